@@ -1,0 +1,80 @@
+// Package tree holds a JSON value as it was written: keys in their order, numbers as
+// their decimal text, and each part with its place in the text that it came from.
+package tree
+
+import "encoding/json"
+
+// Kind is one of JSON's six types.
+type Kind uint8
+
+// The kinds of a Node. The zero Node is null.
+const (
+	Null Kind = iota
+	Bool
+	Number
+	String
+	Array
+	Object
+)
+
+// String returns the name that JSON Schema gives the kind.
+func (k Kind) String() string {
+	return [...]string{"null", "boolean", "number", "string", "array", "object"}[k]
+}
+
+// Node is one JSON value.
+type Node struct {
+	Kind Kind
+	// Text is a string's decoded content, a number's digits, or "true" or "false".
+	Text string
+	// Key is the decoded name of this value in the object that holds it.
+	Key string
+	// Children are a list's items or an object's members, in order.
+	Children []Node
+	// Start and End are the byte offsets of the value in the parsed text.
+	Start, End int
+	// KeyStart and KeyEnd are those of its key, quotes included.
+	KeyStart, KeyEnd int
+}
+
+// IsContainer reports whether n is a list or an object.
+func (n *Node) IsContainer() bool { return n.Kind >= Array }
+
+// Member returns an object's value for key, or nil.
+func (n *Node) Member(key string) *Node {
+	if n.Kind != Object {
+		return nil
+	}
+	for i := range n.Children {
+		if n.Children[i].Key == key {
+			return &n.Children[i]
+		}
+	}
+	return nil
+}
+
+// Any returns the value as encoding/json would decode it with UseNumber.
+func (n *Node) Any() any {
+	switch n.Kind {
+	case Bool:
+		return n.Text == "true"
+	case Number:
+		return json.Number(n.Text)
+	case String:
+		return n.Text
+	case Array:
+		items := make([]any, len(n.Children))
+		for i := range n.Children {
+			items[i] = n.Children[i].Any()
+		}
+		return items
+	case Object:
+		members := make(map[string]any, len(n.Children))
+		for i := range n.Children {
+			members[n.Children[i].Key] = n.Children[i].Any()
+		}
+		return members
+	default:
+		return nil
+	}
+}

@@ -1,0 +1,180 @@
+package tree
+
+import (
+	"errors"
+	"fmt"
+	"slices"
+	"strconv"
+	"strings"
+)
+
+var (
+	escapeStep   = strings.NewReplacer("~", "~0", "/", "~1")
+	unescapeStep = strings.NewReplacer("~1", "/", "~0", "~")
+)
+
+// Join adds a key or an index to a JSON Pointer.
+func Join(pointer, step string) string {
+	if strings.ContainsAny(step, "~/") {
+		step = escapeStep.Replace(step)
+	}
+	return pointer + "/" + step
+}
+
+// Split returns the keys and indexes of a JSON Pointer. The whole value, "", has none.
+func Split(pointer string) ([]string, error) {
+	if pointer == "" {
+		return nil, nil
+	}
+	if pointer[0] != '/' {
+		return nil, fmt.Errorf("%q is not a JSON Pointer: it must start with /", pointer)
+	}
+	steps := strings.Split(pointer[1:], "/")
+	for i, step := range steps {
+		if strings.Contains(step, "~") {
+			steps[i] = unescapeStep.Replace(step)
+		}
+	}
+	return steps, nil
+}
+
+// Fold replaces each step that is all digits by *, so that /lines/0/qty and /lines/7/qty
+// are one place: /lines/*/qty.
+func Fold(pointer string) string {
+	if !strings.ContainsAny(pointer, "0123456789") {
+		return pointer
+	}
+	steps := strings.Split(pointer, "/")
+	for i, step := range steps {
+		if step != "" && strings.Trim(step, "0123456789") == "" {
+			steps[i] = "*"
+		}
+	}
+	return strings.Join(steps, "/")
+}
+
+// Step returns the key or index under which n holds its child i.
+func (n *Node) Step(i int) string {
+	if n.Kind == Object {
+		return n.Children[i].Key
+	}
+	return strconv.Itoa(i)
+}
+
+// index returns the place in n.Children that step names, or -1.
+func (n *Node) index(step string) int {
+	if n.Kind == Object {
+		return slices.IndexFunc(n.Children, func(child Node) bool { return child.Key == step })
+	}
+	if i, err := strconv.Atoi(step); err == nil && i >= 0 && i < len(n.Children) {
+		return i
+	}
+	return -1
+}
+
+func (n *Node) follow(steps []string) *Node {
+	for _, step := range steps {
+		i := n.index(step)
+		if i < 0 {
+			return nil
+		}
+		n = &n.Children[i]
+	}
+	return n
+}
+
+// At returns the value at a JSON Pointer, or nil.
+func (n *Node) At(pointer string) *Node {
+	steps, err := Split(pointer)
+	if err != nil {
+		return nil
+	}
+	return n.follow(steps)
+}
+
+// Find returns the pointers of the values that pattern names, in order. In the pattern,
+// the step * stands for any step that Fold would replace.
+func (n *Node) Find(pattern string) []string {
+	steps, err := Split(pattern)
+	if err != nil {
+		return nil
+	}
+	return n.find("", steps, nil)
+}
+
+func (n *Node) find(pointer string, steps, found []string) []string {
+	if len(steps) == 0 {
+		return append(found, pointer)
+	}
+	for i := range n.Children {
+		if step := n.Step(i); step == steps[0] || Fold(step) == steps[0] {
+			found = n.Children[i].find(Join(pointer, step), steps[1:], found)
+		}
+	}
+	return found
+}
+
+// Clone returns a copy that shares nothing changeable with n.
+func (n *Node) Clone() Node {
+	clone := *n
+	clone.Children = slices.Clone(n.Children)
+	for i := range clone.Children {
+		clone.Children[i] = clone.Children[i].Clone()
+	}
+	return clone
+}
+
+// Set puts value at a JSON Pointer. A new key goes last, as does a list item at the
+// index "-" or one past the end. The object or list that takes it must exist.
+func (n *Node) Set(pointer string, value Node) error {
+	if pointer == "" {
+		*n = value
+		return nil
+	}
+	parent, step, err := n.parent(pointer)
+	if err != nil {
+		return err
+	}
+	value.Key = ""
+	if parent.Kind == Object {
+		value.Key = step
+	}
+	switch i := parent.index(step); {
+	case i >= 0:
+		parent.Children[i] = value
+	case parent.Kind == Object || step == "-" || step == strconv.Itoa(len(parent.Children)):
+		parent.Children = append(slices.Clip(parent.Children), value)
+	default:
+		return fmt.Errorf("%s: the list has no item %s", pointer, step)
+	}
+	return nil
+}
+
+// Delete removes the member or item at a JSON Pointer.
+func (n *Node) Delete(pointer string) error {
+	if pointer == "" {
+		return errors.New("the whole value cannot be deleted")
+	}
+	parent, step, err := n.parent(pointer)
+	if err != nil {
+		return err
+	}
+	i := parent.index(step)
+	if i < 0 {
+		return fmt.Errorf("%s: there is no such value", pointer)
+	}
+	parent.Children = slices.Delete(parent.Children, i, i+1)
+	return nil
+}
+
+func (n *Node) parent(pointer string) (parent *Node, last string, err error) {
+	steps, err := Split(pointer)
+	if err != nil {
+		return nil, "", err
+	}
+	parent = n.follow(steps[:len(steps)-1])
+	if parent == nil || !parent.IsContainer() {
+		return nil, "", fmt.Errorf("%s: there is no object or list to hold it", pointer)
+	}
+	return parent, steps[len(steps)-1], nil
+}
