@@ -1,0 +1,88 @@
+// Package schemas finds the schema and the settings that judge a response: the bundled
+// schemas, a user's schema files, and seam.toml.
+package schemas
+
+import (
+	"embed"
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"golang.org/x/text/encoding/unicode"
+	"golang.org/x/text/transform"
+
+	"github.com/seam/seam/engine"
+	"github.com/seam/seam/engine/schema"
+)
+
+//go:embed bundled/*.json
+var bundled embed.FS
+
+// Bundled returns the names of the bundled schemas.
+func Bundled() []string { return []string{"invoice", "email", "ticket"} }
+
+func isBundled(name string) bool { return slices.Contains(Bundled(), name) }
+
+// Setup is a schema and the settings that go with it.
+type Setup struct {
+	// Name is a bundled name or an absolute path, so that it means the same in any folder.
+	// It is empty, and Schema is nil, where only syntax is judged.
+	Name     string
+	Schema   *schema.Schema
+	Settings engine.Settings
+}
+
+// Engine returns the engine that judges by this setup.
+func (s Setup) Engine() (*engine.Engine, error) { return engine.New(s.Schema, s.Settings) }
+
+// Load compiles a bundled schema or a schema file, with the neighbouring files that it
+// refers to. A bundled name wins over a file of that name, which can be given as ./invoice.
+func Load(name string) (*schema.Schema, error) {
+	text, err := read(name)
+	if errors.Is(err, fs.ErrNotExist) {
+		return nil, fmt.Errorf("schema %s: there is no such file, and the bundled schemas are %s",
+			name, strings.Join(Bundled(), ", "))
+	}
+	if err != nil {
+		return nil, fmt.Errorf("schema: %w", err)
+	}
+	compiled, err := schema.CompileWith(text, func(neighbour string) ([]byte, error) {
+		return readText(filepath.Join(filepath.Dir(name), filepath.FromSlash(neighbour)))
+	})
+	if err != nil {
+		return nil, fmt.Errorf("schema %s: %w", name, err)
+	}
+	return compiled, nil
+}
+
+func read(name string) ([]byte, error) {
+	if isBundled(name) {
+		return bundled.ReadFile("bundled/" + name + ".json")
+	}
+	return readText(name)
+}
+
+// readText reads a file that may start with a byte order mark, or be UTF-16 from PowerShell.
+func readText(path string) ([]byte, error) {
+	text, err := os.ReadFile(path)
+	if err != nil {
+		return nil, err
+	}
+	text, _, err = transform.Bytes(unicode.BOMOverride(transform.Nop), text)
+	return text, err
+}
+
+// fullName returns the form of name that Setup.Name has. A path is relative to folder.
+func fullName(name, folder string) (string, error) {
+	if name == "" || isBundled(name) {
+		return name, nil
+	}
+	if !filepath.IsAbs(name) {
+		name = filepath.Join(folder, name)
+	}
+	return filepath.Abs(name)
+}

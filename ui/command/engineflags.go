@@ -1,0 +1,89 @@
+package command
+
+import (
+	"errors"
+	"slices"
+
+	"github.com/spf13/cobra"
+
+	"github.com/seam/seam/engine"
+	"github.com/seam/seam/schemas"
+)
+
+// engineFlags are the flags that choose a schema and settings, over those of seam.toml.
+type engineFlags struct {
+	cmd      *cobra.Command
+	schema   string
+	noSchema bool
+	config   string
+	locale   string
+	off      []string
+	trust    []string
+}
+
+// addEngineFlags gives cmd --schema, --no-schema, --config, --locale, --off and --trust.
+func addEngineFlags(cmd *cobra.Command) *engineFlags {
+	f := &engineFlags{cmd: cmd}
+	flags := cmd.Flags()
+	flags.StringVarP(&f.schema, "schema", "s", "", "JSON Schema `file`, or a bundled name: invoice, email or ticket")
+	flags.BoolVar(&f.noSchema, "no-schema", false, "judge only syntax")
+	flags.StringVar(&f.locale, "locale", "", "`tag`, such as en-US, that settles amounts and dates with two readings")
+	flags.StringSliceVar(&f.off, "off", nil, "`rules` that must not fire, or the stages extraction and coercion")
+	flags.StringSliceVar(&f.trust, "trust", nil, "suggesting `rules` whose first suggestion counts as a repair")
+	addConfigFlag(cmd, &f.config)
+	return f
+}
+
+func addConfigFlag(cmd *cobra.Command, path *string) {
+	cmd.Flags().StringVar(path, "config", "", "settings `file` (default seam.toml in the working directory)")
+}
+
+// setup returns the chosen schema and its settings; its Engine method gives the engine.
+// It warns of a schema that checks nothing, and remarks on the lack of one.
+func (f *engineFlags) setup() (schemas.Setup, error) {
+	config, err := schemas.ReadConfig(f.config)
+	if err != nil {
+		return schemas.Setup{}, err
+	}
+	setup, err := f.setupFrom(config)
+	if err == nil && setup.Schema == nil && !f.noSchema {
+		remark(f.cmd, "seam: no schema, so only syntax is judged; name one with --schema")
+	}
+	return setup, err
+}
+
+func (f *engineFlags) setupFrom(config *schemas.Config) (schemas.Setup, error) {
+	name := f.schema
+	switch given := f.cmd.Flags().Changed("schema"); {
+	case given && f.noSchema:
+		return schemas.Setup{}, errors.New("--schema and --no-schema contradict each other; give one")
+	case given && name == "":
+		return schemas.Setup{}, errors.New("--schema is empty; give a file or a bundled name, or use --no-schema")
+	case !given && !f.noSchema:
+		name = config.DefaultSchema()
+	}
+	setup, err := config.Setup(name)
+	if err != nil {
+		return schemas.Setup{}, err
+	}
+	if setup.Schema != nil && setup.Schema.ChecksNothing() {
+		remark(f.cmd, "seam: warning: %s: this schema checks nothing", name)
+	}
+	setup.Settings = f.over(setup.Settings)
+	return setup, nil
+}
+
+// over returns settings with each one that a flag gives replaced.
+func (f *engineFlags) over(settings engine.Settings) engine.Settings {
+	var given schemas.Overrides
+	if f.cmd.Flags().Changed("locale") {
+		given.Locale = &f.locale
+	}
+	if f.cmd.Flags().Changed("off") {
+		given.Off = new(slices.Clone(f.off))
+	}
+	if f.cmd.Flags().Changed("trust") {
+		given.Trust = new(slices.Clone(f.trust))
+	}
+	return given.Over(settings)
+}

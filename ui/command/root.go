@@ -1,0 +1,90 @@
+// Package command is seam's command line. A command parses its flags, calls the operation
+// that the console also calls, and prints the outcome.
+package command
+
+import (
+	"errors"
+	"fmt"
+	"runtime/debug"
+
+	"github.com/spf13/cobra"
+
+	"github.com/seam/seam/ui/command/quietterm"
+)
+
+const (
+	exitDone     = 0
+	exitFindings = 1
+	exitFailed   = 2
+)
+
+// errFindings ends a command that ran, and has already shown a reject, an open record or a
+// refusal. It is exit status 1 and is not printed. Any other error is exit status 2.
+var errFindings = errors.New("there are findings")
+
+// version is set by the release build.
+var version string
+
+// Main runs the command in os.Args and returns its exit status.
+func Main() int {
+	quietterm.Restore()
+	cmd, err := newRoot().ExecuteC()
+	switch {
+	case err == nil:
+		return exitDone
+	case errors.Is(err, errFindings):
+		return exitFindings
+	default:
+		remark(cmd, "seam: %v", err)
+		return exitFailed
+	}
+}
+
+func newRoot() *cobra.Command {
+	root := &cobra.Command{
+		Use:           "seam",
+		Short:         "Judge a model's JSON responses, and review the ones that fail",
+		Version:       buildVersion(),
+		SilenceErrors: true,
+		SilenceUsage:  true,
+	}
+	root.RunE = func(cmd *cobra.Command, _ []string) error { return cmd.Help() }
+	root.SetVersionTemplate("seam {{.Version}}\n")
+	root.SetFlagErrorFunc(usageError)
+	root.PersistentFlags().String("db", "", "`path` of the store (default $SEAM_DB, else seam.db)")
+
+	addGroup(root, "Judge responses:")// check, stream, retry
+
+	addGroup(root, "Take records out:")// export
+
+	return root
+}
+
+// addGroup adds commands under one heading of the help.
+func addGroup(root *cobra.Command, heading string, commands ...*cobra.Command) {
+	root.AddGroup(&cobra.Group{ID: heading, Title: heading})
+	for _, cmd := range commands {
+		cmd.GroupID = heading
+		root.AddCommand(cmd)
+	}
+}
+
+// usageError is a mistake in how a command was called.
+func usageError(cmd *cobra.Command, cause error) error {
+	return fmt.Errorf("%w\nSee '%s --help'", cause, cmd.CommandPath())
+}
+
+// remark writes one message to standard error. Its arguments may hold untrusted text.
+func remark(cmd *cobra.Command, format string, args ...any) {
+	cmd.PrintErrln(fmt.Sprintf(format, args...))
+}
+
+func buildVersion() string {
+	if version != "" {
+		return version
+	}
+	if info, ok := debug.ReadBuildInfo(); ok && info.Main.Version != "" {
+		return info.Main.Version
+	}
+	return "(devel)"
+}
