@@ -10,6 +10,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/seam/seam/ui/command/quietterm"
+	"github.com/seam/seam/ui/safe"
 )
 
 const (
@@ -53,10 +54,11 @@ func newRoot() *cobra.Command {
 	root.SetFlagErrorFunc(usageError)
 	root.PersistentFlags().String("db", "", "`path` of the store (default $SEAM_DB, else seam.db)")
 
-	addGroup(root, "Judge responses:")// check, stream, retry
+	addGroup(root, "Judge responses:")
 
-	addGroup(root, "Take records out:")// export
+	addGroup(root, "Ask a model again:")
 
+	addGroup(root, "Take records out:")
 	return root
 }
 
@@ -76,7 +78,7 @@ func usageError(cmd *cobra.Command, cause error) error {
 
 // remark writes one message to standard error. Its arguments may hold untrusted text.
 func remark(cmd *cobra.Command, format string, args ...any) {
-	cmd.PrintErrln(fmt.Sprintf(format, args...))
+	cmd.PrintErrln(safe.Text(fmt.Sprintf(format, args...)))
 }
 
 func buildVersion() string {
