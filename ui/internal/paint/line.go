@@ -1,0 +1,154 @@
+package paint
+
+import (
+	"fmt"
+	"slices"
+	"strconv"
+	"strings"
+)
+
+// Span is text in one style.
+type Span struct {
+	Text  string
+	Style Style
+}
+
+// Line is a row of spans.
+type Line []Span
+
+// In returns a line of one span.
+func In(style Style, text string) Line { return Line{{text, style}} }
+
+// Add returns the line with one more span.
+func (l Line) Add(style Style, text string) Line { return append(slices.Clip(l), Span{text, style}) }
+
+// Join returns the line followed by another, with a gap if it has text of its own.
+func (l Line) Join(gap string, other Line) Line {
+	if len(l) == 0 || len(other) == 0 {
+		return slices.Concat(l, other)
+	}
+	return append(l.Add(Faint, gap), other...)
+}
+
+func (l Line) spaced() Line {
+	if len(l) == 0 {
+		return nil
+	}
+	return slices.Concat(In(Plain, " "), l, In(Plain, " "))
+}
+
+// Width returns the line's width in cells.
+func (l Line) Width() int {
+	width := 0
+	for _, span := range l {
+		width += Width(span.Text)
+	}
+	return width
+}
+
+// Width returns the width of text in cells. It stops counting beyond any terminal's width.
+func Width(text string) int {
+	const widerThanAny = 2000
+	total := 0
+	for offset := 0; offset < len(text) && total < widerThanAny; {
+		_, size, width := Glyph(text, offset)
+		offset, total = offset+size, total+width
+	}
+	return total
+}
+
+// Wrap breaks the line at spaces into at most limit rows. The last holds all that is left.
+func (l Line) Wrap(width, limit int) []Line {
+	rows, used := []Line{nil}, 0
+	for _, span := range l {
+		for rest := span.Text; rest != ""; {
+			word := rest[:wordEnd(rest, width)]
+			if len(rows) >= limit {
+				word = rest
+			} else if used > 0 && used+Width(strings.TrimRight(word, " ")) > width {
+				rows, used = append(rows, nil), 0
+				continue
+			}
+			used += Width(word)
+			rest = rest[len(word):]
+			if used > width {
+				word = strings.TrimRight(word, " ")
+			}
+			rows[len(rows)-1] = append(rows[len(rows)-1], Span{word, span.Style})
+		}
+	}
+	return rows
+}
+
+// wordEnd returns the offset after the first space in text, or after width cells.
+func wordEnd(text string, width int) int {
+	offset := 0
+	for used := 0; offset < len(text); {
+		shown, size, cells := Glyph(text, offset)
+		if shown == " " {
+			return offset + size
+		}
+		if used += cells; used > width && offset > 0 {
+			break
+		}
+		offset += size
+	}
+	return offset
+}
+
+// Middle shortens text to a width by leaving out its middle: ids and paths that share a
+// long start differ at the end.
+func Middle(text string, width int) string {
+	total := Width(text)
+	if total <= width || width < 2 {
+		return text
+	}
+	head, tail := 0, 0
+	for used := 0; total-used > width/2 && tail < len(text); {
+		_, size, cells := Glyph(text, tail)
+		used, tail = used+cells, tail+size
+		if used <= (width-1)/2 {
+			head = tail
+		}
+	}
+	return text[:head] + "…" + text[tail:]
+}
+
+// Count writes a number with its thousands set apart.
+func Count(n int) string {
+	digits := strconv.Itoa(n)
+	for at := len(digits) - 3; at > 0; at -= 3 {
+		digits = digits[:at] + "," + digits[at:]
+	}
+	return digits
+}
+
+// Plural writes a count and its noun.
+func Plural(n int, noun string) string {
+	if n != 1 {
+		noun += "s"
+	}
+	return Count(n) + " " + noun
+}
+
+// Percent writes a share, and never rounds some to none or most to all.
+func Percent(part, whole int) string {
+	switch {
+	case part == 0 || whole == 0:
+		return "0%"
+	case part*100 < whole:
+		return "<1%"
+	case part < whole && part*100 > whole*99:
+		return ">99%"
+	}
+	return fmt.Sprintf("%.0f%%", 100*float64(part)/float64(whole))
+}
+
+// Bar returns a bar of up to width cells, in eighths of a cell. Any part at all shows.
+func Bar(part, whole, width int) string {
+	if part <= 0 || whole <= 0 || width <= 0 {
+		return ""
+	}
+	eighths := max(1, min(part, whole)*width*8/whole)
+	return strings.Repeat("█", eighths/8) + [...]string{"", "▏", "▎", "▍", "▌", "▋", "▊", "▉"}[eighths%8]
+}

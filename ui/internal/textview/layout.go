@@ -1,0 +1,114 @@
+package textview
+
+import (
+	"sort"
+
+	"github.com/seam/seam/ui/internal/paint"
+)
+
+const tabWidth = 4
+
+// row is where a row of the screen starts in the text, and the line that it is part of.
+type row struct{ start, line int }
+
+// layout wraps text into rows, but only as far as it is asked to. So opening a long text
+// costs one screen of work, and so does an edit anywhere in it.
+type layout struct {
+	text     string
+	width    int
+	rows     []row
+	complete bool
+}
+
+func newLayout(text string, width int) layout {
+	return layout{text: text, width: max(width, 1), rows: []row{{0, 1}}}
+}
+
+// edit takes a text that is the same as the last one before offset.
+func (l *layout) edit(text string, offset int) {
+	// A shorter word may now fit on the row above the edit.
+	keep := sort.Search(len(l.rows), func(i int) bool { return l.rows[i].start > offset }) - 2
+	l.text, l.rows, l.complete = text, l.rows[:max(1, keep)], false
+}
+
+// has reports whether there is a row at index.
+func (l *layout) has(index int) bool {
+	for len(l.rows) <= index && !l.complete {
+		l.extend()
+	}
+	return index < len(l.rows)
+}
+
+// rowOf returns the index of the row that holds a byte offset.
+func (l *layout) rowOf(offset int) int {
+	for l.rows[len(l.rows)-1].start <= offset && !l.complete {
+		l.extend()
+	}
+	return sort.Search(len(l.rows), func(i int) bool { return l.rows[i].start > offset }) - 1
+}
+
+// span returns the bytes of a row, with its line feed.
+func (l *layout) span(index int) (start, end int) {
+	if l.has(index + 1) {
+		return l.rows[index].start, l.rows[index+1].start
+	}
+	return l.rows[index].start, len(l.text)
+}
+
+func (l *layout) extend() {
+	last := l.rows[len(l.rows)-1]
+	text, used, afterSpace := l.text, 0, 0
+	for at := last.start; at < len(text); {
+		c, size, width := text[at], 1, 1
+		if c == '\n' {
+			l.rows = append(l.rows, row{at + 1, last.line + 1})
+			return
+		}
+		if c < ' ' || c > '~' || at+1 < len(text) && text[at+1] > '~' {
+			size, width = measure(text, at)
+		}
+		if used += width; used > l.width && at > last.start {
+			if afterSpace > 0 {
+				at = afterSpace
+			}
+			l.rows = append(l.rows, row{at, last.line})
+			return
+		}
+		at += size
+		if (c == ' ' || c == ',') && used > l.width/2 {
+			afterSpace = at
+		}
+	}
+	l.complete = true
+}
+
+func measure(text string, offset int) (size, width int) {
+	if text[offset] == '\t' {
+		return 1, tabWidth
+	}
+	_, size, width = paint.Glyph(text, offset)
+	return size, width
+}
+
+// column returns the cell of a byte offset in its row.
+func (l *layout) column(offset int) int {
+	column := 0
+	for at := l.rows[l.rowOf(offset)].start; at < offset; {
+		size, width := measure(l.text, at)
+		at, column = at+size, column+width
+	}
+	return column
+}
+
+// offsetAt returns the byte offset nearest to a cell of a row.
+func (l *layout) offsetAt(index, column int) int {
+	at, end := l.span(index)
+	for at < end {
+		size, width := measure(l.text, at)
+		if column -= width; column < 0 || at+size >= end && l.has(index+1) {
+			break
+		}
+		at += size
+	}
+	return at
+}
