@@ -1,0 +1,160 @@
+// Package reply finds the model's response in what a provider sends: a reply, an error, a
+// line of a batch, or the events of a stream. It knows OpenAI chat, completions and Responses,
+// the servers compatible with them, Anthropic, Gemini and Vertex, Bedrock and Ollama.
+//
+// Each is recognised by its shape. Reasoning is skipped, and a tool call wins over the prose beside it.
+package reply
+
+import (
+	"cmp"
+	"strings"
+	"unicode/utf8"
+
+	"github.com/tidwall/gjson"
+
+	"github.com/seam/seam/engine"
+)
+
+// Reply is one response, with what the provider says about it.
+type Reply struct {
+	// ID is the id that the caller chose for a batch request, else the provider's. It may be empty.
+	ID    string
+	Model string
+	// FinishReason is the provider's own word for why the response ended.
+	FinishReason string
+	// Prompt is the request's text, where the line holds the request or Join was called.
+	Prompt   string
+	Response engine.Response
+	// Usage covers the whole body, so every Reply from one body has the same.
+	Usage Usage
+
+	isProse bool
+}
+
+// Usage counts tokens.
+type Usage struct{ Input, Output int64 }
+
+// Read returns one Reply for each choice or tool call in a JSON object, and at least one.
+// It reports false if body is not a provider's reply, error, batch line or chat transcript.
+// One event of a stream reads as a response that is cut off; use a Stream for those.
+func Read(body string) ([]Reply, bool) {
+	members, ok := parse(body)
+	if !ok {
+		return nil, false
+	}
+	if replies, ok := readBatchLine(members); ok {
+		return replies, true
+	}
+	if replies, ok := readTranscript(members); ok {
+		return replies, true
+	}
+	return readBody(members, shapeOf(members))
+}
+
+// ReadWhole is Read for a place where the model's own JSON could also stand. It takes only a
+// whole reply, since an object such as {"error": "no invoice here"} may well be the response.
+func ReadWhole(body string) ([]Reply, bool) {
+	members, ok := parse(body)
+	if !ok {
+		return nil, false
+	}
+	if replies, ok := readBatchLine(members); ok {
+		return replies, true
+	}
+	if kind := shapeOf(members); kind != errorBody {
+		return readBody(members, kind)
+	}
+	return nil, false
+}
+
+func readBody(members object, kind shape) ([]Reply, bool) {
+	if kind == unknown {
+		return nil, false
+	}
+	var stream Stream
+	stream.read(members, kind)
+	return stream.Replies(), true
+}
+
+// object holds the top-level members of a JSON object.
+type object map[string]gjson.Result
+
+func parse(body string) (object, bool) {
+	value := gjson.Parse(body)
+	if !value.IsObject() || !gjson.Valid(body) || !utf8.ValidString(body) {
+		return nil, false
+	}
+	return value.Map(), true
+}
+
+// has reports whether key is there and not null.
+func (o object) has(key string) bool { return o[key].Type != gjson.Null }
+
+// first returns the first of the keys that is not null.
+func (o object) first(keys ...string) gjson.Result {
+	for _, key := range keys {
+		if o.has(key) {
+			return o[key]
+		}
+	}
+	return gjson.Result{}
+}
+
+// items returns a list's items, and nothing for any other value.
+func items(list gjson.Result) []gjson.Result {
+	if !list.IsArray() {
+		return nil
+	}
+	return list.Array()
+}
+
+// DescribeError returns the message in the JSON value of an error member, with its code.
+// It returns "" for a value that means no error: null, false or an empty string or object.
+func DescribeError(value string) string { return describeError(gjson.Parse(value)) }
+
+func describeError(value gjson.Result) string {
+	if value.Type == gjson.String || value.Type == gjson.True {
+		return strings.TrimSpace(value.String())
+	}
+	members := object(value.Map())
+	if len(members) == 0 {
+		return ""
+	}
+	if inner := members["error"]; inner.IsObject() {
+		return describeError(inner)
+	}
+	message := cmp.Or(members.first("message", "errorMessage", "error").String(), value.Raw)
+	if code := members.first("status", "code", "errorCode", "type").String(); code != "" && code != "error" {
+		return code + ": " + message
+	}
+	return message
+}
+
+// Owns reports whether providers use key at the top of a reply, an event or a batch line.
+// Any other key beside theirs was put there by the user.
+func Owns(key string) bool {
+	switch key {
+	case "id", "object", "created", "model", "choices", "usage", "system_fingerprint", "service_tier",
+		"prompt_filter_results", "prompt_logprobs", "prompt_token_ids", "kv_transfer_params", "timings", "obfuscation",
+		// Responses
+		"created_at", "completed_at", "status", "error", "incomplete_details", "output", "output_text",
+		"instructions", "parallel_tool_calls", "temperature", "top_p", "top_logprobs", "tool_choice", "tools",
+		"text", "reasoning", "truncation", "store", "background", "max_output_tokens", "max_tool_calls",
+		"previous_response_id", "prompt_cache_key", "safety_identifier", "billing", "sequence_number",
+		// Anthropic
+		"type", "role", "content", "stop_reason", "stop_sequence", "stop_details", "request_id", "container",
+		// Gemini
+		"candidates", "promptFeedback", "usageMetadata", "modelVersion", "responseId", "createTime",
+		"prompt_feedback", "usage_metadata", "model_version", "response_id", "create_time",
+		"sdk_http_response", "automatic_function_calling_history", "parsed",
+		// Bedrock
+		"stopReason", "metrics", "ResponseMetadata", "trace", "results", "inputTextTokenCount", "outputs",
+		// Ollama
+		"message", "response", "thinking", "tool_calls", "done", "done_reason", "context", "total_duration",
+		"load_duration", "prompt_eval_count", "prompt_eval_duration", "eval_count", "eval_duration",
+		// Batch lines and transcripts
+		"custom_id", "result", "key", "request", "processed_time", "recordId", "modelInput", "modelOutput", "messages":
+		return true
+	}
+	return false
+}

@@ -1,0 +1,217 @@
+package reply
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+
+	"github.com/seam/seam/engine"
+)
+
+// doneMarker is the data of the last event of an OpenAI chat stream.
+const doneMarker = "[DONE]"
+
+// Stream puts one reply together from its events. The zero value is ready for use.
+type Stream struct {
+	// OnText, if set, gets the first response as it arrives, and that text is then not kept:
+	// the first of Replies has only what OnText was not given.
+	OnText func(fragment string)
+	// OnReset withdraws what OnText was given, as when a tool call follows prose. Set both or neither.
+	OnReset func()
+	// Unframed means that the events were saved as plain JSON, where "[DONE]" cannot appear.
+	Unframed bool
+
+	kind      shape
+	id, model string
+	usage     Usage
+	choices   map[int64]*choice
+	// commentary holds the output items of a Responses stream that are not the answer.
+	commentary map[int64]bool
+	ended      bool
+	failure    string
+	damage     string
+}
+
+// choice is one of the alternatives in a reply. Most replies have one.
+type choice struct {
+	prose   text
+	calls   []*text
+	byIndex map[int64]*text
+	partial *partialCall
+	reason  string
+	refusal strings.Builder
+	// explanation is the provider's account of reason.
+	explanation string
+}
+
+// Begins reports whether a JSON object is an event that more events must follow.
+func Begins(event string) bool {
+	members, ok := parse(event)
+	if !ok {
+		return false
+	}
+	switch shapeOf(members) {
+	case chatChunk, responsesEvent, anthropicEvent:
+		return true
+	case gemini:
+		return !geminiEnds(members)
+	case ollama:
+		return !members["done"].Bool()
+	default:
+		return false
+	}
+}
+
+// Add takes the next event: one JSON object, or "[DONE]". It reports false, and changes
+// nothing, if that is no provider's event or if it belongs to another reply.
+func (s *Stream) Add(event string) bool {
+	if event == doneMarker {
+		s.ended = s.ended || s.kind == chatChunk
+		return s.Started()
+	}
+	members, ok := parse(event)
+	if !ok {
+		return false
+	}
+	kind := shapeOf(members)
+	if kind == unknown || s.Started() && !s.continuedBy(members, kind) {
+		return false
+	}
+	s.read(members, kind)
+	return true
+}
+
+// IsEvent reports whether a new Stream would take event.
+func IsEvent(event string) bool {
+	members, ok := parse(event)
+	return ok && shapeOf(members) != unknown
+}
+
+func (s *Stream) continuedBy(members object, kind shape) bool {
+	if s.ended || kind != errorBody && kind != s.kind {
+		return false
+	}
+	switch kind {
+	case anthropicEvent, responsesEvent:
+		return members["type"].Str != "message_start" && members["type"].Str != "response.created"
+	case chatChunk, gemini:
+		id := members.first("id", "responseId", "response_id").String()
+		return id == "" || s.id == "" || id == s.id
+	case ollama:
+		return members["model"].Str == s.model
+	default:
+		return true
+	}
+}
+
+// Damage notes that an event was lost, so that the response is cut off whatever follows.
+func (s *Stream) Damage(detail string) { s.damage = cmp.Or(s.damage, detail) }
+
+// Started reports whether any event has been taken.
+func (s *Stream) Started() bool { return s.kind != unknown }
+
+// Ended reports whether the end marker or an error has arrived.
+func (s *Stream) Ended() bool { return s.ended }
+
+// ID returns the provider's id for the reply, or "".
+func (s *Stream) ID() string { return s.id }
+
+func (s *Stream) identify(id, model string) {
+	s.id, s.model = cmp.Or(s.id, id), cmp.Or(s.model, model)
+}
+
+// count notes token counts, which are running totals wherever a stream repeats them.
+func (s *Stream) count(input, output int64) {
+	s.usage = Usage{max(s.usage.Input, input), max(s.usage.Output, output)}
+}
+
+func (s *Stream) choice(index int64) *choice {
+	if s.choices[index] == nil {
+		if s.choices == nil {
+			s.choices = map[int64]*choice{}
+		}
+		s.choices[index] = &choice{}
+		if index == 0 {
+			s.choices[index].prose.pass = s.OnText
+		}
+	}
+	return s.choices[index]
+}
+
+// newCall starts a tool call. If the prose was being passed on, the call takes its place.
+func (s *Stream) newCall(c *choice) *text {
+	call := &text{}
+	if c.prose.pass != nil && len(c.calls) == 0 {
+		if c.prose.size > 0 {
+			s.OnReset()
+		}
+		call.pass, c.prose.pass = s.OnText, func(string) {}
+	}
+	c.calls = append(c.calls, call)
+	return call
+}
+
+// callAt returns the tool call that a provider numbers index.
+func (s *Stream) callAt(c *choice, index int64) *text {
+	if c.byIndex[index] == nil {
+		if c.byIndex == nil {
+			c.byIndex = map[int64]*text{}
+		}
+		c.byIndex[index] = s.newCall(c)
+	}
+	return c.byIndex[index]
+}
+
+// Replies ends the stream, and returns one Reply for each choice or tool call, and at least one.
+// Without the end marker they are cut off.
+func (s *Stream) Replies() []Reply {
+	if len(s.choices) == 0 {
+		s.choice(0)
+	}
+	indexes := make([]int64, 0, len(s.choices))
+	for index := range s.choices {
+		indexes = append(indexes, index)
+	}
+	slices.Sort(indexes)
+	var replies []Reply
+	for _, index := range indexes {
+		c := s.choices[index]
+		c.endPartialCall()
+		texts := c.calls
+		if len(texts) == 0 {
+			texts = []*text{&c.prose}
+		}
+		for _, t := range texts {
+			replies = append(replies, Reply{
+				ID: s.id, Model: s.model, FinishReason: c.reason, Usage: s.usage,
+				Response: s.response(c, t), isProse: len(c.calls) == 0,
+			})
+		}
+	}
+	return replies
+}
+
+func (s *Stream) response(c *choice, t *text) engine.Response {
+	joined, sound := t.end()
+	response := Ending(joined, c.reason)
+	ended := s.ended || s.Unframed && s.kind == chatChunk && c.reason != ""
+	switch {
+	case s.failure != "":
+		response.Stop, response.Detail = engine.StopError, s.failure
+	case c.refusal.Len() > 0:
+		response.Stop, response.Detail = engine.StopRefused, c.refusal.String()
+	case response.Detail != "":
+		if c.explanation != "" {
+			response.Detail += ": " + c.explanation
+		}
+	case s.damage != "":
+		response.Stop, response.Detail = engine.StopCutOff, s.damage
+	case !ended:
+		response.Stop, response.Detail = engine.StopCutOff, "the stream has no end marker"
+	case response.Stop == engine.StopLimit && len(c.calls) > 0:
+		response.Stop, response.Detail = engine.StopCutOff, "the tool call stopped at "+c.reason
+	case !sound:
+		response.Stop, response.Detail = engine.StopUnreadable, HalfCharacter
+	}
+	return response
+}
