@@ -2,10 +2,16 @@ package command
 
 import (
 	"cmp"
+	"context"
+	"io"
 	"os"
-	"os/user"
+	"os/signal"
+	"syscall"
 
+	"github.com/charmbracelet/x/term"
 	"github.com/spf13/cobra"
+
+	"github.com/seam/seam/store"
 )
 
 // storePath returns the path of the store: --db, else SEAM_DB, else seam.db.
@@ -13,13 +19,40 @@ func storePath(cmd *cobra.Command) string {
 	return cmp.Or(cmd.Flag("db").Value.String(), os.Getenv("SEAM_DB"), "seam.db")
 }
 
-// userName returns who is deciding: SEAM_USER, else the login name.
-func userName() string {
-	if name := os.Getenv("SEAM_USER"); name != "" {
-		return name
+// openStore opens the store, which must exist, as SEAM_USER or else the login name.
+func openStore(cmd *cobra.Command) (*store.Store, error) {
+	return store.Open(cmd.Context(), storePath(cmd), store.CurrentUser())
+}
+
+// withStore makes a command's RunE from a function that needs the store.
+func withStore(run func(*cobra.Command, *store.Store, []string) error) func(*cobra.Command, []string) error {
+	return func(cmd *cobra.Command, args []string) error {
+		s, err := openStore(cmd)
+		if err != nil {
+			return err
+		}
+		return run(cmd, s, args)
 	}
-	if current, err := user.Current(); err == nil {
-		return current.Username
+}
+
+// interruptible returns a context that Ctrl-C ends. A second Ctrl-C ends the process.
+func interruptible(cmd *cobra.Command) (context.Context, context.CancelFunc) {
+	ctx, stop := signal.NotifyContext(cmd.Context(), os.Interrupt, syscall.SIGTERM)
+	context.AfterFunc(ctx, stop)
+	return ctx, stop
+}
+
+func readsTerminal(r io.Reader) bool {
+	file, ok := r.(*os.File)
+	return ok && term.IsTerminal(file.Fd())
+}
+
+// terminalWidth returns the columns of w, or 0 if it is not a terminal.
+func terminalWidth(w io.Writer) int {
+	file, ok := w.(*os.File)
+	if !ok || !term.IsTerminal(file.Fd()) {
+		return 0
 	}
-	return "unknown"
+	width, _, _ := term.GetSize(file.Fd())
+	return cmp.Or(width, 80)
 }

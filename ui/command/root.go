@@ -42,6 +42,7 @@ func Main() int {
 }
 
 func newRoot() *cobra.Command {
+	cobra.EnableCommandSorting = false
 	root := &cobra.Command{
 		Use:           "seam",
 		Short:         "Judge a model's JSON responses, and review the ones that fail",
@@ -56,9 +57,20 @@ func newRoot() *cobra.Command {
 
 	addGroup(root, "Judge responses:")
 
+	addGroup(root, "Read the store:", newStatusCommand(), newListCommand(), newShowCommand(),
+		newFaultsCommand(), newRulesCommand(), newHistoryCommand())
+
+	addGroup(root, "Decide:", newApproveCommand(), newDiscardCommand(), newReopenCommand(), newSetCommand(),
+		newNoteCommand(), newRecheckCommand(), newUndoCommand(), newRedoCommand(), newFixesCommand())
+
 	addGroup(root, "Ask a model again:")
 
 	addGroup(root, "Take records out:")
+
+	addGroup(root, "Look after the store:", newVerifyCommand(), newBackupCommand(), newPurgeCommand())
+
+	root.AddCommand(newFilterTopic())
+	addCompletions(root)
 	return root
 }
 

@@ -1,0 +1,70 @@
+package command
+
+import (
+	"strconv"
+
+	"github.com/charmbracelet/x/ansi"
+	"github.com/spf13/cobra"
+
+	"github.com/seam/seam/store"
+	"github.com/seam/seam/ui/safe"
+)
+
+func newFaultsCommand() *cobra.Command {
+	cmd := &cobra.Command{
+		Use:   "faults",
+		Short: "Group the open records by their first fault",
+		Long: `Group the open records by their first fault, with the commonest values and the
+split by model. A record counts once, so the column adds up.`,
+		Example: `  seam faults
+  seam faults --where model:gpt-4o --json`,
+		Args: cobra.NoArgs,
+	}
+	addWhereFlag(cmd)
+	asJSON := addJSONFlag(cmd, "a line of JSON for each group, with the filter that selects it")
+	cmd.RunE = withStore(func(cmd *cobra.Command, s *store.Store, _ []string) error {
+		filter, err := whereFilter(cmd)
+		if err != nil {
+			return err
+		}
+		causes, err := s.Faults(cmd.Context(), filter)
+		if err != nil {
+			return err
+		}
+		if len(causes) == 0 {
+			remark(cmd, "No records are open.")
+			return nil
+		}
+		p := newPage(cmd)
+		if *asJSON {
+			writeCausesJSON(p, causes)
+		} else {
+			writeCauses(p, causes)
+		}
+		return p.flush()
+	})
+	return cmd
+}
+
+func writeCausesJSON(p *page, causes []store.Cause) {
+	for _, cause := range causes {
+		writeJSON(p, struct {
+			store.Cause
+			Where string `json:"where"`
+		}{cause, cause.Filter.String()})
+	}
+}
+
+func writeCauses(p *page, causes []store.Cause) {
+	rows := p.table(">OPEN", "FAULT", "PATH", ">EXAMPLE", "COMMONEST", "BY MODEL")
+	for _, cause := range causes {
+		commonest := listed(cause.Values, 2, describeCount)
+		if commonest == "" {
+			commonest = cause.Message
+		}
+		rows.row(figure(cause.Open), cause.Kind, cause.Path, strconv.Itoa(cause.Example),
+			ansi.Truncate(safe.Line(commonest), maxPadding, "…"),
+			listed(cause.Models, 2, func(model store.Share) string { return figure(model.Count) + " " + modelLabel(model.Name) }))
+	}
+	rows.write()
+}

@@ -1,0 +1,77 @@
+package command
+
+import (
+	"cmp"
+
+	"github.com/spf13/cobra"
+
+	"github.com/seam/seam/schemas"
+)
+
+func newFixesCommand() *cobra.Command {
+	cmd := listingFixes(&cobra.Command{
+		Use:   "fixes",
+		Short: "List or remove the saved fixes in seam.toml",
+		Long:  "List or remove the saved fixes in seam.toml.\n'seam set --remember' saves one, as does the console.",
+		Example: `  seam fixes
+  seam fixes remove currency-us-dollars`,
+	})
+	cmd.AddCommand(
+		listingFixes(&cobra.Command{Use: "list", Short: "List the saved fixes", Example: "  seam fixes list --json"}),
+		newRemoveFixCommand(),
+	)
+	return cmd
+}
+
+func listingFixes(cmd *cobra.Command) *cobra.Command {
+	var path string
+	addConfigFlag(cmd, &path)
+	asJSON := addJSONFlag(cmd, "a line of JSON for each fix")
+	cmd.Args = cobra.NoArgs
+	cmd.RunE = func(cmd *cobra.Command, _ []string) error {
+		config, err := schemas.ReadConfig(path)
+		if err != nil {
+			return err
+		}
+		if *asJSON {
+			return printJSON(cmd, config.Fixes()...)
+		}
+		if len(config.Fixes()) == 0 {
+			remark(cmd, "There are no saved fixes in %s. 'seam set --remember' saves one.", config.Path())
+			return nil
+		}
+		p := newPage(cmd)
+		rows := p.table("NAME", "SCHEMA", "PATH", "FROM", "TO")
+		for _, fix := range config.Fixes() {
+			rows.row(fix.Name, fix.Schema, fix.Path, string(fix.From), cmp.Or(string(fix.To), "(deleted)"))
+		}
+		rows.write()
+		return p.flush()
+	}
+	return cmd
+}
+
+func newRemoveFixCommand() *cobra.Command {
+	var path string
+	cmd := &cobra.Command{
+		Use:               "remove NAME",
+		Short:             "Remove a saved fix",
+		Long:              "Remove a saved fix. Records that it has repaired stay so until 'seam recheck'.",
+		Example:           "  seam fixes remove currency-us-dollars",
+		Args:              cobra.ExactArgs(1),
+		ValidArgsFunction: firstArgument(completeFixes),
+		RunE: func(cmd *cobra.Command, args []string) error {
+			config, err := schemas.ReadConfig(path)
+			if err != nil {
+				return err
+			}
+			if err := config.RemoveFix(args[0]); err != nil {
+				return err
+			}
+			remark(cmd, "Removed the fix %s from %s. 'seam recheck' judges stored records without it.", args[0], config.Path())
+			return nil
+		},
+	}
+	addConfigFlag(cmd, &path)
+	return cmd
+}

@@ -1,0 +1,87 @@
+package command
+
+import (
+	"cmp"
+	"strconv"
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"github.com/seam/seam/store"
+)
+
+// rowsPerRead bounds both memory and the time for which a list holds the store.
+const rowsPerRead = 2000
+
+func newListCommand() *cobra.Command {
+	cmd := &cobra.Command{
+		Use:   "list",
+		Short: "List records, with their rules or their first fault",
+		Example: `  seam list --where state:open
+  seam list --where 'rule:inner-quotes model:gpt-4o' --limit 20 --json`,
+		Args: cobra.NoArgs,
+	}
+	addWhereFlag(cmd)
+	limit := cmd.Flags().Uint("limit", 0, "list at most this `many` (default all)")
+	asJSON := addJSONFlag(cmd, "a line of JSON for each record")
+	cmd.RunE = withStore(func(cmd *cobra.Command, s *store.Store, _ []string) error {
+		selection, err := selectWhere(cmd, s)
+		if err != nil {
+			return err
+		}
+		if selection.Len() == 0 {
+			remark(cmd, "No records match.")
+			return nil
+		}
+		if *limit > 0 && *limit < uint(selection.Len()) {
+			selection = selection.Slice(0, int(*limit))
+		}
+		return listRecords(cmd, s, selection, *asJSON)
+	})
+	return cmd
+}
+
+// listRecords lists every record that it can read, and then reports the first that it could not.
+func listRecords(cmd *cobra.Command, s *store.Store, selection store.Selection, asJSON bool) error {
+	p := newPage(cmd)
+	text := p.table(">RECORD", "ID", "VERDICT", "STATE", "RULES OR FAULT")
+	var unread error
+	for first := 0; first < selection.Len(); first += rowsPerRead {
+		rows, err := s.Rows(cmd.Context(), selection, first, rowsPerRead)
+		if err != nil {
+			return err
+		}
+		for _, row := range rows {
+			switch {
+			case row.Err != nil:
+				unread = cmp.Or(unread, row.Err)
+			case asJSON:
+				writeJSON(p, row)
+			default:
+				text.row(strconv.Itoa(row.Number), row.ID, string(row.Verdict), string(row.State), rowDetail(row))
+			}
+		}
+		if !asJSON {
+			text.write()
+		}
+		if err := p.flush(); err != nil {
+			return err
+		}
+	}
+	return unread
+}
+
+func rowDetail(row store.Row) string {
+	switch {
+	case row.Fault != "":
+		return describeFault(row.Fault, row.Path, row.Message)
+	case row.Edited:
+		return "edited"
+	default:
+		return strings.Join(row.Rules, ", ")
+	}
+}
+
+func describeFault(kind, path, message string) string {
+	return strings.TrimSpace(kind+" "+path) + ": " + message
+}

@@ -1,0 +1,66 @@
+package command
+
+import (
+	"errors"
+
+	"github.com/spf13/cobra"
+
+	"github.com/seam/seam/engine"
+	"github.com/seam/seam/schemas"
+	"github.com/seam/seam/store"
+)
+
+func newRecheckCommand() *cobra.Command {
+	cmd := &cobra.Command{
+		Use:   "recheck",
+		Short: "Judge stored responses again, after a change of schema or settings",
+		Long: `Judge stored responses again, and report what moved. It is one step of undo.
+
+Each batch keeps the schema that was stored with it, unless --schema gives
+another; give it also after editing a schema's file. Settings are the batch's
+own, then those of seam.toml, then flags. People's decisions are kept, but an
+approved value that no longer fits is reopened with its edit.`,
+		Example: `  seam recheck --locale en-US --dry-run
+  seam recheck --where batch:3 --schema order.schema.json`,
+		Args: cobra.NoArgs,
+	}
+	step, flags := newStep(cmd), addEngineFlags(cmd)
+	cmd.Flag("no-schema").Hidden = true
+	cmd.RunE = withStore(func(cmd *cobra.Command, s *store.Store, _ []string) error {
+		options, err := recheckOptions(flags)
+		if err != nil {
+			return err
+		}
+		selection, err := selectWhere(cmd, s)
+		if err != nil {
+			return err
+		}
+		_, err = step.run(s, func(progress func(store.Progress)) (*store.Plan, error) {
+			options.Progress = progress
+			return s.PlanRecheck(cmd.Context(), selection, options)
+		})
+		return err
+	})
+	return cmd
+}
+
+func recheckOptions(flags *engineFlags) (options store.RecheckOptions, err error) {
+	if flags.noSchema {
+		return options, errors.New("recheck cannot take a schema away; load the input with --again --no-schema")
+	}
+	config, err := schemas.ReadConfig(flags.config)
+	if err != nil {
+		return options, err
+	}
+	if flags.cmd.Flag("schema").Changed {
+		setup, err := flags.setupFrom(config)
+		if err != nil {
+			return options, err
+		}
+		options.Schema, options.SchemaName = setup.Schema, setup.Name
+	}
+	options.Settings = func(stored store.Profile) (engine.Settings, error) {
+		return flags.over(config.Settings(stored.SchemaName, stored.Settings)), nil
+	}
+	return options, nil
+}

@@ -1,0 +1,143 @@
+package command
+
+import (
+	"errors"
+	"fmt"
+	"slices"
+	"strconv"
+
+	"github.com/spf13/cobra"
+
+	"github.com/seam/seam/engine"
+	"github.com/seam/seam/store"
+)
+
+func newRulesCommand() *cobra.Command {
+	cmd := &cobra.Command{
+		Use:   "rules [RULE]",
+		Short: "List the rules that fired, or explain one",
+		Long: `List the rules that fired, with the share of each model's records that needed
+them, or explain one. With --all, or with no store, list every rule.`,
+		Example: `  seam rules
+  seam rules --where batch:2 --json
+  seam rules trailing-comma`,
+		Args:              cobra.MaximumNArgs(1),
+		ValidArgsFunction: firstArgument(completeRules),
+	}
+	addWhereFlag(cmd)
+	all := cmd.Flags().Bool("all", false, "list every rule that seam knows")
+	asJSON := addJSONFlag(cmd, "a line of JSON for each rule")
+	cmd.RunE = func(cmd *cobra.Command, args []string) error {
+		if *all && len(args) == 0 {
+			return printKnownRules(cmd, *asJSON)
+		}
+		uses, err := firedRules(cmd)
+		noStore := errors.Is(err, store.ErrNoStore) && !cmd.Flag("db").Changed && !cmd.Flag("where").Changed
+		switch {
+		case err != nil && !noStore:
+			return err
+		case len(args) == 1:
+			return explainRule(cmd, args[0], uses, *asJSON)
+		case noStore:
+			return printKnownRules(cmd, *asJSON)
+		case *asJSON:
+			return printJSON(cmd, uses...)
+		default:
+			return printFiredRules(cmd, uses)
+		}
+	}
+	return cmd
+}
+
+func firedRules(cmd *cobra.Command) ([]store.RuleUse, error) {
+	filter, err := whereFilter(cmd)
+	if err != nil {
+		return nil, err
+	}
+	s, err := openStore(cmd)
+	if err != nil {
+		return nil, err
+	}
+	return s.Rules(cmd.Context(), filter)
+}
+
+func printKnownRules(cmd *cobra.Command, asJSON bool) error {
+	if asJSON {
+		return printJSON(cmd, engine.Rules()...)
+	}
+	p := newPage(cmd)
+	rows := p.table("RULE", "STAGE", "ACTION", "EXPLANATION")
+	for _, rule := range engine.Rules() {
+		rows.row(rule.Name, string(rule.Stage), ruleAction(rule), rule.Explanation)
+	}
+	rows.write()
+	return p.flush()
+}
+
+func ruleAction(rule engine.Rule) string {
+	if rule.Suggests {
+		return "suggests"
+	}
+	return "repairs"
+}
+
+func printFiredRules(cmd *cobra.Command, uses []store.RuleUse) error {
+	if len(uses) == 0 {
+		remark(cmd, "No rule has fired on these records. 'seam rules --all' lists every rule.")
+		return nil
+	}
+	p := newPage(cmd)
+	rows := p.table(">RECORDS", "RULE", ">EXAMPLE", "SHARE OF EACH MODEL'S RECORDS")
+	for _, use := range uses {
+		rows.row(figure(use.Records), use.Rule, strconv.Itoa(use.Example), listed(use.Models, 3, func(model store.Share) string {
+			return modelLabel(model.Name) + " " + percent(model.Count, model.Of)
+		}))
+	}
+	rows.write()
+	return p.flush()
+}
+
+func explainRule(cmd *cobra.Command, name string, uses []store.RuleUse, asJSON bool) error {
+	rule, known := engine.LookupRule(name)
+	if !known {
+		return fmt.Errorf("there is no rule named %q; 'seam rules --all' lists them", name)
+	}
+	var use *store.RuleUse
+	if i := slices.IndexFunc(uses, func(use store.RuleUse) bool { return use.Rule == name }); i >= 0 {
+		use = &uses[i]
+	}
+	if asJSON {
+		return printJSON(cmd, struct {
+			engine.Rule
+			Fired *store.RuleUse `json:"fired,omitempty"`
+		}{rule, use})
+	}
+	p := newPage(cmd)
+	p.line("%s (%s, %s)", rule.Name, rule.Stage, ruleAction(rule))
+	p.line("")
+	p.paragraph(rule.Explanation)
+	if rule.Suggests {
+		p.paragraph("This takes a guess, so it repairs only with --trust " + rule.Name + ".")
+	}
+	if rule.Example != "" {
+		p.heading("Example")
+		p.block(rule.Example)
+		p.heading("Becomes")
+		p.block(rule.Repaired)
+	}
+	if use != nil {
+		p.heading("Fired on %s, such as record %d", counted(use.Records, "record"), use.Example)
+		writeShares(p, "MODEL", use.Models)
+		p.line("")
+		writeShares(p, "BATCH", use.Batches)
+	}
+	return p.flush()
+}
+
+func writeShares(p *page, heading string, shares []store.Share) {
+	rows := p.table(heading, ">RECORDS", ">OF", ">SHARE")
+	for _, share := range shares {
+		rows.row(modelLabel(share.Name), figure(share.Count), figure(share.Of), percent(share.Count, share.Of))
+	}
+	rows.write()
+}

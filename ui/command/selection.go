@@ -1,0 +1,94 @@
+package command
+
+import (
+	"errors"
+	"fmt"
+	"strconv"
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"github.com/seam/seam/store"
+)
+
+// addWhereFlag gives cmd --where, which whereFilter and selectRecords read.
+func addWhereFlag(cmd *cobra.Command) {
+	cmd.Flags().String("where", "", "only records that match a `filter`; see 'seam help filter'")
+}
+
+func whereFilter(cmd *cobra.Command) (store.Filter, error) {
+	filter, err := store.ParseFilter(cmd.Flag("where").Value.String())
+	if err != nil {
+		return filter, fmt.Errorf("--where: %w", err)
+	}
+	return filter, nil
+}
+
+// selectWhere returns the records that match --where, which is all of them if it is not given.
+func selectWhere(cmd *cobra.Command, s *store.Store) (store.Selection, error) {
+	filter, err := whereFilter(cmd)
+	if err != nil {
+		return store.Selection{}, err
+	}
+	return s.Select(cmd.Context(), filter)
+}
+
+// selectRecords returns the records that a command is to change: those with the numbers in
+// args, or those that match --where.
+func selectRecords(cmd *cobra.Command, s *store.Store, args []string) (store.Selection, error) {
+	switch where := cmd.Flag("where"); {
+	case where.Changed == (len(args) > 0):
+		return store.Selection{}, usageError(cmd, errors.New("give either record numbers or --where"))
+	case where.Changed && strings.TrimSpace(where.Value.String()) == "":
+		// An unset shell variable must not select the whole store.
+		return store.Selection{}, errors.New("--where is empty; give a filter, such as state:open")
+	case where.Changed:
+		return selectWhere(cmd, s)
+	}
+	numbers := make([]int, len(args))
+	for i, arg := range args {
+		var err error
+		if numbers[i], err = strconv.Atoi(arg); err != nil {
+			return store.Selection{}, fmt.Errorf("%q is not a record number; to select by id, use --where '%s'", arg, store.Where("id", arg))
+		}
+	}
+	return s.SelectNumbers(cmd.Context(), numbers...)
+}
+
+// findRecord reads the record with a number or, if arg is not a number, the one with that id.
+func findRecord(cmd *cobra.Command, s *store.Store, arg string) (*store.Record, error) {
+	if number, err := strconv.Atoi(arg); err == nil {
+		return s.Record(cmd.Context(), number)
+	}
+	filter := store.Where("id", arg)
+	found, err := s.Select(cmd.Context(), filter)
+	switch {
+	case err != nil:
+		return nil, err
+	case found.Len() == 0:
+		return nil, fmt.Errorf("no record has the number or id %q", arg)
+	case found.Len() > 1:
+		return nil, fmt.Errorf("%s have the id %q; see their numbers with seam list --where '%s'", counted(found.Len(), "record"), arg, filter)
+	}
+	return s.Record(cmd.Context(), found.At(0))
+}
+
+// newFilterTopic is the page that 'seam help filter' shows.
+func newFilterTopic() *cobra.Command {
+	var text strings.Builder
+	text.WriteString(`A filter selects records, after --where and at the console's / key.
+
+Every term must hold. A term is field:value, or free text to look for.
+-term negates it, field:a,b is either value, and quotes keep spaces.
+
+Fields:
+`)
+	for _, field := range store.FilterFields() {
+		fmt.Fprintf(&text, "  %-10s %s\n", field.Name, field.Help)
+	}
+	text.WriteString(`
+Examples:
+  seam list --where 'state:open fault:enum path:/currency'
+  seam export --where 'batch:3 -rule:inner-quotes'`)
+	return &cobra.Command{Use: "filter", Short: "The language of --where", Long: text.String()}
+}

@@ -1,0 +1,161 @@
+package command
+
+import (
+	"encoding/json"
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/spf13/cobra"
+	"github.com/spf13/pflag"
+
+	"github.com/seam/seam/engine"
+	"github.com/seam/seam/engine/tree"
+	"github.com/seam/seam/schemas"
+	"github.com/seam/seam/store"
+)
+
+type setCommand struct {
+	step
+	from, config     string
+	remove, remember bool
+}
+
+func newSetCommand() *cobra.Command {
+	cmd := &cobra.Command{
+		Use:   "set [RECORD...] POINTER VALUE",
+		Short: "Write one value into records, and approve those that become valid",
+		Long: `Write one JSON value into records, and approve those that become valid. The
+others keep the edit and stay open. In POINTER, * is each list index at fault.
+
+With --remember, the edit also becomes a saved fix in seam.toml, which repairs
+later responses that have the same old value there.`,
+		Example: `  seam set 42 /number '"A-10442"'
+  seam set --where fault:enum --from '"US Dollars"' /currency '"USD"' --remember
+  seam set --where path:/confidence --delete /confidence
+  seam set 42 -- /total -12.50`,
+	}
+	c := &setCommand{step: newStep(cmd)}
+	cmd.Flags().StringVar(&c.from, "from", "", "only open records that have this old JSON `value` there")
+	cmd.Flags().BoolVar(&c.remove, "delete", false, "delete what is at POINTER, and take no VALUE")
+	cmd.Flags().BoolVar(&c.remember, "remember", false, "save the fix for later batches")
+	addConfigFlag(cmd, &c.config)
+	cmd.SetFlagErrorFunc(func(cmd *cobra.Command, err error) error {
+		if unknown, ok := errors.AsType[*pflag.NotExistError](err); ok && json.Valid([]byte("-"+unknown.GetSpecifiedShortnames())) {
+			err = errors.New("a negative number looks like a flag; put -- before POINTER")
+		}
+		return usageError(cmd, err)
+	})
+	cmd.RunE = withStore(c.run)
+	return cmd
+}
+
+func (c *setCommand) run(cmd *cobra.Command, s *store.Store, args []string) error {
+	records, fix, err := c.parse(args)
+	if err != nil {
+		return usageError(cmd, err)
+	}
+	selection, err := selectRecords(cmd, s, records)
+	if err != nil {
+		return err
+	}
+	decision := store.Set(fix.Path, fix.To)
+	if fix.From != nil {
+		decision = store.SameFix(fix)
+	}
+	if !c.remember {
+		_, err := c.decide(s, selection, decision)
+		return err
+	}
+	config, err := schemas.ReadConfig(c.config)
+	if err != nil {
+		return err
+	}
+	schemaName, err := c.completeFix(s, selection, &fix)
+	if err != nil {
+		return fmt.Errorf("nothing changed, as --remember %w", err)
+	}
+	if _, err := c.decide(s, selection, decision); err != nil || *c.dryRun {
+		return err
+	}
+	if fix, err = config.AddFix(schemaName, fix); err != nil {
+		return fmt.Errorf("the records were changed, but the fix was not saved: %w", err)
+	}
+	remark(cmd, "Saved the fix %s in %s.", fix.Name, config.Path())
+	return nil
+}
+
+// parse splits the arguments into record numbers and the edit. From is nil without --from.
+func (c *setCommand) parse(args []string) (records []string, fix engine.Fix, err error) {
+	if !c.remove && len(args) >= 2 {
+		last := len(args) - 1
+		if fix.To, err = jsonArgument("VALUE", args[last]); err != nil {
+			return nil, fix, err
+		}
+		args = args[:last]
+	} else if !c.remove || len(args) == 0 {
+		return nil, fix, errors.New("give POINTER and VALUE, or --delete and POINTER")
+	}
+	records, fix.Path = args[:len(args)-1], args[len(args)-1]
+	if _, err = tree.Split(fix.Path); err == nil && c.cmd.Flag("from").Changed {
+		fix.From, err = jsonArgument("--from", c.from)
+	}
+	return records, fix, err
+}
+
+func jsonArgument(name, text string) (json.RawMessage, error) {
+	value, err := engine.Parse(text)
+	if err != nil {
+		return nil, fmt.Errorf("%s is not JSON (%w); a string needs its quotes, as in '%s'", name, err, tree.Quote(text))
+	}
+	return value.JSON(), nil
+}
+
+// completeFix finds the one old value and the one schema that a saved fix needs, among the
+// faults that the selected records have at its path.
+func (c *setCommand) completeFix(s *store.Store, selection store.Selection, fix *engine.Fix) (schemaName string, err error) {
+	for record, err := range s.Records(c.cmd.Context(), selection) {
+		if err != nil {
+			return "", err
+		}
+		for _, old := range valuesAtFault(record, fix.Path) {
+			if fix.From == nil {
+				fix.From = old
+			}
+			if !slices.Equal(old, fix.From) {
+				if c.cmd.Flag("from").Changed {
+					continue
+				}
+				return "", fmt.Errorf("needs one old value, and these records have %s and %s; choose with --from", fix.From, old)
+			}
+			profile, err := s.Profile(c.cmd.Context(), record)
+			if err != nil {
+				return "", err
+			}
+			if schemaName != "" && schemaName != profile.SchemaName {
+				return "", errors.New("saves a fix for one schema, and these records have several; add batch:NUMBER to --where")
+			}
+			schemaName = profile.SchemaName
+		}
+	}
+	if schemaName == "" {
+		return "", fmt.Errorf("needs an old value that a schema refuses, and these records have none at %s", fix.Path)
+	}
+	return schemaName, nil
+}
+
+// valuesAtFault returns the old values that a fix for path would replace in a record.
+func valuesAtFault(record *store.Record, path string) (values []json.RawMessage) {
+	value := parsed(record.Value())
+	if value == nil {
+		return nil
+	}
+	for _, pointer := range value.Find(path) {
+		within := func(fault engine.Fault) bool { return strings.HasPrefix(fault.Path+"/", pointer+"/") }
+		if slices.ContainsFunc(record.Faults, within) {
+			values = append(values, value.At(pointer).JSON())
+		}
+	}
+	return values
+}

@@ -1,0 +1,96 @@
+package command
+
+import (
+	"cmp"
+	"slices"
+	"strconv"
+
+	"github.com/spf13/cobra"
+
+	"github.com/seam/seam/store"
+)
+
+// shownBatches keeps the status of a store that is loaded daily to one screen.
+const shownBatches = 10
+
+func newStatusCommand() *cobra.Command {
+	cmd := &cobra.Command{
+		Use:   "status",
+		Short: "Count records by verdict, state, batch and model",
+		Long:  "Count records by verdict, state, batch and model.\nThe exit status is 1 if any of them is open.",
+		Example: `  seam status
+  seam status --where batch:3 --json`,
+		Args: cobra.NoArgs,
+	}
+	addWhereFlag(cmd)
+	asJSON := addJSONFlag(cmd, "one JSON object")
+	cmd.RunE = withStore(func(cmd *cobra.Command, s *store.Store, _ []string) error {
+		filter, err := whereFilter(cmd)
+		if err != nil {
+			return err
+		}
+		status, err := s.Status(cmd.Context(), filter)
+		if err != nil {
+			return err
+		}
+		p := newPage(cmd)
+		if *asJSON {
+			writeJSON(p, status)
+		} else {
+			writeStatus(p, status)
+		}
+		if err := p.flush(); err != nil || status.Open == 0 {
+			return err
+		}
+		return errFindings
+	})
+	return cmd
+}
+
+func writeStatus(p *page, status store.Status) {
+	p.line("%s", counted(status.Records, "record"))
+	if status.Records == 0 {
+		return
+	}
+	share := func(n int) string { return percent(n, status.Records) }
+	p.line("")
+	totals := p.table("VERDICT", ">", ">", "   STATE", ">", ">")
+	totals.row("accept", figure(status.Accept), share(status.Accept), "   approved", figure(status.Approved), share(status.Approved))
+	totals.row("repair", figure(status.Repair), share(status.Repair), "   open", figure(status.Open), share(status.Open))
+	totals.row("reject", figure(status.Reject), share(status.Reject), "   discarded", figure(status.Discarded), share(status.Discarded))
+	totals.write()
+	if status.Edited+status.Retried > 0 {
+		p.line("")
+		p.line("%s edited, %s retried, %s rescued by retry", figure(status.Edited), figure(status.Retried), figure(status.Rescued))
+	}
+	writeBatches(p, status.Batches)
+	if slices.ContainsFunc(status.Models, func(model store.ModelCounts) bool { return model.Model != "" }) {
+		p.line("")
+		models := p.table(append([]string{"MODEL"}, countHeadings()...)...)
+		for _, model := range status.Models {
+			models.row(append([]string{modelLabel(model.Model)}, countCells(model.Counts)...)...)
+		}
+		models.write()
+	}
+}
+
+func writeBatches(p *page, batches []store.Batch) {
+	p.line("")
+	hidden := max(0, len(batches)-shownBatches)
+	rows := p.table(slices.Concat([]string{">BATCH"}, countHeadings(), []string{"SCHEMA", "INPUT"})...)
+	for _, batch := range batches[hidden:] {
+		rows.row(slices.Concat([]string{strconv.Itoa(batch.Number)}, countCells(batch.Counts), []string{schemaLabel(batch.SchemaName), batch.Name})...)
+	}
+	rows.write()
+	if hidden > 0 {
+		p.line("and %s earlier, which --json lists", figure(hidden))
+	}
+}
+
+func countHeadings() []string { return []string{">RECORDS", ">ACCEPT", ">REPAIR", ">REJECT", ">OPEN"} }
+
+func countCells(c store.Counts) []string {
+	return []string{figure(c.Records), figure(c.Accept), figure(c.Repair), figure(c.Reject), figure(c.Open)}
+}
+
+func modelLabel(name string) string { return cmp.Or(name, "(unnamed)") }

@@ -1,0 +1,115 @@
+package command
+
+import (
+	"fmt"
+	"strconv"
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"github.com/seam/seam/store"
+	"github.com/seam/seam/ui/safe"
+)
+
+// shownRefusals is how many refusals are spelled out in text.
+const shownRefusals = 10
+
+// step runs a command that is one step of undo, and reports its outcome.
+type step struct {
+	cmd            *cobra.Command
+	dryRun, asJSON *bool
+}
+
+// newStep gives cmd --where, --dry-run and --json.
+func newStep(cmd *cobra.Command) step {
+	addWhereFlag(cmd)
+	cmd.ValidArgsFunction = cobra.NoFileCompletions
+	return step{
+		cmd:    cmd,
+		dryRun: cmd.Flags().Bool("dry-run", false, "say what would change, and change nothing"),
+		asJSON: addJSONFlag(cmd, "the outcome as one JSON object"),
+	}
+}
+
+// decideOn takes a decision on the records that args or --where name.
+func (t step) decideOn(s *store.Store, args []string, decision store.Decision) (store.Outcome, error) {
+	selection, err := selectRecords(t.cmd, s, args)
+	if err != nil {
+		return store.Outcome{}, err
+	}
+	return t.decide(s, selection, decision)
+}
+
+func (t step) decide(s *store.Store, selection store.Selection, decision store.Decision) (store.Outcome, error) {
+	return t.run(s, func(progress func(store.Progress)) (*store.Plan, error) {
+		return s.Plan(t.cmd.Context(), selection, decision, progress)
+	})
+}
+
+func (t step) run(s *store.Store, makePlan func(func(store.Progress)) (*store.Plan, error)) (store.Outcome, error) {
+	meter := newMeter(t.cmd, t.cmd.Name())
+	plan, err := makePlan(meter.show)
+	meter.clear()
+	if err == nil && !*t.dryRun {
+		err = s.Apply(t.cmd.Context(), plan)
+	}
+	if err != nil {
+		return store.Outcome{}, err
+	}
+	if *t.asJSON {
+		return plan.Outcome, printJSON(t.cmd, plan.Outcome)
+	}
+	t.report(plan.Outcome)
+	return plan.Outcome, nil
+}
+
+func (t step) report(outcome store.Outcome) {
+	remark(t.cmd, "%s", t.summary(outcome))
+	for _, move := range outcome.Moves {
+		remark(t.cmd, "  %s", describeMove(move))
+	}
+	for _, other := range outcome.Overruled {
+		remark(t.cmd, "This overrules %s on %s.", safe.Line(other.Name), counted(other.Count, "record"))
+	}
+	shown := outcome.Refusals[:min(len(outcome.Refusals), shownRefusals)]
+	for _, refusal := range shown {
+		remark(t.cmd, "Refused record %d (%s): %s", refusal.Number, safe.Line(refusal.ID), safe.Line(refusal.Reason))
+	}
+	if more := outcome.Refused - len(shown); more > 0 {
+		remark(t.cmd, "Refused %s more.", figure(more))
+	}
+}
+
+func (t step) summary(outcome store.Outcome) string {
+	if outcome.Matched == 0 {
+		return "No records match, so nothing changed."
+	}
+	if outcome.Changed == 0 {
+		return fmt.Sprintf("Nothing changed in %s.", counted(outcome.Matched, "record"))
+	}
+	verb, records := "Changed", counted(outcome.Matched, "record")
+	if *t.dryRun {
+		verb = "Would change"
+	}
+	if outcome.Changed < outcome.Matched {
+		records = figure(outcome.Changed) + " of " + records
+	}
+	var states []string
+	for _, state := range []store.Count{
+		{Name: "approved", Count: outcome.Approved}, {Name: "open", Count: outcome.Open}, {Name: "discarded", Count: outcome.Discarded},
+	} {
+		if state.Count > 0 {
+			states = append(states, describeCount(state))
+		}
+	}
+	return fmt.Sprintf("%s %s: %s.", verb, records, strings.Join(states, ", "))
+}
+
+func describeMove(move store.Move) string {
+	what := fmt.Sprintf("%s, %s → %s, %s", move.FromVerdict, move.FromState, move.ToVerdict, move.ToState)
+	if move.FromVerdict == move.ToVerdict && move.FromState == move.ToState {
+		what = fmt.Sprintf("%s, %s, with other data", move.ToVerdict, move.ToState)
+	}
+	examples := move.Examples[:min(len(move.Examples), 3)]
+	return fmt.Sprintf("%s %s (such as %s)", figure(move.Count), what, listed(examples, len(examples), strconv.Itoa))
+}
