@@ -1,0 +1,201 @@
+package store
+
+import (
+	"cmp"
+	"context"
+	"encoding/json"
+	"errors"
+	"fmt"
+
+	"github.com/RoaringBitmap/roaring/v2"
+
+	"github.com/seam/seam/engine"
+	"github.com/seam/seam/engine/tree"
+)
+
+// Decision is something to do to each record of a selection.
+type Decision struct {
+	action Action
+	detail string
+	revise func(*review) error
+	// err is a mistake in the decision's arguments.
+	err error
+	// narrow, if not nil, returns the only records that can match, so that the rest are not read.
+	narrow func(*txn) *roaring.Bitmap
+	// origin is the record that a decision for others was taken from.
+	origin *Record
+	// typed marks text that the reviewer wrote, which replaces their draft.
+	typed bool
+}
+
+// String says what the decision does: `where /currency is "US Dollars", set it to "USD"`.
+func (d Decision) String() string {
+	switch {
+	case d.detail == "":
+		return string(d.action)
+	case d.action == ActionSet:
+		return "set " + d.detail
+	default:
+		return d.detail
+	}
+}
+
+// Approve approves each record whose data or edit is valid, and refuses the others.
+// It never approves a reject's partial reading, even one that fits the schema.
+func Approve() Decision { return Decision{action: ActionApprove, revise: (*review).approveAsItIs} }
+
+// Discard discards each record.
+func Discard() Decision { return moveTo(ActionDiscard, StateDiscarded) }
+
+// Reopen opens each record again. An edit is kept.
+func Reopen() Decision { return moveTo(ActionReopen, StateOpen) }
+
+func moveTo(action Action, state State) Decision {
+	return Decision{action: action, revise: func(r *review) error {
+		if r.record.State != state {
+			r.decide(state)
+		}
+		return nil
+	}}
+}
+
+// Note replaces each record's note; "" removes it.
+func Note(text string) Decision {
+	return Decision{action: ActionNote, revise: func(r *review) error {
+		r.next.note = text
+		return nil
+	}}
+}
+
+// Edit makes text, which must be strict JSON, the edit of a record that the reviewer is looking at.
+// The record is then open, valid or not.
+func Edit(text string) Decision {
+	value, err := parseValue(text)
+	return Decision{action: ActionEdit, err: err, typed: true, revise: func(r *review) error {
+		r.edit(r.validate(value.JSON()))
+		r.decide(StateOpen)
+		return nil
+	}}
+}
+
+// ApproveAs is Edit and Approve in one step, and refuses text that is not valid.
+func ApproveAs(text string) Decision {
+	value, err := parseValue(text)
+	return Decision{action: ActionApprove, err: err, typed: true, revise: func(r *review) error {
+		return r.approve(r.validate(value.JSON()))
+	}}
+}
+
+// Take approves each record with its suggestion at index, counted from 0.
+func Take(index int) Decision {
+	return Decision{action: ActionSuggestion, revise: func(r *review) error {
+		suggestions := r.record.Suggestions
+		if index < 0 || index >= len(suggestions) {
+			return refusal(fmt.Sprintf("it has no suggestion %d", index+1))
+		}
+		return r.approve(r.validate(suggestions[index].Data))
+	}}
+}
+
+// Set writes a JSON value at a pointer, or deletes what is there if value is nil, and approves
+// the records that become valid. In the pointer, * stands for each list index that is at fault.
+// A record that was cut off or misread takes the value but stays open, unless the pointer is "".
+func Set(pointer string, value json.RawMessage) Decision {
+	_, pointerErr := tree.Split(pointer)
+	node, valueErr := parseOptional(value)
+	return Decision{
+		action: ActionSet, detail: showPath(pointer) + " to " + showValue(value), err: cmp.Or(pointerErr, valueErr),
+		revise: func(r *review) error {
+			var changes []change
+			for _, place := range r.placesOf(pointer) {
+				changes = append(changes, change{place, node})
+			}
+			if len(changes) == 0 {
+				return refusal("it has no fault at " + pointer)
+			}
+			return r.change(changes)
+		},
+	}
+}
+
+func parseValue(text string) (tree.Node, error) {
+	value, err := engine.Parse(text)
+	if err != nil {
+		return value, fmt.Errorf("the value is not JSON: %w", err)
+	}
+	return value, nil
+}
+
+// parseOptional gives nil for nil.
+func parseOptional(value json.RawMessage) (*tree.Node, error) {
+	if value == nil {
+		return nil, nil
+	}
+	node, err := parseValue(string(value))
+	return &node, err
+}
+
+func showPath(pointer string) string { return cmp.Or(pointer, "the whole value") }
+
+func showValue(value json.RawMessage) string {
+	const longest = 80
+	if text := []rune(string(value)); len(text) > longest {
+		return string(text[:longest]) + "…"
+	}
+	return cmp.Or(string(value), "nothing")
+}
+
+// Plan works out a decision. progress may be nil.
+func (s *Store) Plan(ctx context.Context, selection Selection, decision Decision, progress func(Progress)) (*Plan, error) {
+	if decision.err != nil {
+		return nil, decision.err
+	}
+	if decision.narrow != nil {
+		possible, err := read(ctx, s, func(t *txn) (*roaring.Bitmap, error) { return decision.narrow(t), nil })
+		if err != nil {
+			return nil, err
+		}
+		selection.records = roaring.And(possible, selection.bitmap())
+	}
+	if decision.origin != nil {
+		selection = selection.Union(Only(decision.origin))
+	}
+	plan, decidedAt := newPlan(decision.action, decision.detail), now()
+	err := s.work(ctx, plan, selection, func(record *Record) (revision, error) {
+		r := review{record: record, next: record.revision, user: s.user, now: decidedAt}
+		r.engine = func() (*engine.Engine, error) { return s.Engine(ctx, record) }
+		err := decision.apply(&r)
+		return r.next, cmp.Or(r.err, err)
+	}, progress)
+	if decision.typed && plan.Outcome.Refused == 0 {
+		plan.drafts = selection.bitmap()
+	}
+	return plan, err
+}
+
+func (d Decision) apply(r *review) error {
+	if d.origin == nil || d.origin.Number != r.record.Number || r.record.State != StateOpen {
+		return d.revise(r)
+	}
+	if err := d.revise(r); !errors.Is(err, errNoMatch) {
+		return err
+	}
+	// The origin has had the fix already. It counts with the others, by whether it is now valid.
+	r.decide(StateOpen)
+	if len(r.record.Faults) > 0 {
+		return nil
+	}
+	return r.approveAsItIs()
+}
+
+// Decide is Plan and Apply.
+func (s *Store) Decide(ctx context.Context, selection Selection, decision Decision) (Outcome, error) {
+	plan, err := s.Plan(ctx, selection, decision, nil)
+	if err == nil {
+		err = s.Apply(ctx, plan)
+	}
+	if err != nil {
+		return Outcome{}, err
+	}
+	return plan.Outcome, nil
+}

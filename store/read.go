@@ -1,0 +1,147 @@
+package store
+
+import (
+	"context"
+	"errors"
+	"iter"
+	"runtime"
+	"sync/atomic"
+
+	"golang.org/x/sync/errgroup"
+
+	"github.com/seam/seam/engine"
+)
+
+// Long reads are cut into chunks, so that memory stays flat and writers get their turn.
+const (
+	chunkRecords = 2048
+	chunkBytes   = 4 << 20
+)
+
+// fetcher reads one record for chunks.
+type fetcher func(t *txn, number int) (*Record, error)
+
+func fetchAt(version int) fetcher {
+	return func(t *txn, number int) (*Record, error) { return t.record(number, version) }
+}
+
+// chunks reads a selection, one transaction per chunk. It passes over records that have been purged since.
+func (s *Store) chunks(ctx context.Context, selection Selection, fetch fetcher) iter.Seq2[[]*Record, error] {
+	return func(yield func([]*Record, error) bool) {
+		for numbers := selection.bitmap().Iterator(); numbers.HasNext(); {
+			chunk, err := read(ctx, s, func(t *txn) (chunk []*Record, _ error) {
+				seen := t.version()
+				for size := 0; numbers.HasNext() && len(chunk) < chunkRecords && size < chunkBytes; {
+					r, err := fetch(t, int(numbers.Next()))
+					if errors.Is(err, ErrNoRecord) {
+						continue
+					} else if err != nil {
+						return nil, err
+					}
+					r.seen = seen
+					chunk, size = append(chunk, r), size+len(r.Response.Text)+len(r.Source)+len(r.Columns)
+				}
+				return chunk, nil
+			})
+			if !yield(chunk, err) || err != nil {
+				return
+			}
+		}
+	}
+}
+
+// inParallel calls work for each index below count, on every core.
+func inParallel(ctx context.Context, count int, work func(i int) error) error {
+	const stride = 16
+	var taken atomic.Int64
+	group, ctx := errgroup.WithContext(ctx)
+	for range min(runtime.GOMAXPROCS(0), (count+stride-1)/stride) {
+		group.Go(func() error {
+			for ctx.Err() == nil {
+				end := int(taken.Add(stride))
+				for i := end - stride; i < min(end, count); i++ {
+					if err := work(i); err != nil {
+						return err
+					}
+				}
+				if end >= count {
+					return nil
+				}
+			}
+			return ctx.Err()
+		})
+	}
+	return group.Wait()
+}
+
+// Records reads a selection in load order, in constant memory. No lock is held while the loop's body runs.
+func (s *Store) Records(ctx context.Context, selection Selection) iter.Seq2[*Record, error] {
+	return s.recordsAt(ctx, selection, latest)
+}
+
+func (s *Store) recordsAt(ctx context.Context, selection Selection, version int) iter.Seq2[*Record, error] {
+	return func(yield func(*Record, error) bool) {
+		for chunk, err := range s.chunks(ctx, selection, fetchAt(version)) {
+			if err == nil {
+				err = inParallel(ctx, len(chunk), func(i int) error { return chunk[i].replay() })
+			}
+			if err != nil {
+				yield(nil, err)
+				return
+			}
+			for _, r := range chunk {
+				if !yield(r, nil) {
+					return
+				}
+			}
+		}
+	}
+}
+
+// Row is what a list shows of a record.
+type Row struct {
+	Number      int            `json:"record"`
+	ID          string         `json:"id"`
+	Batch       int            `json:"batch"`
+	Model       string         `json:"model,omitempty"`
+	Verdict     engine.Verdict `json:"verdict"`
+	State       State          `json:"state"`
+	Corrections int            `json:"corrections"`
+	// Rules are those that fired, each once.
+	Rules []string `json:"rules,omitempty"`
+	// Fault, Path and Message are those of the first fault.
+	Fault   string `json:"fault,omitempty"`
+	Path    string `json:"path,omitempty"`
+	Message string `json:"message,omitempty"`
+	Edited  bool   `json:"edited,omitempty"`
+	Note    string `json:"note,omitempty"`
+	// Err is set, and nothing else but Number, if the record is damaged or was purged.
+	Err error `json:"-"`
+}
+
+// Rows reads up to count rows of a selection, from the row at index first.
+func (s *Store) Rows(ctx context.Context, selection Selection, first, count int) ([]Row, error) {
+	window := selection.Slice(first, first+min(count, selection.Len()))
+	return read(ctx, s, func(t *txn) ([]Row, error) {
+		rows := make([]Row, 0, window.Len())
+		for number := range members(window.bitmap()) {
+			if r, err := t.record(number, latest); err != nil {
+				rows = append(rows, Row{Number: number, Err: err})
+			} else {
+				rows = append(rows, r.row())
+			}
+		}
+		return rows, nil
+	})
+}
+
+func (r *Record) row() Row {
+	row := Row{
+		Number: r.Number, ID: r.ID, Batch: r.Batch, Model: r.Model, Verdict: r.Result.Verdict, State: r.State,
+		Corrections: len(r.Result.Corrections), Rules: r.rules(), Edited: r.Edit != nil, Note: r.Note,
+	}
+	if len(r.Faults) > 0 {
+		row.Fault, row.Path, row.Message = r.Faults[0].Kind, r.Faults[0].Path, r.Faults[0].Message
+	}
+	return row
+}

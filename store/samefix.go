@@ -1,0 +1,237 @@
+package store
+
+import (
+	"bytes"
+	"cmp"
+	"context"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+	"unicode"
+
+	"github.com/RoaringBitmap/roaring/v2"
+
+	"github.com/seam/seam/engine"
+	"github.com/seam/seam/engine/tree"
+)
+
+// Peers selects the open records that were judged under the same schema as record:
+// those to offer the same fix to.
+func (s *Store) Peers(ctx context.Context, record *Record) (Selection, error) {
+	return read(ctx, s, func(t *txn) (Selection, error) {
+		own, peers := t.profile(record.judgement().profile), roaring.New()
+		for _, use := range t.profilesOf(t.lookUp(stateTerm(StateOpen))) {
+			if use.sameSchema(own) {
+				peers.Or(use.records)
+			}
+		}
+		return Selection{peers, t.version()}, nil
+	})
+}
+
+// Including makes a decision also cover the record that it was taken from, which has had the fix
+// already. If that is open, it counts as matched, and is approved in the same step if it is valid.
+func (d Decision) Including(record *Record) Decision {
+	d.origin = record
+	return d
+}
+
+// openWith narrows a decision to the open records that have a term.
+func openWith(other term) func(*txn) *roaring.Bitmap {
+	return func(t *txn) *roaring.Bitmap { return roaring.And(t.lookUp(stateTerm(StateOpen)), t.lookUp(other)) }
+}
+
+// SameFix is Set for each open record that has fix.From at fix.Path. Other records do not match.
+func SameFix(fix engine.Fix) Decision {
+	_, pathErr := tree.Split(fix.Path)
+	from, fromErr := parseValue(string(fix.From))
+	to, toErr := parseOptional(fix.To)
+	detail := fmt.Sprintf("where %s is %s, set it to %s", showPath(fix.Path), showValue(fix.From), showValue(fix.To))
+	if to == nil {
+		detail = fmt.Sprintf("where %s is %s, delete it", showPath(fix.Path), showValue(fix.From))
+	}
+	return Decision{
+		action: ActionFix, detail: detail, err: cmp.Or(pathErr, fromErr, toErr), narrow: openWith(termAll),
+		revise: func(r *review) error {
+			value := r.value()
+			if r.record.State != StateOpen || !mayHold(value, &from) {
+				return errNoMatch
+			}
+			root, err := engine.Parse(string(value))
+			if err != nil {
+				return errNoMatch
+			}
+			var changes []change
+			for _, pointer := range root.Find(fix.Path) {
+				if tree.Equal(root.At(pointer), &from) {
+					changes = append(changes, change{pointer, to})
+				}
+			}
+			if len(changes) == 0 {
+				return errNoMatch
+			}
+			return r.changeIn(root, changes, doubtsIn(r.record.Faults))
+		},
+	}
+}
+
+// mayHold rules most records out without parsing them: compact JSON has one spelling for a string.
+func mayHold(value json.RawMessage, part *tree.Node) bool {
+	return part.Kind != tree.String || bytes.Contains(value, part.JSON())
+}
+
+// TakeRule approves each open record with its own first suggestion of that rule.
+// Records that have none do not match.
+func TakeRule(rule string) Decision { return takeOwn(rule, 0, termSuggestion) }
+
+// TakeLike approves each open record of the same cause as record with its own counterpart of
+// record's suggestion at index: the second reading of a date for the second reading.
+func TakeLike(record *Record, index int) Decision {
+	if index < 0 || index >= len(record.Suggestions) {
+		return Decision{err: fmt.Errorf("record %d has no suggestion %d", record.Number, index+1)}
+	}
+	rule := record.Suggestions[index].Rule
+	return takeOwn(rule, len(suggestionsOf(rule, record.Suggestions[:index])), term{fieldCause, record.cause()})
+}
+
+func suggestionsOf(rule string, all []engine.Suggestion) []engine.Suggestion {
+	return slices.DeleteFunc(slices.Clone(all), func(s engine.Suggestion) bool { return s.Rule != rule })
+}
+
+func takeOwn(rule string, rank int, among term) Decision {
+	return Decision{
+		action: ActionSuggestion, detail: "each takes its own " + ranked(rank, rule+" suggestion"), narrow: openWith(among),
+		revise: func(r *review) error {
+			own := suggestionsOf(rule, r.record.Suggestions)
+			if r.record.State != StateOpen || rank >= len(own) {
+				return errNoMatch
+			}
+			return r.approve(r.validate(own[rank].Data))
+		},
+	}
+}
+
+func ranked(rank int, noun string) string {
+	if rank == 0 {
+		return noun
+	}
+	return fmt.Sprintf("%s %d", noun, rank+1)
+}
+
+// ChooseLike gives each open record that has a fault of the same kind at the same folded path
+// its own counterpart of fault's choice at index: that of the same locale, or else the same rank.
+func ChooseLike(fault engine.Fault, index int) Decision {
+	if index < 0 || index >= len(fault.Choices) {
+		return Decision{err: fmt.Errorf("the fault has no choice %d", index+1)}
+	}
+	chosen := fault.Choices[index]
+	alike := func(choices []engine.Choice) []engine.Choice {
+		return slices.DeleteFunc(slices.Clone(choices), func(c engine.Choice) bool {
+			return c.Rule != chosen.Rule || c.Locale != chosen.Locale
+		})
+	}
+	rank, path := len(alike(fault.Choices[:index])), tree.Fold(fault.Path)
+	what := ranked(rank, cmp.Or(chosen.Locale, chosen.Rule)+" reading")
+	return Decision{
+		action: ActionFix, detail: fmt.Sprintf("at %s, each takes its own %s", showPath(path), what),
+		narrow: openWith(term{fieldPath, clip(path)}),
+		revise: func(r *review) error {
+			var changes []change
+			for _, own := range r.record.Faults {
+				if choices := alike(own.Choices); causeOf(own) == causeOf(fault) && rank < len(choices) {
+					value, err := parseOptional(choices[rank].Value)
+					if err != nil {
+						return err
+					}
+					changes = append(changes, change{own.Path, value})
+				}
+			}
+			root, err := engine.Parse(string(r.value()))
+			if r.record.State != StateOpen || len(changes) == 0 || err != nil {
+				return errNoMatch
+			}
+			return r.changeIn(root, changes, doubtsIn(r.record.Faults))
+		},
+	}
+}
+
+// FixBetween returns the fix, with a name, that turns one value into the other. It fails, saying
+// why, unless they differ by one old value that was replaced or deleted.
+func FixBetween(before, after json.RawMessage) (engine.Fix, error) {
+	old, oldErr := engine.Parse(string(before))
+	edited, editedErr := engine.Parse(string(after))
+	if oldErr != nil || editedErr != nil {
+		return engine.Fix{}, errors.New("there is no old value to look for in other records")
+	}
+	fixes := differences("", &old, &edited)
+	if len(fixes) == 0 {
+		return engine.Fix{}, errors.New("nothing was changed: edit a value first")
+	}
+	fix := fixes[0]
+	for _, other := range fixes {
+		switch {
+		case other.From == nil:
+			return engine.Fix{}, fmt.Errorf("%s had no old value, and what is missing from one record is not what is missing from another", other.Path)
+		case other.Path != fix.Path || !bytes.Equal(other.From, fix.From) || !bytes.Equal(other.To, fix.To):
+			return engine.Fix{}, fmt.Errorf("more than one value was changed, at %s and %s", showPath(fix.Path), showPath(other.Path))
+		}
+	}
+	fix.Name = fixName(fix)
+	return fix, nil
+}
+
+// differences lists the smallest changes between two values, at folded paths. A nil value is absent.
+func differences(pointer string, before, after *tree.Node) (fixes []engine.Fix) {
+	switch {
+	case before == nil:
+		return []engine.Fix{{Path: tree.Fold(pointer), To: after.JSON()}}
+	case after == nil:
+		return []engine.Fix{{Path: tree.Fold(pointer), From: before.JSON()}}
+	case tree.Equal(before, after):
+		return nil
+	case before.Kind != after.Kind || !before.IsContainer():
+		return []engine.Fix{{Path: tree.Fold(pointer), From: before.JSON(), To: after.JSON()}}
+	case before.Kind == tree.Array:
+		return itemDifferences(pointer, before.Children, after.Children)
+	}
+	for i := range before.Children {
+		key := before.Children[i].Key
+		fixes = append(fixes, differences(tree.Join(pointer, key), &before.Children[i], after.Member(key))...)
+	}
+	for i := range after.Children {
+		if key := after.Children[i].Key; before.Member(key) == nil {
+			fixes = append(fixes, differences(tree.Join(pointer, key), nil, &after.Children[i])...)
+		}
+	}
+	return fixes
+}
+
+// itemDifferences takes the first items that differ for the ones that were added or deleted.
+func itemDifferences(pointer string, before, after []tree.Node) (fixes []engine.Fix) {
+	for len(before)+len(after) > 0 {
+		var old, edited *tree.Node
+		same := len(before) > 0 && len(after) > 0 && tree.Equal(&before[0], &after[0])
+		surplus := len(before) - len(after)
+		if same || surplus >= 0 {
+			old, before = &before[0], before[1:]
+		}
+		if same || surplus <= 0 {
+			edited, after = &after[0], after[1:]
+		}
+		fixes = append(fixes, differences(pointer+"/*", old, edited)...)
+	}
+	return fixes
+}
+
+// fixName names a fix for its last key and old value: currency-us-dollars.
+func fixName(fix engine.Fix) string {
+	const mostWords = 5
+	words := func(text string) []string {
+		return strings.FieldsFunc(strings.ToLower(text), func(r rune) bool { return !unicode.IsLetter(r) && !unicode.IsDigit(r) })
+	}
+	path := strings.TrimRight(fix.Path, "/*")
+	name := words(path[strings.LastIndexByte(path, '/')+1:] + " " + showValue(fix.From))
+	return cmp.Or(strings.Join(name[:min(len(name), mostWords)], "-"), "fix")
+}

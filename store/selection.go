@@ -1,0 +1,102 @@
+package store
+
+import (
+	"context"
+
+	"github.com/RoaringBitmap/roaring/v2"
+)
+
+// Selection is a fixed set of records in load order, as they were seen at one moment. A decision
+// on it fails with a *ConflictError if someone else has changed one of them since.
+// It is an immutable value, and the zero Selection is empty.
+type Selection struct {
+	records *roaring.Bitmap
+	// seen is the version of the store at that moment.
+	seen int
+}
+
+func (s Selection) bitmap() *roaring.Bitmap {
+	if s.records == nil {
+		return roaring.New()
+	}
+	return s.records
+}
+
+// Len returns how many records are selected.
+func (s Selection) Len() int { return size(s.bitmap()) }
+
+// At returns the record number in a row, or 0 if there is no such row.
+func (s Selection) At(row int) int {
+	if row < 0 || row >= s.Len() {
+		return 0
+	}
+	number, _ := s.records.Select(uint32(row))
+	return int(number)
+}
+
+// Find returns the row of a record or, if it is not selected, of the first record after it.
+func (s Selection) Find(number int) (row int, found bool) {
+	if number < 1 {
+		return 0, false
+	}
+	return int(s.bitmap().Rank(uint32(number - 1))), s.bitmap().ContainsInt(number)
+}
+
+// Union returns the records of both selections. Marks are kept with Union and Without.
+func (s Selection) Union(other Selection) Selection {
+	switch {
+	case s.Len() == 0:
+		return other
+	case other.Len() == 0:
+		return s
+	default:
+		return Selection{roaring.Or(s.records, other.records), min(s.seen, other.seen)}
+	}
+}
+
+// Refresh adds the records of newer that come after the last of s, so that rows stay put while records arrive.
+func (s Selection) Refresh(newer Selection) Selection {
+	first, _ := newer.Find(s.At(s.Len()-1) + 1)
+	return s.Union(newer.Slice(first, newer.Len()))
+}
+
+// Without returns the records that are not in other.
+func (s Selection) Without(other Selection) Selection {
+	return Selection{roaring.AndNot(s.bitmap(), other.bitmap()), s.seen}
+}
+
+// Slice returns the rows from first up to but not including end.
+func (s Selection) Slice(first, end int) Selection {
+	first, end = max(first, 0), min(end, s.Len())
+	if first >= end {
+		return Selection{}
+	}
+	return Selection{roaring.And(s.records, span(s.At(first), s.At(end-1)+1)), s.seen}
+}
+
+// Only selects one record, as it was read.
+func Only(record *Record) Selection {
+	return Selection{roaring.BitmapOf(uint32(record.Number)), record.seen}
+}
+
+// SelectNumbers selects records by number, or returns ErrNoRecord.
+func (s *Store) SelectNumbers(ctx context.Context, numbers ...int) (Selection, error) {
+	return read(ctx, s, func(t *txn) (Selection, error) {
+		all, selected := t.lookUp(termAll), roaring.New()
+		for _, number := range numbers {
+			if number != int(uint32(number)) || !all.ContainsInt(number) {
+				return Selection{}, noRecord(number)
+			}
+			selected.AddInt(number)
+		}
+		return Selection{selected, t.version()}, nil
+	})
+}
+
+// requireStored fails if one of records has been purged.
+func (t *txn) requireStored(records *roaring.Bitmap) error {
+	if gone := roaring.AndNot(records, t.lookUp(termAll)); !gone.IsEmpty() {
+		return noRecord(int(gone.Minimum()))
+	}
+	return nil
+}

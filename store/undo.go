@@ -1,0 +1,92 @@
+package store
+
+import (
+	"cmp"
+	"context"
+	"slices"
+)
+
+// stacks are the tops of one user's undo and redo stacks. A step is on at most one of them,
+// and names the step below it.
+type stacks struct {
+	Undo int `json:"undo"`
+	Redo int `json:"redo"`
+}
+
+func stacksKey(user string) []byte { return []byte("user " + user) }
+
+// pushStep makes an event its user's next undo. The caller stores the event.
+func (t *txn) pushStep(step *eventRow) {
+	step.Below = decodeRow[stacks](t, t.get(tableStacks, stacksKey(step.User))).Undo
+	t.put(tableStacks, stacksKey(step.User), encodeJSON(stacks{Undo: step.Number}))
+}
+
+// Undo takes back this user's latest step, and returns that step. It fails with a
+// *ConflictError if someone has changed those records since.
+func (s *Store) Undo(ctx context.Context) (Event, error) { return s.turn(ctx, ActionUndo) }
+
+// Redo makes again the step that this user last undid, and returns it.
+func (s *Store) Redo(ctx context.Context) (Event, error) { return s.turn(ctx, ActionRedo) }
+
+// turn moves a step from one stack to the other. Nothing needs validating, so it is one transaction.
+func (s *Store) turn(ctx context.Context, action Action) (turned Event, err error) {
+	err = s.update(ctx, func(t *txn) error {
+		tops := decodeRow[stacks](t, t.get(tableStacks, stacksKey(s.user)))
+		from, to, nothing := &tops.Undo, &tops.Redo, ErrNothingToUndo
+		if action == ActionRedo {
+			from, to, nothing = to, from, ErrNothingToRedo
+		}
+		for *from != 0 && t.err == nil {
+			step := t.event(*from)
+			*from = step.Below
+			plan, err := t.planTurn(ctx, step.Number, action)
+			if err != nil {
+				return err
+			} else if len(plan.writes) == 0 {
+				continue // its records were purged
+			}
+			step.Below, *to, step.Undone = *to, step.Number, action == ActionUndo
+			t.putEvent(step)
+			t.put(tableStacks, stacksKey(s.user), encodeJSON(tops))
+			event := t.newEvent(action, s.user, step.String())
+			t.log(event, t.write(plan, event.Number))
+			turned = step.Event
+			return nil
+		}
+		return nothing
+	})
+	return turned, err
+}
+
+// planTurn restores to each record of a step its revision from before the step, or from after it.
+func (t *txn) planTurn(ctx context.Context, step int, action Action) (*Plan, error) {
+	plan := newPlan(action, "")
+	for number := range members(t.lookUp(eventTerm(step))) {
+		record, err := t.record(number, latest)
+		if err != nil {
+			return nil, err
+		}
+		revisions, err := t.revisions(number)
+		if err = cmp.Or(err, ctx.Err()); err != nil {
+			return nil, err
+		}
+		i := slices.IndexFunc(revisions, func(rev revision) bool { return rev.event == step })
+		if i < 0 {
+			continue // a retry that did not approve this record
+		}
+		expected, restored := revisions[i], revisions[i-1]
+		if action == ActionRedo {
+			expected, restored = restored, expected
+		}
+		if record.revision.made != expected.made {
+			return nil, t.conflict(number, &record.revision)
+		}
+		e := effectOf(record, func(*Record) (revision, error) { return restored, nil })
+		if e.err != nil {
+			return nil, e.err
+		} else if e.after != nil {
+			plan.add(&e, restored.made)
+		}
+	}
+	return plan, nil
+}
