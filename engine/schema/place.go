@@ -1,0 +1,214 @@
+package schema
+
+import (
+	"encoding/json"
+	"maps"
+	"math/big"
+	"slices"
+	"strings"
+	"sync"
+
+	"github.com/santhosh-tekuri/jsonschema/v5"
+)
+
+// place is every subschema that may be applied to one value, whichever branches are taken.
+// All are answered in one visit, so a recursive union takes linear time.
+type place struct {
+	id     int
+	schema *Schema
+	subs   conjunction
+	once   sync.Once
+	sight
+}
+
+// answers has one byte for each subschema of a place: 1 if the library accepts the value, else 0.
+type answers string
+
+func (p *place) accepts(found answers, sub *subschema) bool {
+	return found[slices.Index(p.subs, sub)] == 1
+}
+
+// sight is what the keywords at a place can tell apart.
+type sight struct {
+	weight int
+	// whole means that a keyword compares whole lists or objects.
+	whole bool
+
+	// Strings.
+	texts    map[string]int // those in enum or const, numbered from 1
+	lengths  []int          // sorted, as are the other bounds
+	patterns []*pattern
+	formats  []func(any) bool
+	content  bool // the text is decoded
+
+	// Numbers.
+	bounds   []float64 // with those in enum or const
+	decimals int       // the most decimal places that a multipleOf such as 0.01 allows
+	digits   bool      // another multipleOf reads every digit
+
+	// Objects.
+	memberCounts []int
+	named        map[string]*slot
+	unnamed      slot
+	keyPatterns  []*pattern
+	keys         *place // from propertyNames; nil if there is none
+
+	// Lists.
+	itemCounts []int
+	items      []slot // the last is for every item from there on
+	counted    bool   // contains counts the items that fit
+}
+
+// slot is a key or an index that the keywords at a place tell from the others.
+type slot struct {
+	id    int    // 0 for any other
+	place *place // nil if nothing is applied to the child
+}
+
+// placeOf returns the one place for these subschemas, or nil if there are none.
+func (s *Schema) placeOf(subs conjunction) *place {
+	if len(subs) == 0 {
+		return nil
+	}
+	subs = slices.SortedFunc(slices.Values(subs), func(a, b *subschema) int { return a.id - b.id })
+	key := subs.key()
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	if s.places[key] == nil {
+		s.places[key] = &place{id: len(s.places), schema: s, subs: subs}
+	}
+	return s.places[key]
+}
+
+// survey fills in the sight, when the first value reaches the place.
+func (p *place) survey() {
+	var applied []*subschema
+	seen := map[*subschema]bool{}
+	for queue := slices.Clone(p.subs); len(queue) > 0; queue = queue[1:] {
+		if sub := queue[0]; !seen[sub] {
+			seen[sub], applied, queue = true, append(applied, sub), append(queue, sub.inPlace...)
+		}
+	}
+	for _, sub := range p.subs {
+		p.weight += sub.weight
+	}
+	p.texts = map[string]int{}
+	for _, sub := range applied {
+		p.surveyValue(sub)
+	}
+	p.surveyMembers(applied)
+	p.surveyItems(applied)
+	slices.Sort(p.bounds)
+}
+
+func (p *place) surveyValue(sub *subschema) {
+	c := sub.compiled
+	members := slices.Concat(c.Enum, c.Constant)
+	if sub.whole != nil {
+		p.whole, members = true, slices.Concat(sub.whole.Enum, sub.whole.Constant)
+	}
+	for _, member := range members {
+		switch member := member.(type) {
+		case string:
+			if p.texts[member] == 0 {
+				p.texts[member] = len(p.texts) + 1
+			}
+		case json.Number:
+			bound, _ := member.Float64() // out of range gives an infinity, which keeps the order
+			p.bounds = append(p.bounds, bound)
+		}
+	}
+	p.lengths = withCounts(p.lengths, c.MinLength, c.MaxLength)
+	if sub.pattern != nil {
+		p.patterns = append(p.patterns, sub.pattern)
+	}
+	if check := formatCheck(c.Format); check != nil {
+		p.formats = append(p.formats, check)
+	}
+	p.content = p.content || readsContent(c)
+	p.bounds = append(p.bounds, numberBounds(c)...)
+	if step := c.MultipleOf; step != nil {
+		denominator := step.Denom().String()
+		if step.Num().String() == "1" && strings.TrimRight(denominator, "0") == "1" {
+			p.decimals = max(p.decimals, len(denominator)-1)
+		} else {
+			p.digits = true
+		}
+	}
+}
+
+func numberBounds(c *jsonschema.Schema) (bounds []float64) {
+	for _, bound := range []*big.Rat{c.Minimum, c.ExclusiveMinimum, c.Maximum, c.ExclusiveMaximum} {
+		if bound != nil {
+			nearest, _ := bound.Float64()
+			bounds = append(bounds, nearest)
+		}
+	}
+	return bounds
+}
+
+// withCounts adds the bounds that are set, and keeps the list sorted.
+func withCounts(counts []int, bounds ...int) []int {
+	for _, bound := range bounds {
+		if i, found := slices.BinarySearch(counts, bound); bound >= 0 && !found {
+			counts = slices.Insert(counts, i, bound)
+		}
+	}
+	return counts
+}
+
+func (p *place) surveyMembers(applied []*subschema) {
+	var keys, anyMember, unnamed conjunction
+	for _, sub := range applied {
+		p.memberCounts = withCounts(p.memberCounts, sub.compiled.MinProperties, sub.compiled.MaxProperties)
+		keys, anyMember, unnamed = keys.with(sub.names), anyMember.with(sub.unevaluatedMembers), unnamed.with(sub.additional)
+		for _, property := range sub.patterns {
+			p.keyPatterns, anyMember = append(p.keyPatterns, property.pattern), anyMember.with(property.schema)
+		}
+	}
+	p.keys, p.unnamed.place = p.schema.placeOf(keys), p.schema.placeOf(anyMember.with(unnamed...))
+	p.named = map[string]*slot{}
+	for _, sub := range applied {
+		for _, key := range sub.namedKeys() {
+			if p.named[key] != nil {
+				continue
+			}
+			subs := anyMember
+			for _, sub := range applied {
+				subs = subs.with(sub.forMember(key, func(*pattern) bool { return false })...)
+			}
+			p.named[key] = &slot{id: len(p.named) + 1, place: p.schema.placeOf(subs)}
+		}
+	}
+}
+
+// namedKeys returns each key that a keyword of s names.
+func (s *subschema) namedKeys() []string {
+	c := s.compiled
+	keys := slices.Concat(s.propertyNames(), c.Required, slices.Collect(maps.Keys(c.DependentSchemas)))
+	for key, needed := range c.DependentRequired {
+		keys = append(append(keys, key), needed...)
+	}
+	for key, dependency := range c.Dependencies {
+		needed, _ := dependency.([]string)
+		keys = append(append(keys, key), needed...)
+	}
+	return keys
+}
+
+func (p *place) surveyItems(applied []*subschema) {
+	longest := 0
+	for _, sub := range applied {
+		longest = max(longest, len(sub.prefix))
+		p.itemCounts = withCounts(p.itemCounts, sub.compiled.MinItems, sub.compiled.MaxItems)
+		p.counted = p.counted || sub.contains != nil
+	}
+	p.items = make([]slot, longest+1)
+	for i := range p.items {
+		var subs conjunction
+		for _, sub := range applied {
+			subs = subs.with(sub.forItem(i), sub.contains, sub.unevaluatedItems)
+		}
+		p.items[i] = slot{id: (i + 1) % len(p.items), place: p.schema.placeOf(subs)}
+	}
+}

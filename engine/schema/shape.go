@@ -1,0 +1,191 @@
+package schema
+
+import (
+	"slices"
+	"strconv"
+	"strings"
+	"sync"
+
+	"github.com/seam/seam/engine/tree"
+)
+
+// Shape is what a schema says of one place in a value, with $ref followed and allOf merged.
+// It guides coercion and editing, and never decides validity: Valid does.
+// A nil *Shape is a place that the schema says nothing of, and every method takes one.
+// Shapes may form a cycle. The slices that its methods return must not be changed.
+type Shape struct {
+	schema *Schema
+	// options define the shape: a value is valid here if it is valid under one of them.
+	options []conjunction
+	// branch means that the one option has every union in it settled.
+	branch bool
+
+	once         sync.Once // the rest is filled in on first use
+	place        *place
+	alternatives []alternative
+	branches     []*Shape
+	types        Types
+	format       string
+	description  string
+	enum         []tree.Node
+	properties   []Property
+	named        map[string]int // index in properties
+	keyPatterns  []*pattern
+	unnamed      *Shape   // for a key that no pattern matches
+	matched      sync.Map // for the other keys, by the set of patterns that they match
+	keys         *Shape   // from propertyNames
+	items        []*Shape // the last is for every item from there on
+}
+
+// Property is a key that a schema names.
+type Property struct {
+	Name     string
+	Required bool
+	Shape    *Shape
+}
+
+// shapeOf returns the one shape for these options, or nil if there are none.
+func (s *Schema) shapeOf(options ...conjunction) *Shape { return s.intern(options, false) }
+
+func (s *Schema) intern(options []conjunction, branch bool) *Shape {
+	var keys []string
+	var distinct []conjunction
+	for _, option := range options {
+		if key := option.key(); key != "" && !slices.Contains(keys, key) {
+			keys, distinct = append(keys, key), append(distinct, option)
+		}
+	}
+	if distinct == nil {
+		return nil
+	}
+	key := strconv.FormatBool(branch) + strings.Join(keys, "|")
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	if s.shapes[key] == nil {
+		s.shapes[key] = &Shape{schema: s, options: distinct, branch: branch}
+	}
+	return s.shapes[key]
+}
+
+// unconstrained answers for the nil Shape.
+var unconstrained = &Shape{types: AnyType, items: []*Shape{nil}}
+
+func (s *Shape) load() *Shape {
+	if s == nil {
+		return unconstrained
+	}
+	s.once.Do(s.merge)
+	return s
+}
+
+// Types returns the types that can be valid here, across all branches. Enum and const narrow it.
+func (s *Shape) Types() Types { return s.load().types }
+
+// Format returns the format of a string here, or "".
+func (s *Shape) Format() string { return s.load().format }
+
+// Description returns the schema's description of this place, else its title.
+func (s *Shape) Description() string { return s.load().description }
+
+// Enum returns the members of enum, or the one const.
+func (s *Shape) Enum() []tree.Node { return s.load().enum }
+
+// Properties returns the keys named by properties or required, in the schema's order.
+// On a union, a key is Required if every branch for an object requires it.
+func (s *Shape) Properties() []Property { return s.load().properties }
+
+// Property returns the named key of Properties.
+func (s *Shape) Property(name string) (Property, bool) {
+	if i, ok := s.load().named[name]; ok {
+		return s.properties[i], true
+	}
+	return Property{}, false
+}
+
+// Member returns the shape of an object's value for key, from properties,
+// patternProperties or additionalProperties. It is nil where no value is allowed.
+func (s *Shape) Member(key string) *Shape { return allowing(s.member(key)) }
+
+// Forbids reports whether no value at all is allowed for key.
+func (s *Shape) Forbids(key string) bool {
+	if s.member(key).Types() == 0 {
+		return true
+	}
+	keys := s.load().keys
+	return keys != nil && !keys.Valid(&tree.Node{Kind: tree.String, Text: key})
+}
+
+// Item returns the shape of a list's item at index. It is nil where no item is allowed.
+func (s *Shape) Item(index int) *Shape {
+	items := s.load().items
+	return allowing(items[min(max(index, 0), len(items)-1)])
+}
+
+func allowing(s *Shape) *Shape {
+	if s.Types() == 0 {
+		return nil
+	}
+	return s
+}
+
+// Branches returns the alternatives of a union (anyOf, oneOf, or if with then and else),
+// each merged with the keywords beside the union and none a union itself. It is nil where
+// there is no union, or where the only alternative is null: that is one Shape with Null
+// among its Types. On a union, Enum, Properties, Member and Item cover all branches.
+func (s *Shape) Branches() []*Shape { return s.load().branches }
+
+func (s *Shape) member(key string) *Shape {
+	s = s.load()
+	if i, ok := s.named[key]; ok {
+		return s.properties[i].Shape
+	}
+	var room [16]byte
+	matched := room[:0]
+	for _, pattern := range s.keyPatterns {
+		matched = appendBool(matched, fits(pattern, key))
+	}
+	if !slices.Contains(matched, 1) {
+		return s.unnamed
+	}
+	shape, ok := s.matched.Load(string(matched))
+	if !ok {
+		shape, _ = s.matched.LoadOrStore(string(matched), s.mergeMember(key))
+	}
+	return shape.(*Shape)
+}
+
+// fits is a match that may be given up, since a shape only guides.
+func fits(p *pattern, key string) bool {
+	matched, _ := p.match(key)
+	return matched
+}
+
+// At returns the shape at a JSON Pointer in value, choosing branches by what value holds.
+// The last step need not exist in value. At the tag of a union, it covers every branch.
+func (s *Shape) At(value *tree.Node, pointer string) *Shape {
+	steps, err := tree.Split(pointer)
+	if err != nil {
+		return nil
+	}
+	for _, step := range steps {
+		if value != nil && !isTag(s.Branches(), step) {
+			s = s.Choose(value)
+		}
+		index, err := strconv.Atoi(step)
+		isList := value != nil && value.Kind == tree.Array || (value == nil || !value.IsContainer()) && s.Types()&Object == 0
+		switch {
+		case !isList:
+			s = s.Member(step)
+		case step == "-" && value != nil:
+			s = s.Item(len(value.Children))
+		case err == nil:
+			s = s.Item(index)
+		default:
+			return nil
+		}
+		if value != nil {
+			value = value.At(tree.Join("", step))
+		}
+	}
+	return s
+}

@@ -1,0 +1,234 @@
+package schema
+
+import (
+	"cmp"
+	"maps"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/santhosh-tekuri/jsonschema/v5"
+
+	"github.com/seam/seam/engine/tree"
+)
+
+const maxViolations = 100
+
+// Violation is one way in which a value breaks a schema.
+type Violation struct {
+	// Kind is one of type, enum, required, unknown-key, format, pattern, range, length,
+	// unique, union, schema (any other keyword) and limit (too many steps to validate).
+	Kind string
+	// Path is the JSON Pointer of the value; for required and unknown-key, of that key.
+	Path string
+	// Message says what is wrong, without the path: "US Dollars" is not one of USD, EUR, GBP.
+	Message string
+	// Shape is the schema at Path.
+	Shape *Shape
+}
+
+// Violations returns what the validator finds wrong with value, in the order of the
+// value's text, and nil when it is valid. There are at most 100. Those of a list or an
+// object itself, such as a missing key, come before those of its children.
+func (s *Shape) Violations(value *tree.Node) []Violation {
+	if s == nil {
+		return nil
+	}
+	s.load()
+	r := report{schema: s.schema, room: maxViolations}
+	limit := validate(func(v *validation) {
+		v.containers, r.validation = map[*tree.Node]answers{}, v
+		if !s.accepts(v.answer(s.place, value)) {
+			r.explainShape(s, site{value: value, place: s.place, shape: s})
+		}
+	})
+	if limit != "" {
+		return []Violation{{Kind: "limit", Message: string(limit), Shape: s}}
+	}
+	return r.found
+}
+
+// report turns the library's errors into violations. It goes down only into the children that it
+// has room to report.
+type report struct {
+	schema     *Schema
+	validation *validation
+	found      []Violation
+	room       int
+	// brief is set while one branch of a union is summed up, so that its own unions are not.
+	brief bool
+}
+
+// site is a value with what is known of its place.
+type site struct {
+	value  *tree.Node
+	path   string
+	place  *place
+	shape  *Shape
+	parent *tree.Node
+}
+
+// failure is a subschema that a value fails, with the library's error if that is at hand.
+type failure struct {
+	sub *subschema
+	err *jsonschema.ValidationError
+}
+
+// findings are the violations of one value, and the failures of its children by index.
+type findings struct {
+	site
+	own      []Violation
+	children map[int][]failure
+	// branches are the failed unions' meant branches, which tell the shapes of the children.
+	meant    conjunction
+	reported map[string]bool // locations of keywords
+	level    any
+	slots    []child
+}
+
+func (f *findings) add(kind, message string) {
+	f.own = append(f.own, Violation{Kind: kind, Path: f.path, Message: message, Shape: f.shape})
+}
+
+func (f *findings) addAtKey(kind, key, message string) {
+	f.own = append(f.own, Violation{Kind: kind, Path: tree.Join(f.path, key), Message: message})
+}
+
+func (r *report) explainShape(s *Shape, at site) {
+	r.explainWith(at, func(f *findings) {
+		if len(s.options) == 1 {
+			r.collectAll(f, s.options[0])
+			return
+		}
+		r.collectUnion(f, s.options, func(f *findings, i int) { r.collectAll(f, s.options[i]) })
+	})
+}
+
+func (r *report) collectAll(f *findings, subs conjunction) {
+	for _, sub := range subs {
+		r.collect(f, sub.judge(f.level))
+	}
+}
+
+func (r *report) explainWith(at site, collect func(*findings)) {
+	f := &findings{site: at, children: map[int][]failure{}, reported: map[string]bool{}}
+	v := r.validation
+	if r.schema.scoped {
+		f.level = v.openScoped(at.value, 0)
+	} else {
+		base := len(v.children)
+		defer func() { v.children = v.children[:base] }()
+		f.slots = v.pushChildren(at.place, at.value)
+		f.level = at.place.open(at.value, f.slots)
+	}
+	collect(f)
+	r.emit(f)
+}
+
+// emit reports the violations of a value, and then those of its children.
+func (r *report) emit(f *findings) {
+	// A wrong type is the cause of whatever else is wrong with the value.
+	if i := slices.IndexFunc(f.own, func(v Violation) bool { return v.Kind == "type" && v.Path == f.path }); i >= 0 {
+		f.own, f.children = f.own[i:i+1], nil
+	}
+	shape := f.shape
+	if shape.Branches() != nil && f.value.IsContainer() {
+		shape = f.chosen()
+	}
+	for _, violation := range f.own {
+		if violation.Path != f.path {
+			steps, _ := tree.Split(violation.Path) // made by Join
+			violation.Shape = f.memberShape(shape, steps[len(steps)-1])
+		}
+		if len(r.found) < r.room && !slices.Contains(r.found, violation) {
+			r.found = append(r.found, violation)
+		}
+	}
+	for _, i := range slices.Sorted(maps.Keys(f.children)) {
+		if len(r.found) == r.room {
+			return
+		}
+		r.explainChild(f, shape, i)
+	}
+}
+
+// chosen returns the branch of the value's shape that the violations are about.
+func (f *findings) chosen() *Shape {
+	branches := slices.DeleteFunc(slices.Clone(f.shape.Branches()), func(branch *Shape) bool {
+		return slices.ContainsFunc(f.meant, func(sub *subschema) bool { return !slices.Contains(branch.options[0], sub) })
+	})
+	if meant := likeliest(branches, f.value); len(meant) > 0 {
+		return meant[0]
+	}
+	return f.shape
+}
+
+func (f *findings) memberShape(chosen *Shape, key string) *Shape {
+	if isTag(f.shape.Branches(), key) {
+		return f.shape.Member(key)
+	}
+	return chosen.Member(key)
+}
+
+func (r *report) explainChild(f *findings, chosen *Shape, i int) {
+	at := site{value: &f.value.Children[i], path: tree.Join(f.path, f.value.Step(i)), shape: chosen.Item(i), parent: f.value}
+	if f.value.Kind == tree.Object {
+		at.shape = f.memberShape(chosen, at.value.Key)
+	}
+	if f.slots != nil {
+		at.place = f.slots[i].slot.place
+	}
+	failures := f.children[i]
+	slices.SortStableFunc(failures, func(a, b failure) int { return a.sub.id - b.sub.id })
+	r.explainWith(at, func(f *findings) {
+		for _, failed := range failures {
+			if failed.err == nil {
+				failed.err = failed.sub.judge(f.level)
+			}
+			r.collect(f, failed.err)
+		}
+	})
+}
+
+// origin returns the subschema and the keyword that an error comes from.
+func (r *report) origin(err *jsonschema.ValidationError) (sub *subschema, keyword, rest string) {
+	id, path, _ := strings.Cut(strings.TrimPrefix(err.AbsoluteKeywordLocation, "#"), "/")
+	keyword, rest, _ = strings.Cut(path, "/")
+	index, _ := strconv.Atoi(id) // written by the linker
+	return r.schema.subschemas[index], keyword, rest
+}
+
+// collect walks the library's errors for one level of a value.
+func (r *report) collect(f *findings, err *jsonschema.ValidationError) {
+	if err == nil {
+		return
+	}
+	sub, keyword, _ := r.origin(err)
+	switch {
+	case keyword == "" && err.Message == gateMessage:
+		index, _ := strconv.Atoi(err.InstanceLocation) // written by the gate
+		failed := failure{sub: sub}
+		if err.Causes != nil {
+			failed.err = err.Causes[0]
+		}
+		f.children[index] = append(f.children[index], failed)
+	case err.Causes != nil && keyword == "anyOf":
+		r.collectBranches(f, sub.anyOf, err.Causes)
+	case err.Causes != nil && keyword == "oneOf":
+		r.collectBranches(f, sub.oneOf, err.Causes)
+	case err.Causes != nil && keyword != "minContains" && keyword != "propertyNames":
+		for _, cause := range inOrder(err.Causes) {
+			r.collect(f, cause)
+		}
+	case !f.reported[err.AbsoluteKeywordLocation]:
+		f.reported[err.AbsoluteKeywordLocation] = true
+		r.word(f, err)
+	}
+}
+
+// inOrder sorts errors, which the library gathers from maps.
+func inOrder(errs []*jsonschema.ValidationError) []*jsonschema.ValidationError {
+	return slices.SortedStableFunc(slices.Values(errs), func(a, b *jsonschema.ValidationError) int {
+		return cmp.Or(cmp.Compare(a.KeywordLocation, b.KeywordLocation), cmp.Compare(a.AbsoluteKeywordLocation, b.AbsoluteKeywordLocation))
+	})
+}
