@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"math/rand/v2"
 	"reflect"
+	"slices"
 	"strings"
 	"testing"
 
@@ -171,6 +172,10 @@ func agree(t *testing.T, seed uint64, values int) (valid, invalid int) {
 		value := parse(t, g.value(g.IntN(4)))
 		if len(value.Children) > 1 && value.Kind == tree.Object && g.IntN(8) == 0 {
 			value.Children[0].Key = value.Children[1].Key
+		}
+		if len(value.Children) > 0 && value.Kind == tree.Array && g.IntN(20) == 0 {
+			// Long enough that items are left out of what the library is given.
+			value.Children = slices.Concat(slices.Repeat(value.Children, 110), parse(t, "["+g.value(1)+"]").Children)
 		}
 		want := plain.Validate(value.Any()) == nil
 		violations := root.Violations(value)

@@ -133,7 +133,8 @@ func (l *linker) linkValue(sub *subschema) {
 			c.Pattern, c.Extensions["pattern"] = nil, sub.pattern
 		}
 	}
-	c.ContentSchema = nil // the library asserts it only in draft 7, which has no such keyword
+	// The library asserts these where no draft has them.
+	c.ContentSchema, c.RegexProperties = nil, false
 }
 
 func isContainer(value any) bool {

@@ -155,7 +155,7 @@ func wordType(value *tree.Node, allowed Types) string {
 
 func wordEnum(value *tree.Node, members []tree.Node) string {
 	if len(members) == 1 {
-		return fmt.Sprintf("expected %s, but found %s", show(&members[0]), show(value))
+		return fmt.Sprintf("expected %s, but found %s", shorten(string(members[0].JSON())), describe(value))
 	}
 	// Quotes are left off only where nothing could be mistaken without them.
 	bare := value.Kind == tree.String && !slices.ContainsFunc(members, func(member tree.Node) bool {

@@ -76,7 +76,7 @@ func CompileWith(text []byte, readFile func(path string) ([]byte, error)) (*Sche
 		return nil, err
 	}
 	s.root = s.shapeOf(conjunction{root})
-	s.checksNothing = root.acceptsAll(map[*subschema]bool{})
+	s.checksNothing = !canFail(s.subschemas)[root]
 	return s, nil
 }
 

@@ -50,9 +50,10 @@ func (s *Schema) shapeOf(options ...conjunction) *Shape { return s.intern(option
 func (s *Schema) intern(options []conjunction, branch bool) *Shape {
 	var keys []string
 	var distinct []conjunction
+	seen := map[string]bool{"": true} // an empty option says nothing
 	for _, option := range options {
-		if key := option.key(); key != "" && !slices.Contains(keys, key) {
-			keys, distinct = append(keys, key), append(distinct, option)
+		if key := option.key(); !seen[key] {
+			seen[key], keys, distinct = true, append(keys, key), append(distinct, option)
 		}
 	}
 	if distinct == nil {

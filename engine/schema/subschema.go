@@ -1,6 +1,7 @@
 package schema
 
 import (
+	"maps"
 	"slices"
 	"strconv"
 
@@ -77,12 +78,7 @@ func (c conjunction) key() string {
 
 // forMember returns what properties, patternProperties and additionalProperties apply to a key.
 func (s *subschema) forMember(key string, matches func(*pattern) bool) conjunction {
-	return s.forMatching(s.properties[key], matches)
-}
-
-// forMatching is forMember for a key whose entry in properties, if any, is named.
-func (s *subschema) forMatching(named *subschema, matches func(*pattern) bool) conjunction {
-	applied := conjunction{}.with(named)
+	applied := conjunction{}.with(s.properties[key])
 	for _, property := range s.patterns {
 		if matches(property.pattern) {
 			applied = applied.with(property.schema)
@@ -122,26 +118,29 @@ func (s *subschema) annotation(keyword string) string {
 	return ""
 }
 
-// acceptsAll reports whether no value can fail. It takes a subschema that it has already met to
-// accept all, which is right for a cycle, and seen then holds the true answer.
-func (s *subschema) acceptsAll(seen map[*subschema]bool) bool {
-	if answer, ok := seen[s]; ok {
-		return answer
+// canFail returns the subschemas that some value may fail. It errs towards saying that one can.
+func canFail(subs []*subschema) map[*subschema]bool {
+	failing := map[*subschema]bool{}
+	fails := func(sub *subschema) bool { return failing[sub] }
+	for known := -1; known < len(failing); {
+		known = len(failing)
+		for _, s := range slices.Backward(subs) {
+			if !failing[s] && (s.asserts() || len(s.oneOf) > 1 || slices.ContainsFunc(s.mustHold(), fails) ||
+				s.anyOf != nil && !slices.ContainsFunc(s.anyOf, func(sub *subschema) bool { return !fails(sub) })) {
+				failing[s] = true
+			}
+		}
 	}
-	seen[s] = true
-	accepts := func(sub *subschema) bool { return sub.acceptsAll(seen) }
-	applied := conjunction(s.all).with(s.prefix...).with(s.names, s.additional, s.unevaluatedMembers, s.rest, s.unevaluatedItems)
-	for _, name := range s.propertyNames() {
-		applied = append(applied, s.properties[name])
-	}
+	return failing
+}
+
+// mustHold returns the subschemas whose failure, on the value or a child, is a failure of s.
+func (s *subschema) mustHold() []*subschema {
+	subs := slices.Concat(s.all, s.oneOf, s.prefix, slices.Collect(maps.Values(s.properties)))
 	for _, property := range s.patterns {
-		applied = append(applied, property.schema)
+		subs = append(subs, property.schema)
 	}
-	seen[s] = !s.asserts() &&
-		!slices.ContainsFunc(applied, func(sub *subschema) bool { return !accepts(sub) }) &&
-		(s.anyOf == nil || slices.ContainsFunc(s.anyOf, accepts)) &&
-		(s.oneOf == nil || len(s.oneOf) == 1 && accepts(s.oneOf[0]))
-	return seen[s]
+	return append(subs, s.names, s.additional, s.unevaluatedMembers, s.rest, s.unevaluatedItems)
 }
 
 // asserts reports whether s has a keyword that can fail a value by itself.

@@ -30,14 +30,17 @@ func (r *report) collectUnion(f *findings, options []conjunction, collect func(f
 		shapes[i] = r.schema.shapeOf(option)
 	}
 	meant := likeliest(shapes, f.value)
-	if len(meant) > 1 && r.collectTag(f, meant, shapes) {
+	if collectTag(f, meant, shapes) {
 		return
+	}
+	collectOption := func(f *findings, option *Shape) {
+		i := slices.Index(shapes, option)
+		f.meant = f.meant.with(options[i]...)
+		collect(f, i)
 	}
 	switch {
 	case len(meant) == 1:
-		i := slices.Index(shapes, meant[0])
-		f.meant = f.meant.with(options[i]...)
-		collect(f, i)
+		collectOption(f, meant[0])
 	case union.Types() == 0:
 		f.add(wordForbidden(f.site))
 	case len(meant) == 0:
@@ -45,21 +48,20 @@ func (r *report) collectUnion(f *findings, options []conjunction, collect func(f
 	case !slices.ContainsFunc(meant, func(option *Shape) bool { return option.Enum() == nil }):
 		f.add("enum", wordEnum(f.value, union.Enum()))
 	default:
-		var summaries []string
-		for _, option := range meant[:min(len(meant), maxSummaries)] {
-			summary := r.summarise(f, func(f *findings) { collect(f, slices.Index(shapes, option)) })
-			if summary != "" && !slices.Contains(summaries, summary) {
-				summaries = append(summaries, summary)
-			}
+		summaries := r.summarise(f, meant, collectOption)
+		if len(summaries) == 1 && len(meant) <= maxSummaries {
+			collectOption(f, meant[0]) // whichever was meant, the same thing is wrong
+			return
 		}
 		message := fmt.Sprintf("%s fits none of the %d alternatives", show(f.value), len(options))
 		f.add("union", strings.TrimSuffix(message+": "+strings.Join(summaries, "; or "), ": "))
 	}
 }
 
-// collectTag reports a tag that is missing or names no option, where nothing else tells them apart.
-func (r *report) collectTag(f *findings, meant, options []*Shape) bool {
-	if f.value.Kind != tree.Object {
+// collectTag reports a tag that names no option, or one that is missing where nothing else
+// tells the options apart.
+func collectTag(f *findings, meant, options []*Shape) bool {
+	if f.value.Kind != tree.Object || len(meant) == 0 {
 		return false
 	}
 	for _, property := range meant[0].Properties() {
@@ -68,10 +70,10 @@ func (r *report) collectTag(f *findings, meant, options []*Shape) bool {
 		}
 		members := tagMembers(options, property.Name)
 		switch tag := f.value.Member(property.Name); {
-		case tag == nil && property.Required:
+		case tag == nil && property.Required && len(meant) > 1:
 			f.addAtKey("required", property.Name, wordRequired(property.Name))
 			return true
-		case tag != nil && !hasMember(members, tag):
+		case tag != nil && !spellsMember(members, tag):
 			f.addAtKey("enum", property.Name, wordEnum(tag, members))
 			return true
 		}
@@ -86,22 +88,28 @@ func tagMembers(options []*Shape, key string) (members []tree.Node) {
 	return members
 }
 
-// summarise returns the first violation of one option, with its path from the value.
-func (r *report) summarise(f *findings, collect func(*findings)) string {
+// summarise words the first violation of each of the first options, without repeats.
+func (r *report) summarise(f *findings, options []*Shape, collect func(*findings, *Shape)) (summaries []string) {
 	if r.brief {
-		return ""
+		return nil
 	}
-	first := report{schema: r.schema, validation: r.validation, room: 1, brief: true}
-	option := &findings{site: f.site, children: map[int][]failure{}, reported: map[string]bool{}, level: f.level, slots: f.slots}
-	r.brief = true // collect belongs to r
-	collect(option)
-	r.brief = false
-	if first.emit(option); first.found == nil {
-		return ""
+	found, room := r.found, r.room
+	defer func() { r.found, r.room, r.brief = found, room, false }()
+	for _, option := range options[:min(len(options), maxSummaries)] {
+		r.found, r.room, r.brief = nil, 1, true
+		own := newFindings(f.site)
+		own.level, own.slots = f.level, f.slots
+		collect(own, option)
+		r.emit(own)
+		for _, violation := range r.found {
+			summary := violation.Message
+			if path := strings.TrimPrefix(violation.Path, f.path); path != "" && violation.Kind != "required" {
+				summary = "at " + path + ", " + summary
+			}
+			if !slices.Contains(summaries, summary) {
+				summaries = append(summaries, summary)
+			}
+		}
 	}
-	violation := first.found[0]
-	if path := strings.TrimPrefix(violation.Path, f.path); path != "" && violation.Kind != "required" {
-		return "at " + path + ", " + violation.Message
-	}
-	return violation.Message
+	return summaries
 }

@@ -16,8 +16,8 @@ const (
 	// maxSteps bounds one validation. A step is one subschema applied to one value. Steps are
 	// counted whether or not the answer was remembered, so the outcome never depends on the past.
 	maxSteps = 100_000_000
-	// scopedSteps is the cost of a step in a scoped schema, for each level of depth: nothing is
-	// remembered there, and the library's work on each error grows with the depth.
+	// scopedSteps is the cost of a step at the top of a scoped schema, where nothing is remembered.
+	// It grows with the square of the depth, as the library's work on each error does.
 	scopedSteps = 40
 	// maxPooled is the most children that a validation keeps room for once it has ended.
 	maxPooled = 1 << 12
@@ -235,7 +235,7 @@ func (g gate) Validate(ctx jsonschema.ValidationContext, value any) error {
 	var causes []*jsonschema.ValidationError
 	if v := child.validation; v != nil {
 		node := &child.parent.Children[child.index]
-		v.spend(scopedSteps * (child.depth*g.sub.weight + len(node.Children)))
+		v.spend(scopedSteps * (g.sub.weight*child.depth*(1+child.depth/4) + len(node.Children)))
 		cause, failed := errors.AsType[*jsonschema.ValidationError](ctx.Validate(g.sub.compiled, "", v.openScoped(node, child.depth), "child"))
 		if !failed {
 			return nil

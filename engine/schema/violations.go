@@ -48,6 +48,11 @@ func (s *Shape) Violations(value *tree.Node) []Violation {
 	return r.found
 }
 
+// repeats is also true where two keywords ask for the same key, or forbid it.
+func (v Violation) repeats(other Violation) bool {
+	return v.Kind == other.Kind && v.Path == other.Path && (v.Message == other.Message || v.Kind == "required" || v.Kind == "unknown-key")
+}
+
 // report turns the library's errors into violations. It goes down only into the children that it
 // has room to report.
 type report struct {
@@ -79,11 +84,16 @@ type findings struct {
 	site
 	own      []Violation
 	children map[int][]failure
-	// branches are the failed unions' meant branches, which tell the shapes of the children.
+	// meant are the failed unions' likeliest branches, which tell the shapes of the children.
 	meant    conjunction
 	reported map[string]bool // locations of keywords
-	level    any
-	slots    []child
+	// level is the value as the library takes it, and slots are its children.
+	level any
+	slots []child
+}
+
+func newFindings(at site) *findings {
+	return &findings{site: at, children: map[int][]failure{}, reported: map[string]bool{}}
 }
 
 func (f *findings) add(kind, message string) {
@@ -111,7 +121,7 @@ func (r *report) collectAll(f *findings, subs conjunction) {
 }
 
 func (r *report) explainWith(at site, collect func(*findings)) {
-	f := &findings{site: at, children: map[int][]failure{}, reported: map[string]bool{}}
+	f := newFindings(at)
 	v := r.validation
 	if r.schema.scoped {
 		f.level = v.openScoped(at.value, 0)
@@ -140,7 +150,7 @@ func (r *report) emit(f *findings) {
 			steps, _ := tree.Split(violation.Path) // made by Join
 			violation.Shape = f.memberShape(shape, steps[len(steps)-1])
 		}
-		if len(r.found) < r.room && !slices.Contains(r.found, violation) {
+		if len(r.found) < r.room && !slices.ContainsFunc(r.found, violation.repeats) {
 			r.found = append(r.found, violation)
 		}
 	}

@@ -1,0 +1,73 @@
+package schema
+
+import (
+	"fmt"
+	"math/rand/v2"
+	"strings"
+	"testing"
+
+	"github.com/seam/seam/engine/tree"
+)
+
+const benchSchema = `{"type":"object","additionalProperties":false,"required":["number","vendor","issued","currency","lines","total"],
+	"properties":{"number":{"type":"string","minLength":1},"vendor":{"type":"string"},"issued":{"type":"string","format":"date"},
+		"due":{"anyOf":[{"type":"string","format":"date"},{"type":"null"}]},"currency":{"enum":["USD","EUR","GBP"]},
+		"lines":{"type":"array","minItems":1,"items":{"$ref":"#/$defs/line"}},"total":{"type":"number","minimum":0,"multipleOf":0.01}},
+	"$defs":{"line":{"type":"object","additionalProperties":false,"required":["sku","qty","price"],
+		"properties":{"sku":{"type":"string"},"description":{"anyOf":[{"type":"string"},{"type":"null"}]},
+			"qty":{"type":"integer","minimum":1},"price":{"anyOf":[{"type":"number","minimum":0},{"type":"null"}]}}}}}`
+
+// benchInvoices are about 600 bytes each, and share no free text or amount.
+func benchInvoices(b *testing.B) []*tree.Node {
+	b.Helper()
+	random := rand.New(rand.NewPCG(1, 2))
+	invoices := make([]*tree.Node, 2048)
+	for i := range invoices {
+		lines := make([]string, 3+random.IntN(5))
+		for j := range lines {
+			lines[j] = fmt.Sprintf(`{"sku":"S-%d","description":"Part %x","qty":%d,"price":%.2f}`,
+				random.Uint32(), random.Uint64(), 1+random.IntN(50), 1e4*random.Float64())
+		}
+		invoices[i] = parse(b, fmt.Sprintf(`{"number":"INV-%d","vendor":"Vendor %x","issued":"%d-03-14","due":"%[3]d-04-14","currency":"EUR","lines":[%s],"total":%.2f}`,
+			i, random.Uint64(), 2000+i, strings.Join(lines, ","), 1e6*random.Float64()))
+	}
+	return invoices
+}
+
+func BenchmarkValid(b *testing.B) {
+	invoices, root := benchInvoices(b), mustCompile(b, benchSchema).Root()
+	plain, err := plainLibrary(benchSchema)
+	if err != nil {
+		b.Fatal(err)
+	}
+	for name, valid := range map[string]func(*tree.Node) bool{
+		"shape":   root.Valid,
+		"library": func(value *tree.Node) bool { return plain.Validate(value.Any()) == nil },
+	} {
+		b.Run(name, func(b *testing.B) {
+			b.ReportAllocs()
+			b.RunParallel(func(pb *testing.PB) {
+				for i := 0; pb.Next(); i++ {
+					if !valid(invoices[i%len(invoices)]) {
+						b.Error("a valid invoice fails")
+					}
+				}
+			})
+		})
+	}
+}
+
+func BenchmarkViolations(b *testing.B) {
+	invoice, root := benchInvoices(b)[0], mustCompile(b, benchSchema).Root()
+	invoice.At("/lines/1/qty").Text = "0"
+	b.ReportAllocs()
+	for b.Loop() {
+		root.Violations(invoice)
+	}
+}
+
+func BenchmarkCompile(b *testing.B) {
+	for b.Loop() {
+		mustCompile(b, benchSchema)
+	}
+}
