@@ -30,7 +30,7 @@ type splice struct {
 
 // NewCode returns an editor for JSON, with line numbers and colours, and its cursor at the start.
 func NewCode(text string) *Editor {
-	e := &Editor{text: text, view: textview.New(textview.Doc{Text: text, Code: text + " "})}
+	e := &Editor{text: text, view: textview.New(textview.Code(text))}
 	e.MoveTo(0)
 	return e
 }
@@ -47,6 +47,23 @@ func (e *Editor) Text() string { return e.text }
 
 // View returns the window on the text.
 func (e *Editor) View() *textview.View { return e.view }
+
+// DrawLine draws the text on one row, moved sideways to keep the cursor in view.
+func (e *Editor) DrawLine(area paint.Area, focused bool) {
+	from, style := max(0, e.cursor-area.W*utf8.UTFMax), paint.Plain
+	for from < e.cursor && paint.Width(e.text[from:e.cursor]) > area.W-2 {
+		_, size, _ := paint.Glyph(e.text, from)
+		from += size
+	}
+	if e.selected && focused {
+		style = paint.Reverse
+	}
+	x, _ := area.Text(0, 0, e.text[from:e.cursor], style)
+	area.Text(x, 0, e.text[e.cursor:], style)
+	if focused {
+		area.Part(x, 0, max(1, paint.Width(e.text[e.cursor:e.next()])), 1).Tint(paint.Reverse)
+	}
+}
 
 // SelectAll makes the next thing typed replace the text. Moving the cursor keeps it instead.
 func (e *Editor) SelectAll() {

@@ -126,9 +126,9 @@ func (a Area) Lines(lines []Line) {
 
 // Frame is the border around a pane.
 type Frame struct {
-	// Title is set in the top edge, with Aside at its right; Foot is set in the bottom edge.
-	Title, Aside, Foot Line
-	Focused            bool
+	// Title is set in the top edge, with Aside at its right.
+	Title, Aside Line
+	Focused      bool
 }
 
 // Box draws a frame at the edges of the area, and returns the inside.
@@ -152,9 +152,14 @@ func (a Area) Box(frame Frame) Area {
 		top, _ = top.SplitColumns(top.Right(0, frame.Aside.spaced()) - 1)
 	}
 	top.Line(0, 0, frame.Title.spaced())
-	a.Part(2, a.H-1, a.W-4, 1).Right(0, frame.Foot.spaced())
 	return a.Part(1, 1, a.W-2, a.H-2)
 }
+
+// Foot sets a line in the bottom edge of a box, at the right.
+func (a Area) Foot(line Line) { a.Part(2, a.H-1, a.W-4, 1).Right(0, line.spaced()) }
+
+// Legend sets a line in the bottom edge of a box, at the left.
+func (a Area) Legend(line Line) { a.Part(2, a.H-1, a.W-4, 1).Line(0, 0, line.spaced()) }
 
 // Select marks the area, a row, as the one under the cursor.
 func (a Area) Select(focused bool) {

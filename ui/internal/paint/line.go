@@ -30,6 +30,15 @@ func (l Line) Join(gap string, other Line) Line {
 	return append(l.Add(Faint, gap), other...)
 }
 
+// String returns the line's text.
+func (l Line) String() string {
+	var text strings.Builder
+	for _, span := range l {
+		text.WriteString(span.Text)
+	}
+	return text.String()
+}
+
 func (l Line) spaced() Line {
 	if len(l) == 0 {
 		return nil
@@ -142,13 +151,4 @@ func Percent(part, whole int) string {
 		return ">99%"
 	}
 	return fmt.Sprintf("%.0f%%", 100*float64(part)/float64(whole))
-}
-
-// Bar returns a bar of up to width cells, in eighths of a cell. Any part at all shows.
-func Bar(part, whole, width int) string {
-	if part <= 0 || whole <= 0 || width <= 0 {
-		return ""
-	}
-	eighths := max(1, min(part, whole)*width*8/whole)
-	return strings.Repeat("█", eighths/8) + [...]string{"", "▏", "▎", "▍", "▌", "▋", "▊", "▉"}[eighths%8]
 }

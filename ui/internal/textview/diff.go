@@ -33,7 +33,7 @@ func FromDiff(d diff.Diff, colour bool) (Doc, []int) {
 			places[span.Change] = max(0, text.Len()-1)
 		}
 	}
-	return Doc{Text: text.String(), Code: code.String(), Marks: marks}, places
+	return Doc{Text: text.String(), Code: code.String(), Numbered: true, Marks: marks}, places
 }
 
 func spanStyle(span diff.Span, colour bool) paint.Style {

@@ -14,11 +14,15 @@ import (
 type Doc struct {
 	Text string
 	// Code is what the colours of syntax are read from: Text, with anything that would
-	// mislead blanked out. Prose has none, and has no line numbers either.
-	Code string
+	// mislead blanked out. Prose has none.
+	Code     string
+	Numbered bool
 	// Marks are in order and do not overlap.
 	Marks []Mark
 }
+
+// Code returns the doc of a text that may be JSON.
+func Code(text string) Doc { return Doc{Text: text, Code: text, Numbered: true} }
 
 // Mark is a span that stands out.
 type Mark struct {
@@ -58,7 +62,7 @@ type View struct {
 func New(doc Doc) *View {
 	const usualWidth, usualHeight, widestNote = 80, 20, 24
 	v := &View{doc: doc, layout: newLayout(doc.Text, usualWidth), height: usualHeight, Cursor: -1, wanted: -1}
-	if doc.Code != "" {
+	if doc.Numbered {
 		v.digits = max(2, len(strconv.Itoa(strings.Count(doc.Text, "\n")+1)))
 	}
 	for _, mark := range doc.Marks {
@@ -69,7 +73,7 @@ func New(doc Doc) *View {
 
 // Edit changes to a text that is the same as the last one before offset.
 func (v *View) Edit(text string, offset int) {
-	if v.digits > 0 {
+	if v.doc.Numbered {
 		v.doc.Code = text
 	}
 	v.doc.Text = text

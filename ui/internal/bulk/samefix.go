@@ -1,0 +1,139 @@
+// Package bulk takes what a reviewer did to one record and offers it to the others:
+// as the same fix, or as a setting.
+package bulk
+
+import (
+	"encoding/json"
+	"fmt"
+	"path/filepath"
+
+	"github.com/seam/seam/store"
+	"github.com/seam/seam/ui/internal/dialog"
+	"github.com/seam/seam/ui/internal/keys"
+	"github.com/seam/seam/ui/internal/paint"
+	"github.com/seam/seam/ui/internal/shell"
+)
+
+// Offer is one edit of one record.
+type Offer struct {
+	Number        int
+	Before, After json.RawMessage
+	// Own, after a suggestion, has each record take its own suggestion of the same kind.
+	Own *store.Decision
+	// OwnFirst makes that the first scope that is offered, before the same value.
+	OwnFirst bool
+	// Setting, if there is one, does for later batches what Own does.
+	Setting *Setting
+}
+
+// scope is one way to carry an edit over.
+type scope struct {
+	decision store.Decision
+	// memory says how it would be remembered, and remember does so. Both may be empty.
+	memory   string
+	remember func(schemaName string) error
+}
+
+func (o Offer) scopes(sh *shell.Shell) ([]scope, error) {
+	var scopes []scope
+	fix, err := store.FixBetween(o.Before, o.After)
+	if err == nil {
+		scopes = append(scopes, scope{store.SameFix(fix), "Remember it for later batches", func(schemaName string) error {
+			_, err := sh.Config.AddFix(schemaName, fix)
+			return err
+		}})
+	}
+	if o.Own == nil {
+		return scopes, err
+	}
+	own := scope{decision: *o.Own}
+	if o.Setting != nil {
+		own.memory = "Remember it for later batches: " + o.Setting.String()
+		own.remember = func(schemaName string) error { return o.Setting.save(sh.Config, schemaName) }
+	}
+	if o.OwnFirst {
+		return append([]scope{own}, scopes...), nil
+	}
+	return append(scopes, own), nil
+}
+
+// SameFix previews an edit on every open record that it fits, and applies it if the user
+// agrees. Then it calls done.
+func SameFix(sh *shell.Shell, offer Offer, done func()) { preview(sh, offer, 0, done) }
+
+func preview(sh *shell.Shell, offer Offer, which int, done func()) {
+	sh.Do("Trying the fix on each record", func(work *shell.Task) (func(), error) {
+		scopes, err := offer.scopes(sh)
+		if err != nil {
+			return func() { sh.Warn("This edit cannot be offered to other records: %v", err) }, nil
+		}
+		chosen := scopes[which%len(scopes)]
+		record, err := sh.Store.Record(work, offer.Number)
+		if err != nil {
+			return nil, err
+		}
+		peers, schemaName, err := peersOf(work, sh, record)
+		if err != nil {
+			return nil, err
+		}
+		decision := chosen.decision
+		if string(record.Edit) == string(offer.After) {
+			decision = decision.Including(record)
+		}
+		plan, err := sh.Store.Plan(work, peers, decision, work.Report)
+		if err != nil {
+			return nil, err
+		}
+		confirm := &dialog.Confirm{Shell: sh, Title: "Same fix for all", Body: fixPreview(chosen, plan.Outcome), Verb: "apply", Remember: chosen.memory}
+		confirm.Yes = func() {
+			applyAndRemember(confirm, plan, "Fixed "+paint.Plural(plan.Outcome.Changed, "record")+", and approved "+paint.Count(plan.Outcome.Approved),
+				func() error { return chosen.remember(schemaName) }, done)
+		}
+		if len(scopes) > 1 {
+			other := scopes[(which+1)%len(scopes)]
+			confirm.Body = append(confirm.Body, nil, paint.In(paint.Accent|paint.Bold, "tab").Add(paint.Muted, " instead: "+other.decision.String()))
+			confirm.More = []keys.Action{keys.Pane.Does(func() { preview(sh, offer, which+1, done) }).As("other scope")}
+		}
+		return confirm.Open, nil
+	})
+}
+
+func peersOf(work *shell.Task, sh *shell.Shell, record *store.Record) (peers store.Selection, schemaName string, err error) {
+	profile, err := sh.Store.Profile(work, record)
+	if err != nil {
+		return peers, "", err
+	}
+	peers, err = sh.Store.Peers(work, record)
+	return peers, profile.SchemaName, err
+}
+
+func fixPreview(chosen scope, outcome store.Outcome) []paint.Line {
+	body := []paint.Line{paint.In(paint.Bold, shell.Capital(chosen.decision.String())), nil}
+	if outcome.Matched == 0 {
+		return append(body, paint.In(paint.Muted, "No open record matches."))
+	}
+	body = dialog.Tally(body, outcome.Matched, paint.Plain, "match")
+	body = dialog.Tally(body, outcome.Approved, paint.Good, "become valid and will be approved")
+	body = dialog.Tally(body, outcome.Open, paint.Warn, "get the edit and stay open: they have another fault")
+	return dialog.Cautions(body, outcome)
+}
+
+// applyAndRemember writes a plan, and then seam.toml if the dialog's box is ticked.
+func applyAndRemember(confirm *dialog.Confirm, plan *store.Plan, outcome string, remember func() error, done func()) {
+	sh := confirm.Shell
+	if outcome += ". u undoes it."; plan.Outcome.Changed == 0 {
+		outcome = "No record changed."
+	}
+	dialog.Apply(sh, plan, func() {
+		sh.Say("%s", outcome)
+		if confirm.Ticked {
+			sh.Do("Saving", func(*shell.Task) (func(), error) {
+				if err := remember(); err != nil {
+					return nil, fmt.Errorf("%s It was not remembered: %w", outcome, err)
+				}
+				return func() { sh.Say("%s Remembered in %s.", outcome, filepath.Base(sh.Config.Path())) }, nil
+			})
+		}
+		done()
+	})
+}

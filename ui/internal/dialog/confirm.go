@@ -1,0 +1,50 @@
+package dialog
+
+import (
+	"slices"
+
+	"github.com/seam/seam/ui/internal/keys"
+	"github.com/seam/seam/ui/internal/paint"
+	"github.com/seam/seam/ui/internal/shell"
+)
+
+// Confirm shows what is about to happen, and asks first.
+type Confirm struct {
+	Shell *shell.Shell
+	Title string
+	Body  []paint.Line
+	// Verb names what enter does.
+	Verb string
+	// Remember, if set, labels a box that r ticks, and Ticked is its state.
+	Remember string
+	Ticked   bool
+	// More are further keys.
+	More []keys.Action
+	Yes  func()
+}
+
+// Open shows the dialog.
+func (c *Confirm) Open() { c.Shell.Dialog = c }
+
+// Draw draws the dialog.
+func (c *Confirm) Draw(screen paint.Area) {
+	body := c.Body
+	if c.Remember != "" {
+		body = append(slices.Clip(body), nil, Checkbox(c.Ticked, c.Remember))
+	}
+	rows := Wrap(screen, body...)
+	Box(screen, c.Title, len(rows)).Lines(rows)
+}
+
+// Keys returns the dialog's keys.
+func (c *Confirm) Keys() []keys.Action {
+	yes := func() {
+		c.Shell.Close()
+		c.Yes()
+	}
+	actions := []keys.Action{keys.Enter.Does(yes).As(c.Verb), keys.Yes.Does(yes), keys.No.Does(c.Shell.Close)}
+	if c.Remember != "" {
+		actions = append(actions, keys.Remember.Does(func() { c.Ticked = !c.Ticked }).Hint())
+	}
+	return append(append(actions, c.More...), keys.Back.Does(c.Shell.Close).As("cancel"))
+}

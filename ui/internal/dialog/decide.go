@@ -1,0 +1,103 @@
+package dialog
+
+import (
+	"errors"
+	"fmt"
+	"strings"
+
+	"github.com/seam/seam/store"
+	"github.com/seam/seam/ui/internal/paint"
+	"github.com/seam/seam/ui/internal/shell"
+)
+
+// Verb is a decision as the user is asked about it and told of it.
+type Verb struct {
+	Decision store.Decision
+	// Do and Done are as in "Approve" and "Approved".
+	Do, Done string
+}
+
+// The decisions on a record's state.
+var (
+	Approve = Verb{store.Approve(), "Approve", "Approved"}
+	Discard = Verb{store.Discard(), "Discard", "Discarded"}
+	Reopen  = Verb{store.Reopen(), "Reopen", "Reopened"}
+)
+
+// Decide makes a decision, and then calls done. It asks first if there is more than one
+// record, or if it would overrule someone. subject names the records, as in "inv-7".
+func Decide(sh *shell.Shell, selection store.Selection, verb Verb, subject string, done func()) {
+	sh.Do(verb.Do, func(work *shell.Task) (func(), error) {
+		plan, err := sh.Store.Plan(work, selection, verb.Decision, work.Report)
+		if err != nil {
+			return sh.Reload, err
+		}
+		outcome := plan.Outcome
+		apply := func() {
+			Apply(sh, plan, func() {
+				if selection.Len() > 1 {
+					subject = paint.Plural(outcome.Changed, "record")
+				}
+				sh.Say("%s %s. u undoes it.", verb.Done, subject)
+				done()
+			})
+		}
+		return func() {
+			switch {
+			case outcome.Changed == 0 && outcome.Refused > 0:
+				sh.Warn("Cannot %s %s: %s", strings.ToLower(verb.Do), subject, outcome.Refusals[0].Reason)
+			case outcome.Changed == 0:
+				sh.Warn("%s already: %s.", verb.Done, subject)
+			case selection.Len() == 1 && len(outcome.Overruled) == 0:
+				apply()
+			default:
+				body := decisionPreview(verb, selection.Len(), outcome)
+				(&Confirm{Shell: sh, Title: verb.Do + " " + subject + "?", Body: body, Verb: strings.ToLower(verb.Do), Yes: apply}).Open()
+			}
+		}, nil
+	})
+}
+
+func decisionPreview(verb Verb, selected int, outcome store.Outcome) []paint.Line {
+	body := Tally(nil, outcome.Changed, paint.Good, "will be "+strings.ToLower(verb.Done))
+	body = Tally(body, selected-outcome.Changed-outcome.Refused, paint.Muted, strings.ToLower(verb.Done)+" already")
+	return Cautions(body, outcome)
+}
+
+// Cautions adds to a preview the records that a plan leaves out, and whom it overrules.
+func Cautions(body []paint.Line, outcome store.Outcome) []paint.Line {
+	if outcome.Refused > 0 {
+		first := outcome.Refusals[0]
+		body = Tally(body, outcome.Refused, paint.Bad, fmt.Sprintf("will be left alone, such as %s: %s", first.ID, first.Reason))
+	}
+	for _, other := range outcome.Overruled {
+		body = Tally(body, other.Count, paint.Warn, "decided by "+other.Name+", whom this overrules")
+	}
+	return body
+}
+
+// Tally adds a count and its meaning to a preview, unless it is zero.
+func Tally(body []paint.Line, count int, ink paint.Style, meaning string) []paint.Line {
+	if count <= 0 {
+		return body
+	}
+	return append(body, paint.In(ink|paint.Bold, fmt.Sprintf("%7s  ", paint.Count(count))).Add(paint.Plain, meaning))
+}
+
+// Apply writes a plan, calls done, and shows the store as it then is.
+func Apply(sh *shell.Shell, plan *store.Plan, done func()) {
+	sh.Do("Saving", func(work *shell.Task) (func(), error) {
+		err := sh.Store.Apply(work, plan)
+		var conflict *store.ConflictError
+		if errors.As(err, &conflict) {
+			return sh.Reload, err
+		}
+		if err != nil {
+			return nil, err
+		}
+		return func() {
+			done()
+			sh.Reload()
+		}, nil
+	})
+}

@@ -1,0 +1,175 @@
+package edit
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+
+	tea "github.com/charmbracelet/bubbletea"
+
+	"github.com/seam/seam/engine"
+	"github.com/seam/seam/engine/schema"
+	"github.com/seam/seam/engine/tree"
+	"github.com/seam/seam/ui/diff"
+	"github.com/seam/seam/ui/internal/dialog"
+	"github.com/seam/seam/ui/internal/editor"
+	"github.com/seam/seam/ui/internal/fields"
+	"github.com/seam/seam/ui/internal/keys"
+	"github.com/seam/seam/ui/internal/paint"
+	"github.com/seam/seam/ui/internal/widget"
+)
+
+// Field edits one field in the way that its schema suggests: by picking from its members,
+// by starting an empty list or object where one is missing, or else by typing.
+func (t Target) Field(field fields.Field) {
+	members, types := field.Shape.Enum(), field.Shape.Types()&^schema.Null
+	if len(members) == 0 && types == schema.Boolean {
+		members = []tree.Node{{Kind: tree.Bool, Text: "true"}, {Kind: tree.Bool, Text: "false"}}
+		if field.Shape.Types()&schema.Null != 0 {
+			members = append(members, tree.Node{})
+		}
+	}
+	switch {
+	case len(members) > 0:
+		t.pick(field, members)
+	case field.Node == nil && types == schema.Object:
+		t.Set(field.Path, []byte("{}"))
+	case field.Node == nil && types == schema.Array:
+		t.Set(field.Path, []byte("[]"))
+	default:
+		t.typeInto(field)
+	}
+}
+
+func (t Target) pick(field fields.Field, members []tree.Node) {
+	options, current := make([]dialog.Option, len(members)), 0
+	for i := range members {
+		options[i] = dialog.Option{Label: plainText(&members[i]), Take: func() { t.Set(field.Path, members[i].JSON()) }}
+		if field.Node != nil && tree.Equal(field.Node, &members[i]) {
+			current = i
+		}
+	}
+	dialog.Pick(t.Shell, "Set "+name(field), field.Shape.Description(), options, current)
+}
+
+// Add adds one of the fields or items that could be added.
+func (t Target) Add(additions []fields.Field) {
+	if len(additions) == 0 {
+		t.Shell.Warn("The schema names nothing more to add here. t edits the whole text.")
+		return
+	}
+	options := make([]dialog.Option, len(additions))
+	for i, field := range additions {
+		options[i] = dialog.Option{Label: field.Path, Detail: cmp.Or(field.Shape.Description(), field.Wants()), Take: func() { t.Field(field) }}
+	}
+	dialog.Pick(t.Shell, "Add", "", options, 0)
+}
+
+func name(field fields.Field) string { return cmp.Or(field.Path, "the whole value") }
+
+// plainText returns a value as it is typed: a string without quotes or escapes.
+func plainText(node *tree.Node) string {
+	switch {
+	case node == nil:
+		return ""
+	case node.Kind == tree.String:
+		return node.Text
+	}
+	return diff.Indent(node)
+}
+
+var typesOf = [...]schema.Types{
+	tree.Null: schema.Null, tree.Bool: schema.Boolean, tree.Number: schema.Number | schema.Integer,
+	tree.String: schema.String, tree.Array: schema.Array, tree.Object: schema.Object,
+}
+
+// typedValue reads what was typed into a field. It is a string as it stands, unless it is
+// JSON of a kind that the field wants. What was a string stays one if it may, or becomes null.
+func typedValue(text string, field fields.Field) (tree.Node, error) {
+	literal := tree.Node{Kind: tree.String, Text: text}
+	types := field.Shape.Types()
+	staysString := field.Node != nil && field.Node.Kind == tree.String && types&schema.String != 0
+	parsed, err := engine.Parse(text)
+	switch {
+	case err != nil && field.Node != nil && field.Node.IsContainer() && strings.IndexAny(text, "[{") == 0:
+		return parsed, err
+	case err != nil, staysString && (parsed.Kind != tree.Null || text == field.Node.Text):
+		return literal, nil
+	case types&typesOf[parsed.Kind] != 0, types&schema.String == 0:
+		return parsed, nil
+	}
+	return literal, nil
+}
+
+type fieldEditor struct {
+	*live
+	field fields.Field
+}
+
+func (t Target) typeInto(field fields.Field) {
+	text := plainText(field.Node)
+	e := &fieldEditor{&live{Target: t, editor: editor.New(text), first: text}, field}
+	if field.Node != nil && field.Node.IsContainer() {
+		e.editor = editor.NewCode(text)
+	} else {
+		e.editor.SelectAll()
+	}
+	e.read = e.readField
+	t.Shell.Dialog = e
+	e.check()
+}
+
+func (e *fieldEditor) readField(text string) reading {
+	node, err := typedValue(text, e.field)
+	var whole *tree.Node
+	if err == nil {
+		whole, err = e.with(e.field.Path, node.JSON())
+	}
+	if err != nil {
+		return reading{faults: []engine.Fault{{Message: err.Error()}}, draft: e.brokenDraft(text)}
+	}
+	got := reading{value: whole.JSON(), draft: diff.Indent(whole), aside: fields.Summary(&node)}
+	got.faults = e.Engine.Validate(string(got.value)).Faults
+	elsewhere := len(got.faults)
+	got.faults = slices.DeleteFunc(got.faults, func(fault engine.Fault) bool {
+		return !strings.HasPrefix(fault.Path+"/", e.field.Path+"/")
+	})
+	if elsewhere -= len(got.faults); elsewhere > 0 {
+		got.aside = got.aside.Add(paint.Warn, "  "+paint.Plural(elsewhere, "fault")+" left in other fields")
+	}
+	return got
+}
+
+// brokenDraft puts text that is not yet JSON in the field's place in the whole text.
+func (e *fieldEditor) brokenDraft(text string) string {
+	whole := e.Record.Value()
+	return string(whole[:e.field.Node.Start]) + text + string(whole[e.field.Node.End:])
+}
+
+// Draw keeps to the bottom of the screen, so that the source stays in view to copy from.
+func (e *fieldEditor) Draw(screen paint.Area) {
+	const otherRows = 5
+	text := e.editor.Text()
+	rows := min(1+strings.Count(text, "\n")+len(text)/max(1, screen.W-8), screen.H-otherRows)
+	_, outside := screen.SplitRows(screen.H - max(rows+otherRows, widget.PanelHeight(screen)))
+	outside.Clear()
+	frame := paint.Frame{Title: widget.Title("Edit ").Add(paint.Key|paint.Bold, name(e.field)), Focused: true}
+	if wants := e.field.Wants(); wants != "" {
+		frame.Aside = paint.In(paint.Muted, wants)
+	}
+	inside := outside.Box(frame).Pad()
+	inside.Text(0, 0, "›", paint.Accent|paint.Bold)
+	e.editor.View().Draw(inside.Part(2, 0, inside.W, rows))
+	_, below := inside.SplitRows(inside.H - 2)
+	below.Lines(append([]paint.Line{paint.In(paint.Muted, e.field.Shape.Description())}, e.verdict(1)...))
+}
+
+func (e *fieldEditor) Keys() []keys.Action {
+	submit := func() { e.submit(e.field.Path) }
+	return []keys.Action{keys.Enter.Does(submit).As("save"), keys.Save.Does(submit), keys.Back.Does(e.drop).As("cancel")}
+}
+
+func (e *fieldEditor) Type(key tea.KeyMsg) {
+	e.editor.Press(key)
+	e.check()
+}

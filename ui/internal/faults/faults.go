@@ -1,0 +1,176 @@
+// Package faults is the Faults screen: the open records, grouped by their first fault.
+package faults
+
+import (
+	"cmp"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/seam/seam/store"
+	"github.com/seam/seam/ui/internal/dialog"
+	"github.com/seam/seam/ui/internal/keys"
+	"github.com/seam/seam/ui/internal/paint"
+	"github.com/seam/seam/ui/internal/shell"
+	"github.com/seam/seam/ui/internal/widget"
+)
+
+// Screen is the Faults screen.
+type Screen struct {
+	shell  *shell.Shell
+	retry  func(selection store.Selection, subject string)
+	filter store.Filter
+	causes []store.Cause
+	cursor widget.Cursor
+}
+
+// New returns the screen, which is empty until it is read. retry asks a model to correct records.
+func New(sh *shell.Shell, retry func(selection store.Selection, subject string)) *Screen {
+	return &Screen{shell: sh, retry: retry}
+}
+
+// Read counts the causes again.
+func (s *Screen) Read() shell.Job { return s.read(s.filter) }
+
+func (s *Screen) read(filter store.Filter) shell.Job {
+	return func(work *shell.Task) (func(), error) {
+		causes, err := s.shell.Store.Faults(work, filter)
+		if err != nil {
+			return nil, err
+		}
+		return func() {
+			s.cursor.Row = widget.Follow(s.cursor.Row, s.causes, causes, name)
+			s.filter, s.causes = filter, causes
+		}, nil
+	}
+}
+
+func name(cause store.Cause) string { return strings.TrimSpace(cause.Kind + " " + cause.Path) }
+
+// Point follows the mouse.
+func (s *Screen) Point(x, y, wheel int) { s.cursor.Point(x, y, wheel, len(s.causes)) }
+
+// Keys returns what each key does now.
+func (s *Screen) Keys() []keys.Action {
+	actions := keys.Moves(s.cursor.Height(), func(rows int) { s.cursor.Move(rows, len(s.causes)) })
+	if len(s.causes) > 0 {
+		cause := s.causes[s.cursor.Row]
+		discard := func(selection store.Selection, subject string) {
+			dialog.Decide(s.shell, selection, dialog.Discard, subject, func() {})
+		}
+		actions = append(actions,
+			keys.Enter.Does(func() { s.review(cause) }).As("review"),
+			keys.Pick.Passes(func(pressed string) { s.reviewValue(cause, int(pressed[0]-'1')) }).As("one value").HintIf(len(cause.Values) > 1),
+			keys.Discard.Does(func() { s.withRecords(cause, discard) }).As("discard all"),
+			keys.retry.Does(func() { s.withRecords(cause, s.retry) }).As("retry all"),
+			keys.Copy.Does(func() { s.shell.Copy("the filter", cause.Filter.String()) }),
+		)
+	}
+	return append(actions,
+		keys.Filter.Does(func() { dialog.Narrow(s.shell, s.filter, s.read) }).Hint(),
+		keys.Back.Does(func() { s.shell.Do("Counting", s.read(store.Filter{})) }).As("all records").HintIf(s.filter.String() != ""),
+	)
+}
+
+// review starts on a record with the commonest value, since its fix will reach the most.
+func (s *Screen) review(cause store.Cause) {
+	if len(cause.Values) == 0 {
+		s.shell.ShowRecords(cause.Filter, 0)
+		return
+	}
+	s.shell.Do("Reading", func(work *shell.Task) (func(), error) {
+		commonest, err := s.shell.Store.Select(work, cause.Filter.And(store.Where("value", cause.Values[0].Name)))
+		return func() { s.shell.ShowRecords(cause.Filter, commonest.At(0)) }, err
+	})
+}
+
+func (s *Screen) reviewValue(cause store.Cause, index int) {
+	if index >= len(cause.Values) {
+		s.shell.Warn("There is no value %d for this fault. enter reviews all its records.", index+1)
+		return
+	}
+	s.shell.ShowRecords(cause.Filter.And(store.Where("value", cause.Values[index].Name)), 0)
+}
+
+func (s *Screen) withRecords(cause store.Cause, act func(selection store.Selection, subject string)) {
+	s.shell.Do("Reading", func(work *shell.Task) (func(), error) {
+		selection, err := s.shell.Store.Select(work, cause.Filter)
+		if err != nil {
+			return nil, err
+		}
+		return func() { act(selection, paint.Plural(selection.Len(), "record")+" with "+name(cause)) }, nil
+	})
+}
+
+// Draw draws the causes, and under them the one at the cursor.
+func (s *Screen) Draw(area paint.Area) {
+	frame := paint.Frame{Title: widget.Filtered("Open records by first fault", s.filter), Focused: true}
+	if len(s.causes) == 0 {
+		s.drawEmpty(area.Box(frame))
+		return
+	}
+	list, detail := widget.SplitDetail(area, len(s.causes))
+	kindWidth, pathWidth := len("FAULT"), len("WHERE")
+	for _, cause := range s.causes {
+		kindWidth, pathWidth = max(kindWidth, len(cause.Kind)), max(pathWidth, paint.Width(cause.Path))
+	}
+	pathWidth, barWidth := min(pathWidth, area.W*3/10), area.W/8
+	table := widget.Table{
+		{Heading: "OPEN", Width: max(4, len(paint.Count(s.causes[0].Open))), Right: true}, {Width: barWidth},
+		{Heading: "FAULT", Width: kindWidth}, {Heading: "WHERE", Width: pathWidth}, {Heading: "COMMONEST"},
+	}
+	s.cursor.Draw(table.Head(list.Box(frame)), len(s.causes), true, func(row int, area paint.Area) {
+		cause := s.causes[row]
+		commonest := paint.In(paint.Muted, cause.Message)
+		if len(cause.Values) > 0 {
+			commonest = widget.Value([]byte(cause.Values[0].Name))
+		}
+		table.Row(area.Pad(), paint.In(paint.Plain, paint.Count(cause.Open)), widget.Bar(cause.Open, s.causes[0].Open, barWidth, paint.Bad),
+			paint.In(paint.Plain, cause.Kind), paint.In(paint.Key, paint.Middle(cause.Path, pathWidth)), commonest)
+	})
+	list.Foot(s.cursor.Position(len(s.causes)))
+	drawCause(detail, s.causes[s.cursor.Row])
+}
+
+func (s *Screen) drawEmpty(area paint.Area) {
+	switch {
+	case s.shell.Status.Records == 0:
+		widget.NoRecords(area)
+	case s.filter.String() != "":
+		widget.Empty(area, "No open record matches this filter.", widget.Hint(keys.Back, "counts all records"))
+	default:
+		widget.Empty(area, "Nothing is open.", widget.Hint(keys.Export, "exports the "+paint.Plural(s.shell.Status.Approved, "approved record")))
+	}
+}
+
+func drawCause(area paint.Area, cause store.Cause) {
+	title := paint.In(paint.Bad|paint.Bold, cause.Kind)
+	if cause.Path != "" {
+		title = title.Add(paint.Key, " "+cause.Path)
+	}
+	inside := area.Box(paint.Frame{Title: title}).Pad()
+	explanation := widget.FaultExplanation(cause.Kind)
+	lead := paint.In(paint.Plain, cmp.Or(explanation, shell.Capital(cause.Message))).Wrap(inside.W, 2)
+	if explanation != "" {
+		lead = append(lead, paint.In(paint.Muted, "For example: "+cause.Message))
+	}
+	inside.Lines(lead)
+	_, below := inside.SplitRows(len(lead) + 1)
+	if len(cause.Values) > 0 {
+		var values paint.Area
+		values, below = below.SplitColumns(below.W * 2 / 5)
+		drawValues(values.Part(0, 0, values.W-2, values.H), cause.Values)
+	}
+	widget.Shares(below, "BY MODEL", cause.Models, paint.Bad)
+}
+
+func drawValues(area paint.Area, values []store.Count) {
+	const numberKeys = 9
+	area.Line(0, 0, paint.In(paint.Muted, "VALUES"))
+	widest := slices.MaxFunc(values, func(a, b store.Count) int { return a.Count - b.Count })
+	table := widget.Table{{Width: 3}, {Width: len(paint.Count(widest.Count)), Right: true}, {}}
+	for i, value := range values[:min(len(values), numberKeys)] {
+		table.Row(area.Row(i+1), paint.In(paint.Chip|paint.Bold, " "+strconv.Itoa(i+1)+" "),
+			paint.In(paint.Plain, paint.Count(value.Count)), widget.Value([]byte(value.Name)))
+	}
+}

@@ -1,0 +1,159 @@
+// Package fields shows a value one field to a row, as its schema sees it.
+package fields
+
+import (
+	"slices"
+	"strconv"
+
+	"github.com/seam/seam/engine/schema"
+	"github.com/seam/seam/engine/tree"
+	"github.com/seam/seam/ui/internal/paint"
+	"github.com/seam/seam/ui/internal/widget"
+)
+
+// Field is one place in a value.
+type Field struct {
+	Path string
+	// Node is nil for a field that is missing.
+	Node  *tree.Node
+	Shape *schema.Shape
+}
+
+// Remark is a sign before a field and a few words after it.
+type Remark struct {
+	Sign, Text string
+	Ink        paint.Style
+}
+
+// row is kept small, and without its path: a large value has hundreds of thousands.
+type row struct {
+	node   *tree.Node
+	shape  *schema.Shape
+	key    string
+	parent int32
+	// index is the place in a list, or -1 in an object.
+	index           int32
+	depth, keyWidth uint8
+}
+
+// View is the rows of a value, with a cursor.
+type View struct {
+	widget.Cursor
+	// Remarks are keyed by path.
+	Remarks map[string]Remark
+
+	rows []row
+	// hidden is 1 if the row of the whole value is left out, as it is for an object with fields.
+	hidden int
+	source *Source
+}
+
+// New lays out a value. Required fields that it lacks get rows too, ready to fill in.
+func New(value *tree.Node, shape *schema.Shape, source *Source) *View {
+	v := &View{source: source, Remarks: map[string]Remark{}}
+	v.add(row{node: value, shape: shape, key: "value", parent: -1, index: -1, keyWidth: uint8(len("value"))})
+	if value.Kind == tree.Object && len(v.rows) > 1 {
+		v.hidden = 1
+	}
+	return v
+}
+
+func (v *View) add(r row) {
+	const widestKey = 24
+	if r.node == nil || !r.node.IsContainer() {
+		v.rows = append(v.rows, r)
+		return
+	}
+	r.shape = r.shape.Choose(r.node)
+	child := row{parent: int32(len(v.rows)), depth: r.depth + 1}
+	v.rows = append(v.rows, r)
+	if r.node.Kind == tree.Array {
+		child.keyWidth = uint8(len(strconv.Itoa(len(r.node.Children) - 1)))
+		for i := range r.node.Children {
+			child.node, child.shape, child.index = &r.node.Children[i], r.shape.Item(i), int32(i)
+			v.add(child)
+		}
+		return
+	}
+	missing := slices.DeleteFunc(absent(r.node, r.shape), func(p schema.Property) bool { return !p.Required })
+	width := 0
+	for i := range r.node.Children {
+		width = max(width, paint.Width(r.node.Children[i].Key))
+	}
+	for _, property := range missing {
+		width = max(width, paint.Width(property.Name))
+	}
+	child.index, child.keyWidth = -1, uint8(min(width, widestKey))
+	for i := range r.node.Children {
+		member := &r.node.Children[i]
+		child.node, child.shape, child.key = member, r.shape.Member(member.Key), member.Key
+		v.add(child)
+	}
+	for _, property := range missing {
+		child.node, child.shape, child.key = nil, property.Shape, property.Name
+		v.add(child)
+	}
+}
+
+// absent returns the properties that the schema names and an object lacks.
+func absent(object *tree.Node, shape *schema.Shape) []schema.Property {
+	var lacking []schema.Property
+	for _, property := range shape.Properties() {
+		if object.Member(property.Name) == nil {
+			lacking = append(lacking, property)
+		}
+	}
+	return lacking
+}
+
+func (r *row) step() string {
+	if r.index >= 0 {
+		return strconv.Itoa(int(r.index))
+	}
+	return r.key
+}
+
+func (v *View) field(index int) Field {
+	r := &v.rows[index]
+	if r.parent < 0 {
+		return Field{"", r.node, r.shape}
+	}
+	return Field{tree.Join(v.field(int(r.parent)).Path, r.step()), r.node, r.shape}
+}
+
+// Len returns the number of rows.
+func (v *View) Len() int { return len(v.rows) - v.hidden }
+
+// Current returns the field under the cursor.
+func (v *View) Current() Field { return v.field(v.Row + v.hidden) }
+
+// GoTo puts the cursor on a path, or on as much of it as exists.
+func (v *View) GoTo(path string) {
+	steps, _ := tree.Split(path) // a bad pointer has no steps, and leads to the top
+	at := 0
+	for i := 1; len(steps) > 0 && i < len(v.rows) && v.rows[i].depth > v.rows[at].depth; i++ {
+		if int(v.rows[i].parent) == at && v.rows[i].step() == steps[0] {
+			at, steps = i, steps[1:]
+		}
+	}
+	v.Row = max(0, at-v.hidden)
+}
+
+// Additions returns what could be added to each list and object around the cursor, the
+// nearest first: one more item, or a field that the schema names.
+func (v *View) Additions() []Field {
+	var additions []Field
+	for at := v.Row + v.hidden; at >= 0; at = int(v.rows[at].parent) {
+		switch holder := v.field(at); {
+		case holder.Node == nil:
+		case holder.Node.Kind == tree.Array:
+			next := len(holder.Node.Children)
+			additions = append(additions, Field{Path: tree.Join(holder.Path, strconv.Itoa(next)), Shape: holder.Shape.Item(next)})
+		case holder.Node.Kind == tree.Object:
+			for _, property := range absent(holder.Node, holder.Shape) {
+				additions = append(additions, Field{Path: tree.Join(holder.Path, property.Name), Shape: property.Shape})
+			}
+		}
+	}
+	return additions
+}

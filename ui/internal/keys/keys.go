@@ -1,0 +1,156 @@
+// Package keys declares each key once, with its help text. The footer and the help
+// screen are both drawn from here.
+package keys
+
+import "github.com/charmbracelet/bubbles/key"
+
+// Key is a binding, whose own help is the word or two in the footer, and its line of help.
+type Key struct {
+	key.Binding
+	Meaning string
+}
+
+func declare(label, hint, meaning string, names ...string) Key {
+	if len(names) == 0 {
+		names = []string{label}
+	}
+	return Key{key.NewBinding(key.WithKeys(names...), key.WithHelp(label, hint)), meaning}
+}
+
+// The keys for moving.
+var (
+	Step   = declare("j k", "move", "down, up; also the arrows and wheel", "j", "k", "down", "up")
+	Ends   = declare("g G", "ends", "first, last", "g", "G", "home", "end")
+	Page   = declare("^d ^u", "page", "half a page; also the page keys", "ctrl+d", "ctrl+u", "pgdown", "pgup")
+	ToOpen = declare("J K", "next open", "next, previous open record", "J", "K")
+	Screen = declare("[ ]", "screen", "previous, next screen", "[", "]")
+	Pane   = declare("tab", "pane", "next pane", "tab", "shift+tab")
+	Enter  = declare("enter", "open", "open, or confirm")
+	Back   = declare("esc", "back", "back, or cancel")
+)
+
+// The keys that work on every screen.
+var (
+	Filter  = declare("/", "filter", "filter; tab completes")
+	Undo    = declare("u", "undo", "undo your last decision")
+	Redo    = declare("^r", "redo", "redo it", "ctrl+r")
+	Export  = declare("w", "export", "export the approved records")
+	Load    = declare("L", "load", "load a file")
+	Recheck = declare("S", "schema", "choose a schema, and recheck")
+	Copy    = declare("y", "copy", "copy what is under the cursor")
+	Help    = declare("?", "help", "this help")
+	Stop    = declare("^c", "stop", "stop long work, or else quit", "ctrl+c")
+	Quit    = declare("q", "quit", "quit; nothing is lost")
+)
+
+// The keys that decide a record, or the marked ones.
+var (
+	Mark    = declare("space", "mark", "mark a record", " ")
+	MarkAll = declare("*", "mark all", "mark all that match, or none")
+	Approve = declare("a", "approve", "approve")
+	Discard = declare("x", "discard", "discard")
+	Reopen  = declare("o", "reopen", "reopen")
+	Note    = declare("c", "note", "write a note")
+	Retry   = declare("R", "retry", "ask a model to correct it")
+)
+
+// The keys that read and edit one record.
+var (
+	Next     = declare("n N", "next", "next, previous fault or correction", "n", "N")
+	View     = declare("v", "view", "next view; V goes back", "v", "V")
+	Pick     = declare("1-9", "pick", "take a suggestion", "1", "2", "3", "4", "5", "6", "7", "8", "9")
+	Edit     = declare("e", "edit", "edit the field")
+	Delete   = declare("d", "delete", "delete the field, item or saved fix")
+	Add      = declare("+", "add", "add a list item or a field")
+	Text     = declare("t", "text", "edit the whole text")
+	External = declare("E", "editor", "edit it in $VISUAL or $EDITOR")
+	SameFix  = declare("A", "same fix for all", "same fix for all")
+	Setting  = declare("s", "setting", "cure the fault with a setting")
+)
+
+// The keys of dialogs and editors, where letters may be text.
+var (
+	Remember = declare("r", "remember", "remember a fix for later batches")
+	Yes      = declare("y", "yes", "confirm")
+	No       = declare("n", "no", "cancel")
+	Arrows   = declare("↑ ↓", "choose", "choose", "up", "down")
+	Complete = declare("tab", "complete", "complete", "tab", "shift+tab")
+	Save     = declare("^s", "save", "save the whole text", "ctrl+s")
+	Drop     = declare("^x", "drop edit", "drop the unfinished edit", "ctrl+x")
+	ToFault  = declare("^g", "go to fault", "go to the fault", "ctrl+g")
+	typing   = declare("^z ^y", "undo typing", "undo, redo typing", "ctrl+z", "ctrl+y")
+)
+
+// Group is keys under one heading of the help.
+type Group struct {
+	Title string
+	Keys  []Key
+}
+
+// Groups returns the help.
+func Groups() []Group {
+	return []Group{
+		{"Move", []Key{Step, Ends, Page, ToOpen, Screen, Pane, Enter, Back}},
+		{"Everywhere", []Key{Filter, Undo, Redo, Export, Load, Recheck, Copy, Help, Stop, Quit}},
+		{"A record, or the marked ones", []Key{Mark, MarkAll, Approve, Discard, Reopen, Note, Retry}},
+		{"A record", []Key{Next, View, Pick, Edit, Delete, Add, Text, External, SameFix, Setting}},
+		{"While typing", []Key{Save, Drop, ToFault, typing}},
+	}
+}
+
+// Action is a key and what it does here and now.
+type Action struct {
+	Key
+	// Do gets the name of the key that was pressed.
+	Do func(pressed string)
+	// Hinted puts it in the footer.
+	Hinted bool
+}
+
+// Does returns the action of calling do.
+func (k Key) Does(do func()) Action { return k.Passes(func(string) { do() }) }
+
+// Passes returns the action of calling do with the name of the key that was pressed.
+func (k Key) Passes(do func(pressed string)) Action { return Action{Key: k, Do: do} }
+
+// Hint puts the action in the footer.
+func (a Action) Hint() Action { return a.HintIf(true) }
+
+// HintIf puts the action in the footer where it is of use.
+func (a Action) HintIf(useful bool) Action {
+	a.Hinted = useful
+	return a
+}
+
+// As puts the action in the footer, under words that fit the moment.
+func (a Action) As(hint string) Action {
+	a.SetHelp(a.Help().Key, hint)
+	return a.Hint()
+}
+
+// Direction returns -1 for the backward one of a pair of keys, and 1 for the other.
+func Direction(pressed string) int {
+	switch pressed {
+	case "k", "up", "g", "home", "ctrl+u", "pgup", "[", "shift+tab", "N", "V", "K":
+		return -1
+	}
+	return 1
+}
+
+// Far is more rows than any list or text has.
+const Far = 1 << 30
+
+// Moves returns the actions of the keys that move through rows, of which height are in view.
+func Moves(height int, move func(rows int)) []Action {
+	return []Action{
+		Step.Passes(func(pressed string) { move(Direction(pressed)) }),
+		Ends.Passes(func(pressed string) { move(Direction(pressed) * Far) }),
+		Page.Passes(func(pressed string) {
+			rows := height
+			if pressed == "ctrl+d" || pressed == "ctrl+u" {
+				rows /= 2
+			}
+			move(Direction(pressed) * max(1, rows))
+		}),
+	}
+}

@@ -1,0 +1,230 @@
+package records
+
+import (
+	"encoding/json"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/seam/seam/store"
+	"github.com/seam/seam/ui/diff"
+	"github.com/seam/seam/ui/internal/bulk"
+	"github.com/seam/seam/ui/internal/dialog"
+	"github.com/seam/seam/ui/internal/edit"
+	"github.com/seam/seam/ui/internal/fields"
+	"github.com/seam/seam/ui/internal/keys"
+	"github.com/seam/seam/ui/internal/paint"
+	"github.com/seam/seam/ui/internal/shell"
+)
+
+// recordKeys returns the keys that act on a record, with the most useful first for the footer.
+func (s *Screen) recordKeys() []keys.Action {
+	sheet := s.sheet
+	if sheet == nil {
+		return nil
+	}
+	open, marked := sheet.State == store.StateOpen, s.marks.Len() > 0
+	faulty, picks := open && len(sheet.Faults) > 0 && !marked, sheet.picks()
+	pickKey := keys.Pick.Passes(func(pressed string) { s.pick(picks, int(pressed[0]-'1')) }).HintIf(faulty && len(picks) > 0)
+	pickKey.SetHelp(strings.TrimSuffix(fmt.Sprintf("1-%d", len(picks)), "-1"), "pick")
+	inFields, nextKey := sheet.view == viewFields, keys.Next.Passes(s.next).As("fault").HintIf(len(sheet.Faults) > 1)
+	if sheet.view == viewDiff {
+		nextKey = nextKey.As("correction").HintIf(len(sheet.places) > 1)
+	}
+	return []keys.Action{
+		pickKey,
+		keys.Approve.Does(func() { s.decide(dialog.Approve) }).HintIf(marked || sheet.State != store.StateApproved && len(sheet.Faults) == 0),
+		keys.SameFix.Does(s.sameFix).HintIf(open && sheet.Edit != nil && !marked),
+		nextKey,
+		keys.Edit.Does(s.editField).HintIf(inFields && !marked),
+		keys.Text.Does(s.editText).As("edit text").HintIf(faulty && !inFields || sheet.Draft != ""),
+		keys.Setting.Does(s.offerSettings).HintIf(faulty && len(sheet.settings()) > 0),
+		keys.Discard.Does(func() { s.decide(dialog.Discard) }).HintIf(marked || sheet.State != store.StateDiscarded),
+		keys.Reopen.Does(func() { s.decide(dialog.Reopen) }).HintIf(marked || sheet.State == store.StateDiscarded),
+		keys.View.Passes(s.nextView).Hint(),
+		keys.Delete.Does(s.deleteField).HintIf(inFields && s.focus == paneRecord),
+		keys.Add.Does(s.addField).HintIf(inFields && s.focus == paneRecord),
+		keys.Pane.Passes(s.nextPane).Hint(),
+		keys.Enter.Does(func() { s.focus = paneRecord }),
+		keys.External.Does(func() { s.target(bulk.Offer{}).External() }),
+		keys.Retry.Does(func() { s.retry(s.subjects()) }),
+		keys.Note.Does(s.askNote),
+		keys.Mark.Does(s.mark).HintIf(marked),
+		keys.MarkAll.Does(s.markAll),
+		keys.Copy.Does(s.copy),
+	}
+}
+
+// subjects returns the marked records, or else the current one, and what to call them.
+func (s *Screen) subjects() (store.Selection, string) {
+	if s.marks.Len() > 0 {
+		return s.marks, paint.Plural(s.marks.Len(), "marked record")
+	}
+	const longestID = 36
+	return store.Only(s.sheet.Record), paint.Middle(s.sheet.ID, longestID)
+}
+
+func (s *Screen) decide(verb dialog.Verb) {
+	selection, subject := s.subjects()
+	dialog.Decide(s.shell, selection, verb, subject, func() {
+		if s.marks.Len() == 0 {
+			s.cursor.Move(1, s.selection.Len())
+		}
+		s.marks = store.Selection{}
+	})
+}
+
+func (s *Screen) mark() {
+	this := store.Only(s.sheet.Record)
+	if _, marked := s.marks.Find(s.sheet.Number); marked {
+		s.marks = s.marks.Without(this)
+	} else {
+		s.marks = s.marks.Union(this)
+	}
+	s.goTo(s.cursor.Row + 1)
+}
+
+func (s *Screen) markAll() {
+	switch {
+	case s.search != nil:
+		s.shell.Warn("The search is still running. Wait for it, or stop it with esc.")
+	case s.marks.Len() == s.selection.Len():
+		s.marks = store.Selection{}
+	default:
+		s.marks = s.selection
+	}
+}
+
+func (s *Screen) askNote() {
+	selection, subject := s.subjects()
+	note := dialog.Field{Label: "Note", Help: "An empty note removes it."}.With(s.sheet.Note)
+	form := &dialog.Form{Shell: s.shell, Title: "Note", About: "On " + subject + ".", Fields: []*dialog.Field{note}, Verb: "save"}
+	form.Submit = func() {
+		s.shell.Close()
+		verb := dialog.Verb{Decision: store.Note(note.Value()), Do: "Annotate", Done: "Annotated"}
+		dialog.Decide(s.shell, selection, verb, subject, func() {})
+	}
+	form.Open()
+}
+
+// target returns the current record to edit. The edit, once saved, completes offer.
+func (s *Screen) target(offer bulk.Offer) edit.Target {
+	record := s.sheet.Record
+	return edit.Target{Shell: s.shell, Record: record, Engine: s.sheet.engine, Value: s.sheet.value, Saved: func(value json.RawMessage, path string) {
+		offer.Number, offer.Before, offer.After = record.Number, record.Value(), value
+		s.offer, s.edited = &offer, &path
+		if record.State != store.StateOpen {
+			s.shell.Warn("The edit reopened this record. a approves it again; u undoes the edit.")
+		}
+	}}
+}
+
+// draftInTheWay refuses an edit that would throw away an unfinished one.
+func (s *Screen) draftInTheWay() bool {
+	if s.sheet.Draft != "" {
+		s.shell.Warn("This record has an unfinished edit. t resumes it; ctrl+x there drops it.")
+	}
+	return s.sheet.Draft != ""
+}
+
+// field returns the field to act on. From another view it first shows the fields, so that
+// nothing is changed unseen.
+func (s *Screen) field() (fields.Field, bool) {
+	switch sheet := s.sheet; {
+	case s.draftInTheWay():
+	case sheet.fields == nil:
+		s.shell.Warn("No value could be read, so there are no fields. t edits the text.")
+	case sheet.view != viewFields:
+		sheet.view, s.focus = viewFields, paneRecord
+		s.shell.Warn("Choose a field, and press the key again.")
+	default:
+		return sheet.fields.Current(), true
+	}
+	return fields.Field{}, false
+}
+
+func (s *Screen) editField() {
+	if sheet := s.sheet; sheet.Draft != "" || sheet.fields == nil || sheet.view == viewRaw && slices.ContainsFunc(sheet.Faults, store.Misread) {
+		s.editText()
+	} else if field, ok := s.field(); ok {
+		s.target(bulk.Offer{}).Field(field)
+	}
+}
+
+func (s *Screen) deleteField() {
+	switch field, ok := s.field(); {
+	case !ok:
+	case field.Node == nil:
+		s.shell.Warn("%s is missing already. e fills it in.", field.Path)
+	default:
+		s.target(bulk.Offer{}).Set(field.Path, nil)
+	}
+}
+
+func (s *Screen) addField() {
+	if _, ok := s.field(); ok {
+		s.target(bulk.Offer{}).Add(s.sheet.fields.Additions())
+	}
+}
+
+func (s *Screen) editText() {
+	path := ""
+	if s.sheet.fields != nil {
+		path = s.sheet.fields.Current().Path
+	}
+	s.target(bulk.Offer{}).Text(path)
+}
+
+func (s *Screen) pick(picks []pick, index int) {
+	switch {
+	case len(s.sheet.Faults) == 0:
+		s.shell.Warn("This record has no fault, so there is nothing to pick.")
+	case len(picks) == 0:
+		s.shell.Warn("There is no suggestion for this fault. e edits the field, and t the whole text.")
+	case index >= len(picks):
+		s.shell.Warn("There is no suggestion %d: the last is %d.", index+1, len(picks))
+	case !s.draftInTheWay():
+		s.target(picks[index].offer).Set(picks[index].path, picks[index].value)
+	}
+}
+
+// sameFix offers the current record's edit or, if it has none, the last edit that was made.
+func (s *Screen) sameFix() {
+	offer, record := s.offer, s.sheet.Record
+	if record.Edit != nil && (offer == nil || offer.Number != record.Number || string(offer.After) != string(record.Edit)) {
+		offer = &bulk.Offer{Number: record.Number, Before: readValue(record.Result), After: record.Edit}
+	}
+	if offer == nil {
+		s.shell.Warn("Fix one record first, with a number key or e. A then offers that fix to the others.")
+		return
+	}
+	bulk.SameFix(s.shell, *offer, func() { s.toOpen = true })
+}
+
+func (s *Screen) offerSettings() {
+	var options []dialog.Option
+	for _, p := range s.sheet.settings() {
+		options = append(options, dialog.Option{
+			Label: shell.Capital(p.offer.Setting.String()), Detail: "here: " + p.label.String(),
+			Take: func() { p.offer.Setting.Try(s.shell, s.sheet.Record, func() {}) },
+		})
+	}
+	if len(options) == 0 {
+		s.shell.Warn("No setting cures this. A setting settles two readings, or trusts a rule's suggestion.")
+		return
+	}
+	dialog.Pick(s.shell, "Cure it with a setting", "You will see what it does to the open records before anything changes.", options, 0)
+}
+
+func (s *Screen) copy() {
+	switch sheet := s.sheet; {
+	case sheet.view == viewSource || s.focus == paneSource:
+		s.shell.Copy("the source", sheet.Source)
+	case sheet.view == viewRaw || sheet.value == nil:
+		s.shell.Copy("the response", sheet.Response.Text)
+	case sheet.view == viewFields && s.focus == paneRecord && sheet.fields.Current().Node != nil:
+		s.shell.Copy(sheet.fields.Current().Path, diff.Indent(sheet.fields.Current().Node))
+	default:
+		s.shell.Copy("the value", diff.Indent(sheet.value))
+	}
+}

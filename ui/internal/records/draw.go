@@ -1,0 +1,183 @@
+package records
+
+import (
+	"strings"
+
+	"github.com/seam/seam/engine"
+	"github.com/seam/seam/store"
+	"github.com/seam/seam/ui/internal/keys"
+	"github.com/seam/seam/ui/internal/paint"
+	"github.com/seam/seam/ui/internal/widget"
+)
+
+// Draw lays the panes out for the width. In a narrow terminal the panel runs under the list,
+// and the list gives way to the record while that has the focus.
+func (s *Screen) Draw(area paint.Area) {
+	const wide, narrowest = 110, 64
+	s.areas = [len(s.areas)]paint.Area{}
+	if s.selection.Len() == 0 {
+		s.drawEmpty(area.Box(paint.Frame{Title: widget.Filtered("Records", s.filter)}))
+		return
+	}
+	var list, record, panel paint.Area
+	record, panel = area.SplitRows(area.H - widget.PanelHeight(area))
+	switch {
+	case area.W >= wide:
+		var rest paint.Area
+		list, rest = area.SplitColumns(min(area.W*3/10, 52))
+		record, panel = rest.SplitRows(record.H)
+	case s.focus != paneList:
+	case area.W >= narrowest:
+		list, record = record.SplitColumns(area.W * 35 / 100)
+	default:
+		list, record = record.SplitRows(min(5, record.H/2))
+	}
+	if s.areas[paneList] = list; list.W > 0 {
+		s.drawList(list)
+	}
+	if s.sheet == nil {
+		inside := record.Box(paint.Frame{})
+		if panel.Box(paint.Frame{}); s.unreadable != nil {
+			widget.Empty(inside, "This record cannot be read.", paint.In(paint.Bad, s.unreadable.Error()))
+		}
+		return
+	}
+	s.drawRecord(s.drawSource(record))
+	s.drawPanel(panel)
+}
+
+func (s *Screen) drawEmpty(area paint.Area) {
+	switch loading := s.shell.Beside(); {
+	case !s.loaded:
+	case s.search != nil:
+		widget.Empty(area, "No match yet.", widget.Hint(keys.Back, "stops the search"))
+	case s.filter.String() != "":
+		widget.Empty(area, "No record matches this filter.", widget.Hint(keys.Filter, "changes it"), widget.Hint(keys.Back, "shows all records"))
+	case loading != nil:
+		widget.Empty(area, loading.Label+"…", paint.In(paint.Muted, "Records appear here as they arrive."))
+	default:
+		widget.NoRecords(area)
+	}
+}
+
+func (s *Screen) drawList(area paint.Area) {
+	frame := paint.Frame{Title: widget.Title("All records"), Focused: s.focus == paneList}
+	if s.filter.String() != "" {
+		frame.Title = paint.In(paint.Accent|paint.Bold, s.filter.String())
+	}
+	s.cursor.Draw(area.Box(frame), s.selection.Len(), frame.Focused, func(index int, area paint.Area) {
+		if s.window.covers(index, index+1) {
+			s.drawRow(area, &s.window.rows[index-s.window.first])
+		}
+	})
+	area.Foot(s.cursor.Position(s.selection.Len()))
+	if s.marks.Len() > 0 {
+		area.Legend(paint.In(paint.Accent|paint.Bold, "● "+paint.Count(s.marks.Len())))
+	}
+}
+
+func (s *Screen) drawRow(area paint.Area, row *store.Row) {
+	const leastID = 9
+	if _, marked := s.marks.Find(row.Number); marked {
+		area.Text(0, 0, "●", paint.Accent)
+	}
+	sign, remark, idInk := describe(row)
+	area.Line(1, 0, sign)
+	_, area = area.SplitColumns(3)
+	if remark.Width() > area.W/2 && row.Corrections > 0 && row.Fault == "" {
+		remark[0].Text = paint.Count(row.Corrections)
+	}
+	if row.Note != "" {
+		remark = paint.In(paint.Accent, "¶").Join(" ", remark)
+	}
+	id, rest := area.SplitColumns(max(leastID, area.W-remark.Width()-min(1, len(remark))))
+	id.Line(0, 0, paint.In(idInk, paint.Middle(row.ID, id.W)))
+	rest.Part(1, 0, rest.W, 1).Right(0, remark)
+}
+
+// describe returns the sign before a row, the remark after it and the ink of its id.
+func describe(row *store.Row) (sign, remark paint.Line, idInk paint.Style) {
+	switch {
+	case row.Err != nil:
+		row.ID = "record " + paint.Count(row.Number)
+		return paint.In(paint.Bad, "!"), paint.In(paint.Bad, "unreadable"), paint.Muted
+	case row.State == store.StateDiscarded:
+		return paint.In(paint.Muted, "–"), paint.In(paint.Muted, "discarded"), paint.Muted | paint.Strike
+	case row.State == store.StateOpen && row.Fault != "":
+		return paint.In(paint.Bad, "✗"), paint.In(paint.Bad, row.Fault), paint.Plain
+	case row.State == store.StateOpen:
+		return paint.In(paint.Accent, "○"), paint.In(paint.Accent, "open"), paint.Plain
+	case row.Edited || row.Verdict == engine.Reject:
+		return paint.In(paint.Good, "✓"), paint.In(paint.Good, "fixed"), paint.Plain
+	case row.Verdict == engine.Repair:
+		return paint.In(paint.Warn, "~"), paint.In(paint.Muted, paint.Plural(row.Corrections, "correction")), paint.Plain
+	}
+	return paint.In(paint.Good, "✓"), nil, paint.Plain
+}
+
+// drawSource puts the source beside the fields, or under them, and returns the room left.
+func (s *Screen) drawSource(area paint.Area) paint.Area {
+	const roomBeside, roomBelow = 76, 14
+	text := s.sheet.texts[viewSource]
+	var source paint.Area
+	switch {
+	case text == nil:
+	case s.sheet.view != viewFields:
+		s.sheet.followField(s.shell.Colour)
+	case area.W >= roomBeside:
+		area, source = area.SplitColumns(area.W * 56 / 100)
+	case area.H >= roomBelow:
+		area, source = area.SplitRows(area.H * 2 / 3)
+	}
+	if s.areas[paneSource] = source; source.H == 0 {
+		s.focus = min(s.focus, paneRecord)
+		return area
+	}
+	s.sheet.followField(s.shell.Colour)
+	text.Draw(source.Box(paint.Frame{Title: widget.Title("Source"), Focused: s.focus == paneSource}).Pad())
+	source.Foot(text.Position())
+	return area
+}
+
+func (s *Screen) drawRecord(area paint.Area) {
+	sheet := s.sheet
+	s.areas[paneRecord] = area
+	verdict := paint.In(widget.VerdictInk(sheet.Result.Verdict)|paint.Bold, strings.ToUpper(string(sheet.Result.Verdict))).
+		Add(paint.Muted, "  "+string(sheet.State))
+	frame := paint.Frame{Focused: s.focus == paneRecord}
+	frame.Title = widget.Title(paint.Middle(sheet.ID, max(8, area.W-verdict.Width()-8))).Join("  ", verdict)
+	if sheet.Model != "" && frame.Title.Width()+paint.Width(sheet.Model)+10 <= area.W {
+		frame.Aside = paint.In(paint.Muted, sheet.Model)
+	}
+	inside := area.Box(frame)
+	var position paint.Line
+	if text := sheet.texts[sheet.view]; text != nil {
+		text.Draw(inside.Pad())
+		position = text.Position()
+	} else if sheet.view == viewFields {
+		sheet.fields.Draw(inside, s.focus == paneRecord)
+		if sheet.fields.Len() > inside.H {
+			position = sheet.fields.Position(sheet.fields.Len())
+		}
+	}
+	tabs := s.viewTabs(area.W - 6)
+	if area.Legend(tabs); tabs.Width()+position.Width()+9 <= area.W {
+		area.Foot(position)
+	}
+}
+
+// viewTabs names the views, without the first of them if the current one would not fit.
+func (s *Screen) viewTabs(width int) paint.Line {
+	var tabs paint.Line
+	for _, name := range s.sheet.views {
+		tab := paint.In(paint.Muted, string(name))
+		if name == s.sheet.view {
+			tab = paint.In(paint.Accent|paint.Bold, "["+string(name)+"]")
+			if tabs.Width()+tab.Width() >= width {
+				tabs = paint.In(paint.Muted, "…")
+			}
+		}
+		tabs = tabs.Join(" ", tab)
+	}
+	return tabs
+}

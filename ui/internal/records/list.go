@@ -1,0 +1,262 @@
+package records
+
+import (
+	"context"
+	"errors"
+	"slices"
+
+	"github.com/seam/seam/store"
+	"github.com/seam/seam/ui/internal/shell"
+)
+
+// window is the rows around the cursor, which are all that the screen holds of its list.
+type window struct {
+	first int
+	rows  []store.Row
+}
+
+func (w window) covers(first, end int) bool { return w.first <= first && end <= w.first+len(w.rows) }
+
+// reader reads what the screen shows at one row. It is a copy, to use off the drawing loop.
+type reader struct {
+	shell     *shell.Shell
+	selection store.Selection
+	row       int
+	// reach is how many rows on either side of the cursor can be in view.
+	reach  int
+	window window
+	// shown is the record on the screen. If it has not changed, sheet is not laid out again.
+	shown *store.Record
+	sheet *sheet
+	// unreadable is why there is no sheet, where the record is damaged or gone.
+	unreadable error
+}
+
+func (s *Screen) reader() reader {
+	r := reader{shell: s.shell, selection: s.selection, row: s.cursor.Row, reach: s.shell.Height, window: s.window}
+	if s.sheet != nil {
+		r.shown = s.sheet.Record
+	}
+	return r
+}
+
+func (r *reader) read(ctx context.Context) error {
+	count := r.selection.Len()
+	if r.row = max(0, min(r.row, count-1)); count == 0 {
+		r.sheet, r.window = nil, window{}
+		return nil
+	}
+	if !r.window.covers(max(0, r.row-r.reach), min(count, r.row+r.reach)) {
+		first := max(0, r.row-r.reach*3/2)
+		rows, err := r.shell.Store.Rows(ctx, r.selection, first, 3*r.reach)
+		if err != nil {
+			return err
+		}
+		r.window = window{first, rows}
+	}
+	record, err := r.shell.Store.Record(ctx, r.selection.At(r.row))
+	switch {
+	case errors.Is(err, store.ErrDamaged), errors.Is(err, store.ErrNoRecord):
+		r.sheet, r.unreadable = nil, err
+		return nil
+	case err != nil:
+		return err
+	}
+	if r.shown != nil && sameRecord(r.shown, record) {
+		r.sheet = &sheet{Record: record}
+		return nil
+	}
+	r.sheet, err = newSheet(ctx, r.shell, record)
+	return err
+}
+
+// take shows what a reader read.
+func (s *Screen) take(r reader) {
+	old := s.sheet
+	s.selection, s.cursor.Row, s.window, s.sheet, s.unreadable = r.selection, r.row, r.window, r.sheet, r.unreadable
+	switch {
+	case s.sheet == nil:
+		s.focus = paneList
+	case s.sheet.views == nil:
+		old.Record, s.sheet = s.sheet.Record, old
+		delete(old.texts, viewHistory)
+	case old != nil && old.Number == s.sheet.Number:
+		s.sheet.carryOn(old, s.edited)
+	default:
+		s.sheet.show(s.preferred[s.sheet.firstView()])
+		s.sheet.startAtRule(s.filter.String())
+	}
+	s.edited = nil
+	s.readHistory()
+}
+
+// goTo moves the cursor to a row, once what it shows there has been read.
+func (s *Screen) goTo(row int) {
+	r := s.reader()
+	r.row = row
+	s.shell.Do("Reading", func(work *shell.Task) (func(), error) {
+		if err := r.read(work); err != nil {
+			return nil, err
+		}
+		return func() { s.take(r) }, nil
+	})
+}
+
+// Read keeps the rows where they are, and adds those that have arrived.
+func (s *Screen) Read() shell.Job {
+	r, marks, filter, scanned := s.reader(), s.marks, s.filter, s.scanned
+	r.window = window{}
+	toOpen := s.toOpen
+	s.toOpen = false
+	return func(work *shell.Task) (func(), error) {
+		all, err := s.shell.Store.Select(work, store.Filter{})
+		if err != nil {
+			return nil, err
+		}
+		// What the user is about to see is what a later decision must be checked against.
+		r.selection, marks = within(all, r.selection), within(all, marks)
+		if !scanned {
+			matches, err := s.shell.Store.Select(work, filter)
+			if err != nil {
+				return nil, err
+			}
+			r.selection = r.selection.Refresh(matches)
+		}
+		if toOpen {
+			if r.row, _, err = r.openRow(work, 1); err != nil {
+				return nil, err
+			}
+		}
+		if err := r.read(work); err != nil {
+			return nil, err
+		}
+		return func() {
+			if scanned { // the search may have found more meanwhile
+				r.selection = r.selection.Refresh(s.selection)
+			}
+			s.marks, s.loaded = marks, true
+			s.counts.expire()
+			s.tellOfOthers(r.sheet)
+			s.take(r)
+		}, nil
+	}
+}
+
+// within returns the records of a that are also in b.
+func within(a, b store.Selection) store.Selection { return a.Without(a.Without(b)) }
+
+func (s *Screen) tellOfOthers(now *sheet) {
+	if old := s.sheet; old != nil && now != nil && old.Number == now.Number && old.State != now.State &&
+		!slices.Contains([]string{s.shell.Store.User(), store.ByEngine, store.ByRetry, ""}, now.DecidedBy) && s.shell.Notice == nil {
+		s.shell.Warn("This record is now %s: %s decided it.", now.State, now.DecidedBy)
+	}
+}
+
+// openRow returns the row of the nearest open record in a direction, going round the ends.
+func (r *reader) openRow(ctx context.Context, direction int) (row int, found bool, err error) {
+	open, err := r.shell.Store.Select(ctx, store.Where("state", string(store.StateOpen)))
+	if open = within(open, r.selection); err != nil || open.Len() == 0 {
+		return r.row, false, err
+	}
+	place, here := open.Find(r.selection.At(r.row))
+	if here || direction < 0 {
+		place += direction
+	}
+	row, _ = r.selection.Find(open.At((place + open.Len()) % open.Len()))
+	return row, true, nil
+}
+
+func (s *Screen) goToOpen(direction int) {
+	r := s.reader()
+	s.shell.Do("Reading", func(work *shell.Task) (func(), error) {
+		row, found, err := r.openRow(work, direction)
+		return func() {
+			if found {
+				s.goTo(row)
+			} else {
+				s.shell.Warn("No record in this list is open.")
+			}
+		}, err
+	})
+}
+
+// Show lists the records that match a filter, from the one numbered first. Matches of free
+// text appear as they are found. If the store refuses the filter, the list stays as it was.
+func (s *Screen) Show(filter store.Filter, first int, refuse func(error)) {
+	s.stopSearch()
+	begin := func(matches store.Selection, scanned bool) {
+		s.filter, s.selection, s.scanned, s.marks = filter, matches, scanned, store.Selection{}
+		s.window, s.sheet, s.focus, s.loaded = window{}, nil, paneList, true
+		clear(s.preferred)
+		row, _ := matches.Find(first)
+		s.goTo(row)
+	}
+	s.shell.Do("Filtering", func(work *shell.Task) (func(), error) {
+		// The first report tells that the index cannot answer, and gives the first matches.
+		ctx, cancel := context.WithCancel(work)
+		defer cancel()
+		var early *store.Selection
+		matches, err := s.shell.Store.Search(ctx, filter, func(found store.Selection, _ store.Progress) {
+			early = &found
+			cancel()
+		})
+		switch {
+		case err == nil:
+			return func() { begin(matches, early != nil) }, nil
+		case early == nil:
+			return func() { refuse(err) }, nil
+		}
+		return func() {
+			begin(*early, true)
+			s.startSearch()
+		}, nil
+	})
+}
+
+func (s *Screen) startSearch() {
+	filter := s.filter
+	s.search = s.shell.Start("Searching", func(work *shell.Task) (func(), error) {
+		matches, err := s.shell.Store.Search(work, filter, func(found store.Selection, progress store.Progress) {
+			work.Report(progress)
+			work.Meanwhile(func() { s.found(found) })
+		})
+		if err == nil {
+			work.Meanwhile(func() {
+				s.search = nil
+				s.shell.WhenIdle(func() { s.foundAll(filter, matches) })
+			})
+		}
+		return nil, err
+	})
+}
+
+// found takes the matches so far, unless a read is under way that would put back the old ones.
+func (s *Screen) found(matches store.Selection) {
+	if s.shell.Blocking() != nil || matches.Len() <= s.selection.Len() {
+		return
+	}
+	inView := s.selection.Len() < s.cursor.Row+s.shell.Height
+	if s.selection = matches; inView {
+		s.goTo(s.cursor.Row)
+	}
+}
+
+func (s *Screen) foundAll(filter store.Filter, matches store.Selection) {
+	if filter.String() == s.filter.String() {
+		s.found(matches)
+	}
+}
+
+func (s *Screen) stopSearch() {
+	if s.search != nil {
+		s.search.Cancel()
+		s.search = nil
+	}
+}
+
+// Visit has the next read put the cursor on a record, if it is in the list.
+func (s *Screen) Visit(number int) {
+	if row, found := s.selection.Find(number); found {
+		s.cursor.Row = row
+	}
+}

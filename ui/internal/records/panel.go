@@ -1,0 +1,153 @@
+package records
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+	"strconv"
+
+	"github.com/seam/seam/engine"
+	"github.com/seam/seam/engine/tree"
+	"github.com/seam/seam/store"
+	"github.com/seam/seam/ui/internal/edit"
+	"github.com/seam/seam/ui/internal/keys"
+	"github.com/seam/seam/ui/internal/paint"
+	"github.com/seam/seam/ui/internal/shell"
+	"github.com/seam/seam/ui/internal/widget"
+)
+
+// panel is what the pane at the foot says. Its lead is wrapped to the room that rows leave,
+// and extras follow if any room is left.
+type panel struct {
+	title, aside paint.Line
+	lead         paint.Line
+	rows, extras []paint.Line
+}
+
+func (s *Screen) drawPanel(area paint.Area) {
+	inside := area.Part(2, 1, area.W-4, area.H-2)
+	var p panel
+	switch sheet := s.sheet; {
+	case sheet.view == viewDiff:
+		p = s.correctionPanel()
+	case len(sheet.Faults) > 0:
+		p = s.faultPanel(inside.W)
+	default:
+		p = s.statePanel()
+	}
+	if s.sheet.Draft != "" {
+		p.rows = []paint.Line{paint.In(paint.Accent, "✎ There is an unfinished edit.  ").Join("", widget.Hint(keys.Text, "resumes it"))}
+	}
+	area.Box(paint.Frame{Title: p.title, Aside: p.aside})
+	lines := append(p.lead.Wrap(inside.W, max(1, inside.H-len(p.rows))), p.rows...)
+	if s.sheet.Note != "" {
+		lines = append(lines, paint.In(paint.Accent, "¶ ").Add(paint.Plain, s.sheet.Note))
+	}
+	for _, extra := range p.extras {
+		if len(extra) > 0 {
+			lines = append(lines, extra.Wrap(inside.W, max(1, inside.H-len(lines)))...)
+		}
+	}
+	inside.Lines(lines)
+}
+
+func (s *Screen) correctionPanel() panel {
+	sheet := s.sheet
+	correction := sheet.Result.Corrections[sheet.correction]
+	rule, _ := engine.LookupRule(correction.Rule)
+	p := panel{
+		title: paint.In(paint.Warn|paint.Bold, correction.Rule).Add(paint.Muted, ordinal(sheet.correction, len(sheet.places))),
+		lead:  paint.In(paint.Plain, rule.Explanation),
+	}
+	if correction.Path != "" {
+		p.lead = paint.In(paint.Key, correction.Path).Join(": ", p.lead)
+	}
+	if fired := s.counts.of(store.Where("batch", strconv.Itoa(sheet.Batch)).And(store.Where("rule", correction.Rule))); fired > 0 {
+		p.aside = paint.In(paint.Muted, "fired on "+paint.Plural(fired, "record")+" in this batch")
+	}
+	return p
+}
+
+func ordinal(index, count int) string {
+	return fmt.Sprintf("  %s of %s", paint.Count(index+1), paint.Count(count))
+}
+
+func (s *Screen) faultPanel(width int) panel {
+	sheet := s.sheet
+	fault := sheet.Faults[sheet.fault]
+	p := panel{
+		title:  paint.In(paint.Bad|paint.Bold, fault.Kind).Add(paint.Muted, ordinal(sheet.fault, len(sheet.Faults))),
+		lead:   edit.FaultLine(fault),
+		rows:   pickRows(sheet.picks(), width),
+		extras: []paint.Line{s.fieldLine(), paint.In(paint.Muted, widget.FaultExplanation(fault.Kind))},
+	}
+	if fault.Value != nil && sheet.fault == 0 && sheet.State == store.StateOpen {
+		alike := store.Where("state", string(store.StateOpen)).And(store.Where("path", tree.Fold(fault.Path))).And(store.Where("value", string(fault.Value)))
+		if others := s.counts.of(alike) - 1; others > 0 {
+			p.aside = paint.In(paint.Muted, "the same value in "+paint.Plural(others, "other open record"))
+		}
+	}
+	if len(p.rows) == 0 {
+		fix := widget.Hint(keys.Edit, "edits the field")
+		if sheet.firstView() == viewRaw {
+			fix = widget.Hint(keys.Text, "edits the text")
+		}
+		p.rows = []paint.Line{fix.Join("   ", widget.Hint(keys.Retry, "asks a model")).Join("   ", widget.Hint(keys.Discard, "discards it"))}
+	}
+	return p
+}
+
+// pickRows numbers the picks, and fills each row with as many as fit.
+func pickRows(picks []pick, width int) []paint.Line {
+	const gap = "   "
+	var rows []paint.Line
+	for i, p := range picks {
+		item := paint.In(paint.Chip|paint.Bold, " "+strconv.Itoa(i+1)+" ").Join(" ", p.label)
+		if last := len(rows) - 1; last >= 0 && rows[last].Width()+len(gap)+item.Width() <= width {
+			rows[last] = rows[last].Join(gap, item)
+		} else {
+			rows = append(rows, item)
+		}
+	}
+	return rows
+}
+
+// statePanel is for a record with no fault: it says where the record stands.
+func (s *Screen) statePanel() panel {
+	sheet := s.sheet
+	p := panel{title: widget.Title(shell.Capital(string(sheet.State) + " by " + sheet.DecidedBy)), extras: []paint.Line{s.fieldLine()}}
+	switch {
+	case sheet.State == store.StateOpen && sheet.Result.Unrelated && sheet.Edit == nil:
+		p.title = paint.In(paint.Warn|paint.Bold, "unrelated")
+		p.lead = paint.In(paint.Plain, "It has none of the schema's keys, so it is valid only by accident.")
+	case sheet.State == store.StateOpen:
+		p.title = paint.In(paint.Good|paint.Bold, "✓ Valid")
+		p.lead = widget.Hint(keys.Approve, "approves it")
+		if sheet.Edit != nil {
+			p.lead = p.lead.Join("   ", widget.Hint(keys.SameFix, "offers the same fix to the other open records"))
+		}
+	case sheet.Edit != nil:
+		p.lead = paint.In(paint.Plain, "Edited, and valid. The edit view shows what changed.")
+	case sheet.Result.Verdict == engine.Repair:
+		p.lead = paint.In(paint.Plain, "Valid after "+paint.Plural(len(sheet.places), "correction")+". The diff view shows each one.")
+	default:
+		p.lead = paint.In(paint.Plain, "Strict JSON as it stands, and valid.")
+	}
+	if faults := sheet.Result.Faults; sheet.Edit != nil && slices.ContainsFunc(faults, store.Misread) {
+		p.rows = []paint.Line{paint.In(paint.Warn, "The response had the fault "+faults[0].Kind+": check that nothing is missing.")}
+	}
+	return p
+}
+
+// fieldLine says what the schema says of the field under the cursor.
+func (s *Screen) fieldLine() paint.Line {
+	if s.sheet.view != viewFields {
+		return nil
+	}
+	field := s.sheet.fields.Current()
+	about := cmp.Or(field.Shape.Description(), field.Wants())
+	if about == "" || field.Path == "" {
+		return nil
+	}
+	return paint.In(paint.Muted, field.Path+": "+about)
+}

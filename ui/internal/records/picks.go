@@ -1,0 +1,111 @@
+package records
+
+import (
+	"encoding/json"
+	"slices"
+
+	"github.com/seam/seam/engine"
+	"github.com/seam/seam/store"
+	"github.com/seam/seam/ui/internal/bulk"
+	"github.com/seam/seam/ui/internal/paint"
+	"github.com/seam/seam/ui/internal/widget"
+)
+
+// pick is what one of the number keys does: put a value at a path, or delete what is there.
+type pick struct {
+	label paint.Line
+	path  string
+	value json.RawMessage
+	// offer holds what the pick adds to "same fix for all".
+	offer bulk.Offer
+}
+
+// picks returns the choices of the current fault and the record's suggestions. Those that
+// cure every fault come first.
+func (s *sheet) picks() []pick {
+	const numberKeys = 9
+	if len(s.Faults) == 0 {
+		return nil
+	}
+	fault := s.Faults[s.fault]
+	var choices, suggestions []pick
+	for i := range fault.Choices {
+		choices = append(choices, choicePick(fault, i))
+	}
+	for i, suggestion := range s.Suggestions {
+		repeats := func(choice engine.Choice) bool { return choice.Rule == suggestion.Rule }
+		if len(s.Faults) > 1 || !slices.ContainsFunc(fault.Choices, repeats) {
+			suggestions = append(suggestions, s.suggestionPick(i))
+		}
+	}
+	picks := slices.Concat(choices, suggestions)
+	if len(s.Faults) > 1 {
+		picks = slices.Concat(suggestions, choices)
+	}
+	picks = append(picks, s.memberPicks(fault)...)
+	return picks[:min(len(picks), numberKeys)]
+}
+
+func choicePick(fault engine.Fault, index int) pick {
+	choice := fault.Choices[index]
+	p := pick{label: widget.Value(choice.Value), path: fault.Path, value: choice.Value}
+	p.offer.Own = new(store.ChooseLike(fault, index))
+	switch {
+	case choice.Locale != "":
+		p.label = p.label.Add(paint.Muted, " as in "+choice.Locale)
+		p.offer.OwnFirst, p.offer.Setting = true, &bulk.Setting{Locale: choice.Locale}
+	case index == 0:
+		p.offer.Setting = &bulk.Setting{Trust: choice.Rule}
+	}
+	if choice.Value == nil {
+		p.label, p.offer.OwnFirst = paint.In(paint.Plain, "delete it"), true
+	}
+	return p
+}
+
+func (s *sheet) suggestionPick(index int) pick {
+	suggestion := s.Suggestions[index]
+	p := pick{label: paint.In(paint.Plain, suggestion.Label), value: suggestion.Data}
+	if suggestion.Incomplete {
+		p.label = p.label.Add(paint.Warn, " (incomplete)")
+	}
+	p.offer.Own, p.offer.OwnFirst = new(store.TakeLike(s.Record, index)), true
+	if index == 0 && suggestion.Rule != store.ByRetry && !s.localeCures(suggestion.Rule) {
+		p.offer.Setting = &bulk.Setting{Trust: suggestion.Rule}
+	}
+	return p
+}
+
+// localeCures reports whether a rule's guesses here are readings that a locale would settle.
+func (s *sheet) localeCures(rule string) bool {
+	return slices.ContainsFunc(s.Faults, func(fault engine.Fault) bool {
+		return slices.ContainsFunc(fault.Choices, func(c engine.Choice) bool { return c.Rule == rule && c.Locale != "" })
+	})
+}
+
+// memberPicks returns the members of the enum at a fault that are not among its choices.
+func (s *sheet) memberPicks(fault engine.Fault) []pick {
+	if s.value == nil || store.Misread(fault) {
+		return nil
+	}
+	var picks []pick
+	for _, member := range s.engine.Schema().Root().At(s.value, fault.Path).Enum() {
+		value := member.JSON()
+		if !slices.ContainsFunc(fault.Choices, func(c engine.Choice) bool { return string(c.Value) == string(value) }) {
+			picks = append(picks, pick{label: widget.Value(value), path: fault.Path, value: value})
+		}
+	}
+	return picks
+}
+
+// settings returns the picks that a setting would make for every record, one for each setting.
+func (s *sheet) settings() []pick {
+	seen := map[bulk.Setting]bool{}
+	return slices.DeleteFunc(s.picks(), func(p pick) bool {
+		if p.offer.Setting == nil || seen[*p.offer.Setting] {
+			return true
+		}
+		seen[*p.offer.Setting] = true
+		return false
+	})
+}

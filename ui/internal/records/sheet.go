@@ -1,0 +1,257 @@
+package records
+
+import (
+	"context"
+	"encoding/json"
+	"reflect"
+	"slices"
+	"strings"
+
+	"github.com/seam/seam/engine"
+	"github.com/seam/seam/engine/tree"
+	"github.com/seam/seam/store"
+	"github.com/seam/seam/ui/diff"
+	"github.com/seam/seam/ui/internal/fields"
+	"github.com/seam/seam/ui/internal/paint"
+	"github.com/seam/seam/ui/internal/shell"
+	"github.com/seam/seam/ui/internal/textview"
+)
+
+// view is one way to look at a record.
+type view string
+
+const (
+	viewDiff     view = "diff"
+	viewFields   view = "fields"
+	viewRaw      view = "raw"
+	viewSource   view = "source"
+	viewEdit     view = "edit"
+	viewAttempts view = "attempts"
+	viewHistory  view = "history"
+)
+
+// sheet is one record, laid out in each of its views. It is built off the drawing loop.
+type sheet struct {
+	*store.Record
+	engine *engine.Engine
+	// value is nil, as is fields, if nothing was read.
+	value  *tree.Node
+	fields *fields.View
+	source *fields.Source
+	texts  map[view]*textview.View
+	views  []view
+	// places holds where each correction is in the diff.
+	places []int
+
+	view              view
+	fault, correction int
+	// sourceShows is the field that the source is scrolled to.
+	sourceShows *tree.Node
+}
+
+func newSheet(ctx context.Context, sh *shell.Shell, record *store.Record) (*sheet, error) {
+	judge, err := sh.Store.Engine(ctx, record)
+	if err != nil {
+		return nil, err
+	}
+	s := &sheet{Record: record, engine: judge, value: parse(record.Value()), source: fields.NewSource(record.Source), texts: map[view]*textview.View{}}
+	corrected := diff.Corrections(record.Response.Text, record.Result.Corrections)
+	if len(corrected.Changes) > 0 {
+		var doc textview.Doc
+		doc, s.places = textview.FromDiff(corrected, sh.Colour)
+		s.addText(viewDiff, doc)
+		s.showCorrection(0)
+	}
+	original := s.value
+	if record.Edit != nil {
+		original = parse(readValue(record.Result))
+	}
+	if s.value != nil {
+		s.fields = fields.New(s.value, judge.Schema().Root(), s.source)
+		s.views = append(s.views, viewFields)
+		s.remarkOnCorrections(corrected)
+	}
+	s.addText(viewRaw, textview.Code(record.Response.Text))
+	if record.Source != "" {
+		s.addText(viewSource, textview.Doc{Text: record.Source})
+	}
+	if record.Edit != nil {
+		edited := diff.Values(original, s.value)
+		s.remarkOnEdit(edited, original)
+		doc, places := textview.FromDiff(edited, sh.Colour)
+		s.addText(viewEdit, doc)
+		if len(places) > 0 {
+			s.texts[viewEdit].Reveal(places[0])
+		}
+	}
+	if len(record.Attempts) > 0 {
+		s.addText(viewAttempts, attemptsDoc(record, sh.Colour))
+	}
+	s.views = append(s.views, viewHistory)
+	s.remarkOnFaults()
+	s.showFault(0)
+	s.view = s.firstView()
+	return s, nil
+}
+
+// parse returns the tree of a stored value, or nil if there is none.
+func parse(value json.RawMessage) *tree.Node {
+	root, err := engine.Parse(string(value))
+	if err != nil {
+		return nil
+	}
+	return &root
+}
+
+// readValue returns what the engine read, valid or not.
+func readValue(result engine.Result) json.RawMessage {
+	if result.Data != nil {
+		return result.Data
+	}
+	return result.Partial
+}
+
+func (s *sheet) addText(name view, doc textview.Doc) {
+	s.texts[name], s.views = textview.New(doc), append(s.views, name)
+}
+
+func (s *sheet) firstView() view {
+	switch {
+	case s.value == nil || slices.ContainsFunc(s.Faults, store.Misread):
+		return viewRaw
+	case s.Result.Verdict == engine.Repair && s.Edit == nil:
+		return viewDiff
+	}
+	return viewFields
+}
+
+// show changes to a view, if the record has it.
+func (s *sheet) show(name view) {
+	if slices.Contains(s.views, name) {
+		s.view = name
+	}
+}
+
+func (s *sheet) remarkOnCorrections(corrected diff.Diff) {
+	removed := map[int]string{}
+	for _, span := range corrected.Spans {
+		if span.Op == diff.Removed && corrected.Changes[span.Change].Path != "" {
+			removed[span.Change] += span.Text
+		}
+	}
+	for i, correction := range s.Result.Corrections {
+		if correction.Path == "" {
+			continue
+		}
+		remark := fields.Remark{Sign: "~", Text: correction.Rule, Ink: paint.Warn}
+		node := s.value.At(correction.Path)
+		if node != nil && !node.IsContainer() && string(node.JSON()) == correction.Text && removed[i] != "" {
+			remark.Text = "was " + removed[i]
+		}
+		s.fields.Remarks[correction.Path] = remark
+	}
+}
+
+func (s *sheet) remarkOnEdit(edited diff.Diff, original *tree.Node) {
+	for _, change := range edited.Changes {
+		remark := fields.Remark{Sign: "✎", Text: "added", Ink: paint.Accent}
+		if original != nil && original.At(change.Path) != nil {
+			remark.Text = "was " + fields.Summary(original.At(change.Path)).String()
+		}
+		s.fields.Remarks[change.Path] = remark
+	}
+}
+
+func (s *sheet) remarkOnFaults() {
+	if s.fields == nil {
+		return
+	}
+	for _, fault := range slices.Backward(s.Faults) {
+		s.fields.Remarks[fault.Path] = fields.Remark{Sign: "✗", Text: fault.Kind, Ink: paint.Bad}
+	}
+}
+
+// showFault points every view at one fault.
+func (s *sheet) showFault(index int) {
+	s.fault = index
+	if len(s.Faults) == 0 {
+		return
+	}
+	fault := s.Faults[index]
+	if s.fields != nil {
+		s.fields.GoTo(fault.Path)
+	}
+	if s.Edit == nil { // the faults of an edit have no place in the response
+		s.texts[viewRaw].Caret = textview.Caret{Offset: fault.Offset, Label: fault.Kind}
+		s.texts[viewRaw].Reveal(fault.Offset)
+	}
+}
+
+func (s *sheet) showCorrection(index int) {
+	s.correction = index
+	s.texts[viewDiff].Select(index + 1)
+	s.texts[viewDiff].Reveal(s.places[index])
+}
+
+// followCursor makes the fault under the field cursor, if there is one, the current fault.
+func (s *sheet) followCursor() {
+	path := s.fields.Current().Path
+	if index := slices.IndexFunc(s.Faults, func(f engine.Fault) bool { return f.Path == path }); index >= 0 {
+		s.showFault(index)
+	}
+}
+
+// followField scrolls the source to the value under the field cursor, and highlights it.
+func (s *sheet) followField(colour bool) {
+	if s.fields == nil || s.fields.Current().Node == s.sourceShows {
+		return
+	}
+	s.sourceShows = s.fields.Current().Node
+	source := s.texts[viewSource]
+	start, end := s.source.Find(s.sourceShows)
+	source.SetMarks()
+	if end > 0 {
+		style := paint.Found
+		if !colour {
+			style = paint.Reverse
+		}
+		source.SetMarks(textview.Mark{Start: start, End: end, Style: style})
+		source.Reveal(start)
+	}
+}
+
+// sameRecord reports whether two reads of a record would look the same.
+func sameRecord(a, b *store.Record) bool {
+	return a.Number == b.Number && a.Response == b.Response && string(a.Edit) == string(b.Edit) && len(a.Attempts) == len(b.Attempts) &&
+		reflect.DeepEqual(a.Faults, b.Faults) && string(readValue(a.Result)) == string(readValue(b.Result)) && a.Result.Verdict == b.Result.Verdict
+}
+
+// carryOn keeps the reviewer's place when the record has changed. After their own edit at a
+// path, it moves on to the next fault, if there is one.
+func (s *sheet) carryOn(old *sheet, edited *string) {
+	if edited == nil {
+		s.show(old.view)
+	}
+	if s.fields == nil || old.fields == nil {
+		return
+	}
+	path := old.fields.Current().Path
+	if edited != nil && *edited != "" {
+		path = *edited
+	}
+	if len(s.Faults) == 0 || len(old.Faults) == 0 {
+		s.fields.GoTo(path)
+	}
+}
+
+// startAtRule selects the first correction whose rule a filter names.
+func (s *sheet) startAtRule(filter string) {
+	terms := strings.Fields(filter)
+	index := slices.IndexFunc(s.Result.Corrections, func(c engine.Correction) bool {
+		return len(terms) > 0 && slices.Contains(terms, store.Where("rule", c.Rule).String())
+	})
+	if index >= 0 {
+		s.showCorrection(index)
+		s.show(viewDiff)
+	}
+}

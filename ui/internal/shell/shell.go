@@ -1,0 +1,131 @@
+// Package shell is what the screens share: the store, work done off the drawing loop,
+// the notice line and the open dialog. Its methods are for the drawing loop alone.
+package shell
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"os/exec"
+	"sync"
+	"unicode"
+	"unicode/utf8"
+
+	tea "github.com/charmbracelet/bubbletea"
+
+	"github.com/seam/seam/schemas"
+	"github.com/seam/seam/store"
+	"github.com/seam/seam/ui/internal/keys"
+	"github.com/seam/seam/ui/internal/paint"
+)
+
+// Screen is one tab of the console.
+type Screen interface {
+	Draw(area paint.Area)
+	Keys() []keys.Action
+	// Point acts on a click at a cell, or on the wheel turning by a number of rows there.
+	Point(x, y, wheel int)
+	// Read returns the job of reading again what the screen shows. Its outcome may be dropped.
+	Read() Job
+}
+
+// Dialog lies over the screen and takes every key.
+type Dialog interface {
+	Draw(area paint.Area)
+	Keys() []keys.Action
+}
+
+// Typist is a dialog that takes text: the keys that none of its actions claim.
+type Typist interface {
+	Type(key tea.KeyMsg)
+}
+
+// Leaver is a dialog with something to keep if the console quits while it is open.
+type Leaver interface {
+	Leave()
+}
+
+// Host is the console around the screens.
+type Host interface {
+	// Reload reads the header and the screen in view again, after a change to the store.
+	Reload()
+	// ShowRecords goes to the records that match a filter, and starts on the record
+	// numbered first if there is one.
+	ShowRecords(filter store.Filter, first int)
+	// Copy puts text on the clipboard.
+	Copy(what, text string)
+	// Exec hands the terminal to a program, and calls done when it has ended.
+	Exec(cmd *exec.Cmd, done func(error))
+}
+
+// Shell is the console's shared state.
+type Shell struct {
+	Host
+	Store *store.Store
+	// Config may be used on the loop, and in jobs given to Do: these never overlap a key.
+	Config *schemas.Config
+	// Status is the figures in the header.
+	Status store.Status
+	// Notice is the outcome of the last key.
+	Notice paint.Line
+	Dialog Dialog
+	// Height is the terminal's, in rows, and Colour is whether it shows colours.
+	Height int
+	Colour bool
+
+	ctx     context.Context
+	post    func(func())
+	queue   []*Task
+	begun   int
+	idle    []func()
+	beside  []*Task
+	running sync.WaitGroup
+}
+
+// New returns a shell whose work ends with ctx. post must run a function on the drawing loop.
+func New(ctx context.Context, host Host, s *store.Store, config *schemas.Config, post func(func())) *Shell {
+	return &Shell{Host: host, Store: s, Config: config, ctx: ctx, post: post}
+}
+
+// Refresh is Reload for work that ends by itself: under a dialog, the screen stays as it is.
+func (s *Shell) Refresh() {
+	if s.Dialog == nil {
+		s.Reload()
+	}
+}
+
+// Close closes the dialog.
+func (s *Shell) Close() { s.Dialog = nil }
+
+// Say tells the user that something was done.
+func (s *Shell) Say(format string, args ...any) { s.notify(paint.Good, "✓ ", format, args) }
+
+// Warn tells the user why something was not done, or what to look out for.
+func (s *Shell) Warn(format string, args ...any) { s.notify(paint.Warn, "! ", format, args) }
+
+// Fail tells the user of an error.
+func (s *Shell) Fail(err error) {
+	if errors.Is(err, context.Canceled) {
+		s.Warn("Cancelled.")
+		return
+	}
+	s.notify(paint.Bad, "✗ ", "%s", []any{Capital(err.Error())})
+}
+
+func (s *Shell) notify(ink paint.Style, sign, format string, args []any) {
+	s.Notice = paint.In(ink|paint.Bold, sign).Add(ink, fmt.Sprintf(format, args...))
+}
+
+// Capital starts a message with a capital letter, unless its first word is a name or a path.
+func Capital(message string) string {
+	for _, r := range message {
+		if r == ' ' {
+			first, size := utf8.DecodeRuneInString(message)
+			return string(unicode.ToUpper(first)) + message[size:]
+		}
+		if !unicode.IsLetter(r) {
+			break
+		}
+	}
+	return message
+}

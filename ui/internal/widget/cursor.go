@@ -1,0 +1,67 @@
+// Package widget draws the pieces that several screens have.
+package widget
+
+import (
+	"slices"
+
+	"github.com/seam/seam/ui/internal/paint"
+)
+
+// Cursor is a place in a list of rows, and the window of them that is in view.
+type Cursor struct {
+	Row  int
+	top  int
+	area paint.Area
+}
+
+// Move moves by a number of rows, in a list of count.
+func (c *Cursor) Move(rows, count int) { c.Row = max(0, min(c.Row+rows, count-1)) }
+
+// Height returns how many rows were last in view.
+func (c *Cursor) Height() int { return c.area.H }
+
+// Point follows the mouse, and reports whether that was over the list.
+func (c *Cursor) Point(x, y, wheel, count int) bool {
+	_, row, inside := c.area.Locate(x, y)
+	switch {
+	case inside && wheel != 0:
+		c.Move(wheel, count)
+	case inside && c.top+row < count:
+		c.Row = c.top + row
+	}
+	return inside
+}
+
+// Draw calls draw for each row in view. The first column is the cursor's own.
+func (c *Cursor) Draw(area paint.Area, count int, focused bool, draw func(row int, area paint.Area)) {
+	c.area = area
+	c.Move(0, count)
+	margin := min(2, (area.H-1)/2)
+	c.top = min(max(c.top, c.Row+margin-area.H+1), c.Row-margin)
+	c.top = max(0, min(c.top, count-area.H))
+	for y := range min(area.H, count-c.top) {
+		draw(c.top+y, area.Row(y).Pad())
+		if c.top+y == c.Row {
+			area.Row(y).Select(focused)
+		}
+	}
+}
+
+// Position says which row of count the cursor is on.
+func (c *Cursor) Position(count int) paint.Line {
+	if count == 0 {
+		return nil
+	}
+	return paint.In(paint.Muted, paint.Count(min(c.Row+1, count))+" of "+paint.Count(count))
+}
+
+// Follow returns the row in a new list of the item that was at row in the old one. If that
+// item has gone, the cursor stays where it is.
+func Follow[T any](row int, before, after []T, name func(T) string) int {
+	if row < len(before) {
+		if moved := slices.IndexFunc(after, func(item T) bool { return name(item) == name(before[row]) }); moved >= 0 {
+			return moved
+		}
+	}
+	return max(0, min(row, len(after)-1))
+}
