@@ -180,13 +180,13 @@ func agree(t *testing.T, seed uint64, values int) (valid, invalid int) {
 		want := plain.Validate(value.Any()) == nil
 		violations := root.Violations(value)
 		if got := root.Valid(value); got != want || (violations == nil) != want || compiled.ChecksNothing() && !want {
-			t.Fatalf("seed %d: the library says %v, Valid %v, Violations %v\nschema %s\nvalue  %s", seed, want, got, violations, text, value.JSON())
+			t.Fatalf("seed %d: the library says %v, Valid %v, Violations %v\nschema %s\nvalue  %.2000s", seed, want, got, violations, text, value.JSON())
 		}
 		if again := root.Violations(value); !reflect.DeepEqual(again, violations) {
-			t.Fatalf("seed %d: %v, then %v\nschema %s\nvalue  %s", seed, violations, again, text, value.JSON())
+			t.Fatalf("seed %d: %v, then %v\nschema %s\nvalue  %.2000s", seed, violations, again, text, value.JSON())
 		}
 		if want && root.Types()&typeOf(value) == 0 {
-			t.Fatalf("seed %d: Types is %07b, which leaves out a valid value\nschema %s\nvalue  %s", seed, root.Types(), text, value.JSON())
+			t.Fatalf("seed %d: Types is %07b, which leaves out a valid value\nschema %s\nvalue  %.2000s", seed, root.Types(), text, value.JSON())
 		}
 		if want {
 			valid++

@@ -33,7 +33,13 @@ type validation struct {
 	// children is a stack, with those of each value that is being visited.
 	children []child
 	// containers keeps the answers for lists and objects, where they will be asked for again.
-	containers map[*tree.Node]answers
+	containers map[visit]answers
+}
+
+// visit names the place too, since copies of a node share their children.
+type visit struct {
+	place *place
+	value *tree.Node
 }
 
 // child is what is known of a list's item or an object's member.
@@ -100,13 +106,13 @@ func (v *validation) answer(p *place, value *tree.Node) answers {
 	if len(value.Children) == 0 {
 		return v.recall(p, value, nil)
 	}
-	found, ok := v.containers[value]
+	found, ok := v.containers[visit{p, value}]
 	if !ok {
 		base := len(v.children)
 		found = v.recall(p, value, v.pushChildren(p, value))
 		v.children = v.children[:base]
 		if v.containers != nil {
-			v.containers[value] = found
+			v.containers[visit{p, value}] = found
 		}
 	}
 	return found

@@ -37,7 +37,7 @@ func (s *Shape) Violations(value *tree.Node) []Violation {
 	s.load()
 	r := report{schema: s.schema, room: maxViolations}
 	limit := validate(func(v *validation) {
-		v.containers, r.validation = map[*tree.Node]answers{}, v
+		v.containers, r.validation = map[visit]answers{}, v
 		if !s.accepts(v.answer(s.place, value)) {
 			r.explainShape(s, site{value: value, place: s.place, shape: s})
 		}

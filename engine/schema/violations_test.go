@@ -92,6 +92,15 @@ func TestViolations_LongListGivesTheFirstHundred(t *testing.T) {
 	}
 }
 
+func TestViolations_NodesThatShareChildren(t *testing.T) {
+	value := parse(t, `[[[1]]]`)
+	value.Children = append(value.Children, value.Children[0])
+	root := mustCompile(t, `{"prefixItems":[{"items":{"items":{}}}],"items":{"items":{"items":{"type":"null"}}}}`).Root()
+	if found := root.Violations(value); len(found) != 1 || found[0].Path != "/1/0/0" {
+		t.Errorf("got %s", listViolations(found))
+	}
+}
+
 func nested(depth int, leaf string) string {
 	return strings.Repeat(`{"op":"or","arg":`, depth) + leaf + strings.Repeat("}", depth)
 }
