@@ -5,6 +5,8 @@ import (
 
 	"github.com/go-json-experiment/json/jsontext"
 	"github.com/tidwall/gjson"
+
+	"github.com/seam/seam/engine"
 )
 
 // HalfCharacter is the Detail of a response whose JSON string holds a lone surrogate.
@@ -57,7 +59,7 @@ func (t *text) write(fragment string) {
 	case fragment == "":
 	case t.pass != nil:
 		t.pass(fragment)
-	default:
+	case t.joined.Len() <= engine.MaxResponseBytes: // beyond which the engine reads nothing
 		t.joined.WriteString(fragment)
 	}
 }

@@ -1,0 +1,243 @@
+package input
+
+import (
+	"bytes"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/go-json-experiment/json/jsontext"
+	"github.com/tidwall/gjson"
+
+	"github.com/seam/seam/engine/reply"
+	"github.com/seam/seam/engine/tree"
+)
+
+// field is a part of an item that a column can supply.
+type field uint8
+
+const (
+	responseField field = iota
+	idField
+	modelField
+	sourceField
+	reasonField
+	errorField
+	noField
+)
+
+// wholeObject is the name under which an object is itself the response.
+const wholeObject = "."
+
+// The ranks of the names for a response. The lowest that is present wins, and a tie is an error.
+const (
+	surely = iota
+	usually
+	// perhaps is for names that as often hold the source or the right answer.
+	perhaps
+)
+
+// usualField returns the field that a folded name supplies, and its rank among that field's names.
+func usualField(name string) (field, int) {
+	switch name {
+	case "response":
+		return responseField, surely
+	case "output", "completion", "generation", "generatedtext", "responsetext", "outputtext", "reply", "raw",
+		"rawresponse", "rawoutput", "modelresponse", "modeloutput", "llmresponse", "llmoutput", "airesponse", "assistant":
+		return responseField, usually
+	case "prediction", "answer", "result", "content", "text":
+		return responseField, perhaps
+	}
+	for field, names := range usualNames {
+		if rank := slices.Index(names, name); rank >= 0 {
+			return field, rank
+		}
+	}
+	return noField, 0
+}
+
+var usualNames = map[field][]string{
+	idField:     {"customid", "id", "recordid", "key", "uuid", "requestid"},
+	modelField:  {"model", "modelname", "modelid", "modelversion"},
+	sourceField: {"source", "prompt", "input", "document", "messages", "request"},
+	reasonField: {"finishreason", "stopreason", "donereason", "stoptype"},
+	errorField:  {"error"},
+}
+
+// foldKey removes what is only spelling from a column's name.
+func foldKey(name string) string {
+	return strings.Map(func(r rune) rune {
+		if strings.ContainsRune(" _-\t\u00a0", r) {
+			return -1
+		}
+		return r
+	}, strings.ToLower(name))
+}
+
+// key is what is known of a column from its name.
+type key struct {
+	name  string
+	field field
+	rank  int
+	// provider marks a name that providers use, and hint one that shows a string response to be part of a reply.
+	provider, hint bool
+}
+
+// member is a column of one object. Its value is JSON.
+type member struct {
+	*key
+	value []byte
+}
+
+// picked holds the member that supplies each field, or nil.
+type picked [noField]*member
+
+// fieldFinder decides which columns supply which fields. It is not safe for concurrent use.
+type fieldFinder struct {
+	// given holds the user's name for each field, and paths the same as a gjson path, if it is nested.
+	given, paths [noField]string
+	keys         map[string]*key
+}
+
+func newFieldFinder(fields Fields) *fieldFinder {
+	f := &fieldFinder{keys: map[string]*key{}}
+	f.given = [noField]string{fields.Response, fields.ID, fields.Model, fields.Source, fields.FinishReason}
+	for field, name := range f.given {
+		steps, err := tree.Split(name)
+		if err != nil {
+			steps = strings.FieldsFunc(name, func(r rune) bool { return r == '.' || r == '[' || r == ']' })
+		}
+		if len(steps) == 1 && err == nil {
+			f.given[field] = steps[0]
+		}
+		for i := range steps {
+			steps[i] = gjson.Escape(steps[i])
+		}
+		if len(steps) > 1 {
+			f.paths[field] = strings.Join(steps, ".")
+		}
+	}
+	return f
+}
+
+// key returns what a name, written as a JSON string, stands for.
+func (f *fieldFinder) key(quoted []byte) *key {
+	const maxKeys = 4096
+	if known := f.keys[string(quoted)]; known != nil {
+		return known
+	}
+	name, _ := unquote(nil, quoted)
+	k := &key{name: string(name)}
+	k.provider, k.hint = reply.Owns(k.name), k.name == "done" || k.name == "object"
+	k.field, k.rank = f.fieldOf(k.name)
+	if len(f.keys) == maxKeys {
+		clear(f.keys)
+	}
+	f.keys[string(quoted)] = k
+	return k
+}
+
+func (f *fieldFinder) fieldOf(name string) (field, int) {
+	if i := slices.Index(f.given[:], name); i >= 0 && name != "" {
+		return field(i), surely
+	}
+	folded := foldKey(name)
+	for i, given := range f.given {
+		if given != "" && foldKey(given) == folded {
+			return field(i), usually
+		}
+	}
+	if usual, rank := usualField(folded); usual != noField && f.given[usual] == "" {
+		return usual, rank
+	}
+	return noField, 0
+}
+
+func (f *fieldFinder) namesResponse(name string) bool {
+	found, _ := f.fieldOf(name)
+	return found == responseField
+}
+
+// pick chooses a member for each field. Its error is a tie for the response.
+func (f *fieldFinder) pick(members []member) (picked, error) {
+	var best picked
+	var rival *member
+	for i := range members {
+		m := &members[i]
+		if m.field == noField || m.field != responseField && isBlank(m.value) {
+			continue
+		}
+		switch held := best[m.field]; {
+		case held == nil || m.rank < held.rank:
+			if best[m.field] = m; m.field == responseField {
+				rival = nil
+			}
+		case m.rank == held.rank && m.field == responseField:
+			rival = m
+		}
+	}
+	if rival != nil {
+		return best, fmt.Errorf("both %q and %q could hold the response; name one with --response-field", best[responseField].name, rival.name)
+	}
+	return best, nil
+}
+
+// pickNested fills in the fields that the user named by a path.
+func (f *fieldFinder) pickNested(best *picked, object []byte) {
+	for i, path := range f.paths {
+		if path == "" || best[i] != nil {
+			continue
+		}
+		if found := gjson.GetBytes(object, path); found.Exists() {
+			best[i] = &member{&key{name: f.given[i]}, []byte(found.Raw)}
+		}
+	}
+	if f.given[responseField] == wholeObject {
+		best[responseField] = &member{&key{name: wholeObject}, object}
+	}
+}
+
+// missingResponse says that none of the names, each that of a column or a field, is the response's.
+func (f *fieldFinder) missingResponse(noun string, names []string) string {
+	const maxNames, maxNameBytes = 8, 40
+	var list []string
+	for _, name := range names[:min(len(names), maxNames)] {
+		list = append(list, fmt.Sprintf("%.*q", maxNameBytes, name))
+	}
+	if len(names) > maxNames {
+		list = append(list, "…")
+	}
+	among := ""
+	if len(list) > 0 {
+		among = " among " + strings.Join(list, ", ")
+	}
+	if given := f.given[responseField]; given != "" {
+		return fmt.Sprintf("there is no %s %q%s; check --response-field", noun, given, among)
+	}
+	return fmt.Sprintf("there is no response %s%s; name it with --response-field", noun, among)
+}
+
+func isBlank(value []byte) bool { return string(value) == "null" || string(value) == `""` }
+
+// unquote returns a string's content, or any other value as it was written; null is empty.
+// A string with a lone surrogate is not sound, and keeps its escapes. scratch may be reused for the result.
+func unquote(scratch *[]byte, value []byte) (text []byte, sound bool) {
+	switch {
+	case string(value) == "null":
+		return nil, true
+	case value[0] != '"':
+		return value, true
+	}
+	text = value[1 : len(value)-1]
+	if bytes.IndexByte(text, '\\') < 0 {
+		return text, true
+	}
+	if scratch == nil {
+		scratch = new([]byte)
+	}
+	var err error
+	if *scratch, err = jsontext.AppendUnquote((*scratch)[:0], value); err != nil {
+		return text, false
+	}
+	return *scratch, true
+}

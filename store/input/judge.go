@@ -1,0 +1,163 @@
+package input
+
+import (
+	"context"
+	"fmt"
+	"runtime"
+
+	"golang.org/x/sync/semaphore"
+
+	"github.com/seam/seam/engine"
+)
+
+const (
+	// A chunk ends at whichever of these it reaches first, or when the input pauses.
+	chunkBytes  = 128 << 10
+	chunkPieces = 512
+	// bytesInFlight bounds the input that is held at once, however large its pieces are.
+	bytesInFlight = 64 << 20
+)
+
+// Chunk is a run of consecutive items.
+type Chunk[T any] struct {
+	// Out is what the caller made of the items.
+	Out   T
+	Items int
+	// Unreadable lists the items in which no response was found. Each was judged, as a reject.
+	Unreadable []Problem
+	// Marks say how far each file has been read once this chunk is kept. See Input.Resume.
+	Marks []Mark
+	// Read is how many bytes of Input.Size have been read.
+	Read int64
+	// Idle means that a pipe or a followed file has nothing more for now.
+	Idle bool
+}
+
+// Problem is a place in an input that could not be read.
+type Problem struct {
+	Name   string
+	Line   int
+	Reason string
+}
+
+func (p Problem) String() string { return fmt.Sprintf("%s:%d: %s", p.Name, p.Line, p.Reason) }
+
+// job is a chunk on its way through a worker.
+type job[T any] struct {
+	Chunk[T]
+	pieces    []piece
+	weight    int64
+	unmatched int
+	done      chan struct{}
+}
+
+// Judge reads and judges every response of an input.
+//
+// add runs in the workers, once for each item of a chunk in order, with that chunk's Out,
+// which starts as the zero value. The item and the result are reused after it returns, but
+// not the strings and slices in them. emit runs in the caller's goroutine, with the chunks in
+// input order. Judge returns the first error of emit, the input or the context; whatever
+// came before an error in the input has been emitted.
+func Judge[T any](ctx context.Context, in *Input, judge *engine.Engine,
+	add func(out *T, item *Item, result *engine.Result), emit func(*Chunk[T]) error,
+) error {
+	ctx, cancel := context.WithCancel(ctx)
+	defer cancel()
+	workers := runtime.GOMAXPROCS(0)
+	p := &pipeline[T]{
+		in:      in,
+		waiting: make(chan *job[T], 4*workers),
+		ordered: make(chan *job[T], 4*workers),
+		budget:  semaphore.NewWeighted(bytesInFlight),
+	}
+	// Nothing waits for this goroutine, since a read from a pipe cannot be interrupted.
+	go p.split(ctx)
+	for range workers {
+		go p.work(ctx, judge, add)
+	}
+	return p.collect(ctx, emit)
+}
+
+type pipeline[T any] struct {
+	in *Input
+	// Each job goes into both queues: workers take it from one, and its turn comes in the other.
+	waiting, ordered chan *job[T]
+	budget           *semaphore.Weighted
+	err              error // of the input; set before ordered is closed
+}
+
+func (p *pipeline[T]) split(ctx context.Context) {
+	defer close(p.ordered)
+	p.err = p.in.split(ctx, maxPieceBytes, func(batch run) error {
+		next := &job[T]{pieces: batch.pieces, weight: min(int64(batch.bytes), bytesInFlight), done: make(chan struct{})}
+		next.Read = batch.read
+		if err := p.budget.Acquire(ctx, next.weight); err != nil {
+			return err
+		}
+		for _, queue := range []chan *job[T]{p.ordered, p.waiting} {
+			select {
+			case queue <- next:
+			case <-ctx.Done():
+				return ctx.Err()
+			}
+		}
+		return nil
+	})
+}
+
+func (p *pipeline[T]) work(ctx context.Context, judge *engine.Engine, add func(*T, *Item, *engine.Result)) {
+	decoder := newItemDecoder(&p.in.options)
+	var result engine.Result
+	for {
+		var next *job[T]
+		select {
+		case next = <-p.waiting:
+		case <-ctx.Done():
+			return
+		}
+		for i := range next.pieces {
+			piece := &next.pieces[i]
+			items := decoder.decode(piece)
+			for j := range items {
+				item := &items[j]
+				if item.Response.Stop == engine.StopUnreadable {
+					next.Unreadable = append(next.Unreadable, Problem{p.in.nameOf(item.File), item.Line, item.Response.Detail})
+				}
+				result = judge.Judge(item.Response)
+				add(&next.Out, item, &result)
+			}
+			next.Items += len(items)
+			if p.in.resumed != nil && len(items) > 0 {
+				next.Marks = extendMarks(next.Marks, piece, len(items))
+			}
+		}
+		next.pieces, next.unmatched, decoder.unmatched = nil, decoder.unmatched, 0
+		close(next.done)
+	}
+}
+
+func (p *pipeline[T]) collect(ctx context.Context, emit func(*Chunk[T]) error) error {
+	for {
+		var next *job[T]
+		select {
+		case next = <-p.ordered:
+		case <-ctx.Done():
+			return ctx.Err()
+		}
+		if next == nil {
+			return p.err
+		}
+		select {
+		case <-next.done:
+		case <-ctx.Done():
+			return ctx.Err()
+		}
+		p.in.countOn(next.Marks)
+		p.in.tally.add(next.Items, len(next.Unreadable), next.unmatched)
+		next.Idle = p.in.mayPause() && len(p.ordered) == 0
+		if err := emit(&next.Chunk); err != nil {
+			return err
+		}
+		p.budget.Release(next.weight)
+	}
+}

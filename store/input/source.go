@@ -1,0 +1,171 @@
+package input
+
+import (
+	"bufio"
+	"bytes"
+	"compress/gzip"
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"os"
+	"time"
+
+	"golang.org/x/text/encoding/htmlindex"
+	"golang.org/x/text/encoding/unicode"
+	"golang.org/x/text/transform"
+)
+
+const followInterval = 50 * time.Millisecond
+
+var utf8Mark = []byte("\uFEFF")
+
+// source is one open file, as UTF-8 text.
+type source struct {
+	io.Reader
+	file *os.File // nil for standard input
+	size int64
+	// stored counts the bytes read from the file itself.
+	stored *countingReader
+}
+
+func (in *Input) open(ctx context.Context, name string, follow bool) (*source, error) {
+	s := &source{stored: &countingReader{reader: in.stdin}}
+	if in.stdin == nil {
+		file, err := os.Open(in.nameOf(name))
+		if err != nil {
+			return nil, err
+		}
+		s.file, s.stored.reader = file, file
+		if info, err := file.Stat(); err == nil && info.Mode().IsRegular() {
+			s.size = info.Size()
+			if follow {
+				s.stored.reader = &follower{done: ctx.Done(), file: file, info: info}
+			}
+		}
+	}
+	var err error
+	if s.Reader, err = asText(s.stored, in.decoder); err != nil {
+		s.close()
+		return nil, err
+	}
+	return s, nil
+}
+
+func (s *source) close() {
+	if s.file != nil {
+		_ = s.file.Close() // it was only read
+	}
+}
+
+// asText undoes gzip and any encoding but UTF-8. decoder is nil for UTF-8.
+func asText(stored io.Reader, decoder transform.Transformer) (io.Reader, error) {
+	// The smallest buffer, which larger reads bypass.
+	buffered := bufio.NewReaderSize(stored, 0)
+	first, err := buffered.Peek(1)
+	if err == nil && first[0] == 0x1f {
+		unzipped, failure := gzip.NewReader(buffered)
+		if failure != nil {
+			return nil, failure
+		}
+		buffered = bufio.NewReaderSize(gzipReader{unzipped}, 0)
+		first, err = buffered.Peek(1)
+	}
+	if err != nil && !errors.Is(err, io.EOF) {
+		return nil, err
+	}
+	if decoder == nil {
+		if len(first) == 0 || first[0] < utf8Mark[0] { // the lowest start of any byte order mark
+			return buffered, nil
+		}
+		decoder = transform.Nop
+	}
+	return transform.NewReader(buffered, strictDecoder{unicode.BOMOverride(decoder)}), nil
+}
+
+// gzipReader words the errors of a damaged archive.
+type gzipReader struct{ reader *gzip.Reader }
+
+func (g gzipReader) Read(p []byte) (int, error) {
+	n, err := g.reader.Read(p)
+	if errors.Is(err, io.ErrUnexpectedEOF) {
+		err = errors.New("the gzip data is cut short; copy or download the file again")
+	}
+	return n, err
+}
+
+func decoderFor(label string) (transform.Transformer, error) {
+	if label == "" {
+		return nil, nil
+	}
+	encoding, err := htmlindex.Get(label)
+	if err != nil {
+		return nil, fmt.Errorf("unknown encoding %q: use a name such as windows-1252, utf-16le or shift_jis", label)
+	}
+	if encoding == unicode.UTF8 {
+		return nil, nil
+	}
+	return encoding.NewDecoder(), nil
+}
+
+// strictDecoder keeps a decoder from passing off bad bytes as U+FFFD. It turns those into
+// bytes that are not UTF-8, so that their line is unreadable and the rest is read.
+type strictDecoder struct{ transform.Transformer }
+
+func (d strictDecoder) Transform(dst, src []byte, atEOF bool) (written, read int, err error) {
+	const replacement = "\uFFFD"
+	written, read, err = d.Transformer.Transform(dst, src, atEOF)
+	made := bytes.Count(dst[:written], []byte(replacement))
+	if made == 0 {
+		return written, read, err
+	}
+	for _, genuine := range [...]string{replacement, "\xfd\xff", "\xff\xfd"} { // in UTF-8 and UTF-16
+		if bytes.Count(src[:read], []byte(genuine)) >= made {
+			return written, read, err
+		}
+	}
+	copy(dst, bytes.ReplaceAll(dst[:written], []byte(replacement), []byte("\xff\xff\xff")))
+	return written, read, err
+}
+
+type countingReader struct {
+	reader io.Reader
+	count  int64
+}
+
+func (c *countingReader) Read(p []byte) (int, error) {
+	n, err := c.reader.Read(p)
+	c.count += int64(n)
+	return n, err
+}
+
+// follower waits at the end of a file for it to grow.
+type follower struct {
+	done   <-chan struct{}
+	file   *os.File
+	info   os.FileInfo
+	offset int64
+}
+
+func (f *follower) Read(p []byte) (int, error) {
+	for {
+		// Looking first means that a file which was replaced is read to its end before that is reported.
+		now, missing := os.Stat(f.file.Name())
+		n, err := f.file.Read(p)
+		f.offset += int64(n)
+		if n > 0 || !errors.Is(err, io.EOF) {
+			return n, err
+		}
+		if missing != nil || !os.SameFile(now, f.info) || now.Size() < f.offset {
+			return 0, errors.New("the file was removed, replaced or truncated while it was followed; run the command again")
+		}
+		select {
+		case <-f.done:
+			return 0, context.Canceled
+		case <-time.After(followInterval):
+		}
+	}
+}
+
+// mayPause reports whether a read may wait for a writer.
+func (in *Input) mayPause() bool { return in.Path == "" || in.options.Follow }

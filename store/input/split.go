@@ -1,0 +1,246 @@
+package input
+
+import (
+	"bytes"
+	"context"
+	"crypto/sha256"
+	"errors"
+	"path/filepath"
+	"strings"
+
+	"github.com/seam/seam/engine/reply"
+)
+
+// pieceKind says how a piece is decoded.
+type pieceKind uint8
+
+const (
+	jsonPiece pieceKind = iota
+	listItemPiece
+	rowPiece
+	rawPiece
+	// filePiece is a file in a folder: a provider's reply, or else one raw response.
+	filePiece
+	streamPiece
+	tooLargePiece
+	unreadablePiece
+)
+
+// piece is a stretch of input that can be decoded on its own.
+type piece struct {
+	kind   pieceKind
+	text   []byte
+	origin *origin
+	// start and end are offsets in the file's text, and sum is that of all the text before end.
+	start, end int64
+	sum        [sha256.Size]byte
+	line       int
+	// index counts the items of a list from 1, and is 0 outside one.
+	index    int
+	replaces bool
+	replies  []reply.Reply // of a streamPiece
+	reason   string        // of an unreadablePiece
+}
+
+// origin is what the pieces of one file share.
+type origin struct {
+	// file is the value of Item.File, and label starts the id of an item that has none.
+	file, label string
+	table       *table
+}
+
+// run is the pieces of one chunk.
+type run struct {
+	pieces []piece
+	bytes  int
+	read   int64
+}
+
+// splitter cuts the files of an input into pieces.
+type splitter struct {
+	in    *Input
+	limit int
+	send  func(run) error
+	// live, if not nil, gets the text of each stream as it arrives.
+	live Listener
+	run  run
+	// lastRun and sum only save allocations.
+	lastRun int
+	sum     [sha256.Size]byte
+	// finished counts the stored bytes of the files before this one.
+	finished int64
+	// Those of the current file:
+	source *source
+	text   *window
+	origin *origin
+	from   *Mark
+	stream savedStream
+}
+
+// split calls send with each run of pieces. A piece over limit bytes is a tooLargePiece.
+func (in *Input) split(ctx context.Context, limit int, send func(run) error) error {
+	s := &splitter{in: in, limit: limit, send: send}
+	for _, file := range in.files() {
+		if err := s.splitFile(ctx, file); err != nil {
+			if ctx.Err() != nil {
+				return ctx.Err()
+			}
+			return errors.Join(cannotRead(in.nameOf(file), err), s.flush())
+		}
+	}
+	return s.flush()
+}
+
+func (s *splitter) splitFile(ctx context.Context, file string) (err error) {
+	if s.source, err = s.in.open(ctx, file, s.in.options.Follow); err != nil {
+		return err
+	}
+	defer s.source.close()
+	s.text = newWindow(s.source, s.source.size, s.limit)
+	s.text.beforeRead = ctx.Err
+	if s.in.mayPause() {
+		s.text.beforeRead = s.flush
+	}
+	s.origin, s.from, s.stream = &origin{file: file, label: file}, nil, savedStream{}
+	if file == "" {
+		s.origin.label = filepath.Base(s.in.Name)
+	}
+	if s.in.resumed != nil {
+		s.text.sum = sha256.New()
+	}
+	if mark, ok := s.in.resumed[file]; ok {
+		s.from = &mark
+	}
+	if err := s.splitText(s.in.nameOf(file)); err != nil {
+		return err
+	}
+	s.finished += s.source.stored.count
+	s.source.stored.count = 0
+	return s.text.failure()
+}
+
+func (s *splitter) splitText(name string) error {
+	format := s.in.options.Format
+	if format == Raw {
+		return s.splitWhole(rawPiece)
+	}
+	named, _ := ParseFormat(extension(name)) // any other extension says nothing
+	head := s.head()
+	isBatch := named != "" && extension(name) != "json" || s.in.options.Fields.Response != ""
+	switch {
+	case format == SSE || format == "" && startsEvents(head):
+		return s.splitEvents()
+	case format == "" && s.origin.file != "" && !isBatch:
+		return s.splitWhole(filePiece)
+	case len(head) == 0:
+		return nil
+	}
+	if err := refuseBinary(head); err != nil {
+		return err
+	}
+	if format == CSV || format == "" && head[0] != '{' && head[0] != '[' && named != JSON {
+		found, err := s.findTable(format == CSV || named == CSV)
+		if err != nil {
+			return err
+		}
+		if found {
+			return s.splitRows()
+		}
+	}
+	return s.splitJSON()
+}
+
+// extension returns what names a file's format, as in batch.jsonl.out or batch.csv.gz.
+func extension(name string) string {
+	name = strings.TrimSuffix(strings.TrimSuffix(strings.ToLower(name), ".gz"), ".out")
+	return strings.TrimPrefix(filepath.Ext(name), ".")
+}
+
+// headBytes is how much of a text is looked at to recognise its format.
+const headBytes = 64 << 10
+
+// head returns the start of the text without leading spaces. It waits for no more than it must.
+func (s *splitter) head() []byte {
+	for {
+		head := bytes.TrimLeft(s.text.buf, spaces)
+		enough := len(head) > 0 && (head[0] == '{' || head[0] == '[' || s.in.mayPause() && bytes.IndexByte(head, '\n') >= 0)
+		if enough || len(head) >= headBytes || len(s.text.buf) > s.limit || !s.text.more() {
+			return head
+		}
+	}
+}
+
+// refuseBinary names what a file is, if it is plainly not text in the encoding that it was read in.
+func refuseBinary(head []byte) error {
+	switch {
+	case bytes.HasPrefix(head, []byte("PK\x03\x04")), bytes.HasPrefix(head, []byte("\xd0\xcf\x11\xe0")):
+		return errors.New("it is a workbook or a zip archive; save the sheet as CSV, or unpack the archive")
+	case bytes.HasPrefix(head, []byte("PAR1")):
+		return errors.New("it is a Parquet file; save it as JSON Lines or CSV")
+	case bytes.IndexByte(head[:min(len(head), 4)], 0) >= 0:
+		return errors.New("it is not UTF-8 text; for UTF-16 without a byte order mark, give --encoding utf-16le or utf-16be")
+	}
+	return nil
+}
+
+func (s *splitter) splitWhole(kind pieceKind) error {
+	next := s.begin(kind)
+	for s.text.at = len(s.text.buf); s.text.more(); {
+		s.text.at = len(s.text.buf)
+	}
+	s.cut(&next)
+	next.replaces = s.from != nil
+	return s.add(&next)
+}
+
+// begin returns a piece that starts at the start of the window.
+func (s *splitter) begin(kind pieceKind) piece {
+	return piece{kind: kind, origin: s.origin, start: s.text.offset, line: s.text.line}
+}
+
+// cut ends a piece at the cursor.
+func (s *splitter) cut(p *piece) {
+	var whole bool
+	if p.text, whole = s.text.cut(); !whole {
+		p.kind = tooLargePiece
+	}
+	p.end = s.text.offset
+	if s.text.sum != nil {
+		p.sum = [sha256.Size]byte(s.text.sum.Sum(s.sum[:0]))
+	}
+}
+
+// add passes a piece on, unless an earlier run has read it or a failed read has cut it short.
+func (s *splitter) add(p *piece) error {
+	if err := s.text.failure(); err != nil {
+		return err
+	}
+	if s.from != nil {
+		if p.end <= s.from.Size {
+			return nil
+		}
+		p.replaces = p.replaces || p.start < s.from.Size
+	}
+	if s.run.pieces == nil {
+		s.run.pieces = make([]piece, 0, s.lastRun+s.lastRun/4+1)
+	}
+	s.run.pieces = append(s.run.pieces, *p)
+	s.run.bytes += int(min(p.end-p.start, int64(s.limit)))
+	if s.run.bytes >= chunkBytes || len(s.run.pieces) == chunkPieces || s.live != nil {
+		return s.flush()
+	}
+	return nil
+}
+
+func (s *splitter) flush() error {
+	if len(s.run.pieces) == 0 {
+		return nil
+	}
+	full := s.run
+	full.read = s.finished
+	if s.source != nil {
+		full.read += s.source.stored.count
+	}
+	s.run, s.lastRun = run{}, len(full.pieces)
+	return s.send(full)
+}

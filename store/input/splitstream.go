@@ -1,0 +1,215 @@
+package input
+
+import (
+	"bytes"
+	"fmt"
+	"unicode/utf8"
+
+	"github.com/go-json-experiment/json/jsontext"
+	"github.com/tidwall/gjson"
+
+	"github.com/seam/seam/engine/reply"
+)
+
+// savedStream gathers the events of one reply into one piece.
+type savedStream struct {
+	events *reply.Stream // nil between replies
+	piece  piece
+	// framed means that the file is server-sent events.
+	framed bool
+	// surveyed and absent record what the file's first object showed: a file of rows or
+	// batch lines has no events, and then no line need be examined.
+	surveyed, absent bool
+	// unfinished holds the ids of replies that broke off. More events of one are not a whole reply.
+	unfinished map[string]bool
+}
+
+// addJSON adds a piece of a JSON file, or takes it as an event of a saved stream.
+func (s *splitter) addJSON(p *piece) error {
+	saved := &s.stream
+	if saved.absent {
+		return s.add(p)
+	}
+	event, sound := string(p.text), p.kind != tooLargePiece && isJSON(p.text)
+	switch {
+	case saved.events != nil && !sound:
+		return s.damageStream(p)
+	case saved.events != nil && saved.events.Add(event):
+		return s.extendStream(p)
+	case saved.events != nil && !reply.IsEvent(event) && isAside(event):
+		return s.extendStream(p)
+	}
+	if err := s.endStream(); err != nil {
+		return err
+	}
+	if sound && reply.Begins(event) {
+		saved.surveyed = true
+		s.beginStream(p).Add(event)
+		return s.extendStream(p)
+	}
+	if sound && !saved.surveyed {
+		saved.surveyed, saved.absent = true, !reply.IsEvent(event)
+	}
+	return s.add(p)
+}
+
+func isJSON(text []byte) bool {
+	return jsontext.Value(text).IsValid(lenient...) && utf8.Valid(text)
+}
+
+// isAside reports whether an object is a named event that carries nothing, such as Anthropic's ping.
+func isAside(event string) bool {
+	members := gjson.Parse(event).Map()
+	for key := range members {
+		if field, _ := usualField(foldKey(key)); field == responseField {
+			return false
+		}
+	}
+	return members["type"].Type == gjson.String
+}
+
+func (s *splitter) beginStream(first *piece) *reply.Stream {
+	s.stream.piece = piece{kind: streamPiece, origin: first.origin, start: first.start, line: first.line, index: first.index}
+	s.stream.events = &reply.Stream{Unframed: !s.stream.framed}
+	if s.live != nil {
+		s.stream.events.OnText, s.stream.events.OnReset = s.live.Text, s.live.Reset
+	}
+	return s.stream.events
+}
+
+func (s *splitter) extendStream(event *piece) error {
+	s.stream.piece.end, s.stream.piece.sum = event.end, event.sum
+	if s.stream.events.Ended() {
+		return s.endStream()
+	}
+	return nil
+}
+
+func (s *splitter) damageStream(event *piece) error {
+	if s.stream.events == nil {
+		s.beginStream(event)
+	}
+	s.stream.events.Damage(fmt.Sprintf("the event on line %d is cut off or broken", event.line))
+	return s.extendStream(event)
+}
+
+func (s *splitter) endStream() error {
+	saved := &s.stream
+	if saved.events == nil {
+		return nil
+	}
+	id := saved.events.ID()
+	if saved.unfinished[id] {
+		saved.events.Damage("its events are mixed with those of another reply")
+	}
+	saved.piece.replies, saved.events = saved.events.Replies(), nil
+	if id != "" && saved.piece.replies[0].FinishReason == "" {
+		if saved.unfinished == nil {
+			saved.unfinished = map[string]bool{}
+		}
+		saved.unfinished[id] = true
+	}
+	return s.add(&saved.piece)
+}
+
+// startsEvents reports whether a text starts as server-sent events do, perhaps after the
+// HTTP headers that curl -i saves.
+func startsEvents(head []byte) bool {
+	if bytes.HasPrefix(head, []byte("HTTP/")) {
+		return bytes.Contains(head, []byte("text/event-stream"))
+	}
+	for _, start := range [...]string{"data:", "event:", ":"} {
+		if bytes.HasPrefix(head, []byte(start)) {
+			return true
+		}
+	}
+	return false
+}
+
+// splitEvents splits server-sent events into replies. It also takes a bare JSON object, which is
+// how Gemini reports an error, and it does not need the blank lines that a log may have lost.
+func (s *splitter) splitEvents() error {
+	w := s.text
+	s.stream.framed = true
+	first := s.begin(unreadablePiece)
+	var open openEvent
+	for w.skip(spaces) {
+		next, bare := s.begin(jsonPiece), w.buf[0] == '{'
+		if bare {
+			w.moveToValueEnd()
+		} else {
+			w.moveTo('\n')
+		}
+		w.trim()
+		s.cut(&next)
+		if first.text == nil {
+			first.text = next.text
+		}
+		data, isData := bytes.CutPrefix(next.text, []byte("data:"))
+		next.text = bytes.TrimLeft(data, " ")
+		if isData || bare {
+			if err := s.addData(&open, &next); err != nil {
+				return err
+			}
+		}
+		first.end, first.sum = next.end, next.sum
+	}
+	if err := s.closeEvent(&open); err != nil {
+		return err
+	}
+	if s.stream.piece.origin == nil && first.text != nil {
+		first.reason = "it holds no event of a known provider"
+		return s.add(&first)
+	}
+	return s.endStream()
+}
+
+// openEvent is an event whose data may go on in the line after lastLine.
+type openEvent struct {
+	piece
+	lastLine int
+}
+
+// addData takes one data line. An event is nearly always one line, and is then added at once.
+func (s *splitter) addData(open *openEvent, line *piece) error {
+	adjacent := open.text != nil && line.line == open.lastLine+1 && len(open.text) < s.limit
+	if adjacent && !reply.IsEvent(string(line.text)) {
+		open.text = append(append(open.text, '\n'), line.text...)
+		open.end, open.sum, open.lastLine = line.end, line.sum, line.line
+		return nil
+	}
+	if err := s.closeEvent(open); err != nil {
+		return err
+	}
+	if bytes.HasPrefix(line.text, []byte("{")) && !isJSON(line.text) {
+		*open = openEvent{*line, line.line}
+		return nil
+	}
+	return s.addEvent(line)
+}
+
+func (s *splitter) closeEvent(open *openEvent) error {
+	event := open.piece
+	*open = openEvent{}
+	if event.text != nil && !isJSON(event.text) {
+		return s.damageStream(&event)
+	}
+	return s.addEvent(&event)
+}
+
+func (s *splitter) addEvent(event *piece) error {
+	data := string(event.text)
+	switch events := s.stream.events; {
+	case data == "":
+		return nil
+	case events != nil && events.Add(data):
+		return s.extendStream(event)
+	case !reply.IsEvent(data):
+		return nil // a ping, or a kind of event that is newer than this code
+	}
+	if err := s.endStream(); err != nil {
+		return err
+	}
+	s.beginStream(event).Add(data)
+	return s.extendStream(event)
+}
