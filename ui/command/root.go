@@ -55,7 +55,7 @@ func newRoot() *cobra.Command {
 	root.SetFlagErrorFunc(usageError)
 	root.PersistentFlags().String("db", "", "`path` of the store (default $SEAM_DB, else seam.db)")
 
-	addGroup(root, "Judge responses:")
+	addGroup(root, "Judge responses:", newCheckCommand(), newStreamCommand())
 
 	addGroup(root, "Read the store:", newStatusCommand(), newListCommand(), newShowCommand(),
 		newFaultsCommand(), newRulesCommand(), newHistoryCommand())
