@@ -136,8 +136,8 @@ func (r *Record) replay() (err error) {
 	return nil
 }
 
-// rules returns the rules that fired, each once.
-func (r *Record) rules() (rules []string) {
+// Rules returns the rules that fired, each once.
+func (r *Record) Rules() (rules []string) {
 	for _, correction := range r.Result.Corrections {
 		if !slices.Contains(rules, correction.Rule) {
 			rules = append(rules, correction.Rule)

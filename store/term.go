@@ -129,7 +129,7 @@ func (r *Record) columns() tree.Node {
 func (r *Record) appendTerms(terms []term) []term {
 	terms = append(terms, verdictTerm(r.Result.Verdict), stateTerm(r.State),
 		term{fieldBy, clip(r.DecidedBy)}, r.judgement().profile.term())
-	for _, rule := range r.rules() {
+	for _, rule := range r.Rules() {
 		terms = append(terms, term{fieldRule, clip(rule)})
 	}
 	for _, fault := range r.Faults {

@@ -65,7 +65,7 @@ func newRoot() *cobra.Command {
 
 	addGroup(root, "Ask a model again:")
 
-	addGroup(root, "Take records out:")
+	addGroup(root, "Take records out:", newExportCommand())
 
 	addGroup(root, "Look after the store:", newVerifyCommand(), newBackupCommand(), newPurgeCommand())
 

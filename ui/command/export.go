@@ -1,0 +1,83 @@
+package command
+
+import (
+	"context"
+	"errors"
+
+	"github.com/spf13/cobra"
+
+	"github.com/seam/seam/store"
+	"github.com/seam/seam/store/export"
+	"github.com/seam/seam/ui/safe"
+)
+
+func newExportCommand() *cobra.Command {
+	cmd := &cobra.Command{
+		Use:   "export",
+		Short: "Write the approved records",
+		Long: `Write the approved records in load order, each with the rules that fired, who approved it and when.
+
+A file appears whole or not at all. Every export has a number in 'seam history', by which
+--repeat writes the same records again as they then were.`,
+		Example: `  seam export -o approved.csv
+  seam export --bare --where batch:3
+  seam export --new -o today.jsonl
+  seam export --format chat -o train.jsonl`,
+		Args: cobra.NoArgs,
+	}
+	var options export.Options
+	flags := cmd.Flags()
+	path := flags.StringP("output", "o", "", "`file` to write (default standard output)")
+	flags.StringVar((*string)(&options.Format), "format", "", "`format`: jsonl, json, csv or chat (default that of the file's extension, else jsonl)")
+	flags.BoolVar(&options.Bare, "bare", false, "write only the data")
+	flags.BoolVar(&options.New, "new", false, "only what was approved or changed since it was last exported with --new")
+	flags.IntVar(&options.Repeat, "repeat", 0, "write the records of an earlier export again, by its `number`")
+	addWhereFlag(cmd)
+	cmd.RunE = withStore(func(cmd *cobra.Command, s *store.Store, _ []string) (err error) {
+		if options.Filter, err = whereFilter(cmd); err != nil {
+			return err
+		}
+		if flags.Changed("repeat") && options.Repeat < 1 {
+			return errors.New("--repeat takes the number of an export; seam history lists them")
+		}
+		summary, err := runExport(cmd, s, *path, options)
+		if err != nil {
+			return err
+		}
+		return reportExport(cmd, s, summary)
+	})
+	return cmd
+}
+
+func runExport(cmd *cobra.Command, s *store.Store, path string, options export.Options) (export.Summary, error) {
+	if path == "" || path == "-" {
+		return export.ToWriter(cmd.Context(), s, dataWriter(cmd), "standard output", options)
+	}
+	ctx, stop := interruptible(cmd)
+	defer stop()
+	meter := newMeter(cmd, path)
+	defer meter.clear()
+	options.Progress = meter.show
+	summary, err := export.ToFile(ctx, s, path, options)
+	if errors.Is(err, context.Canceled) {
+		err = errors.New("interrupted; nothing was exported")
+	}
+	return summary, err
+}
+
+func reportExport(cmd *cobra.Command, s *store.Store, summary export.Summary) error {
+	remark(cmd, "Exported %s, as export %d.", counted(summary.Records, "record"), summary.Event)
+	if summary.Sourceless > 0 {
+		remark(cmd, "Left out %s with no source.", counted(summary.Sourceless, "record"))
+	}
+	withdrawn := summary.Withdrawn.Len()
+	if withdrawn == 0 {
+		return nil
+	}
+	remark(cmd, "Exported earlier, but no longer approved: %s", counted(withdrawn, "record"))
+	rows, err := s.Rows(cmd.Context(), summary.Withdrawn, 0, withdrawn)
+	for _, row := range rows {
+		remark(cmd, "  record %d (%s) is %s", row.Number, safe.Line(row.ID), row.State)
+	}
+	return err
+}
