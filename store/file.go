@@ -7,6 +7,7 @@ import (
 	"io/fs"
 	"os"
 	"runtime/debug"
+	"slices"
 	"strings"
 	"syscall"
 
@@ -29,6 +30,15 @@ type file struct {
 }
 
 func newFile(name string) file { return file{name: name, path: realPath(name)} }
+
+// isOwn reports whether path leads to the store or to one of its lock files.
+func (f file) isOwn(path string) bool {
+	target, err := os.Stat(path)
+	return err == nil && slices.ContainsFunc([]string{"", gateSuffix, lockSuffix}, func(suffix string) bool {
+		own, err := os.Stat(f.path + suffix)
+		return err == nil && os.SameFile(own, target)
+	})
+}
 
 // view runs query with other readers. Slices that it gets from the file die with it.
 func (f file) view(ctx context.Context, query func(*txn) error) error {

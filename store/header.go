@@ -3,6 +3,7 @@ package store
 import (
 	"encoding/binary"
 	"hash/fnv"
+	"io"
 	"os"
 )
 
@@ -12,9 +13,10 @@ type header struct {
 	Magic    uint32
 	_        uint32 // bbolt's version
 	PageSize uint32
-	_        [28]byte // flags, root and free list
+	_        [20]byte // flags and root
+	FreeList int64
 	Pages    int64
-	_        uint64 // transaction
+	Txn      uint64
 	Checksum uint64
 }
 
@@ -49,7 +51,43 @@ func (f file) checkHeader(purpose access) error {
 	case firstSound != secondSound && purpose != salvaging:
 		return f.damaged("one of its two headers was overwritten, so the latest change may be lost (seam backup copies the rest)")
 	}
+	if second.Txn > first.Txn {
+		first = second
+	}
+	if purpose == writing && !first.freeListIsSound(descriptor) {
+		return f.damaged("its list of free pages was overwritten")
+	}
 	return nil
+}
+
+// freeListIsSound keeps a write from going to wherever a damaged list happens to point.
+func (h *header) freeListIsSound(descriptor *os.File) bool {
+	const freeListFlag, longCount = 0x10, 0xFFFF
+	var page struct {
+		ID           int64
+		Flags, Count uint16
+		_            uint32
+	}
+	list := io.NewSectionReader(descriptor, h.FreeList*pageSize, (h.Pages-h.FreeList)*pageSize)
+	if binary.Read(list, binary.NativeEndian, &page) != nil || page.ID != h.FreeList || page.Flags != freeListFlag {
+		return false
+	}
+	count := int64(page.Count)
+	if count == longCount && binary.Read(list, binary.NativeEndian, &count) != nil || count < 0 || count > h.Pages {
+		return false
+	}
+	free := make([]int64, count)
+	if binary.Read(list, binary.NativeEndian, free) != nil {
+		return false
+	}
+	last := int64(1)
+	for _, id := range free {
+		if id <= last || id >= h.Pages {
+			return false
+		}
+		last = id
+	}
+	return true
 }
 
 // readHeader returns the zero header unless a sound one of a store is at offset.

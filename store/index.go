@@ -130,13 +130,15 @@ func (t *txn) groups(f field, prefix string) (groups []group) {
 // termSets holds records by term.
 type termSets map[term]*roaring.Bitmap
 
-func (s termSets) add(t term, number int) {
+func (s termSets) add(t term, number int) { s.of(t).AddInt(number) }
+
+func (s termSets) of(t term) *roaring.Bitmap {
 	records := s[t]
 	if records == nil {
 		records = roaring.New()
 		s[t] = records
 	}
-	records.AddInt(number)
+	return records
 }
 
 // addToIndex gives records their terms.

@@ -12,6 +12,7 @@ import (
 
 	"github.com/seam/seam/engine"
 	"github.com/seam/seam/engine/schema"
+	"github.com/seam/seam/schemas"
 )
 
 // Profile is the schema and settings under which records are judged.
@@ -21,6 +22,15 @@ type Profile struct {
 	// Schema is nil if only syntax is judged.
 	Schema   *schema.Source  `json:"schema,omitempty"`
 	Settings engine.Settings `json:"settings"`
+}
+
+// ProfileOf returns a setup as it is stored.
+func ProfileOf(setup schemas.Setup) Profile {
+	profile := Profile{SchemaName: setup.Name, Settings: setup.Settings}
+	if setup.Schema != nil {
+		profile.Schema = new(setup.Schema.Source())
+	}
+	return profile
 }
 
 // profileID is a digest of a profile, so a plan can name one that is not stored yet.

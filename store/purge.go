@@ -33,6 +33,7 @@ func (s *Store) Purge(ctx context.Context, selection Selection) error {
 			purged := roaring.And(selection.records, t.lookUp(termAll))
 			t.next(counterVersion, 1)
 			t.forget(purged)
+			t.forgetFileNames(t.lookUp(termAll))
 			event := t.newEvent(ActionPurge, s.user, "")
 			event.Count = size(purged)
 			t.putEvent(event)

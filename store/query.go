@@ -134,6 +134,9 @@ var fixedValues = map[field][]string{
 // checkValues finds the mistakes that show without a store.
 func (c *condition) checkValues() error {
 	for _, value := range c.values {
+		if c.name == "" && value.text == "" {
+			return c.mistake("the quotes hold nothing to search for")
+		}
 		switch f := c.field(); f {
 		case fieldVerdict, fieldState, fieldHas:
 			if !slices.ContainsFunc(fixedValues[f], pattern{strings.ToLower(value.text), value.prefix}.matches) {

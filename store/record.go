@@ -146,19 +146,20 @@ func (r *Record) Rules() (rules []string) {
 	return rules
 }
 
-// encode gives the row of tableRecords, with room for its checksum.
-func (r *Record) encode() []byte {
+// encodeUnbatched gives the row of tableRecords but for its last part, the number of its batch.
+// It leaves room for that and for the checksum.
+func (r *Record) encodeUnbatched() encoder {
 	const numbersSize = 32
 	size := len(r.ID) + len(r.Model) + len(r.Source) + len(r.Response.Text) + len(r.FinishReason) + len(r.Columns)
 	return make(encoder, 0, size+numbersSize+crc32.Size).
 		text(r.ID).text(r.Model).text(r.Source).response(r.Response).text(r.FinishReason).bytes(r.Columns).
-		number(r.Batch).number(r.Line).time(r.LoadedAt).judgement(&r.loaded)
+		number(r.Line).time(r.LoadedAt).judgement(&r.loaded)
 }
 
 func (d *decoder) record() *Record {
 	return &Record{
 		ID: d.text(), Model: d.text(), Source: d.text(), Response: d.response(), FinishReason: d.text(), Columns: d.bytes(),
-		Batch: d.number(), Line: d.number(), LoadedAt: d.time(), loaded: d.judgement(),
+		Line: d.number(), LoadedAt: d.time(), loaded: d.judgement(), Batch: d.number(),
 	}
 }
 

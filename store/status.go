@@ -76,7 +76,7 @@ func figure[T any](ctx context.Context, s *Store, filter Filter, answer func(*tx
 // Status counts the records that match a filter.
 func (s *Store) Status(ctx context.Context, filter Filter) (Status, error) {
 	return figure(ctx, s, filter, func(t *txn, records *roaring.Bitmap) (Status, error) {
-		count := countBy(t.lookUp)
+		count := t.counting()
 		status := Status{
 			Counts:  count(records),
 			Edited:  overlap(records, t.lookUp(termEdit)),
@@ -99,10 +99,10 @@ func (s *Store) Status(ctx context.Context, filter Filter) (Status, error) {
 	})
 }
 
-// countBy returns a function that counts records by the verdicts and states that lookUp gives them.
-func countBy(lookUp func(term) *roaring.Bitmap) func(*roaring.Bitmap) Counts {
-	accept, repair, reject := lookUp(verdictTerm(engine.Accept)), lookUp(verdictTerm(engine.Repair)), lookUp(verdictTerm(engine.Reject))
-	open, approved, discarded := lookUp(stateTerm(StateOpen)), lookUp(stateTerm(StateApproved)), lookUp(stateTerm(StateDiscarded))
+// counting returns a function that counts records by verdict and state.
+func (t *txn) counting() func(*roaring.Bitmap) Counts {
+	accept, repair, reject := t.lookUp(verdictTerm(engine.Accept)), t.lookUp(verdictTerm(engine.Repair)), t.lookUp(verdictTerm(engine.Reject))
+	open, approved, discarded := t.lookUp(stateTerm(StateOpen)), t.lookUp(stateTerm(StateApproved)), t.lookUp(stateTerm(StateDiscarded))
 	return func(r *roaring.Bitmap) Counts {
 		return Counts{size(r), overlap(r, accept), overlap(r, repair), overlap(r, reject), overlap(r, open), overlap(r, approved), overlap(r, discarded)}
 	}

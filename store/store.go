@@ -10,7 +10,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"io/fs"
 	"os"
 	"os/user"
 	"path/filepath"
@@ -85,16 +84,8 @@ func (s *Store) Version(ctx context.Context) (int, error) {
 
 // Protects reports whether path is the store, one of its lock files, or a file that was loaded into it.
 func (s *Store) Protects(ctx context.Context, path string) (bool, error) {
-	target, err := os.Stat(path)
-	if errors.Is(err, fs.ErrNotExist) {
-		return false, nil
-	} else if err != nil {
-		return false, err
-	}
-	for _, suffix := range []string{"", gateSuffix, lockSuffix} {
-		if own, err := os.Stat(s.file.path + suffix); err == nil && os.SameFile(own, target) {
-			return true, nil
-		}
+	if s.file.isOwn(path) {
+		return true, nil
 	}
 	return read(ctx, s, func(t *txn) (bool, error) {
 		return t.get(tableOrigins, originKey(realPath(path))) != nil, nil

@@ -62,6 +62,8 @@ func stateTerm(state State) term { return term{fieldState, string(state)} }
 
 func verdictTerm(verdict engine.Verdict) term { return term{fieldVerdict, string(verdict)} }
 
+func batchTerm(batch int) term { return term{fieldBatch, strconv.Itoa(batch)} }
+
 func eventTerm(event int) term { return term{fieldEvent, strconv.Itoa(event)} }
 
 // clip shortens text from a response to fit a key, and keeps different texts apart.
@@ -104,9 +106,9 @@ func splitCause(cause string) (kind, path string) {
 // valueTerm puts the cause first, so that the values of one cause are neighbours in the index.
 func valueTerm(cause, value string) term { return term{fieldValue, cause + "\x00" + clip(value)} }
 
-// appendFixedTerms appends the terms that a record has for good.
+// appendFixedTerms appends the terms that a record has for good, but for its batch.
 func (r *Record) appendFixedTerms(terms []term) []term {
-	terms = append(terms, termAll, term{fieldBatch, strconv.Itoa(r.Batch)})
+	terms = append(terms, termAll)
 	if r.Model != "" {
 		terms = append(terms, term{fieldModel, clip(r.Model)})
 	}

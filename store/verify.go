@@ -76,7 +76,7 @@ func (t *txn) verifyBlock(block int, report *Report) {
 			unreadable.AddInt(number)
 			continue
 		}
-		terms = r.appendTerms(r.appendFixedTerms(terms[:0]))
+		terms = r.appendTerms(r.appendFixedTerms(append(terms[:0], batchTerm(r.Batch))))
 		for _, term := range terms {
 			expected.add(term, number)
 		}
