@@ -12,9 +12,11 @@ import (
 	"github.com/rogpeppe/go-internal/testscript"
 )
 
-var update = flag.Bool("update", false, "rewrite the expected output in testdata/script")
+var update = flag.Bool("update", false, "rewrite the expected output in testdata/script and the tour")
 
 func TestMain(m *testing.M) {
+	// Each seam that a test starts would otherwise sleep for a second at exit under -race.
+	_ = os.Setenv("GORACE", os.Getenv("GORACE")+" atexit_sleep_ms=0")
 	testscript.Main(m, map[string]func(){"seam": main})
 }
 
@@ -39,8 +41,7 @@ func scriptParams(t *testing.T, dir string) testscript.Params {
 			env.Setenv("TESTDATA", testdata)
 			env.Setenv("SEAM_USER", "tester")
 			env.Setenv("TZ", "UTC")
-			// A binary built with -race otherwise sleeps for a second before it exits.
-			env.Setenv("GORACE", os.Getenv("GORACE")+" atexit_sleep_ms=0")
+			env.Setenv("GORACE", os.Getenv("GORACE"))
 			return nil
 		},
 	}

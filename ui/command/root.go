@@ -55,6 +55,8 @@ func newRoot() *cobra.Command {
 	root.SetFlagErrorFunc(usageError)
 	root.PersistentFlags().String("db", "", "`path` of the store (default $SEAM_DB, else seam.db)")
 
+	addGroup(root, "Load and review:", newLoadCommand())
+
 	addGroup(root, "Judge responses:", newCheckCommand(), newStreamCommand())
 
 	addGroup(root, "Read the store:", newStatusCommand(), newListCommand(), newShowCommand(),

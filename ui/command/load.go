@@ -1,0 +1,180 @@
+package command
+
+import (
+	"context"
+	"errors"
+	"fmt"
+
+	"github.com/spf13/cobra"
+
+	"github.com/seam/seam/schemas"
+	"github.com/seam/seam/store"
+	"github.com/seam/seam/store/input"
+	"github.com/seam/seam/ui/safe"
+)
+
+// loadFlags are the flags that load and review share.
+type loadFlags struct {
+	engine *engineFlags
+	input  inputFlags
+	again  bool
+}
+
+func addLoadFlags(cmd *cobra.Command) *loadFlags {
+	f := &loadFlags{engine: addEngineFlags(cmd)}
+	f.input.register(cmd)
+	cmd.Flags().BoolVar(&f.again, "again", false, "load input even if it has been loaded before")
+	return f
+}
+
+// options checks the schema, the settings and every path, so that a mistake in any of them
+// is reported before a store is made or a record is loaded.
+func (f *loadFlags) options(cmd *cobra.Command, config *schemas.Config, paths []string) (store.LoadOptions, error) {
+	options := store.LoadOptions{Again: f.again}
+	setup, err := f.engine.setupFrom(config)
+	if err != nil {
+		return options, err
+	}
+	if len(paths) > 0 && setup.Schema == nil && !f.engine.noSchema {
+		return options, fmt.Errorf("loading needs a schema: give --schema, set schema in %s, or give --no-schema to judge only syntax", config.Path())
+	}
+	if _, err := setup.Engine(); err != nil {
+		return options, err
+	}
+	options.Profile = profileOf(setup)
+	if options.Input, err = f.input.options(cmd); err != nil {
+		return options, err
+	}
+	for _, path := range paths {
+		if _, err := input.Open(path, options.Input); err != nil {
+			return options, err
+		}
+	}
+	return options, nil
+}
+
+func profileOf(setup schemas.Setup) store.Profile {
+	profile := store.Profile{SchemaName: setup.Name, Settings: setup.Settings}
+	if setup.Schema != nil {
+		profile.Schema = new(setup.Schema.Source())
+	}
+	return profile
+}
+
+type loadCommand struct {
+	flags          *loadFlags
+	follow, asJSON *bool
+}
+
+func newLoadCommand() *cobra.Command {
+	cmd := &cobra.Command{
+		Use:   "load FILE...",
+		Short: "Judge responses and store them",
+		Long: `Judge the responses in files, folders or standard input, and store each input
+as a batch. Input that is already loaded is skipped, so the same command takes
+in a file that has grown, and finishes a load that was stopped.`,
+		Example: `  seam load --schema invoice responses.jsonl
+  seam load --schema order.json --requests requests.jsonl batch_output.jsonl
+  seam load --schema invoice --follow app.log.jsonl`,
+	}
+	c := loadCommand{
+		flags:  addLoadFlags(cmd),
+		follow: cmd.Flags().BoolP("follow", "f", false, "wait for more lines at the end of the file, until Ctrl-C"),
+		asJSON: addJSONFlag(cmd, "a line of JSON with the counts of each input"),
+	}
+	cmd.RunE = c.run
+	return cmd
+}
+
+func (c loadCommand) run(cmd *cobra.Command, paths []string) error {
+	switch {
+	case len(paths) == 0 && readsTerminal(cmd.InOrStdin()):
+		return usageError(cmd, errors.New("give a file to load, or pipe responses in"))
+	case len(paths) == 0:
+		paths = []string{"-"}
+	case len(paths) > 1 && *c.follow:
+		return errors.New("--follow takes one input; run a load for each, as they can share the store")
+	}
+	config, err := schemas.ReadConfig(c.flags.engine.config)
+	if err != nil {
+		return err
+	}
+	options, err := c.flags.options(cmd, config, paths)
+	if err != nil {
+		return err
+	}
+	options.Input.Follow = *c.follow
+	collectGarbageLess()
+	ctx, stop := interruptible(cmd)
+	defer stop()
+	s, err := store.OpenOrCreate(ctx, storePath(cmd), store.CurrentUser())
+	if err != nil {
+		return err
+	}
+	for _, options.Path = range paths {
+		if err := c.load(ctx, cmd, s, options); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func (c loadCommand) load(ctx context.Context, cmd *cobra.Command, s *store.Store, options store.LoadOptions) error {
+	name := options.Path
+	if name == "-" {
+		name = "standard input"
+	}
+	meter := newMeter(cmd, name)
+	options.Progress = meter.show
+	summary, err := s.Load(ctx, options)
+	meter.clear()
+	if errors.Is(err, context.Canceled) {
+		err = c.interruption(options)
+	}
+	if err != nil && summary.Records == 0 {
+		return err
+	}
+	for _, text := range summary.Remarks {
+		remark(cmd, "%s", safe.Line(text))
+	}
+	if !*c.asJSON {
+		reportLoad(cmd, safe.Line(name), summary)
+		return err
+	}
+	return errors.Join(err, printJSON(cmd, struct {
+		Input string `json:"input"`
+		store.LoadSummary
+	}{options.Path, summary}))
+}
+
+// interruption says what Ctrl-C has left undone. It is the ordinary end of --follow.
+func (c loadCommand) interruption(options store.LoadOptions) error {
+	switch {
+	case *c.follow:
+		return nil
+	case options.Path == "-":
+		return errors.New("interrupted; the records so far are kept")
+	case options.Again:
+		return errors.New("interrupted; run the command without --again to finish the load")
+	default:
+		return errors.New("interrupted; run the same command to finish the load")
+	}
+}
+
+func reportLoad(cmd *cobra.Command, name string, summary store.LoadSummary) {
+	if summary.Records == 0 {
+		if summary.Skipped == 0 {
+			remark(cmd, "There are no responses in %s.", name)
+		}
+		return
+	}
+	remark(cmd, "Loaded %s from %s into batch %d: %s.",
+		counted(summary.Records, "record"), name, summary.Batch, describeVerdicts(summary.Counts))
+	if summary.Open == 0 {
+		return
+	}
+	remark(cmd, "%s open, for 'seam review'. Commonest faults:", figure(summary.Open))
+	for _, fault := range summary.Faults {
+		remark(cmd, "  %*s  %s", len(figure(summary.Open)), figure(fault.Count), safe.Line(fault.Name))
+	}
+}
