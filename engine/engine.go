@@ -1,121 +1,145 @@
-// Package engine judges a model's response by fixed rules.
 package engine
 
 import (
 	"encoding/json"
-	"errors"
+	"fmt"
+	"strings"
 
+	"github.com/seam/seam/engine/internal/coerce"
+	"github.com/seam/seam/engine/internal/edit"
+	"github.com/seam/seam/engine/internal/spelling"
+	"github.com/seam/seam/engine/internal/syntax"
+	"github.com/seam/seam/engine/rule"
 	"github.com/seam/seam/engine/schema"
 	"github.com/seam/seam/engine/tree"
 )
 
-var errPending = errors.New("the engine does not judge yet")
-
 // Engine judges responses under one schema and one set of settings. It is safe for concurrent use.
-type Engine struct{ schema *schema.Schema }
+type Engine struct {
+	schema   *schema.Schema
+	shape    *schema.Shape
+	coercer  coerce.Coercer
+	off      map[*rule.Rule]bool
+	trusted  map[*rule.Rule]bool
+	fixes    []savedFix
+	fallback json.RawMessage
+}
 
 // New returns an engine. With a nil schema it judges only syntax. It refuses settings that
 // name an unknown rule or locale, and a fallback that is not valid.
-func New(s *schema.Schema, settings Settings) (*Engine, error) { return &Engine{s}, errPending }
+func New(s *schema.Schema, settings Settings) (*Engine, error) {
+	e := &Engine{schema: s, shape: s.Root()}
+	locale, err := spelling.ParseLocale(settings.Locale)
+	if err != nil {
+		return nil, err
+	}
+	if e.off, err = rulesTurnedOff(settings.Off); err != nil {
+		return nil, err
+	}
+	if e.trusted, err = rulesTrusted(settings.Trust); err != nil {
+		return nil, err
+	}
+	if e.fixes, err = parseFixes(settings.Fixes); err != nil {
+		return nil, err
+	}
+	e.coercer = coerce.Coercer{Locale: locale, Off: e.off}
+	if settings.Fallback != nil {
+		result := e.Validate(string(settings.Fallback))
+		if result.Verdict == Reject {
+			return nil, fmt.Errorf("the fallback is not valid: %w", &result.Faults[0])
+		}
+		e.fallback = result.Data
+	}
+	return e, nil
+}
 
 // Schema returns the engine's schema, which may be nil.
 func (e *Engine) Schema() *schema.Schema { return e.schema }
 
 // Judge gives the verdict on one response.
-func (e *Engine) Judge(response Response) Result { return Result{} }
+func (e *Engine) Judge(response Response) Result {
+	j := e.newJudge()
+	defer j.release()
+	return e.withFallback(j.judge(response))
+}
+
+func (e *Engine) withFallback(result Result) Result {
+	if result.Verdict == Reject {
+		result.Fallback = e.fallback
+	}
+	return result
+}
 
 // Validate judges a value that a person wrote or edited, and changes nothing: the verdict is
 // Accept, with Data, or Reject, with faults, choices and suggestions. The text must be strict
 // JSON; Partial is nil if it is not.
-func (e *Engine) Validate(text string) Result { return Result{} }
-
-// Parse reads strict JSON. Its error is a *Fault.
-func Parse(text string) (tree.Node, error) { return tree.Node{}, errPending }
-
-func (f *Fault) Error() string { return f.Message }
-
-// Replay applies corrections to a response, and returns the outcome as compact JSON.
-// With the corrections of an accept or a repair, that is the result's Data.
-func Replay(response string, corrections []Correction) (json.RawMessage, error) {
-	return nil, errPending
+func (e *Engine) Validate(text string) Result {
+	j := e.newJudge()
+	defer j.release()
+	j.text = text
+	reading, fault := parseStrict(&j.scanner.Parser, text)
+	if fault != nil {
+		return Result{Verdict: Reject, Faults: []Fault{*fault}}
+	}
+	a := &attempt{reading: reading, value: reading.Root}
+	if a.valid = e.shape.Valid(&a.value); !a.valid {
+		return j.reject(&choice{attempt: a})
+	}
+	return Result{Verdict: Accept, Data: compact(text), Unrelated: e.isUnrelated(&a.value)}
 }
 
-// AppendMembers appends the result's JSON members, without braces, so that a caller can
-// put members of its own before them.
-func (r *Result) AppendMembers(dst []byte) []byte { return dst }
-
-// Stage is the part of the work that a rule belongs to.
-type Stage string
-
-// Rule is one named kind of defect.
-type Rule struct {
-	Name        string `json:"name"`
-	Stage       Stage  `json:"stage"` // extraction, syntax or coercion
-	Explanation string `json:"explanation"`
-	// Suggests marks a rule that takes a guess, and so repairs only when it is trusted.
-	Suggests bool `json:"suggests"`
-	// Example is a response on which the rule fires, and Repaired is what it becomes.
-	Example  string `json:"example"`
-	Repaired string `json:"repaired"`
+// Parse reads strict JSON within seam's limits, with no key repeated. Its error is a *Fault.
+func Parse(text string) (tree.Node, error) {
+	reading, fault := parseStrict(new(syntax.Parser), text)
+	if fault != nil {
+		return tree.Node{}, fault
+	}
+	moveTree(&reading.Root, reading.Start)
+	return reading.Root, nil
 }
 
-// Rules returns every rule.
-func Rules() []Rule { return nil }
-
-// LookupRule returns the rule of that name. It also describes a saved fix.
-func LookupRule(name string) (Rule, bool) { return Rule{}, false }
-
-// FaultKind is one named cause of a reject.
-type FaultKind struct {
-	Name        string `json:"name"`
-	Explanation string `json:"explanation"`
+func moveTree(n *tree.Node, by int) {
+	if by == 0 {
+		return
+	}
+	n.Start, n.End, n.KeyStart, n.KeyEnd = n.Start+by, n.End+by, n.KeyStart+by, n.KeyEnd+by
+	for i := range n.Children {
+		moveTree(&n.Children[i], by)
+	}
 }
 
-// FaultKinds returns every kind of fault.
-func FaultKinds() []FaultKind { return nil }
-
-// EventKind is "field", "reset", "item" or "result".
-type EventKind string
-
-// The kinds of Event.
-const (
-	// EventField reports a complete field or list item. It is provisional.
-	EventField EventKind = "field"
-	// EventReset withdraws every field so far.
-	EventReset EventKind = "reset"
-	// EventResult is final: the verdict on the response or, in an item stream, on one item.
-	EventResult EventKind = "result"
-)
-
-// Event is something that has become known about a response that is still arriving.
-type Event struct {
-	Kind   EventKind
-	Path   string
-	Value  json.RawMessage
-	Result *Result
-	// Index and Text are an item's place in its list and its raw text, in an item stream.
-	Index int
-	Text  string
+func parseStrict(p *syntax.Parser, text string) (*syntax.Reading, *Fault) {
+	p.Reset(text)
+	reading := &p.Read(p.SkipSpace(0), syntax.Options{Strict: true}, nil)[0]
+	problems := append(reading.Problems, encodingProblems(text, reading)...)
+	if rest := p.SkipSpace(reading.End); rest < len(text) {
+		problems = append(problems, edit.Problem{Kind: rule.FaultSyntax, Offset: rest, Message: "text follows the value"})
+	}
+	if len(problems) == 0 && reading.RepeatsKey {
+		edits, _ := coerce.DropRepeatedKeys(&reading.Root)
+		problems = append(problems, edit.Problem{
+			Kind: rule.FaultConflictingKey, Path: edits[0].Path, Offset: reading.Start + edits[0].Start, Message: "a key is given twice",
+		})
+	}
+	if len(problems) > 0 {
+		return nil, &faultsOf(text, problems[:1], nil)[0]
+	}
+	return reading, nil
 }
 
-// AppendJSON appends the event as one JSON object.
-func (e *Event) AppendJSON(dst []byte) []byte { return dst }
+// isUnrelated reports whether value has keys, but none that the schema says anything of.
+func (e *Engine) isUnrelated(value *tree.Node) bool {
+	if value.Kind != tree.Object || len(value.Children) == 0 || len(e.shape.Properties()) == 0 {
+		return false
+	}
+	for i := range value.Children {
+		key := value.Children[i].Key
+		if _, named := e.shape.Property(key); named || e.shape.Member(key).Types() != schema.AnyType {
+			return false
+		}
+	}
+	return true
+}
 
-// Stream judges a response while it arrives. It is an io.Writer, and must be closed.
-type Stream struct{}
-
-// NewStream returns a stream that calls report for each event, during Write and Close.
-func (e *Engine) NewStream(report func(Event)) *Stream { return &Stream{} }
-
-// NewItemStream returns a stream that judges each item of a top-level list, or each object
-// in a sequence, as a response of its own, in bounded memory. All its events are results.
-func (e *Engine) NewItemStream(report func(Event)) *Stream { return &Stream{} }
-
-// Write takes the next chunk of the response. It never fails.
-func (s *Stream) Write(chunk []byte) (int, error) { return len(chunk), nil }
-
-// WriteString is Write for a string.
-func (s *Stream) WriteString(chunk string) (int, error) { return len(chunk), nil }
-
-// Close ends the response and reports the last events.
-func (s *Stream) Close(stop Stop, detail string) {}
+// Error returns the fault's path and message.
+func (f *Fault) Error() string { return strings.TrimPrefix(f.Path+": "+f.Message, ": ") }

@@ -3,6 +3,7 @@ package tree
 import (
 	"errors"
 	"fmt"
+	"iter"
 	"slices"
 	"strconv"
 	"strings"
@@ -14,11 +15,20 @@ var (
 )
 
 // Join adds a key or an index to a JSON Pointer.
-func Join(pointer, step string) string {
-	if strings.ContainsAny(step, "~/") {
-		step = escapeStep.Replace(step)
+func Join(pointer, step string) string { return pointer + "/" + escaped(step) }
+
+// AppendStep is Join for a pointer that is being built in a buffer.
+func AppendStep(pointer []byte, step string) []byte {
+	return append(append(pointer, '/'), escaped(step)...)
+}
+
+func escaped(step string) string {
+	for i := range len(step) {
+		if step[i] == '~' || step[i] == '/' {
+			return escapeStep.Replace(step)
+		}
 	}
-	return pointer + "/" + step
+	return step
 }
 
 // Split returns the keys and indexes of a JSON Pointer. The whole value, "", has none.
@@ -92,26 +102,36 @@ func (n *Node) At(pointer string) *Node {
 	return n.follow(steps)
 }
 
-// Find returns the pointers of the values that pattern names, in order. In the pattern,
-// the step * stands for any step that Fold would replace.
-func (n *Node) Find(pattern string) []string {
-	steps, err := Split(pattern)
-	if err != nil {
-		return nil
-	}
-	return n.find("", steps, nil)
-}
-
-func (n *Node) find(pointer string, steps, found []string) []string {
-	if len(steps) == 0 {
-		return append(found, pointer)
-	}
-	for i := range n.Children {
-		if step := n.Step(i); step == steps[0] || Fold(step) == steps[0] {
-			found = n.Children[i].find(Join(pointer, step), steps[1:], found)
+// Matches yields the values that pattern names, with their pointers, in order. In the
+// pattern, the step * stands for any step that Fold would replace.
+func (n *Node) Matches(pattern string) iter.Seq2[string, *Node] {
+	return func(yield func(string, *Node) bool) {
+		if steps, err := Split(pattern); err == nil {
+			n.match("", steps, yield)
 		}
 	}
-	return found
+}
+
+func (n *Node) match(pointer string, steps []string, yield func(string, *Node) bool) bool {
+	if len(steps) == 0 {
+		return yield(pointer, n)
+	}
+	for i := range n.Children {
+		step := n.Step(i)
+		if (step == steps[0] || Fold(step) == steps[0]) && !n.Children[i].match(Join(pointer, step), steps[1:], yield) {
+			return false
+		}
+	}
+	return true
+}
+
+// Find returns the pointers of Matches, for a caller that goes on to change the values.
+func (n *Node) Find(pattern string) []string {
+	var pointers []string
+	for pointer := range n.Matches(pattern) {
+		pointers = append(pointers, pointer)
+	}
+	return pointers
 }
 
 // Clone returns a copy that shares nothing changeable with n.

@@ -1,0 +1,161 @@
+package engine
+
+import (
+	"slices"
+
+	"github.com/seam/seam/engine/internal/coerce"
+	"github.com/seam/seam/engine/internal/edit"
+	"github.com/seam/seam/engine/internal/find"
+	"github.com/seam/seam/engine/internal/spelling"
+	"github.com/seam/seam/engine/internal/syntax"
+	"github.com/seam/seam/engine/rule"
+	"github.com/seam/seam/engine/schema"
+	"github.com/seam/seam/engine/tree"
+)
+
+// candidate is a value in the response, with the best that could be made of it.
+type candidate struct {
+	find.Candidate
+	best *attempt
+	// others are the readings that fit as well as best does, and so keep it from passing.
+	others []*attempt
+	role   role
+}
+
+// role is what a candidate seems to be meant as. Only those of the highest role compete.
+type role uint8
+
+const (
+	// aside is JSON about something else, or a list in a line of prose.
+	aside role = iota
+	// template is the schema, or the answer's form with placeholders.
+	template
+	answer
+)
+
+func (j *judge) evaluate(found find.Candidate) candidate {
+	c := candidate{Candidate: found}
+	for i := range c.Readings {
+		r := &c.Readings[i]
+		if offset := j.scanner.Fragment(r); offset >= 0 && !r.Broken && !r.CutOff {
+			r.Problems = append(r.Problems, edit.Problem{
+				Kind: rule.FaultSyntax, Offset: offset, Message: "the value is only a piece of a larger one that is broken",
+			})
+		}
+	}
+	if len(c.Readings) == 1 {
+		c.best = j.attempt(&c.Readings[0])
+	} else {
+		j.chooseReading(&c)
+	}
+	c.role = j.roleOf(&c)
+	return c
+}
+
+// chooseReading finds the reading that fits, and any other that fits as well.
+func (j *judge) chooseReading(c *candidate) {
+	var fitting []*attempt
+	least := 0
+	for i := range c.Readings {
+		a := j.attempt(&c.Readings[i])
+		if c.best == nil || len(a.problems) < len(c.best.problems) {
+			c.best = a
+		}
+		if !a.valid || len(a.problems) > 0 && (!a.reading.Rival || len(a.problems) > 1) {
+			continue
+		}
+		isSame := func(b *attempt) bool { return tree.Equal(&a.value, &b.value) }
+		switch strain := a.strain(j); {
+		case len(fitting) == 0 || strain < least:
+			fitting, least = append(fitting[:0], a), strain
+		case strain == least && !slices.ContainsFunc(fitting, isSame):
+			fitting = append(fitting, a)
+		}
+	}
+	if len(fitting) == 0 {
+		return
+	}
+	first := max(slices.IndexFunc(fitting, (*attempt).fits), 0)
+	c.best = fitting[first]
+	if c.others = slices.Delete(fitting, first, first+1); len(c.others) > 0 {
+		c.best.problems = append(c.best.problems, ambiguity(c.best.reading, c.others[0].reading))
+	}
+}
+
+// ambiguity returns the problem of two readings that both fit, placed where they part.
+func ambiguity(a, b *syntax.Reading) edit.Problem {
+	i := 0
+	for i < len(a.Edits) && i < len(b.Edits) && a.Edits[i] == b.Edits[i] {
+		i++
+	}
+	first := edit.Edit{Start: a.End}
+	for _, r := range []*syntax.Reading{a, b} {
+		if i < len(r.Edits) && r.Edits[i].Start <= first.Start {
+			first = r.Edits[i]
+		}
+	}
+	if first.Rule == rule.MissingBracket || first.Rule == rule.ExtraBracket || first.Rule == rule.WrongBracket {
+		return edit.Problem{
+			Kind: rule.FaultAmbiguousBracket, Guess: rule.AmbiguousBracket, Offset: first.Start,
+			Message: "the brackets can be mended in more than one valid way",
+		}
+	}
+	return edit.Problem{
+		Kind: rule.FaultAmbiguousQuote, Guess: rule.AmbiguousQuote, Offset: first.Start,
+		Message: "the quotes can be read in more than one valid way",
+	}
+}
+
+func (j *judge) roleOf(c *candidate) role {
+	a := c.best
+	switch {
+	case c.Weak:
+		return aside
+	case isTemplate(&a.value) || j.isSchema(&a.value):
+		return template
+	case resembles(&a.value, j.shape), a.valid && !j.isUnrelated(&a.value), c.Sure && a.reading.CutOff:
+		return answer
+	case c.Sure && a.reading.Broken && len(a.value.Children) == 0:
+		return answer // too little was read to tell that it is something else
+	}
+	return aside
+}
+
+// resembles reports whether a value, valid or not, is of the kind that shape describes.
+func resembles(n *tree.Node, shape *schema.Shape) bool {
+	switch {
+	case len(shape.Properties()) == 0 && len(shape.Item(0).Properties()) == 0:
+		return n.Kind == tree.Object && shape.Types()&schema.Object != 0 || n.Kind == tree.Array && shape.Types()&schema.Array != 0
+	case n.Kind == tree.Array:
+		return slices.ContainsFunc(n.Children, func(item tree.Node) bool { return item.Kind == tree.Object && resembles(&item, shape) })
+	}
+	return coerce.Knows(shape, n) || coerce.Knows(shape.Item(0), n)
+}
+
+// isTemplate reports whether n has strings, and nothing but placeholders for values.
+func isTemplate(n *tree.Node) bool {
+	if !n.IsContainer() {
+		return n.Kind == tree.String && spelling.IsPlaceholder(n.Text)
+	}
+	for i := range n.Children {
+		if !isTemplate(&n.Children[i]) {
+			return false
+		}
+	}
+	return len(n.Children) > 0
+}
+
+// isSchema reports whether n is a JSON Schema where none was asked for.
+func (e *Engine) isSchema(n *tree.Node) bool {
+	kind := n.Member("type")
+	if kind == nil {
+		return false
+	}
+	for _, keyword := range []string{"properties", "items"} {
+		if inner := n.Member(keyword); inner != nil && inner.Kind == tree.Object && (kind.Text == "object" || kind.Text == "array") {
+			_, asked := e.shape.Property(keyword)
+			return !asked
+		}
+	}
+	return false
+}

@@ -1,0 +1,253 @@
+// Package coerce gives values the type and spelling that the schema wants, where there is
+// one reading, and offers the readings where there are more.
+package coerce
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/seam/seam/engine/internal/edit"
+	"github.com/seam/seam/engine/internal/spelling"
+	"github.com/seam/seam/engine/internal/syntax"
+	"github.com/seam/seam/engine/rule"
+	"github.com/seam/seam/engine/schema"
+	"github.com/seam/seam/engine/tree"
+)
+
+// Coercer holds the settings that coercion follows.
+type Coercer struct {
+	Locale spelling.Locale
+	Off    map[*rule.Rule]bool
+}
+
+// Coerce changes value in place, and returns the edits that do the same to its text.
+// again is set where a string became a list or an object: the edits inside that take
+// another pass over the new text.
+func (c *Coercer) Coerce(value *tree.Node, shape *schema.Shape) (edits []edit.Edit, again bool) {
+	w := walk{Coercer: c}
+	w.value(value, shape)
+	return w.edits, w.again
+}
+
+// maxTrialNodes bounds the copying that trying each branch of nested unions takes.
+const maxTrialNodes = 1 << 20
+
+// walk is one pass over a value.
+type walk struct {
+	*Coercer
+	edits []edit.Edit
+	again bool
+	// path holds the containers around the value at hand, each with the index of its child.
+	path []place
+	// trials counts those under way, and trialNodes what the inner ones have copied.
+	trials, trialNodes int
+	// gaveUp is set once a trial was skipped, after which no branch is known to be the only one.
+	gaveUp bool
+}
+
+type place struct {
+	parent *tree.Node
+	index  int
+}
+
+func (w *walk) parent() *tree.Node {
+	if len(w.path) == 0 {
+		return nil
+	}
+	return w.path[len(w.path)-1].parent
+}
+
+func (w *walk) edit(r *rule.Rule, start, end int, text string) {
+	var buffer [64]byte
+	pointer := buffer[:0]
+	for _, p := range w.path {
+		pointer = tree.AppendStep(pointer, p.parent.Step(p.index))
+	}
+	w.edits = append(w.edits, edit.Edit{Rule: r, Start: start, End: end, Text: text, Path: string(pointer)})
+}
+
+// set replaces n by a scalar, unless the rule is off, and reports whether it did.
+func (w *walk) set(n *tree.Node, r *rule.Rule, kind tree.Kind, text string) bool {
+	if w.Off[r] {
+		return false
+	}
+	n.Kind, n.Text = kind, text
+	switch kind {
+	case tree.String:
+		text = syntax.QuoteText(text)
+	case tree.Null:
+		text = "null"
+	}
+	w.edit(r, n.Start, n.End, text)
+	return true
+}
+
+// become gives n the content of other, and keeps its key and place.
+func become(n, other *tree.Node) {
+	n.Kind, n.Text, n.Children = other.Kind, other.Text, other.Children
+}
+
+func typeOf(n *tree.Node) schema.Types {
+	if n.IsInteger() {
+		return schema.Integer
+	}
+	return [...]schema.Types{schema.Null, schema.Boolean, schema.Number, schema.String, schema.Array, schema.Object}[n.Kind]
+}
+
+func (w *walk) value(n *tree.Node, shape *schema.Shape) {
+	switch {
+	case shape == nil:
+	case len(shape.Branches()) > 0:
+		w.union(n, shape)
+	case shape.Types()&typeOf(n) == 0:
+		w.retype(n, shape)
+	case n.Kind == tree.Object:
+		w.object(n, shape)
+	case n.Kind == tree.Array:
+		for i := range n.Children {
+			w.child(n, i, shape.Item(i))
+		}
+	case n.Kind == tree.String:
+		w.respell(n, shape)
+	}
+}
+
+func (w *walk) child(parent *tree.Node, i int, shape *schema.Shape) {
+	w.path = append(w.path, place{parent, i})
+	w.value(&parent.Children[i], shape)
+	w.path = w.path[:len(w.path)-1]
+}
+
+func (w *walk) object(n *tree.Node, shape *schema.Shape) {
+	names := w.respelledKeys(n, shape)
+	if names == nil && len(n.Children) == 1 && w.unwrapKey(n, shape) {
+		return
+	}
+	var dropped []int
+	for i := range n.Children {
+		member, written := &n.Children[i], n.Children[i].Key
+		if name, ok := names[i]; ok {
+			member.Key = name
+		}
+		w.path = append(w.path, place{n, i})
+		if w.isOptionalNull(member, shape) {
+			start, end := edit.Removal(n, i, len(dropped) < i)
+			w.edit(rule.OptionalNull, start, end, "")
+			dropped = append(dropped, i)
+		} else {
+			if member.Key != written {
+				w.edit(rule.KeySpelling, member.KeyStart, member.KeyEnd, tree.Quote(member.Key))
+			}
+			w.value(member, shape.Member(member.Key))
+		}
+		w.path = w.path[:len(w.path)-1]
+	}
+	deleteChildren(n, dropped)
+}
+
+// deleteChildren takes indexes in rising order.
+func deleteChildren(n *tree.Node, indexes []int) {
+	if len(indexes) == 0 {
+		return
+	}
+	kept := n.Children[:0]
+	for i := range n.Children {
+		if len(indexes) > 0 && indexes[0] == i {
+			indexes = indexes[1:]
+		} else {
+			kept = append(kept, n.Children[i])
+		}
+	}
+	n.Children = kept
+}
+
+func (w *walk) isOptionalNull(member *tree.Node, shape *schema.Shape) bool {
+	if member.Kind != tree.Null || w.Off[rule.OptionalNull] {
+		return false
+	}
+	property, known := shape.Property(member.Key)
+	return known && !property.Required && property.Shape.Types()&schema.Null == 0
+}
+
+// respelledKeys returns the schema's names for the members whose keys spell them otherwise, by index.
+func (w *walk) respelledKeys(n *tree.Node, shape *schema.Shape) map[int]string {
+	var names map[int]string
+	claims := map[string]int{}
+	for i := range n.Children {
+		key := n.Children[i].Key
+		if property, ok := syntax.PropertyLike(shape, key); ok && property.Name != key && !w.Off[rule.KeySpelling] {
+			if names == nil {
+				names = map[int]string{}
+			}
+			names[i] = property.Name
+			claims[property.Name]++
+		}
+	}
+	for name := range claims {
+		if n.Member(name) != nil {
+			claims[name]++
+		}
+	}
+	for i, name := range names {
+		if claims[name] > 1 {
+			delete(names, i)
+		}
+	}
+	if len(names) == 0 || shape.Valid(n) {
+		return nil
+	}
+	return names
+}
+
+// respell mends a string that is of the right type.
+func (w *walk) respell(n *tree.Node, shape *schema.Shape) {
+	if members := shape.Enum(); len(members) > 0 {
+		if member, ok := memberLike(members, n.Text); ok && member != n.Text {
+			w.set(n, rule.EnumSpelling, tree.String, member)
+		} else if !ok && !shape.Valid(n) && shape.Types()&^schema.String != 0 {
+			w.convert(n, shape.Types()&^schema.String)
+		}
+		return
+	}
+	if shape.Format() == "" || shape.Valid(n) {
+		return
+	}
+	trimmed := strings.TrimSpace(n.Text)
+	if shape.Valid(&tree.Node{Kind: tree.String, Text: trimmed}) {
+		w.set(n, rule.PaddedString, tree.String, trimmed)
+	} else if text, ok := w.moment(trimmed, shape.Format()); ok {
+		w.set(n, rule.DateSpelling, tree.String, text)
+	}
+}
+
+// moment returns the one reading of a date or time in the given format.
+func (c *Coercer) moment(text, format string) (string, bool) {
+	switch format {
+	case "date":
+		if readings := spelling.Date(text, c.Locale); len(readings) == 1 {
+			return readings[0].Text, true
+		}
+	case "date-time":
+		return spelling.DateTime(text, c.Locale)
+	case "time":
+		return spelling.Clock(text)
+	}
+	return "", false
+}
+
+// memberLike returns the one string among members that text spells.
+func memberLike(members []tree.Node, text string) (found string, ok bool) {
+	if slices.ContainsFunc(members, func(m tree.Node) bool { return m.Kind == tree.String && m.Text == text }) {
+		return text, true
+	}
+	name := spelling.Name(text)
+	for i := range members {
+		if members[i].Kind == tree.String && spelling.Name(members[i].Text) == name {
+			if ok {
+				return "", false
+			}
+			found, ok = members[i].Text, true
+		}
+	}
+	return found, ok
+}

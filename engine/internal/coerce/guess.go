@@ -1,0 +1,225 @@
+package coerce
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/seam/seam/engine/internal/edit"
+	"github.com/seam/seam/engine/internal/spelling"
+	"github.com/seam/seam/engine/internal/syntax"
+	"github.com/seam/seam/engine/rule"
+	"github.com/seam/seam/engine/schema"
+	"github.com/seam/seam/engine/tree"
+)
+
+// MaxChoices is the most choices that one problem offers.
+const MaxChoices = 9
+
+// Explain turns a violation in root into a problem that names its real cause, with the
+// values that a guess could put there.
+func (c *Coercer) Explain(root *tree.Node, rootShape *schema.Shape, v schema.Violation) edit.Problem {
+	g := guesser{Coercer: c, shape: v.Shape, problem: edit.Problem{Kind: v.Kind, Path: v.Path, Message: v.Message}}
+	if v.Path != "" {
+		parentPath := v.Path[:strings.LastIndexByte(v.Path, '/')]
+		g.parent = root.At(parentPath)
+		g.parentShape = rootShape.At(root, parentPath).Choose(g.parent)
+	}
+	switch n := root.At(v.Path); {
+	case n == nil && g.parent != nil:
+		g.problem.Offset = g.parent.Start
+		g.missingKey(v.Path)
+	case n == nil:
+	case v.Kind == rule.FaultUnknownKey:
+		g.problem.Offset = n.KeyStart
+		g.problem.Choices = []edit.Choice{{Rule: rule.UnknownKey}}
+	default:
+		g.problem.Offset = n.Start
+		g.value(n)
+	}
+	return g.problem
+}
+
+// Results returns the result of a sum as a choice, if shape allows it.
+func (c *Coercer) Results(sum string, shape *schema.Shape) []edit.Choice {
+	g := guesser{Coercer: c, shape: shape}
+	if result, ok := spelling.Evaluate(sum); ok {
+		g.offer(rule.Arithmetic, numberNode(result), "")
+	}
+	return g.problem.Choices
+}
+
+// guesser collects the choices for one problem.
+type guesser struct {
+	*Coercer
+	shape, parentShape *schema.Shape
+	parent             *tree.Node
+	problem            edit.Problem
+}
+
+// offer adds value as a choice if it is valid once coerced, and new.
+func (g *guesser) offer(r *rule.Rule, value tree.Node, locale string) {
+	choices := g.problem.Choices
+	if len(choices) == MaxChoices || value.Kind == tree.Number && !spelling.WithinLimits(value.Text) {
+		return
+	}
+	value = value.Clone()
+	g.Coerce(&value, g.shape)
+	if g.shape.Valid(&value) && !slices.ContainsFunc(choices, func(c edit.Choice) bool { return c.Value != nil && tree.Equal(c.Value, &value) }) {
+		g.problem.Choices = append(choices, edit.Choice{Rule: r, Value: &value, Locale: locale})
+	}
+}
+
+func stringNode(text string) tree.Node { return tree.Node{Kind: tree.String, Text: text} }
+func numberNode(text string) tree.Node { return tree.Node{Kind: tree.Number, Text: text} }
+
+func (g *guesser) value(n *tree.Node) {
+	types := g.shape.Types()
+	if n.Kind == tree.String && spelling.MeansNothing(n.Text) || n.Kind == tree.Null {
+		g.nothing(n)
+	} else if n.Kind == tree.String && types&numeric != 0 {
+		g.number(n.Text)
+	}
+	switch {
+	case len(g.shape.Enum()) > 0 && !n.IsContainer():
+		g.members(n)
+	case n.Kind == tree.String && strings.HasPrefix(g.shape.Format(), "date"):
+		g.date(strings.TrimSpace(n.Text))
+	case types&typeOf(n) == 0 && n.Kind != tree.Null:
+		g.otherType(n)
+	}
+}
+
+// nothing offers the ways in which the schema can say that there is no value.
+func (g *guesser) nothing(n *tree.Node) {
+	g.offer(rule.NoValue, tree.Node{}, "")
+	g.offer(rule.NoValue, tree.Node{Kind: tree.Array}, "")
+	if property, known := g.parentShape.Property(n.Key); known && !property.Required && g.parent.Kind == tree.Object {
+		g.problem.Choices = append(g.problem.Choices, edit.Choice{Rule: rule.NoValue})
+	}
+}
+
+func (g *guesser) number(text string) {
+	amount, _ := g.amount(text, g.shape.Types())
+	switch code := contradiction(amount.Symbol, g.parent); {
+	case len(amount.Readings) > 1:
+		ambiguous := syntax.AmbiguousAmount(text, amount.Readings, 0)
+		g.problem.Kind, g.problem.Message = ambiguous.Kind, ambiguous.Message
+		for _, reading := range amount.Readings {
+			g.offer(rule.AmbiguousAmount, numberNode(reading.Text), reading.Locale)
+		}
+		return
+	case len(amount.Readings) == 1 && code != nil:
+		g.problem.Kind = rule.FaultCurrency
+		g.problem.Message = fmt.Sprintf("%s is in %s, but %s says %s", edit.Excerpt(text), amount.Symbol, edit.Excerpt(code.Key), code.Text)
+	}
+	if result, ok := spelling.Evaluate(text); ok {
+		g.offer(rule.Arithmetic, numberNode(result), "")
+		return
+	}
+	for _, number := range spelling.NumbersIn(text, g.Locale) {
+		g.offer(rule.Unit, numberNode(number), "")
+	}
+}
+
+func (g *guesser) date(text string) {
+	date, clock := spelling.SplitDateTime(text)
+	readings := spelling.Date(date, g.Locale)
+	r := rule.PartialDate
+	if len(readings) > 1 {
+		r, g.problem.Kind = rule.AmbiguousDate, rule.FaultAmbiguousDate
+		g.problem.Message = fmt.Sprintf("%s could be %s or %s; a locale settles it", edit.Excerpt(text), readings[0].Text, readings[1].Text)
+	} else if i := strings.LastIndexAny(date, "/-. "); len(readings) == 0 && i > 0 && len(date)-i == len("/26") {
+		readings = spelling.Date(date[:i+1]+"20"+date[i+1:], g.Locale)
+	}
+	if g.shape.Format() == "date" {
+		for _, reading := range readings {
+			if clock != "" {
+				r = rule.PartialDate
+			}
+			g.offer(r, stringNode(reading.Text), reading.Locale)
+		}
+		return
+	}
+	spelled, whole := spelling.Clock(clock)
+	if !whole {
+		r = rule.PartialDate
+		if spelled, whole = spelling.Clock(cmp.Or(clock, "00:00") + "Z"); whole && len(readings) == 1 {
+			g.problem.Message = edit.Excerpt(text) + " does not give both a time and a time zone"
+		}
+	}
+	for _, reading := range readings {
+		g.offer(r, stringNode(reading.Text+"T"+spelled), reading.Locale)
+	}
+}
+
+// members offers the enum's members that are like n, then the rest if they are few.
+func (g *guesser) members(n *tree.Node) {
+	members := g.shape.Enum()
+	texts := make([]string, len(members))
+	for i := range members {
+		texts[i] = members[i].Text
+	}
+	for _, i := range spelling.Nearest(n.Text, texts) {
+		g.offer(rule.NearMiss, members[i], "")
+	}
+	if len(members) <= MaxChoices {
+		for _, member := range members {
+			g.offer(rule.OtherMember, member, "")
+		}
+	}
+}
+
+// missingKey offers the values of the unknown keys that are like the missing one.
+func (g *guesser) missingKey(path string) {
+	steps, _ := tree.Split(path)
+	var keys []string
+	var values []*tree.Node
+	for i := range g.parent.Children {
+		member := &g.parent.Children[i]
+		if _, known := g.parentShape.Property(member.Key); !known {
+			keys, values = append(keys, member.Key), append(values, member)
+		}
+	}
+	for _, i := range spelling.Nearest(steps[len(steps)-1], keys) {
+		g.offer(rule.NearMiss, *values[i], "")
+	}
+}
+
+// otherType offers what splitting, picking, joining or writing out would give.
+func (g *guesser) otherType(n *tree.Node) {
+	const mostTried = 2 * MaxChoices
+	types := g.shape.Types()
+	if types&schema.Array != 0 && !LooksStringified(n.Text) {
+		if n.Kind == tree.String {
+			list := tree.Node{Kind: tree.Array}
+			for part := range strings.FieldsFuncSeq(n.Text, func(r rune) bool { return strings.ContainsRune(listSeparators, r) }) {
+				list.Children = append(list.Children, stringNode(strings.TrimSpace(part)))
+			}
+			g.offer(rule.WrongType, list, "")
+		}
+		item := *n
+		item.Key = ""
+		g.offer(rule.WrongType, tree.Node{Kind: tree.Array, Children: []tree.Node{item}}, "")
+	}
+	if types&schema.String != 0 {
+		g.offer(rule.WrongType, stringNode(string(n.JSON())), "")
+	}
+	if n.Kind == tree.Array && len(n.Children) > 0 && !slices.ContainsFunc(n.Children, func(item tree.Node) bool { return item.Kind != tree.String }) {
+		texts := make([]string, len(n.Children))
+		for i := range texts {
+			texts[i] = n.Children[i].Text
+		}
+		g.offer(rule.WrongType, stringNode(strings.Join(texts, ", ")), "")
+	}
+	for _, child := range n.Children[:min(len(n.Children), mostTried)] {
+		g.offer(rule.WrongType, child, "")
+	}
+	if types == schema.Boolean || types == schema.Boolean|schema.Null {
+		word, _, _ := strings.Cut(strings.ToLower(strings.TrimSpace(n.Text)), " ")
+		if truth, ok := spelling.Boolean(strings.TrimRight(word, ",.;")); ok {
+			g.offer(rule.WrongType, tree.Node{Kind: tree.Bool, Text: truth}, "")
+		}
+	}
+}

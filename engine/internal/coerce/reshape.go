@@ -1,0 +1,146 @@
+package coerce
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/seam/seam/engine/internal/edit"
+	"github.com/seam/seam/engine/internal/spelling"
+	"github.com/seam/seam/engine/internal/syntax"
+	"github.com/seam/seam/engine/rule"
+	"github.com/seam/seam/engine/schema"
+	"github.com/seam/seam/engine/tree"
+)
+
+const containers = schema.Array | schema.Object
+
+// retype mends a value that is not of a type that shape allows.
+func (w *walk) retype(n *tree.Node, shape *schema.Shape) {
+	types := shape.Types()
+	switch {
+	case n.Kind == tree.Null:
+	case n.Kind == tree.Array:
+		w.unwrapList(n, shape)
+	case n.Kind == tree.Object:
+		if !w.unwrapKey(n, shape) {
+			w.wrapInList(n, shape)
+		}
+	case n.Kind == tree.String && types&containers != 0 && LooksStringified(n.Text):
+		w.parseString(n, shape)
+	case !w.convert(n, types):
+		w.wrapInList(n, shape)
+	}
+}
+
+// LooksStringified reports whether text starts as a list or an object does.
+func LooksStringified(text string) bool {
+	text = strings.TrimSpace(text)
+	return strings.HasPrefix(text, "[") || strings.HasPrefix(text, "{")
+}
+
+// parseString replaces a string by the list or object that it holds.
+func (w *walk) parseString(n *tree.Node, shape *schema.Shape) {
+	var p syntax.Parser
+	p.Reset(strings.TrimSpace(n.Text))
+	readings := p.Read(0, syntax.Options{Locale: w.Locale, Shape: shape, Depth: len(w.path)}, nil)
+	r := &readings[0]
+	isGuess := func(e edit.Edit) bool { return e.Rule == rule.BareText && len(r.Root.Children) == 1 || w.Off[e.Rule] } // as in [none]
+	if len(readings) > 1 || len(r.Problems) > 0 || r.RepeatsKey || r.End < len(p.Text) || w.Off[rule.StringifiedJSON] ||
+		slices.ContainsFunc(r.Edits, isGuess) {
+		return
+	}
+	w.edit(rule.StringifiedJSON, n.Start, n.End, edit.Apply(p.Text, 0, r.End, r.Edits))
+	w.again = true
+	become(n, &r.Root)
+	edits := len(w.edits)
+	w.value(n, shape)
+	w.edits = w.edits[:edits]
+}
+
+// unwrapList takes the one item of a list.
+func (w *walk) unwrapList(n *tree.Node, shape *schema.Shape) {
+	if len(n.Children) != 1 || w.Off[rule.SingleItemList] || n.Children[0].Kind == tree.Null {
+		return
+	}
+	w.keepIf(n, func(n *tree.Node) bool {
+		w.unwrap(n, shape, rule.SingleItemList)
+		return shape.Types()&typeOf(n) != 0
+	})
+}
+
+// unwrap replaces n by its only child, and coerces that.
+func (w *walk) unwrap(n *tree.Node, shape *schema.Shape, r *rule.Rule) {
+	inner := &n.Children[0]
+	w.edit(r, n.Start, inner.Start, "")
+	end := inner.End
+	w.value(inner, shape)
+	w.edit(r, end, n.End, "")
+	become(n, inner)
+}
+
+// unwrapKey takes the value from under a lone key that says nothing, and reports whether it did.
+func (w *walk) unwrapKey(n *tree.Node, shape *schema.Shape) bool {
+	if len(n.Children) != 1 || w.Off[rule.WrapperKey] || Knows(shape, n) || Knows(shape.Item(0), n) {
+		return false
+	}
+	inner := &n.Children[0]
+	name := spelling.Name(inner.Key)
+	switch {
+	case name == "error" || name == "errors" || name == "example" || inner.Kind == tree.Null:
+		return false
+	case shape.Types()&containers == 0:
+		// Over a scalar, a key such as min or EUR is part of the meaning.
+		if name != "value" && name != spelling.Name(n.Key) {
+			return false
+		}
+	case shape.Types()&schema.Object != 0 && shape.Valid(n):
+		return false
+	case !inner.IsContainer() && !LooksStringified(inner.Text):
+		return false
+	}
+	return w.keepIf(n, func(n *tree.Node) bool {
+		w.unwrap(n, shape, rule.WrapperKey)
+		return shape.Types()&typeOf(n) != 0 && (n.Kind != tree.Object || Knows(shape, n))
+	})
+}
+
+// Knows reports whether n is an object with a key that shape names, in any spelling.
+func Knows(shape *schema.Shape, n *tree.Node) bool {
+	if n.Kind != tree.Object {
+		return false
+	}
+	for i := range n.Children {
+		if _, ok := syntax.PropertyLike(shape, n.Children[i].Key); ok {
+			return true
+		}
+	}
+	return false
+}
+
+// wrapInList puts a list around one value.
+func (w *walk) wrapInList(n *tree.Node, shape *schema.Shape) {
+	item, parent := shape.Item(0), w.parent()
+	switch {
+	case shape.Types()&schema.Array == 0, w.Off[rule.MissingList], len(w.path) >= syntax.MaxDepth/2:
+		return
+	case parent != nil && parent.Kind == tree.Array: // [1, 2] could be [[1], [2]] or [[1, 2]]
+		return
+	case n.Kind == tree.Object && (len(n.Children) == 0 || len(item.Properties()) > 0 && !Knows(item, n) && len(n.Children) > 1):
+		return
+	case n.Kind == tree.String && (spelling.MeansNothing(n.Text) || strings.ContainsAny(n.Text, listSeparators)):
+		return
+	}
+	w.keepIf(n, func(n *tree.Node) bool {
+		w.edit(rule.MissingList, n.Start, n.Start, "[")
+		list := tree.Node{Kind: tree.Array, Children: []tree.Node{*n}}
+		list.Children[0].Key = ""
+		w.child(&list, 0, item)
+		w.edit(rule.MissingList, n.End, n.End, "]")
+		become(n, &list)
+		only := &list.Children[0]
+		return item.Types()&typeOf(only) != 0 && (only.Kind != tree.Object || len(item.Properties()) == 0 || Knows(item, only))
+	})
+}
+
+// listSeparators may part the items of a list that is written as one string.
+const listSeparators = ",;|\n，、"

@@ -1,0 +1,91 @@
+package coerce
+
+import (
+	"strings"
+
+	"github.com/seam/seam/engine/internal/spelling"
+	"github.com/seam/seam/engine/rule"
+	"github.com/seam/seam/engine/schema"
+	"github.com/seam/seam/engine/tree"
+)
+
+const numeric = schema.Integer | schema.Number
+
+// convert turns a scalar into one of types, where exactly one of them can read it.
+func (w *walk) convert(n *tree.Node, types schema.Types) bool {
+	truth, isBoolean := spelling.Boolean(n.Text)
+	isBoolean = isBoolean && types&schema.Boolean != 0
+	switch n.Kind {
+	case tree.Number:
+		if isString := types&schema.String != 0 && types&numeric == 0; isString != isBoolean {
+			return isString && w.set(n, rule.NumberForString, tree.String, n.Text) || isBoolean && w.set(n, rule.BooleanSpelling, tree.Bool, truth)
+		}
+	case tree.String:
+		number, r := w.number(n.Text, types)
+		switch word := strings.TrimSpace(n.Text); {
+		case isBoolean && r == nil:
+			return w.set(n, rule.BooleanSpelling, tree.Bool, truth)
+		case r != nil && !isBoolean:
+			return w.set(n, r, tree.Number, number)
+		case types&schema.Null != 0 && (strings.EqualFold(word, "null") || word == "None"):
+			return w.set(n, rule.QuotedNull, tree.Null, "")
+		}
+	}
+	return false
+}
+
+// number returns the one number that text stands for and the rule that reads it, or a nil rule.
+func (w *walk) number(text string, types schema.Types) (string, *rule.Rule) {
+	if types&numeric == 0 {
+		return "", nil
+	}
+	amount, r := w.amount(text, types)
+	if len(amount.Readings) != 1 || contradiction(amount.Symbol, w.parent()) != nil {
+		return "", nil
+	}
+	number := amount.Readings[0].Text
+	if whole, fraction, _ := strings.Cut(number, "."); types&schema.Number == 0 && strings.Trim(fraction, "0") == "" {
+		number = whole
+	}
+	return number, r
+}
+
+// amount returns the readings of text as a number.
+func (c *Coercer) amount(text string, types schema.Types) (spelling.Amount, *rule.Rule) {
+	text = strings.TrimSpace(text)
+	number, ok := text, spelling.IsNumber(text)
+	if !ok {
+		number, ok = spelling.Number(text)
+	}
+	// 1.000 is one as JSON spells it, but a thousand where that is how people group digits,
+	// and nobody writes a whole number so.
+	const threePlaces = len(".000")
+	mayBeGrouped := len(text) > threePlaces && text[len(text)-threePlaces] == '.' && (c.Locale.HasDecimalComma() || types&schema.Number == 0)
+	if ok && !mayBeGrouped && spelling.WithinLimits(number) {
+		return spelling.Amount{Readings: []spelling.Reading{{Text: number}}}, rule.QuotedNumber
+	}
+	return spelling.ParseAmount(text, c.Locale), rule.FormattedAmount
+}
+
+// contradiction returns the member of parent that holds a currency code which symbol cannot
+// stand for, unless another holds one that it can.
+func contradiction(symbol string, parent *tree.Node) *tree.Node {
+	const widestObject = 1000 // keeps an object of many amounts linear
+	if symbol == "" || parent == nil || parent.Kind != tree.Object {
+		return nil
+	}
+	var found *tree.Node
+	for i := range parent.Children[:min(len(parent.Children), widestObject)] {
+		member := &parent.Children[i]
+		code, ok := spelling.CurrencyCode(member.Text)
+		// Many words spell a code: all, top, cup. In lower case, the key must say that it is one.
+		if !ok || code != member.Text && !strings.Contains(strings.ToLower(member.Key), "cur") {
+			continue
+		}
+		if spelling.SymbolFits(symbol, code) {
+			return nil
+		}
+		found = member
+	}
+	return found
+}

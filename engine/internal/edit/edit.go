@@ -1,0 +1,90 @@
+// Package edit holds what the engine's stages produce: edits to a text, and the problems
+// that no edit can cure.
+package edit
+
+import (
+	"strings"
+
+	"github.com/seam/seam/engine/rule"
+	"github.com/seam/seam/engine/tree"
+)
+
+// Edit replaces the bytes from Start to End by Text.
+type Edit struct {
+	Rule       *rule.Rule
+	Start, End int
+	Text       string
+	Path       string
+}
+
+// Growth returns by how many bytes the edit lengthens a text.
+func (e *Edit) Growth() int { return len(e.Text) - (e.End - e.Start) }
+
+// Problem is a reason that a reading cannot pass.
+type Problem struct {
+	Kind    string
+	Path    string
+	Message string
+	// Offset is a byte offset into the text that the stage read.
+	Offset int
+	// Guess is the suggesting rule that offers the reading as it stands, if any does.
+	Guess *rule.Rule
+	// Choices are values for Path, the likeliest first.
+	Choices []Choice
+}
+
+// Choice is a change that takes a guess.
+type Choice struct {
+	Rule *rule.Rule
+	// Value is nil where the member is to be deleted.
+	Value  *tree.Node
+	Locale string
+}
+
+// Apply returns text[start:end] with edits, which are in order and inside that span, applied.
+func Apply(text string, start, end int, edits []Edit) string {
+	if len(edits) == 0 {
+		return text[start:end]
+	}
+	size := end - start
+	for i := range edits {
+		size += edits[i].Growth()
+	}
+	var out strings.Builder
+	out.Grow(size)
+	for i := range edits {
+		out.WriteString(text[start:edits[i].Start])
+		out.WriteString(edits[i].Text)
+		start = edits[i].End
+	}
+	out.WriteString(text[start:end])
+	return out.String()
+}
+
+// Origin returns the offset before edits of the byte that stands at offset after them.
+func Origin(edits []Edit, offset int) int {
+	shift := 0
+	for i := range edits {
+		e := &edits[i]
+		if offset < e.Start+shift {
+			break
+		}
+		if offset < e.Start+shift+len(e.Text) {
+			return e.Start
+		}
+		shift += e.Growth()
+	}
+	return offset - shift
+}
+
+// Excerpt returns text in quotes for a message, shortened if it is long.
+func Excerpt(text string) string {
+	const most = 40
+	count := 0
+	for i := range text {
+		if count++; count > most {
+			return tree.Quote(text[:i] + "…")
+		}
+	}
+	return tree.Quote(text)
+}

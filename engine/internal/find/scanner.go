@@ -1,0 +1,158 @@
+// Package find locates the candidates for the answer in a response, and names the text around them.
+package find
+
+import (
+	"strings"
+
+	"github.com/seam/seam/engine/internal/syntax"
+	"github.com/seam/seam/engine/rule"
+	"github.com/seam/seam/engine/schema"
+)
+
+// Scanner walks a response from start to end. It never looks inside a candidate, so a fence
+// or a tag in a string is only text.
+type Scanner struct {
+	syntax.Parser
+	// Options are those with which candidates are read.
+	Options syntax.Options
+	// Marks are the fences, tags, tokens and reasoning passed so far, in order.
+	Marks []Mark
+	// OpenReasoning is the offset of the text of a reasoning block that never closes, or 0.
+	OpenReasoning int
+
+	readings []syntax.Reading
+	pos      int
+	fenced   bool
+	// opening is set where only space parts pos from the start, an opening fence or a tag.
+	opening bool
+}
+
+// Mark is a stretch of text around the answer that a rule knows.
+type Mark struct {
+	Rule       *rule.Rule
+	Start, End int
+}
+
+// Sign is what the scanner stops at.
+type Sign uint8
+
+// The signs.
+const (
+	// End is the end of the response.
+	End Sign = iota
+	// Start is where a candidate may start.
+	Start
+	// ReasoningEnded is a lone closing tag, which shows that all before it was reasoning.
+	ReasoningEnded
+)
+
+// Reset starts on another response.
+func (s *Scanner) Reset(text string, options syntax.Options) {
+	s.Parser.Reset(text)
+	s.Options, s.Marks, s.OpenReasoning = options, s.Marks[:0], 0
+	s.pos, s.fenced, s.opening = 0, false, true
+}
+
+// Pos returns the offset that the scanner has reached.
+func (s *Scanner) Pos() int { return s.pos }
+
+// Seek moves the scanner to an offset.
+func (s *Scanner) Seek(pos int) { s.pos, s.opening = pos, false }
+
+var mayStartSomething = [256]bool{'{': true, '[': true, '<': true, '`': true, '~': true, 0xEF: true, 0xE2: true}
+
+// Next moves to the next sign.
+func (s *Scanner) Next() Sign {
+	for !s.Exhausted() {
+		if s.opening {
+			s.skipInvisible()
+		} else {
+			s.skipProse()
+		}
+		if !s.Has(s.pos) {
+			break
+		}
+		if lone, found := s.reasoning(); lone {
+			return ReasoningEnded
+		} else if found || s.fence() || s.tag() {
+			continue
+		}
+		if s.bracketMayOpen() || s.opening && s.scalarMayOpen() {
+			return Start
+		}
+		s.Seek(s.pos + 1)
+	}
+	return End
+}
+
+func (s *Scanner) skipProse() {
+	for s.Has(s.pos) {
+		text, i := s.Text, s.pos
+		for i < len(text) && !mayStartSomething[text[i]] {
+			i++
+		}
+		if s.pos = i; i < len(text) {
+			return
+		}
+	}
+}
+
+func (s *Scanner) skipInvisible() {
+	for {
+		s.pos = s.SkipSpace(s.pos)
+		r, size := s.Rune(s.pos)
+		if r < 0x80 || !syntax.IsInvisible(r) {
+			return
+		}
+		s.pos += size
+	}
+}
+
+func (s *Scanner) mark(r *rule.Rule, end int) {
+	s.Marks = append(s.Marks, Mark{r, s.pos, end})
+	s.pos = end
+}
+
+// fence consumes a code fence with its language.
+func (s *Scanner) fence() bool {
+	if !s.Starts(s.pos, "```") && !s.Starts(s.pos, "~~~") {
+		return false
+	}
+	end := s.pos
+	for s.At(end) == s.Text[s.pos] {
+		end++
+	}
+	word := end
+	for s.At(word) == ' ' {
+		word++
+	}
+	wordEnd := s.nameEnd(word)
+	next := wordEnd
+	for s.At(next) == ' ' {
+		next++
+	}
+	hasLanguage := wordEnd > word && strings.IndexByte("\r\n{[", s.At(next)) >= 0
+	if hasLanguage {
+		end = wordEnd
+	}
+	s.fenced = hasLanguage || !s.fenced
+	s.opening = s.fenced
+	s.mark(rule.CodeFence, end)
+	return true
+}
+
+// nameEnd returns the end of the name of a language or a tag that starts at i.
+func (s *Scanner) nameEnd(i int) int {
+	const longestName = 40
+	start := i
+	for ; i-start < longestName; i++ {
+		c := s.At(i)
+		if (c|0x20)-'a' >= 26 && (i == start || c-'0' >= 10 && c != '_' && c != '-' && c != ':') {
+			break
+		}
+	}
+	return i
+}
+
+// wants reports whether the schema allows the answer to be of one of the types.
+func (s *Scanner) wants(types schema.Types) bool { return s.Options.Shape.Types()&types != 0 }

@@ -1,0 +1,201 @@
+package spelling
+
+import (
+	"strconv"
+	"strings"
+	"unicode"
+	"unicode/utf8"
+)
+
+// The limits on a number. Past them, exact arithmetic in the validator is slow or panics.
+const (
+	MaxDigits   = 1000
+	MaxExponent = 1000
+)
+
+// IsDigit reports whether c is 0 to 9.
+func IsDigit(c byte) bool { return c-'0' < 10 }
+
+func digitsEnd(text string, i int) int {
+	for i < len(text) && IsDigit(text[i]) {
+		i++
+	}
+	return i
+}
+
+func allDigits(text string) bool { return digitsEnd(text, 0) == len(text) }
+
+// IsNumber reports whether text is a number as JSON spells it.
+func IsNumber(text string) bool {
+	text = strings.TrimPrefix(text, "-")
+	i := digitsEnd(text, 0)
+	if i == 0 || i > 1 && text[0] == '0' {
+		return false
+	}
+	if i+1 < len(text) && text[i] == '.' && IsDigit(text[i+1]) {
+		i = digitsEnd(text, i+1)
+	}
+	return i == len(text) || isExponent(text[i:])
+}
+
+func isExponent(text string) bool {
+	if len(text) < 2 || text[0]|0x20 != 'e' {
+		return false
+	}
+	if text[1] == '+' || text[1] == '-' {
+		return len(text) > 2 && allDigits(text[2:])
+	}
+	return allDigits(text[1:])
+}
+
+// WithinLimits reports whether a JSON number is within MaxDigits and MaxExponent.
+func WithinLimits(number string) bool {
+	if len(number) < len("1e1001") {
+		return true
+	}
+	for i := range len(number) {
+		if number[i]|0x20 == 'e' {
+			exponent, err := strconv.Atoi(number[i+1:])
+			return err == nil && max(exponent, -exponent) <= MaxExponent && len(number)-i <= MaxDigits && WithinLimits(number[:i])
+		}
+	}
+	return len(number) <= MaxDigits || len(number)-strings.Count(number, ".")-strings.Count(number, "-") <= MaxDigits
+}
+
+// Number respells what a programming language would take for a number: +1, .5, 5., 007, 1_000.
+func Number(text string) (string, bool) {
+	sign, text := cutSign(text)
+	exponent := ""
+	if i := strings.IndexAny(text, "eE"); i >= 0 {
+		if text, exponent = text[:i], text[i:]; !isExponent(exponent) {
+			return "", false
+		}
+	}
+	whole, fraction, _ := strings.Cut(text, ".")
+	if strings.Contains(whole, "_") {
+		whole, _ = ungroup(whole, "_")
+	}
+	if whole+fraction == "" || !allDigits(whole) || !allDigits(fraction) {
+		return "", false
+	}
+	return decimal(sign, whole, fraction) + exponent, true
+}
+
+// HasLeadingZero reports whether text starts as 007 does, which an identifier may.
+func HasLeadingZero(text string) bool { return len(text) > 1 && text[0] == '0' && IsDigit(text[1]) }
+
+func cutSign(text string) (sign, rest string) {
+	switch r, size := utf8.DecodeRuneInString(text); r {
+	case '-', '−':
+		return "-", text[size:]
+	case '+':
+		return "", text[size:]
+	}
+	return "", text
+}
+
+func decimal(sign, whole, fraction string) string {
+	if whole = strings.TrimLeft(whole, "0"); whole == "" {
+		whole = "0"
+	}
+	if fraction == "" {
+		return sign + whole
+	}
+	return sign + whole + "." + fraction
+}
+
+// ungroup removes mark from digits that it groups in threes, or in the Indian way: 12,34,567.
+// It returns its input where they are not so grouped.
+func ungroup(text, mark string) (string, bool) {
+	groups := strings.Split(text, mark)
+	first, last := groups[0], groups[len(groups)-1]
+	if len(groups) < 2 || first == "" || first[0] == '0' || len(last) != 3 {
+		return text, false
+	}
+	size := len(groups[1])
+	for _, group := range groups[1 : len(groups)-1] {
+		if len(group) != size {
+			return text, false
+		}
+	}
+	digits := strings.Join(groups, "")
+	if len(first) > size || size != 3 && (size != 2 || mark != ",") || !allDigits(digits) {
+		return text, false
+	}
+	return digits, true
+}
+
+// Amount is a number as it is printed for people.
+type Amount struct {
+	// Readings are JSON numbers. There are two where a mark could be grouping or decimal.
+	Readings []Reading
+	// Symbol is the currency symbol that stood beside it.
+	Symbol string
+}
+
+// ParseAmount reads a number with grouping, a decimal comma or a currency symbol.
+func ParseAmount(text string, locale Locale) Amount {
+	if len(text) > 2*MaxDigits {
+		return Amount{}
+	}
+	signed := strings.TrimSpace(text)
+	sign, text := cutSign(signed)
+	hadSign := len(text) < len(signed)
+	symbol, text := cutSymbol(text)
+	if !hadSign {
+		sign, text = cutSign(text)
+	}
+	amount := Amount{Symbol: symbol}
+	for _, mark := range []byte{'.', ','} {
+		if number, ok := readAmount(sign, text, mark); ok {
+			amount.Readings = append(amount.Readings, Reading{Text: number})
+		}
+	}
+	if len(amount.Readings) < 2 {
+		return amount
+	}
+	point, comma := Reading{amount.Readings[0].Text, "en-US"}, Reading{amount.Readings[1].Text, "de-DE"}
+	switch {
+	case point.Text == comma.Text, locale.decimalMark == '.':
+		amount.Readings = []Reading{{Text: point.Text}}
+	case locale.decimalMark == ',':
+		amount.Readings = []Reading{{Text: comma.Text}}
+	default:
+		amount.Readings = []Reading{point, comma}
+	}
+	return amount
+}
+
+// HasDecimalComma reports whether the locale writes one and a half as 1,5.
+func (l Locale) HasDecimalComma() bool { return l.decimalMark == ',' }
+
+func readAmount(sign, text string, decimalMark byte) (string, bool) {
+	whole, fraction, hasMark := strings.Cut(text, string(decimalMark))
+	if !allDigits(fraction) || hasMark && fraction == "" || whole == "" && (fraction == "" || decimalMark == ',') {
+		return "", false
+	}
+	if i := digitsEnd(whole, 0); i < len(whole) {
+		mark, _ := utf8.DecodeRuneInString(whole[i:])
+		var grouped bool
+		if whole, grouped = ungroup(whole, string(mark)); !grouped || !strings.ContainsRune(",.'’ \u00a0\u202f\u2009", mark) {
+			return "", false
+		}
+	}
+	number := decimal(sign, whole, fraction)
+	return number, WithinLimits(number)
+}
+
+// cutSymbol takes a currency symbol from either end of text. A cent sign is a unit, and stays.
+func cutSymbol(text string) (symbol, rest string) {
+	isSymbol := func(r rune) bool { return unicode.Is(unicode.Sc, r) && r != '¢' }
+	if i := strings.IndexByte(text, '$'); i > 0 && i <= len("US") && dollars[text[:i+1]] != "" {
+		return text[:i+1], strings.TrimSpace(text[i+1:])
+	}
+	if r, size := utf8.DecodeRuneInString(text); isSymbol(r) {
+		return text[:size], strings.TrimSpace(text[size:])
+	}
+	if r, size := utf8.DecodeLastRuneInString(text); isSymbol(r) {
+		return text[len(text)-size:], strings.TrimSpace(text[:len(text)-size])
+	}
+	return "", text
+}

@@ -1,0 +1,190 @@
+package syntax
+
+import (
+	"github.com/seam/seam/engine/rule"
+	"github.com/seam/seam/engine/tree"
+)
+
+// object reads an object, whose braces may be doubled.
+func (p *Parser) object(n *tree.Node, size int) bool {
+	inner := p.SkipSpace(p.pos + size)
+	if p.At(inner) != '{' || p.At(p.SkipSpace(inner+1)) == '{' {
+		p.take('{', size)
+		p.container(n, '}')
+		return true
+	}
+	p.replace(rule.DoubledBraces, inner-p.pos, "")
+	p.pos++
+	p.container(n, '}')
+	switch next := p.SkipSpace(p.pos); {
+	case p.stopped:
+	case p.At(next) == '}':
+		p.replace(rule.DoubledBraces, next+1-p.pos, "")
+	case !p.AtEnd(next):
+		p.pos = next
+		p.fail("the second of two closing braces")
+	case !p.finishedAt(next):
+		p.cutOff("before the second of two closing braces")
+	}
+	return true
+}
+
+// closer handles a closing bracket at p.pos, and reports whether the container closed.
+func (p *Parser) closer(after mark, c byte, size int) (closed bool) {
+	switch {
+	case c == ')':
+		p.replace(rule.PythonLiteral, 1, "]")
+		return true
+	case c != p.top().closer:
+		return p.wrongCloser(after, c, size)
+	case p.forksAt(p.pos), len(p.frames) == 1 && p.goesOnAfter(p.pos+size):
+		p.mendBracket(rule.ExtraBracket, size, "")
+		return false
+	}
+	p.take(c, size)
+	return true
+}
+
+// wrongCloser handles a bracket that is not the container's. It may stand for the right
+// one, belong to a container further out, or close nothing.
+func (p *Parser) wrongCloser(after mark, c byte, size int) (closed bool) {
+	const standsIn, closesNothing, belongsOutside = 0, 1, 2
+	options := 2
+	for _, f := range p.frames {
+		if f.closer == c {
+			options = 3
+		}
+	}
+	// The likeliest goes first, since a stream takes no other.
+	order := [3]int{standsIn, closesNothing, belongsOutside}
+	if next, _ := p.Punctuation(p.SkipSpace(p.pos + size)); options == 3 && next != ',' && next != p.top().closer {
+		order = [3]int{belongsOutside, standsIn, closesNothing}
+	}
+	choice := order[p.choose(options)]
+	if choice == standsIn && len(p.frames) == 1 && p.goesOnAfter(p.pos+size) {
+		choice = closesNothing
+	}
+	switch choice {
+	case standsIn:
+		p.mendBracket(rule.WrongBracket, size, p.closerText())
+	case belongsOutside:
+		p.closeAt(after)
+	default:
+		p.mendBracket(rule.ExtraBracket, size, "")
+	}
+	return choice != closesNothing
+}
+
+// closeAt supplies the container's closer after its last child, and leaves what follows
+// to the container around it.
+func (p *Parser) closeAt(after mark) {
+	p.backtrack(after)
+	p.mendBracket(rule.MissingBracket, 0, p.closerText())
+}
+
+// belongsToParent reports whether the child that starts with c is taken to follow a missing closer.
+func (p *Parser) belongsToParent(c byte, comma span) bool {
+	parent := p.parentCloser()
+	if p.inObject() && parent == ']' {
+		return c == '{'
+	}
+	return parent == p.top().closer && comma.size > 0 && p.forksAt(comma.start)
+}
+
+// keyInList handles a key that stands in a list. Either the list lacks its closer, or an
+// object in it lacks its opener. It reports whether the list closed.
+func (p *Parser) keyInList(n *tree.Node, after mark) (closed bool) {
+	canClose := p.count() > 0 && p.parentCloser() == '}'
+	canOpen := p.count() > 0 && p.open[len(p.open)-1].Kind == tree.Object
+	switch {
+	case canClose && (!canOpen || p.choose(2) == 0):
+		p.closeAt(after)
+		return true
+	case canOpen:
+		*n = tree.Node{Start: p.pos + p.shift}
+		p.mendBracket(rule.MissingBracket, 0, "{")
+		p.container(n, '}')
+		n.End = p.pos + p.shift
+	default:
+		p.stop(rule.FaultSyntax, p.pos, "a key stands in a list")
+	}
+	return false
+}
+
+// endWhileOpen handles the end of the text inside a container.
+func (p *Parser) endWhileOpen(after mark, comma span) (closed bool) {
+	switch {
+	case comma.size > 0:
+		p.cutOff("after a comma")
+	case p.count() == 0:
+		p.cutOff("after an opening bracket")
+	case !p.finishedAt(p.pos) || p.hiddenCloser > after.pos:
+		p.cutOff("before its closing brackets")
+	default:
+		p.closeAt(after)
+		return true
+	}
+	p.discard(after, rule.CutOff)
+	return false
+}
+
+// goesOnAfter reports whether more of the outermost container follows its closer, which ends at i.
+func (p *Parser) goesOnAfter(i int) bool {
+	if p.options.Hasty || p.options.Strict {
+		return false
+	}
+	next := p.SkipSpace(i)
+	for range MaxDepth {
+		if c := p.At(next); c != '}' && c != ']' {
+			break
+		}
+		next = p.SkipSpace(next + 1)
+	}
+	hasComma := p.At(next) == ','
+	if hasComma {
+		next = p.SkipSpace(next + 1)
+	}
+	if !p.inObject() {
+		return hasComma && p.ValueAt(next) && p.closedLater(next)
+	}
+	if p.QuotedKeyAt(next) {
+		return hasComma || p.closedLater(next)
+	}
+	return hasComma && p.bareKeyEnd(next) > 0 && p.closedLater(next)
+}
+
+// closedLater reports whether the container's closer stands once more after i.
+func (p *Parser) closedLater(i int) bool {
+	closer := p.UnopenedCloser(i)
+	return closer >= 0 && p.Text[closer] == p.top().closer
+}
+
+// UnopenedCloser returns the offset of the first closing bracket after i that nothing after i
+// opens, or -1 if there is none before the next fence.
+func (p *Parser) UnopenedCloser(i int) int {
+	start := i
+	defer func() { p.Spend(i - start) }()
+	for depth := 0; !p.AtEnd(i) && !p.Exhausted(); i++ {
+		switch p.Text[i] {
+		case '{', '[':
+			depth++
+		case '}', ']':
+			if depth--; depth < 0 {
+				return i
+			}
+		}
+	}
+	return -1
+}
+
+// extraClosers deletes the closing brackets that directly follow the outermost container.
+func (p *Parser) extraClosers() {
+	for !p.options.Hasty && !p.stopped {
+		next := p.SkipSpace(p.pos)
+		if c := p.At(next); c != '}' && c != ']' || p.Starts(next, "]]>") {
+			return
+		}
+		p.pos = next
+		p.mendBracket(rule.ExtraBracket, 1, "")
+	}
+}

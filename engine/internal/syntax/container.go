@@ -1,0 +1,274 @@
+package syntax
+
+import (
+	"fmt"
+
+	"github.com/seam/seam/engine/internal/edit"
+	"github.com/seam/seam/engine/rule"
+	"github.com/seam/seam/engine/tree"
+)
+
+func (p *Parser) top() *frame { return &p.frames[len(p.frames)-1] }
+
+// parentCloser returns the closer of the container around the innermost one, or 0.
+func (p *Parser) parentCloser() byte {
+	if len(p.frames) < 2 {
+		return 0
+	}
+	return p.frames[len(p.frames)-2].closer
+}
+
+func (p *Parser) inObject() bool { return len(p.frames) > 0 && p.top().closer == '}' }
+
+// count returns the number of children that the innermost container has so far.
+func (p *Parser) count() int { return len(p.open) - p.top().first }
+
+// container reads what follows an opening bracket, up to and with its closer.
+func (p *Parser) container(n *tree.Node, closer byte) {
+	n.Kind = tree.Array
+	if closer == '}' {
+		n.Kind = tree.Object
+	}
+	if len(p.frames)+p.options.Depth >= MaxDepth {
+		p.stop(rule.FaultLimit, p.pos, fmt.Sprintf("the value is nested deeper than the limit of %d levels", MaxDepth))
+		return
+	}
+	chain := p.pos
+	if len(p.frames) > 0 && p.top().closer == closer {
+		chain = p.top().chain
+	}
+	f := frame{closer: closer, first: len(p.open), chain: chain}
+	if p.options.OnValue != nil {
+		pointer, shape, _ := p.place()
+		f.pointerSize, f.shape = len(pointer), shape
+	}
+	p.frames = append(p.frames, f)
+	closed := false
+	for !closed && !p.stopped {
+		closed = p.step()
+	}
+	if !closed && p.reading.CutOff {
+		p.insert(rule.CutOff, p.closerText())
+	}
+	p.pop(n)
+}
+
+func (p *Parser) pop(n *tree.Node) {
+	n.Children = p.keep(p.top().first)
+	p.lastClosed = p.top().chain
+	p.frames = p.frames[:len(p.frames)-1]
+	if n.Kind == tree.Object && !p.reading.RepeatsKey {
+		p.reading.RepeatsKey = repeatsKey(n.Children)
+	}
+}
+
+func (p *Parser) closerText() string {
+	if p.inObject() {
+		return "}"
+	}
+	return "]"
+}
+
+func repeatsKey(members []tree.Node) bool {
+	const fewEnoughToCompare = 16
+	if len(members) > fewEnoughToCompare {
+		keys := make(map[string]struct{}, len(members))
+		for i := range members {
+			keys[members[i].Key] = struct{}{}
+		}
+		return len(keys) < len(members)
+	}
+	for i := range members {
+		for j := range i {
+			if members[i].Key == members[j].Key {
+				return true
+			}
+		}
+	}
+	return false
+}
+
+// step reads a container's next separator and child, or its closer, and reports whether it closed.
+func (p *Parser) step() (closed bool) {
+	after := p.mark()
+	comma := p.separators()
+	c, size := p.Punctuation(p.pos)
+	switch {
+	case p.stopped:
+		return false
+	case c == '}' || c == ']' || c == ')' && p.top().closer == ')':
+		p.dropComma(rule.TrailingComma, comma)
+		return p.closer(after, c, size)
+	case p.AtEnd(p.pos):
+		return p.endWhileOpen(after, comma)
+	case p.skipEllipsis():
+		p.discard(after, rule.LeftOutData)
+		return false
+	case p.count() > 0 && p.belongsToParent(c, comma):
+		p.closeAt(after)
+		return true
+	}
+	switch {
+	case p.count() == 0:
+		p.dropComma(rule.ExtraComma, comma)
+	case comma.size == 0:
+		p.edit(rule.MissingComma, after.pos, after.pos, ",")
+	default:
+		p.respellComma(comma)
+	}
+	return p.child(after)
+}
+
+// child reads one member or item. It reports whether the container turned out to end before it.
+func (p *Parser) child(after mark) (closed bool) {
+	var n tree.Node
+	var found bool
+	if p.inObject() {
+		found = p.member(&n)
+	} else {
+		start := p.mark()
+		if found = p.value(&n); found && n.Kind == tree.String && !p.stopped && p.colonAt(p.SkipSpace(p.pos)) > 0 {
+			p.backtrack(start)
+			if p.keyInList(&n, after) {
+				return true
+			}
+			found = !p.reading.Broken
+		} else if !found && p.pos == start.pos {
+			p.fail("a list item")
+		}
+	}
+	switch {
+	case found:
+		p.add(&n)
+	case p.reading.CutOff:
+		p.discard(after, rule.CutOff)
+	case !p.stopped:
+		p.discard(after, rule.MissingValue)
+	}
+	return false
+}
+
+// span is where a comma stands. Its size is 0 where there is none.
+type span struct{ start, size int }
+
+// separators consumes what stands between two children, and returns the first comma.
+func (p *Parser) separators() (comma span) {
+	for !p.stopped {
+		p.space()
+		c, size := p.Punctuation(p.pos)
+		if c != ',' && c != ';' {
+			break
+		}
+		if !p.inObject() && (comma.size > 0 || p.count() == 0) && !p.afterLeftOutData() {
+			p.containerProblem(edit.Problem{
+				Kind: rule.FaultMissingValue, Guess: rule.MissingValue, Offset: p.pos, Message: "the list has a gap between its commas",
+			})
+		}
+		if comma.size > 0 {
+			p.replace(rule.ExtraComma, size, "")
+			continue
+		}
+		comma = span{p.pos, size}
+		p.pos += size
+	}
+	return comma
+}
+
+func (p *Parser) afterLeftOutData() bool {
+	problems := p.reading.Problems
+	return len(problems) > 0 && problems[len(problems)-1].Guess == rule.LeftOutData
+}
+
+func (p *Parser) dropComma(r *rule.Rule, comma span) {
+	if comma.size > 0 {
+		p.edit(r, comma.start, comma.start+comma.size, "")
+	}
+}
+
+func (p *Parser) respellComma(comma span) {
+	if comma.size > 1 {
+		p.edit(rule.FullWidthPunctuation, comma.start, comma.start+comma.size, ",")
+	} else if p.Text[comma.start] == ';' {
+		p.edit(rule.WrongSeparator, comma.start, comma.start+1, ",")
+	}
+}
+
+// tuple reads a Python tuple. It backs out of anything else in parentheses, such as a sum.
+func (p *Parser) tuple(n *tree.Node) bool {
+	if p.options.Strict || len(p.frames) == 0 || !p.tupleAt(p.pos) {
+		return false
+	}
+	p.replace(rule.PythonLiteral, 1, "[")
+	p.container(n, ')')
+	return true
+}
+
+// tupleAt reports whether the parenthesis at i is empty, or holds a comma of its own.
+func (p *Parser) tupleAt(i int) bool {
+	start := i
+	defer func() { p.Spend(i - start) }()
+	if first := p.SkipSpace(i + 1); p.At(first) == ')' {
+		return true
+	}
+	for depth := 0; p.Has(i) && !p.Exhausted(); i++ {
+		switch c := p.Text[i]; c {
+		case '(', '[', '{':
+			depth++
+		case ')', ']', '}':
+			if depth--; depth == 0 {
+				return false
+			}
+		case ',':
+			if depth == 1 {
+				return true
+			}
+		case '"', '\'':
+			if end, _ := p.nextQuote(i+1, p.quoteAt(i)); end > 0 {
+				i = end
+			}
+		}
+	}
+	return false
+}
+
+// sequence reads objects in a row as a list.
+func (p *Parser) sequence(n *tree.Node) {
+	n.Kind = tree.Array
+	p.insert(rule.ObjectSequence, "[")
+	p.frames = append(p.frames, frame{closer: ']', chain: p.pos})
+	for !p.stopped {
+		var item tree.Node
+		if p.value(&item) {
+			p.add(&item)
+		}
+		after := p.mark()
+		comma := p.separators()
+		if c, _ := p.Punctuation(p.pos); c != '{' && !p.stopped {
+			p.endSequence(after, c, comma)
+			break
+		}
+		if comma.size == 0 && !p.stopped {
+			p.edit(rule.ObjectSequence, after.pos, after.pos, ",")
+		} else if !p.stopped {
+			p.respellComma(comma)
+		}
+	}
+	if p.reading.CutOff {
+		p.insert(rule.CutOff, "]")
+	}
+	p.pop(n)
+}
+
+func (p *Parser) endSequence(after mark, next byte, comma span) {
+	switch {
+	case next == ']':
+		p.dropComma(rule.TrailingComma, comma)
+		p.replace(rule.ObjectSequence, 1, "]")
+	case p.finishedAt(p.pos):
+		p.rewind(after)
+		p.insert(rule.ObjectSequence, "]")
+	default:
+		p.rewind(after)
+		p.cutOff("after objects in a row, with no sign that the model had finished the list")
+	}
+}

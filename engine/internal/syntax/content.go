@@ -1,0 +1,309 @@
+package syntax
+
+import (
+	"strconv"
+	"strings"
+	"unicode/utf16"
+	"unicode/utf8"
+
+	"github.com/seam/seam/engine/internal/edit"
+	"github.com/seam/seam/engine/internal/spelling"
+	"github.com/seam/seam/engine/rule"
+	"github.com/seam/seam/engine/tree"
+)
+
+// decoder turns the content of one string into its text.
+type decoder struct {
+	*Parser
+	quote *quote
+	// raw is the content, and start its offset in the input.
+	raw      string
+	start    int
+	out      strings.Builder
+	evidence evidence
+	// doubtful holds the offsets in out of the backslashes that may have been escapes.
+	doubtful []int
+	doubtAt  int
+}
+
+// content consumes a string's content up to end, and returns its text.
+func (p *Parser) content(end int, q *quote) string {
+	start := p.pos
+	raw := p.Text[start:end]
+	p.pos = end
+	i := plainEnd(raw, 0)
+	if i == len(raw) {
+		return raw
+	}
+	d := decoder{Parser: p, quote: q, raw: raw, start: start, evidence: evidence{raw: raw, latex: p.sawLatex}}
+	d.out.Grow(len(raw))
+	d.out.WriteString(raw[:i])
+	for i < len(raw) {
+		switch raw[i] {
+		case '\\':
+			i = d.backslash(i)
+		case '"':
+			d.rewrite(d.innerQuoteRule(), i, 1, `\"`, `"`)
+			i++
+		default:
+			i = d.controls(i)
+		}
+		next := plainEnd(raw, i)
+		d.out.WriteString(raw[i:next])
+		i = next
+	}
+	p.sawLatex = d.evidence.latex
+	d.reportDoubt()
+	return d.out.String()
+}
+
+// rewrite replaces size bytes at i by json, which stands for text.
+func (d *decoder) rewrite(r *rule.Rule, i, size int, json, text string) int {
+	d.edit(r, d.start+i, d.start+i+size, json)
+	d.out.WriteString(text)
+	return i + size
+}
+
+func (d *decoder) innerQuoteRule() *rule.Rule {
+	if d.quote == plainQuote {
+		return rule.InnerQuotes
+	}
+	return d.quote.rule
+}
+
+// controls escapes a run of raw control characters.
+func (d *decoder) controls(i int) int {
+	end := i + 1
+	for end < len(d.raw) && d.raw[end] < ' ' {
+		end++
+	}
+	last, rest := d.raw[end-1], d.raw[end:]
+	if last != '\n' && last != '\r' && isCommand(escapeLetter(last), rest) && len(commandName(rest)) > 2 && !d.options.TrustEscapes {
+		d.problem(edit.Problem{
+			Kind: rule.FaultAmbiguousEscape, Guess: rule.AmbiguousEscape, Offset: d.start + end - 1,
+			Message: `a control character stands where \` + string(escapeLetter(last)) + commandName(rest) + " was probably meant",
+		})
+	}
+	var escaped string
+	switch run := d.raw[i:end]; {
+	case d.mayLookLost(i, end):
+		escaped = longEscapes(run)
+	case len(run) == 1:
+		escaped = tree.Escape(last)
+	case run == "\n\n":
+		escaped = `\n\n`
+	default:
+		escaped = tree.Quote(run)
+		escaped = escaped[1 : len(escaped)-1]
+	}
+	return d.rewrite(rule.RawControl, i, end-i, escaped, d.raw[i:end])
+}
+
+// mayLookLost reports whether the short escapes of the raw controls from i to end could be
+// taken for a path or a LaTeX command when the repaired text is judged again.
+func (d *decoder) mayLookLost(i, end int) bool {
+	return isCommand(escapeLetter(d.raw[end-1]), d.raw[end:]) || endsWithDriveLetter(d.raw[:i]) ||
+		end < len(d.raw) && isLower(d.raw[end]) && d.evidence.nearDrive(i)
+}
+
+func longEscapes(controls string) string {
+	const hex = "0123456789abcdef"
+	var out []byte
+	for _, c := range []byte(controls) {
+		out = append(out, '\\', 'u', '0', '0', hex[c>>4], hex[c&15])
+	}
+	return string(out)
+}
+
+// QuoteText returns text as a JSON string that is read back as the same text, whatever
+// follows its control characters.
+func QuoteText(text string) string {
+	var out strings.Builder
+	for text != "" {
+		i := strings.IndexAny(text, "\n\r\t")
+		if i < 0 {
+			i = len(text)
+		}
+		plain := tree.Quote(text[:i])
+		out.WriteString(plain[1 : len(plain)-1])
+		end := min(i+1, len(text))
+		out.WriteString(longEscapes(text[i:end]))
+		text = text[end:]
+	}
+	return `"` + out.String() + `"`
+}
+
+const controlLetters, controls = "nrtbf", "\n\r\t\b\f"
+
+func escapeLetter(control byte) byte {
+	if i := strings.IndexByte(controls, control); i >= 0 {
+		return controlLetters[i]
+	}
+	return 0
+}
+
+// backslash decodes the escape at i, and returns its end.
+func (d *decoder) backslash(i int) int {
+	var next byte
+	if i+1 < len(d.raw) {
+		next = d.raw[i+1]
+	}
+	suspicious := !d.options.Strict && !d.options.TrustEscapes
+	switch control := strings.IndexByte(controlLetters, next); {
+	case next == '\\' && d.quote == escapedQuote && i+2 < len(d.raw):
+		return d.escapedTwice(i)
+	case control >= 0:
+		if suspicious && d.keepsBackslash(i) {
+			return i + 1
+		}
+		d.out.WriteByte(controls[control])
+	case next == '\\' && suspicious && d.evidence.meansTwoBackslashes(i):
+		return d.rewrite(rule.LostBackslash, i, 2, `\\\\`, `\\`)
+	case next == '\\' || next == '"' || next == '/':
+		d.out.WriteByte(next)
+	case next == 'u':
+		return d.unicodeEscape(i)
+	case next == '\'' || next == '`' && d.quote == backtick:
+		if d.quote.apostrophe || d.quote == backtick {
+			return d.rewrite(d.quote.rule, i, 1, "", "")
+		}
+		return d.rewrite(rule.InvalidEscape, i, 1, "", "")
+	case next == 'x' && d.quote.apostrophe && isHex(d.raw[i+2:], 2):
+		code, _ := strconv.ParseUint(d.raw[i+2:i+4], 16, 8)
+		return d.rewrite(rule.PythonLiteral, i, 4, `\u00`+d.raw[i+2:i+4], string(rune(code)))
+	default:
+		return d.rewrite(rule.InvalidEscape, i, 1, `\\`, `\`)
+	}
+	return i + 2
+}
+
+// keepsBackslash doubles the backslash of the valid escape at i, if it is or may be text.
+func (d *decoder) keepsBackslash(i int) bool {
+	switch d.evidence.isText(i) {
+	case certain:
+		d.rewrite(rule.LostBackslash, i, 1, `\\`, `\`)
+	case possible:
+		if len(d.doubtful) == 0 {
+			d.doubtAt = i
+		}
+		d.doubtful = append(d.doubtful, d.out.Len())
+		d.rewrite(rule.AmbiguousEscape, i, 1, `\\`, `\`)
+	default:
+		return false
+	}
+	return true
+}
+
+func (d *decoder) reportDoubt() {
+	if len(d.doubtful) == 0 {
+		return
+	}
+	text, from := d.out.String(), 0
+	var asJSON strings.Builder
+	for _, at := range d.doubtful {
+		asJSON.WriteString(text[from:at])
+		asJSON.WriteByte(controls[strings.IndexByte(controlLetters, text[at+1])])
+		from = at + 2
+	}
+	asJSON.WriteString(text[from:])
+	word := d.raw[d.doubtAt:d.doubtAt+2] + commandName(d.raw[d.doubtAt+2:])
+	d.problem(edit.Problem{
+		Kind: rule.FaultAmbiguousEscape, Guess: rule.AmbiguousEscape, Offset: d.start + d.doubtAt,
+		Message: word + " could be text, or start with the control character " + word[:2],
+		Choices: stringChoices(rule.AmbiguousEscape, text, asJSON.String()),
+	})
+}
+
+// escapedTwice takes one level of escaping from the escape at i.
+func (d *decoder) escapedTwice(i int) int {
+	switch rest := d.raw[i+2:]; {
+	case strings.HasPrefix(rest, `\\`), strings.HasPrefix(rest, `\"`):
+		return d.rewrite(rule.EscapedJSON, i, 4, rest[:2], rest[1:2])
+	case strings.IndexByte(controlLetters+"u/", rest[0]) >= 0:
+		return d.backslash(d.rewrite(rule.EscapedJSON, i, 1, "", ""))
+	}
+	d.out.WriteByte('\\')
+	return i + 2
+}
+
+func isHex(text string, digits int) bool {
+	return len(text) >= digits && strings.Trim(text[:digits], "0123456789abcdefABCDEF") == ""
+}
+
+// codeAt returns the code of the \uXXXX at the start of text, or -1.
+func codeAt(text string) rune {
+	if !strings.HasPrefix(text, `\u`) || !isHex(text[2:], 4) {
+		return -1
+	}
+	code, _ := strconv.ParseUint(text[2:6], 16, 16)
+	return rune(code)
+}
+
+func (d *decoder) unicodeEscape(i int) int {
+	const size = len(`\u0000`)
+	code := codeAt(d.raw[i:])
+	switch {
+	case code >= 0 && !utf16.IsSurrogate(code):
+		d.out.WriteRune(code)
+		return i + size
+	case code >= 0:
+		if r := utf16.DecodeRune(code, codeAt(d.raw[i+size:])); r != utf8.RuneError {
+			d.out.WriteRune(r)
+			return i + 2*size
+		}
+	case startsWithDrive(d.raw), i+2 < len(d.raw) && d.raw[i+2] != '{' && !spelling.IsDigit(d.raw[i+2]) && !isHex(d.raw[i+2:], 2):
+		return d.rewrite(rule.InvalidEscape, i, 1, `\\`, `\`)
+	}
+	d.problem(edit.Problem{
+		Kind: rule.FaultEncoding, Offset: d.start + i,
+		Message: "the escape at " + edit.Excerpt(d.raw[i:min(i+size, len(d.raw))]) + " is only part of a character",
+	})
+	return d.rewrite(rule.AmbiguousEscape, i, 1, `\\`, `\`)
+}
+
+// wholeEscapesEnd returns the end of text without the escape or character that it is cut
+// off in. The string's content begins at start.
+func wholeEscapesEnd(text string, start int) int {
+	end := len(text)
+	for i := start; i < end; i++ {
+		if text[i] != '\\' {
+			continue
+		}
+		size := len(`\n`)
+		if code := codeAt(text[i:]); code >= 0xD800 && code < 0xDC00 {
+			size = len(`\ud83d\udce6`)
+		} else if strings.HasPrefix(text[i:], `\u`) {
+			size = len(`\u0000`)
+		}
+		if i+size > end {
+			return i
+		}
+		i++
+	}
+	for last := end - 1; last >= max(start, end-utf8.UTFMax); last-- {
+		if utf8.RuneStart(text[last]) && !utf8.FullRuneInString(text[last:]) {
+			return last
+		}
+	}
+	return end
+}
+
+// Unquote returns the edits that replace the strict JSON string text[start:end] by its content.
+func Unquote(text string, start, end int) []edit.Edit {
+	edits := []edit.Edit{{Rule: rule.DoubleEncoded, Start: start, End: start + 1}}
+	for i := start + 1; i < end-1; i++ {
+		if text[i] != '\\' {
+			continue
+		}
+		e := edit.Edit{Rule: rule.DoubleEncoded, Start: i, End: i + 1}
+		if code := codeAt(text[i:]); utf16.IsSurrogate(code) {
+			e.End, e.Text = i+len(`\ud83d\udce6`), string(utf16.DecodeRune(code, codeAt(text[i+len(`\ud83d`):])))
+		} else if code >= 0 {
+			e.End, e.Text = i+len(`\u0000`), string(code)
+		} else if control := strings.IndexByte(controlLetters, text[i+1]); control >= 0 {
+			e.End, e.Text = i+len(`\n`), controls[control:control+1]
+		}
+		edits, i = append(edits, e), max(e.End-1, i+1)
+	}
+	return append(edits, edit.Edit{Rule: rule.DoubleEncoded, Start: end - 1, End: end})
+}

@@ -1,0 +1,227 @@
+package syntax
+
+import (
+	"slices"
+	"strings"
+	"unicode"
+
+	"github.com/seam/seam/engine/internal/spelling"
+)
+
+// ending is a place where a string could end.
+type ending struct {
+	// at and size locate the closing quote. size is 0 where it is missing.
+	at, size int
+	cutOff   bool
+	// doubt says why a string that ends here cannot pass, and doubtAt where.
+	doubt   string
+	doubtAt int
+	// unpaired is set where the closing quote also closes a quotation in the string.
+	unpaired bool
+	rival    bool
+}
+
+// endsAtFirstQuote reports whether a string surely ends at its first quote, which is at i.
+func (p *Parser) endsAtFirstQuote(i int) bool {
+	if p.options.Strict {
+		return true
+	}
+	if p.options.Hasty {
+		c := p.At(p.SkipSpace(i + 1))
+		return c == ',' || c == '}' || c == ']'
+	}
+	return p.follows(i+1) == surelyStructure
+}
+
+// stringEnd returns where the string whose content starts at p.pos ends in this reading.
+func (p *Parser) stringEnd(q *quote) ending {
+	at, size := p.nextQuote(p.pos, q)
+	if end := p.pathEnd(q, at); end >= 0 {
+		return ending{at: end, size: 1}
+	}
+	if at >= 0 && (q.long || len(p.frames) == 0 || p.endsAtFirstQuote(at+size-1)) {
+		for q.long && p.At(at+size) == q.opener[0] {
+			at++
+		}
+		return ending{at: at, size: size}
+	}
+	s := endSearch{Parser: p, quote: q, start: p.pos, scanned: p.pos}
+	first := ending{at: at, size: size}
+	for at >= 0 && !p.Exhausted() && s.consider(at, size) {
+		at, size = p.nextQuote(at+size, q)
+	}
+	likely := slices.DeleteFunc(slices.Clone(s.endings), func(e ending) bool { return e.doubt != "" && !e.rival })
+	if len(likely) > 0 {
+		return likely[p.choose(len(likely))]
+	}
+	if end, ok := p.lostCloser(q, first.at); ok {
+		return end
+	}
+	switch {
+	case len(s.endings) > 0:
+		return s.endings[0]
+	case s.strayAt == first.at && first.at > 0:
+		return first // what follows it is the fault
+	}
+	return ending{at: wholeEscapesEnd(p.Text, p.pos), cutOff: true}
+}
+
+// pathEnd returns the offset of the quote that ends a path with a last backslash, "C:\Mail\",
+// or -1. limit is the first quote that JSON would not take for escaped.
+func (p *Parser) pathEnd(q *quote, limit int) int {
+	if q != plainQuote || p.options.Strict || p.options.TrustEscapes || !startsWithDrive(p.Text[p.pos:]) {
+		return -1
+	}
+	end := p.Index(p.pos, `"`)
+	if end < 0 || end == limit || p.follows(end+1) != surelyStructure || limit >= 0 && p.follows(limit+1) == surelyStructure {
+		return -1
+	}
+	return end
+}
+
+// lostCloser looks before limit for the end of a string that lacks its closing quote:
+// a curly quote, or the last closing brackets of an answer that is known to be finished.
+func (p *Parser) lostCloser(q *quote, limit int) (ending, bool) {
+	if q != plainQuote || len(p.frames) == 0 {
+		return ending{}, false
+	}
+	if limit < 0 {
+		limit = len(p.Text)
+	}
+	content := p.Text[p.pos:limit]
+	if i := strings.LastIndexAny(content, "”“"); i >= 0 && !hasOpenCurly(content[:i]) && p.follows(p.pos+i+len("”")) == surelyStructure {
+		return ending{at: p.pos + i, size: len("”")}, true
+	}
+	line, _, _ := strings.Cut(content, "\n")
+	text := strings.TrimRight(line, "}] \t\r")
+	end, closers := p.pos+len(text), 0
+	for closers < len(p.frames) && p.At(p.SkipSpace(end)) == p.frames[len(p.frames)-1-closers].closer {
+		end, closers = p.SkipSpace(end)+1, closers+1
+	}
+	end = p.SkipSpace(end)
+	if closers == len(p.frames) && p.AtEnd(end) && p.finishedAt(end) && text != "" && !strings.ContainsAny(text, `{[,\`) {
+		return ending{at: p.pos + len(text)}, true
+	}
+	return ending{}, false
+}
+
+func hasOpenCurly(text string) bool {
+	return strings.Count(text, "“")+strings.Count(text, "„") > strings.Count(text, "”")
+}
+
+// endSearch walks the quotes in and after a string. It pairs them as a reader would, since
+// a string whose inner quotes do not pair up has probably been ended in the wrong place.
+type endSearch struct {
+	*Parser
+	quote   *quote
+	start   int
+	endings []ending
+	// openAt is the quote that opens a quotation not yet closed, strayAt the first that can
+	// neither open nor close one, and memberAt the first that seems to start another member.
+	// Each is 0 where there is none.
+	openAt, strayAt, memberAt int
+	// inches is set after a quote that stands alone with reason, as in 27" or the Smiths'.
+	inches bool
+	// braces counts those that the content before scanned leaves open.
+	braces, scanned int
+}
+
+// consider takes the next quote, and reports whether the string could go on past it.
+func (s *endSearch) consider(at, size int) bool {
+	passed := s.Text[s.scanned:at]
+	s.braces += strings.Count(passed, "{") - strings.Count(passed, "}")
+	s.scanned = at
+	holdsJSON := s.braces > 0
+	if next := s.follows(at + size); next != notStructure {
+		s.add(ending{at: at, size: size})
+		if next == surelyStructure && (s.openAt == 0 || !holdsJSON && s.inObject() && !s.closesBracketInside(at, size)) {
+			return false
+		}
+	} else if !holdsJSON && s.openAt == 0 && s.memberAt == 0 && s.inObject() {
+		s.considerMember(at)
+	}
+	s.pair(at, size)
+	const mostEndings = 64
+	return (s.strayAt == 0 || len(s.endings) == 0) && len(s.endings) < mostEndings
+}
+
+// closesBracketInside reports whether the bracket after the quote at i could be the content's own.
+func (s *endSearch) closesBracketInside(at, size int) bool {
+	return s.At(at+size) == ']' && strings.Contains(s.Text[s.start:at], "[")
+}
+
+// considerMember handles a quote that opens a key after a comma or a line break: the
+// string's own closing quote is probably missing.
+func (s *endSearch) considerMember(at int) {
+	before := strings.TrimRight(s.Text[s.start:at], " \t\r\n")
+	text, hasComma := strings.CutSuffix(before, ",")
+	if !hasComma && !strings.Contains(s.Text[s.start+len(before):at], "\n") && !strings.HasSuffix(before, "{") || !s.QuotedKeyAt(at) {
+		return
+	}
+	text = strings.TrimRight(text, " \t\r\n")
+	end := ending{at: s.start + len(text)}
+	switch last := s.runeBefore(end.at); {
+	case s.inches, text == "", last == '{', last == '\\', last == '\'' && s.quote == plainQuote,
+		s.braces < 0, last == ']' && strings.Count(text, "]") > strings.Count(text, "["):
+		end.doubt, end.doubtAt = "the string's closing quote is missing, and has several possible places", end.at
+	case last == '”' && hasOpenCurly(text[:len(text)-len("”")]):
+		end.doubt, end.doubtAt = "the curly quote could end the string or belong to it", end.at
+	case last == '”' || last == '“':
+		end = ending{at: end.at - len("”"), size: len("”")}
+	}
+	s.add(end)
+	s.memberAt = at
+}
+
+func (s *endSearch) add(end ending) {
+	switch {
+	case end.doubt != "":
+	case s.strayAt > 0:
+		end.doubt, end.doubtAt = "a quote could end its string or belong to it", s.strayAt
+	case s.openAt > 0:
+		end.doubt, end.doubtAt, end.unpaired = "a quote inside the string has no partner", s.openAt, true
+		end.rival = !s.inObject() && s.follows(end.at+end.size) == surelyStructure && s.At(end.at+end.size) == ','
+	case s.memberAt > 0:
+		end.doubt, end.doubtAt, end.rival = "the string could end before this key, or hold it", s.memberAt, true
+	}
+	s.endings = append(s.endings, end)
+}
+
+// pair takes a quote as part of the content.
+func (s *endSearch) pair(at, size int) {
+	before := ' '
+	if at > s.start {
+		before = s.runeBefore(at)
+	}
+	if at-s.start >= len(`\n`) && s.Text[at-2] == '\\' && strings.ContainsRune("nrt", before) {
+		before = ' '
+	}
+	after, _ := s.Rune(at + size)
+	leads := unicode.IsSpace(before) || strings.ContainsRune("([{", before)
+	trails := unicode.IsSpace(after) || strings.ContainsRune(`)]},.;:!?"'\`+"`", after)
+	betweenWords := spelling.IsWordRune(before) && spelling.IsWordRune(after)
+	switch {
+	case s.quote.apostrophe && betweenWords:
+	case s.openAt > 0 && (!leads || trails) && (s.openAt+size != at || !spelling.IsWordRune(after)):
+		s.openAt = 0
+	case s.openAt == 0 && before == '\'' && after == '\'' && s.quote == plainQuote:
+	case s.openAt == 0 && s.standsAlone(before, after):
+		s.inches = true
+	case s.openAt == 0 && (leads || !trails || strings.ContainsRune("=+`*>/", before)):
+		s.openAt = at
+	case s.strayAt == 0:
+		s.strayAt = at
+	}
+}
+
+// standsAlone reports whether a quote is an inch mark or a possessive. In a list it could
+// as well end the item.
+func (s *endSearch) standsAlone(before, after rune) bool {
+	if !s.inObject() {
+		return false
+	}
+	if s.quote.apostrophe {
+		return before == 's' && after == ' '
+	}
+	return unicode.IsDigit(before) && (after == ' ' || after == 'x' || after == ')' || after == '-')
+}

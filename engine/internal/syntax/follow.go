@@ -1,0 +1,82 @@
+package syntax
+
+import "strings"
+
+// following says how much the text after a quote looks like the rest of the container.
+type following uint8
+
+const (
+	notStructure following = iota
+	maybeStructure
+	surelyStructure
+)
+
+// follows judges the text at i, which is just after a quote.
+func (p *Parser) follows(i int) following {
+	next, commented := p.blank(i)
+	kind := p.structureAt(next, i)
+	if commented {
+		return min(kind, maybeStructure) // "see "// x" is no comment
+	}
+	return kind
+}
+
+// structureAt judges the token at i, which only space parts from the quote that ends at from.
+func (p *Parser) structureAt(i, from int) following {
+	if p.AtEnd(i) || len(p.frames) == 0 {
+		return maybeStructure
+	}
+	switch c, size := p.Punctuation(i); {
+	case c == ',' || c == ';':
+		return p.structureAfterComma(i + size)
+	case c == '}' || c == ']' || c == ')' && p.top().closer == ')':
+		return p.structureAtCloser(i)
+	case c == '+' && p.joinedStringAt(i) >= 0, i > from && p.ellipsisAt(i):
+		return maybeStructure
+	case p.inObject():
+		if p.QuotedKeyAt(i) || p.top().bareKeys && p.bareKeyEnd(i) > 0 && strings.Contains(p.Text[from:i], "\n") {
+			return surelyStructure
+		}
+	case c == ':', i > from && p.quoteAt(i) != nil:
+		return surelyStructure
+	case (c == '{' || c == '[') && i > from:
+		return maybeStructure
+	}
+	return notStructure
+}
+
+func (p *Parser) structureAfterComma(i int) following {
+	i = p.Blank(i)
+	var sure bool
+	switch c, _ := p.Punctuation(i); {
+	case c == '}' || c == ']':
+		return p.structureAtCloser(i)
+	case p.inObject():
+		sure = p.QuotedKeyAt(i) || p.top().bareKeys && p.bareKeyEnd(i) > 0
+	default:
+		sure = p.ValueAt(i)
+	}
+	if sure {
+		return surelyStructure
+	}
+	return maybeStructure
+}
+
+// structureAtCloser judges a run of closing brackets. They are surely structure if they
+// are the right ones, and a comma, a line break or the end of the text follows.
+func (p *Parser) structureAtCloser(i int) following {
+	for depth := len(p.frames) - 1; depth >= 0; depth-- {
+		c, size := p.Punctuation(i)
+		if c != p.frames[depth].closer {
+			return maybeStructure
+		}
+		i += size
+		if c := p.At(i); c == '\n' || c == '\r' {
+			return surelyStructure
+		}
+		if i = p.SkipSpace(i); p.At(i) == ',' || p.AtEnd(i) {
+			return surelyStructure
+		}
+	}
+	return maybeStructure
+}

@@ -1,0 +1,147 @@
+package syntax
+
+import (
+	"math/bits"
+	"strings"
+	"unicode/utf8"
+)
+
+// Input is a text that may still be arriving. Reading past its end waits for more.
+type Input struct {
+	Text string
+	// More lengthens Text, and reports false once there is no more. It is nil for a whole text.
+	More func() bool
+	// work counts the bytes read, so that no text can make the search for readings quadratic.
+	work int
+}
+
+const (
+	workPerByte = 32
+	workToStart = 1 << 20
+)
+
+// Spend counts work, and reports whether there is any allowance left.
+func (in *Input) Spend(bytes int) bool {
+	in.work += bytes
+	return !in.Exhausted()
+}
+
+// Exhausted reports whether the text has taken more work than its size allows.
+func (in *Input) Exhausted() bool { return in.work > workToStart+workPerByte*len(in.Text) }
+
+// Replace goes on with another text, which has its own allowance of work.
+func (in *Input) Replace(text string) { in.Text, in.work = text, 0 }
+
+// Has reports whether there is a byte at i.
+func (in *Input) Has(i int) bool { return i < len(in.Text) || in.wait(i) }
+
+func (in *Input) wait(i int) bool {
+	for in.More != nil && in.More() {
+		if i < len(in.Text) {
+			return true
+		}
+	}
+	return false
+}
+
+// At returns the byte at i, or 0 past the end.
+func (in *Input) At(i int) byte {
+	if in.Has(i) {
+		return in.Text[i]
+	}
+	return 0
+}
+
+// Starts reports whether prefix stands at i. It waits only for as long as prefix matches.
+func (in *Input) Starts(i int, prefix string) bool {
+	for j := range len(prefix) {
+		if in.At(i+j) != prefix[j] {
+			return false
+		}
+	}
+	return true
+}
+
+// Rune returns the character at i and its size, which is 0 past the end.
+func (in *Input) Rune(i int) (rune, int) {
+	if !in.Has(i) {
+		return 0, 0
+	}
+	for !utf8.FullRuneInString(in.Text[i:]) {
+		if !in.wait(len(in.Text)) {
+			break
+		}
+	}
+	return utf8.DecodeRuneInString(in.Text[i:])
+}
+
+// Index returns the offset of the first target at or after from, or -1.
+func (in *Input) Index(from int, target string) int {
+	for in.Has(from + len(target) - 1) {
+		if i := strings.Index(in.Text[from:], target); i >= 0 {
+			return from + i
+		}
+		from = len(in.Text) - len(target) + 1
+	}
+	return -1
+}
+
+// LineEnd returns the offset of the newline that ends the line at i, or of the end of the text.
+func (in *Input) LineEnd(i int) int {
+	end := in.Index(i, "\n")
+	if end < 0 {
+		end = len(in.Text)
+	}
+	in.Spend(end - i)
+	return end
+}
+
+// SkipSpace returns the offset of the first byte at or after i that is not JSON's white space.
+func (in *Input) SkipSpace(i int) int {
+	for {
+		text := in.Text
+		for ; i < len(text); i++ {
+			if !IsSpace(text[i]) {
+				return i
+			}
+		}
+		if !in.wait(i) {
+			return i
+		}
+	}
+}
+
+// IsSpace reports whether c is JSON's white space.
+func IsSpace(c byte) bool { return c <= ' ' && (c == ' ' || c == '\n' || c == '\t' || c == '\r') }
+
+// Punctuation returns the byte at i, or the ASCII form of full-width punctuation, and its size.
+func (in *Input) Punctuation(i int) (byte, int) {
+	if c := in.At(i); c != 0xEF {
+		return c, 1
+	}
+	const fullWidthOffset = '｛' - '{'
+	r, size := in.Rune(i)
+	if strings.ContainsRune("｛｝［］，：", r) {
+		return byte(r - fullWidthOffset), size
+	}
+	return 0xEF, 1
+}
+
+// plainEnd returns the offset of the first quote, backslash or control character at or
+// after i, or len(text). It tests eight bytes at a time.
+func plainEnd(text string, i int) int {
+	const ones, highs = 0x0101010101010101, 0x8080808080808080
+	for ; i+8 <= len(text); i += 8 {
+		b := text[i : i+8]
+		word := uint64(b[0]) | uint64(b[1])<<8 | uint64(b[2])<<16 | uint64(b[3])<<24 |
+			uint64(b[4])<<32 | uint64(b[5])<<40 | uint64(b[6])<<48 | uint64(b[7])<<56
+		below := (word - ones*' ') | ((word ^ ones*'"') - ones) | ((word ^ ones*'\\') - ones)
+		if found := below &^ word & highs; found != 0 {
+			return i + bits.TrailingZeros64(found)/8
+		}
+	}
+	for i < len(text) && text[i] >= ' ' && text[i] != '"' && text[i] != '\\' {
+		i++
+	}
+	return i
+}

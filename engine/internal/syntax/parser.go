@@ -1,0 +1,325 @@
+// Package syntax is seam's one JSON parser. It reads strict JSON and everything that rules
+// can repair, and records the edits that make the text strict.
+//
+// Where the text allows several readings, the parser takes one and notes the others. Read
+// runs it again for each, within a bound, and leaves the choice among them to the schema.
+package syntax
+
+import (
+	"fmt"
+	"slices"
+	"strconv"
+
+	"github.com/seam/seam/engine/internal/edit"
+	"github.com/seam/seam/engine/internal/spelling"
+	"github.com/seam/seam/engine/rule"
+	"github.com/seam/seam/engine/schema"
+	"github.com/seam/seam/engine/tree"
+)
+
+// MaxDepth is the deepest nesting that is read.
+const MaxDepth = 128
+
+// maxProblems is the most that one reading lists.
+const maxProblems = 100
+
+// Options say what is known beyond the text.
+type Options struct {
+	// Strict stops at the first thing that is not JSON.
+	Strict bool
+	// TrustEscapes takes every valid escape to mean what JSON says.
+	TrustEscapes bool
+	// Finished is set where the model is known to have ended by choice.
+	Finished bool
+	// Fenced is set where a code fence is open.
+	Fenced bool
+	// Sequence reads objects in a row as one list.
+	Sequence bool
+	// Hasty ends a string or an answer at the first chance, without waiting for what follows.
+	Hasty bool
+	// Depth is the number of containers that will hold the value.
+	Depth  int
+	Locale spelling.Locale
+	// Shape tells whether a value such as 007 is a number or a string.
+	Shape *schema.Shape
+	// OnValue is called for each complete member and item, and may change it.
+	OnValue func(pointer []byte, shape *schema.Shape, value *tree.Node)
+}
+
+// Reading is one way to read a value.
+type Reading struct {
+	// Root's offsets count from Start in the text as Edits leave it.
+	Root tree.Node
+	// Start, End and the offsets of Edits and Problems are in the input.
+	Start, End int
+	Edits      []edit.Edit
+	Problems   []edit.Problem
+	// CutOff is set where the text ended inside the value, and Edits close it.
+	CutOff bool
+	// Broken is set where no rule could read on at End. Root holds what came before.
+	Broken bool
+	// RepeatsKey is set where an object in Root has a key twice.
+	RepeatsKey bool
+	// Rival marks a reading that cannot pass, but is likely enough to stop another from passing.
+	Rival bool
+
+	bracketEdits int
+}
+
+// Parser reads values from one input. The trees that it returns last until Reset.
+type Parser struct {
+	Input
+	options Options
+	reading Reading
+	pos     int
+	// shift turns an input offset at pos into an offset of Reading.Root.
+	shift  int
+	frames []frame
+	// open holds the children of the containers that are still open.
+	open []tree.Node
+	// arena holds those of the closed ones, to save an allocation for each.
+	arena   []tree.Node
+	path    []string
+	pointer []byte
+	search
+	state
+}
+
+// state is what the parser has learned of the value that it is reading.
+type state struct {
+	stopped      bool
+	escapedJSON  bool
+	sawLatex     bool
+	hiddenCloser int // the end of the last comment that ends with a closing bracket
+}
+
+// frame is a container that is still open.
+type frame struct {
+	closer byte
+	key    string
+	// first is the index in Parser.open of its first child.
+	first int
+	// chain is where the outermost of the containers of its kind that directly hold it begins.
+	chain    int
+	bareKeys bool
+	// shape is its own, and pointerSize the length of its JSON Pointer. Only OnValue needs them.
+	shape       *schema.Shape
+	pointerSize int
+}
+
+// Reset starts on another text, and reuses the memory of the trees read so far.
+func (p *Parser) Reset(text string) {
+	const keptNodes = 1 << 12
+	if cap(p.arena) > keptNodes || cap(p.open) > keptNodes {
+		*p = Parser{}
+	}
+	p.Input = Input{Text: text}
+	p.arena = p.arena[:0]
+}
+
+// keep moves the children of a container that has closed out of p.open.
+func (p *Parser) keep(first int) []tree.Node {
+	children := p.open[first:]
+	p.open = p.open[:first]
+	if len(children) > cap(p.arena)-len(p.arena) {
+		const largestBlock = 1 << 12
+		p.arena = make([]tree.Node, 0, max(len(children), min(2*cap(p.arena), largestBlock), 16))
+	}
+	start := len(p.arena)
+	p.arena = append(p.arena, children...)
+	return slices.Clip(p.arena[start:])
+}
+
+// run reads one reading of the value at start.
+func (p *Parser) run(start int) Reading {
+	p.reading, p.state = Reading{Start: start}, state{}
+	p.pos, p.shift = start, -start
+	p.frames, p.open = p.frames[:0], p.open[:0]
+	var root tree.Node
+	switch {
+	case p.options.Sequence:
+		p.sequence(&root)
+	case !p.options.Strict && p.QuotedKeyAt(start):
+		p.insert(rule.MissingBracket, "{")
+		p.container(&root, '}')
+	case !p.value(&root) && !p.reading.CutOff:
+		p.fail("a value")
+	}
+	root.End = p.pos + p.shift
+	if root.IsContainer() && !p.stopped {
+		p.extraClosers()
+	}
+	p.reading.Root, p.reading.End = root, p.pos
+	p.Spend(p.pos - start)
+	return p.reading
+}
+
+// value reads the value at p.pos, and reports whether there was one.
+func (p *Parser) value(n *tree.Node) bool {
+	n.Start = p.pos + p.shift
+	found := true
+	switch c, size := p.Punctuation(p.pos); c {
+	case '{':
+		found = p.object(n, size)
+	case '[':
+		p.take(c, size)
+		p.container(n, ']')
+	case '(':
+		found = p.tuple(n) || p.bare(n)
+	default:
+		if q := p.quoteAt(p.pos); q != nil {
+			p.stringValue(n, q)
+		} else {
+			found = p.bare(n)
+		}
+	}
+	n.End = p.pos + p.shift
+	return found
+}
+
+// take consumes punctuation that Punctuation returned.
+func (p *Parser) take(c byte, size int) {
+	if size == 1 {
+		p.pos++
+		return
+	}
+	p.replace(rule.FullWidthPunctuation, size, string(c))
+}
+
+// replace consumes size bytes, and puts text in their place.
+func (p *Parser) replace(r *rule.Rule, size int, text string) {
+	p.edit(r, p.pos, p.pos+size, text)
+	p.pos += size
+}
+
+func (p *Parser) insert(r *rule.Rule, text string) { p.edit(r, p.pos, p.pos, text) }
+
+// edit records an edit. It may lie before others, since a comma is judged by what follows it.
+func (p *Parser) edit(r *rule.Rule, start, end int, text string) {
+	if p.options.Strict && !p.stopped {
+		p.stop(rule.FaultSyntax, start, "this is not strict JSON ("+r.Name+")")
+	}
+	e := edit.Edit{Rule: r, Start: start, End: end, Text: text}
+	p.shift += e.Growth()
+	edits := p.reading.Edits
+	i := len(edits)
+	for i > 0 && edits[i-1].End > start {
+		i--
+	}
+	p.reading.Edits = slices.Insert(edits, i, e)
+}
+
+// mark is a place that the parser can go back to.
+type mark struct{ pos, shift, edits, problems int }
+
+func (p *Parser) mark() mark {
+	return mark{p.pos, p.shift, len(p.reading.Edits), len(p.reading.Problems)}
+}
+
+// rewind forgets the edits since m, but not the problems.
+func (p *Parser) rewind(m mark) {
+	p.Spend(p.pos - m.pos)
+	p.pos, p.shift = m.pos, m.shift
+	p.reading.Edits = p.reading.Edits[:m.edits]
+}
+
+// backtrack forgets all since m.
+func (p *Parser) backtrack(m mark) {
+	p.rewind(m)
+	p.reading.Problems = p.reading.Problems[:m.problems]
+}
+
+// discard deletes the text since m.
+func (p *Parser) discard(m mark, r *rule.Rule) {
+	end := p.pos
+	p.rewind(m)
+	if end > m.pos {
+		p.replace(r, end-m.pos, "")
+	}
+}
+
+// steps returns the path of the value being read, through the outermost depth containers.
+func (p *Parser) steps(depth int) []string {
+	p.path = p.path[:0]
+	for i, f := range p.frames[:depth] {
+		if f.closer == '}' {
+			p.path = append(p.path, f.key)
+			continue
+		}
+		end := len(p.open)
+		if i+1 < len(p.frames) {
+			end = p.frames[i+1].first
+		}
+		p.path = append(p.path, strconv.Itoa(end-f.first))
+	}
+	return p.path
+}
+
+// problem records a problem with the value being read.
+func (p *Parser) problem(problem edit.Problem) { p.problemAt(len(p.frames), problem) }
+
+// containerProblem records a problem with the container being read.
+func (p *Parser) containerProblem(problem edit.Problem) {
+	p.problemAt(max(len(p.frames)-1, 0), problem)
+}
+
+func (p *Parser) problemAt(depth int, problem edit.Problem) {
+	if len(p.reading.Problems) >= maxProblems && !p.stopped {
+		return
+	}
+	for _, step := range p.steps(depth) {
+		problem.Path = tree.Join(problem.Path, step)
+	}
+	p.reading.Problems = append(p.reading.Problems, problem)
+}
+
+// stop gives up on the value.
+func (p *Parser) stop(kind string, offset int, message string) {
+	if !p.stopped {
+		p.stopped, p.reading.Broken = true, true
+		p.containerProblem(edit.Problem{Kind: kind, Offset: offset, Message: message})
+	}
+}
+
+// fail gives up because what stands at p.pos is not what was wanted.
+func (p *Parser) fail(wanted string) {
+	found := "the end of the text"
+	if p.Has(p.pos) {
+		found = edit.Excerpt(p.Text[p.pos:p.LineEnd(p.pos)])
+	}
+	p.stop(rule.FaultSyntax, p.pos, fmt.Sprintf("expected %s, found %s", wanted, found))
+}
+
+// cutOff records that the text ends at p.pos, inside the value. Each open container then
+// closes itself.
+func (p *Parser) cutOff(where string) {
+	if p.stopped {
+		return
+	}
+	p.stopped, p.reading.CutOff = true, true
+	p.containerProblem(edit.Problem{Kind: rule.FaultCutOff, Offset: p.pos, Guess: rule.CutOff, Message: "the response ends " + where})
+}
+
+// AtEnd reports whether the answer's text ends at i: with the response, a fence or a chat token.
+func (p *Parser) AtEnd(i int) bool {
+	switch p.At(i) {
+	case '`':
+		return p.Starts(i, "```")
+	case '<':
+		return p.Starts(i, "<|") || p.Starts(i, "</")
+	}
+	return !p.Has(i)
+}
+
+// finishedAt reports whether the model is known to have ended its answer at i.
+func (p *Parser) finishedAt(i int) bool {
+	if !p.Starts(i, "```") {
+		return p.options.Finished
+	}
+	for p.At(i) == '`' {
+		i++
+	}
+	// A fence with a language opens another block.
+	next := p.SkipSpace(i)
+	return !p.Has(next) || p.options.Fenced && (p.LineEnd(i) < next || p.At(next) == '<')
+}

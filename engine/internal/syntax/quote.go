@@ -1,0 +1,211 @@
+package syntax
+
+import (
+	"strings"
+	"unicode/utf8"
+
+	"github.com/seam/seam/engine/internal/edit"
+	"github.com/seam/seam/engine/rule"
+	"github.com/seam/seam/engine/tree"
+)
+
+// quote is one way to delimit a string.
+type quote struct {
+	opener  string
+	closers []string
+	// rule turns it into JSON's quote.
+	rule *rule.Rule
+	// apostrophe is set where the closer also occurs inside words.
+	apostrophe bool
+	// long is set where the first closer always ends the string.
+	long bool
+}
+
+var (
+	plainQuote   = &quote{opener: `"`, closers: []string{`"`}}
+	escapedQuote = &quote{opener: `\"`, closers: []string{`\"`}, rule: rule.EscapedJSON}
+	singleQuote  = &quote{opener: `'`, closers: []string{`'`}, rule: rule.SingleQuotes, apostrophe: true}
+	backtick     = &quote{opener: "`", closers: []string{"`"}, rule: rule.JSLiteral}
+	curlyClosers = []string{"”", "“", `"`}
+	otherQuotes  = []*quote{
+		{opener: `"""`, closers: []string{`"""`}, rule: rule.PythonLiteral, long: true},
+		{opener: `'''`, closers: []string{`'''`}, rule: rule.PythonLiteral, long: true},
+		plainQuote, singleQuote, escapedQuote,
+		{opener: `u'`, closers: []string{`'`}, rule: rule.PythonLiteral, apostrophe: true},
+		{opener: "“", closers: curlyClosers, rule: rule.CurlyQuotes},
+		{opener: "”", closers: curlyClosers, rule: rule.CurlyQuotes},
+		{opener: "„", closers: curlyClosers, rule: rule.CurlyQuotes},
+		{opener: "＂", closers: []string{"＂"}, rule: rule.FullWidthPunctuation},
+		{opener: "‘", closers: []string{"’", `'`}, rule: rule.CurlyQuotes, apostrophe: true},
+		{opener: "’", closers: []string{"’", `'`}, rule: rule.CurlyQuotes, apostrophe: true},
+	}
+)
+
+// quoteAt returns the quote that opens a string at i, or nil.
+func (p *Parser) quoteAt(i int) *quote {
+	switch p.At(i) {
+	case '"':
+		if p.At(i+1) != '"' {
+			return plainQuote
+		}
+	case '`':
+		if p.Starts(i, "```") {
+			return nil
+		}
+		return backtick
+	case '\'', '\\', 'u', 0xE2, 0xEF:
+	default:
+		return nil
+	}
+	for _, q := range otherQuotes {
+		if p.Starts(i, q.opener) {
+			return q
+		}
+	}
+	return nil
+}
+
+// StringAt reports whether a string opens at i.
+func (p *Parser) StringAt(i int) bool { return p.quoteAt(i) != nil }
+
+// nextQuote returns the offset and size of the first closer of q at or after from that is
+// not escaped, or -1.
+func (p *Parser) nextQuote(from int, q *quote) (at, size int) {
+	for at = from; ; at++ {
+		if at, size = p.nextCloser(at, q); at < 0 {
+			p.work += len(p.Text) - from
+			return -1, 0
+		}
+		// Inside escaped JSON every backslash is doubled, so the count is halved.
+		backslashes := at - from - len(strings.TrimRight(p.Text[from:at], `\`))
+		if q == escapedQuote {
+			backslashes /= 2
+		}
+		if backslashes%2 == 0 {
+			p.work += at - from
+			return at, size
+		}
+	}
+}
+
+func (p *Parser) nextCloser(from int, q *quote) (at, size int) {
+	if len(q.closers) == 1 {
+		return p.Index(from, q.closers[0]), len(q.closers[0])
+	}
+	for at = from; p.Has(at); at++ {
+		for _, closer := range q.closers {
+			if p.Starts(at, closer) {
+				return at, len(closer)
+			}
+		}
+	}
+	return -1, 0
+}
+
+func (p *Parser) runeBefore(i int) rune {
+	r, _ := utf8.DecodeLastRuneInString(p.Text[:i])
+	return r
+}
+
+func (p *Parser) openString(q *quote) {
+	if q == plainQuote {
+		p.pos++
+		return
+	}
+	p.replace(q.rule, len(q.opener), `"`)
+}
+
+// closeString consumes a closer of size bytes, or supplies one if size is 0.
+func (p *Parser) closeString(q *quote, size int) {
+	switch {
+	case size == 0:
+		p.insert(rule.MissingQuote, `"`)
+	case size == 1 && p.Text[p.pos] == '"':
+		p.pos++
+	case q == plainQuote:
+		p.replace(rule.CurlyQuotes, size, `"`)
+	default:
+		p.replace(q.rule, size, `"`)
+	}
+}
+
+// stringValue reads a string, or several joined by +.
+func (p *Parser) stringValue(n *tree.Node, q *quote) {
+	n.Kind = tree.String
+	if end := plainEnd(p.Text, p.pos+1); q == plainQuote && end < len(p.Text) && p.Text[end] == '"' && p.endsAtFirstQuote(end) {
+		n.Text, p.pos = p.Text[p.pos+1:end], end+1
+		return
+	}
+	start := p.pos
+	p.openString(q)
+	var joined strings.Builder
+	for {
+		end := p.stringEnd(q)
+		n.Text = p.content(end.at, q)
+		next := p.joinedStringAt(end.at + end.size)
+		if next < 0 || end.size == 0 || end.doubt != "" {
+			if joined.Len() > 0 {
+				n.Text = joined.String() + n.Text
+			}
+			p.endString(n, q, end)
+			break
+		}
+		joined.WriteString(n.Text)
+		q = p.quoteAt(next)
+		p.replace(rule.JoinedStrings, next+len(q.opener)-p.pos, "")
+	}
+	p.doubtDelimiters(n, q, start)
+}
+
+func (p *Parser) endString(n *tree.Node, q *quote, end ending) {
+	if end.cutOff {
+		rest := p.mark()
+		p.pos = len(p.Text)
+		p.cutOff("inside a string")
+		p.discard(rest, rule.CutOff)
+		p.insert(rule.CutOff, `"`)
+		return
+	}
+	if end.doubt != "" {
+		p.reading.Rival = end.rival && (p.reading.Rival || len(p.reading.Problems) == 0)
+		problem := edit.Problem{Kind: rule.FaultAmbiguousQuote, Guess: rule.AmbiguousQuote, Offset: end.doubtAt, Message: end.doubt}
+		if end.unpaired {
+			problem.Choices = stringChoices(rule.AmbiguousQuote, n.Text+p.Text[end.at:end.at+end.size], n.Text)
+		}
+		p.problem(problem)
+	}
+	p.closeString(q, end.size)
+}
+
+// doubtDelimiters notes the strings whose delimiters may mean something else.
+func (p *Parser) doubtDelimiters(n *tree.Node, q *quote, start int) {
+	switch {
+	case p.stopped:
+	case q == backtick && strings.Contains(n.Text, "${"):
+		p.problem(edit.Problem{Kind: rule.FaultExpression, Offset: start, Message: edit.Excerpt(n.Text) + " is a template, not a value"})
+	case q == escapedQuote && !p.escapedJSON && p.inObject():
+		p.problem(edit.Problem{
+			Kind: rule.FaultAmbiguousQuote, Offset: start, Choices: stringChoices(rule.AmbiguousQuote, n.Text, `"`+n.Text+`"`),
+			Message: "the escaped quotes around " + edit.Excerpt(n.Text) + " could delimit it or belong to it",
+		})
+	}
+}
+
+func stringChoices(r *rule.Rule, texts ...string) []edit.Choice {
+	choices := make([]edit.Choice, len(texts))
+	for i, text := range texts {
+		choices[i] = edit.Choice{Rule: r, Value: &tree.Node{Kind: tree.String, Text: text}}
+	}
+	return choices
+}
+
+// joinedStringAt returns the offset of the string that a + at or after i joins on, or -1.
+func (p *Parser) joinedStringAt(i int) int {
+	if i = p.SkipSpace(i); p.At(i) != '+' || p.options.Strict {
+		return -1
+	}
+	if i = p.SkipSpace(i + 1); p.quoteAt(i) == nil {
+		return -1
+	}
+	return i
+}

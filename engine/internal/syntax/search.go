@@ -1,0 +1,158 @@
+package syntax
+
+import (
+	"slices"
+
+	"github.com/seam/seam/engine/internal/edit"
+	"github.com/seam/seam/engine/rule"
+)
+
+// maxRuns bounds the search for the readings of one value.
+const maxRuns = 256
+
+// search holds the decisions of the current run, and those still to be tried.
+type search struct {
+	decisions []decision
+	decided   int
+	// A missing or extra bracket shows only later, so where it belongs is found by forks:
+	// the commas at which a container could close, and the closers that could be dropped.
+	forks []fork
+	// troubled holds the chains that a bracket repair touched. It is nil unless forks are noted.
+	troubled   map[int]bool
+	lastClosed int
+	// forced is the offset of the fork that this run takes, or -1.
+	forced int
+}
+
+type decision struct{ taken, options int }
+
+type fork struct{ offset, chain int }
+
+// Read returns the readings of the value at start that need the fewest repairs to brackets,
+// the plainest first. There is at least one.
+func (p *Parser) Read(start int, options Options, readings []Reading) []Reading {
+	p.options = options
+	p.search = search{decisions: p.decisions[:0], forced: -1}
+	readings = append(readings[:0], p.run(start))
+	first := &readings[0]
+	mendsBrackets := first.bracketEdits > 0 && !first.CutOff
+	if options.Hasty || options.Strict || len(p.decisions) == 0 && !mendsBrackets {
+		return readings
+	}
+	readings, complete := p.explore(start, readings)
+	if complete && slices.ContainsFunc(readings, func(r Reading) bool { return r.bracketEdits > 0 && !r.CutOff }) {
+		readings, complete = p.exploreForks(start, readings)
+	}
+	readings = cheapest(readings)
+	if !complete {
+		for i := range readings {
+			readings[i].Problems = append(readings[i].Problems, tooManyReadings(&readings[i]))
+		}
+	}
+	return readings
+}
+
+func tooManyReadings(r *Reading) edit.Problem {
+	const message = "the text has too many possible readings to try them all"
+	if r.bracketEdits > 0 {
+		return edit.Problem{Kind: rule.FaultAmbiguousBracket, Guess: rule.AmbiguousBracket, Offset: r.Start, Message: message}
+	}
+	return edit.Problem{Kind: rule.FaultAmbiguousQuote, Guess: rule.AmbiguousQuote, Offset: r.Start, Message: message}
+}
+
+// explore runs every other combination of the last run's decisions.
+func (p *Parser) explore(start int, readings []Reading) (_ []Reading, complete bool) {
+	for p.nextCombination() {
+		if len(readings) >= maxRuns || !p.canAfford(&readings[0]) {
+			return readings, false
+		}
+		readings = append(readings, p.run(start))
+	}
+	return readings, true
+}
+
+// canAfford keeps half of the allowance for the rest of the text, and bounds the memory
+// that the readings of a large value hold.
+func (p *Parser) canAfford(r *Reading) bool {
+	return p.work+r.End-r.Start < workToStart/2+4*len(p.Text)
+}
+
+func (p *Parser) nextCombination() bool {
+	p.decisions, p.decided = p.decisions[:p.decided], 0
+	for last := len(p.decisions) - 1; last >= 0; last-- {
+		if d := &p.decisions[last]; d.taken+1 < d.options {
+			d.taken++
+			p.decisions = p.decisions[:last+1]
+			return true
+		}
+	}
+	p.decisions = p.decisions[:0]
+	return false
+}
+
+// exploreForks tries each fork that could have caused a bracket repair, one at a time.
+func (p *Parser) exploreForks(start int, readings []Reading) (_ []Reading, complete bool) {
+	p.troubled = map[int]bool{}
+	p.run(start)
+	forks, troubled := p.forks, p.troubled
+	for _, f := range forks {
+		if !troubled[f.chain] {
+			continue
+		}
+		if len(readings) >= maxRuns || !p.canAfford(&readings[0]) {
+			return readings, false
+		}
+		p.search = search{decisions: p.decisions[:0], forced: f.offset}
+		if readings, complete = p.explore(start, append(readings, p.run(start))); !complete {
+			return readings, false
+		}
+	}
+	return readings, true
+}
+
+// cheapest drops the readings that need more repairs to brackets than a whole one does.
+// Else a far-fetched reading could pass just because it hides a real fault from the schema.
+func cheapest(readings []Reading) []Reading {
+	least := -1
+	for i := range readings {
+		if r := &readings[i]; !r.Broken && !r.CutOff && (least < 0 || r.bracketEdits < least) {
+			least = r.bracketEdits
+		}
+	}
+	if least < 0 {
+		return readings[:1]
+	}
+	return slices.DeleteFunc(readings, func(r Reading) bool { return r.Broken || r.CutOff || r.bracketEdits > least })
+}
+
+// choose returns which of several options this run takes.
+func (p *Parser) choose(options int) int {
+	if options == 1 {
+		return 0
+	}
+	if p.decided == len(p.decisions) {
+		p.decisions = append(p.decisions, decision{options: options})
+	}
+	p.decided++
+	return p.decisions[p.decided-1].taken
+}
+
+// forksAt reports whether this run takes the fork at offset.
+func (p *Parser) forksAt(offset int) bool {
+	if p.troubled != nil {
+		p.forks = append(p.forks, fork{offset, p.top().chain})
+	}
+	return offset == p.forced
+}
+
+// mendBracket makes a repair to a bracket at p.pos.
+func (p *Parser) mendBracket(r *rule.Rule, size int, text string) {
+	p.reading.bracketEdits++
+	if p.troubled != nil {
+		p.troubled[p.lastClosed] = true
+		for _, f := range p.frames {
+			p.troubled[f.chain] = true
+		}
+	}
+	p.replace(r, size, text)
+}

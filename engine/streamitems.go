@@ -1,0 +1,145 @@
+package engine
+
+import (
+	"encoding/json"
+	"slices"
+	"strings"
+
+	"github.com/seam/seam/engine/internal/edit"
+	"github.com/seam/seam/engine/internal/find"
+	"github.com/seam/seam/engine/rule"
+	"github.com/seam/seam/engine/schema"
+)
+
+// itemReader finds where each item ends, and has the engine judge its text.
+type itemReader struct {
+	*Stream
+	// items judges one item. list is the schema's shape, if that is of the whole list.
+	items Engine
+	list  *schema.Shape
+	count int
+	// sawList is set once a list opened, listIsOpen until it closes, and endedInItem where the
+	// last result already says that the response is cut off.
+	sawList, listIsOpen, endedInItem bool
+}
+
+func newItemReader(s *Stream) *itemReader {
+	r := &itemReader{Stream: s, items: *s.engine}
+	if types := s.engine.shape.Types(); types&schema.Array != 0 && types&schema.Object == 0 {
+		r.list = s.engine.shape
+		r.items.fixes = slices.Clone(s.engine.fixes)
+		for i := range r.items.fixes {
+			r.items.fixes[i].path = strings.TrimPrefix(r.items.fixes[i].path, "/*")
+		}
+	}
+	return r
+}
+
+func (r *itemReader) read() {
+	s := &r.scanner
+	s.Options.Shape = nil // both lists and objects are wanted
+	for sign := s.Next(); sign != find.End; sign = s.Next() {
+		bracket, size := s.Punctuation(s.Pos())
+		switch {
+		case sign == find.ReasoningEnded && r.count > 0:
+			r.reject(rule.FaultRivalAnswers, "a closing tag shows that the items so far were drafts inside reasoning")
+		case sign == find.ReasoningEnded:
+		case !s.MayBeAnswer():
+			s.Seek(s.Pos() + 1)
+		case bracket == '[':
+			s.Seek(s.Pos() + size)
+			r.readList()
+		default:
+			r.readItem()
+			if next := s.AfterComma(s.Pos()); s.QuotedKeyAt(next) {
+				s.Seek(next)
+				r.readItem()
+			}
+		}
+	}
+}
+
+func (r *itemReader) readList() {
+	s := &r.scanner
+	r.sawList, r.listIsOpen = true, true
+	for first := true; !s.Exhausted(); first = false {
+		next := s.Blank(s.Pos())
+		if s.LeavesOut(s.Pos(), next) {
+			r.reject(rule.FaultLeftOutData, "a comment stands for items that were left out")
+		}
+		s.Seek(next)
+		switch c, size := s.Punctuation(next); {
+		case c == ']':
+			s.Seek(next + size)
+			r.listIsOpen = false
+			return
+		case s.AtEnd(next):
+			return
+		case c != ',':
+			r.readItem()
+		default:
+			s.Seek(next + size)
+			if after, _ := s.Punctuation(s.Blank(s.Pos())); first || after == ',' {
+				r.reject(rule.FaultMissingValue, "the list has a gap between its commas")
+			}
+		}
+	}
+}
+
+// readItem judges the value at the scanner's position.
+func (r *itemReader) readItem() {
+	s := &r.scanner
+	start := s.Pos()
+	isStray := s.QuotedKeyAt(start)
+	end, isWhole := s.ItemEnd()
+	s.Seek(end)
+	response := Response{Text: s.Text[start:end]}
+	switch {
+	case !isWhole && r.stop >= StopCutOff:
+		response.Stop, response.Detail = r.stop, r.detail
+	case !isWhole:
+		response.Stop, response.Detail = StopCutOff, "the response ends inside this item"
+	}
+	if r.endedInItem = !isWhole; isStray && isWhole {
+		r.reject(rule.FaultSyntax, "members stand outside any item, so the last one may have closed too early: "+edit.Excerpt(response.Text))
+	} else {
+		r.judge(response)
+	}
+	r.forget(end)
+}
+
+func (r *itemReader) judge(response Response) {
+	if r.list != nil {
+		r.items.shape = r.list.Item(r.count)
+	}
+	r.emit(response.Text, r.items.Judge(response))
+}
+
+func (r *itemReader) reject(kind, message string) {
+	faults := faultsOf("", []edit.Problem{{Kind: kind, Message: message}}, nil)
+	r.emit("", r.items.withFallback(Result{Verdict: Reject, Faults: faults}))
+}
+
+func (r *itemReader) emit(text string, result Result) {
+	r.report(Event{Kind: EventResult, Result: &result, IsItem: true, Index: r.count, Text: text})
+	r.count++
+}
+
+// finish ends with a reject unless every item is known to have arrived.
+func (r *itemReader) finish() {
+	switch {
+	case r.endedInItem:
+	case r.stop > StopCutOff:
+		r.judge(Response{Stop: r.stop, Detail: r.detail})
+	case r.scanner.Exhausted():
+		r.reject(rule.FaultLimit, "the text's brackets and quotes take more steps to read than the limit for its size")
+	case r.listIsOpen:
+		r.reject(rule.FaultCutOff, "the list never closes")
+	case r.stop == StopCutOff, r.stop == StopLimit && !r.sawList, r.scanner.OpenReasoning > 0:
+		r.reject(rule.FaultCutOff, "the response ends before the model had finished")
+	case r.count == 0 && !r.sawList:
+		r.reject(rule.FaultNoJSON, "the response holds no list and no object")
+	}
+}
+
+func (r *itemReader) partial() json.RawMessage { return r.openValue() }

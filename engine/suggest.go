@@ -1,0 +1,242 @@
+package engine
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/seam/seam/engine/internal/coerce"
+	"github.com/seam/seam/engine/internal/edit"
+	"github.com/seam/seam/engine/rule"
+	"github.com/seam/seam/engine/tree"
+)
+
+// guess is a valid value that suggesting rules reach.
+type guess struct {
+	from  *attempt
+	value tree.Node
+	// rules are all that it takes, and changes those that alter from's value.
+	rules   []*rule.Rule
+	changes []change
+	label   string
+}
+
+type change struct {
+	path string
+	edit.Choice
+}
+
+func (g *guess) suggestion() Suggestion {
+	return Suggestion{
+		Rule: g.rules[0].Name, Label: g.label, Data: g.value.JSON(),
+		Incomplete: slices.ContainsFunc(g.rules, func(r *rule.Rule) bool {
+			return r == rule.CutOff || r == rule.LeftOutData || r == rule.MissingValue
+		}),
+	}
+}
+
+var labels = map[*rule.Rule]string{
+	rule.CutOff:            "closed where it ends",
+	rule.LeftOutData:       "only what was given",
+	rule.MissingValue:      "without what has no value",
+	rule.RivalAnswers:      "the answer that fits",
+	rule.UnclosedReasoning: "the last draft",
+	rule.AmbiguousQuote:    "one reading of the quotes",
+	rule.AmbiguousBracket:  "one reading of the brackets",
+	rule.AmbiguousEscape:   "as it was written",
+}
+
+// guesser collects distinct valid guesses, the likeliest first.
+type guesser struct {
+	*judge
+	found []guess
+	most  int
+	// tries bounds the copies that are made of the value.
+	tries int
+}
+
+func (j *judge) guesses(c *choice, problems []edit.Problem) []guess {
+	const largeValue = 1 << 14
+	g := guesser{judge: j, most: coerce.MaxChoices, tries: 4 * coerce.MaxChoices}
+	if c.reading.End-c.reading.Start > largeValue {
+		g.most, g.tries = 2, 8
+	}
+	var rules []*rule.Rule
+	var open []edit.Problem // those that a choice must cure
+	for _, p := range problems {
+		switch {
+		case len(p.Choices) > 0:
+			open = append(open, p)
+		case p.Guess == nil || j.off[p.Guess]:
+			return nil
+		default:
+			rules = append(rules, p.Guess)
+		}
+	}
+	g.addChoices(c.attempt, rules, open)
+	if c.reading.CutOff {
+		g.addShorter(c.attempt, rules, open)
+	}
+	if len(j.candidates) > 0 {
+		g.addOthers(c)
+	}
+	return g.found
+}
+
+// addChoices tries the first choice of every problem, then the second of every one, and so
+// on, which keeps to one locale or convention. Then it varies one problem at a time.
+func (g *guesser) addChoices(a *attempt, rules []*rule.Rule, problems []edit.Problem) {
+	widest := 1
+	for _, p := range problems {
+		widest = max(widest, len(p.Choices))
+	}
+	for k := range widest {
+		g.add(a, rules, pick(problems, func(int) int { return k }))
+	}
+	for varied := range problems {
+		for k := 1; k < len(problems[varied].Choices) && len(problems) == 2; k++ {
+			g.add(a, rules, pick(problems, func(i int) int {
+				if i == varied {
+					return k
+				}
+				return 0
+			}))
+		}
+	}
+}
+
+// pick takes from each problem the choice at the index that which gives, or its first.
+func pick(problems []edit.Problem, which func(problem int) int) []change {
+	changes := make([]change, len(problems))
+	for i, p := range problems {
+		k := which(i)
+		if k >= len(p.Choices) {
+			k = 0
+		}
+		changes[i] = change{p.Path, p.Choices[k]}
+	}
+	return changes
+}
+
+// addShorter tries a cut-off value without its last, unfinished part, from the inside out.
+func (g *guesser) addShorter(a *attempt, rules []*rule.Rule, problems []edit.Problem) {
+	var paths []string
+	path := ""
+	for n := &a.value; len(n.Children) > 0; {
+		last := len(n.Children) - 1
+		path, n = tree.Join(path, n.Step(last)), &n.Children[last]
+		if a.origin(n.End) < a.reading.End || n.IsContainer() && a.origin(n.End-1) < a.reading.End {
+			break // it ended before the text did
+		}
+		paths = append(paths, path)
+	}
+	for _, path := range slices.Backward(paths) {
+		if len(g.found) < 2 {
+			g.add(a, rules, append(pick(problems, func(int) int { return 0 }), change{path, edit.Choice{Rule: rule.CutOff}}))
+		}
+	}
+}
+
+// addOthers adds the other readings of the chosen candidate, and its rivals from the last.
+func (g *guesser) addOthers(c *choice) {
+	for _, other := range g.candidates[c.index].others {
+		g.add(other, []*rule.Rule{ambiguity(c.reading, other.reading).Guess}, nil)
+	}
+	before := len(g.found)
+	for _, i := range slices.Backward(c.rivals) {
+		if rival := g.candidates[i].best; rival.fits() && !g.off[rule.RivalAnswers] {
+			g.add(rival, []*rule.Rule{rule.RivalAnswers}, nil)
+		}
+	}
+	for i := range g.found {
+		if i >= before {
+			g.found[i].label = "an earlier answer"
+		} else if len(g.found) > before {
+			g.found[i].label = "the last answer"
+		}
+	}
+}
+
+// add keeps the value that changes make of a's, if it is valid and new.
+func (g *guesser) add(a *attempt, rules []*rule.Rule, changes []change) {
+	if g.tries--; g.tries < 0 || len(g.found) == g.most {
+		return
+	}
+	candidate := guess{from: a, value: a.value, rules: slices.Clone(rules), changes: changes}
+	valid := a.valid
+	if len(changes) > 0 {
+		candidate.value = a.value.Clone()
+		for _, c := range changes {
+			if c.apply(&candidate.value) != nil {
+				return
+			}
+			candidate.rules = append(candidate.rules, c.Rule)
+		}
+		if valid = g.shape.Valid(&candidate.value); !valid {
+			g.coercer.Coerce(&candidate.value, g.shape)
+			valid = g.shape.Valid(&candidate.value)
+		}
+	}
+	isSame := func(other guess) bool { return tree.Equal(&other.value, &candidate.value) }
+	if valid && len(candidate.rules) > 0 && !slices.ContainsFunc(g.found, isSame) {
+		candidate.label = candidate.describe()
+		g.found = append(g.found, candidate)
+	}
+}
+
+func (c *change) apply(root *tree.Node) error {
+	if c.Value == nil {
+		return root.Delete(c.path)
+	}
+	return root.Set(c.path, c.Value.Clone())
+}
+
+func (g *guess) describe() string {
+	const mostNamed, longestValue = 2, 30
+	var parts []string
+	if len(g.changes) < len(g.rules) {
+		parts = append(parts, labels[g.rules[0]])
+	}
+	for _, c := range g.changes[:min(len(g.changes), mostNamed)] {
+		if c.Value == nil {
+			parts = append(parts, "without "+c.path)
+			continue
+		}
+		value := []rune(string(c.Value.JSON()))
+		if len(value) > longestValue {
+			value = append(value[:longestValue], '…')
+		}
+		parts = append(parts, strings.TrimPrefix(c.path+" = "+string(value), " = "))
+	}
+	if len(g.changes) > mostNamed {
+		parts = append(parts, "and more")
+	}
+	return strings.Join(parts, ", ")
+}
+
+// passTrusted repairs the response to a guess, if every rule that it takes is trusted.
+func (j *judge) passTrusted(c *choice, g *guess) (Result, bool) {
+	if g.from != c.attempt || slices.ContainsFunc(g.rules, func(r *rule.Rule) bool { return !j.trusted[r] }) {
+		return Result{}, false
+	}
+	a := *c.attempt
+	if !a.reparse(j.text) {
+		return Result{}, false
+	}
+	edits := edit.Diff(&a.value, &g.value, func(path string) *rule.Rule {
+		for _, c := range g.changes {
+			if strings.HasPrefix(path+"/", c.path+"/") {
+				return c.Rule
+			}
+		}
+		return g.rules[0]
+	})
+	// A trusted rule always shows, even where its guess is to change nothing.
+	trusted := &choice{attempt: &a, index: c.index, rivals: c.rivals}
+	if len(edits) == 0 && !slices.ContainsFunc(j.corrections(trusted), func(c Correction) bool { return c.Rule == g.rules[0].Name }) {
+		edits = []edit.Edit{{Rule: g.rules[0], Start: a.value.End, End: a.value.End}}
+	}
+	if a.value = g.value; len(edits) > 0 {
+		a.passes = append(slices.Clip(a.passes), edits)
+	}
+	return j.pass(trusted), true
+}
