@@ -58,7 +58,7 @@ func writeCausesJSON(p *page, causes []store.Cause) {
 func writeCauses(p *page, causes []store.Cause) {
 	rows := p.table(">OPEN", "FAULT", "PATH", ">EXAMPLE", "COMMONEST", "BY MODEL")
 	for _, cause := range causes {
-		commonest := listed(cause.Values, 2, describeCount)
+		commonest := listed(cause.Values, 2, func(value store.Count) string { return figure(value.Count) + "× " + value.Name })
 		if commonest == "" {
 			commonest = cause.Message
 		}

@@ -89,6 +89,7 @@ func printFiredRules(cmd *cobra.Command, uses []store.RuleUse) error {
 	p := newPage(cmd)
 	rows := p.table(">RECORDS", "RULE", ">EXAMPLE", "SHARE OF EACH MODEL'S RECORDS")
 	for _, use := range uses {
+		slices.SortStableFunc(use.Models, func(a, b store.Share) int { return b.Count*a.Of - a.Count*b.Of })
 		rows.row(figure(use.Records), use.Rule, strconv.Itoa(use.Example), listed(use.Models, 3, func(model store.Share) string {
 			return modelLabel(model.Name) + " " + percent(model.Count, model.Of)
 		}))

@@ -2,7 +2,6 @@ package command
 
 import (
 	"fmt"
-	"strconv"
 	"strings"
 
 	"github.com/spf13/cobra"
@@ -99,7 +98,7 @@ func (t step) summary(outcome store.Outcome) string {
 		{Name: "approved", Count: outcome.Approved}, {Name: "open", Count: outcome.Open}, {Name: "discarded", Count: outcome.Discarded},
 	} {
 		if state.Count > 0 {
-			states = append(states, describeCount(state))
+			states = append(states, figure(state.Count)+" "+state.Name)
 		}
 	}
 	return fmt.Sprintf("%s %s: %s.", verb, records, strings.Join(states, ", "))
@@ -110,6 +109,5 @@ func describeMove(move store.Move) string {
 	if move.FromVerdict == move.ToVerdict && move.FromState == move.ToState {
 		what = fmt.Sprintf("%s, %s, with other data", move.ToVerdict, move.ToState)
 	}
-	examples := move.Examples[:min(len(move.Examples), 3)]
-	return fmt.Sprintf("%s %s (such as %s)", figure(move.Count), what, listed(examples, len(examples), strconv.Itoa))
+	return fmt.Sprintf("%s %s (such as record %d)", figure(move.Count), what, move.Examples[0])
 }

@@ -48,19 +48,17 @@ func schemaLabel(name string) string {
 	return filepath.Base(name)
 }
 
-// listed joins the first few items, and says how many more there are.
+// listed joins the first few items, and marks that there are more.
 func listed[T any](items []T, few int, describe func(T) string) string {
 	var parts []string
 	for _, item := range items[:min(few, len(items))] {
 		parts = append(parts, describe(item))
 	}
 	if len(items) > few {
-		parts = append(parts, fmt.Sprintf("%d more", len(items)-few))
+		parts = append(parts, "…")
 	}
 	return strings.Join(parts, ", ")
 }
-
-func describeCount(count store.Count) string { return figure(count.Count) + " " + count.Name }
 
 func describeVerdicts(counts store.Counts) string {
 	return fmt.Sprintf("%s accept, %s repair, %s reject", figure(counts.Accept), figure(counts.Repair), figure(counts.Reject))
