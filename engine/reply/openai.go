@@ -2,8 +2,11 @@ package reply
 
 import (
 	"cmp"
+	"hash/crc32"
 
 	"github.com/tidwall/gjson"
+
+	"github.com/seam/seam/engine"
 )
 
 // readChat takes a chat or legacy completion, or one chunk of either.
@@ -64,6 +67,9 @@ func (s *Stream) readResponses(body object) {
 		}
 	}
 	c.reason = cmp.Or(body["incomplete_details"].Get("reason").Str, body["status"].Str)
+	if body["status"].Str == "incomplete" && StopFor(c.reason) == engine.StopUnknown {
+		s.Damage("the response is incomplete: " + c.reason)
+	}
 	s.failure = cmp.Or(describeError(body["error"]), s.failure)
 	s.ended = true
 }
@@ -102,15 +108,17 @@ func (s *Stream) endResponses(streamed *choice, body gjson.Result) {
 	s.usage, s.failure, s.ended = whole.usage, cmp.Or(whole.failure, s.failure), true
 	streamed.reason = final.reason
 	if len(items(body.Get("output"))) == 0 {
+		s.Damage(whole.damage)
 		return
 	}
-	s.damage = ""
-	if passed := streamed.leading(); s.OnText != nil && passed.size == final.leading().size {
-		*final.leading() = text{flawed: final.leading().flawed} // OnText has had it all
-	} else if s.OnText != nil && passed.size > 0 {
-		s.OnReset()
+	if passed, text := streamed.leading(), final.leading(); passed.pass != nil && passed.size > 0 {
+		if passed.size == text.size && passed.sum == crc32.ChecksumIEEE([]byte(text.joined.String())) {
+			text.joined.Reset() // OnText has had it all
+		} else {
+			s.OnReset()
+		}
 	}
-	s.choices = whole.choices
+	s.choices, s.damage = whole.choices, whole.damage
 }
 
 // leading returns the text of a choice's first response.

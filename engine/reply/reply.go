@@ -149,6 +149,7 @@ func Owns(key string) bool {
 		"sdk_http_response", "automatic_function_calling_history", "parsed",
 		// Bedrock
 		"stopReason", "metrics", "ResponseMetadata", "trace", "results", "inputTextTokenCount", "outputs",
+		"generation", "generation_token_count", "prompt_token_count",
 		// Ollama
 		"message", "response", "thinking", "tool_calls", "done", "done_reason", "context", "total_duration",
 		"load_duration", "prompt_eval_count", "prompt_eval_duration", "eval_count", "eval_duration",

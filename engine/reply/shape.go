@@ -22,6 +22,7 @@ const (
 	converse
 	titan
 	outputs
+	llama
 	ollama
 )
 
@@ -30,7 +31,7 @@ const (
 func shapeOf(body object) shape {
 	kind, name := body["type"].Str, body["object"].Str
 	switch {
-	case name == "chat.completion.chunk" || body["choices"].Get("0.delta").IsObject() || body.has("prompt_filter_results") && name == "":
+	case isChatChunk(body):
 		return chatChunk
 	case name == "chat.completion" || name == "text_completion" || isChoice(body["choices"].Get("0")):
 		return chat
@@ -50,12 +51,26 @@ func shapeOf(body object) shape {
 		return titan
 	case isOutput(body["outputs"].Get("0")):
 		return outputs
+	case body.has("generation") && body.has("generation_token_count"):
+		return llama
 	case isOllama(body):
 		return ollama
 	case isError(body):
 		return errorBody
 	}
 	return unknown
+}
+
+func isChatChunk(body object) bool {
+	first := body["choices"].Get("0")
+	switch body["object"].Str {
+	case "chat.completion.chunk":
+		return true
+	case "text_completion": // whose chunks differ from the whole only by having no reason yet
+		return first.Exists() && first.Get("finish_reason").Type == gjson.Null && !body.has("usage")
+	default: // Azure starts with a chunk that has only its filter's results
+		return first.Get("delta").IsObject() || body.has("prompt_filter_results") && !first.Exists()
+	}
 }
 
 func isChoice(choice gjson.Result) bool {
@@ -105,6 +120,9 @@ func (s *Stream) read(body object, kind shape) {
 		s.readAlternatives(body["results"], "outputText", "completionReason")
 	case outputs:
 		s.readAlternatives(body["outputs"], "text", "finish_reason", "stop_reason")
+	case llama:
+		s.choice(0).prose.add(body["generation"])
+		s.choice(0).reason, s.ended = body["stop_reason"].Str, true
 	case ollama:
 		s.readOllama(body)
 	case unknown:

@@ -74,6 +74,9 @@ func (s *Stream) Add(event string) bool {
 		return false
 	}
 	kind := shapeOf(members)
+	if s.kind == chatChunk && members["object"].Str == "text_completion" {
+		kind = chatChunk
+	}
 	if kind == unknown || s.Started() && !s.continuedBy(members, kind) {
 		return false
 	}

@@ -1,6 +1,7 @@
 package reply
 
 import (
+	"hash/crc32"
 	"strings"
 
 	"github.com/go-json-experiment/json/jsontext"
@@ -18,7 +19,9 @@ type text struct {
 	joined strings.Builder
 	// pass, if set, takes each fragment, and then none is kept.
 	pass func(string)
+	// size covers every fragment, and sum those that were passed.
 	size int
+	sum  uint32
 	// held is the escape of a high surrogate that ended the last fragment.
 	held   string
 	flawed bool
@@ -58,6 +61,7 @@ func (t *text) write(fragment string) {
 	switch {
 	case fragment == "":
 	case t.pass != nil:
+		t.sum = crc32.Update(t.sum, crc32.IEEETable, []byte(fragment))
 		t.pass(fragment)
 	case t.joined.Len() <= engine.MaxResponseBytes: // beyond which the engine reads nothing
 		t.joined.WriteString(fragment)

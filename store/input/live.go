@@ -6,6 +6,7 @@ import (
 	"context"
 	"errors"
 	"io"
+	"slices"
 
 	"github.com/go-json-experiment/json/jsontext"
 	"github.com/tidwall/gjson"
@@ -113,15 +114,27 @@ func recogniseObject(text []byte) (format Format, sure bool) {
 	if err == nil && token.Kind() != '{' {
 		return Raw, true
 	}
+	// The keys that count are the object's own, and the first one in each list of objects.
 	for err == nil {
-		if token, err = decoder.ReadToken(); err == nil && !reply.Owns(token.String()) {
-			return Raw, true
+		depth := decoder.StackDepth()
+		kind, before := decoder.StackIndex(depth)
+		inList := false
+		if depth == 3 {
+			outer, _ := decoder.StackIndex(2)
+			inList = outer == '['
 		}
-		if err == nil {
-			err = decoder.SkipValue()
+		counts := kind == '{' && (depth == 1 && before%2 == 0 || inList && before == 0)
+		if token, err = decoder.ReadToken(); err == nil && counts && token.Kind() == '"' && !mayBeProviders(token.String()) {
+			return Raw, true
 		}
 	}
 	return Raw, !errors.Is(err, io.ErrUnexpectedEOF) && !errors.Is(err, io.EOF)
+}
+
+func mayBeProviders(key string) bool {
+	return reply.Owns(key) || slices.Contains([]string{
+		"index", "delta", "logprobs", "finish_reason", "finishReason", "safetyRatings", "content_filter_results", "prompt_index",
+	}, key)
 }
 
 // isLoneMessage reports whether an object is only {"message": …}. That is Bedrock's error

@@ -10,9 +10,11 @@ import (
 func (s *splitter) splitJSON() error {
 	w := s.text
 	// Once a value has filled one line, the rest is taken to be JSON Lines, which needs no scan.
-	inList, byLines, index := false, false, 0
+	inList, byLines := false, false
+	index, filledLine := 0, 0
 	for w.skip(spaces + ",") {
 		next, first := s.begin(jsonPiece), w.buf[0]
+		byLines = byLines || !inList && filledLine > 0 && w.line > filledLine
 		switch {
 		case inList && first == ']', !inList && !byLines && first == '[' && w.opensList():
 			inList = !inList
@@ -24,8 +26,9 @@ func (s *splitter) splitJSON() error {
 			w.moveToValueEnd()
 		case first == '{' && !byLines:
 			w.moveToValueEnd()
-			rest := w.buf[w.at:]
-			byLines = bytes.IndexByte(w.buf[:w.at], '\n') < 0 && (bytes.HasPrefix(rest, []byte("\n")) || bytes.HasPrefix(rest, []byte("\r\n")))
+			if filledLine = 0; bytes.IndexByte(w.buf[:w.at], '\n') < 0 {
+				filledLine = next.line
+			}
 		default:
 			w.moveTo('\n')
 			if w.trim(); w.at == 1 && first == '{' {

@@ -17,9 +17,9 @@ type savedStream struct {
 	piece  piece
 	// framed means that the file is server-sent events.
 	framed bool
-	// surveyed and absent record what the file's first object showed: a file of rows or
-	// batch lines has no events, and then no line need be examined.
-	surveyed, absent bool
+	// rowStart is the text up to the first colon of the last object that was no event.
+	// Lines that start alike are rows too, and are not worth parsing here.
+	rowStart []byte
 	// unfinished holds the ids of replies that broke off. More events of one are not a whole reply.
 	unfinished map[string]bool
 }
@@ -27,7 +27,7 @@ type savedStream struct {
 // addJSON adds a piece of a JSON file, or takes it as an event of a saved stream.
 func (s *splitter) addJSON(p *piece) error {
 	saved := &s.stream
-	if saved.absent {
+	if saved.events == nil && saved.looksLikeRow(p.text) {
 		return s.add(p)
 	}
 	event, sound := string(p.text), p.kind != tooLargePiece && isJSON(p.text)
@@ -43,14 +43,18 @@ func (s *splitter) addJSON(p *piece) error {
 		return err
 	}
 	if sound && reply.Begins(event) {
-		saved.surveyed = true
 		s.beginStream(p).Add(event)
 		return s.extendStream(p)
 	}
-	if sound && !saved.surveyed {
-		saved.surveyed, saved.absent = true, !reply.IsEvent(event)
+	if colon := bytes.IndexByte(p.text, ':'); sound && colon > 0 && !reply.IsEvent(event) {
+		saved.rowStart = bytes.Clone(p.text[:colon])
 	}
 	return s.add(p)
+}
+
+func (s *savedStream) looksLikeRow(text []byte) bool {
+	// Ollama's fragments can start as a row does, and the last one would pass for a whole reply.
+	return s.rowStart != nil && bytes.HasPrefix(text, s.rowStart) && !bytes.Contains(text, []byte(`done"`))
 }
 
 func isJSON(text []byte) bool {

@@ -1,0 +1,268 @@
+package input
+
+import (
+	"bytes"
+	"compress/gzip"
+	"context"
+	"fmt"
+	"io"
+	"os"
+	"path/filepath"
+	"reflect"
+	"strings"
+	"testing"
+	"testing/iotest"
+
+	"golang.org/x/text/encoding/unicode"
+)
+
+var stopNames = [...]string{"", " finished", " limit", " cut-off", " refused", " error", " unreadable", " too-large"}
+
+// describe gives each item as id=text, with how it stopped.
+func describe(items []Item) string {
+	var parts []string
+	for _, item := range items {
+		parts = append(parts, item.ID+"="+item.Response.Text+stopNames[item.Response.Stop])
+	}
+	return strings.Join(parts, " | ")
+}
+
+func decodeAll(in *Input, limit int) (items []Item, err error) {
+	decoder := newItemDecoder(&in.options)
+	err = in.split(context.Background(), limit, func(batch run) error {
+		for i := range batch.pieces {
+			items = append(items, decoder.decode(&batch.pieces[i])...)
+		}
+		return nil
+	})
+	return items, err
+}
+
+func must[T any](value T, err error) T {
+	if err != nil {
+		panic(err)
+	}
+	return value
+}
+
+func save(t testing.TB, name, content string) string {
+	t.Helper()
+	path := filepath.Join(t.TempDir(), name)
+	write(t, path, content)
+	return path
+}
+
+func write(t testing.TB, path, content string) {
+	t.Helper()
+	if err := os.MkdirAll(filepath.Dir(path), 0o700); err != nil {
+		t.Fatal(err)
+	}
+	if err := os.WriteFile(path, []byte(content), 0o600); err != nil {
+		t.Fatal(err)
+	}
+}
+
+func readFile(t *testing.T, name, content string, options Options) ([]Item, error) {
+	t.Helper()
+	return decodeAll(must(Open(save(t, name, content), options)), maxPieceBytes)
+}
+
+func readPipe(r io.Reader, options Options) ([]Item, error) {
+	options.Stdin = r
+	return decodeAll(must(Open("-", options)), maxPieceBytes)
+}
+
+const (
+	lineA    = `{"id":"a","response":"[1]"}`
+	lineB    = `{"id":"b","response":"[2]"}`
+	bothRead = "a=[1] | b=[2]"
+	chatBody = `{"id":"c","object":"chat.completion","choices":[{"message":{"content":"[1]"},"finish_reason":"stop"}]}`
+)
+
+func event(id, text, reason string) string {
+	return fmt.Sprintf(`{"id":%q,"object":"chat.completion.chunk","choices":[{"index":0,"delta":{"content":%q},"finish_reason":%s}]}`, id, text, reason)
+}
+
+func framed(events ...string) string { return "data: " + strings.Join(events, "\n\ndata: ") + "\n\n" }
+
+func fragment(text string, done bool) string {
+	return fmt.Sprintf(`{"model":"m","response":%q,"done":%t}`+"\n", text, done)
+}
+
+var layouts = []struct {
+	name, file, content, want string
+	fields                    Fields
+}{
+	{name: "lines", content: "\r\n" + lineA + "\r\n \r\n" + lineB, want: bothRead},
+	{name: "lines with commas", content: lineA + ",\n" + lineB + ",\n", want: bothRead},
+	{name: "joined files", content: "\uFEFF" + lineA + "\n" + lineA + lineB + "\n\uFEFF" + lineB, want: "a=[1] | " + bothRead + " | b=[2]"},
+	{name: "list on one line", content: "[" + lineA + "," + lineB + "]", want: bothRead},
+	{name: "list of strings", content: `["[1]", "[2]"]`, want: "f#1=[1] | f#2=[2]"},
+	{name: "pretty objects", content: "{\n \"id\": \"a\",\n \"x\": [\n{}\n],\n \"response\": \"[1]\"\n}\n{ \"id\": \"b\",\n \"response\": \"[2]\" }", want: bothRead},
+	{name: "wrapped list", content: `{"results":[` + lineA + "," + lineB + "]}", want: bothRead},
+	{name: "cut first line", content: `{"id":"x","response":` + "\n" + lineA + "\n" + lineB, want: `x={"id":"x","response": unreadable | ` + bothRead},
+	{name: "cut later line", content: lineA + "\n" + `{"id":"x","tags":[` + "\n" + lineB, want: `a=[1] | x={"id":"x","tags":[ unreadable | b=[2]`},
+	{name: "broken list item", content: "[" + lineA + `,{"response":NaN},` + lineB + "]", want: `a=[1] | f#2={"response":NaN} unreadable | b=[2]`},
+	{name: "broken pretty object", content: "{\n \"id\": \"x\n}\n" + lineB, want: "f:1={\n \"id\": \"x\n} unreadable | b=[2]"},
+	{name: "log line first", content: "[INFO] go\n" + lineA, want: "f:1=[INFO] go unreadable | a=[1]"},
+	{name: "names in any case", content: `{"ID":7,"Model Output":"[1]","text":"source"}`, want: "7=[1]"},
+	{name: "object as written", content: `{"id":"a","output":{"n": 1.50, "n": 2}}`, want: `a={"n": 1.50, "n": 2}`},
+	{name: "object under a limit", content: `{"id":"a","response":{"n":12},"finish_reason":"length"}`, want: `a={"n":12} cut-off`},
+	{name: "an error object is an answer", content: `{"id":"a","response":{"error":"none"}}`, want: `a={"error":"none"}`},
+	{name: "failed call", content: `{"id":"a","doc":1,"response":null,"text":"[1]","error":"timeout"}`, want: "a= error"},
+	{name: "failed call without a response", content: `{"id":"a","doc":1,"error":"timeout"}`, want: "a= error"},
+	{name: "the user's own parse error", content: `{"id":"a","response":"[1,]","error":"JSONDecodeError"}`, want: "a=[1,]"},
+	{name: "logged reply", content: `{"id":"a","response":` + chatBody + "}", want: "a=[1] finished"},
+	{name: "two candidates", content: `{"output":"1","completion":"2"}`, want: `f:1={"output":"1","completion":"2"} unreadable`},
+	{name: "a bare answer is no row", content: `{"answer":42}`, want: `f:1={"answer":42} unreadable`},
+	{name: "lone surrogate", content: `{"id":"a","response":"\ud83d!"}`, want: `a=\ud83d! unreadable`},
+	{name: "invalid byte", content: "{\"id\":\"a\",\"response\":\"\xe9\"}\n" + lineB, want: "a={\"id\":\"a\",\"response\":\"\xe9\"} unreadable | b=[2]"},
+	{name: "nested fields", content: `{"m":{"n":"a"},"r":[{"t":"[1]"}],"response":"x"}`, fields: Fields{Response: "r[0].t", ID: "/m/n"}, want: "a=[1]"},
+	{name: "whole object", content: `{"id":"a","n":1}`, fields: Fields{Response: "."}, want: `a={"id":"a","n":1}`},
+
+	{name: "table", file: "f.csv", content: "id,response\r\na,\"{\"\"n\"\":\n1}\"\r\n,\r\nb,[2]", want: "a={\"n\":\n1} | b=[2]"},
+	{name: "title and semicolons", content: "Output\nsep=;\n\nID;Completion\na;[1]\nID;Completion\nb;[2]\n", want: bothRead},
+	{name: "bare quotes in tabs", file: "f.tsv", content: "note\tid\tresponse\n\ta\t{\"n\":1}\n", want: `a={"n":1}`},
+	{name: "carriage returns", file: "f.csv", content: "id,response\ra,[1]\rb,[2]\r", want: bothRead},
+	{name: "spaces after commas", file: "f.csv", content: "id, response\na, \"[1,2]\" \n", want: "a=[1,2]"},
+	{name: "one column", file: "f.csv", content: "response\n[1]\n", want: "f.csv:2=[1]"},
+	{name: "too many cells", file: "f.csv", content: "id,response\na,[1,2]\nb,[2]\n", want: "f.csv:2=a,[1,2] unreadable | b=[2]"},
+	{name: "undoubled quote", file: "f.csv", content: "id,response\na,\"[\"x\"]\"\nb,[2]\n", want: `f.csv:2=a,"["x"]" unreadable | b=[2]`},
+	{name: "open quote", file: "f.csv", content: "id,response\na,\"[1]", want: `f.csv:2=a,"[1] unreadable`},
+
+	{name: "two streams", content: framed(event("a", "[1]", "null"), "[DONE]", event("b", "[2]", "null"), "[DONE]"), want: bothRead},
+	{name: "dropped stream, then another", content: framed(event("a", "[1]", "null"), event("b", "[2]", "null"), "[DONE]"), want: "a=[1] cut-off | b=[2]"},
+	{name: "mixed streams", content: framed(event("a", "[", "null"), event("b", "[2", "null"), event("a", "[1]", `"stop"`), "[DONE]"), want: "a=[ cut-off | b=[2 cut-off | a=[1] cut-off"},
+	{name: "lost event", content: framed(event("a", "[1", "null"), `{"id":"a","choi`, event("a", "]", `"stop"`), "[DONE]"), want: "a=[1] cut-off"},
+	{name: "event on two lines", content: framed(strings.Replace(event("a", "[1]", "null"), ",", ",\ndata: ", 1), "[DONE]"), want: "a=[1]"},
+	{name: "bare error in a stream", content: framed(event("a", "[1]", "null")) + "{\n \"error\": \"Oops\"\n}\n", want: "a=[1] error"},
+	{name: "unknown events", content: framed("hello"), want: "f:1=data: hello unreadable"},
+	{name: "chunks as lines", content: event("a", "[1", "null") + "\n" + event("a", "]", `"stop"`) + "\n", want: "a=[1] finished"},
+	{name: "fragments", content: fragment("[1", false) + fragment("]", true) + fragment("[2]", false), want: "f:1=[1] | f:3=[2] cut-off"},
+	{name: "lost fragment", content: fragment("[1", false) + "{\"mod\n" + fragment("]", true), want: "f:1=[1] cut-off"},
+	{name: "stream after a row", content: lineA + "\n" + fragment("[", false) + fragment("[1]", false) + fragment("]", true), want: "a=[1] | f:2=[[1]]"},
+}
+
+func fileName(name string) string {
+	if name == "" {
+		return "f"
+	}
+	return name
+}
+
+func TestLayouts(t *testing.T) {
+	for _, c := range layouts {
+		items, err := readFile(t, fileName(c.file), c.content, Options{Fields: c.fields})
+		if got := describe(items); err != nil || got != c.want {
+			t.Errorf("%s: got %q, %v; want %q", c.name, got, err, c.want)
+		}
+	}
+}
+
+func TestDescriptionAndOtherColumns(t *testing.T) {
+	for content, want := range map[string]Item{
+		`{"id":"a","model":"m","prompt":"p\n","stop_reason":"end_turn","n":1.50,"tags":[ 1 ],"response":""}`: {
+			ID: "a", Model: "m", Source: "p\n", FinishReason: "end_turn", Columns: []byte(`{"n":1.50,"tags":[1]}`),
+		},
+		"id,,note,note,response\na,x,y,z,\n":          {ID: "a", Columns: []byte(`{"column 2":"x","note":"y","note column 4":"z"}`)},
+		`{"doc":"d.pdf","prompt":"p",` + chatBody[1:]: {ID: "c", Source: "p", FinishReason: "stop", Columns: []byte(`{"doc":"d.pdf"}`)},
+	} {
+		got := must(readFile(t, "f", content, Options{}))[0]
+		if got.Response, got.Line = want.Response, 0; !reflect.DeepEqual(got, want) {
+			t.Errorf("%s: got %+v with columns %s", content, got, got.Columns)
+		}
+	}
+}
+
+func zipped(text string) string {
+	var out bytes.Buffer
+	w := gzip.NewWriter(&out)
+	must(io.WriteString(w, text))
+	must(0, w.Close())
+	return out.String()
+}
+
+func utf16(text string, order unicode.Endianness, mark unicode.BOMPolicy) string {
+	return must(unicode.UTF16(order, mark).NewEncoder().String(text))
+}
+
+func TestEncodings(t *testing.T) {
+	const text, want = "id,response\na,é\uFFFD😀\n", "a=é\uFFFD😀"
+	little := utf16(text, unicode.LittleEndian, unicode.UseBOM)
+	for name, c := range map[string]struct{ content, encoding, want string }{
+		"UTF-8 mark":       {"\uFEFF" + text, "", want},
+		"UTF-16":           {little, "", want},
+		"big-endian":       {utf16(text, unicode.BigEndian, unicode.UseBOM), "", want},
+		"no mark":          {utf16(text, unicode.LittleEndian, unicode.IgnoreBOM), "utf-16le", want},
+		"gzip":             {zipped(little), "", want},
+		"mark wins":        {little, "latin1", want},
+		"code page":        {"id,response\na,\xe9\x80\n", "windows-1252", "a=é€"},
+		"undefined byte":   {"id,response\na,\x81\nb,x\n", "windows-1252", "f:2=a,\xff\xff\xff unreadable | b=x"},
+		"half of a UTF-16": {utf16("id,response\na,", unicode.LittleEndian, unicode.UseBOM) + "\x3d\xd8x\x00", "", "f:2=a,\xff\xff\xffx unreadable"},
+	} {
+		items, err := readFile(t, "f", c.content, Options{Encoding: c.encoding})
+		if got := describe(items); err != nil || got != c.want {
+			t.Errorf("%s: got %q, %v; want %q", name, got, err, c.want)
+		}
+	}
+}
+
+func TestRefusals(t *testing.T) {
+	for _, c := range []struct{ file, content, want string }{
+		{"f.csv", "id,body\na,1\n", `no response column among "id", "body"; name it with --response-field`},
+		{"f.csv", "output,completion\n1,2\n", `both "output" and "completion"`},
+		{"f.csv", utf16("id,response\n", unicode.LittleEndian, unicode.IgnoreBOM), "--encoding utf-16le"},
+		{"f.xlsx", "PK\x03\x04", "save the sheet as CSV"},
+		{"f.gz", zipped(lineA)[:20], "gzip data is cut short"},
+	} {
+		if items, err := readFile(t, c.file, c.content, Options{}); err == nil || !strings.Contains(err.Error(), c.want) || len(items) > 0 {
+			t.Errorf("%q: got %q, %v; want only the error %q", c.content, describe(items), err, c.want)
+		}
+	}
+}
+
+func TestFolder(t *testing.T) {
+	folder := t.TempDir()
+	for name, content := range map[string]string{
+		"a.txt": "Here:\n[1]\n", "b.json": `{"output":"x"}`, "c.json": chatBody, "empty.txt": "",
+		"more/d.jsonl": lineA + "\n" + lineB, ".DS_Store": "x", ".git/config": "x",
+	} {
+		write(t, filepath.Join(folder, name), content)
+	}
+	got := describe(must(decodeAll(must(Open(folder, Options{})), maxPieceBytes)))
+	if want := "a.txt=Here:\n[1]\n | b.json={\"output\":\"x\"} | c.json=[1] finished | empty.txt= | " + bothRead; got != want {
+		t.Errorf("got %q, want %q", got, want)
+	}
+}
+
+func TestPieceOverTheLimit(t *testing.T) {
+	huge := `{"response":"` + strings.Repeat("x", 3*blockBytes) + `"}`
+	for _, content := range []string{
+		lineA + "\n" + huge + "\n" + lineB,
+		"[" + lineA + "," + huge + "," + lineB + "]",
+		"id,response\na,[1]\nx,\"" + strings.Repeat("x\n", blockBytes) + "\"\nb,[2]",
+	} {
+		items := must(decodeAll(must(Open(save(t, "f", content), Options{})), 2*keptBytes))
+		if len(items) != 3 || describe([]Item{items[0], items[2]}) != bothRead ||
+			!strings.HasSuffix(describe(items[1:2]), " too-large") || len(items[1].Response.Text) != keptBytes {
+			t.Errorf("%.40q: got %.200q", content, describe(items))
+		}
+	}
+}
+
+// FuzzRead checks that no input panics, and that the items do not depend on how the bytes arrive.
+func FuzzRead(f *testing.F) {
+	for _, c := range layouts {
+		f.Add(c.content)
+	}
+	f.Fuzz(func(t *testing.T, content string) {
+		for _, format := range []Format{"", CSV, SSE, Raw} {
+			_, _ = readPipe(strings.NewReader(content), Options{Format: format}) // any error will do
+		}
+		whole, wholeErr := readPipe(strings.NewReader(content), Options{Format: JSON})
+		slow, slowErr := readPipe(iotest.OneByteReader(strings.NewReader(content)), Options{Format: JSON})
+		if wholeErr == nil && slowErr == nil && !reflect.DeepEqual(whole, slow) {
+			t.Errorf("whole: %q\nbyte by byte: %q", describe(whole), describe(slow))
+		}
+	})
+}
