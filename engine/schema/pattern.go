@@ -19,7 +19,7 @@ import (
 const hiddenPrefix = `\b\Bhidden:`
 
 // patternTimeout stops a backtracking match, whose steps cannot be counted.
-const patternTimeout = 2 * time.Second
+const patternTimeout = time.Second
 
 // pattern is a compiled regular expression: Go's where that has the syntax, as it takes linear time.
 type pattern struct {

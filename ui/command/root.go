@@ -65,7 +65,7 @@ func newRoot() *cobra.Command {
 	addGroup(root, "Decide:", newApproveCommand(), newDiscardCommand(), newReopenCommand(), newSetCommand(),
 		newNoteCommand(), newRecheckCommand(), newUndoCommand(), newRedoCommand(), newFixesCommand())
 
-	addGroup(root, "Ask a model again:")
+	addGroup(root, "Ask a model again:", newRetryCommand())
 
 	addGroup(root, "Take records out:", newExportCommand())
 

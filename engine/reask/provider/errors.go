@@ -1,0 +1,76 @@
+package provider
+
+import (
+	"errors"
+	"fmt"
+	"net/http"
+	"net/url"
+	"strings"
+	"time"
+
+	"github.com/tidwall/gjson"
+
+	"github.com/seam/seam/engine/reply"
+)
+
+// StopError is a failure that every later call would meet too, such as a bad key or an exhausted quota.
+type StopError struct{ Message string }
+
+func (e *StopError) Error() string { return e.Message }
+
+func (c *client) transportError(err error) error {
+	// The library's error repeats the whole URL, whose query may hold a secret.
+	if failed, ok := errors.AsType[*url.Error](err); ok {
+		if failed.Timeout() {
+			return fmt.Errorf("%s did not answer within %s", c.address.Host, c.endpoint.Timeout)
+		}
+		err = failed.Err
+	}
+	return fmt.Errorf("the request to %s failed: %s", c.address.Host, c.excerpt(err.Error()))
+}
+
+func (c *client) statusError(response received) error {
+	message := strings.TrimSpace(fmt.Sprintf("%s answered %d %s", c.address.Host, response.status, http.StatusText(response.status)))
+	detail := response.body
+	if replies, ok := reply.Read(response.body); ok {
+		detail = replies[0].Response.Detail
+	}
+	if detail = c.excerpt(detail); detail != "" {
+		message += " (" + detail + ")"
+	}
+	if advice := c.advice(response); advice != "" {
+		return &StopError{message + ": " + advice}
+	}
+	return errors.New(message)
+}
+
+// advice says what to do about a response that ends the run, and is "" for any other.
+func (c *client) advice(response received) string {
+	switch status := response.status; {
+	case isOutOfQuota(status, response.body):
+		return "the account's quota is used up"
+	case status == http.StatusUnauthorized || status == http.StatusForbidden:
+		if c.key == "" {
+			return "set " + c.endpoint.keyVariable()
+		}
+		return "check the key in " + c.endpoint.keyVariable()
+	case status == http.StatusNotFound || status == http.StatusMethodNotAllowed:
+		return "check the model's name and the base URL; the request went to " + c.address.Path
+	case status/100 == 3:
+		return "redirects are not followed, so give the final address as the base URL"
+	case response.wait > maxWait:
+		return "it asks for a wait of " + response.wait.Round(time.Second).String()
+	default:
+		return ""
+	}
+}
+
+func isOutOfQuota(status int, body string) bool {
+	failure := gjson.Get(body, "error")
+	return status == http.StatusPaymentRequired ||
+		failure.Get("code").Str == "insufficient_quota" ||
+		failure.Get("type").Str == "insufficient_quota" ||
+		failure.Get("type").Str == "billing_error" ||
+		failure.Get("details.error_code").Str == "enforced_spend_limit_reached" ||
+		strings.Contains(failure.Get("message").Str, "credit balance is too low")
+}
