@@ -43,6 +43,8 @@ type Terminal struct {
 	cmd    *exec.Cmd
 	pty    *os.File
 	exited chan struct{}
+	// written holds a signal whenever there is output that no wait has looked at.
+	written chan struct{}
 
 	mu       sync.Mutex
 	emulator *vt.Emulator
@@ -60,7 +62,7 @@ func Start(t testing.TB, cmd *exec.Cmd, width, height int) *Terminal {
 	if err != nil {
 		t.Fatal(err)
 	}
-	term := &Terminal{t: t, cmd: cmd, pty: file, exited: make(chan struct{}), emulator: vt.NewEmulator(width, height)}
+	term := &Terminal{t: t, cmd: cmd, pty: file, exited: make(chan struct{}), written: make(chan struct{}, 1), emulator: vt.NewEmulator(width, height)}
 	go func() {
 		_, _ = io.Copy(file, term.emulator) // the emulator answers the program's queries
 		_, _ = io.Copy(io.Discard, term.emulator)
@@ -88,6 +90,10 @@ func (w screenWriter) Write(data []byte) (int, error) {
 	w.mu.Lock()
 	defer w.mu.Unlock()
 	w.output.Write(data)
+	select {
+	case w.written <- struct{}{}:
+	default:
+	}
 	return w.emulator.Write(data)
 }
 
@@ -143,7 +149,7 @@ func (term *Terminal) WaitUntil(want string, check func(screen string) bool) {
 	deadline := time.After(patience)
 	for !check(term.Screen()) {
 		select {
-		case <-time.After(5 * time.Millisecond):
+		case <-term.written:
 			continue
 		case <-deadline:
 		case <-term.exited:

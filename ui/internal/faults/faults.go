@@ -62,7 +62,7 @@ func (s *Screen) Keys() []keys.Action {
 			keys.Enter.Does(func() { s.review(cause) }).As("review"),
 			keys.Pick.Passes(func(pressed string) { s.reviewValue(cause, int(pressed[0]-'1')) }).As("one value").HintIf(len(cause.Values) > 1),
 			keys.Discard.Does(func() { s.withRecords(cause, discard) }).As("discard all"),
-			keys.retry.Does(func() { s.withRecords(cause, s.retry) }).As("retry all"),
+			keys.Retry.Does(func() { s.withRecords(cause, s.retry) }).As("retry all"),
 			keys.Copy.Does(func() { s.shell.Copy("the filter", cause.Filter.String()) }),
 		)
 	}

@@ -1,0 +1,92 @@
+package ui
+
+import (
+	"context"
+	"os"
+	"slices"
+
+	tea "github.com/charmbracelet/bubbletea"
+	"github.com/charmbracelet/x/ansi"
+
+	"github.com/seam/seam/store"
+	"github.com/seam/seam/ui/internal/dialog"
+	"github.com/seam/seam/ui/internal/keys"
+	"github.com/seam/seam/ui/internal/paint"
+	"github.com/seam/seam/ui/internal/shell"
+)
+
+// actions returns what each key does now. An open dialog has every key but one.
+func (c *console) actions() []keys.Action {
+	stop := keys.Stop.Does(c.stop)
+	if c.shell.Dialog != nil {
+		return append(c.shell.Dialog.Keys(), stop)
+	}
+	screen, status := c.tabs[c.current], c.shell.Status
+	return slices.Concat(screen.Keys(), []keys.Action{
+		keys.Load.Does(c.transfer.Load).HintIf(status.Records == 0),
+		keys.Undo.Does(func() { c.step("Undid", c.shell.Store.Undo) }).HintIf(status.Records > 0),
+		keys.Redo.Does(func() { c.step("Redid", c.shell.Store.Redo) }),
+		keys.Export.Does(c.transfer.Export).HintIf(status.Approved > 0),
+		keys.Recheck.Does(func() { c.transfer.Recheck(c.records.Filter()) }),
+		keys.Screen.Passes(func(pressed string) {
+			c.goToTab((c.current + keys.Direction(pressed) + len(c.tabs)) % len(c.tabs))
+		}).Hint(),
+		keys.Filter.Does(func() {
+			dialog.Filter(c.shell, store.Filter{}, func(filter store.Filter, _ func(error)) { c.ShowRecords(filter, 0) })
+		}),
+		keys.Help.Does(func() { c.shell.Dialog = &help{shell: c.shell} }),
+		keys.Quit.Does(c.askQuit).Hint(),
+		stop,
+	})
+}
+
+func (c *console) step(verb string, take func(context.Context) (store.Event, error)) {
+	c.shell.Do("Saving", func(work *shell.Task) (func(), error) {
+		event, err := take(work)
+		if err != nil {
+			return nil, err
+		}
+		return func() {
+			c.shell.Say("%s: %s", verb, event)
+			c.records.Visit(event.First)
+			c.Reload()
+		}, nil
+	})
+}
+
+func (c *console) stop() {
+	if task := c.shell.Beside(); task != nil {
+		task.Cancel()
+		c.shell.Warn("Stopped.")
+		return
+	}
+	c.quit()
+}
+
+func (c *console) askQuit() {
+	task := c.shell.Beside()
+	if task == nil {
+		c.quit()
+		return
+	}
+	(&dialog.Confirm{Shell: c.shell, Title: "Stop and quit?", Verb: "quit", Yes: c.quit, More: []keys.Action{keys.Quit.Does(c.quit)}, Body: []paint.Line{
+		paint.In(paint.Bold, task.Label+" has not finished."), nil, paint.In(paint.Plain, "What has been stored so far is kept."),
+	}}).Open()
+}
+
+func (c *console) quit() {
+	if leaver, ok := c.shell.Dialog.(shell.Leaver); ok {
+		leaver.Leave()
+	}
+	c.waiting = nil
+	c.shell.WhenIdle(func() { c.commands = append(c.commands, tea.Quit) })
+}
+
+// Copy asks the terminal to put text on the clipboard, which also works over SSH.
+func (c *console) Copy(what, text string) {
+	if _, err := os.Stdout.WriteString(ansi.SetSystemClipboard(text)); err != nil {
+		c.shell.Fail(err)
+		return
+	}
+	c.shell.Say("Sent %s to the terminal's clipboard.", what)
+}

@@ -1,0 +1,158 @@
+package ui
+
+import (
+	"strings"
+	"time"
+
+	"github.com/charmbracelet/bubbles/spinner"
+
+	"github.com/seam/seam/ui/internal/keys"
+	"github.com/seam/seam/ui/internal/paint"
+	"github.com/seam/seam/ui/internal/shell"
+	"github.com/seam/seam/ui/internal/widget"
+)
+
+func (c *console) View() string {
+	const leastWidth, leastHeight, headerRows = 40, 12, 2
+	screen := c.canvas.Reset(c.width, c.shell.Height)
+	if screen.W < leastWidth || screen.H < leastHeight {
+		screen.Lines(paint.In(paint.Plain, "The console needs 40 columns and 12 rows.").Wrap(screen.W, screen.H))
+		return c.canvas.String()
+	}
+	header, rest := screen.SplitRows(headerRows)
+	body, footer := rest.SplitRows(rest.H - 1)
+	c.drawTabs(header.Row(0))
+	c.drawProgress(header.Row(1).Pad())
+	c.tabs[c.current].Draw(body)
+	if c.shell.Dialog != nil {
+		c.shell.Dialog.Draw(body)
+	}
+	drawNotice(body, c.shell.Notice)
+	c.drawFooter(footer.Pad())
+	return c.canvas.String()
+}
+
+func (c *console) drawTabs(area paint.Area) {
+	x := 1
+	for i, tab := range c.tabs {
+		label := paint.In(paint.Muted, " "+tab.name+" ")
+		if i == c.current {
+			label = paint.In(paint.Chip|paint.Bold, " "+tab.name+" ")
+			if !area.Colour() {
+				label = paint.In(paint.Bold, "["+tab.name+"]")
+			}
+		}
+		x = area.Line(x, 0, label)
+	}
+	var counts paint.Line
+	for _, part := range c.verdicts() {
+		counts = counts.Join("  ", paint.In(part.ink|paint.Bold, paint.Count(part.count)).Add(paint.Muted, " "+part.name))
+	}
+	if room := area.Part(x+1, 0, area.W-x-2, 1); c.shell.Status.Records > 0 {
+		if counts.Width() > room.W {
+			counts = nil
+			for _, part := range c.verdicts() {
+				counts = counts.Join("  ", paint.In(part.ink|paint.Bold, part.sign+" "+paint.Count(part.count)))
+			}
+		}
+		room.Right(0, counts)
+	}
+}
+
+func (c *console) clickTab(x int) {
+	for i, tab := range c.tabs {
+		if x -= len(tab.name) + 2; x <= 0 {
+			c.goToTab(i)
+			return
+		}
+	}
+}
+
+// verdictPart is one verdict's part of the header. Its texture stands in for its colour.
+type verdictPart struct {
+	name, sign, texture string
+	count               int
+	ink                 paint.Style
+}
+
+func (c *console) verdicts() []verdictPart {
+	status := c.shell.Status
+	return []verdictPart{
+		{"accept", "✓", "█", status.Accept, paint.Good},
+		{"repair", "~", "▓", status.Repair, paint.Warn},
+		{"reject", "✗", "░", status.Reject, paint.Bad},
+	}
+}
+
+// drawProgress draws the verdict bar or, in its place, how far long work has come.
+func (c *console) drawProgress(area paint.Area) {
+	if task := c.shell.Blocking(); task != nil && time.Since(task.Began) > noticeable {
+		drawTask(area, task, widget.Hint(keys.Back, "cancels"))
+		return
+	}
+	if task := c.shell.Beside(); task != nil {
+		drawTask(area, task, widget.Hint(keys.Stop, "stops"))
+		return
+	}
+	status := c.shell.Status
+	if status.Records == 0 {
+		return
+	}
+	open := paint.In(paint.Bold, paint.Count(status.Open)).Add(paint.Muted, " open")
+	width, records, x := area.Right(0, open)-2, status.Records, 0
+	parts := c.verdicts()
+	for i := len(parts) - 1; i >= 0; i-- { // from the right, so that a few rejects still show
+		part := parts[i]
+		if part.count == 0 {
+			continue
+		}
+		if area.Colour() {
+			part.texture = "━"
+		}
+		cells := max(1, (width-x)*part.count/max(records, 1))
+		x, records = x+cells, records-part.count
+		area.Text(width-x, 0, strings.Repeat(part.texture, cells), part.ink)
+	}
+}
+
+func drawTask(area paint.Area, task *shell.Task, stop paint.Line) {
+	frames, progress := spinner.MiniDot.Frames, task.Progress()
+	line := paint.In(paint.Accent, frames[int(time.Since(task.Began)/tickInterval)%len(frames)]).Add(paint.Plain, " "+task.Label)
+	if progress.Total > 0 {
+		done, total := int(progress.Done), int(progress.Total)
+		line = line.Join("  ", widget.Meter(done, total, area.W/5, paint.Accent)).Add(paint.Plain, " "+paint.Percent(done, total))
+	}
+	if progress.Records > 0 {
+		line = line.Add(paint.Muted, "  "+paint.Plural(progress.Records, "record"))
+	}
+	area.Part(0, 0, area.Right(0, stop)-2, 1).Line(0, 0, line)
+}
+
+// drawNotice writes over the foot of the screen, so that nothing moves when it comes and goes.
+func drawNotice(body paint.Area, notice paint.Line) {
+	const mostRows = 5
+	if notice == nil {
+		return
+	}
+	rows := notice.Wrap(body.W-6, mostRows)
+	if len(rows) == 1 {
+		body.Legend(notice)
+		return
+	}
+	_, box := body.SplitRows(body.H - len(rows) - 2)
+	box.Clear()
+	box.Box(paint.Frame{}).Pad().Lines(rows)
+}
+
+func (c *console) drawFooter(area paint.Area) {
+	if c.shell.Dialog == nil {
+		area, _ = area.SplitColumns(area.Right(0, widget.Hint(keys.Help, keys.Help.Help().Desc)) - 2)
+	}
+	var line paint.Line
+	for _, action := range c.actions() {
+		if longer := line.Join("  ", widget.Hint(action.Key, action.Help().Desc)); action.Hinted && longer.Width() <= area.W {
+			line = longer
+		}
+	}
+	area.Line(0, 0, line)
+}

@@ -1,0 +1,92 @@
+package transfer
+
+import (
+	"cmp"
+	"os"
+	"path/filepath"
+
+	"github.com/seam/seam/store"
+	"github.com/seam/seam/store/export"
+	"github.com/seam/seam/ui/internal/dialog"
+	"github.com/seam/seam/ui/internal/paint"
+	"github.com/seam/seam/ui/internal/shell"
+)
+
+const (
+	byName   = "by name"
+	bareData = "data alone"
+	onlyNew  = "new or changed"
+)
+
+// Export asks where and how to write the approved records, and writes them. It starts with
+// no filter: that of the list is for finding faults, and would leave good records out.
+func (f *Forms) Export() {
+	sh := f.Shell
+	if sh.Status.Approved == 0 {
+		sh.Warn("No record is approved yet, so there is nothing to export.")
+		return
+	}
+	formats := []string{byName}
+	for _, format := range export.Formats() {
+		formats = append(formats, string(format))
+	}
+	file := dialog.Field{Label: "File", Help: "A name that ends in .jsonl, .json or .csv sets the format.", Complete: completePath}.With(cmp.Or(f.lastExport, "approved.jsonl"))
+	format := dialog.Field{Label: "Format", Help: "← and → choose. chat is source and answer, for fine-tuning.", Options: formats}.With("")
+	content := dialog.Field{Label: "Content", Help: "Provenance is the id, the rules that fired and who approved it.", Options: []string{"with provenance", bareData}}.With("")
+	which := dialog.Field{Label: "Records", Help: "New means since the last export of new records.", Options: []string{"all approved", onlyNew}}.With("")
+	where := whereField(store.Filter{})
+	form := &dialog.Form{
+		Shell: sh, Title: "Export", Fields: []*dialog.Field{file, format, content, which, where}, Verb: "export",
+		About: "The store has " + paint.Plural(sh.Status.Approved, "approved record") + ".",
+	}
+	form.Submit = func() {
+		filter, err := store.ParseFilter(where.Value())
+		if err != nil {
+			sh.Fail(err)
+			return
+		}
+		options := export.Options{ExportOptions: store.ExportOptions{Filter: filter, New: which.Value() == onlyNew}, Bare: content.Value() == bareData}
+		if format.Value() != byName {
+			options.Format = export.Format(format.Value())
+		}
+		if form.Filled(file) {
+			f.lastExport = file.Value()
+			f.askToReplace(expandHome(file.Value()), options)
+		}
+	}
+	form.Open()
+}
+
+func (f *Forms) askToReplace(path string, options export.Options) {
+	f.Shell.Close()
+	write := func() { f.write(path, options) }
+	if _, err := os.Stat(path); err != nil {
+		write()
+		return
+	}
+	body := []paint.Line{paint.In(paint.Plain, "There is a file of that name already.")}
+	(&dialog.Confirm{Shell: f.Shell, Title: "Replace " + filepath.Base(path) + "?", Body: body, Verb: "replace", Yes: write}).Open()
+}
+
+func (f *Forms) write(path string, options export.Options) {
+	sh := f.Shell
+	sh.Start("Exporting to "+filepath.Base(path), func(work *shell.Task) (func(), error) {
+		options.Progress = work.Report
+		summary, err := export.ToFile(work, sh.Store, path, options)
+		if err != nil {
+			return nil, err
+		}
+		done, cautions := "Exported "+paint.Plural(summary.Records, "record")+" to "+path+".", ""
+		if summary.Sourceless > 0 {
+			cautions += " Left out " + paint.Plural(summary.Sourceless, "record") + " with no source."
+		}
+		if withdrawn := summary.Withdrawn; withdrawn.Len() > 0 {
+			cautions += " Exported before, but no longer approved: " + paint.Plural(withdrawn.Len(), "record") + ", the first numbered " + paint.Count(withdrawn.At(0)) + "."
+		}
+		return func() {
+			if sh.Say("%s", done); cautions != "" {
+				sh.Warn("%s", done+cautions)
+			}
+		}, nil
+	})
+}

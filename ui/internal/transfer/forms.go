@@ -1,0 +1,79 @@
+// Package transfer holds the forms for work on many records that reaches outside the store:
+// loading, rechecking under a schema, exporting and asking a model.
+package transfer
+
+import (
+	"os"
+	"path/filepath"
+	"strings"
+
+	"github.com/seam/seam/engine"
+	"github.com/seam/seam/schemas"
+	"github.com/seam/seam/store"
+	"github.com/seam/seam/ui/internal/dialog"
+	"github.com/seam/seam/ui/internal/shell"
+)
+
+// Forms opens the forms, and remembers their last answers.
+type Forms struct {
+	Shell *shell.Shell
+	// Setup returns a schema with its settings.
+	Setup func(schemaName string) (schemas.Setup, error)
+
+	lastExport string
+}
+
+// settings returns today's settings for records that were judged under a stored profile.
+func (f *Forms) settings() func(store.Profile) (engine.Settings, error) {
+	config := *f.Shell.Config // a copy, since a fix may be saved while long work runs
+	return func(stored store.Profile) (engine.Settings, error) {
+		return config.Settings(stored.SchemaName, stored.Settings), nil
+	}
+}
+
+func whereField(filter store.Filter) *dialog.Field {
+	return dialog.Field{Label: "Where", Help: "A filter. Leave it empty for all records."}.With(filter.String())
+}
+
+func schemaField(help, first string) *dialog.Field {
+	help = "A JSON Schema file, or one of " + strings.Join(schemas.Bundled(), ", ") + ". " + help
+	return dialog.Field{Label: "Schema", Help: help, Complete: completeSchema}.With(first)
+}
+
+func completeSchema(text string) []string {
+	var names []string
+	for _, name := range schemas.Bundled() {
+		if strings.HasPrefix(name, text) {
+			names = append(names, name)
+		}
+	}
+	return append(names, completePath(text)...)
+}
+
+func completePath(text string) []string {
+	folder, start := filepath.Split(text)
+	entries, _ := os.ReadDir(expandHome(folder) + ".") // a folder that cannot be read completes to nothing
+	var paths []string
+	for _, entry := range entries {
+		name := entry.Name()
+		if !strings.HasPrefix(name, start) || start == "" && name[0] == '.' {
+			continue
+		}
+		if entry.IsDir() {
+			name += string(filepath.Separator)
+		}
+		paths = append(paths, folder+name)
+	}
+	return paths
+}
+
+// expandHome does for ~/ what a shell would have done.
+func expandHome(path string) string {
+	if home, err := os.UserHomeDir(); err == nil && strings.HasPrefix(path, "~/") {
+		return home + path[1:]
+	}
+	return path
+}
+
+// Retry asks a model to correct records.
+func (f *Forms) Retry(store.Selection, string) { f.Shell.Warn("Retry has not been built yet.") }

@@ -1,0 +1,105 @@
+package transfer
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"path/filepath"
+	"strings"
+
+	"github.com/seam/seam/store"
+	"github.com/seam/seam/ui/internal/dialog"
+	"github.com/seam/seam/ui/internal/paint"
+	"github.com/seam/seam/ui/internal/shell"
+)
+
+const noSchema = "none"
+
+// Load asks for a file and its schema, and loads it.
+func (f *Forms) Load() {
+	sh := f.Shell
+	lastSchema := sh.Config.DefaultSchema()
+	if batches := sh.Status.Batches; len(batches) > 0 {
+		lastSchema = batches[len(batches)-1].SchemaName
+	}
+	file := dialog.Field{Label: "File", Help: "JSON Lines, JSON, CSV, a provider's batch output, or a folder.", Complete: completePath}.With("")
+	schema := schemaField(`"`+noSchema+`" judges only syntax.`, lastSchema)
+	form := &dialog.Form{Shell: sh, Title: "Load", About: "Judge a file of responses, and add them to the store.", Fields: []*dialog.Field{file, schema}, Verb: "load"}
+	form.Submit = func() {
+		if !form.Filled(file, schema) {
+			return
+		}
+		path, name := expandHome(file.Value()), expandHome(schema.Value())
+		if name == noSchema {
+			name = ""
+		}
+		if path == "-" {
+			path = "./-" // standard input is the keyboard
+		}
+		sh.Do("Reading the schema", func(*shell.Task) (func(), error) {
+			setup, err := f.Setup(name)
+			if err != nil {
+				return nil, err
+			}
+			return func() {
+				sh.Close()
+				f.LoadFiles([]string{path}, store.LoadOptions{Profile: store.ProfileOf(setup)}, func(err error) {
+					if sh.Fail(err); sh.Dialog == nil {
+						form.Open()
+					}
+				})
+			}, nil
+		})
+	}
+	form.Open()
+}
+
+// LoadFiles loads files in turn while the user carries on. If it fails with nothing stored,
+// it calls failed.
+func (f *Forms) LoadFiles(paths []string, options store.LoadOptions, failed func(error)) {
+	sh, label := f.Shell, "Loading "+filepath.Base(paths[0])
+	if len(paths) > 1 {
+		label = "Loading " + paint.Plural(len(paths), "file")
+	}
+	sh.Start(label, func(work *shell.Task) (func(), error) {
+		total, err := f.loadEach(work, paths, options)
+		if err != nil && total.Records == 0 && !errors.Is(err, context.Canceled) {
+			return func() { failed(err) }, nil
+		}
+		return func() {
+			sh.WhenIdle(func() {
+				f.tellLoaded(total, err)
+				sh.Refresh()
+			})
+		}, nil
+	})
+}
+
+func (f *Forms) loadEach(work *shell.Task, paths []string, options store.LoadOptions) (total store.LoadSummary, err error) {
+	options.Progress = work.Report
+	for _, options.Path = range paths {
+		summary, err := f.Shell.Store.Load(work, options)
+		total.Records, total.Open = total.Records+summary.Records, total.Open+summary.Open
+		total.Remarks = append(total.Remarks, summary.Remarks...)
+		if err != nil {
+			return total, err
+		}
+	}
+	return total, nil
+}
+
+func (f *Forms) tellLoaded(total store.LoadSummary, err error) {
+	loaded := "Loaded " + paint.Plural(total.Records, "record") + "."
+	switch {
+	case errors.Is(err, context.Canceled):
+		f.Shell.Warn("Stopped. %s Load it again for the rest.", loaded)
+	case err != nil:
+		f.Shell.Fail(fmt.Errorf("%s Then: %w", loaded, err))
+	case len(total.Remarks) > 0:
+		f.Shell.Warn("%s %s", loaded, strings.Join(total.Remarks, " "))
+	case total.Open > 0:
+		f.Shell.Say("%s ] groups the open ones by fault.", loaded)
+	default:
+		f.Shell.Say("%s", loaded)
+	}
+}

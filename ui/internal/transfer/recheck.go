@@ -1,0 +1,55 @@
+package transfer
+
+import (
+	"github.com/seam/seam/store"
+	"github.com/seam/seam/ui/internal/bulk"
+	"github.com/seam/seam/ui/internal/dialog"
+	"github.com/seam/seam/ui/internal/shell"
+)
+
+// Recheck asks for a schema, and previews judging the stored responses again under it.
+func (f *Forms) Recheck(filter store.Filter) {
+	sh := f.Shell
+	if sh.Status.Records == 0 {
+		sh.Warn("There is nothing to judge again. L loads a file, and asks for its schema.")
+		return
+	}
+	schema, where := schemaField("Leave it empty to keep each batch's own.", ""), whereField(filter)
+	form := &dialog.Form{
+		Shell: sh, Title: "Recheck", Fields: []*dialog.Field{schema, where}, Verb: "preview",
+		About: "Judge the stored responses again, with today's settings and saved fixes. People's decisions are kept.",
+	}
+	form.Submit = func() {
+		name, filter, options := expandHome(schema.Value()), where.Value(), store.RecheckOptions{Settings: f.settings()}
+		sh.Do("Judging again", func(work *shell.Task) (func(), error) {
+			if name != "" {
+				setup, err := f.Setup(name)
+				if err != nil {
+					return nil, err
+				}
+				options.Schema, options.SchemaName = setup.Schema, setup.Name
+			}
+			return f.previewRecheck(work, filter, options)
+		})
+	}
+	form.Open()
+}
+
+func (f *Forms) previewRecheck(work *shell.Task, where string, options store.RecheckOptions) (func(), error) {
+	sh := f.Shell
+	filter, err := store.ParseFilter(where)
+	if err != nil {
+		return nil, err
+	}
+	selection, err := sh.Store.Select(work, filter)
+	if err != nil {
+		return nil, err
+	}
+	options.Progress = work.Report
+	plan, err := sh.Store.PlanRecheck(work, selection, options)
+	if err != nil {
+		return nil, err
+	}
+	apply := func() { dialog.Apply(sh, plan, func() { sh.Say("%s.", bulk.Rechecked(plan.Outcome)) }) }
+	return (&dialog.Confirm{Shell: sh, Title: "Recheck", Body: bulk.RecheckPreview(selection.Len(), plan.Outcome), Verb: "apply", Yes: apply}).Open, nil
+}

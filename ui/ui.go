@@ -1,0 +1,91 @@
+// Package ui is seam's console. This package is the frame: the header, the footer, and who
+// gets each key. Each screen is a package of its own under internal.
+package ui
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"os"
+
+	tea "github.com/charmbracelet/bubbletea"
+	"github.com/charmbracelet/lipgloss"
+	"github.com/charmbracelet/x/term"
+
+	"github.com/seam/seam/schemas"
+	"github.com/seam/seam/store"
+	"github.com/seam/seam/ui/internal/faults"
+	"github.com/seam/seam/ui/internal/history"
+	"github.com/seam/seam/ui/internal/paint"
+	"github.com/seam/seam/ui/internal/records"
+	"github.com/seam/seam/ui/internal/rules"
+	"github.com/seam/seam/ui/internal/shell"
+	"github.com/seam/seam/ui/internal/transfer"
+)
+
+// Options say what the console opens on.
+type Options struct {
+	Store  *store.Store
+	Config *schemas.Config
+	// Files are loaded in order once the console is open, as Load says. "-" is standard input.
+	Files []string
+	Load  store.LoadOptions
+	// Setup gives the schema and settings for a load or a recheck that is begun in the
+	// console. The default is Config.Setup.
+	Setup func(schemaName string) (schemas.Setup, error)
+	// Filter is the first filter of the Records screen.
+	Filter store.Filter
+}
+
+// Run shows the console until the user quits. If loading Files fails before anything has
+// been stored, the console closes and that is the error.
+func Run(ctx context.Context, options Options) error {
+	const framesPerSecond = 120 // Bubble Tea's highest: a key waits for the next frame to show
+	if !term.IsTerminal(os.Stdout.Fd()) {
+		return errors.New("the console needs a terminal; without one, use seam load, list and export")
+	}
+	work, stop := context.WithCancel(ctx)
+	defer stop()
+	var program *tea.Program
+	post := func(call func()) { program.Send(callMsg(call)) }
+	c := newConsole(work, options, post)
+	program = tea.NewProgram(c, tea.WithContext(ctx), tea.WithAltScreen(), tea.WithMouseCellMotion(), tea.WithFPS(framesPerSecond))
+	go c.watch(work, post)
+	_, err := program.Run()
+	stop()
+	c.shell.Wait()
+	if err != nil && !errors.Is(err, tea.ErrInterrupted) && ctx.Err() == nil {
+		return fmt.Errorf("the console stopped: %w", err)
+	}
+	return c.failure
+}
+
+func newConsole(ctx context.Context, options Options, post func(func())) *console {
+	theme := paint.NewTheme(lipgloss.NewRenderer(os.Stdout), paint.Unknown)
+	c := &console{canvas: paint.NewCanvas(theme), background: backgroundQuery{theme: theme}}
+	c.shell = shell.New(ctx, c, options.Store, options.Config, post)
+	c.shell.Colour = theme.Colour()
+	if c.transfer = (&transfer.Forms{Shell: c.shell, Setup: options.Setup}); options.Setup == nil {
+		c.transfer.Setup = options.Config.Setup
+	}
+	c.records = records.New(c.shell, c.transfer.Retry)
+	c.tabs = []tab{
+		{"Records", c.records}, {"Faults", faults.New(c.shell, c.transfer.Retry)},
+		{"Rules", rules.New(c.shell)}, {"History", history.New(c.shell)},
+	}
+	c.begin = func() {
+		fail := func(err error) {
+			c.failure = cmp.Or(c.failure, err)
+			c.quit()
+		}
+		if len(options.Files) > 0 {
+			c.transfer.LoadFiles(options.Files, options.Load, fail)
+		}
+		if options.Filter.String() != "" {
+			c.records.Show(options.Filter, 0, fail)
+		}
+		c.shell.WhenIdle(c.Reload)
+	}
+	return c
+}
