@@ -78,7 +78,7 @@ func (t *txn) valueCounts(f field) (counts []Count) {
 			counts = append(counts, Count{value, size(t.lookUp(term{f, value}))})
 		}
 	case fieldRule, fieldFault, fieldPath, fieldCause, fieldModel, fieldBatch, fieldBy:
-		for _, g := range t.groups(f, "") {
+		for _, g := range t.groups(f) {
 			counts = append(counts, Count{g.value, size(g.records)})
 		}
 	}

@@ -65,7 +65,7 @@ var filterFields = []FilterField{
 	{string(fieldFault), "the kind of any fault"},
 	{string(fieldPath), "the JSON Pointer of any fault, or of what holds it"},
 	{string(fieldCause), "an open record's first fault, as enum/currency"},
-	{string(fieldValue), "the value at an open record's first fault"},
+	{string(fieldValue), "a value at fault in an open record"},
 	{string(fieldModel), "the model that wrote the response"},
 	{string(fieldBatch), "a batch's number"},
 	{string(fieldBy), "who decided: a user, engine or retry"},

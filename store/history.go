@@ -157,7 +157,7 @@ func (t *txn) eventsOf(number int) (events []int) {
 	record := roaring.BitmapOf(uint32(number))
 	for key, row := range t.rows(tableIndex, indexKey(number>>blockBits, term{field: fieldEvent})) {
 		if t.overlap(row, record) > 0 {
-			_, found := splitIndexKey(key)
+			found := termOf(key)
 			event, _ := strconv.Atoi(found.value)
 			events = append(events, event)
 		}

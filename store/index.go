@@ -23,9 +23,12 @@ func indexKey(block int, t term) []byte {
 	return append(append(append(key, t.field...), ':'), t.value...)
 }
 
-func splitIndexKey(key []byte) (block int, t term) {
+// blockKey starts the keys of one block.
+func blockKey(block int) []byte { return indexKey(block, term{})[:blockSize] }
+
+func termOf(key []byte) term {
 	name, value, _ := bytes.Cut(key[blockSize:], []byte(":"))
-	return int(binary.BigEndian.Uint16(key)), term{field(name), string(value)}
+	return term{field(name), string(value)}
 }
 
 func (t *txn) blocks() int { return t.counter(counterRecords)>>blockBits + 1 }
@@ -110,10 +113,10 @@ type group struct {
 	records *roaring.Bitmap
 }
 
-// groups returns the values of a field that start with prefix, shorter ones first so that numbers are in order.
-func (t *txn) groups(f field, prefix string) (groups []group) {
+// groups returns the values of a field, shorter ones first so that numbers are in order.
+func (t *txn) groups(f field) (groups []group) {
 	places := map[string]int{}
-	for value, p := range t.postings(f, prefix) {
+	for value, p := range t.postings(f, "") {
 		if i, known := places[string(value)]; known {
 			groups[i].records.Or(t.decodePosting(p))
 		} else {

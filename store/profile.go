@@ -89,7 +89,7 @@ type profileUse struct {
 
 // profilesOf returns the profiles that judged any of records.
 func (t *txn) profilesOf(records *roaring.Bitmap) (uses []profileUse) {
-	for _, group := range t.groups(fieldProfile, "") {
+	for _, group := range t.groups(fieldProfile) {
 		if judged := roaring.And(group.records, records); !judged.IsEmpty() {
 			id, _ := strconv.ParseInt(group.value, 10, 64)
 			uses = append(uses, profileUse{t.profile(profileID(id)), profileID(id), judged})

@@ -69,9 +69,9 @@ func (t *txn) forget(records *roaring.Bitmap) {
 func (t *txn) termsOf(records *roaring.Bitmap) termSets {
 	terms := termSets{}
 	for block, part := range byBlock(records) {
-		for key, row := range t.rows(tableIndex, indexKey(block, termAll)[:blockSize]) {
+		for key, row := range t.rows(tableIndex, blockKey(block)) {
 			if t.overlap(row, part) > 0 {
-				_, found := splitIndexKey(key)
+				found := termOf(key)
 				for number := range members(roaring.And(t.decodePosting(row), part)) {
 					terms.add(found, number)
 				}

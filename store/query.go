@@ -99,7 +99,7 @@ func (t *txn) withPrefix(f field, prefix string) *roaring.Bitmap {
 // withValue takes a value as JSON, or as the content of a string.
 func (t *txn) withValue(value pattern) *roaring.Bitmap {
 	records := roaring.New()
-	for _, cause := range t.groups(fieldCause, "") {
+	for _, cause := range t.groups(fieldValued) {
 		if value.prefix {
 			records.Or(t.withPrefix(fieldValue, valueTerm(cause.value, value.text).value))
 			records.Or(t.withPrefix(fieldValue, valueTerm(cause.value, strings.TrimSuffix(tree.Quote(value.text), `"`)).value))
@@ -223,7 +223,7 @@ func engineNames(f field) (names []string) {
 
 // names returns the values that a field has in the store.
 func (t *txn) names(f field) (names []string) {
-	for _, g := range t.groups(f, "") {
+	for _, g := range t.groups(f) {
 		names = append(names, g.value)
 	}
 	return names

@@ -79,7 +79,7 @@ func (o *RecheckOptions) replace(profile Profile) (_ Profile, err error) {
 func (t *txn) requireOneSchema(uses []profileUse) error {
 	var batches []string
 	mixed := false
-	for _, batch := range t.groups(fieldBatch, "") {
+	for _, batch := range t.groups(fieldBatch) {
 		i := slices.IndexFunc(uses, func(use profileUse) bool { return use.records.Intersects(batch.records) })
 		if i >= 0 {
 			batches = append(batches, fmt.Sprintf("batch %s: %s", batch.value, cmp.Or(uses[i].SchemaName, "none")))

@@ -9,6 +9,7 @@ import (
 	"time"
 
 	"github.com/seam/seam/engine"
+	"github.com/seam/seam/engine/rule"
 	"github.com/seam/seam/engine/tree"
 )
 
@@ -53,8 +54,9 @@ func (c checked) despite(doubts []engine.Fault) checked {
 // valueFaults are the kinds of fault that lie in a value which was read whole and for certain.
 // Any kind that is not listed is taken to be a doubt about the reading, which is the safe side.
 var valueFaults = []string{
-	"type", "enum", "required", "unknown-key", "format", "pattern", "range", "length", "unique", "union", "schema",
-	"ambiguous-date", "ambiguous-number",
+	rule.FaultType, rule.FaultEnum, rule.FaultRequired, rule.FaultUnknownKey, rule.FaultFormat, rule.FaultPattern,
+	rule.FaultRange, rule.FaultLength, rule.FaultUnique, rule.FaultUnion, rule.FaultSchema,
+	rule.FaultAmbiguousDate, rule.FaultAmbiguousAmount, rule.FaultCurrency,
 }
 
 // Misread reports whether a fault means that the response was cut off or could not be read for
@@ -178,7 +180,9 @@ func (r *review) changeIn(root tree.Node, changes []change, doubts []engine.Faul
 }
 
 // localDoubts are the doubts that concern the value at their path and nothing around it.
-var localDoubts = []string{"duplicate-key"}
+var localDoubts = []string{
+	rule.FaultConflictingKey, rule.FaultMissingValue, rule.FaultExpression, rule.FaultEncoding, rule.FaultAmbiguousEscape,
+}
 
 // settles reports whether a new value at pointer leaves nothing of a doubt.
 func settles(pointer string, doubt engine.Fault) bool {

@@ -122,7 +122,7 @@ func schemaNames(profiles []profileUse, records *roaring.Bitmap) string {
 
 // groupsWithin returns the values of a field that any of records has, each with those of records that have it.
 func (t *txn) groupsWithin(f field, records *roaring.Bitmap) []group {
-	return slices.DeleteFunc(t.groups(f, ""), func(g group) bool {
+	return slices.DeleteFunc(t.groups(f), func(g group) bool {
 		g.records.And(records)
 		return g.records.IsEmpty()
 	})

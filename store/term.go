@@ -2,6 +2,7 @@ package store
 
 import (
 	"fmt"
+	"slices"
 	"strconv"
 	"strings"
 
@@ -38,6 +39,8 @@ const (
 	fieldProfile field = "profile"
 	fieldColumn  field = "column"
 	fieldMark    field = "mark"
+	// fieldValued lists the causes under which fieldValue has entries.
+	fieldValued field = "valued"
 )
 
 // term is a field with a value: one entry of the index.
@@ -138,11 +141,7 @@ func (r *Record) appendTerms(terms []term) []term {
 		terms = append(terms, term{fieldFault, fault.Kind}, term{fieldPath, clip(tree.Fold(fault.Path))})
 	}
 	if r.State == StateOpen {
-		cause := r.cause()
-		terms = append(terms, term{fieldCause, cause})
-		if len(r.Faults) > 0 && r.Faults[0].Value != nil {
-			terms = append(terms, valueTerm(cause, string(r.Faults[0].Value)))
-		}
+		terms = r.appendValueTerms(append(terms, term{fieldCause, r.cause()}))
 	}
 	if r.Edit != nil {
 		terms = append(terms, termEdit)
@@ -155,6 +154,17 @@ func (r *Record) appendTerms(terms []term) []term {
 	}
 	if len(r.Attempts) > 0 {
 		terms = append(terms, termAttempt)
+	}
+	return terms
+}
+
+// appendValueTerms gives a record one value for each kind of fault at each folded path, however
+// long its lists are, so that the values of a cause add up to no more than its records.
+func (r *Record) appendValueTerms(terms []term) []term {
+	for _, fault := range r.Faults {
+		if valued := (term{fieldValued, causeOf(fault)}); fault.Value != nil && !slices.Contains(terms, valued) {
+			terms = append(terms, valued, valueTerm(valued.value, string(fault.Value)))
+		}
 	}
 	return terms
 }

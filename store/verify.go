@@ -86,9 +86,9 @@ func (t *txn) verifyBlock(block int, report *Report) {
 			report.add(fmt.Errorf("the index of %s disagrees with record %d", term.field, records.Minimum()))
 		}
 	}
-	for key, row := range t.rows(tableIndex, indexKey(block, termAll)[:blockSize]) {
+	for key, row := range t.rows(tableIndex, blockKey(block)) {
 		// Events and marks are kept nowhere else, so their checksums are all that can be checked.
-		if _, term := splitIndexKey(key); term.field != fieldEvent && term.field != fieldMark {
+		if term := termOf(key); term.field != fieldEvent && term.field != fieldMark {
 			disagree(term, roaring.Xor(t.decodePosting(row), cmp.Or(expected[term], roaring.New())))
 			delete(expected, term)
 		}
