@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"github.com/seam/seam/engine"
+	"github.com/seam/seam/engine/reask/provider"
 	"github.com/seam/seam/schemas"
 	"github.com/seam/seam/store"
 	"github.com/seam/seam/ui/internal/dialog"
@@ -20,7 +21,8 @@ type Forms struct {
 	// Setup returns a schema with its settings.
 	Setup func(schemaName string) (schemas.Setup, error)
 
-	lastExport string
+	lastExport   string
+	lastEndpoint provider.Endpoint
 }
 
 // settings returns today's settings for records that were judged under a stored profile.
@@ -74,6 +76,3 @@ func expandHome(path string) string {
 	}
 	return path
 }
-
-// Retry asks a model to correct records.
-func (f *Forms) Retry(store.Selection, string) { f.Shell.Warn("Retry has not been built yet.") }
