@@ -41,7 +41,7 @@ func (f *loadFlags) options(cmd *cobra.Command, config *schemas.Config, paths []
 	if _, err := setup.Engine(); err != nil {
 		return options, err
 	}
-	options.Profile = profileOf(setup)
+	options.Profile = store.ProfileOf(setup)
 	if options.Input, err = f.input.options(cmd); err != nil {
 		return options, err
 	}
@@ -51,14 +51,6 @@ func (f *loadFlags) options(cmd *cobra.Command, config *schemas.Config, paths []
 		}
 	}
 	return options, nil
-}
-
-func profileOf(setup schemas.Setup) store.Profile {
-	profile := store.Profile{SchemaName: setup.Name, Settings: setup.Settings}
-	if setup.Schema != nil {
-		profile.Schema = new(setup.Schema.Source())
-	}
-	return profile
 }
 
 type loadCommand struct {

@@ -2,6 +2,8 @@ package command
 
 import (
 	"errors"
+	"fmt"
+	"strings"
 
 	"github.com/spf13/cobra"
 
@@ -25,6 +27,7 @@ approved value that no longer fits is reopened with its edit.`,
 		Args: cobra.NoArgs,
 	}
 	step, flags := newStep(cmd), addEngineFlags(cmd)
+	step.summarise = summariseRecheck
 	cmd.Flag("no-schema").Hidden = true
 	cmd.RunE = withStore(func(cmd *cobra.Command, s *store.Store, _ []string) error {
 		options, err := recheckOptions(flags)
@@ -63,4 +66,26 @@ func recheckOptions(flags *engineFlags) (options store.RecheckOptions, err error
 		return flags.over(config.Settings(stored.SchemaName, stored.Settings)), nil
 	}
 	return options, nil
+}
+
+// summariseRecheck counts what moved. The other records may still take the new settings.
+func summariseRecheck(outcome store.Outcome, dryRun bool) string {
+	var moves strings.Builder
+	moved, verb := 0, "moved"
+	for _, move := range outcome.Moves {
+		moved += move.Count
+		moves.WriteString("\n  " + describeMove(move))
+	}
+	if dryRun {
+		verb = "would move"
+	}
+	return fmt.Sprintf("Rechecked %s: %s %s.%s", counted(outcome.Matched, "record"), figure(moved), verb, &moves)
+}
+
+func describeMove(move store.Move) string {
+	what := fmt.Sprintf("%s, %s → %s, %s", move.FromVerdict, move.FromState, move.ToVerdict, move.ToState)
+	if move.FromVerdict == move.ToVerdict && move.FromState == move.ToState {
+		what = fmt.Sprintf("%s, %s, with other data", move.ToVerdict, move.ToState)
+	}
+	return fmt.Sprintf("%s %s (such as record %d)", figure(move.Count), what, move.Examples[0])
 }

@@ -8,6 +8,7 @@ import (
 	"runtime/debug"
 
 	"github.com/spf13/cobra"
+	"github.com/spf13/pflag"
 
 	"github.com/seam/seam/ui/command/quietterm"
 	"github.com/seam/seam/ui/safe"
@@ -43,19 +44,26 @@ func Main() int {
 
 func newRoot() *cobra.Command {
 	cobra.EnableCommandSorting = false
-	root := &cobra.Command{
-		Use:           "seam",
-		Short:         "Judge a model's JSON responses, and review the ones that fail",
+	root := reviewing(&cobra.Command{
+		Use:   "seam",
+		Short: "Judge a model's JSON responses, and review the ones that fail",
+		Long: `seam judges a model's JSON responses as accept, repair or reject, shows what it
+changed and why, and gives you the rest to review. With no command, it opens
+the console.`,
+		Example: `  seam demo
+  seam review --schema invoice responses.jsonl
+  seam export -o approved.csv`,
 		Version:       buildVersion(),
 		SilenceErrors: true,
 		SilenceUsage:  true,
-	}
-	root.RunE = func(cmd *cobra.Command, _ []string) error { return cmd.Help() }
+	})
+	// These are review's flags, and its help lists them.
+	root.Flags().VisitAll(func(flag *pflag.Flag) { flag.Hidden = true })
 	root.SetVersionTemplate("seam {{.Version}}\n")
 	root.SetFlagErrorFunc(usageError)
 	root.PersistentFlags().String("db", "", "`path` of the store (default $SEAM_DB, else seam.db)")
 
-	addGroup(root, "Load and review:", newLoadCommand())
+	addGroup(root, "Load and review:", newDemoCommand(), newReviewCommand(), newLoadCommand())
 
 	addGroup(root, "Judge responses:", newCheckCommand(), newStreamCommand())
 
@@ -82,6 +90,22 @@ func addGroup(root *cobra.Command, heading string, commands ...*cobra.Command) {
 	for _, cmd := range commands {
 		cmd.GroupID = heading
 		root.AddCommand(cmd)
+		explainArguments(cmd)
+	}
+}
+
+// explainArguments replaces cobra's count of arguments with the line that shows what they are.
+func explainArguments(cmd *cobra.Command) {
+	if check := cmd.Args; check != nil {
+		cmd.Args = func(cmd *cobra.Command, args []string) error {
+			if check(cmd, args) != nil {
+				return usageError(cmd, fmt.Errorf("usage: %s", cmd.UseLine()))
+			}
+			return nil
+		}
+	}
+	for _, child := range cmd.Commands() {
+		explainArguments(child)
 	}
 }
 

@@ -13,10 +13,14 @@ import (
 // shownRefusals is how many refusals are spelled out in text.
 const shownRefusals = 10
 
+const nothingMatched = "No records match, so nothing changed."
+
 // step runs a command that is one step of undo, and reports its outcome.
 type step struct {
 	cmd            *cobra.Command
 	dryRun, asJSON *bool
+	// summarise words the outcome of a step that matched some records.
+	summarise func(outcome store.Outcome, dryRun bool) string
 }
 
 // newStep gives cmd --where, --dry-run and --json.
@@ -24,9 +28,10 @@ func newStep(cmd *cobra.Command) step {
 	addWhereFlag(cmd)
 	cmd.ValidArgsFunction = cobra.NoFileCompletions
 	return step{
-		cmd:    cmd,
-		dryRun: cmd.Flags().Bool("dry-run", false, "say what would change, and change nothing"),
-		asJSON: addJSONFlag(cmd, "the outcome as one JSON object"),
+		cmd:       cmd,
+		dryRun:    cmd.Flags().Bool("dry-run", false, "say what would change, and change nothing"),
+		asJSON:    addJSONFlag(cmd, "the outcome as one JSON object"),
+		summarise: summariseDecision,
 	}
 }
 
@@ -63,9 +68,10 @@ func (t step) run(s *store.Store, makePlan func(func(store.Progress)) (*store.Pl
 }
 
 func (t step) report(outcome store.Outcome) {
-	remark(t.cmd, "%s", t.summary(outcome))
-	for _, move := range outcome.Moves {
-		remark(t.cmd, "  %s", describeMove(move))
+	if outcome.Matched == 0 && outcome.Refused == 0 {
+		remark(t.cmd, nothingMatched)
+	} else if outcome.Matched > outcome.Refused {
+		remark(t.cmd, "%s", t.summarise(outcome, *t.dryRun))
 	}
 	for _, other := range outcome.Overruled {
 		remark(t.cmd, "This overrules %s on %s.", safe.Line(other.Name), counted(other.Count, "record"))
@@ -79,15 +85,12 @@ func (t step) report(outcome store.Outcome) {
 	}
 }
 
-func (t step) summary(outcome store.Outcome) string {
-	if outcome.Matched == 0 {
-		return "No records match, so nothing changed."
-	}
+func summariseDecision(outcome store.Outcome, dryRun bool) string {
 	if outcome.Changed == 0 {
 		return fmt.Sprintf("Nothing changed in %s.", counted(outcome.Matched, "record"))
 	}
 	verb, records := "Changed", counted(outcome.Matched, "record")
-	if *t.dryRun {
+	if dryRun {
 		verb = "Would change"
 	}
 	if outcome.Changed < outcome.Matched {
@@ -102,12 +105,4 @@ func (t step) summary(outcome store.Outcome) string {
 		}
 	}
 	return fmt.Sprintf("%s %s: %s.", verb, records, strings.Join(states, ", "))
-}
-
-func describeMove(move store.Move) string {
-	what := fmt.Sprintf("%s, %s → %s, %s", move.FromVerdict, move.FromState, move.ToVerdict, move.ToState)
-	if move.FromVerdict == move.ToVerdict && move.FromState == move.ToState {
-		what = fmt.Sprintf("%s, %s, with other data", move.ToVerdict, move.ToState)
-	}
-	return fmt.Sprintf("%s %s (such as record %d)", figure(move.Count), what, move.Examples[0])
 }

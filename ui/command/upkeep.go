@@ -81,7 +81,7 @@ it asks first. Inputs, exports, backups and seam.toml are not touched.`,
 			return err
 		}
 		if selection.Len() == 0 {
-			remark(cmd, "No records match, so nothing changed.")
+			remark(cmd, nothingMatched)
 			return nil
 		}
 		records := counted(selection.Len(), "record")

@@ -1,0 +1,76 @@
+package command
+
+import (
+	"bytes"
+	"context"
+	"errors"
+	"os"
+	"os/signal"
+	"path/filepath"
+	"syscall"
+
+	"github.com/spf13/cobra"
+
+	"github.com/seam/seam/schemas"
+	"github.com/seam/seam/schemas/sample"
+	"github.com/seam/seam/store"
+	"github.com/seam/seam/store/input"
+	"github.com/seam/seam/ui"
+)
+
+func newDemoCommand() *cobra.Command {
+	cmd := &cobra.Command{
+		Use:   "demo",
+		Short: "Open the console on a bundled batch of invoices",
+		Long: `Open the console on a bundled batch of made-up invoices, in a store that is
+thrown away when you quit. Your own store and seam.toml are not touched.`,
+		Example: `  seam demo
+  seam demo --print > invoices.jsonl`,
+		Args: cobra.NoArgs,
+	}
+	printBatch := cmd.Flags().Bool("print", false, "print the batch as JSON Lines, to try other commands on")
+	cmd.RunE = func(cmd *cobra.Command, _ []string) error {
+		if *printBatch {
+			return sample.Demo().Write(cmd.OutOrStdout())
+		}
+		if terminalWidth(cmd.OutOrStdout()) == 0 {
+			return errors.New("the console needs a terminal; without one, 'seam demo --print' gives the batch")
+		}
+		// Closing the terminal must not leave the store behind.
+		ctx, stop := signal.NotifyContext(cmd.Context(), syscall.SIGHUP)
+		defer stop()
+		folder, err := os.MkdirTemp("", "seam-demo")
+		if err != nil {
+			return err
+		}
+		options, err := prepareDemo(ctx, folder)
+		if err == nil {
+			err = ui.Run(ctx, options)
+		}
+		return errors.Join(err, os.RemoveAll(folder))
+	}
+	return cmd
+}
+
+// prepareDemo puts a settings file and a loaded store in folder.
+func prepareDemo(ctx context.Context, folder string) (options ui.Options, err error) {
+	var batch bytes.Buffer
+	settings := filepath.Join(folder, "seam.toml")
+	if err := errors.Join(sample.Demo().Write(&batch), os.WriteFile(settings, nil, 0o600)); err != nil {
+		return options, err
+	}
+	if options.Config, err = schemas.ReadConfig(settings); err != nil {
+		return options, err
+	}
+	setup, err := options.Config.Setup(sample.Schema)
+	if err != nil {
+		return options, err
+	}
+	if options.Store, err = store.OpenOrCreate(ctx, filepath.Join(folder, "demo.db"), store.CurrentUser()); err != nil {
+		return options, err
+	}
+	_, err = options.Store.Load(ctx, store.LoadOptions{
+		Path: "-", Name: "demo", Input: input.Options{Stdin: &batch}, Profile: store.ProfileOf(setup),
+	})
+	return options, err
+}
