@@ -54,7 +54,7 @@ func Begins(event string) bool {
 	case chatChunk, responsesEvent, anthropicEvent:
 		return true
 	case gemini:
-		return !geminiEnds(members)
+		return len(items(members["candidates"])) > 0 && !geminiEnds(members)
 	case ollama:
 		return !members["done"].Bool()
 	default:
@@ -88,6 +88,19 @@ func (s *Stream) Add(event string) bool {
 func IsEvent(event string) bool {
 	members, ok := parse(event)
 	return ok && shapeOf(members) != unknown
+}
+
+// IsTrailer reports whether an event carries no response, and can come after a reply has ended.
+func IsTrailer(event string) bool {
+	members, _ := parse(event)
+	switch shapeOf(members) {
+	case gemini:
+		return len(items(members["candidates"])) == 0 && !geminiEnds(members)
+	case anthropicEvent:
+		return members["type"].Str == "message_stop" || members["type"].Str == "content_block_stop"
+	default:
+		return false
+	}
 }
 
 func (s *Stream) continuedBy(members object, kind shape) bool {

@@ -232,8 +232,12 @@ func (d *itemDecoder) readObject(object []byte, mayWrap bool) error {
 
 // isPlain reports whether an object is surely a user's row, so that no provider's shape need be tried.
 func (d *itemDecoder) isPlain(response *member) bool {
-	return response != nil && response.rank < perhaps && response.value[0] == '"' &&
-		!slices.ContainsFunc(d.members, func(m member) bool { return m.hint })
+	if response == nil || slices.ContainsFunc(d.members, func(m member) bool { return m.hint }) {
+		return false
+	}
+	// Beside a response, the last turn of a conversation is more likely the right answer than the model's.
+	return response.rank < perhaps && response.value[0] == '"' ||
+		slices.ContainsFunc(d.members, func(m member) bool { return m.name == "messages" })
 }
 
 func (d *itemDecoder) readWithoutResponse(object []byte, mayWrap bool) error {

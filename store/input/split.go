@@ -6,7 +6,7 @@ import (
 	"crypto/sha256"
 	"errors"
 	"path/filepath"
-	"strings"
+	"unicode"
 
 	"github.com/seam/seam/engine/reply"
 )
@@ -75,6 +75,8 @@ type splitter struct {
 	origin *origin
 	from   *Mark
 	stream savedStream
+	// fenced means that the file was copied from Markdown with its fence.
+	fenced bool
 }
 
 // split calls send with each run of pieces. A piece over limit bytes is a tooLargePiece.
@@ -128,7 +130,7 @@ func (s *splitter) splitText(name string) error {
 	head := s.head()
 	isBatch := named != "" && extension(name) != "json" || s.in.options.Fields.Response != ""
 	switch {
-	case format == SSE || format == "" && startsEvents(head):
+	case format == SSE || format == "" && !startsJSON(head) && (named == SSE || s.text.recogniseStream() == SSE):
 		return s.splitEvents()
 	case format == "" && s.origin.file != "" && !isBatch:
 		return s.splitWhole(filePiece)
@@ -138,7 +140,8 @@ func (s *splitter) splitText(name string) error {
 	if err := refuseBinary(head); err != nil {
 		return err
 	}
-	if format == CSV || format == "" && head[0] != '{' && head[0] != '[' && named != JSON {
+	s.fenced = bytes.HasPrefix(head, fence)
+	if format == CSV || format == "" && !startsJSON(head) && named != JSON {
 		found, err := s.findTable(format == CSV || named == CSV)
 		if err != nil {
 			return err
@@ -150,37 +153,12 @@ func (s *splitter) splitText(name string) error {
 	return s.splitJSON()
 }
 
-// extension returns what names a file's format, as in batch.jsonl.out or batch.csv.gz.
-func extension(name string) string {
-	name = strings.TrimSuffix(strings.TrimSuffix(strings.ToLower(name), ".gz"), ".out")
-	return strings.TrimPrefix(filepath.Ext(name), ".")
-}
+var fence = []byte("```")
 
-// headBytes is how much of a text is looked at to recognise its format.
-const headBytes = 64 << 10
-
-// head returns the start of the text without leading spaces. It waits for no more than it must.
-func (s *splitter) head() []byte {
-	for {
-		head := bytes.TrimLeft(s.text.buf, spaces)
-		enough := len(head) > 0 && (head[0] == '{' || head[0] == '[' || s.in.mayPause() && bytes.IndexByte(head, '\n') >= 0)
-		if enough || len(head) >= headBytes || len(s.text.buf) > s.limit || !s.text.more() {
-			return head
-		}
-	}
-}
-
-// refuseBinary names what a file is, if it is plainly not text in the encoding that it was read in.
-func refuseBinary(head []byte) error {
-	switch {
-	case bytes.HasPrefix(head, []byte("PK\x03\x04")), bytes.HasPrefix(head, []byte("\xd0\xcf\x11\xe0")):
-		return errors.New("it is a workbook or a zip archive; save the sheet as CSV, or unpack the archive")
-	case bytes.HasPrefix(head, []byte("PAR1")):
-		return errors.New("it is a Parquet file; save it as JSON Lines or CSV")
-	case bytes.IndexByte(head[:min(len(head), 4)], 0) >= 0:
-		return errors.New("it is not UTF-8 text; for UTF-16 without a byte order mark, give --encoding utf-16le or utf-16be")
-	}
-	return nil
+// isFence reports whether a line is the fence around a file, and so no part of it.
+func (s *splitter) isFence(line []byte) bool {
+	language, ok := bytes.CutPrefix(line, fence)
+	return s.fenced && ok && !bytes.ContainsFunc(language, func(r rune) bool { return !unicode.IsLetter(r) })
 }
 
 func (s *splitter) splitWhole(kind pieceKind) error {

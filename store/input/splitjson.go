@@ -37,7 +37,9 @@ func (s *splitter) splitJSON() error {
 			}
 		}
 		w.trim()
-		s.cut(&next)
+		if s.cut(&next); s.isFence(next.text) {
+			continue
+		}
 		if err := s.addJSON(&next); err != nil {
 			return err
 		}

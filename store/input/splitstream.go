@@ -116,20 +116,6 @@ func (s *splitter) endStream() error {
 	return s.add(&saved.piece)
 }
 
-// startsEvents reports whether a text starts as server-sent events do, perhaps after the
-// HTTP headers that curl -i saves.
-func startsEvents(head []byte) bool {
-	if bytes.HasPrefix(head, []byte("HTTP/")) {
-		return bytes.Contains(head, []byte("text/event-stream"))
-	}
-	for _, start := range [...]string{"data:", "event:", ":"} {
-		if bytes.HasPrefix(head, []byte(start)) {
-			return true
-		}
-	}
-	return false
-}
-
 // splitEvents splits server-sent events into replies. It also takes a bare JSON object, which is
 // how Gemini reports an error, and it does not need the blank lines that a log may have lost.
 func (s *splitter) splitEvents() error {
@@ -208,6 +194,8 @@ func (s *splitter) addEvent(event *piece) error {
 		return nil
 	case events != nil && events.Add(data):
 		return s.extendStream(event)
+	case s.stream.piece.origin != nil && reply.IsTrailer(data):
+		return nil
 	case !reply.IsEvent(data):
 		return nil // a ping, or a kind of event that is newer than this code
 	}

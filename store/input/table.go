@@ -23,6 +23,8 @@ type table struct {
 	names     []string
 	// keys are the names as JSON strings, made distinct.
 	keys []string
+	// response is the index of the response's column.
+	response int
 	// end is the offset at which the header row ends.
 	end int
 }
@@ -118,7 +120,12 @@ func (t *table) check(finder *fieldFinder) error {
 		taken[name] = true
 		t.keys = append(t.keys, tree.Quote(name))
 	}
-	_, err := finder.pick(members)
+	best, err := finder.pick(members)
+	for i := range members {
+		if best[responseField] == &members[i] {
+			t.response = i
+		}
+	}
 	return err
 }
 
@@ -134,7 +141,7 @@ func (s *splitter) splitRows() error {
 		w.trim()
 		s.cut(&next)
 		w.drop(int(end - w.offset))
-		if len(next.text) == 0 {
+		if len(next.text) == 0 || s.isFence(next.text) {
 			continue
 		}
 		if err := s.add(&next); err != nil {
@@ -209,6 +216,10 @@ func (t *table) appendObject(dst []byte, cells []string) ([]byte, error) {
 	if len(cells) > len(t.names) && filled(cells[len(t.names):]) > 0 {
 		return dst, fmt.Errorf("the row has %d cells but the header has %d; a cell that holds %q must be quoted",
 			len(cells), len(t.names), t.delimiter)
+	}
+	// Tabs at the end of a row are trimmed as spaces, so there a missing cell is an empty one.
+	if len(cells) <= t.response && t.delimiter != '\t' {
+		return dst, fmt.Errorf("the row ends before the column %q", t.names[t.response])
 	}
 	dst = append(dst, '{')
 	for i, key := range t.keys {
