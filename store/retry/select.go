@@ -71,15 +71,15 @@ func (s *selector) prepare(ctx context.Context, number int) (candidate, error) {
 	for _, attempt := range record.Attempts {
 		next.Earlier = append(next.Earlier, attempt.Response)
 	}
-	if next.prompt, next.skip = next.Prompt(s.options.MaxAttempts); next.skip != nil || record.Edit != nil {
-		return next, nil
-	}
-	current, err := s.current(ctx, record, stored)
-	if err != nil {
-		return candidate{}, err
-	}
-	if result := current.Judge(record.Response); result.Verdict != engine.Reject && !result.Unrelated {
-		next.skip = errRepairable
+	next.prompt, next.skip = next.Prompt(s.options.MaxAttempts)
+	if next.prompt != "" && record.Edit == nil {
+		current, err := s.current(ctx, record, stored)
+		if err != nil {
+			return candidate{}, err
+		}
+		if result := current.Judge(record.Response); result.Verdict != engine.Reject && !result.Unrelated {
+			next.skip = errRepairable
+		}
 	}
 	return next, nil
 }

@@ -53,7 +53,7 @@ seam.toml.`,
 	flags.IntVar(&r.options.MaxCalls, "max-calls", retry.DefaultMaxCalls, "most `calls` in this run")
 	flags.IntVar(&r.options.Concurrency, "concurrency", retry.DefaultConcurrency, "most `calls` at once")
 	flags.BoolVar(&r.dryRun, "dry-run", false, "print the prompts, and send nothing")
-	r.asJSON = addJSONFlag(cmd, "the summary")
+	r.asJSON = addJSONFlag(cmd, "the summary as JSON")
 	cmd.MarkFlagsMutuallyExclusive("dry-run", "json")
 	addWhereFlag(cmd)
 	addConfigFlag(cmd, &r.config)
