@@ -30,7 +30,7 @@ func (c *console) actions() []keys.Action {
 		keys.Recheck.Does(func() { c.transfer.Recheck(c.records.Filter()) }),
 		keys.Screen.Passes(func(pressed string) {
 			c.goToTab((c.current + keys.Direction(pressed) + len(c.tabs)) % len(c.tabs))
-		}).Hint(),
+		}),
 		keys.Filter.Does(func() {
 			dialog.Filter(c.shell, store.Filter{}, func(filter store.Filter, _ func(error)) { c.ShowRecords(filter, 0) })
 		}),

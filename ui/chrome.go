@@ -145,12 +145,13 @@ func drawNotice(body paint.Area, notice paint.Line) {
 }
 
 func (c *console) drawFooter(area paint.Area) {
+	hint := func(key keys.Key) paint.Line { return widget.Hint(key, key.Help().Desc) }
 	if c.shell.Dialog == nil {
-		area, _ = area.SplitColumns(area.Right(0, widget.Hint(keys.Help, keys.Help.Help().Desc)) - 2)
+		area, _ = area.SplitColumns(area.Right(0, hint(keys.Screen).Join("  ", hint(keys.Help))) - 2)
 	}
 	var line paint.Line
 	for _, action := range c.actions() {
-		if longer := line.Join("  ", widget.Hint(action.Key, action.Help().Desc)); action.Hinted && longer.Width() <= area.W {
+		if longer := line.Join("  ", hint(action.Key)); action.Hinted && longer.Width() <= area.W {
 			line = longer
 		}
 	}

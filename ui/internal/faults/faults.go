@@ -114,7 +114,7 @@ func (s *Screen) Draw(area paint.Area) {
 	for _, cause := range s.causes {
 		kindWidth, pathWidth = max(kindWidth, len(cause.Kind)), max(pathWidth, paint.Width(cause.Path))
 	}
-	pathWidth, barWidth := min(pathWidth, area.W*3/10), area.W/8
+	pathWidth, barWidth := min(pathWidth, area.W*3/10), max(4, (area.W-50)/5)
 	table := widget.Table{
 		{Heading: "OPEN", Width: max(4, len(paint.Count(s.causes[0].Open))), Right: true}, {Width: barWidth},
 		{Heading: "FAULT", Width: kindWidth}, {Heading: "WHERE", Width: pathWidth}, {Heading: "COMMONEST"},

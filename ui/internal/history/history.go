@@ -91,12 +91,14 @@ func (s *Screen) Draw(area paint.Area) {
 	s.cursor.Draw(table.Head(inside), len(s.events), true, func(row int, area paint.Area) {
 		event := s.events[row]
 		table.Row(area.Pad(), paint.In(paint.Muted, number(event)), paint.In(paint.Muted, widget.When(event.Time)),
-			paint.In(paint.Key, event.User), paint.In(paint.Plain, paint.Count(event.Count)), describe(event))
+			paint.In(paint.Key, event.User), paint.In(paint.Plain, paint.Count(event.Count)), describe(event, area.W))
 	})
 	area.Foot(s.cursor.Position(max(len(s.events), s.events[0].Number)))
 }
 
-func describe(event store.Event) paint.Line {
+func describe(event store.Event, width int) paint.Line {
+	const otherColumns = 50
+	event.Detail = paint.Middle(event.Detail, width-otherColumns) // the end of a path is its file
 	action := string(event.Action)
 	if event.Undone {
 		return paint.In(paint.Muted|paint.Strike, action).Add(paint.Muted, " (undone)  "+event.Detail)

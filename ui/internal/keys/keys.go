@@ -19,9 +19,9 @@ func declare(label, hint, meaning string, names ...string) Key {
 
 // The keys for moving.
 var (
-	Step   = declare("j k", "move", "down, up; also the arrows and wheel", "j", "k", "down", "up")
+	Step   = declare("j k", "move", "down, up; or arrows, wheel", "j", "k", "down", "up")
 	Ends   = declare("g G", "ends", "first, last", "g", "G", "home", "end")
-	Page   = declare("^d ^u", "page", "half a page; also the page keys", "ctrl+d", "ctrl+u", "pgdown", "pgup")
+	Page   = declare("^d ^u", "page", "half a page; or the page keys", "ctrl+d", "ctrl+u", "pgdown", "pgup")
 	ToOpen = declare("J K", "next open", "next, previous open record", "J", "K")
 	Screen = declare("[ ]", "screen", "previous, next screen", "[", "]")
 	Pane   = declare("tab", "pane", "next pane", "tab", "shift+tab")
@@ -37,7 +37,7 @@ var (
 	Export  = declare("w", "export", "export the approved records")
 	Load    = declare("L", "load", "load a file")
 	Recheck = declare("S", "schema", "choose a schema, and recheck")
-	Copy    = declare("y", "copy", "copy what is under the cursor")
+	Copy    = declare("y", "copy", "copy the value or the text")
 	Help    = declare("?", "help", "this help")
 	Stop    = declare("^c", "stop", "stop long work, or else quit", "ctrl+c")
 	Quit    = declare("q", "quit", "quit; nothing is lost")
@@ -56,11 +56,11 @@ var (
 
 // The keys that read and edit one record.
 var (
-	Next     = declare("n N", "next", "next, previous fault or correction", "n", "N")
+	Next     = declare("n N", "next", "next fault or correction", "n", "N")
 	View     = declare("v", "view", "next view; V goes back", "v", "V")
 	Pick     = declare("1-9", "pick", "take a suggestion", "1", "2", "3", "4", "5", "6", "7", "8", "9")
 	Edit     = declare("e", "edit", "edit the field")
-	Delete   = declare("d", "delete", "delete the field, item or saved fix")
+	Delete   = declare("d", "delete", "delete the field or saved fix")
 	Add      = declare("+", "add", "add a list item or a field")
 	Text     = declare("t", "text", "edit the whole text")
 	External = declare("E", "editor", "edit it in $VISUAL or $EDITOR")

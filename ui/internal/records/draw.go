@@ -77,7 +77,6 @@ func (s *Screen) drawList(area paint.Area) {
 }
 
 func (s *Screen) drawRow(area paint.Area, row *store.Row) {
-	const leastID = 9
 	if _, marked := s.marks.Find(row.Number); marked {
 		area.Text(0, 0, "●", paint.Accent)
 	}
@@ -90,7 +89,7 @@ func (s *Screen) drawRow(area paint.Area, row *store.Row) {
 	if row.Note != "" {
 		remark = paint.In(paint.Accent, "¶").Join(" ", remark)
 	}
-	id, rest := area.SplitColumns(max(leastID, area.W-remark.Width()-min(1, len(remark))))
+	id, rest := area.SplitColumns(max(min(paint.Width(row.ID), area.W/2), area.W-remark.Width()-min(1, len(remark))))
 	id.Line(0, 0, paint.In(idInk, paint.Middle(row.ID, id.W)))
 	rest.Part(1, 0, rest.W, 1).Right(0, remark)
 }

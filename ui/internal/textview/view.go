@@ -156,11 +156,12 @@ func (v *View) fit(width, height int) {
 
 // Draw draws the window.
 func (v *View) Draw(area paint.Area) {
-	const leastText = 30
+	const leastText = 56
 	gutter, body := area.SplitColumns(v.digits + 2*min(v.digits, 1))
-	var margin paint.Area
-	if v.noteWidth > 0 {
-		body, margin = body.SplitColumns(max(leastText, body.W-v.noteWidth-1))
+	// In a narrow pane, notes get no margin of their own, and show where a row leaves room.
+	whole := body
+	if v.noteWidth > 0 && body.W-v.noteWidth > leastText {
+		body, _ = body.SplitColumns(body.W - v.noteWidth - 1)
 	}
 	v.fit(body.W-1, area.H) // the last column is for a cursor at the end of a full row
 	shown := v.styles()
@@ -169,8 +170,8 @@ func (v *View) Draw(area paint.Area) {
 		if line := v.layout.rows[index].line; index == 0 || v.layout.rows[index-1].line != line {
 			gutter.Part(0, y, v.digits, 1).Right(0, paint.In(paint.Faint, strconv.Itoa(line)))
 		}
-		v.drawRow(body.Row(y), index, shown)
-		v.drawNotes(gutter.Row(y), margin.Row(y), start, end)
+		_, margin := whole.Row(y).SplitColumns(v.drawRow(body.Row(y), index, shown))
+		v.drawNotes(gutter.Row(y), margin, start, end)
 		if v.Caret.Label != "" && v.layout.rowOf(v.Caret.Offset) == index {
 			y++
 			v.drawCaret(body.Row(y))
@@ -211,7 +212,8 @@ func (v *View) marksFrom(offset int) []Mark {
 	return marks[sort.Search(len(marks), func(i int) bool { return marks[i].End >= offset }):]
 }
 
-func (v *View) drawRow(area paint.Area, index int, shown window) {
+// drawRow returns the column after the row.
+func (v *View) drawRow(area paint.Area, index int, shown window) int {
 	text, x := v.doc.Text, 0
 	at, end := v.layout.span(index)
 	for at < end {
@@ -235,6 +237,7 @@ func (v *View) drawRow(area paint.Area, index int, shown window) {
 	if v.Cursor == len(text) && !v.layout.has(index+1) {
 		area.Text(x, 0, " ", paint.Reverse)
 	}
+	return x + 1
 }
 
 // drawNotes names the first mark that starts in a row, or the selected one, and counts the others.
@@ -245,7 +248,7 @@ func (v *View) drawNotes(gutter, margin paint.Area, start, end int) {
 			break
 		}
 		selected := v.group > 0 && mark.Group == v.group
-		if selected && mark.End > start {
+		if selected && mark.End > start && (mark.Start >= start || mark.End <= end) {
 			gutter.Text(v.digits, 0, "▸", paint.Accent)
 		}
 		if mark.Start < start || mark.Note == "" {
@@ -261,7 +264,10 @@ func (v *View) drawNotes(gutter, margin paint.Area, start, end int) {
 	if len(distinct) > 1 {
 		note += "+"
 	}
-	margin.Right(0, paint.In(style, note))
+	const leastNote = 6
+	if margin.W >= min(len(note), leastNote) {
+		margin.Right(0, paint.In(style, note))
+	}
 }
 
 func (v *View) drawCaret(area paint.Area) {
