@@ -35,7 +35,8 @@ func (b *bench) openConsole() (*console, error) {
 		return nil, err
 	}
 	go c.read()
-	if err := c.await(`"vendor"`); err != nil {
+	// The screen is whole once it shows the first record's fields.
+	if err := c.await("vendor"); err != nil {
 		c.close()
 		return nil, err
 	}

@@ -60,7 +60,7 @@ type loadCommand struct {
 
 func newLoadCommand() *cobra.Command {
 	cmd := &cobra.Command{
-		Use:   "load FILE...",
+		Use:   "load [FILE...]",
 		Short: "Judge responses and store them",
 		Long: `Judge the responses in files, folders or standard input, and store each input
 as a batch. Input that is already loaded is skipped, so the same command takes

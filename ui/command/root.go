@@ -5,7 +5,9 @@ package command
 import (
 	"errors"
 	"fmt"
+	"os"
 	"runtime/debug"
+	"strings"
 
 	"github.com/spf13/cobra"
 	"github.com/spf13/pflag"
@@ -53,9 +55,11 @@ the console.`,
 		Example: `  seam demo
   seam review --schema invoice responses.jsonl
   seam export -o approved.csv`,
-		Version:       buildVersion(),
-		SilenceErrors: true,
-		SilenceUsage:  true,
+		Args:                       unknownCommand,
+		SuggestionsMinimumDistance: 2,
+		Version:                    buildVersion(),
+		SilenceErrors:              true,
+		SilenceUsage:               true,
 	})
 	// These are review's flags, and its help lists them.
 	root.Flags().VisitAll(func(flag *pflag.Flag) { flag.Hidden = true })
@@ -82,6 +86,20 @@ the console.`,
 	root.AddCommand(newFilterTopic())
 	addCompletions(root)
 	return root
+}
+
+// unknownCommand refuses a word that is not a command, with a guess at what was meant.
+func unknownCommand(root *cobra.Command, args []string) error {
+	if len(args) == 0 {
+		return nil
+	}
+	hint := ""
+	if near := root.SuggestionsFor(args[0]); len(near) > 0 {
+		hint = "; did you mean " + strings.Join(near, " or ") + "?"
+	} else if _, err := os.Stat(args[0]); err == nil {
+		hint = "; to load that file and open the console, use seam review " + args[0]
+	}
+	return usageError(root, fmt.Errorf("unknown command %q%s", args[0], hint))
 }
 
 // addGroup adds commands under one heading of the help.
