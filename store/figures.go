@@ -32,7 +32,7 @@ type Cause struct {
 	// Values are the commonest values at fault, as JSON; Where("value", name) narrows Filter to one.
 	Values []Count `json:"values"`
 	Models []Share `json:"models"`
-	// Example is the number of one such record, and Message is that of its fault.
+	// Example is the number of one such record, with the commonest value, and Message is that of its fault.
 	Example int    `json:"example"`
 	Message string `json:"message"`
 	// Filter selects these records.

@@ -9,6 +9,7 @@ import (
 	"github.com/cespare/xxhash/v2"
 
 	"github.com/seam/seam/engine"
+	"github.com/seam/seam/engine/rule"
 	"github.com/seam/seam/engine/tree"
 )
 
@@ -97,7 +98,12 @@ func (r *Record) cause() string {
 	}
 }
 
-func causeOf(fault engine.Fault) string { return clip(fault.Kind + tree.Fold(fault.Path)) }
+func causeOf(fault engine.Fault) string {
+	if fault.Kind == rule.FaultCutOff {
+		return fault.Kind // where a response happens to end is not why it ends
+	}
+	return clip(fault.Kind + tree.Fold(fault.Path))
+}
 
 func splitCause(cause string) (kind, path string) {
 	if i := strings.IndexByte(cause, '/'); i >= 0 {
@@ -134,8 +140,8 @@ func (r *Record) columns() tree.Node {
 func (r *Record) appendTerms(terms []term) []term {
 	terms = append(terms, verdictTerm(r.Result.Verdict), stateTerm(r.State),
 		term{fieldBy, clip(r.DecidedBy)}, r.judgement().profile.term())
-	for _, rule := range r.Rules() {
-		terms = append(terms, term{fieldRule, clip(rule)})
+	for _, name := range r.Rules() {
+		terms = append(terms, term{fieldRule, clip(name)})
 	}
 	for _, fault := range r.Faults {
 		terms = append(terms, term{fieldFault, fault.Kind}, term{fieldPath, clip(tree.Fold(fault.Path))})
