@@ -61,7 +61,8 @@ func (j *judge) chooseReading(c *candidate) {
 		if c.best == nil || len(a.problems) < len(c.best.problems) {
 			c.best = a
 		}
-		if !a.valid || len(a.problems) > 0 && (!a.reading.Rival || len(a.problems) > 1) {
+		isFlaw := func(p edit.Problem) bool { return !a.reading.Rival || p.Kind != rule.FaultAmbiguousQuote }
+		if !a.valid || slices.ContainsFunc(a.problems, isFlaw) {
 			continue
 		}
 		isSame := func(b *attempt) bool { return tree.Equal(&a.value, &b.value) }

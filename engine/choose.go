@@ -72,6 +72,8 @@ func rivalry(rival *candidate, chosen *choice) edit.Problem {
 	switch {
 	case rival.best.fits():
 		problem.Message = "the response gives different answers that each fit"
+	case rival.Abandoned && rival.Start < chosen.reading.Start:
+		problem.Message = "a string never closes, and another answer starts inside it"
 	case rival.Start < chosen.reading.Start:
 		problem.Message = "a different answer, which does not fit, stands before the one that does"
 	case rival.best.reading.CutOff:
@@ -85,7 +87,7 @@ func rivalry(rival *candidate, chosen *choice) edit.Problem {
 // isRival reports whether other keeps chosen, which fits, from being the one answer.
 func (j *judge) isRival(other, chosen *candidate) bool {
 	switch {
-	case other.Start < chosen.Start && other.best.reading.Broken && j.mayLieInside(chosen, other):
+	case other.Start < chosen.Start && (other.Abandoned || other.best.reading.Broken && j.mayLieInside(chosen, other)):
 		return true
 	case j.isCopy(other, chosen.best):
 		return false

@@ -83,7 +83,9 @@ func (e *Engine) Validate(text string) Result {
 	}
 	a := &attempt{reading: reading, value: reading.Root}
 	if a.valid = e.shape.Valid(&a.value); !a.valid {
-		return j.reject(&choice{attempt: a})
+		c := &choice{attempt: a}
+		problems := j.problemsOf(a)
+		return j.explain(c, problems, j.guesses(c, problems))
 	}
 	return Result{Verdict: Accept, Data: compact(text), Unrelated: e.isUnrelated(&a.value)}
 }

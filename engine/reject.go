@@ -26,6 +26,10 @@ func (j *judge) reject(c *choice) Result {
 			return result
 		}
 	}
+	return j.explain(c, problems, guesses)
+}
+
+func (j *judge) explain(c *choice, problems []edit.Problem, guesses []guess) Result {
 	result := Result{Verdict: Reject, Faults: faultsOf(j.text, problems, &c.value)}
 	if !c.reading.Broken || len(c.value.Children) > 0 {
 		result.Partial = c.value.JSON()

@@ -88,10 +88,12 @@ func (s *Stream) start(reader streamReader) *Stream {
 	s.reader = reader
 	s.resume, _ = iter.Pull(func(pause func(struct{}) bool) {
 		s.scanner.More = func() bool {
-			if s.closed || s.tooLarge {
-				return false
+			for len(s.scanner.Text) == s.received.Len() {
+				if s.closed || s.tooLarge {
+					return false
+				}
+				pause(struct{}{})
 			}
-			pause(struct{}{})
 			s.scanner.Text = s.received.String()
 			return true
 		}

@@ -57,7 +57,7 @@ func (f *fieldReader) ended(r *syntax.Reading, isCandidate bool) {
 	value.Children = slices.DeleteFunc(slices.Clone(value.Children), func(member tree.Node) bool {
 		return value.Kind == tree.Object && member.Kind == tree.Null && f.engine.shape.Member(member.Key).Types()&schema.Null == 0
 	})
-	f.value = &value
+	f.value, f.unreported = &value, f.unreported || len(r.Problems) > 0
 	f.settled = resembles(&value, f.engine.shape) && !r.Broken && !isTemplate(&value) && !f.engine.isSchema(&value)
 }
 
@@ -65,7 +65,7 @@ func (f *fieldReader) withdraw() {
 	if f.reporting {
 		f.report(Event{Kind: EventReset})
 	}
-	f.reporting, f.value = false, nil
+	f.reporting, f.unreported, f.value = false, false, nil
 }
 
 // field coerces a complete value in place, and reports it. A value that only the end of the

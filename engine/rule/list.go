@@ -148,7 +148,7 @@ var (
 		example{`{"due": "14 Aug 2026"}`, field("due", aDate), `{"due":"2026-08-14"}`})
 	PaddedString = repairs(Coercion, "padded-string",
 		"A string has the schema's format once the spaces around it are gone.",
-		example{`{"from": " desk@example.com"}`, field("from", `{"type":"string","format":"email"}`), `{"from":"desk@example.com"}`})
+		example{`{"due": " 2026-08-14"}`, field("due", aDate), `{"due":"2026-08-14"}`})
 	MissingList = repairs(Coercion, "missing-list",
 		"The schema wants a list, and one value stands alone.",
 		example{`{"tags": "vip"}`, field("tags", someTags), `{"tags":["vip"]}`})

@@ -41,9 +41,12 @@ func (c *Coercer) Explain(root *tree.Node, rootShape *schema.Shape, v schema.Vio
 	return g.problem
 }
 
-// Results returns the result of a sum as a choice, if shape allows it.
+// Results returns what shape allows of an expression: its text, and its result if it is a sum.
 func (c *Coercer) Results(sum string, shape *schema.Shape) []edit.Choice {
 	g := guesser{Coercer: c, shape: shape}
+	if shape != nil && !spelling.IsPlaceholder(sum) {
+		g.offer(rule.WrongType, stringNode(sum), "")
+	}
 	if result, ok := spelling.Evaluate(sum); ok {
 		g.offer(rule.Arithmetic, numberNode(result), "")
 	}

@@ -40,13 +40,15 @@ func LooksStringified(text string) bool {
 
 // parseString replaces a string by the list or object that it holds.
 func (w *walk) parseString(n *tree.Node, shape *schema.Shape) {
+	if w.Off[rule.StringifiedJSON] || len(w.path) == 0 && w.Off[rule.DoubleEncoded] {
+		return
+	}
 	var p syntax.Parser
 	p.Reset(strings.TrimSpace(n.Text))
 	readings := p.Read(0, syntax.Options{Locale: w.Locale, Shape: shape, Depth: len(w.path)}, nil)
 	r := &readings[0]
 	isGuess := func(e edit.Edit) bool { return e.Rule == rule.BareText && len(r.Root.Children) == 1 || w.Off[e.Rule] } // as in [none]
-	if len(readings) > 1 || len(r.Problems) > 0 || r.RepeatsKey || r.End < len(p.Text) || w.Off[rule.StringifiedJSON] ||
-		slices.ContainsFunc(r.Edits, isGuess) {
+	if len(readings) > 1 || len(r.Problems) > 0 || r.RepeatsKey || r.End < len(p.Text) || slices.ContainsFunc(r.Edits, isGuess) {
 		return
 	}
 	w.edit(rule.StringifiedJSON, n.Start, n.End, edit.Apply(p.Text, 0, r.End, r.Edits))

@@ -35,7 +35,7 @@ func (s *Scanner) ItemEnd() (end int, isWhole bool) {
 	r := &s.readings[0]
 	switch {
 	case r.CutOff:
-		return len(s.Text), false
+		return max(r.End, s.pos+1), false
 	case r.Broken:
 		end = max(s.brokenEnd(s.pos, r.End), s.pos+1)
 		return end, s.Has(end)

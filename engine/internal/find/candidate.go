@@ -22,6 +22,9 @@ type Candidate struct {
 	Sure bool
 	// Weak is set where it counts only if there is no other candidate.
 	Weak bool
+	// Abandoned is set where a string in it never closes and a fenced answer starts there.
+	// That answer could as well be part of the string.
+	Abandoned bool
 }
 
 const scalars = schema.AnyType &^ (schema.Object | schema.Array)
@@ -61,7 +64,7 @@ func (s *Scanner) opensJSON(i int) bool {
 		next := s.Blank(i + size)
 		inner, _ := s.Punctuation(next)
 		switch {
-		case inner == '{' || inner == '[':
+		case inner == '{' || inner == '[' && c == '[':
 			i = next
 		case c == '{':
 			return s.QuotedKeyAt(next) || s.StringAt(next) && s.At(next) != '\'' && s.At(next) != '`'
@@ -132,10 +135,27 @@ func (s *Scanner) Read(readings []syntax.Reading) (Candidate, bool) {
 	if len(first.Problems) > 0 {
 		if closer := s.reasoningCloserIn(start, c.End); closer >= 0 {
 			c.End = closer
+		} else if restart := s.restartIn(start, c.End); restart >= 0 && first.Problems[0].Kind == rule.FaultAmbiguousQuote {
+			c.End, c.Abandoned = restart, true
 		}
 	}
 	s.Seek(max(c.End, start+1))
 	return c, true
+}
+
+// restartIn returns the offset of the first line between start and end that opens a fence
+// around an object, or -1.
+func (s *Scanner) restartIn(start, end int) int {
+	for {
+		i := strings.Index(s.Text[start:end], "\n```")
+		if i < 0 {
+			return -1
+		}
+		start += i + 1
+		if next := s.SkipSpace(s.LineEnd(start)); s.At(next) == '{' && s.opensJSON(next) {
+			return start
+		}
+	}
 }
 
 // startsSequence reports whether another object follows the one just read, where a list is wanted.

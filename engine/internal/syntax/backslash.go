@@ -128,7 +128,7 @@ func (e *evidence) asCommand(i int) certainty {
 	if name[0] == 'n' && len(name) == 2 {
 		return e.asShortCommand(before, after, inFormula)
 	}
-	if inFormula || strings.HasPrefix(after, "{") || e.latex {
+	if inFormula || strings.HasPrefix(after, "{") || e.latex || e.unescaped && len(name) > len("not") {
 		e.latex = true
 		return certain
 	}

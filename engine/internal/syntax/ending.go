@@ -52,7 +52,11 @@ func (p *Parser) stringEnd(q *quote) ending {
 	}
 	likely := slices.DeleteFunc(slices.Clone(s.endings), func(e ending) bool { return e.doubt != "" && !e.rival })
 	if len(likely) > 0 {
-		return likely[p.choose(len(likely))]
+		choice := p.choose(len(likely))
+		if choice > 0 {
+			p.reading.laterEnds += likely[choice].at
+		}
+		return likely[choice]
 	}
 	if end, ok := p.lostCloser(q, first.at); ok {
 		return end
@@ -179,7 +183,7 @@ func (s *endSearch) add(end ending) {
 	case s.strayAt > 0:
 		end.doubt, end.doubtAt = "a quote could end its string or belong to it", s.strayAt
 	case s.openAt > 0:
-		end.doubt, end.doubtAt, end.unpaired = "a quote inside the string has no partner", s.openAt, true
+		end.doubt, end.doubtAt, end.unpaired = "the string never closes, or a quote inside it has no partner", s.openAt, true
 		end.rival = !s.inObject() && s.follows(end.at+end.size) == surelyStructure && s.At(end.at+end.size) == ','
 	case s.memberAt > 0:
 		end.doubt, end.doubtAt, end.rival = "the string could end before this key, or hold it", s.memberAt, true
@@ -198,7 +202,7 @@ func (s *endSearch) pair(at, size int) {
 	}
 	after, _ := s.Rune(at + size)
 	leads := unicode.IsSpace(before) || strings.ContainsRune("([{", before)
-	trails := unicode.IsSpace(after) || strings.ContainsRune(`)]},.;:!?"'\`+"`", after)
+	trails := unicode.IsSpace(after) || strings.ContainsRune(`)]},.;:!?"'`+"`", after) || after == '\\' && !leads
 	betweenWords := spelling.IsWordRune(before) && spelling.IsWordRune(after)
 	switch {
 	case s.quote.apostrophe && betweenWords:
@@ -207,7 +211,7 @@ func (s *endSearch) pair(at, size int) {
 	case s.openAt == 0 && before == '\'' && after == '\'' && s.quote == plainQuote:
 	case s.openAt == 0 && s.standsAlone(before, after):
 		s.inches = true
-	case s.openAt == 0 && (leads || !trails || strings.ContainsRune("=+`*>/", before)):
+	case s.openAt == 0 && after != '\n' && after != '\r' && (leads || !trails || strings.ContainsRune("=+`*>/", before)):
 		s.openAt = at
 	case s.strayAt == 0:
 		s.strayAt = at
@@ -223,5 +227,5 @@ func (s *endSearch) standsAlone(before, after rune) bool {
 	if s.quote.apostrophe {
 		return before == 's' && after == ' '
 	}
-	return unicode.IsDigit(before) && (after == ' ' || after == 'x' || after == ')' || after == '-')
+	return unicode.IsDigit(before) && (after == ' ' || after == 'x' || after == ')' || after == '-' || after == '.')
 }

@@ -17,7 +17,7 @@ type Input struct {
 
 const (
 	workPerByte = 32
-	workToStart = 1 << 20
+	workToStart = 1 << 22
 )
 
 // Spend counts work, and reports whether there is any allowance left.

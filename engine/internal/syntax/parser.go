@@ -64,6 +64,9 @@ type Reading struct {
 	Rival bool
 
 	bracketEdits int
+	// laterEnds sums the offsets of the strings' ends that were not their first possible ones.
+	// It tells apart the readings that differ in more than their brackets.
+	laterEnds int
 }
 
 // Parser reads values from one input. The trees that it returns last until Reset.

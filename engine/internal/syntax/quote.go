@@ -167,7 +167,7 @@ func (p *Parser) endString(n *tree.Node, q *quote, end ending) {
 		return
 	}
 	if end.doubt != "" {
-		p.reading.Rival = end.rival && (p.reading.Rival || len(p.reading.Problems) == 0)
+		p.reading.Rival = p.reading.Rival || end.rival
 		problem := edit.Problem{Kind: rule.FaultAmbiguousQuote, Guess: rule.AmbiguousQuote, Offset: end.doubtAt, Message: end.doubt}
 		if end.unpaired {
 			problem.Choices = stringChoices(rule.AmbiguousQuote, n.Text+p.Text[end.at:end.at+end.size], n.Text)

@@ -110,19 +110,21 @@ func (p *Parser) exploreForks(start int, readings []Reading) (_ []Reading, compl
 	return readings, true
 }
 
-// cheapest drops the readings that need more repairs to brackets than a whole one does.
-// Else a far-fetched reading could pass just because it hides a real fault from the schema.
+// cheapest drops the readings that need more repairs to brackets than a whole one with the
+// same strings does. Else a far-fetched reading could pass just because it hides a real
+// fault from the schema.
 func cheapest(readings []Reading) []Reading {
-	least := -1
+	least := map[int]int{}
 	for i := range readings {
-		if r := &readings[i]; !r.Broken && !r.CutOff && (least < 0 || r.bracketEdits < least) {
-			least = r.bracketEdits
+		r := &readings[i]
+		if edits, seen := least[r.laterEnds]; !r.Broken && !r.CutOff && (!seen || r.bracketEdits < edits) {
+			least[r.laterEnds] = r.bracketEdits
 		}
 	}
-	if least < 0 {
+	if len(least) == 0 {
 		return readings[:1]
 	}
-	return slices.DeleteFunc(readings, func(r Reading) bool { return r.Broken || r.CutOff || r.bracketEdits > least })
+	return slices.DeleteFunc(readings, func(r Reading) bool { return r.Broken || r.CutOff || r.bracketEdits > least[r.laterEnds] })
 }
 
 // choose returns which of several options this run takes.
