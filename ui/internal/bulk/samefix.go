@@ -112,9 +112,13 @@ func fixPreview(chosen scope, outcome store.Outcome) []paint.Line {
 	if outcome.Matched == 0 {
 		return append(body, paint.In(paint.Muted, "No open record matches."))
 	}
-	body = dialog.Tally(body, outcome.Matched, paint.Plain, "match")
-	body = dialog.Tally(body, outcome.Approved, paint.Good, "become valid and will be approved")
-	body = dialog.Tally(body, outcome.Open, paint.Warn, "get the edit and stay open: they have another fault")
+	match := "match"
+	if outcome.Matched == 1 {
+		match = "matches"
+	}
+	body = dialog.Tally(body, outcome.Matched, paint.Plain, match)
+	body = dialog.Tally(body, outcome.Approved, paint.Good, "will become valid and be approved")
+	body = dialog.Tally(body, outcome.Open, paint.Warn, "will get the edit and stay open, with another fault")
 	return dialog.Cautions(body, outcome)
 }
 

@@ -37,9 +37,39 @@ func (s Setting) save(config *schemas.Config, schemaName string) error {
 	return config.Trust(schemaName, s.Trust)
 }
 
-// Try previews judging again, under a setting, the open records that share a record's schema.
-// If the user agrees, it applies that and calls done.
-func (s Setting) Try(sh *shell.Shell, record *store.Record, done func()) {
+// LocaleCures reports whether a record's first fault is one of two readings that a locale settles.
+func LocaleCures(record *store.Record) bool {
+	return len(record.Faults) > 0 && slices.ContainsFunc(record.Faults[0].Choices, func(c engine.Choice) bool { return c.Locale != "" })
+}
+
+// OfferSettings lets the user pick among the settings that would cure a record.
+func OfferSettings(sh *shell.Shell, record *store.Record) {
+	var options []dialog.Option
+	add := func(setting Setting, here string) {
+		label := shell.Capital(setting.String())
+		if !slices.ContainsFunc(options, func(o dialog.Option) bool { return o.Label == label }) {
+			options = append(options, dialog.Option{Label: label, Detail: "here: " + here, Take: func() { setting.try(sh, record) }})
+		}
+	}
+	for _, fault := range record.Faults {
+		for _, choice := range fault.Choices {
+			if choice.Locale != "" {
+				add(Setting{Locale: choice.Locale}, string(fault.Value)+" is "+string(choice.Value))
+			}
+		}
+	}
+	if len(options) == 0 && len(record.Suggestions) > 0 && record.Suggestions[0].Rule != store.ByRetry {
+		add(Setting{Trust: record.Suggestions[0].Rule}, record.Suggestions[0].Label)
+	}
+	if len(options) == 0 {
+		sh.Warn("No setting cures this. A setting settles two readings, or trusts a rule's suggestion.")
+		return
+	}
+	dialog.Pick(sh, "Cure it with a setting", "You will see what it does to the open records before anything changes.", options, 0)
+}
+
+// try previews judging again, under a setting, the open records that share a record's schema.
+func (s Setting) try(sh *shell.Shell, record *store.Record) {
 	sh.Do("Judging the open records again", func(work *shell.Task) (func(), error) {
 		peers, schemaName, err := peersOf(work, sh, record)
 		if err != nil {
@@ -54,7 +84,7 @@ func (s Setting) Try(sh *shell.Shell, record *store.Record, done func()) {
 			Verb: "apply", Remember: "Remember it for later batches",
 		}
 		confirm.Yes = func() {
-			applyAndRemember(confirm, plan, Rechecked(plan.Outcome), func() error { return s.save(sh.Config, schemaName) }, done)
+			applyAndRemember(confirm, plan, Rechecked(plan.Outcome), func() error { return s.save(sh.Config, schemaName) }, func() {})
 		}
 		return confirm.Open, nil
 	})

@@ -8,15 +8,16 @@ import (
 
 // Width returns how wide the inside of a dialog is.
 func Width(screen paint.Area) int {
-	const usual, edges = 72, 8
+	const usual, edges = 72, 12
 	return max(1, min(max(usual, screen.W/2), screen.W-edges))
 }
 
 // Box fades the screen, and draws a frame with room for rows in the middle of it.
 func Box(screen paint.Area, title string, rows int) paint.Area {
 	screen.Dim()
-	outside := screen.Centre(Width(screen)+6, rows+4)
-	outside.Clear()
+	halo := screen.Centre(Width(screen)+8, rows+4)
+	halo.Clear()
+	outside := halo.Pad()
 	inside := outside.Box(paint.Frame{Title: widget.Title(title), Focused: true})
 	return inside.Part(2, 1, inside.W-4, inside.H-2)
 }

@@ -8,10 +8,12 @@ import (
 	"strings"
 
 	"github.com/seam/seam/store"
+	"github.com/seam/seam/ui/internal/bulk"
 	"github.com/seam/seam/ui/internal/dialog"
 	"github.com/seam/seam/ui/internal/keys"
 	"github.com/seam/seam/ui/internal/paint"
 	"github.com/seam/seam/ui/internal/shell"
+	"github.com/seam/seam/ui/internal/textview"
 	"github.com/seam/seam/ui/internal/widget"
 )
 
@@ -22,6 +24,9 @@ type Screen struct {
 	filter store.Filter
 	causes []store.Cause
 	cursor widget.Cursor
+	// example is a record with the cause under the cursor, and text is its response.
+	example *store.Record
+	text    *textview.View
 }
 
 // New returns the screen, which is empty until it is read. retry asks a model to correct records.
@@ -41,18 +46,48 @@ func (s *Screen) read(filter store.Filter) shell.Job {
 		return func() {
 			s.cursor.Row = widget.Follow(s.cursor.Row, s.causes, causes, name)
 			s.filter, s.causes = filter, causes
+			s.readExample()
 		}, nil
 	}
 }
 
 func name(cause store.Cause) string { return strings.TrimSpace(cause.Kind + " " + cause.Path) }
 
+func (s *Screen) readExample() {
+	if len(s.causes) == 0 || s.example != nil && s.example.Number == s.causes[s.cursor.Row].Example {
+		return
+	}
+	number := s.causes[s.cursor.Row].Example
+	s.shell.Do("Reading", func(work *shell.Task) (func(), error) {
+		record, err := s.shell.Store.Record(work, number)
+		if err != nil {
+			return func() { s.example = nil }, err
+		}
+		text := textview.New(textview.Code(record.Response.Text))
+		if len(record.Faults) > 0 && record.Edit == nil {
+			text.PointAt(record.Faults[0].Offset, record.Faults[0].Kind)
+		}
+		return func() { s.example, s.text = record, text }, nil
+	})
+}
+
 // Point follows the mouse.
-func (s *Screen) Point(x, y, wheel int) { s.cursor.Point(x, y, wheel, len(s.causes)) }
+func (s *Screen) Point(x, y, wheel int) {
+	if !s.cursor.Point(x, y, wheel, len(s.causes)) && s.example != nil {
+		s.text.Scroll(wheel)
+	}
+	s.readExample()
+}
 
 // Keys returns what each key does now.
 func (s *Screen) Keys() []keys.Action {
-	actions := keys.Moves(s.cursor.Height(), func(rows int) { s.cursor.Move(rows, len(s.causes)) })
+	actions := keys.Moves(s.cursor.Height(), func(rows int) {
+		s.cursor.Move(rows, len(s.causes))
+		s.readExample()
+	})
+	if len(s.causes) > 0 && s.example != nil {
+		actions = append(actions, keys.Setting.Does(func() { bulk.OfferSettings(s.shell, s.example) }).HintIf(bulk.LocaleCures(s.example)))
+	}
 	if len(s.causes) > 0 {
 		cause := s.causes[s.cursor.Row]
 		discard := func(selection store.Selection, subject string) {
@@ -129,7 +164,18 @@ func (s *Screen) Draw(area paint.Area) {
 			paint.In(paint.Plain, cause.Kind), paint.In(paint.Key, paint.Middle(cause.Path, pathWidth)), commonest)
 	})
 	list.Foot(s.cursor.Position(len(s.causes)))
-	drawCause(detail, s.causes[s.cursor.Row])
+	drawCause(s.drawExample(detail), s.causes[s.cursor.Row])
+}
+
+// drawExample draws a real response where there is room, and returns the room left.
+func (s *Screen) drawExample(area paint.Area) paint.Area {
+	const causeRows, leastRows = 15, 7
+	if s.example == nil || area.H < causeRows+leastRows {
+		return area
+	}
+	rest, example := area.SplitRows(causeRows)
+	s.text.Draw(example.Box(paint.Frame{Title: widget.Title("Example").Add(paint.Muted, "  "+s.example.ID)}).Pad())
+	return rest
 }
 
 func (s *Screen) drawEmpty(area paint.Area) {
@@ -168,9 +214,9 @@ func drawValues(area paint.Area, values []store.Count) {
 	const numberKeys = 9
 	area.Line(0, 0, paint.In(paint.Muted, "VALUES"))
 	widest := slices.MaxFunc(values, func(a, b store.Count) int { return a.Count - b.Count })
-	table := widget.Table{{Width: 3}, {Width: len(paint.Count(widest.Count)), Right: true}, {}}
+	table := widget.Table{{Width: 1}, {Width: len(paint.Count(widest.Count)) + 1, Right: true}, {}}
 	for i, value := range values[:min(len(values), numberKeys)] {
-		table.Row(area.Row(i+1), paint.In(paint.Chip|paint.Bold, " "+strconv.Itoa(i+1)+" "),
-			paint.In(paint.Plain, paint.Count(value.Count)), widget.Value([]byte(value.Name)))
+		table.Row(area.Row(i+1), paint.In(paint.Accent|paint.Bold, strconv.Itoa(i+1)),
+			paint.In(paint.Plain, paint.Count(value.Count)+"×"), widget.Value([]byte(value.Name)))
 	}
 }

@@ -11,11 +11,14 @@ import (
 
 // Draw draws the rows in view.
 func (v *View) Draw(area paint.Area, focused bool) {
+	const shortValue, leastRemark = 12, 16
 	v.Cursor.Draw(area, v.Len(), focused, func(index int, area paint.Area) {
 		r, field := &v.rows[index+v.hidden], v.field(index+v.hidden)
 		remark, ok := v.Remarks[field.Path]
 		if !ok && v.source.Lacks(field) {
-			remark = Remark{"?", "not in the source", paint.Muted}
+			if remark = (Remark{Sign: "?", Ink: paint.Muted}); index == v.Row {
+				remark.Text = "not in the source"
+			}
 		}
 		area.Text(0, 0, remark.Sign, remark.Ink)
 		x := 2
@@ -27,8 +30,10 @@ func (v *View) Draw(area paint.Area, focused bool) {
 			ink = paint.Muted
 		}
 		area.Part(x, 0, int(r.keyWidth), 1).Line(0, 0, paint.In(ink, r.step()))
-		x = area.Line(x+int(r.keyWidth)+2, 0, Summary(field.Node))
-		if area.W-x > min(paint.Width(remark.Text), 16)+2 {
+		x += int(r.keyWidth) + 2
+		aligned := min(x+shortValue, area.W-paint.Width(remark.Text)-3)
+		x = max(aligned, area.Line(x, 0, Summary(field.Node)))
+		if area.W-x > min(paint.Width(remark.Text), leastRemark)+2 {
 			area.Line(x+3, 0, paint.In(remark.Ink, remark.Text))
 		}
 	})

@@ -19,6 +19,7 @@ const (
 	Good
 	Warn
 	Bad
+	Gone
 	Key
 	String
 	Number
@@ -85,6 +86,7 @@ var shades = map[Style]shade{
 	Good:     shadeOf("2", tone{"#2fa163", "35"}, tone{"#8fd18a", "114"}, tone{"#1a7f3c", "28"}),
 	Warn:     shadeOf("3", tone{"#c2851c", "172"}, tone{"#e8bd72", "179"}, tone{"#9a6200", "130"}),
 	Bad:      shadeOf("1", tone{"#e5535f", "167"}, tone{"#f7808f", "210"}, tone{"#c9283a", "160"}),
+	Gone:     shadeOf("1", tone{"#b06f77", "131"}, tone{"#a5707e", "95"}, tone{"#ad6a73", "131"}),
 	Key:      shadeOf("4", tone{"#4a90d0", "32"}, tone{"#8fc2f5", "117"}, tone{"#1c5fa6", "25"}),
 	String:   shadeOf("6", tone{"#259c98", "37"}, tone{"#9ad9cf", "152"}, tone{"#0f716c", "23"}),
 	Number:   shadeOf("5", tone{"#a672de", "134"}, tone{"#c9a6f7", "183"}, tone{"#7d3fc7", "91"}),

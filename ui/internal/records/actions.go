@@ -14,7 +14,6 @@ import (
 	"github.com/seam/seam/ui/internal/fields"
 	"github.com/seam/seam/ui/internal/keys"
 	"github.com/seam/seam/ui/internal/paint"
-	"github.com/seam/seam/ui/internal/shell"
 )
 
 // recordKeys returns the keys that act on a record, with the most useful first for the footer.
@@ -24,7 +23,7 @@ func (s *Screen) recordKeys() []keys.Action {
 		return nil
 	}
 	open, marked := sheet.State == store.StateOpen, s.marks.Len() > 0
-	faulty, picks := open && len(sheet.Faults) > 0 && !marked, sheet.picks()
+	faulty, picks := open && len(sheet.Faults) > 0 && !marked, sheet.picks
 	pickKey := keys.Pick.Passes(func(pressed string) { s.pick(picks, int(pressed[0]-'1')) }).HintIf(faulty && len(picks) > 0)
 	pickKey.SetHelp(strings.TrimSuffix(fmt.Sprintf("1-%d", len(picks)), "-1"), "pick")
 	inFields, nextKey := sheet.view == viewFields, keys.Next.Passes(s.next).As("fault").HintIf(len(sheet.Faults) > 1)
@@ -38,7 +37,7 @@ func (s *Screen) recordKeys() []keys.Action {
 		nextKey,
 		keys.Edit.Does(s.editField).HintIf(inFields && !marked),
 		keys.Text.Does(s.editText).As("edit text").HintIf(faulty && !inFields || sheet.Draft != ""),
-		keys.Setting.Does(s.offerSettings).HintIf(faulty && len(sheet.settings()) > 0),
+		keys.Setting.Does(func() { bulk.OfferSettings(s.shell, sheet.Record) }).HintIf(faulty && bulk.LocaleCures(sheet.Record)),
 		keys.Discard.Does(func() { s.decide(dialog.Discard) }).HintIf(marked || sheet.State != store.StateDiscarded),
 		keys.Reopen.Does(func() { s.decide(dialog.Reopen) }).HintIf(marked || sheet.State == store.StateDiscarded),
 		keys.View.Passes(s.nextView).Hint(),
@@ -199,21 +198,6 @@ func (s *Screen) sameFix() {
 		return
 	}
 	bulk.SameFix(s.shell, *offer, func() { s.toOpen = true })
-}
-
-func (s *Screen) offerSettings() {
-	var options []dialog.Option
-	for _, p := range s.sheet.settings() {
-		options = append(options, dialog.Option{
-			Label: shell.Capital(p.offer.Setting.String()), Detail: "here: " + p.label.String(),
-			Take: func() { p.offer.Setting.Try(s.shell, s.sheet.Record, func() {}) },
-		})
-	}
-	if len(options) == 0 {
-		s.shell.Warn("No setting cures this. A setting settles two readings, or trusts a rule's suggestion.")
-		return
-	}
-	dialog.Pick(s.shell, "Cure it with a setting", "You will see what it does to the open records before anything changes.", options, 0)
 }
 
 func (s *Screen) copy() {

@@ -63,11 +63,15 @@ func (s *Screen) drawEmpty(area paint.Area) {
 func (s *Screen) drawList(area paint.Area) {
 	frame := paint.Frame{Title: widget.Title("All records"), Focused: s.focus == paneList}
 	if s.filter.String() != "" {
-		frame.Title = paint.In(paint.Accent|paint.Bold, s.filter.String())
+		frame.Title = paint.In(paint.Accent|paint.Bold, paint.Middle(s.filter.String(), area.W-6))
 	}
-	s.cursor.Draw(area.Box(frame), s.selection.Len(), frame.Focused, func(index int, area paint.Area) {
+	inside, idWidth := area.Box(frame), 0
+	for i := range s.window.rows {
+		idWidth = max(idWidth, paint.Width(s.window.rows[i].ID))
+	}
+	s.cursor.Draw(inside, s.selection.Len(), frame.Focused, func(index int, area paint.Area) {
 		if s.window.covers(index, index+1) {
-			s.drawRow(area, &s.window.rows[index-s.window.first])
+			s.drawRow(area, &s.window.rows[index-s.window.first], idWidth)
 		}
 	})
 	area.Foot(s.cursor.Position(s.selection.Len()))
@@ -76,30 +80,31 @@ func (s *Screen) drawList(area paint.Area) {
 	}
 }
 
-func (s *Screen) drawRow(area paint.Area, row *store.Row) {
+func (s *Screen) drawRow(area paint.Area, row *store.Row, idWidth int) {
+	const leastRemark = 9
 	if _, marked := s.marks.Find(row.Number); marked {
 		area.Text(0, 0, "●", paint.Accent)
 	}
 	sign, remark, idInk := describe(row)
 	area.Line(1, 0, sign)
 	_, area = area.SplitColumns(3)
-	if remark.Width() > area.W/2 && row.Corrections > 0 && row.Fault == "" {
-		remark[0].Text = paint.Count(row.Corrections)
+	id, rest := area.SplitColumns(min(idWidth, area.W-max(leastRemark, area.W*2/5)))
+	_, rest = rest.SplitColumns(min(2, rest.W/8))
+	if row.Verdict == engine.Repair && !row.Edited && row.State == store.StateApproved && remark.Width() > rest.W {
+		remark = paint.In(paint.Muted, paint.Count(row.Corrections))
 	}
 	if row.Note != "" {
 		remark = paint.In(paint.Accent, "¶").Join(" ", remark)
 	}
-	id, rest := area.SplitColumns(max(min(paint.Width(row.ID), area.W/2), area.W-remark.Width()-min(1, len(remark))))
 	id.Line(0, 0, paint.In(idInk, paint.Middle(row.ID, id.W)))
-	rest.Part(1, 0, rest.W, 1).Right(0, remark)
+	rest.Line(0, 0, remark)
 }
 
 // describe returns the sign before a row, the remark after it and the ink of its id.
 func describe(row *store.Row) (sign, remark paint.Line, idInk paint.Style) {
 	switch {
 	case row.Err != nil:
-		row.ID = "record " + paint.Count(row.Number)
-		return paint.In(paint.Bad, "!"), paint.In(paint.Bad, "unreadable"), paint.Muted
+		return paint.In(paint.Bad, "!"), paint.In(paint.Bad, "damaged or purged"), paint.Muted
 	case row.State == store.StateDiscarded:
 		return paint.In(paint.Muted, "–"), paint.In(paint.Muted, "discarded"), paint.Muted | paint.Strike
 	case row.State == store.StateOpen && row.Fault != "":

@@ -10,6 +10,7 @@ import (
 	"github.com/seam/seam/engine/tree"
 	"github.com/seam/seam/store"
 	"github.com/seam/seam/ui/internal/edit"
+	"github.com/seam/seam/ui/internal/fields"
 	"github.com/seam/seam/ui/internal/keys"
 	"github.com/seam/seam/ui/internal/paint"
 	"github.com/seam/seam/ui/internal/shell"
@@ -60,7 +61,7 @@ func (s *Screen) correctionPanel() panel {
 		lead:  paint.In(paint.Plain, rule.Explanation),
 	}
 	if correction.Path != "" {
-		p.lead = paint.In(paint.Key, correction.Path).Join(": ", p.lead)
+		p.lead = paint.In(paint.Key, correction.Path).Add(paint.Plain, "  "+rule.Explanation)
 	}
 	if fired := s.counts.of(store.Where("batch", strconv.Itoa(sheet.Batch)).And(store.Where("rule", correction.Rule))); fired > 0 {
 		p.aside = paint.In(paint.Muted, "fired on "+paint.Plural(fired, "record")+" in this batch")
@@ -78,7 +79,7 @@ func (s *Screen) faultPanel(width int) panel {
 	p := panel{
 		title:  paint.In(paint.Bad|paint.Bold, fault.Kind).Add(paint.Muted, ordinal(sheet.fault, len(sheet.Faults))),
 		lead:   edit.FaultLine(fault),
-		rows:   pickRows(sheet.picks(), width),
+		rows:   pickRows(sheet.picks, width),
 		extras: []paint.Line{s.fieldLine(), paint.In(paint.Muted, widget.FaultExplanation(fault.Kind))},
 	}
 	if fault.Value != nil && sheet.fault == 0 && sheet.State == store.StateOpen {
@@ -145,7 +146,13 @@ func (s *Screen) fieldLine() paint.Line {
 		return nil
 	}
 	field := s.sheet.fields.Current()
-	about := cmp.Or(field.Shape.Description(), field.Wants())
+	if node := field.Node; s.focus == paneRecord && node != nil && paint.Width(node.Text) > s.areas[paneRecord].W/2 {
+		return fields.Summary(node) // its row will have cut it short
+	}
+	about := field.Shape.Description()
+	if len(s.sheet.Faults) == 0 { // a fault says what is wanted
+		about = cmp.Or(about, field.Wants())
+	}
 	if about == "" || field.Path == "" {
 		return nil
 	}

@@ -20,14 +20,10 @@ type pick struct {
 	offer bulk.Offer
 }
 
-// picks returns the choices of the current fault and the record's suggestions. Those that
-// cure every fault come first.
-func (s *sheet) picks() []pick {
+// picksFor returns the choices of a fault and the record's suggestions. Those that cure
+// every fault come first.
+func (s *sheet) picksFor(fault engine.Fault) []pick {
 	const numberKeys = 9
-	if len(s.Faults) == 0 {
-		return nil
-	}
-	fault := s.Faults[s.fault]
 	var choices, suggestions []pick
 	for i := range fault.Choices {
 		choices = append(choices, choicePick(fault, i))
@@ -35,7 +31,7 @@ func (s *sheet) picks() []pick {
 	for i, suggestion := range s.Suggestions {
 		repeats := func(choice engine.Choice) bool { return choice.Rule == suggestion.Rule }
 		if len(s.Faults) > 1 || !slices.ContainsFunc(fault.Choices, repeats) {
-			suggestions = append(suggestions, s.suggestionPick(i))
+			suggestions = append(suggestions, s.suggestionPick(i, choices))
 		}
 	}
 	picks := slices.Concat(choices, suggestions)
@@ -63,24 +59,26 @@ func choicePick(fault engine.Fault, index int) pick {
 	return p
 }
 
-func (s *sheet) suggestionPick(index int) pick {
+func (s *sheet) suggestionPick(index int, choices []pick) pick {
 	suggestion := s.Suggestions[index]
 	p := pick{label: paint.In(paint.Plain, suggestion.Label), value: suggestion.Data}
 	if suggestion.Incomplete {
 		p.label = p.label.Add(paint.Warn, " (incomplete)")
 	}
 	p.offer.Own, p.offer.OwnFirst = new(store.TakeLike(s.Record, index)), true
-	if index == 0 && suggestion.Rule != store.ByRetry && !s.localeCures(suggestion.Rule) {
+	if index == 0 && suggestion.Rule != store.ByRetry {
 		p.offer.Setting = &bulk.Setting{Trust: suggestion.Rule}
 	}
+	// A suggestion that reads every value under one locale carries over as that locale does.
+	for _, choice := range choices {
+		if setting := choice.offer.Setting; setting == nil || setting.Locale == "" {
+			continue
+		}
+		if read := parse(suggestion.Data).At(choice.path); read != nil && string(read.JSON()) == string(choice.value) {
+			p.offer = choice.offer
+		}
+	}
 	return p
-}
-
-// localeCures reports whether a rule's guesses here are readings that a locale would settle.
-func (s *sheet) localeCures(rule string) bool {
-	return slices.ContainsFunc(s.Faults, func(fault engine.Fault) bool {
-		return slices.ContainsFunc(fault.Choices, func(c engine.Choice) bool { return c.Rule == rule && c.Locale != "" })
-	})
 }
 
 // memberPicks returns the members of the enum at a fault that are not among its choices.
@@ -96,16 +94,4 @@ func (s *sheet) memberPicks(fault engine.Fault) []pick {
 		}
 	}
 	return picks
-}
-
-// settings returns the picks that a setting would make for every record, one for each setting.
-func (s *sheet) settings() []pick {
-	seen := map[bulk.Setting]bool{}
-	return slices.DeleteFunc(s.picks(), func(p pick) bool {
-		if p.offer.Setting == nil || seen[*p.offer.Setting] {
-			return true
-		}
-		seen[*p.offer.Setting] = true
-		return false
-	})
 }

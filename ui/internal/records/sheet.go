@@ -45,6 +45,8 @@ type sheet struct {
 
 	view              view
 	fault, correction int
+	// picks are what the number keys do for the current fault.
+	picks []pick
 	// sourceShows is the field that the source is scrolled to.
 	sourceShows *tree.Node
 }
@@ -178,12 +180,12 @@ func (s *sheet) showFault(index int) {
 		return
 	}
 	fault := s.Faults[index]
+	s.picks = s.picksFor(fault)
 	if s.fields != nil {
 		s.fields.GoTo(fault.Path)
 	}
 	if s.Edit == nil { // the faults of an edit have no place in the response
-		s.texts[viewRaw].Caret = textview.Caret{Offset: fault.Offset, Label: fault.Kind}
-		s.texts[viewRaw].Reveal(fault.Offset)
+		s.texts[viewRaw].PointAt(fault.Offset, fault.Kind)
 	}
 }
 
@@ -227,7 +229,7 @@ func sameRecord(a, b *store.Record) bool {
 }
 
 // carryOn keeps the reviewer's place when the record has changed. After their own edit at a
-// path, it moves on to the next fault, if there is one.
+// path, it moves on to a fault there, or else the first.
 func (s *sheet) carryOn(old *sheet, edited *string) {
 	if edited == nil {
 		s.show(old.view)
@@ -239,9 +241,13 @@ func (s *sheet) carryOn(old *sheet, edited *string) {
 	if edited != nil && *edited != "" {
 		path = *edited
 	}
-	if len(s.Faults) == 0 || len(old.Faults) == 0 {
-		s.fields.GoTo(path)
+	inside := slices.IndexFunc(s.Faults, func(f engine.Fault) bool { return strings.HasPrefix(f.Path+"/", path+"/") })
+	if edited != nil && len(s.Faults) > 0 {
+		s.showFault(max(0, inside))
+		return
 	}
+	s.fields.GoTo(path)
+	s.followCursor()
 }
 
 // startAtRule selects the first correction whose rule a filter names.

@@ -98,10 +98,14 @@ func (s *Shell) Refresh() {
 func (s *Shell) Close() { s.Dialog = nil }
 
 // Say tells the user that something was done.
-func (s *Shell) Say(format string, args ...any) { s.notify(paint.Good, "✓ ", format, args) }
+func (s *Shell) Say(format string, args ...any) {
+	s.notify(paint.Good, "✓ ", fmt.Sprintf(format, args...))
+}
 
 // Warn tells the user why something was not done, or what to look out for.
-func (s *Shell) Warn(format string, args ...any) { s.notify(paint.Warn, "! ", format, args) }
+func (s *Shell) Warn(format string, args ...any) {
+	s.notify(paint.Warn, "! ", fmt.Sprintf(format, args...))
+}
 
 // Fail tells the user of an error.
 func (s *Shell) Fail(err error) {
@@ -109,11 +113,15 @@ func (s *Shell) Fail(err error) {
 		s.Warn("Cancelled.")
 		return
 	}
-	s.notify(paint.Bad, "✗ ", "%s", []any{Capital(err.Error())})
+	message := err.Error()
+	if !errors.As(err, new(*store.ConflictError)) { // that starts with a user's name
+		message = Capital(message)
+	}
+	s.notify(paint.Bad, "✗ ", message)
 }
 
-func (s *Shell) notify(ink paint.Style, sign, format string, args []any) {
-	s.Notice = paint.In(ink|paint.Bold, sign).Add(ink, fmt.Sprintf(format, args...))
+func (s *Shell) notify(ink paint.Style, sign, message string) {
+	s.Notice = paint.In(ink|paint.Bold, sign).Add(ink, message)
 }
 
 // Capital starts a message with a capital letter, unless its first word is a name or a path.

@@ -44,7 +44,7 @@ func spanStyle(span diff.Span, colour bool) paint.Style {
 	case span.Op == diff.Added:
 		return paint.Good | paint.Added | paint.Bold
 	case len(span.Text) > longestStruck:
-		return paint.Bad
+		return paint.Gone
 	default:
 		return paint.Bad | paint.Removed | paint.Strike
 	}

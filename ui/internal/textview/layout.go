@@ -1,6 +1,7 @@
 package textview
 
 import (
+	"cmp"
 	"sort"
 
 	"github.com/seam/seam/ui/internal/paint"
@@ -57,7 +58,7 @@ func (l *layout) span(index int) (start, end int) {
 
 func (l *layout) extend() {
 	last := l.rows[len(l.rows)-1]
-	text, used, afterSpace := l.text, 0, 0
+	text, used, afterSpace, afterComma := l.text, 0, 0, 0
 	for at := last.start; at < len(text); {
 		c, size, width := text[at], 1, 1
 		if c == '\n' {
@@ -68,15 +69,18 @@ func (l *layout) extend() {
 			size, width = measure(text, at)
 		}
 		if used += width; used > l.width && at > last.start {
-			if afterSpace > 0 {
-				at = afterSpace
+			if c == ' ' && at+size < len(text) { // hangs in the cursor's column
+				afterSpace = at + size
 			}
-			l.rows = append(l.rows, row{at, last.line})
+			l.rows = append(l.rows, row{cmp.Or(afterSpace, afterComma, at), last.line})
 			return
 		}
-		at += size
-		if (c == ' ' || c == ',') && used > l.width/2 {
+		switch at += size; {
+		case used <= l.width/2:
+		case c == ' ':
 			afterSpace = at
+		case c == ',':
+			afterComma = at
 		}
 	}
 	l.complete = true

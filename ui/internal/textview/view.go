@@ -34,20 +34,19 @@ type Mark struct {
 	Group int
 }
 
-// Caret points at a byte offset, from a row of its own below it.
-type Caret struct {
-	Offset int
-	Label  string
+// caret points at a byte offset, from a row of its own below it, if it has a label.
+type caret struct {
+	offset int
+	label  string
 }
 
 // View is a window on a Doc.
 type View struct {
-	// Caret is drawn if it has a label.
-	Caret Caret
 	// Cursor is the byte offset of the editing cursor, or negative.
 	Cursor int
 
 	doc         Doc
+	caret       caret
 	layout      layout
 	digits      int
 	noteWidth   int
@@ -89,6 +88,12 @@ func (v *View) Select(group int) { v.group = group }
 // Reveal scrolls, if it must, to show a byte offset with what surrounds it.
 func (v *View) Reveal(offset int) { v.wanted, v.centre = offset, true }
 
+// PointAt reveals a byte offset, and puts a labelled caret under it.
+func (v *View) PointAt(offset int, label string) {
+	v.caret = caret{min(offset, len(v.doc.Text)), label}
+	v.Reveal(v.caret.offset)
+}
+
 // Follow scrolls as little as it can to show a byte offset.
 func (v *View) Follow(offset int) { v.wanted, v.centre = offset, false }
 
@@ -127,7 +132,7 @@ func (v *View) Position() paint.Line {
 func (v *View) setTop(top int) {
 	if !v.layout.has(top + v.height) {
 		rows := len(v.layout.rows)
-		if v.Caret.Label != "" {
+		if v.caret.label != "" {
 			rows++
 		}
 		top = min(top, rows-v.height, len(v.layout.rows)-1)
@@ -172,7 +177,7 @@ func (v *View) Draw(area paint.Area) {
 		}
 		_, margin := whole.Row(y).SplitColumns(v.drawRow(body.Row(y), index, shown))
 		v.drawNotes(gutter.Row(y), margin, start, end)
-		if v.Caret.Label != "" && v.layout.rowOf(v.Caret.Offset) == index {
+		if v.caret.label != "" && v.layout.rowOf(v.caret.offset) == index {
 			y++
 			v.drawCaret(body.Row(y))
 		}
@@ -271,8 +276,8 @@ func (v *View) drawNotes(gutter, margin paint.Area, start, end int) {
 }
 
 func (v *View) drawCaret(area paint.Area) {
-	x := v.layout.column(min(v.Caret.Offset, len(v.doc.Text)))
-	label := paint.In(paint.Bad, v.Caret.Label)
+	x := v.layout.column(v.caret.offset)
+	label := paint.In(paint.Bad, v.caret.label)
 	area.Text(x, 0, "^", paint.Bad|paint.Bold)
 	if x+2+label.Width() <= area.W || x < area.W/2 {
 		area.Line(x+2, 0, label)

@@ -25,7 +25,8 @@ func draw(v *View, width, height int) []string {
 
 func TestDraw_WrapsNumbersAndPoints(t *testing.T) {
 	v := New(Code("{\"a\": \"株式会社 x\",\n\t\"b\": ?}"))
-	v.Caret = Caret{Offset: strings.Index(v.doc.Text, "?"), Label: "here"}
+	v.PointAt(strings.Index(v.doc.Text, "?"), "here")
+	v.Scroll(0)
 	want := []string{` 1  {"a": "株式会社`, `    x",`, ` 2      "b": ?}`, `             ^ here`}
 	if got := draw(v, 21, 4); !slices.Equal(got, want) {
 		t.Errorf("got %q, want %q", got, want)
@@ -76,8 +77,8 @@ func FuzzDraw(f *testing.F) {
 	f.Fuzz(func(t *testing.T, text string, width, height uint8, offset uint16) {
 		at := int(offset) % (len(text) + 1)
 		v := New(Code(text))
-		v.Cursor, v.Caret = at, Caret{at, "here"}
-		v.Reveal(at)
+		v.Cursor = at
+		v.PointAt(at, "here")
 		if rows := draw(v, int(width)+1, int(height)+1); len(rows) != int(height)+1 {
 			t.Errorf("%d rows for a height of %d", len(rows), int(height)+1)
 		}

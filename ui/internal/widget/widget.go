@@ -141,7 +141,7 @@ func (t Table) Row(area paint.Area, cells ...paint.Line) {
 }
 
 // PanelHeight returns the height of the pane at the foot of a screen, with its frame.
-func PanelHeight(screen paint.Area) int { return min(max(6, screen.H/5), 9, screen.H/2) }
+func PanelHeight(screen paint.Area) int { return min(max(6, screen.H/6), 8, screen.H/2) }
 
 // When writes a moment in local time.
 func When(moment time.Time) string { return moment.Local().Format("2006-01-02 15:04") }
