@@ -3,7 +3,9 @@ package store
 import (
 	"bytes"
 	"crypto/sha256"
+	"path/filepath"
 	"slices"
+	"strings"
 
 	"github.com/RoaringBitmap/roaring/v2"
 
@@ -56,6 +58,18 @@ func (t *txn) marks(path string) (marks []input.Mark) {
 		marks = append(marks, mark)
 	}
 	return marks
+}
+
+// wasLoaded reports whether a file was loaded, by itself or with a folder that holds it.
+func (t *txn) wasLoaded(path string) bool {
+	for origin, name := path, ""; ; origin = filepath.Dir(origin) {
+		if t.get(tableMarks, markKey(origin, name)) != nil {
+			return true
+		} else if origin == filepath.Dir(origin) {
+			return false
+		}
+		name = strings.TrimSuffix(filepath.Base(origin)+"/"+name, "/")
+	}
 }
 
 // copyOf returns a batch that was loaded from another path with the same content, or 0.

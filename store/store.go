@@ -88,7 +88,7 @@ func (s *Store) Protects(ctx context.Context, path string) (bool, error) {
 		return true, nil
 	}
 	return read(ctx, s, func(t *txn) (bool, error) {
-		return t.get(tableOrigins, originKey(realPath(path))) != nil, nil
+		return t.wasLoaded(realPath(path)), nil
 	})
 }
 

@@ -226,7 +226,11 @@ func TestSelectionRows(t *testing.T) {
 func TestProtects(t *testing.T) {
 	h := newStore(t, accepted)
 	folder := filepath.Dir(h.Path())
-	for name, want := range map[string]bool{"seam.db": true, "seam.db.lock": true, "in.jsonl": true, "out.jsonl": false} {
+	h.write("in/deep/a.txt", accepted)
+	h.load(filepath.Join(folder, "in"))
+	for name, want := range map[string]bool{
+		"seam.db": true, "seam.db.lock": true, "in.jsonl": true, "in/deep/a.txt": true, "in/out.jsonl": false, "out.jsonl": false,
+	} {
 		equal(t, must(h.Protects(t.Context(), filepath.Join(folder, name))), want)
 	}
 }
