@@ -91,7 +91,8 @@ func (c *column) appendNames(names []string, name, prefix string) []string {
 	}
 	for _, member := range c.members {
 		path := prefix + escapeKey.Replace(member.key)
-		if prefix == "" && strings.HasPrefix(path, ownPrefix) {
+		// A key at the top must not take the name of one of seam's own columns.
+		if prefix == "" && (strings.HasPrefix(path, ownPrefix) || path == name && c.cell >= 0) {
 			path = `\` + path
 		}
 		names = member.appendNames(names, path, path+".")

@@ -146,6 +146,7 @@ var layouts = []struct {
 	{name: "chunks as lines", content: event("a", "[1", "null") + "\n" + event("a", "]", `"stop"`) + "\n", want: "a=[1] finished"},
 	{name: "fragments", content: fragment("[1", false) + fragment("]", true) + fragment("[2]", false), want: "f:1=[1] | f:3=[2] cut-off"},
 	{name: "lost fragment", content: fragment("[1", false) + "{\"mod\n" + fragment("]", true), want: "f:1=[1] cut-off"},
+	{name: "stream after a like row", content: `{"model":"m","response":"[0]"}` + "\n" + fragment("[", false) + fragment("1]", true), want: "f:1=[0] | f:2=[1]"},
 	{name: "stream after a row", content: lineA + "\n" + fragment("[", false) + fragment("[1]", false) + fragment("]", true), want: "a=[1] | f:2=[[1]]"},
 }
 

@@ -53,8 +53,11 @@ func (s *splitter) addJSON(p *piece) error {
 }
 
 func (s *savedStream) looksLikeRow(text []byte) bool {
-	// Ollama's fragments can start as a row does, and the last one would pass for a whole reply.
-	return s.rowStart != nil && bytes.HasPrefix(text, s.rowStart) && !bytes.Contains(text, []byte(`done"`))
+	if s.rowStart == nil || !bytes.HasPrefix(text, s.rowStart) {
+		return false
+	}
+	// Ollama's fragments, which have no id, can start as a row does, and the last would pass for a whole reply.
+	return bytes.HasSuffix(s.rowStart, []byte(`id"`)) || !bytes.Contains(text, []byte(`done"`))
 }
 
 func isJSON(text []byte) bool {

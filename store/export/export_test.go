@@ -1,0 +1,146 @@
+package export_test
+
+import (
+	"bytes"
+	"context"
+	"encoding/csv"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"os"
+	"path/filepath"
+	"strings"
+	"testing"
+
+	"github.com/seam/seam/engine/schema"
+	"github.com/seam/seam/store"
+	"github.com/seam/seam/store/export"
+)
+
+func must[T any](value T, err error) T {
+	if err != nil {
+		panic(err)
+	}
+	return value
+}
+
+// loaded returns a store that holds the lines, judged under a schema unless that is "".
+func loaded(t *testing.T, schemaText string, lines ...string) *store.Store {
+	t.Helper()
+	s := must(store.OpenOrCreate(t.Context(), filepath.Join(t.TempDir(), "seam.db"), "ada"))
+	options := store.LoadOptions{Path: "-"}
+	options.Input.Stdin = strings.NewReader(strings.Join(lines, "\n"))
+	if schemaText != "" {
+		options.Profile.Schema = new(must(schema.Compile([]byte(schemaText))).Source())
+	}
+	must(s.Load(t.Context(), options))
+	return s
+}
+
+func rows(values ...string) []string {
+	for i, value := range values {
+		values[i] = `{"response":` + string(must(json.Marshal(value))) + "}"
+	}
+	return values
+}
+
+func exported(t *testing.T, s *store.Store, options export.Options) (string, export.Summary) {
+	t.Helper()
+	var out bytes.Buffer
+	summary := must(export.ToWriter(t.Context(), s, &out, "a test", options))
+	return out.String(), summary
+}
+
+var onlyNew = export.Options{Bare: true, ExportOptions: store.ExportOptions{New: true}}
+
+func TestCSV(t *testing.T) {
+	const nested = `{"properties":{"z":{},"v":{"type":["object","null"],"properties":{"b":{},"a":{}}},"absent":{}}}`
+	for _, c := range []struct {
+		name, schema string
+		values       []string
+		want         string
+	}{
+		{"schema order, then the data's", nested, []string{`{"extra":true,"v":{"a":1.50,"b":[1,"x"]},"z":"é"}`, `{"v":null}`},
+			"z,v.b,v.a,absent,extra\né,\"[1,\"\"x\"\"]\",1.50,,true\n,,,,\n"},
+		{"recursive schema", `{"properties":{"n":{},"next":{"$ref":"#"}}}`, []string{`{"n":1,"next":{"n":2}}`}, "n,next.n\n1,2\n"},
+		{"object or not", "", []string{`{"a":{"b":1}}`, `{"a":2}`, `[3]`}, "value,a,a.b\n,,1\n,2,\n[3],,\n"},
+		{"names that would collide", "", []string{`{"a.b":1,"a":{"b":2},"seam_id":3}`}, `a\.b,a.b,\seam_id` + "\n1,2,3\n"},
+		{"a key named value", "", []string{`{"value":1}`, `[2]`}, `value,\value` + "\n,1\n[2],\n"},
+		{"formulas", "", []string{`{"=a":"=1+1","b":" @x","c":-1,"d":"-1","e":"a=b"}`}, "'=a,b,c,d,e\n'=1+1,' @x,-1,'-1,a=b\n"},
+		{"one empty cell", "", []string{`{"a":""}`}, "a\n\"\"\n"},
+	} {
+		got, _ := exported(t, loaded(t, c.schema, rows(c.values...)...), export.Options{Format: export.CSV, Bare: true})
+		if got != c.want {
+			t.Errorf("%s: got %q, want %q", c.name, got, c.want)
+		}
+	}
+}
+
+func TestCSV_KeepsAMapWithEndlessKeysInOneCell(t *testing.T) {
+	var values []string
+	for i := range 1500 {
+		values = append(values, fmt.Sprintf(`{"counts":{"k%d":1},"n%d":2}`, i, i/999))
+	}
+	text, _ := exported(t, loaded(t, "", rows(values...)...), export.Options{Format: export.CSV, Bare: true})
+	table := must(csv.NewReader(strings.NewReader(text)).ReadAll())
+	if got := fmt.Sprint(table[0], table[1], table[1500]); got != `[counts n0 n1] [{"k0":1} 2 ] [{"k1499":1}  2]` {
+		t.Errorf("got %.200s", got)
+	}
+}
+
+func TestJSON_IsOneListEvenWhenEmpty(t *testing.T) {
+	for want, values := range map[string][]string{"[]\n": {"no"}, "[\n[1],\n[2]\n]\n": {"[1]", "no", "[2,]"}} {
+		if got, _ := exported(t, loaded(t, "", rows(values...)...), export.Options{Format: export.JSON, Bare: true}); got != want {
+			t.Errorf("got %q, want %q", got, want)
+		}
+	}
+}
+
+type fullDisk struct{}
+
+func (fullDisk) Write([]byte) (int, error) { return 0, errors.New("no space left") }
+
+func TestNew_MarksNothingWhenTheOutputFails(t *testing.T) {
+	s := loaded(t, "", rows("[1]")...)
+	if _, err := export.ToWriter(t.Context(), s, fullDisk{}, "a test", onlyNew); err == nil {
+		t.Fatal("the failure was not reported")
+	}
+	for _, want := range []string{"[1]\n", ""} {
+		if got, _ := exported(t, s, onlyNew); got != want {
+			t.Errorf("got %q, want %q", got, want)
+		}
+	}
+}
+
+func TestNew_DoesNotMarkWhatChatLeavesOut(t *testing.T) {
+	s := loaded(t, "", `{"response":"[1]","source":"one"}`, `{"response":"[2]"}`)
+	chat := onlyNew
+	chat.Format = export.Chat
+	got, summary := exported(t, s, chat)
+	if want := `{"messages":[{"role":"user","content":"one"},{"role":"assistant","content":"[1]"}]}` + "\n"; got != want || summary.Sourceless != 1 {
+		t.Errorf("got %q and %+v", got, summary)
+	}
+	if got, _ := exported(t, s, onlyNew); got != "[2]\n" {
+		t.Errorf("then got %q", got)
+	}
+}
+
+func TestToFile_KeepsTheOldFileWhenInterrupted(t *testing.T) {
+	s := loaded(t, "", rows(strings.Fields(strings.Repeat(`["`+strings.Repeat("x", 1000)+`"] `, 5000))...)...)
+	folder := t.TempDir()
+	path := filepath.Join(folder, "out.jsonl")
+	must(0, os.WriteFile(path, []byte("old"), 0o600))
+	ctx, cancel := context.WithCancel(t.Context())
+	defer cancel()
+	options := onlyNew
+	options.Progress = func(store.Progress) { cancel() }
+	if _, err := export.ToFile(ctx, s, path, options); !errors.Is(err, context.Canceled) {
+		t.Fatalf("got %v", err)
+	}
+	if got, files := must(os.ReadFile(path)), must(os.ReadDir(folder)); string(got) != "old" || len(files) != 1 {
+		t.Errorf("the file holds %.20q, among %d files", got, len(files))
+	}
+	if summary := must(export.ToFile(t.Context(), s, path, onlyNew)); summary.Records != 5000 {
+		t.Errorf("then got %+v", summary)
+	}
+}
