@@ -62,7 +62,7 @@ func TestCSV(t *testing.T) {
 	}{
 		{"schema order, then the data's", nested, []string{`{"extra":true,"v":{"a":1.50,"b":[1,"x"]},"z":"é"}`, `{"v":null}`},
 			"z,v.b,v.a,absent,extra\né,\"[1,\"\"x\"\"]\",1.50,,true\n,,,,\n"},
-		{"recursive schema", `{"properties":{"n":{},"next":{"$ref":"#"}}}`, []string{`{"n":1,"next":{"n":2}}`}, "n,next.n\n1,2\n"},
+		{"recursive schema", `{"properties":{"n":{},"next":{"$ref":"#"}}}`, []string{`{"n":1,"next":{"n":2}}`}, "n,next.n,next.next\n1,2,\n"},
 		{"object or not", "", []string{`{"a":{"b":1}}`, `{"a":2}`, `[3]`}, "value,a,a.b\n,,1\n,2,\n[3],,\n"},
 		{"names that would collide", "", []string{`{"a.b":1,"a":{"b":2},"seam_id":3}`}, `a\.b,a.b,\seam_id` + "\n1,2,3\n"},
 		{"a key named value", "", []string{`{"value":1}`, `[2]`}, `value,\value` + "\n,1\n[2],\n"},
