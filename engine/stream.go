@@ -99,6 +99,7 @@ func (s *Stream) start(reader streamReader) *Stream {
 		}
 		reader.read()
 	})
+	s.resume() // up to its first wait, so that the first chunk is read as any other is
 	return s
 }
 

@@ -45,14 +45,14 @@ func must[T any](value T, err error) T {
 	return value
 }
 
-func save(t testing.TB, name, content string) string {
+func save(t *testing.T, name, content string) string {
 	t.Helper()
 	path := filepath.Join(t.TempDir(), name)
 	write(t, path, content)
 	return path
 }
 
-func write(t testing.TB, path, content string) {
+func write(t *testing.T, path, content string) {
 	t.Helper()
 	if err := os.MkdirAll(filepath.Dir(path), 0o700); err != nil {
 		t.Fatal(err)

@@ -66,53 +66,59 @@ func (w *window) opensList() bool {
 // moveToValueEnd moves the cursor past the value at it, and by at least one byte. A broken
 // value ends with its first line, or before the next line that can only be a new object.
 func (w *window) moveToValueEnd() {
-	var open []byte
-	var last byte // the last that is not a space
-	// indent is -1 once the line has more than spaces.
-	firstLine, indent := true, -1
-	for c, ok := w.peek(); ok; c, ok = w.peek() {
-		switch c {
-		case ' ', '\t', '\r':
-			if w.at++; indent >= 0 {
-				indent++
-			}
-			continue
-		case '\n':
-			if firstLine && strings.IndexByte("{[,:", last) < 0 {
-				return
-			}
-			w.at, firstLine, indent = w.at+1, false, 0
-			continue
-		case '"':
-			if closed := w.moveToStringEnd(); !closed && firstLine || len(open) == 0 {
-				return
-			}
-			last, indent = c, -1
-			continue
-		case '{', '[':
-			if c == '{' && indent >= 0 && !mayHoldObject(open, last, indent) {
-				return
-			}
-			open = append(open, c)
-		case '}', ']', ',':
-			if len(open) == 0 && last != 0 {
-				return
-			}
-			if c != ',' && len(open) > 0 {
-				if open = open[:len(open)-1]; len(open) == 0 {
-					w.at++
-					return
-				}
-			}
+	scan := valueScan{firstLine: true, indent: -1}
+	for c, ok := w.peek(); ok && !scan.endsBefore(c); c, ok = w.peek() {
+		if c != '"' {
+			w.at++
+		} else if closed := w.moveToStringEnd(); !closed && scan.firstLine {
+			return
 		}
-		w.at, last, indent = w.at+1, c, -1
+		if scan.pass(c); len(scan.open) == 0 && (c == '"' || c == '}' || c == ']') {
+			return
+		}
 	}
 }
 
-// mayHoldObject reports whether an object that starts a line can be part of the value so far.
-func mayHoldObject(open []byte, last byte, indent int) bool {
-	inList := len(open) > 0 && open[len(open)-1] == '['
-	return inList && (last == '[' || last == ',') || last == ':' && indent > 0
+// valueScan is what must be known of a value so far to find its end.
+type valueScan struct {
+	open []byte
+	// last is the last byte that is not a space, or 0.
+	last      byte
+	firstLine bool
+	// indent is -1 once the line has more than spaces.
+	indent int
+}
+
+func (v *valueScan) endsBefore(c byte) bool {
+	switch c {
+	case '\n':
+		return len(v.open) == 0 || v.firstLine && strings.IndexByte("{[,:", v.last) < 0
+	case '{':
+		isItem := len(v.open) > 0 && v.open[len(v.open)-1] == '[' && (v.last == '[' || v.last == ',')
+		isMember := v.last == ':' && v.indent > 0
+		return v.indent >= 0 && !isItem && !isMember
+	case '}', ']', ',':
+		return len(v.open) == 0 && v.last != 0
+	}
+	return false
+}
+
+func (v *valueScan) pass(c byte) {
+	switch c {
+	case '\n':
+		v.firstLine, v.indent = false, 0
+		return
+	case ' ', '\t', '\r':
+		if v.indent >= 0 {
+			v.indent++
+		}
+		return
+	case '{', '[':
+		v.open = append(v.open, c)
+	case '}', ']':
+		v.open = v.open[:max(0, len(v.open)-1)]
+	}
+	v.last, v.indent = c, -1
 }
 
 // moveToStringEnd moves the cursor from an opening quote to just after the closing one.

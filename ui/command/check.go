@@ -141,7 +141,8 @@ func (c *checked) add(item *input.Item, result *engine.Result) {
 	if item.Columns != nil {
 		line = append(append(line, `,"columns":`...), item.Columns...)
 	}
-	*c.lines = append(line, '}', '\n')
+	line = append(line, '}', '\n')
+	*c.lines = line
 	c.rejects = c.rejects || result.Verdict == engine.Reject
 }
 
