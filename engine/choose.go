@@ -1,6 +1,7 @@
 package engine
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 
@@ -184,8 +185,16 @@ func (c *choice) mayGoOn(text string) bool {
 	return c.reading.End == len(text) && root.Kind != tree.Bool && root.Kind != tree.Null && !strings.HasSuffix(text, `"`)
 }
 
-func (c *choice) noteCutOff(message string) {
-	if !c.reading.CutOff {
-		c.objections = slices.Insert(c.objections, 0, edit.Problem{Kind: rule.FaultCutOff, Guess: rule.CutOff, Offset: c.reading.End, Message: message})
+// noteCutOff records that the provider says the response is cut off. detail may be empty.
+func (c *choice) noteCutOff(detail string) {
+	i := slices.IndexFunc(c.problems, func(p edit.Problem) bool { return p.Kind == rule.FaultCutOff })
+	switch {
+	case i < 0:
+		c.objections = slices.Insert(c.objections, 0, edit.Problem{
+			Kind: rule.FaultCutOff, Guess: rule.CutOff, Offset: c.reading.End,
+			Message: cmp.Or(detail, "the provider stopped the response before the model had finished"),
+		})
+	case detail != "":
+		c.problems[i].Message += ": " + detail
 	}
 }

@@ -68,7 +68,7 @@ func (j *judge) judge(response Response) Result {
 		return j.rejectNoAnswer()
 	}
 	if j.stop == StopCutOff || j.stop == StopLimit && chosen.mayGoOn(j.text) {
-		chosen.noteCutOff(cmp.Or(response.Detail, "the provider stopped the response before the model had finished"))
+		chosen.noteCutOff(response.Detail)
 	}
 	if !chosen.fits() || len(chosen.objections) > 0 {
 		return j.reject(chosen)

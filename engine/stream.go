@@ -136,7 +136,7 @@ func (s *Stream) WriteString(chunk string) (int, error) {
 }
 
 // Partial returns the value so far, with the fields that are complete, or nil if there is none.
-// In an item stream it is the item that is arriving.
+// In an item stream it is the latest item.
 func (s *Stream) Partial() json.RawMessage {
 	if !s.closed {
 		s.resume()
@@ -160,9 +160,9 @@ func (s *Stream) Close(stop Stop, detail string) {
 	s.reader.finish()
 }
 
-// openValue returns the value that the parser is inside, or nil.
-func (s *Stream) openValue() json.RawMessage {
-	if value, ok := s.scanner.Open(); ok {
+// latest returns the value that the parser is inside or has just left, or nil.
+func (s *Stream) latest() json.RawMessage {
+	if value, ok := s.scanner.Latest(); ok {
 		return value.JSON()
 	}
 	return nil

@@ -120,7 +120,7 @@ func (f *fieldReader) partial() json.RawMessage {
 	case f.final != nil:
 		return f.final
 	case f.reading:
-		return f.openValue()
+		return f.latest()
 	case f.value != nil:
 		return f.value.JSON()
 	}

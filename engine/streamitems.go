@@ -98,7 +98,7 @@ func (r *itemReader) readItem() {
 	case !isWhole && r.stop >= StopCutOff:
 		response.Stop, response.Detail = r.stop, r.detail
 	case !isWhole:
-		response.Stop, response.Detail = StopCutOff, "the response ends inside this item"
+		response.Stop = StopCutOff
 	}
 	if r.endedInItem = !isWhole; isStray && isWhole {
 		r.reject(rule.FaultSyntax, "members stand outside any item, so the last one may have closed too early: "+edit.Excerpt(response.Text))
@@ -142,4 +142,4 @@ func (r *itemReader) finish() {
 	}
 }
 
-func (r *itemReader) partial() json.RawMessage { return r.openValue() }
+func (r *itemReader) partial() json.RawMessage { return r.latest() }

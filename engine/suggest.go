@@ -60,6 +60,9 @@ func (j *judge) guesses(c *choice, problems []edit.Problem) []guess {
 	if c.reading.End-c.reading.Start > largeValue {
 		g.most, g.tries = 2, 8
 	}
+	if len(c.objections)+len(c.problems) == 0 && !j.off[rule.MisplacedKey] {
+		g.addMoved(c.attempt, problems)
+	}
 	var rules []*rule.Rule
 	var open []edit.Problem // those that a choice must cure
 	for _, p := range problems {
@@ -67,7 +70,7 @@ func (j *judge) guesses(c *choice, problems []edit.Problem) []guess {
 		case len(p.Choices) > 0:
 			open = append(open, p)
 		case p.Guess == nil || j.off[p.Guess]:
-			return nil
+			return g.found
 		default:
 			rules = append(rules, p.Guess)
 		}
@@ -115,6 +118,26 @@ func pick(problems []edit.Problem, which func(problem int) int) []change {
 		changes[i] = change{p.Path, p.Choices[k]}
 	}
 	return changes
+}
+
+// addMoved tries the value with each missing key taken from where it was misplaced.
+func (g *guesser) addMoved(a *attempt, problems []edit.Problem) {
+	var changes []change
+	var moves []string
+	for _, p := range problems {
+		if p.MisplacedAt != "" {
+			changes = append(changes,
+				change{p.Path, edit.Choice{Rule: rule.MisplacedKey, Value: a.value.At(p.MisplacedAt)}},
+				change{p.MisplacedAt, edit.Choice{Rule: rule.MisplacedKey}})
+			moves = append(moves, p.MisplacedAt+" moved to "+p.Path)
+		}
+	}
+	if len(changes) == 0 {
+		return
+	}
+	if g.add(a, nil, changes); len(g.found) > 0 {
+		g.found[0].label = strings.Join(moves[:min(len(moves), mostNamed)], ", ")
+	}
 }
 
 // addShorter tries a cut-off value without its last, unfinished part, from the inside out.
@@ -190,8 +213,11 @@ func (c *change) apply(root *tree.Node) error {
 	return root.Set(c.path, c.Value.Clone())
 }
 
+// mostNamed is the most changes that a label lists.
+const mostNamed = 2
+
 func (g *guess) describe() string {
-	const mostNamed, longestValue = 2, 30
+	const longestValue = 30
 	var parts []string
 	if len(g.changes) < len(g.rules) {
 		parts = append(parts, labels[g.rules[0]])

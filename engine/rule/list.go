@@ -219,6 +219,9 @@ var (
 	UnknownKey = suggests(Coercion, "unknown-key",
 		"The schema forbids a key. The value is suggested without it.",
 		example{`{"total": 12, "pages": 2}`, `{"properties":{"total":{}},"additionalProperties":false}`, `{"total":12}`})
+	MisplacedKey = suggests(Coercion, "misplaced-key",
+		"A required key stands one level too deep or too high, as after a misplaced brace. It is suggested in its place.",
+		example{`{"buyer": {"name": "Acme", "total": 12}}`, `{"properties":{"buyer":{}},"required":["total"]}`, `{"buyer":{"name":"Acme"},"total":12}`})
 	NoValue = suggests(Coercion, "no-value",
 		`A word such as "N/A" stands where the schema allows null, an empty list or no key.`,
 		example{`{"tax": "N/A"}`, field("tax", `{"type":["number","null"]}`), `{"tax":null}`})

@@ -22,7 +22,7 @@ const MaxChoices = 9
 func (c *Coercer) Explain(root *tree.Node, rootShape *schema.Shape, v schema.Violation) edit.Problem {
 	g := guesser{Coercer: c, shape: v.Shape, problem: edit.Problem{Kind: v.Kind, Path: v.Path, Message: v.Message}}
 	if v.Path != "" {
-		parentPath := v.Path[:strings.LastIndexByte(v.Path, '/')]
+		parentPath := parentOf(v.Path)
 		g.parent = root.At(parentPath)
 		g.parentShape = rootShape.At(root, parentPath).Choose(g.parent)
 	}
@@ -30,6 +30,9 @@ func (c *Coercer) Explain(root *tree.Node, rootShape *schema.Shape, v schema.Vio
 	case n == nil && g.parent != nil:
 		g.problem.Offset = g.parent.Start
 		g.missingKey(v.Path)
+		if g.problem.MisplacedAt = misplaced(root, rootShape, v.Path); g.problem.MisplacedAt != "" {
+			g.problem.Message += ", but stands at " + g.problem.MisplacedAt
+		}
 	case n == nil:
 	case v.Kind == rule.FaultUnknownKey:
 		g.problem.Offset = n.KeyStart
@@ -188,6 +191,36 @@ func (g *guesser) missingKey(path string) {
 	for _, i := range spelling.Nearest(steps[len(steps)-1], keys) {
 		g.offer(rule.NearMiss, *values[i], "")
 	}
+}
+
+func parentOf(path string) string { return path[:max(strings.LastIndexByte(path, '/'), 0)] }
+
+// misplaced returns the one place, a level below or above path, at which its key stands
+// although the schema does not name it there.
+func misplaced(root *tree.Node, rootShape *schema.Shape, path string) string {
+	const widestSearched = 100
+	steps, _ := tree.Split(path)
+	key, homePath := steps[len(steps)-1], parentOf(path)
+	home := root.At(homePath)
+	var found []string
+	look := func(n *tree.Node, at string) {
+		if n.Member(key) == nil {
+			return
+		}
+		if _, named := rootShape.At(root, at).Property(key); !named {
+			found = append(found, tree.Join(at, key))
+		}
+	}
+	for i := range home.Children[:min(len(home.Children), widestSearched)] {
+		look(&home.Children[i], tree.Join(homePath, home.Step(i)))
+	}
+	if homePath != "" {
+		look(root.At(parentOf(homePath)), parentOf(homePath))
+	}
+	if len(found) != 1 {
+		return ""
+	}
+	return found[0]
 }
 
 // otherType offers what splitting, picking, joining or writing out would give.

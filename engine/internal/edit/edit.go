@@ -31,6 +31,8 @@ type Problem struct {
 	Guess *rule.Rule
 	// Choices are values for Path, the likeliest first.
 	Choices []Choice
+	// MisplacedAt is the path at which a key that is missing at Path stands instead.
+	MisplacedAt string
 }
 
 // Choice is a change that takes a guess.

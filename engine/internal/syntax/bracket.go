@@ -179,12 +179,16 @@ func (p *Parser) UnopenedCloser(i int) int {
 
 // extraClosers deletes the closing brackets that directly follow the outermost container.
 func (p *Parser) extraClosers() {
-	for !p.options.Hasty && !p.stopped {
-		next := p.SkipSpace(p.pos)
-		if c := p.At(next); c != '}' && c != ']' || p.Starts(next, "]]>") {
-			return
-		}
-		p.pos = next
-		p.mendBracket(rule.ExtraBracket, 1, "")
+	if p.options.Hasty {
+		return
+	}
+	start, end, count := p.SkipSpace(p.pos), 0, 0
+	for next := start; (p.At(next) == '}' || p.At(next) == ']') && !p.Starts(next, "]]>"); next = p.SkipSpace(end) {
+		end, count = next+1, count+1
+	}
+	if count > 0 {
+		p.pos = start
+		p.mendBracket(rule.ExtraBracket, end-start, "")
+		p.reading.bracketEdits += count - 1
 	}
 }

@@ -43,8 +43,8 @@ func (p *Parser) content(end int, q *quote) string {
 		case '\\':
 			i = d.backslash(i)
 		case '"':
-			d.rewrite(d.innerQuoteRule(), i, 1, `\"`, `"`)
-			i++
+			run := len(raw) - i - len(strings.TrimLeft(raw[i:], `"`))
+			i = d.rewrite(d.innerQuoteRule(), i, run, strings.Repeat(`\"`, run), raw[i:i+run])
 		default:
 			i = d.controls(i)
 		}

@@ -209,7 +209,15 @@ func (p *Parser) edit(r *rule.Rule, start, end int, text string) {
 	for i > 0 && edits[i-1].End > start {
 		i--
 	}
-	p.reading.Edits = slices.Insert(edits, i, e)
+	p.reading.Edits = slices.Insert(roomy(edits), i, e)
+}
+
+// roomy doubles a full slice. append would add only a quarter, and so copy a large one often.
+func roomy[T any](s []T) []T {
+	if len(s) < cap(s) {
+		return s
+	}
+	return slices.Grow(s, max(len(s), 4))
 }
 
 // mark is a place that the parser can go back to.

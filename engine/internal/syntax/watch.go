@@ -29,18 +29,21 @@ func (p *Parser) place() (pointer []byte, shape *schema.Shape, key string) {
 // add makes n the next child of the innermost container.
 func (p *Parser) add(n *tree.Node) {
 	if p.options.OnValue == nil || p.stopped || len(p.reading.Problems) > 0 {
-		p.open = append(p.open, *n)
+		p.open = append(roomy(p.open), *n)
 		return
 	}
 	pointer, shape, key := p.place()
 	n.Key = key
-	p.open = append(p.open, *n)
+	p.open = append(roomy(p.open), *n)
 	p.options.OnValue(pointer, shape, &p.open[len(p.open)-1])
 }
 
-// Open returns the value that is being read, with the children that are complete. It reports
-// false between values.
-func (p *Parser) Open() (tree.Node, bool) {
+// Latest returns the container that is being read, with the children that are complete, or
+// else the one that was read last. It reports false if there is neither.
+func (p *Parser) Latest() (tree.Node, bool) {
+	if len(p.frames) == 0 {
+		return p.reading.Root, p.reading.Root.IsContainer()
+	}
 	var inner tree.Node
 	end := len(p.open)
 	for depth := len(p.frames) - 1; depth >= 0; depth-- {
@@ -54,5 +57,5 @@ func (p *Parser) Open() (tree.Node, bool) {
 		}
 		inner, end = n, f.first
 	}
-	return inner, len(p.frames) > 0
+	return inner, true
 }
