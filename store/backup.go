@@ -38,6 +38,9 @@ func writeCopy(tx *bolt.Tx, destination string) error {
 			_ = os.Remove(partial.Name()) // the error that matters is the one above
 		}
 	}
+	if err != nil && isFull(err) {
+		return fmt.Errorf("there is no room to write %s: free some disk space, or name a file on another disk", destination)
+	}
 	if pathError, ok := errors.AsType[*os.PathError](err); ok {
 		// Without its cause, it is not taken for a failure of the store's own file.
 		return fmt.Errorf("cannot write %s: %s", destination, pathError.Err.Error())
