@@ -64,6 +64,7 @@ func (c *console) stop() {
 }
 
 func (c *console) askQuit() {
+	c.records.StopSearch()
 	task := c.shell.Beside()
 	if task == nil {
 		c.quit()

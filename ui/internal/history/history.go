@@ -98,7 +98,9 @@ func (s *Screen) Draw(area paint.Area) {
 
 func describe(event store.Event, width int) paint.Line {
 	const otherColumns = 50
-	event.Detail = paint.Middle(event.Detail, width-otherColumns) // the end of a path is its file
+	if event.Action == store.ActionLoad || event.Action == store.ActionExport { // a path ends in what matters
+		event.Detail = paint.Middle(event.Detail, width-otherColumns)
+	}
 	action := string(event.Action)
 	if event.Undone {
 		return paint.In(paint.Muted|paint.Strike, action).Add(paint.Muted, " (undone)  "+event.Detail)

@@ -104,7 +104,7 @@ func (s *Screen) goTo(row int) {
 
 // Read keeps the rows where they are, and adds those that have arrived.
 func (s *Screen) Read() shell.Job {
-	r, marks, filter, scanned := s.reader(), s.marks, s.filter, s.scanned
+	r, marks, filter := s.reader(), s.marks, s.filter
 	r.window = window{}
 	toOpen := s.toOpen
 	s.toOpen = false
@@ -115,13 +115,11 @@ func (s *Screen) Read() shell.Job {
 		}
 		// What the user is about to see is what a later decision must be checked against.
 		r.selection, marks = within(all, r.selection), within(all, marks)
-		if !scanned {
-			matches, err := s.shell.Store.Select(work, filter)
-			if err != nil {
-				return nil, err
-			}
-			r.selection = r.selection.Refresh(matches)
+		matches, complete, err := firstMatches(work, s.shell.Store, filter)
+		if err != nil {
+			return nil, err
 		}
+		r.selection = r.selection.Refresh(matches)
 		if toOpen {
 			if r.row, _, err = r.openRow(work, 1); err != nil {
 				return nil, err
@@ -131,8 +129,11 @@ func (s *Screen) Read() shell.Job {
 			return nil, err
 		}
 		return func() {
-			if scanned { // the search may have found more meanwhile
+			if s.search != nil || !complete { // a search may have found more meanwhile
 				r.selection = r.selection.Refresh(s.selection)
+			}
+			if !complete && s.search == nil && all.Len() > s.searched {
+				s.startSearch()
 			}
 			s.marks, s.loaded = marks, true
 			s.counts.expire()
@@ -178,80 +179,6 @@ func (s *Screen) goToOpen(direction int) {
 			}
 		}, err
 	})
-}
-
-// Show lists the records that match a filter, from the one numbered first. Matches of free
-// text appear as they are found. If the store refuses the filter, the list stays as it was.
-func (s *Screen) Show(filter store.Filter, first int, refuse func(error)) {
-	s.stopSearch()
-	begin := func(matches store.Selection, scanned bool) {
-		s.filter, s.selection, s.scanned, s.marks = filter, matches, scanned, store.Selection{}
-		s.window, s.sheet, s.focus, s.loaded = window{}, nil, paneList, true
-		clear(s.preferred)
-		row, _ := matches.Find(first)
-		s.goTo(row)
-	}
-	s.shell.Do("Filtering", func(work *shell.Task) (func(), error) {
-		// The first report tells that the index cannot answer, and gives the first matches.
-		ctx, cancel := context.WithCancel(work)
-		defer cancel()
-		var early *store.Selection
-		matches, err := s.shell.Store.Search(ctx, filter, func(found store.Selection, _ store.Progress) {
-			early = &found
-			cancel()
-		})
-		switch {
-		case err == nil:
-			return func() { begin(matches, early != nil) }, nil
-		case early == nil:
-			return func() { refuse(err) }, nil
-		}
-		return func() {
-			begin(*early, true)
-			s.startSearch()
-		}, nil
-	})
-}
-
-func (s *Screen) startSearch() {
-	filter := s.filter
-	s.search = s.shell.Start("Searching", func(work *shell.Task) (func(), error) {
-		matches, err := s.shell.Store.Search(work, filter, func(found store.Selection, progress store.Progress) {
-			work.Report(progress)
-			work.Meanwhile(func() { s.found(found) })
-		})
-		if err == nil {
-			work.Meanwhile(func() {
-				s.search = nil
-				s.shell.WhenIdle(func() { s.foundAll(filter, matches) })
-			})
-		}
-		return nil, err
-	})
-}
-
-// found takes the matches so far, unless a read is under way that would put back the old ones.
-func (s *Screen) found(matches store.Selection) {
-	if s.shell.Blocking() != nil || matches.Len() <= s.selection.Len() {
-		return
-	}
-	inView := s.selection.Len() < s.cursor.Row+s.shell.Height
-	if s.selection = matches; inView {
-		s.goTo(s.cursor.Row)
-	}
-}
-
-func (s *Screen) foundAll(filter store.Filter, matches store.Selection) {
-	if filter.String() == s.filter.String() {
-		s.found(matches)
-	}
-}
-
-func (s *Screen) stopSearch() {
-	if s.search != nil {
-		s.search.Cancel()
-		s.search = nil
-	}
 }
 
 // Visit has the next read put the cursor on a record, if it is in the list.

@@ -37,9 +37,9 @@ type Screen struct {
 	cursor    widget.Cursor
 	window    window
 	loaded    bool
-	// scanned means that the filter reads every record, so it is not run again as records arrive.
-	scanned bool
-	search  *shell.Task
+	search    *shell.Task
+	// searched is how many records the store had when the last search began.
+	searched int
 
 	sheet      *sheet
 	unreadable error
@@ -85,7 +85,7 @@ func (s *Screen) askFilter() {
 func (s *Screen) back() {
 	switch back := s.Return; {
 	case s.search != nil:
-		s.stopSearch()
+		s.StopSearch()
 		s.shell.Warn("The search was stopped; these are the matches so far.")
 	case s.focus != paneList:
 		s.focus = paneList
