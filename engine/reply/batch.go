@@ -161,7 +161,7 @@ func (r *Reply) Join(request Request) {
 		return
 	}
 	r.Prompt = request.Prompt
-	if r.isProse && r.Response.Text != "" {
+	if r.continuesPrefill && r.Response.Text != "" {
 		r.Response.Text = request.Prefill + r.Response.Text
 	}
 }

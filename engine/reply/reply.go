@@ -10,6 +10,7 @@ import (
 	"strings"
 	"unicode/utf8"
 
+	"github.com/go-json-experiment/json/jsontext"
 	"github.com/tidwall/gjson"
 
 	"github.com/seam/seam/engine"
@@ -27,8 +28,21 @@ type Reply struct {
 	Response engine.Response
 	// Usage covers the whole body, so every Reply from one body has the same.
 	Usage Usage
+	// Parsed marks a response that something has already parsed, such as a tool call. That may
+	// have closed it after the model stopped, so under a token limit it is cut off.
+	Parsed bool
 
-	isProse bool
+	continuesPrefill bool
+}
+
+// StoppedBy gives a reply that has no stop reason of its own the one that was recorded beside it.
+func (r *Reply) StoppedBy(reason string) {
+	if r.FinishReason != "" {
+		return
+	}
+	if r.FinishReason = reason; r.Response.Stop == engine.StopUnknown {
+		r.Response = ending(r.Response.Text, reason, r.Parsed)
+	}
 }
 
 // Usage counts tokens.
@@ -80,8 +94,10 @@ func readBody(members object, kind shape) ([]Reply, bool) {
 type object map[string]gjson.Result
 
 func parse(body string) (object, bool) {
+	// gjson assumes valid JSON, and its own check has no limit on depth.
 	value := gjson.Parse(body)
-	if !value.IsObject() || !gjson.Valid(body) || !utf8.ValidString(body) {
+	if !value.IsObject() || !utf8.ValidString(body) ||
+		!jsontext.Value(body).IsValid(jsontext.AllowDuplicateNames(true), jsontext.AllowInvalidUTF8(true)) {
 		return nil, false
 	}
 	return value.Map(), true

@@ -33,7 +33,7 @@ func describe(replies []reply.Reply) string {
 
 var bodies = []struct{ name, body, want string }{
 	{"tool call wins over prose", `{"choices":[{"message":{"role":"assistant","content":"{}","tool_calls":[{"function":{"arguments":"[1]"}},{"function":{"arguments":"[2]"}}]},"finish_reason":"tool_calls"}]}`, "finished [1] | finished [2]"},
-	{"tool call at a limit", `{"type":"message","role":"assistant","content":[{"type":"tool_use","input":{"a": 1.50}}],"stop_reason":"max_tokens"}`, `cut-off {"a": 1.50} (the tool call stopped at max_tokens)`},
+	{"tool call at a limit", `{"type":"message","role":"assistant","content":[{"type":"tool_use","input":{"a": 1.50}}],"stop_reason":"max_tokens"}`, `cut-off {"a": 1.50} (the stop reason is max_tokens, so its end may be missing)`},
 	{"old function call", `{"object":"chat.completion","choices":[{"message":{"function_call":{"arguments":"[1]"}},"finish_reason":"function_call"}]}`, "finished [1]"},
 	{"custom tool", `{"object":"chat.completion","choices":[{"message":{"tool_calls":[{"custom":{"input":"[1]"}}]},"finish_reason":null}]}`, "unknown [1]"},
 	{"content parts", `{"object":"chat.completion","choices":[{"message":{"content":[{"type":"thinking","text":"x"},{"type":"text","text":"[1]"}]},"finish_reason":"stop"}]}`, "finished [1]"},

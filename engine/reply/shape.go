@@ -24,6 +24,8 @@ const (
 	outputs
 	llama
 	ollama
+	// chatMessage is the assistant's message alone, as applications log it.
+	chatMessage
 )
 
 // shapeOf recognises a body. Each test asks for more than one sign, because a model's own
@@ -55,6 +57,8 @@ func shapeOf(body object) shape {
 		return llama
 	case isOllama(body):
 		return ollama
+	case body["role"].Str == "assistant" && (body["content"].Type == gjson.String || body["tool_calls"].IsArray()):
+		return chatMessage
 	case isError(body):
 		return errorBody
 	}
@@ -125,6 +129,10 @@ func (s *Stream) read(body object, kind shape) {
 		s.choice(0).reason, s.ended = body["stop_reason"].Str, true
 	case ollama:
 		s.readOllama(body)
+	case chatMessage:
+		s.readMessage(s.choice(0), body, false)
+		s.choice(0).reason, s.ended = body.first("finish_reason", "stop_reason").Str, true
+		s.identify(body["id"].String(), body["model"].Str)
 	case unknown:
 	}
 	if failure := describeError(body["error"]); failure != "" {

@@ -32,11 +32,14 @@ func StopFor(reason string) engine.Stop {
 	return engine.StopUnknown
 }
 
-// Ending returns a response with the Stop and Detail that a provider's stop reason calls for.
-func Ending(text, reason string) engine.Response {
+// ending returns a response with the Stop and Detail that a provider's stop reason calls for.
+func ending(text, reason string, parsed bool) engine.Response {
 	response := engine.Response{Text: text, Stop: StopFor(reason)}
-	if response.Stop == engine.StopRefused || response.Stop == engine.StopError {
+	switch {
+	case response.Stop == engine.StopRefused || response.Stop == engine.StopError:
 		response.Detail = "the stop reason is " + reason
+	case response.Stop == engine.StopLimit && parsed:
+		response.Stop, response.Detail = engine.StopCutOff, "the stop reason is "+reason+", so its end may be missing"
 	}
 	return response
 }

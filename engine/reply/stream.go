@@ -200,7 +200,8 @@ func (s *Stream) Replies() []Reply {
 		for _, t := range texts {
 			replies = append(replies, Reply{
 				ID: s.id, Model: s.model, FinishReason: c.reason, Usage: s.usage,
-				Response: s.response(c, t), isProse: len(c.calls) == 0,
+				Response: s.response(c, t), Parsed: len(c.calls) > 0,
+				continuesPrefill: len(c.calls) == 0 && (s.kind == anthropic || s.kind == anthropicEvent),
 			})
 		}
 	}
@@ -209,7 +210,7 @@ func (s *Stream) Replies() []Reply {
 
 func (s *Stream) response(c *choice, t *text) engine.Response {
 	joined, sound := t.end()
-	response := Ending(joined, c.reason)
+	response := ending(joined, c.reason, len(c.calls) > 0)
 	ended := s.ended || s.Unframed && s.kind == chatChunk && c.reason != ""
 	switch {
 	case s.failure != "":
@@ -224,8 +225,6 @@ func (s *Stream) response(c *choice, t *text) engine.Response {
 		response.Stop, response.Detail = engine.StopCutOff, s.damage
 	case !ended:
 		response.Stop, response.Detail = engine.StopCutOff, "the stream has no end marker"
-	case response.Stop == engine.StopLimit && len(c.calls) > 0:
-		response.Stop, response.Detail = engine.StopCutOff, "the tool call stopped at "+c.reason
 	case !sound:
 		response.Stop, response.Detail = engine.StopUnreadable, HalfCharacter
 	}

@@ -24,8 +24,8 @@ var lenient = []jsontext.Options{jsontext.AllowDuplicateNames(true), jsontext.Al
 type itemDecoder struct {
 	options *Options
 	finder  *fieldFinder
-	// unmatched counts the items that Options.Requests has no request for.
-	unmatched int
+	// notes is for the caller to take and clear.
+	notes notes
 
 	items   []Item
 	members []member
@@ -104,7 +104,7 @@ func (d *itemDecoder) read(p *piece) error {
 		return d.readRow(p)
 	default:
 		if p.kind == listItemPiece && p.text[0] == '"' && isJSON(p.text) {
-			d.addReplies(Item{}, []reply.Reply{{Response: d.response(p.text, "")}})
+			d.addReplies(Item{}, []reply.Reply{d.reply(p.text)})
 			return nil
 		}
 		return d.readObjects(p.text)

@@ -120,6 +120,9 @@ func Open(path string, options Options) (*Input, error) {
 	if err != nil {
 		return nil, err
 	}
+	if options.Follow && options.Format == Raw {
+		return nil, errors.New("--follow reads line by line, so it cannot go with --raw")
+	}
 	in := &Input{Name: path, options: options, decoder: decoder}
 	if path == "-" {
 		in.Name, in.stdin = "stdin", cmp.Or[io.Reader](options.Stdin, os.Stdin)

@@ -45,10 +45,10 @@ func (p Problem) String() string { return fmt.Sprintf("%s:%d: %s", p.Name, p.Lin
 // job is a chunk on its way through a worker.
 type job[T any] struct {
 	Chunk[T]
-	pieces    []piece
-	weight    int64
-	unmatched int
-	done      chan struct{}
+	pieces []piece
+	weight int64
+	notes  notes
+	done   chan struct{}
 }
 
 // Judge reads and judges every response of an input.
@@ -124,6 +124,7 @@ func (p *pipeline[T]) work(ctx context.Context, judge *engine.Engine, add func(*
 					next.Unreadable = append(next.Unreadable, Problem{p.in.nameOf(item.File), item.Line, item.Response.Detail})
 				}
 				result = judge.Judge(item.Response)
+				decoder.notes.passed = decoder.notes.passed || result.Verdict != engine.Reject
 				add(&next.Out, item, &result)
 			}
 			next.Items += len(items)
@@ -131,7 +132,7 @@ func (p *pipeline[T]) work(ctx context.Context, judge *engine.Engine, add func(*
 				next.Marks = extendMarks(next.Marks, piece, len(items))
 			}
 		}
-		next.pieces, next.unmatched, decoder.unmatched = nil, decoder.unmatched, 0
+		next.pieces, next.notes, decoder.notes = nil, decoder.notes, notes{}
 		close(next.done)
 	}
 }
@@ -153,7 +154,7 @@ func (p *pipeline[T]) collect(ctx context.Context, emit func(*Chunk[T]) error) e
 			return ctx.Err()
 		}
 		p.in.countOn(next.Marks)
-		p.in.tally.add(next.Items, len(next.Unreadable), next.unmatched)
+		p.in.tally.add(next.Items, len(next.Unreadable), next.notes)
 		next.Idle = p.in.mayPause() && len(p.ordered) == 0
 		if err := emit(&next.Chunk); err != nil {
 			return err

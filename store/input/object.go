@@ -28,6 +28,9 @@ func (d *itemDecoder) readObject(object []byte, mayWrap bool) error {
 	case tie != nil:
 		return tie
 	case response != nil && (response.rank < perhaps || response.value[0] == '"' || best[idField] != nil):
+		if response.rank == perhaps {
+			d.notes.guessed = response.name
+		}
 		d.addRow(&best)
 		return nil
 	case reply.DescribeError(d.raw(best[errorField])) != "":
@@ -94,24 +97,21 @@ func (d *itemDecoder) addRow(best *picked) {
 			return
 		}
 	}
-	response := d.response(value, item.FinishReason)
+	r := d.reply(value)
 	if failure != "" {
-		response.Stop, response.Detail = engine.StopError, failure
+		r.Response.Stop, r.Response.Detail = engine.StopError, failure
 	}
-	d.addReplies(item, []reply.Reply{{Response: response}})
+	d.addReplies(item, []reply.Reply{r})
 }
 
-func (d *itemDecoder) response(value []byte, reason string) engine.Response {
+// reply returns the response in a JSON value.
+func (d *itemDecoder) reply(value []byte) reply.Reply {
 	text, sound := unquote(&d.scratch, value)
-	response := reply.Ending(string(text), reason)
-	switch {
-	case !sound:
-		response.Stop, response.Detail = engine.StopUnreadable, reply.HalfCharacter
-	case response.Stop == engine.StopLimit && value[0] != '"' && len(text) > 0:
-		// Something closed this value after the model stopped, and may have dropped its end.
-		response.Stop, response.Detail = engine.StopCutOff, "it was parsed from a response that stopped at "+reason
+	r := reply.Reply{Response: engine.Response{Text: string(text)}, Parsed: value[0] != '"' && len(text) > 0}
+	if !sound {
+		r.Response.Stop, r.Response.Detail = engine.StopUnreadable, reply.HalfCharacter
 	}
-	return response
+	return r
 }
 
 // describe returns an item with everything but its response.
@@ -168,13 +168,13 @@ func (d *itemDecoder) addReplies(described Item, replies []reply.Reply) {
 		if requests := d.options.Requests; requests != nil {
 			request, found := requests.byID[item.ID]
 			if r.Join(request); !found {
-				d.unmatched++
+				d.notes.unmatched++
 			}
 		}
 		item.Model = cmp.Or(item.Model, r.Model)
 		item.Source = cmp.Or(item.Source, r.Prompt)
-		item.FinishReason = cmp.Or(r.FinishReason, item.FinishReason)
-		item.Response = r.Response
+		r.StoppedBy(item.FinishReason)
+		item.FinishReason, item.Response = r.FinishReason, r.Response
 		d.items = append(d.items, item)
 	}
 }

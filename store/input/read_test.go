@@ -115,6 +115,8 @@ var layouts = []struct {
 	{name: "failed call without a response", content: `{"id":"a","doc":1,"error":"timeout"}`, want: "a= error"},
 	{name: "the user's own parse error", content: `{"id":"a","response":"[1,]","error":"JSONDecodeError"}`, want: "a=[1,]"},
 	{name: "logged reply", content: `{"id":"a","response":` + chatBody + "}", want: "a=[1] finished"},
+	{name: "logged message", content: `{"id":"a","finish_reason":"length","response":{"role":"assistant","tool_calls":[{"function":{"arguments":"[1]"}}]}}`, want: "a=[1] cut-off"},
+	{name: "chunks after a whole reply", content: chatBody + "\n" + event("a", "[1", "null") + "\n" + event("a", "]", `"stop"`), want: "c=[1] finished | a=[1] finished"},
 	{name: "two candidates", content: `{"output":"1","completion":"2"}`, want: `f:1={"output":"1","completion":"2"} unreadable`},
 	{name: "a bare answer is no row", content: `{"answer":42}`, want: `f:1={"answer":42} unreadable`},
 	{name: "lone surrogate", content: `{"id":"a","response":"\ud83d!"}`, want: `a=\ud83d! unreadable`},

@@ -1,23 +1,35 @@
 package input
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 	"sync"
 )
 
+// notes are what decoding and judging found that is not about any one item.
+type notes struct {
+	// unmatched counts the items that Options.Requests has no request for.
+	unmatched int
+	// guessed is a column that was taken for the response, though its name could mean something else.
+	guessed string
+	// passed means that some response was not a reject.
+	passed bool
+}
+
 // tally gathers what is worth telling the user about an input as a whole.
 type tally struct {
-	items, unreadable, unmatched int
+	notes
+	items, unreadable int
 	// mutex guards remarks, which the splitter adds to.
 	mutex   sync.Mutex
 	remarks []string
 }
 
-func (t *tally) add(items, unreadable, unmatched int) {
+func (t *tally) add(items, unreadable int, more notes) {
 	t.items += items
 	t.unreadable += unreadable
-	t.unmatched += unmatched
+	t.notes = notes{t.unmatched + more.unmatched, cmp.Or(t.guessed, more.guessed), t.passed || more.passed}
 }
 
 func (t *tally) remark(format string, args ...any) {
@@ -37,6 +49,8 @@ func (in *Input) Remarks() []string {
 		remarks = append(remarks, in.Name+" holds no responses")
 	case t.items == t.unreadable && fresh && in.options.Format != Raw:
 		remarks = append(remarks, in.Name+": no line could be read; if the whole input is one response, use --raw")
+	case t.guessed != "" && !t.passed:
+		remarks = append(remarks, fmt.Sprintf("%s: the responses were taken from %q, and all are rejects; --response-field names another column", in.Name, t.guessed))
 	}
 	if t.unmatched > 0 {
 		remarks = append(remarks, fmt.Sprintf("%s: --requests has no request for %d of %d responses", in.Name, t.unmatched, t.items))

@@ -17,8 +17,8 @@ type savedStream struct {
 	piece  piece
 	// framed means that the file is server-sent events.
 	framed bool
-	// rowStart is the text up to the first colon of the last object that was no event.
-	// Lines that start alike are rows too, and are not worth parsing here.
+	// rowStart is the text up to the first colon of the last object that was not part of a stream.
+	// Objects that start alike are seldom events either, and parsing them here would hold up every core.
 	rowStart []byte
 	// unfinished holds the ids of replies that broke off. More events of one are not a whole reply.
 	unfinished map[string]bool
@@ -30,7 +30,7 @@ func (s *splitter) addJSON(p *piece) error {
 	if saved.events == nil && saved.looksLikeRow(p.text) {
 		return s.add(p)
 	}
-	event, sound := string(p.text), p.kind != tooLargePiece && isJSON(p.text)
+	event, sound := string(p.text), p.kind != tooLargePiece && (saved.events == nil || isJSON(p.text))
 	switch {
 	case saved.events != nil && !sound:
 		return s.damageStream(p)
@@ -46,7 +46,7 @@ func (s *splitter) addJSON(p *piece) error {
 		s.beginStream(p).Add(event)
 		return s.extendStream(p)
 	}
-	if colon := bytes.IndexByte(p.text, ':'); sound && colon > 0 && !reply.IsEvent(event) {
+	if colon := bytes.IndexByte(p.text, ':'); colon > 0 {
 		saved.rowStart = bytes.Clone(p.text[:colon])
 	}
 	return s.add(p)
@@ -56,8 +56,18 @@ func (s *savedStream) looksLikeRow(text []byte) bool {
 	if s.rowStart == nil || !bytes.HasPrefix(text, s.rowStart) {
 		return false
 	}
-	// Ollama's fragments, which have no id, can start as a row does, and the last would pass for a whole reply.
-	return bytes.HasSuffix(s.rowStart, []byte(`id"`)) || !bytes.Contains(text, []byte(`done"`))
+	if bytes.HasSuffix(s.rowStart, []byte(`id"`)) { // as OpenAI's chunks start, which soon say what they are
+		const near = 160
+		start := text[:min(len(text), near)]
+		return !bytes.Contains(start, []byte(`"delta"`)) && !bytes.Contains(start, []byte(`chunk"`)) && !bytes.Contains(start, []byte(`text_completion"`))
+	}
+	for _, key := range [...]string{`"type"`, `"object"`, `"choices"`, `"candidates"`} {
+		if bytes.HasSuffix(s.rowStart, []byte(key)) {
+			return false
+		}
+	}
+	// Ollama's fragments start as many rows do, and the last one would pass for a whole reply.
+	return !bytes.Contains(text, []byte(`done"`))
 }
 
 func isJSON(text []byte) bool {
