@@ -91,3 +91,11 @@ func TestAttempts(t *testing.T) {
 	h.decide("record:2", TakeRule(ByRetry))
 	h.wantValue(2, StateApproved, accepted)
 }
+
+func TestAnAttemptBetweenAPlanAndItsStepStaysASuggestion(t *testing.T) {
+	h := newStore(t, twoDates)
+	plan := must(h.Plan(t.Context(), h.where(""), ApproveAs(accepted), nil))
+	h.attempt(h.BeginRetry("m"), h.record(1), repaired, false)
+	check(t, h.Apply(t.Context(), plan))
+	h.wantMatches("state:approved has:suggestion", 1)
+}

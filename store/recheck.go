@@ -4,12 +4,14 @@ import (
 	"bytes"
 	"cmp"
 	"context"
+	"encoding/json"
 	"fmt"
 	"slices"
 	"strings"
 
 	"github.com/seam/seam/engine"
 	"github.com/seam/seam/engine/schema"
+	"github.com/seam/seam/engine/tree"
 )
 
 // RecheckOptions say what to judge stored responses by.
@@ -112,13 +114,47 @@ func (r *review) recheck(j *judgement) {
 	if kept == nil {
 		return
 	}
+	r.record = old.with(r.next)
+	if old.State != StateApproved && old.replay() == nil {
+		kept = rebase(kept, old.reading(), r.record.reading())
+	}
 	c := r.validate(kept)
 	if old.Edit != nil {
 		c = c.despite(doubtsIn(old.Faults))
 	}
-	r.record = old.with(r.next)
 	r.edit(c)
 	if old.State == StateApproved && !c.valid {
 		r.decide(StateOpen)
+	}
+}
+
+// rebase moves an edit from one reading to another, so that the values that the reviewer
+// left alone gain from a new setting as they would have with no edit.
+func rebase(edit, oldReading, newReading json.RawMessage) json.RawMessage {
+	edited, editErr := engine.Parse(string(edit))
+	before, beforeErr := engine.Parse(string(oldReading))
+	after, afterErr := engine.Parse(string(newReading))
+	if cmp.Or(editErr, beforeErr, afterErr) != nil {
+		return edit
+	}
+	rebaseNode(&edited, &before, &after)
+	return edited.JSON()
+}
+
+func rebaseNode(edited, before, after *tree.Node) {
+	switch {
+	case before == nil || after == nil || tree.Equal(before, after):
+	case tree.Equal(edited, before):
+		edited.Kind, edited.Text, edited.Children = after.Kind, after.Text, after.Children
+	case edited.Kind != before.Kind || edited.Kind != after.Kind:
+	case edited.Kind == tree.Object:
+		for i := range edited.Children {
+			member := &edited.Children[i]
+			rebaseNode(member, before.Member(member.Key), after.Member(member.Key))
+		}
+	case len(edited.Children) == len(before.Children) && len(before.Children) == len(after.Children):
+		for i := range edited.Children {
+			rebaseNode(&edited.Children[i], &before.Children[i], &after.Children[i])
+		}
 	}
 }

@@ -79,3 +79,14 @@ func TestRecheckRefusesOneSchemaForDifferentBatches(t *testing.T) {
 	h.recheck("batch:2", withSchema(orderSchema))
 	h.wantMatches("verdict:reject", 2)
 }
+
+func TestRecheckReachesWhatAnEditLeftAlone(t *testing.T) {
+	response := strings.Replace(twoDates, "USD", "US Dollars", 1)
+	h := newStore(t, response, response)
+	h.decide("", Set("/currency", raw(`"USD"`)))
+	h.decide("record:2", Set("/issued", raw(`"soon"`)))
+	h.recheck("", withLocale("en-US"))
+	h.wantValue(1, StateOpen, `{"currency":"USD","total":4,"issued":"2026-03-04"}`)
+	h.wantValue(2, StateOpen, `{"currency":"USD","total":4,"issued":"soon"}`)
+	h.wantMatches("cause:unapproved", 1)
+}

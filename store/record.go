@@ -74,14 +74,18 @@ type judgement struct {
 // Value returns Edit, else Result.Data, else Result.Partial. It is nil if nothing was read.
 // For an approved record it is the approved data.
 func (r *Record) Value() json.RawMessage {
-	switch {
-	case r.Edit != nil:
+	if r.Edit != nil {
 		return r.Edit
-	case r.Result.Verdict == engine.Reject:
-		return r.Result.Partial
-	default:
-		return r.Result.Data
 	}
+	return r.reading()
+}
+
+// reading is the value that the engine read, valid or not.
+func (r *Record) reading() json.RawMessage {
+	if r.Result.Verdict == engine.Reject {
+		return r.Result.Partial
+	}
+	return r.Result.Data
 }
 
 func (r *Record) judgement() *judgement {
