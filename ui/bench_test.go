@@ -22,13 +22,14 @@ type stopwatch struct {
 	times []time.Duration
 }
 
-// press times a key until the screen changes.
-func (s *stopwatch) press(key string) {
+// press times a key until the top rows of the screen change.
+func (s *stopwatch) press(key string, rows int) {
+	top := func(screen string) string { return strings.Join(strings.SplitN(screen, "\n", rows+1)[:rows], "\n") }
 	time.Sleep(time.Duration(20_000+len(s.times)*997%8333) * time.Microsecond) // keys fall all through the frame
-	before := s.term.Screen()
+	before := top(s.term.Screen())
 	began := time.Now()
 	s.term.Type(key)
-	s.term.WaitUntil("a change after "+key, func(screen string) bool { return screen != before })
+	s.term.WaitUntil("a change after "+key, func(screen string) bool { return top(screen) != before })
 	s.times = append(s.times, time.Since(began))
 }
 
@@ -39,14 +40,17 @@ func (s *stopwatch) report(b *testing.B) {
 	b.ReportMetric(s.times[len(s.times)*99/100].Seconds()*1000, "p99-ms")
 }
 
-func benchKeys(d desk, prepare, ready string, keys ...string) func(*testing.B) {
+// The rows that answer a key: the header's counts, or all but the notice and the footer.
+const header, panes = 2, 48
+
+func benchKeys(d desk, rows int, prepare, ready string, keys ...string) func(*testing.B) {
 	return func(b *testing.B) {
 		d.t = b
 		watch := stopwatch{term: d.reviewAt(160, 50)}
 		watch.term.Type(prepare)
 		watch.term.Wait(ready)
 		for i := 0; b.Loop(); i++ {
-			watch.press(keys[i%len(keys)])
+			watch.press(keys[i%len(keys)], rows)
 		}
 		watch.report(b)
 	}
@@ -78,9 +82,9 @@ func BenchmarkConsole(b *testing.B) {
 		watch.report(b)
 	})
 	pageDown := "\x1b[6~"
-	b.Run("move", benchKeys(d, "", "1 of ", "j", "j", "v", "j", pageDown, "J", "G", "k", "g"))
-	b.Run("change screen", benchKeys(d, "", "1 of ", "]"))
-	b.Run("decide and undo", benchKeys(d, "J", "REJECT", "x", "u"))
+	b.Run("move", benchKeys(d, panes, "", "1 of ", "j", "j", "v", "j", pageDown, "J", "G", "k", "g"))
+	b.Run("change screen", benchKeys(d, panes, "", "1 of ", "]"))
+	b.Run("decide and undo", benchKeys(d, header, "J", "REJECT", "x", "u"))
 }
 
 // BenchmarkLongLine scrolls and edits a response of 5 MB on one line.
@@ -88,6 +92,6 @@ func BenchmarkLongLine(b *testing.B) {
 	d := newDesk(b).with("NO_COLOR=", "COLORTERM=truecolor")
 	d.write("in.jsonl", line("long", strings.ReplaceAll(longLine(), "TONER", "トナー"), ""))
 	d.run("load", "--no-schema", "in.jsonl")
-	b.Run("scroll", benchKeys(d, termtest.Tab, "[raw]", "k", "k", "g", "j", "G"))
-	b.Run("type", benchKeys(d, "t", "Edit long", "a", "b", termtest.Backspace))
+	b.Run("scroll", benchKeys(d, panes, termtest.Tab, "[raw]", "k", "k", "g", "j", "G"))
+	b.Run("type", benchKeys(d, panes, "t", "Edit long", "a", "b", termtest.Backspace))
 }

@@ -31,7 +31,11 @@ const (
 type tab struct {
 	name string
 	shell.Screen
+	// version is that of the store when the screen was last read, or stale.
+	version int
 }
+
+const stale = -1
 
 // console is the model of the whole program. It decides who gets each key.
 type console struct {
@@ -194,7 +198,12 @@ func (c *console) goToTab(index int) {
 }
 
 // Reload reads the header and the screen in view again.
-func (c *console) Reload() { c.goToTab(c.current) }
+func (c *console) Reload() {
+	for i := range c.tabs { // seam.toml may have changed, which the store's version does not show
+		c.tabs[i].version = stale
+	}
+	c.goToTab(c.current)
+}
 
 // ShowRecords goes to the Records screen with a filter. From there, esc comes back.
 func (c *console) ShowRecords(filter store.Filter, first int) {

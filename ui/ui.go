@@ -3,7 +3,6 @@
 package ui
 
 import (
-	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -71,12 +70,14 @@ func newConsole(ctx context.Context, options Options, post func(func())) *consol
 	}
 	c.records = records.New(c.shell, c.transfer.Retry)
 	c.tabs = []tab{
-		{"Records", c.records}, {"Faults", faults.New(c.shell, c.transfer.Retry)},
-		{"Rules", rules.New(c.shell)}, {"History", history.New(c.shell)},
+		{name: "Records", Screen: c.records},
+		{name: "Faults", Screen: faults.New(c.shell, c.transfer.Retry)},
+		{name: "Rules", Screen: rules.New(c.shell)},
+		{name: "History", Screen: history.New(c.shell)},
 	}
 	c.begin = func() {
 		fail := func(err error) {
-			c.failure = cmp.Or(c.failure, err)
+			c.failure = err
 			c.quit()
 		}
 		if len(options.Files) > 0 {

@@ -62,25 +62,28 @@ func (c *console) refresh() {
 	})
 }
 
-// read returns the job of reading the header and one screen, and then calling done.
-func (c *console) read(tab int, done func()) shell.Job {
-	readScreen := c.tabs[tab].Read()
+// read returns the job of reading the header and one screen, and then calling done. It leaves
+// out whichever already shows the store's version.
+func (c *console) read(index int, done func()) shell.Job {
+	tab, status := &c.tabs[index], c.shell.Status
+	readScreen, screenVersion, headerVersion := tab.Read(), tab.version, c.tabs[c.current].version
 	return func(work *shell.Task) (func(), error) {
 		version, err := c.shell.Store.Version(work)
+		if err == nil && version != headerVersion {
+			status, err = c.shell.Store.Status(work, store.Filter{})
+		}
+		show := func() {}
+		if err == nil && version != screenVersion {
+			show, err = readScreen(work)
+		}
 		if err != nil {
 			return nil, err
 		}
-		status, err := c.shell.Store.Status(work, store.Filter{})
-		if err != nil {
-			return nil, err
-		}
-		show, err := readScreen(work)
 		return func() {
-			c.shell.Status = status
+			c.shell.Status, tab.version = status, version
 			c.watcher.shown.Store(int64(version))
-			if done(); show != nil {
-				show()
-			}
-		}, err
+			done()
+			show()
+		}, nil
 	}
 }

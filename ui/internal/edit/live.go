@@ -34,6 +34,8 @@ type live struct {
 
 	last       reading
 	lastText   string
+	lastTime   time.Time
+	pausedOn   string
 	fresh      bool
 	inProgress *shell.Task
 	// keeping orders the writes of the draft, so that a late one cannot undo the last.
@@ -42,16 +44,23 @@ type live struct {
 
 // check reads the text and keeps it, unless that is under way or done.
 func (l *live) check() {
-	const longText, pause = 100_000, 250 * time.Millisecond
+	const longText, pause, longestUnkept = 100_000, 250 * time.Millisecond, 5 * time.Second
 	text := l.editor.Text()
 	if l.fresh = l.fresh && text == l.lastText; l.fresh || l.inProgress != nil {
 		return
 	}
+	// A long text is read when the typing pauses, which leaves the processor to the keys.
+	long := len(text)+len(l.Record.Response.Text) > longText
+	if long && text != l.pausedOn && time.Since(l.lastTime) < longestUnkept {
+		l.pausedOn = text
+		l.beside(func(*shell.Task) (func(), error) {
+			time.Sleep(pause)
+			return func() {}, nil
+		})
+		return
+	}
 	untouched := text == l.first && l.last.draft == ""
-	l.inProgress = l.Shell.Start("", func(work *shell.Task) (func(), error) {
-		if !untouched && len(text)+len(l.Record.Response.Text) > longText {
-			time.Sleep(pause) // leaves the processor to the keys
-		}
+	l.beside(func(work *shell.Task) (func(), error) {
 		got := l.read(text)
 		var err error
 		if untouched {
@@ -59,9 +68,17 @@ func (l *live) check() {
 		} else {
 			err = l.keep(work, l.draftOf(text, got))
 		}
+		return func() { l.last, l.lastText, l.lastTime, l.fresh = got, text, time.Now(), true }, err
+	})
+}
+
+// beside runs a job beside the typing, and then checks what has been typed meanwhile.
+func (l *live) beside(job shell.Job) {
+	l.inProgress = l.Shell.Start("", func(work *shell.Task) (func(), error) {
+		then, err := job(work)
 		return func() {
-			l.last, l.lastText, l.fresh, l.inProgress = got, text, true, nil
-			if work.Err() == nil && l.isOpen() {
+			then()
+			if l.inProgress = nil; work.Err() == nil && l.isOpen() {
 				l.check()
 			}
 		}, err
@@ -111,7 +128,7 @@ func (l *live) submit(path string) {
 			return l.save(work, got.value, path)
 		}
 		return func() {
-			l.last, l.lastText, l.fresh = got, text, true
+			l.last, l.lastText, l.lastTime, l.fresh = got, text, time.Now(), true
 			l.Shell.Warn("Not saved: %s", got.faults[0].Message)
 		}, nil
 	})
@@ -141,7 +158,7 @@ func (l *live) closeWith(ctx context.Context, draft string) (func(), error) {
 // verdict says whether the text is valid, and else what is wrong with it.
 func (l *live) verdict(most int) []paint.Line {
 	switch {
-	case l.last.value == nil && len(l.last.faults) == 0:
+	case l.lastTime.IsZero(), !l.fresh && l.pausedOn != "":
 		return []paint.Line{paint.In(paint.Muted, "Checking…")}
 	case len(l.last.faults) == 0:
 		return []paint.Line{paint.In(paint.Good|paint.Bold, "✓ Valid").Join("  ", l.last.aside)}

@@ -20,6 +20,7 @@ func (s *Screen) Show(filter store.Filter, first int, refuse func(error)) {
 			s.filter, s.selection, s.marks = filter, matches, store.Selection{}
 			s.window, s.sheet, s.focus, s.loaded = window{}, nil, paneList, true
 			clear(s.preferred)
+			s.counts.expire()
 			row, _ := matches.Find(first)
 			s.goTo(row)
 			if !complete {

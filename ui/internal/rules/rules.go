@@ -41,6 +41,7 @@ type use struct {
 
 type example struct {
 	rule, id string
+	number   int
 	text     *textview.View
 }
 
@@ -88,7 +89,7 @@ func withFixes(fired []store.RuleUse, fixes []schemas.SavedFix) []use {
 }
 
 func (s *Screen) readExample() {
-	if len(s.uses) == 0 || s.example.rule == s.uses[s.cursor.Row].Rule {
+	if len(s.uses) == 0 || s.example.rule == s.uses[s.cursor.Row].Rule && s.example.number == s.uses[s.cursor.Row].Example {
 		return
 	}
 	current := s.uses[s.cursor.Row]
@@ -107,7 +108,7 @@ func (s *Screen) readExample() {
 			text.Select(first + 1)
 			text.Reveal(places[first])
 		}
-		return func() { s.example = example{current.Rule, record.ID, text} }, nil
+		return func() { s.example = example{current.Rule, record.ID, record.Number, text} }, nil
 	})
 }
 
