@@ -74,7 +74,7 @@ func (p *piece) place() string {
 
 // salvageID returns the id of an object that could not be read, so that the reject can be matched to its request.
 func (d *itemDecoder) salvageID(p *piece) string {
-	if p.kind != jsonPiece && p.kind != listItemPiece || !bytes.HasPrefix(p.text, []byte("{")) {
+	if p.kind != jsonPiece || !bytes.HasPrefix(p.text, []byte("{")) {
 		return ""
 	}
 	_, _ = d.scan(p.text) // the members before the defect are wanted
@@ -103,7 +103,7 @@ func (d *itemDecoder) read(p *piece) error {
 	case rowPiece:
 		return d.readRow(p)
 	default:
-		if p.kind == listItemPiece && p.text[0] == '"' && isJSON(p.text) {
+		if p.kind == stringPiece && isJSON(p.text) {
 			d.addReplies(Item{}, []reply.Reply{d.reply(p.text)})
 			return nil
 		}

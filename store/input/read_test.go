@@ -103,6 +103,7 @@ var layouts = []struct {
 	{name: "cut first line", content: `{"id":"x","response":` + "\n" + lineA + "\n" + lineB, want: `x={"id":"x","response": unreadable | ` + bothRead},
 	{name: "cut later line", content: lineA + "\n" + `{"id":"x","tags":[` + "\n" + lineB, want: `a=[1] | x={"id":"x","tags":[ unreadable | b=[2]`},
 	{name: "broken list item", content: "[" + lineA + `,{"response":NaN},` + lineB + "]", want: `a=[1] | f#2={"response":NaN} unreadable | b=[2]`},
+	{name: "string among objects", content: "[" + lineA + `,"[0]"]`, want: `a=[1] | f#2="[0]" unreadable`},
 	{name: "broken pretty object", content: "{\n \"id\": \"x\n}\n" + lineB, want: "f:1={\n \"id\": \"x\n} unreadable | b=[2]"},
 	{name: "log line first", content: "[INFO] go\n" + lineA, want: "f:1=[INFO] go unreadable | a=[1]"},
 	{name: "copied with its fence", content: "```jsonl\n" + lineA + "\n" + lineB + "\n```\n", want: bothRead},

@@ -16,7 +16,8 @@ type pieceKind uint8
 
 const (
 	jsonPiece pieceKind = iota
-	listItemPiece
+	// stringPiece is an item of a list of strings.
+	stringPiece
 	rowPiece
 	rawPiece
 	// filePiece is a file in a folder: a provider's reply, or else one raw response.

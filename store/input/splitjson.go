@@ -9,11 +9,12 @@ import (
 // a broken one costs no more than itself, and the workers say what is wrong with it.
 func (s *splitter) splitJSON() error {
 	w := s.text
-	// Once a value has filled one line, the rest is taken to be JSON Lines, which needs no scan.
-	inList, byLines := false, false
+	// In a list of objects, a string is the debris of a broken one, and no response.
+	inList, ofStrings, byLines := false, false, false
 	index, filledLine := 0, 0
 	for w.skip(spaces + ",") {
 		next, first := s.begin(jsonPiece), w.buf[0]
+		// Once a value has filled one line, the rest is taken to be JSON Lines, which needs no scan.
 		byLines = byLines || !inList && filledLine > 0 && w.line > filledLine
 		switch {
 		case inList && first == ']', !inList && !byLines && first == '[' && w.opensList():
@@ -22,7 +23,10 @@ func (s *splitter) splitJSON() error {
 			continue
 		case inList:
 			index++
-			next.kind, next.index = listItemPiece, index
+			next.index, ofStrings = index, ofStrings || index == 1 && first == '"'
+			if ofStrings && first == '"' {
+				next.kind = stringPiece
+			}
 			w.moveToValueEnd()
 		case first == '{' && !byLines:
 			w.moveToValueEnd()
