@@ -2,6 +2,7 @@ package ui
 
 import (
 	"context"
+	"errors"
 	"os"
 	"slices"
 
@@ -43,6 +44,9 @@ func (c *console) actions() []keys.Action {
 func (c *console) step(verb string, take func(context.Context) (store.Event, error)) {
 	c.shell.Do("Saving", func(work *shell.Task) (func(), error) {
 		event, err := take(work)
+		if errors.Is(err, store.ErrNothingToUndo) || errors.Is(err, store.ErrNothingToRedo) {
+			return func() { c.shell.Warn("%s.", shell.Capital(err.Error())) }, nil
+		}
 		if err != nil {
 			return nil, err
 		}

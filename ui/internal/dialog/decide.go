@@ -27,7 +27,7 @@ var (
 // Decide makes a decision, and then calls done. It asks first if there is more than one
 // record, or if it would overrule someone. subject names the records, as in "inv-7".
 func Decide(sh *shell.Shell, selection store.Selection, verb Verb, subject string, done func()) {
-	sh.Do(verb.Do, func(work *shell.Task) (func(), error) {
+	sh.Do("Checking each record", func(work *shell.Task) (func(), error) {
 		plan, err := sh.Store.Plan(work, selection, verb.Decision, work.Report)
 		if err != nil {
 			return sh.Reload, err

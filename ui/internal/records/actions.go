@@ -3,7 +3,6 @@ package records
 import (
 	"encoding/json"
 	"fmt"
-	"slices"
 	"strings"
 
 	"github.com/seam/seam/store"
@@ -143,7 +142,7 @@ func (s *Screen) field() (fields.Field, bool) {
 }
 
 func (s *Screen) editField() {
-	if sheet := s.sheet; sheet.Draft != "" || sheet.fields == nil || sheet.view == viewRaw && slices.ContainsFunc(sheet.Faults, store.Misread) {
+	if sheet := s.sheet; sheet.Draft != "" || sheet.fields == nil {
 		s.editText()
 	} else if field, ok := s.field(); ok {
 		s.target(bulk.Offer{}).Field(field)

@@ -13,7 +13,7 @@ import (
 // Draw lays the panes out for the width. In a narrow terminal the panel runs under the list,
 // and the list gives way to the record while that has the focus.
 func (s *Screen) Draw(area paint.Area) {
-	const wide, narrowest = 110, 64
+	const wide, narrowest, besideID = 110, 64, 23
 	s.areas = [len(s.areas)]paint.Area{}
 	if s.selection.Len() == 0 {
 		s.drawEmpty(area.Box(paint.Frame{Title: widget.Filtered("Records", s.filter)}))
@@ -24,7 +24,7 @@ func (s *Screen) Draw(area paint.Area) {
 	switch {
 	case area.W >= wide:
 		var rest paint.Area
-		list, rest = area.SplitColumns(min(area.W*3/10, 52))
+		list, rest = area.SplitColumns(min(area.W*3/10, s.idWidth+besideID))
 		record, panel = rest.SplitRows(record.H)
 	case s.focus != paneList:
 	case area.W >= narrowest:
@@ -65,13 +65,9 @@ func (s *Screen) drawList(area paint.Area) {
 	if s.filter.String() != "" {
 		frame.Title = paint.In(paint.Accent|paint.Bold, paint.Middle(s.filter.String(), area.W-6))
 	}
-	inside, idWidth := area.Box(frame), 0
-	for i := range s.window.rows {
-		idWidth = max(idWidth, paint.Width(s.window.rows[i].ID))
-	}
-	s.cursor.Draw(inside, s.selection.Len(), frame.Focused, func(index int, area paint.Area) {
+	s.cursor.Draw(area.Box(frame), s.selection.Len(), frame.Focused, func(index int, area paint.Area) {
 		if s.window.covers(index, index+1) {
-			s.drawRow(area, &s.window.rows[index-s.window.first], idWidth)
+			s.drawRow(area, &s.window.rows[index-s.window.first])
 		}
 	})
 	area.Foot(s.cursor.Position(s.selection.Len()))
@@ -80,7 +76,7 @@ func (s *Screen) drawList(area paint.Area) {
 	}
 }
 
-func (s *Screen) drawRow(area paint.Area, row *store.Row, idWidth int) {
+func (s *Screen) drawRow(area paint.Area, row *store.Row) {
 	const leastRemark = 9
 	if _, marked := s.marks.Find(row.Number); marked {
 		area.Text(0, 0, "●", paint.Accent)
@@ -88,7 +84,7 @@ func (s *Screen) drawRow(area paint.Area, row *store.Row, idWidth int) {
 	sign, remark, idInk := describe(row)
 	area.Line(1, 0, sign)
 	_, area = area.SplitColumns(3)
-	id, rest := area.SplitColumns(min(idWidth, area.W-max(leastRemark, area.W*2/5)))
+	id, rest := area.SplitColumns(min(s.idWidth, area.W-max(leastRemark, area.W*2/5)))
 	_, rest = rest.SplitColumns(min(2, rest.W/8))
 	if row.Verdict == engine.Repair && !row.Edited && row.State == store.StateApproved && remark.Width() > rest.W {
 		remark = paint.In(paint.Muted, paint.Count(row.Corrections))
@@ -129,7 +125,7 @@ func (s *Screen) drawSource(area paint.Area) paint.Area {
 	case s.sheet.view != viewFields:
 		s.sheet.followField(s.shell.Colour)
 	case area.W >= roomBeside:
-		area, source = area.SplitColumns(area.W * 56 / 100)
+		area, source = area.SplitColumns(area.W * 54 / 100)
 	case area.H >= roomBelow:
 		area, source = area.SplitRows(area.H * 2 / 3)
 	}

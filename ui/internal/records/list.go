@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"github.com/seam/seam/store"
+	"github.com/seam/seam/ui/internal/paint"
 	"github.com/seam/seam/ui/internal/shell"
 )
 
@@ -74,6 +75,9 @@ func (r *reader) read(ctx context.Context) error {
 func (s *Screen) take(r reader) {
 	old := s.sheet
 	s.selection, s.cursor.Row, s.window, s.sheet, s.unreadable = r.selection, r.row, r.window, r.sheet, r.unreadable
+	for i := range s.window.rows {
+		s.idWidth = max(s.idWidth, paint.Width(s.window.rows[i].ID))
+	}
 	switch {
 	case s.sheet == nil:
 		s.focus = paneList

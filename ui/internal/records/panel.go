@@ -90,8 +90,10 @@ func (s *Screen) faultPanel(width int) panel {
 	}
 	if len(p.rows) == 0 {
 		fix := widget.Hint(keys.Edit, "edits the field")
-		if sheet.firstView() == viewRaw {
-			fix = widget.Hint(keys.Text, "edits the text")
+		if sheet.view != viewFields {
+			if fix = widget.Hint(keys.Text, "edits the text"); sheet.fields != nil {
+				fix = fix.Join("   ", widget.Hint(keys.Edit, "edits what was read"))
+			}
 		}
 		p.rows = []paint.Line{fix.Join("   ", widget.Hint(keys.Retry, "asks a model")).Join("   ", widget.Hint(keys.Discard, "discards it"))}
 	}

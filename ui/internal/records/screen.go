@@ -36,8 +36,10 @@ type Screen struct {
 	marks     store.Selection
 	cursor    widget.Cursor
 	window    window
-	loaded    bool
-	search    *shell.Task
+	// idWidth is that of the widest id so far. It never shrinks, so that the panes stay put.
+	idWidth int
+	loaded  bool
+	search  *shell.Task
 	// searched is how many records the store had when the last search began.
 	searched int
 

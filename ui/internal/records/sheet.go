@@ -75,7 +75,7 @@ func newSheet(ctx context.Context, sh *shell.Shell, record *store.Record) (*shee
 	}
 	s.addText(viewRaw, textview.Code(record.Response.Text))
 	if record.Source != "" {
-		s.addText(viewSource, textview.Doc{Text: record.Source})
+		s.addText(viewSource, textview.Doc{Text: strings.TrimRight(record.Source, "\n")})
 	}
 	if record.Edit != nil {
 		edited := diff.Values(original, s.value)
