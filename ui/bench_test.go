@@ -34,6 +34,7 @@ func (s *stopwatch) press(key string, rows int) {
 }
 
 func (s *stopwatch) report(b *testing.B) {
+	b.Helper()
 	slices.Sort(s.times)
 	b.ReportMetric(0, "ns/op")
 	b.ReportMetric(s.times[len(s.times)/2].Seconds()*1000, "median-ms")

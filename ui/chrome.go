@@ -1,6 +1,7 @@
 package ui
 
 import (
+	"slices"
 	"strings"
 	"time"
 
@@ -100,9 +101,7 @@ func (c *console) drawProgress(area paint.Area) {
 	}
 	open := paint.In(paint.Bold, paint.Count(status.Open)).Add(paint.Muted, " open")
 	width, records, x := area.Right(0, open)-2, status.Records, 0
-	parts := c.verdicts()
-	for i := len(parts) - 1; i >= 0; i-- { // from the right, so that a few rejects still show
-		part := parts[i]
+	for _, part := range slices.Backward(c.verdicts()) { // from the right, so that a few rejects still show
 		if part.count == 0 {
 			continue
 		}

@@ -5,6 +5,7 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"slices"
 	"strings"
 	"testing"
 
@@ -30,24 +31,24 @@ type desk struct {
 	env []string
 }
 
-func newDesk(t testing.TB) desk {
-	t.Helper()
-	return desk{t, t.TempDir(), []string{
-		asProgram + "=1", "PATH=" + os.Getenv("PATH"), "SEAM_USER=ana", "NO_COLOR=1", "GORACE=atexit_sleep_ms=0",
+func newDesk(tb testing.TB) desk {
+	tb.Helper()
+	return desk{tb, tb.TempDir(), []string{
+		asProgram + "=1", "PATH=" + os.Getenv("PATH"), "SEAM_USER=ana", "NO_COLOR=1", "GORACE=atexit_sleep_ms=0 halt_on_error=1",
 	}}
 }
 
 // newLoadedDesk returns a desk whose store holds the batch of the golden screens.
-func newLoadedDesk(t testing.TB) desk {
-	t.Helper()
-	d := newDesk(t)
-	d.write("batch.jsonl", readFile(t, filepath.Join(screensFolder, "batch.jsonl")))
+func newLoadedDesk(tb testing.TB) desk {
+	tb.Helper()
+	d := newDesk(tb)
+	d.write("batch.jsonl", readFile(tb, filepath.Join(screensFolder, "batch.jsonl")))
 	d.run("load", "--schema", "invoice", "batch.jsonl")
 	return d
 }
 
 func (d desk) with(env ...string) desk {
-	d.env = append(d.env[:len(d.env):len(d.env)], env...)
+	d.env = append(slices.Clip(d.env), env...)
 	return d
 }
 
@@ -124,11 +125,11 @@ func (d desk) read(name string) string {
 	return readFile(d.t, filepath.Join(d.dir, name))
 }
 
-func readFile(t testing.TB, path string) string {
-	t.Helper()
+func readFile(tb testing.TB, path string) string {
+	tb.Helper()
 	content, err := os.ReadFile(path)
 	if err != nil {
-		t.Fatal(err)
+		tb.Fatal(err)
 	}
 	return string(content)
 }

@@ -2,7 +2,11 @@
 // its rule, and from one value to another.
 package diff
 
-import "github.com/seam/seam/engine"
+import (
+	"slices"
+
+	"github.com/seam/seam/engine"
+)
 
 // Op is what became of a span.
 type Op uint8
@@ -47,7 +51,7 @@ func Corrections(response string, corrections []engine.Correction) Diff {
 			d.Changes[i] = Change{Rule: corrections[i].Rule, Path: corrections[i].Path}
 			p.apply(corrections[i], i)
 		}
-		d.Spans = append(p.done, p.rest...)
+		d.Spans = slices.Concat(p.done, p.rest)
 	}
 	return d
 }

@@ -96,11 +96,11 @@ type match struct {
 }
 
 func matchMembers(before, after *tree.Node) []match {
-	matches := make([]match, len(before.Children))
-	places := make(map[string]int, len(matches))
+	matches := make([]match, 0, len(before.Children))
+	places := make(map[string]int, len(before.Children))
 	for i := range before.Children {
 		child := &before.Children[i]
-		matches[i], places[child.Key] = match{step: child.Key, before: child}, i
+		matches, places[child.Key] = append(matches, match{step: child.Key, before: child}), i
 	}
 	for i := range after.Children {
 		child := &after.Children[i]

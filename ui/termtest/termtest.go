@@ -52,17 +52,17 @@ type Terminal struct {
 }
 
 // Start runs cmd on a terminal of that size. The program is killed when the test ends.
-func Start(t testing.TB, cmd *exec.Cmd, width, height int) *Terminal {
-	t.Helper()
+func Start(tb testing.TB, cmd *exec.Cmd, width, height int) *Terminal {
+	tb.Helper()
 	if runtime.GOOS == "windows" {
-		t.Skip("Windows has no pseudo-terminals of this kind")
+		tb.Skip("Windows has no pseudo-terminals of this kind")
 	}
 	cmd.Env = append(cmd.Environ(), "TERM=xterm-256color", "CI=")
 	file, err := pty.StartWithSize(cmd, size(width, height))
 	if err != nil {
-		t.Fatal(err)
+		tb.Fatal(err)
 	}
-	term := &Terminal{t: t, cmd: cmd, pty: file, exited: make(chan struct{}), written: make(chan struct{}, 1), emulator: vt.NewEmulator(width, height)}
+	term := &Terminal{t: tb, cmd: cmd, pty: file, exited: make(chan struct{}), written: make(chan struct{}, 1), emulator: vt.NewEmulator(width, height)}
 	go func() {
 		_, _ = io.Copy(file, term.emulator) // the emulator answers the program's queries
 		_, _ = io.Copy(io.Discard, term.emulator)
@@ -72,7 +72,7 @@ func Start(t testing.TB, cmd *exec.Cmd, width, height int) *Terminal {
 		_ = cmd.Wait()                           // Exit reports the status
 		close(term.exited)
 	}()
-	t.Cleanup(func() {
+	tb.Cleanup(func() {
 		term.Kill()
 		_ = term.emulator.Close()
 		_ = file.Close()

@@ -65,7 +65,7 @@ func preview(sh *shell.Shell, offer Offer, which int, done func()) {
 	sh.Do("Trying the fix on each record", func(work *shell.Task) (func(), error) {
 		scopes, err := offer.scopes(sh)
 		if err != nil {
-			return func() { sh.Warn("This edit cannot be offered to other records: %v", err) }, nil
+			return nil, fmt.Errorf("this edit cannot be offered to other records: %w", err)
 		}
 		chosen := scopes[which%len(scopes)]
 		record, err := sh.Store.Record(work, offer.Number)

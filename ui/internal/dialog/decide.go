@@ -88,8 +88,7 @@ func Tally(body []paint.Line, count int, ink paint.Style, meaning string) []pain
 func Apply(sh *shell.Shell, plan *store.Plan, done func()) {
 	sh.Do("Saving", func(work *shell.Task) (func(), error) {
 		err := sh.Store.Apply(work, plan)
-		var conflict *store.ConflictError
-		if errors.As(err, &conflict) {
+		if errors.As(err, new(*store.ConflictError)) {
 			return sh.Reload, err
 		}
 		if err != nil {

@@ -44,7 +44,7 @@ func Narrow(sh *shell.Shell, current store.Filter, read func(store.Filter) shell
 		sh.Do("Counting", func(work *shell.Task) (func(), error) {
 			then, err := job(work)
 			if err != nil {
-				return func() { refuse(err) }, nil
+				then = func() { refuse(err) }
 			}
 			return then, nil
 		})

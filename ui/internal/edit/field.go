@@ -90,10 +90,11 @@ func typedValue(text string, field fields.Field) (tree.Node, error) {
 	types := field.Shape.Types()
 	staysString := field.Node != nil && field.Node.Kind == tree.String && types&schema.String != 0
 	parsed, err := engine.Parse(text)
+	isJSON := err == nil
 	switch {
-	case err != nil && field.Node != nil && field.Node.IsContainer() && strings.IndexAny(text, "[{") == 0:
+	case !isJSON && field.Node != nil && field.Node.IsContainer() && strings.IndexAny(text, "[{") == 0:
 		return parsed, err
-	case err != nil, staysString && (parsed.Kind != tree.Null || text == field.Node.Text):
+	case !isJSON, staysString && (parsed.Kind != tree.Null || text == field.Node.Text):
 		return literal, nil
 	case types&typesOf[parsed.Kind] != 0, types&schema.String == 0:
 		return parsed, nil

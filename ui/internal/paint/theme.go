@@ -139,12 +139,12 @@ func (t *Theme) sequence(s Style) string {
 	// hide the cursor, so those are written here.
 	sample := t.renderer.NewStyle().Foreground(ink).Background(shades[s&fillMask][t.background]).Render("x")
 	colours, _, _ := strings.Cut(sample, "x")
-	attributes := "\x1b[0"
-	for i, code := range [...]string{";1", ";4", ";7", ";9"} {
+	codes := []string{"0"}
+	for i, code := range [...]string{"1", "4", "7", "9"} {
 		if s&(Bold<<i) != 0 {
-			attributes += code
+			codes = append(codes, code)
 		}
 	}
-	t.sequences[s] = attributes + "m" + colours
+	t.sequences[s] = "\x1b[" + strings.Join(codes, ";") + "m" + colours
 	return t.sequences[s]
 }

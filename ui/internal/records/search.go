@@ -13,10 +13,11 @@ func (s *Screen) Show(filter store.Filter, first int, refuse func(error)) {
 	s.StopSearch()
 	s.shell.Do("Filtering", func(work *shell.Task) (func(), error) {
 		matches, complete, err := firstMatches(work, s.shell.Store, filter)
-		if err != nil {
-			return func() { refuse(err) }, nil
-		}
 		return func() {
+			if err != nil {
+				refuse(err)
+				return
+			}
 			s.filter, s.selection, s.marks = filter, matches, store.Selection{}
 			s.window, s.sheet, s.focus, s.loaded = window{}, nil, paneList, true
 			clear(s.preferred)

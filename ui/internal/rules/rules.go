@@ -72,10 +72,10 @@ func (s *Screen) read(filter store.Filter) shell.Job {
 }
 
 func withFixes(fired []store.RuleUse, fixes []schemas.SavedFix) []use {
-	uses := make([]use, len(fired))
+	uses := make([]use, 0, len(fired))
 	for i := range fired {
 		rule, _ := engine.LookupRule(fired[i].Rule)
-		uses[i] = use{RuleUse: fired[i], explanation: rule.Explanation}
+		uses = append(uses, use{RuleUse: fired[i], explanation: rule.Explanation})
 	}
 	for _, fix := range fixes {
 		name := engine.SavedFixPrefix + fix.Name
