@@ -24,8 +24,6 @@ type Decision struct {
 	narrow func(*txn) *roaring.Bitmap
 	// origin is the record that a decision for others was taken from.
 	origin *Record
-	// typed marks text that the reviewer wrote, which replaces their draft.
-	typed bool
 }
 
 // String says what the decision does: `where /currency is "US Dollars", set it to "USD"`.
@@ -71,18 +69,10 @@ func Note(text string) Decision {
 // The record is then open, valid or not.
 func Edit(text string) Decision {
 	value, err := parseValue(text)
-	return Decision{action: ActionEdit, err: err, typed: true, revise: func(r *review) error {
+	return Decision{action: ActionEdit, err: err, revise: func(r *review) error {
 		r.edit(r.validate(value.JSON()))
 		r.decide(StateOpen)
 		return nil
-	}}
-}
-
-// ApproveAs is Edit and Approve in one step, and refuses text that is not valid.
-func ApproveAs(text string) Decision {
-	value, err := parseValue(text)
-	return Decision{action: ActionApprove, err: err, typed: true, revise: func(r *review) error {
-		return r.approve(r.validate(value.JSON()))
 	}}
 }
 
@@ -167,7 +157,7 @@ func (s *Store) Plan(ctx context.Context, selection Selection, decision Decision
 		err := decision.apply(&r)
 		return r.next, cmp.Or(r.err, err)
 	}, progress)
-	if decision.typed && plan.Outcome.Refused == 0 {
+	if decision.action == ActionEdit {
 		plan.drafts = selection.bitmap()
 	}
 	return plan, err

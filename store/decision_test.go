@@ -12,7 +12,6 @@ func TestApproveRefusesWhatIsNotValid(t *testing.T) {
 	outcome := h.decide("", Approve())
 	equal(t, []int{outcome.Matched, outcome.Changed, outcome.Refused}, []int{4, 0, 3})
 	h.wantMatches("state:approved", 1)
-	equal(t, h.decide("record:2", ApproveAs(dollars)).Refused, 1)
 	_, err := h.Undo(t.Context())
 	equal(t, errors.Is(err, ErrNothingToUndo), true)
 }
@@ -179,7 +178,7 @@ func TestDraftsAndNotes(t *testing.T) {
 	h := newStore(t, dollars)
 	check(t, h.SaveDraft(t.Context(), 1, "{\"curr\xff"))
 	h.decide("", Note("ask accounts"))
-	h.decide("", ApproveAs(twoFaults))
+	h.decide("", Approve())
 	r := h.as("alice").record(1)
 	equal(t, []string{r.Draft, r.Note, r.DecidedBy, h.as("bob").record(1).Draft}, []string{"{\"curr\xff", "ask accounts", ByEngine, ""})
 	h.decide("has:note ACCOUNTS", Edit(accepted))

@@ -94,7 +94,7 @@ func TestAttempts(t *testing.T) {
 
 func TestAnAttemptBetweenAPlanAndItsStepStaysASuggestion(t *testing.T) {
 	h := newStore(t, twoDates)
-	plan := must(h.Plan(t.Context(), h.where(""), ApproveAs(accepted), nil))
+	plan := must(h.Plan(t.Context(), h.where(""), Set("", raw(accepted)), nil))
 	h.attempt(h.BeginRetry("m"), h.record(1), repaired, false)
 	check(t, h.Apply(t.Context(), plan))
 	h.wantMatches("state:approved has:suggestion", 1)

@@ -111,7 +111,7 @@ func (s *Store) work(ctx context.Context, plan *Plan, selection Selection, revis
 		return err
 	}
 	done := Progress{Total: int64(selection.Len())}
-	for chunk, err := range s.chunks(ctx, selection, fetchAt(latest)) {
+	for chunk, err := range s.chunks(ctx, selection, latest) {
 		effects := make([]effect, len(chunk))
 		if err == nil {
 			err = inParallel(ctx, len(chunk), func(i int) error { effects[i] = effectOf(chunk[i], revise); return nil })

@@ -5,8 +5,10 @@ import (
 	"errors"
 	"iter"
 	"runtime"
+	"sync"
 	"sync/atomic"
 
+	"github.com/RoaringBitmap/roaring/v2"
 	"golang.org/x/sync/errgroup"
 
 	"github.com/seam/seam/engine"
@@ -18,36 +20,48 @@ const (
 	chunkBytes   = 4 << 20
 )
 
-// fetcher reads one record for chunks.
-type fetcher func(t *txn, number int) (*Record, error)
-
-func fetchAt(version int) fetcher {
-	return func(t *txn, number int) (*Record, error) { return t.record(number, version) }
-}
-
-// chunks reads a selection, one transaction per chunk. It passes over records that have been purged since.
-func (s *Store) chunks(ctx context.Context, selection Selection, fetch fetcher) iter.Seq2[[]*Record, error] {
+// chunks reads a selection as it was at a version of the store, one transaction per chunk.
+// The next chunk is read while the caller works on the last.
+func (s *Store) chunks(ctx context.Context, selection Selection, version int) iter.Seq2[[]*Record, error] {
 	return func(yield func([]*Record, error) bool) {
-		for numbers := selection.bitmap().Iterator(); numbers.HasNext(); {
-			chunk, err := read(ctx, s, func(t *txn) (chunk []*Record, _ error) {
-				seen := t.version()
-				for size := 0; numbers.HasNext() && len(chunk) < chunkRecords && size < chunkBytes; {
-					r, err := fetch(t, int(numbers.Next()))
-					if errors.Is(err, ErrNoRecord) {
-						continue
-					} else if err != nil {
-						return nil, err
-					}
-					r.seen = seen
-					chunk, size = append(chunk, r), size+len(r.Response.Text)+len(r.Source)+len(r.Columns)
-				}
-				return chunk, nil
-			})
-			if !yield(chunk, err) || err != nil {
+		ctx, cancel := context.WithCancel(ctx)
+		var reader sync.WaitGroup
+		defer reader.Wait()
+		defer cancel()
+
+		numbers := selection.bitmap().Iterator()
+		var next []*Record
+		var err error
+		readNext := func() {
+			next, err = read(ctx, s, func(t *txn) ([]*Record, error) { return t.chunk(numbers, version) })
+		}
+		for readNext(); err == nil; reader.Wait() {
+			chunk, more := next, numbers.HasNext()
+			if more {
+				reader.Go(readNext)
+			}
+			if !yield(chunk, nil) || !more {
 				return
 			}
 		}
+		yield(nil, err)
 	}
+}
+
+// chunk reads the next records of numbers. It passes over those that have been purged.
+func (t *txn) chunk(numbers roaring.IntIterable, version int) (chunk []*Record, _ error) {
+	seen := t.version()
+	for size := 0; numbers.HasNext() && len(chunk) < chunkRecords && size < chunkBytes; {
+		r, err := t.record(int(numbers.Next()), version)
+		if errors.Is(err, ErrNoRecord) {
+			continue
+		} else if err != nil {
+			return nil, err
+		}
+		r.seen = seen
+		chunk, size = append(chunk, r), size+len(r.Response.Text)+len(r.Source)+len(r.Columns)
+	}
+	return chunk, nil
 }
 
 // inParallel calls work for each index below count, on every core.
@@ -74,14 +88,14 @@ func inParallel(ctx context.Context, count int, work func(i int) error) error {
 	return group.Wait()
 }
 
-// Records reads a selection in load order, in constant memory. No lock is held while the loop's body runs.
+// Records reads a selection in load order, in constant memory. No lock waits for the loop's body.
 func (s *Store) Records(ctx context.Context, selection Selection) iter.Seq2[*Record, error] {
 	return s.recordsAt(ctx, selection, latest)
 }
 
 func (s *Store) recordsAt(ctx context.Context, selection Selection, version int) iter.Seq2[*Record, error] {
 	return func(yield func(*Record, error) bool) {
-		for chunk, err := range s.chunks(ctx, selection, fetchAt(version)) {
+		for chunk, err := range s.chunks(ctx, selection, version) {
 			if err == nil {
 				err = inParallel(ctx, len(chunk), func(i int) error { return chunk[i].replay() })
 			}

@@ -241,7 +241,7 @@ func (s *Store) Record(ctx context.Context, number int) (*Record, error) {
 
 func (s *Store) draftKey(number int) []byte { return append(key(number), s.user...) }
 
-// SaveDraft keeps this user's unfinished edit of a record; "" removes it, as do Edit and ApproveAs.
+// SaveDraft keeps this user's unfinished edit of a record; "" removes it, as does Edit.
 // Only Record reads it back.
 func (s *Store) SaveDraft(ctx context.Context, number int, text string) error {
 	// Nobody else sees a draft, so the store keeps its version.

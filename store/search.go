@@ -27,7 +27,7 @@ func (s *Store) Search(ctx context.Context, filter Filter, report func(Selection
 	found := roaring.New()
 	progress := Progress{Total: int64(q.candidates.Len())}
 	var reported time.Time
-	for chunk, err := range s.chunks(ctx, q.candidates, fetchAt(q.candidates.seen)) {
+	for chunk, err := range s.chunks(ctx, q.candidates, q.candidates.seen) {
 		hits := make([]bool, len(chunk))
 		if err == nil {
 			err = inParallel(ctx, len(chunk), func(i int) error { hits[i] = matches(chunk[i]); return nil })

@@ -29,7 +29,7 @@ func TestUndoStopsAtAnothersChange(t *testing.T) {
 	alice := newStore(t, dollars, dollars)
 	bob := alice.as("bob")
 	alice.decide("", Discard())
-	bob.decide("record:2", ApproveAs(accepted))
+	bob.decide("record:2", Set("", raw(accepted)))
 	_, err := alice.Undo(t.Context())
 	wantError(t, err, "bob changed record 2")
 	alice.wantMatches("state:discarded", 1)
@@ -52,7 +52,7 @@ func (h harness) snapshot() (text string) {
 
 func TestAnyStepsUndoAndRedoExactly(t *testing.T) {
 	decisions := []Decision{
-		Approve(), Discard(), Reopen(), Note("a"), Note(""), Edit(twoFaults), ApproveAs(accepted), Take(0),
+		Approve(), Discard(), Reopen(), Note("a"), Note(""), Edit(twoFaults), Set("", raw(accepted)), Take(0),
 		Set("/total", raw("8")), Set("/currency", raw(`"EUR"`)), Set("/total", nil),
 		SameFix(engine.Fix{Path: "/currency", From: raw(`"US Dollars"`), To: raw(`"USD"`)}),
 	}
