@@ -20,6 +20,8 @@ type candidate struct {
 	// others are the readings that fit as well as best does, and so keep it from passing.
 	others []*attempt
 	role   role
+	// isFragment is set where a reading leaves the rest of a larger value around it.
+	isFragment bool
 }
 
 // role is what a candidate seems to be meant as. Only those of the highest role compete.
@@ -38,6 +40,7 @@ func (j *judge) evaluate(found find.Candidate) candidate {
 	for i := range c.Readings {
 		r := &c.Readings[i]
 		if offset := j.scanner.Fragment(r); offset >= 0 && !r.Broken && !r.CutOff {
+			c.isFragment = true
 			r.Problems = append(r.Problems, edit.Problem{
 				Kind: rule.FaultSyntax, Offset: offset, Message: "the value is only a piece of a larger one that is broken",
 			})

@@ -88,7 +88,7 @@ func rivalry(rival *candidate, chosen *choice) edit.Problem {
 // isRival reports whether other keeps chosen, which fits, from being the one answer.
 func (j *judge) isRival(other, chosen *candidate) bool {
 	switch {
-	case other.Start < chosen.Start && (other.Abandoned || other.best.reading.Broken && j.mayLieInside(chosen, other)):
+	case other.Start < chosen.Start && (other.Abandoned || (!other.best.isWhole() || other.isFragment) && j.mayLieInside(chosen, other)):
 		return true
 	case j.isCopy(other, chosen.best):
 		return false
@@ -139,11 +139,11 @@ func (j *judge) inRow(a, b *candidate) bool {
 // mayLieInside reports whether later could be a piece of broken, whose end is only a guess.
 func (j *judge) mayLieInside(later, broken *candidate) bool {
 	between := j.text[min(broken.End, later.Start):later.Start]
-	if broken.role == template || strings.Contains(between, "```") {
+	if broken.role == template || strings.Contains(j.text[min(broken.End-1, later.Start):later.Start], "\n```") {
 		return false
 	}
 	closesMore := slices.ContainsFunc(later.best.reading.Edits, func(e edit.Edit) bool { return e.Rule == rule.ExtraBracket })
-	return closesMore || strings.Contains(between, `":`) || broken.Sure && j.scanner.UnopenedCloser(later.End) >= 0
+	return closesMore || broken.isFragment || strings.Contains(between, `":`) || broken.Sure && j.scanner.UnopenedCloser(later.End) >= 0
 }
 
 // isOtherRecord tells an earlier answer with a fault from a draft or an example. It is as

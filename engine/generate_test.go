@@ -192,7 +192,7 @@ func (d *damager) container(n *tree.Node) string {
 	if len(n.Children) > 0 {
 		text.WriteString(d.either("", ","))
 	}
-	if d.brackets > 0 && d.strikes() {
+	if d.brackets > 0 && len(n.Children) > 0 && d.strikes() {
 		d.brackets--
 		closer = d.pick(wrong, "", closer+closer)
 	}

@@ -36,7 +36,7 @@ func (s *Scanner) bracketMayOpen() bool {
 		if s.opensJSON(s.pos) || s.startsLine(s.pos) {
 			return true
 		}
-		return !s.continuesWord(s.pos) && s.KeyAt(s.SkipSpace(s.pos+size))
+		return !s.continuesWord(s.pos) && s.KeyAt(s.Blank(s.pos+size))
 	case '[':
 		if s.opening || s.opensJSON(s.pos) && (s.wants(schema.Array) || s.holdsBracket(s.pos)) {
 			return !s.continuesWord(s.pos) || s.holdsBracket(s.pos)
@@ -67,9 +67,9 @@ func (s *Scanner) opensJSON(i int) bool {
 		case inner == '{' || inner == '[' && c == '[':
 			i = next
 		case c == '{':
-			return s.QuotedKeyAt(next) || s.StringAt(next) && s.At(next) != '\'' && s.At(next) != '`'
+			return s.QuotedKeyAt(next) || depth > 0 && s.KeyAt(next) || s.StringAt(next) && s.At(next) != '\'' && s.At(next) != '`'
 		default:
-			return s.StringAt(next) || depth > 0 && spelling.IsDigit(inner)
+			return s.StringAt(next) || depth > 0 && (s.ValueAt(next) || inner == ']')
 		}
 	}
 	return true
@@ -113,7 +113,7 @@ func (s *Scanner) scalarMayOpen() bool {
 }
 
 // Read reads the candidate at a Start sign and moves past it. It reports false for what turns
-// out to be prose, and then moves on by as little as it can.
+// out to be prose, which is passed over only as far as it read as JSON.
 func (s *Scanner) Read(readings []syntax.Reading) (Candidate, bool) {
 	start, options := s.pos, s.Options
 	options.Fenced = s.fenced
@@ -124,9 +124,14 @@ func (s *Scanner) Read(readings []syntax.Reading) (Candidate, bool) {
 		c.Readings = s.Parser.Read(start, options, c.Readings)
 		first = &c.Readings[0]
 	}
-	c.End = first.End
+	for i := range c.Readings {
+		c.End = max(c.End, c.Readings[i].End)
+	}
 	if !s.weigh(&c, first) {
-		s.Seek(start + 1)
+		if len(first.Problems) > 0 || usesBareText(first) || !first.Root.IsContainer() {
+			c.End = start + 1
+		}
+		s.Seek(c.End)
 		return c, false
 	}
 	if first.Broken {
@@ -185,7 +190,7 @@ func (s *Scanner) weigh(c *Candidate, first *syntax.Reading) bool {
 	case root.Kind == tree.Object && len(root.Children) > 0:
 		c.Sure = alone || slices.ContainsFunc(root.Children, func(member tree.Node) bool {
 			_, known := syntax.PropertyLike(s.Options.Shape, member.Key)
-			return known
+			return known || member.IsContainer()
 		})
 		c.Weak = !c.Sure
 		return c.Sure || len(first.Problems) == 0 && !allBareText(first)
@@ -194,7 +199,7 @@ func (s *Scanner) weigh(c *Candidate, first *syntax.Reading) bool {
 	case usesBareText(first):
 		c.Weak = true
 		return len(root.Children) > 1 && !first.Broken && (alone || s.introduced(c.Start) && s.endsLine(c.End))
-	case alone:
+	case alone, slices.ContainsFunc(root.Children, func(item tree.Node) bool { return item.Kind == tree.Object }) && !first.Broken:
 		c.Sure = true
 		return !first.Broken || len(root.Children) > 0 || s.opening
 	}
@@ -285,25 +290,4 @@ func (s *Scanner) brokenEnd(start, failedAt int) int {
 		}
 	}
 	return min(i, len(s.Text))
-}
-
-// Fragment returns the offset of text that shows a reading to be only a piece of a larger
-// value, or -1: a key before it, or members and a closing bracket after it.
-func (s *Scanner) Fragment(r *syntax.Reading) int {
-	if before := strings.TrimRight(s.Text[:r.Start], " \t"); strings.HasSuffix(before, `":`) {
-		line := before[strings.LastIndexByte(before, '\n')+1 : len(before)-len(`":`)]
-		if key := strings.LastIndexByte(line, '"'); key >= 0 && strings.TrimRight(strings.TrimSpace(line[:key]), ",{") == "" ||
-			key > 0 && strings.HasSuffix(strings.TrimSpace(line[:key]), ",") {
-			return len(before) - 1
-		}
-	}
-	closer := s.UnopenedCloser(r.End)
-	if closer < 0 {
-		return -1
-	}
-	rest := strings.TrimSpace(s.Text[r.End:closer])
-	if strings.HasSuffix(rest, `"`) || strings.Contains(rest, `":`) || strings.HasPrefix(rest, ",") && s.endsLine(closer+1) {
-		return s.SkipSpace(r.End)
-	}
-	return -1
 }

@@ -282,13 +282,20 @@ func (p *Parser) unopenedString(n *tree.Node, text string) {
 
 func (p *Parser) bareText(n *tree.Node, text string) {
 	n.Kind, n.Text = tree.String, text
-	if what := notText(text); what != "" {
+	what := notText(text)
+	if what == "" && len(p.frames) > 0 && !p.inObject() && !spelling.IsDigit(text[0]) && p.bareKeyEnd(p.pos) > 0 {
+		what = "a key in a list"
+	}
+	if what != "" {
 		p.problem(edit.Problem{Kind: rule.FaultExpression, Offset: p.pos, Message: edit.Excerpt(text) + " is " + what + ", not a value"})
 		p.replace(rule.Arithmetic, len(text), tree.Quote(text))
 		return
 	}
 	if strings.HasSuffix(text, "...") || strings.HasSuffix(text, "…") {
 		p.leftOut("an ellipsis stands for data that was left out")
+	}
+	if len(p.frames) > 0 && !p.inObject() {
+		p.top().bareKeys = true
 	}
 	p.replace(rule.BareText, len(text), QuoteText(text))
 }

@@ -83,12 +83,12 @@ func (p *Parser) closeAt(after mark) {
 }
 
 // belongsToParent reports whether the child that starts with c is taken to follow a missing closer.
-func (p *Parser) belongsToParent(c byte, comma span) bool {
+func (p *Parser) belongsToParent(c byte) bool {
 	parent := p.parentCloser()
 	if p.inObject() && parent == ']' {
 		return c == '{'
 	}
-	return parent == p.top().closer && comma.size > 0 && p.forksAt(comma.start)
+	return parent == p.top().closer && p.forksAt(p.pos)
 }
 
 // keyInList handles a key that stands in a list. Either the list lacks its closer, or an
@@ -133,16 +133,17 @@ func (p *Parser) goesOnAfter(i int) bool {
 	if p.options.Hasty || p.options.Strict {
 		return false
 	}
-	next := p.SkipSpace(i)
+	next := p.Blank(i)
 	for range MaxDepth {
 		if c := p.At(next); c != '}' && c != ']' {
 			break
 		}
-		next = p.SkipSpace(next + 1)
+		next = p.Blank(next + 1)
 	}
-	hasComma := p.At(next) == ','
+	c, size := p.Punctuation(next)
+	hasComma := c == ','
 	if hasComma {
-		next = p.SkipSpace(next + 1)
+		next = p.Blank(next + size)
 	}
 	if !p.inObject() {
 		return hasComma && p.ValueAt(next) && p.closedLater(next)
@@ -150,7 +151,7 @@ func (p *Parser) goesOnAfter(i int) bool {
 	if p.QuotedKeyAt(next) {
 		return hasComma || p.closedLater(next)
 	}
-	return hasComma && p.bareKeyEnd(next) > 0 && p.closedLater(next)
+	return hasComma && (p.bareKeyEnd(next) > 0 && p.closedLater(next) || p.bareMemberAt(next) && p.Index(next, "}") >= 0)
 }
 
 // closedLater reports whether the container's closer stands once more after i.
@@ -183,7 +184,7 @@ func (p *Parser) extraClosers() {
 		return
 	}
 	start, end, count := p.SkipSpace(p.pos), 0, 0
-	for next := start; (p.At(next) == '}' || p.At(next) == ']') && !p.Starts(next, "]]>"); next = p.SkipSpace(end) {
+	for next := p.Blank(start); (p.At(next) == '}' || p.At(next) == ']') && !p.Starts(next, "]]>"); next = p.Blank(end) {
 		end, count = next+1, count+1
 	}
 	if count > 0 {

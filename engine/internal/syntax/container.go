@@ -2,6 +2,7 @@ package syntax
 
 import (
 	"fmt"
+	"strings"
 
 	"github.com/seam/seam/engine/internal/edit"
 	"github.com/seam/seam/engine/rule"
@@ -104,19 +105,31 @@ func (p *Parser) step() (closed bool) {
 	case p.skipEllipsis():
 		p.discard(after, rule.LeftOutData)
 		return false
-	case p.count() > 0 && p.belongsToParent(c, comma):
+	case p.count() > 0 && p.belongsToParent(c):
 		p.closeAt(after)
 		return true
 	}
 	switch {
 	case p.count() == 0:
 		p.dropComma(rule.ExtraComma, comma)
+	case comma.size == 0 && p.mayBeProse(after):
+		p.fail("a comma or a closing bracket")
+		return false
 	case comma.size == 0:
 		p.edit(rule.MissingComma, after.pos, after.pos, ",")
 	default:
 		p.respellComma(comma)
 	}
 	return p.child(after)
+}
+
+// mayBeProse reports whether words with no comma before them could as well follow a value
+// that lacks its closer.
+func (p *Parser) mayBeProse(after mark) bool {
+	if p.ValueAt(p.pos) && (!p.inObject() || p.StringAt(p.pos)) {
+		return false
+	}
+	return !p.top().bareKeys || strings.Count(p.Text[after.pos:p.pos], "\n") > 1
 }
 
 // child reads one member or item. It reports whether the container turned out to end before it.
@@ -127,7 +140,7 @@ func (p *Parser) child(after mark) (closed bool) {
 		found = p.member(&n)
 	} else {
 		start := p.mark()
-		if found = p.value(&n); found && n.Kind == tree.String && !p.stopped && p.colonAt(p.SkipSpace(p.pos)) > 0 {
+		if found = p.value(&n); found && n.Kind == tree.String && !p.stopped && p.colonAt(p.SkipSpace(p.pos)) > 0 && p.QuotedKeyAt(start.pos) {
 			p.backtrack(start)
 			if p.keyInList(&n, after) {
 				return true

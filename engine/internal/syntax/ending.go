@@ -103,10 +103,23 @@ func (p *Parser) lostCloser(q *quote, limit int) (ending, bool) {
 		end, closers = p.SkipSpace(end)+1, closers+1
 	}
 	end = p.SkipSpace(end)
-	if closers == len(p.frames) && p.AtEnd(end) && p.finishedAt(end) && text != "" && !strings.ContainsAny(text, `{[,\`) {
+	if closers == len(p.frames) && p.AtEnd(end) && p.finishedAt(end) && text != "" && !mayHoldMore(text) {
 		return ending{at: p.pos + len(text)}, true
 	}
 	return ending{}, false
+}
+
+// mayHoldMore reports whether a string without a closing quote could end sooner than text does.
+func mayHoldMore(text string) bool {
+	return strings.ContainsAny(text, `{[,，:：\”`) || mayEndInComment(text)
+}
+
+// holdsMember spots a key with other quotes, or none, and the start of its value.
+var holdsMember = lazily(`[,，]\s*('[^'\n]*'|\pL[\pL\d_ ]{0,30})[:：]\s*(['“\[{\d-]|[tT]rue|[fF]alse|null|None)|\n\s*'[^'\n]*':`)
+
+func mayEndInComment(text string) bool {
+	line := text[strings.LastIndexByte(text, '\n')+1:]
+	return strings.Contains(" "+line, " //") || strings.HasSuffix(line, "*/") || strings.Contains(line, " # ")
 }
 
 func hasOpenCurly(text string) bool {
@@ -165,7 +178,7 @@ func (s *endSearch) considerMember(at int) {
 	text = strings.TrimRight(text, " \t\r\n")
 	end := ending{at: s.start + len(text)}
 	switch last := s.runeBefore(end.at); {
-	case s.inches, text == "", last == '{', last == '\\', last == '\'' && s.quote == plainQuote,
+	case s.inches, text == "", mayEndInComment(text), holdsMember(text), last == '{', last == '\\', last == '\'' && s.quote == plainQuote,
 		s.braces < 0, last == ']' && strings.Count(text, "]") > strings.Count(text, "["):
 		end.doubt, end.doubtAt = "the string's closing quote is missing, and has several possible places", end.at
 	case last == '”' && hasOpenCurly(text[:len(text)-len("”")]):
@@ -211,7 +224,7 @@ func (s *endSearch) pair(at, size int) {
 	case s.openAt == 0 && before == '\'' && after == '\'' && s.quote == plainQuote:
 	case s.openAt == 0 && s.standsAlone(before, after):
 		s.inches = true
-	case s.openAt == 0 && after != '\n' && after != '\r' && (leads || !trails || strings.ContainsRune("=+`*>/", before)):
+	case s.openAt == 0 && after != '\n' && after != '\r' && (at > s.start || after != ',' && after != '，') && (leads || !trails || strings.ContainsRune("=+`*>/", before)):
 		s.openAt = at
 	case s.strayAt == 0:
 		s.strayAt = at

@@ -15,7 +15,7 @@ const (
 func (p *Parser) follows(i int) following {
 	next, commented := p.blank(i)
 	kind := p.structureAt(next, i)
-	if commented {
+	if commented && !IsSpace(p.At(i)) {
 		return min(kind, maybeStructure) // "see "// x" is no comment
 	}
 	return kind
@@ -39,7 +39,7 @@ func (p *Parser) structureAt(i, from int) following {
 		}
 	case c == ':', i > from && p.quoteAt(i) != nil:
 		return surelyStructure
-	case (c == '{' || c == '[') && i > from:
+	case i > from && p.ValueAt(i):
 		return maybeStructure
 	}
 	return notStructure
@@ -51,8 +51,10 @@ func (p *Parser) structureAfterComma(i int) following {
 	switch c, _ := p.Punctuation(i); {
 	case c == '}' || c == ']':
 		return p.structureAtCloser(i)
+	case c == ',':
+		sure = !p.inObject()
 	case p.inObject():
-		sure = p.QuotedKeyAt(i) || p.top().bareKeys && p.bareKeyEnd(i) > 0
+		sure = p.QuotedKeyAt(i) || p.top().bareKeys && p.bareKeyEnd(i) > 0 || p.bareMemberAt(i)
 	default:
 		sure = p.ValueAt(i)
 	}
@@ -62,19 +64,21 @@ func (p *Parser) structureAfterComma(i int) following {
 	return maybeStructure
 }
 
-// structureAtCloser judges a run of closing brackets. They are surely structure if they
-// are the right ones, and a comma, a line break or the end of the text follows.
+// structureAtCloser judges a run of closing brackets. They are surely structure if they end
+// their line, or if they are the right ones and a comma or the end of the text follows.
 func (p *Parser) structureAtCloser(i int) following {
-	for depth := len(p.frames) - 1; depth >= 0; depth-- {
+	areRight := true
+	for depth := len(p.frames) - 1; depth >= -MaxDepth; depth-- {
 		c, size := p.Punctuation(i)
-		if c != p.frames[depth].closer {
-			return maybeStructure
+		if c != '}' && c != ']' && c != ')' {
+			break
 		}
-		i += size
-		if c := p.At(i); c == '\n' || c == '\r' {
+		areRight = areRight && depth >= 0 && c == p.frames[depth].closer
+		end := i + size
+		if c := p.At(end); c == '\n' || c == '\r' {
 			return surelyStructure
 		}
-		if i = p.SkipSpace(i); p.At(i) == ',' || p.AtEnd(i) {
+		if i = p.Blank(end); areRight && (p.At(i) == ',' || p.AtEnd(i)) || i > end+1 && strings.Contains(p.Text[end:i], "\n") {
 			return surelyStructure
 		}
 	}

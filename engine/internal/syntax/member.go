@@ -157,6 +157,16 @@ func (p *Parser) bareKeyEnd(i int) int {
 	return end
 }
 
+// bareMemberAt reports whether a key without quotes stands at i, before what can only be a value.
+func (p *Parser) bareMemberAt(i int) bool {
+	end := p.bareKeyEnd(i)
+	if end == 0 {
+		return false
+	}
+	colon := p.SkipSpace(end)
+	return p.ValueAt(p.Blank(colon + p.colonAt(colon)))
+}
+
 // KeyAt reports whether a key of any kind and its separator stand at i.
 func (p *Parser) KeyAt(i int) bool {
 	end := p.nameEnd(i)

@@ -69,6 +69,9 @@ type Reading struct {
 	laterEnds int
 }
 
+// MendsBrackets reports whether the reading adds, drops or changes a bracket.
+func (r *Reading) MendsBrackets() bool { return r.bracketEdits > 0 }
+
 // Parser reads values from one input. The trees that it returns last until Reset.
 type Parser struct {
 	Input
@@ -91,6 +94,7 @@ type Parser struct {
 // state is what the parser has learned of the value that it is reading.
 type state struct {
 	stopped      bool
+	forked       bool
 	escapedJSON  bool
 	sawLatex     bool
 	hiddenCloser int // the end of the last comment that ends with a closing bracket
@@ -103,7 +107,8 @@ type frame struct {
 	// first is the index in Parser.open of its first child.
 	first int
 	// chain is where the outermost of the containers of its kind that directly hold it begins.
-	chain    int
+	chain int
+	// bareKeys is set once it has had a key, or a list has had an item, without quotes.
 	bareKeys bool
 	// shape is its own, and pointerSize the length of its JSON Pointer. Only OnValue needs them.
 	shape       *schema.Shape

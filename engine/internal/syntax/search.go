@@ -1,6 +1,7 @@
 package syntax
 
 import (
+	"maps"
 	"slices"
 
 	"github.com/seam/seam/engine/internal/edit"
@@ -15,7 +16,7 @@ type search struct {
 	decisions []decision
 	decided   int
 	// A missing or extra bracket shows only later, so where it belongs is found by forks:
-	// the commas at which a container could close, and the closers that could be dropped.
+	// the children before which a container could close, and the closers that could be dropped.
 	forks []fork
 	// troubled holds the chains that a bracket repair touched. It is nil unless forks are noted.
 	troubled   map[int]bool
@@ -36,11 +37,14 @@ func (p *Parser) Read(start int, options Options, readings []Reading) []Reading 
 	readings = append(readings[:0], p.run(start))
 	first := &readings[0]
 	mendsBrackets := first.bracketEdits > 0 && !first.CutOff
-	if options.Hasty || options.Strict || len(p.decisions) == 0 && !mendsBrackets {
+	// Where the plainest reading is sound as far as it goes, the text is cut off.
+	justEnds := first.CutOff && first.bracketEdits == 0 && len(first.Problems) == 1
+	if options.Hasty || options.Strict || justEnds || len(p.decisions) == 0 && !mendsBrackets {
 		return readings
 	}
 	readings, complete := p.explore(start, readings)
-	if complete && slices.ContainsFunc(readings, func(r Reading) bool { return r.bracketEdits > 0 && !r.CutOff }) {
+	// A fork may rival a sound reading, but is too far-fetched to rescue a text that has none.
+	if complete && slices.ContainsFunc(readings, func(r Reading) bool { return r.bracketEdits > 0 && len(r.Problems) == 0 }) {
 		readings, complete = p.exploreForks(start, readings)
 	}
 	readings = cheapest(readings)
@@ -111,20 +115,26 @@ func (p *Parser) exploreForks(start int, readings []Reading) (_ []Reading, compl
 }
 
 // cheapest drops the readings that need more repairs to brackets than a whole one with the
-// same strings does. Else a far-fetched reading could pass just because it hides a real
+// same strings and the same end does. Else a far-fetched reading could pass just because it hides a real
 // fault from the schema.
 func cheapest(readings []Reading) []Reading {
-	least := map[int]int{}
+	type span struct{ laterEnds, end int }
+	least := map[span]int{}
 	for i := range readings {
 		r := &readings[i]
-		if edits, seen := least[r.laterEnds]; !r.Broken && !r.CutOff && (!seen || r.bracketEdits < edits) {
-			least[r.laterEnds] = r.bracketEdits
+		if edits, seen := least[span{r.laterEnds, r.End}]; !r.Broken && !r.CutOff && (!seen || r.bracketEdits < edits) {
+			least[span{r.laterEnds, r.End}] = r.bracketEdits
 		}
 	}
 	if len(least) == 0 {
 		return readings[:1]
 	}
-	return slices.DeleteFunc(readings, func(r Reading) bool { return r.Broken || r.CutOff || r.bracketEdits > least[r.laterEnds] })
+	// A reading that needs fewer repairs, and then breaks off for another reason, is the likelier.
+	fewest := slices.Min(slices.Collect(maps.Values(least)))
+	if i := slices.IndexFunc(readings, func(r Reading) bool { return r.Broken && r.bracketEdits > 0 && r.bracketEdits < fewest }); i >= 0 {
+		return readings[i : i+1]
+	}
+	return slices.DeleteFunc(readings, func(r Reading) bool { return r.Broken || r.CutOff || r.bracketEdits > least[span{r.laterEnds, r.End}] })
 }
 
 // choose returns which of several options this run takes.
@@ -144,7 +154,13 @@ func (p *Parser) forksAt(offset int) bool {
 	if p.troubled != nil {
 		p.forks = append(p.forks, fork{offset, p.top().chain})
 	}
-	return offset == p.forced
+	if offset != p.forced {
+		return false
+	}
+	// The container around one that closed before a child meets the same child, and may close too.
+	again := p.forked
+	p.forked = true
+	return !again || p.choose(2) == 1
 }
 
 // mendBracket makes a repair to a bracket at p.pos.

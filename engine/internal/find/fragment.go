@@ -1,0 +1,64 @@
+package find
+
+import (
+	"strings"
+
+	"github.com/seam/seam/engine/internal/syntax"
+)
+
+// Fragment returns the offset of text that shows a reading to be only a piece of a larger
+// value, or -1: a key before it, the rest of a container after it, or brackets on both sides.
+func (s *Scanner) Fragment(r *syntax.Reading) int {
+	if key := s.keyBefore(r.Start); key >= 0 {
+		return key
+	}
+	closer := s.UnopenedCloser(r.End)
+	if closer < 0 && !r.MendsBrackets() {
+		return -1
+	}
+	if closer >= 0 && !s.Starts(closer, "]]>") {
+		rest := strings.TrimSpace(s.Text[r.End:closer])
+		if r.MendsBrackets() || s.endsLine(closer+1) || s.At(closer+1) == ',' || strings.HasSuffix(rest, `"`) || strings.Contains(rest, `":`) {
+			return s.SkipSpace(r.End)
+		}
+	}
+	return s.unclosedOpener(r.Start)
+}
+
+// keyBefore returns the offset of a quoted key that starts the line or follows a comma, and
+// whose colon stands directly before i, or -1.
+func (s *Scanner) keyBefore(i int) int {
+	before, found := strings.CutSuffix(strings.TrimRight(s.Text[:i], " \t"), `":`)
+	if !found {
+		return -1
+	}
+	key := strings.LastIndexAny(before, "\"\n")
+	if key < 0 || before[key] != '"' {
+		return -1
+	}
+	if before = strings.TrimRight(before[:key], " \t"); before != "" && strings.IndexByte("\n,{", before[len(before)-1]) < 0 {
+		return -1
+	}
+	return key
+}
+
+// unclosedOpener returns the offset of the last bracket that opens between the last mark and
+// end, and does not close there, or -1.
+func (s *Scanner) unclosedOpener(end int) int {
+	start := 0
+	if len(s.Marks) > 0 {
+		start = s.Marks[len(s.Marks)-1].End
+	}
+	s.Spend(max(end-start, 0))
+	for i, depth := end-1, 0; i >= start; i-- {
+		switch s.Text[i] {
+		case '}', ']':
+			depth++
+		case '{', '[':
+			if depth--; depth < 0 {
+				return i
+			}
+		}
+	}
+	return -1
+}

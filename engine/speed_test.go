@@ -1,0 +1,89 @@
+package engine_test
+
+import (
+	"bytes"
+	"encoding/json"
+	"fmt"
+	"os"
+	"path/filepath"
+	"strings"
+	"testing"
+
+	"github.com/seam/seam/engine"
+)
+
+// BenchmarkCorpus judges real responses. SEAM_CORPUS names a folder with NAME.schema.json and
+// NAME.jsonl, whose lines have a "response".
+func BenchmarkCorpus(b *testing.B) {
+	paths, _ := filepath.Glob(filepath.Join(os.Getenv("SEAM_CORPUS"), "*.schema.json"))
+	if len(paths) == 0 {
+		b.Skip("set SEAM_CORPUS to a folder of responses")
+	}
+	for _, path := range paths {
+		schemaText, err := os.ReadFile(path)
+		if err != nil {
+			b.Fatal(err)
+		}
+		task := strings.TrimSuffix(path, ".schema.json")
+		e, responses := newEngine(b, string(schemaText), engine.Settings{}), readResponses(b, task+".jsonl")
+		b.Run(filepath.Base(task), func(b *testing.B) {
+			b.ReportAllocs()
+			var out []byte
+			for b.Loop() {
+				for _, response := range responses {
+					result := e.Judge(response)
+					out = result.AppendMembers(out[:0])
+				}
+			}
+		})
+	}
+}
+
+func readResponses(b *testing.B, path string) []engine.Response {
+	b.Helper()
+	text, err := os.ReadFile(path)
+	if err != nil {
+		b.Fatal(err)
+	}
+	var responses []engine.Response
+	for line := range bytes.Lines(text) {
+		var row struct{ Response string }
+		if err := json.Unmarshal(line, &row); err != nil {
+			b.Fatal(err)
+		}
+		responses = append(responses, engine.Response{Text: row.Response})
+	}
+	return responses
+}
+
+// BenchmarkStream compares a 1 MB list of invoices in 4-byte chunks with judging it whole.
+func BenchmarkStream(b *testing.B) {
+	e := newEngine(b, `{"type":"array","items":{"type":"object","required":["number","total"],"properties":{
+		"number":{"type":"string"},"vendor":{"type":"string"},"issued":{"type":"string","format":"date"},
+		"currency":{"enum":["USD","EUR"]},"lines":`+schemas["lines"]+`,"total":{"type":"number","minimum":0}}}}`, engine.Settings{})
+	list := []byte("[")
+	for i := 0; len(list) < 1e6; i++ {
+		list = fmt.Appendf(list, `{"number": "INV-%d", "vendor": "Borealis Paper", "issued": "2026-03-%02d", "currency": "EUR", `+
+			`"lines": [{"sku": "TONER-%d", "qty": %d}, {"sku": "PAPER-A4", "qty": 5}], "total": %d.50},`+"\n", i, 1+i%28, i%90, 1+i%7, 17*i)
+	}
+	text := strings.TrimSuffix(string(list), ",\n") + "]"
+	list = []byte(text)
+	b.Run("whole", func(b *testing.B) {
+		for b.Loop() {
+			if e.Judge(engine.Response{Text: text}).Verdict != engine.Accept {
+				b.Fatal("the list is not accepted")
+			}
+		}
+	})
+	for name, open := range map[string]func(func(engine.Event)) *engine.Stream{"fields": e.NewStream, "items": e.NewItemStream} {
+		b.Run(name, func(b *testing.B) {
+			for b.Loop() {
+				s := open(func(engine.Event) {})
+				for i := 0; i < len(list); i += 4 {
+					_, _ = s.Write(list[i:min(i+4, len(list))])
+				}
+				s.Close(engine.StopFinished, "")
+			}
+		})
+	}
+}
