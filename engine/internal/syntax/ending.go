@@ -115,7 +115,7 @@ func mayHoldMore(text string) bool {
 }
 
 // holdsMember spots a key with other quotes, or none, and the start of its value.
-var holdsMember = lazily(`[,，]\s*('[^'\n]*'|\pL[\pL\d_ ]{0,30})[:：]\s*(['“\[{\d-]|[tT]rue|[fF]alse|null|None)|\n\s*'[^'\n]*':`)
+var holdsMember = lazily(`[,，]\s*('[^'\n]*'|\pL[\pL\d_]*( \pL+)?)[:：] ?(['“\[{\d-]|[tT]rue|[fF]alse|null|None)|\n\s*'[^'\n]*':`)
 
 func mayEndInComment(text string) bool {
 	line := text[strings.LastIndexByte(text, '\n')+1:]
