@@ -90,7 +90,8 @@ func TestReadConfig_Errors(t *testing.T) {
 		"base_url = 'http://localhost'":             "unknown key base_url",
 		"[retry]\napi_key = 'k'":                    "unknown key retry",
 		"[schemas.invoice]\nbase_url = 'x'":         "seam.toml:2: unknown key schemas.invoice.base_url",
-		"off = 'comment'":                           "seam.toml:1:",
+		"off = 'comment'":                           "seam.toml:1: this value has the wrong type",
+		"[schemas.invoce]":                          "names no file",
 		"locale = ":                                 "seam.toml:1:",
 		"[schemas.'a.json']\n[schemas.'./a.json']":  "name the same schema",
 		fix + "path = 'x'":                          "must start with /",
@@ -170,12 +171,16 @@ func TestAddFix_KeysAFileByItsPathFromTheSettings(t *testing.T) {
 
 func TestAddFix_WritersTakeTurns(t *testing.T) {
 	const writers = 4
-	configOf(t, "")
+	shared := configOf(t, "")
 	var group sync.WaitGroup
 	for i := range writers {
 		config, err := ReadConfig("")
 		must(t, err)
+		if i%2 == 0 {
+			config = shared
+		}
 		group.Go(func() {
+			_ = shared.Fixes() // a race here would be the console's too
 			if _, err := config.AddFix("invoice", currencyFix(fmt.Sprint(i), "0")); err != nil {
 				t.Error(err)
 			}
@@ -231,4 +236,29 @@ off = []
 [schemas.email]
 locale = 'fr'
 `)
+}
+
+// FuzzLayout splices a fix into any valid file and out again, which must leave what it says.
+func FuzzLayout(f *testing.F) {
+	f.Add("# a\nlocale = 'en'\n[schemas.invoice] # b\noff = [\n'x']")
+	f.Add("[[ schemas.invoice.fixes ]]\r\nname = 'a' # c\r\nfrom = '''\n\n1'''\r\ndelete = true\r\n")
+	f.Fuzz(func(t *testing.T, text string) {
+		before, err := parseContents(configName, []byte(text))
+		if err != nil || before.hasFix("added") {
+			return
+		}
+		added := layout(text).withTable("[[schemas.email.fixes]]", encode(fixTable{Name: "added", From: "1", To: "2"}))
+		if _, err := parseContents(configName, []byte(added)); err != nil {
+			return
+		}
+		if got := added.withoutFix("added"); got != layout(text).ended() {
+			t.Errorf("%q became %q", text, got)
+		}
+		for _, fix := range before.fixes {
+			if _, err := parseContents(configName, []byte(layout(text).withoutFix(fix.Name))); err != nil {
+				t.Errorf("%q without %q: %v", text, fix.Name, err)
+			}
+		}
+		_ = layout(text).withSetting("invoice", "locale", "locale = 'fr'")
+	})
 }

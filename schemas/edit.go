@@ -21,7 +21,7 @@ func (c *Config) AddFix(name string, fix engine.Fix) (engine.Fix, error) {
 	if name == "" {
 		return fix, errNoSchema
 	}
-	err := c.edit(func(now *Config, text layout) (layout, error) {
+	err := c.edit(func(now *contents, text layout) (layout, error) {
 		key := now.keyFor(name)
 		for _, old := range now.fixesOf(key) {
 			if old.Path != fix.Path || !bytes.Equal(old.From, fix.From) {
@@ -43,7 +43,7 @@ func (c *Config) AddFix(name string, fix engine.Fix) (engine.Fix, error) {
 
 // RemoveFix removes the saved fix of that name.
 func (c *Config) RemoveFix(name string) error {
-	return c.edit(func(now *Config, text layout) (layout, error) {
+	return c.edit(func(now *contents, text layout) (layout, error) {
 		if !now.hasFix(name) {
 			return "", fmt.Errorf("%s has no saved fix named %q", c.path, name)
 		}
@@ -60,7 +60,7 @@ func (c *Config) SetLocale(name, locale string) error {
 	if name == "" {
 		return errNoSchema
 	}
-	return c.edit(func(now *Config, text layout) (layout, error) {
+	return c.edit(func(now *contents, text layout) (layout, error) {
 		return text.withSetting(now.keyFor(name), "locale", encode(Overrides{Locale: &locale})), nil
 	})
 }
@@ -70,12 +70,12 @@ func (c *Config) Trust(name, rule string) error {
 	if name == "" {
 		return errNoSchema
 	}
-	return c.edit(func(now *Config, text layout) (layout, error) {
+	return c.edit(func(now *contents, text layout) (layout, error) {
 		key, rules := now.keyFor(name), []string{rule}
 		if off := now.Schemas[key].Off; off != nil && slices.Contains(*off, rule) {
 			text = text.withSetting(key, "off", encode(Overrides{Off: new(without(*off, rules))}))
 		}
-		trusted := append(without(now.Settings(name, engine.Settings{}).Trust, rules), rule)
+		trusted := append(without(now.settings(name, engine.Settings{}).Trust, rules), rule)
 		return text.withSetting(key, "trust", encode(Overrides{Trust: &trusted})), nil
 	})
 }
@@ -83,7 +83,7 @@ func (c *Config) Trust(name, rule string) error {
 // edit changes the file as it is now, which may be newer than c, and brings c up to date.
 // The new text goes into a lock file that is then renamed, so that writers take turns and
 // a reader sees the old text or the new.
-func (c *Config) edit(change func(now *Config, text layout) (layout, error)) (err error) {
+func (c *Config) edit(change func(now *contents, text layout) (layout, error)) (err error) {
 	target := c.path
 	if resolved, err := filepath.EvalSymlinks(target); err == nil {
 		target = resolved
@@ -98,7 +98,7 @@ func (c *Config) edit(change func(now *Config, text layout) (layout, error)) (er
 			_ = os.Remove(lock.Name())
 		}
 	}()
-	now, text, err := readConfig(c.path)
+	now, text, err := readContents(c.path)
 	if err != nil {
 		return err
 	}
@@ -106,14 +106,14 @@ func (c *Config) edit(change func(now *Config, text layout) (layout, error)) (er
 	if err != nil {
 		return err
 	}
-	next, err := parseConfig(c.path, []byte(changed))
+	next, err := parseContents(c.path, []byte(changed))
 	if err != nil {
 		return fmt.Errorf("%s is unchanged, as the change does not fit the way it is written; make it in an editor: %w", c.path, err)
 	}
 	if err := replace(target, lock, string(changed)); err != nil {
 		return fmt.Errorf("%s is unchanged: %w", c.path, err)
 	}
-	*c = *next
+	c.contents.Store(next)
 	return nil
 }
 

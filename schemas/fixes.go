@@ -58,7 +58,7 @@ func compact(key, text string) (json.RawMessage, error) {
 	return value.Bytes(), nil
 }
 
-func (c *Config) indexFixes(key string) error {
+func (c *contents) indexFixes(key string) error {
 	for _, table := range c.Schemas[key].Fixes {
 		fix, err := table.fix()
 		if err != nil {
@@ -72,11 +72,11 @@ func (c *Config) indexFixes(key string) error {
 	return nil
 }
 
-func (c *Config) hasFix(name string) bool {
+func (c *contents) hasFix(name string) bool {
 	return slices.ContainsFunc(c.fixes, func(saved SavedFix) bool { return saved.Name == name })
 }
 
-func (c *Config) fixesOf(key string) (fixes []engine.Fix) {
+func (c *contents) fixesOf(key string) (fixes []engine.Fix) {
 	for _, saved := range c.fixes {
 		if saved.Schema == key {
 			fixes = append(fixes, saved.Fix)
@@ -86,10 +86,10 @@ func (c *Config) fixesOf(key string) (fixes []engine.Fix) {
 }
 
 // Fixes returns the saved fixes of every schema.
-func (c *Config) Fixes() []SavedFix { return slices.Clone(c.fixes) }
+func (c *Config) Fixes() []SavedFix { return slices.Clone(c.contents.Load().fixes) }
 
 // keyFor returns the key that a schema's table has, or should be given.
-func (c *Config) keyFor(name string) string {
+func (c *contents) keyFor(name string) string {
 	if key, found := c.keyOf(name); found {
 		return key
 	}
@@ -111,7 +111,7 @@ func (c *Config) keyFor(name string) string {
 }
 
 // nameFor makes an unused name from the last key of a fix's path and its old value.
-func (c *Config) nameFor(fix engine.Fix) string {
+func (c *contents) nameFor(fix engine.Fix) string {
 	const maxWords, maxRunes = 4, 40
 	key := strings.TrimRight(fix.Path, "/*")
 	words := strings.FieldsFunc(strings.ToLower(key[strings.LastIndex(key, "/")+1:]+" "+string(fix.From)),

@@ -9,7 +9,9 @@ import (
 
 func verdictUnder(t *testing.T, name, response string) engine.Verdict {
 	t.Helper()
-	setup, err := new(Config).Setup(name)
+	config, err := ReadConfig("")
+	must(t, err)
+	setup, err := config.Setup(name)
 	must(t, err)
 	judge, err := setup.Engine()
 	must(t, err)

@@ -11,11 +11,11 @@ import (
 )
 
 func TestBatch_PassesOnlyWhatWasMeant(t *testing.T) {
-	setup, err := new(schemas.Config).Setup(sample.Schema)
+	invoice, err := schemas.Load(sample.Schema)
 	if err != nil {
 		t.Fatal(err)
 	}
-	judge, err := setup.Engine()
+	judge, err := engine.New(invoice, engine.Settings{})
 	if err != nil {
 		t.Fatal(err)
 	}

@@ -8,6 +8,7 @@
 package main
 
 import (
+	"errors"
 	"flag"
 	"fmt"
 	"log"
@@ -56,7 +57,7 @@ func (b *bench) run(names []string) (err error) {
 	if b.dir, err = os.MkdirTemp("", "seam-bench"); err != nil {
 		return err
 	}
-	defer os.RemoveAll(b.dir)
+	defer func() { err = errors.Join(err, os.RemoveAll(b.dir)) }()
 	for name, folder := range map[string]string{"seam": projectRoot, "peers": "peers"} {
 		build := exec.Command("go", "build", "-C", folder, "-o", b.path(name), ".")
 		build.Env = append(os.Environ(), "CGO_ENABLED=0")
@@ -82,12 +83,8 @@ func (b *bench) generate(name string, batch sample.Batch) (size int64, err error
 	if err != nil {
 		return 0, err
 	}
-	defer file.Close()
-	if err := batch.Write(file); err != nil {
-		return 0, err
-	}
-	// Otherwise the disk would be busy with this file during the first timing.
-	if err := file.Sync(); err != nil {
+	// Without the sync, the disk would be busy with this file during the first timing.
+	if err := errors.Join(batch.Write(file), file.Sync(), file.Close()); err != nil {
 		return 0, err
 	}
 	return b.size(name)

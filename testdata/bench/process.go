@@ -2,7 +2,6 @@ package main
 
 import (
 	"bytes"
-	"errors"
 	"fmt"
 	"io"
 	"os"
@@ -51,14 +50,15 @@ func (b *bench) once(p process) (timing, string, error) {
 		if err != nil {
 			return timing{}, "", err
 		}
-		defer file.Close()
+		defer func() { _ = file.Close() }()
 		cmd.Stdin = file
 	}
 	start := time.Now()
 	err := cmd.Run()
 	wall := time.Since(start)
 	// seam's exit status 1 only says that it found a reject or an open record.
-	if exit, ok := errors.AsType[*exec.ExitError](err); err != nil && !(ok && exit.ExitCode() == 1 && p.args[0] == "seam") {
+	found := p.args[0] == "seam" && cmd.ProcessState.ExitCode() == 1
+	if err != nil && !found {
 		return timing{}, "", fmt.Errorf("%v: %w\n%s", p.args, err, &messages)
 	}
 	return timing{wall, cmd.ProcessState.UserTime() + cmd.ProcessState.SystemTime()}, messages.String(), nil

@@ -9,6 +9,7 @@ import (
 
 	"github.com/seam/seam/engine"
 	"github.com/seam/seam/store"
+	"github.com/seam/seam/ui/safe"
 )
 
 func newApproveCommand() *cobra.Command {
@@ -120,7 +121,7 @@ func stepping(move func(*store.Store, context.Context) (store.Event, error), did
 	cmd.RunE = withStore(func(cmd *cobra.Command, s *store.Store, _ []string) error {
 		event, err := move(s, cmd.Context())
 		if err == nil {
-			remark(cmd, "%s: %s", did, event)
+			remark(cmd, "%s: %s", did, safe.Line(event.String()))
 		}
 		return err
 	})
