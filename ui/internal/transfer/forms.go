@@ -27,7 +27,7 @@ type Forms struct {
 
 // settings returns today's settings for records that were judged under a stored profile.
 func (f *Forms) settings() func(store.Profile) (engine.Settings, error) {
-	config := *f.Shell.Config // a copy, since a fix may be saved while long work runs
+	config := f.Shell.Config
 	return func(stored store.Profile) (engine.Settings, error) {
 		return config.Settings(stored.SchemaName, stored.Settings), nil
 	}
