@@ -242,6 +242,7 @@ locale = 'fr'
 func FuzzLayout(f *testing.F) {
 	f.Add("# a\nlocale = 'en'\n[schemas.invoice] # b\noff = [\n'x']")
 	f.Add("[[ schemas.invoice.fixes ]]\r\nname = 'a' # c\r\nfrom = '''\n\n1'''\r\ndelete = true\r\n")
+	f.Add("\r\n\n")
 	f.Fuzz(func(t *testing.T, text string) {
 		before, err := parseContents(configName, []byte(text))
 		if err != nil || before.hasFix("added") {

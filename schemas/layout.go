@@ -118,9 +118,10 @@ func (l layout) withoutFix(name string) layout {
 			l = l.without(entry)
 		}
 		l = l.without(section.header)
-		if before := l[:start]; strings.HasSuffix(string(before), string(l.lines("\n\n"))) {
-			// This blank line came with the table.
-			return before[:start-len(l.lines("\n"))] + l[start:]
+		// A blank line before the table came with it.
+		before := strings.TrimSuffix(strings.TrimSuffix(string(l[:start]), "\n"), "\r")
+		if strings.HasSuffix(before, "\n") {
+			return layout(before) + l[start:]
 		}
 		break
 	}
