@@ -4,6 +4,8 @@ import (
 	"encoding/json"
 	"fmt"
 	"strings"
+
+	"github.com/seam/seam/engine/internal/syntax"
 )
 
 // Replay applies corrections to a response, and returns the outcome as compact JSON.
@@ -37,10 +39,9 @@ func compact(text string) json.RawMessage {
 		switch c := text[i]; {
 		case c == '"':
 			i = afterString(text, i+1)
-		case c <= ' ':
+		case syntax.IsSpace(c):
 			out = append(out, text[from:i]...)
-			for i++; i < len(text) && text[i] <= ' '; i++ {
-			}
+			i = syntax.SpaceEnd(text, i)
 			from = i
 		default:
 			i++

@@ -2,12 +2,14 @@ package tree
 
 import (
 	"encoding/json"
-	"strings"
 	"unicode/utf8"
 )
 
 // JSON returns the value as compact JSON.
-func (n *Node) JSON() json.RawMessage { return n.AppendJSON(nil) }
+func (n *Node) JSON() json.RawMessage {
+	const mostReserved = 1 << 12 // the offsets of an edited value are only a hint
+	return n.AppendJSON(make([]byte, 0, min(max(n.End-n.Start, len(n.Text)+2), mostReserved)))
+}
 
 // AppendJSON appends the value to dst as compact JSON.
 func (n *Node) AppendJSON(dst []byte) []byte {
@@ -44,19 +46,30 @@ func Quote(text string) string {
 
 // AppendString appends text to dst as a JSON string. A byte that is not UTF-8 becomes U+FFFD.
 func AppendString(dst []byte, text string) []byte {
-	if !utf8.ValidString(text) {
-		text = strings.ToValidUTF8(text, "\uFFFD")
-	}
 	dst = append(dst, '"')
 	from := 0
-	for i := range len(text) {
-		if c := text[i]; c < ' ' || c == '"' || c == '\\' {
-			dst = append(append(dst, text[from:i]...), Escape(c)...)
-			from = i + 1
+	for i := 0; i < len(text); i++ {
+		c := text[i]
+		if isPlain[c] {
+			continue
+		}
+		if c < utf8.RuneSelf {
+			dst, from = append(append(dst, text[from:i]...), Escape(c)...), i+1
+		} else if _, size := utf8.DecodeRuneInString(text[i:]); size == 1 {
+			dst, from = append(append(dst, text[from:i]...), "\uFFFD"...), i+1
+		} else {
+			i += size - 1
 		}
 	}
 	return append(append(dst, text[from:]...), '"')
 }
+
+var isPlain = func() (table [256]bool) {
+	for c := ' '; c < utf8.RuneSelf; c++ {
+		table[c] = c != '"' && c != '\\'
+	}
+	return table
+}()
 
 // Escape returns how a quote, a backslash or a control character is written in a JSON string.
 func Escape(c byte) string {

@@ -92,6 +92,22 @@ func repeatsKey(members []tree.Node) bool {
 // step reads a container's next separator and child, or its closer, and reports whether it closed.
 func (p *Parser) step() (closed bool) {
 	after := p.mark()
+	// Most steps are plain: the right closer, or a comma and the plain start of a child.
+	if text, next := p.Text, SpaceEnd(p.Text, p.pos); next < len(text) && p.troubled == nil && p.forced < 0 {
+		c, top := text[next], p.top()
+		if c == top.closer && c != ')' && len(p.frames) > 1 {
+			p.pos = next + 1
+			return true
+		}
+		isFirst := len(p.open) == top.first
+		if c == ',' && !isFirst {
+			next = SpaceEnd(text, next+1)
+		}
+		if (c == ',') != isFirst && next < len(text) && (text[next] == '"' || top.closer == ']' && startsPlainly[text[next]]) {
+			p.pos = next
+			return p.child(after)
+		}
+	}
 	comma := p.separators()
 	c, size := p.Punctuation(p.pos)
 	switch {
@@ -122,6 +138,14 @@ func (p *Parser) step() (closed bool) {
 	}
 	return p.child(after)
 }
+
+// startsPlainly holds the bytes that start a value, and nothing else that may follow a comma.
+var startsPlainly = func() (table [256]bool) {
+	for _, c := range []byte(`"{[-0123456789tfn`) {
+		table[c] = true
+	}
+	return table
+}()
 
 // mayBeProse reports whether words with no comma before them could as well follow a value
 // that lacks its closer.

@@ -30,6 +30,13 @@ func (p *Parser) endsAtFirstQuote(i int) bool {
 		c := p.At(p.SkipSpace(i + 1))
 		return c == ',' || c == '}' || c == ']'
 	}
+	// Most strings are followed by a comma and a plain key or item.
+	if text := p.Text; i+1 < len(text) && text[i+1] == ',' && len(p.frames) > 0 {
+		next := SpaceEnd(text, i+2)
+		if next < len(text) && text[next] == '"' && (!p.inObject() || strings.HasPrefix(text[plainEnd(text, next+1):], `":`)) {
+			return true
+		}
+	}
 	return p.follows(i+1) == surelyStructure
 }
 

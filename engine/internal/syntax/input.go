@@ -35,6 +35,9 @@ func (in *Input) Replace(text string) { in.Text, in.work = text, 0 }
 // Has reports whether there is a byte at i.
 func (in *Input) Has(i int) bool { return i < len(in.Text) || in.wait(i) }
 
+// wait is kept out of line so that Has and At are small enough to be inlined.
+//
+//go:noinline
 func (in *Input) wait(i int) bool {
 	for in.More != nil && in.More() {
 		if i < len(in.Text) {
@@ -46,7 +49,15 @@ func (in *Input) wait(i int) bool {
 
 // At returns the byte at i, or 0 past the end.
 func (in *Input) At(i int) byte {
-	if in.Has(i) {
+	if i < len(in.Text) {
+		return in.Text[i]
+	}
+	return in.waitAt(i)
+}
+
+//go:noinline
+func (in *Input) waitAt(i int) byte {
+	if in.wait(i) {
 		return in.Text[i]
 	}
 	return 0
@@ -99,16 +110,31 @@ func (in *Input) LineEnd(i int) int {
 // SkipSpace returns the offset of the first byte at or after i that is not JSON's white space.
 func (in *Input) SkipSpace(i int) int {
 	for {
-		text := in.Text
-		for ; i < len(text); i++ {
-			if !IsSpace(text[i]) {
-				return i
-			}
-		}
-		if !in.wait(i) {
+		if i = SpaceEnd(in.Text, i); i < len(in.Text) || !in.wait(i) {
 			return i
 		}
 	}
+}
+
+// SpaceEnd is SkipSpace for a whole text. It passes over indentation eight bytes at a time.
+func SpaceEnd(text string, i int) int {
+	for i < len(text) && IsSpace(text[i]) {
+		for i++; i+8 <= len(text); i += 8 {
+			if others := wordAt(text, i) ^ ones*' '; others != 0 {
+				i += bits.TrailingZeros64(others) / 8
+				break
+			}
+		}
+	}
+	return i
+}
+
+const ones, highs = 0x0101010101010101, 0x8080808080808080
+
+func wordAt(text string, i int) uint64 {
+	b := text[i : i+8]
+	return uint64(b[0]) | uint64(b[1])<<8 | uint64(b[2])<<16 | uint64(b[3])<<24 |
+		uint64(b[4])<<32 | uint64(b[5])<<40 | uint64(b[6])<<48 | uint64(b[7])<<56
 }
 
 // IsSpace reports whether c is JSON's white space.
@@ -116,6 +142,13 @@ func IsSpace(c byte) bool { return c <= ' ' && (c == ' ' || c == '\n' || c == '\
 
 // Punctuation returns the byte at i, or the ASCII form of full-width punctuation, and its size.
 func (in *Input) Punctuation(i int) (byte, int) {
+	if i < len(in.Text) && in.Text[i] != 0xEF {
+		return in.Text[i], 1
+	}
+	return in.widePunctuation(i)
+}
+
+func (in *Input) widePunctuation(i int) (byte, int) {
 	if c := in.At(i); c != 0xEF {
 		return c, 1
 	}
@@ -130,11 +163,8 @@ func (in *Input) Punctuation(i int) (byte, int) {
 // plainEnd returns the offset of the first quote, backslash or control character at or
 // after i, or len(text). It tests eight bytes at a time.
 func plainEnd(text string, i int) int {
-	const ones, highs = 0x0101010101010101, 0x8080808080808080
 	for ; i+8 <= len(text); i += 8 {
-		b := text[i : i+8]
-		word := uint64(b[0]) | uint64(b[1])<<8 | uint64(b[2])<<16 | uint64(b[3])<<24 |
-			uint64(b[4])<<32 | uint64(b[5])<<40 | uint64(b[6])<<48 | uint64(b[7])<<56
+		word := wordAt(text, i)
 		below := (word - ones*' ') | ((word ^ ones*'"') - ones) | ((word ^ ones*'\\') - ones)
 		if found := below &^ word & highs; found != 0 {
 			return i + bits.TrailingZeros64(found)/8

@@ -13,6 +13,18 @@ import (
 func (p *Parser) member(n *tree.Node) bool {
 	start := p.pos
 	n.KeyStart = p.pos + p.shift
+	if end := plainEnd(p.Text, start+1); p.Text[start] == '"' && strings.HasPrefix(p.Text[end:], `":`) {
+		// Most members are plain: a key without escapes, and its value after at most a space.
+		next := end + len(`":`)
+		if next < len(p.Text) && p.Text[next] == ' ' {
+			next++
+		}
+		if next < len(p.Text) && startsPlainly[p.Text[next]] {
+			n.Key, n.KeyEnd, p.pos = p.Text[start+1:end], end+1+p.shift, next
+			p.top().key = n.Key
+			return p.value(n)
+		}
+	}
 	if !p.key(n) {
 		return false
 	}
@@ -82,10 +94,6 @@ func (p *Parser) key(n *tree.Node) bool {
 		return p.bareKey(n)
 	}
 	start := p.pos + len(q.opener)
-	if end := plainEnd(p.Text, start); q == plainQuote && p.Starts(end, `":`) && plainEnd(p.Text, start) == end {
-		n.Key, p.pos = p.Text[start:end], end+1
-		return true
-	}
 	end, size := p.keyEnd(start, q)
 	if end < 0 || p.colonAt(p.SkipSpace(end+size)) == 0 {
 		// In "total: 12, the quote that was found opens the next string.

@@ -168,8 +168,8 @@ func (p *Parser) mendBracket(r *rule.Rule, size int, text string) {
 	p.reading.bracketEdits++
 	if p.troubled != nil {
 		p.troubled[p.lastClosed] = true
-		for _, f := range p.frames {
-			p.troubled[f.chain] = true
+		if len(p.frames) > 0 {
+			p.troubled[p.top().chain] = true
 		}
 	}
 	p.replace(r, size, text)
