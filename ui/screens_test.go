@@ -22,7 +22,7 @@ var (
 
 // tour visits every screen, view and dialog. Each step starts where the last one ended.
 var tour = []struct{ name, keys string }{
-	{"records-repair", "nn"},
+	{"records-repair", "n"},
 	{"records-accept", "j"},
 	{"records-reject", "j"},
 	{"records-cut-off", "j"},

@@ -80,7 +80,10 @@ func TestMouse_ScrollsAndChooses(t *testing.T) {
 	term.Wait("inv-5  REJECT")
 	term.Type(clickFaults)
 	term.Wait("[Faults]")
-	term.Type(termtest.Enter, termtest.Esc)
+	term.Type(termtest.Enter)
+	term.Wait("cause:enum")
+	term.Type(termtest.Esc)
+	term.Wait("[Faults]")
 	term.Type("y")
 	term.Wait("Sent the filter")
 }

@@ -54,7 +54,7 @@ func (s *Screen) drawPanel(area paint.Area) {
 
 func (s *Screen) correctionPanel() panel {
 	sheet := s.sheet
-	correction := sheet.Result.Corrections[sheet.correction]
+	correction := sheet.Result.Corrections[sheet.order[sheet.correction]]
 	rule, _ := engine.LookupRule(correction.Rule)
 	p := panel{
 		title: paint.In(paint.Warn|paint.Bold, correction.Rule).Add(paint.Muted, ordinal(sheet.correction, len(sheet.places))),

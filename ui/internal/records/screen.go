@@ -135,7 +135,7 @@ func (s *Screen) Point(x, y, wheel int) {
 		if _, _, inside := area.Locate(x, y); !inside {
 			continue
 		}
-		if wheel == 0 {
+		if wheel == 0 && s.sheet != nil {
 			s.focus = pane(p)
 		}
 		switch text, moved := s.text(pane(p)), s.cursor; {
@@ -143,7 +143,7 @@ func (s *Screen) Point(x, y, wheel int) {
 			text.Scroll(3 * wheel)
 		case pane(p) == paneList && moved.Point(x, y, wheel, s.selection.Len()):
 			s.goTo(moved.Row)
-		case pane(p) == paneRecord && s.sheet.view == viewFields:
+		case pane(p) == paneRecord && s.sheet != nil && s.sheet.view == viewFields:
 			s.sheet.fields.Point(x, y, wheel, s.sheet.fields.Len())
 			s.sheet.followCursor()
 		}

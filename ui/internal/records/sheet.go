@@ -1,6 +1,7 @@
 package records
 
 import (
+	"cmp"
 	"context"
 	"encoding/json"
 	"reflect"
@@ -40,8 +41,9 @@ type sheet struct {
 	source *fields.Source
 	texts  map[view]*textview.View
 	views  []view
-	// places holds where each correction is in the diff.
-	places []int
+	// places holds where each correction is in the diff, and order lists the corrections by
+	// that, since the reviewer reads down the text and not pass by pass.
+	places, order []int
 
 	view              view
 	fault, correction int
@@ -59,10 +61,7 @@ func newSheet(ctx context.Context, sh *shell.Shell, record *store.Record) (*shee
 	s := &sheet{Record: record, engine: judge, value: parse(record.Value()), source: fields.NewSource(record.Source), texts: map[view]*textview.View{}}
 	corrected := diff.Corrections(record.Response.Text, record.Result.Corrections)
 	if len(corrected.Changes) > 0 {
-		var doc textview.Doc
-		doc, s.places = textview.FromDiff(corrected, sh.Colour)
-		s.addText(viewDiff, doc)
-		s.showCorrection(0)
+		s.addDiff(textview.FromDiff(corrected, sh.Colour))
 	}
 	original := s.value
 	if record.Edit != nil {
@@ -115,6 +114,16 @@ func readValue(result engine.Result) json.RawMessage {
 
 func (s *sheet) addText(name view, doc textview.Doc) {
 	s.texts[name], s.views = textview.New(doc), append(s.views, name)
+}
+
+func (s *sheet) addDiff(doc textview.Doc, places []int) {
+	s.addText(viewDiff, doc)
+	s.places, s.order = places, make([]int, len(places))
+	for i := range s.order {
+		s.order[i] = i
+	}
+	slices.SortFunc(s.order, func(a, b int) int { return cmp.Or(places[a]-places[b], a-b) })
+	s.showCorrection(0)
 }
 
 func (s *sheet) firstView() view {
@@ -189,10 +198,11 @@ func (s *sheet) showFault(index int) {
 	}
 }
 
+// showCorrection selects the correction at an index of order.
 func (s *sheet) showCorrection(index int) {
 	s.correction = index
-	s.texts[viewDiff].Select(index + 1)
-	s.texts[viewDiff].Reveal(s.places[index])
+	s.texts[viewDiff].Select(s.order[index] + 1)
+	s.texts[viewDiff].Reveal(s.places[s.order[index]])
 }
 
 // followCursor makes the fault under the field cursor, if there is one, the current fault.
@@ -253,8 +263,8 @@ func (s *sheet) carryOn(old *sheet, edited *string) {
 // startAtRule selects the first correction whose rule a filter names.
 func (s *sheet) startAtRule(filter string) {
 	terms := strings.Fields(filter)
-	index := slices.IndexFunc(s.Result.Corrections, func(c engine.Correction) bool {
-		return len(terms) > 0 && slices.Contains(terms, store.Where("rule", c.Rule).String())
+	index := slices.IndexFunc(s.order, func(i int) bool {
+		return slices.Contains(terms, "rule:"+s.Result.Corrections[i].Rule)
 	})
 	if index >= 0 {
 		s.showCorrection(index)
