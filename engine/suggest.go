@@ -195,8 +195,8 @@ func (g *guesser) add(a *attempt, rules []*rule.Rule, changes []change) {
 			candidate.rules = append(candidate.rules, c.Rule)
 		}
 		if valid = g.shape.Valid(&candidate.value); !valid {
-			g.coercer.Coerce(&candidate.value, g.shape)
-			valid = g.shape.Valid(&candidate.value)
+			edits, _ := g.coercer.Coerce(&candidate.value, g.shape)
+			valid = len(edits) > 0 && g.shape.Valid(&candidate.value)
 		}
 	}
 	isSame := func(other guess) bool { return tree.Equal(&other.value, &candidate.value) }

@@ -28,26 +28,22 @@ type Rule struct {
 	Repaired string `json:"repaired"`
 }
 
-var all []*Rule
+var (
+	all    []*Rule
+	byName = map[string]*Rule{}
+)
 
 // All returns every rule, by stage, with the suggesting rules last.
 func All() []*Rule { return all }
 
 // Named returns the rule of that name, or nil.
-func Named(name string) *Rule {
-	for _, r := range all {
-		if r.Name == name {
-			return r
-		}
-	}
-	return nil
-}
+func Named(name string) *Rule { return byName[name] }
 
 type example struct{ response, schema, repaired string }
 
 func repairs(stage Stage, name, explanation string, e example) *Rule {
 	r := &Rule{Name: name, Stage: stage, Explanation: explanation, Example: e.response, Schema: e.schema, Repaired: e.repaired}
-	all = append(all, r)
+	all, byName[name] = append(all, r), r
 	return r
 }
 

@@ -13,39 +13,39 @@ const (
 	maxFingerprint = 512
 )
 
-// answerCache remembers the library's answers by fingerprint. A hit writes nothing and takes
+// cache remembers what the library said, by fingerprint. A hit writes nothing and takes
 // no lock, so cores do not slow each other. A full cache forgets at random, which costs only time.
-type answerCache struct {
+type cache[T any] struct {
 	seed  maphash.Seed
-	slots [cacheSlots / cacheWays][cacheWays]atomic.Pointer[cacheEntry]
+	slots [cacheSlots / cacheWays][cacheWays]atomic.Pointer[cacheEntry[T]]
 }
 
-type cacheEntry struct {
+type cacheEntry[T any] struct {
 	fingerprint string
-	answers     answers
+	said        T
 }
 
-func newAnswerCache() *answerCache { return &answerCache{seed: maphash.MakeSeed()} }
+func newCache[T any]() *cache[T] { return &cache[T]{seed: maphash.MakeSeed()} }
 
-func (c *answerCache) ways(fingerprint []byte) *[cacheWays]atomic.Pointer[cacheEntry] {
+func (c *cache[T]) ways(fingerprint []byte) *[cacheWays]atomic.Pointer[cacheEntry[T]] {
 	return &c.slots[maphash.Bytes(c.seed, fingerprint)%uint64(len(c.slots))]
 }
 
-func (c *answerCache) get(fingerprint []byte) (answers, bool) {
+func (c *cache[T]) get(fingerprint []byte) (said T, ok bool) {
 	ways := c.ways(fingerprint)
 	for i := range ways {
 		if entry := ways[i].Load(); entry != nil && entry.fingerprint == string(fingerprint) {
-			return entry.answers, true
+			return entry.said, true
 		}
 	}
-	return "", false
+	return said, false
 }
 
-func (c *answerCache) put(fingerprint []byte, found answers) {
+func (c *cache[T]) put(fingerprint []byte, said T) {
 	if len(fingerprint) > maxFingerprint {
 		return
 	}
-	ways, entry := c.ways(fingerprint), &cacheEntry{string(fingerprint), found}
+	ways, entry := c.ways(fingerprint), &cacheEntry[T]{string(fingerprint), said}
 	for i := range ways {
 		if ways[i].CompareAndSwap(nil, entry) {
 			return

@@ -14,6 +14,8 @@ import (
 	"fmt"
 	"io/fs"
 	"sync"
+
+	"github.com/santhosh-tekuri/jsonschema/v5"
 )
 
 // Source is a schema's text with that of every file it refers to, so that it can be
@@ -34,7 +36,8 @@ type Schema struct {
 	// scoped means that a $dynamicRef or $recursiveRef makes a subschema's answer depend on
 	// the way to it, so that no answer can be remembered.
 	scoped  bool
-	answers *answerCache
+	answers *cache[answers]
+	errors  *cache[*jsonschema.ValidationError]
 
 	mu     sync.Mutex // guards shapes and places, which are made as values reach them
 	shapes map[string]*Shape
@@ -67,7 +70,8 @@ func CompileWith(text []byte, readFile func(path string) ([]byte, error)) (*Sche
 	s := &Schema{
 		source:    Source{Text: document.JSON(), Files: files.read},
 		unwrapped: inner.JSON(),
-		answers:   newAnswerCache(),
+		answers:   newCache[answers](),
+		errors:    newCache[*jsonschema.ValidationError](),
 		shapes:    map[string]*Shape{},
 		places:    map[string]*place{},
 	}

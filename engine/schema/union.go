@@ -97,8 +97,7 @@ func (r *report) summarise(f *findings, options []*Shape, collect func(*findings
 	defer func() { r.found, r.room, r.brief = found, room, false }()
 	for _, option := range options[:min(len(options), maxSummaries)] {
 		r.found, r.room, r.brief = nil, 1, true
-		own := newFindings(f.site)
-		own.level, own.slots = f.level, f.slots
+		own := &findings{site: f.site, level: f.level, slots: f.slots}
 		collect(own, option)
 		r.emit(own)
 		for _, violation := range r.found {

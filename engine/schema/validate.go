@@ -32,7 +32,9 @@ type validation struct {
 	fingerprint []byte
 	// children is a stack, with those of each value that is being visited.
 	children []child
-	// containers keeps the answers for lists and objects, where they will be asked for again.
+	// containers keeps the answers for lists and objects, if remembers is set because they
+	// will be asked for again.
+	remembers  bool
 	containers map[visit]answers
 }
 
@@ -49,7 +51,7 @@ type child struct {
 	keyAnswers answers // from propertyNames
 }
 
-var validations = sync.Pool{New: func() any { return new(validation) }}
+var validations = sync.Pool{New: func() any { return &validation{containers: map[visit]answers{}} }}
 
 // validate runs work, and returns the limit that stopped it, or "".
 func validate(work func(*validation)) (limit limitError) {
@@ -62,8 +64,9 @@ func validate(work func(*validation)) (limit limitError) {
 		default: // the library panics on a number that is too large to expand
 			limit = limitError(fmt.Sprint("the value is past what the validator can handle: ", cause))
 		}
-		if cap(v.children) <= maxPooled {
-			*v = validation{fingerprint: v.fingerprint, children: v.children[:0]}
+		if cap(v.children) <= maxPooled && len(v.containers) <= maxPooled {
+			clear(v.containers)
+			*v = validation{fingerprint: v.fingerprint, children: v.children[:0], containers: v.containers}
 			validations.Put(v)
 		}
 	}()
@@ -111,7 +114,7 @@ func (v *validation) answer(p *place, value *tree.Node) answers {
 		base := len(v.children)
 		found = v.recall(p, value, v.pushChildren(p, value))
 		v.children = v.children[:base]
-		if v.containers != nil {
+		if v.remembers {
 			v.containers[visit{p, value}] = found
 		}
 	}

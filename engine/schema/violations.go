@@ -2,7 +2,6 @@ package schema
 
 import (
 	"cmp"
-	"maps"
 	"slices"
 	"strconv"
 	"strings"
@@ -37,7 +36,7 @@ func (s *Shape) Violations(value *tree.Node) []Violation {
 	s.load()
 	r := report{schema: s.schema, room: maxViolations}
 	limit := validate(func(v *validation) {
-		v.containers, r.validation = map[visit]answers{}, v
+		v.remembers, r.validation = true, v
 		if !s.accepts(v.answer(s.place, value)) {
 			r.explainShape(s, site{value: value, place: s.place, shape: s})
 		}
@@ -75,25 +74,23 @@ type site struct {
 
 // failure is a subschema that a value fails, with the library's error if that is at hand.
 type failure struct {
-	sub *subschema
-	err *jsonschema.ValidationError
+	// index is the value's place among its parent's children.
+	index int
+	sub   *subschema
+	err   *jsonschema.ValidationError
 }
 
-// findings are the violations of one value, and the failures of its children by index.
+// findings are the violations of one value, and the failures of its children.
 type findings struct {
 	site
 	own      []Violation
-	children map[int][]failure
+	children []failure
 	// meant are the failed unions' likeliest branches, which tell the shapes of the children.
 	meant    conjunction
-	reported map[string]bool // locations of keywords
+	reported []string // locations of keywords
 	// level is the value as the library takes it, and slots are its children.
 	level any
 	slots []child
-}
-
-func newFindings(at site) *findings {
-	return &findings{site: at, children: map[int][]failure{}, reported: map[string]bool{}}
 }
 
 func (f *findings) add(kind, message string) {
@@ -116,12 +113,12 @@ func (r *report) explainShape(s *Shape, at site) {
 
 func (r *report) collectAll(f *findings, subs conjunction) {
 	for _, sub := range subs {
-		r.collect(f, sub.judge(f.level))
+		r.collect(f, r.judge(f, sub))
 	}
 }
 
 func (r *report) explainWith(at site, collect func(*findings)) {
-	f := newFindings(at)
+	f := &findings{site: at}
 	v := r.validation
 	if r.schema.scoped {
 		f.level = v.openScoped(at.value, 0)
@@ -129,10 +126,36 @@ func (r *report) explainWith(at site, collect func(*findings)) {
 		base := len(v.children)
 		defer func() { v.children = v.children[:base] }()
 		f.slots = v.pushChildren(at.place, at.value)
-		f.level = at.place.open(at.value, f.slots)
 	}
 	collect(f)
 	r.emit(f)
+}
+
+// judge returns the library's error for one level of a value. Errors point at children by
+// index and depend on unknown keys, so they are remembered by more than the fingerprint.
+func (r *report) judge(f *findings, sub *subschema) *jsonschema.ValidationError {
+	v, usable := r.validation, false
+	if !r.schema.scoped && len(f.slots) < maxFingerprint {
+		v.fingerprint, usable = f.place.appendFingerprint(appendCount(v.fingerprint[:0], sub.id), f.value, f.slots)
+		for i := range f.slots {
+			key := f.value.Children[i].Key
+			v.fingerprint = append(append(appendCount(v.fingerprint, len(key)), key...), f.slots[i].answers...)
+		}
+		v.fingerprint = appendCount(v.fingerprint, len(f.slots))
+	}
+	if usable {
+		if err, ok := r.schema.errors.get(v.fingerprint); ok {
+			return err
+		}
+	}
+	if f.level == nil && !r.schema.scoped {
+		f.level = f.place.open(f.value, f.slots)
+	}
+	err := sub.judge(f.level)
+	if usable {
+		r.schema.errors.put(v.fingerprint, err)
+	}
+	return err
 }
 
 // emit reports the violations of a value, and then those of its children.
@@ -154,11 +177,14 @@ func (r *report) emit(f *findings) {
 			r.found = append(r.found, violation)
 		}
 	}
-	for _, i := range slices.Sorted(maps.Keys(f.children)) {
-		if len(r.found) == r.room {
-			return
+	slices.SortStableFunc(f.children, func(a, b failure) int { return cmp.Or(a.index-b.index, a.sub.id-b.sub.id) })
+	for rest := f.children; len(rest) > 0 && len(r.found) < r.room; {
+		count := 1
+		for count < len(rest) && rest[count].index == rest[0].index {
+			count++
 		}
-		r.explainChild(f, shape, i)
+		r.explainChild(f, shape, rest[:count])
+		rest = rest[count:]
 	}
 }
 
@@ -180,7 +206,8 @@ func (f *findings) memberShape(chosen *Shape, key string) *Shape {
 	return chosen.Member(key)
 }
 
-func (r *report) explainChild(f *findings, chosen *Shape, i int) {
+func (r *report) explainChild(f *findings, chosen *Shape, failures []failure) {
+	i := failures[0].index
 	at := site{value: &f.value.Children[i], path: tree.Join(f.path, f.value.Step(i)), shape: chosen.Item(i), parent: f.value}
 	if f.value.Kind == tree.Object {
 		at.shape = f.memberShape(chosen, at.value.Key)
@@ -188,12 +215,10 @@ func (r *report) explainChild(f *findings, chosen *Shape, i int) {
 	if f.slots != nil {
 		at.place = f.slots[i].slot.place
 	}
-	failures := f.children[i]
-	slices.SortStableFunc(failures, func(a, b failure) int { return a.sub.id - b.sub.id })
 	r.explainWith(at, func(f *findings) {
 		for _, failed := range failures {
 			if failed.err == nil {
-				failed.err = failed.sub.judge(f.level)
+				failed.err = r.judge(f, failed.sub)
 			}
 			r.collect(f, failed.err)
 		}
@@ -217,11 +242,11 @@ func (r *report) collect(f *findings, err *jsonschema.ValidationError) {
 	switch {
 	case keyword == "" && err.Message == gateMessage:
 		index, _ := strconv.Atoi(err.InstanceLocation) // written by the gate
-		failed := failure{sub: sub}
+		failed := failure{index: index, sub: sub}
 		if err.Causes != nil {
 			failed.err = err.Causes[0]
 		}
-		f.children[index] = append(f.children[index], failed)
+		f.children = append(f.children, failed)
 	case err.Causes != nil && keyword == "anyOf":
 		r.collectBranches(f, sub.anyOf, err.Causes)
 	case err.Causes != nil && keyword == "oneOf":
@@ -230,14 +255,17 @@ func (r *report) collect(f *findings, err *jsonschema.ValidationError) {
 		for _, cause := range inOrder(err.Causes) {
 			r.collect(f, cause)
 		}
-	case !f.reported[err.AbsoluteKeywordLocation]:
-		f.reported[err.AbsoluteKeywordLocation] = true
+	case !slices.Contains(f.reported, err.AbsoluteKeywordLocation):
+		f.reported = append(f.reported, err.AbsoluteKeywordLocation)
 		r.word(f, err)
 	}
 }
 
 // inOrder sorts errors, which the library gathers from maps.
 func inOrder(errs []*jsonschema.ValidationError) []*jsonschema.ValidationError {
+	if len(errs) == 1 {
+		return errs
+	}
 	return slices.SortedStableFunc(slices.Values(errs), func(a, b *jsonschema.ValidationError) int {
 		return cmp.Or(cmp.Compare(a.KeywordLocation, b.KeywordLocation), cmp.Compare(a.AbsoluteKeywordLocation, b.AbsoluteKeywordLocation))
 	})

@@ -31,19 +31,24 @@ func escaped(step string) string {
 	return step
 }
 
+func unescaped(step string) string {
+	if strings.IndexByte(step, '~') < 0 {
+		return step
+	}
+	return unescapeStep.Replace(step)
+}
+
 // Split returns the keys and indexes of a JSON Pointer. The whole value, "", has none.
 func Split(pointer string) ([]string, error) {
 	if pointer == "" {
 		return nil, nil
 	}
 	if pointer[0] != '/' {
-		return nil, fmt.Errorf("%q is not a JSON Pointer: it must start with /", pointer)
+		return nil, notPointer(pointer)
 	}
 	steps := strings.Split(pointer[1:], "/")
 	for i, step := range steps {
-		if strings.Contains(step, "~") {
-			steps[i] = unescapeStep.Replace(step)
-		}
+		steps[i] = unescaped(step)
 	}
 	return steps, nil
 }
@@ -74,7 +79,12 @@ func (n *Node) Step(i int) string {
 // index returns the place in n.Children that step names, or -1.
 func (n *Node) index(step string) int {
 	if n.Kind == Object {
-		return slices.IndexFunc(n.Children, func(child Node) bool { return child.Key == step })
+		for i := range n.Children {
+			if n.Children[i].Key == step {
+				return i
+			}
+		}
+		return -1
 	}
 	if i, err := strconv.Atoi(step); err == nil && i >= 0 && i < len(n.Children) {
 		return i
@@ -82,24 +92,22 @@ func (n *Node) index(step string) int {
 	return -1
 }
 
-func (n *Node) follow(steps []string) *Node {
-	for _, step := range steps {
-		i := n.index(step)
+// At returns the value at a JSON Pointer, or nil.
+func (n *Node) At(pointer string) *Node {
+	if pointer == "" {
+		return n
+	}
+	if pointer[0] != '/' {
+		return nil
+	}
+	for step := range strings.SplitSeq(pointer[1:], "/") {
+		i := n.index(unescaped(step))
 		if i < 0 {
 			return nil
 		}
 		n = &n.Children[i]
 	}
 	return n
-}
-
-// At returns the value at a JSON Pointer, or nil.
-func (n *Node) At(pointer string) *Node {
-	steps, err := Split(pointer)
-	if err != nil {
-		return nil
-	}
-	return n.follow(steps)
 }
 
 // Matches yields the values that pattern names, with their pointers, in order. In the
@@ -137,11 +145,30 @@ func (n *Node) Find(pattern string) []string {
 // Clone returns a copy that shares nothing changeable with n.
 func (n *Node) Clone() Node {
 	clone := *n
-	clone.Children = slices.Clone(n.Children)
-	for i := range clone.Children {
-		clone.Children[i] = clone.Children[i].Clone()
-	}
+	clone.moveChildren(make([]Node, 0, n.Size()-1))
 	return clone
+}
+
+// moveChildren copies all that n holds to the end of room, which is large enough.
+func (n *Node) moveChildren(room []Node) []Node {
+	start := len(room)
+	room = append(room, n.Children...)
+	n.Children = room[start:len(room):len(room)]
+	for i := range n.Children {
+		if len(n.Children[i].Children) > 0 {
+			room = n.Children[i].moveChildren(room)
+		}
+	}
+	return room
+}
+
+// Size returns the number of values in n, itself included.
+func (n *Node) Size() int {
+	count := 1
+	for i := range n.Children {
+		count += n.Children[i].Size()
+	}
+	return count
 }
 
 // Set puts value at a JSON Pointer. A new key goes last, as does a list item at the
@@ -188,13 +215,17 @@ func (n *Node) Delete(pointer string) error {
 }
 
 func (n *Node) parent(pointer string) (parent *Node, last string, err error) {
-	steps, err := Split(pointer)
-	if err != nil {
-		return nil, "", err
+	if pointer[0] != '/' {
+		return nil, "", notPointer(pointer)
 	}
-	parent = n.follow(steps[:len(steps)-1])
+	cut := strings.LastIndexByte(pointer, '/')
+	parent = n.At(pointer[:cut])
 	if parent == nil || !parent.IsContainer() {
 		return nil, "", fmt.Errorf("%s: there is no object or list to hold it", pointer)
 	}
-	return parent, steps[len(steps)-1], nil
+	return parent, unescaped(pointer[cut+1:]), nil
+}
+
+func notPointer(text string) error {
+	return fmt.Errorf("%q is not a JSON Pointer: it must start with /", text)
 }

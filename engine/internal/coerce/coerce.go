@@ -5,6 +5,7 @@ package coerce
 import (
 	"slices"
 	"strings"
+	"sync"
 
 	"github.com/seam/seam/engine/internal/edit"
 	"github.com/seam/seam/engine/internal/spelling"
@@ -24,10 +25,19 @@ type Coercer struct {
 // again is set where a string became a list or an object: the edits inside that take
 // another pass over the new text.
 func (c *Coercer) Coerce(value *tree.Node, shape *schema.Shape) (edits []edit.Edit, again bool) {
-	w := walk{Coercer: c}
+	w, _ := walks.Get().(*walk)
+	*w = walk{Coercer: c, edits: w.edits[:0], path: w.path[:0]}
 	w.value(value, shape)
-	return w.edits, w.again
+	const mostKept = 1 << 10
+	if len(w.edits) > mostKept {
+		return w.edits, w.again
+	}
+	defer walks.Put(w)
+	return append(edits, w.edits...), w.again
 }
+
+// walks saves growing a walk's slices anew for each value.
+var walks = sync.Pool{New: func() any { return new(walk) }}
 
 // maxTrialNodes bounds the copying that trying each branch of nested unions takes.
 const maxTrialNodes = 1 << 20
@@ -172,16 +182,19 @@ func (w *walk) isOptionalNull(member *tree.Node, shape *schema.Shape) bool {
 // respelledKeys returns the schema's names for the members whose keys spell them otherwise, by index.
 func (w *walk) respelledKeys(n *tree.Node, shape *schema.Shape) map[int]string {
 	var names map[int]string
-	claims := map[string]int{}
+	var claims map[string]int
 	for i := range n.Children {
 		key := n.Children[i].Key
 		if property, ok := syntax.PropertyLike(shape, key); ok && property.Name != key && !w.Off[rule.KeySpelling] {
 			if names == nil {
-				names = map[int]string{}
+				names, claims = map[int]string{}, map[string]int{}
 			}
 			names[i] = property.Name
 			claims[property.Name]++
 		}
+	}
+	if names == nil {
+		return nil
 	}
 	for name := range claims {
 		if n.Member(name) != nil {

@@ -20,11 +20,9 @@ const MaxChoices = 9
 // Explain turns a violation in root into a problem that names its real cause, with the
 // values that a guess could put there.
 func (c *Coercer) Explain(root *tree.Node, rootShape *schema.Shape, v schema.Violation) edit.Problem {
-	g := guesser{Coercer: c, shape: v.Shape, problem: edit.Problem{Kind: v.Kind, Path: v.Path, Message: v.Message}}
+	g := guesser{Coercer: c, root: root, rootShape: rootShape, shape: v.Shape, problem: edit.Problem{Kind: v.Kind, Path: v.Path, Message: v.Message}}
 	if v.Path != "" {
-		parentPath := parentOf(v.Path)
-		g.parent = root.At(parentPath)
-		g.parentShape = rootShape.At(root, parentPath).Choose(g.parent)
+		g.parent = root.At(parentOf(v.Path))
 	}
 	switch n := root.At(v.Path); {
 	case n == nil && g.parent != nil:
@@ -59,9 +57,16 @@ func (c *Coercer) Results(sum string, shape *schema.Shape) []edit.Choice {
 // guesser collects the choices for one problem.
 type guesser struct {
 	*Coercer
-	shape, parentShape *schema.Shape
-	parent             *tree.Node
-	problem            edit.Problem
+	root, parent     *tree.Node
+	rootShape, shape *schema.Shape
+	problem          edit.Problem
+}
+
+func (g *guesser) parentShape() *schema.Shape {
+	if g.parent == nil {
+		return nil
+	}
+	return g.rootShape.At(g.root, parentOf(g.problem.Path)).Choose(g.parent)
 }
 
 // offer adds value as a choice if it is valid once coerced, and new.
@@ -70,9 +75,13 @@ func (g *guesser) offer(r *rule.Rule, value tree.Node, locale string) {
 	if len(choices) == MaxChoices || value.Kind == tree.Number && !spelling.WithinLimits(value.Text) {
 		return
 	}
-	value = value.Clone()
-	g.Coerce(&value, g.shape)
-	if g.shape.Valid(&value) && !slices.ContainsFunc(choices, func(c edit.Choice) bool { return c.Value != nil && tree.Equal(c.Value, &value) }) {
+	valid := g.shape.Valid(&value)
+	if !valid {
+		value = value.Clone()
+		edits, _ := g.Coerce(&value, g.shape)
+		valid = len(edits) > 0 && g.shape.Valid(&value)
+	}
+	if valid && !slices.ContainsFunc(choices, func(c edit.Choice) bool { return c.Value != nil && tree.Equal(c.Value, &value) }) {
 		g.problem.Choices = append(choices, edit.Choice{Rule: r, Value: &value, Locale: locale})
 	}
 }
@@ -101,17 +110,19 @@ func (g *guesser) value(n *tree.Node) {
 func (g *guesser) nothing(n *tree.Node) {
 	g.offer(rule.NoValue, tree.Node{}, "")
 	g.offer(rule.NoValue, tree.Node{Kind: tree.Array}, "")
-	if property, known := g.parentShape.Property(n.Key); known && !property.Required && g.parent.Kind == tree.Object {
+	if property, known := g.parentShape().Property(n.Key); known && !property.Required && g.parent.Kind == tree.Object {
 		g.problem.Choices = append(g.problem.Choices, edit.Choice{Rule: rule.NoValue})
 	}
 }
 
 func (g *guesser) number(text string) {
-	amount, _ := g.amount(text, g.shape.Types())
+	amount := spelling.ParseAmount(text, g.Locale)
+	if number, ok := g.plainNumber(text, g.shape.Types()); ok {
+		amount.Readings = []spelling.Reading{{Text: number}}
+	}
 	switch code := contradiction(amount.Symbol, g.parent); {
 	case len(amount.Readings) > 1:
-		ambiguous := syntax.AmbiguousAmount(text, amount.Readings, 0)
-		g.problem.Kind, g.problem.Message = ambiguous.Kind, ambiguous.Message
+		g.problem.Kind, g.problem.Message = rule.FaultAmbiguousAmount, syntax.TwoReadings(text, amount.Readings)
 		for _, reading := range amount.Readings {
 			g.offer(rule.AmbiguousAmount, numberNode(reading.Text), reading.Locale)
 		}
@@ -135,7 +146,7 @@ func (g *guesser) date(text string) {
 	r := rule.PartialDate
 	if len(readings) > 1 {
 		r, g.problem.Kind = rule.AmbiguousDate, rule.FaultAmbiguousDate
-		g.problem.Message = fmt.Sprintf("%s could be %s or %s; a locale settles it", edit.Excerpt(text), readings[0].Text, readings[1].Text)
+		g.problem.Message = syntax.TwoReadings(text, readings)
 	} else if i := strings.LastIndexAny(date, "/-. "); len(readings) == 0 && i > 0 && len(date)-i == len("/26") {
 		readings = spelling.Date(date[:i+1]+"20"+date[i+1:], g.Locale)
 	}
@@ -182,9 +193,10 @@ func (g *guesser) missingKey(path string) {
 	steps, _ := tree.Split(path)
 	var keys []string
 	var values []*tree.Node
+	shape := g.parentShape()
 	for i := range g.parent.Children {
 		member := &g.parent.Children[i]
-		if _, known := g.parentShape.Property(member.Key); !known {
+		if _, known := shape.Property(member.Key); !known {
 			keys, values = append(keys, member.Key), append(values, member)
 		}
 	}

@@ -64,6 +64,9 @@ func (w *walk) unwrapList(n *tree.Node, shape *schema.Shape) {
 	if len(n.Children) != 1 || w.Off[rule.SingleItemList] || n.Children[0].Kind == tree.Null {
 		return
 	}
+	if item := &n.Children[0]; len(item.Children) > 0 && item.Kind == tree.Object && len(shape.Properties()) > 0 && !Knows(shape, item) && !holdsKnown(shape, item) {
+		return
+	}
 	w.keepIf(n, func(n *tree.Node) bool {
 		w.unwrap(n, shape, rule.SingleItemList)
 		return shape.Types()&typeOf(n) != 0
@@ -95,7 +98,7 @@ func (w *walk) unwrapKey(n *tree.Node, shape *schema.Shape) bool {
 		if name != "value" && name != spelling.Name(n.Key) {
 			return false
 		}
-	case shape.Types()&schema.Object != 0 && shape.Valid(n):
+	case shape.Types()&schema.Object != 0 && (len(shape.Properties()) == 0 || shape.Valid(n)):
 		return false
 	case !inner.IsContainer() && !LooksStringified(inner.Text):
 		return false
@@ -104,6 +107,11 @@ func (w *walk) unwrapKey(n *tree.Node, shape *schema.Shape) bool {
 		w.unwrap(n, shape, rule.WrapperKey)
 		return shape.Types()&typeOf(n) != 0 && (n.Kind != tree.Object || Knows(shape, n))
 	})
+}
+
+// holdsKnown reports whether n is a lone key around an object that shape knows.
+func holdsKnown(shape *schema.Shape, n *tree.Node) bool {
+	return len(n.Children) == 1 && Knows(shape, &n.Children[0])
 }
 
 // Knows reports whether n is an object with a key that shape names, in any spelling.

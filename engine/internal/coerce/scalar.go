@@ -13,8 +13,10 @@ const numeric = schema.Integer | schema.Number
 
 // convert turns a scalar into one of types, where exactly one of them can read it.
 func (w *walk) convert(n *tree.Node, types schema.Types) bool {
-	truth, isBoolean := spelling.Boolean(n.Text)
-	isBoolean = isBoolean && types&schema.Boolean != 0
+	truth, isBoolean := "", false
+	if types&schema.Boolean != 0 {
+		truth, isBoolean = spelling.Boolean(n.Text)
+	}
 	switch n.Kind {
 	case tree.Number:
 		if isString := types&schema.String != 0 && types&numeric == 0; isString != isBoolean {
@@ -39,19 +41,23 @@ func (w *walk) number(text string, types schema.Types) (string, *rule.Rule) {
 	if types&numeric == 0 {
 		return "", nil
 	}
-	amount, r := w.amount(text, types)
-	if len(amount.Readings) != 1 || contradiction(amount.Symbol, w.parent()) != nil {
-		return "", nil
+	number, ok := w.plainNumber(text, types)
+	r := rule.QuotedNumber
+	if !ok {
+		amount := spelling.ParseAmount(text, w.Locale)
+		if len(amount.Readings) != 1 || contradiction(amount.Symbol, w.parent()) != nil {
+			return "", nil
+		}
+		number, r = amount.Readings[0].Text, rule.FormattedAmount
 	}
-	number := amount.Readings[0].Text
 	if whole, fraction, _ := strings.Cut(number, "."); types&schema.Number == 0 && strings.Trim(fraction, "0") == "" {
 		number = whole
 	}
 	return number, r
 }
 
-// amount returns the readings of text as a number.
-func (c *Coercer) amount(text string, types schema.Types) (spelling.Amount, *rule.Rule) {
+// plainNumber reads text that is a number and nothing else.
+func (c *Coercer) plainNumber(text string, types schema.Types) (string, bool) {
 	text = strings.TrimSpace(text)
 	number, ok := text, spelling.IsNumber(text)
 	if !ok {
@@ -61,10 +67,7 @@ func (c *Coercer) amount(text string, types schema.Types) (spelling.Amount, *rul
 	// and nobody writes a whole number so.
 	const threePlaces = len(".000")
 	mayBeGrouped := len(text) > threePlaces && text[len(text)-threePlaces] == '.' && (c.Locale.HasDecimalComma() || types&schema.Number == 0)
-	if ok && !mayBeGrouped && spelling.WithinLimits(number) {
-		return spelling.Amount{Readings: []spelling.Reading{{Text: number}}}, rule.QuotedNumber
-	}
-	return spelling.ParseAmount(text, c.Locale), rule.FormattedAmount
+	return number, ok && !mayBeGrouped && spelling.WithinLimits(number)
 }
 
 // contradiction returns the member of parent that holds a currency code which symbol cannot

@@ -23,7 +23,7 @@ func (w *walk) try(n *tree.Node, change func(n *tree.Node) bool) (trial, bool) {
 		return trial{}, false
 	}
 	if w.trials > 0 {
-		w.trialNodes += size(n) // the outermost trials copy each value once or twice, which is linear
+		w.trialNodes += n.Size() // the outermost trials copy each value once or twice, which is linear
 	}
 	edits, again := len(w.edits), w.again
 	t := trial{value: n.Clone()}
@@ -33,14 +33,6 @@ func (w *walk) try(n *tree.Node, change func(n *tree.Node) bool) (trial, bool) {
 	t.edits, t.again = slices.Clone(w.edits[edits:]), w.again
 	w.edits, w.again = w.edits[:edits], again
 	return t, ok
-}
-
-func size(n *tree.Node) int {
-	count := 1
-	for i := range n.Children {
-		count += size(&n.Children[i])
-	}
-	return count
 }
 
 func (w *walk) adopt(n *tree.Node, t *trial) {

@@ -85,7 +85,7 @@ func (s *Scanner) reasoningTagEnd(i int, opener string) int {
 // and ends its line, or -1. A broken draft can run on past such a tag.
 func (s *Scanner) reasoningCloserIn(start, end int) int {
 	for i := start; i < end; i++ {
-		if !mayStartSomething[s.Text[i]] {
+		if c := s.Text[i]; c != '<' && c != '[' && c != 0xE2 {
 			continue
 		}
 		if after := s.reasoningCloserEnd(i); after > 0 && (s.At(after) == '\n' || s.At(after) == '\r') {

@@ -64,6 +64,9 @@ func WithinLimits(number string) bool {
 
 // Number respells what a programming language would take for a number: +1, .5, 5., 007, 1_000.
 func Number(text string) (string, bool) {
+	if strings.IndexByte(text, ',') >= 0 {
+		return "", false
+	}
 	sign, text := cutSign(text)
 	exponent := ""
 	if i := strings.IndexAny(text, "eE"); i >= 0 {
@@ -107,22 +110,20 @@ func decimal(sign, whole, fraction string) string {
 // ungroup removes mark from digits that it groups in threes, or in the Indian way: 12,34,567.
 // It returns its input where they are not so grouped.
 func ungroup(text, mark string) (string, bool) {
-	groups := strings.Split(text, mark)
-	first, last := groups[0], groups[len(groups)-1]
-	if len(groups) < 2 || first == "" || first[0] == '0' || len(last) != 3 {
+	first, rest, found := strings.Cut(text, mark)
+	size := digitsEnd(rest, 0)
+	if !found || first == "" || first[0] == '0' || !allDigits(first) || len(first) > size || size != 3 && (size != 2 || mark != ",") {
 		return text, false
 	}
-	size := len(groups[1])
-	for _, group := range groups[1 : len(groups)-1] {
-		if len(group) != size {
+	for {
+		group, after, more := strings.Cut(rest, mark)
+		if !allDigits(group) || more && len(group) != size || !more && len(group) != 3 {
 			return text, false
 		}
+		if rest = after; !more {
+			return strings.ReplaceAll(text, mark, ""), true
+		}
 	}
-	digits := strings.Join(groups, "")
-	if len(first) > size || size != 3 && (size != 2 || mark != ",") || !allDigits(digits) {
-		return text, false
-	}
-	return digits, true
 }
 
 // Amount is a number as it is printed for people.
@@ -145,7 +146,7 @@ func ParseAmount(text string, locale Locale) Amount {
 	if !hadSign {
 		sign, text = cutSign(text)
 	}
-	amount := Amount{Symbol: symbol}
+	amount := Amount{Symbol: symbol, Readings: make([]Reading, 0, 2)}
 	for _, mark := range []byte{'.', ','} {
 		if number, ok := readAmount(sign, text, mark); ok {
 			amount.Readings = append(amount.Readings, Reading{Text: number})
@@ -154,14 +155,13 @@ func ParseAmount(text string, locale Locale) Amount {
 	if len(amount.Readings) < 2 {
 		return amount
 	}
-	point, comma := Reading{amount.Readings[0].Text, "en-US"}, Reading{amount.Readings[1].Text, "de-DE"}
-	switch {
-	case point.Text == comma.Text, locale.decimalMark == '.':
-		amount.Readings = []Reading{{Text: point.Text}}
+	switch both := amount.Readings; {
+	case both[0].Text == both[1].Text, locale.decimalMark == '.':
+		amount.Readings = both[:1]
 	case locale.decimalMark == ',':
-		amount.Readings = []Reading{{Text: comma.Text}}
+		amount.Readings = both[1:]
 	default:
-		amount.Readings = []Reading{point, comma}
+		both[0].Locale, both[1].Locale = "en-US", "de-DE"
 	}
 	return amount
 }
@@ -175,9 +175,9 @@ func readAmount(sign, text string, decimalMark byte) (string, bool) {
 		return "", false
 	}
 	if i := digitsEnd(whole, 0); i < len(whole) {
-		mark, _ := utf8.DecodeRuneInString(whole[i:])
+		mark, size := utf8.DecodeRuneInString(whole[i:])
 		var grouped bool
-		if whole, grouped = ungroup(whole, string(mark)); !grouped || !strings.ContainsRune(",.'’ \u00a0\u202f\u2009", mark) {
+		if whole, grouped = ungroup(whole, whole[i:i+size]); !grouped || !strings.ContainsRune(",.'’ \u00a0\u202f\u2009", mark) {
 			return "", false
 		}
 	}

@@ -229,7 +229,7 @@ func (p *Parser) oddNumber(n *tree.Node, text string) bool {
 		p.numberPastLimits(n)
 	case len(readings) > 1:
 		n.Kind, n.Text = tree.String, text
-		p.problem(AmbiguousAmount(text, readings, p.pos))
+		p.problem(ambiguousAmount(text, readings, p.pos))
 		p.replace(rule.AmbiguousAmount, len(text), tree.Quote(text))
 		return true
 	case spelling.HasLeadingZero(digits) && p.continuesNumber():
@@ -252,11 +252,16 @@ func (p *Parser) continuesNumber() bool {
 	return p.pos >= 2 && p.Text[p.pos-1] == ',' && spelling.IsDigit(p.Text[p.pos-2])
 }
 
-// AmbiguousAmount returns the problem of an amount with two readings.
-func AmbiguousAmount(text string, readings []spelling.Reading, offset int) edit.Problem {
+// TwoReadings words the fault of a text that a locale would settle.
+func TwoReadings(text string, readings []spelling.Reading) string {
+	return edit.Excerpt(text) + " could be " + readings[0].Text + " or " + readings[1].Text + "; a locale settles it"
+}
+
+// ambiguousAmount returns the problem of an amount with two readings.
+func ambiguousAmount(text string, readings []spelling.Reading, offset int) edit.Problem {
 	problem := edit.Problem{
 		Kind: rule.FaultAmbiguousAmount, Offset: offset,
-		Message: fmt.Sprintf("%s could be %s or %s; a locale settles it", edit.Excerpt(text), readings[0].Text, readings[1].Text),
+		Message: TwoReadings(text, readings),
 	}
 	for _, r := range readings {
 		problem.Choices = append(problem.Choices,

@@ -266,9 +266,11 @@ func (d *decoder) unicodeEscape(i int) int {
 func wholeEscapesEnd(text string, start int) int {
 	end := len(text)
 	for i := start; i < end; i++ {
-		if text[i] != '\\' {
-			continue
+		plain := strings.IndexByte(text[i:], '\\')
+		if plain < 0 {
+			break
 		}
+		i += plain
 		size := len(`\n`)
 		if code := codeAt(text[i:]); code >= 0xD800 && code < 0xDC00 {
 			size = len(`\ud83d\udce6`)

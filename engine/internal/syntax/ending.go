@@ -100,7 +100,7 @@ func (p *Parser) lostCloser(q *quote, limit int) (ending, bool) {
 		limit = len(p.Text)
 	}
 	content := p.Text[p.pos:limit]
-	if i := strings.LastIndexAny(content, "”“"); i >= 0 && !hasOpenCurly(content[:i]) && p.follows(p.pos+i+len("”")) == surelyStructure {
+	if i := lastCurly(content); i >= 0 && !hasOpenCurly(content[:i]) && p.follows(p.pos+i+len("”")) == surelyStructure {
 		return ending{at: p.pos + i, size: len("”")}, true
 	}
 	line, _, _ := strings.Cut(content, "\n")
@@ -121,8 +121,34 @@ func mayHoldMore(text string) bool {
 	return strings.ContainsAny(text, `{[,，:：\”`) || mayEndInComment(text)
 }
 
-// holdsMember spots a key with other quotes, or none, and the start of its value.
-var holdsMember = lazily(`[,，]\s*('[^'\n]*'|\pL[\pL\d_]*( \pL+)?)[:：] ?(['“\[{\d-]|[tT]rue|[fF]alse|null|None)|\n\s*'[^'\n]*':`)
+func lastCurly(text string) int {
+	if strings.IndexByte(text, "”"[0]) < 0 {
+		return -1
+	}
+	return max(strings.LastIndex(text, "”"), strings.LastIndex(text, "“"))
+}
+
+// holdsMember reports whether, between start and end, a comma is followed by a key with other
+// quotes or none, and a value.
+func (p *Parser) holdsMember(start, end int) bool {
+	for i := start; i < end; i++ {
+		c, size := p.Punctuation(i)
+		if c != ',' && c != '\n' {
+			continue
+		}
+		next := p.SkipSpace(i + size)
+		if next < end && p.At(next) == '\'' && p.QuotedKeyAt(next) {
+			return true
+		}
+		if i = next - 1; c != ',' {
+			continue
+		}
+		if key := p.bareKeyEnd(next); key > 0 && key < end && strings.Count(p.Text[next:key], " ") < 2 && p.bareMemberAt(next) {
+			return true
+		}
+	}
+	return false
+}
 
 func mayEndInComment(text string) bool {
 	line := text[strings.LastIndexByte(text, '\n')+1:]
@@ -185,7 +211,7 @@ func (s *endSearch) considerMember(at int) {
 	text = strings.TrimRight(text, " \t\r\n")
 	end := ending{at: s.start + len(text)}
 	switch last := s.runeBefore(end.at); {
-	case s.inches, text == "", mayEndInComment(text), holdsMember(text), last == '{', last == '\\', last == '\'' && s.quote == plainQuote,
+	case s.inches, text == "", mayEndInComment(text), s.holdsMember(s.start, end.at), last == '{', last == '\\', last == '\'' && s.quote == plainQuote,
 		s.braces < 0, last == ']' && strings.Count(text, "]") > strings.Count(text, "["):
 		end.doubt, end.doubtAt = "the string's closing quote is missing, and has several possible places", end.at
 	case last == '”' && hasOpenCurly(text[:len(text)-len("”")]):

@@ -78,6 +78,9 @@ func (in *Input) Rune(i int) (rune, int) {
 	if !in.Has(i) {
 		return 0, 0
 	}
+	if c := in.Text[i]; c < utf8.RuneSelf {
+		return rune(c), 1
+	}
 	for !utf8.FullRuneInString(in.Text[i:]) {
 		if !in.wait(len(in.Text)) {
 			break

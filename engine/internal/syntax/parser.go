@@ -84,9 +84,11 @@ type Parser struct {
 	// open holds the children of the containers that are still open.
 	open []tree.Node
 	// arena holds those of the closed ones, to save an allocation for each.
-	arena   []tree.Node
-	path    []string
-	pointer []byte
+	arena []tree.Node
+	// spareEdits is the unused end of editBlock, which the next reading's edits go into.
+	editBlock, spareEdits []edit.Edit
+	path                  []string
+	pointer               []byte
 	search
 	state
 }
@@ -118,11 +120,11 @@ type frame struct {
 // Reset starts on another text, and reuses the memory of the trees read so far.
 func (p *Parser) Reset(text string) {
 	const keptNodes = 1 << 12
-	if cap(p.arena) > keptNodes || cap(p.open) > keptNodes {
+	if cap(p.arena) > keptNodes || cap(p.open) > keptNodes || cap(p.editBlock) > keptNodes {
 		*p = Parser{}
 	}
 	p.Input = Input{Text: text}
-	p.arena = p.arena[:0]
+	p.arena, p.spareEdits = p.arena[:0], p.editBlock[:0]
 }
 
 // keep moves the children of a container that has closed out of p.open.
@@ -140,7 +142,7 @@ func (p *Parser) keep(first int) []tree.Node {
 
 // run reads one reading of the value at start.
 func (p *Parser) run(start int) Reading {
-	p.reading, p.state = Reading{Start: start}, state{}
+	p.reading, p.state = Reading{Start: start, Edits: p.spareEdits}, state{}
 	p.pos, p.shift = start, -start
 	p.frames, p.open = p.frames[:0], p.open[:0]
 	var root tree.Node
@@ -159,6 +161,10 @@ func (p *Parser) run(start int) Reading {
 	}
 	p.reading.Root, p.reading.End = root, p.pos
 	p.Spend(p.pos - start)
+	if edits := p.reading.Edits; cap(edits) != cap(p.spareEdits) {
+		p.editBlock = edits
+	}
+	p.spareEdits, p.reading.Edits = p.reading.Edits[len(p.reading.Edits):], slices.Clip(p.reading.Edits)
 	return p.reading
 }
 
@@ -222,7 +228,7 @@ func roomy[T any](s []T) []T {
 	if len(s) < cap(s) {
 		return s
 	}
-	return slices.Grow(s, max(len(s), 4))
+	return slices.Grow(s, max(len(s), 16))
 }
 
 // mark is a place that the parser can go back to.
