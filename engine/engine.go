@@ -3,6 +3,7 @@ package engine
 import (
 	"encoding/json"
 	"fmt"
+	"slices"
 	"strings"
 
 	"github.com/seam/seam/engine/internal/coerce"
@@ -113,7 +114,7 @@ func moveTree(n *tree.Node, by int) {
 func parseStrict(p *syntax.Parser, text string) (*syntax.Reading, *Fault) {
 	p.Reset(text)
 	reading := &p.Read(p.SkipSpace(0), syntax.Options{Strict: true}, nil)[0]
-	problems := append(reading.Problems, encodingProblems(text, reading)...)
+	problems := slices.Concat(reading.Problems, encodingProblems(text, reading))
 	if rest := p.SkipSpace(reading.End); rest < len(text) {
 		problems = append(problems, edit.Problem{Kind: rule.FaultSyntax, Offset: rest, Message: "text follows the value"})
 	}

@@ -82,7 +82,7 @@ func (g *guesser) offer(r *rule.Rule, value tree.Node, locale string) {
 		valid = len(edits) > 0 && g.shape.Valid(&value)
 	}
 	if valid && !slices.ContainsFunc(choices, func(c edit.Choice) bool { return c.Value != nil && tree.Equal(c.Value, &value) }) {
-		g.problem.Choices = append(choices, edit.Choice{Rule: r, Value: &value, Locale: locale})
+		g.problem.Choices = append(g.problem.Choices, edit.Choice{Rule: r, Value: &value, Locale: locale})
 	}
 }
 

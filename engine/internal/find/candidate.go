@@ -50,7 +50,8 @@ func (s *Scanner) bracketMayOpen() bool {
 func (s *Scanner) holdsBracket(i int) bool {
 	const reach = 1 << 10
 	start := i
-	for i++; i-start < reach && s.Has(i) && s.Text[i] != ']' && s.Text[i] != '{'; i++ {
+	for i-start < reach && s.Has(i) && s.Text[i] != ']' && s.Text[i] != '{' {
+		i++
 	}
 	s.Spend(i - start)
 	return s.At(i) == '{'

@@ -113,7 +113,7 @@ func (e *evidence) inPath(i int) certainty {
 	startsName := rest == "" || isLower(rest[0]) || spelling.IsDigit(rest[0]) || strings.IndexByte("_-", rest[0]) >= 0
 	endsSentence := strings.IndexByte(" .!?,", e.raw[i-1]) >= 0
 	// Q:\nwhat is due? starts as a path does.
-	mayBeLabel := !e.unescaped && e.hasSpace && len(e.escapeLetters) == 1 && strings.Contains("nt", e.escapeLetters)
+	mayBeLabel := !e.unescaped && e.hasSpace && (e.escapeLetters == "n" || e.escapeLetters == "t")
 	if startsName && !endsSentence && !mayBeLabel && len(e.raw) > len(`C:\n`) {
 		return certain
 	}

@@ -6,12 +6,12 @@ import (
 )
 
 // object reads an object, whose braces may be doubled.
-func (p *Parser) object(n *tree.Node, size int) bool {
+func (p *Parser) object(n *tree.Node, size int) {
 	inner := p.SkipSpace(p.pos + size)
 	if p.At(inner) != '{' || p.At(p.SkipSpace(inner+1)) == '{' {
 		p.take('{', size)
 		p.container(n, '}')
-		return true
+		return
 	}
 	p.replace(rule.DoubledBraces, inner-p.pos, "")
 	p.pos++
@@ -26,7 +26,6 @@ func (p *Parser) object(n *tree.Node, size int) bool {
 	case !p.finishedAt(next):
 		p.cutOff("before the second of two closing braces")
 	}
-	return true
 }
 
 // closer handles a closing bracket at p.pos, and reports whether the container closed.

@@ -174,7 +174,7 @@ func (p *Parser) value(n *tree.Node) bool {
 	found := true
 	switch c, size := p.Punctuation(p.pos); c {
 	case '{':
-		found = p.object(n, size)
+		p.object(n, size)
 	case '[':
 		p.take(c, size)
 		p.container(n, ']')

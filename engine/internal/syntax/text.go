@@ -43,7 +43,7 @@ func notText(text string) string {
 	case !strings.ContainsFunc(text, spelling.IsWordRune),
 		strings.ContainsAny(text, "{}[]\"`") || strings.Contains(text, ": ") || text[0] == ':' || text[0] == '<',
 		strings.Count(text, "(") != strings.Count(text, ")"), strings.HasSuffix(text, "'"),
-		len(text) >= 3 && (strings.HasPrefix("true", text) || strings.HasPrefix("false", text) || text == "nul"),
+		text == "tru", text == "fal", text == "fals", text == "nul",
 		startsWithLiteral(text):
 		return "a fragment"
 	}
