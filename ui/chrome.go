@@ -13,7 +13,23 @@ import (
 	"github.com/seam/seam/ui/internal/widget"
 )
 
+// View keeps the last frame for a moment while a key's work is under way, so that a
+// decision shows in one step and not as its plan, its write and its read.
 func (c *console) View() string {
+	const longestHold = 30 * time.Millisecond
+	if task := c.shell.Blocking(); task != nil && c.frame != "" && time.Since(task.Began) < longestHold {
+		if c.heldSince.IsZero() {
+			c.heldSince = time.Now()
+		}
+		if time.Since(c.heldSince) < longestHold {
+			return c.frame
+		}
+	}
+	c.frame, c.heldSince = c.draw(), time.Time{}
+	return c.frame
+}
+
+func (c *console) draw() string {
 	const leastWidth, leastHeight, headerRows = 40, 12, 2
 	screen := c.canvas.Reset(c.width, c.shell.Height)
 	if screen.W < leastWidth || screen.H < leastHeight {

@@ -46,6 +46,8 @@ type console struct {
 	current    int
 	canvas     *paint.Canvas
 	width      int
+	frame      string
+	heldSince  time.Time
 	background backgroundQuery
 	watcher    watcher
 
