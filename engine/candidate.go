@@ -24,12 +24,20 @@ type candidate struct {
 	isFragment bool
 }
 
+// endIsGuess reports whether the value may go on past where it is taken to end.
+func (c *candidate) endIsGuess() bool {
+	return !c.best.isWhole() || c.isFragment ||
+		slices.ContainsFunc(c.best.problems, func(p edit.Problem) bool { return p.Kind == rule.FaultAmbiguousQuote })
+}
+
 // role is what a candidate seems to be meant as. Only those of the highest role compete.
 type role uint8
 
 const (
-	// aside is JSON about something else, or a list in a line of prose.
-	aside role = iota
+	// faint is a list in a line of prose that may be a citation.
+	faint role = iota
+	// aside is JSON about something else, or another list in a line of prose.
+	aside
 	// template is the schema, or the answer's form with placeholders.
 	template
 	answer
@@ -55,7 +63,7 @@ func (j *judge) evaluate(found find.Candidate) candidate {
 	return c
 }
 
-// chooseReading finds the reading that fits, and any other that fits as well.
+// chooseReading finds the plainest reading that fits, and any other that fits as well or better.
 func (j *judge) chooseReading(c *candidate) {
 	var fitting []*attempt
 	least := 0
@@ -70,9 +78,9 @@ func (j *judge) chooseReading(c *candidate) {
 		}
 		isSame := func(b *attempt) bool { return tree.Equal(&a.value, &b.value) }
 		switch strain := a.strain(j); {
-		case len(fitting) == 0 || strain < least:
-			fitting, least = append(fitting[:0], a), strain
-		case strain == least && !slices.ContainsFunc(fitting, isSame):
+		case len(fitting) == 0:
+			fitting, least = append(fitting, a), strain
+		case strain <= least && !slices.ContainsFunc(fitting, isSame):
 			fitting = append(fitting, a)
 		}
 	}
@@ -113,6 +121,8 @@ func ambiguity(a, b *syntax.Reading) edit.Problem {
 func (j *judge) roleOf(c *candidate) role {
 	a := c.best
 	switch {
+	case c.Faint:
+		return faint
 	case c.Weak:
 		return aside
 	case isTemplate(&a.value) || j.isSchema(&a.value):

@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/seam/seam/engine/internal/coerce"
 	"github.com/seam/seam/engine/internal/edit"
 	"github.com/seam/seam/engine/internal/syntax"
 	"github.com/seam/seam/engine/rule"
@@ -26,7 +27,7 @@ func (j *judge) choose() *choice {
 	if len(j.candidates) == 0 {
 		return nil
 	}
-	highest := aside
+	highest := faint
 	for i := range j.candidates {
 		highest = max(highest, j.candidates[i].role)
 	}
@@ -37,6 +38,20 @@ func (j *judge) choose() *choice {
 		}
 	}
 	chosen := &choice{attempt: j.candidates[index].best, index: index}
+	switch c := &j.candidates[index]; {
+	case highest == faint && !chosen.fits():
+		return nil
+	case highest == faint:
+		chosen.objections = append(chosen.objections, edit.Problem{
+			Kind: rule.FaultNoJSON, Guess: rule.ListInProse, Offset: c.Start, Message: "the only list stands in a line of prose, and may be a citation",
+		})
+		return chosen
+	case highest == template && chosen.fits() && (j.hasProse(0, c.Start) || j.hasProse(c.End, len(j.text))):
+		chosen.objections = append(chosen.objections, edit.Problem{
+			Kind: rule.FaultNoJSON, Offset: c.Start, Message: "the response holds only a schema or a form with placeholders",
+		})
+		return chosen
+	}
 	if !chosen.fits() || len(j.candidates) == 1 && j.scanner.OpenReasoning == 0 {
 		return chosen
 	}
@@ -88,10 +103,13 @@ func rivalry(rival *candidate, chosen *choice) edit.Problem {
 // isRival reports whether other keeps chosen, which fits, from being the one answer.
 func (j *judge) isRival(other, chosen *candidate) bool {
 	switch {
-	case other.Start < chosen.Start && (other.Abandoned || (!other.best.isWhole() || other.isFragment) && j.mayLieInside(chosen, other)):
+	case other.Start < chosen.Start && (other.Abandoned || other.endIsGuess() && j.mayLieInside(chosen, other)):
 		return true
 	case j.isCopy(other, chosen.best):
 		return false
+	case other.Offered && other.Start > chosen.Start && chosen.Inline && j.scanner.WantsList():
+		// The chosen list may only have shown the options or the form.
+		return other.best.fits() && len(other.best.passes) == 0
 	case other.role < chosen.role:
 		// Objects in a row are all records, whatever their keys.
 		return other.role == aside && j.scanner.WantsList() && other.best.value.Kind == tree.Object && j.inRow(other, chosen)
@@ -108,6 +126,9 @@ func (j *judge) isRival(other, chosen *candidate) bool {
 // isCopy reports whether other gives the chosen value again, or starts to.
 func (j *judge) isCopy(other *candidate, chosen *attempt) bool {
 	r := other.best.reading
+	if r.Root.Kind == tree.Object && chosen.reading.Root.Kind == tree.Object && j.scanner.WantsList() && coerce.Knows(j.shape.Item(0), &chosen.reading.Root) {
+		return false // two rows of a list may well be alike
+	}
 	if !r.CutOff {
 		return other.best.fits() && tree.Equal(&other.best.value, &chosen.value)
 	}
@@ -139,11 +160,12 @@ func (j *judge) inRow(a, b *candidate) bool {
 // mayLieInside reports whether later could be a piece of broken, whose end is only a guess.
 func (j *judge) mayLieInside(later, broken *candidate) bool {
 	between := j.text[min(broken.End, later.Start):later.Start]
-	if broken.role == template || strings.Contains(j.text[min(broken.End-1, later.Start):later.Start], "\n```") {
+	if broken.role == template && !broken.isFragment || strings.Contains(j.text[min(broken.End-1, later.Start):later.Start], "\n```") {
 		return false
 	}
 	closesMore := slices.ContainsFunc(later.best.reading.Edits, func(e edit.Edit) bool { return e.Rule == rule.ExtraBracket })
-	return closesMore || broken.isFragment || strings.Contains(between, `":`) || broken.Sure && j.scanner.UnopenedCloser(later.End) >= 0
+	return closesMore || broken.isFragment || strings.Contains(between, `":`) || strings.HasSuffix(between, `"`) ||
+		broken.Sure && j.scanner.UnopenedCloser(later.End) >= 0
 }
 
 // isOtherRecord tells an earlier answer with a fault from a draft or an example. It is as
@@ -176,13 +198,15 @@ func isPartOf(part, whole *tree.Node) bool {
 }
 
 // mayGoOn reports whether the value could be the start of a longer one, so that a token limit
-// leaves it in doubt: a number or word at the very end, or one object where a list is wanted.
-func (c *choice) mayGoOn(text string) bool {
+// leaves it in doubt: a number or word at the very end, a comma after it, or one row where a
+// list is wanted.
+func (j *judge) mayGoOn(c *choice) bool {
 	root := &c.reading.Root
 	if root.IsContainer() {
-		return root.Kind == tree.Object && c.value.Kind == tree.Array && len(root.Children) > 1 && strings.TrimSpace(text[c.reading.End:]) == ""
+		isRow := root.Kind == tree.Object && j.scanner.WantsList() && (len(root.Children) != 1 || root.Children[0].Kind != tree.Array)
+		return isRow || strings.TrimSpace(j.text[c.reading.End:]) == ","
 	}
-	return c.reading.End == len(text) && root.Kind != tree.Bool && root.Kind != tree.Null && !strings.HasSuffix(text, `"`)
+	return c.reading.End == len(j.text) && root.Kind != tree.Bool && root.Kind != tree.Null && !strings.HasSuffix(j.text, `"`)
 }
 
 // noteCutOff records that the provider says the response is cut off. detail may be empty.

@@ -67,7 +67,7 @@ func (j *judge) judge(response Response) Result {
 	if chosen == nil {
 		return j.rejectNoAnswer()
 	}
-	if j.stop == StopCutOff || j.stop == StopLimit && chosen.mayGoOn(j.text) {
+	if j.stop == StopCutOff || j.stop == StopLimit && j.mayGoOn(chosen) {
 		chosen.noteCutOff(response.Detail)
 	}
 	if !chosen.fits() || len(chosen.objections) > 0 {
@@ -131,20 +131,21 @@ func (j *judge) collect() (_ edit.Problem, gaveUp bool) {
 
 // rejectNoAnswer explains why a response has no candidate.
 func (j *judge) rejectNoAnswer() Result {
-	isEmpty := !slices.ContainsFunc(find.Strip(nil, j.text, 0, len(j.text), j.scanner.Marks), func(e edit.Edit) bool {
-		return e.Rule == rule.Prose
-	})
 	switch {
 	case j.scanner.OpenReasoning > 0:
 		return j.rejectOpenReasoning()
 	case j.stop == StopLimit || j.stop == StopCutOff:
 		return j.rejectUnread(edit.Problem{Kind: rule.FaultCutOff, Offset: len(j.text), Message: "the response ends before any answer"})
-	case isEmpty:
+	case !j.hasProse(0, len(j.text)):
 		return j.rejectUnread(edit.Problem{Kind: rule.FaultEmpty, Message: "the response holds no answer"})
 	}
 	return j.rejectUnread(edit.Problem{
 		Kind: rule.FaultNoJSON, Message: "the response holds no JSON: " + edit.Excerpt(strings.TrimSpace(j.text)),
 	})
+}
+
+func (j *judge) hasProse(start, end int) bool {
+	return slices.ContainsFunc(find.Strip(nil, j.text, start, end, j.scanner.Marks), func(e edit.Edit) bool { return e.Rule == rule.Prose })
 }
 
 // rejectOpenReasoning suggests the last draft in reasoning that never ends.

@@ -39,6 +39,7 @@ var labels = map[*rule.Rule]string{
 	rule.LeftOutData:       "only what was given",
 	rule.MissingValue:      "without what has no value",
 	rule.RivalAnswers:      "the answer that fits",
+	rule.ListInProse:       "the list in the prose",
 	rule.UnclosedReasoning: "the last draft",
 	rule.AmbiguousQuote:    "one reading of the quotes",
 	rule.AmbiguousBracket:  "one reading of the brackets",
@@ -60,7 +61,7 @@ func (j *judge) guesses(c *choice, problems []edit.Problem) []guess {
 	if c.reading.End-c.reading.Start > largeValue {
 		g.most, g.tries = 2, 8
 	}
-	if len(c.objections)+len(c.problems) == 0 && !j.off[rule.MisplacedKey] {
+	if len(c.objections)+len(c.problems) == 0 {
 		g.addMoved(c.attempt, problems)
 	}
 	var rules []*rule.Rule
@@ -74,6 +75,9 @@ func (j *judge) guesses(c *choice, problems []edit.Problem) []guess {
 		default:
 			rules = append(rules, p.Guess)
 		}
+	}
+	if len(c.rivals) > 0 && j.scanner.WantsList() && !j.off[rule.RivalAnswers] {
+		g.addJoined(c)
 	}
 	g.addChoices(c.attempt, rules, open)
 	if c.reading.CutOff {
@@ -120,23 +124,31 @@ func pick(problems []edit.Problem, which func(problem int) int) []change {
 	return changes
 }
 
-// addMoved tries the value with each missing key taken from where it was misplaced.
+// addMoved tries the value with each missing key taken from where it seems to stand. An
+// object that holds several of them may be the whole answer, and goes first.
 func (g *guesser) addMoved(a *attempt, problems []edit.Problem) {
 	var changes []change
 	var moves []string
 	for _, p := range problems {
-		if p.MisplacedAt != "" {
-			changes = append(changes,
-				change{p.Path, edit.Choice{Rule: rule.MisplacedKey, Value: a.value.At(p.MisplacedAt)}},
-				change{p.MisplacedAt, edit.Choice{Rule: rule.MisplacedKey}})
-			moves = append(moves, p.MisplacedAt+" moved to "+p.Path)
+		if p.MovedBy == nil || g.off[p.MovedBy] {
+			continue
 		}
+		inner := p.MovedFrom[:strings.LastIndexByte(p.MovedFrom, '/')]
+		if len(moves) == 1 && inner != "" {
+			g.addLabelled(a, []change{{"", edit.Choice{Rule: p.MovedBy, Value: a.value.At(inner)}}}, "only "+inner)
+		}
+		changes = append(changes, change{p.Path, edit.Choice{Rule: p.MovedBy, Value: a.value.At(p.MovedFrom)}}, change{p.MovedFrom, edit.Choice{Rule: p.MovedBy}})
+		moves = append(moves, p.MovedFrom+" moved to "+p.Path)
 	}
-	if len(changes) == 0 {
-		return
+	if len(changes) > 0 {
+		g.addLabelled(a, changes, strings.Join(moves[:min(len(moves), mostNamed)], ", "))
 	}
-	if g.add(a, nil, changes); len(g.found) > 0 {
-		g.found[0].label = strings.Join(moves[:min(len(moves), mostNamed)], ", ")
+}
+
+func (g *guesser) addLabelled(a *attempt, changes []change, label string) {
+	before := len(g.found)
+	if g.add(a, nil, changes); len(g.found) > before {
+		g.found[before].label = label
 	}
 }
 
@@ -159,6 +171,19 @@ func (g *guesser) addShorter(a *attempt, rules []*rule.Rule, problems []edit.Pro
 	}
 }
 
+// addJoined tries rival answers as the rows of one list, if each is one row.
+func (g *guesser) addJoined(c *choice) {
+	list := tree.Node{Kind: tree.Array}
+	for _, i := range slices.Sorted(slices.Values(append([]int{c.index}, c.rivals...))) {
+		row := g.candidates[i].best
+		if !row.fits() || len(row.value.Children) != 1 || row.value.Children[0].Kind != tree.Object {
+			return
+		}
+		list.Children = append(list.Children, row.value.Children[0])
+	}
+	g.addLabelled(c.attempt, []change{{"", edit.Choice{Rule: rule.RivalAnswers, Value: &list}}}, "all as one list")
+}
+
 // addOthers adds the other readings of the chosen candidate, and its rivals from the last.
 func (g *guesser) addOthers(c *choice) {
 	for _, other := range g.candidates[c.index].others {
@@ -173,7 +198,7 @@ func (g *guesser) addOthers(c *choice) {
 	for i := range g.found {
 		if i >= before {
 			g.found[i].label = "an earlier answer"
-		} else if len(g.found) > before {
+		} else if len(g.found) > before && len(g.found[i].changes) == 0 {
 			g.found[i].label = "the last answer"
 		}
 	}

@@ -37,7 +37,7 @@ var (
 	FaultAmbiguousEscape  = fault("ambiguous-escape", "A backslash could be text or start an escape.")
 	FaultAmbiguousAmount  = fault("ambiguous-amount", "A number has two readings.")
 	FaultAmbiguousDate    = fault("ambiguous-date", "A date has two readings.")
-	FaultCurrency         = fault("currency", "An amount's currency symbol contradicts a currency code beside it.")
+	FaultCurrency         = fault("currency", "An amount's currency contradicts the one named beside it.")
 	FaultRuleOff          = fault("rule-off", "The repair needs a rule that is turned off.")
 	FaultType             = fault("type", "A value is not of the type that the schema wants.")
 	FaultEnum             = fault("enum", "A value is not one of those that the schema allows.")

@@ -80,7 +80,7 @@ var (
 		"A LaTeX command or a Windows path would decode to a control character.",
 		example{`{"fee": "$\frac{d}{30}$"}`, "", `{"fee":"$\\frac{d}{30}$"}`})
 	Comment = repairs(Syntax, "comment",
-		"A //, /* */ or # comment stands between values.",
+		"A //, /* */, # or HTML comment stands between values.",
 		example{`{"total": 12 /* with tax */}`, "", `{"total":12}`})
 	PythonLiteral = repairs(Syntax, "python-literal",
 		"A value is spelled as in Python: True, False, None, a tuple or triple quotes.",
@@ -107,7 +107,7 @@ var (
 		"Braces are doubled, as in a prompt template.",
 		example{`{{"total": 12}}`, "", `{"total":12}`})
 	WrongBracket = repairs(Syntax, "wrong-bracket",
-		"A list ends with } or an object with ], and exactly one reading is valid.",
+		"A list has a brace or an object a square bracket, and exactly one reading is valid.",
 		example{`{"tags": ["vip"}, "total": 12}`, "", `{"tags":["vip"],"total":12}`})
 	ExtraBracket = repairs(Syntax, "extra-bracket",
 		"A closing bracket closes nothing or comes too early, and exactly one reading is valid.",
@@ -171,6 +171,9 @@ var (
 	RivalAnswers = suggests(Extraction, "rival-answers",
 		"The text holds different answers. Each that fits is suggested, the last first.",
 		example{`{"total": 10} or {"total": 12}`, "", `{"total":12}`})
+	ListInProse = suggests(Extraction, "list-in-prose",
+		"The only list stands in a line of prose, and may be a citation. It is suggested.",
+		example{`The id is [4] here.`, `{"type":"array"}`, `[4]`})
 	UnclosedReasoning = suggests(Extraction, "unclosed-reasoning",
 		"The text ends inside reasoning. The draft in it is suggested.",
 		example{`<think>Perhaps {"total": 12}`, "", `{"total":12}`})

@@ -113,6 +113,8 @@ func (w *walk) value(n *tree.Node, shape *schema.Shape) {
 		w.retype(n, shape)
 	case n.Kind == tree.Object:
 		w.object(n, shape)
+	case n.Kind == tree.Array && isListInList(n, shape):
+		w.unwrapList(n, shape)
 	case n.Kind == tree.Array:
 		for i := range n.Children {
 			w.child(n, i, shape.Item(i))
@@ -230,6 +232,8 @@ func (w *walk) respell(n *tree.Node, shape *schema.Shape) {
 		w.set(n, rule.PaddedString, tree.String, trimmed)
 	} else if text, ok := w.moment(trimmed, shape.Format()); ok {
 		w.set(n, rule.DateSpelling, tree.String, text)
+	} else {
+		w.convert(n, shape.Types()&schema.Null)
 	}
 }
 

@@ -28,8 +28,9 @@ func (c *Coercer) Explain(root *tree.Node, rootShape *schema.Shape, v schema.Vio
 	case n == nil && g.parent != nil:
 		g.problem.Offset = g.parent.Start
 		g.missingKey(v.Path)
-		if g.problem.MisplacedAt = misplaced(root, rootShape, v.Path); g.problem.MisplacedAt != "" {
-			g.problem.Message += ", but stands at " + g.problem.MisplacedAt
+		if at := misplaced(root, rootShape, v.Path); at != "" {
+			g.problem.Message += ", but stands at " + at
+			g.problem.MovedFrom, g.problem.MovedBy = at, rule.MisplacedKey
 		}
 	case n == nil:
 	case v.Kind == rule.FaultUnknownKey:
@@ -45,7 +46,7 @@ func (c *Coercer) Explain(root *tree.Node, rootShape *schema.Shape, v schema.Vio
 // Results returns what shape allows of an expression: its text, and its result if it is a sum.
 func (c *Coercer) Results(sum string, shape *schema.Shape) []edit.Choice {
 	g := guesser{Coercer: c, shape: shape}
-	if shape != nil && !spelling.IsPlaceholder(sum) {
+	if shape != nil && !spelling.IsPlaceholder(sum) && strings.ContainsFunc(sum, spelling.IsWordRune) && !strings.Contains(sum, "${") {
 		g.offer(rule.WrongType, stringNode(sum), "")
 	}
 	if result, ok := spelling.Evaluate(sum); ok {
@@ -101,6 +102,10 @@ func (g *guesser) value(n *tree.Node) {
 		g.members(n)
 	case n.Kind == tree.String && strings.HasPrefix(g.shape.Format(), "date"):
 		g.date(strings.TrimSpace(n.Text))
+	case n.Kind == tree.String && g.shape.Format() == "email":
+		for _, word := range strings.FieldsFunc(n.Text, func(r rune) bool { return strings.ContainsRune(" <>()[],;:", r) }) {
+			g.offer(rule.WrongType, stringNode(word), "")
+		}
 	case types&typeOf(n) == 0 && n.Kind != tree.Null:
 		g.otherType(n)
 	}
@@ -120,8 +125,8 @@ func (g *guesser) number(text string) {
 	if number, ok := g.plainNumber(text, g.shape.Types()); ok {
 		amount.Readings = []spelling.Reading{{Text: number}}
 	}
-	switch code := contradiction(amount.Symbol, g.parent); {
-	case len(amount.Readings) > 1:
+	switch _, code := currencyBeside(amount, g.parent); {
+	case len(amount.Readings) > 1 && amount.Code == "":
 		g.problem.Kind, g.problem.Message = rule.FaultAmbiguousAmount, syntax.TwoReadings(text, amount.Readings)
 		for _, reading := range amount.Readings {
 			g.offer(rule.AmbiguousAmount, numberNode(reading.Text), reading.Locale)
@@ -129,7 +134,7 @@ func (g *guesser) number(text string) {
 		return
 	case len(amount.Readings) == 1 && code != nil:
 		g.problem.Kind = rule.FaultCurrency
-		g.problem.Message = fmt.Sprintf("%s is in %s, but %s says %s", edit.Excerpt(text), amount.Symbol, edit.Excerpt(code.Key), code.Text)
+		g.problem.Message = fmt.Sprintf("%s is in %s, but %s says %s", edit.Excerpt(text), cmp.Or(amount.Code, amount.Symbol), edit.Excerpt(code.Key), code.Text)
 	}
 	if result, ok := spelling.Evaluate(text); ok {
 		g.offer(rule.Arithmetic, numberNode(result), "")
@@ -201,8 +206,18 @@ func (g *guesser) missingKey(path string) {
 		}
 	}
 	for _, i := range spelling.Nearest(steps[len(steps)-1], keys) {
-		g.offer(rule.NearMiss, *values[i], "")
+		if g.offer(rule.NearMiss, *values[i], ""); g.problem.MovedBy == nil && len(g.problem.Choices) > 0 {
+			g.problem.MovedFrom, g.problem.MovedBy = tree.Join(parentOf(path), keys[i]), rule.NearMiss
+		}
 	}
+}
+
+func valuesOf(object *tree.Node) tree.Node {
+	list := tree.Node{Kind: tree.Array, Children: slices.Clone(object.Children)}
+	for i := range list.Children {
+		list.Children[i].Key = ""
+	}
+	return list
 }
 
 func parentOf(path string) string { return path[:max(strings.LastIndexByte(path, '/'), 0)] }
@@ -247,6 +262,9 @@ func (g *guesser) otherType(n *tree.Node) {
 			}
 			g.offer(rule.WrongType, list, "")
 		}
+		if n.Kind == tree.Object {
+			g.offer(rule.WrongType, valuesOf(n), "")
+		}
 		item := *n
 		item.Key = ""
 		g.offer(rule.WrongType, tree.Node{Kind: tree.Array, Children: []tree.Node{item}}, "")
@@ -266,7 +284,9 @@ func (g *guesser) otherType(n *tree.Node) {
 	}
 	if types == schema.Boolean || types == schema.Boolean|schema.Null {
 		word, _, _ := strings.Cut(strings.ToLower(strings.TrimSpace(n.Text)), " ")
-		if truth, ok := spelling.Boolean(strings.TrimRight(word, ",.;")); ok {
+		word = strings.TrimRight(word, ",.;")
+		short := map[string]string{"y": "yes", "t": "yes", "on": "yes", "n": "no", "f": "no", "off": "no"}
+		if truth, ok := spelling.Boolean(cmp.Or(short[word], word)); ok {
 			g.offer(rule.WrongType, tree.Node{Kind: tree.Bool, Text: truth}, "")
 		}
 	}

@@ -59,6 +59,11 @@ func (w *walk) parseString(n *tree.Node, shape *schema.Shape) {
 	w.edits = w.edits[:edits]
 }
 
+// isListInList reports whether n holds only a list of several items, where shape wants no list.
+func isListInList(n *tree.Node, shape *schema.Shape) bool {
+	return len(n.Children) == 1 && n.Children[0].Kind == tree.Array && len(n.Children[0].Children) > 1 && shape.Item(0).Types()&schema.Array == 0
+}
+
 // unwrapList takes the one item of a list.
 func (w *walk) unwrapList(n *tree.Node, shape *schema.Shape) {
 	if len(n.Children) != 1 || w.Off[rule.SingleItemList] || n.Children[0].Kind == tree.Null {
@@ -137,7 +142,7 @@ func (w *walk) wrapInList(n *tree.Node, shape *schema.Shape) {
 		return
 	case n.Kind == tree.Object && (len(n.Children) == 0 || len(item.Properties()) > 0 && !Knows(item, n) && len(n.Children) > 1):
 		return
-	case n.Kind == tree.String && (spelling.MeansNothing(n.Text) || strings.ContainsAny(n.Text, listSeparators)):
+	case n.Kind == tree.String && (spelling.MeansNothing(n.Text) || strings.ContainsAny(n.Text, listSeparators) || strings.IndexByte("\"'(`", n.Text[0]) >= 0):
 		return
 	}
 	w.keepIf(n, func(n *tree.Node) bool {

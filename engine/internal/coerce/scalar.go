@@ -1,6 +1,7 @@
 package coerce
 
 import (
+	"slices"
 	"strings"
 
 	"github.com/seam/seam/engine/internal/spelling"
@@ -45,7 +46,9 @@ func (w *walk) number(text string, types schema.Types) (string, *rule.Rule) {
 	r := rule.QuotedNumber
 	if !ok {
 		amount := spelling.ParseAmount(text, w.Locale)
-		if len(amount.Readings) != 1 || contradiction(amount.Symbol, w.parent()) != nil {
+		// A code says more than a symbol, so it goes only where the object says the same.
+		agrees, contradiction := currencyBeside(amount, w.parent())
+		if len(amount.Readings) != 1 || contradiction != nil || amount.Code != "" && !agrees {
 			return "", nil
 		}
 		number, r = amount.Readings[0].Text, rule.FormattedAmount
@@ -70,25 +73,38 @@ func (c *Coercer) plainNumber(text string, types schema.Types) (string, bool) {
 	return number, ok && !mayBeGrouped && spelling.WithinLimits(number)
 }
 
-// contradiction returns the member of parent that holds a currency code which symbol cannot
-// stand for, unless another holds one that it can.
-func contradiction(symbol string, parent *tree.Node) *tree.Node {
+// commonCodes are taken for currencies under any key. Many rarer ones are also words or
+// product codes: ALL, TOP, PEN.
+var commonCodes = strings.Fields("USD EUR GBP JPY CNY CHF CAD AUD NZD INR BRL MXN KRW HKD SGD SEK NOK DKK PLN ZAR")
+
+// currencyOf returns the code or the symbol of the currency that a member names, or "".
+func currencyOf(member *tree.Node) string {
+	key := strings.ToLower(member.Key)
+	if !strings.Contains(key, "cur") && !strings.Contains(key, "ccy") && !slices.Contains(commonCodes, member.Text) {
+		return ""
+	}
+	if code, ok := spelling.CurrencyCode(member.Text); ok {
+		return code
+	}
+	if spelling.IsSymbol(member.Text) {
+		return member.Text
+	}
+	return ""
+}
+
+// currencyBeside reports whether a member of parent names the currency of an amount. If none
+// does, it returns one that names another.
+func currencyBeside(amount spelling.Amount, parent *tree.Node) (agrees bool, contradiction *tree.Node) {
 	const widestObject = 1000 // keeps an object of many amounts linear
-	if symbol == "" || parent == nil || parent.Kind != tree.Object {
-		return nil
+	if amount.Symbol+amount.Code == "" || parent == nil || parent.Kind != tree.Object {
+		return false, nil
 	}
-	var found *tree.Node
 	for i := range parent.Children[:min(len(parent.Children), widestObject)] {
-		member := &parent.Children[i]
-		code, ok := spelling.CurrencyCode(member.Text)
-		// Many words spell a code: all, top, cup. In lower case, the key must say that it is one.
-		if !ok || code != member.Text && !strings.Contains(strings.ToLower(member.Key), "cur") {
-			continue
+		if currency := currencyOf(&parent.Children[i]); currency != "" && amount.IsIn(currency) {
+			return true, nil
+		} else if currency != "" {
+			contradiction = &parent.Children[i]
 		}
-		if spelling.SymbolFits(symbol, code) {
-			return nil
-		}
-		found = member
 	}
-	return found
+	return false, contradiction
 }

@@ -31,8 +31,10 @@ type Problem struct {
 	Guess *rule.Rule
 	// Choices are values for Path, the likeliest first.
 	Choices []Choice
-	// MisplacedAt is the path at which a key that is missing at Path stands instead.
-	MisplacedAt string
+	// MovedFrom is where the value that is missing at Path seems to stand, and MovedBy the
+	// rule that offers to move it.
+	MovedFrom string
+	MovedBy   *rule.Rule
 }
 
 // Choice is a change that takes a guess.

@@ -49,14 +49,6 @@ func (s *Scanner) ItemEnd() (end int, isWhole bool) {
 	return end, s.Has(end)
 }
 
-// AfterComma returns the offset of the next token at or after i, past a comma if one is there.
-func (s *Scanner) AfterComma(i int) int {
-	if i = s.SkipSpace(i); s.At(i) == ',' {
-		return s.SkipSpace(i + 1)
-	}
-	return i
-}
-
 // Forget goes on with rest, which is the text from offset on.
 func (s *Scanner) Forget(offset int, rest string) {
 	s.Replace(rest)

@@ -22,6 +22,11 @@ type Candidate struct {
 	Sure bool
 	// Weak is set where it counts only if there is no other candidate.
 	Weak bool
+	// Faint is set for a list in a line of prose that may be a citation, and so is never the answer.
+	// Offered is set where the prose leads up to it as it would to an answer.
+	Faint, Offered bool
+	// Inline is set where prose shares its line.
+	Inline bool
 	// Abandoned is set where a string in it never closes and a fenced answer starts there.
 	// That answer could as well be part of the string.
 	Abandoned bool
@@ -108,7 +113,7 @@ func (s *Scanner) endsLine(i int) bool {
 // an object that lacks its first.
 func (s *Scanner) scalarMayOpen() bool {
 	if s.StringAt(s.pos) {
-		return s.At(s.pos) != '`'
+		return s.At(s.pos) != '`' && !s.Starts(s.pos, "'''") && !s.Starts(s.pos, `"""`)
 	}
 	return s.wants(scalars) || len(s.Marks) == 0 && s.ValueAt(s.pos)
 }
@@ -169,8 +174,14 @@ func (s *Scanner) startsSequence(first *syntax.Reading) bool {
 	if first.Root.Kind != tree.Object || first.Broken || first.CutOff || s.Options.Hasty || !s.WantsList() {
 		return false
 	}
-	next := s.SkipSpace(first.End)
-	return s.At(next) == '{' || s.At(next) == ',' && (s.At(s.SkipSpace(next+1)) == '{' || s.endsLine(next+1))
+	next := s.Blank(first.End)
+	if c := s.At(next); c == ',' || c == ';' {
+		if c == ',' && s.endsLine(next+1) {
+			return true
+		}
+		next = s.Blank(next + 1)
+	}
+	return s.At(next) == '{' || s.EllipsisAt(next) || s.LeavesOut(first.End, next)
 }
 
 // WantsList reports whether the schema wants a list and no object.
@@ -184,7 +195,7 @@ func (s *Scanner) weigh(c *Candidate, first *syntax.Reading) bool {
 	}
 	root := &first.Root
 	alone := s.startsLine(c.Start) && (first.Broken || s.endsLine(c.End))
-	c.Sure = s.opensJSON(c.Start)
+	c.Sure, c.Inline = s.opensJSON(c.Start), !alone
 	switch {
 	case c.Sure:
 		return true
@@ -198,26 +209,21 @@ func (s *Scanner) weigh(c *Candidate, first *syntax.Reading) bool {
 	case bracket == '{':
 		return alone && (len(first.Problems) == 0 || first.CutOff || s.opening)
 	case usesBareText(first):
-		c.Weak = true
-		return len(root.Children) > 1 && !first.Broken && (alone || s.introduced(c.Start) && s.endsLine(c.End))
+		c.Weak, c.Faint, c.Offered = true, len(root.Children) < 2, s.introduced(c.Start) && s.endsLine(c.End)
+		return !first.Broken && (c.Offered || alone && !c.Faint)
 	case alone, slices.ContainsFunc(root.Children, func(item tree.Node) bool { return item.Kind == tree.Object }) && !first.Broken:
 		c.Sure = true
 		return !first.Broken || len(root.Children) > 0 || s.opening
 	}
-	// In a line of prose, empty brackets and a lone number are never an answer.
-	c.Weak = !first.CutOff
-	endsSentence := s.endsLine(c.End) || s.At(c.End) == '.' && s.endsLine(c.End+1)
-	return !first.Broken && len(root.Children) > 1 && (s.introduced(c.Start) || endsSentence && s.wantsNumbers())
+	c.Weak, c.Offered = !first.CutOff, s.introduced(c.Start)
+	c.Faint = !first.CutOff && (len(root.Children) < 2 || !c.Offered)
+	return !first.Broken && len(root.Children) > 1 || !first.Broken && c.Offered
 }
 
-func (s *Scanner) wantsNumbers() bool {
-	return s.Options.Shape.Item(0).Types()&schema.String == 0
-}
-
-// introduced reports whether a colon or an equals sign stands before i.
+// introduced reports whether a colon, an equals sign, "is" or "are" stands before i.
 func (s *Scanner) introduced(i int) bool {
 	before := strings.TrimRight(s.Text[:i], " \t*`")
-	return strings.HasSuffix(before, ":") || strings.HasSuffix(before, "=")
+	return slices.ContainsFunc([]string{":", "：", "=", " is", " are"}, func(word string) bool { return strings.HasSuffix(before, word) })
 }
 
 func isBareText(e edit.Edit) bool { return e.Rule == rule.BareText || e.Rule == rule.Arithmetic }
@@ -238,7 +244,7 @@ func allBareText(r *syntax.Reading) bool {
 func (s *Scanner) weighUnbracketed(c *Candidate, first *syntax.Reading) bool {
 	if first.Root.Kind == tree.Object {
 		c.Sure = true
-		return s.closesWithBrace(first)
+		return first.CutOff || first.Broken || len(first.Root.Children) > 1 || s.Text[first.End-1] == '}'
 	}
 	next := s.SkipSpace(c.End)
 	if first.Broken && !slices.ContainsFunc(first.Problems, IsLimit) || s.Has(next) && s.At(next) != '<' && !s.Starts(next, "```") {
@@ -258,11 +264,6 @@ const longestBareAnswer, mostSpacesInBareAnswer = 60, 3
 
 // IsLimit reports whether a problem is that of a text past a limit.
 func IsLimit(problem edit.Problem) bool { return problem.Kind == rule.FaultLimit }
-
-// closesWithBrace reports whether a reading that began without a brace ends with one, or is cut off.
-func (s *Scanner) closesWithBrace(r *syntax.Reading) bool {
-	return r.CutOff || r.Broken || len(r.Root.Children) > 0 && s.Text[r.End-1] == '}'
-}
 
 // brokenEnd returns where the value at start ends, going by its brackets alone. The parser
 // gave up at failedAt.

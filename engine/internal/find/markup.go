@@ -7,8 +7,16 @@ import (
 	"github.com/seam/seam/engine/rule"
 )
 
-// reasoningTags are the XML tags in which models, or their prompts, put reasoning.
-var reasoningTags = []string{"think", "thinking", "thought", "thoughts", "reasoning", "scratchpad", "reflection", "seed:think"}
+// isReasoningTag reports whether models, or their prompts, put reasoning in an XML tag of that name.
+func isReasoningTag(name string) bool {
+	name = strings.ToLower(name)
+	return slices.ContainsFunc([]string{"think", "thought", "reasoning", "scratch", "reflection", "monologue"}, func(word string) bool {
+		return strings.Contains(name, word)
+	})
+}
+
+// mixedTags hold reasoning where more text follows them, and else the answer.
+var mixedTags = []string{"analysis", "reason", "plan", "draft"}
 
 // reasoningTokens are the chat templates' own ways to open and close reasoning.
 var reasoningTokens = [][2]string{
@@ -16,8 +24,12 @@ var reasoningTokens = [][2]string{
 	{"◁think▷", "◁/think▷"},
 	{"<|begin_of_thought|>", "<|end_of_thought|>"},
 	{"<|START_THINKING|>", "<|END_THINKING|>"},
-	{"<|channel|>analysis", "<|channel|>final"},
+	{"<|channel|>analysis", harmonyAnswer},
+	{"<|channel>thought", "<channel|>"},
+	{"<|think|>", "<|/think|>"},
 }
+
+const harmonyAnswer = "<|channel|>final"
 
 var chatTokens = []string{
 	"<s>", "</s>", "<bos>", "<eos>", "<pad>", "<start_of_turn>", "<end_of_turn>", "[INST]", "[/INST]", "[TOOL_CALLS]",
@@ -28,36 +40,74 @@ func (s *Scanner) reasoning() (lone, found bool) {
 	if c := s.At(s.pos); c != '<' && c != '[' && c != 0xE2 {
 		return false, false
 	}
-	if end := s.reasoningCloserEnd(s.pos); end > 0 {
+	// After a quote, the tag is more likely inside a string that was misread.
+	if end := s.reasoningCloserEnd(s.pos); end > 0 && (!strings.HasSuffix(s.Text[:s.pos], `"`) || s.endsReasoning(end)) {
 		s.Marks, s.pos, s.fenced, s.opening = s.Marks[:0], 0, false, true
 		s.mark(rule.ReasoningBlock, end)
 		return true, true
 	}
-	inside, closer := s.reasoningOpener()
-	if closer == "" {
+	inside, end := s.reasoningBlock()
+	switch {
+	case inside == 0, end < 0 && s.At(inside) == ' ' && !s.startsLine(s.pos): // a tag that prose mentions
 		return false, false
+	case end < 0:
+		s.OpenReasoning, end = inside, len(s.Text)
 	}
-	end := s.Index(inside, closer)
-	if end < 0 {
-		s.OpenReasoning = inside
-		s.mark(rule.ReasoningBlock, len(s.Text))
-		return false, true
-	}
-	s.mark(rule.ReasoningBlock, end+len(closer))
+	s.mark(rule.ReasoningBlock, end)
 	return false, true
 }
 
-// reasoningOpener returns the end of the tag that opens reasoning at s.pos, and what will close it.
-func (s *Scanner) reasoningOpener() (end int, closer string) {
+// reasoningBlock returns the end of the tag that opens reasoning at s.pos, or 0, and the end
+// of the one that closes it, or -1.
+func (s *Scanner) reasoningBlock() (inside, end int) {
 	for _, pair := range reasoningTokens {
-		if s.Starts(s.pos, pair[0]) {
-			return s.pos + len(pair[0]), pair[1]
+		if inside = s.pos + len(pair[0]); s.Starts(s.pos, pair[0]) && pair[1] == harmonyAnswer {
+			return inside, s.after(inside, "<|channel|>") // a tool call comes in another channel
+		} else if s.Starts(s.pos, pair[0]) {
+			return inside, s.after(inside, pair[1])
 		}
 	}
-	if end = s.reasoningTagEnd(s.pos, "<"); end > 0 {
-		return end, "</" + s.Text[s.pos+1:end]
+	nameEnd := s.nameEnd(s.pos + 1)
+	name := s.Text[s.pos+1 : nameEnd]
+	isMixed := slices.Contains(mixedTags, strings.ToLower(name))
+	if s.At(s.pos) != '<' || s.At(nameEnd) != '>' || !isMixed && !isReasoningTag(name) {
+		return 0, 0
 	}
-	return 0, ""
+	for end = s.after(nameEnd, "</"); end >= 0; end = s.after(end, "</") {
+		if closerEnd := s.nameEnd(end); s.At(closerEnd) == '>' && strings.EqualFold(s.Text[end:closerEnd], name) {
+			end = closerEnd + 1
+			break
+		}
+	}
+	if isMixed && (end < 0 || s.AtEnd(s.SkipSpace(end)) && !s.Starts(s.SkipSpace(end), "```")) {
+		return 0, 0
+	}
+	return nameEnd + 1, end
+}
+
+// after returns the end of the first target at or after from, or -1.
+func (s *Scanner) after(from int, target string) int {
+	i := s.Index(from, target)
+	if i < 0 {
+		s.Spend(len(s.Text) - from)
+		return -1
+	}
+	s.Spend(i - from)
+	return i + len(target)
+}
+
+// labelledReasoning consumes reasoning that opens the text under a label: Ollama's command
+// line prints the one, and some chat programs the other.
+func (s *Scanner) labelledReasoning() bool {
+	for _, pair := range [][2]string{{"Thinking...", "...done thinking."}, {"```thinking", "\n```"}} {
+		if s.opening && s.Starts(s.pos, pair[0]) {
+			if end := s.after(s.pos+len(pair[0]), pair[1]); end >= 0 {
+				s.mark(rule.ReasoningBlock, end)
+				return true
+			}
+		}
+	}
+	return false
 }
 
 // reasoningCloserEnd returns the end of the tag that closes reasoning at i, or 0.
@@ -67,32 +117,32 @@ func (s *Scanner) reasoningCloserEnd(i int) int {
 			return i + len(pair[1])
 		}
 	}
-	return s.reasoningTagEnd(i, "</")
-}
-
-func (s *Scanner) reasoningTagEnd(i int, opener string) int {
-	if !s.Starts(i, opener) {
+	if !s.Starts(i, "</") {
 		return 0
 	}
-	end := s.nameEnd(i + len(opener))
-	if s.At(end) != '>' || !slices.Contains(reasoningTags, strings.ToLower(s.Text[i+len(opener):end])) {
+	end := s.nameEnd(i + len("</"))
+	if s.At(end) != '>' || !isReasoningTag(s.Text[i+len("</"):end]) {
 		return 0
 	}
 	return end + 1
 }
 
 // reasoningCloserIn returns the offset of a tag between start and end that closes reasoning
-// and ends its line, or -1. A broken draft can run on past such a tag.
+// and ends its line or has an object after it, or -1. A broken draft can run on past such a tag.
 func (s *Scanner) reasoningCloserIn(start, end int) int {
 	for i := start; i < end; i++ {
 		if c := s.Text[i]; c != '<' && c != '[' && c != 0xE2 {
 			continue
 		}
-		if after := s.reasoningCloserEnd(i); after > 0 && (s.At(after) == '\n' || s.At(after) == '\r') {
+		if after := s.reasoningCloserEnd(i); after > 0 && s.endsReasoning(after) {
 			return i
 		}
 	}
 	return -1
+}
+
+func (s *Scanner) endsReasoning(tagEnd int) bool {
+	return s.At(tagEnd) == '\n' || s.At(tagEnd) == '\r' || s.Starts(tagEnd, `{"`)
 }
 
 // tag consumes a chat token or an XML tag.
@@ -102,7 +152,7 @@ func (s *Scanner) tag() bool {
 	}
 	for _, token := range chatTokens {
 		if s.Starts(s.pos, token) {
-			s.mark(rule.ChatToken, s.pos+len(token))
+			s.mark(rule.ChatToken, s.roleEnd(rule.ChatToken, s.pos+len(token)))
 			return true
 		}
 	}
@@ -112,6 +162,13 @@ func (s *Scanner) tag() bool {
 	}
 	if s.At(s.pos) != '<' {
 		return false
+	}
+	if s.Starts(s.pos, "<!--") {
+		end := s.after(s.pos, "-->")
+		if end >= 0 {
+			s.mark(rule.Comment, end)
+		}
+		return end >= 0
 	}
 	r, name := rule.MarkupTag, s.pos+1
 	if s.At(name) == '/' {
@@ -126,11 +183,19 @@ func (s *Scanner) tag() bool {
 	for end := name; end-name < longestTag && s.Has(end) && strings.IndexByte("<\n{[", s.Text[end]) < 0; end++ {
 		if s.Text[end] == '>' {
 			s.opening = s.opening || r == rule.MarkupTag && name == s.pos+1
-			s.mark(r, end+1)
+			s.mark(r, s.roleEnd(r, end+1))
 			return true
 		}
 	}
 	return false
+}
+
+// roleEnd returns the end of the speaker's name that follows a chat token at i, or i.
+func (s *Scanner) roleEnd(r *rule.Rule, i int) int {
+	if end := s.nameEnd(i); r == rule.ChatToken && (s.Text[i:end] == "assistant" || s.Text[i:end] == "model") {
+		return end
+	}
+	return i
 }
 
 func (s *Scanner) attributeAt(i int) bool {

@@ -74,7 +74,7 @@ func (s *Scanner) Next() Sign {
 		}
 		if lone, found := s.reasoning(); lone {
 			return ReasoningEnded
-		} else if found || s.fence() || s.tag() {
+		} else if found || s.labelledReasoning() || s.fence() || s.tag() {
 			continue
 		}
 		if s.bracketMayOpen() || s.opening && s.scalarMayOpen() {

@@ -3,6 +3,8 @@ package spelling
 import (
 	"fmt"
 	"strings"
+	"unicode"
+	"unicode/utf8"
 
 	"golang.org/x/text/currency"
 	"golang.org/x/text/unicode/norm"
@@ -30,4 +32,47 @@ func SymbolFits(symbol, code string) bool {
 	}
 	unit, err := currency.ParseISO(code)
 	return err == nil && strings.Contains(fmt.Sprint(currency.NarrowSymbol(unit)), norm.NFKC.String(symbol))
+}
+
+// A cent sign is a unit, and no currency.
+func isSymbol(r rune) bool { return unicode.Is(unicode.Sc, r) && r != '¢' }
+
+// IsSymbol reports whether text is one currency symbol.
+func IsSymbol(text string) bool {
+	r, size := utf8.DecodeRuneInString(text)
+	return size == len(text) && isSymbol(r)
+}
+
+// cutSymbol takes a currency symbol from either end of text.
+func cutSymbol(text string) (symbol, rest string) {
+	if i := strings.IndexByte(text, '$'); i > 0 && i <= len("US") && dollars[text[:i+1]] != "" {
+		return text[:i+1], strings.TrimSpace(text[i+1:])
+	}
+	if r, size := utf8.DecodeRuneInString(text); isSymbol(r) {
+		return text[:size], strings.TrimSpace(text[size:])
+	}
+	if r, size := utf8.DecodeLastRuneInString(text); isSymbol(r) {
+		return text[len(text)-size:], strings.TrimSpace(text[:len(text)-size])
+	}
+	return "", text
+}
+
+// cutCode takes an ISO code in capitals from either end of text.
+func cutCode(text string) (code, rest string) {
+	const size = len("USD")
+	isCode := func(word string) bool {
+		if word[0]-'A' >= 26 {
+			return false
+		}
+		code, ok := CurrencyCode(word)
+		return ok && code == word
+	}
+	switch last := len(text) - size; {
+	case last <= 0:
+	case isCode(text[:size]):
+		return text[:size], strings.TrimSpace(text[size:])
+	case isCode(text[last:]):
+		return text[last:], strings.TrimSpace(text[:last])
+	}
+	return "", text
 }

@@ -146,7 +146,9 @@ func SplitDateTime(text string) (date, clock string) {
 
 // Clock returns a time of day with its zone, as RFC 3339 spells it.
 func Clock(text string) (string, bool) {
-	if len(text) > longestDate {
+	// 10:00-11:00 is as likely a span of time as a zone.
+	if from, to, found := strings.Cut(text, "-"); len(text) > longestDate ||
+		found && (strings.HasPrefix(to, " ") || (strings.Contains(to, ":") || len(to) <= len("11")) && len(strings.TrimSpace(from)) <= len("10:00")) {
 		return "", false
 	}
 	text = strings.ToUpper(strings.Join(strings.Fields(text), ""))
@@ -159,12 +161,18 @@ func Clock(text string) (string, bool) {
 	}
 	for _, clock := range []string{"15:04:05", "15:04", "3:04:05PM", "3:04PM"} {
 		for _, zone := range []string{"Z07:00", "Z0700", "Z07"} {
-			if moment, err := time.Parse(clock+zone, text); err == nil {
+			if moment, err := time.Parse(clock+zone, text); err == nil && isZone(moment) {
 				return moment.Format("15:04:05") + fractionOf(text) + moment.Format("Z07:00"), true
 			}
 		}
 	}
 	return "", false
+}
+
+func isZone(moment time.Time) bool {
+	const hour = 60 * 60
+	_, offset := moment.Zone()
+	return -12*hour <= offset && offset <= 14*hour
 }
 
 // fractionOf keeps every digit of a second's fraction, which time.Time would round.

@@ -50,6 +50,8 @@ func likeness(text, name string) float64 {
 		return 0
 	case len(short) >= 1 && strings.HasPrefix(long, short), len(short) >= 3 && strings.Contains(long, short):
 		return max(score, 0.6+share/4)
+	case len(text) == len(name) && slices.Equal(slices.Sorted(slices.Values([]byte(text))), slices.Sorted(slices.Values([]byte(name)))):
+		return max(score, 0.75) // letters that changed places
 	case isCode && !strings.ContainsFunc(text, IsWordRune) && SymbolFits(text, code):
 		return 0.6
 	}
@@ -83,7 +85,7 @@ func NumbersIn(text string, locale Locale) []string {
 		opener, digits, closer, scale := match[1], match[2], match[3], scales[strings.TrimSuffix(strings.ToLower(match[4]), "s")]
 		for _, reading := range ParseAmount(digits, locale).Readings {
 			number := reading.Text
-			if opener != "" && strings.HasPrefix(strings.TrimLeft(text, " $"), opener) && (opener != "(" || closer != "") {
+			if strings.HasPrefix(text, "- ") || strings.HasSuffix(text, digits+"-") || opener != "" && strings.HasPrefix(strings.TrimLeft(text, " $"), opener) && (opener != "(" || closer != "") {
 				number = "-" + number
 			}
 			numbers = append(numbers, number)
@@ -91,6 +93,9 @@ func NumbersIn(text string, locale Locale) []string {
 				value, _ := new(big.Rat).SetString(number)
 				scaled, _ := exactDecimal(value.Mul(value, factor))
 				numbers = append(numbers, scaled)
+				if last := len(numbers) - 1; len(match[4]) == 1 && match[4] != "%" && strings.Contains(text, digits+match[4]) {
+					numbers[last-1], numbers[last] = scaled, number // 5k is one word
+				}
 			}
 		}
 	}
@@ -100,7 +105,7 @@ func NumbersIn(text string, locale Locale) []string {
 // Evaluate returns the result of a sum of plain numbers, where a decimal can hold it exactly.
 // A stated result after = is ignored.
 func Evaluate(text string) (string, bool) {
-	sum, _, _ := strings.Cut(strings.NewReplacer("×", "*", "÷", "/", "−", "-").Replace(text), "=")
+	sum, _, _ := strings.Cut(strings.NewReplacer("×", "*", " x ", "*", "÷", "/", "−", "-").Replace(text), "=")
 	// Without spaces, 2023-2024 and 555-0100 are no sums.
 	if len(sum) > longestGuess || strings.Trim(sum, "0123456789.+-*/() ") != "" || !strings.ContainsAny(sum, "+*/") && !strings.Contains(sum, " - ") {
 		return "", false

@@ -14,6 +14,9 @@ func Name(text string) string {
 	var previous rune
 	separators := -1 // where a run of them began
 	for i, r := range text {
+		if r == '\u200b' || r == '\ufeff' {
+			continue
+		}
 		// Models that write Markdown escape an underscore.
 		if r == '_' || r == '-' || unicode.IsSpace(r) || strings.HasPrefix(text[i:], `\_`) {
 			if separators < 0 {

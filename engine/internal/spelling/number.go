@@ -3,8 +3,9 @@ package spelling
 import (
 	"strconv"
 	"strings"
-	"unicode"
 	"unicode/utf8"
+
+	"golang.org/x/text/width"
 )
 
 // The limits on a number. Past them, exact arithmetic in the validator is slow or panics.
@@ -89,7 +90,7 @@ func HasLeadingZero(text string) bool { return len(text) > 1 && text[0] == '0' &
 
 func cutSign(text string) (sign, rest string) {
 	switch r, size := utf8.DecodeRuneInString(text); r {
-	case '-', '−':
+	case '-', '−', '–':
 		return "-", text[size:]
 	case '+':
 		return "", text[size:]
@@ -130,8 +131,16 @@ func ungroup(text, mark string) (string, bool) {
 type Amount struct {
 	// Readings are JSON numbers. There are two where a mark could be grouping or decimal.
 	Readings []Reading
-	// Symbol is the currency symbol that stood beside it.
-	Symbol string
+	// Symbol and Code are the currency's symbol and ISO code, where they stood beside it.
+	Symbol, Code string
+}
+
+// IsIn reports whether the amount can be in the currency with that ISO code or symbol.
+func (a Amount) IsIn(currency string) bool {
+	if IsSymbol(currency) {
+		return (a.Symbol == "" || strings.HasSuffix(a.Symbol, currency)) && (a.Code == "" || SymbolFits(currency, a.Code))
+	}
+	return (a.Symbol == "" || SymbolFits(a.Symbol, currency)) && (a.Code == "" || a.Code == currency)
 }
 
 // ParseAmount reads a number with grouping, a decimal comma or a currency symbol.
@@ -139,14 +148,17 @@ func ParseAmount(text string, locale Locale) Amount {
 	if len(text) > 2*MaxDigits {
 		return Amount{}
 	}
-	signed := strings.TrimSpace(text)
+	code, signed := cutCode(strings.TrimSpace(text))
+	if strings.IndexByte(signed, "１"[0]) >= 0 {
+		signed = width.Fold.String(signed)
+	}
 	sign, text := cutSign(signed)
 	hadSign := len(text) < len(signed)
 	symbol, text := cutSymbol(text)
 	if !hadSign {
 		sign, text = cutSign(text)
 	}
-	amount := Amount{Symbol: symbol, Readings: make([]Reading, 0, 2)}
+	amount := Amount{Symbol: symbol, Code: code, Readings: make([]Reading, 0, 2)}
 	for _, mark := range []byte{'.', ','} {
 		if number, ok := readAmount(sign, text, mark); ok {
 			amount.Readings = append(amount.Readings, Reading{Text: number})
@@ -162,6 +174,9 @@ func ParseAmount(text string, locale Locale) Amount {
 		amount.Readings = both[1:]
 	default:
 		both[0].Locale, both[1].Locale = "en-US", "de-DE"
+		if strings.Contains(both[0].Text, ".") { // three digits after a mark are more often a group
+			both[0], both[1] = both[1], both[0]
+		}
 	}
 	return amount
 }
@@ -183,19 +198,4 @@ func readAmount(sign, text string, decimalMark byte) (string, bool) {
 	}
 	number := decimal(sign, whole, fraction)
 	return number, WithinLimits(number)
-}
-
-// cutSymbol takes a currency symbol from either end of text. A cent sign is a unit, and stays.
-func cutSymbol(text string) (symbol, rest string) {
-	isSymbol := func(r rune) bool { return unicode.Is(unicode.Sc, r) && r != '¢' }
-	if i := strings.IndexByte(text, '$'); i > 0 && i <= len("US") && dollars[text[:i+1]] != "" {
-		return text[:i+1], strings.TrimSpace(text[i+1:])
-	}
-	if r, size := utf8.DecodeRuneInString(text); isSymbol(r) {
-		return text[:size], strings.TrimSpace(text[size:])
-	}
-	if r, size := utf8.DecodeLastRuneInString(text); isSymbol(r) {
-		return text[len(text)-size:], strings.TrimSpace(text[:len(text)-size])
-	}
-	return "", text
 }

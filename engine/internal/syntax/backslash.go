@@ -25,13 +25,14 @@ var commands = sync.OnceValue(func() map[string]bool {
 		bigoplus bigotimes bigr bigsqcup bigstar bigtriangledown bigtriangleup bigvee bigwedge binom blacksquare
 		blacktriangle bm bmod bold boldsymbol bot bowtie box boxed boxplus boxtimes bra braket breve bullet
 		fbox flat footnote footnotesize forall frac frak framebox frown
-		nabla natural ncong ne nearrow neg neq newcommand newline nexists ngeq ngtr ni nleq nless nmid noindent nolimits
-		nonumber norm normalsize not notag notin nparallel nsim nsubseteq nu nwarrow
+		nabla natural ncong ne nearrow neg neq newcommand newline nexists ngeq ngtr ni nicefrac nleftarrow nleq nless nmid noindent nolimits
+		nonumber norm normalsize not notag notin nparallel
+		nrightarrow nsim nsubset nsubseteq nsupseteq nu nwarrow
 		rangle rbrace rbrack rceil ref renewcommand rfloor rho right rightarrow rightharpoonup rightleftharpoons rm root
 		rtimes rule rvert rVert
 		tag tan tanh tau tbinom text textbf textcolor textdegree textit textnormal textrm textsf textstyle textsubscript
 		textsuperscript texttt tfrac therefore theta thickapprox tilde times tiny to top triangle triangledown
-		triangleleft triangleq triangleright`) {
+		triangleleft triangleq triangleright twoheadrightarrow`) {
 		names[name] = true
 	}
 	return names
@@ -96,8 +97,12 @@ func (e *evidence) isText(i int) certainty {
 			return found
 		}
 	case letter == 'b' || letter == 'f':
-		if e.gather(); e.unescaped {
+		if e.gather(); e.unescaped || commandName(rest) != "" && e.inFormula(i) {
 			return certain // as in \bword\d: who forgets to escape does not write a backspace
+		}
+	case hasArgument(rest):
+		if e.gather(); e.inFormula(i) && !(letter == 'n' && e.escaped && !e.unescaped) {
+			return certain // a command that is not in the list
 		}
 	}
 	if rest == "" || !isLower(rest[0]) || i == 0 || IsSpace(e.raw[i-1]) {
@@ -112,19 +117,28 @@ func (e *evidence) inPath(i int) certainty {
 	rest := e.raw[i+2:]
 	startsName := rest == "" || isLower(rest[0]) || spelling.IsDigit(rest[0]) || strings.IndexByte("_-", rest[0]) >= 0
 	endsSentence := strings.IndexByte(" .!?,", e.raw[i-1]) >= 0
-	// Q:\nwhat is due? starts as a path does.
-	mayBeLabel := !e.unescaped && e.hasSpace && (e.escapeLetters == "n" || e.escapeLetters == "t")
-	if startsName && !endsSentence && !mayBeLabel && len(e.raw) > len(`C:\n`) {
+	// Q:\nwhat is due? and A:\nyes start as a path does.
+	unusualDrive := (e.raw[0]|0x20)-'c' > 'f'-'c' && i == len("A:") && !strings.Contains(rest, `\`)
+	mayBeLabel := !e.unescaped && (e.hasSpace || unusualDrive) && (e.escapeLetters == "n" || e.escapeLetters == "t")
+	if startsName && !endsSentence && !e.endsFileName(i) && !mayBeLabel && len(e.raw) > len(`C:\n`) {
 		return certain
 	}
 	return possible
+}
+
+func (e *evidence) inFormula(i int) bool { return sort.SearchInts(e.formulas, i+1)%2 == 1 }
+
+// hasArgument reports whether text starts with a word and a brace.
+func hasArgument(text string) bool {
+	name := commandName(text)
+	return len(name) >= len("ext") && strings.HasPrefix(text[len(name):], "{")
 }
 
 func (e *evidence) asCommand(i int) certainty {
 	e.gather()
 	name := commandName(e.raw[i+1:])
 	before, after := e.raw[:i], e.raw[i+1+len(name):]
-	inFormula := sort.SearchInts(e.formulas, i+1)%2 == 1
+	inFormula := e.inFormula(i)
 	if name[0] == 'n' && len(name) == 2 {
 		return e.asShortCommand(before, after, inFormula)
 	}
@@ -170,7 +184,7 @@ func (e *evidence) driveBefore(i int) int {
 // inWord judges an escape that has text on both sides, as each backslash of a path has.
 func (e *evidence) inWord(i int) certainty {
 	drive := e.driveBefore(i)
-	if drive < 0 && !isLetter(e.raw[i-1]) && !spelling.IsDigit(e.raw[i-1]) {
+	if drive < 0 && !isLetter(e.raw[i-1]) && !spelling.IsDigit(e.raw[i-1]) && strings.IndexByte(".%)_", e.raw[i-1]) < 0 {
 		return unlikely
 	}
 	if e.gather(); e.latex {
@@ -186,6 +200,8 @@ func (e *evidence) inWord(i int) certainty {
 	path := evidence{raw: word}
 	path.gather()
 	switch doubled := strings.HasPrefix(word, `:\\`); {
+	case path.unescapedWord && !doubled && e.endsFileName(i):
+		return possible
 	case path.unescapedWord && !doubled:
 		return certain
 	case doubled && drive == 1 && !e.hasSpace, !doubled && (len(path.escapeLetters) > 1 || hasExtension(word)):
@@ -194,10 +210,17 @@ func (e *evidence) inWord(i int) certainty {
 	return unlikely
 }
 
+// endsFileName reports whether the \n at i follows a name with an extension, where a line could end.
+func (e *evidence) endsFileName(i int) bool {
+	const longestExtension = len(".docx")
+	return e.raw[i+1] == 'n' && hasExtension(e.raw[max(i-longestExtension, 0):i])
+}
+
 func hasExtension(word string) bool {
 	word = strings.TrimRight(word, ".,;)")
-	extension := word[strings.LastIndexByte(word, '.')+1:]
-	return len(extension) >= 2 && len(extension) <= 4 && commandName(extension) == extension
+	dot := strings.LastIndexByte(word, '.')
+	extension := word[dot+1:]
+	return dot >= 0 && len(extension) >= 2 && len(extension) <= 4 && commandName(extension) == extension
 }
 
 // meansTwoBackslashes judges the \\ at i. Where the other backslashes are not escaped, it is
@@ -254,13 +277,13 @@ func (e *evidence) noteBackslash(i int, f *formulaFinder) int {
 		}
 	case c != '"' && c != '/' && c != '\'' && codeAt(e.raw[i:]) < 0:
 		e.unescaped = true
-		e.unescapedWord = e.unescapedWord || len(name) > 1 && i > 0 && !IsSpace(e.raw[i-1])
+		e.unescapedWord = e.unescapedWord || (len(name) > 1 || c == '.' && commandName(e.raw[next+1:]) != "") && i > 0 && !IsSpace(e.raw[i-1])
 	}
 	if !isControl || commands()[name] {
-		hasArgument := name != "" && strings.HasPrefix(e.raw[next+len(name):], "{")
+		takesArgument := name != "" && strings.HasPrefix(e.raw[next+len(name):], "{")
 		inFormula := name != "" && f.closer != ""
 		e.environment = e.environment || name == "begin"
-		e.latex = f.delimiter(e.raw[next:], i) || e.latex || hasArgument || inFormula && !isControl || commonCommand(name)
+		e.latex = f.delimiter(e.raw[next:], i) || e.latex || takesArgument || inFormula && !isControl || commonCommand(name)
 	}
 	return next
 }
@@ -295,10 +318,12 @@ func (f *formulaFinder) dollar(raw string, i int) int {
 	}
 	after := raw[i+len(sign):]
 	startsPrice := after != "" && spelling.IsDigit(after[0])
+	startsVariable := len(after) >= 2 && after[0]-'A' < 26 && after[1]-'A' < 26 // as in $HOME
+	endsPrice := sign == "$" && i > 0 && spelling.IsDigit(raw[i-1])
 	switch {
-	case f.closer == sign && (sign == "$$" || !startsPrice && (raw[i-1] != ' ' || f.spaced)):
+	case f.closer == sign && (sign == "$$" || !startsPrice && !startsVariable && (raw[i-1] != ' ' || f.spaced)):
 		f.close(i)
-	case f.closer == "" || f.closer == "$":
+	case !endsPrice && (f.closer == "" || f.closer == "$"):
 		f.closer, f.start, f.spaced = sign, i, strings.HasPrefix(after, " ")
 	}
 	return len(sign)

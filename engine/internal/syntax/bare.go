@@ -128,7 +128,10 @@ func (p *Parser) endsBare(i, depth int) bool {
 		return i > p.pos && p.Text[i-1] != '\\' && (p.QuotedKeyAt(i) || p.follows(i+1) != notStructure && strings.IndexByte(p.Text[p.pos:i], '"') < 0)
 	case c == '/' || c == '#':
 		_, r := p.filler(i)
-		return r != nil && i > p.pos && IsSpace(p.Text[i-1]) && (c == '/' || IsSpace(p.At(i+1)))
+		return r != nil && i > p.pos && IsSpace(p.Text[i-1]) && (c == '/' || IsSpace(p.At(i+1)) && !spelling.IsDigit(p.At(i+2)))
+	case c == ';':
+		next := p.SkipSpace(i + 1)
+		return len(p.frames) > 0 && (p.At(next) == p.top().closer || p.inObject() && p.KeyAt(next))
 	}
 	return c == '}' || c == ']'
 }
@@ -157,7 +160,7 @@ var literals = map[string]literal{
 	"True": {"true", rule.PythonLiteral}, "False": {"false", rule.PythonLiteral}, "None": {"null", rule.PythonLiteral},
 	"TRUE": {"true", rule.PythonLiteral}, "FALSE": {"false", rule.PythonLiteral},
 	"NULL": {"null", rule.PythonLiteral}, "Null": {"null", rule.PythonLiteral},
-	"nan": {"null", rule.PythonLiteral}, "inf": {"null", rule.PythonLiteral}, "-inf": {"null", rule.PythonLiteral},
+	"nil": {"null", rule.PythonLiteral}, "nan": {"null", rule.PythonLiteral}, "inf": {"null", rule.PythonLiteral}, "-inf": {"null", rule.PythonLiteral},
 	"undefined": {"null", rule.JSLiteral}, "NaN": {"null", rule.JSLiteral},
 	"Infinity": {"null", rule.JSLiteral}, "-Infinity": {"null", rule.JSLiteral}, "+Infinity": {"null", rule.JSLiteral},
 }
@@ -211,7 +214,7 @@ func (p *Parser) oddNumber(n *tree.Node, text string) bool {
 	var readings []spelling.Reading
 	if !ok && strings.Contains(text, ",") {
 		amount := spelling.ParseAmount(text, p.options.Locale)
-		if readings = amount.Readings; len(readings) > 0 && amount.Symbol == "" {
+		if readings = amount.Readings; len(readings) > 0 && amount.Symbol+amount.Code == "" {
 			number, ok, fired = readings[0].Text, true, rule.FormattedAmount
 		}
 	}
@@ -288,6 +291,9 @@ func (p *Parser) unopenedString(n *tree.Node, text string) {
 func (p *Parser) bareText(n *tree.Node, text string) {
 	n.Kind, n.Text = tree.String, text
 	what := notText(text)
+	if end := p.pos + len(text); what == "" && !p.inObject() && spelling.IsDigit(text[len(text)-1]) && p.At(end) == ',' && spelling.IsDigit(p.At(end+1)) {
+		what = "perhaps the start of a number with a comma"
+	}
 	if what == "" && len(p.frames) > 0 && !p.inObject() && !spelling.IsDigit(text[0]) && p.bareKeyEnd(p.pos) > 0 {
 		what = "a key in a list"
 	}
@@ -296,8 +302,8 @@ func (p *Parser) bareText(n *tree.Node, text string) {
 		p.replace(rule.Arithmetic, len(text), tree.Quote(text))
 		return
 	}
-	if strings.HasSuffix(text, "...") || strings.HasSuffix(text, "…") {
-		p.leftOut("an ellipsis stands for data that was left out")
+	if strings.HasSuffix(text, "...") || strings.HasSuffix(text, "…") || len(p.frames) > 0 && !p.inObject() && p.LeavesOut(p.pos, p.pos+len(text)) {
+		p.leftOut(edit.Excerpt(text) + " stands for data that was left out")
 	}
 	if len(p.frames) > 0 && !p.inObject() {
 		p.top().bareKeys = true

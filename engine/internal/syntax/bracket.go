@@ -2,6 +2,7 @@ package syntax
 
 import (
 	"github.com/seam/seam/engine/rule"
+	"github.com/seam/seam/engine/schema"
 	"github.com/seam/seam/engine/tree"
 )
 
@@ -11,6 +12,11 @@ func (p *Parser) object(n *tree.Node, size int) {
 	if p.At(inner) != '{' || p.At(p.SkipSpace(inner+1)) == '{' {
 		p.take('{', size)
 		p.container(n, '}')
+		return
+	}
+	if types := p.shape().Types(); types&schema.Array != 0 && types&schema.Object == 0 {
+		p.mendBracket(rule.WrongBracket, size, "[")
+		p.container(n, ']')
 		return
 	}
 	p.replace(rule.DoubledBraces, inner-p.pos, "")
@@ -26,6 +32,17 @@ func (p *Parser) object(n *tree.Node, size int) {
 	case !p.finishedAt(next):
 		p.cutOff("before the second of two closing braces")
 	}
+}
+
+// list reads a list, or an object that was opened as one.
+func (p *Parser) list(n *tree.Node, size int) {
+	if first := p.SkipSpace(p.pos + size); !p.options.Hasty && !p.options.Strict && p.At(first) == '"' && p.QuotedKeyAt(first) {
+		p.mendBracket(rule.WrongBracket, size, "{")
+		p.container(n, '}')
+		return
+	}
+	p.take('[', size)
+	p.container(n, ']')
 }
 
 // closer handles a closing bracket at p.pos, and reports whether the container closed.
@@ -148,7 +165,11 @@ func (p *Parser) goesOnAfter(i int) bool {
 		return hasComma && p.ValueAt(next) && p.closedLater(next)
 	}
 	if p.QuotedKeyAt(next) {
-		return hasComma || p.closedLater(next)
+		return hasComma || p.UnopenedCloser(next) >= 0
+	}
+	if q := p.quoteAt(next); q != nil && hasComma {
+		end, size := p.nextQuote(next+len(q.opener), q)
+		return end < 0 || !p.Has(p.SkipSpace(end+size)) // a key that is cut off
 	}
 	return hasComma && (p.bareKeyEnd(next) > 0 && p.closedLater(next) || p.bareMemberAt(next) && p.Index(next, "}") >= 0)
 }

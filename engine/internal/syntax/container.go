@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"github.com/seam/seam/engine/internal/edit"
+	"github.com/seam/seam/engine/internal/spelling"
 	"github.com/seam/seam/engine/rule"
 	"github.com/seam/seam/engine/tree"
 )
@@ -129,6 +130,10 @@ func (p *Parser) step() (closed bool) {
 	case p.count() == 0:
 		p.dropComma(rule.ExtraComma, comma)
 	case comma.size == 0 && p.mayBeProse(after):
+		if p.options.Finished && !p.top().bareKeys && strings.Count(p.Text[after.pos:p.pos], "\n") > 1 && !p.KeyAt(p.pos) && p.UnopenedCloser(p.pos) < 0 {
+			p.closeAt(after)
+			return true
+		}
 		p.fail("a comma or a closing bracket")
 		return false
 	case comma.size == 0:
@@ -153,7 +158,7 @@ func (p *Parser) mayBeProse(after mark) bool {
 	if p.ValueAt(p.pos) && (!p.inObject() || p.StringAt(p.pos)) {
 		return false
 	}
-	return !p.top().bareKeys || strings.Count(p.Text[after.pos:p.pos], "\n") > 1
+	return !p.top().bareKeys && (!p.inObject() || !p.sawBareKey) || strings.Count(p.Text[after.pos:p.pos], "\n") > 1
 }
 
 // child reads one member or item. It reports whether the container turned out to end before it.
@@ -226,8 +231,17 @@ func (p *Parser) respellComma(comma span) {
 	if comma.size > 1 {
 		p.edit(rule.FullWidthPunctuation, comma.start, comma.start+comma.size, ",")
 	} else if p.Text[comma.start] == ';' {
+		if !p.inObject() && p.hasDecimalComma(comma.start) {
+			p.containerProblem(edit.Problem{Kind: rule.FaultAmbiguousAmount, Offset: comma.start, Message: "beside semicolons, a comma may be a decimal mark"})
+		}
 		p.edit(rule.WrongSeparator, comma.start, comma.start+1, ",")
 	}
+}
+
+// hasDecimalComma reports whether a digit, a comma and more digits stand directly before i.
+func (p *Parser) hasDecimalComma(i int) bool {
+	before := strings.TrimRight(p.Text[:i], "0123456789")
+	return len(before) < i && len(before) >= 2 && before[len(before)-1] == ',' && spelling.IsDigit(before[len(before)-2])
 }
 
 // tuple reads a Python tuple. It backs out of anything else in parentheses, such as a sum.
@@ -280,6 +294,11 @@ func (p *Parser) sequence(n *tree.Node) {
 		}
 		after := p.mark()
 		comma := p.separators()
+		if !p.stopped && p.skipEllipsis() {
+			p.discard(after, rule.LeftOutData)
+			after = p.mark()
+			comma = p.separators()
+		}
 		if c, _ := p.Punctuation(p.pos); c != '{' && !p.stopped {
 			p.endSequence(after, c, comma)
 			break

@@ -102,7 +102,8 @@ func (d *decoder) controls(i int) int {
 // mayLookLost reports whether the short escapes of the raw controls from i to end could be
 // taken for a path or a LaTeX command when the repaired text is judged again.
 func (d *decoder) mayLookLost(i, end int) bool {
-	return isCommand(escapeLetter(d.raw[end-1]), d.raw[end:]) || endsWithDriveLetter(d.raw[:i]) ||
+	last, rest := d.raw[end-1], d.raw[end:]
+	return last == '\b' || last == '\f' || isCommand(escapeLetter(last), rest) || hasArgument(rest) || endsWithDriveLetter(d.raw[:i]) ||
 		end < len(d.raw) && isLower(d.raw[end]) && d.evidence.nearDrive(i)
 }
 
@@ -171,6 +172,9 @@ func (d *decoder) backslash(i int) int {
 	case next == 'x' && d.quote.apostrophe && isHex(d.raw[i+2:], 2):
 		code, _ := strconv.ParseUint(d.raw[i+2:i+4], 16, 8)
 		return d.rewrite(rule.PythonLiteral, i, 4, `\u00`+d.raw[i+2:i+4], string(rune(code)))
+	case next == 'U' && isHex(d.raw[i+2:], 8) && strings.HasPrefix(d.raw[i+2:], "0001"):
+		code, _ := strconv.ParseUint(d.raw[i+2:i+10], 16, 21)
+		return d.rewrite(rule.PythonLiteral, i, len(`\U0001F4E6`), string(rune(code)), string(rune(code)))
 	default:
 		return d.rewrite(rule.InvalidEscape, i, 1, `\\`, `\`)
 	}

@@ -1,6 +1,7 @@
 package syntax
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 	"unicode"
@@ -52,6 +53,9 @@ func (p *Parser) stringEnd(q *quote) ending {
 		}
 		return ending{at: at, size: size}
 	}
+	if end, ok := p.curlyCloser(q, at); ok {
+		return end
+	}
 	s := endSearch{Parser: p, quote: q, start: p.pos, scanned: p.pos}
 	first := ending{at: at, size: size}
 	for at >= 0 && !p.Exhausted() && s.consider(at, size) {
@@ -90,19 +94,33 @@ func (p *Parser) pathEnd(q *quote, limit int) int {
 	return end
 }
 
-// lostCloser looks before limit for the end of a string that lacks its closing quote:
-// a curly quote, or the last closing brackets of an answer that is known to be finished.
+// before returns the content of a string up to limit, or all that is left where limit is -1.
+func (p *Parser) before(limit int) string {
+	if limit < 0 {
+		return p.Text[p.pos:]
+	}
+	return p.Text[p.pos:limit]
+}
+
+// curlyCloser looks before limit for a curly quote that stands where the closing quote is missing.
+func (p *Parser) curlyCloser(q *quote, limit int) (ending, bool) {
+	content := p.before(limit)
+	i := lastCurly(content)
+	if q != plainQuote || i < 0 || hasOpenCurly(content[:i]) || p.follows(p.pos+i+len("”")) != surelyStructure {
+		return ending{}, false
+	}
+	// A quote that could end the string too leaves the curly one as text.
+	return ending{at: p.pos + i, size: len("”")}, limit < 0 || p.follows(limit+1) == notStructure ||
+		p.AfterComma(p.pos+i+len("”")) == limit && p.follows(limit+1) != surelyStructure
+}
+
+// lostCloser looks before limit for the end of a string that lacks its closing quote: the
+// last closing brackets of an answer that is known to be finished.
 func (p *Parser) lostCloser(q *quote, limit int) (ending, bool) {
 	if q != plainQuote || len(p.frames) == 0 {
 		return ending{}, false
 	}
-	if limit < 0 {
-		limit = len(p.Text)
-	}
-	content := p.Text[p.pos:limit]
-	if i := lastCurly(content); i >= 0 && !hasOpenCurly(content[:i]) && p.follows(p.pos+i+len("”")) == surelyStructure {
-		return ending{at: p.pos + i, size: len("”")}, true
-	}
+	content := p.before(limit)
 	line, _, _ := strings.Cut(content, "\n")
 	text := strings.TrimRight(line, "}] \t\r")
 	end, closers := p.pos+len(text), 0
@@ -170,6 +188,8 @@ type endSearch struct {
 	// neither open nor close one, and memberAt the first that seems to start another member.
 	// Each is 0 where there is none.
 	openAt, strayAt, memberAt int
+	// looksClosed is set where the quote at openAt has after it what follows a closing quote.
+	looksClosed bool
 	// inches is set after a quote that stands alone with reason, as in 27" or the Smiths'.
 	inches bool
 	// braces counts those that the content before scanned leaves open.
@@ -203,9 +223,12 @@ func (s *endSearch) closesBracketInside(at, size int) bool {
 // considerMember handles a quote that opens a key after a comma or a line break: the
 // string's own closing quote is probably missing.
 func (s *endSearch) considerMember(at int) {
-	before := strings.TrimRight(s.Text[s.start:at], " \t\r\n")
-	text, hasComma := strings.CutSuffix(before, ",")
-	if !hasComma && !strings.Contains(s.Text[s.start+len(before):at], "\n") && !strings.HasSuffix(before, "{") || !s.QuotedKeyAt(at) {
+	if !s.QuotedKeyAt(at) {
+		return
+	}
+	before := strings.TrimRightFunc(s.Text[s.start:at], IsInvisible)
+	text := strings.TrimSuffix(strings.TrimSuffix(before, ","), "，")
+	if text == before && !strings.Contains(s.Text[s.start+len(before):at], "\n") && !strings.HasSuffix(before, "{") && !strings.HasSuffix(before, "*/") {
 		return
 	}
 	text = strings.TrimRight(text, " \t\r\n")
@@ -214,10 +237,8 @@ func (s *endSearch) considerMember(at int) {
 	case s.inches, text == "", mayEndInComment(text), s.holdsMember(s.start, end.at), last == '{', last == '\\', last == '\'' && s.quote == plainQuote,
 		s.braces < 0, last == ']' && strings.Count(text, "]") > strings.Count(text, "["):
 		end.doubt, end.doubtAt = "the string's closing quote is missing, and has several possible places", end.at
-	case last == '”' && hasOpenCurly(text[:len(text)-len("”")]):
-		end.doubt, end.doubtAt = "the curly quote could end the string or belong to it", end.at
 	case last == '”' || last == '“':
-		end = ending{at: end.at - len("”"), size: len("”")}
+		end.doubt, end.doubtAt = "the curly quote could end the string or belong to it", end.at
 	}
 	s.add(end)
 	s.memberAt = at
@@ -237,6 +258,9 @@ func (s *endSearch) add(end ending) {
 	s.endings = append(s.endings, end)
 }
 
+// longestOddQuotation bounds one that starts with a space, a comma or a closer, such as ", ".
+const longestOddQuotation = 24
+
 // pair takes a quote as part of the content.
 func (s *endSearch) pair(at, size int) {
 	before := ' '
@@ -249,16 +273,22 @@ func (s *endSearch) pair(at, size int) {
 	after, _ := s.Rune(at + size)
 	leads := unicode.IsSpace(before) || strings.ContainsRune("([{", before)
 	trails := unicode.IsSpace(after) || strings.ContainsRune(`)]},.;:!?"'`+"`", after) || after == '\\' && !leads
+	trails = trails || spelling.IsWordRune(before) && (unicode.IsPunct(after) || unicode.Is(unicode.Sm, after)) && !strings.ContainsRune("([{", after)
+	// In "Hi " + name + "!" the quotes pair up, but around code.
+	plus := s.SkipSpace(at + size)
+	joinsCode := s.At(plus) == '+' && plus > at+size && IsSpace(s.At(plus+1))
 	betweenWords := spelling.IsWordRune(before) && spelling.IsWordRune(after)
 	switch {
 	case s.quote.apostrophe && betweenWords:
+	case s.openAt > 0 && s.looksClosed && (at-s.openAt > longestOddQuotation || strings.Contains(s.Text[s.openAt:at], "\n")):
+		s.strayAt = cmp.Or(s.strayAt, s.openAt)
 	case s.openAt > 0 && (!leads || trails) && (s.openAt+size != at || !spelling.IsWordRune(after)):
 		s.openAt = 0
 	case s.openAt == 0 && before == '\'' && after == '\'' && s.quote == plainQuote:
 	case s.openAt == 0 && s.standsAlone(before, after):
 		s.inches = true
-	case s.openAt == 0 && after != '\n' && after != '\r' && (at > s.start || after != ',' && after != '，') && (leads || !trails || strings.ContainsRune("=+`*>/", before)):
-		s.openAt = at
+	case s.openAt == 0 && !joinsCode && after != '\n' && after != '\r' && (at > s.start || after != ',' && after != '，') && (leads || !trails || strings.ContainsRune("=+`*>/", before)):
+		s.openAt, s.looksClosed = at, unicode.IsSpace(after) || strings.ContainsRune(",，]}", after)
 	case s.strayAt == 0:
 		s.strayAt = at
 	}
@@ -271,7 +301,12 @@ func (s *endSearch) standsAlone(before, after rune) bool {
 		return false
 	}
 	if s.quote.apostrophe {
-		return before == 's' && after == ' '
+		return unicode.IsLetter(before) && after == ' ' || before == ' ' && unicode.IsDigit(after) && s.At(s.scanned+len("'90")) == 's'
+	}
+	if after == '"' { // "Monitor 27"", but not "INV-42"" with a closing quote too many
+		number := s.Text[max(s.start, s.scanned-len(" 27.5")):s.scanned]
+		words := strings.TrimRight(number, "0123456789.")
+		return unicode.IsDigit(before) && strings.HasSuffix(words, " ") && (len(number)-len(words) <= 2 || strings.Contains(number, "."))
 	}
 	return unicode.IsDigit(before) && (after == ' ' || after == 'x' || after == ')' || after == '-' || after == '.')
 }

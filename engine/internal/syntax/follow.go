@@ -31,7 +31,7 @@ func (p *Parser) structureAt(i, from int) following {
 		return p.structureAfterComma(i + size)
 	case c == '}' || c == ']' || c == ')' && p.top().closer == ')':
 		return p.structureAtCloser(i)
-	case c == '+' && p.joinedStringAt(i) >= 0, i > from && p.ellipsisAt(i):
+	case c == '+' && p.joinedStringAt(i) >= 0, i > from && p.EllipsisAt(i):
 		return maybeStructure
 	case p.inObject():
 		if p.QuotedKeyAt(i) || p.top().bareKeys && p.bareKeyEnd(i) > 0 && strings.Contains(p.Text[from:i], "\n") {
@@ -43,6 +43,15 @@ func (p *Parser) structureAt(i, from int) following {
 		return maybeStructure
 	}
 	return notStructure
+}
+
+// AfterComma returns the offset of the token at or after i, past a comma if one is there.
+func (p *Parser) AfterComma(i int) int {
+	i = p.Blank(i)
+	if c, size := p.Punctuation(i); c == ',' {
+		return p.Blank(i + size)
+	}
+	return i
 }
 
 func (p *Parser) structureAfterComma(i int) following {

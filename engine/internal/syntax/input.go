@@ -145,19 +145,22 @@ func IsSpace(c byte) bool { return c <= ' ' && (c == ' ' || c == '\n' || c == '\
 
 // Punctuation returns the byte at i, or the ASCII form of full-width punctuation, and its size.
 func (in *Input) Punctuation(i int) (byte, int) {
-	if i < len(in.Text) && in.Text[i] != 0xEF {
+	if i < len(in.Text) && in.Text[i] < 0xE3 {
 		return in.Text[i], 1
 	}
 	return in.widePunctuation(i)
 }
 
 func (in *Input) widePunctuation(i int) (byte, int) {
+	if in.Starts(i, "、") {
+		return ',', len("、")
+	}
 	if c := in.At(i); c != 0xEF {
 		return c, 1
 	}
 	const fullWidthOffset = '｛' - '{'
 	r, size := in.Rune(i)
-	if strings.ContainsRune("｛｝［］，：", r) {
+	if strings.ContainsRune("｛｝［］，：；", r) {
 		return byte(r - fullWidthOffset), size
 	}
 	return 0xEF, 1

@@ -59,8 +59,7 @@ func (p *Parser) member(n *tree.Node) bool {
 
 // valueIsNextKey reports whether another key stands where this one's value should.
 func (p *Parser) valueIsNextKey(keyEnd int, hasColon bool) bool {
-	const colonAndSpace = 2
-	if hasColon && (p.pos-keyEnd <= colonAndSpace || !strings.Contains(p.Text[keyEnd:p.pos], "\n")) {
+	if hasColon && !strings.Contains(p.Text[keyEnd:p.pos], "\n") {
 		return false
 	}
 	return p.QuotedKeyAt(p.pos)
@@ -99,6 +98,8 @@ func (p *Parser) key(n *tree.Node) bool {
 		// In "total: 12, the quote that was found opens the next string.
 		if name := p.bareKeyEnd(start); name > 0 && (end < 0 && p.Has(p.LineEnd(start)) || name < end) {
 			end, size = name, 0
+		} else if name = p.nameEnd(start); p.Starts(name, "”") && p.colonAt(name+len("”")) > 0 {
+			end, size = name, len("”")
 		}
 	}
 	if end < 0 {
@@ -190,7 +191,7 @@ func (p *Parser) bareKey(n *tree.Node) bool {
 		p.pos = end + 1
 	case end > p.pos && (p.bareKeyEnd(p.pos) > 0 || p.At(next) == '='):
 		n.Key = p.Text[p.pos:end]
-		p.top().bareKeys = true
+		p.top().bareKeys, p.sawBareKey = true, true
 		p.replace(rule.BareKey, end-p.pos, `"`+n.Key+`"`)
 	case !p.Has(next):
 		p.pos = next

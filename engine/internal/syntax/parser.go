@@ -98,6 +98,7 @@ type state struct {
 	stopped      bool
 	forked       bool
 	escapedJSON  bool
+	sawBareKey   bool
 	sawLatex     bool
 	hiddenCloser int // the end of the last comment that ends with a closing bracket
 }
@@ -176,8 +177,7 @@ func (p *Parser) value(n *tree.Node) bool {
 	case '{':
 		p.object(n, size)
 	case '[':
-		p.take(c, size)
-		p.container(n, ']')
+		p.list(n, size)
 	case '(':
 		found = p.tuple(n) || p.bare(n)
 	default:

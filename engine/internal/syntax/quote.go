@@ -32,6 +32,9 @@ var (
 		{opener: `'''`, closers: []string{`'''`}, rule: rule.PythonLiteral, long: true},
 		plainQuote, singleQuote, escapedQuote,
 		{opener: `u'`, closers: []string{`'`}, rule: rule.PythonLiteral, apostrophe: true},
+		{opener: `u"`, closers: []string{`"`}, rule: rule.PythonLiteral},
+		{opener: "«", closers: []string{"»"}, rule: rule.CurlyQuotes},
+		{opener: "「", closers: []string{"」"}, rule: rule.CurlyQuotes},
 		{opener: "“", closers: curlyClosers, rule: rule.CurlyQuotes},
 		{opener: "”", closers: curlyClosers, rule: rule.CurlyQuotes},
 		{opener: "„", closers: curlyClosers, rule: rule.CurlyQuotes},
@@ -53,7 +56,7 @@ func (p *Parser) quoteAt(i int) *quote {
 			return nil
 		}
 		return backtick
-	case '\'', '\\', 'u', 0xE2, 0xEF:
+	case '\'', '\\', 'u', 0xC2, 0xE2, 0xE3, 0xEF:
 	default:
 		return nil
 	}

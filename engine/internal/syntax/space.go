@@ -1,9 +1,7 @@
 package syntax
 
 import (
-	"regexp"
 	"strings"
-	"sync"
 	"unicode"
 
 	"github.com/seam/seam/engine/internal/edit"
@@ -20,12 +18,9 @@ func (p *Parser) filler(i int) (end int, r *rule.Rule) {
 	case c == '/' && p.At(i+1) == '/', c == '#' && p.hashStartsComment(i):
 		return p.LineEnd(i), rule.Comment
 	case c == '/' && p.At(i+1) == '*':
-		end = len(p.Text)
-		if closer := p.Index(i+len("/*"), "*/"); closer >= 0 {
-			end = closer + len("*/")
-		}
-		p.Spend(end - i)
-		return end, rule.Comment
+		return p.commentEnd(i+len("/*"), "*/"), rule.Comment
+	case c == '<' && p.Starts(i, "<!--"):
+		return p.commentEnd(i+len("<!--"), "-->"), rule.Comment
 	case c == '\\' && strings.IndexByte("nrt", p.At(i+1)) >= 0:
 		return i + len(`\n`), rule.EscapedJSON
 	case c >= 0xC2 || c == '\f' || c == '\v':
@@ -34,6 +29,15 @@ func (p *Parser) filler(i int) (end int, r *rule.Rule) {
 		}
 	}
 	return i, nil
+}
+
+func (p *Parser) commentEnd(start int, closer string) int {
+	end := p.Index(start, closer) + len(closer)
+	if end < len(closer) {
+		end = len(p.Text)
+	}
+	p.Spend(end - start)
+	return end
 }
 
 // hashStartsComment tells a comment from a value such as #ff8800.
@@ -47,7 +51,7 @@ func (p *Parser) hashStartsComment(i int) bool {
 
 var mayStartFiller = func() (table [256]bool) {
 	for c := range table {
-		table[c] = c >= 0xC2 || strings.IndexByte("/#\\\f\v", byte(c)) >= 0
+		table[c] = c >= 0xC2 || strings.IndexByte("/#<\\\f\v", byte(c)) >= 0
 	}
 	return table
 }()
@@ -63,7 +67,7 @@ func (p *Parser) space() {
 			return
 		}
 		if r == rule.Comment {
-			p.readComment(p.Text[p.pos:end])
+			p.readComment(end)
 		}
 		p.replace(r, end-p.pos, "")
 	}
@@ -92,25 +96,44 @@ func (p *Parser) blank(i int) (end int, commented bool) {
 	return i, commented
 }
 
-var saysLeftOut = sync.OnceValue(func() *regexp.Regexp {
-	return regexp.MustCompile(`(?i)\.\.\.|…|\b(omitted|truncated|elided|skipped|snip|brevity|etc|and so (on|forth)|` +
-		`(the )?rest of|remaining|continue[sd]?|repeat(ed)? for|similar(ly)? for|same for|go(es)? here|\d+ (more|other))\b|` +
+var (
+	// saysLeftOut holds the words that cannot be a remark on one value, and hintsLeftOut those that can.
+	saysLeftOut  = lazily(`(?i)^\W*(\.\.\.|…)|\b(brevity|elided|snip|and so (on|forth)|\d+ (more|other) )`)
+	hintsLeftOut = lazily(`(?i)\.\.\.|…|\b(omitted|truncated|skipped|not shown|etc|(the )?rest of|remaining|continue[sd]?|` +
+		`repeat(ed)? for|similar(ly)? for|same for|go(es)? here|others|\d+ more)\b|` +
 		`^\W*((add|insert|include|and|plus) )?(more|other|additional|further)\b`)
-})
+)
 
-// LeavesOut reports whether the comments from start to end stand for data.
+const longestRemark = 500
+
+// LeavesOut reports whether the words from start to end, where items could stand, stand for data.
 func (p *Parser) LeavesOut(start, end int) bool {
-	const longestRemark = 500
-	comment := strings.TrimSpace(p.Text[start:end])
-	return comment != "" && saysLeftOut().MatchString(comment[:min(len(comment), longestRemark)])
+	words := strings.TrimSpace(p.Text[start:min(end, start+longestRemark)])
+	return words != "" && (saysLeftOut(words) || hintsLeftOut(words))
 }
 
-func (p *Parser) readComment(comment string) {
-	if p.LeavesOut(p.pos, p.pos+len(comment)) {
+// readComment judges the comment from p.pos to end by its words and by where it stands.
+func (p *Parser) readComment(end int) {
+	comment := p.Text[p.pos:end]
+	before := strings.TrimRight(p.Text[:p.pos], " \t")
+	ownLine := strings.HasSuffix(before, "\n")
+	afterComma := strings.HasSuffix(strings.TrimRight(before, " \t\r\n"), ",")
+	next := p.At(p.SkipSpace(end))
+	var leavesOut bool
+	switch {
+	case !p.inObject() && ownLine && afterComma && next == ']':
+		leavesOut = true // it stands where the next item would, in whatever language
+	case !p.inObject() && (ownLine || afterComma || next == ']'), strings.HasSuffix(strings.TrimSuffix(before, ","), "]"),
+		next == '}' && (ownLine || afterComma && !strings.HasPrefix(comment, "//")):
+		leavesOut = p.LeavesOut(p.pos, end)
+	default:
+		leavesOut = saysLeftOut(comment[:min(len(comment), longestRemark)])
+	}
+	if leavesOut {
 		p.leftOut("the comment " + edit.Excerpt(comment) + " stands for data that was left out")
 	}
 	if text := strings.TrimSpace(comment); strings.HasSuffix(text, "}") || strings.HasSuffix(text, "]") {
-		p.hiddenCloser = p.pos + len(comment)
+		p.hiddenCloser = end
 	}
 }
 
@@ -118,10 +141,11 @@ func (p *Parser) leftOut(message string) {
 	p.containerProblem(edit.Problem{Kind: rule.FaultLeftOutData, Guess: rule.LeftOutData, Offset: p.pos, Message: message})
 }
 
-func (p *Parser) ellipsisAt(i int) bool {
+// EllipsisAt reports whether an ellipsis, or etc., stands at i.
+func (p *Parser) EllipsisAt(i int) bool {
 	switch p.At(i) {
 	case '.':
-		return p.At(i+1) == '.' && p.At(i+2) != '/'
+		return p.At(i+1) == '.' && p.At(i+2) != '/' || p.Starts(i, ". . .")
 	case 0xE2:
 		return p.Starts(i, "…") || p.Starts(i, "⋮")
 	case 'e':
@@ -134,7 +158,7 @@ func (p *Parser) ellipsisAt(i int) bool {
 
 // skipEllipsis consumes an ellipsis and the words that go with it.
 func (p *Parser) skipEllipsis() bool {
-	if !p.ellipsisAt(p.pos) {
+	if !p.EllipsisAt(p.pos) {
 		return false
 	}
 	p.leftOut("an ellipsis stands for data that was left out")

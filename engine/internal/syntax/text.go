@@ -14,7 +14,7 @@ var (
 	isAddress = lazily(`^[a-zA-Z][a-zA-Z0-9+.-]*://\S+$|^[\w.+-]+@[\w.-]+$|^\d{1,4}/\d{1,2}/\d{1,4}$|` +
 		`^\d{4}-\d\d-\d\d[T ][\d:.]+(Z|[+-][\d:]+)?$|^\+\d[\d ()-]{6,}$`)
 	isSum    = lazily(`[*=^×÷]|[\w)%]\s*\+\s*[\w($]|\s[-/]\s*[\d($]|[\d)]\s*/\s*[\d(]|\d-\s|^[-+]?\(|\|\||&&|\s\?\s|\s[<>]\s`)
-	isCall   = lazily(`[\w\]]\(|^new |^[a-zA-Z]{1,2}['"].*['"]$|^0[xXbBoO][\da-fA-F]+$`)
+	isCall   = lazily(`[\w\]]\(|^new |^\w+ for \w+ in |^!|^[a-zA-Z]{1,2}['"].*['"]$|^0[xXbBoO][\da-fA-F]+$`)
 	isNumber = lazily(`^[-+]?[\d.]*[eE][-+]?$|^[-+]?[\d.]+(\s+[-+]?[\d.]+)+$`)
 )
 
@@ -39,9 +39,9 @@ func notText(text string) string {
 	case isSum(text):
 		return "an expression"
 	case isNumber(text) && len(text) > 1:
-		return "more or less than one number"
+		return "several numbers or part of one"
 	case !strings.ContainsFunc(text, spelling.IsWordRune),
-		strings.ContainsAny(text, "{}[]\"`") || strings.Contains(text, ": ") || text[0] == ':' || text[0] == '<',
+		strings.ContainsAny(text, "{}[]\"`") || strings.Contains(text, ": ") || strings.Contains(text, "&quot") || text[0] == ':' || text[0] == '<',
 		strings.Count(text, "(") != strings.Count(text, ")"), strings.HasSuffix(text, "'"),
 		text == "tru", text == "fal", text == "fals", text == "nul",
 		startsWithLiteral(text):
