@@ -152,6 +152,8 @@ func (g *guesser) date(text string) {
 	if len(readings) > 1 {
 		r, g.problem.Kind = rule.AmbiguousDate, rule.FaultAmbiguousDate
 		g.problem.Message = syntax.TwoReadings(text, readings)
+	} else if len(readings) == 1 {
+		r = rule.DateSpelling // in a person's edit, which is never coerced
 	} else if i := strings.LastIndexAny(date, "/-. "); len(readings) == 0 && i > 0 && len(date)-i == len("/26") {
 		readings = spelling.Date(date[:i+1]+"20"+date[i+1:], g.Locale)
 	}

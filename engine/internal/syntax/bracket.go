@@ -1,6 +1,8 @@
 package syntax
 
 import (
+	"strings"
+
 	"github.com/seam/seam/engine/rule"
 	"github.com/seam/seam/engine/schema"
 	"github.com/seam/seam/engine/tree"
@@ -181,12 +183,16 @@ func (p *Parser) closedLater(i int) bool {
 }
 
 // UnopenedCloser returns the offset of the first closing bracket after i that nothing after i
-// opens, or -1 if there is none before the next fence.
+// opens, or -1 if there is none before a fence that follows i or starts a line.
 func (p *Parser) UnopenedCloser(i int) int {
 	start := i
 	defer func() { p.Spend(i - start) }()
-	for depth := 0; !p.AtEnd(i) && !p.Exhausted(); i++ {
+	for depth := 0; p.Has(i) && !p.Exhausted(); i++ {
 		switch p.Text[i] {
+		case '`':
+			if before := strings.TrimRight(p.Text[start:i], " "); p.Starts(i, "```") && (before == "" || before[len(before)-1] == '\n') {
+				return -1
+			}
 		case '{', '[':
 			depth++
 		case '}', ']':
