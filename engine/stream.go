@@ -119,6 +119,9 @@ func (s *Stream) WriteString(chunk string) (int, error) {
 	for rest := chunk; rest != "" && !s.closed && !s.tooLarge; {
 		step := rest[:min(len(rest), largestStep)]
 		rest = rest[len(step):]
+		if s.received.Cap()-s.received.Len() < len(step) {
+			s.received.Grow(len(step)) // doubles, where a write would add only a quarter
+		}
 		s.received.WriteString(step)
 		s.tooLarge = s.received.Len() > MaxResponseBytes
 		// After 12, the next byte shows whether the comma groups digits.

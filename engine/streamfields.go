@@ -3,7 +3,9 @@ package engine
 import (
 	"encoding/json"
 	"slices"
+	"strings"
 
+	"github.com/seam/seam/engine/internal/coerce"
 	"github.com/seam/seam/engine/internal/find"
 	"github.com/seam/seam/engine/internal/syntax"
 	"github.com/seam/seam/engine/schema"
@@ -21,7 +23,8 @@ type fieldReader struct {
 	settled bool
 	// unreported is set where value has a field that was not reported.
 	unreported bool
-	// memory is room for the values of events, to save an allocation for each.
+	// paths and memory are room for the paths and values of events, to save allocating each.
+	paths  strings.Builder
 	memory []byte
 	final  json.RawMessage
 }
@@ -75,14 +78,28 @@ func (f *fieldReader) field(pointer []byte, shape *schema.Shape, value *tree.Nod
 		f.unreported = true
 		return
 	}
-	f.engine.coercer.Coerce(value, shape)
+	if !coerce.Settled(value, shape) {
+		f.engine.coercer.Coerce(value, shape)
+	}
 	if value.Kind != tree.Null || shape.Types()&schema.Null != 0 {
-		f.emit(string(pointer), value)
+		f.emit(f.keepPath(pointer), value)
 	}
 }
 
+// Paths and values are cut from blocks, and a new block starts when there is not enough left.
+const block, enough = 1 << 14, 1 << 9
+
+func (f *fieldReader) keepPath(pointer []byte) string {
+	if f.paths.Cap()-f.paths.Len() < enough {
+		f.paths = strings.Builder{}
+		f.paths.Grow(block)
+	}
+	start := f.paths.Len()
+	f.paths.Write(pointer)
+	return f.paths.String()[start:]
+}
+
 func (f *fieldReader) emit(path string, value *tree.Node) {
-	const block, enough = 1 << 14, 1 << 10
 	if cap(f.memory) < enough {
 		f.memory = make([]byte, 0, block)
 	}

@@ -72,5 +72,16 @@ func parseDecimal(text string) decimal {
 
 // IsInteger reports whether n is a number with no fractional part, as 3 and 3.0 are.
 func (n *Node) IsInteger() bool {
-	return n.Kind == Number && (!strings.ContainsAny(n.Text, ".eE") || parseDecimal(n.Text).exponent >= 0)
+	if n.Kind != Number {
+		return false
+	}
+	hasFraction, afterPoint := false, false
+	for _, c := range []byte(n.Text) {
+		if c|0x20 == 'e' {
+			return parseDecimal(n.Text).exponent >= 0
+		}
+		hasFraction = hasFraction || afterPoint && c != '0'
+		afterPoint = afterPoint || c == '.'
+	}
+	return !hasFraction
 }

@@ -36,6 +36,20 @@ func (c *Coercer) Coerce(value *tree.Node, shape *schema.Shape) (edits []edit.Ed
 	return append(edits, w.edits...), w.again
 }
 
+// Settled reports whether value needs no coercion, given that its children have had theirs.
+// It is quick, and errs towards false.
+func Settled(value *tree.Node, shape *schema.Shape) bool {
+	switch {
+	case shape == nil:
+		return true
+	case shape.Types()&typeOf(value) == 0, len(shape.Branches()) > 0:
+		return false
+	case value.Kind == tree.String:
+		return len(shape.Enum()) == 0 && shape.Format() == "" || shape.Valid(value)
+	}
+	return !value.IsContainer() || len(value.Children) > 1 && !slices.ContainsFunc(value.Children, func(child tree.Node) bool { return child.Kind == tree.Null })
+}
+
 // walks saves growing a walk's slices anew for each value.
 var walks = sync.Pool{New: func() any { return new(walk) }}
 

@@ -94,7 +94,7 @@ func repeatsKey(members []tree.Node) bool {
 func (p *Parser) step() (closed bool) {
 	after := p.mark()
 	// Most steps are plain: the right closer, or a comma and the plain start of a child.
-	if text, next := p.Text, SpaceEnd(p.Text, p.pos); next < len(text) && p.troubled == nil && p.forced < 0 {
+	if text, next := p.Text, SpaceEnd(p.Text, p.pos); next < len(text) && p.troubled == nil && (p.forced < 0 || p.forked && p.forced < p.pos || p.forced > SpaceEnd(text, next+1)) {
 		c, top := text[next], p.top()
 		if c == top.closer && c != ')' && len(p.frames) > 1 {
 			p.pos = next + 1

@@ -23,6 +23,8 @@ type search struct {
 	lastClosed int
 	// forced is the offset of the fork that this run takes, or -1.
 	forced int
+	// mostEdits is the number of repairs to brackets past which a fork is given up.
+	mostEdits int
 }
 
 type decision struct{ taken, options int }
@@ -96,6 +98,12 @@ func (p *Parser) nextCombination() bool {
 
 // exploreForks tries each fork that could have caused a bracket repair, one at a time.
 func (p *Parser) exploreForks(start int, readings []Reading) (_ []Reading, complete bool) {
+	mostEdits := 0
+	for i := range readings {
+		if r := &readings[i]; len(r.Problems) == 0 && r.bracketEdits > 0 && (mostEdits == 0 || r.bracketEdits < mostEdits) {
+			mostEdits = r.bracketEdits
+		}
+	}
 	p.troubled = map[int]bool{}
 	p.run(start)
 	forks, troubled := p.forks, p.troubled
@@ -106,7 +114,7 @@ func (p *Parser) exploreForks(start int, readings []Reading) (_ []Reading, compl
 		if len(readings) >= maxRuns || !p.canAfford(&readings[0]) {
 			return readings, false
 		}
-		p.search = search{decisions: p.decisions[:0], forced: f.offset}
+		p.search = search{decisions: p.decisions[:0], forced: f.offset, mostEdits: mostEdits}
 		if readings, complete = p.explore(start, append(readings, p.run(start))); !complete {
 			return readings, false
 		}
@@ -165,7 +173,9 @@ func (p *Parser) forksAt(offset int) bool {
 
 // mendBracket makes a repair to a bracket at p.pos.
 func (p *Parser) mendBracket(r *rule.Rule, size int, text string) {
-	p.reading.bracketEdits++
+	if p.reading.bracketEdits++; p.forced >= 0 && p.reading.bracketEdits > p.mostEdits {
+		p.stop(rule.FaultAmbiguousBracket, p.pos, "this reading needs more repairs than another")
+	}
 	if p.troubled != nil {
 		p.troubled[p.lastClosed] = true
 		if len(p.frames) > 0 {

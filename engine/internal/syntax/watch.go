@@ -18,12 +18,12 @@ func (p *Parser) place() (pointer []byte, shape *schema.Shape, key string) {
 		p.pointer = strconv.AppendInt(append(p.pointer[:f.pointerSize], '/'), int64(p.count()), 10)
 		return p.pointer, f.shape.Item(p.count()), ""
 	}
-	key = f.key
-	if property, ok := PropertyLike(f.shape, key); ok {
-		key = property.Name
+	property, ok := PropertyLike(f.shape, f.key)
+	if !ok {
+		property = schema.Property{Name: f.key, Shape: f.shape.Member(f.key)}
 	}
-	p.pointer = tree.AppendStep(p.pointer[:f.pointerSize], key)
-	return p.pointer, f.shape.Member(key), key
+	p.pointer = tree.AppendStep(p.pointer[:f.pointerSize], property.Name)
+	return p.pointer, property.Shape, property.Name
 }
 
 // add makes n the next child of the innermost container.
