@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"runtime"
 	"slices"
 	"strings"
 	"testing"
@@ -115,7 +116,8 @@ func TestComplete(t *testing.T) {
 }
 
 func TestSearchReportsFirstMatchesAndCanBeCancelled(t *testing.T) {
-	h := newStore(t, slices.Concat([]string{dollars}, slices.Repeat([]string{accepted}, chunkRecords), []string{dollars})...)
+	round := chunkRecords * runtime.GOMAXPROCS(0)
+	h := newStore(t, slices.Concat([]string{dollars}, slices.Repeat([]string{accepted}, round), []string{dollars})...)
 	ctx, cancel := context.WithCancel(t.Context())
 	var first Selection
 	_, err := h.Search(ctx, must(ParseFilter("dollars")), func(found Selection, _ Progress) {
@@ -124,7 +126,7 @@ func TestSearchReportsFirstMatchesAndCanBeCancelled(t *testing.T) {
 	})
 	equal(t, errors.Is(err, context.Canceled), true)
 	equal(t, numbers(first), []int{1})
-	h.wantMatches("dollars", 1, chunkRecords+2)
+	h.wantMatches("dollars", 1, round+2)
 }
 
 func TestFigures(t *testing.T) {

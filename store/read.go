@@ -59,7 +59,7 @@ func (t *txn) chunk(numbers roaring.IntIterable, version int) (chunk []*Record, 
 			return nil, err
 		}
 		r.seen = seen
-		chunk, size = append(chunk, r), size+len(r.Response.Text)+len(r.Source)+len(r.Columns)
+		chunk, size = append(chunk, r), size+r.textSize()
 	}
 	return chunk, nil
 }

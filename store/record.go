@@ -161,11 +161,17 @@ func (r *Record) encodeUnbatched() encoder {
 }
 
 func (d *decoder) record() *Record {
-	return &Record{
-		ID: d.text(), Model: d.text(), Source: d.text(), Response: d.response(), FinishReason: d.text(), Columns: d.bytes(),
-		Line: d.number(), LoadedAt: d.time(), loaded: d.judgement(), Batch: d.number(),
-	}
+	r := d.recordText()
+	r.Line, r.LoadedAt, r.loaded, r.Batch = d.number(), d.time(), d.judgement(), d.number()
+	return r
 }
+
+// recordText reads only the start of the row: what the input said.
+func (d *decoder) recordText() *Record {
+	return &Record{ID: d.text(), Model: d.text(), Source: d.text(), Response: d.response(), FinishReason: d.text(), Columns: d.bytes()}
+}
+
+func (r *Record) textSize() int { return len(r.Response.Text) + len(r.Source) + len(r.Columns) }
 
 func (e encoder) judgement(j *judgement) encoder { return e.number(int(j.profile)).result(&j.result) }
 
@@ -198,6 +204,10 @@ func decodeRecordRow[T any](t *txn, table table, key, sealed []byte, decode func
 
 // record reads a record as it was at a version of the store, without its data and draft.
 func (t *txn) record(number, version int) (*Record, error) {
+	return t.decodeRecord(number, version, (*decoder).record)
+}
+
+func (t *txn) decodeRecord(number, version int, decode func(*decoder) *Record) (*Record, error) {
 	if number < 1 || number > math.MaxInt32 {
 		return nil, noRecord(number)
 	}
@@ -209,7 +219,7 @@ func (t *txn) record(number, version int) (*Record, error) {
 		}
 		return nil, noRecord(number)
 	}
-	r, err := decodeRecordRow(t, tableRecords, recordKey, sealed, (*decoder).record)
+	r, err := decodeRecordRow(t, tableRecords, recordKey, sealed, decode)
 	if err != nil {
 		return nil, err
 	}

@@ -1,14 +1,16 @@
 package store
 
 import (
+	"cmp"
 	"context"
-	"encoding/json"
-	"regexp"
+	"errors"
+	"runtime"
 	"slices"
 	"strings"
 	"time"
 
 	"github.com/RoaringBitmap/roaring/v2"
+	"golang.org/x/sync/errgroup"
 
 	"github.com/seam/seam/engine/tree"
 )
@@ -27,21 +29,15 @@ func (s *Store) Search(ctx context.Context, filter Filter, report func(Selection
 	found := roaring.New()
 	progress := Progress{Total: int64(q.candidates.Len())}
 	var reported time.Time
-	for chunk, err := range s.chunks(ctx, q.candidates, q.candidates.seen) {
-		hits := make([]bool, len(chunk))
-		if err == nil {
-			err = inParallel(ctx, len(chunk), func(i int) error { hits[i] = matches(chunk[i]); return nil })
-		}
+	for first, round := 0, chunkRecords*runtime.GOMAXPROCS(0); first < q.candidates.Len(); first += round {
+		part := q.candidates.Slice(first, first+round)
+		hits, err := s.searchInParallel(ctx, part, matches)
 		if err != nil {
 			return Selection{}, err
 		}
-		firstMatches := found.IsEmpty() && slices.Contains(hits, true)
-		for i, hit := range hits {
-			if hit {
-				found.AddInt(chunk[i].Number)
-			}
-		}
-		progress.Done, progress.Records = progress.Done+int64(len(chunk)), size(found)
+		firstMatches := found.IsEmpty() && !hits.IsEmpty()
+		found.Or(hits)
+		progress.Done, progress.Records = progress.Done+int64(part.Len()), size(found)
 		if firstMatches || time.Since(reported) >= reportEvery {
 			report(Selection{found.Clone(), q.candidates.seen}, progress)
 			reported = time.Now()
@@ -50,13 +46,48 @@ func (s *Store) Search(ctx context.Context, filter Filter, report func(Selection
 	return Selection{found, q.candidates.seen}, nil
 }
 
+// searchInParallel gives each chunk of a selection a goroutine, and transactions of its own.
+func (s *Store) searchInParallel(ctx context.Context, selection Selection, matches func(*Record) bool) (*roaring.Bitmap, error) {
+	group, ctx := errgroup.WithContext(ctx)
+	var hits []*roaring.Bitmap
+	for first := 0; first < selection.Len(); first += chunkRecords {
+		numbers, found := selection.Slice(first, first+chunkRecords).bitmap().Iterator(), roaring.New()
+		hits = append(hits, found)
+		group.Go(func() (err error) {
+			for err == nil && numbers.HasNext() {
+				err = s.file.view(ctx, func(t *txn) error { return t.search(numbers, selection.seen, matches, found) })
+			}
+			return cmp.Or(err, ctx.Err())
+		})
+	}
+	err := group.Wait()
+	return roaring.FastOr(hits...), err
+}
+
+// search adds the matches among the next records of numbers to found. It leaves their results
+// undecoded, as no condition looks there.
+func (t *txn) search(numbers roaring.IntIterable, version int, matches func(*Record) bool, found *roaring.Bitmap) error {
+	for size := 0; numbers.HasNext() && size < chunkBytes; {
+		r, err := t.decodeRecord(int(numbers.Next()), version, (*decoder).recordText)
+		if errors.Is(err, ErrNoRecord) {
+			continue
+		} else if err != nil {
+			return err
+		}
+		if size += r.textSize(); matches(r) {
+			found.AddInt(r.Number)
+		}
+	}
+	return nil
+}
+
 // matcher returns the test that a record meets all of the conditions.
 func matcher(conditions []condition) func(*Record) bool {
 	tests := make([]func(*Record) bool, len(conditions))
 	for i, c := range conditions {
 		switch {
 		case c.name == "":
-			wanted := strings.ToLower(c.values[0].text)
+			wanted := newPhrase(c.values[0].text)
 			tests[i] = func(r *Record) bool { return r.mentions(wanted) }
 		case c.field() == fieldID:
 			tests[i] = func(r *Record) bool { return c.allows(r.ID) }
@@ -75,12 +106,10 @@ func matcher(conditions []condition) func(*Record) bool {
 }
 
 // mentions looks in every text that a record holds, so that a purge by name misses nothing.
-func (r *Record) mentions(lowerCase string) bool {
-	in := func(text string) bool { return strings.Contains(strings.ToLower(text), lowerCase) }
-	inJSON := func(text string) bool { return in(text) || in(unescape(text)) }
-	return in(r.ID) || inJSON(r.Response.Text) || in(r.Source) || in(r.Note) || in(r.Response.Detail) ||
-		inJSON(string(r.Edit)) || inJSON(string(r.Columns)) ||
-		slices.ContainsFunc(r.Attempts, func(a Attempt) bool { return inJSON(a.Response.Text) })
+func (r *Record) mentions(p phrase) bool {
+	return p.in(r.ID) || p.inJSON(r.Response.Text) || p.in(r.Source) || p.in(r.Note) || p.in(r.Response.Detail) ||
+		p.inJSON(string(r.Edit)) || p.inJSON(string(r.Columns)) ||
+		slices.ContainsFunc(r.Attempts, func(a Attempt) bool { return p.inJSON(a.Response.Text) })
 }
 
 func (c *condition) allows(text string) bool {
@@ -112,19 +141,4 @@ func (r *Record) column(name string) *tree.Node {
 		pointer = tree.Join(pointer, step)
 	}
 	return columns.At(pointer)
-}
-
-var unicodeEscapes = regexp.MustCompile(`(\\u[0-9a-fA-F]{4})+`)
-
-// unescape spells out the \u escapes of text that may not be JSON, so that Müller finds M\u00fcller.
-// It returns "" if there are none.
-func unescape(text string) string {
-	if !strings.Contains(text, `\u`) {
-		return ""
-	}
-	return unicodeEscapes.ReplaceAllStringFunc(text, func(escapes string) string {
-		var decoded string
-		_ = json.Unmarshal([]byte(`"`+escapes+`"`), &decoded) // the pattern admits only valid escapes
-		return decoded
-	})
 }

@@ -1,0 +1,94 @@
+package store
+
+import (
+	"slices"
+	"strconv"
+	"strings"
+	"unicode"
+	"unicode/utf16"
+	"unicode/utf8"
+)
+
+// phrase is free text, found in any letter case without copying the text that is searched.
+type phrase struct {
+	lowerCase string
+	// starts are the forms of its first character.
+	starts []rune
+}
+
+func newPhrase(text string) phrase {
+	p := phrase{lowerCase: strings.ToLower(text)}
+	first, _ := utf8.DecodeRuneInString(p.lowerCase)
+	for r := first; !slices.Contains(p.starts, r); r = unicode.SimpleFold(r) {
+		p.starts = append(p.starts, r)
+	}
+	if first == 'i' {
+		p.starts = append(p.starts, 'İ') // it lowers to i, but does not fold to it
+	}
+	return p
+}
+
+func (p phrase) in(text string) bool {
+	for _, start := range p.starts {
+		for rest := text; ; {
+			i := strings.IndexRune(rest, start)
+			if i < 0 {
+				break
+			}
+			if p.begins(rest[i:]) {
+				return true
+			}
+			rest = rest[i+1:]
+		}
+	}
+	return false
+}
+
+func (p phrase) begins(text string) bool {
+	for _, wanted := range p.lowerCase {
+		r, size := utf8.DecodeRuneInString(text)
+		if size == 0 || unicode.ToLower(r) != wanted {
+			return false
+		}
+		text = text[size:]
+	}
+	return true
+}
+
+// inJSON also reads the escapes of text that may not be JSON, so that Müller finds M\u00fcller.
+func (p phrase) inJSON(text string) bool {
+	return p.in(text) || strings.Contains(text, `\`) && p.in(unescape(text))
+}
+
+// unescape spells out the escapes of characters that can be typed in a filter.
+func unescape(text string) string {
+	plain := make([]byte, 0, len(text))
+	for {
+		before, after, found := strings.Cut(text, `\`)
+		if plain = append(plain, before...); !found {
+			return string(plain)
+		}
+		r, rest, isUnit := cutCodeUnit(text[len(before):])
+		if low, beyond, _ := cutCodeUnit(rest); utf16.DecodeRune(r, low) != utf8.RuneError {
+			r, rest = utf16.DecodeRune(r, low), beyond
+		}
+		switch {
+		case isUnit:
+			plain, text = utf8.AppendRune(plain, r), rest
+		case after != "" && strings.IndexByte(`"/\`, after[0]) >= 0:
+			plain, text = append(plain, after[0]), after[1:]
+		default:
+			plain, text = append(plain, '\\'), after
+		}
+	}
+}
+
+// cutCodeUnit reads a \u escape at the start of text.
+func cutCodeUnit(text string) (unit rune, rest string, ok bool) {
+	const size = len(`\u0000`)
+	if len(text) < size || !strings.HasPrefix(text, `\u`) {
+		return 0, "", false
+	}
+	number, err := strconv.ParseUint(text[2:size], 16, 16)
+	return rune(number), text[size:], err == nil
+}
