@@ -112,19 +112,21 @@ func (p *partialCall) add(argument object) bool {
 		return false
 	}
 	number, truth := argument.first("numberValue", "number_value"), argument.first("boolValue", "bool_value")
+	piece := argument.first("stringValue", "string_value")
 	switch {
 	case number.Type == gjson.Number:
 		node.Kind, node.Text = tree.Number, number.Raw
 	case truth.IsBool():
 		node.Kind, node.Text = tree.Bool, truth.Raw
-	case argument["nullValue"].Exists() || argument.has("null_value"):
+	case piece.Type != gjson.String && (argument["nullValue"].Exists() || argument.has("null_value")):
+		// Protobuf writes its null as null, and so does a dump for each key that is not set.
 		node.Kind = tree.Null
 	default:
 		if p.open == nil || p.openPath != path {
 			p.open, p.openPath = &text{}, path
 			p.open.write(node.Text)
 		}
-		p.open.add(argument.first("stringValue", "string_value"))
+		p.open.add(piece)
 		node.Kind, node.Text = tree.String, p.open.joined.String()
 		return !p.open.flawed && (p.open.held == "" || argument.first("willContinue", "will_continue").Bool())
 	}

@@ -130,6 +130,9 @@ var streams = []struct {
 		geminiCall(`{"partialArgs":[{"jsonPath":"$.a[0].b","stringValue":"y"},{"jsonPath":"$['c d']","numberValue":1.50},{"jsonPath":"$.e","nullValue":"NULL_VALUE"}],"willContinue":true}`, ""),
 		geminiCall(`{}`, `,"finishReason":"STOP"`),
 	}, `finished {"a":[{"b":"xy"}],"c d":1.50,"e":null}`},
+	{"partial arguments with their unset keys", []string{
+		geminiCall(`{"partialArgs":[{"jsonPath":"$.a","stringValue":"x","nullValue":null,"boolValue":null},{"jsonPath":"$.b","nullValue":null}]}`, `,"finishReason":"STOP"`),
+	}, `finished {"a":"x","b":null}`},
 	{"partial arguments with a gap", []string{
 		geminiCall(`{"partialArgs":[{"jsonPath":"$.a[2]","boolValue":true}]}`, `,"finishReason":"STOP"`),
 	}, `cut-off {"a":[]} (a fragment of the tool call could not be placed)`},
