@@ -6,10 +6,10 @@ import (
 	"strings"
 	"sync"
 	"unicode"
-	"unicode/utf8"
 
 	"github.com/seam/seam/engine/internal/spelling"
 	"github.com/seam/seam/engine/tree"
+	"github.com/seam/seam/engine/words"
 )
 
 // source finds values in the text that a model was given. A value counts only where it stands
@@ -38,19 +38,8 @@ func (s source) has(value *tree.Node) bool {
 }
 
 func (s source) hasText(text string) bool {
-	if text = collapseSpace(text); text == "" {
-		return false
-	}
-	for from := 0; ; {
-		i := strings.Index(s.text[from:], text)
-		if i < 0 {
-			return false
-		}
-		if start := from + i; s.breaksAt(start) && s.breaksAt(start+len(text)) {
-			return true
-		}
-		from += i + 1
-	}
+	text = collapseSpace(text)
+	return text != "" && words.Index(s.text, text, s.breaksAt) >= 0
 }
 
 // breaksAt is false inside a word, and on either side of a mark within one, as in INV-10 or 12.50.
@@ -62,19 +51,11 @@ func (s source) breaksAt(offset int) bool {
 	} else if before != "" && (strings.IndexByte(joiners, before[offset-1]) >= 0 || isGrouping(s.text, offset-1)) {
 		before = before[:offset-1]
 	}
-	last, _ := utf8.DecodeLastRuneInString(before)
-	next, _ := utf8.DecodeRuneInString(after)
-	return !inWord(last) || !inWord(next)
+	return !words.Joins(before, after)
 }
 
 func isGrouping(text string, offset int) bool {
 	return text[offset] == ',' && offset > 0 && offset+1 < len(text) && spelling.IsDigit(text[offset-1]) && spelling.IsDigit(text[offset+1])
-}
-
-// inWord is false for the scripts that put no spaces between words.
-func inWord(r rune) bool {
-	return unicode.In(r, unicode.Letter, unicode.Digit, unicode.Mark) &&
-		!unicode.In(r, unicode.Han, unicode.Hiragana, unicode.Katakana, unicode.Hangul, unicode.Thai)
 }
 
 // figures matches an amount with any sign, and takes in the whole of a date, a time or a code

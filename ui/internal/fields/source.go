@@ -6,6 +6,7 @@ import (
 	"time"
 
 	"github.com/seam/seam/engine/tree"
+	"github.com/seam/seam/engine/words"
 )
 
 // Source finds a value's fields in the document that the model was given. A nil Source is
@@ -45,7 +46,7 @@ func (s *Source) Find(node *tree.Node) (start, end int) {
 	span, ok := s.found[node]
 	if !ok {
 		for _, spelling := range spellings(node) {
-			if at := s.index(fold(spelling)); at >= 0 {
+			if at := words.Index(s.folded, fold(spelling), s.breaksAt); at >= 0 {
 				span = [2]int{at, at + len(spelling)}
 				break
 			}
@@ -65,34 +66,15 @@ func (s *Source) Lacks(field Field) bool {
 	return end == 0
 }
 
-// index finds text where it is not part of a longer word or number.
-func (s *Source) index(text string) int {
-	for from := 0; ; from++ {
-		at := strings.Index(s.folded[from:], text)
-		if at < 0 {
-			return -1
-		}
-		from += at
-		if !s.runsOn(from, -1) && !s.runsOn(from+len(text)-1, 1) {
-			return from
-		}
+// breaksAt is false inside a word or a number. It is looser than retry's test, which approves:
+// here a number may touch its unit, or be a piece of a date.
+func (s *Source) breaksAt(offset int) bool {
+	digit := func(i int) bool { return i >= 0 && i < len(s.folded) && s.folded[i] >= '0' && s.folded[i] <= '9' }
+	mark := func(i int) bool { return digit(i-1) && digit(i+1) && (s.folded[i] == '.' || s.folded[i] == ',') }
+	if digit(offset-1) != digit(offset) {
+		return !mark(offset) && !mark(offset-1)
 	}
-}
-
-// runsOn reports whether the word or number at an offset continues in a direction.
-func (s *Source) runsOn(offset, direction int) bool {
-	at := func(steps int) byte {
-		if i := offset + steps*direction; i >= 0 && i < len(s.folded) {
-			return s.folded[i]
-		}
-		return ' '
-	}
-	digit := func(c byte) bool { return c >= '0' && c <= '9' }
-	letter := func(c byte) bool { return c >= 'a' && c <= 'z' }
-	if digit(at(0)) {
-		return digit(at(1)) || (at(1) == '.' || at(1) == ',') && digit(at(2))
-	}
-	return letter(at(0)) && letter(at(1))
+	return !words.Joins(s.folded[:offset], s.folded[offset:])
 }
 
 // spellings returns the ways in which a document might write a value.

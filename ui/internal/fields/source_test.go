@@ -8,7 +8,7 @@ import (
 )
 
 func TestSource_FindsAValueAsADocumentWritesIt(t *testing.T) {
-	const document = "From ACME\nSupply, 14 Aug 2026. 61mg for $1,234.50 or 1.100,20 €; ref 4250."
+	const document = "From ACME\nSupply, 14 Aug 2026. 61mg for $1,234.50 or 1.100,20 €; ref 4250. Müller"
 	source := fields.NewSource(document)
 	for _, c := range []struct {
 		kind       tree.Kind
@@ -17,6 +17,7 @@ func TestSource_FindsAValueAsADocumentWritesIt(t *testing.T) {
 		{tree.String, "Acme Supply", "ACME\nSupply"},
 		{tree.String, "2026-08-14", "14 Aug 2026"},
 		{tree.String, "Sup", ""},
+		{tree.String, "ller", ""},
 		{tree.Number, "61.0", "61"},
 		{tree.Number, "1234.5", "1,234.50"},
 		{tree.Number, "1100.2", "1.100,20"},
