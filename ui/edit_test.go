@@ -32,6 +32,24 @@ func TestField_IsValidatedAsItIsTyped(t *testing.T) {
 	term.Wait(`[-"on request"-]{+108.00+}`)
 }
 
+func TestField_SavedAsItWasIsNoEdit(t *testing.T) {
+	t.Parallel()
+	d := newDesk(t)
+	d.write("in.jsonl", line("whole", `{"total": 1250}`, "")+line("cut", `{"total": 12`, ""))
+	d.run("load", "--no-schema", "in.jsonl")
+	for id, keys := range map[string]string{"whole": "e", "cut": "ee"} {
+		term := d.review("--where", "id:"+id)
+		term.Type(keys)
+		term.Wait("Edit /total")
+		term.Type(termtest.Enter)
+		term.Wait("Nothing changed.")
+	}
+	d.wantExported("whole", `{"total":1250}`)
+	if got := d.run("list", "--where", "fault:cut-off"); !strings.Contains(got, "cut-off") {
+		t.Errorf("the cut-off record lost its fault: %q", got)
+	}
+}
+
 func TestFields_AddAndDeleteListItems(t *testing.T) {
 	t.Parallel()
 	d := newLoadedDesk(t)

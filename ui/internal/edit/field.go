@@ -8,6 +8,7 @@ import (
 	tea "github.com/charmbracelet/bubbletea"
 
 	"github.com/seam/seam/engine"
+	"github.com/seam/seam/engine/rule"
 	"github.com/seam/seam/engine/schema"
 	"github.com/seam/seam/engine/tree"
 	"github.com/seam/seam/ui/diff"
@@ -16,6 +17,7 @@ import (
 	"github.com/seam/seam/ui/internal/fields"
 	"github.com/seam/seam/ui/internal/keys"
 	"github.com/seam/seam/ui/internal/paint"
+	"github.com/seam/seam/ui/internal/shell"
 	"github.com/seam/seam/ui/internal/widget"
 )
 
@@ -47,6 +49,9 @@ func (t Target) pick(field fields.Field, members []tree.Node) {
 		options[i] = dialog.Option{Label: plainText(&members[i]), Take: func() { t.Set(field.Path, members[i].JSON()) }}
 		if field.Node != nil && tree.Equal(field.Node, &members[i]) {
 			current = i
+			options[i].Take = func() {
+				t.Shell.Do("Saving", func(work *shell.Task) (func(), error) { return t.unchanged(work) })
+			}
 		}
 	}
 	dialog.Pick(t.Shell, "Set "+name(field), field.Shape.Description(), options, current)
@@ -165,9 +170,24 @@ func (e *fieldEditor) Draw(screen paint.Area) {
 	below.Lines(append([]paint.Line{paint.In(paint.Muted, e.field.Shape.Description())}, e.verdict(1)...))
 }
 
+func (e *fieldEditor) submitField() {
+	if e.field.Node == nil || e.editor.Text() != e.first || e.isAtFault() {
+		e.submit(e.field.Path)
+		return
+	}
+	e.finish(func(work *shell.Task, _ string) (func(), error) { return e.unchanged(work) })
+}
+
+// isAtFault reports whether a fault names the field. The same text may then mend it, by being
+// read as another type or by confirming a reading.
+func (e *fieldEditor) isAtFault() bool {
+	return slices.ContainsFunc(e.Record.Faults, func(fault engine.Fault) bool {
+		return fault.Path == e.field.Path && fault.Kind != rule.FaultCutOff
+	})
+}
+
 func (e *fieldEditor) Keys() []keys.Action {
-	submit := func() { e.submit(e.field.Path) }
-	return []keys.Action{keys.Enter.Does(submit).As("save"), keys.Save.Does(submit), keys.Back.Does(e.drop).As("cancel")}
+	return []keys.Action{keys.Enter.Does(e.submitField).As("save"), keys.Save.Does(e.submitField), keys.Back.Does(e.drop).As("cancel")}
 }
 
 func (e *fieldEditor) Type(key tea.KeyMsg) {

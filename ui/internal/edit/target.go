@@ -3,6 +3,7 @@
 package edit
 
 import (
+	"bytes"
 	"context"
 	"encoding/json"
 	"errors"
@@ -53,6 +54,9 @@ func (t Target) with(path string, value json.RawMessage) (*tree.Node, error) {
 // save makes value the record's edit. If someone else has changed the record, the user is
 // told and shown it; what was typed is still there as the unfinished edit.
 func (t Target) save(ctx context.Context, value json.RawMessage, path string) (func(), error) {
+	if len(t.Record.Faults) == 0 && bytes.Equal(value, t.Record.Value()) {
+		return t.unchanged(ctx)
+	}
 	_, err := t.Shell.Store.Decide(ctx, store.Only(t.Record), store.Edit(string(value)))
 	if err != nil && !errors.As(err, new(*store.ConflictError)) {
 		return nil, err
@@ -64,4 +68,14 @@ func (t Target) save(ctx context.Context, value json.RawMessage, path string) (f
 		}
 		t.Shell.Reload()
 	}, err
+}
+
+// unchanged ends an edit that leaves the value as it was. Saving that would reopen an approved
+// record, or pass a cut-off one as valid.
+func (t Target) unchanged(ctx context.Context) (func(), error) {
+	return func() {
+		t.Shell.Close()
+		t.Shell.Say("Nothing changed.")
+		t.Shell.Reload()
+	}, t.Shell.Store.SaveDraft(ctx, t.Record.Number, "")
 }
