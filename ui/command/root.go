@@ -32,7 +32,11 @@ var version string
 // Main runs the command in os.Args and returns its exit status.
 func Main() int {
 	quietterm.Restore()
-	cmd, err := newRoot().ExecuteC()
+	root := newRoot()
+	if named, _, _ := root.Find(os.Args[1:]); named.Name() == "set" {
+		root.SetArgs(padNegativeValue(os.Args[1:]))
+	}
+	cmd, err := root.ExecuteC()
 	switch {
 	case err == nil:
 		return exitDone

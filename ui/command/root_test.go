@@ -32,7 +32,7 @@ func TestCommands_HaveExamplesWithRealFlags(t *testing.T) {
 			}
 			named, args, err := newRoot().Find(words[1:])
 			if err == nil {
-				err = named.ParseFlags(unquotedFlags(args))
+				err = named.ParseFlags(padNegativeValue(unquotedFlags(args)))
 			}
 			if err != nil {
 				t.Errorf("%s: %v", part, err)

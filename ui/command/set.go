@@ -8,7 +8,6 @@ import (
 	"strings"
 
 	"github.com/spf13/cobra"
-	"github.com/spf13/pflag"
 
 	"github.com/seam/seam/engine"
 	"github.com/seam/seam/engine/tree"
@@ -34,21 +33,27 @@ later responses that have the same old value there.`,
 		Example: `  seam set 42 /number '"A-10442"'
   seam set --where fault:enum --from '"US Dollars"' /currency '"USD"' --remember
   seam set --where path:/confidence --delete /confidence
-  seam set 42 -- /total -12.50`,
+  seam set 42 /total -12.50`,
 	}
 	c := &setCommand{step: newStep(cmd)}
 	cmd.Flags().StringVar(&c.from, "from", "", "only open records that have this old JSON `value` there")
 	cmd.Flags().BoolVar(&c.remove, "delete", false, "delete what is at POINTER, and take no VALUE")
 	cmd.Flags().BoolVar(&c.remember, "remember", false, "save the fix for later batches")
 	addConfigFlag(cmd, &c.config)
-	cmd.SetFlagErrorFunc(func(cmd *cobra.Command, err error) error {
-		if unknown, ok := errors.AsType[*pflag.NotExistError](err); ok && json.Valid([]byte("-"+unknown.GetSpecifiedShortnames())) {
-			err = errors.New("a negative number looks like a flag; put -- before POINTER")
-		}
-		return usageError(cmd, err)
-	})
 	cmd.RunE = withStore(c.run)
 	return cmd
+}
+
+// padNegativeValue puts a space, which JSON ignores, before a negative number that follows a
+// pointer. The flag parser would take it for a flag.
+func padNegativeValue(args []string) []string {
+	args = slices.Clone(args)
+	for i := 1; i < len(args); i++ {
+		if _, err := tree.Split(args[i-1]); err == nil && strings.HasPrefix(args[i], "-") && json.Valid([]byte(args[i])) {
+			args[i] = " " + args[i]
+		}
+	}
+	return args
 }
 
 func (c *setCommand) run(cmd *cobra.Command, s *store.Store, args []string) error {
