@@ -10,7 +10,6 @@ import (
 
 	tea "github.com/charmbracelet/bubbletea"
 	"github.com/charmbracelet/lipgloss"
-	"github.com/charmbracelet/x/term"
 
 	"github.com/seam/seam/schemas"
 	"github.com/seam/seam/store"
@@ -37,13 +36,10 @@ type Options struct {
 	Filter store.Filter
 }
 
-// Run shows the console until the user quits. If loading Files fails before anything has
-// been stored, the console closes and that is the error.
+// Run shows the console on standard output, which must be a terminal, until the user quits.
+// If loading Files fails before anything has been stored, the console closes and that is the error.
 func Run(ctx context.Context, options Options) error {
 	const framesPerSecond = 120 // Bubble Tea's highest: a key waits for the next frame to show
-	if !term.IsTerminal(os.Stdout.Fd()) {
-		return errors.New("the console needs a terminal; without one, use seam load, list and export")
-	}
 	work, stop := context.WithCancel(ctx)
 	defer stop()
 	var program *tea.Program
