@@ -82,9 +82,15 @@ func (c *Config) Setup(name string) (Setup, error) {
 	if err != nil {
 		return Setup{}, err
 	}
-	setup := Setup{Name: full, Settings: c.Settings(full, engine.Settings{})}
+	setup := Setup{Name: full, Settings: c.Settings(full, engine.Settings{}), Files: []string{c.path}}
 	if name != "" {
 		setup.Schema, err = Load(name)
+	}
+	if setup.Schema != nil && !isBundled(name) {
+		setup.Files = append(setup.Files, name)
+		for neighbour := range setup.Schema.Source().Files {
+			setup.Files = append(setup.Files, beside(name, neighbour))
+		}
 	}
 	return setup, err
 }

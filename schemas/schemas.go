@@ -34,6 +34,8 @@ type Setup struct {
 	Name     string
 	Schema   *schema.Schema
 	Settings engine.Settings
+	// Files are the paths of the settings file, the schema's own, and those that it refers to.
+	Files []string
 }
 
 // Engine returns the engine that judges by this setup.
@@ -51,12 +53,16 @@ func Load(name string) (*schema.Schema, error) {
 		return nil, fmt.Errorf("schema: %w", err)
 	}
 	compiled, err := schema.CompileWith(text, func(neighbour string) ([]byte, error) {
-		return readText(filepath.Join(filepath.Dir(name), filepath.FromSlash(neighbour)))
+		return readText(beside(name, neighbour))
 	})
 	if err != nil {
 		return nil, fmt.Errorf("schema %s: %w", name, err)
 	}
 	return compiled, nil
+}
+
+func beside(name, neighbour string) string {
+	return filepath.Join(filepath.Dir(name), filepath.FromSlash(neighbour))
 }
 
 func read(name string) ([]byte, error) {

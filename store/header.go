@@ -60,6 +60,20 @@ func (f file) checkHeader(purpose access) error {
 	return nil
 }
 
+// isStore reports whether the file at path starts as a store does.
+func isStore(path string) bool {
+	if info, err := os.Stat(path); err != nil || !info.Mode().IsRegular() {
+		return false // opening a named pipe would wait for a writer
+	}
+	descriptor, err := os.Open(path)
+	if err != nil {
+		return false
+	}
+	defer func() { _ = descriptor.Close() }()
+	_, sound := readHeader(descriptor, 0)
+	return sound
+}
+
 // freeListIsSound keeps a write from going to wherever a damaged list happens to point.
 func (h *header) freeListIsSound(descriptor *os.File) bool {
 	const freeListFlag, longCount = 0x10, 0xFFFF

@@ -60,6 +60,17 @@ func (t *txn) marks(path string) (marks []input.Mark) {
 	return marks
 }
 
+// protect gives files that were read, though not loaded, an origin with no batch.
+func (t *txn) protect(paths []string) {
+	for _, path := range paths {
+		if path = realPath(path); !t.hasOrigin(path) {
+			t.put(tableOrigins, originKey(path), encodeJSON(originRow{}))
+		}
+	}
+}
+
+func (t *txn) hasOrigin(path string) bool { return t.get(tableOrigins, originKey(path)) != nil }
+
 // wasLoaded reports whether a file was loaded, by itself or with a folder that holds it.
 func (t *txn) wasLoaded(path string) bool {
 	for origin, name := path, ""; ; origin = filepath.Dir(origin) {

@@ -22,11 +22,13 @@ type Profile struct {
 	// Schema is nil if only syntax is judged.
 	Schema   *schema.Source  `json:"schema,omitempty"`
 	Settings engine.Settings `json:"settings"`
+	// Files are those that the user gave with it, which no export may replace. They are no part of its identity.
+	Files []string `json:"-"`
 }
 
 // ProfileOf returns a setup as it is stored.
 func ProfileOf(setup schemas.Setup) Profile {
-	profile := Profile{SchemaName: setup.Name, Settings: setup.Settings}
+	profile := Profile{SchemaName: setup.Name, Settings: setup.Settings, Files: setup.Files}
 	if setup.Schema != nil {
 		profile.Schema = new(setup.Schema.Source())
 	}
@@ -75,6 +77,7 @@ func (t *txn) profile(id profileID) Profile {
 }
 
 func (t *txn) putProfile(p Profile) {
+	t.protect(p.Files)
 	if key := p.id().key(); t.get(tableProfiles, key) == nil {
 		t.put(tableProfiles, key, encodeJSON(p))
 	}

@@ -19,6 +19,8 @@ type RecheckOptions struct {
 	// Schema, if not nil, replaces the records' own. It is refused over batches with different schemas.
 	Schema     *schema.Schema
 	SchemaName string
+	// Files are as in Profile.
+	Files []string
 	// Settings, if not nil, gives the settings to use. Its argument has the stored settings and the schema to be used.
 	Settings func(Profile) (engine.Settings, error)
 	Progress func(Progress)
@@ -68,6 +70,7 @@ func (s *Store) PlanRecheck(ctx context.Context, selection Selection, options Re
 }
 
 func (o *RecheckOptions) replace(profile Profile) (_ Profile, err error) {
+	profile.Files = o.Files
 	if o.Schema != nil {
 		profile.SchemaName, profile.Schema = o.SchemaName, new(o.Schema.Source())
 	}

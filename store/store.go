@@ -82,13 +82,15 @@ func (s *Store) Version(ctx context.Context) (int, error) {
 	return read(ctx, s, func(t *txn) (int, error) { return t.version(), nil })
 }
 
-// Protects reports whether path is the store, one of its lock files, or a file that was loaded into it.
+// Protects reports whether path is a store, one of this store's lock files, or a file that was
+// loaded into it or given with a load or a recheck.
 func (s *Store) Protects(ctx context.Context, path string) (bool, error) {
-	if s.file.isOwn(path) {
+	if s.file.isOwn(path) || isStore(path) {
 		return true, nil
 	}
 	return read(ctx, s, func(t *txn) (bool, error) {
-		return t.wasLoaded(realPath(path)), nil
+		resolved := realPath(path)
+		return t.hasOrigin(resolved) || t.wasLoaded(resolved), nil
 	})
 }
 

@@ -55,12 +55,12 @@ func ToWriter(ctx context.Context, s *store.Store, w io.Writer, name string, opt
 	return run(ctx, s, name, options, func(write func(io.Writer) error) error { return write(w) })
 }
 
-// ToFile exports to a file, which appears whole or not at all. It refuses to replace the store or an input.
+// ToFile exports to a file, which appears whole or not at all. It refuses to replace a file that the store protects.
 func ToFile(ctx context.Context, s *store.Store, path string, options Options) (Summary, error) {
 	if protected, err := s.Protects(ctx, path); err != nil {
 		return Summary{}, err
 	} else if protected {
-		return Summary{}, fmt.Errorf("%s is the store or one of its inputs, so it will not be replaced; choose another name", path)
+		return Summary{}, fmt.Errorf("%s is a store, or a file that was given to this one, so it will not be replaced; choose another name", path)
 	}
 	if options.Format == "" {
 		switch extension := strings.ToLower(filepath.Ext(path)); extension {

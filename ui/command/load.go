@@ -41,6 +41,7 @@ func (f *loadFlags) options(cmd *cobra.Command, config *schemas.Config, paths []
 	if _, err := setup.Engine(); err != nil {
 		return options, err
 	}
+	setup.Files = append(setup.Files, f.input.requests...)
 	options.Profile = store.ProfileOf(setup)
 	if options.Input, err = f.input.options(cmd); err != nil {
 		return options, err

@@ -55,12 +55,13 @@ func recheckOptions(flags *engineFlags) (options store.RecheckOptions, err error
 	if err != nil {
 		return options, err
 	}
+	options.Files = []string{config.Path()}
 	if flags.cmd.Flag("schema").Changed {
 		setup, err := flags.setupFrom(config)
 		if err != nil {
 			return options, err
 		}
-		options.Schema, options.SchemaName = setup.Schema, setup.Name
+		options.Schema, options.SchemaName, options.Files = setup.Schema, setup.Name, setup.Files
 	}
 	options.Settings = func(stored store.Profile) (engine.Settings, error) {
 		return flags.over(config.Settings(stored.SchemaName, stored.Settings)), nil

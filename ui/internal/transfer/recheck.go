@@ -27,7 +27,7 @@ func (f *Forms) Recheck(filter store.Filter) {
 				if err != nil {
 					return nil, err
 				}
-				options.Schema, options.SchemaName = setup.Schema, setup.Name
+				options.Schema, options.SchemaName, options.Files = setup.Schema, setup.Name, setup.Files
 			}
 			return f.previewRecheck(work, filter, options)
 		})
