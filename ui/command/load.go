@@ -156,10 +156,7 @@ func (c loadCommand) interruption(options store.LoadOptions) error {
 
 func reportLoad(cmd *cobra.Command, name string, summary store.LoadSummary) {
 	if summary.Records == 0 {
-		if summary.Skipped == 0 {
-			remark(cmd, "There are no responses in %s.", name)
-		}
-		return
+		return // the remarks say why
 	}
 	remark(cmd, "Loaded %s from %s into batch %d: %s.",
 		counted(summary.Records, "record"), name, summary.Batch, describeVerdicts(summary.Counts))
