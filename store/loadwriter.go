@@ -204,6 +204,8 @@ func (l *loader) begin(t *txn) *eventRow {
 func (l *loader) supersede(t *txn, number int) {
 	switch events := t.eventsOf(number); {
 	case len(events) == 0: // it was purged
+	case len(events) > 1 && t.discardUnfinished(number):
+		l.remark("record %d was still being written when it was loaded, so it is now discarded, and the finished response follows it", number)
 	case len(events) > 1:
 		l.remark("record %d was still being written when it was loaded; it has a history, so it stays beside the finished one", number)
 	default:
@@ -212,6 +214,21 @@ func (l *loader) supersede(t *txn, number int) {
 		t.deleteRows(tableDrafts, key(number))
 		l.remark("record %d was still being written when it was loaded, and the finished response replaces it", number)
 	}
+}
+
+// discardUnfinished withdraws a record that only the engine approved, now that its value is known
+// to be cut off. It reports whether it did: a person's decision stands.
+func (t *txn) discardUnfinished(number int) bool {
+	record, err := t.record(number, latest)
+	if err != nil || record.State != StateApproved || record.revision.decidedBy != "" {
+		return false // a damaged record is reported when it is read, and must not stop the load
+	}
+	next := record.revision
+	next.state, next.decidedBy, next.decidedAt = StateDiscarded, ByEngine, now()
+	plan, event := newPlan(ActionDiscard, ""), t.newEvent(ActionDiscard, ByEngine, "it was still being written")
+	plan.add(&effect{before: record, after: record.with(next), content: next.content()}, fresh)
+	t.log(event, t.write(plan, event.Number))
+	return true
 }
 
 // putMarks notes how far each file has been read. first is the number of the chunks' first record.
