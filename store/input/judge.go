@@ -134,6 +134,8 @@ func (p *pipeline[T]) work(ctx context.Context, judge *engine.Engine, add func(*
 		}
 		next.pieces, next.notes, decoder.notes = nil, decoder.notes, notes{}
 		close(next.done)
+		// The collector gets its turn only when a goroutine yields, and all run slower until it is done.
+		runtime.Gosched()
 	}
 }
 

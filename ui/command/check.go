@@ -37,6 +37,7 @@ answered as it arrives. The exit status is 1 if any response is a reject.`,
 	var reading inputFlags
 	reading.register(cmd)
 	cmd.RunE = func(cmd *cobra.Command, args []string) error {
+		collectGarbageLess()
 		judge, err := judging.engine()
 		if err != nil {
 			return err
@@ -45,7 +46,6 @@ answered as it arrives. The exit status is 1 if any response is a reject.`,
 		if err != nil {
 			return err
 		}
-		collectGarbageLess()
 		var findings error
 		for _, in := range inputs {
 			if err := check(cmd, judge, in); errors.Is(err, errFindings) {
