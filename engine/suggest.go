@@ -212,14 +212,22 @@ func (g *guesser) add(a *attempt, rules []*rule.Rule, changes []change) {
 	candidate := guess{from: a, value: a.value, rules: slices.Clone(rules), changes: changes}
 	valid := a.valid
 	if len(changes) > 0 {
-		candidate.value = a.value.Clone()
+		// A few changes need copy only the containers on their way, and many would copy those often.
+		const fewChanges = 4
+		if len(changes) > fewChanges {
+			candidate.value = a.value.Clone()
+		}
 		for _, c := range changes {
+			if len(changes) <= fewChanges {
+				candidate.value.Unshare(c.path)
+			}
 			if c.apply(&candidate.value) != nil {
 				return
 			}
 			candidate.rules = append(candidate.rules, c.Rule)
 		}
 		if valid = g.shape.Valid(&candidate.value); !valid {
+			candidate.value = candidate.value.Clone()
 			edits, _ := g.coercer.Coerce(&candidate.value, g.shape)
 			valid = len(edits) > 0 && g.shape.Valid(&candidate.value)
 		}

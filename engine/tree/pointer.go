@@ -149,6 +149,19 @@ func (n *Node) Clone() Node {
 	return clone
 }
 
+// Unshare copies the containers on the way to a JSON Pointer, so that Set or Delete there
+// leaves other copies of n as they are.
+func (n *Node) Unshare(pointer string) {
+	for step := range strings.SplitSeq(strings.TrimPrefix(pointer, "/"), "/") {
+		n.Children = slices.Clone(n.Children)
+		i := n.index(unescaped(step))
+		if i < 0 {
+			return
+		}
+		n = &n.Children[i]
+	}
+}
+
 // moveChildren copies all that n holds to the end of room, which is large enough.
 func (n *Node) moveChildren(room []Node) []Node {
 	start := len(room)
