@@ -94,17 +94,17 @@ func repeatsKey(members []tree.Node) bool {
 func (p *Parser) step() (closed bool) {
 	after := p.mark()
 	// Most steps are plain: the right closer, or a comma and the plain start of a child.
-	if text, next := p.Text, SpaceEnd(p.Text, p.pos); next < len(text) && p.troubled == nil && (p.forced < 0 || p.forked && p.forced < p.pos || p.forced > SpaceEnd(text, next+1)) {
-		c, top := text[next], p.top()
+	if next := p.SkipSpace(p.pos); next < len(p.Text) && p.troubled == nil && (p.forced < 0 || p.forked && p.forced < p.pos || p.forced > SpaceEnd(p.Text, next+1)) {
+		c, top := p.Text[next], p.top()
 		if c == top.closer && c != ')' && len(p.frames) > 1 {
 			p.pos = next + 1
 			return true
 		}
 		isFirst := len(p.open) == top.first
 		if c == ',' && !isFirst {
-			next = SpaceEnd(text, next+1)
+			next = p.SkipSpace(next + 1)
 		}
-		if (c == ',') != isFirst && next < len(text) && (text[next] == '"' || top.closer == ']' && startsPlainly[text[next]]) {
+		if (c == ',') != isFirst && next < len(p.Text) && (p.Text[next] == '"' || top.closer == ']' && startsPlainly[p.Text[next]]) {
 			p.pos = next
 			return p.child(after)
 		}

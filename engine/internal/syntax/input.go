@@ -166,6 +166,24 @@ func (in *Input) widePunctuation(i int) (byte, int) {
 	return 0xEF, 1
 }
 
+// plainStringEnd returns the offset of the next quote, if a quote stands at i and no backslash
+// or control character between them. Otherwise it returns 0.
+func (in *Input) plainStringEnd(i int) int {
+	if in.Text[i] != '"' {
+		return 0
+	}
+	for i++; in.Has(i); {
+		if i = plainEnd(in.Text, i); i == len(in.Text) {
+			continue
+		}
+		if in.Text[i] == '"' {
+			return i
+		}
+		break
+	}
+	return 0
+}
+
 // plainEnd returns the offset of the first quote, backslash or control character at or
 // after i, or len(text). It tests eight bytes at a time.
 func plainEnd(text string, i int) int {

@@ -13,13 +13,13 @@ import (
 func (p *Parser) member(n *tree.Node) bool {
 	start := p.pos
 	n.KeyStart = p.pos + p.shift
-	if end := plainEnd(p.Text, start+1); p.Text[start] == '"' && strings.HasPrefix(p.Text[end:], `":`) {
+	if end := p.plainStringEnd(start); end > 0 && p.At(end+1) == ':' {
 		// Most members are plain: a key without escapes, and its value after at most a space.
 		next := end + len(`":`)
-		if next < len(p.Text) && p.Text[next] == ' ' {
+		if p.At(next) == ' ' {
 			next++
 		}
-		if next < len(p.Text) && startsPlainly[p.Text[next]] {
+		if startsPlainly[p.At(next)] {
 			n.Key, n.KeyEnd, p.pos = p.Text[start+1:end], end+1+p.shift, next
 			p.top().key = n.Key
 			return p.value(n)

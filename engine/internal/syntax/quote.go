@@ -135,7 +135,7 @@ func (p *Parser) closeString(q *quote, size int) {
 // stringValue reads a string, or several joined by +.
 func (p *Parser) stringValue(n *tree.Node, q *quote) {
 	n.Kind = tree.String
-	if end := plainEnd(p.Text, p.pos+1); q == plainQuote && end < len(p.Text) && p.Text[end] == '"' && p.endsAtFirstQuote(end) {
+	if end := p.plainStringEnd(p.pos); q == plainQuote && end > 0 && p.endsAtFirstQuote(end) {
 		n.Text, p.pos = p.Text[p.pos+1:end], end+1
 		return
 	}
