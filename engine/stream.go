@@ -49,8 +49,11 @@ type Stream struct {
 	// resume runs the reader until it needs more text.
 	resume func() (struct{}, bool)
 	// unread counts the bytes received since it last ran.
-	unread     int
+	unread int
+	// lastEnd is the last byte received that endsValue holds.
+	lastEnd    byte
 	afterComma bool
+	byItems    bool
 	tooLarge   bool
 	closed     bool
 	stop       Stop
@@ -77,7 +80,7 @@ func (e *Engine) NewStream(report func(Event)) *Stream {
 // in a sequence, as a response of its own, in bounded memory. All its events are results.
 // The schema may be that of one item, or of the list.
 func (e *Engine) NewItemStream(report func(Event)) *Stream {
-	s := &Stream{engine: e, report: report}
+	s := &Stream{engine: e, report: report, byItems: true}
 	return s.start(newItemReader(s))
 }
 
@@ -104,38 +107,46 @@ func (s *Stream) start(reader streamReader) *Stream {
 }
 
 // Write takes the next chunk of the response. It never fails.
-func (s *Stream) Write(chunk []byte) (int, error) { return s.WriteString(string(chunk)) }
-
-// endsValue holds the bytes that can show a value to be complete. For any other, waking the
-// parser would only cost time.
-var endsValue = [256]bool{
-	',': true, '}': true, ']': true, '\n': true, '>': true, '`': true,
-	0x8C: true, 0x9D: true, 0xBD: true, // the last bytes of ， ｝ and ］
-}
-
-// WriteString is Write for a string.
-func (s *Stream) WriteString(chunk string) (int, error) {
+func (s *Stream) Write(chunk []byte) (int, error) {
 	const largestStep = 1 << 16
-	for rest := chunk; rest != "" && !s.closed && !s.tooLarge; {
+	for rest := chunk; len(rest) > 0 && !s.closed && !s.tooLarge; {
 		step := rest[:min(len(rest), largestStep)]
 		rest = rest[len(step):]
 		if s.received.Cap()-s.received.Len() < len(step) {
 			s.received.Grow(len(step)) // doubles, where a write would add only a quarter
 		}
-		s.received.WriteString(step)
+		s.received.Write(step)
 		s.tooLarge = s.received.Len() > MaxResponseBytes
-		// After 12, the next byte shows whether the comma groups digits.
-		wake := s.unread+len(step) >= largestStep || s.afterComma
-		s.afterComma = step[len(step)-1] == ','
-		for i := range len(step) {
-			wake = wake || endsValue[step[i]]
-		}
-		if s.unread += len(step); wake {
+		if s.unread += len(step); s.mayGiveEvent(step) || s.unread >= largestStep {
 			s.unread = 0
 			s.resume()
 		}
 	}
 	return len(chunk), nil
+}
+
+// WriteString is Write for a string.
+func (s *Stream) WriteString(chunk string) (int, error) { return s.Write([]byte(chunk)) }
+
+// endsValue holds the bytes that can show a value to be complete.
+var endsValue = [256]bool{
+	',': true, '}': true, ']': true, '\n': true, '>': true, '`': true,
+	0x8C: true, 0x9D: true, 0xBD: true, // the last bytes of ， ｝ and ］
+}
+
+// mayGiveEvent reports whether the text that has just arrived is worth waking the reader for.
+func (s *Stream) mayGiveEvent(step []byte) bool {
+	// After 12, the next byte shows whether the comma groups digits.
+	may := s.afterComma
+	for _, c := range step {
+		if endsValue[c] {
+			// An item needs its closer. Only the first comma after one can be part of ending it.
+			may = may || c != ',' || s.lastEnd != ',' || !s.byItems || !s.scanner.InContainer()
+			s.lastEnd = c
+		}
+	}
+	s.afterComma = may && step[len(step)-1] == ','
+	return may
 }
 
 // Partial returns the value so far, with the fields that are complete, or nil if there is none.

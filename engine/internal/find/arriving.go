@@ -31,6 +31,7 @@ func (s *Scanner) MayBeAnswer() bool {
 // ItemEnd returns the end of the list item at the scanner's position, and whether the text
 // goes on far enough to show that it is whole.
 func (s *Scanner) ItemEnd() (end int, isWhole bool) {
+	s.Recycle()
 	s.readings = s.Parser.Read(s.pos, s.Options, s.readings)
 	r := &s.readings[0]
 	switch {

@@ -72,7 +72,7 @@ type Reading struct {
 // MendsBrackets reports whether the reading adds, drops or changes a bracket.
 func (r *Reading) MendsBrackets() bool { return r.bracketEdits > 0 }
 
-// Parser reads values from one input. The trees that it returns last until Reset.
+// Parser reads values from one input. The trees that it returns last until Reset or Recycle.
 type Parser struct {
 	Input
 	options Options
@@ -125,8 +125,11 @@ func (p *Parser) Reset(text string) {
 		*p = Parser{}
 	}
 	p.Input = Input{Text: text}
-	p.arena, p.spareEdits = p.arena[:0], p.editBlock[:0]
+	p.Recycle()
 }
+
+// Recycle reuses the memory of the readings so far, which must no longer be needed.
+func (p *Parser) Recycle() { p.arena, p.spareEdits = p.arena[:0], p.editBlock[:0] }
 
 // keep moves the children of a container that has closed out of p.open.
 func (p *Parser) keep(first int) []tree.Node {

@@ -38,6 +38,9 @@ func (p *Parser) add(n *tree.Node) {
 	p.options.OnValue(pointer, shape, &p.open[len(p.open)-1])
 }
 
+// InContainer reports whether the parser is inside a list or an object.
+func (p *Parser) InContainer() bool { return len(p.frames) > 0 }
+
 // Latest returns the container that is being read, with the children that are complete, or
 // else the one that was read last. It reports false if there is neither.
 func (p *Parser) Latest() (tree.Node, bool) {
