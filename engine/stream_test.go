@@ -209,3 +209,17 @@ func TestStreamRefusesAResponsePastTheSizeLimit(t *testing.T) {
 		t.Errorf("got %q", got)
 	}
 }
+
+func TestItemStreamReportsEachItemBeforeTheNextBegins(t *testing.T) {
+	results := 0
+	s := newEngine(t, "", engine.Settings{}).NewItemStream(func(engine.Event) { results++ })
+	defer s.Close(engine.StopFinished, "")
+	for i, item := range []string{`[{"a": [1, 2], "b": 3}`, `, {"a": 1, "b": 2],`, ` "x",`, ` "y",`, ` 12, `, `[1, 2, 3]`} {
+		for _, c := range []byte(item) {
+			_, _ = s.Write([]byte{c})
+		}
+		if results != i+1 {
+			t.Fatalf("%d results after %s", results, item)
+		}
+	}
+}
