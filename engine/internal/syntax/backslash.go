@@ -101,7 +101,7 @@ func (e *evidence) isText(i int) certainty {
 			return certain // as in \bword\d: who forgets to escape does not write a backspace
 		}
 	case hasArgument(rest):
-		if e.gather(); e.inFormula(i) && !(letter == 'n' && e.escaped && !e.unescaped) {
+		if e.gather(); e.inFormula(i) && (letter != 'n' || !e.escaped || e.unescaped) {
 			return certain // a command that is not in the list
 		}
 	}
