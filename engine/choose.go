@@ -165,7 +165,7 @@ func (j *judge) mayLieInside(later, broken *candidate) bool {
 	}
 	closesMore := slices.ContainsFunc(later.best.reading.Edits, func(e edit.Edit) bool { return e.Rule == rule.ExtraBracket })
 	return closesMore || broken.isFragment || strings.Contains(between, `":`) || strings.HasSuffix(between, `"`) ||
-		broken.Sure && j.scanner.UnopenedCloser(later.End) >= 0
+		broken.Sure && (later.Inline || j.scanner.UnopenedCloser(later.End) >= 0)
 }
 
 // isOtherRecord tells an earlier answer with a fault from a draft or an example. It is as

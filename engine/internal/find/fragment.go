@@ -19,7 +19,7 @@ func (s *Scanner) Fragment(r *syntax.Reading) int {
 	if closer >= 0 && !s.Starts(closer, "]]>") {
 		rest := strings.TrimSpace(s.Text[r.End:closer])
 		// Prose has square brackets that close nothing: (0, 5] and :].
-		endsValue := s.Text[closer] == '}' || strings.HasPrefix(rest, ",") || strings.TrimRight(rest, ",]}") != rest || s.startsLine(closer)
+		endsValue := s.Text[closer] == '}' || strings.Trim(rest, ",，[]{}") != rest || s.startsLine(closer)
 		if r.MendsBrackets() || endsValue && (s.endsLine(closer+1) || s.At(closer+1) == ',') || strings.HasSuffix(rest, `"`) || strings.Contains(rest, `":`) {
 			return s.SkipSpace(r.End)
 		}

@@ -167,13 +167,23 @@ func (p *Parser) goesOnAfter(i int) bool {
 		return hasComma && p.ValueAt(next) && p.closedLater(next)
 	}
 	if p.QuotedKeyAt(next) {
-		return hasComma || p.UnopenedCloser(next) >= 0
+		return hasComma || p.braceAfter(next)
 	}
 	if q := p.quoteAt(next); q != nil && hasComma {
 		end, size := p.nextQuote(next+len(q.opener), q)
 		return end < 0 || !p.Has(p.SkipSpace(end+size)) // a key that is cut off
 	}
-	return hasComma && (p.bareKeyEnd(next) > 0 && p.closedLater(next) || p.bareMemberAt(next) && p.Index(next, "}") >= 0)
+	return hasComma && (p.bareKeyEnd(next) > 0 && p.closedLater(next) || p.bareMemberAt(next) && p.braceAfter(next))
+}
+
+// braceAfter reports whether any closing brace stands after i.
+func (p *Parser) braceAfter(i int) bool {
+	brace := p.Index(i, "}")
+	if brace < 0 {
+		p.Spend(len(p.Text) - i)
+		return false
+	}
+	return p.Spend(brace - i)
 }
 
 // closedLater reports whether the container's closer stands once more after i.

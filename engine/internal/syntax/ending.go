@@ -105,8 +105,8 @@ func (p *Parser) before(limit int) string {
 // curlyCloser looks before limit for a curly quote that stands where the closing quote is missing.
 func (p *Parser) curlyCloser(q *quote, limit int) (ending, bool) {
 	content := p.before(limit)
-	i := lastCurly(content)
-	if q != plainQuote || i < 0 || hasOpenCurly(content[:i]) || p.follows(p.pos+i+len("”")) != surelyStructure {
+	i := p.curlyBeforeStructure(content)
+	if q != plainQuote || i < 0 || hasOpenCurly(content[:i]) {
 		return ending{}, false
 	}
 	// A quote that could end the string too leaves the curly one as text.
@@ -139,11 +139,21 @@ func mayHoldMore(text string) bool {
 	return strings.ContainsAny(text, `{[,，:：\”`) || mayEndInComment(text)
 }
 
-func lastCurly(text string) int {
-	if strings.IndexByte(text, "”"[0]) < 0 {
-		return -1
+// curlyBeforeStructure returns the offset in content, which starts at p.pos, of the first
+// curly quote that the rest of the container surely follows, or -1.
+func (p *Parser) curlyBeforeStructure(content string) int {
+	for i := 0; !p.Exhausted(); i++ {
+		next := strings.IndexByte(content[i:], "”"[0])
+		if next < 0 {
+			break
+		}
+		i += next
+		isCurly := strings.HasPrefix(content[i:], "”") || strings.HasPrefix(content[i:], "“")
+		if isCurly && p.follows(p.pos+i+len("”")) == surelyStructure {
+			return i
+		}
 	}
-	return max(strings.LastIndex(text, "”"), strings.LastIndex(text, "“"))
+	return -1
 }
 
 // holdsMember reports whether, between start and end, a comma is followed by a key with other
@@ -287,7 +297,7 @@ func (s *endSearch) pair(at, size int) {
 	case s.openAt == 0 && before == '\'' && after == '\'' && s.quote == plainQuote:
 	case s.openAt == 0 && s.standsAlone(before, after):
 		s.inches = true
-	case s.openAt == 0 && !joinsCode && after != '\n' && after != '\r' && (at > s.start || after != ',' && after != '，') && (leads || !trails || strings.ContainsRune("=+`*>/", before)):
+	case s.openAt == 0 && !joinsCode && after != '\n' && after != '\r' && (at > s.start || !strings.ContainsRune(",，]}", after)) && (leads || !trails || strings.ContainsRune("=+`*>/", before)):
 		s.openAt, s.looksClosed = at, unicode.IsSpace(after) || strings.ContainsRune(",，]}", after)
 	case s.strayAt == 0:
 		s.strayAt = at

@@ -15,8 +15,11 @@ const (
 func (p *Parser) follows(i int) following {
 	next, commented := p.blank(i)
 	kind := p.structureAt(next, i)
-	if commented && !IsSpace(p.At(i)) {
-		return min(kind, maybeStructure) // "see "// x" is no comment
+	switch {
+	case commented && strings.Count(p.Text[i:next], `"`)%2 == 1:
+		return notStructure // what seems a comment holds a string's closing quote: "see "// x"
+	case commented && !IsSpace(p.At(i)):
+		return min(kind, maybeStructure)
 	}
 	return kind
 }
@@ -74,7 +77,7 @@ func (p *Parser) structureAfterComma(i int) following {
 }
 
 // structureAtCloser judges a run of closing brackets. They are surely structure if they end
-// their line, or if they are the right ones and a comma or the end of the text follows.
+// their line, if a comma follows, or if they are the right ones and end the text.
 func (p *Parser) structureAtCloser(i int) following {
 	areRight := true
 	for depth := len(p.frames) - 1; depth >= -MaxDepth; depth-- {
@@ -87,7 +90,8 @@ func (p *Parser) structureAtCloser(i int) following {
 		if c := p.At(end); c == '\n' || c == '\r' {
 			return surelyStructure
 		}
-		if i = p.Blank(end); areRight && (p.At(i) == ',' || p.AtEnd(i)) || i > end+1 && strings.Contains(p.Text[end:i], "\n") {
+		i = p.Blank(end)
+		if next, _ := p.Punctuation(i); next == ',' || areRight && p.AtEnd(i) || i > end+1 && strings.Contains(p.Text[end:i], "\n") {
 			return surelyStructure
 		}
 	}
