@@ -4,6 +4,7 @@ import (
 	"strings"
 
 	"github.com/seam/seam/engine/internal/syntax"
+	"github.com/seam/seam/engine/rule"
 )
 
 // Fragment returns the offset of text that shows a reading to be only a piece of a larger
@@ -48,7 +49,8 @@ func (s *Scanner) keyBefore(i int) int {
 // end, and does not close there, or -1.
 func (s *Scanner) unclosedOpener(end int) int {
 	start := 0
-	if len(s.Marks) > 0 {
+	// Reasoning from the very start may rest on a lone closing tag that stood inside the value.
+	if len(s.Marks) > 0 && (s.Marks[len(s.Marks)-1].Start > 0 || s.Marks[0].Rule != rule.ReasoningBlock) {
 		start = s.Marks[len(s.Marks)-1].End
 	}
 	s.Spend(max(end-start, 0))

@@ -40,8 +40,7 @@ func (s *Scanner) reasoning() (lone, found bool) {
 	if c := s.At(s.pos); c != '<' && c != '[' && c != 0xE2 {
 		return false, false
 	}
-	// After a quote, the tag is more likely inside a string that was misread.
-	if end := s.reasoningCloserEnd(s.pos); end > 0 && (!strings.HasSuffix(s.Text[:s.pos], `"`) || s.endsReasoning(end)) {
+	if end := s.reasoningCloserEnd(s.pos); end > 0 && (!s.mayBeInString(s.pos) || s.endsReasoning(end)) {
 		s.Marks, s.pos, s.fenced, s.opening = s.Marks[:0], 0, false, true
 		s.mark(rule.ReasoningBlock, end)
 		return true, true
@@ -139,6 +138,15 @@ func (s *Scanner) reasoningCloserIn(start, end int) int {
 		}
 	}
 	return -1
+}
+
+// mayBeInString reports whether a quote or a bracket is still open on the line at i, so that
+// a tag there can be part of a string that was misread.
+func (s *Scanner) mayBeInString(i int) bool {
+	line := s.Text[strings.LastIndexByte(s.Text[:i], '\n')+1 : i]
+	s.Spend(len(line))
+	return strings.HasSuffix(line, `"`) || strings.Count(line, "{")+strings.Count(line, "[") > strings.Count(line, "}")+strings.Count(line, "]") ||
+		strings.Count(line, `"`)%2 == 1
 }
 
 func (s *Scanner) endsReasoning(tagEnd int) bool {
