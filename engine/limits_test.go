@@ -104,6 +104,15 @@ func TestLongRunsAreJudgedSoundly(t *testing.T) {
 	}
 }
 
+// A look-ahead that is quadratic would use up the allowance of work, and give a reject.
+func TestLongSoundRunsPass(t *testing.T) {
+	for _, name := range []string{"string", "raw-newlines", "inner-quotes", "apostrophes", "latex", "joined", "list-coerced", "citations", "repeated-keys"} {
+		if got := engineForRun(t, name).Judge(run(name, 200_000)); got.Verdict == engine.Reject {
+			t.Errorf("%s: %v", name, &got.Faults[0])
+		}
+	}
+}
+
 // BenchmarkGrowth shows that time and memory are linear: ten times the size keeps the MB/s.
 func BenchmarkGrowth(b *testing.B) {
 	for _, name := range slices.Sorted(maps.Keys(runs)) {

@@ -233,12 +233,11 @@ func (s *endSearch) closesBracketInside(at, size int) bool {
 // considerMember handles a quote that opens a key after a comma or a line break: the
 // string's own closing quote is probably missing.
 func (s *endSearch) considerMember(at int) {
-	if !s.QuotedKeyAt(at) {
-		return
-	}
 	before := strings.TrimRightFunc(s.Text[s.start:at], IsInvisible)
 	text := strings.TrimSuffix(strings.TrimSuffix(before, ","), "，")
-	if text == before && !strings.Contains(s.Text[s.start+len(before):at], "\n") && !strings.HasSuffix(before, "{") && !strings.HasSuffix(before, "*/") {
+	startsMember := len(text) < len(before) || strings.Contains(s.Text[s.start+len(before):at], "\n") ||
+		strings.HasSuffix(before, "{") || strings.HasSuffix(before, "*/")
+	if !startsMember || !s.QuotedKeyAt(at) {
 		return
 	}
 	text = strings.TrimRight(text, " \t\r\n")

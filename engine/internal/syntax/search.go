@@ -104,22 +104,35 @@ func (p *Parser) exploreForks(start int, readings []Reading) (_ []Reading, compl
 			mostEdits = r.bracketEdits
 		}
 	}
-	p.troubled = map[int]bool{}
-	p.run(start)
-	forks, troubled := p.forks, p.troubled
-	for _, f := range forks {
-		if !troubled[f.chain] {
-			continue
-		}
+	for _, offset := range p.forksToTry(start, mostEdits) {
 		if len(readings) >= maxRuns || !p.canAfford(&readings[0]) {
 			return readings, false
 		}
-		p.search = search{decisions: p.decisions[:0], forced: f.offset, mostEdits: mostEdits}
+		p.search = search{decisions: p.decisions[:0], forced: offset, mostEdits: mostEdits}
 		if readings, complete = p.explore(start, append(readings, p.run(start))); !complete {
 			return readings, false
 		}
 	}
 	return readings, true
+}
+
+// forksToTry runs the readings again, and returns the offsets of the forks that bear on the
+// repairs of the sound ones.
+func (p *Parser) forksToTry(start, mostEdits int) []int {
+	var offsets []int
+	for more := true; more; more = p.nextCombination() {
+		p.troubled, p.forks = map[int]bool{}, p.forks[:0]
+		if r := p.run(start); len(r.Problems) > 0 || r.bracketEdits > mostEdits {
+			continue
+		}
+		for _, f := range p.forks {
+			if p.troubled[f.chain] {
+				offsets = append(offsets, f.offset)
+			}
+		}
+	}
+	slices.Sort(offsets)
+	return slices.Compact(offsets)
 }
 
 // cheapest drops the readings that need more repairs to brackets than a whole one with the
