@@ -7,6 +7,7 @@ import (
 
 	"github.com/seam/seam/engine/internal/edit"
 	"github.com/seam/seam/engine/internal/find"
+	"github.com/seam/seam/engine/internal/syntax"
 	"github.com/seam/seam/engine/rule"
 	"github.com/seam/seam/engine/schema"
 )
@@ -25,7 +26,7 @@ type itemReader struct {
 
 func newItemReader(s *Stream) *itemReader {
 	r := &itemReader{Stream: s, items: *s.engine}
-	if types := s.engine.shape.Types(); types&schema.Array != 0 && types&schema.Object == 0 {
+	if syntax.WantsList(s.engine.shape) {
 		r.list = s.engine.shape
 		r.items.fixes = slices.Clone(s.engine.fixes)
 		for i := range r.items.fixes {

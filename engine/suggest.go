@@ -90,7 +90,7 @@ func (j *judge) guesses(c *choice, problems []edit.Problem) []guess {
 }
 
 // addChoices tries the first choice of every problem, then the second of every one, and so
-// on, which keeps to one locale or convention. Then it varies one problem at a time.
+// on, which keeps to one locale or convention. With just two, it then varies each alone.
 func (g *guesser) addChoices(a *attempt, rules []*rule.Rule, problems []edit.Problem) {
 	widest := 1
 	for _, p := range problems {
@@ -99,8 +99,11 @@ func (g *guesser) addChoices(a *attempt, rules []*rule.Rule, problems []edit.Pro
 	for k := range widest {
 		g.add(a, rules, pick(problems, func(int) int { return k }))
 	}
+	if len(problems) != 2 {
+		return
+	}
 	for varied := range problems {
-		for k := 1; k < len(problems[varied].Choices) && len(problems) == 2; k++ {
+		for k := 1; k < len(problems[varied].Choices); k++ {
 			g.add(a, rules, pick(problems, func(i int) int {
 				if i == varied {
 					return k

@@ -43,16 +43,16 @@ func (s *Scanner) bracketMayOpen() bool {
 		}
 		return !s.continuesWord(s.pos) && s.KeyAt(s.Blank(s.pos+size))
 	case '[':
-		if s.opening || s.opensJSON(s.pos) && (s.wants(schema.Array) || s.holdsBracket(s.pos)) {
-			return !s.continuesWord(s.pos) || s.holdsBracket(s.pos)
+		if s.opening || s.opensJSON(s.pos) && (s.wants(schema.Array) || s.holdsObject(s.pos)) {
+			return !s.continuesWord(s.pos) || s.holdsObject(s.pos)
 		}
-		return !s.continuesWord(s.pos) && (s.wants(schema.Array) || s.holdsBracket(s.pos))
+		return !s.continuesWord(s.pos) && (s.wants(schema.Array) || s.holdsObject(s.pos))
 	}
 	return false
 }
 
-// holdsBracket reports whether the list at i has an object in it.
-func (s *Scanner) holdsBracket(i int) bool {
+// holdsObject reports whether the list at i has an object in it.
+func (s *Scanner) holdsObject(i int) bool {
 	const reach = 1 << 10
 	start := i
 	for i-start < reach && s.Has(i) && s.Text[i] != ']' && s.Text[i] != '{' {
@@ -62,8 +62,8 @@ func (s *Scanner) holdsBracket(i int) bool {
 	return s.At(i) == '{'
 }
 
-// opensJSON reports whether the brackets at i lead to a quoted key, a string in a list,
-// a comment or another list.
+// opensJSON reports whether the brackets at i lead to a quoted key or a string, or
+// to any key or value inside a second bracket.
 func (s *Scanner) opensJSON(i int) bool {
 	for depth := 0; depth <= syntax.MaxDepth; depth++ {
 		c, size := s.Punctuation(i)
@@ -146,8 +146,10 @@ func (s *Scanner) Read(readings []syntax.Reading) (Candidate, bool) {
 	if len(first.Problems) > 0 {
 		if closer := s.reasoningCloserIn(start, c.End); closer >= 0 {
 			c.End = closer
-		} else if restart := s.restartIn(start, c.End); restart >= 0 && first.Problems[0].Kind == rule.FaultAmbiguousQuote {
-			c.End, c.Abandoned = restart, true
+		} else if first.Problems[0].Kind == rule.FaultAmbiguousQuote {
+			if restart := s.restartIn(start, c.End); restart >= 0 {
+				c.End, c.Abandoned = restart, true
+			}
 		}
 	}
 	s.Seek(max(c.End, start+1))
@@ -185,7 +187,7 @@ func (s *Scanner) startsSequence(first *syntax.Reading) bool {
 }
 
 // WantsList reports whether the schema wants a list and no object.
-func (s *Scanner) WantsList() bool { return s.wants(schema.Array) && !s.wants(schema.Object) }
+func (s *Scanner) WantsList() bool { return syntax.WantsList(s.Options.Shape) }
 
 // weigh sets how much a candidate counts, and reports whether it counts at all.
 func (s *Scanner) weigh(c *Candidate, first *syntax.Reading) bool {
@@ -217,7 +219,7 @@ func (s *Scanner) weigh(c *Candidate, first *syntax.Reading) bool {
 	}
 	c.Weak, c.Offered = !first.CutOff, s.introduced(c.Start)
 	c.Faint = !first.CutOff && (len(root.Children) < 2 || !c.Offered)
-	return !first.Broken && len(root.Children) > 1 || !first.Broken && c.Offered
+	return !first.Broken && (len(root.Children) > 1 || c.Offered)
 }
 
 // introduced reports whether a colon, an equals sign, "is" or "are" stands before i.

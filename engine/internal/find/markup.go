@@ -61,9 +61,9 @@ func (s *Scanner) reasoning() (lone, found bool) {
 func (s *Scanner) reasoningBlock() (inside, end int) {
 	for _, pair := range reasoningTokens {
 		if inside = s.pos + len(pair[0]); s.Starts(s.pos, pair[0]) && pair[1] == harmonyAnswer {
-			return inside, s.after(inside, "<|channel|>") // a tool call comes in another channel
+			return inside, s.After(inside, "<|channel|>") // a tool call comes in another channel
 		} else if s.Starts(s.pos, pair[0]) {
-			return inside, s.after(inside, pair[1])
+			return inside, s.After(inside, pair[1])
 		}
 	}
 	nameEnd := s.nameEnd(s.pos + 1)
@@ -72,7 +72,7 @@ func (s *Scanner) reasoningBlock() (inside, end int) {
 	if s.At(s.pos) != '<' || s.At(nameEnd) != '>' || !isMixed && !isReasoningTag(name) {
 		return 0, 0
 	}
-	for end = s.after(nameEnd, "</"); end >= 0; end = s.after(end, "</") {
+	for end = s.After(nameEnd, "</"); end >= 0; end = s.After(end, "</") {
 		if closerEnd := s.nameEnd(end); s.At(closerEnd) == '>' && strings.EqualFold(s.Text[end:closerEnd], name) {
 			end = closerEnd + 1
 			break
@@ -84,23 +84,12 @@ func (s *Scanner) reasoningBlock() (inside, end int) {
 	return nameEnd + 1, end
 }
 
-// after returns the end of the first target at or after from, or -1.
-func (s *Scanner) after(from int, target string) int {
-	i := s.Index(from, target)
-	if i < 0 {
-		s.Spend(len(s.Text) - from)
-		return -1
-	}
-	s.Spend(i - from)
-	return i + len(target)
-}
-
 // labelledReasoning consumes reasoning that opens the text under a label: Ollama's command
 // line prints the one, and some chat programs the other.
 func (s *Scanner) labelledReasoning() bool {
 	for _, pair := range [][2]string{{"Thinking...", "...done thinking."}, {"```thinking", "\n```"}} {
 		if s.opening && s.Starts(s.pos, pair[0]) {
-			if end := s.after(s.pos+len(pair[0]), pair[1]); end >= 0 {
+			if end := s.After(s.pos+len(pair[0]), pair[1]); end >= 0 {
 				s.mark(rule.ReasoningBlock, end)
 				return true
 			}
@@ -172,7 +161,7 @@ func (s *Scanner) tag() bool {
 		return false
 	}
 	if s.Starts(s.pos, "<!--") {
-		end := s.after(s.pos, "-->")
+		end := s.After(s.pos, "-->")
 		if end >= 0 {
 			s.mark(rule.Comment, end)
 		}

@@ -4,7 +4,6 @@ import (
 	"strings"
 
 	"github.com/seam/seam/engine/rule"
-	"github.com/seam/seam/engine/schema"
 	"github.com/seam/seam/engine/tree"
 )
 
@@ -16,7 +15,7 @@ func (p *Parser) object(n *tree.Node, size int) {
 		p.container(n, '}')
 		return
 	}
-	if types := p.shape().Types(); types&schema.Array != 0 && types&schema.Object == 0 {
+	if WantsList(p.shape()) {
 		p.mendBracket(rule.WrongBracket, size, "[")
 		p.container(n, ']')
 		return
@@ -158,11 +157,9 @@ func (p *Parser) goesOnAfter(i int) bool {
 		}
 		next = p.Blank(next + 1)
 	}
-	c, size := p.Punctuation(next)
-	hasComma := c == ','
-	if hasComma {
-		next = p.Blank(next + size)
-	}
+	afterClosers := next
+	next = p.AfterComma(next)
+	hasComma := next > afterClosers
 	if !p.inObject() {
 		return hasComma && p.ValueAt(next) && p.closedLater(next)
 	}
@@ -177,14 +174,7 @@ func (p *Parser) goesOnAfter(i int) bool {
 }
 
 // braceAfter reports whether any closing brace stands after i.
-func (p *Parser) braceAfter(i int) bool {
-	brace := p.Index(i, "}")
-	if brace < 0 {
-		p.Spend(len(p.Text) - i)
-		return false
-	}
-	return p.Spend(brace - i)
-}
+func (p *Parser) braceAfter(i int) bool { return p.After(i, "}") >= 0 && !p.Exhausted() }
 
 // closedLater reports whether the container's closer stands once more after i.
 func (p *Parser) closedLater(i int) bool {

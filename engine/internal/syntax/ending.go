@@ -1,12 +1,8 @@
 package syntax
 
 import (
-	"cmp"
 	"slices"
 	"strings"
-	"unicode"
-
-	"github.com/seam/seam/engine/internal/spelling"
 )
 
 // ending is a place where a string could end.
@@ -104,9 +100,12 @@ func (p *Parser) before(limit int) string {
 
 // curlyCloser looks before limit for a curly quote that stands where the closing quote is missing.
 func (p *Parser) curlyCloser(q *quote, limit int) (ending, bool) {
+	if q != plainQuote {
+		return ending{}, false
+	}
 	content := p.before(limit)
 	i := p.curlyBeforeStructure(content)
-	if q != plainQuote || i < 0 || hasOpenCurly(content[:i]) {
+	if i < 0 || hasOpenCurly(content[:i]) {
 		return ending{}, false
 	}
 	// A quote that could end the string too leaves the curly one as text.
@@ -185,137 +184,4 @@ func mayEndInComment(text string) bool {
 
 func hasOpenCurly(text string) bool {
 	return strings.Count(text, "“")+strings.Count(text, "„") > strings.Count(text, "”")
-}
-
-// endSearch walks the quotes in and after a string. It pairs them as a reader would, since
-// a string whose inner quotes do not pair up has probably been ended in the wrong place.
-type endSearch struct {
-	*Parser
-	quote   *quote
-	start   int
-	endings []ending
-	// openAt is the quote that opens a quotation not yet closed, strayAt the first that can
-	// neither open nor close one, and memberAt the first that seems to start another member.
-	// Each is 0 where there is none.
-	openAt, strayAt, memberAt int
-	// looksClosed is set where the quote at openAt has after it what follows a closing quote.
-	looksClosed bool
-	// inches is set after a quote that stands alone with reason, as in 27" or the Smiths'.
-	inches bool
-	// braces counts those that the content before scanned leaves open.
-	braces, scanned int
-}
-
-// consider takes the next quote, and reports whether the string could go on past it.
-func (s *endSearch) consider(at, size int) bool {
-	passed := s.Text[s.scanned:at]
-	s.braces += strings.Count(passed, "{") - strings.Count(passed, "}")
-	s.scanned = at
-	holdsJSON := s.braces > 0
-	if next := s.follows(at + size); next != notStructure {
-		s.add(ending{at: at, size: size})
-		if next == surelyStructure && (s.openAt == 0 || !holdsJSON && s.inObject() && !s.closesBracketInside(at, size)) {
-			return false
-		}
-	} else if !holdsJSON && s.openAt == 0 && s.memberAt == 0 && s.inObject() {
-		s.considerMember(at)
-	}
-	s.pair(at, size)
-	const mostEndings = 64
-	return (s.strayAt == 0 || len(s.endings) == 0) && len(s.endings) < mostEndings
-}
-
-// closesBracketInside reports whether the bracket after the quote at i could be the content's own.
-func (s *endSearch) closesBracketInside(at, size int) bool {
-	return s.At(at+size) == ']' && strings.Contains(s.Text[s.start:at], "[")
-}
-
-// considerMember handles a quote that opens a key after a comma or a line break: the
-// string's own closing quote is probably missing.
-func (s *endSearch) considerMember(at int) {
-	before := strings.TrimRightFunc(s.Text[s.start:at], IsInvisible)
-	text := strings.TrimSuffix(strings.TrimSuffix(before, ","), "，")
-	startsMember := len(text) < len(before) || strings.Contains(s.Text[s.start+len(before):at], "\n") ||
-		strings.HasSuffix(before, "{") || strings.HasSuffix(before, "*/")
-	if !startsMember || !s.QuotedKeyAt(at) {
-		return
-	}
-	text = strings.TrimRight(text, " \t\r\n")
-	end := ending{at: s.start + len(text)}
-	switch last := s.runeBefore(end.at); {
-	case s.inches, text == "", mayEndInComment(text), s.holdsMember(s.start, end.at), last == '{', last == '\\', last == '\'' && s.quote == plainQuote,
-		s.braces < 0, last == ']' && strings.Count(text, "]") > strings.Count(text, "["):
-		end.doubt, end.doubtAt = "the string's closing quote is missing, and has several possible places", end.at
-	case last == '”' || last == '“':
-		end.doubt, end.doubtAt = "the curly quote could end the string or belong to it", end.at
-	}
-	s.add(end)
-	s.memberAt = at
-}
-
-func (s *endSearch) add(end ending) {
-	switch {
-	case end.doubt != "":
-	case s.strayAt > 0:
-		end.doubt, end.doubtAt = "a quote could end its string or belong to it", s.strayAt
-	case s.openAt > 0:
-		end.doubt, end.doubtAt, end.unpaired = "the string never closes, or a quote inside it has no partner", s.openAt, true
-		end.rival = !s.inObject() && s.follows(end.at+end.size) == surelyStructure && s.At(end.at+end.size) == ','
-	case s.memberAt > 0:
-		end.doubt, end.doubtAt, end.rival = "the string could end before this key, or hold it", s.memberAt, true
-	}
-	s.endings = append(s.endings, end)
-}
-
-// longestOddQuotation bounds one that starts with a space, a comma or a closer, such as ", ".
-const longestOddQuotation = 24
-
-// pair takes a quote as part of the content.
-func (s *endSearch) pair(at, size int) {
-	before := ' '
-	if at > s.start {
-		before = s.runeBefore(at)
-	}
-	if at-s.start >= len(`\n`) && s.Text[at-2] == '\\' && strings.ContainsRune("nrt", before) {
-		before = ' '
-	}
-	after, _ := s.Rune(at + size)
-	leads := unicode.IsSpace(before) || strings.ContainsRune("([{", before)
-	trails := unicode.IsSpace(after) || strings.ContainsRune(`)]},.;:!?"'`+"`", after) || after == '\\' && !leads
-	trails = trails || spelling.IsWordRune(before) && (unicode.IsPunct(after) || unicode.Is(unicode.Sm, after)) && !strings.ContainsRune("([{", after)
-	// In "Hi " + name + "!" the quotes pair up, but around code.
-	plus := s.SkipSpace(at + size)
-	joinsCode := s.At(plus) == '+' && plus > at+size && IsSpace(s.At(plus+1))
-	betweenWords := spelling.IsWordRune(before) && spelling.IsWordRune(after)
-	switch {
-	case s.quote.apostrophe && betweenWords:
-	case s.openAt > 0 && s.looksClosed && (at-s.openAt > longestOddQuotation || strings.Contains(s.Text[s.openAt:at], "\n")):
-		s.strayAt = cmp.Or(s.strayAt, s.openAt)
-	case s.openAt > 0 && (!leads || trails) && (s.openAt+size != at || !spelling.IsWordRune(after)):
-		s.openAt = 0
-	case s.openAt == 0 && before == '\'' && after == '\'' && s.quote == plainQuote:
-	case s.openAt == 0 && s.standsAlone(before, after):
-		s.inches = true
-	case s.openAt == 0 && !joinsCode && after != '\n' && after != '\r' && (at > s.start || !strings.ContainsRune(",，]}", after)) && (leads || !trails || strings.ContainsRune("=+`*>/", before)):
-		s.openAt, s.looksClosed = at, unicode.IsSpace(after) || strings.ContainsRune(",，]}", after)
-	case s.strayAt == 0:
-		s.strayAt = at
-	}
-}
-
-// standsAlone reports whether a quote is an inch mark or a possessive. In a list it could
-// as well end the item.
-func (s *endSearch) standsAlone(before, after rune) bool {
-	if !s.inObject() {
-		return false
-	}
-	if s.quote.apostrophe {
-		return unicode.IsLetter(before) && after == ' ' || before == ' ' && unicode.IsDigit(after) && s.At(s.scanned+len("'90")) == 's'
-	}
-	if after == '"' { // "Monitor 27"", but not "INV-42"" with a closing quote too many
-		number := s.Text[max(s.start, s.scanned-len(" 27.5")):s.scanned]
-		words := strings.TrimRight(number, "0123456789.")
-		return unicode.IsDigit(before) && strings.HasSuffix(words, " ") && (len(number)-len(words) <= 2 || strings.Contains(number, "."))
-	}
-	return unicode.IsDigit(before) && (after == ' ' || after == 'x' || after == ')' || after == '-' || after == '.')
 }

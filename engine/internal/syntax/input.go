@@ -100,6 +100,17 @@ func (in *Input) Index(from int, target string) int {
 	return -1
 }
 
+// After returns the end of the first target at or after from, or -1, and counts the search as work.
+func (in *Input) After(from int, target string) int {
+	i := in.Index(from, target)
+	if i < 0 {
+		in.Spend(len(in.Text) - from)
+		return -1
+	}
+	in.Spend(i - from)
+	return i + len(target)
+}
+
 // LineEnd returns the offset of the newline that ends the line at i, or of the end of the text.
 func (in *Input) LineEnd(i int) int {
 	end := in.Index(i, "\n")

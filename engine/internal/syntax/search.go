@@ -46,8 +46,8 @@ func (p *Parser) Read(start int, options Options, readings []Reading) []Reading 
 	}
 	readings, complete := p.explore(start, readings)
 	// A fork may rival a sound reading, but is too far-fetched to rescue a text that has none.
-	if complete && slices.ContainsFunc(readings, func(r Reading) bool { return r.bracketEdits > 0 && len(r.Problems) == 0 }) {
-		readings, complete = p.exploreForks(start, readings)
+	if repairs := fewestSoundRepairs(readings); complete && repairs > 0 {
+		readings, complete = p.exploreForks(start, readings, repairs)
 	}
 	readings = cheapest(readings)
 	if !complete {
@@ -96,14 +96,20 @@ func (p *Parser) nextCombination() bool {
 	return false
 }
 
-// exploreForks tries each fork that could have caused a bracket repair, one at a time.
-func (p *Parser) exploreForks(start int, readings []Reading) (_ []Reading, complete bool) {
-	mostEdits := 0
+// fewestSoundRepairs returns the fewest repairs to brackets among the readings that make some
+// and have no problem, or 0.
+func fewestSoundRepairs(readings []Reading) int {
+	fewest := 0
 	for i := range readings {
-		if r := &readings[i]; len(r.Problems) == 0 && r.bracketEdits > 0 && (mostEdits == 0 || r.bracketEdits < mostEdits) {
-			mostEdits = r.bracketEdits
+		if r := &readings[i]; len(r.Problems) == 0 && r.bracketEdits > 0 && (fewest == 0 || r.bracketEdits < fewest) {
+			fewest = r.bracketEdits
 		}
 	}
+	return fewest
+}
+
+// exploreForks tries each fork that could have caused a bracket repair, one at a time.
+func (p *Parser) exploreForks(start int, readings []Reading, mostEdits int) (_ []Reading, complete bool) {
 	for _, offset := range p.forksToTry(start, mostEdits) {
 		if len(readings) >= maxRuns || !p.canAfford(&readings[0]) {
 			return readings, false

@@ -32,12 +32,10 @@ func (p *Parser) filler(i int) (end int, r *rule.Rule) {
 }
 
 func (p *Parser) commentEnd(start int, closer string) int {
-	end := p.Index(start, closer) + len(closer)
-	if end < len(closer) {
-		end = len(p.Text)
+	if end := p.After(start, closer); end >= 0 {
+		return end
 	}
-	p.Spend(end - start)
-	return end
+	return len(p.Text)
 }
 
 // hashStartsComment tells a comment from a value such as #ff8800.

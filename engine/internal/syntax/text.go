@@ -56,6 +56,11 @@ func startsWithLiteral(text string) bool {
 	return word == "null" || word == "true" || word == "false"
 }
 
+// WantsList reports whether shape allows a list and no object.
+func WantsList(shape *schema.Shape) bool {
+	return shape.Types()&(schema.Array|schema.Object) == schema.Array
+}
+
 // ShapeOfChild returns the shape of a container's child. A key is found in any spelling.
 func ShapeOfChild(shape *schema.Shape, step string, inObject bool) *schema.Shape {
 	if !inObject {
