@@ -30,7 +30,7 @@ func (a *attempt) fits() bool { return a.valid && len(a.problems) == 0 }
 func (a *attempt) isWhole() bool { return !a.reading.Broken && !a.reading.CutOff }
 
 func (j *judge) attempt(r *syntax.Reading) *attempt {
-	a := &attempt{reading: r, value: r.Root, problems: append(r.Problems, encodingProblems(j.text, r)...)}
+	a := &j.attempts.Keep(attempt{reading: r, value: r.Root, problems: append(r.Problems, encodingProblems(j.text, r)...)})[0]
 	if r.RepeatsKey {
 		edits, conflicts := coerce.DropRepeatedKeys(&a.value)
 		for _, conflict := range conflicts {

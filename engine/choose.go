@@ -7,7 +7,7 @@ import (
 
 	"github.com/seam/seam/engine/internal/coerce"
 	"github.com/seam/seam/engine/internal/edit"
-	"github.com/seam/seam/engine/internal/syntax"
+	"github.com/seam/seam/engine/internal/runs"
 	"github.com/seam/seam/engine/rule"
 	"github.com/seam/seam/engine/tree"
 )
@@ -37,7 +37,7 @@ func (j *judge) choose() *choice {
 			index = i
 		}
 	}
-	chosen := &choice{attempt: j.candidates[index].best, index: index}
+	chosen := &j.choices.Keep(choice{attempt: j.candidates[index].best, index: index})[0]
 	switch c := &j.candidates[index]; {
 	case highest == faint && !chosen.fits():
 		return nil
@@ -138,7 +138,7 @@ func (j *judge) isCopy(other *candidate, chosen *attempt) bool {
 // startsAlike reports whether whole starts with part, apart from white space.
 func startsAlike(whole, part string) bool {
 	for _, c := range []byte(part) {
-		if syntax.IsSpace(c) {
+		if runs.IsSpace(c) {
 			continue
 		}
 		if whole = strings.TrimLeft(whole, " \t\r\n"); whole == "" || whole[0] != c {

@@ -32,10 +32,10 @@ func (j *judge) reject(c *choice) Result {
 func (j *judge) explain(c *choice, problems []edit.Problem, guesses []guess) Result {
 	result := Result{Verdict: Reject, Faults: faultsOf(j.text, problems, &c.value)}
 	if !c.reading.Broken || len(c.value.Children) > 0 {
-		result.Partial = c.value.JSON()
+		result.Partial = j.keepJSON(&c.value)
 	}
 	for i := range guesses {
-		result.Suggestions = append(result.Suggestions, guesses[i].suggestion())
+		result.Suggestions = append(result.Suggestions, guesses[i].suggestion(j.keepJSON(&guesses[i].value)))
 	}
 	result.Corrections = j.certainCorrections(c)
 	return result

@@ -4,8 +4,6 @@ import (
 	"encoding/json"
 	"fmt"
 	"strings"
-
-	"github.com/seam/seam/engine/internal/syntax"
 )
 
 // Replay applies corrections to a response, and returns the outcome as compact JSON.
@@ -28,42 +26,5 @@ func Replay(response string, corrections []Correction) (json.RawMessage, error) 
 		out.WriteString(text[at:])
 		text = out.String()
 	}
-	return compact(text), nil
-}
-
-// compact drops the white space between the tokens of strict JSON.
-func compact(text string) json.RawMessage {
-	out := make([]byte, 0, len(text))
-	from := 0
-	for i := 0; i < len(text); {
-		switch c := text[i]; {
-		case c == '"':
-			i = afterString(text, i+1)
-		case syntax.IsSpace(c):
-			out = append(out, text[from:i]...)
-			i = syntax.SpaceEnd(text, i)
-			from = i
-		default:
-			i++
-		}
-	}
-	return append(out, text[from:]...)
-}
-
-// afterString returns the offset after the quote that closes the string whose content starts at i.
-func afterString(text string, i int) int {
-	for {
-		quote := strings.IndexByte(text[i:], '"')
-		if quote < 0 {
-			return len(text)
-		}
-		i += quote + 1
-		escaped := false
-		for before := i - 2; text[before] == '\\'; before-- {
-			escaped = !escaped
-		}
-		if !escaped {
-			return i
-		}
-	}
+	return appendCompact(nil, text), nil
 }

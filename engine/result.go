@@ -1,6 +1,9 @@
 package engine
 
-import "encoding/json"
+import (
+	"encoding/json"
+	"strings"
+)
 
 // Verdict is the engine's judgement of a response.
 type Verdict string
@@ -72,6 +75,9 @@ type Fault struct {
 	// Choices each cure this one fault, the likeliest first. Other faults may remain.
 	Choices []Choice `json:"choices,omitempty"`
 }
+
+// Error returns the fault's path and message.
+func (f *Fault) Error() string { return strings.TrimPrefix(f.Path+": "+f.Message, ": ") }
 
 // Choice is a change at a fault's path that takes a guess.
 type Choice struct {

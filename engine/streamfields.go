@@ -31,7 +31,6 @@ type fieldReader struct {
 
 func (f *fieldReader) read() {
 	s := &f.scanner
-	var readings []syntax.Reading
 	for sign := s.Next(); sign != find.End && !f.closed; sign = s.Next() {
 		if sign == find.ReasoningEnded {
 			f.withdraw()
@@ -43,9 +42,8 @@ func (f *fieldReader) read() {
 			f.withdraw()
 			s.Options.OnValue = f.field
 		}
-		found, ok := s.Read(readings)
-		if readings = found.Readings; f.reading {
-			f.ended(&readings[0], ok)
+		if found, ok := s.Read(); f.reading {
+			f.ended(&found.Readings[0], ok)
 		}
 	}
 }

@@ -1,6 +1,7 @@
 package engine
 
 import (
+	"encoding/json"
 	"slices"
 	"strings"
 
@@ -8,6 +9,7 @@ import (
 	"github.com/seam/seam/engine/internal/edit"
 	"github.com/seam/seam/engine/rule"
 	"github.com/seam/seam/engine/tree"
+	"github.com/seam/seam/engine/words"
 )
 
 // guess is a valid value that suggesting rules reach.
@@ -17,7 +19,8 @@ type guess struct {
 	// rules are all that it takes, and changes those that alter from's value.
 	rules   []*rule.Rule
 	changes []change
-	label   string
+	// label is empty where the changes speak for themselves.
+	label string
 }
 
 type change struct {
@@ -25,9 +28,9 @@ type change struct {
 	edit.Choice
 }
 
-func (g *guess) suggestion() Suggestion {
+func (g *guess) suggestion(data json.RawMessage) Suggestion {
 	return Suggestion{
-		Rule: g.rules[0].Name, Label: g.label, Data: g.value.JSON(),
+		Rule: g.rules[0].Name, Label: g.describe(), Data: data,
 		Incomplete: slices.ContainsFunc(g.rules, func(r *rule.Rule) bool {
 			return r == rule.CutOff || r == rule.LeftOutData || r == rule.MissingValue
 		}),
@@ -223,6 +226,8 @@ func (g *guesser) add(a *attempt, rules []*rule.Rule, changes []change) {
 		for _, c := range changes {
 			if len(changes) <= fewChanges {
 				candidate.value.Unshare(c.path)
+			} else if c.Value != nil {
+				c.Value = new(c.Value.Clone())
 			}
 			if c.apply(&candidate.value) != nil {
 				return
@@ -237,16 +242,16 @@ func (g *guesser) add(a *attempt, rules []*rule.Rule, changes []change) {
 	}
 	isSame := func(other guess) bool { return tree.Equal(&other.value, &candidate.value) }
 	if valid && len(candidate.rules) > 0 && !slices.ContainsFunc(g.found, isSame) {
-		candidate.label = candidate.describe()
 		g.found = append(g.found, candidate)
 	}
 }
 
+// apply leaves root sharing the children of the new value.
 func (c *change) apply(root *tree.Node) error {
 	if c.Value == nil {
 		return root.Delete(c.path)
 	}
-	return root.Set(c.path, c.Value.Clone())
+	return root.Set(c.path, *c.Value)
 }
 
 // mostNamed is the most changes that a label lists.
@@ -254,6 +259,9 @@ const mostNamed = 2
 
 func (g *guess) describe() string {
 	const longestValue = 30
+	if g.label != "" {
+		return g.label
+	}
 	var parts []string
 	if len(g.changes) < len(g.rules) {
 		parts = append(parts, labels[g.rules[0]])
@@ -263,11 +271,7 @@ func (g *guess) describe() string {
 			parts = append(parts, "without "+c.path)
 			continue
 		}
-		value := []rune(string(c.Value.JSON()))
-		if len(value) > longestValue {
-			value = append(value[:longestValue], '…')
-		}
-		parts = append(parts, strings.TrimPrefix(c.path+" = "+string(value), " = "))
+		parts = append(parts, strings.TrimPrefix(c.path+" = "+words.Shorten(string(c.Value.JSON()), longestValue), " = "))
 	}
 	if len(g.changes) > mostNamed {
 		parts = append(parts, "and more")

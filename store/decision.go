@@ -11,6 +11,7 @@ import (
 
 	"github.com/seam/seam/engine"
 	"github.com/seam/seam/engine/tree"
+	"github.com/seam/seam/engine/words"
 )
 
 // Decision is something to do to each record of a selection.
@@ -129,10 +130,7 @@ func showPath(pointer string) string { return cmp.Or(pointer, "the whole value")
 
 func showValue(value json.RawMessage) string {
 	const longest = 80
-	if text := []rune(string(value)); len(text) > longest {
-		return string(text[:longest]) + "…"
-	}
-	return cmp.Or(string(value), "nothing")
+	return cmp.Or(words.Shorten(string(value), longest), "nothing")
 }
 
 // Plan works out a decision. progress may be nil.

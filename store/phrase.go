@@ -2,11 +2,11 @@ package store
 
 import (
 	"slices"
-	"strconv"
 	"strings"
 	"unicode"
-	"unicode/utf16"
 	"unicode/utf8"
+
+	"github.com/seam/seam/engine/tree"
 )
 
 // phrase is free text, found in any letter case without copying the text that is searched.
@@ -68,27 +68,10 @@ func unescape(text string) string {
 		if plain = append(plain, before...); !found {
 			return string(plain)
 		}
-		r, rest, isUnit := cutCodeUnit(text[len(before):])
-		if low, beyond, _ := cutCodeUnit(rest); utf16.DecodeRune(r, low) != utf8.RuneError {
-			r, rest = utf16.DecodeRune(r, low), beyond
-		}
-		switch {
-		case isUnit:
-			plain, text = utf8.AppendRune(plain, r), rest
-		case after != "" && strings.IndexByte(`"/\`, after[0]) >= 0:
-			plain, text = append(plain, after[0]), after[1:]
-		default:
+		if r, size := tree.Unescape(text[len(before):]); size > 0 && r >= ' ' {
+			plain, text = utf8.AppendRune(plain, r), text[len(before)+size:]
+		} else {
 			plain, text = append(plain, '\\'), after
 		}
 	}
-}
-
-// cutCodeUnit reads a \u escape at the start of text.
-func cutCodeUnit(text string) (unit rune, rest string, ok bool) {
-	const size = len(`\u0000`)
-	if len(text) < size || !strings.HasPrefix(text, `\u`) {
-		return 0, "", false
-	}
-	number, err := strconv.ParseUint(text[2:size], 16, 16)
-	return rune(number), text[size:], err == nil
 }

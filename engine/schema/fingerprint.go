@@ -1,114 +1,165 @@
 package schema
 
 import (
-	"bytes"
-	"encoding/binary"
 	"slices"
 	"strconv"
-	"strings"
 	"unicode/utf8"
 
 	"github.com/seam/seam/engine/tree"
 )
 
-// A fingerprint holds all that the keywords at a place can see of a value, so the library gives
-// the same answers for two values with the same fingerprint. It decides nothing itself.
+// fingerprint holds all that the keywords at a place can see of a value, so the library gives
+// the same answers for two values with the same one. It decides nothing itself.
+//
+// It is a string of bytes, packed seven to a word after a leading 1. Most fit in one word.
+type fingerprint struct {
+	full []uint64
+	last uint64
+}
+
+func (f *fingerprint) reset() { f.full, f.last = f.full[:0], 1 }
+
+func (f *fingerprint) add(b byte) {
+	if f.last>>56 != 0 {
+		f.full, f.last = append(f.full, f.last), 1
+	}
+	f.last = f.last<<8 | uint64(b)
+}
+
+func (f *fingerprint) addText(text string) {
+	for i := range len(text) {
+		f.add(text[i])
+	}
+}
+
+// addCount adds a varint.
+func (f *fingerprint) addCount(n int) {
+	for ; n >= 0x80; n >>= 7 {
+		f.add(byte(n) | 0x80)
+	}
+	f.add(byte(n))
+}
+
+func (f *fingerprint) addBool(b bool) { f.add(bit(b)) }
+
+func bit(b bool) byte {
+	if b {
+		return 1
+	}
+	return 0
+}
+
+// addRank adds where n stands among the bounds.
+func (f *fingerprint) addRank(bounds []int, n int) {
+	if len(bounds) > 0 {
+		below, equal := slices.BinarySearch(bounds, n)
+		f.addCount(2*below + int(bit(equal)))
+	}
+}
+
+func (f *fingerprint) addMatches(patterns []*pattern, text string) {
+	for _, pattern := range patterns {
+		f.addBool(pattern.matches(text))
+	}
+}
+
+// addValue reports false for a value that has no fingerprint.
+func (f *fingerprint) addValue(p *place, value *tree.Node, children []child) bool {
+	const kinds = 8
+	f.addCount(p.id*kinds + int(value.Kind))
+	switch value.Kind {
+	case tree.Null:
+	case tree.Bool:
+		f.addBool(value.Text == "true")
+	case tree.Number:
+		f.addNumber(p, value.Text)
+	case tree.String:
+		f.addString(p, value.Text)
+		return !p.content
+	case tree.Array:
+		f.addRank(p.itemCounts, len(children))
+		f.addChildren(p, value, children)
+		return !p.whole
+	case tree.Object:
+		f.addRank(p.memberCounts, len(children))
+		others := f.addChildren(p, value, children)
+		return !p.whole && (others < 2 && len(p.memberCounts) == 0 || !p.hidesRepeat(value, children))
+	}
+	return true
+}
 
 // maxPlainNumber is the length of the longest number that is told apart by less than its text.
 const maxPlainNumber = 40
 
-// appendFingerprint reports false for a value that has no fingerprint.
-func (p *place) appendFingerprint(dst []byte, value *tree.Node, children []child) ([]byte, bool) {
-	dst = append(appendCount(dst, p.id), byte(value.Kind))
-	switch value.Kind {
-	case tree.Null:
-		return dst, true
-	case tree.Bool:
-		return append(dst, value.Text...), true
-	case tree.Number:
-		return p.appendNumber(dst, value.Text), true
-	case tree.String:
-		return p.appendString(dst, value.Text), !p.content
-	case tree.Array:
-		dst = appendRank(dst, p.itemCounts, len(children))
-		return p.appendChildren(dst, value, children), !p.whole
-	default:
-		dst = appendRank(dst, p.memberCounts, len(children))
-		return p.appendChildren(dst, value, children), !p.whole && !p.hidesRepeat(value, children)
-	}
-}
-
-func appendCount(dst []byte, n int) []byte { return binary.AppendUvarint(dst, uint64(n)) }
-
-func appendBool(dst []byte, b bool) []byte {
-	if b {
-		return append(dst, 1)
-	}
-	return append(dst, 0)
-}
-
-// appendRank appends where n stands among the bounds.
-func appendRank(dst []byte, bounds []int, n int) []byte {
-	if len(bounds) == 0 {
-		return dst
-	}
-	below, equal := slices.BinarySearch(bounds, n)
-	return appendBool(appendCount(dst, below), equal)
-}
-
-// appendNumber appends the decimal places and the rank among the bounds. Rounding to float64
+// addNumber adds the decimal places and the rank among the bounds. Rounding to float64
 // keeps the order of numbers that stay apart; one that lands on a bound is told by its text.
-func (p *place) appendNumber(dst []byte, text string) []byte {
-	exact := p.digits || len(text) > maxPlainNumber || strings.IndexByte(text, 'e') >= 0 || strings.IndexByte(text, 'E') >= 0
-	below := 0
+func (f *fingerprint) addNumber(p *place, text string) {
+	places, plain := decimalPlaces(text)
+	exact, below := p.digits || !plain || len(text) > maxPlainNumber, 0
 	if !exact && len(p.bounds) > 0 {
 		nearest, _ := strconv.ParseFloat(text, 64) // short and without an exponent, so in range
 		below, exact = slices.BinarySearch(p.bounds, nearest)
 	}
-	if dst = appendBool(dst, exact); exact {
-		return append(dst, text...)
+	if f.addBool(exact); exact {
+		f.addCount(len(text))
+		f.addText(text)
+		return
 	}
-	_, fraction, _ := strings.Cut(text, ".")
-	return appendCount(appendCount(dst, below), min(len(strings.TrimRight(fraction, "0")), p.decimals+1))
+	f.addCount(below)
+	f.addCount(min(places, p.decimals+1))
 }
 
-func (p *place) appendString(dst []byte, text string) []byte {
-	if len(p.texts) > 0 {
-		dst = appendCount(dst, p.texts[text])
+// decimalPlaces leaves out zeros at the end. plain is false for a number with an exponent.
+func decimalPlaces(number string) (places int, plain bool) {
+	point := len(number)
+	for i := range len(number) {
+		switch c := number[i]; {
+		case c == '.':
+			point = i
+		case c == 'e' || c == 'E':
+			return 0, false
+		case c != '0' && i > point:
+			places = i - point
+		}
+	}
+	return places, true
+}
+
+func (f *fingerprint) addString(p *place, text string) {
+	if len(p.texts.names) > 0 {
+		f.addCount(p.texts.index(text) + 1)
 	}
 	if len(p.lengths) > 0 {
-		dst = appendRank(dst, p.lengths, utf8.RuneCountInString(text))
+		f.addRank(p.lengths, utf8.RuneCountInString(text))
 	}
 	for _, check := range p.formats {
-		dst = appendBool(dst, check(text))
+		f.addBool(check(text))
 	}
-	return appendMatches(dst, p.patterns, text)
+	f.addMatches(p.patterns, text)
 }
 
-func appendMatches(dst []byte, patterns []*pattern, text string) []byte {
-	for _, pattern := range patterns {
-		dst = appendBool(dst, pattern.matches(text))
-	}
-	return dst
-}
-
-// appendChildren appends each child's slot and answers. Unless contains counts them, a run of
-// children that look alike says no more than the first of them.
-func (p *place) appendChildren(dst []byte, value *tree.Node, children []child) []byte {
-	previous := len(dst)
+// addChildren adds each child's slot and answers, and counts those that have no slot of their own.
+// A run of such children that look alike says no more than its first, unless contains counts them.
+func (f *fingerprint) addChildren(p *place, value *tree.Node, children []child) (others int) {
 	for i := range children {
-		start, child := len(dst), &children[i]
-		dst = append(appendCount(dst, child.slot.id), child.answers...)
-		if child.slot.id == 0 && value.Kind == tree.Object {
-			dst = appendMatches(append(dst, child.keyAnswers...), p.keyPatterns, value.Children[i].Key)
+		child := &children[i]
+		if child.slot.id > 0 {
+			f.addCount(child.slot.id)
+			f.addText(string(child.answers))
+			continue
 		}
-		if child.slot.id == 0 && !p.counted && bytes.Equal(dst[previous:start], dst[start:]) {
-			dst = dst[:start]
-		} else {
-			previous = start
+		others++
+		if i > 0 && *child == children[i-1] && !p.counted && len(p.keyPatterns) == 0 {
+			continue
+		}
+		f.add(0)
+		f.addText(string(child.answers))
+		if value.Kind == tree.Object {
+			f.addText(string(child.keyAnswers))
+			f.addMatches(p.keyPatterns, value.Children[i].Key)
 		}
 	}
-	return dst
+	return others
 }
 
 // hidesRepeat reports whether an object repeats a key in a way that its fingerprint does not

@@ -183,7 +183,6 @@ func (s *Shape) mergeAnnotations(own alternative) {
 
 func (s *Shape) mergeMembers() {
 	objects := s.ofType(Object)
-	s.named = map[string]int{}
 	var required []string
 	for _, a := range objects {
 		for _, sub := range a {
@@ -216,9 +215,8 @@ func (s *Shape) mergeMembers() {
 
 func (s *Shape) addProperties(objects []alternative, keys []string) {
 	for _, key := range keys {
-		if _, known := s.named[key]; !known {
+		if s.names.add(key) {
 			optional := slices.ContainsFunc(objects, func(a alternative) bool { return !a.requires(key) })
-			s.named[key] = len(s.properties)
 			s.properties = append(s.properties, Property{Name: key, Required: !optional, Shape: s.mergeMember(key)})
 		}
 	}

@@ -35,8 +35,8 @@ type sight struct {
 	whole bool
 
 	// Strings.
-	texts    map[string]int // those in enum or const, numbered from 1
-	lengths  []int          // sorted, as are the other bounds
+	texts    nameList // those in enum or const
+	lengths  []int    // sorted, as are the other bounds
 	patterns []*pattern
 	formats  []func(any) bool
 	content  bool // the text is decoded
@@ -48,7 +48,8 @@ type sight struct {
 
 	// Objects.
 	memberCounts []int
-	named        map[string]*slot
+	names        nameList
+	named        []slot // by the index of the name
 	unnamed      slot
 	keyPatterns  []*pattern
 	keys         *place // from propertyNames; nil if there is none
@@ -92,7 +93,6 @@ func (p *place) survey() {
 	for _, sub := range p.subs {
 		p.weight += sub.weight
 	}
-	p.texts = map[string]int{}
 	for _, sub := range applied {
 		p.surveyValue(sub)
 	}
@@ -110,9 +110,7 @@ func (p *place) surveyValue(sub *subschema) {
 	for _, member := range members {
 		switch member := member.(type) {
 		case string:
-			if p.texts[member] == 0 {
-				p.texts[member] = len(p.texts) + 1
-			}
+			p.texts.add(member)
 		case json.Number:
 			bound, _ := member.Float64() // out of range gives an infinity, which keeps the order
 			p.bounds = append(p.bounds, bound)
@@ -167,17 +165,16 @@ func (p *place) surveyMembers(applied []*subschema) {
 		}
 	}
 	p.keys, p.unnamed.place = p.schema.placeOf(keys), p.schema.placeOf(anyMember.with(unnamed...))
-	p.named = map[string]*slot{}
 	for _, sub := range applied {
 		for _, key := range sub.namedKeys() {
-			if p.named[key] != nil {
+			if !p.names.add(key) {
 				continue
 			}
 			subs := anyMember
 			for _, sub := range applied {
 				subs = subs.with(sub.forMember(key, func(*pattern) bool { return false })...)
 			}
-			p.named[key] = &slot{id: len(p.named) + 1, place: p.schema.placeOf(subs)}
+			p.named = append(p.named, slot{id: len(p.named) + 1, place: p.schema.placeOf(subs)})
 		}
 	}
 }

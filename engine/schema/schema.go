@@ -70,8 +70,8 @@ func CompileWith(text []byte, readFile func(path string) ([]byte, error)) (*Sche
 	s := &Schema{
 		source:    Source{Text: document.JSON(), Files: files.read},
 		unwrapped: inner.JSON(),
-		answers:   newCache[answers](),
-		errors:    newCache[*jsonschema.ValidationError](),
+		answers:   new(cache[answers]),
+		errors:    new(cache[*jsonschema.ValidationError]),
 		shapes:    map[string]*Shape{},
 		places:    map[string]*place{},
 	}

@@ -29,7 +29,7 @@ type Shape struct {
 	description  string
 	enum         []tree.Node
 	properties   []Property
-	named        map[string]int // index in properties
+	names        nameList // of properties
 	keyPatterns  []*pattern
 	unnamed      *Shape   // for a key that no pattern matches
 	matched      sync.Map // for the other keys, by the set of patterns that they match
@@ -97,7 +97,7 @@ func (s *Shape) Properties() []Property { return s.load().properties }
 
 // Property returns the named key of Properties.
 func (s *Shape) Property(name string) (Property, bool) {
-	if i, ok := s.load().named[name]; ok {
+	if i := s.load().names.index(name); i >= 0 {
 		return s.properties[i], true
 	}
 	return Property{}, false
@@ -137,13 +137,13 @@ func (s *Shape) Branches() []*Shape { return s.load().branches }
 
 func (s *Shape) member(key string) *Shape {
 	s = s.load()
-	if i, ok := s.named[key]; ok {
+	if i := s.names.index(key); i >= 0 {
 		return s.properties[i].Shape
 	}
 	var room [16]byte
 	matched := room[:0]
 	for _, pattern := range s.keyPatterns {
-		matched = appendBool(matched, fits(pattern, key))
+		matched = append(matched, bit(fits(pattern, key)))
 	}
 	if !slices.Contains(matched, 1) {
 		return s.unnamed
@@ -172,17 +172,18 @@ func (s *Shape) At(value *tree.Node, pointer string) *Shape {
 		if value != nil && !isTag(s.Branches(), step) {
 			s = s.Choose(value)
 		}
-		index, err := strconv.Atoi(step)
 		isList := value != nil && value.Kind == tree.Array || (value == nil || !value.IsContainer()) && s.Types()&Object == 0
 		switch {
 		case !isList:
 			s = s.Member(step)
 		case step == "-" && value != nil:
 			s = s.Item(len(value.Children))
-		case err == nil:
-			s = s.Item(index)
 		default:
-			return nil
+			index, err := strconv.Atoi(step)
+			if err != nil {
+				return nil
+			}
+			s = s.Item(index)
 		}
 		if value != nil {
 			value = value.At(tree.Join("", step))

@@ -36,7 +36,7 @@ func (s *Shape) Violations(value *tree.Node) []Violation {
 	s.load()
 	r := report{schema: s.schema, room: maxViolations}
 	limit := validate(func(v *validation) {
-		v.remembers, r.validation = true, v
+		v.explains, r.validation = true, v
 		if !s.accepts(v.answer(s.place, value)) {
 			r.explainShape(s, site{value: value, place: s.place, shape: s})
 		}
@@ -123,28 +123,37 @@ func (r *report) explainWith(at site, collect func(*findings)) {
 	if r.schema.scoped {
 		f.level = v.openScoped(at.value, 0)
 	} else {
-		base := len(v.children)
-		defer func() { v.children = v.children[:base] }()
-		f.slots = v.pushChildren(at.place, at.value)
+		f.slots = v.failed[visit{at.place, at.value}]
 	}
 	collect(f)
 	r.emit(f)
 }
 
-// judge returns the library's error for one level of a value. Errors point at children by
-// index and depend on unknown keys, so they are remembered by more than the fingerprint.
+// setToError makes the fingerprint that an error is remembered by. Errors point at children by
+// index and depend on unknown keys, so it holds more than that of an answer does.
+func (f *fingerprint) setToError(sub *subschema, of *findings) (usable bool) {
+	f.reset()
+	f.addCount(sub.id)
+	f.addCount(len(of.slots))
+	for i, child := range of.slots {
+		if f.addCount(child.slot.id); child.slot.id == 0 {
+			f.addCount(len(of.value.Children[i].Key))
+			f.addText(of.value.Children[i].Key)
+		}
+		f.addCount(len(child.answers))
+		f.addText(string(child.answers))
+	}
+	return f.addValue(of.place, of.value, of.slots)
+}
+
+// judge returns the library's error for one level of a value.
 func (r *report) judge(f *findings, sub *subschema) *jsonschema.ValidationError {
 	v, usable := r.validation, false
 	if !r.schema.scoped && len(f.slots) < maxFingerprint {
-		v.fingerprint, usable = f.place.appendFingerprint(appendCount(v.fingerprint[:0], sub.id), f.value, f.slots)
-		for i := range f.slots {
-			key := f.value.Children[i].Key
-			v.fingerprint = append(append(appendCount(v.fingerprint, len(key)), key...), f.slots[i].answers...)
-		}
-		v.fingerprint = appendCount(v.fingerprint, len(f.slots))
+		usable = v.fingerprint.setToError(sub, f)
 	}
 	if usable {
-		if err, ok := r.schema.errors.get(v.fingerprint); ok {
+		if err, ok := r.schema.errors.get(&v.fingerprint); ok {
 			return err
 		}
 	}
@@ -153,7 +162,7 @@ func (r *report) judge(f *findings, sub *subschema) *jsonschema.ValidationError 
 	}
 	err := sub.judge(f.level)
 	if usable {
-		r.schema.errors.put(v.fingerprint, err)
+		r.schema.errors.put(&v.fingerprint, err)
 	}
 	return err
 }

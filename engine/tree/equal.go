@@ -1,6 +1,7 @@
 package tree
 
 import (
+	"cmp"
 	"strconv"
 	"strings"
 )
@@ -60,7 +61,7 @@ type decimal struct {
 func parseDecimal(text string) decimal {
 	text, negative := strings.CutPrefix(text, "-")
 	text, power, _ := strings.Cut(strings.ToLower(text), "e")
-	exponent, _ := strconv.Atoi(power) // absent means 0
+	exponent, _ := strconv.Atoi(cmp.Or(power, "0")) // the parser bounds it
 	whole, fraction, _ := strings.Cut(text, ".")
 	padded := strings.TrimLeft(whole+fraction, "0")
 	digits := strings.TrimRight(padded, "0")

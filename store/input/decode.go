@@ -3,12 +3,9 @@ package input
 import (
 	"bytes"
 	"errors"
-	"fmt"
-	"io"
 	"strconv"
 	"unicode/utf8"
 
-	"github.com/go-json-experiment/json/jsontext"
 	"github.com/tidwall/gjson"
 
 	"github.com/seam/seam/engine"
@@ -17,27 +14,20 @@ import (
 
 const notUTF8 = "some bytes are not valid in the encoding; name the file's own with --encoding, such as windows-1252"
 
-// A repeated key or a lone surrogate in a response is for the engine to judge, and elsewhere it does no harm.
-var lenient = []jsontext.Options{jsontext.AllowDuplicateNames(true), jsontext.AllowInvalidUTF8(true)}
-
 // itemDecoder turns pieces into items. Each worker has its own, and reuses its buffers.
 type itemDecoder struct {
 	options *Options
-	finder  *fieldFinder
 	// notes is for the caller to take and clear.
 	notes notes
 
-	items   []Item
-	members []member
-	json    jsontext.Decoder
-	unread  bytes.Buffer
-	rows    rowParser
-	row     []byte
-	scratch []byte
+	items []Item
+	memberScanner
+	rows rowParser
+	row  []byte
 }
 
 func newItemDecoder(options *Options) *itemDecoder {
-	return &itemDecoder{options: options, finder: newFieldFinder(options.Fields)}
+	return &itemDecoder{options: options, memberScanner: memberScanner{finder: newFieldFinder(options.Fields)}}
 }
 
 // decode returns the items of a piece, which are good until the next call. What cannot be
@@ -79,7 +69,7 @@ func (d *itemDecoder) salvageID(p *piece) string {
 	}
 	_, _ = d.scan(p.text) // the members before the defect are wanted
 	best, _ := d.finder.pick(d.members)
-	if id := d.text(best[idField]); utf8.ValidString(id) {
+	if id := best[idField].String(); utf8.ValidString(id) {
 		return id
 	}
 	return ""
@@ -104,7 +94,7 @@ func (d *itemDecoder) read(p *piece) error {
 		return d.readRow(p)
 	default:
 		if p.kind == stringPiece && isJSON(p.text) {
-			d.addReplies(Item{}, []reply.Reply{d.reply(p.text)})
+			d.addReplies(Item{}, []reply.Reply{memberOf(nil, p.text).reply()})
 			return nil
 		}
 		return d.readObjects(p.text)
@@ -149,8 +139,6 @@ func (d *itemDecoder) readObjects(text []byte) error {
 	return nil
 }
 
-var errNotObject = errors.New("it is not a JSON object")
-
 func (d *itemDecoder) readList(list []byte) error {
 	objects := gjson.ParseBytes(list).Array()
 	if len(objects) == 0 {
@@ -166,36 +154,4 @@ func (d *itemDecoder) readList(list []byte) error {
 		}
 	}
 	return nil
-}
-
-// scan checks the object that starts text, puts its members in d.members, and returns its size.
-func (d *itemDecoder) scan(text []byte) (int, error) {
-	d.members = d.members[:0]
-	if text[0] != '{' {
-		return 0, errNotObject
-	}
-	d.unread = *bytes.NewBuffer(text) // the decoder reads a bytes.Buffer in place
-	d.json.Reset(&d.unread, lenient...)
-	_, err := d.json.ReadToken()
-	for err == nil && d.json.PeekKind() != '}' {
-		var name, value jsontext.Value
-		if name, err = d.json.ReadValue(); err != nil {
-			break
-		}
-		key := d.finder.key(name)
-		if value, err = d.json.ReadValue(); err == nil {
-			end := int(d.json.InputOffset())
-			d.members = append(d.members, member{key, text[end-len(value) : end]})
-		}
-	}
-	if err == nil {
-		_, err = d.json.ReadToken()
-	}
-	if errors.Is(err, io.ErrUnexpectedEOF) {
-		return 0, errors.New("the JSON object is cut off")
-	}
-	if syntax, ok := errors.AsType[*jsontext.SyntacticError](err); ok {
-		return 0, fmt.Errorf("it is not valid JSON: at byte %d, %w", syntax.ByteOffset+1, syntax.Err)
-	}
-	return int(d.json.InputOffset()), err
 }

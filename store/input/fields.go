@@ -1,12 +1,10 @@
 package input
 
 import (
-	"bytes"
 	"fmt"
 	"slices"
 	"strings"
 
-	"github.com/go-json-experiment/json/jsontext"
 	"github.com/tidwall/gjson"
 
 	"github.com/seam/seam/engine/reply"
@@ -83,12 +81,6 @@ type key struct {
 	provider, hint bool
 }
 
-// member is a column of one object. Its value is JSON.
-type member struct {
-	*key
-	value []byte
-}
-
 // picked holds the member that supplies each field, or nil.
 type picked [noField]*member
 
@@ -120,20 +112,19 @@ func newFieldFinder(fields Fields) *fieldFinder {
 	return f
 }
 
-// key returns what a name, written as a JSON string, stands for.
-func (f *fieldFinder) key(quoted []byte) *key {
+// key returns what a name stands for.
+func (f *fieldFinder) key(name []byte) *key {
 	const maxKeys = 4096
-	if known := f.keys[string(quoted)]; known != nil {
+	if known := f.keys[string(name)]; known != nil {
 		return known
 	}
-	name, _ := unquote(nil, quoted)
 	k := &key{name: string(name)}
 	k.provider, k.hint = reply.Owns(k.name), k.name == "done" || k.name == "object"
 	k.field, k.rank = f.fieldOf(k.name)
 	if len(f.keys) == maxKeys {
 		clear(f.keys)
 	}
-	f.keys[string(quoted)] = k
+	f.keys[string(name)] = k
 	return k
 }
 
@@ -189,11 +180,11 @@ func (f *fieldFinder) pickNested(best *picked, object []byte) {
 			continue
 		}
 		if found := gjson.GetBytes(object, path); found.Exists() {
-			best[i] = &member{&key{name: f.given[i]}, []byte(found.Raw)}
+			best[i] = memberOf(&key{name: f.given[i]}, []byte(found.Raw))
 		}
 	}
 	if f.given[responseField] == wholeObject {
-		best[responseField] = &member{&key{name: wholeObject}, object}
+		best[responseField] = memberOf(&key{name: wholeObject}, object)
 	}
 }
 
@@ -215,29 +206,4 @@ func (f *fieldFinder) missingResponse(noun string, names []string) string {
 		return fmt.Sprintf("there is no %s %q%s; check --response-field", noun, given, among)
 	}
 	return fmt.Sprintf("there is no response %s%s; name it with --response-field", noun, among)
-}
-
-func isBlank(value []byte) bool { return string(value) == "null" || string(value) == `""` }
-
-// unquote returns a string's content, or any other value as it was written; null is empty.
-// A string with a lone surrogate is not sound, and keeps its escapes. scratch may be reused for the result.
-func unquote(scratch *[]byte, value []byte) (text []byte, sound bool) {
-	switch {
-	case string(value) == "null":
-		return nil, true
-	case value[0] != '"':
-		return value, true
-	}
-	text = value[1 : len(value)-1]
-	if bytes.IndexByte(text, '\\') < 0 {
-		return text, true
-	}
-	if scratch == nil {
-		scratch = new([]byte)
-	}
-	var err error
-	if *scratch, err = jsontext.AppendUnquote((*scratch)[:0], value); err != nil {
-		return text, false
-	}
-	return *scratch, true
 }

@@ -45,7 +45,7 @@ func (p Problem) String() string { return fmt.Sprintf("%s:%d: %s", p.Name, p.Lin
 // job is a chunk on its way through a worker.
 type job[T any] struct {
 	Chunk[T]
-	pieces []piece
+	batch  run
 	weight int64
 	notes  notes
 	done   chan struct{}
@@ -54,8 +54,8 @@ type job[T any] struct {
 // Judge reads and judges every response of an input.
 //
 // add runs in the workers, once for each item of a chunk in order, with that chunk's Out,
-// which starts as the zero value. The item and the result are reused after it returns, but
-// not the strings and slices in them. emit runs in the caller's goroutine, with the chunks in
+// which starts as the zero value. The item, the result and the result's slices are reused
+// after it returns; strings are not. emit runs in the caller's goroutine, with the chunks in
 // input order. Judge returns the first error of emit, the input or the context; whatever
 // came before an error in the input has been emitted.
 func Judge[T any](ctx context.Context, in *Input, judge *engine.Engine,
@@ -73,7 +73,7 @@ func Judge[T any](ctx context.Context, in *Input, judge *engine.Engine,
 	// Nothing waits for this goroutine, since a read from a pipe cannot be interrupted.
 	go p.split(ctx)
 	for range workers {
-		go p.work(ctx, judge, add)
+		go p.work(ctx, judge.NewWorker(), add)
 	}
 	return p.collect(ctx, emit)
 }
@@ -89,7 +89,7 @@ type pipeline[T any] struct {
 func (p *pipeline[T]) split(ctx context.Context) {
 	defer close(p.ordered)
 	p.err = p.in.split(ctx, maxPieceBytes, func(batch run) error {
-		next := &job[T]{pieces: batch.pieces, weight: min(int64(batch.bytes), bytesInFlight), done: make(chan struct{})}
+		next := &job[T]{batch: batch, weight: min(int64(batch.bytes), bytesInFlight), done: make(chan struct{})}
 		next.Read = batch.read
 		if err := p.budget.Acquire(ctx, next.weight); err != nil {
 			return err
@@ -105,7 +105,7 @@ func (p *pipeline[T]) split(ctx context.Context) {
 	})
 }
 
-func (p *pipeline[T]) work(ctx context.Context, judge *engine.Engine, add func(*T, *Item, *engine.Result)) {
+func (p *pipeline[T]) work(ctx context.Context, judge *engine.Worker, add func(*T, *Item, *engine.Result)) {
 	decoder := newItemDecoder(&p.in.options)
 	var result engine.Result
 	for {
@@ -115,8 +115,8 @@ func (p *pipeline[T]) work(ctx context.Context, judge *engine.Engine, add func(*
 		case <-ctx.Done():
 			return
 		}
-		for i := range next.pieces {
-			piece := &next.pieces[i]
+		for i := range next.batch.pieces {
+			piece := &next.batch.pieces[i]
 			items := decoder.decode(piece)
 			for j := range items {
 				item := &items[j]
@@ -132,7 +132,7 @@ func (p *pipeline[T]) work(ctx context.Context, judge *engine.Engine, add func(*
 				next.Marks = extendMarks(next.Marks, piece, len(items))
 			}
 		}
-		next.pieces, next.notes, decoder.notes = nil, decoder.notes, notes{}
+		next.notes, decoder.notes = decoder.notes, notes{}
 		close(next.done)
 		// The collector gets its turn only when a goroutine yields, and all run slower until it is done.
 		runtime.Gosched()
@@ -155,6 +155,7 @@ func (p *pipeline[T]) collect(ctx context.Context, emit func(*Chunk[T]) error) e
 		case <-ctx.Done():
 			return ctx.Err()
 		}
+		next.batch.recycle()
 		p.in.countOn(next.Marks)
 		p.in.tally.add(next.Items, len(next.Unreadable), next.notes)
 		next.Idle = p.in.mayPause() && len(p.ordered) == 0

@@ -33,7 +33,7 @@ func (d *itemDecoder) readObject(object []byte, mayWrap bool) error {
 		}
 		d.addRow(&best)
 		return nil
-	case reply.DescribeError(d.raw(best[errorField])) != "":
+	case best[errorField].failure() != "":
 		best[responseField] = &member{value: []byte("null")}
 		d.addRow(&best)
 		return nil
@@ -82,44 +82,34 @@ func (d *itemDecoder) describeReply(object []byte) Item {
 }
 
 func (d *itemDecoder) addRow(best *picked) {
-	value := best[responseField].value
+	response := best[responseField]
 	failure := ""
-	if isBlank(value) {
-		failure = reply.DescribeError(d.raw(best[errorField]))
+	if isBlank(response.value) {
+		failure = best[errorField].failure()
 	}
 	if failure == "" {
 		best[errorField] = nil // it stays a column: a user's own parser may have written it
 	}
 	item := d.describe(best)
-	if value[0] == '{' {
-		if replies, ok := reply.ReadWhole(string(value)); ok {
+	if response.value[0] == '{' {
+		if replies, ok := reply.ReadWhole(string(response.value)); ok {
 			d.addReplies(item, replies)
 			return
 		}
 	}
-	r := d.reply(value)
+	r := response.reply()
 	if failure != "" {
 		r.Response.Stop, r.Response.Detail = engine.StopError, failure
 	}
 	d.addReplies(item, []reply.Reply{r})
 }
 
-// reply returns the response in a JSON value.
-func (d *itemDecoder) reply(value []byte) reply.Reply {
-	text, sound := unquote(&d.scratch, value)
-	r := reply.Reply{Response: engine.Response{Text: string(text)}, Parsed: value[0] != '"' && len(text) > 0}
-	if !sound {
-		r.Response.Stop, r.Response.Detail = engine.StopUnreadable, reply.HalfCharacter
-	}
-	return r
-}
-
 // describe returns an item with everything but its response.
 func (d *itemDecoder) describe(best *picked) Item {
 	item := Item{
-		ID:           strings.TrimSpace(d.text(best[idField])),
-		Model:        strings.TrimSpace(d.text(best[modelField])),
-		FinishReason: strings.TrimSpace(d.text(best[reasonField])),
+		ID:           strings.TrimSpace(best[idField].String()),
+		Model:        strings.TrimSpace(best[modelField].String()),
+		FinishReason: strings.TrimSpace(best[reasonField].String()),
 	}
 	if source := best[sourceField]; source != nil && source.value[0] != '"' {
 		request, _ := reply.ReadRequest(`{"input":[` + string(source.value) + `]}`)
@@ -129,7 +119,7 @@ func (d *itemDecoder) describe(best *picked) Item {
 		// The text of its turns is not all of it, so it stays a column too.
 		item.Source, best[sourceField] = cmp.Or(request.Prompt, string(source.value)), nil
 	} else if !d.options.SkipSources {
-		item.Source = d.text(source)
+		item.Source = source.String()
 	}
 	item.Columns = d.otherColumns(best)
 	return item
@@ -177,19 +167,4 @@ func (d *itemDecoder) addReplies(described Item, replies []reply.Reply) {
 		item.FinishReason, item.Response = r.FinishReason, r.Response
 		d.items = append(d.items, item)
 	}
-}
-
-func (d *itemDecoder) text(m *member) string {
-	if m == nil {
-		return ""
-	}
-	text, _ := unquote(&d.scratch, m.value) // half a character stays in sight, as its escape
-	return string(text)
-}
-
-func (d *itemDecoder) raw(m *member) string {
-	if m == nil {
-		return ""
-	}
-	return string(m.value)
 }

@@ -6,6 +6,7 @@ import (
 	"crypto/sha256"
 	"errors"
 	"path/filepath"
+	"sync"
 	"unicode"
 
 	"github.com/seam/seam/engine/reply"
@@ -55,6 +56,19 @@ type run struct {
 	pieces []piece
 	bytes  int
 	read   int64
+	// spent, if not nil, is a block that no later run has a piece in.
+	spent *block
+}
+
+var pieceLists = sync.Pool{New: func() any { return new([]piece) }}
+
+// recycle lets later runs use the memory of this one. It and all before it must be done with.
+func (r *run) recycle() {
+	if r.spent != nil {
+		blocks.Put(r.spent)
+	}
+	clear(r.pieces)
+	pieceLists.Put(new(r.pieces[:0]))
 }
 
 // splitter cuts the files of an input into pieces.
@@ -65,9 +79,8 @@ type splitter struct {
 	// live, if not nil, gets the text of each stream as it arrives.
 	live Listener
 	run  run
-	// lastRun and sum only save allocations.
-	lastRun int
-	sum     [sha256.Size]byte
+	// sum only saves an allocation.
+	sum [sha256.Size]byte
 	// finished counts the stored bytes of the files before this one.
 	finished int64
 	// Those of the current file:
@@ -201,7 +214,7 @@ func (s *splitter) add(p *piece) error {
 		p.replaces = p.replaces || p.start < s.from.Size
 	}
 	if s.run.pieces == nil {
-		s.run.pieces = make([]piece, 0, s.lastRun+s.lastRun/4+1)
+		s.run.pieces = *pieceLists.Get().(*[]piece)
 	}
 	s.run.pieces = append(s.run.pieces, *p)
 	s.run.bytes += int(min(p.end-p.start, int64(s.limit)))
@@ -220,6 +233,6 @@ func (s *splitter) flush() error {
 	if s.source != nil {
 		full.read += s.source.stored.count
 	}
-	s.run, s.lastRun = run{}, len(full.pieces)
+	full.spent, s.text.spent, s.run = s.text.spent, nil, run{}
 	return s.send(full)
 }

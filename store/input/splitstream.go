@@ -146,7 +146,7 @@ func (s *splitter) splitEvents() error {
 		w.trim()
 		s.cut(&next)
 		if first.text == nil {
-			first.text = next.text
+			first.text = bytes.Clone(next.text)
 		}
 		data, isData := bytes.CutPrefix(next.text, []byte("data:"))
 		next.text = bytes.TrimLeft(data, " ")
@@ -186,6 +186,7 @@ func (s *splitter) addData(open *openEvent, line *piece) error {
 	}
 	if bytes.HasPrefix(line.text, []byte("{")) && !isJSON(line.text) {
 		*open = openEvent{*line, line.line}
+		open.text = bytes.Clone(line.text) // it outlasts its block
 		return nil
 	}
 	return s.addEvent(line)

@@ -113,7 +113,7 @@ func (t *table) check(finder *fieldFinder) error {
 	members := make([]member, len(t.names))
 	taken := map[string]bool{}
 	for i, name := range t.names {
-		members[i].key = finder.key([]byte(tree.Quote(name)))
+		members[i].key = finder.key([]byte(name))
 		if name == "" || taken[name] {
 			name = strings.TrimSpace(fmt.Sprintf("%s column %d", name, i+1))
 		}

@@ -5,6 +5,7 @@ import (
 	"errors"
 	"hash"
 	"io"
+	"sync"
 )
 
 const (
@@ -17,12 +18,14 @@ const (
 )
 
 // window is the unread part of a text, with a cursor. A scanner moves the cursor to the end
-// of a piece, and then cuts the piece off. Bytes are never overwritten, so workers can read
-// pieces without a copy.
+// of a piece, and then cuts the piece off. Workers read pieces without a copy, so a block is
+// overwritten only once its last piece has been judged.
 type window struct {
 	reader io.Reader
 	buf    []byte
 	at     int
+	// block holds buf, if that is of the usual size, and spent is the last one that was left behind.
+	block, spent *block
 	// offset and line are those of buf[0].
 	offset int64
 	line   int
@@ -38,16 +41,29 @@ type window struct {
 	exhausted bool
 }
 
+type block [blockBytes]byte
+
+// blocks saves the system from handing out fresh memory for all of an input, which costs more than reading it.
+var blocks = sync.Pool{New: func() any { return new(block) }}
+
 // newWindow takes the text's likely size, or 0, so that small files get small buffers.
 func newWindow(reader io.Reader, size int64, limit int) *window {
-	capacity := int64(blockBytes)
-	if size > 0 {
-		capacity = min(capacity, size+2*bytes.MinRead)
+	w := &window{reader: reader, line: 1, limit: limit, beforeRead: func() error { return nil }}
+	if size > 0 && size < blockBytes {
+		w.buf = make([]byte, 0, size+2*bytes.MinRead)
 	}
-	return &window{
-		reader: reader, buf: make([]byte, 0, capacity), line: 1, limit: limit,
-		beforeRead: func() error { return nil },
+	return w
+}
+
+// makeRoom moves the unread text to where more can follow it.
+func (w *window) makeRoom() {
+	w.spent = w.block
+	if 2*len(w.buf) > blockBytes {
+		w.block, w.buf = nil, append(make([]byte, 0, 2*len(w.buf)), w.buf...)
+		return
 	}
+	w.block = blocks.Get().(*block)
+	w.buf = append(w.block[:0], w.buf...)
 }
 
 // more reads once, and reports whether that gave more text.
@@ -61,7 +77,7 @@ func (w *window) more() bool {
 			w.drop(w.at)
 		}
 		if cap(w.buf)-len(w.buf) < bytes.MinRead {
-			w.buf = append(make([]byte, 0, max(blockBytes, 2*len(w.buf))), w.buf...)
+			w.makeRoom()
 		}
 		var n int
 		n, w.err = w.reader.Read(w.buf[len(w.buf):cap(w.buf)])

@@ -45,7 +45,7 @@ func (w *walk) parseString(n *tree.Node, shape *schema.Shape) {
 	}
 	var p syntax.Parser
 	p.Reset(strings.TrimSpace(n.Text))
-	readings := p.Read(0, syntax.Options{Locale: w.Locale, Shape: shape, Depth: len(w.path)}, nil)
+	readings := p.Read(0, syntax.Options{Locale: w.Locale, Shape: shape, Depth: len(w.path)})
 	r := &readings[0]
 	isGuess := func(e edit.Edit) bool { return e.Rule == rule.BareText && len(r.Root.Children) == 1 || w.Off[e.Rule] } // as in [none]
 	if len(readings) > 1 || len(r.Problems) > 0 || r.RepeatsKey || r.End < len(p.Text) || slices.ContainsFunc(r.Edits, isGuess) {

@@ -7,6 +7,7 @@ import (
 
 	"github.com/seam/seam/engine/rule"
 	"github.com/seam/seam/engine/tree"
+	"github.com/seam/seam/engine/words"
 )
 
 // Edit replaces the bytes from Start to End by Text.
@@ -84,11 +85,5 @@ func Origin(edits []Edit, offset int) int {
 // Excerpt returns text in quotes for a message, shortened if it is long.
 func Excerpt(text string) string {
 	const most = 40
-	count := 0
-	for i := range text {
-		if count++; count > most {
-			return tree.Quote(text[:i] + "…")
-		}
-	}
-	return tree.Quote(text)
+	return tree.Quote(words.Shorten(text, most))
 }

@@ -32,8 +32,7 @@ func (s *Scanner) MayBeAnswer() bool {
 // goes on far enough to show that it is whole.
 func (s *Scanner) ItemEnd() (end int, isWhole bool) {
 	s.Recycle()
-	s.readings = s.Parser.Read(s.pos, s.Options, s.readings)
-	r := &s.readings[0]
+	r := &s.Parser.Read(s.pos, s.Options)[0]
 	switch {
 	case r.CutOff:
 		return max(r.End, s.pos+1), false

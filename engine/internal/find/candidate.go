@@ -120,14 +120,14 @@ func (s *Scanner) scalarMayOpen() bool {
 
 // Read reads the candidate at a Start sign and moves past it. It reports false for what turns
 // out to be prose, which is passed over only as far as it read as JSON.
-func (s *Scanner) Read(readings []syntax.Reading) (Candidate, bool) {
+func (s *Scanner) Read() (Candidate, bool) {
 	start, options := s.pos, s.Options
 	options.Fenced = s.fenced
-	c := Candidate{Start: start, Readings: s.Parser.Read(start, options, readings)}
+	c := Candidate{Start: start, Readings: s.Parser.Read(start, options)}
 	first := &c.Readings[0]
 	if s.startsSequence(first) {
 		options.Sequence = true
-		c.Readings = s.Parser.Read(start, options, c.Readings)
+		c.Readings = s.Parser.Read(start, options)
 		first = &c.Readings[0]
 	}
 	for i := range c.Readings {

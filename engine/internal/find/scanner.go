@@ -20,9 +20,8 @@ type Scanner struct {
 	// OpenReasoning is the offset of the text of a reasoning block that never closes, or 0.
 	OpenReasoning int
 
-	readings []syntax.Reading
-	pos      int
-	fenced   bool
+	pos    int
+	fenced bool
 	// opening is set where only space parts pos from the start, an opening fence or a tag.
 	opening bool
 }

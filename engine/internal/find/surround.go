@@ -4,6 +4,7 @@ import (
 	"strings"
 
 	"github.com/seam/seam/engine/internal/edit"
+	"github.com/seam/seam/engine/internal/runs"
 	"github.com/seam/seam/engine/internal/syntax"
 	"github.com/seam/seam/engine/rule"
 )
@@ -22,10 +23,10 @@ func Strip(edits []edit.Edit, text string, start, end int, marks []Mark) []edit.
 }
 
 func stripProse(edits []edit.Edit, text string, start, end int) []edit.Edit {
-	for start < end && syntax.IsSpace(text[start]) {
+	for start < end && runs.IsSpace(text[start]) {
 		start++
 	}
-	for start < end && syntax.IsSpace(text[end-1]) {
+	for start < end && runs.IsSpace(text[end-1]) {
 		end--
 	}
 	r := rule.Prose

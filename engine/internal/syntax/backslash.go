@@ -5,6 +5,7 @@ import (
 	"strings"
 	"sync"
 
+	"github.com/seam/seam/engine/internal/runs"
 	"github.com/seam/seam/engine/internal/spelling"
 )
 
@@ -58,7 +59,7 @@ func isCommand(letter byte, rest string) bool {
 
 // startsWithDrive reports whether raw starts as C:\ does, with a single backslash.
 func startsWithDrive(raw string) bool {
-	return len(raw) >= 3 && isLetter(raw[0]) && raw[1:3] == `:\` && !strings.HasPrefix(raw[3:], `\`) && codeAt(raw[2:]) < 0
+	return len(raw) >= 3 && isLetter(raw[0]) && raw[1:3] == `:\` && !strings.HasPrefix(raw[3:], `\`) && !startsUnicodeEscape(raw[2:])
 }
 
 func endsWithDriveLetter(text string) bool {
@@ -105,7 +106,7 @@ func (e *evidence) isText(i int) certainty {
 			return certain // a command that is not in the list
 		}
 	}
-	if rest == "" || !isLower(rest[0]) || i == 0 || IsSpace(e.raw[i-1]) {
+	if rest == "" || !isLower(rest[0]) || i == 0 || runs.IsSpace(e.raw[i-1]) {
 		return unlikely
 	}
 	return e.inWord(i)
@@ -231,7 +232,7 @@ func (e *evidence) meansTwoBackslashes(i int) bool {
 		e.gather()
 		return e.unescapedWord && !e.latex && !strings.Contains(rest, `\\`)
 	}
-	if rest == "" || !IsSpace(rest[0]) || i > 0 && e.raw[i-1] == '\\' {
+	if rest == "" || !runs.IsSpace(rest[0]) || i > 0 && e.raw[i-1] == '\\' {
 		return false
 	}
 	e.gather()
@@ -275,9 +276,9 @@ func (e *evidence) noteBackslash(i int, f *formulaFinder) int {
 		if strings.IndexByte(e.escapeLetters, c) < 0 {
 			e.escapeLetters += string(c)
 		}
-	case c != '"' && c != '/' && c != '\'' && codeAt(e.raw[i:]) < 0:
+	case c != '"' && c != '/' && c != '\'' && !startsUnicodeEscape(e.raw[i:]):
 		e.unescaped = true
-		e.unescapedWord = e.unescapedWord || (len(name) > 1 || c == '.' && commandName(e.raw[next+1:]) != "") && i > 0 && !IsSpace(e.raw[i-1])
+		e.unescapedWord = e.unescapedWord || (len(name) > 1 || c == '.' && commandName(e.raw[next+1:]) != "") && i > 0 && !runs.IsSpace(e.raw[i-1])
 	}
 	if !isControl || commands()[name] {
 		takesArgument := name != "" && strings.HasPrefix(e.raw[next+len(name):], "{")

@@ -6,6 +6,7 @@ import (
 	"unicode"
 
 	"github.com/seam/seam/engine/internal/edit"
+	"github.com/seam/seam/engine/internal/runs"
 	"github.com/seam/seam/engine/internal/spelling"
 	"github.com/seam/seam/engine/rule"
 	"github.com/seam/seam/engine/schema"
@@ -128,7 +129,7 @@ func (p *Parser) endsBare(i, depth int) bool {
 		return i > p.pos && p.Text[i-1] != '\\' && (p.QuotedKeyAt(i) || p.follows(i+1) != notStructure && strings.IndexByte(p.Text[p.pos:i], '"') < 0)
 	case c == '/' || c == '#':
 		_, r := p.filler(i)
-		return r != nil && i > p.pos && IsSpace(p.Text[i-1]) && (c == '/' || IsSpace(p.At(i+1)) && !spelling.IsDigit(p.At(i+2)))
+		return r != nil && i > p.pos && runs.IsSpace(p.Text[i-1]) && (c == '/' || runs.IsSpace(p.At(i+1)) && !spelling.IsDigit(p.At(i+2)))
 	case c == ';':
 		next := p.SkipSpace(i + 1)
 		return len(p.frames) > 0 && (p.At(next) == p.top().closer || p.inObject() && p.KeyAt(next))

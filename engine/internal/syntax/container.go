@@ -47,7 +47,7 @@ func (p *Parser) container(n *tree.Node, closer byte) {
 	p.frames = append(p.frames, f)
 	closed := false
 	for !closed && !p.stopped {
-		closed = p.step()
+		closed = p.plainSteps() || !p.stopped && p.step()
 	}
 	if !closed && p.reading.CutOff {
 		p.insert(rule.CutOff, p.closerText())
@@ -56,7 +56,8 @@ func (p *Parser) container(n *tree.Node, closer byte) {
 }
 
 func (p *Parser) pop(n *tree.Node) {
-	n.Children = p.keep(p.top().first)
+	n.Children = p.arena.Keep(p.open[p.top().first:]...)
+	p.open = p.open[:p.top().first]
 	p.lastClosed = p.top().chain
 	p.frames = p.frames[:len(p.frames)-1]
 	if n.Kind == tree.Object && !p.reading.RepeatsKey {
@@ -93,22 +94,6 @@ func repeatsKey(members []tree.Node) bool {
 // step reads a container's next separator and child, or its closer, and reports whether it closed.
 func (p *Parser) step() (closed bool) {
 	after := p.mark()
-	// Most steps are plain: the right closer, or a comma and the plain start of a child.
-	if next := p.SkipSpace(p.pos); next < len(p.Text) && p.troubled == nil && (p.forced < 0 || p.forked && p.forced < p.pos || p.forced > SpaceEnd(p.Text, next+1)) {
-		c, top := p.Text[next], p.top()
-		if c == top.closer && c != ')' && len(p.frames) > 1 {
-			p.pos = next + 1
-			return true
-		}
-		isFirst := len(p.open) == top.first
-		if c == ',' && !isFirst {
-			next = p.SkipSpace(next + 1)
-		}
-		if (c == ',') != isFirst && next < len(p.Text) && (p.Text[next] == '"' || top.closer == ']' && startsPlainly[p.Text[next]]) {
-			p.pos = next
-			return p.child(after)
-		}
-	}
 	comma := p.separators()
 	c, size := p.Punctuation(p.pos)
 	switch {
@@ -144,14 +129,6 @@ func (p *Parser) step() (closed bool) {
 	return p.child(after)
 }
 
-// startsPlainly holds the bytes that start a value, and nothing else that may follow a comma.
-var startsPlainly = func() (table [256]bool) {
-	for _, c := range []byte(`"{[-0123456789tfn`) {
-		table[c] = true
-	}
-	return table
-}()
-
 // mayBeProse reports whether words with no comma before them could as well follow a value
 // that lacks its closer.
 func (p *Parser) mayBeProse(after mark) bool {
@@ -179,15 +156,21 @@ func (p *Parser) child(after mark) (closed bool) {
 			p.fail("a list item")
 		}
 	}
-	switch {
-	case found:
+	if found {
 		p.add(&n)
-	case p.reading.CutOff:
-		p.discard(after, rule.CutOff)
-	case !p.stopped:
-		p.discard(after, rule.MissingValue)
+	} else {
+		p.dropChild(after)
 	}
 	return false
+}
+
+// dropChild deletes a child that has no value.
+func (p *Parser) dropChild(after mark) {
+	if p.reading.CutOff {
+		p.discard(after, rule.CutOff)
+	} else if !p.stopped {
+		p.discard(after, rule.MissingValue)
+	}
 }
 
 // span is where a comma stands. Its size is 0 where there is none.

@@ -7,6 +7,7 @@ import (
 	"unicode/utf8"
 
 	"github.com/seam/seam/engine/internal/edit"
+	"github.com/seam/seam/engine/internal/runs"
 	"github.com/seam/seam/engine/internal/spelling"
 	"github.com/seam/seam/engine/rule"
 	"github.com/seam/seam/engine/tree"
@@ -31,7 +32,7 @@ func (p *Parser) content(end int, q *quote) string {
 	start := p.pos
 	raw := p.Text[start:end]
 	p.pos = end
-	i := plainEnd(raw, 0)
+	i := runs.PlainEnd(raw, 0)
 	if i == len(raw) {
 		return raw
 	}
@@ -48,7 +49,7 @@ func (p *Parser) content(end int, q *quote) string {
 		default:
 			i = d.controls(i)
 		}
-		next := plainEnd(raw, i)
+		next := runs.PlainEnd(raw, i)
 		d.out.WriteString(raw[i:next])
 		i = next
 	}
@@ -234,33 +235,23 @@ func isHex(text string, digits int) bool {
 	return len(text) >= digits && strings.Trim(text[:digits], "0123456789abcdefABCDEF") == ""
 }
 
-// codeAt returns the code of the \uXXXX at the start of text, or -1.
-func codeAt(text string) rune {
-	if !strings.HasPrefix(text, `\u`) || !isHex(text[2:], 4) {
-		return -1
-	}
-	code, _ := strconv.ParseUint(text[2:6], 16, 16)
-	return rune(code)
+// startsUnicodeEscape reports whether text starts with \uXXXX.
+func startsUnicodeEscape(text string) bool {
+	return strings.HasPrefix(text, `\u`) && isHex(text[2:], 4)
 }
 
 func (d *decoder) unicodeEscape(i int) int {
-	const size = len(`\u0000`)
-	code := codeAt(d.raw[i:])
-	switch {
-	case code >= 0 && !utf16.IsSurrogate(code):
-		d.out.WriteRune(code)
+	switch r, size := tree.Unescape(d.raw[i:]); {
+	case size > 0 && !utf16.IsSurrogate(r):
+		d.out.WriteRune(r)
 		return i + size
-	case code >= 0:
-		if r := utf16.DecodeRune(code, codeAt(d.raw[i+size:])); r != utf8.RuneError {
-			d.out.WriteRune(r)
-			return i + 2*size
-		}
+	case size > 0:
 	case startsWithDrive(d.raw), i+2 < len(d.raw) && d.raw[i+2] != '{' && !spelling.IsDigit(d.raw[i+2]) && !isHex(d.raw[i+2:], 2):
 		return d.rewrite(rule.InvalidEscape, i, 1, `\\`, `\`)
 	}
 	d.problem(edit.Problem{
 		Kind: rule.FaultEncoding, Offset: d.start + i,
-		Message: "the escape at " + edit.Excerpt(d.raw[i:min(i+size, len(d.raw))]) + " is only part of a character",
+		Message: "the escape at " + edit.Excerpt(d.raw[i:min(i+len(`\u0000`), len(d.raw))]) + " is only part of a character",
 	})
 	return d.rewrite(rule.AmbiguousEscape, i, 1, `\\`, `\`)
 }
@@ -276,7 +267,7 @@ func wholeEscapesEnd(text string, start int) int {
 		}
 		i += plain
 		size := len(`\n`)
-		if code := codeAt(text[i:]); code >= 0xD800 && code < 0xDC00 {
+		if r, _ := tree.Unescape(text[i:]); r >= 0xD800 && r < 0xDC00 {
 			size = len(`\ud83d\udce6`)
 		} else if strings.HasPrefix(text[i:], `\u`) {
 			size = len(`\u0000`)
@@ -301,15 +292,12 @@ func Unquote(text string, start, end int) []edit.Edit {
 		if text[i] != '\\' {
 			continue
 		}
-		e := edit.Edit{Rule: rule.DoubleEncoded, Start: i, End: i + 1}
-		if code := codeAt(text[i:]); utf16.IsSurrogate(code) {
-			e.End, e.Text = i+len(`\ud83d\udce6`), string(utf16.DecodeRune(code, codeAt(text[i+len(`\ud83d`):])))
-		} else if code >= 0 {
-			e.End, e.Text = i+len(`\u0000`), string(code)
-		} else if control := strings.IndexByte(controlLetters, text[i+1]); control >= 0 {
-			e.End, e.Text = i+len(`\n`), controls[control:control+1]
+		r, size := tree.Unescape(text[i:])
+		e := edit.Edit{Rule: rule.DoubleEncoded, Start: i, End: i + size, Text: string(r)}
+		if r == rune(text[i+1]) && size == len(`\"`) {
+			e.End, e.Text = i+1, "" // only the backslash goes
 		}
-		edits, i = append(edits, e), max(e.End-1, i+1)
+		edits, i = append(edits, e), i+size-1
 	}
 	return append(edits, edit.Edit{Rule: rule.DoubleEncoded, Start: end - 1, End: end})
 }

@@ -3,6 +3,8 @@ package syntax
 import (
 	"slices"
 	"strings"
+
+	"github.com/seam/seam/engine/internal/runs"
 )
 
 // ending is a place where a string could end.
@@ -29,8 +31,8 @@ func (p *Parser) endsAtFirstQuote(i int) bool {
 	}
 	// Most strings are followed by a comma and a plain key or item.
 	if text := p.Text; i+1 < len(text) && text[i+1] == ',' && len(p.frames) > 0 {
-		next := SpaceEnd(text, i+2)
-		if next < len(text) && text[next] == '"' && (!p.inObject() || strings.HasPrefix(text[plainEnd(text, next+1):], `":`)) {
+		next := runs.SpaceEnd(text, i+2)
+		if next < len(text) && text[next] == '"' && (!p.inObject() || strings.HasPrefix(text[runs.PlainEnd(text, next+1):], `":`)) {
 			return true
 		}
 	}

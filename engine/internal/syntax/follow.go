@@ -1,6 +1,10 @@
 package syntax
 
-import "strings"
+import (
+	"strings"
+
+	"github.com/seam/seam/engine/internal/runs"
+)
 
 // following says how much the text after a quote looks like the rest of the container.
 type following uint8
@@ -18,7 +22,7 @@ func (p *Parser) follows(i int) following {
 	switch {
 	case commented && strings.Count(p.Text[i:next], `"`)%2 == 1:
 		return notStructure // what seems a comment holds a string's closing quote: "see "// x"
-	case commented && !IsSpace(p.At(i)):
+	case commented && !runs.IsSpace(p.At(i)):
 		return min(kind, maybeStructure)
 	}
 	return kind

@@ -5,6 +5,7 @@ import (
 	"strings"
 	"unicode"
 
+	"github.com/seam/seam/engine/internal/runs"
 	"github.com/seam/seam/engine/internal/spelling"
 )
 
@@ -125,7 +126,7 @@ func (s *endSearch) pair(at, size int) {
 // the line, structure after an empty string, or code, as in "Hi " + name + "!".
 func (s *endSearch) onlyCloses(at, size int, after rune) bool {
 	plus := s.SkipSpace(at + size)
-	joinsCode := s.At(plus) == '+' && plus > at+size && IsSpace(s.At(plus+1))
+	joinsCode := s.At(plus) == '+' && plus > at+size && runs.IsSpace(s.At(plus+1))
 	return after == '\n' || after == '\r' || at == s.start && strings.ContainsRune(",，]}", after) || joinsCode
 }
 

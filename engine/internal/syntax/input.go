@@ -1,9 +1,10 @@
 package syntax
 
 import (
-	"math/bits"
 	"strings"
 	"unicode/utf8"
+
+	"github.com/seam/seam/engine/internal/runs"
 )
 
 // Input is a text that may still be arriving. Reading past its end waits for more.
@@ -123,36 +124,19 @@ func (in *Input) LineEnd(i int) int {
 
 // SkipSpace returns the offset of the first byte at or after i that is not JSON's white space.
 func (in *Input) SkipSpace(i int) int {
+	if i < len(in.Text) && in.Text[i] > ' ' {
+		return i
+	}
+	return in.skipSpace(i)
+}
+
+func (in *Input) skipSpace(i int) int {
 	for {
-		if i = SpaceEnd(in.Text, i); i < len(in.Text) || !in.wait(i) {
+		if i = runs.SpaceEnd(in.Text, i); i < len(in.Text) || !in.wait(i) {
 			return i
 		}
 	}
 }
-
-// SpaceEnd is SkipSpace for a whole text. It passes over indentation eight bytes at a time.
-func SpaceEnd(text string, i int) int {
-	for i < len(text) && IsSpace(text[i]) {
-		for i++; i+8 <= len(text); i += 8 {
-			if others := wordAt(text, i) ^ ones*' '; others != 0 {
-				i += bits.TrailingZeros64(others) / 8
-				break
-			}
-		}
-	}
-	return i
-}
-
-const ones, highs = 0x0101010101010101, 0x8080808080808080
-
-func wordAt(text string, i int) uint64 {
-	b := text[i : i+8]
-	return uint64(b[0]) | uint64(b[1])<<8 | uint64(b[2])<<16 | uint64(b[3])<<24 |
-		uint64(b[4])<<32 | uint64(b[5])<<40 | uint64(b[6])<<48 | uint64(b[7])<<56
-}
-
-// IsSpace reports whether c is JSON's white space.
-func IsSpace(c byte) bool { return c <= ' ' && (c == ' ' || c == '\n' || c == '\t' || c == '\r') }
 
 // Punctuation returns the byte at i, or the ASCII form of full-width punctuation, and its size.
 func (in *Input) Punctuation(i int) (byte, int) {
@@ -180,11 +164,11 @@ func (in *Input) widePunctuation(i int) (byte, int) {
 // plainStringEnd returns the offset of the next quote, if a quote stands at i and no backslash
 // or control character between them. Otherwise it returns 0.
 func (in *Input) plainStringEnd(i int) int {
-	if in.Text[i] != '"' {
+	if in.At(i) != '"' {
 		return 0
 	}
 	for i++; in.Has(i); {
-		if i = plainEnd(in.Text, i); i == len(in.Text) {
+		if i = runs.PlainEnd(in.Text, i); i == len(in.Text) {
 			continue
 		}
 		if in.Text[i] == '"' {
@@ -193,20 +177,4 @@ func (in *Input) plainStringEnd(i int) int {
 		break
 	}
 	return 0
-}
-
-// plainEnd returns the offset of the first quote, backslash or control character at or
-// after i, or len(text). It tests eight bytes at a time.
-func plainEnd(text string, i int) int {
-	for ; i+8 <= len(text); i += 8 {
-		word := wordAt(text, i)
-		below := (word - ones*' ') | ((word ^ ones*'"') - ones) | ((word ^ ones*'\\') - ones)
-		if found := below &^ word & highs; found != 0 {
-			return i + bits.TrailingZeros64(found)/8
-		}
-	}
-	for i < len(text) && text[i] >= ' ' && text[i] != '"' && text[i] != '\\' {
-		i++
-	}
-	return i
 }

@@ -4,6 +4,7 @@ import (
 	"strings"
 
 	"github.com/seam/seam/engine/internal/edit"
+	"github.com/seam/seam/engine/internal/runs"
 	"github.com/seam/seam/engine/internal/spelling"
 	"github.com/seam/seam/engine/rule"
 	"github.com/seam/seam/engine/tree"
@@ -13,18 +14,6 @@ import (
 func (p *Parser) member(n *tree.Node) bool {
 	start := p.pos
 	n.KeyStart = p.pos + p.shift
-	if end := p.plainStringEnd(start); end > 0 && p.At(end+1) == ':' {
-		// Most members are plain: a key without escapes, and its value after at most a space.
-		next := end + len(`":`)
-		if p.At(next) == ' ' {
-			next++
-		}
-		if startsPlainly[p.At(next)] {
-			n.Key, n.KeyEnd, p.pos = p.Text[start+1:end], end+1+p.shift, next
-			p.top().key = n.Key
-			return p.value(n)
-		}
-	}
 	if !p.key(n) {
 		return false
 	}
@@ -133,7 +122,7 @@ func (p *Parser) QuotedKeyAt(i int) bool {
 		return false
 	}
 	start := i + len(q.opener)
-	if end := plainEnd(p.Text, start); q == plainQuote && strings.HasPrefix(p.Text[end:], `":`) {
+	if end := runs.PlainEnd(p.Text, start); q == plainQuote && strings.HasPrefix(p.Text[end:], `":`) {
 		return true
 	}
 	end, size := p.keyEnd(start, q)

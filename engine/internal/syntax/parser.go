@@ -10,6 +10,7 @@ import (
 	"slices"
 	"strconv"
 
+	"github.com/seam/seam/engine/internal/arena"
 	"github.com/seam/seam/engine/internal/edit"
 	"github.com/seam/seam/engine/internal/spelling"
 	"github.com/seam/seam/engine/rule"
@@ -84,7 +85,8 @@ type Parser struct {
 	// open holds the children of the containers that are still open.
 	open []tree.Node
 	// arena holds those of the closed ones, to save an allocation for each.
-	arena []tree.Node
+	arena    arena.Of[tree.Node]
+	readings arena.Of[Reading]
 	// spareEdits is the unused end of editBlock, which the next reading's edits go into.
 	editBlock, spareEdits []edit.Edit
 	path                  []string
@@ -121,7 +123,7 @@ type frame struct {
 // Reset starts on another text, and reuses the memory of the trees read so far.
 func (p *Parser) Reset(text string) {
 	const keptNodes = 1 << 12
-	if cap(p.arena) > keptNodes || cap(p.open) > keptNodes || cap(p.editBlock) > keptNodes {
+	if cap(p.open) > keptNodes || cap(p.editBlock) > keptNodes {
 		*p = Parser{}
 	}
 	p.Input = Input{Text: text}
@@ -129,19 +131,10 @@ func (p *Parser) Reset(text string) {
 }
 
 // Recycle reuses the memory of the readings so far, which must no longer be needed.
-func (p *Parser) Recycle() { p.arena, p.spareEdits = p.arena[:0], p.editBlock[:0] }
-
-// keep moves the children of a container that has closed out of p.open.
-func (p *Parser) keep(first int) []tree.Node {
-	children := p.open[first:]
-	p.open = p.open[:first]
-	if len(children) > cap(p.arena)-len(p.arena) {
-		const largestBlock = 1 << 12
-		p.arena = make([]tree.Node, 0, max(len(children), min(2*cap(p.arena), largestBlock), 16))
-	}
-	start := len(p.arena)
-	p.arena = append(p.arena, children...)
-	return slices.Clip(p.arena[start:])
+func (p *Parser) Recycle() {
+	p.arena.Reset()
+	p.readings.Reset()
+	p.spareEdits = p.editBlock[:0]
 }
 
 // run reads one reading of the value at start.
@@ -165,6 +158,7 @@ func (p *Parser) run(start int) Reading {
 	}
 	p.reading.Root, p.reading.End = root, p.pos
 	p.Spend(p.pos - start)
+	p.noteSuspects()
 	if edits := p.reading.Edits; cap(edits) != cap(p.spareEdits) {
 		p.editBlock = edits
 	}

@@ -18,9 +18,11 @@ type search struct {
 	// A missing or extra bracket shows only later, so where it belongs is found by forks:
 	// the children before which a container could close, and the closers that could be dropped.
 	forks []fork
-	// troubled holds the chains that a bracket repair touched. It is nil unless forks are noted.
-	troubled   map[int]bool
+	// troubled holds the chains that a bracket repair touched in this run.
+	troubled   []int
 	lastClosed int
+	// suspects are the forks that bear on the repairs of a sound reading.
+	suspects []suspect
 	// forced is the offset of the fork that this run takes, or -1.
 	forced int
 	// mostEdits is the number of repairs to brackets past which a fork is given up.
@@ -31,12 +33,15 @@ type decision struct{ taken, options int }
 
 type fork struct{ offset, chain int }
 
+// suspect is a fork, with the number of repairs to brackets in the reading that it bears on.
+type suspect struct{ offset, repairs int }
+
 // Read returns the readings of the value at start that need the fewest repairs to brackets,
 // the plainest first. There is at least one.
-func (p *Parser) Read(start int, options Options, readings []Reading) []Reading {
+func (p *Parser) Read(start int, options Options) []Reading {
 	p.options = options
-	p.search = search{decisions: p.decisions[:0], forced: -1}
-	readings = append(readings[:0], p.run(start))
+	p.search = search{decisions: p.decisions[:0], forks: p.forks[:0], suspects: p.suspects[:0], troubled: p.troubled[:0], forced: -1}
+	readings := p.readings.Keep(p.run(start))
 	first := &readings[0]
 	mendsBrackets := first.bracketEdits > 0 && !first.CutOff
 	// Where the plainest reading is sound as far as it goes, the text is cut off.
@@ -110,11 +115,11 @@ func fewestSoundRepairs(readings []Reading) int {
 
 // exploreForks tries each fork that could have caused a bracket repair, one at a time.
 func (p *Parser) exploreForks(start int, readings []Reading, mostEdits int) (_ []Reading, complete bool) {
-	for _, offset := range p.forksToTry(start, mostEdits) {
+	for _, offset := range p.forksToTry(mostEdits) {
 		if len(readings) >= maxRuns || !p.canAfford(&readings[0]) {
 			return readings, false
 		}
-		p.search = search{decisions: p.decisions[:0], forced: offset, mostEdits: mostEdits}
+		p.decisions, p.decided, p.forced, p.mostEdits = p.decisions[:0], 0, offset, mostEdits
 		if readings, complete = p.explore(start, append(readings, p.run(start))); !complete {
 			return readings, false
 		}
@@ -122,19 +127,25 @@ func (p *Parser) exploreForks(start int, readings []Reading, mostEdits int) (_ [
 	return readings, true
 }
 
-// forksToTry runs the readings again, and returns the offsets of the forks that bear on the
-// repairs of the sound ones.
-func (p *Parser) forksToTry(start, mostEdits int) []int {
-	var offsets []int
-	for more := true; more; more = p.nextCombination() {
-		p.troubled, p.forks = map[int]bool{}, p.forks[:0]
-		if r := p.run(start); len(r.Problems) > 0 || r.bracketEdits > mostEdits {
-			continue
-		}
+// noteSuspects ends a run.
+func (p *Parser) noteSuspects() {
+	if len(p.troubled) > 0 && len(p.reading.Problems) == 0 {
+		slices.Sort(p.troubled)
 		for _, f := range p.forks {
-			if p.troubled[f.chain] {
-				offsets = append(offsets, f.offset)
+			if _, isTroubled := slices.BinarySearch(p.troubled, f.chain); isTroubled {
+				p.suspects = append(p.suspects, suspect{f.offset, p.reading.bracketEdits})
 			}
+		}
+	}
+	p.forks, p.troubled, p.lastClosed = p.forks[:0], p.troubled[:0], 0
+}
+
+// forksToTry returns the offsets of the forks that bear on the readings with the fewest repairs.
+func (p *Parser) forksToTry(mostEdits int) []int {
+	var offsets []int
+	for _, s := range p.suspects {
+		if s.repairs <= mostEdits {
+			offsets = append(offsets, s.offset)
 		}
 	}
 	slices.Sort(offsets)
@@ -176,12 +187,20 @@ func (p *Parser) choose(options int) int {
 	return p.decisions[p.decided-1].taken
 }
 
-// forksAt reports whether this run takes the fork at offset.
-func (p *Parser) forksAt(offset int) bool {
-	if p.troubled != nil {
+// notesForks reports whether forks may be tried after this run.
+func (p *Parser) notesForks() bool { return p.forced < 0 && !p.options.Strict && !p.options.Hasty }
+
+// passFork notes a fork that this run does not take.
+func (p *Parser) passFork(offset int) {
+	if p.notesForks() {
 		p.forks = append(p.forks, fork{offset, p.top().chain})
 	}
+}
+
+// forksAt reports whether this run takes the fork at offset.
+func (p *Parser) forksAt(offset int) bool {
 	if offset != p.forced {
+		p.passFork(offset)
 		return false
 	}
 	// The container around one that closed before a child meets the same child, and may close too.
@@ -195,10 +214,10 @@ func (p *Parser) mendBracket(r *rule.Rule, size int, text string) {
 	if p.reading.bracketEdits++; p.forced >= 0 && p.reading.bracketEdits > p.mostEdits {
 		p.stop(rule.FaultAmbiguousBracket, p.pos, "this reading needs more repairs than another")
 	}
-	if p.troubled != nil {
-		p.troubled[p.lastClosed] = true
+	if p.notesForks() {
+		p.troubled = append(p.troubled, p.lastClosed)
 		if len(p.frames) > 0 {
-			p.troubled[p.top().chain] = true
+			p.troubled = append(p.troubled, p.top().chain)
 		}
 	}
 	p.replace(r, size, text)

@@ -5,6 +5,7 @@ import (
 	"unicode"
 
 	"github.com/seam/seam/engine/internal/edit"
+	"github.com/seam/seam/engine/internal/runs"
 	"github.com/seam/seam/engine/rule"
 )
 
@@ -40,7 +41,7 @@ func (p *Parser) commentEnd(start int, closer string) int {
 
 // hashStartsComment tells a comment from a value such as #ff8800.
 func (p *Parser) hashStartsComment(i int) bool {
-	if IsSpace(p.At(i + 1)) {
+	if runs.IsSpace(p.At(i + 1)) {
 		return true
 	}
 	before := strings.TrimRight(p.Text[:i], " \t")

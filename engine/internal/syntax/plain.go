@@ -1,0 +1,72 @@
+package syntax
+
+import "github.com/seam/seam/engine/tree"
+
+// plainSteps is a short cut through step, for as long as it would have nothing to decide: the
+// right closer, or one comma, a key without escapes and the plain start of a value. Nearly all
+// of a response is so. It reports whether the container closed.
+func (p *Parser) plainSteps() (closed bool) {
+	closer := p.top().closer
+	parent := p.parentCloser()
+	for !p.stopped {
+		after, next := p.mark(), p.SkipSpace(p.pos)
+		c := p.At(next)
+		if c == closer && c != ')' && parent != 0 && next != p.forced {
+			p.passFork(next)
+			p.pos = next + 1
+			return true
+		}
+		isFirst := p.count() == 0
+		if !isFirst {
+			if c != ',' {
+				return false
+			}
+			next = p.SkipSpace(next + 1)
+		}
+		var n tree.Node
+		start := next
+		if closer == '}' {
+			start = p.plainKey(&n, next)
+		}
+		if start < 0 || next == p.forced || !startsPlainly[p.At(start)] {
+			return false
+		}
+		if !isFirst && parent == closer {
+			p.passFork(next)
+		}
+		switch p.pos = start; {
+		case closer != '}':
+			if p.child(after) {
+				return true
+			}
+		case p.value(&n):
+			p.add(&n)
+		default:
+			p.dropChild(after)
+		}
+	}
+	return false
+}
+
+// plainKey reads a key without escapes at i, its colon and at most one space. It returns the
+// offset after those, or -1.
+func (p *Parser) plainKey(n *tree.Node, i int) int {
+	end := p.plainStringEnd(i)
+	if end == 0 || p.At(end+1) != ':' {
+		return -1
+	}
+	n.Key, n.KeyStart, n.KeyEnd = p.Text[i+1:end], i+p.shift, end+1+p.shift
+	p.top().key = n.Key
+	if p.At(end+len(`":`)) == ' ' {
+		return end + len(`": `)
+	}
+	return end + len(`":`)
+}
+
+// startsPlainly holds the bytes that start a value, and nothing else that may follow a comma.
+var startsPlainly = func() (table [256]bool) {
+	for _, c := range []byte(`"{[-0123456789tfn`) {
+		table[c] = true
+	}
+	return table
+}()

@@ -1,0 +1,160 @@
+package input
+
+import (
+	"bytes"
+	"errors"
+	"fmt"
+	"io"
+
+	"github.com/go-json-experiment/json/jsontext"
+
+	"github.com/seam/seam/engine"
+	"github.com/seam/seam/engine/reply"
+	"github.com/seam/seam/engine/tree"
+)
+
+// A repeated key or a lone surrogate in a response is for the engine to judge, and elsewhere it does no harm.
+var lenient = []jsontext.Options{jsontext.AllowDuplicateNames(true), jsontext.AllowInvalidUTF8(true)}
+
+var errNotObject = errors.New("it is not a JSON object")
+
+// member is a column of one object.
+type member struct {
+	*key
+	// value is JSON, and text is a string's content or any other value as it was written; null is empty.
+	value, text []byte
+	// halfCharacter marks a string with a lone surrogate. Its text keeps its escapes, so that stays in sight.
+	halfCharacter bool
+}
+
+// memberOf returns the member with a value that is known to be JSON.
+func memberOf(k *key, value []byte) *member {
+	var s memberScanner
+	m, _ := s.value(value)
+	m.key = k
+	return &m
+}
+
+// String returns the text of a member, which may be nil.
+func (m *member) String() string {
+	if m == nil {
+		return ""
+	}
+	return string(m.text)
+}
+
+// failure returns the error that a member, which may be nil, reports.
+func (m *member) failure() string {
+	if m == nil {
+		return ""
+	}
+	return reply.DescribeError(string(m.value))
+}
+
+// reply returns the member as a response.
+func (m *member) reply() reply.Reply {
+	r := reply.Reply{Response: engine.Response{Text: string(m.text)}, Parsed: m.value[0] != '"' && len(m.text) > 0}
+	if m.halfCharacter {
+		r.Response.Stop, r.Response.Detail = engine.StopUnreadable, reply.HalfCharacter
+	}
+	return r
+}
+
+func isBlank(value []byte) bool { return string(value) == "null" || string(value) == `""` }
+
+// memberScanner cuts an object into its members. Nearly all of a row is strings, which are decoded
+// as they are passed. jsontext reads every other value, and words every error.
+type memberScanner struct {
+	finder *fieldFinder
+	// members are those of the last object, or as many as came before its defect.
+	members []member
+
+	texts  []byte
+	json   jsontext.Decoder
+	unread bytes.Buffer
+}
+
+// scan checks the object that starts text, and returns its size.
+func (s *memberScanner) scan(text []byte) (int, error) {
+	s.members, s.texts = s.members[:0], s.texts[:0]
+	rest, more := cutMark(text, '{')
+	if !more {
+		return 0, errNotObject
+	}
+	for more = !bytes.HasPrefix(rest, []byte("}")); more; rest, more = cutMark(rest, ',') {
+		var ok bool
+		if rest, ok = s.addMember(rest); !ok {
+			return 0, s.defect(text)
+		}
+	}
+	if !bytes.HasPrefix(rest, []byte("}")) {
+		return 0, s.defect(text)
+	}
+	return len(text) - len(rest) + 1, nil
+}
+
+// cutMark drops the punctuation c, if text starts with it, and the white space on both sides.
+func cutMark(text []byte, c byte) (rest []byte, found bool) {
+	for ; len(text) > 0; text = text[1:] {
+		if next := text[0]; next == c && !found {
+			found = true
+		} else if next != ' ' && next != '\n' && next != '\t' && next != '\r' {
+			break
+		}
+	}
+	return text, found
+}
+
+func (s *memberScanner) addMember(text []byte) (rest []byte, ok bool) {
+	name, ok := s.stringValue(text)
+	if !ok {
+		return nil, false
+	}
+	if rest, ok = cutMark(text[len(name.value):], ':'); !ok {
+		return nil, false
+	}
+	m, ok := s.value(rest)
+	if ok {
+		m.key = s.finder.key(name.text)
+		s.members = append(s.members, m)
+	}
+	return rest[len(m.value):], ok
+}
+
+// value reads the value that starts text.
+func (s *memberScanner) value(text []byte) (member, bool) {
+	if bytes.HasPrefix(text, []byte(`"`)) {
+		return s.stringValue(text)
+	}
+	size, err := s.check(text)
+	if string(text[:size]) == "null" {
+		return member{value: text[:size]}, true
+	}
+	return member{value: text[:size], text: text[:size]}, err == nil
+}
+
+func (s *memberScanner) stringValue(text []byte) (member, bool) {
+	texts, size, whole := tree.AppendUnquoted(s.texts, text)
+	m := member{value: text[:size], text: texts[len(s.texts):], halfCharacter: size > 0 && !whole}
+	if s.texts = texts; m.halfCharacter {
+		m.text = text[1 : size-1]
+	}
+	return m, size > 0
+}
+
+// check returns the size of the value that starts text.
+func (s *memberScanner) check(text []byte) (int, error) {
+	s.unread = *bytes.NewBuffer(text) // the decoder reads a bytes.Buffer in place
+	s.json.Reset(&s.unread, lenient...)
+	value, err := s.json.ReadValue()
+	return len(value), err
+}
+
+// defect says what is wrong with an object that could not be scanned.
+func (s *memberScanner) defect(object []byte) error {
+	_, err := s.check(object)
+	if syntax, ok := errors.AsType[*jsontext.SyntacticError](err); ok && !errors.Is(err, io.ErrUnexpectedEOF) {
+		return fmt.Errorf("it is not valid JSON: at byte %d, %w", syntax.ByteOffset+1, syntax.Err)
+	}
+	return errors.New("the JSON object is cut off")
+}
