@@ -17,6 +17,7 @@ const largestReused = 1 << 16
 type memory struct {
 	attempts arena.Of[attempt]
 	choices  arena.Of[choice]
+	nodes    arena.Of[tree.Node]
 	edits    []edit.Edit
 	// A Result points into these two, and into nothing else that is reused.
 	values []byte
@@ -43,6 +44,7 @@ func (j *judge) reset() {
 	j.stop, j.passed, j.candidates, j.scanner.Marks = StopUnknown, nil, j.candidates[:0], j.scanner.Marks[:0]
 	j.attempts.Reset()
 	j.choices.Reset()
+	j.nodes.Reset()
 	j.values, j.listed = j.values[:0], j.listed[:0]
 }
 

@@ -35,7 +35,7 @@ func (j *judge) explain(c *choice, problems []edit.Problem, guesses []guess) Res
 		result.Partial = j.keepJSON(&c.value)
 	}
 	for i := range guesses {
-		result.Suggestions = append(result.Suggestions, guesses[i].suggestion(j.keepJSON(&guesses[i].value)))
+		result.Suggestions = append(result.Suggestions, guesses[i].suggestion(j.keepJSON(guesses[i].value)))
 	}
 	result.Corrections = j.certainCorrections(c)
 	return result

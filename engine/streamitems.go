@@ -7,7 +7,6 @@ import (
 
 	"github.com/seam/seam/engine/internal/edit"
 	"github.com/seam/seam/engine/internal/find"
-	"github.com/seam/seam/engine/internal/syntax"
 	"github.com/seam/seam/engine/rule"
 	"github.com/seam/seam/engine/schema"
 )
@@ -26,7 +25,7 @@ type itemReader struct {
 
 func newItemReader(s *Stream) *itemReader {
 	r := &itemReader{Stream: s, items: *s.engine}
-	if syntax.WantsList(s.engine.shape) {
+	if s.engine.shape.WantsList() {
 		r.list = s.engine.shape
 		r.items.fixes = slices.Clone(s.engine.fixes)
 		for i := range r.items.fixes {

@@ -15,7 +15,7 @@ import (
 // guess is a valid value that suggesting rules reach.
 type guess struct {
 	from  *attempt
-	value tree.Node
+	value *tree.Node
 	// rules are all that it takes, and changes those that alter from's value.
 	rules   []*rule.Rule
 	changes []change
@@ -215,34 +215,48 @@ func (g *guesser) add(a *attempt, rules []*rule.Rule, changes []change) {
 	if g.tries--; g.tries < 0 || len(g.found) == g.most {
 		return
 	}
-	candidate := guess{from: a, value: a.value, rules: slices.Clone(rules), changes: changes}
+	candidate := guess{from: a, value: &g.nodes.Keep(a.value)[0], changes: changes}
+	candidate.rules = append(make([]*rule.Rule, 0, len(rules)+len(changes)), rules...)
 	valid := a.valid
 	if len(changes) > 0 {
 		// A few changes need copy only the containers on their way, and many would copy those often.
 		const fewChanges = 4
 		if len(changes) > fewChanges {
-			candidate.value = a.value.Clone()
+			*candidate.value = a.value.Clone()
 		}
 		for _, c := range changes {
 			if len(changes) <= fewChanges {
-				candidate.value.Unshare(c.path)
+				g.unshare(candidate.value, c.path)
 			} else if c.Value != nil {
 				c.Value = new(c.Value.Clone())
 			}
-			if c.apply(&candidate.value) != nil {
+			if c.apply(candidate.value) != nil {
 				return
 			}
 			candidate.rules = append(candidate.rules, c.Rule)
 		}
-		if valid = g.shape.Valid(&candidate.value); !valid {
-			candidate.value = candidate.value.Clone()
-			edits, _ := g.coercer.Coerce(&candidate.value, g.shape)
-			valid = len(edits) > 0 && g.shape.Valid(&candidate.value)
+		if valid = g.shape.Valid(candidate.value); !valid {
+			*candidate.value = candidate.value.Clone()
+			edits, _ := g.coercer.Coerce(candidate.value, g.shape)
+			valid = len(edits) > 0 && g.shape.Valid(candidate.value)
 		}
 	}
-	isSame := func(other guess) bool { return tree.Equal(&other.value, &candidate.value) }
+	isSame := func(other guess) bool { return tree.Equal(other.value, candidate.value) }
 	if valid && len(candidate.rules) > 0 && !slices.ContainsFunc(g.found, isSame) {
 		g.found = append(g.found, candidate)
+	}
+}
+
+// unshare copies the containers on the way to a JSON Pointer, so that a change there leaves
+// other copies of root as they are.
+func (g *guesser) unshare(root *tree.Node, pointer string) {
+	for n := root; n != nil && pointer != ""; {
+		n.Children = g.nodes.Keep(n.Children...)
+		step := 1 + strings.IndexByte(pointer[1:], '/')
+		if step == 0 {
+			return
+		}
+		n, pointer = n.At(pointer[:step]), pointer[step:]
 	}
 }
 
@@ -288,7 +302,7 @@ func (j *judge) passTrusted(c *choice, g *guess) (Result, bool) {
 	if !a.reparse(j.text) {
 		return Result{}, false
 	}
-	edits := edit.Diff(&a.value, &g.value, func(path string) *rule.Rule {
+	edits := edit.Diff(&a.value, g.value, func(path string) *rule.Rule {
 		for _, c := range g.changes {
 			if strings.HasPrefix(path+"/", c.path+"/") {
 				return c.Rule
@@ -301,7 +315,7 @@ func (j *judge) passTrusted(c *choice, g *guess) (Result, bool) {
 	if len(edits) == 0 && !slices.ContainsFunc(j.corrections(trusted), func(c Correction) bool { return c.Rule == g.rules[0].Name }) {
 		edits = []edit.Edit{{Rule: g.rules[0], Start: a.value.End, End: a.value.End}}
 	}
-	if a.value = g.value; len(edits) > 0 {
+	if a.value = *g.value; len(edits) > 0 {
 		a.passes = append(slices.Clip(a.passes), edits)
 	}
 	return j.pass(trusted), true

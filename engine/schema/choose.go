@@ -27,7 +27,7 @@ func (s *Shape) Choose(value *tree.Node) *Shape {
 // likeliest returns the branches that a value resembles most: by its type, then its tags, then
 // its keys or its first item. It is empty if no branch takes the value's type.
 func likeliest(branches []*Shape, value *tree.Node) []*Shape {
-	types := typeOf(value)
+	types := TypeOf(value)
 	if types == Number {
 		types |= Integer // 1.5 was meant for an integer sooner than for a string
 	}
@@ -88,7 +88,7 @@ func spellsMember(members []tree.Node, value *tree.Node) bool {
 // childScore counts the children that a branch expects, less those that it forbids or misses.
 func childScore(branch *Shape, value *tree.Node) (score int) {
 	if value.Kind == tree.Array {
-		if len(value.Children) > 0 && branch.Item(0).Types()&typeOf(&value.Children[0]) != 0 {
+		if len(value.Children) > 0 && branch.Item(0).Types()&TypeOf(&value.Children[0]) != 0 {
 			return 1 + childScore(branch.Item(0), &value.Children[0])
 		}
 		return 0
@@ -100,7 +100,7 @@ func childScore(branch *Shape, value *tree.Node) (score int) {
 			if property.Required {
 				score += 2 // makes up for the loss below
 			}
-			if property.Shape.Types()&typeOf(member) != 0 {
+			if property.Shape.Types()&TypeOf(member) != 0 {
 				score++
 			}
 		} else if branch.Forbids(member.Key) {

@@ -185,7 +185,7 @@ func agree(t *testing.T, seed uint64, values int) (valid, invalid int) {
 		if again := root.Violations(value); !reflect.DeepEqual(again, violations) {
 			t.Fatalf("seed %d: %v, then %v\nschema %s\nvalue  %.2000s", seed, violations, again, text, value.JSON())
 		}
-		if want && root.Types()&typeOf(value) == 0 {
+		if want && root.Types()&TypeOf(value) == 0 {
 			t.Fatalf("seed %d: Types is %07b, which leaves out a valid value\nschema %s\nvalue  %.2000s", seed, root.Types(), text, value.JSON())
 		}
 		if want {

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"slices"
 
+	"github.com/seam/seam/engine/internal/spelling"
 	"github.com/seam/seam/engine/tree"
 )
 
@@ -108,7 +109,7 @@ func (a alternative) enum() (members []tree.Node, listed bool) {
 	}
 	return slices.DeleteFunc(slices.Clone(a[first].enum), func(member tree.Node) bool {
 		return slices.ContainsFunc(a, func(sub *subschema) bool {
-			return sub.types&typeOf(&member) == 0 || sub != a[first] && sub.enum != nil && !hasMember(sub.enum, &member)
+			return sub.types&TypeOf(&member) == 0 || sub != a[first] && sub.enum != nil && !hasMember(sub.enum, &member)
 		})
 	}), true
 }
@@ -217,6 +218,7 @@ func (s *Shape) addProperties(objects []alternative, keys []string) {
 	for _, key := range keys {
 		if s.names.add(key) {
 			optional := slices.ContainsFunc(objects, func(a alternative) bool { return !a.requires(key) })
+			s.spellings = append(s.spellings, spelling.Name(key))
 			s.properties = append(s.properties, Property{Name: key, Required: !optional, Shape: s.mergeMember(key)})
 		}
 	}

@@ -26,7 +26,7 @@ func (r *report) word(f *findings, err *jsonschema.ValidationError) {
 	case "":
 		f.add(wordForbidden(f.site))
 	case "type":
-		f.add("type", wordType(value, sub.types|f.shape.Types()&Null&^typeOf(value)))
+		f.add("type", wordType(value, sub.types|f.shape.Types()&Null&^TypeOf(value)))
 	case "const":
 		f.add("enum", wordEnum(value, sub.enum))
 	case "enum":

@@ -40,6 +40,8 @@ type sight struct {
 	patterns []*pattern
 	formats  []func(any) bool
 	content  bool // the text is decoded
+	// anyString, if not empty, is the answer for every string, as no keyword looks into one.
+	anyString answers
 
 	// Numbers.
 	bounds   []float64 // with those in enum or const
@@ -99,6 +101,9 @@ func (p *place) survey() {
 	p.surveyMembers(applied)
 	p.surveyItems(applied)
 	slices.Sort(p.bounds)
+	if len(p.texts.names)+len(p.lengths)+len(p.patterns)+len(p.formats) == 0 && !p.content && !p.schema.scoped {
+		p.anyString = ask(p, "")
+	}
 }
 
 func (p *place) surveyValue(sub *subschema) {

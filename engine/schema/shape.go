@@ -6,6 +6,7 @@ import (
 	"strings"
 	"sync"
 
+	"github.com/seam/seam/engine/internal/spelling"
 	"github.com/seam/seam/engine/tree"
 )
 
@@ -30,6 +31,7 @@ type Shape struct {
 	enum         []tree.Node
 	properties   []Property
 	names        nameList // of properties
+	spellings    []string // of properties, by spelling.Name
 	keyPatterns  []*pattern
 	unnamed      *Shape   // for a key that no pattern matches
 	matched      sync.Map // for the other keys, by the set of patterns that they match
@@ -102,6 +104,26 @@ func (s *Shape) Property(name string) (Property, bool) {
 	}
 	return Property{}, false
 }
+
+// PropertyLike returns the property that key names, else the only one that it spells in another
+// case, or with other padding or word separators.
+func (s *Shape) PropertyLike(key string) (Property, bool) {
+	s = s.load()
+	i := s.names.index(key)
+	if i < 0 && len(s.properties) > 0 {
+		name := spelling.Name(key)
+		if i = slices.Index(s.spellings, name); slices.Contains(s.spellings[i+1:], name) {
+			i = -1
+		}
+	}
+	if i < 0 {
+		return Property{}, false
+	}
+	return s.properties[i], true
+}
+
+// WantsList reports whether a list can be valid here, and no object.
+func (s *Shape) WantsList() bool { return s.Types()&(Array|Object) == Array }
 
 // Member returns the shape of an object's value for key, from properties,
 // patternProperties or additionalProperties. It is nil where no value is allowed.

@@ -35,8 +35,8 @@ func typeNamed(name string) Types {
 	return 0
 }
 
-// typeOf returns the narrowest type of a value.
-func typeOf(value *tree.Node) Types {
+// TypeOf returns the narrowest type of a value.
+func TypeOf(value *tree.Node) Types {
 	if value.IsInteger() {
 		return Integer
 	}
@@ -49,7 +49,7 @@ func typeOf(value *tree.Node) Types {
 // typesOf returns the types of an enum's members.
 func typesOf(members []tree.Node) (types Types) {
 	for i := range members {
-		types |= typeOf(&members[i])
+		types |= TypeOf(&members[i])
 	}
 	if types&Number != 0 {
 		types |= Integer

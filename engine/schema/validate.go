@@ -110,6 +110,9 @@ func (v *validation) answer(p *place, value *tree.Node) answers {
 		return ask(p, v.openScoped(value, 0))
 	}
 	v.spend(p.weight)
+	if value.Kind == tree.String && p.anyString != "" {
+		return p.anyString
+	}
 	if len(value.Children) == 0 {
 		return v.recall(p, value, nil)
 	}
@@ -127,16 +130,17 @@ func (v *validation) pushChildren(p *place, value *tree.Node) []child {
 	base := len(v.children)
 	for i := range value.Children {
 		node := &value.Children[i]
-		next := child{slot: &p.unnamed}
+		at, keyAnswers := &p.unnamed, answers("")
 		if value.Kind == tree.Array {
-			next.slot = &p.items[min(i, len(p.items)-1)]
+			at = &p.items[min(i, len(p.items)-1)]
 		} else if named := p.names.index(node.Key); named >= 0 {
-			next.slot = &p.named[named]
+			at = &p.named[named]
 		} else if p.keys != nil {
-			next.keyAnswers = v.answer(p.keys, &tree.Node{Kind: tree.String, Text: node.Key})
+			keyAnswers = v.answer(p.keys, &tree.Node{Kind: tree.String, Text: node.Key})
 		}
-		next.answers = v.answer(next.slot.place, node)
-		v.children = append(v.children, next)
+		found := v.answer(at.place, node)
+		next := arena.Extend(&v.children)
+		next.slot, next.answers, next.keyAnswers = at, found, keyAnswers
 	}
 	return v.children[base:]
 }

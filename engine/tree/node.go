@@ -78,3 +78,32 @@ func (n *Node) Any() any {
 		return nil
 	}
 }
+
+// Clone returns a copy that shares nothing changeable with n.
+func (n *Node) Clone() Node {
+	clone := *n
+	clone.moveChildren(make([]Node, 0, n.Size()-1))
+	return clone
+}
+
+// moveChildren copies all that n holds to the end of room, which is large enough.
+func (n *Node) moveChildren(room []Node) []Node {
+	start := len(room)
+	room = append(room, n.Children...)
+	n.Children = room[start:len(room):len(room)]
+	for i := range n.Children {
+		if len(n.Children[i].Children) > 0 {
+			room = n.Children[i].moveChildren(room)
+		}
+	}
+	return room
+}
+
+// Size returns the number of values in n, itself included.
+func (n *Node) Size() int {
+	count := 1
+	for i := range n.Children {
+		count += n.Children[i].Size()
+	}
+	return count
+}

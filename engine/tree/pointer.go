@@ -142,48 +142,6 @@ func (n *Node) Find(pattern string) []string {
 	return pointers
 }
 
-// Clone returns a copy that shares nothing changeable with n.
-func (n *Node) Clone() Node {
-	clone := *n
-	clone.moveChildren(make([]Node, 0, n.Size()-1))
-	return clone
-}
-
-// Unshare copies the containers on the way to a JSON Pointer, so that Set or Delete there
-// leaves other copies of n as they are.
-func (n *Node) Unshare(pointer string) {
-	for step := range strings.SplitSeq(strings.TrimPrefix(pointer, "/"), "/") {
-		n.Children = slices.Clone(n.Children)
-		i := n.index(unescaped(step))
-		if i < 0 {
-			return
-		}
-		n = &n.Children[i]
-	}
-}
-
-// moveChildren copies all that n holds to the end of room, which is large enough.
-func (n *Node) moveChildren(room []Node) []Node {
-	start := len(room)
-	room = append(room, n.Children...)
-	n.Children = room[start:len(room):len(room)]
-	for i := range n.Children {
-		if len(n.Children[i].Children) > 0 {
-			room = n.Children[i].moveChildren(room)
-		}
-	}
-	return room
-}
-
-// Size returns the number of values in n, itself included.
-func (n *Node) Size() int {
-	count := 1
-	for i := range n.Children {
-		count += n.Children[i].Size()
-	}
-	return count
-}
-
 // Set puts value at a JSON Pointer. A new key goes last, as does a list item at the
 // index "-" or one past the end. The object or list that takes it must exist.
 func (n *Node) Set(pointer string, value Node) error {

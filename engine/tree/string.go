@@ -40,6 +40,11 @@ func asciiEnd(text string, i int) int {
 			return i + runs.First(marks)
 		}
 	}
+	if last := len(text) - runs.WordSize; last >= 0 && i < len(text) {
+		if word := runs.Word(text, last); runs.Special(word)|runs.Wide(word) == 0 {
+			return len(text)
+		}
+	}
 	for i < len(text) && isPlainASCII[text[i]] {
 		i++
 	}

@@ -56,10 +56,8 @@ func (s *savedStream) looksLikeRow(text []byte) bool {
 	if s.rowStart == nil || !bytes.HasPrefix(text, s.rowStart) {
 		return false
 	}
-	if bytes.HasSuffix(s.rowStart, []byte(`id"`)) { // as OpenAI's chunks start, which soon say what they are
-		const near = 160
-		start := text[:min(len(text), near)]
-		return !bytes.Contains(start, []byte(`"delta"`)) && !bytes.Contains(start, []byte(`chunk"`)) && !bytes.Contains(start, []byte(`text_completion"`))
+	if bytes.HasSuffix(s.rowStart, []byte(`id"`)) {
+		return !namesChunk(text)
 	}
 	for _, key := range [...]string{`"type"`, `"object"`, `"choices"`, `"candidates"`} {
 		if bytes.HasSuffix(s.rowStart, []byte(key)) {
@@ -68,6 +66,17 @@ func (s *savedStream) looksLikeRow(text []byte) bool {
 	}
 	// Ollama's fragments start as many rows do, and the last one would pass for a whole reply.
 	return !bytes.Contains(text, []byte(`done"`))
+}
+
+// namesChunk reports whether an object soon says that it is one of OpenAI's chunks. Those start
+// with an id, and have their kind or their choices among the next few members.
+func namesChunk(text []byte) bool {
+	const near = 160
+	start := text[:min(len(text), near)]
+	if !bytes.Contains(start, []byte(`ject"`)) && !bytes.Contains(start, []byte(`lta"`)) {
+		return false // rare letters first make these two searches quick
+	}
+	return bytes.Contains(start, []byte(`"delta"`)) || bytes.Contains(start, []byte(`chunk"`)) || bytes.Contains(start, []byte(`text_completion"`))
 }
 
 func isJSON(text []byte) bool {

@@ -42,7 +42,7 @@ func Settled(value *tree.Node, shape *schema.Shape) bool {
 	switch {
 	case shape == nil:
 		return true
-	case shape.Types()&typeOf(value) == 0, len(shape.Branches()) > 0:
+	case shape.Types()&schema.TypeOf(value) == 0, len(shape.Branches()) > 0:
 		return false
 	case value.Kind == tree.String:
 		return len(shape.Enum()) == 0 && shape.Format() == "" || shape.Valid(value)
@@ -111,19 +111,12 @@ func become(n, other *tree.Node) {
 	n.Kind, n.Text, n.Children = other.Kind, other.Text, other.Children
 }
 
-func typeOf(n *tree.Node) schema.Types {
-	if n.IsInteger() {
-		return schema.Integer
-	}
-	return [...]schema.Types{schema.Null, schema.Boolean, schema.Number, schema.String, schema.Array, schema.Object}[n.Kind]
-}
-
 func (w *walk) value(n *tree.Node, shape *schema.Shape) {
 	switch {
 	case shape == nil:
 	case len(shape.Branches()) > 0:
 		w.union(n, shape)
-	case shape.Types()&typeOf(n) == 0:
+	case shape.Types()&schema.TypeOf(n) == 0:
 		w.retype(n, shape)
 	case n.Kind == tree.Object:
 		w.object(n, shape)
@@ -201,7 +194,7 @@ func (w *walk) respelledKeys(n *tree.Node, shape *schema.Shape) map[int]string {
 	var claims map[string]int
 	for i := range n.Children {
 		key := n.Children[i].Key
-		if property, ok := syntax.PropertyLike(shape, key); ok && property.Name != key && !w.Off[rule.KeySpelling] {
+		if property, ok := shape.PropertyLike(key); ok && property.Name != key && !w.Off[rule.KeySpelling] {
 			if names == nil {
 				names, claims = map[int]string{}, map[string]int{}
 			}

@@ -106,7 +106,7 @@ func (g *guesser) value(n *tree.Node) {
 		for _, word := range strings.FieldsFunc(n.Text, func(r rune) bool { return strings.ContainsRune(" <>()[],;:", r) }) {
 			g.offer(rule.WrongType, stringNode(word), "")
 		}
-	case types&typeOf(n) == 0 && n.Kind != tree.Null:
+	case types&schema.TypeOf(n) == 0 && n.Kind != tree.Null:
 		g.otherType(n)
 	}
 }

@@ -74,7 +74,7 @@ func (w *walk) unwrapList(n *tree.Node, shape *schema.Shape) {
 	}
 	w.keepIf(n, func(n *tree.Node) bool {
 		w.unwrap(n, shape, rule.SingleItemList)
-		return shape.Types()&typeOf(n) != 0
+		return shape.Types()&schema.TypeOf(n) != 0
 	})
 }
 
@@ -110,7 +110,7 @@ func (w *walk) unwrapKey(n *tree.Node, shape *schema.Shape) bool {
 	}
 	return w.keepIf(n, func(n *tree.Node) bool {
 		w.unwrap(n, shape, rule.WrapperKey)
-		return shape.Types()&typeOf(n) != 0 && (n.Kind != tree.Object || Knows(shape, n))
+		return shape.Types()&schema.TypeOf(n) != 0 && (n.Kind != tree.Object || Knows(shape, n))
 	})
 }
 
@@ -125,7 +125,7 @@ func Knows(shape *schema.Shape, n *tree.Node) bool {
 		return false
 	}
 	for i := range n.Children {
-		if _, ok := syntax.PropertyLike(shape, n.Children[i].Key); ok {
+		if _, ok := shape.PropertyLike(n.Children[i].Key); ok {
 			return true
 		}
 	}
@@ -153,7 +153,7 @@ func (w *walk) wrapInList(n *tree.Node, shape *schema.Shape) {
 		w.edit(rule.MissingList, n.End, n.End, "]")
 		become(n, &list)
 		only := &list.Children[0]
-		return item.Types()&typeOf(only) != 0 && (only.Kind != tree.Object || len(item.Properties()) == 0 || Knows(item, only))
+		return item.Types()&schema.TypeOf(only) != 0 && (only.Kind != tree.Object || len(item.Properties()) == 0 || Knows(item, only))
 	})
 }
 

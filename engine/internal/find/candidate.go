@@ -187,7 +187,7 @@ func (s *Scanner) startsSequence(first *syntax.Reading) bool {
 }
 
 // WantsList reports whether the schema wants a list and no object.
-func (s *Scanner) WantsList() bool { return syntax.WantsList(s.Options.Shape) }
+func (s *Scanner) WantsList() bool { return s.Options.Shape.WantsList() }
 
 // weigh sets how much a candidate counts, and reports whether it counts at all.
 func (s *Scanner) weigh(c *Candidate, first *syntax.Reading) bool {
@@ -203,7 +203,7 @@ func (s *Scanner) weigh(c *Candidate, first *syntax.Reading) bool {
 		return true
 	case root.Kind == tree.Object && len(root.Children) > 0:
 		c.Sure = alone || slices.ContainsFunc(root.Children, func(member tree.Node) bool {
-			_, known := syntax.PropertyLike(s.Options.Shape, member.Key)
+			_, known := s.Options.Shape.PropertyLike(member.Key)
 			return known || member.IsContainer()
 		})
 		c.Weak = !c.Sure

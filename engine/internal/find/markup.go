@@ -35,9 +35,18 @@ var chatTokens = []string{
 	"<s>", "</s>", "<bos>", "<eos>", "<pad>", "<start_of_turn>", "<end_of_turn>", "[INST]", "[/INST]", "[TOOL_CALLS]",
 }
 
+// mayStartTag is a quick test for a tag or a token at i.
+func (s *Scanner) mayStartTag(i int) bool {
+	if c := s.At(i); c != '[' {
+		return c == '<' || c == "◁"[0]
+	}
+	next := s.At(i + 1)
+	return next == '/' || next-'A' < 26
+}
+
 // reasoning consumes a reasoning block, or the lone closing tag of one that the prompt opened.
 func (s *Scanner) reasoning() (lone, found bool) {
-	if c := s.At(s.pos); c != '<' && c != '[' && c != 0xE2 {
+	if !s.mayStartTag(s.pos) {
 		return false, false
 	}
 	if end := s.reasoningCloserEnd(s.pos); end > 0 && (!s.mayBeInString(s.pos) || s.endsReasoning(end)) {
@@ -84,10 +93,12 @@ func (s *Scanner) reasoningBlock() (inside, end int) {
 	return nameEnd + 1, end
 }
 
-// labelledReasoning consumes reasoning that opens the text under a label: Ollama's command
-// line prints the one, and some chat programs the other.
+// reasoningLabels are how Ollama's command line, and some chat programs, open and close reasoning.
+var reasoningLabels = [][2]string{{"Thinking...", "...done thinking."}, {"```thinking", "\n```"}}
+
+// labelledReasoning consumes reasoning that opens the text under a label.
 func (s *Scanner) labelledReasoning() bool {
-	for _, pair := range [][2]string{{"Thinking...", "...done thinking."}, {"```thinking", "\n```"}} {
+	for _, pair := range reasoningLabels {
 		if s.opening && s.Starts(s.pos, pair[0]) {
 			if end := s.After(s.pos+len(pair[0]), pair[1]); end >= 0 {
 				s.mark(rule.ReasoningBlock, end)
@@ -118,8 +129,8 @@ func (s *Scanner) reasoningCloserEnd(i int) int {
 // reasoningCloserIn returns the offset of a tag between start and end that closes reasoning
 // and ends its line or has an object after it, or -1. A broken draft can run on past such a tag.
 func (s *Scanner) reasoningCloserIn(start, end int) int {
-	for i := start; i < end; i++ {
-		if c := s.Text[i]; c != '<' && c != '[' && c != 0xE2 {
+	for i := nextSign(s.Text[:end], start); i < end; i = nextSign(s.Text[:end], i+1) {
+		if !s.mayStartTag(i) {
 			continue
 		}
 		if after := s.reasoningCloserEnd(i); after > 0 && s.endsReasoning(after) {
@@ -144,7 +155,7 @@ func (s *Scanner) endsReasoning(tagEnd int) bool {
 
 // tag consumes a chat token or an XML tag.
 func (s *Scanner) tag() bool {
-	if c := s.At(s.pos); c != '<' && c != '[' {
+	if !s.mayStartTag(s.pos) {
 		return false
 	}
 	for _, token := range chatTokens {

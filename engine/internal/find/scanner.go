@@ -58,7 +58,8 @@ func (s *Scanner) Pos() int { return s.pos }
 // Seek moves the scanner to an offset.
 func (s *Scanner) Seek(pos int) { s.pos, s.opening = pos, false }
 
-var mayStartSomething = [256]bool{'{': true, '[': true, '<': true, '`': true, '~': true, 0xEF: true, 0xE2: true}
+// mayStartSomething is 1 for the bytes that can start a value, a fence, a tag or a token.
+var mayStartSomething = [256]byte{'{': 1, '[': 1, '<': 1, '`': 1, '~': 1, 0xEF: 1, 0xE2: 1}
 
 // Next moves to the next sign.
 func (s *Scanner) Next() Sign {
@@ -86,14 +87,23 @@ func (s *Scanner) Next() Sign {
 
 func (s *Scanner) skipProse() {
 	for s.Has(s.pos) {
-		text, i := s.Text, s.pos
-		for i < len(text) && !mayStartSomething[text[i]] {
-			i++
-		}
-		if s.pos = i; i < len(text) {
+		if s.pos = nextSign(s.Text, s.pos); s.pos < len(s.Text) {
 			return
 		}
 	}
+}
+
+// nextSign returns the offset of the first byte at or after i that may start something, or len(text).
+func nextSign(text string, i int) int {
+	for may := &mayStartSomething; i+8 <= len(text); i += 8 {
+		if b := text[i : i+8]; may[b[0]]|may[b[1]]|may[b[2]]|may[b[3]]|may[b[4]]|may[b[5]]|may[b[6]]|may[b[7]] != 0 {
+			break
+		}
+	}
+	for i < len(text) && mayStartSomething[text[i]] == 0 {
+		i++
+	}
+	return i
 }
 
 func (s *Scanner) skipInvisible() {

@@ -196,15 +196,6 @@ func (p *Parser) isTextHere(text string, word literal) bool {
 	return false
 }
 
-// shape returns what the schema says of the value being read.
-func (p *Parser) shape() *schema.Shape {
-	shape := p.options.Shape
-	for i, step := range p.steps(len(p.frames)) {
-		shape = ShapeOfChild(shape, step, p.frames[i].closer == '}')
-	}
-	return shape
-}
-
 // oddNumber reads a number that is not spelled as JSON's, unless the schema wants a string.
 func (p *Parser) oddNumber(n *tree.Node, text string) bool {
 	if first := []rune(text[:min(len(text), 4)])[0]; unicode.IsLetter(first) {

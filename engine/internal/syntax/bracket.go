@@ -15,7 +15,7 @@ func (p *Parser) object(n *tree.Node, size int) {
 		p.container(n, '}')
 		return
 	}
-	if WantsList(p.shape()) {
+	if p.shape().WantsList() {
 		p.mendBracket(rule.WrongBracket, size, "[")
 		p.container(n, ']')
 		return

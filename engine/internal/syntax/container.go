@@ -4,9 +4,11 @@ import (
 	"fmt"
 	"strings"
 
+	"github.com/seam/seam/engine/internal/arena"
 	"github.com/seam/seam/engine/internal/edit"
 	"github.com/seam/seam/engine/internal/spelling"
 	"github.com/seam/seam/engine/rule"
+	"github.com/seam/seam/engine/schema"
 	"github.com/seam/seam/engine/tree"
 )
 
@@ -39,12 +41,13 @@ func (p *Parser) container(n *tree.Node, closer byte) {
 	if len(p.frames) > 0 && p.top().closer == closer {
 		chain = p.top().chain
 	}
-	f := frame{closer: closer, first: len(p.open), chain: chain}
+	var pointer []byte
+	var shape *schema.Shape
 	if p.options.OnValue != nil {
-		pointer, shape, _ := p.place()
-		f.pointerSize, f.shape = len(pointer), shape
+		pointer, shape, _ = p.place()
 	}
-	p.frames = append(p.frames, f)
+	f := arena.Extend(&p.frames)
+	f.closer, f.key, f.first, f.chain, f.bareKeys, f.shape, f.pointerSize = closer, "", len(p.open), chain, false, shape, len(pointer)
 	closed := false
 	for !closed && !p.stopped {
 		closed = p.plainSteps() || !p.stopped && p.step()

@@ -210,22 +210,12 @@ func (p *Parser) edit(r *rule.Rule, start, end int, text string) {
 	if p.options.Strict && !p.stopped {
 		p.stop(rule.FaultSyntax, start, "this is not strict JSON ("+r.Name+")")
 	}
-	e := edit.Edit{Rule: r, Start: start, End: end, Text: text}
-	p.shift += e.Growth()
-	edits := p.reading.Edits
-	i := len(edits)
-	for i > 0 && edits[i-1].End > start {
-		i--
+	p.shift += len(text) - (end - start)
+	e := arena.Extend(&p.reading.Edits)
+	for edits, i := p.reading.Edits, len(p.reading.Edits)-2; i >= 0 && edits[i].End > start; i-- {
+		*e, e = edits[i], &edits[i]
 	}
-	p.reading.Edits = slices.Insert(roomy(edits), i, e)
-}
-
-// roomy doubles a full slice. append would add only a quarter, and so copy a large one often.
-func roomy[T any](s []T) []T {
-	if len(s) < cap(s) {
-		return s
-	}
-	return slices.Grow(s, max(len(s), 16))
+	e.Rule, e.Start, e.End, e.Text, e.Path = r, start, end, text, ""
 }
 
 // mark is a place that the parser can go back to.

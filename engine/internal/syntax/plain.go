@@ -1,6 +1,9 @@
 package syntax
 
-import "github.com/seam/seam/engine/tree"
+import (
+	"github.com/seam/seam/engine/internal/arena"
+	"github.com/seam/seam/engine/tree"
+)
 
 // plainSteps is a short cut through step, for as long as it would have nothing to decide: the
 // right closer, or one comma, a key without escapes and the plain start of a value. Nearly all
@@ -35,6 +38,7 @@ func (p *Parser) plainSteps() (closed bool) {
 			p.passFork(next)
 		}
 		switch p.pos = start; {
+		case p.plainString(&n, closer):
 		case closer != '}':
 			if p.child(after) {
 				return true
@@ -46,6 +50,19 @@ func (p *Parser) plainSteps() (closed bool) {
 		}
 	}
 	return false
+}
+
+// plainString adds the string at p.pos under key, if it has no escapes and surely ends at its first quote.
+func (p *Parser) plainString(key *tree.Node, closer byte) bool {
+	end := p.plainStringEnd(p.pos)
+	if end <= p.pos+1 || p.options.OnValue != nil || closer != '}' && p.At(end+1) != ',' && p.At(end+1) != ']' || !p.endsAtFirstQuote(end) {
+		return false
+	}
+	n := arena.Extend(&p.open)
+	n.Key, n.KeyStart, n.KeyEnd = key.Key, key.KeyStart, key.KeyEnd
+	n.Kind, n.Text, n.Children, n.Start, n.End = tree.String, p.Text[p.pos+1:end], nil, p.pos+p.shift, end+1+p.shift
+	p.pos = end + 1
+	return true
 }
 
 // plainKey reads a key without escapes at i, its colon and at most one space. It returns the

@@ -2,12 +2,10 @@ package syntax
 
 import (
 	"regexp"
-	"strconv"
 	"strings"
 	"sync"
 
 	"github.com/seam/seam/engine/internal/spelling"
-	"github.com/seam/seam/engine/schema"
 )
 
 var (
@@ -32,7 +30,7 @@ func notText(text string) string {
 		return "too long for text without quotes"
 	case spelling.IsPlaceholder(text):
 		return "a placeholder"
-	case isAddress(text) && !strings.Contains(text, `"`):
+	case isCapitalised(text), isAddress(text) && !strings.Contains(text, `"`):
 		return ""
 	case isCall(text):
 		return "code"
@@ -50,42 +48,11 @@ func notText(text string) string {
 	return ""
 }
 
+// isCapitalised reports whether text is one word of letters that starts with a capital, as most bare text is.
+func isCapitalised(text string) bool { return text[0]-'A' < 26 && commandName(text) == text }
+
 // startsWithLiteral spots a value with a remark, as in null (not given).
 func startsWithLiteral(text string) bool {
 	word, _, _ := strings.Cut(strings.TrimSuffix(text, ";"), " ")
 	return word == "null" || word == "true" || word == "false"
-}
-
-// WantsList reports whether shape allows a list and no object.
-func WantsList(shape *schema.Shape) bool {
-	return shape.Types()&(schema.Array|schema.Object) == schema.Array
-}
-
-// ShapeOfChild returns the shape of a container's child. A key is found in any spelling.
-func ShapeOfChild(shape *schema.Shape, step string, inObject bool) *schema.Shape {
-	if !inObject {
-		index, _ := strconv.Atoi(step)
-		return shape.Item(index)
-	}
-	if property, ok := PropertyLike(shape, step); ok {
-		return shape.Member(property.Name)
-	}
-	return shape.Member(step)
-}
-
-// PropertyLike returns the one property of shape that key spells.
-func PropertyLike(shape *schema.Shape, key string) (found schema.Property, ok bool) {
-	if found, ok = shape.Property(key); ok || len(shape.Properties()) == 0 {
-		return found, ok
-	}
-	name := spelling.Name(key)
-	for _, property := range shape.Properties() {
-		if spelling.Name(property.Name) == name {
-			if ok {
-				return schema.Property{}, false
-			}
-			found, ok = property, true
-		}
-	}
-	return found, ok
 }

@@ -3,6 +3,7 @@ package syntax
 import (
 	"strconv"
 
+	"github.com/seam/seam/engine/internal/arena"
 	"github.com/seam/seam/engine/schema"
 	"github.com/seam/seam/engine/tree"
 )
@@ -18,7 +19,7 @@ func (p *Parser) place() (pointer []byte, shape *schema.Shape, key string) {
 		p.pointer = strconv.AppendInt(append(p.pointer[:f.pointerSize], '/'), int64(p.count()), 10)
 		return p.pointer, f.shape.Item(p.count()), ""
 	}
-	property, ok := PropertyLike(f.shape, f.key)
+	property, ok := f.shape.PropertyLike(f.key)
 	if !ok {
 		property = schema.Property{Name: f.key, Shape: f.shape.Member(f.key)}
 	}
@@ -29,12 +30,12 @@ func (p *Parser) place() (pointer []byte, shape *schema.Shape, key string) {
 // add makes n the next child of the innermost container.
 func (p *Parser) add(n *tree.Node) {
 	if p.options.OnValue == nil || p.stopped || len(p.reading.Problems) > 0 {
-		p.open = append(roomy(p.open), *n)
+		*arena.Extend(&p.open) = *n
 		return
 	}
 	pointer, shape, key := p.place()
 	n.Key = key
-	p.open = append(roomy(p.open), *n)
+	*arena.Extend(&p.open) = *n
 	p.options.OnValue(pointer, shape, &p.open[len(p.open)-1])
 }
 

@@ -1,0 +1,28 @@
+package syntax
+
+import (
+	"strconv"
+
+	"github.com/seam/seam/engine/schema"
+)
+
+// shapeOfChild returns the shape of a container's child. A key is found in any spelling.
+func shapeOfChild(shape *schema.Shape, step string, inObject bool) *schema.Shape {
+	if !inObject {
+		index, _ := strconv.Atoi(step)
+		return shape.Item(index)
+	}
+	if property, ok := shape.PropertyLike(step); ok {
+		return shape.Member(property.Name)
+	}
+	return shape.Member(step)
+}
+
+// shape returns what the schema says of the value being read.
+func (p *Parser) shape() *schema.Shape {
+	shape := p.options.Shape
+	for i, step := range p.steps(len(p.frames)) {
+		shape = shapeOfChild(shape, step, p.frames[i].closer == '}')
+	}
+	return shape
+}
