@@ -44,7 +44,7 @@ func parseStrict(p *syntax.Parser, text string) (*syntax.Reading, *Fault) {
 		})
 	}
 	if len(problems) > 0 {
-		return nil, &faultsOf(text, problems[:1], nil)[0]
+		return nil, &new(memory).faultsOf(text, problems[:1], nil)[0]
 	}
 	return reading, nil
 }

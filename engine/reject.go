@@ -3,23 +3,20 @@ package engine
 import (
 	"cmp"
 	"slices"
-	"strings"
-	"unicode/utf8"
 
 	"github.com/seam/seam/engine/internal/edit"
 	"github.com/seam/seam/engine/rule"
-	"github.com/seam/seam/engine/tree"
 )
 
 // rejectUnread returns a reject that has no reading.
 func (j *judge) rejectUnread(problem edit.Problem) Result {
-	return Result{Verdict: Reject, Faults: faultsOf(j.text, []edit.Problem{problem}, nil)}
+	return Result{Verdict: Reject, Faults: j.faultsOf(j.text, []edit.Problem{problem}, nil)}
 }
 
 // reject explains why the chosen value cannot pass. If trusted rules reach its first
 // suggestion, that passes instead.
 func (j *judge) reject(c *choice) Result {
-	problems := slices.Concat(c.objections, j.problemsOf(c.attempt))
+	problems := slices.Insert(j.problemsOf(c.attempt), 0, c.objections...)
 	guesses := j.guesses(c, problems)
 	if len(guesses) > 0 && len(j.trusted) > 0 {
 		if result, ok := j.passTrusted(c, &guesses[0]); ok {
@@ -30,10 +27,11 @@ func (j *judge) reject(c *choice) Result {
 }
 
 func (j *judge) explain(c *choice, problems []edit.Problem, guesses []guess) Result {
-	result := Result{Verdict: Reject, Faults: faultsOf(j.text, problems, &c.value)}
+	result := Result{Verdict: Reject, Faults: j.faultsOf(j.text, problems, &c.value)}
 	if !c.reading.Broken || len(c.value.Children) > 0 {
 		result.Partial = j.keepJSON(&c.value)
 	}
+	result.Suggestions = slices.Grow(result.Suggestions, len(guesses))
 	for i := range guesses {
 		result.Suggestions = append(result.Suggestions, guesses[i].suggestion(j.keepJSON(guesses[i].value)))
 	}
@@ -47,7 +45,9 @@ func (j *judge) problemsOf(a *attempt) []edit.Problem {
 	// A text that ends early or breaks off is the cause of whatever else is wrong.
 	slices.SortStableFunc(problems, func(x, y edit.Problem) int { return cmp.Compare(rank(x), rank(y)) })
 	if a.isWhole() && !a.valid {
-		for _, violation := range j.shape.Violations(&a.value) {
+		violations := j.shape.Violations(&a.value)
+		problems = slices.Grow(problems, len(violations))
+		for _, violation := range violations {
 			problem := j.coercer.Explain(&a.value, j.shape, violation)
 			problem.Offset = a.origin(problem.Offset)
 			if i := slices.IndexFunc(problems[:len(a.problems)], func(p edit.Problem) bool { return explains(p, problem) }); i < 0 {
@@ -59,10 +59,12 @@ func (j *judge) problemsOf(a *attempt) []edit.Problem {
 	}
 	for i := range problems {
 		p := &problems[i]
-		if value := a.value.At(p.Path); p.Kind == rule.FaultExpression && len(p.Choices) == 0 && value != nil {
-			p.Choices = j.coercer.Results(value.Text, j.shape.At(&a.value, p.Path))
+		if p.Kind == rule.FaultExpression && len(p.Choices) == 0 {
+			p.Choices = j.coercer.Results(&a.value, j.shape, p.Path)
 		}
-		p.Choices = slices.DeleteFunc(slices.Clone(p.Choices), func(c edit.Choice) bool { return j.off[c.Rule] })
+		if len(j.off) > 0 {
+			p.Choices = slices.DeleteFunc(slices.Clone(p.Choices), func(c edit.Choice) bool { return j.off[c.Rule] })
+		}
 	}
 	return problems
 }
@@ -110,65 +112,7 @@ func (j *judge) rejectRuleOff(c *choice, needed Correction) Result {
 	}
 	data := c.value.JSON()
 	return Result{
-		Verdict: Reject, Corrections: j.certainCorrections(c), Faults: faultsOf(j.text, []edit.Problem{problem}, nil), Partial: data,
+		Verdict: Reject, Corrections: j.certainCorrections(c), Faults: j.faultsOf(j.text, []edit.Problem{problem}, nil), Partial: data,
 		Suggestions: []Suggestion{{Rule: needed.Rule, Label: "as " + needed.Rule + " would repair it", Data: data}},
-	}
-}
-
-// faultsOf turns problems, whose offsets are into text and whose paths are into root, into faults.
-func faultsOf(text string, problems []edit.Problem, root *tree.Node) []Fault {
-	faults := make([]Fault, len(problems))
-	for i, p := range problems {
-		f := Fault{Kind: p.Kind, Path: p.Path, Offset: min(p.Offset, len(text)), Message: p.Message}
-		if root != nil && isAboutValue(p) {
-			f.Value = shortJSON(root.At(p.Path))
-		}
-		for _, c := range p.Choices {
-			choice := Choice{Rule: c.Rule.Name, Locale: c.Locale}
-			if c.Value != nil {
-				choice.Value = c.Value.JSON()
-			}
-			f.Choices = append(f.Choices, choice)
-		}
-		faults[i] = f
-	}
-	locate(text, faults)
-	return faults
-}
-
-func isAboutValue(p edit.Problem) bool {
-	switch p.Kind {
-	case rule.FaultCutOff, rule.FaultLeftOutData, rule.FaultRivalAnswers, rule.FaultSyntax, rule.FaultAmbiguousBracket, rule.FaultMissingValue:
-		return false
-	}
-	return p.Path != ""
-}
-
-func shortJSON(n *tree.Node) []byte {
-	const longest = 200
-	if n == nil || n.End-n.Start > 4*longest {
-		return nil
-	}
-	if text := n.JSON(); len(text) <= longest {
-		return text
-	}
-	return nil
-}
-
-// locate sets the line and column of each fault, in one walk over the text.
-func locate(text string, faults []Fault) {
-	order := make([]*Fault, len(faults))
-	for i := range faults {
-		order[i] = &faults[i]
-	}
-	slices.SortFunc(order, func(a, b *Fault) int { return cmp.Compare(a.Offset, b.Offset) })
-	line, column, at := 1, 1, 0
-	for _, f := range order {
-		passed := text[at:f.Offset]
-		if last := strings.LastIndexByte(passed, '\n'); last >= 0 {
-			line, column, passed = line+strings.Count(passed, "\n"), 1, passed[last+1:]
-		}
-		column, at = column+utf8.RuneCountInString(passed), f.Offset
-		f.Line, f.Column = line, column
 	}
 }

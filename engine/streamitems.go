@@ -116,7 +116,7 @@ func (r *itemReader) judge(response Response) {
 }
 
 func (r *itemReader) reject(kind, message string) {
-	faults := faultsOf("", []edit.Problem{{Kind: kind, Message: message}}, nil)
+	faults := new(memory).faultsOf("", []edit.Problem{{Kind: kind, Message: message}}, nil)
 	r.emit("", r.items.withFallback(Result{Verdict: Reject, Faults: faults}))
 }
 

@@ -37,7 +37,7 @@ type Reply struct {
 
 // StoppedBy gives a reply that has no stop reason of its own the one that was recorded beside it.
 func (r *Reply) StoppedBy(reason string) {
-	if r.FinishReason != "" {
+	if r.FinishReason != "" || reason == "" {
 		return
 	}
 	if r.FinishReason = reason; r.Response.Stop == engine.StopUnknown {

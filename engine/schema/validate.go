@@ -39,6 +39,7 @@ type validation struct {
 	explains bool
 	failed   map[visit][]child
 	kept     arena.Of[child]
+	findings arena.Of[findings]
 }
 
 // visit names the place too, since copies of a node share their children.
@@ -70,6 +71,7 @@ func validate(work func(*validation)) (limit limitError) {
 		if cap(v.children) <= maxPooled && len(v.failed) <= maxPooled {
 			clear(v.failed)
 			v.kept.Reset()
+			v.findings.Reset()
 			v.steps, v.children, v.explains = 0, v.children[:0], false
 			validations.Put(v)
 		}

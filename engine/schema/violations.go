@@ -118,8 +118,8 @@ func (r *report) collectAll(f *findings, subs conjunction) {
 }
 
 func (r *report) explainWith(at site, collect func(*findings)) {
-	f := &findings{site: at}
 	v := r.validation
+	f := &v.findings.Keep(findings{site: at})[0]
 	if r.schema.scoped {
 		f.level = v.openScoped(at.value, 0)
 	} else {

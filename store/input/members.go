@@ -29,10 +29,9 @@ type member struct {
 
 // memberOf returns the member with a value that is known to be JSON.
 func memberOf(k *key, value []byte) *member {
-	var s memberScanner
-	m, _ := s.value(value)
-	m.key = k
-	return &m
+	m := &member{key: k}
+	new(memberScanner).readValue(m, value)
+	return m
 }
 
 // String returns the text of a member, which may be nil.
@@ -106,40 +105,41 @@ func cutMark(text []byte, c byte) (rest []byte, found bool) {
 }
 
 func (s *memberScanner) addMember(text []byte) (rest []byte, ok bool) {
-	name, ok := s.stringValue(text)
-	if !ok {
+	var name member
+	if !s.readString(&name, text) {
 		return nil, false
 	}
 	if rest, ok = cutMark(text[len(name.value):], ':'); !ok {
 		return nil, false
 	}
-	m, ok := s.value(rest)
-	if ok {
-		m.key = s.finder.key(name.text)
-		s.members = append(s.members, m)
+	s.members = append(s.members, member{key: s.finder.key(name.text)})
+	m := &s.members[len(s.members)-1]
+	if !s.readValue(m, rest) {
+		s.members = s.members[:len(s.members)-1]
+		return nil, false
 	}
-	return rest[len(m.value):], ok
+	return rest[len(m.value):], true
 }
 
-// value reads the value that starts text.
-func (s *memberScanner) value(text []byte) (member, bool) {
-	if bytes.HasPrefix(text, []byte(`"`)) {
-		return s.stringValue(text)
+// readValue gives m the value that starts text, and reports whether there is one.
+func (s *memberScanner) readValue(m *member, text []byte) bool {
+	if len(text) > 0 && text[0] == '"' {
+		return s.readString(m, text)
 	}
 	size, err := s.check(text)
-	if string(text[:size]) == "null" {
-		return member{value: text[:size]}, true
+	if m.value = text[:size]; string(m.value) != "null" {
+		m.text = m.value
 	}
-	return member{value: text[:size], text: text[:size]}, err == nil
+	return err == nil
 }
 
-func (s *memberScanner) stringValue(text []byte) (member, bool) {
+func (s *memberScanner) readString(m *member, text []byte) bool {
 	texts, size, whole := tree.AppendUnquoted(s.texts, text)
-	m := member{value: text[:size], text: texts[len(s.texts):], halfCharacter: size > 0 && !whole}
-	if s.texts = texts; m.halfCharacter {
+	m.value, m.text, m.halfCharacter, s.texts = text[:size], texts[len(s.texts):], size > 0 && !whole, texts
+	if m.halfCharacter {
 		m.text = text[1 : size-1]
 	}
-	return m, size > 0
+	return size > 0
 }
 
 // check returns the size of the value that starts text.

@@ -152,8 +152,9 @@ func compacted(value []byte) []byte {
 
 // addReplies adds an item for each reply. What the user says of it wins over what the provider says.
 func (d *itemDecoder) addReplies(described Item, replies []reply.Reply) {
-	for _, r := range replies {
-		item := described
+	for i := range replies {
+		d.items = append(d.items, described)
+		r, item := &replies[i], &d.items[len(d.items)-1]
 		item.ID = cmp.Or(item.ID, r.ID)
 		if requests := d.options.Requests; requests != nil {
 			request, found := requests.byID[item.ID]
@@ -165,6 +166,5 @@ func (d *itemDecoder) addReplies(described Item, replies []reply.Reply) {
 		item.Source = cmp.Or(item.Source, r.Prompt)
 		r.StoppedBy(item.FinishReason)
 		item.FinishReason, item.Response = r.FinishReason, r.Response
-		d.items = append(d.items, item)
 	}
 }

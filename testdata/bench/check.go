@@ -14,9 +14,6 @@ import (
 	"github.com/seam/seam/schemas/sample"
 )
 
-// corpusCopies lengthens each corpus file, whose few hundred responses would mostly time start-up.
-const corpusCopies = 10
-
 // race adds up the times of seam and of each peer over some inputs.
 type race struct {
 	responses int
@@ -57,13 +54,16 @@ func (b *bench) timeCorpus() error {
 	if !filepath.IsAbs(b.corpus) {
 		return errors.New("-corpus must be an absolute path")
 	}
+	// A corpus file has a few hundred responses, which alone would mostly time start-up.
 	return errors.Join(
-		b.timeCorpusFiles(".jsonl", "`seam check`, one core, the corpus", 3),
-		b.timeCorpusFiles(".hard.jsonl", "The same on its `.hard` files", 2),
+		b.timeCorpusFiles(".jsonl", 10, "`seam check`, one core, each corpus file 10 times over", 3),
+		b.timeCorpusFiles(".jsonl", 100, "The same, 100 times over", 3),
+		b.timeCorpusFiles(".hard.jsonl", 10, "The `.hard` files, 10 times over", 2),
+		b.timeCorpusFiles(".hard.jsonl", 100, "The same, 100 times over", 2),
 	)
 }
 
-func (b *bench) timeCorpusFiles(suffix, work string, target float64) error {
+func (b *bench) timeCorpusFiles(suffix string, copies int, work string, target float64) error {
 	schemas, err := filepath.Glob(filepath.Join(b.corpus, "*.schema.json"))
 	if err != nil || len(schemas) == 0 {
 		return fmt.Errorf("%s holds no NAME.schema.json", b.corpus)
@@ -74,7 +74,7 @@ func (b *bench) timeCorpusFiles(suffix, work string, target float64) error {
 		if err != nil {
 			return err
 		}
-		text = bytes.Repeat(append(bytes.TrimSpace(text), '\n'), corpusCopies)
+		text = bytes.Repeat(append(bytes.TrimSpace(text), '\n'), copies)
 		if err := os.WriteFile(b.path("corpus.jsonl"), text, 0o600); err != nil {
 			return err
 		}

@@ -43,8 +43,13 @@ func (c *Coercer) Explain(root *tree.Node, rootShape *schema.Shape, v schema.Vio
 	return g.problem
 }
 
-// Results returns what shape allows of an expression: its text, and its result if it is a sum.
-func (c *Coercer) Results(sum string, shape *schema.Shape) []edit.Choice {
+// Results returns what the schema allows of the expression at path: its text, and its result if it is a sum.
+func (c *Coercer) Results(root *tree.Node, rootShape *schema.Shape, path string) []edit.Choice {
+	expression := root.At(path)
+	if expression == nil {
+		return nil
+	}
+	sum, shape := expression.Text, rootShape.At(root, path)
 	g := guesser{Coercer: c, shape: shape}
 	if shape != nil && !spelling.IsPlaceholder(sum) && strings.ContainsFunc(sum, spelling.IsWordRune) && !strings.Contains(sum, "${") {
 		g.offer(rule.WrongType, stringNode(sum), "")

@@ -245,7 +245,7 @@ func (e *evidence) gather() {
 		return
 	}
 	e.gathered, e.hasSpace = true, strings.Contains(e.raw, " ")
-	var f formulaFinder
+	f := formulaFinder{bounds: e.formulas[:0]}
 	for i := 0; i < len(e.raw); i++ {
 		switch e.raw[i] {
 		case '$':

@@ -36,7 +36,7 @@ func (p *Parser) content(end int, q *quote) string {
 	if i == len(raw) {
 		return raw
 	}
-	d := decoder{Parser: p, quote: q, raw: raw, start: start, evidence: evidence{raw: raw, latex: p.sawLatex}}
+	d := decoder{Parser: p, quote: q, raw: raw, start: start, evidence: evidence{raw: raw, latex: p.sawLatex, formulas: p.formulas}}
 	d.out.Grow(len(raw))
 	d.out.WriteString(raw[:i])
 	for i < len(raw) {
@@ -53,7 +53,7 @@ func (p *Parser) content(end int, q *quote) string {
 		d.out.WriteString(raw[i:next])
 		i = next
 	}
-	p.sawLatex = d.evidence.latex
+	p.sawLatex, p.formulas = d.evidence.latex, d.evidence.formulas[:0]
 	d.reportDoubt()
 	return d.out.String()
 }

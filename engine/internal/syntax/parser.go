@@ -85,10 +85,13 @@ type Parser struct {
 	// open holds the children of the containers that are still open.
 	open []tree.Node
 	// arena holds those of the closed ones, to save an allocation for each.
-	arena    arena.Of[tree.Node]
+	arena arena.Of[tree.Node]
+	// readings are those that Read has returned, and tried all those of the last value that had several.
 	readings arena.Of[Reading]
+	tried    []Reading
 	// spareEdits is the unused end of editBlock, which the next reading's edits go into.
 	editBlock, spareEdits []edit.Edit
+	formulas              []int
 	path                  []string
 	pointer               []byte
 	search

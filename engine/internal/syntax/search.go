@@ -49,12 +49,12 @@ func (p *Parser) Read(start int, options Options) []Reading {
 	if options.Hasty || options.Strict || justEnds || len(p.decisions) == 0 && !mendsBrackets {
 		return readings
 	}
-	readings, complete := p.explore(start, readings)
+	readings, complete := p.explore(start, append(p.tried[:0], *first))
 	// A fork may rival a sound reading, but is too far-fetched to rescue a text that has none.
 	if repairs := fewestSoundRepairs(readings); complete && repairs > 0 {
 		readings, complete = p.exploreForks(start, readings, repairs)
 	}
-	readings = cheapest(readings)
+	p.tried, readings = readings, p.readings.Keep(cheapest(readings)...)
 	if !complete {
 		for i := range readings {
 			readings[i].Problems = append(readings[i].Problems, tooManyReadings(&readings[i]))
