@@ -79,7 +79,7 @@ func (j *judge) guesses(c *choice, problems []edit.Problem) []guess {
 			rules = append(rules, p.Guess)
 		}
 	}
-	if len(c.rivals) > 0 && j.scanner.WantsList() && !j.off[rule.RivalAnswers] {
+	if len(c.rivals) > 0 && j.shape.WantsList() && !j.off[rule.RivalAnswers] {
 		g.addJoined(c)
 	}
 	g.addChoices(c.attempt, rules, open)

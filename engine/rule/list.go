@@ -83,7 +83,7 @@ var (
 		"A //, /* */, # or HTML comment stands between values.",
 		example{`{"total": 12 /* with tax */}`, "", `{"total":12}`})
 	PythonLiteral = repairs(Syntax, "python-literal",
-		"A value is spelled as in Python: True, False, None, a tuple or triple quotes.",
+		"A value is spelled as in Python: True, False, None, a tuple, a raw string or triple quotes.",
 		example{`{"paid": True}`, "", `{"paid":true}`})
 	JSLiteral = repairs(Syntax, "js-literal",
 		"A value is spelled as in JavaScript. undefined, NaN and Infinity become null; backticks become quotes.",
@@ -103,6 +103,9 @@ var (
 	InvisibleCharacter = repairs(Syntax, "invisible-character",
 		"A byte order mark, or a space that JSON does not know, stands between values.",
 		example{"{\"total\":\u00a012}", "", `{"total":12}`})
+	BlockQuote = repairs(Syntax, "block-quote",
+		"Each line starts with >, as in a Markdown block quote or a quoted email.",
+		example{"> {\n>   \"total\": 12\n> }", "", `{"total":12}`})
 	DoubledBraces = repairs(Syntax, "doubled-braces",
 		"Braces are doubled, as in a prompt template.",
 		example{`{{"total": 12}}`, "", `{"total":12}`})
@@ -172,7 +175,7 @@ var (
 		"The text holds different answers. Each that fits is suggested, the last first.",
 		example{`{"total": 10} or {"total": 12}`, "", `{"total":12}`})
 	ListInProse = suggests(Extraction, "list-in-prose",
-		"The only list stands in a line of prose, and may be a citation. It is suggested.",
+		"The only list may be a citation, or the prose calls it something else or says that there is no answer. It is suggested.",
 		example{`The id is [4] here.`, `{"type":"array"}`, `[4]`})
 	UnclosedReasoning = suggests(Extraction, "unclosed-reasoning",
 		"The text ends inside reasoning. The draft in it is suggested.",

@@ -1,15 +1,11 @@
 package find
 
 import (
-	"slices"
 	"strings"
-	"unicode/utf8"
 
 	"github.com/seam/seam/engine/internal/edit"
-	"github.com/seam/seam/engine/internal/spelling"
 	"github.com/seam/seam/engine/internal/syntax"
 	"github.com/seam/seam/engine/rule"
-	"github.com/seam/seam/engine/schema"
 	"github.com/seam/seam/engine/tree"
 )
 
@@ -30,92 +26,6 @@ type Candidate struct {
 	// Abandoned is set where a string in it never closes and a fenced answer starts there.
 	// That answer could as well be part of the string.
 	Abandoned bool
-}
-
-const scalars = schema.AnyType &^ (schema.Object | schema.Array)
-
-// bracketMayOpen is a quick test that spares the parser most of the brackets in prose.
-func (s *Scanner) bracketMayOpen() bool {
-	switch c, size := s.Punctuation(s.pos); c {
-	case '{':
-		if s.opensJSON(s.pos) || s.startsLine(s.pos) {
-			return true
-		}
-		return !s.continuesWord(s.pos) && s.KeyAt(s.Blank(s.pos+size))
-	case '[':
-		if s.opening || s.opensJSON(s.pos) && (s.wants(schema.Array) || s.holdsObject(s.pos)) {
-			return !s.continuesWord(s.pos) || s.holdsObject(s.pos)
-		}
-		return !s.continuesWord(s.pos) && (s.wants(schema.Array) || s.holdsObject(s.pos))
-	}
-	return false
-}
-
-// holdsObject reports whether the list at i has an object in it.
-func (s *Scanner) holdsObject(i int) bool {
-	const reach = 1 << 10
-	start := i
-	for i-start < reach && s.Has(i) && s.Text[i] != ']' && s.Text[i] != '{' {
-		i++
-	}
-	s.Spend(i - start)
-	return s.At(i) == '{'
-}
-
-// opensJSON reports whether the brackets at i lead to a quoted key or a string, or
-// to any key or value inside a second bracket.
-func (s *Scanner) opensJSON(i int) bool {
-	for depth := 0; depth <= syntax.MaxDepth; depth++ {
-		c, size := s.Punctuation(i)
-		next := s.Blank(i + size)
-		inner, _ := s.Punctuation(next)
-		switch {
-		case inner == '{' || inner == '[' && c == '[':
-			i = next
-		case c == '{':
-			return s.QuotedKeyAt(next) || depth > 0 && s.KeyAt(next) || s.StringAt(next) && s.At(next) != '\'' && s.At(next) != '`'
-		default:
-			return s.StringAt(next) || depth > 0 && (s.ValueAt(next) || inner == ']')
-		}
-	}
-	return true
-}
-
-// continuesWord reports whether the bracket at i belongs to what stands before it, as in
-// x[0] and \frac{a}{b}.
-func (s *Scanner) continuesWord(i int) bool {
-	if s.afterMark(i) {
-		return false
-	}
-	r, _ := utf8.DecodeLastRuneInString(s.Text[:i])
-	return r < utf8.RuneSelf && spelling.IsWordRune(r) || strings.ContainsRune(`\_^])}`, r)
-}
-
-func (s *Scanner) afterMark(i int) bool {
-	return i == 0 || len(s.Marks) > 0 && s.Marks[len(s.Marks)-1].End == i
-}
-
-// startsLine reports whether no prose stands before i on its line.
-func (s *Scanner) startsLine(i int) bool {
-	i = len(strings.TrimRight(s.Text[:i], " \t\uFEFF"))
-	return s.afterMark(i) || s.Text[i-1] == '\n'
-}
-
-// endsLine reports whether no prose stands after i on its line.
-func (s *Scanner) endsLine(i int) bool {
-	for s.At(i) == ' ' || s.At(i) == '\t' || s.At(i) == ';' {
-		i++
-	}
-	return !s.Has(i) || strings.IndexByte("\r\n<", s.Text[i]) >= 0 || s.Starts(i, "```")
-}
-
-// scalarMayOpen reports whether the text opens with a value that has no brackets, or with
-// an object that lacks its first.
-func (s *Scanner) scalarMayOpen() bool {
-	if s.StringAt(s.pos) {
-		return s.At(s.pos) != '`' && !s.Starts(s.pos, "'''") && !s.Starts(s.pos, `"""`)
-	}
-	return s.wants(scalars) || len(s.Marks) == 0 && s.ValueAt(s.pos)
 }
 
 // Read reads the candidate at a Start sign and moves past it. It reports false for what turns
@@ -173,7 +83,7 @@ func (s *Scanner) restartIn(start, end int) int {
 
 // startsSequence reports whether another object follows the one just read, where a list is wanted.
 func (s *Scanner) startsSequence(first *syntax.Reading) bool {
-	if first.Root.Kind != tree.Object || first.Broken || first.CutOff || s.Options.Hasty || !s.WantsList() {
+	if first.Root.Kind != tree.Object || first.Broken || first.CutOff || s.Options.Hasty || !s.Options.Shape.WantsList() {
 		return false
 	}
 	next := s.Blank(first.End)
@@ -185,84 +95,6 @@ func (s *Scanner) startsSequence(first *syntax.Reading) bool {
 	}
 	return s.At(next) == '{' || s.EllipsisAt(next) || s.LeavesOut(first.End, next)
 }
-
-// WantsList reports whether the schema wants a list and no object.
-func (s *Scanner) WantsList() bool { return s.Options.Shape.WantsList() }
-
-// weigh sets how much a candidate counts, and reports whether it counts at all.
-func (s *Scanner) weigh(c *Candidate, first *syntax.Reading) bool {
-	bracket, _ := s.Punctuation(c.Start)
-	if bracket != '{' && bracket != '[' {
-		return s.weighUnbracketed(c, first)
-	}
-	root := &first.Root
-	alone := s.startsLine(c.Start) && (first.Broken || s.endsLine(c.End))
-	c.Sure, c.Inline = s.opensJSON(c.Start), !alone
-	switch {
-	case c.Sure:
-		return true
-	case root.Kind == tree.Object && len(root.Children) > 0:
-		c.Sure = alone || slices.ContainsFunc(root.Children, func(member tree.Node) bool {
-			_, known := s.Options.Shape.PropertyLike(member.Key)
-			return known || member.IsContainer()
-		})
-		c.Weak = !c.Sure
-		return c.Sure || len(first.Problems) == 0 && !allBareText(first)
-	case bracket == '{':
-		return alone && (len(first.Problems) == 0 || first.CutOff || s.opening)
-	case usesBareText(first):
-		c.Weak, c.Faint, c.Offered = true, len(root.Children) < 2, s.introduced(c.Start) && s.endsLine(c.End)
-		return !first.Broken && (c.Offered || alone && !c.Faint)
-	case alone, slices.ContainsFunc(root.Children, func(item tree.Node) bool { return item.Kind == tree.Object }) && !first.Broken:
-		c.Sure = true
-		return !first.Broken || len(root.Children) > 0 || s.opening
-	}
-	c.Weak, c.Offered = !first.CutOff, s.introduced(c.Start)
-	c.Faint = !first.CutOff && (len(root.Children) < 2 || !c.Offered)
-	return !first.Broken && (len(root.Children) > 1 || c.Offered)
-}
-
-// introduced reports whether a colon, an equals sign, "is" or "are" stands before i.
-func (s *Scanner) introduced(i int) bool {
-	before := strings.TrimRight(s.Text[:i], " \t*`")
-	return slices.ContainsFunc([]string{":", "：", "=", " is", " are"}, func(word string) bool { return strings.HasSuffix(before, word) })
-}
-
-func isBareText(e edit.Edit) bool { return e.Rule == rule.BareText || e.Rule == rule.Arithmetic }
-
-func usesBareText(r *syntax.Reading) bool { return slices.ContainsFunc(r.Edits, isBareText) }
-
-func allBareText(r *syntax.Reading) bool {
-	count := 0
-	for _, e := range r.Edits {
-		if isBareText(e) {
-			count++
-		}
-	}
-	return count >= len(r.Root.Children)
-}
-
-// weighUnbracketed counts a scalar only where it stands alone in the response, a fence or a tag.
-func (s *Scanner) weighUnbracketed(c *Candidate, first *syntax.Reading) bool {
-	if first.Root.Kind == tree.Object {
-		c.Sure = true
-		return first.CutOff || first.Broken || len(first.Root.Children) > 1 || s.Text[first.End-1] == '}'
-	}
-	next := s.SkipSpace(c.End)
-	if first.Broken && !slices.ContainsFunc(first.Problems, IsLimit) || s.Has(next) && s.At(next) != '<' && !s.Starts(next, "```") {
-		return false
-	}
-	c.Weak = len(s.Marks) > 0 && s.wants(schema.Object|schema.Array)
-	if !usesBareText(first) {
-		return true
-	}
-	// Any refusal would pass for a string, so bare words count only where few can be valid.
-	shape := s.Options.Shape
-	return !s.wants(schema.Object|schema.Array) && (len(shape.Enum()) > 0 || shape.Format() != "" || !s.wants(schema.String)) &&
-		len(first.Root.Text) <= longestBareAnswer && strings.Count(first.Root.Text, " ") <= mostSpacesInBareAnswer
-}
-
-const longestBareAnswer, mostSpacesInBareAnswer = 60, 3
 
 // IsLimit reports whether a problem is that of a text past a limit.
 func IsLimit(problem edit.Problem) bool { return problem.Kind == rule.FaultLimit }

@@ -77,7 +77,7 @@ func (s *Scanner) Next() Sign {
 		} else if found || s.labelledReasoning() || s.fence() || s.tag() {
 			continue
 		}
-		if s.bracketMayOpen() || s.opening && s.scalarMayOpen() {
+		if s.Approach(s.pos); s.bracketMayOpen() || s.opening && s.scalarMayOpen() {
 			return Start
 		}
 		s.Seek(s.pos + 1)

@@ -1,15 +1,12 @@
 package syntax
 
 import (
-	"fmt"
 	"strings"
-	"unicode"
 
 	"github.com/seam/seam/engine/internal/edit"
 	"github.com/seam/seam/engine/internal/runs"
 	"github.com/seam/seam/engine/internal/spelling"
 	"github.com/seam/seam/engine/rule"
-	"github.com/seam/seam/engine/schema"
 	"github.com/seam/seam/engine/tree"
 )
 
@@ -137,134 +134,6 @@ func (p *Parser) endsBare(i, depth int) bool {
 	return c == '}' || c == ']'
 }
 
-func (p *Parser) number(n *tree.Node, text string) {
-	n.Kind, n.Text = tree.Number, text
-	if !spelling.WithinLimits(text) {
-		p.numberPastLimits(n)
-	}
-	p.pos += len(text)
-}
-
-func (p *Parser) numberPastLimits(n *tree.Node) {
-	n.Kind, n.Text = tree.Null, ""
-	p.stop(rule.FaultLimit, p.pos, fmt.Sprintf(
-		"a number is past the limit of %d digits and an exponent of ±%d", spelling.MaxDigits, spelling.MaxExponent))
-}
-
-type literal struct {
-	json string
-	rule *rule.Rule
-}
-
-var literals = map[string]literal{
-	"true": {json: "true"}, "false": {json: "false"}, "null": {json: "null"},
-	"True": {"true", rule.PythonLiteral}, "False": {"false", rule.PythonLiteral}, "None": {"null", rule.PythonLiteral},
-	"TRUE": {"true", rule.PythonLiteral}, "FALSE": {"false", rule.PythonLiteral},
-	"NULL": {"null", rule.PythonLiteral}, "Null": {"null", rule.PythonLiteral},
-	"nil": {"null", rule.PythonLiteral}, "nan": {"null", rule.PythonLiteral}, "inf": {"null", rule.PythonLiteral}, "-inf": {"null", rule.PythonLiteral},
-	"undefined": {"null", rule.JSLiteral}, "NaN": {"null", rule.JSLiteral},
-	"Infinity": {"null", rule.JSLiteral}, "-Infinity": {"null", rule.JSLiteral}, "+Infinity": {"null", rule.JSLiteral},
-}
-
-func (p *Parser) literal(n *tree.Node, text string) bool {
-	word, ok := literals[text]
-	if !ok || word.rule != nil && p.isTextHere(text, word) {
-		return false
-	}
-	if word.json != "null" {
-		n.Kind, n.Text = tree.Bool, word.json
-	}
-	if word.rule != nil {
-		p.edit(word.rule, p.pos, p.pos+len(text), word.json)
-	}
-	p.pos += len(text)
-	return true
-}
-
-// isTextHere reports whether a word such as True or None is bare text, because the schema
-// wants a string and no boolean, or has an enum member of that name and allows no null.
-func (p *Parser) isTextHere(text string, word literal) bool {
-	shape := p.shape()
-	if word.json != "null" {
-		return shape.Types()&(schema.String|schema.Boolean) == schema.String
-	}
-	for _, member := range shape.Enum() {
-		if strings.EqualFold(member.Text, text) {
-			return shape.Types()&schema.Null == 0
-		}
-	}
-	return false
-}
-
-// oddNumber reads a number that is not spelled as JSON's, unless the schema wants a string.
-func (p *Parser) oddNumber(n *tree.Node, text string) bool {
-	if first := []rune(text[:min(len(text), 4)])[0]; unicode.IsLetter(first) {
-		return false
-	}
-	number, ok := spelling.Number(text)
-	fired := rule.NumberSpelling
-	var readings []spelling.Reading
-	if !ok && strings.Contains(text, ",") {
-		amount := spelling.ParseAmount(text, p.options.Locale)
-		if readings = amount.Readings; len(readings) > 0 && amount.Symbol+amount.Code == "" {
-			number, ok, fired = readings[0].Text, true, rule.FormattedAmount
-		}
-	}
-	if !ok {
-		return false
-	}
-	types := p.shape().Types()
-	allowsString, allowsNumber := types&schema.String != 0, types&(schema.Integer|schema.Number) != 0
-	if allowsString && !allowsNumber {
-		return false
-	}
-	n.Kind, n.Text = tree.Number, number
-	switch digits := strings.TrimLeft(text, "+-"); {
-	case !spelling.WithinLimits(number):
-		p.numberPastLimits(n)
-	case len(readings) > 1:
-		n.Kind, n.Text = tree.String, text
-		p.problem(ambiguousAmount(text, readings, p.pos))
-		p.replace(rule.AmbiguousAmount, len(text), tree.Quote(text))
-		return true
-	case spelling.HasLeadingZero(digits) && p.continuesNumber():
-		p.problem(edit.Problem{Kind: rule.FaultAmbiguousAmount, Offset: p.pos, Message: "the comma before " + text + " could group digits or end an item"})
-	case spelling.HasLeadingZero(digits) && allowsString && !strings.Contains(text, "."):
-		p.problem(edit.Problem{
-			Kind: rule.FaultAmbiguousAmount, Offset: p.pos, Message: text + " could be a number, or a string that keeps its zeros",
-			Choices: []edit.Choice{
-				{Rule: rule.AmbiguousAmount, Value: &tree.Node{Kind: tree.String, Text: text}},
-				{Rule: rule.AmbiguousAmount, Value: &tree.Node{Kind: tree.Number, Text: number}},
-			},
-		})
-	}
-	p.replace(fired, len(text), number)
-	return true
-}
-
-// continuesNumber reports whether a digit and a comma stand directly before p.pos.
-func (p *Parser) continuesNumber() bool {
-	return p.pos >= 2 && p.Text[p.pos-1] == ',' && spelling.IsDigit(p.Text[p.pos-2])
-}
-
-// TwoReadings words the fault of a text that a locale would settle.
-func TwoReadings(text string, readings []spelling.Reading) string {
-	return edit.Excerpt(text) + " could be " + readings[0].Text + " or " + readings[1].Text + "; a locale settles it"
-}
-
-// ambiguousAmount returns the problem of an amount with two readings.
-func ambiguousAmount(text string, readings []spelling.Reading, offset int) edit.Problem {
-	problem := edit.Problem{
-		Kind: rule.FaultAmbiguousAmount, Offset: offset,
-		Message: TwoReadings(text, readings),
-	}
-	for _, r := range readings {
-		problem.Choices = append(problem.Choices,
-			edit.Choice{Rule: rule.AmbiguousAmount, Value: &tree.Node{Kind: tree.Number, Text: r.Text}, Locale: r.Locale})
-	}
-	return problem
-}
-
 // unopenedString reads text that has only its closing quote.
 func (p *Parser) unopenedString(n *tree.Node, text string) {
 	n.Kind = tree.String
@@ -278,27 +147,4 @@ func (p *Parser) unopenedString(n *tree.Node, text string) {
 	p.insert(rule.MissingQuote, `"`)
 	n.Text = p.content(p.pos+len(text), plainQuote)
 	p.pos++
-}
-
-func (p *Parser) bareText(n *tree.Node, text string) {
-	n.Kind, n.Text = tree.String, text
-	what := notText(text)
-	if end := p.pos + len(text); what == "" && !p.inObject() && spelling.IsDigit(text[len(text)-1]) && p.At(end) == ',' && spelling.IsDigit(p.At(end+1)) {
-		what = "perhaps the start of a number with a comma"
-	}
-	if what == "" && len(p.frames) > 0 && !p.inObject() && !spelling.IsDigit(text[0]) && p.bareKeyEnd(p.pos) > 0 {
-		what = "a key in a list"
-	}
-	if what != "" {
-		p.problem(edit.Problem{Kind: rule.FaultExpression, Offset: p.pos, Message: edit.Excerpt(text) + " is " + what + ", not a value"})
-		p.replace(rule.Arithmetic, len(text), tree.Quote(text))
-		return
-	}
-	if strings.HasSuffix(text, "...") || strings.HasSuffix(text, "…") || len(p.frames) > 0 && !p.inObject() && p.LeavesOut(p.pos, p.pos+len(text)) {
-		p.leftOut(edit.Excerpt(text) + " stands for data that was left out")
-	}
-	if len(p.frames) > 0 && !p.inObject() {
-		p.top().bareKeys = true
-	}
-	p.replace(rule.BareText, len(text), QuoteText(text))
 }

@@ -152,6 +152,8 @@ func (d *decoder) backslash(i int) int {
 	}
 	suspicious := !d.options.Strict && !d.options.TrustEscapes
 	switch control := strings.IndexByte(controlLetters, next); {
+	case d.quote.raw:
+		return d.rewrite(d.quote.rule, i, 1, `\\`, `\`)
 	case next == '\\' && d.quote == escapedQuote && i+2 < len(d.raw):
 		return d.escapedTwice(i)
 	case control >= 0:

@@ -2,6 +2,7 @@ package syntax
 
 import (
 	"cmp"
+	"slices"
 	"strings"
 	"unicode"
 
@@ -92,34 +93,61 @@ func (s *endSearch) add(end ending) {
 // longestOddQuotation bounds one that starts with a space, a comma or a closer, such as ", ".
 const longestOddQuotation = 24
 
-// pair takes a quote as part of the content.
+// joiningWords stand between two strings in the scripts that have no spaces to show it: "是"或"否".
+var joiningWords = strings.Fields("或 或者 或是 还是 還是 和 与 與 及 以及 、 と や か または")
+
+// pair takes a quote as part of the content: it closes a quotation, opens one, or is stray.
 func (s *endSearch) pair(at, size int) {
-	before := ' '
-	if at > s.start {
-		before = s.runeBefore(at)
+	side := s.sidesOf(at, size)
+	switch {
+	case s.quote.apostrophe && spelling.IsWordRune(side.before) && spelling.IsWordRune(side.after):
+	case s.openAt > 0 && s.isNoQuotation(at, size):
+		s.strayAt = cmp.Or(s.strayAt, s.openAt)
+	case s.openAt > 0 && side.mayClose() && (s.openAt+size != at || !spelling.IsWordRune(side.after)):
+		s.openAt = 0
+	case s.openAt > 0:
+		s.strayAt = cmp.Or(s.strayAt, at)
+	case side.before == '\'' && side.after == '\'' && s.quote == plainQuote: // the character itself: '"'
+	case s.standsAlone(side.before, side.after):
+		s.inches = true
+	case side.mayOpen() && !s.onlyCloses(at, size, side.after):
+		s.openAt, s.looksClosed = at, unicode.IsSpace(side.after) || strings.ContainsRune(",，]}", side.after)
+	default:
+		s.strayAt = cmp.Or(s.strayAt, at)
 	}
-	if at-s.start >= len(`\n`) && s.Text[at-2] == '\\' && strings.ContainsRune("nrt", before) {
-		before = ' '
+}
+
+// isNoQuotation reports whether what lies between the open quote and the one at at more likely
+// lies between two strings.
+func (s *endSearch) isNoQuotation(at, size int) bool {
+	return s.looksClosed && (at-s.openAt > longestOddQuotation || strings.Contains(s.Text[s.openAt:at], "\n")) ||
+		slices.Contains(joiningWords, s.Text[min(s.openAt+size, at):at])
+}
+
+// sides are the characters on either side of a quote.
+type sides struct {
+	before, after rune
+	// leads is set where before is what precedes an opening quote, and trails where after is what follows a closing one.
+	leads, trails bool
+}
+
+func (s *endSearch) sidesOf(at, size int) sides {
+	before := ' '
+	afterEscapedSpace := at-s.start >= len(`\n`) && s.Text[at-2] == '\\' && strings.IndexByte("nrt", s.Text[at-1]) >= 0
+	if at > s.start && !afterEscapedSpace {
+		before = s.runeBefore(at)
 	}
 	after, _ := s.Rune(at + size)
 	leads := unicode.IsSpace(before) || strings.ContainsRune("([{", before)
-	trails := unicode.IsSpace(after) || strings.ContainsRune(`)]},.;:!?"'`+"`", after) || after == '\\' && !leads
-	trails = trails || spelling.IsWordRune(before) && (unicode.IsPunct(after) || unicode.Is(unicode.Sm, after)) && !strings.ContainsRune("([{", after)
-	betweenWords := spelling.IsWordRune(before) && spelling.IsWordRune(after)
-	switch {
-	case s.quote.apostrophe && betweenWords:
-	case s.openAt > 0 && s.looksClosed && (at-s.openAt > longestOddQuotation || strings.Contains(s.Text[s.openAt:at], "\n")):
-		s.strayAt = cmp.Or(s.strayAt, s.openAt)
-	case s.openAt > 0 && (!leads || trails) && (s.openAt+size != at || !spelling.IsWordRune(after)):
-		s.openAt = 0
-	case s.openAt == 0 && before == '\'' && after == '\'' && s.quote == plainQuote:
-	case s.openAt == 0 && s.standsAlone(before, after):
-		s.inches = true
-	case s.openAt == 0 && (leads || !trails || strings.ContainsRune("=+`*>/", before)) && !s.onlyCloses(at, size, after):
-		s.openAt, s.looksClosed = at, unicode.IsSpace(after) || strings.ContainsRune(",，]}", after)
-	case s.strayAt == 0:
-		s.strayAt = at
-	}
+	endsWord := spelling.IsWordRune(before) && (unicode.IsPunct(after) || unicode.Is(unicode.Sm, after)) && !strings.ContainsRune("([{", after)
+	trails := unicode.IsSpace(after) || strings.ContainsRune(`)]},.;:!?"'`+"`", after) || after == '\\' && !leads || endsWord
+	return sides{before, after, leads, trails}
+}
+
+func (s sides) mayClose() bool { return !s.leads || s.trails }
+
+func (s sides) mayOpen() bool {
+	return s.leads || !s.trails || strings.ContainsRune("=+`*>/", s.before)
 }
 
 // onlyCloses reports whether what follows a quote keeps it from opening a quotation: the end of

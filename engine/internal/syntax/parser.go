@@ -77,6 +77,8 @@ func (r *Reading) MendsBrackets() bool { return r.bracketEdits > 0 }
 type Parser struct {
 	Input
 	options Options
+	// quoted is set where the value stands in a block quote, so that each of its lines starts with >.
+	quoted  bool
 	reading Reading
 	pos     int
 	// shift turns an input offset at pos into an offset of Reading.Root.
@@ -129,7 +131,7 @@ func (p *Parser) Reset(text string) {
 	if cap(p.open) > keptNodes || cap(p.editBlock) > keptNodes {
 		*p = Parser{}
 	}
-	p.Input = Input{Text: text}
+	p.Input, p.quoted = Input{Text: text}, false
 	p.Recycle()
 }
 

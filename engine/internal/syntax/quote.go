@@ -19,6 +19,8 @@ type quote struct {
 	apostrophe bool
 	// long is set where the first closer always ends the string.
 	long bool
+	// raw is set where a backslash is only itself.
+	raw bool
 }
 
 var (
@@ -33,6 +35,8 @@ var (
 		plainQuote, singleQuote, escapedQuote,
 		{opener: `u'`, closers: []string{`'`}, rule: rule.PythonLiteral, apostrophe: true},
 		{opener: `u"`, closers: []string{`"`}, rule: rule.PythonLiteral},
+		{opener: `r'`, closers: []string{`'`}, rule: rule.PythonLiteral, apostrophe: true, raw: true},
+		{opener: `r"`, closers: []string{`"`}, rule: rule.PythonLiteral, raw: true},
 		{opener: "«", closers: []string{"»"}, rule: rule.CurlyQuotes},
 		{opener: "「", closers: []string{"」"}, rule: rule.CurlyQuotes},
 		{opener: "“", closers: curlyClosers, rule: rule.CurlyQuotes},
@@ -56,7 +60,7 @@ func (p *Parser) quoteAt(i int) *quote {
 			return nil
 		}
 		return backtick
-	case '\'', '\\', 'u', 0xC2, 0xE2, 0xE3, 0xEF:
+	case '\'', '\\', 'u', 'r', 0xC2, 0xE2, 0xE3, 0xEF:
 	default:
 		return nil
 	}
@@ -186,6 +190,8 @@ func (p *Parser) doubtDelimiters(n *tree.Node, q *quote, start int) {
 	case p.stopped:
 	case q == backtick && strings.Contains(n.Text, "${"):
 		p.problem(edit.Problem{Kind: rule.FaultExpression, Offset: start, Message: edit.Excerpt(n.Text) + " is a template, not a value"})
+	case p.quoted && strings.Contains(p.Text[start:p.pos], "\n"):
+		p.problem(edit.Problem{Kind: rule.FaultSyntax, Offset: start, Message: "a string runs over the lines of a block quote, whose marks may belong to it"})
 	case q == escapedQuote && !p.escapedJSON && p.inObject():
 		p.problem(edit.Problem{
 			Kind: rule.FaultAmbiguousQuote, Offset: start, Choices: stringChoices(rule.AmbiguousQuote, n.Text, `"`+n.Text+`"`),

@@ -4,7 +4,6 @@ import (
 	"strings"
 	"unicode"
 
-	"github.com/seam/seam/engine/internal/edit"
 	"github.com/seam/seam/engine/internal/runs"
 	"github.com/seam/seam/engine/rule"
 )
@@ -24,12 +23,29 @@ func (p *Parser) filler(i int) (end int, r *rule.Rule) {
 		return p.commentEnd(i+len("<!--"), "-->"), rule.Comment
 	case c == '\\' && strings.IndexByte("nrt", p.At(i+1)) >= 0:
 		return i + len(`\n`), rule.EscapedJSON
+	case c == '>' && p.quoted && quoteMarksBefore(p.Text, i+1):
+		return i + 1, rule.BlockQuote
 	case c >= 0xC2 || c == '\f' || c == '\v':
 		if r, size := p.Rune(i); IsInvisible(r) {
 			return i + size, rule.InvisibleCharacter
 		}
 	}
 	return i, nil
+}
+
+// Approach readies the parser to look at a value that may start at i.
+func (p *Parser) Approach(i int) { p.quoted = quoteMarksBefore(p.Text, i) }
+
+// quoteMarksBefore reports whether the line at i starts with the marks of a block quote, and has nothing else before i.
+func quoteMarksBefore(text string, i int) (marked bool) {
+	const longestMarks = 200
+	for from := i; i > 0 && text[i-1] != '\n'; i-- {
+		if c := text[i-1]; c != '>' && c != ' ' && c != '\t' || from-i > longestMarks {
+			return false
+		}
+		marked = marked || text[i-1] == '>'
+	}
+	return marked
 }
 
 func (p *Parser) commentEnd(start int, closer string) int {
@@ -50,7 +66,7 @@ func (p *Parser) hashStartsComment(i int) bool {
 
 var mayStartFiller = func() (table [256]bool) {
 	for c := range table {
-		table[c] = c >= 0xC2 || strings.IndexByte("/#<\\\f\v", byte(c)) >= 0
+		table[c] = c >= 0xC2 || strings.IndexByte("/#<>\\\f\v", byte(c)) >= 0
 	}
 	return table
 }()
@@ -93,76 +109,4 @@ func (p *Parser) blank(i int) (end int, commented bool) {
 	}
 	p.work += i - start
 	return i, commented
-}
-
-var (
-	// saysLeftOut holds the words that cannot be a remark on one value, and hintsLeftOut those that can.
-	saysLeftOut  = lazily(`(?i)^\W*(\.\.\.|…)|\b(brevity|elided|snip|and so (on|forth)|\d+ (more|other) )`)
-	hintsLeftOut = lazily(`(?i)\.\.\.|…|\b(omitted|truncated|skipped|not shown|etc|(the )?rest of|remaining|continue[sd]?|` +
-		`repeat(ed)? for|similar(ly)? for|same for|go(es)? here|others|\d+ more)\b|` +
-		`^\W*((add|insert|include|and|plus) )?(more|other|additional|further)\b`)
-)
-
-const longestRemark = 500
-
-// LeavesOut reports whether the words from start to end, where items could stand, stand for data.
-func (p *Parser) LeavesOut(start, end int) bool {
-	words := strings.TrimSpace(p.Text[start:min(end, start+longestRemark)])
-	return words != "" && (saysLeftOut(words) || hintsLeftOut(words))
-}
-
-// readComment judges the comment from p.pos to end by its words and by where it stands.
-func (p *Parser) readComment(end int) {
-	comment := p.Text[p.pos:end]
-	before := strings.TrimRight(p.Text[:p.pos], " \t")
-	ownLine := strings.HasSuffix(before, "\n")
-	afterComma := strings.HasSuffix(strings.TrimRight(before, " \t\r\n"), ",")
-	next := p.At(p.SkipSpace(end))
-	var leavesOut bool
-	switch {
-	case !p.inObject() && ownLine && afterComma && next == ']':
-		leavesOut = true // it stands where the next item would, in whatever language
-	case !p.inObject() && (ownLine || afterComma || next == ']'), strings.HasSuffix(strings.TrimSuffix(before, ","), "]"),
-		next == '}' && (ownLine || afterComma && !strings.HasPrefix(comment, "//")):
-		leavesOut = p.LeavesOut(p.pos, end)
-	default:
-		leavesOut = saysLeftOut(comment[:min(len(comment), longestRemark)])
-	}
-	if leavesOut {
-		p.leftOut("the comment " + edit.Excerpt(comment) + " stands for data that was left out")
-	}
-	if text := strings.TrimSpace(comment); strings.HasSuffix(text, "}") || strings.HasSuffix(text, "]") {
-		p.hiddenCloser = end
-	}
-}
-
-func (p *Parser) leftOut(message string) {
-	p.containerProblem(edit.Problem{Kind: rule.FaultLeftOutData, Guess: rule.LeftOutData, Offset: p.pos, Message: message})
-}
-
-// EllipsisAt reports whether an ellipsis, or etc., stands at i.
-func (p *Parser) EllipsisAt(i int) bool {
-	switch p.At(i) {
-	case '.':
-		return p.At(i+1) == '.' && p.At(i+2) != '/' || p.Starts(i, ". . .")
-	case 0xE2:
-		return p.Starts(i, "…") || p.Starts(i, "⋮")
-	case 'e':
-		return p.Starts(i, "etc") && p.nameEnd(i) <= i+len("etc.") && !p.KeyAt(i) && p.At(i+len("etc")) != '/'
-	case '<', '(':
-		return p.Starts(i+1, "...")
-	}
-	return false
-}
-
-// skipEllipsis consumes an ellipsis and the words that go with it.
-func (p *Parser) skipEllipsis() bool {
-	if !p.EllipsisAt(p.pos) {
-		return false
-	}
-	p.leftOut("an ellipsis stands for data that was left out")
-	for !p.AtEnd(p.pos) && strings.IndexByte(",{}[]\"\n", p.Text[p.pos]) < 0 {
-		p.pos++
-	}
-	return true
 }

@@ -1,25 +1,66 @@
 package syntax
 
 import (
+	"cmp"
 	"regexp"
 	"strings"
 	"sync"
 
+	"github.com/seam/seam/engine/internal/edit"
 	"github.com/seam/seam/engine/internal/spelling"
+	"github.com/seam/seam/engine/rule"
+	"github.com/seam/seam/engine/tree"
 )
 
 var (
-	isAddress = lazily(`^[a-zA-Z][a-zA-Z0-9+.-]*://\S+$|^[\w.+-]+@[\w.-]+$|^\d{1,4}/\d{1,2}/\d{1,4}$|` +
+	isAddress = Pattern(`^[a-zA-Z][a-zA-Z0-9+.-]*://\S+$|^[\w.+-]+@[\w.-]+$|^\d{1,4}/\d{1,2}/\d{1,4}$|` +
 		`^\d{4}-\d\d-\d\d[T ][\d:.]+(Z|[+-][\d:]+)?$|^\+\d[\d ()-]{6,}$`)
-	isSum    = lazily(`[*=^×÷]|[\w)%]\s*\+\s*[\w($]|\s[-/]\s*[\d($]|[\d)]\s*/\s*[\d(]|\d-\s|^[-+]?\(|\|\||&&|\s\?\s|\s[<>]\s`)
-	isCall   = lazily(`[\w\]]\(|^new |^\w+ for \w+ in |^!|^[a-zA-Z]{1,2}['"].*['"]$|^0[xXbBoO][\da-fA-F]+$`)
-	isNumber = lazily(`^[-+]?[\d.]*[eE][-+]?$|^[-+]?[\d.]+(\s+[-+]?[\d.]+)+$`)
+	isSum  = Pattern(`[*=^×÷]|[\w)%]\s*\+\s*[\w($]|\s[-/]\s*[\d($]|[\d)]\s*/\s*[\d(]|\d-\s|^[-+]?\(|\|\||&&|\s\?\s|\s[<>]\s`)
+	isCall = Pattern(`[\w\]]\(|^new |^\w+ for \w+ in |^!|^[a-zA-Z]{1,2}['"].*['"]$|^0[xXbBoO][\da-fA-F]+$|^\d+n$|^[a-z] [-/] [a-z]$`)
+	// isDotted matches Status.OK and data.total, and isDottedText the names of files and hosts, and initials.
+	isDotted     = Pattern(`^[A-Za-z_$]\w*(\.[A-Za-z_]\w*)+$`)
+	isDottedText = Pattern(`^www\.|^[A-Z](\.[A-Z])+$|\.(com|org|net|edu|gov|io|ai|co|dev|app|eu|uk|de|fr|es|nl|ch|ca|au|jp|cn|` +
+		`pdf|txt|csv|tsv|jsonl?|ya?ml|toml|xml|html?|md|docx?|xlsx?|pptx?|png|jpe?g|gif|svg|mp[34]|zip|gz|eml|log|py|js|ts|go|sh|exe)$`)
+	isNumber = Pattern(`^[-+]?[\d.]*[eE][-+]?$|^[-+]?[\d.]+(\s+[-+]?[\d.]+)+$`)
 )
 
-// lazily compiles a pattern on its first use, which most processes never reach.
-func lazily(pattern string) func(string) bool {
+// Pattern returns a test that compiles its pattern on first use, which most processes never reach.
+func Pattern(pattern string) func(string) bool {
 	compiled := sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(pattern) })
 	return func(text string) bool { return compiled().MatchString(text) }
+}
+
+// bareText takes text without quotes for a string, unless it looks like something else.
+func (p *Parser) bareText(n *tree.Node, text string) {
+	n.Kind, n.Text = tree.String, text
+	what := cmp.Or(notText(text), p.notItem(text))
+	if what != "" {
+		p.problem(edit.Problem{Kind: rule.FaultExpression, Offset: p.pos, Message: edit.Excerpt(text) + " is " + what + ", not a value"})
+		p.replace(rule.Arithmetic, len(text), tree.Quote(text))
+		return
+	}
+	if strings.HasSuffix(text, "...") || strings.HasSuffix(text, "…") || len(p.frames) > 0 && !p.inObject() && p.LeavesOut(p.pos, p.pos+len(text)) {
+		p.leftOut(edit.Excerpt(text) + " stands for data that was left out")
+	}
+	if len(p.frames) > 0 && !p.inObject() {
+		p.top().bareKeys = true
+	}
+	p.replace(rule.BareText, len(text), QuoteText(text))
+}
+
+// notItem says what the bare text at p.pos is, if it stands in a list and cannot be taken for one item.
+func (p *Parser) notItem(text string) string {
+	switch end := p.pos + len(text); {
+	case p.inObject():
+	case spelling.IsDigit(text[len(text)-1]) && p.At(end) == ',' && spelling.IsDigit(p.At(end+1)):
+		return "perhaps the start of a number with a comma"
+	case len(p.frames) == 0:
+	case !spelling.IsDigit(text[0]) && p.bareKeyEnd(p.pos) > 0:
+		return "a key in a list"
+	case strings.ContainsAny(text, ";；"):
+		return "perhaps several items"
+	}
+	return ""
 }
 
 // notText says what bare text is, if it cannot be taken for a string.
@@ -32,7 +73,7 @@ func notText(text string) string {
 		return "a placeholder"
 	case isCapitalised(text), isAddress(text) && !strings.Contains(text, `"`):
 		return ""
-	case isCall(text):
+	case isCall(text), strings.Contains(text, ".") && isDotted(text) && !isDottedText(text):
 		return "code"
 	case isSum(text):
 		return "an expression"
