@@ -121,15 +121,15 @@ func ambiguity(a, b *syntax.Reading) edit.Problem {
 func (j *judge) roleOf(c *candidate) role {
 	a := c.best
 	switch {
-	case c.Faint:
+	case c.Weight == find.Faint:
 		return faint
-	case c.Weak:
+	case c.Weight == find.Weak:
 		return aside
 	case isTemplate(&a.value) || j.isSchema(&a.value):
 		return template
-	case resembles(&a.value, j.shape), a.valid && !j.isUnrelated(&a.value), c.Sure && a.reading.CutOff:
+	case resembles(&a.value, j.shape), a.valid && !j.isUnrelated(&a.value), c.Weight == find.Sure && a.reading.CutOff:
 		return answer
-	case c.Sure && a.reading.Broken && len(a.value.Children) == 0:
+	case c.Weight == find.Sure && a.reading.Broken && len(a.value.Children) == 0:
 		return answer // too little was read to tell that it is something else
 	}
 	return aside

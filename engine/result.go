@@ -2,6 +2,7 @@ package engine
 
 import (
 	"encoding/json"
+	"slices"
 	"strings"
 )
 
@@ -39,6 +40,16 @@ type Result struct {
 	// Unrelated marks Data that is valid only by accident: an object that has keys, but
 	// none of the schema's. A person should look at it.
 	Unrelated bool `json:"unrelated,omitempty"`
+}
+
+// Rules returns the names of the rules that made corrections, each once.
+func (r *Result) Rules() (names []string) {
+	for i := range r.Corrections {
+		if name := r.Corrections[i].Rule; !slices.Contains(names, name) {
+			names = append(names, name)
+		}
+	}
+	return names
 }
 
 // Correction is one edit made by one rule.

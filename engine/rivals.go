@@ -6,6 +6,7 @@ import (
 
 	"github.com/seam/seam/engine/internal/coerce"
 	"github.com/seam/seam/engine/internal/edit"
+	"github.com/seam/seam/engine/internal/find"
 	"github.com/seam/seam/engine/internal/runs"
 	"github.com/seam/seam/engine/rule"
 	"github.com/seam/seam/engine/tree"
@@ -60,7 +61,7 @@ func (j *judge) isRival(other, chosen *candidate) bool {
 func (j *judge) isFaultyAnswer(other, chosen *candidate) bool {
 	switch {
 	case other.role == aside:
-		return other.Sure && !other.best.isWhole()
+		return other.Weight == find.Sure && !other.best.isWhole()
 	case other.Start > chosen.Start:
 		return !other.best.isWhole() || !isPartOf(&other.best.value, &chosen.best.value)
 	}
@@ -109,7 +110,7 @@ func (j *judge) mayLieInside(later, broken *candidate) bool {
 	}
 	closesMore := slices.ContainsFunc(later.best.reading.Edits, func(e edit.Edit) bool { return e.Rule == rule.ExtraBracket })
 	return closesMore || broken.isFragment || strings.Contains(between, `":`) || strings.HasSuffix(between, `"`) ||
-		broken.Sure && (later.Inline || j.scanner.UnopenedCloser(later.End) >= 0)
+		broken.Weight == find.Sure && (later.Inline || j.scanner.UnopenedCloser(later.End) >= 0)
 }
 
 // isOtherRecord tells an earlier answer with a fault from a draft or an example. It is as

@@ -5,8 +5,6 @@ import (
 	"context"
 	"slices"
 	"strings"
-
-	"github.com/agnivade/levenshtein"
 )
 
 // Completion is one way to finish the last term of a filter.
@@ -83,15 +81,4 @@ func (t *txn) valueCounts(f field) (counts []Count) {
 		}
 	}
 	return counts
-}
-
-// nearest returns the name that was probably meant, or "".
-func nearest(typed string, names []string) (best string) {
-	limit := 2 + len(typed)/4
-	for _, name := range names {
-		if distance := levenshtein.ComputeDistance(strings.ToLower(typed), strings.ToLower(name)); distance < limit {
-			best, limit = name, distance
-		}
-	}
-	return best
 }

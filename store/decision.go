@@ -138,6 +138,7 @@ func (s *Store) Plan(ctx context.Context, selection Selection, decision Decision
 	if decision.err != nil {
 		return nil, decision.err
 	}
+	isBulk := selection.Len() > 1
 	if decision.narrow != nil {
 		possible, err := read(ctx, s, func(t *txn) (*roaring.Bitmap, error) { return decision.narrow(t), nil })
 		if err != nil {
@@ -151,6 +152,7 @@ func (s *Store) Plan(ctx context.Context, selection Selection, decision Decision
 	plan, decidedAt := newPlan(decision.action, decision.detail), now()
 	err := s.work(ctx, plan, selection, func(record *Record) (revision, error) {
 		r := review{record: record, next: record.revision, user: s.user, now: decidedAt}
+		r.amongOthers = isBulk && (decision.origin == nil || decision.origin.Number != record.Number)
 		r.engine = func() (*engine.Engine, error) { return s.Engine(ctx, record) }
 		err := decision.apply(&r)
 		return r.next, cmp.Or(r.err, err)

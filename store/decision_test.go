@@ -58,6 +58,25 @@ func TestAReviewerCanChooseOrEditACutOffReading(t *testing.T) {
 	h.wantMatches("verdict:reject by:alice -fault:cut-off", 1, 2)
 }
 
+func TestNoBulkStepApprovesAnEditOfACutOffReading(t *testing.T) {
+	h := newStore(t, dollarsCut, dollarsCut, dollars, `{"currency":"USD","total":5,"lines":[{"qty":1},`)
+	h.decide("record:1", Edit(`{"currency":"USD","total":12,"vendor":"Acme"}`))
+	h.decide("record:2", Edit(`{"currency":"US Dollars","total":12,"vendor":"Acme"}`))
+	h.decide("record:4", Edit(string(h.record(4).Suggestions[0].Data)))
+	equal(t, h.decide("", SameFix(engine.Fix{Path: "/currency", From: raw(`"US Dollars"`), To: raw(`"USD"`)})).Refused, 1)
+	wantError(t, errors.New(h.decide("", Approve()).Refusals[0].Reason), "approve it by itself")
+	h.wantMatches("state:open", 1, 2)
+	h.decide("record:1", Approve())
+	h.wantMatches("state:open", 2)
+}
+
+func TestSameFixFindsAStringWithEscapes(t *testing.T) {
+	h := newStore(t, `{"currency":"USD","total":5,"vendor":"M\u00fcller"}`)
+	h.decide("", Reopen())
+	h.decide("", SameFix(engine.Fix{Path: "/vendor", From: raw(`"Müller"`), To: raw(`"Mueller"`)}))
+	h.wantValue(1, StateApproved, `{"currency":"USD","total":5,"vendor":"Mueller"}`)
+}
+
 func TestSet(t *testing.T) {
 	h := newStore(t, dollars, twoFaults, noAnswer, accepted)
 	outcome := h.decide("", Set("/currency", raw(` "EUR" `)))
@@ -125,11 +144,11 @@ func TestEachTakesItsOwnReading(t *testing.T) {
 
 func TestFixBetween(t *testing.T) {
 	for _, c := range []struct{ before, after, want string }{
-		{`{"a":"US Dollars","b":1}`, `{"b":1.0,"a":"USD"}`, `{"name":"a-us-dollars","path":"/a","from":"US Dollars","to":"USD"}`},
-		{`{"l":[{"q":1},{"q":"x"}]}`, `{"l":[{"q":1},{"q":2}]}`, `{"name":"q-x","path":"/l/*/q","from":"x","to":2}`},
-		{`{"l":["x",1,"x"]}`, `{"l":[0,1,0]}`, `{"name":"l-x","path":"/l/*","from":"x","to":0}`},
-		{`{"l":[1,null,2]}`, `{"l":[1,2]}`, `{"name":"l-null","path":"/l/*","from":null}`},
-		{`{"a":1,"b":2}`, `{"a":1}`, `{"name":"b-2","path":"/b","from":2}`},
+		{`{"a":"US Dollars","b":1}`, `{"b":1.0,"a":"USD"}`, `{"name":"","path":"/a","from":"US Dollars","to":"USD"}`},
+		{`{"l":[{"q":1},{"q":"x"}]}`, `{"l":[{"q":1},{"q":2}]}`, `{"name":"","path":"/l/*/q","from":"x","to":2}`},
+		{`{"l":["x",1,"x"]}`, `{"l":[0,1,0]}`, `{"name":"","path":"/l/*","from":"x","to":0}`},
+		{`{"l":[1,null,2]}`, `{"l":[1,2]}`, `{"name":"","path":"/l/*","from":null}`},
+		{`{"a":1,"b":2}`, `{"a":1}`, `{"name":"","path":"/b","from":2}`},
 	} {
 		equal(t, string(encodeJSON(must(FixBetween(raw(c.before), raw(c.after))))), c.want)
 	}

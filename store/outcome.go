@@ -1,6 +1,7 @@
 package store
 
 import (
+	"fmt"
 	"slices"
 
 	"github.com/seam/seam/engine"
@@ -40,6 +41,22 @@ type Move struct {
 	Count       int            `json:"count"`
 	// Examples are the numbers of the first few.
 	Examples []int `json:"examples"`
+}
+
+// String says how the records move.
+func (m Move) String() string {
+	if m.FromVerdict == m.ToVerdict && m.FromState == m.ToState {
+		return fmt.Sprintf("%s, %s, with other data", m.ToVerdict, m.ToState)
+	}
+	return fmt.Sprintf("%s, %s → %s, %s", m.FromVerdict, m.FromState, m.ToVerdict, m.ToState)
+}
+
+// Moved counts the records of all the Moves.
+func (o *Outcome) Moved() (count int) {
+	for _, move := range o.Moves {
+		count += move.Count
+	}
+	return count
 }
 
 const (

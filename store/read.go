@@ -152,7 +152,7 @@ func (s *Store) Rows(ctx context.Context, selection Selection, first, count int)
 func (r *Record) row() Row {
 	row := Row{
 		Number: r.Number, ID: r.ID, Batch: r.Batch, Model: r.Model, Verdict: r.Result.Verdict, State: r.State,
-		Corrections: len(r.Result.Corrections), Rules: r.Rules(), Edited: r.Edit != nil, Note: r.Note,
+		Corrections: len(r.Result.Corrections), Rules: r.Result.Rules(), Edited: r.Edit != nil, Note: r.Note,
 	}
 	if len(r.Faults) > 0 {
 		row.Fault, row.Path, row.Message = r.Faults[0].Kind, r.Faults[0].Path, r.Faults[0].Message

@@ -119,7 +119,7 @@ func (r *review) recheck(j *judgement) {
 	}
 	r.record = old.with(r.next)
 	if old.State != StateApproved && old.replay() == nil {
-		kept = rebase(kept, old.reading(), r.record.reading())
+		kept = rebase(kept, Reading(old.Result), Reading(r.record.Result))
 	}
 	c := r.validate(kept)
 	if old.Edit != nil {
@@ -134,13 +134,11 @@ func (r *review) recheck(j *judgement) {
 // rebase moves an edit from one reading to another, so that the values that the reviewer
 // left alone gain from a new setting as they would have with no edit.
 func rebase(edit, oldReading, newReading json.RawMessage) json.RawMessage {
-	edited, editErr := engine.Parse(string(edit))
-	before, beforeErr := engine.Parse(string(oldReading))
-	after, afterErr := engine.Parse(string(newReading))
-	if cmp.Or(editErr, beforeErr, afterErr) != nil {
+	edited := Tree(edit)
+	if edited == nil {
 		return edit
 	}
-	rebaseNode(&edited, &before, &after)
+	rebaseNode(edited, Tree(oldReading), Tree(newReading))
 	return edited.JSON()
 }
 

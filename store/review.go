@@ -20,6 +20,8 @@ type review struct {
 	user   string
 	now    time.Time
 	engine func() (*engine.Engine, error)
+	// amongOthers is set where the step covers more records than the one that the user is looking at.
+	amongOthers bool
 	// err is a failure that is not the record's doing. It ends the whole step.
 	err error
 }
@@ -92,11 +94,30 @@ func (r *review) approve(c checked) error {
 	if !c.valid {
 		return refusalFor(c.faults)
 	}
+	if kind := r.hiddenDoubt(); kind != "" && r.amongOthers {
+		return refusal("its response had the fault " + kind + ", which its edit may not have cured: approve it by itself")
+	}
 	r.edit(c)
 	if r.record.State != StateApproved || !bytes.Equal(r.next.edit, r.record.Edit) {
 		r.decide(StateApproved)
 	}
 	return nil
+}
+
+// hiddenDoubt returns the kind of a doubt about the whole reading that the record's edit no longer
+// shows, or "". An edit of one field makes a cut-off value valid, but no more complete.
+func (r *review) hiddenDoubt() string {
+	record := r.record
+	wasChosen := slices.ContainsFunc(record.Result.Suggestions, func(s engine.Suggestion) bool { return bytes.Equal(s.Data, record.Edit) })
+	if record.Edit == nil || record.State == StateApproved || wasChosen || slices.ContainsFunc(record.Faults, Misread) {
+		return ""
+	}
+	for _, fault := range record.Result.Faults {
+		if Misread(fault) && !slices.Contains(localDoubts, fault.Kind) {
+			return fault.Kind
+		}
+	}
+	return ""
 }
 
 func (r *review) approveAsItIs() error {

@@ -5,11 +5,8 @@ import (
 	"cmp"
 	"context"
 	"encoding/json"
-	"errors"
 	"fmt"
 	"slices"
-	"strings"
-	"unicode"
 
 	"github.com/RoaringBitmap/roaring/v2"
 
@@ -77,9 +74,9 @@ func SameFix(fix engine.Fix) Decision {
 	}
 }
 
-// mayHold rules most records out without parsing them: compact JSON has one spelling for a string.
+// mayHold rules most records out without parsing them: without escapes, a string has one spelling.
 func mayHold(value json.RawMessage, part *tree.Node) bool {
-	return part.Kind != tree.String || bytes.Contains(value, part.JSON())
+	return part.Kind != tree.String || bytes.IndexByte(value, '\\') >= 0 || bytes.Contains(value, part.JSON())
 }
 
 // TakeRule approves each open record with its own first suggestion of that rule.
@@ -155,83 +152,4 @@ func ChooseLike(fault engine.Fault, index int) Decision {
 			return r.changeIn(root, changes, doubtsIn(r.record.Faults))
 		},
 	}
-}
-
-// FixBetween returns the fix, with a name, that turns one value into the other. It fails, saying
-// why, unless they differ by one old value that was replaced or deleted.
-func FixBetween(before, after json.RawMessage) (engine.Fix, error) {
-	old, oldErr := engine.Parse(string(before))
-	edited, editedErr := engine.Parse(string(after))
-	if oldErr != nil || editedErr != nil {
-		return engine.Fix{}, errors.New("there is no old value to look for in other records")
-	}
-	fixes := differences("", &old, &edited)
-	if len(fixes) == 0 {
-		return engine.Fix{}, errors.New("nothing was changed: edit a value first")
-	}
-	fix := fixes[0]
-	for _, other := range fixes {
-		switch {
-		case other.From == nil:
-			return engine.Fix{}, fmt.Errorf("%s had no old value, and what is missing from one record is not what is missing from another", other.Path)
-		case other.Path != fix.Path || !bytes.Equal(other.From, fix.From) || !bytes.Equal(other.To, fix.To):
-			return engine.Fix{}, fmt.Errorf("more than one value was changed, at %s and %s", showPath(fix.Path), showPath(other.Path))
-		}
-	}
-	fix.Name = fixName(fix)
-	return fix, nil
-}
-
-// differences lists the smallest changes between two values, at folded paths. A nil value is absent.
-func differences(pointer string, before, after *tree.Node) (fixes []engine.Fix) {
-	switch {
-	case before == nil:
-		return []engine.Fix{{Path: tree.Fold(pointer), To: after.JSON()}}
-	case after == nil:
-		return []engine.Fix{{Path: tree.Fold(pointer), From: before.JSON()}}
-	case tree.Equal(before, after):
-		return nil
-	case before.Kind != after.Kind || !before.IsContainer():
-		return []engine.Fix{{Path: tree.Fold(pointer), From: before.JSON(), To: after.JSON()}}
-	case before.Kind == tree.Array:
-		return itemDifferences(pointer, before.Children, after.Children)
-	}
-	for i := range before.Children {
-		key := before.Children[i].Key
-		fixes = append(fixes, differences(tree.Join(pointer, key), &before.Children[i], after.Member(key))...)
-	}
-	for i := range after.Children {
-		if key := after.Children[i].Key; before.Member(key) == nil {
-			fixes = append(fixes, differences(tree.Join(pointer, key), nil, &after.Children[i])...)
-		}
-	}
-	return fixes
-}
-
-// itemDifferences takes the first items that differ for the ones that were added or deleted.
-func itemDifferences(pointer string, before, after []tree.Node) (fixes []engine.Fix) {
-	for len(before)+len(after) > 0 {
-		var old, edited *tree.Node
-		same := len(before) > 0 && len(after) > 0 && tree.Equal(&before[0], &after[0])
-		surplus := len(before) - len(after)
-		if same || surplus >= 0 {
-			old, before = &before[0], before[1:]
-		}
-		if same || surplus <= 0 {
-			edited, after = &after[0], after[1:]
-		}
-		fixes = append(fixes, differences(pointer+"/*", old, edited)...)
-	}
-	return fixes
-}
-
-// fixName names a fix for its last key and old value: currency-us-dollars.
-func fixName(fix engine.Fix) string {
-	const mostWords = 5
-	words := func(text string) []string {
-		return strings.FieldsFunc(strings.ToLower(text), func(r rune) bool { return !unicode.IsLetter(r) && !unicode.IsDigit(r) })
-	}
-	path := strings.TrimRight(fix.Path, "/*")
-	name := words(path[strings.LastIndexByte(path, '/')+1:] + " " + showValue(fix.From))
-	return cmp.Or(strings.Join(name[:min(len(name), mostWords)], "-"), "fix")
 }

@@ -140,7 +140,7 @@ func (r *Record) columns() tree.Node {
 func (r *Record) appendTerms(terms []term) []term {
 	terms = append(terms, verdictTerm(r.Result.Verdict), stateTerm(r.State),
 		term{fieldBy, clip(r.DecidedBy)}, r.judgement().profile.term())
-	for _, name := range r.Rules() {
+	for _, name := range r.Result.Rules() {
 		terms = append(terms, term{fieldRule, clip(name)})
 	}
 	for _, fault := range r.Faults {

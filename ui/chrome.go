@@ -9,6 +9,7 @@ import (
 
 	"github.com/seam/seam/ui/internal/keys"
 	"github.com/seam/seam/ui/internal/paint"
+	"github.com/seam/seam/ui/internal/phrase"
 	"github.com/seam/seam/ui/internal/shell"
 	"github.com/seam/seam/ui/internal/widget"
 )
@@ -63,13 +64,13 @@ func (c *console) drawTabs(area paint.Area) {
 	}
 	var counts paint.Line
 	for _, part := range c.verdicts() {
-		counts = counts.Join("  ", paint.In(part.ink|paint.Bold, paint.Count(part.count)).Add(paint.Muted, " "+part.name))
+		counts = counts.Join("  ", paint.In(part.ink|paint.Bold, phrase.Count(part.count)).Add(paint.Muted, " "+part.name))
 	}
 	if room := area.Part(x+1, 0, area.W-x-2, 1); c.shell.Status.Records > 0 {
 		if counts.Width() > room.W {
 			counts = nil
 			for _, part := range c.verdicts() {
-				counts = counts.Join("  ", paint.In(part.ink|paint.Bold, part.sign+" "+paint.Count(part.count)))
+				counts = counts.Join("  ", paint.In(part.ink|paint.Bold, part.sign+" "+phrase.Count(part.count)))
 			}
 		}
 		room.Right(0, counts)
@@ -115,7 +116,7 @@ func (c *console) drawProgress(area paint.Area) {
 	if status.Records == 0 {
 		return
 	}
-	open := paint.In(paint.Bold, paint.Count(status.Open)).Add(paint.Muted, " open")
+	open := paint.In(paint.Bold, phrase.Count(status.Open)).Add(paint.Muted, " open")
 	width, records, x := area.Right(0, open)-2, status.Records, 0
 	for _, part := range slices.Backward(c.verdicts()) { // from the right, so that a few rejects still show
 		if part.count == 0 {
@@ -135,10 +136,10 @@ func drawTask(area paint.Area, task *shell.Task, stop paint.Line) {
 	line := paint.In(paint.Accent, frames[int(time.Since(task.Began)/tickInterval)%len(frames)]).Add(paint.Plain, " "+task.Label)
 	if progress.Total > 0 {
 		done, total := int(progress.Done), int(progress.Total)
-		line = line.Join("  ", widget.Meter(done, total, area.W/5, paint.Accent)).Add(paint.Plain, " "+paint.Percent(done, total))
+		line = line.Join("  ", widget.Meter(done, total, area.W/5, paint.Accent)).Add(paint.Plain, " "+phrase.Percent(done, total))
 	}
 	if progress.Records > 0 {
-		line = line.Add(paint.Muted, "  "+paint.Plural(progress.Records, "record"))
+		line = line.Add(paint.Muted, "  "+phrase.Plural(progress.Records, "record"))
 	}
 	area.Part(0, 0, area.Right(0, stop)-2, 1).Line(0, 0, line)
 }

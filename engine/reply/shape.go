@@ -100,7 +100,7 @@ func isError(body object) bool {
 
 // read takes one body or event.
 func (s *Stream) read(body object, kind shape) {
-	if !s.Started() {
+	if !s.started() {
 		s.kind = kind
 	}
 	switch kind {

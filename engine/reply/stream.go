@@ -67,7 +67,7 @@ func Begins(event string) bool {
 func (s *Stream) Add(event string) bool {
 	if event == doneMarker {
 		s.ended = s.ended || s.kind == chatChunk
-		return s.Started()
+		return s.started()
 	}
 	members, ok := parse(event)
 	if !ok {
@@ -77,7 +77,7 @@ func (s *Stream) Add(event string) bool {
 	if s.kind == chatChunk && members["object"].Str == "text_completion" {
 		kind = chatChunk
 	}
-	if kind == unknown || s.Started() && !s.continuedBy(members, kind) {
+	if kind == unknown || s.started() && !s.continuedBy(members, kind) {
 		return false
 	}
 	s.read(members, kind)
@@ -123,8 +123,8 @@ func (s *Stream) continuedBy(members object, kind shape) bool {
 // Damage notes that an event was lost, so that the response is cut off whatever follows.
 func (s *Stream) Damage(detail string) { s.damage = cmp.Or(s.damage, detail) }
 
-// Started reports whether any event has been taken.
-func (s *Stream) Started() bool { return s.kind != unknown }
+// started reports whether any event has been taken.
+func (s *Stream) started() bool { return s.kind != unknown }
 
 // Ended reports whether the end marker or an error has arrived.
 func (s *Stream) Ended() bool { return s.ended }

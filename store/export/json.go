@@ -74,7 +74,7 @@ func appendProvenance(dst []byte, record *store.Record) []byte {
 
 func appendRules(dst []byte, record *store.Record) []byte {
 	dst = append(dst, '[')
-	for i, rule := range record.Rules() {
+	for i, rule := range record.Result.Rules() {
 		if i > 0 {
 			dst = append(dst, ',')
 		}

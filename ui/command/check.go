@@ -1,12 +1,7 @@
 package command
 
 import (
-	"bytes"
 	"errors"
-	"fmt"
-	"io"
-	"os"
-	"runtime/debug"
 	"sync"
 
 	"github.com/spf13/cobra"
@@ -14,7 +9,8 @@ import (
 	"github.com/seam/seam/engine"
 	"github.com/seam/seam/engine/tree"
 	"github.com/seam/seam/store/input"
-	"github.com/seam/seam/ui/safe"
+	"github.com/seam/seam/ui/internal/phrase"
+	"github.com/seam/seam/ui/internal/safe"
 )
 
 // maxProblemsShown is how many unreadable lines of one input are also reported on standard error.
@@ -33,7 +29,7 @@ answered as it arrives. The exit status is 1 if any response is a reject.`,
   seam check --schema ticket.json --response-field reply log.csv
   echo '{"priority":"4",}' | seam check --raw --schema ticket.json`,
 	}
-	judging := addFilterFlags(cmd)
+	judging := addStorelessFlags(cmd)
 	var reading inputFlags
 	reading.register(cmd)
 	cmd.RunE = func(cmd *cobra.Command, args []string) error {
@@ -59,35 +55,6 @@ answered as it arrives. The exit status is 1 if any response is a reject.`,
 	return cmd
 }
 
-// filterFlags are the flags of the commands that judge without a store.
-type filterFlags struct {
-	*engineFlags
-	fallback string
-}
-
-func addFilterFlags(cmd *cobra.Command) *filterFlags {
-	f := &filterFlags{engineFlags: addEngineFlags(cmd)}
-	cmd.Flags().StringVar(&f.fallback, "fallback", "", "JSON `file` with a valid value, which each reject gains as \"fallback\"")
-	return f
-}
-
-func (f *filterFlags) engine() (*engine.Engine, error) {
-	setup, err := f.setup()
-	if err != nil {
-		return nil, err
-	}
-	if f.cmd.Flags().Changed("fallback") {
-		value, err := os.ReadFile(f.fallback)
-		if err != nil {
-			return nil, fmt.Errorf("--fallback: %w", err)
-		}
-		if setup.Settings.Fallback = bytes.TrimSpace(bytes.TrimPrefix(value, []byte("\uFEFF"))); len(setup.Settings.Fallback) == 0 {
-			return nil, fmt.Errorf("--fallback: %s is empty; it must hold one JSON value", f.fallback)
-		}
-	}
-	return setup.Engine()
-}
-
 // openInputs opens every input before any is judged, so that a mistyped name prints no results.
 func openInputs(cmd *cobra.Command, reading *inputFlags, paths []string) ([]*input.Input, error) {
 	options, err := reading.options(cmd)
@@ -108,14 +75,6 @@ func openInputs(cmd *cobra.Command, reading *inputFlags, paths []string) ([]*inp
 		}
 	}
 	return inputs, nil
-}
-
-// collectGarbageLess trades a few megabytes for time. Judging keeps almost nothing alive, so
-// by default the collector would run after every few hundred responses.
-func collectGarbageLess() {
-	if os.Getenv("GOGC") == "" {
-		debug.SetGCPercent(400)
-	}
 }
 
 // checked is the output for one chunk.
@@ -172,28 +131,10 @@ func check(cmd *cobra.Command, judge *engine.Engine, in *input.Input) error {
 		return err
 	}
 	if more := unreadable - maxProblemsShown; more > 0 {
-		remark(cmd, "seam: %s: %s could not be read", in.Name, counted(more, "more line"))
+		remark(cmd, "seam: %s: %s could not be read", in.Name, phrase.Plural(more, "more line"))
 	}
 	for _, message := range in.Remarks() {
 		remark(cmd, "seam: %s", message)
 	}
 	return findings
-}
-
-// dataWriter returns standard output. On a terminal, whatever the terminal would obey is shown
-// as a symbol, so each write must be whole characters.
-func dataWriter(cmd *cobra.Command) io.Writer {
-	if terminalWidth(cmd.OutOrStdout()) == 0 {
-		return cmd.OutOrStdout()
-	}
-	return terminalWriter{cmd.OutOrStdout()}
-}
-
-type terminalWriter struct{ terminal io.Writer }
-
-func (w terminalWriter) Write(p []byte) (int, error) {
-	if _, err := io.WriteString(w.terminal, safe.Text(string(p))); err != nil {
-		return 0, err
-	}
-	return len(p), nil
 }

@@ -9,7 +9,7 @@ import (
 
 	"github.com/seam/seam/engine"
 	"github.com/seam/seam/store"
-	"github.com/seam/seam/ui/safe"
+	"github.com/seam/seam/ui/internal/safe"
 )
 
 func newApproveCommand() *cobra.Command {

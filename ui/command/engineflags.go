@@ -1,7 +1,10 @@
 package command
 
 import (
+	"bytes"
 	"errors"
+	"fmt"
+	"os"
 	"slices"
 
 	"github.com/spf13/cobra"
@@ -86,4 +89,33 @@ func (f *engineFlags) over(settings engine.Settings) engine.Settings {
 		given.Trust = new(slices.Clone(f.trust))
 	}
 	return given.Over(settings)
+}
+
+// storelessFlags are the flags of the commands that judge without a store.
+type storelessFlags struct {
+	*engineFlags
+	fallback string
+}
+
+func addStorelessFlags(cmd *cobra.Command) *storelessFlags {
+	f := &storelessFlags{engineFlags: addEngineFlags(cmd)}
+	cmd.Flags().StringVar(&f.fallback, "fallback", "", "JSON `file` with a valid value, which each reject gains as \"fallback\"")
+	return f
+}
+
+func (f *storelessFlags) engine() (*engine.Engine, error) {
+	setup, err := f.setup()
+	if err != nil {
+		return nil, err
+	}
+	if f.cmd.Flags().Changed("fallback") {
+		value, err := os.ReadFile(f.fallback)
+		if err != nil {
+			return nil, fmt.Errorf("--fallback: %w", err)
+		}
+		if setup.Settings.Fallback = bytes.TrimSpace(bytes.TrimPrefix(value, []byte("\uFEFF"))); len(setup.Settings.Fallback) == 0 {
+			return nil, fmt.Errorf("--fallback: %s is empty; it must hold one JSON value", f.fallback)
+		}
+	}
+	return setup.Engine()
 }

@@ -6,6 +6,7 @@ import (
 	"io"
 	"os"
 	"os/signal"
+	"runtime/debug"
 	"syscall"
 
 	"github.com/charmbracelet/x/term"
@@ -55,4 +56,12 @@ func terminalWidth(w io.Writer) int {
 	}
 	width, _, _ := term.GetSize(file.Fd())
 	return cmp.Or(width, 80)
+}
+
+// collectGarbageLess trades a few megabytes for time. Judging keeps almost nothing alive, so
+// by default the collector would run after every few hundred responses.
+func collectGarbageLess() {
+	if os.Getenv("GOGC") == "" {
+		debug.SetGCPercent(400)
+	}
 }

@@ -8,7 +8,8 @@ import (
 
 	"github.com/seam/seam/store"
 	"github.com/seam/seam/store/export"
-	"github.com/seam/seam/ui/safe"
+	"github.com/seam/seam/ui/internal/phrase"
+	"github.com/seam/seam/ui/internal/safe"
 )
 
 func newExportCommand() *cobra.Command {
@@ -66,15 +67,15 @@ func runExport(cmd *cobra.Command, s *store.Store, path string, options export.O
 }
 
 func reportExport(cmd *cobra.Command, s *store.Store, summary export.Summary) error {
-	remark(cmd, "Exported %s, as export %d.", counted(summary.Records, "record"), summary.Event)
+	remark(cmd, "Exported %s, as export %d.", phrase.Plural(summary.Records, "record"), summary.Event)
 	if summary.Sourceless > 0 {
-		remark(cmd, "Left out %s with no source.", counted(summary.Sourceless, "record"))
+		remark(cmd, "Left out %s with no source.", phrase.Plural(summary.Sourceless, "record"))
 	}
 	withdrawn := summary.Withdrawn.Len()
 	if withdrawn == 0 {
 		return nil
 	}
-	remark(cmd, "Exported earlier, but no longer approved: %s", counted(withdrawn, "record"))
+	remark(cmd, "Exported earlier, but no longer approved: %s", phrase.Plural(withdrawn, "record"))
 	rows, err := s.Rows(cmd.Context(), summary.Withdrawn, 0, withdrawn)
 	for _, row := range rows {
 		remark(cmd, "  record %d (%s) is %s", row.Number, safe.Line(row.ID), row.State)

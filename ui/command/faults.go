@@ -7,7 +7,8 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/seam/seam/store"
-	"github.com/seam/seam/ui/safe"
+	"github.com/seam/seam/ui/internal/phrase"
+	"github.com/seam/seam/ui/internal/safe"
 )
 
 func newFaultsCommand() *cobra.Command {
@@ -58,13 +59,13 @@ func writeCausesJSON(p *page, causes []store.Cause) {
 func writeCauses(p *page, causes []store.Cause) {
 	rows := p.table(">OPEN", "FAULT", "PATH", ">EXAMPLE", "COMMONEST", "BY MODEL")
 	for _, cause := range causes {
-		commonest := listed(cause.Values, 2, func(value store.Count) string { return figure(value.Count) + "× " + value.Name })
+		commonest := listed(cause.Values, 2, func(value store.Count) string { return phrase.Count(value.Count) + "× " + value.Name })
 		if commonest == "" {
 			commonest = cause.Message
 		}
-		rows.row(figure(cause.Open), cause.Kind, cause.Path, strconv.Itoa(cause.Example),
+		rows.row(phrase.Count(cause.Open), cause.Kind, cause.Path, strconv.Itoa(cause.Example),
 			ansi.Truncate(safe.Line(commonest), maxPadding, "…"),
-			listed(cause.Models, 2, func(model store.Share) string { return figure(model.Count) + " " + modelLabel(model.Name) }))
+			listed(cause.Models, 2, func(model store.Share) string { return phrase.Count(model.Count) + " " + modelLabel(model.Name) }))
 	}
 	rows.write()
 }

@@ -8,6 +8,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/seam/seam/store"
+	"github.com/seam/seam/ui/internal/phrase"
 )
 
 func newHistoryCommand() *cobra.Command {
@@ -36,7 +37,7 @@ record, oldest first. The filter event:NUMBER selects the records of an event.`,
 		p := newPage(cmd)
 		rows := p.table(">EVENT", "WHEN", "WHO", "WHAT")
 		for _, event := range events {
-			rows.row(strconv.Itoa(event.Number), timestamp(event.Time), event.User, describeEvent(event))
+			rows.row(strconv.Itoa(event.Number), phrase.When(event.Time), event.User, describeEvent(event))
 		}
 		rows.write()
 		return p.flush()
@@ -59,7 +60,7 @@ func printRecordHistory(cmd *cobra.Command, s *store.Store, arg string, asJSON b
 	p := newPage(cmd)
 	rows := p.table(">EVENT", "WHEN", "WHO", "VERDICT", "STATE", "WHAT")
 	for _, change := range changes {
-		rows.row(strconv.Itoa(change.Number), timestamp(change.Time), change.User,
+		rows.row(strconv.Itoa(change.Number), phrase.When(change.Time), change.User,
 			string(change.Verdict), string(change.State), describeEvent(change.Event))
 	}
 	rows.write()

@@ -10,7 +10,8 @@ import (
 	"github.com/seam/seam/schemas"
 	"github.com/seam/seam/store"
 	"github.com/seam/seam/store/input"
-	"github.com/seam/seam/ui/safe"
+	"github.com/seam/seam/ui/internal/phrase"
+	"github.com/seam/seam/ui/internal/safe"
 )
 
 // loadFlags are the flags that load and review share.
@@ -159,12 +160,12 @@ func reportLoad(cmd *cobra.Command, name string, summary store.LoadSummary) {
 		return // the remarks say why
 	}
 	remark(cmd, "Loaded %s from %s into batch %d: %s.",
-		counted(summary.Records, "record"), name, summary.Batch, describeVerdicts(summary.Counts))
+		phrase.Plural(summary.Records, "record"), name, summary.Batch, describeVerdicts(summary.Counts))
 	if summary.Open == 0 {
 		return
 	}
-	remark(cmd, "%s open, for 'seam review'. Commonest faults:", figure(summary.Open))
+	remark(cmd, "%s open, for 'seam review'. Commonest faults:", phrase.Count(summary.Open))
 	for _, fault := range summary.Faults {
-		remark(cmd, "  %*s  %s", len(figure(summary.Open)), figure(fault.Count), safe.Line(fault.Name))
+		remark(cmd, "  %*s  %s", len(phrase.Count(summary.Open)), phrase.Count(fault.Count), safe.Line(fault.Name))
 	}
 }

@@ -11,7 +11,8 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/seam/seam/store"
-	"github.com/seam/seam/ui/safe"
+	"github.com/seam/seam/ui/internal/phrase"
+	"github.com/seam/seam/ui/internal/safe"
 )
 
 const (
@@ -41,7 +42,7 @@ func (m *meter) show(progress store.Progress) {
 	if m.width == 0 {
 		return
 	}
-	line := counted(progress.Records, "record") + "  " + m.label
+	line := phrase.Plural(progress.Records, "record") + "  " + m.label
 	if progress.Total > 0 {
 		done := min(progress.Done, progress.Total)
 		full := int(meterCells * done / progress.Total)

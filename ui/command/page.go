@@ -5,6 +5,7 @@ import (
 	"bytes"
 	"encoding/json"
 	"fmt"
+	"io"
 	"strings"
 	"unicode/utf16"
 	"unicode/utf8"
@@ -13,8 +14,8 @@ import (
 	"github.com/muesli/termenv"
 	"github.com/spf13/cobra"
 
-	"github.com/seam/seam/ui/diff"
-	"github.com/seam/seam/ui/safe"
+	"github.com/seam/seam/ui/internal/diff"
+	"github.com/seam/seam/ui/internal/safe"
 )
 
 // page is a command's standard output. Nothing written through it can act on a terminal.
@@ -115,4 +116,22 @@ func printJSON[T any](cmd *cobra.Command, values ...T) error {
 	p := newPage(cmd)
 	writeJSON(p, values...)
 	return p.flush()
+}
+
+// dataWriter returns standard output. On a terminal, whatever the terminal would obey is shown
+// as a symbol, so each write must be whole characters.
+func dataWriter(cmd *cobra.Command) io.Writer {
+	if terminalWidth(cmd.OutOrStdout()) == 0 {
+		return cmd.OutOrStdout()
+	}
+	return terminalWriter{cmd.OutOrStdout()}
+}
+
+type terminalWriter struct{ terminal io.Writer }
+
+func (w terminalWriter) Write(p []byte) (int, error) {
+	if _, err := io.WriteString(w.terminal, safe.Text(string(p))); err != nil {
+		return 0, err
+	}
+	return len(p), nil
 }

@@ -10,6 +10,7 @@ import (
 	"github.com/seam/seam/engine"
 	"github.com/seam/seam/schemas"
 	"github.com/seam/seam/store"
+	"github.com/seam/seam/ui/internal/phrase"
 )
 
 func newRecheckCommand() *cobra.Command {
@@ -72,21 +73,12 @@ func recheckOptions(flags *engineFlags) (options store.RecheckOptions, err error
 // summariseRecheck counts what moved. The other records may still take the new settings.
 func summariseRecheck(outcome store.Outcome, dryRun bool) string {
 	var moves strings.Builder
-	moved, verb := 0, "moved"
+	verb := "moved"
 	for _, move := range outcome.Moves {
-		moved += move.Count
-		moves.WriteString("\n  " + describeMove(move))
+		fmt.Fprintf(&moves, "\n  %s %s (such as record %d)", phrase.Count(move.Count), move, move.Examples[0])
 	}
 	if dryRun {
 		verb = "would move"
 	}
-	return fmt.Sprintf("Rechecked %s: %s %s.%s", counted(outcome.Matched, "record"), figure(moved), verb, &moves)
-}
-
-func describeMove(move store.Move) string {
-	what := fmt.Sprintf("%s, %s → %s, %s", move.FromVerdict, move.FromState, move.ToVerdict, move.ToState)
-	if move.FromVerdict == move.ToVerdict && move.FromState == move.ToState {
-		what = fmt.Sprintf("%s, %s, with other data", move.ToVerdict, move.ToState)
-	}
-	return fmt.Sprintf("%s %s (such as record %d)", figure(move.Count), what, move.Examples[0])
+	return fmt.Sprintf("Rechecked %s: %s %s.%s", phrase.Plural(outcome.Matched, "record"), phrase.Count(outcome.Moved()), verb, &moves)
 }

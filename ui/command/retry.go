@@ -13,7 +13,8 @@ import (
 	"github.com/seam/seam/schemas"
 	"github.com/seam/seam/store"
 	"github.com/seam/seam/store/retry"
-	"github.com/seam/seam/ui/safe"
+	"github.com/seam/seam/ui/internal/phrase"
+	"github.com/seam/seam/ui/internal/safe"
 )
 
 type retryCommand struct {
@@ -104,7 +105,7 @@ func (r *retryCommand) printPrompts(cmd *cobra.Command, s *store.Store, selectio
 	if err := errors.Join(err, p.flush()); err != nil {
 		return err
 	}
-	remark(cmd, "%s; nothing was sent", counted(summary.Calls, "prompt"))
+	remark(cmd, "%s; nothing was sent", phrase.Plural(summary.Calls, "prompt"))
 	printRetryRemarks(cmd, summary)
 	return nil
 }

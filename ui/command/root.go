@@ -12,8 +12,8 @@ import (
 	"github.com/spf13/cobra"
 	"github.com/spf13/pflag"
 
-	"github.com/seam/seam/ui/command/quietterm"
-	"github.com/seam/seam/ui/safe"
+	"github.com/seam/seam/ui/command/internal/quietterm"
+	"github.com/seam/seam/ui/internal/safe"
 )
 
 const (

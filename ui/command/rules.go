@@ -10,6 +10,7 @@ import (
 
 	"github.com/seam/seam/engine"
 	"github.com/seam/seam/store"
+	"github.com/seam/seam/ui/internal/phrase"
 )
 
 func newRulesCommand() *cobra.Command {
@@ -90,8 +91,8 @@ func printFiredRules(cmd *cobra.Command, uses []store.RuleUse) error {
 	rows := p.table(">RECORDS", "RULE", ">EXAMPLE", "SHARE OF EACH MODEL'S RECORDS")
 	for _, use := range uses {
 		slices.SortStableFunc(use.Models, func(a, b store.Share) int { return b.Count*a.Of - a.Count*b.Of })
-		rows.row(figure(use.Records), use.Rule, strconv.Itoa(use.Example), listed(use.Models, 3, func(model store.Share) string {
-			return modelLabel(model.Name) + " " + percent(model.Count, model.Of)
+		rows.row(phrase.Count(use.Records), use.Rule, strconv.Itoa(use.Example), listed(use.Models, 3, func(model store.Share) string {
+			return modelLabel(model.Name) + " " + phrase.Percent(model.Count, model.Of)
 		}))
 	}
 	rows.write()
@@ -127,7 +128,7 @@ func explainRule(cmd *cobra.Command, name string, uses []store.RuleUse, asJSON b
 		p.block(rule.Repaired)
 	}
 	if use != nil {
-		p.heading("Fired on %s, such as record %d", counted(use.Records, "record"), use.Example)
+		p.heading("Fired on %s, such as record %d", phrase.Plural(use.Records, "record"), use.Example)
 		writeShares(p, "MODEL", use.Models)
 		p.line("")
 		writeShares(p, "BATCH", use.Batches)
@@ -138,7 +139,7 @@ func explainRule(cmd *cobra.Command, name string, uses []store.RuleUse, asJSON b
 func writeShares(p *page, heading string, shares []store.Share) {
 	rows := p.table(heading, ">RECORDS", ">OF", ">SHARE")
 	for _, share := range shares {
-		rows.row(modelLabel(share.Name), figure(share.Count), figure(share.Of), percent(share.Count, share.Of))
+		rows.row(modelLabel(share.Name), phrase.Count(share.Count), phrase.Count(share.Of), phrase.Percent(share.Count, share.Of))
 	}
 	rows.write()
 }

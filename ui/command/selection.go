@@ -9,6 +9,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/seam/seam/store"
+	"github.com/seam/seam/ui/internal/phrase"
 )
 
 // addWhereFlag gives cmd --where, which whereFilter and selectRecords read.
@@ -68,7 +69,7 @@ func findRecord(cmd *cobra.Command, s *store.Store, arg string) (*store.Record, 
 	case found.Len() == 0:
 		return nil, fmt.Errorf("no record has the number or id %q", arg)
 	case found.Len() > 1:
-		return nil, fmt.Errorf("%s have the id %q; see their numbers with seam list --where '%s'", counted(found.Len(), "record"), arg, filter)
+		return nil, fmt.Errorf("%s have the id %q; see their numbers with seam list --where '%s'", phrase.Plural(found.Len(), "record"), arg, filter)
 	}
 	return s.Record(cmd.Context(), found.At(0))
 }

@@ -152,7 +152,7 @@ func (c *setCommand) completeFix(s *store.Store, selection store.Selection, fix 
 
 // valuesAtFault returns the old values that a fix for path would replace in a record.
 func valuesAtFault(record *store.Record, path string) (values []json.RawMessage) {
-	value := parsed(record.Value())
+	value := store.Tree(record.Value())
 	if value == nil {
 		return nil
 	}

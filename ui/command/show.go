@@ -1,16 +1,14 @@
 package command
 
 import (
-	"encoding/json"
 	"fmt"
-	"time"
 
 	"github.com/spf13/cobra"
 
-	"github.com/seam/seam/engine"
 	"github.com/seam/seam/engine/tree"
 	"github.com/seam/seam/store"
-	"github.com/seam/seam/ui/diff"
+	"github.com/seam/seam/ui/internal/diff"
+	"github.com/seam/seam/ui/internal/phrase"
 )
 
 func newShowCommand() *cobra.Command {
@@ -51,9 +49,9 @@ func writeRecord(p *page, record *store.Record) {
 			p.line("  %-9s %s", name, value)
 		}
 	}
-	fact("loaded", fmt.Sprintf("%s, batch %d, line %d", timestamp(record.LoadedAt), record.Batch, record.Line))
+	fact("loaded", fmt.Sprintf("%s, batch %d, line %d", phrase.When(record.LoadedAt), record.Batch, record.Line))
 	if record.DecidedBy != "" && record.DecidedBy != store.ByEngine {
-		fact("decided", timestamp(record.DecidedAt)+" by "+record.DecidedBy)
+		fact("decided", phrase.When(record.DecidedAt)+" by "+record.DecidedBy)
 	}
 	fact("model", record.Model)
 	fact("finish", record.FinishReason)
@@ -62,11 +60,11 @@ func writeRecord(p *page, record *store.Record) {
 
 	p.heading("Response")
 	p.diff(diff.Corrections(record.Response.Text, record.Result.Corrections))
-	reading := readingOf(record.Result)
+	reading := store.Tree(store.Reading(record.Result))
 	writeAttempts(p, reading, record.Attempts)
 	if record.Edit != nil {
 		p.heading("Edit")
-		p.diff(diff.Values(reading, parsed(record.Edit)))
+		p.diff(diff.Values(reading, store.Tree(record.Edit)))
 	}
 	writeFaults(p, record)
 	if len(record.Suggestions) > 0 && record.State == store.StateOpen {
@@ -82,8 +80,8 @@ func writeRecord(p *page, record *store.Record) {
 
 func writeAttempts(p *page, before *tree.Node, attempts []store.Attempt) {
 	for i, attempt := range attempts {
-		p.heading("Attempt %d  %s  %s  %s", i+1, attempt.Model, timestamp(attempt.Time), attempt.Result.Verdict)
-		if after := readingOf(attempt.Result); after != nil {
+		p.heading("Attempt %d  %s  %s  %s", i+1, attempt.Model, phrase.When(attempt.Time), attempt.Result.Verdict)
+		if after := store.Tree(store.Reading(attempt.Result)); after != nil {
 			p.diff(diff.Values(before, after))
 			before = after
 		} else {
@@ -107,70 +105,4 @@ func writeFaults(p *page, record *store.Record) {
 		}
 		p.line("  %s%s", describeFault(fault.Kind, fault.Path, fault.Message), place)
 	}
-}
-
-// readingOf returns a result's data or partial reading, or nil.
-func readingOf(result engine.Result) *tree.Node {
-	if result.Data != nil {
-		return parsed(result.Data)
-	}
-	return parsed(result.Partial)
-}
-
-func parsed(value json.RawMessage) *tree.Node {
-	node, err := engine.Parse(string(value))
-	if err != nil {
-		return nil
-	}
-	return &node
-}
-
-// recordJSON is what show --json prints. Data is there only while the record is approved.
-type recordJSON struct {
-	Record       int                 `json:"record"`
-	ID           string              `json:"id"`
-	Batch        int                 `json:"batch"`
-	Line         int                 `json:"line"`
-	Model        string              `json:"model,omitempty"`
-	Verdict      engine.Verdict      `json:"verdict"`
-	State        store.State         `json:"state"`
-	DecidedBy    string              `json:"decided_by,omitempty"`
-	DecidedAt    time.Time           `json:"decided_at,omitzero"`
-	Data         json.RawMessage     `json:"data,omitempty"`
-	Partial      json.RawMessage     `json:"partial,omitempty"`
-	Edit         json.RawMessage     `json:"edit,omitempty"`
-	Corrections  []engine.Correction `json:"corrections"`
-	Faults       []engine.Fault      `json:"faults,omitempty"`
-	Suggestions  []engine.Suggestion `json:"suggestions,omitempty"`
-	Note         string              `json:"note,omitempty"`
-	Attempts     []attemptJSON       `json:"attempts,omitempty"`
-	Response     string              `json:"response"`
-	FinishReason string              `json:"finish_reason,omitempty"`
-	Source       string              `json:"source,omitempty"`
-	Columns      json.RawMessage     `json:"columns,omitempty"`
-}
-
-type attemptJSON struct {
-	Model    string        `json:"model"`
-	Time     time.Time     `json:"time"`
-	Response string        `json:"response"`
-	Result   engine.Result `json:"result"`
-	Remark   string        `json:"remark,omitempty"`
-}
-
-func newRecordJSON(r *store.Record) recordJSON {
-	out := recordJSON{
-		Record: r.Number, ID: r.ID, Batch: r.Batch, Line: r.Line, Model: r.Model,
-		Verdict: r.Result.Verdict, State: r.State, DecidedBy: r.DecidedBy, DecidedAt: r.DecidedAt,
-		Partial: r.Result.Partial, Edit: r.Edit, Corrections: append([]engine.Correction{}, r.Result.Corrections...),
-		Faults: r.Faults, Suggestions: r.Suggestions, Note: r.Note,
-		Response: r.Response.Text, FinishReason: r.FinishReason, Source: r.Source, Columns: r.Columns,
-	}
-	if r.State == store.StateApproved {
-		out.Data = r.Value()
-	}
-	for _, a := range r.Attempts {
-		out.Attempts = append(out.Attempts, attemptJSON{a.Model, a.Time, a.Response.Text, a.Result, a.Remark})
-	}
-	return out
 }

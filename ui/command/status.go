@@ -8,6 +8,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/seam/seam/store"
+	"github.com/seam/seam/ui/internal/phrase"
 )
 
 // shownBatches keeps the status of a store that is loaded daily to one screen.
@@ -48,20 +49,20 @@ func newStatusCommand() *cobra.Command {
 }
 
 func writeStatus(p *page, status store.Status) {
-	p.line("%s", counted(status.Records, "record"))
+	p.line("%s", phrase.Plural(status.Records, "record"))
 	if status.Records == 0 {
 		return
 	}
-	share := func(n int) string { return percent(n, status.Records) }
+	share := func(n int) string { return phrase.Percent(n, status.Records) }
 	p.line("")
 	totals := p.table("VERDICT", ">", ">", "   STATE", ">", ">")
-	totals.row("accept", figure(status.Accept), share(status.Accept), "   approved", figure(status.Approved), share(status.Approved))
-	totals.row("repair", figure(status.Repair), share(status.Repair), "   open", figure(status.Open), share(status.Open))
-	totals.row("reject", figure(status.Reject), share(status.Reject), "   discarded", figure(status.Discarded), share(status.Discarded))
+	totals.row("accept", phrase.Count(status.Accept), share(status.Accept), "   approved", phrase.Count(status.Approved), share(status.Approved))
+	totals.row("repair", phrase.Count(status.Repair), share(status.Repair), "   open", phrase.Count(status.Open), share(status.Open))
+	totals.row("reject", phrase.Count(status.Reject), share(status.Reject), "   discarded", phrase.Count(status.Discarded), share(status.Discarded))
 	totals.write()
 	if status.Edited+status.Retried > 0 {
 		p.line("")
-		p.line("%s edited, %s retried, %s rescued by retry", figure(status.Edited), figure(status.Retried), figure(status.Rescued))
+		p.line("%s edited, %s retried, %s rescued by retry", phrase.Count(status.Edited), phrase.Count(status.Retried), phrase.Count(status.Rescued))
 	}
 	writeBatches(p, status.Batches)
 	if slices.ContainsFunc(status.Models, func(model store.ModelCounts) bool { return model.Model != "" }) {
@@ -83,14 +84,14 @@ func writeBatches(p *page, batches []store.Batch) {
 	}
 	rows.write()
 	if hidden > 0 {
-		p.line("and %s earlier, which --json lists", figure(hidden))
+		p.line("and %s earlier, which --json lists", phrase.Count(hidden))
 	}
 }
 
 func countHeadings() []string { return []string{">RECORDS", ">ACCEPT", ">REPAIR", ">REJECT", ">OPEN"} }
 
 func countCells(c store.Counts) []string {
-	return []string{figure(c.Records), figure(c.Accept), figure(c.Repair), figure(c.Reject), figure(c.Open)}
+	return []string{phrase.Count(c.Records), phrase.Count(c.Accept), phrase.Count(c.Repair), phrase.Count(c.Reject), phrase.Count(c.Open)}
 }
 
 func modelLabel(name string) string { return cmp.Or(name, "(unnamed)") }

@@ -7,7 +7,8 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/seam/seam/store"
-	"github.com/seam/seam/ui/safe"
+	"github.com/seam/seam/ui/internal/phrase"
+	"github.com/seam/seam/ui/internal/safe"
 )
 
 // shownRefusals is how many refusals are spelled out in text.
@@ -74,34 +75,34 @@ func (t step) report(outcome store.Outcome) {
 		remark(t.cmd, "%s", t.summarise(outcome, *t.dryRun))
 	}
 	for _, other := range outcome.Overruled {
-		remark(t.cmd, "This overrules %s on %s.", safe.Line(other.Name), counted(other.Count, "record"))
+		remark(t.cmd, "This overrules %s on %s.", safe.Line(other.Name), phrase.Plural(other.Count, "record"))
 	}
 	shown := outcome.Refusals[:min(len(outcome.Refusals), shownRefusals)]
 	for _, refusal := range shown {
 		remark(t.cmd, "Refused record %d (%s): %s", refusal.Number, safe.Line(refusal.ID), safe.Line(refusal.Reason))
 	}
 	if more := outcome.Refused - len(shown); more > 0 {
-		remark(t.cmd, "Refused %s more.", figure(more))
+		remark(t.cmd, "Refused %s more.", phrase.Count(more))
 	}
 }
 
 func summariseDecision(outcome store.Outcome, dryRun bool) string {
 	if outcome.Changed == 0 {
-		return fmt.Sprintf("Nothing changed in %s.", counted(outcome.Matched, "record"))
+		return fmt.Sprintf("Nothing changed in %s.", phrase.Plural(outcome.Matched, "record"))
 	}
-	verb, records := "Changed", counted(outcome.Matched, "record")
+	verb, records := "Changed", phrase.Plural(outcome.Matched, "record")
 	if dryRun {
 		verb = "Would change"
 	}
 	if outcome.Changed < outcome.Matched {
-		records = figure(outcome.Changed) + " of " + records
+		records = phrase.Count(outcome.Changed) + " of " + records
 	}
 	var states []string
 	for _, state := range []store.Count{
 		{Name: "approved", Count: outcome.Approved}, {Name: "open", Count: outcome.Open}, {Name: "discarded", Count: outcome.Discarded},
 	} {
 		if state.Count > 0 {
-			states = append(states, figure(state.Count)+" "+state.Name)
+			states = append(states, phrase.Count(state.Count)+" "+state.Name)
 		}
 	}
 	return fmt.Sprintf("%s %s: %s.", verb, records, strings.Join(states, ", "))

@@ -22,7 +22,7 @@ response. The exit status is 1 if a result is a reject.`,
   my-model-client | seam stream --schema invoice --each`,
 		Args: cobra.NoArgs,
 	}
-	judging := addFilterFlags(cmd)
+	judging := addStorelessFlags(cmd)
 	each := cmd.Flags().Bool("each", false, "judge each item of a list, or each object in a row, on its own as soon as it closes")
 	raw := cmd.Flags().Bool("raw", false, "take the input as plain text, even if it looks like a provider's stream")
 	cmd.RunE = func(cmd *cobra.Command, _ []string) error {

@@ -6,7 +6,7 @@ import (
 
 	"github.com/charmbracelet/x/ansi"
 
-	"github.com/seam/seam/ui/safe"
+	"github.com/seam/seam/ui/internal/safe"
 )
 
 // maxPadding keeps one long cell from pushing a whole column off the screen.

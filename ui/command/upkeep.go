@@ -9,7 +9,8 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/seam/seam/store"
-	"github.com/seam/seam/ui/safe"
+	"github.com/seam/seam/ui/internal/phrase"
+	"github.com/seam/seam/ui/internal/safe"
 )
 
 func newVerifyCommand() *cobra.Command {
@@ -32,13 +33,13 @@ func newVerifyCommand() *cobra.Command {
 			}
 		}
 		if len(report.Problems) == 0 {
-			remark(cmd, "%s is sound, with %s.", s.Path(), counted(report.Records, "record"))
+			remark(cmd, "%s is sound, with %s.", s.Path(), phrase.Plural(report.Records, "record"))
 			return nil
 		}
 		for _, problem := range report.Problems {
 			remark(cmd, "%s", safe.Line(problem))
 		}
-		return fmt.Errorf("%s is damaged: %s. Restore a backup, or export what can be read", s.Path(), counted(len(report.Problems), "problem"))
+		return fmt.Errorf("%s is damaged: %s. Restore a backup, or export what can be read", s.Path(), phrase.Plural(len(report.Problems), "problem"))
 	})
 	return cmd
 }
@@ -55,7 +56,7 @@ func newBackupCommand() *cobra.Command {
 			defer stop()
 			size, err := store.Backup(ctx, storePath(cmd), args[0])
 			if err == nil {
-				remark(cmd, "Copied %s to %s (%s).", storePath(cmd), args[0], counted(int(size), "byte"))
+				remark(cmd, "Copied %s to %s (%s).", storePath(cmd), args[0], phrase.Plural(int(size), "byte"))
 			}
 			return err
 		},
@@ -84,7 +85,7 @@ it asks first. Inputs, exports, backups and seam.toml are not touched.`,
 			remark(cmd, nothingMatched)
 			return nil
 		}
-		records := counted(selection.Len(), "record")
+		records := phrase.Plural(selection.Len(), "record")
 		if !*yes && !confirmed(cmd, fmt.Sprintf("Remove %s from %s for good?", records, s.Path())) {
 			return errors.New("nothing was removed; answer y, or give --yes")
 		}

@@ -14,13 +14,9 @@ type Candidate struct {
 	Readings []syntax.Reading
 	// Start and End take in the whole of a broken value, not only what could be read.
 	Start, End int
-	// Sure is set where it can only be meant as JSON, and not as prose with brackets.
-	Sure bool
-	// Weak is set where it counts only if there is no other candidate.
-	Weak bool
-	// Faint is set for a list in a line of prose that may be a citation, and so is never the answer.
-	// Offered is set where the prose leads up to it as it would to an answer.
-	Faint, Offered bool
+	Weight     Weight
+	// Offered is set for a list that the prose leads up to as it would to an answer.
+	Offered bool
 	// Inline is set where prose shares its line.
 	Inline bool
 	// Abandoned is set where a string in it never closes and a fenced answer starts there.

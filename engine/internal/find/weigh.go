@@ -11,37 +11,73 @@ import (
 	"github.com/seam/seam/engine/tree"
 )
 
+// Weight is how surely a candidate is meant as JSON, and not as prose with brackets.
+type Weight uint8
+
+// The weights, the lightest first.
+const (
+	// Faint is a list in a line of prose that may be a citation, and so is never the answer.
+	Faint Weight = iota
+	// Weak counts only if there is no other candidate.
+	Weak
+	Likely
+	Sure
+)
+
 // weigh sets how much a candidate counts, and reports whether it counts at all.
 func (s *Scanner) weigh(c *Candidate, first *syntax.Reading) bool {
+	c.Weight = Likely
 	bracket, _ := s.Punctuation(c.Start)
 	if bracket != '{' && bracket != '[' {
 		return s.weighUnbracketed(c, first)
 	}
-	root := &first.Root
-	alone := s.startsLine(c.Start) && (first.Broken || s.endsLine(c.End))
-	c.Sure, c.Inline = s.opensJSON(c.Start), !alone
+	c.Inline = !s.startsLine(c.Start) || !first.Broken && !s.endsLine(c.End)
 	switch {
-	case c.Sure:
+	case s.opensJSON(c.Start):
+		c.Weight = Sure
 		return true
-	case root.Kind == tree.Object && len(root.Children) > 0:
-		c.Sure = alone || slices.ContainsFunc(root.Children, func(member tree.Node) bool {
-			_, known := s.Options.Shape.PropertyLike(member.Key)
-			return known || member.IsContainer()
-		})
-		c.Weak = !c.Sure
-		return c.Sure || len(first.Problems) == 0 && !allBareText(first)
+	case first.Root.Kind == tree.Object && len(first.Root.Children) > 0:
+		return s.weighBareKeys(c, first)
 	case bracket == '{':
-		return alone && (len(first.Problems) == 0 || first.CutOff || s.opening)
-	case usesBareText(first):
-		c.Weak, c.Faint, c.Offered = true, len(root.Children) < 2, s.introduced(c.Start) && s.endsLine(c.End)
-		return !first.Broken && (c.Offered || alone && !c.Faint)
-	case alone, slices.ContainsFunc(root.Children, func(item tree.Node) bool { return item.Kind == tree.Object }) && !first.Broken:
-		c.Sure = true
-		return !first.Broken || len(root.Children) > 0 || s.opening
+		return !c.Inline && (len(first.Problems) == 0 || first.CutOff || s.opening)
 	}
-	c.Weak, c.Offered = !first.CutOff, s.introduced(c.Start)
-	c.Faint = !first.CutOff && (len(root.Children) < 2 || !c.Offered)
-	return !first.Broken && (len(root.Children) > 1 || c.Offered)
+	return s.weighList(c, first)
+}
+
+// weighBareKeys weighs an object whose first key has no quotes.
+func (s *Scanner) weighBareKeys(c *Candidate, first *syntax.Reading) bool {
+	c.Weight = Sure
+	if !c.Inline || slices.ContainsFunc(first.Root.Children, func(member tree.Node) bool {
+		_, known := s.Options.Shape.PropertyLike(member.Key)
+		return known || member.IsContainer()
+	}) {
+		return true
+	}
+	c.Weight = Weak
+	return len(first.Problems) == 0 && !allBareText(first)
+}
+
+// weighList weighs a list that does not start with a string, and so could be prose.
+func (s *Scanner) weighList(c *Candidate, first *syntax.Reading) bool {
+	items := first.Root.Children
+	switch {
+	case usesBareText(first):
+		if c.Weight, c.Offered = Weak, s.introduced(c.Start) && s.endsLine(c.End); len(items) < 2 {
+			c.Weight = Faint
+		}
+		return !first.Broken && (c.Offered || !c.Inline && c.Weight == Weak)
+	case !c.Inline, slices.ContainsFunc(items, func(item tree.Node) bool { return item.Kind == tree.Object }) && !first.Broken:
+		c.Weight = Sure
+		return !first.Broken || len(items) > 0 || s.opening
+	}
+	switch c.Offered = s.introduced(c.Start); {
+	case first.CutOff:
+	case len(items) > 1 && c.Offered:
+		c.Weight = Weak
+	default:
+		c.Weight = Faint
+	}
+	return !first.Broken && (len(items) > 1 || c.Offered)
 }
 
 // introduced reports whether a colon, an equals sign, "is" or "are" stands before i.
@@ -67,14 +103,16 @@ func allBareText(r *syntax.Reading) bool {
 // weighUnbracketed counts a scalar only where it stands alone in the response, a fence or a tag.
 func (s *Scanner) weighUnbracketed(c *Candidate, first *syntax.Reading) bool {
 	if first.Root.Kind == tree.Object {
-		c.Sure = true
+		c.Weight = Sure
 		return first.CutOff || first.Broken || len(first.Root.Children) > 1 || s.Text[first.End-1] == '}'
 	}
 	next := s.SkipSpace(c.End)
 	if first.Broken && !slices.ContainsFunc(first.Problems, IsLimit) || s.Has(next) && s.At(next) != '<' && !s.Starts(next, "```") {
 		return false
 	}
-	c.Weak = len(s.Marks) > 0 && s.wants(schema.Object|schema.Array)
+	if len(s.Marks) > 0 && s.wants(schema.Object|schema.Array) {
+		c.Weight = Weak
+	}
 	if !usesBareText(first) {
 		return true
 	}

@@ -25,8 +25,8 @@ func CurrencyCode(text string) (string, bool) {
 	return unit.String(), err == nil
 }
 
-// SymbolFits reports whether symbol can stand for the currency with that ISO code.
-func SymbolFits(symbol, code string) bool {
+// symbolFits reports whether symbol can stand for the currency with that ISO code.
+func symbolFits(symbol, code string) bool {
 	if named, ok := dollars[symbol]; ok {
 		return named == code
 	}

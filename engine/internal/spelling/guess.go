@@ -52,7 +52,7 @@ func likeness(text, name string) float64 {
 		return max(score, 0.6+share/4)
 	case len(text) == len(name) && slices.Equal(slices.Sorted(slices.Values([]byte(text))), slices.Sorted(slices.Values([]byte(name)))):
 		return max(score, 0.75) // letters that changed places
-	case isCode && !strings.ContainsFunc(text, IsWordRune) && SymbolFits(text, code):
+	case isCode && !strings.ContainsFunc(text, IsWordRune) && symbolFits(text, code):
 		return 0.6
 	}
 	return score

@@ -138,9 +138,9 @@ type Amount struct {
 // IsIn reports whether the amount can be in the currency with that ISO code or symbol.
 func (a Amount) IsIn(currency string) bool {
 	if IsSymbol(currency) {
-		return (a.Symbol == "" || strings.HasSuffix(a.Symbol, currency)) && (a.Code == "" || SymbolFits(currency, a.Code))
+		return (a.Symbol == "" || strings.HasSuffix(a.Symbol, currency)) && (a.Code == "" || symbolFits(currency, a.Code))
 	}
-	return (a.Symbol == "" || SymbolFits(a.Symbol, currency)) && (a.Code == "" || a.Code == currency)
+	return (a.Symbol == "" || symbolFits(a.Symbol, currency)) && (a.Code == "" || a.Code == currency)
 }
 
 // ParseAmount reads a number with grouping, a decimal comma or a currency symbol.

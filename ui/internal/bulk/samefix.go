@@ -11,6 +11,7 @@ import (
 	"github.com/seam/seam/ui/internal/dialog"
 	"github.com/seam/seam/ui/internal/keys"
 	"github.com/seam/seam/ui/internal/paint"
+	"github.com/seam/seam/ui/internal/phrase"
 	"github.com/seam/seam/ui/internal/shell"
 )
 
@@ -86,7 +87,7 @@ func preview(sh *shell.Shell, offer Offer, which int, done func()) {
 		}
 		confirm := &dialog.Confirm{Shell: sh, Title: "Same fix for all", Body: fixPreview(chosen, plan.Outcome), Verb: "apply", Remember: chosen.memory}
 		confirm.Yes = func() {
-			applyAndRemember(confirm, plan, "Fixed "+paint.Plural(plan.Outcome.Changed, "record")+", and approved "+paint.Count(plan.Outcome.Approved),
+			applyAndRemember(confirm, plan, "Fixed "+phrase.Plural(plan.Outcome.Changed, "record")+", and approved "+phrase.Count(plan.Outcome.Approved),
 				func() error { return chosen.remember(schemaName) }, done)
 		}
 		if len(scopes) > 1 {

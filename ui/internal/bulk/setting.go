@@ -1,7 +1,6 @@
 package bulk
 
 import (
-	"fmt"
 	"slices"
 
 	"github.com/seam/seam/engine"
@@ -9,6 +8,7 @@ import (
 	"github.com/seam/seam/store"
 	"github.com/seam/seam/ui/internal/dialog"
 	"github.com/seam/seam/ui/internal/paint"
+	"github.com/seam/seam/ui/internal/phrase"
 	"github.com/seam/seam/ui/internal/shell"
 )
 
@@ -92,31 +92,19 @@ func (s Setting) try(sh *shell.Shell, record *store.Record) {
 
 // RecheckPreview says what judging a number of records again would move.
 func RecheckPreview(records int, outcome store.Outcome) []paint.Line {
-	body := []paint.Line{paint.In(paint.Bold, "Judge "+paint.Plural(records, "record")+" again"), nil}
+	body := []paint.Line{paint.In(paint.Bold, "Judge "+phrase.Plural(records, "record")+" again"), nil}
 	for _, move := range outcome.Moves {
-		meaning := fmt.Sprintf("%s, %s → %s, %s", move.FromVerdict, move.FromState, move.ToVerdict, move.ToState)
-		if move.FromVerdict == move.ToVerdict && move.FromState == move.ToState {
-			meaning = fmt.Sprintf("%s, %s: the value changes", move.ToVerdict, move.ToState)
-		}
 		ink := paint.Warn
 		if move.ToState == store.StateApproved {
 			ink = paint.Good
 		}
-		body = dialog.Tally(body, move.Count, ink, meaning)
+		body = dialog.Tally(body, move.Count, ink, move.String())
 	}
-	body = dialog.Tally(body, records-moved(outcome), paint.Muted, "keep their verdict and state")
+	body = dialog.Tally(body, records-outcome.Moved(), paint.Muted, "keep their verdict and state")
 	return dialog.Cautions(body, outcome)
 }
 
 // Rechecked says what a recheck did.
 func Rechecked(outcome store.Outcome) string {
-	return "The recheck moved " + paint.Plural(moved(outcome), "record")
-}
-
-func moved(outcome store.Outcome) int {
-	total := 0
-	for _, move := range outcome.Moves {
-		total += move.Count
-	}
-	return total
+	return "The recheck moved " + phrase.Plural(outcome.Moved(), "record")
 }

@@ -6,34 +6,34 @@ import (
 	"github.com/seam/seam/ui/internal/widget"
 )
 
-// Width returns how wide the inside of a dialog is.
-func Width(screen paint.Area) int {
+// innerWidth returns how wide the inside of a dialog is.
+func innerWidth(screen paint.Area) int {
 	const usual, edges = 72, 12
 	return max(1, min(max(usual, screen.W/2), screen.W-edges))
 }
 
-// Box fades the screen, and draws a frame with room for rows in the middle of it.
-func Box(screen paint.Area, title string, rows int) paint.Area {
+// drawBox fades the screen, and draws a frame with room for rows in the middle of it.
+func drawBox(screen paint.Area, title string, rows int) paint.Area {
 	screen.Dim()
-	halo := screen.Centre(Width(screen)+8, rows+4)
+	halo := screen.Centre(innerWidth(screen)+8, rows+4)
 	halo.Clear()
 	outside := halo.Pad()
 	inside := outside.Box(paint.Frame{Title: widget.Title(title), Focused: true})
 	return inside.Part(2, 1, inside.W-4, inside.H-2)
 }
 
-// Wrap wraps paragraphs to the width of a dialog.
-func Wrap(screen paint.Area, paragraphs ...paint.Line) []paint.Line {
+// wrap wraps paragraphs to the width of a dialog.
+func wrap(screen paint.Area, paragraphs ...paint.Line) []paint.Line {
 	const mostRows = 4
 	var rows []paint.Line
 	for _, paragraph := range paragraphs {
-		rows = append(rows, paragraph.Wrap(Width(screen), mostRows)...)
+		rows = append(rows, paragraph.Wrap(innerWidth(screen), mostRows)...)
 	}
 	return rows
 }
 
-// Checkbox returns a choice that is on or off.
-func Checkbox(on bool, label string) paint.Line {
+// checkbox returns a choice that is on or off.
+func checkbox(on bool, label string) paint.Line {
 	if on {
 		return paint.In(paint.Good|paint.Bold, "[x] ").Add(paint.Plain, label)
 	}

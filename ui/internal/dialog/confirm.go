@@ -30,10 +30,10 @@ func (c *Confirm) Open() { c.Shell.Dialog = c }
 func (c *Confirm) Draw(screen paint.Area) {
 	body := c.Body
 	if c.Remember != "" {
-		body = append(slices.Clip(body), nil, Checkbox(c.Ticked, c.Remember))
+		body = append(slices.Clip(body), nil, checkbox(c.Ticked, c.Remember))
 	}
-	rows := Wrap(screen, body...)
-	Box(screen, c.Title, len(rows)).Lines(rows)
+	rows := wrap(screen, body...)
+	drawBox(screen, c.Title, len(rows)).Lines(rows)
 }
 
 // Keys returns the dialog's keys.

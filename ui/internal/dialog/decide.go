@@ -7,6 +7,7 @@ import (
 
 	"github.com/seam/seam/store"
 	"github.com/seam/seam/ui/internal/paint"
+	"github.com/seam/seam/ui/internal/phrase"
 	"github.com/seam/seam/ui/internal/shell"
 )
 
@@ -36,7 +37,7 @@ func Decide(sh *shell.Shell, selection store.Selection, verb Verb, subject strin
 		apply := func() {
 			Apply(sh, plan, func() {
 				if selection.Len() > 1 {
-					subject = paint.Plural(outcome.Changed, "record")
+					subject = phrase.Plural(outcome.Changed, "record")
 				}
 				sh.Say("%s %s. u undoes it.", verb.Done, subject)
 				done()
@@ -81,7 +82,7 @@ func Tally(body []paint.Line, count int, ink paint.Style, meaning string) []pain
 	if count <= 0 {
 		return body
 	}
-	return append(body, paint.In(ink|paint.Bold, fmt.Sprintf("%7s  ", paint.Count(count))).Add(paint.Plain, meaning))
+	return append(body, paint.In(ink|paint.Bold, fmt.Sprintf("%7s  ", phrase.Count(count))).Add(paint.Plain, meaning))
 }
 
 // Apply writes a plan, calls done, and shows the store as it then is.

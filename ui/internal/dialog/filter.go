@@ -10,6 +10,7 @@ import (
 	"github.com/seam/seam/ui/internal/editor"
 	"github.com/seam/seam/ui/internal/keys"
 	"github.com/seam/seam/ui/internal/paint"
+	"github.com/seam/seam/ui/internal/phrase"
 	"github.com/seam/seam/ui/internal/shell"
 	"github.com/seam/seam/ui/internal/widget"
 )
@@ -64,7 +65,7 @@ func (p *filterPrompt) suggest() {
 }
 
 func (p *filterPrompt) Draw(screen paint.Area) {
-	below := Wrap(screen, paint.In(paint.Muted, "All terms must hold. -term negates; field:a,b is either; other words are searched for."))
+	below := wrap(screen, paint.In(paint.Muted, "All terms must hold. -term negates; field:a,b is either; other words are searched for."))
 	if p.mistake != nil {
 		below = paint.In(paint.Bad, shell.Capital(p.mistake.Message)).Wrap(screen.W-4, 3)
 	} else if len(p.completions) > 0 {
@@ -96,7 +97,7 @@ func (p *filterPrompt) drawCompletions(area paint.Area) {
 	p.cursor.Draw(area, len(p.completions), p.cycling, func(row int, area paint.Area) {
 		completion := p.completions[row]
 		if completion.Help == "" {
-			completion.Help = paint.Plural(completion.Count, "record")
+			completion.Help = phrase.Plural(completion.Count, "record")
 		}
 		table.Row(area.Pad(), paint.In(paint.Key, completion.Label), paint.In(paint.Muted, completion.Help))
 	})

@@ -70,8 +70,8 @@ func (f *Form) Filled(fields ...*Field) bool {
 // Draw draws the form.
 func (f *Form) Draw(screen paint.Area) {
 	const helpRows = 2
-	about := Wrap(screen, paint.In(paint.Plain, f.About), nil)
-	inside := Box(screen, f.Title, len(about)+len(f.Fields)+1+helpRows)
+	about := wrap(screen, paint.In(paint.Plain, f.About), nil)
+	inside := drawBox(screen, f.Title, len(about)+len(f.Fields)+1+helpRows)
 	inside.Lines(about)
 	labelWidth := 0
 	for _, field := range f.Fields {

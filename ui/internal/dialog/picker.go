@@ -36,9 +36,9 @@ func Pick(sh *shell.Shell, title, about string, options []Option, first int) {
 func (p *picker) Draw(screen paint.Area) {
 	var about []paint.Line
 	if p.about != "" {
-		about = Wrap(screen, paint.In(paint.Muted, p.about), nil)
+		about = wrap(screen, paint.In(paint.Muted, p.about), nil)
 	}
-	inside := Box(screen, p.title, min(len(about)+2+len(p.all), screen.H-4))
+	inside := drawBox(screen, p.title, min(len(about)+2+len(p.all), screen.H-4))
 	inside.Lines(about)
 	_, inside = inside.SplitRows(len(about))
 	x, _ := inside.Text(0, 0, "› ", paint.Accent)

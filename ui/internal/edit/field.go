@@ -11,12 +11,13 @@ import (
 	"github.com/seam/seam/engine/rule"
 	"github.com/seam/seam/engine/schema"
 	"github.com/seam/seam/engine/tree"
-	"github.com/seam/seam/ui/diff"
 	"github.com/seam/seam/ui/internal/dialog"
+	"github.com/seam/seam/ui/internal/diff"
 	"github.com/seam/seam/ui/internal/editor"
 	"github.com/seam/seam/ui/internal/fields"
 	"github.com/seam/seam/ui/internal/keys"
 	"github.com/seam/seam/ui/internal/paint"
+	"github.com/seam/seam/ui/internal/phrase"
 	"github.com/seam/seam/ui/internal/shell"
 	"github.com/seam/seam/ui/internal/widget"
 )
@@ -83,11 +84,6 @@ func plainText(node *tree.Node) string {
 	return diff.Indent(node)
 }
 
-var typesOf = [...]schema.Types{
-	tree.Null: schema.Null, tree.Bool: schema.Boolean, tree.Number: schema.Number | schema.Integer,
-	tree.String: schema.String, tree.Array: schema.Array, tree.Object: schema.Object,
-}
-
 // typedValue reads what was typed into a field. It is a string as it stands, unless it is
 // JSON of a kind that the field wants. What was a string stays one if it may, or becomes null.
 func typedValue(text string, field fields.Field) (tree.Node, error) {
@@ -101,7 +97,7 @@ func typedValue(text string, field fields.Field) (tree.Node, error) {
 		return parsed, err
 	case !isJSON, staysString && (parsed.Kind != tree.Null || text == field.Node.Text):
 		return literal, nil
-	case types&typesOf[parsed.Kind] != 0, types&schema.String == 0:
+	case types&schema.TypeOf(&parsed) != 0, types&schema.String == 0:
 		return parsed, nil
 	}
 	return literal, nil
@@ -141,7 +137,7 @@ func (e *fieldEditor) readField(text string) reading {
 		return !strings.HasPrefix(fault.Path+"/", e.field.Path+"/")
 	})
 	if elsewhere -= len(got.faults); elsewhere > 0 {
-		got.aside = got.aside.Add(paint.Warn, "  "+paint.Plural(elsewhere, "fault")+" left in other fields")
+		got.aside = got.aside.Add(paint.Warn, "  "+phrase.Plural(elsewhere, "fault")+" left in other fields")
 	}
 	return got
 }

@@ -8,10 +8,11 @@ import (
 
 	"github.com/seam/seam/engine"
 	"github.com/seam/seam/store"
-	"github.com/seam/seam/ui/diff"
+	"github.com/seam/seam/ui/internal/diff"
 	"github.com/seam/seam/ui/internal/editor"
 	"github.com/seam/seam/ui/internal/keys"
 	"github.com/seam/seam/ui/internal/paint"
+	"github.com/seam/seam/ui/internal/phrase"
 	"github.com/seam/seam/ui/internal/shell"
 	"github.com/seam/seam/ui/internal/textview"
 	"github.com/seam/seam/ui/internal/widget"
@@ -65,13 +66,7 @@ func (t Target) readText(text string) reading {
 	if got.value == nil && !slices.ContainsFunc(result.Faults, store.Misread) {
 		got.value = result.Partial
 	}
-	var rules []string
-	for _, correction := range result.Corrections {
-		if !slices.Contains(rules, correction.Rule) {
-			rules = append(rules, correction.Rule)
-		}
-	}
-	got.aside = paint.In(paint.Muted, "once corrected for "+strings.Join(rules, ", "))
+	got.aside = paint.In(paint.Muted, "once corrected for "+strings.Join(result.Rules(), ", "))
 	return got
 }
 
@@ -98,7 +93,7 @@ func (e textEditor) Draw(screen paint.Area) {
 	frame = paint.Frame{Title: widget.Title("Check")}
 	if len(e.last.faults) > 0 {
 		first := e.last.faults[0]
-		frame.Aside = paint.In(paint.Muted, paint.Plural(len(e.last.faults), "fault")+", the first on line "+paint.Count(first.Line))
+		frame.Aside = paint.In(paint.Muted, phrase.Plural(len(e.last.faults), "fault")+", the first on line "+phrase.Count(first.Line))
 	}
 	inside := panel.Box(frame).Pad()
 	var lines []paint.Line

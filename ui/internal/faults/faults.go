@@ -12,6 +12,7 @@ import (
 	"github.com/seam/seam/ui/internal/dialog"
 	"github.com/seam/seam/ui/internal/keys"
 	"github.com/seam/seam/ui/internal/paint"
+	"github.com/seam/seam/ui/internal/phrase"
 	"github.com/seam/seam/ui/internal/shell"
 	"github.com/seam/seam/ui/internal/textview"
 	"github.com/seam/seam/ui/internal/widget"
@@ -133,7 +134,7 @@ func (s *Screen) withRecords(cause store.Cause, act func(selection store.Selecti
 		if err != nil {
 			return nil, err
 		}
-		return func() { act(selection, paint.Plural(selection.Len(), "record")+" with "+name(cause)) }, nil
+		return func() { act(selection, phrase.Plural(selection.Len(), "record")+" with "+name(cause)) }, nil
 	})
 }
 
@@ -151,7 +152,7 @@ func (s *Screen) Draw(area paint.Area) {
 	}
 	pathWidth, barWidth := min(pathWidth, area.W*3/10), max(4, (area.W-50)/5)
 	table := widget.Table{
-		{Heading: "OPEN", Width: max(4, len(paint.Count(s.causes[0].Open))), Right: true}, {Width: barWidth},
+		{Heading: "OPEN", Width: max(4, len(phrase.Count(s.causes[0].Open))), Right: true}, {Width: barWidth},
 		{Heading: "FAULT", Width: kindWidth}, {Heading: "WHERE", Width: pathWidth}, {Heading: "COMMONEST"},
 	}
 	s.cursor.Draw(table.Head(list.Box(frame)), len(s.causes), true, func(row int, area paint.Area) {
@@ -160,7 +161,7 @@ func (s *Screen) Draw(area paint.Area) {
 		if len(cause.Values) > 0 {
 			commonest = widget.Value([]byte(cause.Values[0].Name))
 		}
-		table.Row(area.Pad(), paint.In(paint.Plain, paint.Count(cause.Open)), widget.Bar(cause.Open, s.causes[0].Open, barWidth, paint.Bad),
+		table.Row(area.Pad(), paint.In(paint.Plain, phrase.Count(cause.Open)), widget.Bar(cause.Open, s.causes[0].Open, barWidth, paint.Bad),
 			paint.In(paint.Plain, cause.Kind), paint.In(paint.Key, paint.Middle(cause.Path, pathWidth)), commonest)
 	})
 	list.Foot(s.cursor.Position(len(s.causes)))
@@ -185,7 +186,7 @@ func (s *Screen) drawEmpty(area paint.Area) {
 	case s.filter.String() != "":
 		widget.Empty(area, "No open record matches this filter.", widget.Hint(keys.Back, "counts all records"))
 	default:
-		widget.Empty(area, "Nothing is open.", widget.Hint(keys.Export, "exports the "+paint.Plural(s.shell.Status.Approved, "approved record")))
+		widget.Empty(area, "Nothing is open.", widget.Hint(keys.Export, "exports the "+phrase.Plural(s.shell.Status.Approved, "approved record")))
 	}
 }
 
@@ -214,9 +215,9 @@ func drawValues(area paint.Area, values []store.Count) {
 	const numberKeys = 9
 	area.Line(0, 0, paint.In(paint.Muted, "VALUES"))
 	widest := slices.MaxFunc(values, func(a, b store.Count) int { return a.Count - b.Count })
-	table := widget.Table{{Width: 1}, {Width: len(paint.Count(widest.Count)) + 1, Right: true}, {}}
+	table := widget.Table{{Width: 1}, {Width: len(phrase.Count(widest.Count)) + 1, Right: true}, {}}
 	for i, value := range values[:min(len(values), numberKeys)] {
 		table.Row(area.Row(i+1), paint.In(paint.Accent|paint.Bold, strconv.Itoa(i+1)),
-			paint.In(paint.Plain, paint.Count(value.Count)+"×"), widget.Value([]byte(value.Name)))
+			paint.In(paint.Plain, phrase.Count(value.Count)+"×"), widget.Value([]byte(value.Name)))
 	}
 }

@@ -6,6 +6,7 @@ import (
 	"github.com/seam/seam/engine/schema"
 	"github.com/seam/seam/engine/tree"
 	"github.com/seam/seam/ui/internal/paint"
+	"github.com/seam/seam/ui/internal/phrase"
 	"github.com/seam/seam/ui/internal/widget"
 )
 
@@ -46,9 +47,9 @@ func Summary(node *tree.Node) paint.Line {
 	case node == nil:
 		return paint.In(paint.Bad, "missing")
 	case node.Kind == tree.Array:
-		return paint.In(paint.Muted, "["+paint.Plural(len(node.Children), "item")+"]")
+		return paint.In(paint.Muted, "["+phrase.Plural(len(node.Children), "item")+"]")
 	case node.Kind == tree.Object:
-		return paint.In(paint.Muted, "{"+paint.Plural(len(node.Children), "field")+"}")
+		return paint.In(paint.Muted, "{"+phrase.Plural(len(node.Children), "field")+"}")
 	case node.Kind == tree.String:
 		return paint.In(paint.String, tree.Quote(node.Text[:min(len(node.Text), longest)]))
 	}

@@ -7,6 +7,7 @@ import (
 	"github.com/seam/seam/store"
 	"github.com/seam/seam/ui/internal/keys"
 	"github.com/seam/seam/ui/internal/paint"
+	"github.com/seam/seam/ui/internal/phrase"
 	"github.com/seam/seam/ui/internal/shell"
 	"github.com/seam/seam/ui/internal/widget"
 )
@@ -85,13 +86,13 @@ func (s *Screen) Draw(area paint.Area) {
 		userWidth = min(max(userWidth, paint.Width(event.User)), area.W/6)
 	}
 	table := widget.Table{
-		{Heading: "#", Width: len(number(s.events[0])), Right: true}, {Heading: "WHEN", Width: len(widget.When(s.events[0].Time))},
+		{Heading: "#", Width: len(number(s.events[0])), Right: true}, {Heading: "WHEN", Width: len(phrase.When(s.events[0].Time))},
 		{Heading: "WHO", Width: userWidth}, {Heading: "RECORDS", Width: len("1,000,000"), Right: true}, {Heading: "WHAT"},
 	}
 	s.cursor.Draw(table.Head(inside), len(s.events), true, func(row int, area paint.Area) {
 		event := s.events[row]
-		table.Row(area.Pad(), paint.In(paint.Muted, number(event)), paint.In(paint.Muted, widget.When(event.Time)),
-			paint.In(paint.Key, event.User), paint.In(paint.Plain, paint.Count(event.Count)), describe(event, area.W))
+		table.Row(area.Pad(), paint.In(paint.Muted, number(event)), paint.In(paint.Muted, phrase.When(event.Time)),
+			paint.In(paint.Key, event.User), paint.In(paint.Plain, phrase.Count(event.Count)), describe(event, area.W))
 	})
 	area.Foot(s.cursor.Position(max(len(s.events), s.events[0].Number)))
 }

@@ -137,14 +137,14 @@ func Direction(pressed string) int {
 	return 1
 }
 
-// Far is more rows than any list or text has.
-const Far = 1 << 30
+// far is more rows than any list or text has.
+const far = 1 << 30
 
 // Moves returns the actions of the keys that move through rows, of which height are in view.
 func Moves(height int, move func(rows int)) []Action {
 	return []Action{
 		Step.Passes(func(pressed string) { move(Direction(pressed)) }),
-		Ends.Passes(func(pressed string) { move(Direction(pressed) * Far) }),
+		Ends.Passes(func(pressed string) { move(Direction(pressed) * far) }),
 		Page.Passes(func(pressed string) {
 			rows := height
 			if pressed == "ctrl+d" || pressed == "ctrl+u" {

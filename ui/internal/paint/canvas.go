@@ -9,7 +9,7 @@ import (
 
 	"github.com/charmbracelet/x/ansi"
 
-	"github.com/seam/seam/ui/safe"
+	"github.com/seam/seam/ui/internal/safe"
 )
 
 // Glyph returns how the character at a byte offset is shown, its size in bytes and its

@@ -1,9 +1,7 @@
 package paint
 
 import (
-	"fmt"
 	"slices"
-	"strconv"
 	"strings"
 )
 
@@ -121,34 +119,4 @@ func Middle(text string, width int) string {
 		}
 	}
 	return text[:head] + "…" + text[tail:]
-}
-
-// Count writes a number with its thousands set apart.
-func Count(n int) string {
-	digits := strconv.Itoa(n)
-	for at := len(digits) - 3; at > 0; at -= 3 {
-		digits = digits[:at] + "," + digits[at:]
-	}
-	return digits
-}
-
-// Plural writes a count and its noun.
-func Plural(n int, noun string) string {
-	if n != 1 {
-		noun += "s"
-	}
-	return Count(n) + " " + noun
-}
-
-// Percent writes a share, and never rounds some to none or most to all.
-func Percent(part, whole int) string {
-	switch {
-	case part == 0 || whole == 0:
-		return "0%"
-	case part*100 < whole:
-		return "<1%"
-	case part < whole && part*100 > whole*99:
-		return ">99%"
-	}
-	return fmt.Sprintf("%.0f%%", 100*float64(part)/float64(whole))
 }

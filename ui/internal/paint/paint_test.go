@@ -71,9 +71,6 @@ func TestWords(t *testing.T) {
 	for _, pair := range [][2]string{
 		{paint.Middle("v2/rag_text/f460e3a0", 11), "v2/ra…0e3a0"},
 		{paint.Middle("株式会社株式会社", 7), "株…社"},
-		{paint.Plural(1234567, "record"), "1,234,567 records"},
-		{paint.Percent(1, 1000), "<1%"},
-		{paint.Percent(999, 1000), ">99%"},
 	} {
 		if pair[0] != pair[1] {
 			t.Errorf("got %q, want %q", pair[0], pair[1])

@@ -7,6 +7,7 @@ import (
 	"github.com/seam/seam/store"
 	"github.com/seam/seam/ui/internal/keys"
 	"github.com/seam/seam/ui/internal/paint"
+	"github.com/seam/seam/ui/internal/phrase"
 	"github.com/seam/seam/ui/internal/widget"
 )
 
@@ -72,7 +73,7 @@ func (s *Screen) drawList(area paint.Area) {
 	})
 	area.Foot(s.cursor.Position(s.selection.Len()))
 	if s.marks.Len() > 0 {
-		area.Legend(paint.In(paint.Accent|paint.Bold, "● "+paint.Count(s.marks.Len())))
+		area.Legend(paint.In(paint.Accent|paint.Bold, "● "+phrase.Count(s.marks.Len())))
 	}
 }
 
@@ -87,7 +88,7 @@ func (s *Screen) drawRow(area paint.Area, row *store.Row) {
 	id, rest := area.SplitColumns(min(s.idWidth, area.W-max(leastRemark, area.W*2/5)))
 	_, rest = rest.SplitColumns(min(2, rest.W/8))
 	if row.Verdict == engine.Repair && !row.Edited && row.State == store.StateApproved && remark.Width() > rest.W {
-		remark = paint.In(paint.Muted, paint.Count(row.Corrections))
+		remark = paint.In(paint.Muted, phrase.Count(row.Corrections))
 	}
 	if row.Note != "" {
 		remark = paint.In(paint.Accent, "¶").Join(" ", remark)
@@ -110,7 +111,7 @@ func describe(row *store.Row) (sign, remark paint.Line, idInk paint.Style) {
 	case row.Edited || row.Verdict == engine.Reject:
 		return paint.In(paint.Good, "✓"), paint.In(paint.Good, "fixed"), paint.Plain
 	case row.Verdict == engine.Repair:
-		return paint.In(paint.Warn, "~"), paint.In(paint.Muted, paint.Plural(row.Corrections, "correction")), paint.Plain
+		return paint.In(paint.Warn, "~"), paint.In(paint.Muted, phrase.Plural(row.Corrections, "correction")), paint.Plain
 	}
 	return paint.In(paint.Good, "✓"), nil, paint.Plain
 }

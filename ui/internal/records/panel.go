@@ -13,6 +13,7 @@ import (
 	"github.com/seam/seam/ui/internal/fields"
 	"github.com/seam/seam/ui/internal/keys"
 	"github.com/seam/seam/ui/internal/paint"
+	"github.com/seam/seam/ui/internal/phrase"
 	"github.com/seam/seam/ui/internal/shell"
 	"github.com/seam/seam/ui/internal/widget"
 )
@@ -64,13 +65,13 @@ func (s *Screen) correctionPanel() panel {
 		p.lead = paint.In(paint.Key, correction.Path).Add(paint.Plain, "  "+rule.Explanation)
 	}
 	if fired := s.counts.of(store.Where("batch", strconv.Itoa(sheet.Batch)).And(store.Where("rule", correction.Rule))); fired > 0 {
-		p.aside = paint.In(paint.Muted, "fired on "+paint.Plural(fired, "record")+" in this batch")
+		p.aside = paint.In(paint.Muted, "fired on "+phrase.Plural(fired, "record")+" in this batch")
 	}
 	return p
 }
 
 func ordinal(index, count int) string {
-	return fmt.Sprintf("  %s of %s", paint.Count(index+1), paint.Count(count))
+	return fmt.Sprintf("  %s of %s", phrase.Count(index+1), phrase.Count(count))
 }
 
 func (s *Screen) faultPanel(width int) panel {
@@ -85,7 +86,7 @@ func (s *Screen) faultPanel(width int) panel {
 	if fault.Value != nil && sheet.fault == 0 && sheet.State == store.StateOpen {
 		alike := store.Where("state", string(store.StateOpen)).And(store.Where("path", tree.Fold(fault.Path))).And(store.Where("value", string(fault.Value)))
 		if others := s.counts.of(alike) - 1; others > 0 {
-			p.aside = paint.In(paint.Muted, "the same value in "+paint.Plural(others, "other open record"))
+			p.aside = paint.In(paint.Muted, "the same value in "+phrase.Plural(others, "other open record"))
 		}
 	}
 	if len(p.rows) == 0 {
@@ -132,7 +133,7 @@ func (s *Screen) statePanel() panel {
 	case sheet.Edit != nil:
 		p.lead = paint.In(paint.Plain, "Edited, and valid. The edit view shows what changed.")
 	case sheet.Result.Verdict == engine.Repair:
-		p.lead = paint.In(paint.Plain, "Valid after "+paint.Plural(len(sheet.places), "correction")+". The diff view shows each one.")
+		p.lead = paint.In(paint.Plain, "Valid after "+phrase.Plural(len(sheet.places), "correction")+". The diff view shows each one.")
 	default:
 		p.lead = paint.In(paint.Plain, "Strict JSON as it stands, and valid.")
 	}

@@ -5,8 +5,9 @@ import (
 	"strings"
 
 	"github.com/seam/seam/store"
-	"github.com/seam/seam/ui/diff"
+	"github.com/seam/seam/ui/internal/diff"
 	"github.com/seam/seam/ui/internal/paint"
+	"github.com/seam/seam/ui/internal/phrase"
 	"github.com/seam/seam/ui/internal/textview"
 	"github.com/seam/seam/ui/internal/widget"
 )
@@ -14,19 +15,19 @@ import (
 // attemptsDoc shows each attempt as a diff against the one before. The first is against the response.
 func attemptsDoc(record *store.Record, colour bool) textview.Doc {
 	var page textview.Page
-	before := parse(readValue(record.Result))
+	before := store.Tree(store.Reading(record.Result))
 	for i, attempt := range record.Attempts {
 		result := attempt.Result
 		page.Line(paint.In(paint.Bold, fmt.Sprintf("Attempt %d  ", i+1)).
 			Add(widget.VerdictInk(result.Verdict)|paint.Bold, strings.ToUpper(string(result.Verdict))).
-			Add(paint.Muted, "  "+attempt.Model+"  "+widget.When(attempt.Time)))
+			Add(paint.Muted, "  "+attempt.Model+"  "+phrase.When(attempt.Time)))
 		if attempt.Remark != "" {
 			page.Line(paint.In(paint.Warn, "Not approved: "+attempt.Remark))
 		}
 		for _, fault := range result.Faults {
 			page.Line(paint.In(paint.Bad, strings.TrimSpace(fault.Path+" "+fault.Message)))
 		}
-		if after := parse(readValue(result)); after != nil {
+		if after := store.Tree(store.Reading(result)); after != nil {
 			doc, _ := textview.FromDiff(diff.Values(before, after), colour)
 			page.Add(doc)
 			before = after
@@ -45,7 +46,7 @@ func historyDoc(record *store.Record, changes []store.Change, colour bool) textv
 	last := store.Change{}
 	for _, change := range changes {
 		page.Line(nil)
-		page.Line(paint.In(paint.Muted, widget.When(change.Time)+"  ").Add(paint.Key, change.User+"  ").Add(paint.Bold, change.String()))
+		page.Line(paint.In(paint.Muted, phrase.When(change.Time)+"  ").Add(paint.Key, change.User+"  ").Add(paint.Bold, change.String()))
 		if change.State != last.State || change.Verdict != last.Verdict {
 			page.Line(paint.In(paint.Muted, "  now ").Add(widget.VerdictInk(change.Verdict), string(change.Verdict)).Add(paint.Plain, ", "+string(change.State)))
 		}
@@ -63,10 +64,10 @@ func historyDoc(record *store.Record, changes []store.Change, colour bool) textv
 func addChanges(page *textview.Page, record *store.Record, before, after store.Change, colour bool) {
 	for _, change := range []*store.Change{&before, &after} {
 		if change.Edit == nil {
-			change.Edit = readValue(record.Result)
+			change.Edit = store.Reading(record.Result)
 		}
 	}
-	whole := diff.Values(parse(before.Edit), parse(after.Edit))
+	whole := diff.Values(store.Tree(before.Edit), store.Tree(after.Edit))
 	short := diff.Diff{Changes: whole.Changes}
 	for i, span := range whole.Spans {
 		if span.Op == diff.Kept {

@@ -74,7 +74,7 @@ func (s *sheet) suggestionPick(index int, choices []pick) pick {
 		if setting := choice.offer.Setting; setting == nil || setting.Locale == "" {
 			continue
 		}
-		if read := parse(suggestion.Data).At(choice.path); read != nil && string(read.JSON()) == string(choice.value) {
+		if read := store.Tree(suggestion.Data).At(choice.path); read != nil && string(read.JSON()) == string(choice.value) {
 			p.offer = choice.offer
 		}
 	}

@@ -3,7 +3,6 @@ package records
 import (
 	"cmp"
 	"context"
-	"encoding/json"
 	"reflect"
 	"slices"
 	"strings"
@@ -11,7 +10,7 @@ import (
 	"github.com/seam/seam/engine"
 	"github.com/seam/seam/engine/tree"
 	"github.com/seam/seam/store"
-	"github.com/seam/seam/ui/diff"
+	"github.com/seam/seam/ui/internal/diff"
 	"github.com/seam/seam/ui/internal/fields"
 	"github.com/seam/seam/ui/internal/paint"
 	"github.com/seam/seam/ui/internal/shell"
@@ -58,14 +57,14 @@ func newSheet(ctx context.Context, sh *shell.Shell, record *store.Record) (*shee
 	if err != nil {
 		return nil, err
 	}
-	s := &sheet{Record: record, engine: judge, value: parse(record.Value()), source: fields.NewSource(record.Source), texts: map[view]*textview.View{}}
+	s := &sheet{Record: record, engine: judge, value: store.Tree(record.Value()), source: fields.NewSource(record.Source), texts: map[view]*textview.View{}}
 	corrected := diff.Corrections(record.Response.Text, record.Result.Corrections)
 	if len(corrected.Changes) > 0 {
 		s.addDiff(textview.FromDiff(corrected, sh.Colour))
 	}
 	original := s.value
 	if record.Edit != nil {
-		original = parse(readValue(record.Result))
+		original = store.Tree(store.Reading(record.Result))
 	}
 	if s.value != nil {
 		s.fields = fields.New(s.value, judge.Schema().Root(), s.source)
@@ -93,23 +92,6 @@ func newSheet(ctx context.Context, sh *shell.Shell, record *store.Record) (*shee
 	s.showFault(0)
 	s.view = s.firstView()
 	return s, nil
-}
-
-// parse returns the tree of a stored value, or nil if there is none.
-func parse(value json.RawMessage) *tree.Node {
-	root, err := engine.Parse(string(value))
-	if err != nil {
-		return nil
-	}
-	return &root
-}
-
-// readValue returns what the engine read, valid or not.
-func readValue(result engine.Result) json.RawMessage {
-	if result.Data != nil {
-		return result.Data
-	}
-	return result.Partial
 }
 
 func (s *sheet) addText(name view, doc textview.Doc) {
@@ -235,7 +217,7 @@ func (s *sheet) followField(colour bool) {
 // sameRecord reports whether two reads of a record would look the same.
 func sameRecord(a, b *store.Record) bool {
 	return a.Number == b.Number && a.Response == b.Response && string(a.Edit) == string(b.Edit) && len(a.Attempts) == len(b.Attempts) &&
-		reflect.DeepEqual(a.Faults, b.Faults) && string(readValue(a.Result)) == string(readValue(b.Result)) && a.Result.Verdict == b.Result.Verdict
+		reflect.DeepEqual(a.Faults, b.Faults) && string(store.Reading(a.Result)) == string(store.Reading(b.Result)) && a.Result.Verdict == b.Result.Verdict
 }
 
 // carryOn keeps the reviewer's place when the record has changed. After their own edit at a

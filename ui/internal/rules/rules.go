@@ -11,10 +11,11 @@ import (
 	"github.com/seam/seam/engine"
 	"github.com/seam/seam/schemas"
 	"github.com/seam/seam/store"
-	"github.com/seam/seam/ui/diff"
 	"github.com/seam/seam/ui/internal/dialog"
+	"github.com/seam/seam/ui/internal/diff"
 	"github.com/seam/seam/ui/internal/keys"
 	"github.com/seam/seam/ui/internal/paint"
+	"github.com/seam/seam/ui/internal/phrase"
 	"github.com/seam/seam/ui/internal/shell"
 	"github.com/seam/seam/ui/internal/textview"
 	"github.com/seam/seam/ui/internal/widget"
@@ -186,12 +187,12 @@ func (s *Screen) Draw(area paint.Area) {
 		nameWidth = min(max(nameWidth, paint.Width(u.Rule)), area.W/3)
 	}
 	table := widget.Table{
-		{Heading: "RECORDS", Width: max(7, len(paint.Count(s.uses[0].Records))), Right: true}, {Width: 4, Right: true},
+		{Heading: "RECORDS", Width: max(7, len(phrase.Count(s.uses[0].Records))), Right: true}, {Width: 4, Right: true},
 		{Width: barWidth}, {Heading: "RULE", Width: nameWidth}, {Heading: "WHAT IT CORRECTS"},
 	}
 	s.cursor.Draw(table.Head(list.Box(frame)), len(s.uses), true, func(row int, area paint.Area) {
 		u := s.uses[row]
-		table.Row(area.Pad(), paint.In(paint.Plain, paint.Count(u.Records)), paint.In(paint.Muted, paint.Percent(u.Records, s.records)),
+		table.Row(area.Pad(), paint.In(paint.Plain, phrase.Count(u.Records)), paint.In(paint.Muted, phrase.Percent(u.Records, s.records)),
 			widget.Bar(u.Records, s.uses[0].Records, barWidth, paint.Warn), paint.In(paint.Plain, u.Rule), paint.In(paint.Muted, u.explanation))
 	})
 	list.Foot(s.cursor.Position(len(s.uses)))

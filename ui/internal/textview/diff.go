@@ -3,7 +3,7 @@ package textview
 import (
 	"strings"
 
-	"github.com/seam/seam/ui/diff"
+	"github.com/seam/seam/ui/internal/diff"
 	"github.com/seam/seam/ui/internal/paint"
 )
 

@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"github.com/seam/seam/ui/internal/paint"
+	"github.com/seam/seam/ui/internal/phrase"
 )
 
 // Doc is a text and how to show it.
@@ -126,7 +127,7 @@ func (v *View) Position() paint.Line {
 		}
 		return paint.In(paint.Muted, "end")
 	}
-	return paint.In(paint.Muted, paint.Percent(v.layout.rows[v.top+v.height].start, len(v.doc.Text))+" ↓")
+	return paint.In(paint.Muted, phrase.Percent(v.layout.rows[v.top+v.height].start, len(v.doc.Text))+" ↓")
 }
 
 func (v *View) setTop(top int) {

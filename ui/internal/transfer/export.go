@@ -9,6 +9,7 @@ import (
 	"github.com/seam/seam/store/export"
 	"github.com/seam/seam/ui/internal/dialog"
 	"github.com/seam/seam/ui/internal/paint"
+	"github.com/seam/seam/ui/internal/phrase"
 	"github.com/seam/seam/ui/internal/shell"
 )
 
@@ -37,7 +38,7 @@ func (f *Forms) Export() {
 	where := whereField(store.Filter{})
 	form := &dialog.Form{
 		Shell: sh, Title: "Export", Fields: []*dialog.Field{file, format, content, which, where}, Verb: "export",
-		About: "The store has " + paint.Plural(sh.Status.Approved, "approved record") + ".",
+		About: "The store has " + phrase.Plural(sh.Status.Approved, "approved record") + ".",
 	}
 	form.Submit = func() {
 		filter, err := store.ParseFilter(where.Value())
@@ -76,12 +77,12 @@ func (f *Forms) write(path string, options export.Options) {
 		if err != nil {
 			return nil, err
 		}
-		done, cautions := "Exported "+paint.Plural(summary.Records, "record")+" to "+path+".", ""
+		done, cautions := "Exported "+phrase.Plural(summary.Records, "record")+" to "+path+".", ""
 		if summary.Sourceless > 0 {
-			cautions += " Left out " + paint.Plural(summary.Sourceless, "record") + " with no source."
+			cautions += " Left out " + phrase.Plural(summary.Sourceless, "record") + " with no source."
 		}
 		if withdrawn := summary.Withdrawn; withdrawn.Len() > 0 {
-			cautions += " Exported before, but no longer approved: " + paint.Plural(withdrawn.Len(), "record") + ", the first numbered " + paint.Count(withdrawn.At(0)) + "."
+			cautions += " Exported before, but no longer approved: " + phrase.Plural(withdrawn.Len(), "record") + ", the first numbered " + phrase.Count(withdrawn.At(0)) + "."
 		}
 		return func() {
 			if sh.Say("%s", done); cautions != "" {

@@ -9,7 +9,7 @@ import (
 
 	"github.com/seam/seam/store"
 	"github.com/seam/seam/ui/internal/dialog"
-	"github.com/seam/seam/ui/internal/paint"
+	"github.com/seam/seam/ui/internal/phrase"
 	"github.com/seam/seam/ui/internal/shell"
 )
 
@@ -59,7 +59,7 @@ func (f *Forms) Load() {
 func (f *Forms) LoadFiles(paths []string, options store.LoadOptions, failed func(error)) {
 	sh, label := f.Shell, "Loading "+filepath.Base(paths[0])
 	if len(paths) > 1 {
-		label = "Loading " + paint.Plural(len(paths), "file")
+		label = "Loading " + phrase.Plural(len(paths), "file")
 	}
 	sh.Start(label, func(work *shell.Task) (func(), error) {
 		total, err := f.loadEach(work, paths, options)
@@ -89,7 +89,7 @@ func (f *Forms) loadEach(work *shell.Task, paths []string, options store.LoadOpt
 }
 
 func (f *Forms) tellLoaded(total store.LoadSummary, err error) {
-	loaded := "Loaded " + paint.Plural(total.Records, "record") + "."
+	loaded := "Loaded " + phrase.Plural(total.Records, "record") + "."
 	switch {
 	case errors.Is(err, context.Canceled):
 		f.Shell.Warn("Stopped. %s Load it again for the rest.", loaded)

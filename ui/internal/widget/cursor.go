@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/seam/seam/ui/internal/paint"
+	"github.com/seam/seam/ui/internal/phrase"
 )
 
 // Cursor is a place in a list of rows, and the window of them that is in view.
@@ -52,7 +53,7 @@ func (c *Cursor) Position(count int) paint.Line {
 	if count == 0 {
 		return nil
 	}
-	return paint.In(paint.Muted, paint.Count(min(c.Row+1, count))+" of "+paint.Count(count))
+	return paint.In(paint.Muted, phrase.Count(min(c.Row+1, count))+" of "+phrase.Count(count))
 }
 
 // Follow returns the row in a new list of the item that was at row in the old one. If that

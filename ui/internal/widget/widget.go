@@ -1,11 +1,7 @@
 package widget
 
 import (
-	"cmp"
 	"encoding/json"
-	"slices"
-	"strings"
-	"time"
 
 	"github.com/seam/seam/engine"
 	"github.com/seam/seam/store"
@@ -62,89 +58,8 @@ func Empty(area paint.Area, why string, next ...paint.Line) {
 	area.Centre(width, len(lines)).Lines(lines)
 }
 
-// Shares draws, under a heading, a bar for the part of each model or batch that has
-// something, the largest part first.
-func Shares(area paint.Area, heading string, shares []store.Share, ink paint.Style) {
-	const percentWidth, widestBar = 5, 16
-	shares = slices.SortedStableFunc(slices.Values(shares), func(a, b store.Share) int {
-		return cmp.Compare(b.Count*a.Of, a.Count*b.Of)
-	})
-	nameWidth, countWidth := 0, 0
-	for i, share := range shares {
-		shares[i].Name = cmp.Or(share.Name, "(not named)")
-		nameWidth = max(nameWidth, paint.Width(shares[i].Name))
-		countWidth = max(countWidth, len(shareCount(share)))
-	}
-	nameWidth = min(nameWidth, area.W-countWidth-percentWidth-8)
-	barWidth := min(widestBar, area.W-nameWidth-countWidth-percentWidth-4)
-	area.Line(0, 0, paint.In(paint.Muted, heading))
-	for i, share := range shares {
-		row := area.Row(i + 1)
-		if i+2 == area.H && len(shares) > i+1 {
-			row.Line(0, 0, paint.In(paint.Muted, "and "+paint.Count(len(shares)-i)+" more"))
-			break
-		}
-		row.Text(0, 0, paint.Middle(share.Name, nameWidth), paint.Plain)
-		x := nameWidth + 2
-		row.Part(x, 0, countWidth, 1).Right(0, paint.In(paint.Muted, shareCount(share)))
-		row.Part(x+countWidth, 0, percentWidth, 1).Right(0, paint.In(paint.Plain, paint.Percent(share.Count, share.Of)))
-		row.Line(x+countWidth+percentWidth+1, 0, Meter(share.Count, share.Of, barWidth, ink))
-	}
-}
-
-func shareCount(share store.Share) string {
-	return paint.Count(share.Count) + " of " + paint.Count(share.Of)
-}
-
-// Meter returns a thin bar on a track of that width. Any part at all shows.
-func Meter(part, whole, width int, ink paint.Style) paint.Line {
-	width, filled := max(0, width), 0
-	if part > 0 && whole > 0 {
-		filled = min(width, max(1, part*width/whole))
-	}
-	return paint.In(ink, strings.Repeat("━", filled)).Add(paint.Faint, strings.Repeat("─", width-filled))
-}
-
-// Column is one column of a table. A Width of 0 takes what is left.
-type Column struct {
-	Heading string
-	Width   int
-	Right   bool
-}
-
-// Table draws rows of cells in columns.
-type Table []Column
-
-// Head draws the headings in the first row of an area, and returns the rest.
-func (t Table) Head(area paint.Area) paint.Area {
-	cells := make([]paint.Line, len(t))
-	for i, column := range t {
-		cells[i] = paint.In(paint.Muted, column.Heading)
-	}
-	head, rest := area.SplitRows(1)
-	t.Row(head.Pad().Pad(), cells...)
-	return rest
-}
-
-// Row draws one cell in each column.
-func (t Table) Row(area paint.Area, cells ...paint.Line) {
-	x := 0
-	for i, column := range t {
-		cell := area.Part(x, 0, cmp.Or(column.Width, area.W), 1)
-		if column.Right {
-			cell.Right(0, cells[i])
-		} else {
-			cell.Line(0, 0, cells[i])
-		}
-		x += column.Width + 2
-	}
-}
-
 // PanelHeight returns the height of the pane at the foot of a screen, with its frame.
 func PanelHeight(screen paint.Area) int { return min(max(6, screen.H/6), 8, screen.H/2) }
-
-// When writes a moment in local time.
-func When(moment time.Time) string { return moment.Local().Format("2006-01-02 15:04") }
 
 // FaultExplanation returns what a kind of fault means, or nothing if the engine has no such kind.
 func FaultExplanation(name string) string {
@@ -160,14 +75,6 @@ func FaultExplanation(name string) string {
 func SplitDetail(screen paint.Area, rows int) (table, detail paint.Area) {
 	const frameAndHead = 3
 	return screen.SplitRows(min(max(rows+frameAndHead, screen.H/3), screen.H*11/20))
-}
-
-// Bar returns a bar of up to width cells. Any part at all shows.
-func Bar(part, whole, width int, ink paint.Style) paint.Line {
-	if part <= 0 {
-		return nil
-	}
-	return paint.In(ink, strings.Repeat("■", max(1, part*width/max(whole, part))))
 }
 
 // NoRecords fills a pane of an empty store with how to load it.

@@ -7,7 +7,7 @@ import (
 
 	"github.com/charmbracelet/x/ansi"
 
-	"github.com/seam/seam/ui/safe"
+	"github.com/seam/seam/ui/internal/safe"
 )
 
 // Marked returns the diff with [-removed-] and {+added+} marks written into its spans,

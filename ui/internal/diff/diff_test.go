@@ -6,7 +6,7 @@ import (
 	"testing"
 
 	"github.com/seam/seam/engine"
-	"github.com/seam/seam/ui/diff"
+	"github.com/seam/seam/ui/internal/diff"
 )
 
 func TestText_TiesEachPassToItsLine(t *testing.T) {

@@ -6,7 +6,7 @@ import (
 	"unicode"
 	"unicode/utf8"
 
-	"github.com/seam/seam/ui/safe"
+	"github.com/seam/seam/ui/internal/safe"
 )
 
 var cases = []struct{ name, in, line, text string }{

@@ -5,7 +5,7 @@ import (
 	"testing"
 
 	"github.com/seam/seam/engine"
-	"github.com/seam/seam/ui/diff"
+	"github.com/seam/seam/ui/internal/diff"
 )
 
 func TestValues(t *testing.T) {

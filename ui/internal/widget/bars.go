@@ -1,0 +1,62 @@
+package widget
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+
+	"github.com/seam/seam/store"
+	"github.com/seam/seam/ui/internal/paint"
+	"github.com/seam/seam/ui/internal/phrase"
+)
+
+// Shares draws, under a heading, a bar for the part of each model or batch that has
+// something, the largest part first.
+func Shares(area paint.Area, heading string, shares []store.Share, ink paint.Style) {
+	const percentWidth, widestBar = 5, 16
+	shares = slices.SortedStableFunc(slices.Values(shares), func(a, b store.Share) int {
+		return cmp.Compare(b.Count*a.Of, a.Count*b.Of)
+	})
+	nameWidth, countWidth := 0, 0
+	for i, share := range shares {
+		shares[i].Name = cmp.Or(share.Name, "(not named)")
+		nameWidth = max(nameWidth, paint.Width(shares[i].Name))
+		countWidth = max(countWidth, len(shareCount(share)))
+	}
+	nameWidth = min(nameWidth, area.W-countWidth-percentWidth-8)
+	barWidth := min(widestBar, area.W-nameWidth-countWidth-percentWidth-4)
+	area.Line(0, 0, paint.In(paint.Muted, heading))
+	for i, share := range shares {
+		row := area.Row(i + 1)
+		if i+2 == area.H && len(shares) > i+1 {
+			row.Line(0, 0, paint.In(paint.Muted, "and "+phrase.Count(len(shares)-i)+" more"))
+			break
+		}
+		row.Text(0, 0, paint.Middle(share.Name, nameWidth), paint.Plain)
+		x := nameWidth + 2
+		row.Part(x, 0, countWidth, 1).Right(0, paint.In(paint.Muted, shareCount(share)))
+		row.Part(x+countWidth, 0, percentWidth, 1).Right(0, paint.In(paint.Plain, phrase.Percent(share.Count, share.Of)))
+		row.Line(x+countWidth+percentWidth+1, 0, Meter(share.Count, share.Of, barWidth, ink))
+	}
+}
+
+func shareCount(share store.Share) string {
+	return phrase.Count(share.Count) + " of " + phrase.Count(share.Of)
+}
+
+// Meter returns a thin bar on a track of that width. Any part at all shows.
+func Meter(part, whole, width int, ink paint.Style) paint.Line {
+	width, filled := max(0, width), 0
+	if part > 0 && whole > 0 {
+		filled = min(width, max(1, part*width/whole))
+	}
+	return paint.In(ink, strings.Repeat("━", filled)).Add(paint.Faint, strings.Repeat("─", width-filled))
+}
+
+// Bar returns a bar of up to width cells. Any part at all shows.
+func Bar(part, whole, width int, ink paint.Style) paint.Line {
+	if part <= 0 {
+		return nil
+	}
+	return paint.In(ink, strings.Repeat("■", max(1, part*width/max(whole, part))))
+}
