@@ -46,12 +46,12 @@ func (j *judge) object(chosen *choice, c *candidate) {
 	objection := edit.Problem{Kind: rule.FaultNoJSON, Offset: c.Start}
 	switch {
 	case c.role == faint:
-		objection.Guess, objection.Message = rule.ListInProse, "the only list stands in a line of prose, and may be a citation"
+		objection.Guess, objection.Message = rule.ListInProse, "the prose around the only list suggests a citation, an example or the input"
 	case c.role == template && (j.hasProse(0, c.Start) || j.hasProse(c.End, len(j.text))):
 		objection.Message = "the response holds only a schema or a form with placeholders"
 	case j.findRivals(chosen):
 		objection = rivalry(&j.candidates[chosen.rivals[len(chosen.rivals)-1]], chosen)
-	case isListOfScalars(&c.best.reading.Root) && j.scanner.Disowns(&c.Candidate):
+	case j.scanner.Disowns(&c.Candidate):
 		objection.Guess, objection.Message = rule.ListInProse, "the words around the list say that it is not the answer"
 	case j.scanner.OpenReasoning > 0:
 		objection.Kind, objection.Guess, objection.Offset = rule.FaultCutOff, rule.UnclosedReasoning, len(j.text)
@@ -60,10 +60,6 @@ func (j *judge) object(chosen *choice, c *candidate) {
 		return
 	}
 	chosen.objections = append(chosen.objections, objection)
-}
-
-func isListOfScalars(n *tree.Node) bool {
-	return n.Kind == tree.Array && len(n.Children) > 0 && !n.Children[0].IsContainer()
 }
 
 // isBetter compares a candidate with an earlier one, by role first. Among those that fit, the last

@@ -62,10 +62,7 @@ func (j *judge) applyFixes(a *attempt) {
 	}
 	fixed, rules := a.value.Clone(), map[string]*rule.Rule{}
 	for _, c := range slices.Backward(changes) { // so that deleting an item moves none that is still to change
-		if c.Value != nil {
-			c.Value = new(c.Value.Clone())
-		}
-		if c.apply(&fixed) == nil {
+		if c.cloned().apply(&fixed) == nil {
 			rules[c.path] = c.Rule
 		}
 	}

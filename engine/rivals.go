@@ -46,14 +46,22 @@ func (j *judge) isRival(other, chosen *candidate) bool {
 		return true
 	case j.isCopy(other, chosen.best):
 		return false
-	case other.Offered && other.Start > chosen.Start && chosen.Inline && j.shape.WantsList():
-		// The chosen list may only have shown the options or the form.
-		return other.best.fits() && len(other.best.passes) == 0
+	case other.Offered && other.Start > chosen.Start && j.shape.WantsList():
+		return j.replaces(other, chosen)
 	case other.role < chosen.role:
 		// Objects in a row are all records, whatever their keys.
 		return other.role == aside && j.shape.WantsList() && other.best.value.Kind == tree.Object && j.inRow(other, chosen)
 	}
 	return other.best.fits() || j.isFaultyAnswer(other, chosen)
+}
+
+// replaces reports whether a list that prose offers later may be the real answer, so that chosen
+// only showed the input, the options or a first try.
+func (j *judge) replaces(later, chosen *candidate) bool {
+	if later.role == faint && len(later.best.value.Children) == 0 && !chosen.Inline && !j.scanner.CallsAnswer(&later.Candidate) {
+		return false // beside an answer on lines of its own, [] is a remark
+	}
+	return later.best.reading.CutOff || later.best.fits() && len(later.best.passes) == 0
 }
 
 // isFaultyAnswer reports whether other, which has the role of chosen but does not fit, is meant as

@@ -157,6 +157,7 @@ func TestItemStream(t *testing.T) {
 		{"lines", "[" + a + "]", engine.StopError, []string{"accept " + a, "reject provider-error"}},
 		{"ids", `[1,"2" , 12`, 0, []string{"accept 1", "repair 2", "reject cut-off"}},
 		{"tags", `["a "b" c", "d" /* e */]`, 0, []string{"reject no-json", `accept "d"`}},
+		{"lines", "> [\n> {\"sku\":\n> \"A\", \"qty\": 1},\n> " + b + "\n> ]", 0, []string{"repair " + a, "accept " + b}},
 		{"lines", "[]", 0, nil},
 		{"lines", "Sorry.", 0, []string{"reject no-json"}},
 	} {

@@ -94,6 +94,9 @@ func (r *itemReader) readItem() {
 	end, isWhole := s.ItemEnd()
 	s.Seek(end)
 	response := Response{Text: s.Text[start:end]}
+	if marks := s.QuoteDepth(); marks > 0 && strings.Contains(response.Text, "\n") {
+		response.Text = strings.Repeat("> ", marks) + response.Text // so that those on its later lines are known for what they are
+	}
 	switch {
 	case !isWhole && r.stop >= StopCutOff:
 		response.Stop, response.Detail = r.stop, r.detail

@@ -1,7 +1,6 @@
 package engine
 
 import (
-	"encoding/json"
 	"slices"
 	"strings"
 
@@ -9,45 +8,7 @@ import (
 	"github.com/seam/seam/engine/internal/edit"
 	"github.com/seam/seam/engine/rule"
 	"github.com/seam/seam/engine/tree"
-	"github.com/seam/seam/engine/words"
 )
-
-// guess is a valid value that suggesting rules reach.
-type guess struct {
-	from  *attempt
-	value *tree.Node
-	// rules are all that it takes, and changes those that alter from's value.
-	rules   []*rule.Rule
-	changes []change
-	// label is empty where the changes speak for themselves.
-	label string
-}
-
-type change struct {
-	path string
-	edit.Choice
-}
-
-func (g *guess) suggestion(data json.RawMessage) Suggestion {
-	return Suggestion{
-		Rule: g.rules[0].Name, Label: g.describe(), Data: data,
-		Incomplete: slices.ContainsFunc(g.rules, func(r *rule.Rule) bool {
-			return r == rule.CutOff || r == rule.LeftOutData || r == rule.MissingValue
-		}),
-	}
-}
-
-var labels = map[*rule.Rule]string{
-	rule.CutOff:            "closed where it ends",
-	rule.LeftOutData:       "only what was given",
-	rule.MissingValue:      "without what has no value",
-	rule.RivalAnswers:      "the answer that fits",
-	rule.ListInProse:       "the list in the prose",
-	rule.UnclosedReasoning: "the last draft",
-	rule.AmbiguousQuote:    "one reading of the quotes",
-	rule.AmbiguousBracket:  "one reading of the brackets",
-	rule.AmbiguousEscape:   "as it was written",
-}
 
 // guesser collects distinct valid guesses, the likeliest first.
 type guesser struct {
@@ -82,12 +43,21 @@ func (j *judge) guesses(c *choice, problems []edit.Problem) []guess {
 	if len(c.rivals) > 0 && j.shape.WantsList() && !j.off[rule.RivalAnswers] {
 		g.addJoined(c)
 	}
+	earlier, _ := slices.BinarySearch(c.rivals, c.index)
+	g.addRivals(c.rivals[earlier:], "a later answer")
+	own := len(g.found)
 	g.addChoices(c.attempt, rules, open)
 	if c.reading.CutOff {
 		g.addShorter(c.attempt, rules, open)
 	}
 	if len(j.candidates) > 0 {
-		g.addOthers(c)
+		for _, other := range j.candidates[c.index].others {
+			g.add(other, []*rule.Rule{ambiguity(c.reading, other.reading).Guess}, nil)
+		}
+	}
+	isLast := earlier == len(c.rivals) && own < len(g.found) && len(g.found[own].changes) == 0
+	if g.addRivals(c.rivals[:earlier], "an earlier answer") && isLast {
+		g.found[own].label = "the last answer"
 	}
 	return g.found
 }
@@ -190,24 +160,18 @@ func (g *guesser) addJoined(c *choice) {
 	g.addLabelled(c.attempt, []change{{"", edit.Choice{Rule: rule.RivalAnswers, Value: &list}}}, "all as one list")
 }
 
-// addOthers adds the other readings of the chosen candidate, and its rivals from the last.
-func (g *guesser) addOthers(c *choice) {
-	for _, other := range g.candidates[c.index].others {
-		g.add(other, []*rule.Rule{ambiguity(c.reading, other.reading).Guess}, nil)
-	}
+// addRivals adds those of the candidates that fit, from the last, and reports whether any was new.
+func (g *guesser) addRivals(indexes []int, label string) bool {
 	before := len(g.found)
-	for _, i := range slices.Backward(c.rivals) {
+	for _, i := range slices.Backward(indexes) {
 		if rival := g.candidates[i].best; rival.fits() && !g.off[rule.RivalAnswers] {
 			g.add(rival, []*rule.Rule{rule.RivalAnswers}, nil)
 		}
 	}
-	for i := range g.found {
-		if i >= before {
-			g.found[i].label = "an earlier answer"
-		} else if len(g.found) > before && len(g.found[i].changes) == 0 {
-			g.found[i].label = "the last answer"
-		}
+	for i := before; i < len(g.found); i++ {
+		g.found[i].label = label
 	}
+	return len(g.found) > before
 }
 
 // add keeps the value that changes make of a's, if it is valid and new.
@@ -227,8 +191,8 @@ func (g *guesser) add(a *attempt, rules []*rule.Rule, changes []change) {
 		for _, c := range changes {
 			if len(changes) <= fewChanges {
 				g.unshare(candidate.value, c.path)
-			} else if c.Value != nil {
-				c.Value = new(c.Value.Clone())
+			} else {
+				c = c.cloned()
 			}
 			if c.apply(candidate.value) != nil {
 				return
@@ -258,37 +222,4 @@ func (g *guesser) unshare(root *tree.Node, pointer string) {
 		}
 		n, pointer = n.At(pointer[:step]), pointer[step:]
 	}
-}
-
-// apply leaves root sharing the children of the new value.
-func (c *change) apply(root *tree.Node) error {
-	if c.Value == nil {
-		return root.Delete(c.path)
-	}
-	return root.Set(c.path, *c.Value)
-}
-
-// mostNamed is the most changes that a label lists.
-const mostNamed = 2
-
-func (g *guess) describe() string {
-	const longestValue = 30
-	if g.label != "" {
-		return g.label
-	}
-	var parts []string
-	if len(g.changes) < len(g.rules) {
-		parts = append(parts, labels[g.rules[0]])
-	}
-	for _, c := range g.changes[:min(len(g.changes), mostNamed)] {
-		if c.Value == nil {
-			parts = append(parts, "without "+c.path)
-			continue
-		}
-		parts = append(parts, strings.TrimPrefix(c.path+" = "+words.Shorten(string(c.Value.JSON()), longestValue), " = "))
-	}
-	if len(g.changes) > mostNamed {
-		parts = append(parts, "and more")
-	}
-	return strings.Join(parts, ", ")
 }

@@ -82,8 +82,10 @@ func (f *fingerprint) addValue(p *place, value *tree.Node, children []child) boo
 		return !p.whole
 	case tree.Object:
 		f.addRank(p.memberCounts, len(children))
+		// A named key that is repeated shows as its slot twice, so only the others can hide a repeat.
 		others := f.addChildren(p, value, children)
-		return !p.whole && (others < 2 && len(p.memberCounts) == 0 || !p.hidesRepeat(value, children))
+		mayHideRepeat := others > 1 || len(p.memberCounts) > 0
+		return !p.whole && (!mayHideRepeat || !p.hidesRepeat(value, children))
 	}
 	return true
 }

@@ -25,14 +25,14 @@ func (a *Of[T]) Keep(values ...T) []T {
 // Reset reuses the memory of the values so far, which must no longer be needed.
 func (a *Of[T]) Reset() { a.block = a.block[:0] }
 
-// Extend lengthens a stack by one value, and returns it for the caller to set each field. That is
-// quicker than building the value elsewhere and copying it. A full stack doubles, where append
-// would add only a quarter.
+// Extend lengthens a stack by a zero value, and returns it. Filling that in is quicker than building
+// a value elsewhere and copying it. A full stack doubles, where append would add only a quarter.
 func Extend[T any](stack *[]T) *T {
 	s := *stack
 	if len(s) == cap(s) {
 		s = slices.Grow(s, max(len(s), 16))
 	}
-	*stack = s[:len(s)+1]
+	var zero T
+	*stack = append(s, zero)
 	return &(*stack)[len(s)]
 }

@@ -46,6 +46,7 @@ func (s *Scanner) Read() (Candidate, bool) {
 		s.Seek(c.End)
 		return c, false
 	}
+	s.weighLabel(&c, &first.Root)
 	if first.Broken {
 		c.End = s.brokenEnd(start, first.End)
 	}
@@ -89,7 +90,7 @@ func (s *Scanner) startsSequence(first *syntax.Reading) bool {
 		}
 		next = s.Blank(next + 1)
 	}
-	return s.At(next) == '{' || s.EllipsisAt(next) || s.LeavesOut(first.End, next)
+	return s.At(next) == '{' || s.RowMarkupEnd(first.End) > 0 || s.EllipsisAt(next) || s.LeavesOut(first.End, next)
 }
 
 // IsLimit reports whether a problem is that of a text past a limit.

@@ -143,8 +143,7 @@ func (s *Scanner) reasoningCloserIn(start, end int) int {
 // mayBeInString reports whether a quote or a bracket is still open on the line at i, so that
 // a tag there can be part of a string that was misread.
 func (s *Scanner) mayBeInString(i int) bool {
-	line := s.Text[strings.LastIndexByte(s.Text[:i], '\n')+1 : i]
-	s.Spend(len(line))
+	line := s.LineBefore(i)
 	return strings.HasSuffix(line, `"`) || strings.Count(line, "{")+strings.Count(line, "[") > strings.Count(line, "}")+strings.Count(line, "]") ||
 		strings.Count(line, `"`)%2 == 1
 }

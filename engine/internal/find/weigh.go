@@ -80,10 +80,12 @@ func (s *Scanner) weighList(c *Candidate, first *syntax.Reading) bool {
 	return !first.Broken && (len(items) > 1 || c.Offered)
 }
 
-// introduced reports whether a colon, an equals sign, "is" or "are" stands before i.
+// introducers are the signs and verbs that lead up to an answer.
+var introducers = []string{":", "：", "=", `\boxed{`, " is", " are", " be", " ist", " sind", " lautet", " est", " sont", " es", " son", "是", "为"}
+
 func (s *Scanner) introduced(i int) bool {
 	before := strings.TrimRight(s.Text[:i], " \t*`")
-	return slices.ContainsFunc([]string{":", "：", "=", " is", " are"}, func(word string) bool { return strings.HasSuffix(before, word) })
+	return slices.ContainsFunc(introducers, func(word string) bool { return strings.HasSuffix(before, word) })
 }
 
 func isBareText(e edit.Edit) bool { return e.Rule == rule.BareText || e.Rule == rule.Arithmetic }

@@ -1,6 +1,7 @@
 package spelling
 
 import (
+	"slices"
 	"strings"
 	"unicode"
 )
@@ -56,12 +57,15 @@ func Boolean(text string) (string, bool) {
 
 // MeansNothing reports whether text is one of the usual ways to say that there is no value.
 func MeansNothing(text string) bool {
-	switch strings.ToLower(strings.Trim(text, " \t\r\n.")) {
+	text = strings.ToLower(strings.Trim(text, " \t\r\n."))
+	switch text {
 	case "", "-", "–", "—", "?", "n/a", "na", "none", "null", "nil", "unknown", "undefined", "nan",
 		"not available", "not applicable", "not specified", "not provided", "not found", "not given", "unspecified":
 		return true
 	}
-	return false
+	last := text[strings.LastIndexByte(text, ' ')+1:]
+	return (strings.HasPrefix(text, "no ") || strings.HasPrefix(text, "none ")) &&
+		slices.Contains([]string{"found", "available", "mentioned", "identified", "provided", "specified", "given", "listed"}, last)
 }
 
 // IsPlaceholder reports whether text only marks where a value would go: ___, <name> or a type.

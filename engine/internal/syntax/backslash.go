@@ -44,6 +44,11 @@ func (e *evidence) isText(i int) certainty {
 	switch {
 	case startsWithDrive(e.raw):
 		return e.inPath(i)
+	case letter == 'b' && e.isBoundedPattern():
+		if e.gather(); e.unescaped {
+			return certain
+		}
+		return possible
 	case isCommand(letter, rest):
 		if found := e.asCommand(i); found != unlikely {
 			return found
@@ -65,6 +70,11 @@ func (e *evidence) isText(i int) certainty {
 		return unlikely
 	}
 	return e.inWord(i)
+}
+
+// isBoundedPattern reports whether the string is a regular expression between two word boundaries.
+func (e *evidence) isBoundedPattern() bool {
+	return len(e.raw) > len(`\b\b`) && strings.HasPrefix(e.raw, `\b`) && strings.HasSuffix(e.raw, `\b`) && !strings.HasPrefix(e.raw, `\b\b`)
 }
 
 // meansTwoBackslashes judges the \\ at i. Where the other backslashes are not escaped, it is

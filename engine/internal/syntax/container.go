@@ -47,7 +47,7 @@ func (p *Parser) container(n *tree.Node, closer byte) {
 		pointer, shape, _ = p.place()
 	}
 	f := arena.Extend(&p.frames)
-	f.closer, f.key, f.first, f.chain, f.bareKeys, f.shape, f.pointerSize = closer, "", len(p.open), chain, false, shape, len(pointer)
+	f.closer, f.first, f.chain, f.shape, f.pointerSize = closer, len(p.open), chain, shape, len(pointer)
 	closed := false
 	for !closed && !p.stopped {
 		closed = p.plainSteps() || !p.stopped && p.step()

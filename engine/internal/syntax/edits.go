@@ -32,7 +32,7 @@ func (p *Parser) edit(r *rule.Rule, start, end int, text string) {
 	for edits, i := p.reading.Edits, len(p.reading.Edits)-2; i >= 0 && edits[i].End > start; i-- {
 		*e, e = edits[i], &edits[i]
 	}
-	e.Rule, e.Start, e.End, e.Text, e.Path = r, start, end, text, ""
+	e.Rule, e.Start, e.End, e.Text = r, start, end, text
 }
 
 // mark is a place that the parser can go back to.

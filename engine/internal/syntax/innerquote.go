@@ -27,12 +27,15 @@ type endSearch struct {
 	inches bool
 	// braces counts those that the content before scanned leaves open.
 	braces, scanned int
+	// lowQuotes counts the German opening quotes that it leaves open. Models close them with a plain one.
+	lowQuotes int
 }
 
 // consider takes the next quote, and reports whether the string could go on past it.
 func (s *endSearch) consider(at, size int) bool {
 	passed := s.Text[s.scanned:at]
 	s.braces += strings.Count(passed, "{") - strings.Count(passed, "}")
+	s.lowQuotes += strings.Count(passed, "„") - strings.Count(passed, "“") - strings.Count(passed, "”")
 	s.scanned = at
 	holdsJSON := s.braces > 0
 	if next := s.follows(at + size); next != notStructure {
@@ -108,6 +111,8 @@ func (s *endSearch) pair(at, size int) {
 	case s.openAt > 0:
 		s.strayAt = cmp.Or(s.strayAt, at)
 	case side.before == '\'' && side.after == '\'' && s.quote == plainQuote: // the character itself: '"'
+	case s.lowQuotes > 0 && side.mayClose() && s.inObject() && s.follows(at+size) == notStructure:
+		s.lowQuotes--
 	case s.standsAlone(side.before, side.after):
 		s.inches = true
 	case side.mayOpen() && !s.onlyCloses(at, size, side.after):

@@ -178,3 +178,10 @@ func (in *Input) plainStringEnd(i int) int {
 	}
 	return 0
 }
+
+// LineBefore returns the text of the line at i, up to i.
+func (in *Input) LineBefore(i int) string {
+	line := in.Text[strings.LastIndexByte(in.Text[:i], '\n')+1 : i]
+	in.Spend(len(line))
+	return line
+}

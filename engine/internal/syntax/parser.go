@@ -75,11 +75,10 @@ func (r *Reading) MendsBrackets() bool { return r.bracketEdits > 0 }
 // Parser reads values from one input. The trees that it returns last until Reset or Recycle.
 type Parser struct {
 	Input
-	options Options
-	// quoted is set where the value stands in a block quote, so that each of its lines starts with >.
-	quoted  bool
-	reading Reading
-	pos     int
+	options    Options
+	blockQuote quoteContext
+	reading    Reading
+	pos        int
 	// shift turns an input offset at pos into an offset of Reading.Root.
 	shift  int
 	frames []frame
@@ -92,9 +91,10 @@ type Parser struct {
 	tried    []Reading
 	// spareEdits is the unused end of editBlock, which the next reading's edits go into.
 	editBlock, spareEdits []edit.Edit
-	formulas              []int
-	path                  []string
-	pointer               []byte
+	// formulas, path and pointer only save allocations.
+	formulas []int
+	path     []string
+	pointer  []byte
 	search
 	state
 }
@@ -130,7 +130,7 @@ func (p *Parser) Reset(text string) {
 	if cap(p.open) > keptNodes || cap(p.editBlock) > keptNodes {
 		*p = Parser{}
 	}
-	p.Input, p.quoted = Input{Text: text}, false
+	p.Input, p.blockQuote = Input{Text: text}, quoteContext{}
 	p.Recycle()
 }
 
@@ -163,7 +163,7 @@ func (p *Parser) run(start int) Reading {
 	p.reading.Root, p.reading.End = root, p.pos
 	p.Spend(p.pos - start)
 	p.noteSuspects()
-	if edits := p.reading.Edits; cap(edits) != cap(p.spareEdits) {
+	if edits := p.reading.Edits; cap(edits) != cap(p.spareEdits) { // they outgrew the block, and moved to a larger one
 		p.editBlock = edits
 	}
 	p.spareEdits, p.reading.Edits = p.reading.Edits[len(p.reading.Edits):], slices.Clip(p.reading.Edits)

@@ -60,7 +60,7 @@ func (p *Parser) plainString(key *tree.Node, closer byte) bool {
 	}
 	n := arena.Extend(&p.open)
 	n.Key, n.KeyStart, n.KeyEnd = key.Key, key.KeyStart, key.KeyEnd
-	n.Kind, n.Text, n.Children, n.Start, n.End = tree.String, p.Text[p.pos+1:end], nil, p.pos+p.shift, end+1+p.shift
+	n.Kind, n.Text, n.Start, n.End = tree.String, p.Text[p.pos+1:end], p.pos+p.shift, end+1+p.shift
 	p.pos = end + 1
 	return true
 }

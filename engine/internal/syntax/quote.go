@@ -190,7 +190,7 @@ func (p *Parser) doubtDelimiters(n *tree.Node, q *quote, start int) {
 	case p.stopped:
 	case q == backtick && strings.Contains(n.Text, "${"):
 		p.problem(edit.Problem{Kind: rule.FaultExpression, Offset: start, Message: edit.Excerpt(n.Text) + " is a template, not a value"})
-	case p.quoted && strings.Contains(p.Text[start:p.pos], "\n"):
+	case strings.Contains(p.Text[start:p.pos], "\n>") && p.QuoteDepth() > 0:
 		p.problem(edit.Problem{Kind: rule.FaultSyntax, Offset: start, Message: "a string runs over the lines of a block quote, whose marks may belong to it"})
 	case q == escapedQuote && !p.escapedJSON && p.inObject():
 		p.problem(edit.Problem{

@@ -1,6 +1,8 @@
 package syntax
 
 import (
+	"strings"
+
 	"github.com/seam/seam/engine/rule"
 	"github.com/seam/seam/engine/tree"
 )
@@ -10,10 +12,15 @@ func (p *Parser) sequence(n *tree.Node) {
 	n.Kind = tree.Array
 	p.insert(rule.ObjectSequence, "[")
 	p.frames = append(p.frames, frame{closer: ']', chain: p.pos})
-	for !p.stopped {
+	for marked := false; !p.stopped; {
 		var item tree.Node
 		if p.value(&item) {
 			p.add(&item)
+		}
+		if end := p.RowMarkupEnd(p.pos); end > 0 && !p.stopped {
+			marked = true
+			p.replace(rule.ObjectSequence, end-p.pos, ",")
+			continue
 		}
 		after := p.mark()
 		comma := p.separators()
@@ -23,7 +30,7 @@ func (p *Parser) sequence(n *tree.Node) {
 			comma = p.separators()
 		}
 		if c, _ := p.Punctuation(p.pos); c != '{' && !p.stopped {
-			p.endSequence(after, c, comma)
+			p.endSequence(after, c, comma, marked)
 			break
 		}
 		if comma.size == 0 && !p.stopped {
@@ -38,12 +45,26 @@ func (p *Parser) sequence(n *tree.Node) {
 	p.pop(n)
 }
 
-func (p *Parser) endSequence(after mark, next byte, comma span) {
+// RowMarkupEnd returns the offset of the object that follows i on another line, if only a bullet,
+// a number or a change of fence stands before it. Otherwise it returns 0.
+func (p *Parser) RowMarkupEnd(i int) int {
+	const longestMarkup = 40
+	gap, _, found := strings.Cut(p.Text[i:min(i+longestMarkup, len(p.Text))], "{")
+	if !found || !strings.ContainsAny(gap, "-*.)`") || !isRowMarkup(gap) {
+		return 0
+	}
+	return i + len(gap)
+}
+
+var isRowMarkup = Pattern("^,?[ \t\r]*\n\\s*([-*]|\\d+[.)]|```\\s+```(json)?)\\s+$")
+
+// endSequence closes the list. marked means that its rows stand in Markdown, where a fence ends only one of them.
+func (p *Parser) endSequence(after mark, next byte, comma span, marked bool) {
 	switch {
 	case next == ']':
 		p.dropComma(rule.TrailingComma, comma)
 		p.replace(rule.ObjectSequence, 1, "]")
-	case p.finishedAt(p.pos):
+	case p.finishedAt(p.pos) && (!marked || p.options.Finished):
 		p.rewind(after)
 		p.insert(rule.ObjectSequence, "]")
 	default:

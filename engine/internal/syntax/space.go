@@ -23,29 +23,16 @@ func (p *Parser) filler(i int) (end int, r *rule.Rule) {
 		return p.commentEnd(i+len("<!--"), "-->"), rule.Comment
 	case c == '\\' && strings.IndexByte("nrt", p.At(i+1)) >= 0:
 		return i + len(`\n`), rule.EscapedJSON
-	case c == '>' && p.quoted && quoteMarksBefore(p.Text, i+1):
-		return i + 1, rule.BlockQuote
+	case c == '>':
+		if end := p.quoteMarksEnd(i); end > 0 {
+			return end, rule.BlockQuote
+		}
 	case c >= 0xC2 || c == '\f' || c == '\v':
 		if r, size := p.Rune(i); IsInvisible(r) {
 			return i + size, rule.InvisibleCharacter
 		}
 	}
 	return i, nil
-}
-
-// Approach readies the parser to look at a value that may start at i.
-func (p *Parser) Approach(i int) { p.quoted = quoteMarksBefore(p.Text, i) }
-
-// quoteMarksBefore reports whether the line at i starts with the marks of a block quote, and has nothing else before i.
-func quoteMarksBefore(text string, i int) (marked bool) {
-	const longestMarks = 200
-	for from := i; i > 0 && text[i-1] != '\n'; i-- {
-		if c := text[i-1]; c != '>' && c != ' ' && c != '\t' || from-i > longestMarks {
-			return false
-		}
-		marked = marked || text[i-1] == '>'
-	}
-	return marked
 }
 
 func (p *Parser) commentEnd(start int, closer string) int {

@@ -16,11 +16,13 @@ var (
 	isAddress = Pattern(`^[a-zA-Z][a-zA-Z0-9+.-]*://\S+$|^[\w.+-]+@[\w.-]+$|^\d{1,4}/\d{1,2}/\d{1,4}$|` +
 		`^\d{4}-\d\d-\d\d[T ][\d:.]+(Z|[+-][\d:]+)?$|^\+\d[\d ()-]{6,}$`)
 	isSum  = Pattern(`[*=^×÷]|[\w)%]\s*\+\s*[\w($]|\s[-/]\s*[\d($]|[\d)]\s*/\s*[\d(]|\d-\s|^[-+]?\(|\|\||&&|\s\?\s|\s[<>]\s`)
-	isCall = Pattern(`[\w\]]\(|^new |^\w+ for \w+ in |^!|^[a-zA-Z]{1,2}['"].*['"]$|^0[xXbBoO][\da-fA-F]+$|^\d+n$|^[a-z] [-/] [a-z]$`)
+	isCall = Pattern(`[\w\]]\(|^new |^\w+ for \w+ in |^!|^[a-zA-Z]{1,2}['"].*['"]$|^0[xXbBoO][\da-fA-F]+$|^\d+n$|\?\.\w|^[a-z] [-/] [a-z]$`)
 	// isDotted matches Status.OK and data.total, and isDottedText the names of files and hosts, and initials.
 	isDotted     = Pattern(`^[A-Za-z_$]\w*(\.[A-Za-z_]\w*)+$`)
 	isDottedText = Pattern(`^www\.|^[A-Z](\.[A-Z])+$|\.(com|org|net|edu|gov|io|ai|co|dev|app|eu|uk|de|fr|es|nl|ch|ca|au|jp|cn|` +
-		`pdf|txt|csv|tsv|jsonl?|ya?ml|toml|xml|html?|md|docx?|xlsx?|pptx?|png|jpe?g|gif|svg|mp[34]|zip|gz|eml|log|py|js|ts|go|sh|exe)$`)
+		`txt|csv|tsv|jsonl?|ya?ml|toml|xml|html?|md|pdf|docx?|xlsx?|pptx?|png|jpe?g|gif|svg|mp[34]|zip|gz|eml|log|exe|bin|ini|cfg|conf|` +
+		`py|[jt]sx?|go|rs|rb|java|php|css|vue|c|h|cpp|sql|sh)$|` +
+		`^[^A-Z]*\.(PDF|JPE?G|PNG|DOCX?|XLSX?|CSV|TXT)$`)
 	isNumber = Pattern(`^[-+]?[\d.]*[eE][-+]?$|^[-+]?[\d.]+(\s+[-+]?[\d.]+)+$`)
 )
 
@@ -33,7 +35,7 @@ func Pattern(pattern string) func(string) bool {
 // bareText takes text without quotes for a string, unless it looks like something else.
 func (p *Parser) bareText(n *tree.Node, text string) {
 	n.Kind, n.Text = tree.String, text
-	what := cmp.Or(notText(text), p.notItem(text))
+	what := cmp.Or(notText(text), p.notItem(text), p.notWhole(text))
 	if what != "" {
 		p.problem(edit.Problem{Kind: rule.FaultExpression, Offset: p.pos, Message: edit.Excerpt(text) + " is " + what + ", not a value"})
 		p.replace(rule.Arithmetic, len(text), tree.Quote(text))
@@ -96,4 +98,17 @@ func isCapitalised(text string) bool { return text[0]-'A' < 26 && commandName(te
 func startsWithLiteral(text string) bool {
 	word, _, _ := strings.Cut(strings.TrimSuffix(text, ";"), " ")
 	return word == "null" || word == "true" || word == "false"
+}
+
+// notWhole says what the bare text at p.pos is, if a quote follows on its line: in ok ? "a" : "b",
+// what seems to be the next member is more of it.
+func (p *Parser) notWhole(text string) string {
+	end := p.pos + len(text)
+	for p.At(end) == ' ' {
+		end++
+	}
+	if p.At(end) == '"' {
+		return "only the start of a longer text"
+	}
+	return ""
 }
