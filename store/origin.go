@@ -1,7 +1,6 @@
 package store
 
 import (
-	"bytes"
 	"crypto/sha256"
 	"path/filepath"
 	"slices"
@@ -18,7 +17,7 @@ type originRow struct {
 	// Version is that of the store when the path was last loaded from. It shows a load that another has overtaken it.
 	Version int `json:"version"`
 	// Content identifies all that was read of a single file, so that a copy is noticed.
-	Content []byte `json:"content,omitempty"`
+	Content uint64 `json:"content,omitempty"`
 }
 
 const originKeySize = 16
@@ -36,7 +35,7 @@ func (t *txn) origin(path string) originRow {
 // markRow is how far one file was loaded. Its key ends with the file's name, which need not be UTF-8.
 type markRow struct {
 	Size  int64  `json:"size"`
-	Sum   []byte `json:"sum"`
+	Sum   uint64 `json:"sum"`
 	Items int64  `json:"items"`
 	// First and Last are the numbers of the first and the last record from it.
 	First int `json:"first"`
@@ -53,9 +52,7 @@ func (t *txn) marks(path string) (marks []input.Mark) {
 	prefix := originKey(path)
 	for key, row := range t.rows(tableMarks, prefix) {
 		stored := decodeRow[markRow](t, row)
-		mark := input.Mark{File: string(key[len(prefix):]), Size: stored.Size, Items: stored.Items}
-		copy(mark.Sum[:], stored.Sum)
-		marks = append(marks, mark)
+		marks = append(marks, input.Mark{File: string(key[len(prefix):]), Size: stored.Size, Sum: stored.Sum, Items: stored.Items})
 	}
 	return marks
 }
@@ -88,7 +85,7 @@ func (t *txn) copyOf(path string) int {
 	own := t.origin(path)
 	for _, row := range t.rows(tableOrigins, nil) {
 		other := decodeRow[originRow](t, row)
-		if own.Content != nil && other.Batch != own.Batch && bytes.Equal(other.Content, own.Content) && t.get(tableBatches, key(other.Batch)) != nil {
+		if own.Content != 0 && other.Batch != own.Batch && other.Content == own.Content && t.get(tableBatches, key(other.Batch)) != nil {
 			return other.Batch
 		}
 	}

@@ -3,18 +3,13 @@ package store
 import (
 	"context"
 	"fmt"
-	"hash/crc32"
 	"math"
 	"time"
 )
 
-// encodeUnbatched gives the row of tableRecords but for its last part, the number of its batch.
-// It leaves room for that and for the checksum.
-func (r *Record) encodeUnbatched() encoder {
-	const numbersSize = 32
-	size := len(r.ID) + len(r.Model) + len(r.Source) + len(r.Response.Text) + len(r.FinishReason) + len(r.Columns)
-	return make(encoder, 0, size+numbersSize+crc32.Size).
-		text(r.ID).text(r.Model).text(r.Source).response(r.Response).text(r.FinishReason).bytes(r.Columns).
+// unbatched appends the row of tableRecords but for its last part, the number of its batch.
+func (e encoder) unbatched(r *Record) encoder {
+	return e.text(r.ID).text(r.Model).text(r.Source).response(r.Response).text(r.FinishReason).bytes(r.Columns).
 		number(r.Line).time(r.LoadedAt).judgement(&r.loaded)
 }
 

@@ -2,19 +2,21 @@ package input
 
 import (
 	"context"
-	"crypto/sha256"
 	"errors"
 	"io"
+
+	"github.com/cespare/xxhash/v2"
 )
 
 // Mark says how much of one file has been read, and proves it.
 type Mark struct {
 	// File is the name within a folder, and empty for any other input.
 	File string
-	// Size and Sum are the length and SHA-256 of the file's text, after gzip and any encoding
-	// are undone, up to the end of the last item read. Equal ones at another path show a copy.
+	// Size and Sum are the length and XXH64 of the file's text, after gzip and any encoding are
+	// undone, up to the end of the last item read. Equal ones at another path show a copy.
+	// SHA-256 would be the slowest part of splitting, which only one core can do.
 	Size int64
-	Sum  [sha256.Size]byte
+	Sum  uint64
 	// Items counts the items up to there.
 	Items int64
 }
@@ -63,11 +65,11 @@ func (in *Input) startsWith(mark Mark) (bool, error) {
 		return false, err
 	}
 	defer text.close()
-	sum := sha256.New()
+	sum := xxhash.New()
 	if _, err := io.CopyN(sum, text, mark.Size); err != nil && !errors.Is(err, io.EOF) {
 		return false, err
 	}
-	return [sha256.Size]byte(sum.Sum(nil)) == mark.Sum, nil
+	return sum.Sum64() == mark.Sum, nil
 }
 
 // extendMarks moves a chunk's marks past a piece. Until countOn, they count only that chunk's items.

@@ -3,11 +3,12 @@ package input
 import (
 	"bytes"
 	"context"
-	"crypto/sha256"
 	"errors"
 	"path/filepath"
 	"sync"
 	"unicode"
+
+	"github.com/cespare/xxhash/v2"
 
 	"github.com/seam/seam/engine/reply"
 )
@@ -35,7 +36,7 @@ type piece struct {
 	origin *origin
 	// start and end are offsets in the file's text, and sum is that of all the text before end.
 	start, end int64
-	sum        [sha256.Size]byte
+	sum        uint64
 	line       int
 	// index counts the items of a list from 1, and is 0 outside one.
 	index    int
@@ -79,8 +80,6 @@ type splitter struct {
 	// live, if not nil, gets the text of each stream as it arrives.
 	live Listener
 	run  run
-	// sum only saves an allocation.
-	sum [sha256.Size]byte
 	// finished counts the stored bytes of the files before this one.
 	finished int64
 	// Those of the current file:
@@ -122,7 +121,7 @@ func (s *splitter) splitFile(ctx context.Context, file string) (err error) {
 		s.origin.label = filepath.Base(s.in.Name)
 	}
 	if s.in.resumed != nil {
-		s.text.sum = sha256.New()
+		s.text.sum = xxhash.New()
 	}
 	if mark, ok := s.in.resumed[file]; ok {
 		s.from = &mark
@@ -198,7 +197,7 @@ func (s *splitter) cut(p *piece) {
 	}
 	p.end = s.text.offset
 	if s.text.sum != nil {
-		p.sum = [sha256.Size]byte(s.text.sum.Sum(s.sum[:0]))
+		p.sum = s.text.sum.Sum64()
 	}
 }
 

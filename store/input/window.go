@@ -30,7 +30,7 @@ type window struct {
 	offset int64
 	line   int
 	// sum, if not nil, takes every byte before buf.
-	sum hash.Hash
+	sum hash.Hash64
 	// limit is the size beyond which a piece is dropped as it is scanned, leaving only overflow.
 	limit    int
 	overflow []byte

@@ -60,6 +60,8 @@ func terminalWidth(w io.Writer) int {
 
 // collectGarbageLess trades a few megabytes for time. Judging keeps almost nothing alive, so
 // by default the collector would run after every few hundred responses.
+// It does not suit a load: each opening of the store leaves a pool of pages that outlives one
+// collection, so the heap would feed its own growth.
 func collectGarbageLess() {
 	if os.Getenv("GOGC") == "" {
 		debug.SetGCPercent(400)

@@ -98,7 +98,6 @@ func (c loadCommand) run(cmd *cobra.Command, paths []string) error {
 		return err
 	}
 	options.Input.Follow = *c.follow
-	collectGarbageLess()
 	ctx, stop := interruptible(cmd)
 	defer stop()
 	s, err := store.OpenOrCreate(ctx, storePath(cmd), store.CurrentUser())
