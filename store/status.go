@@ -99,6 +99,11 @@ func (s *Store) Status(ctx context.Context, filter Filter) (Status, error) {
 	})
 }
 
+// Counts counts every record. It is the part of Status that is quick enough to read after each key.
+func (s *Store) Counts(ctx context.Context) (Counts, error) {
+	return read(ctx, s, func(t *txn) (Counts, error) { return t.counting()(t.lookUp(termAll)), nil })
+}
+
 // counting returns a function that counts records by verdict and state.
 func (t *txn) counting() func(*roaring.Bitmap) Counts {
 	accept, repair, reject := t.lookUp(verdictTerm(engine.Accept)), t.lookUp(verdictTerm(engine.Repair)), t.lookUp(verdictTerm(engine.Reject))

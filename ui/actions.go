@@ -22,12 +22,12 @@ func (c *console) actions() []keys.Action {
 	if c.shell.Dialog != nil {
 		return append(c.shell.Dialog.Keys(), stop)
 	}
-	screen, status := c.tabs[c.current], c.shell.Status
+	screen, totals := c.tabs[c.current], c.shell.Counts
 	return slices.Concat(screen.Keys(), []keys.Action{
-		keys.Load.Does(c.transfer.Load).HintIf(status.Records == 0),
-		keys.Undo.Does(func() { c.step("Undid", c.shell.Store.Undo) }).HintIf(status.Records > 0),
+		keys.Load.Does(c.transfer.Load).HintIf(totals.Records == 0),
+		keys.Undo.Does(func() { c.step("Undid", c.shell.Store.Undo) }).HintIf(totals.Records > 0),
 		keys.Redo.Does(func() { c.step("Redid", c.shell.Store.Redo) }),
-		keys.Export.Does(c.transfer.Export).HintIf(status.Approved > 0),
+		keys.Export.Does(c.transfer.Export).HintIf(totals.Approved > 0),
 		keys.Recheck.Does(func() { c.transfer.Recheck(c.records.Filter()) }),
 		keys.Screen.Passes(func(pressed string) {
 			c.goToTab((c.current + keys.Direction(pressed) + len(c.tabs)) % len(c.tabs))

@@ -66,7 +66,7 @@ func (c *console) drawTabs(area paint.Area) {
 	for _, part := range c.verdicts() {
 		counts = counts.Join("  ", paint.In(part.ink|paint.Bold, phrase.Count(part.count)).Add(paint.Muted, " "+part.name))
 	}
-	if room := area.Part(x+1, 0, area.W-x-2, 1); c.shell.Status.Records > 0 {
+	if room := area.Part(x+1, 0, area.W-x-2, 1); c.shell.Counts.Records > 0 {
 		if counts.Width() > room.W {
 			counts = nil
 			for _, part := range c.verdicts() {
@@ -94,11 +94,11 @@ type verdictPart struct {
 }
 
 func (c *console) verdicts() []verdictPart {
-	status := c.shell.Status
+	totals := c.shell.Counts
 	return []verdictPart{
-		{"accept", "✓", "█", status.Accept, paint.Good},
-		{"repair", "~", "▓", status.Repair, paint.Warn},
-		{"reject", "✗", "░", status.Reject, paint.Bad},
+		{"accept", "✓", "█", totals.Accept, paint.Good},
+		{"repair", "~", "▓", totals.Repair, paint.Warn},
+		{"reject", "✗", "░", totals.Reject, paint.Bad},
 	}
 }
 
@@ -112,12 +112,12 @@ func (c *console) drawProgress(area paint.Area) {
 		drawTask(area, task, widget.Hint(keys.Stop, "stops"))
 		return
 	}
-	status := c.shell.Status
-	if status.Records == 0 {
+	totals := c.shell.Counts
+	if totals.Records == 0 {
 		return
 	}
-	open := paint.In(paint.Bold, phrase.Count(status.Open)).Add(paint.Muted, " open")
-	width, records, x := area.Right(0, open)-2, status.Records, 0
+	open := paint.In(paint.Bold, phrase.Count(totals.Open)).Add(paint.Muted, " open")
+	width, records, x := area.Right(0, open)-2, totals.Records, 0
 	for _, part := range slices.Backward(c.verdicts()) { // from the right, so that a few rejects still show
 		if part.count == 0 {
 			continue

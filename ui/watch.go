@@ -5,7 +5,6 @@ import (
 	"sync/atomic"
 	"time"
 
-	"github.com/seam/seam/store"
 	"github.com/seam/seam/ui/internal/shell"
 )
 
@@ -45,15 +44,15 @@ func (c *console) refresh() {
 		job = nil
 	}
 	c.shell.Start("", func(work *shell.Task) (func(), error) {
-		status, err := c.shell.Store.Status(work, store.Filter{})
+		totals, err := c.shell.Store.Counts(work)
 		var show func()
 		if err == nil && job != nil {
 			show, _ = job(work)
 		}
 		return func() {
 			c.watcher.busy = false
-			if err == nil && (jobs == c.shell.JobsBegun() || status.Records > c.shell.Status.Records) {
-				c.shell.Status = status
+			if err == nil && (jobs == c.shell.JobsBegun() || totals.Records > c.shell.Counts.Records) {
+				c.shell.Counts = totals
 			}
 			if show != nil && inputs == c.inputs && jobs == c.shell.JobsBegun() {
 				show()
@@ -65,12 +64,12 @@ func (c *console) refresh() {
 // read returns the job of reading the header and one screen, and then calling done. It leaves
 // out whichever already shows the store's version.
 func (c *console) read(index int, done func()) shell.Job {
-	tab, status := &c.tabs[index], c.shell.Status
+	tab, totals := &c.tabs[index], c.shell.Counts
 	readScreen, screenVersion, headerVersion := tab.Read(), tab.version, c.tabs[c.current].version
 	return func(work *shell.Task) (func(), error) {
 		version, err := c.shell.Store.Version(work)
 		if err == nil && version != headerVersion {
-			status, err = c.shell.Store.Status(work, store.Filter{})
+			totals, err = c.shell.Store.Counts(work)
 		}
 		show := func() {}
 		if err == nil && version != screenVersion {
@@ -80,7 +79,7 @@ func (c *console) read(index int, done func()) shell.Job {
 			return nil, err
 		}
 		return func() {
-			c.shell.Status, tab.version = status, version
+			c.shell.Counts, tab.version = totals, version
 			c.watcher.shown.Store(int64(version))
 			done()
 			show()

@@ -181,12 +181,12 @@ func (s *Screen) drawExample(area paint.Area) paint.Area {
 
 func (s *Screen) drawEmpty(area paint.Area) {
 	switch {
-	case s.shell.Status.Records == 0:
+	case s.shell.Counts.Records == 0:
 		widget.NoRecords(area)
 	case s.filter.String() != "":
 		widget.Empty(area, "No open record matches this filter.", widget.Hint(keys.Back, "counts all records"))
 	default:
-		widget.Empty(area, "Nothing is open.", widget.Hint(keys.Export, "exports the "+phrase.Plural(s.shell.Status.Approved, "approved record")))
+		widget.Empty(area, "Nothing is open.", widget.Hint(keys.Export, "exports the "+phrase.Plural(s.shell.Counts.Approved, "approved record")))
 	}
 }
 

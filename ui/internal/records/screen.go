@@ -71,7 +71,7 @@ func (s *Screen) Keys() []keys.Action {
 	actions := slices.Concat(keys.Moves(s.pageHeight(), s.move), s.recordKeys())
 	return append(actions,
 		keys.ToOpen.Passes(func(pressed string) { s.goToOpen(keys.Direction(pressed)) }).
-			HintIf(s.sheet != nil && s.sheet.State != store.StateOpen && s.shell.Status.Open > 0),
+			HintIf(s.sheet != nil && s.sheet.State != store.StateOpen && s.shell.Counts.Open > 0),
 		keys.Filter.Does(s.askFilter).Hint(),
 		keys.Back.Does(s.back).HintIf(s.Return != nil || s.focus != paneList || s.filter.String() != ""),
 	)

@@ -50,7 +50,7 @@ func firstMatches(ctx context.Context, s *store.Store, filter store.Filter) (mat
 
 func (s *Screen) startSearch() {
 	filter := s.filter
-	s.searched = s.shell.Status.Records
+	s.searched = s.shell.Counts.Records
 	s.search = s.shell.Start("Searching", func(work *shell.Task) (func(), error) {
 		matches, err := s.shell.Store.Search(work, filter, func(found store.Selection, progress store.Progress) {
 			work.Report(progress)

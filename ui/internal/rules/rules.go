@@ -26,8 +26,8 @@ type Screen struct {
 	shell  *shell.Shell
 	filter store.Filter
 	uses   []use
-	// records is how many the filter matches.
-	records int
+	// status counts the records that the filter matches.
+	status  store.Status
 	cursor  widget.Cursor
 	example example
 }
@@ -59,14 +59,14 @@ func (s *Screen) read(filter store.Filter) shell.Job {
 		if err != nil {
 			return nil, err
 		}
-		matches, err := s.shell.Store.Select(work, filter)
+		status, err := s.shell.Store.Status(work, filter)
 		if err != nil {
 			return nil, err
 		}
 		uses := withFixes(fired, fixes)
 		return func() {
 			s.cursor.Row = widget.Follow(s.cursor.Row, s.uses, uses, func(u use) string { return u.Rule })
-			s.filter, s.uses, s.records = filter, uses, matches.Len()
+			s.filter, s.uses, s.status = filter, uses, status
 			s.readExample()
 		}, nil
 	}
@@ -174,7 +174,7 @@ func (s *Screen) forget(u use) {
 func (s *Screen) Draw(area paint.Area) {
 	frame := paint.Frame{Title: widget.Filtered("Rules that fired", s.filter), Focused: true}
 	switch {
-	case len(s.uses) == 0 && s.shell.Status.Records == 0:
+	case len(s.uses) == 0 && s.shell.Counts.Records == 0:
 		widget.NoRecords(area.Box(frame))
 		return
 	case len(s.uses) == 0:
@@ -192,7 +192,7 @@ func (s *Screen) Draw(area paint.Area) {
 	}
 	s.cursor.Draw(table.Head(list.Box(frame)), len(s.uses), true, func(row int, area paint.Area) {
 		u := s.uses[row]
-		table.Row(area.Pad(), paint.In(paint.Plain, phrase.Count(u.Records)), paint.In(paint.Muted, phrase.Percent(u.Records, s.records)),
+		table.Row(area.Pad(), paint.In(paint.Plain, phrase.Count(u.Records)), paint.In(paint.Muted, phrase.Percent(u.Records, s.status.Records)),
 			widget.Bar(u.Records, s.uses[0].Records, barWidth, paint.Warn), paint.In(paint.Plain, u.Rule), paint.In(paint.Muted, u.explanation))
 	})
 	list.Foot(s.cursor.Position(len(s.uses)))
@@ -229,7 +229,7 @@ func (s *Screen) drawUse(area paint.Area, u use) {
 // named adds to each batch's number the name of its file.
 func (s *Screen) named(batches []store.Share) []store.Share {
 	names := map[string]string{}
-	for _, batch := range s.shell.Status.Batches {
+	for _, batch := range s.status.Batches {
 		names[strconv.Itoa(batch.Number)] = filepath.Base(batch.Name)
 	}
 	batches = slices.Clone(batches)

@@ -64,8 +64,8 @@ type Shell struct {
 	Store *store.Store
 	// Config may be used on the loop, and in jobs given to Do: these never overlap a key.
 	Config *schemas.Config
-	// Status is the figures in the header.
-	Status store.Status
+	// Counts are the figures in the header.
+	Counts store.Counts
 	// Notice is the outcome of the last key.
 	Notice paint.Line
 	Dialog Dialog

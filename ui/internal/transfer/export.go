@@ -23,7 +23,7 @@ const (
 // no filter: that of the list is for finding faults, and would leave good records out.
 func (f *Forms) Export() {
 	sh := f.Shell
-	if sh.Status.Approved == 0 {
+	if sh.Counts.Approved == 0 {
 		sh.Warn("No record is approved yet, so there is nothing to export.")
 		return
 	}
@@ -38,7 +38,7 @@ func (f *Forms) Export() {
 	where := whereField(store.Filter{})
 	form := &dialog.Form{
 		Shell: sh, Title: "Export", Fields: []*dialog.Field{file, format, content, which, where}, Verb: "export",
-		About: "The store has " + phrase.Plural(sh.Status.Approved, "approved record") + ".",
+		About: "The store has " + phrase.Plural(sh.Counts.Approved, "approved record") + ".",
 	}
 	form.Submit = func() {
 		filter, err := store.ParseFilter(where.Value())

@@ -17,11 +17,18 @@ const noSchema = "none"
 
 // Load asks for a file and its schema, and loads it.
 func (f *Forms) Load() {
+	f.Shell.Do("Reading", func(work *shell.Task) (func(), error) {
+		status, err := f.Shell.Store.Status(work, store.Filter{})
+		lastSchema := f.Shell.Config.DefaultSchema()
+		if len(status.Batches) > 0 {
+			lastSchema = status.Batches[len(status.Batches)-1].SchemaName
+		}
+		return func() { f.askToLoad(lastSchema) }, err
+	})
+}
+
+func (f *Forms) askToLoad(lastSchema string) {
 	sh := f.Shell
-	lastSchema := sh.Config.DefaultSchema()
-	if batches := sh.Status.Batches; len(batches) > 0 {
-		lastSchema = batches[len(batches)-1].SchemaName
-	}
 	file := dialog.Field{Label: "File", Help: "JSON Lines, JSON, CSV, a provider's batch output, or a folder.", Complete: completePath}.With("")
 	schema := schemaField(`"`+noSchema+`" judges only syntax.`, lastSchema)
 	form := &dialog.Form{Shell: sh, Title: "Load", About: "Judge a file of responses, and add them to the store.", Fields: []*dialog.Field{file, schema}, Verb: "load"}

@@ -10,7 +10,7 @@ import (
 // Recheck asks for a schema, and previews judging the stored responses again under it.
 func (f *Forms) Recheck(filter store.Filter) {
 	sh := f.Shell
-	if sh.Status.Records == 0 {
+	if sh.Counts.Records == 0 {
 		sh.Warn("There is nothing to judge again. L loads a file, and asks for its schema.")
 		return
 	}
