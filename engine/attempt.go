@@ -31,25 +31,28 @@ func (a *attempt) isWhole() bool { return !a.reading.Broken && !a.reading.CutOff
 
 func (j *judge) attempt(r *syntax.Reading) *attempt {
 	a := &j.attempts.Keep(attempt{reading: r, value: r.Root, problems: append(r.Problems, encodingProblems(j.text, r)...)})[0]
-	if r.RepeatsKey {
-		edits, conflicts := coerce.DropRepeatedKeys(&a.value)
-		for _, conflict := range conflicts {
-			conflict.Offset = a.origin(conflict.Offset)
-			a.problems = append(a.problems, conflict)
-		}
-		if !r.Broken {
-			a.passes = append(a.passes, edits)
-			a.reparse(j.text)
-		}
-	}
-	a.valid = j.shape.Valid(&a.value)
-	if !a.valid {
+	hasOffsets := !r.RepeatsKey || a.dropRepeatedKeys(j.text)
+	if a.valid = j.shape.Valid(&a.value); !a.valid && hasOffsets {
 		j.coerce(a)
 	}
-	if !a.fits() && len(j.fixes) > 0 && a.isWhole() {
+	if !a.fits() && len(j.fixes) > 0 && a.isWhole() && hasOffsets {
 		j.applyFixes(a)
 	}
 	return a
+}
+
+// dropRepeatedKeys reports false if what is left cannot be read again, so that no later pass can be placed in it.
+func (a *attempt) dropRepeatedKeys(response string) bool {
+	edits, conflicts := coerce.DropRepeatedKeys(&a.value)
+	for _, conflict := range conflicts {
+		conflict.Offset = a.origin(conflict.Offset)
+		a.problems = append(a.problems, conflict)
+	}
+	if a.reading.Broken {
+		return true // its passes are never reported
+	}
+	a.passes = append(a.passes, edits)
+	return a.reparse(response)
 }
 
 // coerce makes the changes that the schema calls for, and validates the outcome.

@@ -123,10 +123,10 @@ func (p *Parser) lostCloser(q *quote, limit int) (ending, bool) {
 	}
 	content := p.before(limit)
 	line, _, _ := strings.Cut(content, "\n")
-	text := strings.TrimRight(line, "}] \t\r")
+	text := strings.TrimRightFunc(line, func(r rune) bool { return r == '}' || r == ']' || IsInvisible(r) })
 	end, closers := p.pos+len(text), 0
-	for closers < len(p.frames) && p.At(p.SkipSpace(end)) == p.frames[len(p.frames)-1-closers].closer {
-		end, closers = p.SkipSpace(end)+1, closers+1
+	for closers < len(p.frames) && p.At(p.Blank(end)) == p.frames[len(p.frames)-1-closers].closer {
+		end, closers = p.Blank(end)+1, closers+1
 	}
 	end = p.SkipSpace(end)
 	if closers == len(p.frames) && p.AtEnd(end) && p.finishedAt(end) && text != "" && !mayHoldMore(text) {
