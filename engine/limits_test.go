@@ -82,6 +82,9 @@ var runs = map[string][3]string{
 	"spaces":          {`{"note":`, ` `, `"a"}`},
 	"bare":            {`{"note": `, `word `, `}`},
 	"bare-quotes":     {`{"note": a`, `b"c`, `}`},
+	"quote-marks":     {`> [1,`, ` >,`, `]`},
+	"quoted-lines":    {"> [\n", "> 1,\n", `> 1]`},
+	"bullets":         {``, "- {\"a\": 1}\n", ``},
 	"answers-in-line": {``, `"k": {"a": 1} `, ``},
 }
 

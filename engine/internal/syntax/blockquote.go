@@ -25,7 +25,7 @@ func (p *Parser) QuoteDepth() int {
 // quoteMarksEnd returns the end of the block quote's marks, if they start a line at i, or else 0.
 // Any more than the value's first line has are text, as in >100.
 func (p *Parser) quoteMarksEnd(i int) int {
-	if p.QuoteDepth() == 0 || strings.TrimLeft(p.LineBefore(i), " \t") != "" {
+	if p.QuoteDepth() == 0 || !strings.HasSuffix(strings.TrimRight(p.Text[:i], " \t"), "\n") {
 		return 0
 	}
 	for range p.QuoteDepth() {
