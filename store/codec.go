@@ -6,6 +6,7 @@ import (
 	"encoding/json"
 	"errors"
 	"slices"
+	"sync"
 
 	"github.com/golang/snappy"
 
@@ -121,9 +122,15 @@ func (e encoder) result(r *engine.Result) encoder {
 	if len(r.Corrections)+len(r.Faults)+len(r.Suggestions)+len(r.Partial) == 0 {
 		return e.bytes(nil)
 	}
-	details := make(encoder, 0, 512).corrections(r.Corrections).faults(r.Faults).suggestions(r.Suggestions).bytes(r.Partial)
-	return e.bytes(snappy.Encode(nil, details))
+	scratch := detailBuffers.Get().(*[2][]byte)
+	defer detailBuffers.Put(scratch)
+	scratch[0] = encoder(scratch[0][:0]).corrections(r.Corrections).faults(r.Faults).suggestions(r.Suggestions).bytes(r.Partial)
+	scratch[1] = snappy.Encode(scratch[1][:cap(scratch[1])], scratch[0])
+	return e.bytes(scratch[1])
 }
+
+// detailBuffers holds room for a result's details, plain and compressed.
+var detailBuffers = sync.Pool{New: func() any { return new([2][]byte) }}
 
 func (d *decoder) result() engine.Result {
 	r := engine.Result{Verdict: decodeOneOf(d, verdicts), Unrelated: d.flag(), Corrections: []engine.Correction{}}

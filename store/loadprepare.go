@@ -38,12 +38,16 @@ type loadChunk = input.Chunk[prepared]
 // rowRoom is for a batch's number and a checksum.
 const rowRoom = binary.MaxVarintLen32 + crc32.Size
 
+// usualTerms and usualRows are about what a chunk has.
+const usualTerms, usualRows = 64, 256
+
 var rowBuffers = sync.Pool{New: func() any { return new(encoder) }}
 
 // prepare runs in the workers, so that little is left to do under the lock.
 func (l *loader) prepare(out *prepared, item *input.Item, result *engine.Result) {
 	if out.encoded == nil {
-		out.encoded, out.terms, out.at = rowBuffers.Get().(*encoder), map[term]*termPlaces{}, now()
+		out.encoded, out.terms, out.at = rowBuffers.Get().(*encoder), make(map[term]*termPlaces, usualTerms), now()
+		out.rows = make([]preparedRow, 0, usualRows)
 	}
 	r := Record{
 		Line: item.Line, ID: item.ID, Model: item.Model, Source: item.Source, Response: item.Response,

@@ -60,10 +60,13 @@ func terminalWidth(w io.Writer) int {
 
 // collectGarbageLess trades a few megabytes for time. Judging keeps almost nothing alive, so
 // by default the collector would run after every few hundred responses.
-// It does not suit a load: each opening of the store leaves a pool of pages that outlives one
-// collection, so the heap would feed its own growth.
 func collectGarbageLess() {
 	if os.Getenv("GOGC") == "" {
 		debug.SetGCPercent(400)
 	}
 }
+
+// ballast is collectGarbageLess for a load. It is never touched, so it takes no memory, but the
+// collector counts it. A higher percentage would feed on itself there: each opening of the store
+// leaves a pool of pages that outlives one collection.
+func ballast() []byte { return make([]byte, 48<<20) }
