@@ -59,9 +59,10 @@ func (l *loader) prepare(out *prepared, item *input.Item, result *engine.Result)
 		found := out.placesOf(t, i)
 		found.places = append(found.places, uint32(len(out.rows)))
 	}
-	start, encoded := len(*out.encoded), out.encoded.unbatched(&r)
-	out.rows = append(out.rows, preparedRow{start, len(encoded), item.File, item.Replaces})
-	*out.encoded = append(encoded, make([]byte, rowRoom)...)
+	start := out.size()
+	*out.encoded = out.encoded.unbatched(&r)
+	out.rows = append(out.rows, preparedRow{start, out.size(), item.File, item.Replaces})
+	*out.encoded = append(*out.encoded, make([]byte, rowRoom)...)
 }
 
 // placesOf returns the entry of a record's term at index.

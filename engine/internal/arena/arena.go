@@ -33,6 +33,7 @@ func Extend[T any](stack *[]T) *T {
 		s = slices.Grow(s, max(len(s), 16))
 	}
 	var zero T
-	*stack = append(s, zero)
-	return &(*stack)[len(s)]
+	s = append(s, zero)
+	*stack = s
+	return &s[len(s)-1]
 }
