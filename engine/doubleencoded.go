@@ -29,6 +29,10 @@ func (j *judge) judgeDecoded(a *attempt) Result {
 	edits = append(edits, syntax.Unquote(j.text, r.Start, r.End)...)
 	edits = find.Strip(edits, j.text, r.End, len(j.text), j.scanner.Marks)
 	response := Response{Text: edit.Apply(j.text, 0, len(j.text), edits), Stop: j.stop}
+	if response.Stop == StopFinished {
+		// That the string is whole does not show that the text put into it was.
+		response.Stop = StopUnknown
+	}
 	outer := j.text
 	result := j.judge(response)
 	j.text = outer
