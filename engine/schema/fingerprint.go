@@ -5,6 +5,7 @@ import (
 	"strconv"
 	"unicode/utf8"
 
+	"github.com/seam/seam/engine/internal/runs"
 	"github.com/seam/seam/engine/tree"
 )
 
@@ -96,7 +97,7 @@ const maxPlainNumber = 40
 // addNumber adds the decimal places and the rank among the bounds. Rounding to float64
 // keeps the order of numbers that stay apart; one that lands on a bound is told by its text.
 func (f *fingerprint) addNumber(p *place, text string) {
-	places, plain := decimalPlaces(text)
+	places, plain := runs.DecimalPlaces(text)
 	exact, below := p.digits || !plain || len(text) > maxPlainNumber, 0
 	if !exact && len(p.bounds) > 0 {
 		nearest, _ := strconv.ParseFloat(text, 64) // short and without an exponent, so in range
@@ -109,22 +110,6 @@ func (f *fingerprint) addNumber(p *place, text string) {
 	}
 	f.addCount(below)
 	f.addCount(min(places, p.decimals+1))
-}
-
-// decimalPlaces leaves out zeros at the end. plain is false for a number with an exponent.
-func decimalPlaces(number string) (places int, plain bool) {
-	point := len(number)
-	for i := range len(number) {
-		switch c := number[i]; {
-		case c == '.':
-			point = i
-		case c == 'e' || c == 'E':
-			return 0, false
-		case c != '0' && i > point:
-			places = i - point
-		}
-	}
-	return places, true
 }
 
 func (f *fingerprint) addString(p *place, text string) {

@@ -4,6 +4,8 @@ import (
 	"cmp"
 	"strconv"
 	"strings"
+
+	"github.com/seam/seam/engine/internal/runs"
 )
 
 // Equal reports whether a and b are the same JSON value. The order of keys and the
@@ -76,13 +78,8 @@ func (n *Node) IsInteger() bool {
 	if n.Kind != Number {
 		return false
 	}
-	hasFraction, afterPoint := false, false
-	for _, c := range []byte(n.Text) {
-		if c|0x20 == 'e' {
-			return parseDecimal(n.Text).exponent >= 0
-		}
-		hasFraction = hasFraction || afterPoint && c != '0'
-		afterPoint = afterPoint || c == '.'
+	if places, plain := runs.DecimalPlaces(n.Text); plain {
+		return places == 0
 	}
-	return !hasFraction
+	return parseDecimal(n.Text).exponent >= 0
 }
