@@ -69,10 +69,12 @@ func (s *Scanner) reasoning() (lone, found bool) {
 // of the one that closes it, or -1.
 func (s *Scanner) reasoningBlock() (inside, end int) {
 	for _, pair := range reasoningTokens {
-		if inside = s.pos + len(pair[0]); s.Starts(s.pos, pair[0]) && pair[1] == harmonyAnswer {
-			return inside, s.After(inside, "<|channel|>") // a tool call comes in another channel
-		} else if s.Starts(s.pos, pair[0]) {
-			return inside, s.After(inside, pair[1])
+		if opener, closer := pair[0], pair[1]; s.Starts(s.pos, opener) {
+			if closer == harmonyAnswer {
+				closer = "<|channel|>" // a tool call comes in another channel
+			}
+			inside = s.pos + len(opener)
+			return inside, s.After(inside, closer)
 		}
 	}
 	nameEnd := s.nameEnd(s.pos + 1)
@@ -98,8 +100,11 @@ var reasoningLabels = [][2]string{{"Thinking...", "...done thinking."}, {"```thi
 
 // labelledReasoning consumes reasoning that opens the text under a label.
 func (s *Scanner) labelledReasoning() bool {
+	if !s.opening {
+		return false
+	}
 	for _, pair := range reasoningLabels {
-		if s.opening && s.Starts(s.pos, pair[0]) {
+		if s.Starts(s.pos, pair[0]) {
 			if end := s.After(s.pos+len(pair[0]), pair[1]); end >= 0 {
 				s.mark(rule.ReasoningBlock, end)
 				return true
