@@ -25,6 +25,8 @@ type Decision struct {
 	narrow func(*txn) *roaring.Bitmap
 	// origin is the record that a decision for others was taken from.
 	origin *Record
+	// observe, if not nil, is told of each value that the decision changes.
+	observe func(record int, before, after json.RawMessage)
 }
 
 // String says what the decision does: `where /currency is "US Dollars", set it to "USD"`.
@@ -155,6 +157,9 @@ func (s *Store) Plan(ctx context.Context, selection Selection, decision Decision
 		r.amongOthers = isBulk && (decision.origin == nil || decision.origin.Number != record.Number)
 		r.engine = func() (*engine.Engine, error) { return s.Engine(ctx, record) }
 		err := decision.apply(&r)
+		if err == nil && decision.observe != nil && r.next.edit != nil {
+			decision.observe(record.Number, r.value(), r.next.edit)
+		}
 		return r.next, cmp.Or(r.err, err)
 	}, progress)
 	if decision.action == ActionEdit {

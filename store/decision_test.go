@@ -109,7 +109,7 @@ func TestSameFixForAll(t *testing.T) {
 	h.decide("record:1", Edit(`{"currency":"USD","total":3}`))
 	origin := h.record(1)
 	fix := must(FixBetween(origin.Result.Partial, origin.Edit))
-	plan := must(h.Plan(t.Context(), must(h.Peers(t.Context(), origin)), SameFix(fix).Including(origin), nil))
+	plan := must(h.Plan(t.Context(), must(h.Peers(t.Context(), origin, must(h.Select(t.Context(), Filter{})))), SameFix(fix).Including(origin), nil))
 	equal(t, plan.Outcome, Outcome{Matched: 3, Changed: 3, Approved: 2, Open: 1})
 	h.wantMatches("state:approved")
 

@@ -34,6 +34,16 @@ func FixBetween(before, after json.RawMessage) (engine.Fix, error) {
 	return fix, nil
 }
 
+// Differences lists the smallest changes from one value to another, at folded paths. It
+// lists none if either is not JSON.
+func Differences(before, after json.RawMessage) []engine.Fix {
+	old, edited := Tree(before), Tree(after)
+	if old == nil || edited == nil {
+		return nil
+	}
+	return differences("", old, edited)
+}
+
 // differences lists the smallest changes between two values, at folded paths. A nil value is absent.
 func differences(pointer string, before, after *tree.Node) (fixes []engine.Fix) {
 	switch {

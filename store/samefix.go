@@ -14,12 +14,12 @@ import (
 	"github.com/seam/seam/engine/tree"
 )
 
-// Peers selects the open records that were judged under the same schema as record:
-// those to offer the same fix to.
-func (s *Store) Peers(ctx context.Context, record *Record) (Selection, error) {
+// Peers selects, among some records, the open ones that were judged under the same schema as
+// record: those to offer the same fix to.
+func (s *Store) Peers(ctx context.Context, record *Record, among Selection) (Selection, error) {
 	return read(ctx, s, func(t *txn) (Selection, error) {
 		own, peers := t.profile(record.judgement().profile), roaring.New()
-		for _, use := range t.profilesOf(t.lookUp(stateTerm(StateOpen))) {
+		for _, use := range t.profilesOf(roaring.And(t.lookUp(stateTerm(StateOpen)), among.bitmap())) {
 			if use.sameSchema(own) {
 				peers.Or(use.records)
 			}
@@ -32,6 +32,12 @@ func (s *Store) Peers(ctx context.Context, record *Record) (Selection, error) {
 // already. If that is open, it counts as matched, and is approved in the same step if it is valid.
 func (d Decision) Including(record *Record) Decision {
 	d.origin = record
+	return d
+}
+
+// Observed makes Plan call observe, on every core, with each record's value before and after its edit.
+func (d Decision) Observed(observe func(record int, before, after json.RawMessage)) Decision {
+	d.observe = observe
 	return d
 }
 

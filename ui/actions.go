@@ -28,7 +28,7 @@ func (c *console) actions() []keys.Action {
 		keys.Undo.Does(func() { c.step("Undid", c.shell.Store.Undo) }).HintIf(totals.Records > 0),
 		keys.Redo.Does(func() { c.step("Redid", c.shell.Store.Redo) }),
 		keys.Export.Does(c.transfer.Export).HintIf(totals.Approved > 0),
-		keys.Recheck.Does(func() { c.transfer.Recheck(c.records.Filter()) }),
+		keys.Recheck.Does(func() { c.transfer.Recheck(c.filter()) }),
 		keys.Screen.Passes(func(pressed string) {
 			c.goToTab((c.current + keys.Direction(pressed) + len(c.tabs)) % len(c.tabs))
 		}),
@@ -39,6 +39,14 @@ func (c *console) actions() []keys.Action {
 		keys.Quit.Does(c.askQuit).Hint(),
 		stop,
 	})
+}
+
+// filter returns that of the screen in view, which a step begun there stays inside.
+func (c *console) filter() store.Filter {
+	if screen, ok := c.tabs[c.current].Screen.(shell.Filtered); ok {
+		return screen.Filter()
+	}
+	return store.Filter{}
 }
 
 func (c *console) step(verb string, take func(context.Context) (store.Event, error)) {

@@ -1,6 +1,8 @@
 package ui_test
 
 import (
+	"regexp"
+	"strconv"
 	"strings"
 	"testing"
 
@@ -200,4 +202,71 @@ func TestRecordsArriveWhileThePipeIsOpen(t *testing.T) {
 		t.Fatal(err)
 	}
 	term.Wait("latecomer", "2 of 13")
+}
+
+const revenueSchema = `{"type": "object", "properties": {"vendor": {"type": "string"}, "revenue": {"type": "number"}, "day": {"type": "string", "format": "date"}}}`
+
+func newRevenueDesk(t *testing.T, responses ...string) desk {
+	t.Helper()
+	d, lines := newDesk(t), ""
+	for i, response := range responses {
+		lines += line("r"+strconv.Itoa(i+1), response, "")
+	}
+	d.write("revenue.json", revenueSchema)
+	d.write("in.jsonl", lines)
+	d.run("load", "--schema", "revenue.json", "in.jsonl")
+	return d
+}
+
+func TestSameFix_ShowsWhatIsDroppedTheLeastAlikeFirst(t *testing.T) {
+	t.Parallel()
+	term := newRevenueDesk(t,
+		`{"revenue": "310 (in thousands)"}`, `{"revenue": "450 (in thousands)"}`, `{"revenue": "975 (in thousands)"}`,
+		`{"revenue": "12 (in millions)"}`, `{"revenue": "7 employees were asked"}`,
+	).review()
+	term.Type("1", "A", termtest.Tab)
+	order := regexp.MustCompile(`(?s)1  "7 employees were asked" → 7  drops employees.*1  "12 \(in millions\)" → 12  drops in millions.*2  "450 \(in thousands\)" → 450  drops in thousands`)
+	term.WaitUntil(order.String(), order.MatchString)
+}
+
+func TestStepsOverSeveralRecordsStayInsideTheFilter(t *testing.T) {
+	t.Parallel()
+	for name, keys := range map[string]string{
+		"same fix":          "1A",
+		"setting":           "s" + termtest.Enter,
+		"setting on Faults": "]/Acme" + termtest.Enter + "s" + termtest.Enter,
+		"recheck":           "S" + termtest.Enter,
+		"recheck on Faults": "/" + termtest.CtrlU + termtest.Enter + "]/Acme" + termtest.Enter + "S" + termtest.Enter,
+		"discard on Faults": "]/Acme" + termtest.Enter + "x",
+	} {
+		t.Run(name, func(t *testing.T) {
+			t.Parallel()
+			d := newRevenueDesk(t, `{"vendor": "Acme", "day": "03/04/2026"}`, `{"vendor": "Brit", "day": "03/04/2026"}`, `{"vendor": "Acme", "day": "05/06/2026"}`)
+			term := d.review("--where", "Acme", "--locale", "en-US")
+			term.Wait("1 of 2")
+			term.Type(keys, termtest.Enter)
+			term.Wait(" 1 open")
+			if open := d.run("list", "--where", "state:open"); !strings.Contains(open, "r2") {
+				t.Errorf("the other vendor's record is not the open one:\n%s", open)
+			}
+		})
+	}
+}
+
+func TestRecheck_UsesTheFlagsOfReview(t *testing.T) {
+	t.Parallel()
+	responses := []string{`{"day": "03/04/2026"}`, `{"revenue": "3 kg"}`, `{"revenue": 1,}`, `{"revenue": 500}`}
+	flags := []string{"--locale", "en-GB", "--trust", "unit", "--off", "trailing-comma", "--schema", "small.json"}
+	inConsole, byCommand := newRevenueDesk(t, responses...), newRevenueDesk(t, responses...)
+	for _, d := range []desk{inConsole, byCommand} {
+		d.write("small.json", strings.Replace(revenueSchema, `"number"`, `"number", "maximum": 100`, 1))
+	}
+	byCommand.run(append([]string{"recheck"}, flags...)...)
+	term := inConsole.review(flags...)
+	term.Type("S", termtest.Enter, termtest.Enter)
+	term.Wait("moved 4 records")
+	inConsole.wantExported("r1", "2026-04-03")
+	if got, want := inConsole.run("list"), byCommand.run("list"); got != want {
+		t.Errorf("the console left\n%s\nand the command\n%s", got, want)
+	}
 }

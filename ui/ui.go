@@ -11,6 +11,7 @@ import (
 	tea "github.com/charmbracelet/bubbletea"
 	"github.com/charmbracelet/lipgloss"
 
+	"github.com/seam/seam/engine"
 	"github.com/seam/seam/schemas"
 	"github.com/seam/seam/store"
 	"github.com/seam/seam/ui/internal/faults"
@@ -29,9 +30,10 @@ type Options struct {
 	// Files are loaded in order once the console is open, as Load says. "-" is standard input.
 	Files []string
 	Load  store.LoadOptions
-	// Setup gives the schema and settings for a load or a recheck that is begun in the
-	// console. The default is Config.Setup.
-	Setup func(schemaName string) (schemas.Setup, error)
+	// Schema, if set, is the one that a load or a recheck begun in the console starts from.
+	Schema string
+	// Override, if not nil, changes the settings of every load, recheck and retry begun there.
+	Override func(engine.Settings) engine.Settings
 	// Filter is the first filter of the Records screen.
 	Filter store.Filter
 }
@@ -61,8 +63,9 @@ func newConsole(ctx context.Context, options Options, post func(func())) *consol
 	c := &console{canvas: paint.NewCanvas(theme), background: backgroundQuery{theme: theme}}
 	c.shell = shell.New(ctx, c, options.Store, options.Config, post)
 	c.shell.Colour = theme.Colour()
-	if c.transfer = (&transfer.Forms{Shell: c.shell, Setup: options.Setup}); options.Setup == nil {
-		c.transfer.Setup = options.Config.Setup
+	c.transfer = &transfer.Forms{Shell: c.shell, Schema: options.Schema, Override: options.Override}
+	if options.Override == nil {
+		c.transfer.Override = func(settings engine.Settings) engine.Settings { return settings }
 	}
 	c.records = records.New(c.shell, c.transfer.Retry)
 	c.tabs = []tab{

@@ -33,7 +33,7 @@ func reviewing(cmd *cobra.Command) *cobra.Command {
 		if onTerminal && len(paths) == 0 && carriesInput(cmd.InOrStdin()) {
 			paths = []string{"-"}
 		}
-		options := ui.Options{Files: paths}
+		options := ui.Options{Files: paths, Schema: flags.engine.schema, Override: flags.engine.over}
 		if options.Filter, err = whereFilter(cmd); err != nil {
 			return err
 		}
@@ -45,11 +45,6 @@ func reviewing(cmd *cobra.Command) *cobra.Command {
 		}
 		if !onTerminal {
 			return usageError(cmd, errNoTerminal)
-		}
-		options.Setup = func(name string) (schemas.Setup, error) {
-			setup, err := options.Config.Setup(name)
-			setup.Settings = flags.engine.over(setup.Settings)
-			return setup, err
 		}
 		if options.Store, err = store.OpenOrCreate(cmd.Context(), storePath(cmd), store.CurrentUser()); err != nil {
 			return err

@@ -6,6 +6,7 @@ import (
 	"encoding/json"
 	"fmt"
 	"path/filepath"
+	"slices"
 
 	"github.com/seam/seam/store"
 	"github.com/seam/seam/ui/internal/dialog"
@@ -27,19 +28,44 @@ type Offer struct {
 	Setting *Setting
 }
 
+// Within is the records that a step may reach, and the filter that chose them.
+type Within struct {
+	Records store.Selection
+	Filter  store.Filter
+}
+
+// heading says what a step does, and where.
+func (w Within) heading(what string) []paint.Line {
+	lines := []paint.Line{paint.In(paint.Bold, shell.Capital(what))}
+	if w.Filter.String() != "" {
+		lines = append(lines, paint.In(paint.Muted, "Only inside the filter ").Add(paint.Accent, w.Filter.String()))
+	}
+	return append(lines, nil)
+}
+
+// remembering labels the box that saves a fix or a setting, which no filter can confine.
+func (w Within) remembering() string {
+	if w.Filter.String() == "" {
+		return "Remember it for later batches"
+	}
+	return "Remember it for later batches, whatever the filter"
+}
+
 // scope is one way to carry an edit over.
 type scope struct {
 	decision store.Decision
+	// varies means that each record gets a value of its own, so the preview shows them.
+	varies bool
 	// memory says how it would be remembered, and remember does so. Both may be empty.
 	memory   string
 	remember func(schemaName string) error
 }
 
-func (o Offer) scopes(sh *shell.Shell) ([]scope, error) {
+func (o Offer) scopes(sh *shell.Shell, within Within) ([]scope, error) {
 	var scopes []scope
 	fix, err := store.FixBetween(o.Before, o.After)
 	if err == nil {
-		scopes = append(scopes, scope{store.SameFix(fix), "Remember it for later batches", func(schemaName string) error {
+		scopes = append(scopes, scope{store.SameFix(fix), false, within.remembering(), func(schemaName string) error {
 			_, err := sh.Config.AddFix(schemaName, fix)
 			return err
 		}})
@@ -47,9 +73,9 @@ func (o Offer) scopes(sh *shell.Shell) ([]scope, error) {
 	if o.Own == nil {
 		return scopes, err
 	}
-	own := scope{decision: *o.Own}
+	own := scope{decision: *o.Own, varies: true}
 	if o.Setting != nil {
-		own.memory = "Remember it for later batches: " + o.Setting.String()
+		own.memory = within.remembering() + ": " + o.Setting.String()
 		own.remember = func(schemaName string) error { return o.Setting.save(sh.Config, schemaName) }
 	}
 	if o.OwnFirst {
@@ -58,13 +84,15 @@ func (o Offer) scopes(sh *shell.Shell) ([]scope, error) {
 	return append(scopes, own), nil
 }
 
-// SameFix previews an edit on every open record that it fits, and applies it if the user
-// agrees. Then it calls done.
-func SameFix(sh *shell.Shell, offer Offer, done func()) { preview(sh, offer, 0, done) }
+// SameFix previews an edit on every open record within reach that it fits, and applies it if
+// the user agrees. Then it calls done.
+func SameFix(sh *shell.Shell, offer Offer, within Within, done func()) {
+	preview(sh, offer, within, 0, done)
+}
 
-func preview(sh *shell.Shell, offer Offer, which int, done func()) {
+func preview(sh *shell.Shell, offer Offer, within Within, which int, done func()) {
 	sh.Do("Trying the fix on each record", func(work *shell.Task) (func(), error) {
-		scopes, err := offer.scopes(sh)
+		scopes, err := offer.scopes(sh, within)
 		if err != nil {
 			return nil, fmt.Errorf("this edit cannot be offered to other records: %w", err)
 		}
@@ -73,19 +101,23 @@ func preview(sh *shell.Shell, offer Offer, which int, done func()) {
 		if err != nil {
 			return nil, err
 		}
-		peers, schemaName, err := peersOf(work, sh, record)
+		peers, schemaName, err := peersOf(work, sh, record, within)
 		if err != nil {
 			return nil, err
 		}
-		decision := chosen.decision
-		if string(record.Edit) == string(offer.After) {
+		decision, changes := chosen.decision, newRewrites(offer.Before, offer.After)
+		if _, inside := within.Records.Find(record.Number); inside && string(record.Edit) == string(offer.After) {
 			decision = decision.Including(record)
+		}
+		if chosen.varies {
+			decision = decision.Observed(changes.observe)
 		}
 		plan, err := sh.Store.Plan(work, peers, decision, work.Report)
 		if err != nil {
 			return nil, err
 		}
-		confirm := &dialog.Confirm{Shell: sh, Title: "Same fix for all", Body: fixPreview(chosen, plan.Outcome), Verb: "apply", Remember: chosen.memory}
+		body := slices.Concat(within.heading(decision.String()), fixPreview(plan.Outcome), changes.rows())
+		confirm := &dialog.Confirm{Shell: sh, Title: "Same fix for all", Body: body, Verb: "apply", Remember: chosen.memory}
 		confirm.Yes = func() {
 			applyAndRemember(confirm, plan, "Fixed "+phrase.Plural(plan.Outcome.Changed, "record")+", and approved "+phrase.Count(plan.Outcome.Approved),
 				func() error { return chosen.remember(schemaName) }, done)
@@ -93,23 +125,22 @@ func preview(sh *shell.Shell, offer Offer, which int, done func()) {
 		if len(scopes) > 1 {
 			other := scopes[(which+1)%len(scopes)]
 			confirm.Body = append(confirm.Body, nil, paint.In(paint.Accent|paint.Bold, "tab").Add(paint.Muted, " instead: "+other.decision.String()))
-			confirm.More = []keys.Action{keys.Pane.Does(func() { preview(sh, offer, which+1, done) }).As("other scope")}
+			confirm.More = []keys.Action{keys.Pane.Does(func() { preview(sh, offer, within, which+1, done) }).As("other scope")}
 		}
 		return confirm.Open, nil
 	})
 }
 
-func peersOf(work *shell.Task, sh *shell.Shell, record *store.Record) (peers store.Selection, schemaName string, err error) {
+func peersOf(work *shell.Task, sh *shell.Shell, record *store.Record, within Within) (peers store.Selection, schemaName string, err error) {
 	profile, err := sh.Store.Profile(work, record)
 	if err != nil {
 		return peers, "", err
 	}
-	peers, err = sh.Store.Peers(work, record)
+	peers, err = sh.Store.Peers(work, record, within.Records)
 	return peers, profile.SchemaName, err
 }
 
-func fixPreview(chosen scope, outcome store.Outcome) []paint.Line {
-	body := []paint.Line{paint.In(paint.Bold, shell.Capital(chosen.decision.String())), nil}
+func fixPreview(outcome store.Outcome) (body []paint.Line) {
 	if outcome.Matched == 0 {
 		return append(body, paint.In(paint.Muted, "No open record matches."))
 	}

@@ -43,12 +43,12 @@ func LocaleCures(record *store.Record) bool {
 }
 
 // OfferSettings lets the user pick among the settings that would cure a record.
-func OfferSettings(sh *shell.Shell, record *store.Record) {
+func OfferSettings(sh *shell.Shell, record *store.Record, within Within) {
 	var options []dialog.Option
 	add := func(setting Setting, here string) {
 		label := shell.Capital(setting.String())
 		if !slices.ContainsFunc(options, func(o dialog.Option) bool { return o.Label == label }) {
-			options = append(options, dialog.Option{Label: label, Detail: "here: " + here, Take: func() { setting.try(sh, record) }})
+			options = append(options, dialog.Option{Label: label, Detail: "here: " + here, Take: func() { setting.try(sh, record, within) }})
 		}
 	}
 	for _, fault := range record.Faults {
@@ -68,10 +68,10 @@ func OfferSettings(sh *shell.Shell, record *store.Record) {
 	dialog.Pick(sh, "Cure it with a setting", "You will see what it does to the open records before anything changes.", options, 0)
 }
 
-// try previews judging again, under a setting, the open records that share a record's schema.
-func (s Setting) try(sh *shell.Shell, record *store.Record) {
+// try previews judging again, under a setting, the open records within reach that share a record's schema.
+func (s Setting) try(sh *shell.Shell, record *store.Record, within Within) {
 	sh.Do("Judging the open records again", func(work *shell.Task) (func(), error) {
-		peers, schemaName, err := peersOf(work, sh, record)
+		peers, schemaName, err := peersOf(work, sh, record, within)
 		if err != nil {
 			return nil, err
 		}
@@ -80,8 +80,8 @@ func (s Setting) try(sh *shell.Shell, record *store.Record) {
 			return nil, err
 		}
 		confirm := &dialog.Confirm{
-			Shell: sh, Title: shell.Capital(s.String()), Body: RecheckPreview(peers.Len(), plan.Outcome),
-			Verb: "apply", Remember: "Remember it for later batches",
+			Shell: sh, Title: shell.Capital(s.String()), Body: RecheckPreview(Within{peers, within.Filter}, plan.Outcome),
+			Verb: "apply", Remember: within.remembering(),
 		}
 		confirm.Yes = func() {
 			applyAndRemember(confirm, plan, Rechecked(plan.Outcome), func() error { return s.save(sh.Config, schemaName) }, func() {})
@@ -90,9 +90,10 @@ func (s Setting) try(sh *shell.Shell, record *store.Record) {
 	})
 }
 
-// RecheckPreview says what judging a number of records again would move.
-func RecheckPreview(records int, outcome store.Outcome) []paint.Line {
-	body := []paint.Line{paint.In(paint.Bold, "Judge "+phrase.Plural(records, "record")+" again"), nil}
+// RecheckPreview says what judging some records again would move.
+func RecheckPreview(judged Within, outcome store.Outcome) []paint.Line {
+	records := judged.Records.Len()
+	body := judged.heading("judge " + phrase.Plural(records, "record") + " again")
 	for _, move := range outcome.Moves {
 		ink := paint.Warn
 		if move.ToState == store.StateApproved {

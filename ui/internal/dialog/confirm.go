@@ -1,8 +1,6 @@
 package dialog
 
 import (
-	"slices"
-
 	"github.com/seam/seam/ui/internal/keys"
 	"github.com/seam/seam/ui/internal/paint"
 	"github.com/seam/seam/ui/internal/shell"
@@ -28,11 +26,16 @@ func (c *Confirm) Open() { c.Shell.Dialog = c }
 
 // Draw draws the dialog.
 func (c *Confirm) Draw(screen paint.Area) {
-	body := c.Body
+	const frameRows = 4
+	var box []paint.Line
 	if c.Remember != "" {
-		body = append(slices.Clip(body), nil, checkbox(c.Ticked, c.Remember))
+		box = wrap(screen, nil, checkbox(c.Ticked, c.Remember))
 	}
-	rows := wrap(screen, body...)
+	rows := wrap(screen, c.Body...)
+	if room := max(1, screen.H-frameRows-len(box)); len(rows) > room { // the box must stay in view
+		rows = append(rows[:room-1], paint.In(paint.Muted, "…"))
+	}
+	rows = append(rows, box...)
 	drawBox(screen, c.Title, len(rows)).Lines(rows)
 }
 

@@ -82,7 +82,7 @@ func Tally(body []paint.Line, count int, ink paint.Style, meaning string) []pain
 	if count <= 0 {
 		return body
 	}
-	return append(body, paint.In(ink|paint.Bold, fmt.Sprintf("%7s  ", phrase.Count(count))).Add(paint.Plain, meaning))
+	return append(body, paint.In(ink|paint.Bold, phrase.Padded(count)).Add(paint.Plain, meaning))
 }
 
 // Apply writes a plan, calls done, and shows the store as it then is.

@@ -35,6 +35,9 @@ func New(sh *shell.Shell, retry func(selection store.Selection, subject string))
 	return &Screen{shell: sh, retry: retry}
 }
 
+// Filter returns the filter that chooses the records to count.
+func (s *Screen) Filter() store.Filter { return s.filter }
+
 // Read counts the causes again.
 func (s *Screen) Read() shell.Job { return s.read(s.filter) }
 
@@ -87,7 +90,7 @@ func (s *Screen) Keys() []keys.Action {
 		s.readExample()
 	})
 	if len(s.causes) > 0 && s.example != nil {
-		actions = append(actions, keys.Setting.Does(func() { bulk.OfferSettings(s.shell, s.example) }).HintIf(bulk.LocaleCures(s.example)))
+		actions = append(actions, keys.Setting.Does(s.offerSettings).HintIf(bulk.LocaleCures(s.example)))
 	}
 	if len(s.causes) > 0 {
 		cause := s.causes[s.cursor.Row]
@@ -106,6 +109,17 @@ func (s *Screen) Keys() []keys.Action {
 		keys.Filter.Does(func() { dialog.Narrow(s.shell, s.filter, s.read) }).Hint(),
 		keys.Back.Does(func() { s.shell.Do("Counting", s.read(store.Filter{})) }).As("all records").HintIf(s.filter.String() != ""),
 	)
+}
+
+func (s *Screen) offerSettings() {
+	filter := s.filter
+	s.shell.Do("Reading", func(work *shell.Task) (func(), error) {
+		counted, err := s.shell.Store.Select(work, filter)
+		if err != nil {
+			return nil, err
+		}
+		return func() { bulk.OfferSettings(s.shell, s.example, bulk.Within{Records: counted, Filter: filter}) }, nil
+	})
 }
 
 // review starts on a record with the commonest value, since its fix will reach the most.

@@ -16,6 +16,9 @@ func Count(n int) string {
 	return digits
 }
 
+// Padded writes a count for the start of a row, so that counts and what follows them line up.
+func Padded(n int) string { return fmt.Sprintf("%7s  ", Count(n)) }
+
 // Plural writes a count and its noun: "1 record" or "2,000 records".
 func Plural(n int, noun string) string {
 	if n != 1 {

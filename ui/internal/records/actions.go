@@ -34,7 +34,7 @@ func (s *Screen) recordKeys() []keys.Action {
 		nextKey,
 		keys.Edit.Does(s.editField).HintIf(inFields && !marked),
 		keys.Text.Does(s.editText).As("edit text").HintIf(faulty && !inFields || sheet.Draft != ""),
-		keys.Setting.Does(func() { bulk.OfferSettings(s.shell, sheet.Record) }).HintIf(faulty && bulk.LocaleCures(sheet.Record)),
+		keys.Setting.Does(func() { bulk.OfferSettings(s.shell, sheet.Record, s.listed()) }).HintIf(faulty && bulk.LocaleCures(sheet.Record)),
 		keys.Discard.Does(func() { s.decide(dialog.Discard) }).HintIf(marked || sheet.State != store.StateDiscarded),
 		keys.Reopen.Does(func() { s.decide(dialog.Reopen) }).HintIf(marked || sheet.State == store.StateDiscarded),
 		keys.View.Passes(s.nextView).Hint(),
@@ -50,6 +50,9 @@ func (s *Screen) recordKeys() []keys.Action {
 		keys.Copy.Does(s.copy),
 	}
 }
+
+// listed returns the rows of the list, which no step over several records goes beyond.
+func (s *Screen) listed() bulk.Within { return bulk.Within{Records: s.selection, Filter: s.filter} }
 
 // subjects returns the marked records, or else the current one, and what to call them.
 func (s *Screen) subjects() (store.Selection, string) {

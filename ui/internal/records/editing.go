@@ -100,5 +100,5 @@ func (s *Screen) sameFix() {
 		s.shell.Warn("Fix one record first, with a number key or e. A then offers that fix to the others.")
 		return
 	}
-	bulk.SameFix(s.shell, *offer, func() { s.toOpen = true })
+	bulk.SameFix(s.shell, *offer, s.listed(), func() { s.toOpen = true })
 }

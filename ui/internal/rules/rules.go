@@ -49,6 +49,9 @@ type example struct {
 // New returns the screen, which is empty until it is read.
 func New(sh *shell.Shell) *Screen { return &Screen{shell: sh} }
 
+// Filter returns the filter that chooses the records to count.
+func (s *Screen) Filter() store.Filter { return s.filter }
+
 // Read counts the rules again.
 func (s *Screen) Read() shell.Job { return s.read(s.filter) }
 

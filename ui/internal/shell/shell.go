@@ -29,6 +29,11 @@ type Screen interface {
 	Read() Job
 }
 
+// Filtered is a screen that shows only the records that match a filter.
+type Filtered interface {
+	Filter() store.Filter
+}
+
 // Dialog lies over the screen and takes every key.
 type Dialog interface {
 	Draw(area paint.Area)

@@ -18,18 +18,27 @@ import (
 // Forms opens the forms, and remembers their last answers.
 type Forms struct {
 	Shell *shell.Shell
-	// Setup returns a schema with its settings.
-	Setup func(schemaName string) (schemas.Setup, error)
+	// Schema and Override are what the command line gave: the schema to recheck under, if any,
+	// and the settings that stand over those of seam.toml.
+	Schema   string
+	Override func(engine.Settings) engine.Settings
 
 	lastExport   string
 	lastEndpoint provider.Endpoint
+}
+
+// setup returns a schema with today's settings.
+func (f *Forms) setup(schemaName string) (schemas.Setup, error) {
+	setup, err := f.Shell.Config.Setup(schemaName)
+	setup.Settings = f.Override(setup.Settings)
+	return setup, err
 }
 
 // settings returns today's settings for records that were judged under a stored profile.
 func (f *Forms) settings() func(store.Profile) (engine.Settings, error) {
 	config := f.Shell.Config
 	return func(stored store.Profile) (engine.Settings, error) {
-		return config.Settings(stored.SchemaName, stored.Settings), nil
+		return f.Override(config.Settings(stored.SchemaName, stored.Settings)), nil
 	}
 }
 

@@ -1,6 +1,7 @@
 package transfer
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -23,7 +24,7 @@ func (f *Forms) Load() {
 		if len(status.Batches) > 0 {
 			lastSchema = status.Batches[len(status.Batches)-1].SchemaName
 		}
-		return func() { f.askToLoad(lastSchema) }, err
+		return func() { f.askToLoad(cmp.Or(f.Schema, lastSchema)) }, err
 	})
 }
 
@@ -44,7 +45,7 @@ func (f *Forms) askToLoad(lastSchema string) {
 			path = "./-" // standard input is the keyboard
 		}
 		sh.Do("Reading the schema", func(*shell.Task) (func(), error) {
-			setup, err := f.Setup(name)
+			setup, err := f.setup(name)
 			if err != nil {
 				return nil, err
 			}

@@ -14,16 +14,16 @@ func (f *Forms) Recheck(filter store.Filter) {
 		sh.Warn("There is nothing to judge again. L loads a file, and asks for its schema.")
 		return
 	}
-	schema, where := schemaField("Leave it empty to keep each batch's own.", ""), whereField(filter)
+	schema, where := schemaField("Leave it empty to keep each batch's own.", f.Schema), whereField(filter)
 	form := &dialog.Form{
 		Shell: sh, Title: "Recheck", Fields: []*dialog.Field{schema, where}, Verb: "preview",
 		About: "Judge the stored responses again, with today's settings and saved fixes. People's decisions are kept.",
 	}
 	form.Submit = func() {
-		name, filter, options := expandHome(schema.Value()), where.Value(), store.RecheckOptions{Settings: f.settings()}
+		name, filter, options := expandHome(schema.Value()), where.Value(), store.RecheckOptions{Settings: f.settings(), Files: []string{sh.Config.Path()}}
 		sh.Do("Judging again", func(work *shell.Task) (func(), error) {
 			if name != "" {
-				setup, err := f.Setup(name)
+				setup, err := f.setup(name)
 				if err != nil {
 					return nil, err
 				}
@@ -51,5 +51,6 @@ func (f *Forms) previewRecheck(work *shell.Task, where string, options store.Rec
 		return nil, err
 	}
 	apply := func() { dialog.Apply(sh, plan, func() { sh.Say("%s.", bulk.Rechecked(plan.Outcome)) }) }
-	return (&dialog.Confirm{Shell: sh, Title: "Recheck", Body: bulk.RecheckPreview(selection.Len(), plan.Outcome), Verb: "apply", Yes: apply}).Open, nil
+	body := bulk.RecheckPreview(bulk.Within{Records: selection, Filter: filter}, plan.Outcome)
+	return (&dialog.Confirm{Shell: sh, Title: "Recheck", Body: body, Verb: "apply", Yes: apply}).Open, nil
 }
