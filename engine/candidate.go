@@ -16,9 +16,9 @@ import (
 // candidate is a value in the response, with the best that could be made of it.
 type candidate struct {
 	find.Candidate
-	best *attempt
+	best *reading
 	// others are the readings that fit as well as best does, and so keep it from passing.
-	others []*attempt
+	others []*reading
 	role   role
 	// isFragment is set where a reading leaves the rest of a larger value around it.
 	isFragment bool
@@ -55,7 +55,7 @@ func (j *judge) evaluate(found find.Candidate) candidate {
 		}
 	}
 	if len(c.Readings) == 1 {
-		c.best = j.attempt(&c.Readings[0])
+		c.best = j.fit(&c.Readings[0])
 	} else {
 		j.chooseReading(&c)
 	}
@@ -65,32 +65,32 @@ func (j *judge) evaluate(found find.Candidate) candidate {
 
 // chooseReading finds the plainest reading that fits, and any other that fits as well or better.
 func (j *judge) chooseReading(c *candidate) {
-	var fitting []*attempt
+	var fitting []*reading
 	least := 0
 	for i := range c.Readings {
-		a := j.attempt(&c.Readings[i])
+		a := j.fit(&c.Readings[i])
 		if c.best == nil || len(a.problems) < len(c.best.problems) {
 			c.best = a
 		}
-		isFlaw := func(p edit.Problem) bool { return !a.reading.Rival || p.Kind != rule.FaultAmbiguousQuote }
+		isFlaw := func(p edit.Problem) bool { return !a.parsed.Rival || p.Kind != rule.FaultAmbiguousQuote }
 		if !a.valid || slices.ContainsFunc(a.problems, isFlaw) {
 			continue
 		}
-		isSame := func(b *attempt) bool { return tree.Equal(&a.value, &b.value) }
-		switch strain := a.strain(j); {
+		isSame := func(b *reading) bool { return tree.Equal(&a.value, &b.value) }
+		switch distance := a.distance(j); {
 		case len(fitting) == 0:
-			fitting, least = append(fitting, a), strain
-		case strain <= least && !slices.ContainsFunc(fitting, isSame):
+			fitting, least = append(fitting, a), distance
+		case distance <= least && !slices.ContainsFunc(fitting, isSame):
 			fitting = append(fitting, a)
 		}
 	}
 	if len(fitting) == 0 {
 		return
 	}
-	first := max(slices.IndexFunc(fitting, (*attempt).fits), 0)
+	first := max(slices.IndexFunc(fitting, (*reading).fits), 0)
 	c.best = fitting[first]
 	if c.others = slices.Delete(fitting, first, first+1); len(c.others) > 0 {
-		c.best.problems = append(c.best.problems, ambiguity(c.best.reading, c.others[0].reading))
+		c.best.problems = append(c.best.problems, ambiguity(c.best.parsed, c.others[0].parsed))
 	}
 }
 
@@ -127,9 +127,9 @@ func (j *judge) roleOf(c *candidate) role {
 		return aside
 	case isTemplate(&a.value) || j.isSchema(&a.value):
 		return template
-	case resembles(&a.value, j.shape), a.valid && !j.isUnrelated(&a.value), c.Weight == find.Sure && a.reading.CutOff:
+	case resembles(&a.value, j.shape), a.valid && !j.isUnrelated(&a.value), c.Weight == find.Sure && a.parsed.CutOff:
 		return answer
-	case c.Weight == find.Sure && a.reading.Broken && len(a.value.Children) == 0:
+	case c.Weight == find.Sure && a.parsed.Broken && len(a.value.Children) == 0:
 		return answer // too little was read to tell that it is something else
 	}
 	return aside

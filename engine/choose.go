@@ -5,14 +5,17 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/seam/seam/engine/internal/coerce"
 	"github.com/seam/seam/engine/internal/edit"
+	"github.com/seam/seam/engine/internal/find"
+	"github.com/seam/seam/engine/internal/runs"
 	"github.com/seam/seam/engine/rule"
 	"github.com/seam/seam/engine/tree"
 )
 
-// choice is the candidate that the verdict is about.
-type choice struct {
-	*attempt
+// selection is the candidate that the verdict is about.
+type selection struct {
+	*reading
 	// index is its place in judge.candidates, and rivals are those of other answers.
 	index  int
 	rivals []int
@@ -21,7 +24,7 @@ type choice struct {
 }
 
 // choose picks the answer among the candidates, and returns nil if there are none.
-func (j *judge) choose() *choice {
+func (j *judge) choose() *selection {
 	if len(j.candidates) == 0 {
 		return nil
 	}
@@ -32,7 +35,7 @@ func (j *judge) choose() *choice {
 		}
 	}
 	c := &j.candidates[index]
-	chosen := &j.choices.Keep(choice{attempt: c.best, index: index})[0]
+	chosen := &j.selections.Keep(selection{reading: c.best, index: index})[0]
 	if chosen.fits() {
 		j.object(chosen, c)
 	} else if c.role == faint {
@@ -42,7 +45,7 @@ func (j *judge) choose() *choice {
 }
 
 // object gives a value that fits the first reason, if there is one, that it may not be the answer.
-func (j *judge) object(chosen *choice, c *candidate) {
+func (j *judge) object(chosen *selection, c *candidate) {
 	objection := edit.Problem{Kind: rule.FaultNoJSON, Offset: c.Start}
 	switch {
 	case c.role == faint:
@@ -80,25 +83,163 @@ func (j *judge) isBetter(later, earlier *candidate) bool {
 // mayGoOn reports whether the value could be the start of a longer one, so that a token limit
 // leaves it in doubt: a number or word at the very end, a comma after it, or one row where a
 // list is wanted.
-func (j *judge) mayGoOn(c *choice) bool {
-	root := &c.reading.Root
+func (j *judge) mayGoOn(c *selection) bool {
+	root := &c.parsed.Root
 	if root.IsContainer() {
 		isRow := root.Kind == tree.Object && j.shape.WantsList() && (len(root.Children) != 1 || root.Children[0].Kind != tree.Array)
-		return isRow || strings.TrimSpace(j.text[c.reading.End:]) == ","
+		return isRow || strings.TrimSpace(j.text[c.parsed.End:]) == ","
 	}
-	return c.reading.End == len(j.text) && root.Kind != tree.Bool && root.Kind != tree.Null && !strings.HasSuffix(j.text, `"`)
+	return c.parsed.End == len(j.text) && root.Kind != tree.Bool && root.Kind != tree.Null && !strings.HasSuffix(j.text, `"`)
 }
 
 // noteCutOff records that the provider says the response is cut off. detail may be empty.
-func (c *choice) noteCutOff(detail string) {
+func (c *selection) noteCutOff(detail string) {
 	i := slices.IndexFunc(c.problems, func(p edit.Problem) bool { return p.Kind == rule.FaultCutOff })
 	switch {
 	case i < 0:
 		c.objections = slices.Insert(c.objections, 0, edit.Problem{
-			Kind: rule.FaultCutOff, Guess: rule.CutOff, Offset: c.reading.End,
+			Kind: rule.FaultCutOff, Reach: rule.ReachRest, Guess: rule.CutOff, Offset: c.parsed.End,
 			Message: cmp.Or(detail, "the provider stopped the response before the model had finished"),
 		})
 	case detail != "":
 		c.problems[i].Message += ": " + detail
 	}
+}
+
+// findRivals notes the other answers beside one that fits, and reports whether there are any.
+func (j *judge) findRivals(chosen *selection) bool {
+	for i := range j.candidates {
+		if i != chosen.index && j.isRival(&j.candidates[i], &j.candidates[chosen.index]) {
+			chosen.rivals = append(chosen.rivals, i)
+		}
+	}
+	return len(chosen.rivals) > 0
+}
+
+func rivalry(rival *candidate, chosen *selection) edit.Problem {
+	problem := edit.Problem{Kind: rule.FaultRivalAnswers, Guess: rule.RivalAnswers, Offset: rival.Start}
+	switch {
+	case rival.best.fits():
+		problem.Message = "the response gives different answers that each fit"
+	case rival.Abandoned && rival.Start < chosen.parsed.Start:
+		problem.Message = "a string never closes, and another answer starts inside it"
+	case rival.Start < chosen.parsed.Start:
+		problem.Message = "a different answer, which does not fit, stands before the one that does"
+	case rival.best.parsed.CutOff:
+		problem.Kind, problem.Message = rule.FaultCutOff, "the start of a different answer follows the complete one"
+	default:
+		problem.Message = "a different answer, which does not fit, follows the one that does"
+	}
+	return problem
+}
+
+// isRival reports whether other keeps chosen, which fits, from being the one answer.
+func (j *judge) isRival(other, chosen *candidate) bool {
+	switch {
+	case other.Start < chosen.Start && (other.Abandoned || other.endIsGuess() && j.mayLieInside(chosen, other)):
+		return true
+	case j.isCopy(other, chosen.best):
+		return false
+	case other.Offered && other.Start > chosen.Start && j.shape.WantsList():
+		return j.replaces(other, chosen)
+	case other.role < chosen.role:
+		// Objects in a row are all records, whatever their keys.
+		return other.role == aside && j.shape.WantsList() && other.best.value.Kind == tree.Object && j.inRow(other, chosen)
+	}
+	return other.best.fits() || j.isFaultyAnswer(other, chosen)
+}
+
+// replaces reports whether a list that prose offers later may be the real answer, so that chosen
+// only showed the input, the options or a first try.
+func (j *judge) replaces(later, chosen *candidate) bool {
+	if later.role == faint && len(later.best.value.Children) == 0 && !chosen.Inline && !j.scanner.CallsAnswer(&later.Candidate) {
+		return false // beside an answer on lines of its own, [] is a remark
+	}
+	return later.best.parsed.CutOff || later.best.fits() && len(later.best.passes) == 0
+}
+
+// isFaultyAnswer reports whether other, which has the role of chosen but does not fit, is meant as
+// another answer, and not as a draft of the chosen one or a part of it that is quoted again.
+func (j *judge) isFaultyAnswer(other, chosen *candidate) bool {
+	switch {
+	case other.role == aside:
+		return other.Weight == find.Sure && !other.best.isWhole()
+	case other.Start > chosen.Start:
+		return !other.best.isWhole() || !isPartOf(&other.best.value, &chosen.best.value)
+	}
+	return j.inRow(other, chosen) || j.isOtherRecord(other.best, chosen.best)
+}
+
+// isCopy reports whether other gives the chosen value again, or starts to.
+func (j *judge) isCopy(other *candidate, chosen *reading) bool {
+	r := other.best.parsed
+	if r.Root.Kind == tree.Object && chosen.parsed.Root.Kind == tree.Object && j.shape.WantsList() && coerce.Knows(j.shape.Item(0), &chosen.parsed.Root) {
+		return false // two rows of a list may well be alike
+	}
+	if !r.CutOff {
+		return other.best.fits() && tree.Equal(&other.best.value, &chosen.value)
+	}
+	return r.Start > chosen.parsed.Start && startsAlike(j.text[chosen.parsed.Start:chosen.parsed.End], j.text[r.Start:r.End])
+}
+
+// startsAlike reports whether whole starts with part, apart from white space.
+func startsAlike(whole, part string) bool {
+	for _, c := range []byte(part) {
+		if runs.IsSpace(c) {
+			continue
+		}
+		if whole = strings.TrimLeft(whole, " \t\r\n"); whole == "" || whole[0] != c {
+			return false
+		}
+		whole = whole[1:]
+	}
+	return true
+}
+
+// inRow reports whether only space and commas stand between two candidates.
+func (j *judge) inRow(a, b *candidate) bool {
+	if a.Start > b.Start {
+		a, b = b, a
+	}
+	return a.End >= b.Start || strings.TrimLeft(j.text[a.End:b.Start], ", \t\r\n") == ""
+}
+
+// mayLieInside reports whether later could be a piece of broken, whose end is only a guess.
+func (j *judge) mayLieInside(later, broken *candidate) bool {
+	between := j.text[min(broken.End, later.Start):later.Start]
+	if broken.role == template && !broken.isFragment || strings.Contains(j.text[min(broken.End-1, later.Start):later.Start], "\n```") {
+		return false
+	}
+	closesMore := slices.ContainsFunc(later.best.parsed.Edits, func(e edit.Edit) bool { return e.Rule == rule.ExtraBracket })
+	return closesMore || broken.isFragment || strings.Contains(between, `":`) || strings.HasSuffix(between, `"`) ||
+		broken.Weight == find.Sure && (later.Inline || j.scanner.UnopenedCloser(later.End) >= 0)
+}
+
+// isOtherRecord tells an earlier answer with a fault from a draft or an example. It is as
+// complete as the chosen one, and differs from it in a member that has nothing wrong with it.
+func (j *judge) isOtherRecord(earlier, chosen *reading) bool {
+	if earlier.value.Kind != tree.Object || chosen.value.Kind != tree.Object {
+		return earlier.isWhole() && earlier.value.Kind == chosen.value.Kind && resembles(&earlier.value, j.shape) && earlier.valid
+	}
+	for _, property := range j.shape.Properties() {
+		if property.Required && earlier.value.Member(property.Name) == nil && !earlier.parsed.Broken {
+			return false
+		}
+	}
+	return slices.ContainsFunc(earlier.value.Children, func(member tree.Node) bool {
+		final := chosen.value.Member(member.Key)
+		return final != nil && !tree.Equal(&member, final) && !isTemplate(&member) && j.shape.Member(member.Key).Valid(&member)
+	})
+}
+
+// isPartOf reports whether part is an object whose members all stand in whole.
+func isPartOf(part, whole *tree.Node) bool {
+	if whole.Kind == tree.Array {
+		return slices.ContainsFunc(whole.Children, func(item tree.Node) bool { return isPartOf(part, &item) })
+	}
+	const widestCompared = 1000
+	return part.Kind == tree.Object && len(part.Children) <= widestCompared && !slices.ContainsFunc(part.Children, func(member tree.Node) bool {
+		same := whole.Member(member.Key)
+		return same == nil || !tree.Equal(&member, same)
+	})
 }

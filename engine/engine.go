@@ -1,6 +1,17 @@
+// Package engine judges a language model's response by fixed rules: text in, result out.
+// It does no I/O and reads no clock, so the same input and settings always give the same bytes.
+//
+// A response is the model's raw text. Its verdict is Accept (strict JSON that is valid),
+// Repair (rules reach the one value that any careful person would read there) or Reject.
+// A rule is one named kind of defect, and a correction is one edit that it made. A reject
+// has faults, which say why, and suggestions, which are valid values that take a guess.
+//
+// Use Decode to get a Go value in one call, New and Engine.Judge to judge under a JSON
+// Schema, and Engine.NewStream for a response that is still arriving.
 package engine
 
 import (
+	"bytes"
 	"encoding/json"
 	"fmt"
 
@@ -16,8 +27,8 @@ type Engine struct {
 	schema   *schema.Schema
 	shape    *schema.Shape
 	coercer  coerce.Coercer
-	off      map[*rule.Rule]bool
-	trusted  map[*rule.Rule]bool
+	off      map[rule.ID]bool
+	trusted  map[rule.ID]bool
 	fixes    []savedFix
 	fallback json.RawMessage
 }
@@ -62,29 +73,9 @@ func (e *Engine) Judge(response Response) Result {
 
 func (e *Engine) withFallback(result Result) Result {
 	if result.Verdict == Reject {
-		result.Fallback = e.fallback
+		result.Fallback = bytes.Clone(e.fallback)
 	}
 	return result
-}
-
-// Validate judges a value that a person wrote or edited, and changes nothing: the verdict is
-// Accept, with Data, or Reject, with faults, choices and suggestions. The text must be strict
-// JSON; Partial is nil if it is not.
-func (e *Engine) Validate(text string) Result {
-	j := e.newJudge()
-	defer j.release()
-	j.text = text
-	reading, fault := parseStrict(&j.scanner.Parser, text)
-	if fault != nil {
-		return Result{Verdict: Reject, Faults: []Fault{*fault}}
-	}
-	a := &attempt{reading: reading, value: reading.Root}
-	if a.valid = e.shape.Valid(&a.value); !a.valid {
-		c := &choice{attempt: a}
-		problems := j.problemsOf(a)
-		return j.explain(c, problems, j.guesses(c, problems))
-	}
-	return Result{Verdict: Accept, Data: j.keepCompact(text), Unrelated: e.isUnrelated(&a.value)}
 }
 
 // isUnrelated reports whether value has keys, but none that the schema says anything of.
@@ -99,4 +90,57 @@ func (e *Engine) isUnrelated(value *tree.Node) bool {
 		}
 	}
 	return true
+}
+
+// Response is a model's raw text, with what is known of how it ended.
+type Response struct {
+	Text string
+	Stop Stop
+	// Detail is the provider's own account of a refusal or an error, or the reason that
+	// the input could not be read.
+	Detail string
+}
+
+// Stop is why a response ended. Package reply derives it from providers' stop reasons.
+// The numbers are stored, so they never change.
+type Stop uint8
+
+// The ways in which a response can end.
+const (
+	// StopUnknown means that only the text can show whether the model finished.
+	StopUnknown Stop = iota
+	// StopFinished means that the model chose to end.
+	StopFinished
+	// StopLimit means that a token limit ended it. A complete value is judged as usual.
+	StopLimit
+	// StopCutOff means that it is cut off however well formed it looks: a tool call that
+	// the provider parsed under a limit, or a stream without its end marker.
+	StopCutOff
+	// StopRefused means that the model refused, or that a filter withheld the reply.
+	StopRefused
+	// StopError means that the provider reported an error.
+	StopError
+	// StopUnreadable means that Text is a piece of input in which no response was found.
+	StopUnreadable
+	// StopTooLarge means that the reader gave up at MaxResponseBytes. Text is the start of it.
+	StopTooLarge
+	// StopUnfinished means that the provider gave a reason that is known to mean neither "finished"
+	// nor "token limit". Detail names it. The value is suggested, and never passes.
+	StopUnfinished
+)
+
+// MaxResponseBytes is the size of the largest response that is judged.
+const MaxResponseBytes = 16 << 20
+
+// Worker judges one response after another in the same memory, which is quicker than
+// Engine.Judge for a caller that keeps no results. It is not safe for concurrent use.
+type Worker struct{ judge judge }
+
+// NewWorker returns a worker that judges as e does.
+func (e *Engine) NewWorker() *Worker { return &Worker{judge{Engine: e}} }
+
+// Judge is Engine.Judge, but the next call overwrites the slices in the result. Strings stay as they are.
+func (w *Worker) Judge(response Response) Result {
+	w.judge.reset()
+	return w.judge.withFallback(w.judge.judge(response))
 }

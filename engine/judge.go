@@ -2,13 +2,19 @@ package engine
 
 import (
 	"cmp"
+	"encoding/json"
 	"fmt"
 	"slices"
+	"strings"
+	"sync"
 
+	"github.com/seam/seam/engine/internal/arena"
+	"github.com/seam/seam/engine/internal/coerce"
 	"github.com/seam/seam/engine/internal/edit"
 	"github.com/seam/seam/engine/internal/find"
 	"github.com/seam/seam/engine/internal/syntax"
 	"github.com/seam/seam/engine/rule"
+	"github.com/seam/seam/engine/schema"
 	"github.com/seam/seam/engine/tree"
 )
 
@@ -40,14 +46,20 @@ func (j *judge) judge(response Response) Result {
 		return j.rejectUnread(problem)
 	}
 	if len(j.candidates) == 1 && j.isDoubleEncoded(j.candidates[0].best) {
-		return j.judgeDecoded(j.candidates[0].best)
+		return j.judgeDecoded(j.candidates[0].best, response.Detail)
 	}
 	chosen := j.choose()
+	if chosen == nil && j.stop == StopUnfinished {
+		return j.rejectUnread(unfinished(response.Detail, len(j.text)))
+	}
 	if chosen == nil {
 		return j.rejectNoAnswer()
 	}
 	if j.stop == StopCutOff || j.stop == StopLimit && j.mayGoOn(chosen) {
 		chosen.noteCutOff(response.Detail)
+	}
+	if j.stop == StopUnfinished {
+		chosen.objections = slices.Insert(chosen.objections, 0, unfinished(response.Detail, chosen.parsed.End))
 	}
 	if !chosen.fits() || len(chosen.objections) > 0 {
 		return j.reject(chosen)
@@ -74,6 +86,14 @@ func refusal(response Response) (edit.Problem, bool) {
 		message += ": " + response.Detail
 	}
 	return edit.Problem{Kind: kind, Message: message}, true
+}
+
+// unfinished returns the problem of a response that ended for a reason that is not known to be harmless.
+func unfinished(reason string, offset int) edit.Problem {
+	return edit.Problem{
+		Kind: rule.FaultProviderError, Guess: rule.CutOff, Offset: offset,
+		Message: "the stop reason " + edit.Excerpt(reason) + " does not show that the model finished",
+	}
 }
 
 // maxCandidates bounds the values in one response that are each carried through the schema.
@@ -106,4 +126,163 @@ func (j *judge) collect() (_ edit.Problem, gaveUp bool) {
 		Kind: rule.FaultLimit, Offset: min(j.scanner.Pos(), len(j.text)),
 		Message: "the text's brackets and quotes take more steps to read than the limit for its size",
 	}, j.scanner.Exhausted()
+}
+
+// isDoubleEncoded reports whether the response is one string that holds the answer.
+func (j *judge) isDoubleEncoded(a *reading) bool {
+	root := &a.parsed.Root
+	if root.Kind != tree.String || j.shape.Types()&schema.String != 0 || len(a.parsed.Edits)+len(a.parsed.Problems) > 0 {
+		return false
+	}
+	text := strings.TrimSpace(root.Text)
+	return !j.off[rule.DoubleEncoded] && (coerce.LooksStringified(text) || strings.HasPrefix(text, "```") || strings.HasPrefix(text, `"`))
+}
+
+// judgeDecoded takes one level of encoding off the response, and judges what is left.
+func (j *judge) judgeDecoded(a *reading, detail string) Result {
+	r := a.parsed
+	edits := find.Strip(nil, j.text, 0, r.Start, j.scanner.Marks)
+	edits = append(edits, syntax.Unquote(j.text, r.Start, r.End)...)
+	edits = find.Strip(edits, j.text, r.End, len(j.text), j.scanner.Marks)
+	response := Response{Text: edit.Apply(j.text, 0, len(j.text), edits), Stop: j.stop, Detail: detail}
+	if response.Stop == StopFinished {
+		// That the string is whole does not show that the text put into it was.
+		response.Stop = StopUnknown
+	}
+	outer := j.text
+	result := j.judge(response)
+	j.text = outer
+	for i := range result.Corrections {
+		result.Corrections[i].Pass++
+	}
+	result.Corrections = append(appendCorrections(nil, edits, 1, 0), result.Corrections...)
+	if result.Verdict == Accept {
+		result.Verdict = Repair
+	}
+	for i := range result.Faults {
+		result.Faults[i].Offset = edit.Origin(edits, result.Faults[i].Offset)
+	}
+	locate(outer, result.Faults)
+	return result
+}
+
+// pass returns the accept or repair of a value that fits, unless it needs a rule that is off.
+func (j *judge) pass(c *selection) Result {
+	corrections := j.corrections(c)
+	if len(j.off) > 0 {
+		if i := slices.IndexFunc(corrections, func(c Correction) bool { return j.off[rule.ID(c.Rule)] }); i >= 0 {
+			return j.rejectRuleOff(c, corrections[i])
+		}
+	}
+	j.passed = &c.value
+	result := Result{Verdict: Repair, Corrections: corrections, Data: j.keepCompact(c.strictText(j.text)), Unrelated: j.isUnrelated(&c.value)}
+	if len(corrections) == 0 {
+		result.Verdict = Accept
+	}
+	return result
+}
+
+// corrections lists all that leads from the response to the chosen value.
+func (j *judge) corrections(c *selection) []Correction {
+	r, marks := c.parsed, j.marksAround(c)
+	edits := find.Strip(j.edits[:0], j.text, 0, r.Start, marks)
+	base := r.Start // where the value starts once the text before it is gone
+	for i := range edits {
+		base += edits[i].Growth()
+	}
+	edits = find.Strip(append(edits, r.Edits...), j.text, r.End, len(j.text), marks)
+	j.edits = edits
+	count := len(edits)
+	for _, pass := range c.passes {
+		count += len(pass)
+	}
+	if count == 0 {
+		return nil
+	}
+	start := len(j.listed)
+	j.listed = appendCorrections(slices.Grow(j.listed, count), edits, 1, 0)
+	for i, pass := range c.passes {
+		j.listed = appendCorrections(j.listed, pass, min(len(edits), 1)+i+1, base)
+	}
+	return slices.Clip(j.listed[start:])
+}
+
+// marksAround adds the other candidates that a rule explains to the scanner's marks.
+func (j *judge) marksAround(c *selection) []find.Mark {
+	marks := j.scanner.Marks
+	if len(j.candidates) < 2 {
+		return marks
+	}
+	marks = slices.Clone(marks)
+	for i := range j.candidates {
+		other := &j.candidates[i]
+		if i != c.index && j.isCopy(other, c.reading) {
+			marks = append(marks, find.Mark{Rule: rule.RepeatedAnswer, Start: other.Start, End: other.End})
+		} else if i != c.index && slices.Contains(c.rivals, i) {
+			marks = append(marks, find.Mark{Rule: rule.RivalAnswers, Start: other.Start, End: other.End})
+		}
+	}
+	slices.SortFunc(marks, func(a, b find.Mark) int { return cmp.Compare(a.Start, b.Start) })
+	return marks
+}
+
+func appendCorrections(corrections []Correction, edits []edit.Edit, pass, base int) []Correction {
+	for i := range edits {
+		e := &edits[i]
+		corrections = append(corrections, Correction{Rule: string(e.Rule), Pass: pass, Start: base + e.Start, End: base + e.End, Text: e.Text, Path: e.Path})
+	}
+	return corrections
+}
+
+// largestReused is the size of the largest response whose memory is kept for the next.
+const largestReused = 1 << 16
+
+// memory is what a judge reuses from one response to the next.
+type memory struct {
+	readings   arena.Of[reading]
+	selections arena.Of[selection]
+	nodes      arena.Of[tree.Node]
+	edits      []edit.Edit
+	// A Result points into these two, and into nothing else that is reused.
+	values []byte
+	listed []Correction
+}
+
+func (m *memory) keepJSON(value *tree.Node) json.RawMessage {
+	start := len(m.values)
+	m.values = value.AppendJSON(m.values)
+	return slices.Clip(m.values[start:])
+}
+
+func (m *memory) keepCompact(text string) json.RawMessage {
+	start := len(m.values)
+	m.values = appendCompact(m.values, text)
+	return slices.Clip(m.values[start:])
+}
+
+// reset readies the judge for another response.
+func (j *judge) reset() {
+	if len(j.text) > largestReused {
+		*j = judge{Engine: j.Engine}
+	}
+	j.stop, j.passed, j.candidates, j.scanner.Marks = StopUnknown, nil, j.candidates[:0], j.scanner.Marks[:0]
+	j.readings.Reset()
+	j.selections.Reset()
+	j.nodes.Reset()
+	j.values, j.listed = j.values[:0], j.listed[:0]
+}
+
+var judges = sync.Pool{New: func() any { return new(judge) }}
+
+func (e *Engine) newJudge() *judge {
+	j, _ := judges.Get().(*judge)
+	j.Engine = e
+	return j
+}
+
+// release ends the use of a judge from newJudge. Its result keeps the memory that it points into.
+func (j *judge) release() {
+	j.values, j.listed = nil, nil
+	j.reset()
+	judges.Put(j)
 }

@@ -2,8 +2,14 @@ package engine
 
 import (
 	"encoding/json"
+	"fmt"
 	"slices"
+	"strconv"
 	"strings"
+
+	"github.com/seam/seam/engine/internal/runs"
+	"github.com/seam/seam/engine/rule"
+	"github.com/seam/seam/engine/tree"
 )
 
 // Verdict is the engine's judgement of a response.
@@ -72,6 +78,8 @@ type Correction struct {
 type Fault struct {
 	// Kind names the cause, such as "enum" or "cut-off". FaultKinds lists them.
 	Kind string `json:"kind"`
+	// Reach says how much of Partial the fault puts in doubt.
+	Reach rule.Reach `json:"-"`
 	// Path is a JSON Pointer into Partial. For a missing key, it names that key.
 	Path string `json:"path"`
 	// Offset is the byte offset of the fault in the response.
@@ -110,4 +118,173 @@ type Suggestion struct {
 	Data json.RawMessage `json:"data"`
 	// Incomplete marks a value that is known to lack part of what the model meant to give.
 	Incomplete bool `json:"incomplete,omitempty"`
+}
+
+// The encoders are written out because encoding/json would read each value again, and
+// would take as long as judging does.
+
+// AppendMembers appends the result's JSON members, without braces, so that a caller can
+// put members of its own before them.
+func (r *Result) AppendMembers(dst []byte) []byte {
+	dst = appendString(dst, `"verdict":`, string(r.Verdict))
+	dst = appendRaw(dst, `,"data":`, r.Data)
+	dst = appendList(dst, `,"corrections":`, r.Corrections, (*Correction).appendMembers)
+	if len(r.Faults) > 0 {
+		dst = appendList(dst, `,"faults":`, r.Faults, (*Fault).appendMembers)
+	}
+	if len(r.Suggestions) > 0 {
+		dst = appendList(dst, `,"suggestions":`, r.Suggestions, (*Suggestion).appendMembers)
+	}
+	dst = appendRaw(dst, `,"partial":`, r.Partial)
+	dst = appendRaw(dst, `,"fallback":`, r.Fallback)
+	if r.Unrelated {
+		dst = append(dst, `,"unrelated":true`...)
+	}
+	return dst
+}
+
+func (c *Correction) appendMembers(dst []byte) []byte {
+	dst = appendString(dst, `"rule":`, c.Rule)
+	dst = appendInt(dst, `,"pass":`, c.Pass)
+	dst = appendInt(dst, `,"start":`, c.Start)
+	dst = appendInt(dst, `,"end":`, c.End)
+	dst = appendString(dst, `,"text":`, c.Text)
+	if c.Path != "" {
+		dst = appendString(dst, `,"path":`, c.Path)
+	}
+	return dst
+}
+
+func (f *Fault) appendMembers(dst []byte) []byte {
+	dst = appendString(dst, `"kind":`, f.Kind)
+	dst = appendString(dst, `,"path":`, f.Path)
+	dst = appendInt(dst, `,"offset":`, f.Offset)
+	dst = appendInt(dst, `,"line":`, f.Line)
+	dst = appendInt(dst, `,"column":`, f.Column)
+	dst = appendString(dst, `,"message":`, f.Message)
+	dst = appendRaw(dst, `,"value":`, f.Value)
+	if len(f.Choices) > 0 {
+		dst = appendList(dst, `,"choices":`, f.Choices, (*Choice).appendMembers)
+	}
+	return dst
+}
+
+func (c *Choice) appendMembers(dst []byte) []byte {
+	dst = appendRaw(appendString(dst, `"rule":`, c.Rule), `,"value":`, c.Value)
+	if c.Locale != "" {
+		dst = appendString(dst, `,"locale":`, c.Locale)
+	}
+	return dst
+}
+
+func (s *Suggestion) appendMembers(dst []byte) []byte {
+	dst = appendString(dst, `"rule":`, s.Rule)
+	dst = appendString(dst, `,"label":`, s.Label)
+	dst = appendRaw(dst, `,"data":`, s.Data)
+	if s.Incomplete {
+		dst = append(dst, `,"incomplete":true`...)
+	}
+	return dst
+}
+
+// AppendJSON appends the event as one JSON object.
+func (e *Event) AppendJSON(dst []byte) []byte {
+	dst = appendString(dst, `{"event":`, string(e.Kind))
+	switch e.Kind {
+	case EventField:
+		dst = appendRaw(appendString(dst, `,"path":`, e.Path), `,"value":`, e.Value)
+	case EventResult:
+		if e.IsItem {
+			dst = appendInt(dst, `,"index":`, e.Index)
+		}
+		dst = e.Result.AppendMembers(append(dst, ','))
+	}
+	return append(dst, '}')
+}
+
+func appendString(dst []byte, key, value string) []byte {
+	return tree.AppendString(append(dst, key...), value)
+}
+
+func appendInt(dst []byte, key string, value int) []byte {
+	return strconv.AppendInt(append(dst, key...), int64(value), 10)
+}
+
+// appendRaw leaves out a value that is nil.
+func appendRaw(dst []byte, key string, value json.RawMessage) []byte {
+	if len(value) == 0 {
+		return dst
+	}
+	return append(append(dst, key...), value...)
+}
+
+func appendList[T any](dst []byte, key string, items []T, appendMembers func(*T, []byte) []byte) []byte {
+	dst = append(append(dst, key...), '[')
+	for i := range items {
+		if i > 0 {
+			dst = append(dst, ',')
+		}
+		dst = append(appendMembers(&items[i], append(dst, '{')), '}')
+	}
+	return append(dst, ']')
+}
+
+// Replay applies corrections to a response, and returns the outcome as compact JSON.
+// With the corrections of an accept or a repair, that is the result's Data.
+func Replay(response string, corrections []Correction) (json.RawMessage, error) {
+	text := response
+	for len(corrections) > 0 {
+		var out strings.Builder
+		out.Grow(len(text) + len(corrections))
+		at := 0
+		for pass := corrections[0].Pass; len(corrections) > 0 && corrections[0].Pass == pass; corrections = corrections[1:] {
+			c := &corrections[0]
+			if c.Start < at || c.End < c.Start || c.End > len(text) {
+				return nil, fmt.Errorf("the correction %s at %d to %d does not fit the text of pass %d", c.Rule, c.Start, c.End, pass)
+			}
+			out.WriteString(text[at:c.Start])
+			out.WriteString(c.Text)
+			at = c.End
+		}
+		out.WriteString(text[at:])
+		text = out.String()
+	}
+	return appendCompact(nil, text), nil
+}
+
+// appendCompact appends strict JSON without the white space between its tokens.
+func appendCompact(out []byte, text string) []byte {
+	out = slices.Grow(out, len(text))
+	from := 0
+	for i := 0; i < len(text); {
+		switch c := text[i]; {
+		case c == '"':
+			i = afterString(text, i+1)
+		case runs.IsSpace(c):
+			out = append(out, text[from:i]...)
+			i = runs.SpaceEnd(text, i)
+			from = i
+		default:
+			i++
+		}
+	}
+	return append(out, text[from:]...)
+}
+
+// afterString returns the offset after the quote that closes the string whose content starts at i.
+func afterString(text string, i int) int {
+	for {
+		quote := strings.IndexByte(text[i:], '"')
+		if quote < 0 {
+			return len(text)
+		}
+		i += quote + 1
+		escaped := false
+		for before := i - 2; text[before] == '\\'; before-- {
+			escaped = !escaped
+		}
+		if !escaped {
+			return i
+		}
+	}
 }

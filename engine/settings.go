@@ -1,6 +1,15 @@
 package engine
 
-import "encoding/json"
+import (
+	"encoding/json"
+	"fmt"
+	"strings"
+
+	"github.com/seam/seam/engine/internal/edit"
+	"github.com/seam/seam/engine/internal/spelling"
+	"github.com/seam/seam/engine/rule"
+	"github.com/seam/seam/engine/tree"
+)
 
 // Settings change how responses are judged. The zero value is the default.
 type Settings struct {
@@ -28,4 +37,103 @@ type Fix struct {
 	From json.RawMessage `json:"from"`
 	// To replaces it. Nil deletes the member.
 	To json.RawMessage `json:"to,omitempty"`
+}
+
+// Rule is one named kind of defect.
+type Rule = rule.Rule
+
+// FaultKind is one named cause of a reject.
+type FaultKind = rule.FaultKind
+
+// Rules returns every rule.
+func Rules() []Rule { return rule.All() }
+
+// LookupRule returns the rule of that name. It also describes a saved fix.
+func LookupRule(name string) (Rule, bool) {
+	if strings.HasPrefix(name, SavedFixPrefix) {
+		return Rule{Name: name, Stage: rule.Coercion, Explanation: "A reviewer made this edit to an earlier record, and saved it as a fix."}, true
+	}
+	return rule.Named(name)
+}
+
+// FaultKinds returns every kind of fault.
+func FaultKinds() []FaultKind { return rule.FaultKinds() }
+
+func namedRule(name string) (rule.ID, error) {
+	if _, known := rule.Named(name); known {
+		return rule.ID(name), nil
+	}
+	var names []string
+	for _, r := range rule.All() {
+		names = append(names, r.Name)
+	}
+	if near := spelling.Nearest(name, names); len(near) > 0 {
+		return "", fmt.Errorf("there is no rule %q: did you mean %s?", name, names[near[0]])
+	}
+	return "", fmt.Errorf("there is no rule %q", name)
+}
+
+func rulesTurnedOff(names []string) (map[rule.ID]bool, error) {
+	off := map[rule.ID]bool{}
+	for _, name := range names {
+		if stage := rule.Stage(name); stage == rule.Extraction || stage == rule.Coercion {
+			for _, r := range rule.All() {
+				if r.Stage == stage && !r.Suggests {
+					off[rule.ID(r.Name)] = true
+				}
+			}
+			continue
+		}
+		r, err := namedRule(name)
+		if err != nil {
+			return nil, err
+		}
+		off[r] = true
+	}
+	return off, nil
+}
+
+func rulesTrusted(names []string) (map[rule.ID]bool, error) {
+	trusted := map[rule.ID]bool{}
+	for _, name := range names {
+		r, err := namedRule(name)
+		if err != nil {
+			return nil, err
+		}
+		if !r.Suggests() {
+			return nil, fmt.Errorf("the rule %s takes no guess, so it repairs without being trusted", name)
+		}
+		trusted[r] = true
+	}
+	return trusted, nil
+}
+
+// savedFix is a Fix that is ready to apply.
+type savedFix struct {
+	path string
+	from tree.Node
+	to   edit.Choice
+}
+
+func parseFixes(fixes []Fix) ([]savedFix, error) {
+	parsed := make([]savedFix, len(fixes))
+	for i, fix := range fixes {
+		if err := parsed[i].parse(fix); err != nil {
+			return nil, fmt.Errorf("saved fix %q: %w", fix.Name, err)
+		}
+	}
+	return parsed, nil
+}
+
+func (f *savedFix) parse(fix Fix) (err error) {
+	f.path, f.to.Rule = fix.Path, rule.ID(SavedFixPrefix+fix.Name)
+	if _, err = tree.Split(fix.Path); err != nil {
+		return err
+	}
+	if f.from, err = Parse(string(fix.From)); err != nil || fix.To == nil {
+		return err
+	}
+	to, err := Parse(string(fix.To))
+	f.to.Value = &to
+	return err
 }

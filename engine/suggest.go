@@ -1,6 +1,7 @@
 package engine
 
 import (
+	"encoding/json"
 	"slices"
 	"strings"
 
@@ -8,7 +9,86 @@ import (
 	"github.com/seam/seam/engine/internal/edit"
 	"github.com/seam/seam/engine/rule"
 	"github.com/seam/seam/engine/tree"
+	"github.com/seam/seam/engine/words"
 )
+
+// guess is a valid value that suggesting rules reach.
+type guess struct {
+	from  *reading
+	value *tree.Node
+	// rules are all that it takes, and changes those that alter from's value.
+	rules   []rule.ID
+	changes []change
+	// label is empty where the changes speak for themselves.
+	label string
+}
+
+type change struct {
+	path string
+	edit.Choice
+}
+
+func (g *guess) suggestion(data json.RawMessage) Suggestion {
+	return Suggestion{
+		Rule: string(g.rules[0]), Label: g.describe(), Data: data,
+		Incomplete: slices.ContainsFunc(g.rules, func(r rule.ID) bool {
+			return r == rule.CutOff || r == rule.LeftOutData || r == rule.MissingValue
+		}),
+	}
+}
+
+var labels = map[rule.ID]string{
+	rule.CutOff:            "closed where it ends",
+	rule.LeftOutData:       "only what was given",
+	rule.MissingValue:      "without what has no value",
+	rule.RivalAnswers:      "the answer that fits",
+	rule.ListInProse:       "the list in the prose",
+	rule.UnclosedReasoning: "the last draft",
+	rule.AmbiguousQuote:    "one reading of the quotes",
+	rule.AmbiguousBracket:  "one reading of the brackets",
+	rule.AmbiguousEscape:   "as it was written",
+}
+
+// cloned returns the change with a value of its own, for a root that will be changed in place again.
+func (c change) cloned() change {
+	if c.Value != nil {
+		c.Value = new(c.Value.Clone())
+	}
+	return c
+}
+
+// apply leaves root sharing the children of the new value.
+func (c change) apply(root *tree.Node) error {
+	if c.Value == nil {
+		return root.Delete(c.path)
+	}
+	return root.Set(c.path, *c.Value)
+}
+
+// mostNamed is the most changes that a label lists.
+const mostNamed = 2
+
+func (g *guess) describe() string {
+	const longestValue = 30
+	if g.label != "" {
+		return g.label
+	}
+	var parts []string
+	if len(g.changes) < len(g.rules) {
+		parts = append(parts, labels[g.rules[0]])
+	}
+	for _, c := range g.changes[:min(len(g.changes), mostNamed)] {
+		if c.Value == nil {
+			parts = append(parts, "without "+c.path)
+			continue
+		}
+		parts = append(parts, strings.TrimPrefix(c.path+" = "+words.Shorten(string(c.Value.JSON()), longestValue), " = "))
+	}
+	if len(g.changes) > mostNamed {
+		parts = append(parts, "and more")
+	}
+	return strings.Join(parts, ", ")
+}
 
 // guesser collects distinct valid guesses, the likeliest first.
 type guesser struct {
@@ -19,22 +99,22 @@ type guesser struct {
 	tries int
 }
 
-func (j *judge) guesses(c *choice, problems []edit.Problem) []guess {
+func (j *judge) guesses(c *selection, problems []edit.Problem) []guess {
 	const largeValue = 1 << 14
 	g := guesser{judge: j, most: coerce.MaxChoices, tries: 4 * coerce.MaxChoices}
-	if c.reading.End-c.reading.Start > largeValue {
+	if c.parsed.End-c.parsed.Start > largeValue {
 		g.most, g.tries = 2, 8
 	}
 	if len(c.objections)+len(c.problems) == 0 {
-		g.addMoved(c.attempt, problems)
+		g.addMoved(c.reading, problems)
 	}
-	var rules []*rule.Rule
+	var rules []rule.ID
 	var open []edit.Problem // those that a choice must cure
 	for _, p := range problems {
 		switch {
 		case len(p.Choices) > 0:
 			open = append(open, p)
-		case p.Guess == nil || j.off[p.Guess]:
+		case p.Guess == "" || j.off[p.Guess]:
 			return g.found
 		default:
 			rules = append(rules, p.Guess)
@@ -46,13 +126,13 @@ func (j *judge) guesses(c *choice, problems []edit.Problem) []guess {
 	earlier, _ := slices.BinarySearch(c.rivals, c.index)
 	g.addRivals(c.rivals[earlier:], "a later answer")
 	own := len(g.found)
-	g.addChoices(c.attempt, rules, open)
-	if c.reading.CutOff {
-		g.addShorter(c.attempt, rules, open)
+	g.addChoices(c.reading, rules, open)
+	if c.parsed.CutOff {
+		g.addShorter(c.reading, rules, open)
 	}
 	if len(j.candidates) > 0 {
 		for _, other := range j.candidates[c.index].others {
-			g.add(other, []*rule.Rule{ambiguity(c.reading, other.reading).Guess}, nil)
+			g.add(other, []rule.ID{ambiguity(c.parsed, other.parsed).Guess}, nil)
 		}
 	}
 	isLast := earlier == len(c.rivals) && own < len(g.found) && len(g.found[own].changes) == 0
@@ -64,7 +144,7 @@ func (j *judge) guesses(c *choice, problems []edit.Problem) []guess {
 
 // addChoices tries the first choice of every problem, then the second of every one, and so
 // on, which keeps to one locale or convention. With just two, it then varies each alone.
-func (g *guesser) addChoices(a *attempt, rules []*rule.Rule, problems []edit.Problem) {
+func (g *guesser) addChoices(a *reading, rules []rule.ID, problems []edit.Problem) {
 	widest := 1
 	for _, p := range problems {
 		widest = max(widest, len(p.Choices))
@@ -102,11 +182,11 @@ func pick(problems []edit.Problem, which func(problem int) int) []change {
 
 // addMoved tries the value with each missing key taken from where it seems to stand. An
 // object that holds several of them may be the whole answer, and goes first.
-func (g *guesser) addMoved(a *attempt, problems []edit.Problem) {
+func (g *guesser) addMoved(a *reading, problems []edit.Problem) {
 	var changes []change
 	var moves []string
 	for _, p := range problems {
-		if p.MovedBy == nil || g.off[p.MovedBy] {
+		if p.MovedBy == "" || g.off[p.MovedBy] {
 			continue
 		}
 		inner := p.MovedFrom[:strings.LastIndexByte(p.MovedFrom, '/')]
@@ -121,7 +201,7 @@ func (g *guesser) addMoved(a *attempt, problems []edit.Problem) {
 	}
 }
 
-func (g *guesser) addLabelled(a *attempt, changes []change, label string) {
+func (g *guesser) addLabelled(a *reading, changes []change, label string) {
 	before := len(g.found)
 	if g.add(a, nil, changes); len(g.found) > before {
 		g.found[before].label = label
@@ -129,13 +209,13 @@ func (g *guesser) addLabelled(a *attempt, changes []change, label string) {
 }
 
 // addShorter tries a cut-off value without its last, unfinished part, from the inside out.
-func (g *guesser) addShorter(a *attempt, rules []*rule.Rule, problems []edit.Problem) {
+func (g *guesser) addShorter(a *reading, rules []rule.ID, problems []edit.Problem) {
 	var paths []string
 	path := ""
 	for n := &a.value; len(n.Children) > 0; {
 		last := len(n.Children) - 1
 		path, n = tree.Join(path, n.Step(last)), &n.Children[last]
-		if a.origin(n.End) < a.reading.End || n.IsContainer() && a.origin(n.End-1) < a.reading.End {
+		if a.origin(n.End) < a.parsed.End || n.IsContainer() && a.origin(n.End-1) < a.parsed.End {
 			break // it ended before the text did
 		}
 		paths = append(paths, path)
@@ -148,7 +228,7 @@ func (g *guesser) addShorter(a *attempt, rules []*rule.Rule, problems []edit.Pro
 }
 
 // addJoined tries rival answers as the rows of one list, if each is one row.
-func (g *guesser) addJoined(c *choice) {
+func (g *guesser) addJoined(c *selection) {
 	list := tree.Node{Kind: tree.Array}
 	for _, i := range slices.Sorted(slices.Values(append([]int{c.index}, c.rivals...))) {
 		row := g.candidates[i].best
@@ -157,7 +237,7 @@ func (g *guesser) addJoined(c *choice) {
 		}
 		list.Children = append(list.Children, row.value.Children[0])
 	}
-	g.addLabelled(c.attempt, []change{{"", edit.Choice{Rule: rule.RivalAnswers, Value: &list}}}, "all as one list")
+	g.addLabelled(c.reading, []change{{"", edit.Choice{Rule: rule.RivalAnswers, Value: &list}}}, "all as one list")
 }
 
 // addRivals adds those of the candidates that fit, from the last, and reports whether any was new.
@@ -165,7 +245,7 @@ func (g *guesser) addRivals(indexes []int, label string) bool {
 	before := len(g.found)
 	for _, i := range slices.Backward(indexes) {
 		if rival := g.candidates[i].best; rival.fits() && !g.off[rule.RivalAnswers] {
-			g.add(rival, []*rule.Rule{rule.RivalAnswers}, nil)
+			g.add(rival, []rule.ID{rule.RivalAnswers}, nil)
 		}
 	}
 	for i := before; i < len(g.found); i++ {
@@ -175,12 +255,12 @@ func (g *guesser) addRivals(indexes []int, label string) bool {
 }
 
 // add keeps the value that changes make of a's, if it is valid and new.
-func (g *guesser) add(a *attempt, rules []*rule.Rule, changes []change) {
+func (g *guesser) add(a *reading, rules []rule.ID, changes []change) {
 	if g.tries--; g.tries < 0 || len(g.found) == g.most {
 		return
 	}
 	candidate := guess{from: a, value: &g.nodes.Keep(a.value)[0], changes: changes}
-	candidate.rules = append(make([]*rule.Rule, 0, len(rules)+len(changes)), rules...)
+	candidate.rules = append(make([]rule.ID, 0, len(rules)+len(changes)), rules...)
 	valid := a.valid
 	if len(changes) > 0 {
 		// A few changes need copy only the containers on their way, and many would copy those often.
@@ -222,4 +302,32 @@ func (g *guesser) unshare(root *tree.Node, pointer string) {
 		}
 		n, pointer = n.At(pointer[:step]), pointer[step:]
 	}
+}
+
+// passTrusted repairs the response to a guess, if every rule that it takes is trusted.
+func (j *judge) passTrusted(c *selection, g *guess) (Result, bool) {
+	if g.from != c.reading || slices.ContainsFunc(g.rules, func(r rule.ID) bool { return !j.trusted[r] }) {
+		return Result{}, false
+	}
+	a := *c.reading
+	if !a.reparse(j.text) {
+		return Result{}, false
+	}
+	edits := edit.Diff(&a.value, g.value, func(path string) rule.ID {
+		for _, c := range g.changes {
+			if strings.HasPrefix(path+"/", c.path+"/") {
+				return c.Rule
+			}
+		}
+		return g.rules[0]
+	})
+	// A trusted rule always shows, even where its guess is to change nothing.
+	trusted := &selection{reading: &a, index: c.index, rivals: c.rivals}
+	if len(edits) == 0 && !slices.ContainsFunc(j.corrections(trusted), func(c Correction) bool { return c.Rule == string(g.rules[0]) }) {
+		edits = []edit.Edit{{Rule: g.rules[0], Start: a.value.End, End: a.value.End}}
+	}
+	if a.value = *g.value; len(edits) > 0 {
+		a.passes = append(slices.Clip(a.passes), edits)
+	}
+	return j.pass(trusted), true
 }

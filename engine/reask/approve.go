@@ -28,18 +28,27 @@ func (c Case) objection(result engine.Result) string {
 	if isUnfinished(c.Faults) && tree.Equal(&before, &after) {
 		return "it only closes the unfinished answer"
 	}
-	changes := comparison{response: c.Response.Text, faults: c.Faults, source: newSource(c.Source)}
-	return changes.compare(&before, &after, place{
-		shape: c.Engine.Schema().Root(), unfinished: hasKind(c.Faults, rule.FaultCutOff),
-	})
+	changes := comparison{
+		response: c.Response.Text, faults: c.Faults, source: newSource(c.Source), shape: c.Engine.Schema().Root(), answer: &after,
+	}
+	if slices.ContainsFunc(c.Faults, isCutOff) {
+		changes.unfinished = lastValues(&before)
+	}
+	return changes.objection(&before)
 }
 
 func isUnfinished(faults []engine.Fault) bool {
-	return hasKind(faults, rule.FaultCutOff, rule.FaultLeftOutData)
+	return slices.ContainsFunc(faults, func(fault engine.Fault) bool { return fault.Reach == rule.ReachRest })
 }
 
-func hasKind(faults []engine.Fault, kinds ...string) bool {
-	return slices.ContainsFunc(faults, func(fault engine.Fault) bool { return slices.Contains(kinds, fault.Kind) })
+func isCutOff(fault engine.Fault) bool { return fault.Kind == rule.FaultCutOff }
+
+// lastValues returns the value in which a text ends, after those that hold it.
+func lastValues(n *tree.Node) []*tree.Node {
+	if len(n.Children) == 0 {
+		return []*tree.Node{n}
+	}
+	return append([]*tree.Node{n}, lastValues(&n.Children[len(n.Children)-1])...)
 }
 
 // comparison holds an attempt against the reading that it corrects. Its methods return the
@@ -48,68 +57,97 @@ type comparison struct {
 	response string
 	faults   []engine.Fault
 	source   source
+	// answer is the attempt's value, and shape its schema.
+	answer *tree.Node
+	shape  *schema.Shape
+	// unfinished holds lastValues of the reading, if that was cut off.
+	unfinished []*tree.Node
 }
 
-// place is where a value stands in the attempt.
-type place struct {
-	path  string
-	shape *schema.Shape
-	// unfinished marks the value in which a cut-off response ended, and those that hold it.
-	unfinished bool
+func name(path string) string { return cmp.Or(path, "the whole value") }
+
+func (c comparison) hasFault(path string, test func(engine.Fault) bool) bool {
+	return slices.ContainsFunc(c.faults, func(fault engine.Fault) bool { return fault.Path == path && test(fault) })
 }
 
-func (p place) name() string { return cmp.Or(p.path, "the whole value") }
-
-// child returns the place of the child at an index of parent.
-func (p place) child(parent *tree.Node, index int) place {
-	child := place{path: tree.Join(p.path, parent.Step(index)), shape: p.shape.Item(index)}
-	if parent.Kind == tree.Object {
-		child.shape = p.shape.Member(parent.Children[index].Key)
-	}
-	return child
+func (c comparison) isAtFault(path string) bool {
+	return c.hasFault(path, func(engine.Fault) bool { return true })
 }
 
-func (c comparison) faultsAt(path string) (faults []engine.Fault) {
+func (c comparison) objection(before *tree.Node) string {
+	differences := tree.Compare(before, c.answer)
 	for _, fault := range c.faults {
-		if fault.Path == path {
-			faults = append(faults, fault)
+		value := before.At(fault.Path)
+		isKept := !slices.ContainsFunc(differences, func(d tree.Pair) bool { return d.Path == fault.Path })
+		switch {
+		case value == nil || fault.Reach == rule.ReachRest:
+		case value.IsContainer() && fault.IsMisreading():
+			return "the earlier reading of " + name(fault.Path) + " is only a guess"
+		case fault.Kind == rule.FaultAmbiguousAmount && c.answer.At(fault.Path) != nil:
+			return "it picks one reading of " + name(fault.Path) // the source may be just as ambiguous
+		case !value.IsContainer() && isKept && c.answer.At(fault.Path) != nil:
+			differences = append(differences, tree.Pair{Path: fault.Path, Before: value, After: value})
 		}
 	}
-	return faults
+	for _, difference := range differences {
+		if objection := c.check(difference); objection != "" {
+			return objection
+		}
+	}
+	return c.checkLastValue(differences)
 }
 
-func (c comparison) compare(before, after *tree.Node, at place) string {
-	faults := c.faultsAt(at.path)
+func (c comparison) check(d tree.Pair) string {
+	isMistyped := func(fault engine.Fault) bool { return fault.Kind == rule.FaultType }
 	switch {
-	case before.IsContainer() && slices.ContainsFunc(faults, isGuess):
-		return "the earlier reading of " + at.name() + " is only a guess"
-	case before.IsContainer() && before.Kind == after.Kind:
-		return c.compareChildren(before, after, at)
-	case hasKind(faults, rule.FaultAmbiguousAmount):
-		return "it picks one reading of " + at.name() // the source may be just as ambiguous
-	case before.IsContainer() && (at.path == "" || !hasKind(faults, rule.FaultType)):
-		// A fault of the whole list or object does not put every value in it at fault.
-		return "it replaces " + at.name()
-	case len(faults) > 0:
-		return c.checkNew(after, at)
-	case at.unfinished && c.endsWith(before) && before.Kind == after.Kind && strings.HasPrefix(after.Text, before.Text):
-		return c.checkNew(after, at)
-	case tree.Equal(before, after):
-		if at.unfinished && before.Kind == tree.String && !strings.Contains(c.response, tree.Quote(before.Text)) {
-			return c.checkNew(after, at) // nothing shows that the string was closed
-		}
+	case d.After == nil && !c.isAtFault(d.Path):
+		return "it drops " + d.Path + ", which was not at fault"
+	case d.After == nil:
 		return ""
-	default:
-		return "it changes " + at.name() + ", which was not at fault"
+	case d.Before == nil && !c.isAtFault(d.Path) && !c.mayGrow(d):
+		return "it adds " + d.Path + ", which was not at fault"
+	case d.Before == nil:
+		return c.checkNewChild(d.After, d.Parent.Kind, d.Path)
+	case d.Before.IsContainer() && (d.Path == "" || !c.hasFault(d.Path, isMistyped)):
+		// A fault of the whole list or object does not put every value in it at fault.
+		return "it replaces " + name(d.Path)
+	case c.isAtFault(d.Path), c.finishes(d):
+		return c.checkNew(d.After, d.Path)
 	}
+	return "it changes " + name(d.Path) + ", which was not at fault"
 }
 
-// isGuess reports whether a fault of a list or an object puts in doubt what was read inside it.
-func isGuess(fault engine.Fault) bool {
-	return !slices.Contains([]string{
-		rule.FaultCutOff, rule.FaultLeftOutData, rule.FaultType, rule.FaultEnum,
-		rule.FaultLength, rule.FaultUnique, rule.FaultUnion, rule.FaultSchema,
-	}, fault.Kind)
+// mayGrow reports whether something was known to be missing where a child was added.
+func (c comparison) mayGrow(added tree.Pair) bool {
+	if slices.Contains(c.unfinished, added.Parent) {
+		return added.Index == len(added.Parent.Children)
+	}
+	return c.isAtFault(parentOf(added.Path))
+}
+
+func parentOf(path string) string { return path[:strings.LastIndexByte(path, '/')] }
+
+// finishes reports whether the new value goes on from where the response was cut off in the old one.
+func (c comparison) finishes(d tree.Pair) bool {
+	return slices.Contains(c.unfinished, d.Before) && c.endsWith(d.Before) && d.Before.Kind == d.After.Kind &&
+		strings.HasPrefix(d.After.Text, d.Before.Text)
+}
+
+// checkLastValue objects where an attempt keeps the value that a response was cut off in, and
+// neither the response nor the source shows that it was whole.
+func (c comparison) checkLastValue(differences []tree.Pair) string {
+	if len(c.unfinished) == 0 {
+		return ""
+	}
+	last, path := c.unfinished[len(c.unfinished)-1], ""
+	for _, holder := range c.unfinished[:len(c.unfinished)-1] {
+		path = tree.Join(path, holder.Step(len(holder.Children)-1))
+	}
+	wasClosed := !c.endsWith(last) && (last.Kind != tree.String || strings.Contains(c.response, tree.Quote(last.Text)))
+	if wasClosed || slices.ContainsFunc(differences, func(d tree.Pair) bool { return slices.Contains(c.unfinished, d.Before) }) {
+		return ""
+	}
+	return c.checkNew(last, path)
 }
 
 // endsWith reports whether the response was cut off in this string or number.
@@ -125,51 +163,17 @@ func (c comparison) endsWith(value *tree.Node) bool {
 	}
 }
 
-func (c comparison) compareChildren(before, after *tree.Node, at place) string {
-	at.shape = at.shape.Choose(after)
-	earlier := make(map[string]int, len(before.Children))
-	for i := range before.Children {
-		earlier[before.Step(i)] = i
-	}
-	mayGrow := at.unfinished || hasKind(c.faultsAt(at.path), rule.FaultLength, rule.FaultLeftOutData, rule.FaultUnion, rule.FaultSchema)
-	for i := range after.Children {
-		var objection string
-		child := at.child(after, i)
-		if old, kept := earlier[after.Step(i)]; kept {
-			child.unfinished = at.unfinished && old == len(before.Children)-1
-			objection = c.compare(&before.Children[old], &after.Children[i], child)
-		} else if mayGrow || len(c.faultsAt(child.path)) > 0 {
-			objection = c.checkNewChild(after, i, at)
-		} else {
-			objection = "it adds " + child.path + ", which was not at fault"
-		}
-		if objection != "" {
-			return objection
-		}
-		delete(earlier, after.Step(i))
-	}
-	for i := range before.Children {
-		if _, dropped := earlier[before.Step(i)]; dropped {
-			if path := tree.Join(at.path, before.Step(i)); len(c.faultsAt(path)) == 0 {
-				return "it drops " + path + ", which was not at fault"
-			}
-		}
-	}
-	return ""
-}
-
 // checkNew objects to a new value unless each part of it is in the source, an enum member or a boolean.
-func (c comparison) checkNew(value *tree.Node, at place) string {
-	isMember := slices.ContainsFunc(at.shape.Enum(), func(member tree.Node) bool { return tree.Equal(&member, value) })
+func (c comparison) checkNew(value *tree.Node, path string) string {
+	isMember := slices.ContainsFunc(c.shape.At(c.answer, path).Enum(), func(member tree.Node) bool { return tree.Equal(&member, value) })
 	if value.Kind == tree.Bool || isMember || c.source.has(value) {
 		return ""
 	}
 	if len(value.Children) == 0 {
-		return "the new value of " + at.name() + " is not in the source"
+		return "the new value of " + name(path) + " is not in the source"
 	}
-	at.shape = at.shape.Choose(value)
 	for i := range value.Children {
-		if objection := c.checkNewChild(value, i, at); objection != "" {
+		if objection := c.checkNewChild(&value.Children[i], value.Kind, tree.Join(path, value.Step(i))); objection != "" {
 			return objection
 		}
 	}
@@ -177,10 +181,12 @@ func (c comparison) checkNew(value *tree.Node, at place) string {
 }
 
 // checkNewChild also checks a key that the schema does not name, which is data like any other.
-func (c comparison) checkNewChild(parent *tree.Node, index int, at place) string {
-	value, child := &parent.Children[index], at.child(parent, index)
-	if _, named := at.shape.Property(value.Key); parent.Kind == tree.Object && !named && !c.source.hasText(value.Key) {
-		return "the new key " + child.path + " is not in the source"
+func (c comparison) checkNewChild(value *tree.Node, parent tree.Kind, path string) string {
+	if parent == tree.Object {
+		holder := c.shape.At(c.answer, parentOf(path)).Choose(c.answer.At(parentOf(path)))
+		if _, named := holder.Property(value.Key); !named && !c.source.hasText(value.Key) {
+			return "the new key " + path + " is not in the source"
+		}
 	}
-	return c.checkNew(value, child)
+	return c.checkNew(value, path)
 }

@@ -67,7 +67,7 @@ func NewCase(e *engine.Engine, source string, response engine.Response, result e
 // faultsOf also gives a fault for a value that is valid only by accident.
 func faultsOf(result engine.Result) []engine.Fault {
 	if result.Unrelated {
-		return []engine.Fault{{Kind: rule.FaultSchema, Message: "the object has none of the schema's keys"}}
+		return []engine.Fault{{Kind: rule.FaultSchema, Reach: rule.ReachSchema, Message: "the object has none of the schema's keys"}}
 	}
 	return result.Faults
 }

@@ -1,6 +1,12 @@
 // Package rule lists the kinds of defect that the engine knows. The commands, the console
-// and the reference page all come from this list.
+// and the reference page all come from this list, which no importer can change. It imports
+// nothing of seam.
 package rule
+
+import (
+	"slices"
+	"sync"
+)
 
 // Stage is the part of the work that a rule belongs to.
 type Stage string
@@ -28,27 +34,39 @@ type Rule struct {
 	Repaired string `json:"repaired"`
 }
 
-var (
-	all    []*Rule
-	byName = map[string]*Rule{}
-)
+var byID = sync.OnceValue(func() map[ID]*Rule {
+	rules := make(map[ID]*Rule, len(all))
+	for i := range all {
+		rules[ID(all[i].Name)] = &all[i]
+	}
+	return rules
+})
 
 // All returns every rule, by stage, with the suggesting rules last.
-func All() []*Rule { return all }
+func All() []Rule { return slices.Clone(all) }
 
-// Named returns the rule of that name, or nil.
-func Named(name string) *Rule { return byName[name] }
+// Named returns the rule of that name.
+func Named(name string) (Rule, bool) {
+	if r := byID()[ID(name)]; r != nil {
+		return *r, true
+	}
+	return Rule{}, false
+}
+
+// Suggests reports whether the rule takes a guess.
+func (id ID) Suggests() bool {
+	r := byID()[id]
+	return r != nil && r.Suggests
+}
 
 type example struct{ response, schema, repaired string }
 
-func repairs(stage Stage, name, explanation string, e example) *Rule {
-	r := &Rule{Name: name, Stage: stage, Explanation: explanation, Example: e.response, Schema: e.schema, Repaired: e.repaired}
-	all, byName[name] = append(all, r), r
-	return r
+func repairs(stage Stage, id ID, explanation string, e example) Rule {
+	return Rule{Name: string(id), Stage: stage, Explanation: explanation, Example: e.response, Schema: e.schema, Repaired: e.repaired}
 }
 
-func suggests(stage Stage, name, explanation string, e example) *Rule {
-	r := repairs(stage, name, explanation, e)
+func suggests(stage Stage, id ID, explanation string, e example) Rule {
+	r := repairs(stage, id, explanation, e)
 	r.Suggests = true
 	return r
 }

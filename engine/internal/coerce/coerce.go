@@ -18,7 +18,7 @@ import (
 // Coercer holds the settings that coercion follows.
 type Coercer struct {
 	Locale spelling.Locale
-	Off    map[*rule.Rule]bool
+	Off    map[rule.ID]bool
 }
 
 // Coerce changes value in place, and returns the edits that do the same to its text.
@@ -61,15 +61,16 @@ type walk struct {
 	*Coercer
 	edits []edit.Edit
 	again bool
-	// path holds the containers around the value at hand, each with the index of its child.
-	path []place
+	// path holds the containers around the value at hand, the outermost first.
+	path []ancestor
 	// trials counts those under way, and trialNodes what the inner ones have copied.
 	trials, trialNodes int
 	// gaveUp is set once a trial was skipped, after which no branch is known to be the only one.
 	gaveUp bool
 }
 
-type place struct {
+// ancestor is a container, with the index of the child that leads to the value at hand.
+type ancestor struct {
 	parent *tree.Node
 	index  int
 }
@@ -81,7 +82,7 @@ func (w *walk) parent() *tree.Node {
 	return w.path[len(w.path)-1].parent
 }
 
-func (w *walk) edit(r *rule.Rule, start, end int, text string) {
+func (w *walk) edit(r rule.ID, start, end int, text string) {
 	var buffer [64]byte
 	pointer := buffer[:0]
 	for _, p := range w.path {
@@ -91,7 +92,7 @@ func (w *walk) edit(r *rule.Rule, start, end int, text string) {
 }
 
 // set replaces n by a scalar, unless the rule is off, and reports whether it did.
-func (w *walk) set(n *tree.Node, r *rule.Rule, kind tree.Kind, text string) bool {
+func (w *walk) set(n *tree.Node, r rule.ID, kind tree.Kind, text string) bool {
 	if w.Off[r] {
 		return false
 	}
@@ -132,7 +133,7 @@ func (w *walk) value(n *tree.Node, shape *schema.Shape) {
 }
 
 func (w *walk) child(parent *tree.Node, i int, shape *schema.Shape) {
-	w.path = append(w.path, place{parent, i})
+	w.path = append(w.path, ancestor{parent, i})
 	w.value(&parent.Children[i], shape)
 	w.path = w.path[:len(w.path)-1]
 }
@@ -148,7 +149,7 @@ func (w *walk) object(n *tree.Node, shape *schema.Shape) {
 		if name, ok := names[i]; ok {
 			member.Key = name
 		}
-		w.path = append(w.path, place{n, i})
+		w.path = append(w.path, ancestor{n, i})
 		if w.isOptionalNull(member, shape) {
 			start, end := edit.Removal(n, i, len(dropped) < i)
 			w.edit(rule.OptionalNull, start, end, "")

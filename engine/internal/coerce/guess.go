@@ -20,7 +20,8 @@ const MaxChoices = 9
 // Explain turns a violation in root into a problem that names its real cause, with the
 // values that a guess could put there.
 func (c *Coercer) Explain(root *tree.Node, rootShape *schema.Shape, v schema.Violation) edit.Problem {
-	g := guesser{Coercer: c, root: root, rootShape: rootShape, shape: v.Shape, problem: edit.Problem{Kind: v.Kind, Path: v.Path, Message: v.Message}}
+	g := guesser{Coercer: c, root: root, rootShape: rootShape, shape: v.Shape}
+	g.problem = edit.Problem{Kind: v.Kind, Reach: rule.ReachSchema, Path: v.Path, Message: v.Message}
 	if v.Path != "" {
 		g.parent = root.At(parentOf(v.Path))
 	}
@@ -76,7 +77,7 @@ func (g *guesser) parentShape() *schema.Shape {
 }
 
 // offer adds value as a choice if it is valid once coerced, and new.
-func (g *guesser) offer(r *rule.Rule, value tree.Node, locale string) {
+func (g *guesser) offer(r rule.ID, value tree.Node, locale string) {
 	choices := g.problem.Choices
 	if len(choices) == MaxChoices || value.Kind == tree.Number && !spelling.WithinLimits(value.Text) {
 		return
@@ -213,7 +214,7 @@ func (g *guesser) missingKey(path string) {
 		}
 	}
 	for _, i := range spelling.Nearest(steps[len(steps)-1], keys) {
-		if g.offer(rule.NearMiss, *values[i], ""); g.problem.MovedBy == nil && len(g.problem.Choices) > 0 {
+		if g.offer(rule.NearMiss, *values[i], ""); g.problem.MovedBy == "" && len(g.problem.Choices) > 0 {
 			g.problem.MovedFrom, g.problem.MovedBy = tree.Join(parentOf(path), keys[i]), rule.NearMiss
 		}
 	}

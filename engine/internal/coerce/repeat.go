@@ -27,7 +27,7 @@ func (r *repeats) visit(n *tree.Node) {
 	var dropped []int
 	for i := range n.Children {
 		child, edits := &n.Children[i], len(r.edits)
-		r.path = append(r.path, place{n, i})
+		r.path = append(r.path, ancestor{n, i})
 		if child.IsContainer() {
 			r.visit(child)
 		}
@@ -56,7 +56,7 @@ func (r *repeats) conflict(first, later tree.Node, conflicts map[string]int) {
 		at, known = len(r.problems), true
 		conflicts[later.Key] = at
 		r.problems = append(r.problems, edit.Problem{
-			Kind: rule.FaultConflictingKey, Path: r.edits[len(r.edits)-1].Path, Offset: later.KeyStart,
+			Kind: rule.FaultConflictingKey, Reach: rule.ReachValue, Path: r.edits[len(r.edits)-1].Path, Offset: later.KeyStart,
 			Message: "the key " + edit.Excerpt(later.Key) + " is given again with another value",
 			Choices: []edit.Choice{{Rule: rule.ConflictingKey, Value: &first}},
 		})

@@ -79,7 +79,7 @@ func (w *walk) unwrapList(n *tree.Node, shape *schema.Shape) {
 }
 
 // unwrap replaces n by its only child, and coerces that.
-func (w *walk) unwrap(n *tree.Node, shape *schema.Shape, r *rule.Rule) {
+func (w *walk) unwrap(n *tree.Node, shape *schema.Shape, r rule.ID) {
 	inner := &n.Children[0]
 	w.edit(r, n.Start, inner.Start, "")
 	end := inner.End

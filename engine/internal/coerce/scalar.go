@@ -25,9 +25,9 @@ func (w *walk) convert(n *tree.Node, types schema.Types) bool {
 	case tree.String:
 		number, r := w.number(n.Text, types)
 		switch word := strings.TrimSpace(n.Text); {
-		case isBoolean && r == nil:
+		case isBoolean && r == "":
 			return w.set(n, rule.BooleanSpelling, tree.Bool, truth)
-		case r != nil && !isBoolean:
+		case r != "" && !isBoolean:
 			return w.set(n, r, tree.Number, number)
 		case types&schema.Null != 0 && (strings.EqualFold(word, "null") || word == "None"):
 			return w.set(n, rule.QuotedNull, tree.Null, "")
@@ -36,10 +36,10 @@ func (w *walk) convert(n *tree.Node, types schema.Types) bool {
 	return false
 }
 
-// number returns the one number that text stands for and the rule that reads it, or a nil rule.
-func (w *walk) number(text string, types schema.Types) (string, *rule.Rule) {
+// number returns the one number that text stands for and the rule that reads it, or no rule.
+func (w *walk) number(text string, types schema.Types) (string, rule.ID) {
 	if types&numeric == 0 {
-		return "", nil
+		return "", ""
 	}
 	number, ok := w.plainNumber(text, types)
 	r := rule.QuotedNumber
@@ -48,7 +48,7 @@ func (w *walk) number(text string, types schema.Types) (string, *rule.Rule) {
 		// A code says more than a symbol, so it goes only where the object says the same.
 		agrees, contradiction := currencyBeside(amount, w.parent())
 		if len(amount.Readings) != 1 || contradiction != nil || amount.Code != "" && !agrees {
-			return "", nil
+			return "", ""
 		}
 		number, r = amount.Readings[0].Text, rule.FormattedAmount
 	}

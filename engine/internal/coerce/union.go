@@ -64,10 +64,10 @@ func (w *walk) union(n *tree.Node, shape *schema.Shape) {
 		if !ok {
 			continue
 		}
-		switch strain := Strain(&t.value, branch, t.edits); {
-		case len(best) == 0 || strain < least:
-			best, least = append(best[:0], t), strain
-		case strain == least && !tree.Equal(&t.value, &best[0].value):
+		switch distance := Distance(&t.value, branch, t.edits); {
+		case len(best) == 0 || distance < least:
+			best, least = append(best[:0], t), distance
+		case distance == least && !tree.Equal(&t.value, &best[0].value):
 			best = append(best, t)
 		}
 	}
@@ -80,9 +80,9 @@ func (w *walk) union(n *tree.Node, shape *schema.Shape) {
 	}
 }
 
-// Strain counts how far a valid value had to be bent to fit: the keys that the schema
+// Distance counts how far a valid value had to be bent to fit: the keys that the schema
 // allows but does not name, and the lists and wrappers that were added or taken away.
-func Strain(n *tree.Node, shape *schema.Shape, edits []edit.Edit) int {
+func Distance(n *tree.Node, shape *schema.Shape, edits []edit.Edit) int {
 	count := unnamedKeys(n, shape)
 	for _, e := range edits {
 		if e.Rule == rule.MissingList || e.Rule == rule.SingleItemList || e.Rule == rule.WrapperKey {

@@ -5,55 +5,42 @@ import (
 	"github.com/seam/seam/engine/tree"
 )
 
-// Diff returns the edits that turn the text of before into after. before must carry the
-// offsets of strict JSON; after is a copy in which values were set, added last or deleted.
-// ruleAt names the rule of the change at a path.
-func Diff(before, after *tree.Node, ruleAt func(path string) *rule.Rule) []Edit {
-	d := differ{ruleAt: ruleAt}
-	d.value(before, after, "")
-	return d.edits
+// Diff returns the edits that turn the text of before, which must carry the offsets of strict JSON,
+// into after. ruleAt names the rule of the change at a path.
+func Diff(before, after *tree.Node, ruleAt func(path string) rule.ID) []Edit {
+	var edits []Edit
+	removed, added := map[*tree.Node]int{}, map[*tree.Node]int{} // by parent, so far
+	for _, d := range tree.Compare(before, after) {
+		e := Edit{Rule: ruleAt(d.Path), Path: d.Path}
+		followsChild := d.Index > removed[d.Parent]
+		switch {
+		case d.After == nil:
+			e.Start, e.End = Removal(d.Parent, d.Index, followsChild)
+			removed[d.Parent]++
+		case d.Before == nil:
+			e.Start, e.Text = addition(d, followsChild || added[d.Parent] > 0)
+			e.End = e.Start
+			added[d.Parent]++
+		default:
+			e.Start, e.End, e.Text = d.Before.Start, d.Before.End, string(d.After.JSON())
+		}
+		edits = append(edits, e)
+	}
+	return edits
 }
 
-type differ struct {
-	ruleAt func(path string) *rule.Rule
-	edits  []Edit
-}
-
-func (d *differ) add(start, end int, text, path string) {
-	d.edits = append(d.edits, Edit{Rule: d.ruleAt(path), Start: start, End: end, Text: text, Path: path})
-}
-
-func (d *differ) value(before, after *tree.Node, path string) {
+// addition returns where an added child goes, and its text with its comma.
+func addition(d tree.Pair, followsChild bool) (offset int, text string) {
+	if text = string(d.After.JSON()); d.Parent.Kind == tree.Object {
+		text = tree.Quote(d.After.Key) + ":" + text
+	}
 	switch {
-	case before.Kind == after.Kind && before.IsContainer():
-		d.children(before, after, path)
-	case !tree.Equal(before, after):
-		d.add(before.Start, before.End, string(after.JSON()), path)
+	case d.Index < len(d.Parent.Children):
+		return d.Parent.Children[d.Index].Start, text + ","
+	case followsChild:
+		return d.Parent.End - 1, "," + text
 	}
-}
-
-func (d *differ) children(before, after *tree.Node, path string) {
-	kept := 0
-	for i := range before.Children {
-		child, at := &before.Children[i], tree.Join(path, before.Step(i))
-		if kept < len(after.Children) && after.Children[kept].Key == child.Key {
-			d.value(child, &after.Children[kept], at)
-			kept++
-			continue
-		}
-		start, end := Removal(before, i, kept > 0)
-		d.add(start, end, "", at)
-	}
-	for i := kept; i < len(after.Children); i++ {
-		var text []byte
-		if i > 0 {
-			text = append(text, ',')
-		}
-		if after.Kind == tree.Object {
-			text = append(tree.AppendString(text, after.Children[i].Key), ':')
-		}
-		d.add(before.End-1, before.End-1, string(after.Children[i].AppendJSON(text)), tree.Join(path, after.Step(i)))
-	}
+	return d.Parent.End - 1, text
 }
 
 // Removal returns the span whose deletion takes child i, and one comma, out of parent.

@@ -12,7 +12,7 @@ import (
 
 // Edit replaces the bytes from Start to End by Text.
 type Edit struct {
-	Rule       *rule.Rule
+	Rule       rule.ID
 	Start, End int
 	Text       string
 	Path       string
@@ -24,23 +24,24 @@ func (e *Edit) Growth() int { return len(e.Text) - (e.End - e.Start) }
 // Problem is a reason that a reading cannot pass.
 type Problem struct {
 	Kind    string
+	Reach   rule.Reach
 	Path    string
 	Message string
 	// Offset is a byte offset into the text that the stage read.
 	Offset int
 	// Guess is the suggesting rule that offers the reading as it stands, if any does.
-	Guess *rule.Rule
+	Guess rule.ID
 	// Choices are values for Path, the likeliest first.
 	Choices []Choice
 	// MovedFrom is where the value that is missing at Path seems to stand, and MovedBy the
 	// rule that offers to move it.
 	MovedFrom string
-	MovedBy   *rule.Rule
+	MovedBy   rule.ID
 }
 
 // Choice is a change that takes a guess.
 type Choice struct {
-	Rule *rule.Rule
+	Rule rule.ID
 	// Value is nil where the member is to be deleted.
 	Value  *tree.Node
 	Locale string

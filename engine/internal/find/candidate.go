@@ -80,7 +80,7 @@ func (s *Scanner) restartIn(start, end int) int {
 
 // startsSequence reports whether another object follows the one just read, where a list is wanted.
 func (s *Scanner) startsSequence(first *syntax.Reading) bool {
-	if first.Root.Kind != tree.Object || first.Broken || first.CutOff || s.Options.Hasty || !s.Options.Shape.WantsList() {
+	if first.Root.Kind != tree.Object || first.Broken || first.CutOff || s.Options.NoLookahead || !s.Options.Shape.WantsList() {
 		return false
 	}
 	next := s.Blank(first.End)

@@ -203,7 +203,7 @@ func (s *Scanner) tag() bool {
 }
 
 // roleEnd returns the end of the speaker's name that follows a chat token at i, or i.
-func (s *Scanner) roleEnd(r *rule.Rule, i int) int {
+func (s *Scanner) roleEnd(r rule.ID, i int) int {
 	if end := s.nameEnd(i); r == rule.ChatToken && (s.Text[i:end] == "assistant" || s.Text[i:end] == "model") {
 		return end
 	}

@@ -28,7 +28,7 @@ type Scanner struct {
 
 // Mark is a stretch of text around the answer that a rule knows.
 type Mark struct {
-	Rule       *rule.Rule
+	Rule       rule.ID
 	Start, End int
 }
 
@@ -117,7 +117,7 @@ func (s *Scanner) skipInvisible() {
 	}
 }
 
-func (s *Scanner) mark(r *rule.Rule, end int) {
+func (s *Scanner) mark(r rule.ID, end int) {
 	s.Marks = append(s.Marks, Mark{r, s.pos, end})
 	s.pos = end
 }

@@ -85,7 +85,7 @@ func (p *Parser) bareEnd() int {
 
 // tokenEndsValue reports whether the number or literal that ends at i is the whole value.
 func (p *Parser) tokenEndsValue(i int) bool {
-	if _, r := p.filler(i); r != nil && r != rule.InvisibleCharacter || p.At(i) == ';' {
+	if _, r := p.filler(i); r != "" && r != rule.InvisibleCharacter || p.At(i) == ';' {
 		return true
 	}
 	next := p.SkipSpace(i)
@@ -106,7 +106,7 @@ func (p *Parser) tokenEndsValue(i int) bool {
 
 // commaGroupsDigits reports whether the comma at i is inside a number. In a list it never is.
 func (p *Parser) commaGroupsDigits(i int) bool {
-	return i > p.pos && spelling.IsDigit(p.Text[i-1]) && (len(p.frames) == 0 && !p.options.Hasty || p.inObject()) &&
+	return i > p.pos && spelling.IsDigit(p.Text[i-1]) && (len(p.frames) == 0 && !p.options.NoLookahead || p.inObject()) &&
 		!p.options.Strict && spelling.IsDigit(p.At(i+1)) && !p.KeyAt(i+1)
 }
 
@@ -126,7 +126,7 @@ func (p *Parser) endsBare(i, depth int) bool {
 		return i > p.pos && p.Text[i-1] != '\\' && (p.QuotedKeyAt(i) || p.follows(i+1) != notStructure && strings.IndexByte(p.Text[p.pos:i], '"') < 0)
 	case c == '/' || c == '#':
 		_, r := p.filler(i)
-		return r != nil && i > p.pos && runs.IsSpace(p.Text[i-1]) && (c == '/' || runs.IsSpace(p.At(i+1)) && !spelling.IsDigit(p.At(i+2)))
+		return r != "" && i > p.pos && runs.IsSpace(p.Text[i-1]) && (c == '/' || runs.IsSpace(p.At(i+1)) && !spelling.IsDigit(p.At(i+2)))
 	case c == ';':
 		next := p.SkipSpace(i + 1)
 		return len(p.frames) > 0 && (p.At(next) == p.top().closer || p.inObject() && p.KeyAt(next))

@@ -37,7 +37,7 @@ func (p *Parser) object(n *tree.Node, size int) {
 
 // list reads a list, or an object that was opened as one.
 func (p *Parser) list(n *tree.Node, size int) {
-	if first := p.SkipSpace(p.pos + size); !p.options.Hasty && !p.options.Strict && p.At(first) == '"' && p.QuotedKeyAt(first) {
+	if first := p.SkipSpace(p.pos + size); !p.options.NoLookahead && !p.options.Strict && p.At(first) == '"' && p.QuotedKeyAt(first) {
 		p.mendBracket(rule.WrongBracket, size, "{")
 		p.container(n, '}')
 		return
@@ -147,7 +147,7 @@ func (p *Parser) endWhileOpen(after mark, comma span) (closed bool) {
 
 // goesOnAfter reports whether more of the outermost container follows its closer, which ends at i.
 func (p *Parser) goesOnAfter(i int) bool {
-	if p.options.Hasty || p.options.Strict {
+	if p.options.NoLookahead || p.options.Strict {
 		return false
 	}
 	next := p.Blank(i)
@@ -206,7 +206,7 @@ func (p *Parser) UnopenedCloser(i int) int {
 
 // extraClosers deletes the closing brackets that directly follow the outermost container.
 func (p *Parser) extraClosers() {
-	if p.options.Hasty {
+	if p.options.NoLookahead {
 		return
 	}
 	start, end, count := p.SkipSpace(p.pos), 0, 0

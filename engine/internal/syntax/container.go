@@ -189,7 +189,8 @@ func (p *Parser) separators() (comma span) {
 		}
 		if !p.inObject() && (comma.size > 0 || p.count() == 0) && !p.afterLeftOutData() {
 			p.containerProblem(edit.Problem{
-				Kind: rule.FaultMissingValue, Guess: rule.MissingValue, Offset: p.pos, Message: "the list has a gap between its commas",
+				Kind: rule.FaultMissingValue, Reach: rule.ReachRest, Guess: rule.MissingValue, Offset: p.pos,
+				Message: "the list has a gap between its commas",
 			})
 		}
 		if comma.size > 0 {
@@ -207,7 +208,7 @@ func (p *Parser) afterLeftOutData() bool {
 	return len(problems) > 0 && problems[len(problems)-1].Guess == rule.LeftOutData
 }
 
-func (p *Parser) dropComma(r *rule.Rule, comma span) {
+func (p *Parser) dropComma(r rule.ID, comma span) {
 	if comma.size > 0 {
 		p.edit(r, comma.start, comma.start+comma.size, "")
 	}
@@ -218,7 +219,10 @@ func (p *Parser) respellComma(comma span) {
 		p.edit(rule.FullWidthPunctuation, comma.start, comma.start+comma.size, ",")
 	} else if p.Text[comma.start] == ';' {
 		if !p.inObject() && p.hasDecimalComma(comma.start) {
-			p.containerProblem(edit.Problem{Kind: rule.FaultAmbiguousAmount, Offset: comma.start, Message: "beside semicolons, a comma may be a decimal mark"})
+			p.containerProblem(edit.Problem{
+				Kind: rule.FaultAmbiguousAmount, Reach: rule.ReachValue, Offset: comma.start,
+				Message: "beside semicolons, a comma may be a decimal mark",
+			})
 		}
 		p.edit(rule.WrongSeparator, comma.start, comma.start+1, ",")
 	}

@@ -59,13 +59,13 @@ func (p *Parser) content(end int, q *quote) string {
 }
 
 // rewrite replaces size bytes at i by json, which stands for text.
-func (d *decoder) rewrite(r *rule.Rule, i, size int, json, text string) int {
+func (d *decoder) rewrite(r rule.ID, i, size int, json, text string) int {
 	d.edit(r, d.start+i, d.start+i+size, json)
 	d.out.WriteString(text)
 	return i + size
 }
 
-func (d *decoder) innerQuoteRule() *rule.Rule {
+func (d *decoder) innerQuoteRule() rule.ID {
 	if d.quote == plainQuote {
 		return rule.InnerQuotes
 	}
@@ -81,7 +81,7 @@ func (d *decoder) controls(i int) int {
 	last, rest := d.raw[end-1], d.raw[end:]
 	if last != '\n' && last != '\r' && isCommand(escapeLetter(last), rest) && len(commandName(rest)) > 2 && !d.options.TrustEscapes {
 		d.problem(edit.Problem{
-			Kind: rule.FaultAmbiguousEscape, Guess: rule.AmbiguousEscape, Offset: d.start + end - 1,
+			Kind: rule.FaultAmbiguousEscape, Reach: rule.ReachValue, Guess: rule.AmbiguousEscape, Offset: d.start + end - 1,
 			Message: `a control character stands where \` + string(escapeLetter(last)) + commandName(rest) + " was probably meant",
 		})
 	}
@@ -197,7 +197,7 @@ func (d *decoder) reportDoubt() {
 	asJSON.WriteString(text[from:])
 	word := d.raw[d.doubtAt:d.doubtAt+2] + commandName(d.raw[d.doubtAt+2:])
 	d.problem(edit.Problem{
-		Kind: rule.FaultAmbiguousEscape, Guess: rule.AmbiguousEscape, Offset: d.start + d.doubtAt,
+		Kind: rule.FaultAmbiguousEscape, Reach: rule.ReachValue, Guess: rule.AmbiguousEscape, Offset: d.start + d.doubtAt,
 		Message: word + " could be text, or start with the control character " + word[:2],
 		Choices: stringChoices(rule.AmbiguousEscape, text, asJSON.String()),
 	})
@@ -234,7 +234,7 @@ func (d *decoder) unicodeEscape(i int) int {
 		return d.rewrite(rule.InvalidEscape, i, 1, `\\`, `\`)
 	}
 	d.problem(edit.Problem{
-		Kind: rule.FaultEncoding, Offset: d.start + i,
+		Kind: rule.FaultEncoding, Reach: rule.ReachValue, Offset: d.start + i,
 		Message: "the escape at " + edit.Excerpt(d.raw[i:min(i+len(`\u0000`), len(d.raw))]) + " is only part of a character",
 	})
 	return d.rewrite(rule.AmbiguousEscape, i, 1, `\\`, `\`)

@@ -15,17 +15,17 @@ func (p *Parser) take(c byte, size int) {
 }
 
 // replace consumes size bytes, and puts text in their place.
-func (p *Parser) replace(r *rule.Rule, size int, text string) {
+func (p *Parser) replace(r rule.ID, size int, text string) {
 	p.edit(r, p.pos, p.pos+size, text)
 	p.pos += size
 }
 
-func (p *Parser) insert(r *rule.Rule, text string) { p.edit(r, p.pos, p.pos, text) }
+func (p *Parser) insert(r rule.ID, text string) { p.edit(r, p.pos, p.pos, text) }
 
 // edit records an edit. It may lie before others, since a comma is judged by what follows it.
-func (p *Parser) edit(r *rule.Rule, start, end int, text string) {
+func (p *Parser) edit(r rule.ID, start, end int, text string) {
 	if p.options.Strict && !p.stopped {
-		p.stop(rule.FaultSyntax, start, "this is not strict JSON ("+r.Name+")")
+		p.stop(rule.FaultSyntax, start, "this is not strict JSON ("+string(r)+")")
 	}
 	p.shift += len(text) - (end - start)
 	e := arena.Extend(&p.reading.Edits)
@@ -56,7 +56,7 @@ func (p *Parser) backtrack(m mark) {
 }
 
 // discard deletes the text since m.
-func (p *Parser) discard(m mark, r *rule.Rule) {
+func (p *Parser) discard(m mark, r rule.ID) {
 	end := p.pos
 	p.rewind(m)
 	if end > m.pos {

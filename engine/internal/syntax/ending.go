@@ -25,7 +25,7 @@ func (p *Parser) endsAtFirstQuote(i int) bool {
 	if p.options.Strict {
 		return true
 	}
-	if p.options.Hasty {
+	if p.options.NoLookahead {
 		c := p.At(p.SkipSpace(i + 1))
 		return c == ',' || c == '}' || c == ']'
 	}

@@ -50,7 +50,7 @@ func (p *Parser) readComment(end int) {
 }
 
 func (p *Parser) leftOut(message string) {
-	p.containerProblem(edit.Problem{Kind: rule.FaultLeftOutData, Guess: rule.LeftOutData, Offset: p.pos, Message: message})
+	p.containerProblem(edit.Problem{Kind: rule.FaultLeftOutData, Reach: rule.ReachRest, Guess: rule.LeftOutData, Offset: p.pos, Message: message})
 }
 
 // EllipsisAt reports whether an ellipsis, or etc., stands at i.

@@ -10,7 +10,7 @@ import (
 
 type literal struct {
 	json string
-	rule *rule.Rule
+	rule rule.ID
 }
 
 var literals = map[string]literal{
@@ -25,13 +25,13 @@ var literals = map[string]literal{
 
 func (p *Parser) literal(n *tree.Node, text string) bool {
 	word, ok := literals[text]
-	if !ok || word.rule != nil && p.isTextHere(text, word) {
+	if !ok || word.rule != "" && p.isTextHere(text, word) {
 		return false
 	}
 	if word.json != "null" {
 		n.Kind, n.Text = tree.Bool, word.json
 	}
-	if word.rule != nil {
+	if word.rule != "" {
 		p.edit(word.rule, p.pos, p.pos+len(text), word.json)
 	}
 	p.pos += len(text)

@@ -32,7 +32,7 @@ func (p *Parser) member(n *tree.Node) bool {
 	case p.skipEllipsis():
 	case c == ',' || c == '}' || c == ']' || p.valueIsNextKey(keyEnd, hasColon):
 		p.problem(edit.Problem{
-			Kind: rule.FaultMissingValue, Guess: rule.MissingValue, Offset: start,
+			Kind: rule.FaultMissingValue, Reach: rule.ReachValue, Guess: rule.MissingValue, Offset: start,
 			Message: "the key " + edit.Excerpt(n.Key) + " has no value",
 		})
 	case !hasColon && (!p.ValueAt(p.pos) || p.pos == keyEnd && c != '{' && c != '['):

@@ -58,10 +58,14 @@ func (p *Parser) oddNumber(n *tree.Node, text string) bool {
 		p.replace(rule.AmbiguousAmount, len(text), tree.Quote(text))
 		return true
 	case spelling.HasLeadingZero(digits) && p.continuesNumber():
-		p.problem(edit.Problem{Kind: rule.FaultAmbiguousAmount, Offset: p.pos, Message: "the comma before " + text + " could group digits or end an item"})
+		p.containerProblem(edit.Problem{
+			Kind: rule.FaultAmbiguousAmount, Reach: rule.ReachValue, Offset: p.pos,
+			Message: "the comma before " + text + " could group digits or end an item",
+		})
 	case spelling.HasLeadingZero(digits) && allowsString && !strings.Contains(text, "."):
 		p.problem(edit.Problem{
-			Kind: rule.FaultAmbiguousAmount, Offset: p.pos, Message: text + " could be a number, or a string that keeps its zeros",
+			Kind: rule.FaultAmbiguousAmount, Reach: rule.ReachValue, Offset: p.pos,
+			Message: text + " could be a number, or a string that keeps its zeros",
 			Choices: []edit.Choice{
 				{Rule: rule.AmbiguousAmount, Value: &tree.Node{Kind: tree.String, Text: text}},
 				{Rule: rule.AmbiguousAmount, Value: &tree.Node{Kind: tree.Number, Text: number}},
@@ -85,7 +89,7 @@ func TwoReadings(text string, readings []spelling.Reading) string {
 // ambiguousAmount returns the problem of an amount with two readings.
 func ambiguousAmount(text string, readings []spelling.Reading, offset int) edit.Problem {
 	problem := edit.Problem{
-		Kind: rule.FaultAmbiguousAmount, Offset: offset,
+		Kind: rule.FaultAmbiguousAmount, Reach: rule.ReachValue, Offset: offset,
 		Message: TwoReadings(text, readings),
 	}
 	for _, r := range readings {

@@ -35,8 +35,8 @@ type Options struct {
 	Fenced bool
 	// Sequence reads objects in a row as one list.
 	Sequence bool
-	// Hasty ends a string or an answer at the first chance, without waiting for what follows.
-	Hasty bool
+	// NoLookahead ends a string or an answer at the first chance, without waiting for what follows.
+	NoLookahead bool
 	// Depth is the number of containers that will hold the value.
 	Depth  int
 	Locale spelling.Locale

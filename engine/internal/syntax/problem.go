@@ -50,5 +50,7 @@ func (p *Parser) cutOff(where string) {
 		return
 	}
 	p.stopped, p.reading.CutOff = true, true
-	p.containerProblem(edit.Problem{Kind: rule.FaultCutOff, Offset: p.pos, Guess: rule.CutOff, Message: "the response ends " + where})
+	p.containerProblem(edit.Problem{
+		Kind: rule.FaultCutOff, Reach: rule.ReachRest, Guess: rule.CutOff, Offset: p.pos, Message: "the response ends " + where,
+	})
 }

@@ -14,7 +14,7 @@ type quote struct {
 	opener  string
 	closers []string
 	// rule turns it into JSON's quote.
-	rule *rule.Rule
+	rule rule.ID
 	// apostrophe is set where the closer also occurs inside words.
 	apostrophe bool
 	// long is set where the first closer always ends the string.
@@ -189,18 +189,21 @@ func (p *Parser) doubtDelimiters(n *tree.Node, q *quote, start int) {
 	switch {
 	case p.stopped:
 	case q == backtick && strings.Contains(n.Text, "${"):
-		p.problem(edit.Problem{Kind: rule.FaultExpression, Offset: start, Message: edit.Excerpt(n.Text) + " is a template, not a value"})
+		p.problem(edit.Problem{
+			Kind: rule.FaultExpression, Reach: rule.ReachValue, Offset: start, Message: edit.Excerpt(n.Text) + " is a template, not a value",
+		})
 	case strings.Contains(p.Text[start:p.pos], "\n>") && p.QuoteDepth() > 0:
 		p.problem(edit.Problem{Kind: rule.FaultSyntax, Offset: start, Message: "a string runs over the lines of a block quote, whose marks may belong to it"})
 	case q == escapedQuote && !p.escapedJSON && p.inObject():
 		p.problem(edit.Problem{
-			Kind: rule.FaultAmbiguousQuote, Offset: start, Choices: stringChoices(rule.AmbiguousQuote, n.Text, `"`+n.Text+`"`),
+			Kind: rule.FaultAmbiguousQuote, Reach: rule.ReachValue, Offset: start,
+			Choices: stringChoices(rule.AmbiguousQuote, n.Text, `"`+n.Text+`"`),
 			Message: "the escaped quotes around " + edit.Excerpt(n.Text) + " could delimit it or belong to it",
 		})
 	}
 }
 
-func stringChoices(r *rule.Rule, texts ...string) []edit.Choice {
+func stringChoices(r rule.ID, texts ...string) []edit.Choice {
 	choices := make([]edit.Choice, len(texts))
 	for i, text := range texts {
 		choices[i] = edit.Choice{Rule: r, Value: &tree.Node{Kind: tree.String, Text: text}}

@@ -46,7 +46,7 @@ func (p *Parser) Read(start int, options Options) []Reading {
 	mendsBrackets := first.bracketEdits > 0 && !first.CutOff
 	// Where the plainest reading is sound as far as it goes, the text is cut off.
 	justEnds := first.CutOff && first.bracketEdits == 0 && len(first.Problems) == 1
-	if options.Hasty || options.Strict || justEnds || len(p.decisions) == 0 && !mendsBrackets {
+	if options.NoLookahead || options.Strict || justEnds || len(p.decisions) == 0 && !mendsBrackets {
 		return readings
 	}
 	readings, complete := p.explore(start, append(p.tried[:0], *first))
@@ -188,7 +188,9 @@ func (p *Parser) choose(options int) int {
 }
 
 // notesForks reports whether forks may be tried after this run.
-func (p *Parser) notesForks() bool { return p.forced < 0 && !p.options.Strict && !p.options.Hasty }
+func (p *Parser) notesForks() bool {
+	return p.forced < 0 && !p.options.Strict && !p.options.NoLookahead
+}
 
 // passFork notes a fork that this run does not take.
 func (p *Parser) passFork(offset int) {
@@ -210,7 +212,7 @@ func (p *Parser) forksAt(offset int) bool {
 }
 
 // mendBracket makes a repair to a bracket at p.pos.
-func (p *Parser) mendBracket(r *rule.Rule, size int, text string) {
+func (p *Parser) mendBracket(r rule.ID, size int, text string) {
 	if p.reading.bracketEdits++; p.forced >= 0 && p.reading.bracketEdits > p.mostEdits {
 		p.stop(rule.FaultAmbiguousBracket, p.pos, "this reading needs more repairs than another")
 	}

@@ -12,8 +12,8 @@ import (
 func IsInvisible(r rune) bool { return unicode.IsSpace(r) || unicode.Is(unicode.Cf, r) }
 
 // filler returns the end and the rule of what stands at i and is to be read as space.
-// The rule is nil where there is no such thing.
-func (p *Parser) filler(i int) (end int, r *rule.Rule) {
+// The rule is empty where there is no such thing.
+func (p *Parser) filler(i int) (end int, r rule.ID) {
 	switch c := p.At(i); {
 	case c == '/' && p.At(i+1) == '/', c == '#' && p.hashStartsComment(i):
 		return p.LineEnd(i), rule.Comment
@@ -32,7 +32,7 @@ func (p *Parser) filler(i int) (end int, r *rule.Rule) {
 			return i + size, rule.InvisibleCharacter
 		}
 	}
-	return i, nil
+	return i, ""
 }
 
 func (p *Parser) commentEnd(start int, closer string) int {
@@ -65,7 +65,7 @@ func (p *Parser) space() {
 			return
 		}
 		end, r := p.filler(p.pos)
-		if r == nil {
+		if r == "" {
 			return
 		}
 		if r == rule.Comment {
@@ -89,7 +89,7 @@ func (p *Parser) blank(i int) (end int, commented bool) {
 			break
 		}
 		next, r := p.filler(i)
-		if r == nil {
+		if r == "" {
 			break
 		}
 		i, commented = next, commented || r == rule.Comment

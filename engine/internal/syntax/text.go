@@ -35,9 +35,12 @@ func Pattern(pattern string) func(string) bool {
 // bareText takes text without quotes for a string, unless it looks like something else.
 func (p *Parser) bareText(n *tree.Node, text string) {
 	n.Kind, n.Text = tree.String, text
-	what := cmp.Or(notText(text), p.notItem(text), p.notWhole(text))
-	if what != "" {
-		p.problem(edit.Problem{Kind: rule.FaultExpression, Offset: p.pos, Message: edit.Excerpt(text) + " is " + what + ", not a value"})
+	reach, runsOn := rule.ReachValue, cmp.Or(p.notItem(text), p.notWhole(text))
+	if runsOn != "" {
+		reach = rule.ReachReading // its neighbours may be pieces of it
+	}
+	if what := cmp.Or(notText(text), runsOn); what != "" {
+		p.problem(edit.Problem{Kind: rule.FaultExpression, Reach: reach, Offset: p.pos, Message: edit.Excerpt(text) + " is " + what + ", not a value"})
 		p.replace(rule.Arithmetic, len(text), tree.Quote(text))
 		return
 	}

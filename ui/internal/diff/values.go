@@ -2,6 +2,7 @@ package diff
 
 import (
 	"bytes"
+	"cmp"
 	"encoding/json"
 	"strings"
 
@@ -14,7 +15,7 @@ const indent = "  "
 // differs. It shows a reviewer's edit, or one attempt against the last. A nil value is absent.
 func Values(before, after *tree.Node) Diff {
 	var w valueWriter
-	w.pair(before, after, "", "")
+	w.pair(tree.Pair{Before: before, After: after}, "")
 	w.flush()
 	return w.Diff
 }
@@ -40,99 +41,49 @@ func (w *valueWriter) flush() {
 	}
 }
 
-func (w *valueWriter) pair(before, after *tree.Node, path, margin string) {
+func (w *valueWriter) pair(p tree.Pair, margin string) {
 	switch {
-	case before == nil || after == nil || before.Kind != after.Kind:
-		w.replace(before, after, "", path, margin)
-	case len(before.Children)+len(after.Children) > 0:
-		w.container(before, after, path, margin)
-	case tree.Equal(before, after):
-		w.kept.Write(after.JSON())
+	case p.IsNested() && len(p.Before.Children)+len(p.After.Children) > 0:
+		w.container(p, margin)
+	case p.Before != nil && p.After != nil && tree.Equal(p.Before, p.After):
+		w.kept.Write(p.After.JSON())
 	default:
-		w.replace(before, after, "", path, margin)
+		w.replace(p, "", margin)
 	}
 }
 
-func (w *valueWriter) replace(before, after *tree.Node, label, path, margin string) {
+func (w *valueWriter) replace(p tree.Pair, label, margin string) {
 	w.flush()
-	if before != nil {
-		w.Spans = append(w.Spans, Span{Removed, label + indented(before, margin), len(w.Changes)})
+	if p.Before != nil {
+		w.Spans = append(w.Spans, Span{Removed, label + indented(p.Before, margin), len(w.Changes)})
 	}
-	if after != nil {
-		w.Spans = append(w.Spans, Span{Added, label + indented(after, margin), len(w.Changes)})
+	if p.After != nil {
+		w.Spans = append(w.Spans, Span{Added, label + indented(p.After, margin), len(w.Changes)})
 	}
-	w.Changes = append(w.Changes, Change{Path: path})
+	w.Changes = append(w.Changes, Change{Path: p.Path})
 }
 
-func (w *valueWriter) container(before, after *tree.Node, path, margin string) {
-	brackets, match := "[]", matchItems
-	if after.Kind == tree.Object {
-		brackets, match = "{}", matchMembers
+func (w *valueWriter) container(p tree.Pair, margin string) {
+	brackets := "[]"
+	if p.After.Kind == tree.Object {
+		brackets = "{}"
 	}
 	w.kept.WriteByte(brackets[0])
-	for i, m := range match(before, after) {
+	for i, child := range p.Children() {
 		if i > 0 {
 			w.kept.WriteByte(',')
 		}
 		w.kept.WriteString("\n" + margin + indent)
 		label := ""
-		if after.Kind == tree.Object {
-			label = tree.Quote(m.step) + ": "
+		if p.After.Kind == tree.Object {
+			label = tree.Quote(cmp.Or(child.Before, child.After).Key) + ": "
 		}
-		if m.before == nil || m.after == nil {
-			w.replace(m.before, m.after, label, tree.Join(path, m.step), margin+indent)
+		if child.Before == nil || child.After == nil {
+			w.replace(child, label, margin+indent)
 			continue
 		}
 		w.kept.WriteString(label)
-		w.pair(m.before, m.after, tree.Join(path, m.step), margin+indent)
+		w.pair(child, margin+indent)
 	}
 	w.kept.WriteString("\n" + margin + brackets[1:])
-}
-
-// match is a child of the old value and the child of the new one that stands for it.
-type match struct {
-	step          string
-	before, after *tree.Node
-}
-
-func matchMembers(before, after *tree.Node) []match {
-	matches := make([]match, 0, len(before.Children))
-	places := make(map[string]int, len(before.Children))
-	for i := range before.Children {
-		child := &before.Children[i]
-		matches, places[child.Key] = append(matches, match{step: child.Key, before: child}), i
-	}
-	for i := range after.Children {
-		child := &after.Children[i]
-		if place, ok := places[child.Key]; ok {
-			matches[place].after = child
-		} else {
-			matches = append(matches, match{step: child.Key, after: child})
-		}
-	}
-	return matches
-}
-
-// matchItems pairs equal items at the end first, so that one item added or deleted does not
-// show as a change to all that follow it.
-func matchItems(before, after *tree.Node) []match {
-	olds, news := len(before.Children), len(after.Children)
-	for olds != news && olds > 0 && news > 0 && tree.Equal(&before.Children[olds-1], &after.Children[news-1]) {
-		olds, news = olds-1, news-1
-	}
-	var matches []match
-	for i := range max(olds, news) {
-		m := match{step: after.Step(i)}
-		if i < olds {
-			m.before = &before.Children[i]
-		}
-		if i < news {
-			m.after = &after.Children[i]
-		}
-		matches = append(matches, m)
-	}
-	for ; news < len(after.Children); olds, news = olds+1, news+1 {
-		matches = append(matches, match{after.Step(news), &before.Children[olds], &after.Children[news]})
-	}
-	return matches
 }

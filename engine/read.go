@@ -1,0 +1,198 @@
+package engine
+
+import (
+	"slices"
+	"strings"
+	"unicode/utf8"
+
+	"github.com/seam/seam/engine/internal/coerce"
+	"github.com/seam/seam/engine/internal/edit"
+	"github.com/seam/seam/engine/internal/syntax"
+	"github.com/seam/seam/engine/rule"
+	"github.com/seam/seam/engine/tree"
+)
+
+// reading is one way to parse a value, carried as far towards a valid value as rules go.
+type reading struct {
+	parsed *syntax.Reading
+	value  tree.Node
+	// passes follow the reading's own edits. Their offsets count from the start of the value.
+	passes [][]edit.Edit
+	// parsedAfter is the number of passes that had been made when value's offsets were taken.
+	parsedAfter int
+	// problems have offsets into the response.
+	problems []edit.Problem
+	valid    bool
+}
+
+func (a *reading) fits() bool { return a.valid && len(a.problems) == 0 }
+
+// isWhole reports whether the value was read to its end.
+func (a *reading) isWhole() bool { return !a.parsed.Broken && !a.parsed.CutOff }
+
+func (j *judge) fit(r *syntax.Reading) *reading {
+	a := &j.readings.Keep(reading{parsed: r, value: r.Root, problems: append(r.Problems, encodingProblems(j.text, r)...)})[0]
+	hasOffsets := !r.RepeatsKey || a.dropRepeatedKeys(j.text)
+	if a.valid = j.shape.Valid(&a.value); !a.valid && hasOffsets {
+		j.coerce(a)
+	}
+	if !a.fits() && len(j.fixes) > 0 && a.isWhole() && hasOffsets {
+		j.applyFixes(a)
+	}
+	return a
+}
+
+// dropRepeatedKeys reports false if what is left cannot be read again, so that no later pass can be placed in it.
+func (a *reading) dropRepeatedKeys(response string) bool {
+	edits, conflicts := coerce.DropRepeatedKeys(&a.value)
+	for _, conflict := range conflicts {
+		conflict.Offset = a.origin(conflict.Offset)
+		a.problems = append(a.problems, conflict)
+	}
+	if a.parsed.Broken {
+		return true // its passes are never reported
+	}
+	a.passes = append(a.passes, edits)
+	return a.reparse(response)
+}
+
+// coerce makes the changes that the schema calls for, and validates the outcome.
+func (j *judge) coerce(a *reading) {
+	for changed := false; ; changed = true {
+		edits, again := j.coercer.Coerce(&a.value, j.shape)
+		if len(edits) > 0 {
+			a.passes = append(a.passes, edits)
+		}
+		if !again || a.parsed.Broken || !a.reparse(j.text) {
+			a.valid = (changed || len(edits) > 0) && j.shape.Valid(&a.value)
+			return
+		}
+	}
+}
+
+// strictText returns the value's text after every pass.
+func (a *reading) strictText(response string) string {
+	text := edit.Apply(response, a.parsed.Start, a.parsed.End, a.parsed.Edits)
+	for _, pass := range a.passes {
+		text = edit.Apply(text, 0, len(text), pass)
+	}
+	return text
+}
+
+// reparse takes the value afresh from its text, so that another pass can be made.
+func (a *reading) reparse(response string) bool {
+	parsed, fault := parseStrict(new(syntax.Parser), a.strictText(response))
+	if fault != nil {
+		a.problems = append(a.problems, edit.Problem{Kind: fault.Kind, Path: fault.Path, Offset: a.parsed.Start, Message: fault.Message})
+		return false
+	}
+	a.value, a.parsedAfter = parsed.Root, len(a.passes)
+	return true
+}
+
+// origin turns an offset of a.value into one of the response.
+func (a *reading) origin(offset int) int {
+	for _, pass := range slices.Backward(a.passes[:a.parsedAfter]) {
+		offset = edit.Origin(pass, offset)
+	}
+	return min(edit.Origin(a.parsed.Edits, a.parsed.Start+offset), a.parsed.End)
+}
+
+func (a *reading) distance(j *judge) int {
+	return coerce.Distance(&a.value, j.shape, slices.Concat(a.passes...))
+}
+
+func encodingProblems(text string, r *syntax.Reading) []edit.Problem {
+	if r.CutOff || utf8.ValidString(text[r.Start:r.End]) {
+		return nil
+	}
+	offset := r.Start
+	for {
+		char, size := utf8.DecodeRuneInString(text[offset:r.End])
+		if char == utf8.RuneError && size == 1 {
+			return []edit.Problem{{Kind: rule.FaultEncoding, Offset: offset, Message: "the answer holds bytes that are not UTF-8"}}
+		}
+		offset += size
+	}
+}
+
+// applyFixes makes each saved fix whose value stands at its path, as one more pass.
+func (j *judge) applyFixes(a *reading) {
+	var changes []change
+	for i := range j.fixes {
+		fix := &j.fixes[i]
+		for path, value := range a.value.Matches(fix.path) {
+			// A fix of one of a key's two values would hide the other.
+			isDisputed := func(p edit.Problem) bool { return p.Path == path && p.Kind == rule.FaultConflictingKey }
+			if tree.Equal(value, &fix.from) && !slices.ContainsFunc(a.problems, isDisputed) {
+				changes = append(changes, change{path, fix.to})
+			}
+		}
+	}
+	if len(changes) == 0 || !a.reparse(j.text) {
+		return
+	}
+	fixed, rules := a.value.Clone(), map[string]rule.ID{}
+	for _, c := range slices.Backward(changes) { // so that deleting an item moves none that is still to change
+		if c.cloned().apply(&fixed) == nil {
+			rules[c.path] = c.Rule
+		}
+	}
+	edits := edit.Diff(&a.value, &fixed, func(path string) rule.ID {
+		for rules[path] == "" && path != "" {
+			path = path[:strings.LastIndexByte(path, '/')]
+		}
+		if r := rules[path]; r != "" {
+			return r
+		}
+		return changes[0].Rule // an item that moved up
+	})
+	if len(edits) > 0 {
+		a.passes = append(a.passes, edits)
+	}
+	a.problems = slices.DeleteFunc(a.problems, func(p edit.Problem) bool { return p.Path != "" && rules[p.Path] != "" && p.Reach.IsLocal() })
+	if a.reparse(j.text) {
+		if a.valid = j.shape.Valid(&a.value); !a.valid {
+			j.coerce(a)
+		}
+	}
+}
+
+// Parse reads strict JSON within seam's limits, with no key repeated. Its error is a *Fault.
+func Parse(text string) (tree.Node, error) {
+	parsed, fault := parseStrict(new(syntax.Parser), text)
+	if fault != nil {
+		return tree.Node{}, fault
+	}
+	moveTree(&parsed.Root, parsed.Start)
+	return parsed.Root, nil
+}
+
+func moveTree(n *tree.Node, by int) {
+	if by == 0 {
+		return
+	}
+	n.Start, n.End, n.KeyStart, n.KeyEnd = n.Start+by, n.End+by, n.KeyStart+by, n.KeyEnd+by
+	for i := range n.Children {
+		moveTree(&n.Children[i], by)
+	}
+}
+
+func parseStrict(p *syntax.Parser, text string) (*syntax.Reading, *Fault) {
+	p.Reset(text)
+	parsed := &p.Read(p.SkipSpace(0), syntax.Options{Strict: true})[0]
+	problems := slices.Concat(parsed.Problems, encodingProblems(text, parsed))
+	if rest := p.SkipSpace(parsed.End); rest < len(text) {
+		problems = append(problems, edit.Problem{Kind: rule.FaultSyntax, Offset: rest, Message: "text follows the value"})
+	}
+	if len(problems) == 0 && parsed.RepeatsKey {
+		edits, _ := coerce.DropRepeatedKeys(&parsed.Root)
+		problems = append(problems, edit.Problem{
+			Kind: rule.FaultConflictingKey, Path: edits[0].Path, Offset: parsed.Start + edits[0].Start, Message: "a key is given twice",
+		})
+	}
+	if len(problems) > 0 {
+		return nil, &new(memory).faultsOf(text, problems[:1], nil)[0]
+	}
+	return parsed, nil
+}
