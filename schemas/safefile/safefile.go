@@ -1,0 +1,180 @@
+// Package safefile writes files so that a crash, a kill or a full disk leaves the old content or
+// the new, and no stray copy. It imports nothing else of seam.
+//
+// On Linux a draft has no name until it is whole, so the system drops it however the process
+// ends. Elsewhere, and on file systems that cannot do that, it is NAME.seam-partial: in plain
+// view, private if the file is, and removed by the next write to NAME.
+package safefile
+
+import (
+	"errors"
+	"fmt"
+	"io"
+	"io/fs"
+	"os"
+	"path/filepath"
+)
+
+// The modes of a file that does not exist yet, before the umask. One that exists keeps its own.
+const (
+	// Private is for anything that holds records.
+	Private fs.FileMode = 0o600
+	// Public is for settings.
+	Public fs.FileMode = 0o666
+)
+
+// Draft is the next content of a file. Replace or Add puts it in place, and Discard drops it.
+type Draft struct {
+	file *os.File
+	// name is as the user gave it, and target is where its links lead.
+	name, target string
+	// named means that the draft is at its partial path, and must be removed from there.
+	named bool
+}
+
+// Begin starts a draft of the file at path. It follows links, even to a file that does not exist
+// yet. The draft takes the owner, group and mode of the file that it will replace, or else mode.
+func Begin(path string, mode fs.FileMode) (*Draft, error) { return begin(path, mode, openUnnamed) }
+
+type opener func(folder string, mode fs.FileMode) (*os.File, error)
+
+func neverUnnamed(string, fs.FileMode) (*os.File, error) { return nil, errors.ErrUnsupported }
+
+func begin(path string, mode fs.FileMode, open opener) (*Draft, error) {
+	d := &Draft{name: path, target: Resolve(path)}
+	old, err := os.Stat(d.target)
+	switch {
+	case errors.Is(err, fs.ErrNotExist):
+	case err != nil:
+		return nil, d.explain(err)
+	case old.IsDir():
+		return nil, fmt.Errorf("%s is a folder; name a file", path)
+	case !old.Mode().IsRegular():
+		return nil, fmt.Errorf("%s is a device or a pipe; name a file", path)
+	default:
+		mode = Private // until it has the old file's owner
+	}
+	if d.file, err = open(filepath.Dir(d.target), mode); err == nil {
+		removeAbandoned(d.partial())
+	} else if err = d.createPartial(mode); err != nil {
+		return nil, d.explain(err)
+	}
+	if old != nil {
+		if err := copyAccess(d.file, d.target, old); err != nil {
+			d.Discard()
+			return nil, d.explain(err)
+		}
+	}
+	return d, nil
+}
+
+func (d *Draft) Write(p []byte) (int, error) {
+	n, err := d.file.Write(p)
+	return n, d.explain(err)
+}
+
+// OpenFile opens the draft a second time, for a library that opens and closes its file by
+// itself. It ignores its arguments, which are those of os.OpenFile.
+func (d *Draft) OpenFile(string, int, fs.FileMode) (*os.File, error) { return reopen(d.file) }
+
+// Replace puts the draft in place of the file, so that it survives a power cut.
+func (d *Draft) Replace() error {
+	defer d.Discard()
+	err := d.file.Sync()
+	if err == nil && !d.named {
+		// A link cannot replace a file, so only a new one can do without the partial path.
+		if err = linkUnnamed(d.file, d.target); err == nil {
+			syncFolder(d.target)
+			return nil
+		}
+		err = d.takePartial(func() error { return linkUnnamed(d.file, d.partial()) })
+	}
+	if err == nil {
+		err = d.rename()
+	}
+	return d.explain(err)
+}
+
+// Add is Replace for a file that must not exist. If it does, the error is fs.ErrExist.
+func (d *Draft) Add() error {
+	defer d.Discard()
+	if err := d.file.Sync(); err != nil {
+		return d.explain(err)
+	}
+	if !d.named {
+		defer syncFolder(d.target)
+		return d.explain(linkUnnamed(d.file, d.target))
+	}
+	// Whoever has the partial path has the turn, so no other draft can come between.
+	if _, err := os.Lstat(d.target); err == nil {
+		return d.explain(fs.ErrExist)
+	}
+	return d.explain(d.rename())
+}
+
+func (d *Draft) rename() error {
+	if err := renameOpen(d.file, d.partial(), d.target); err != nil {
+		return err
+	}
+	d.named = false
+	syncFolder(d.target)
+	return nil
+}
+
+// Discard drops the draft. After Replace or Add it does nothing, so it can be deferred.
+func (d *Draft) Discard() {
+	if d.named {
+		removeOpen(d.file, d.partial())
+		d.named = false
+	}
+	_ = d.file.Close() // what was to be kept has been synced
+}
+
+// explain names the file that the user asked for, in place of the draft.
+func (d *Draft) explain(err error) error {
+	if pathError, ok := errors.AsType[*fs.PathError](err); ok {
+		err = pathError.Err
+	} else if linkError, ok := errors.AsType[*os.LinkError](err); ok {
+		err = linkError.Err
+	}
+	switch {
+	case err == nil:
+		return nil
+	case IsFull(err):
+		return fmt.Errorf("there is no room to write %s (%w): free some disk space, and run the command again", d.name, err)
+	case errors.Is(err, fs.ErrNotExist):
+		return fmt.Errorf("cannot write %s, as there is no folder %s: %w", d.name, filepath.Dir(d.target), err)
+	default:
+		return fmt.Errorf("cannot write %s: %w", d.name, err)
+	}
+}
+
+// Write replaces the file at path with what fill writes, unless fill fails.
+func Write(path string, mode fs.FileMode, fill func(io.Writer) error) error {
+	return write(path, mode, openUnnamed, fill)
+}
+
+// Update is Write for a fill that reads the file first. Updates of one file take turns, so none is lost.
+func Update(path string, mode fs.FileMode, fill func(io.Writer) error) error {
+	return write(path, mode, neverUnnamed, fill)
+}
+
+func write(path string, mode fs.FileMode, open opener, fill func(io.Writer) error) error {
+	draft, err := begin(path, mode, open)
+	if err != nil {
+		return err
+	}
+	defer draft.Discard()
+	if err := fill(draft); err != nil {
+		return err
+	}
+	return draft.Replace()
+}
+
+// syncFolder sees that a file's new name survives a power cut.
+func syncFolder(path string) {
+	if folder, err := os.Open(filepath.Dir(path)); err == nil {
+		_ = folder.Sync() // not every system can sync a folder
+		_ = folder.Close()
+	}
+}
