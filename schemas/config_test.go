@@ -217,7 +217,7 @@ func TestEdit_RefusesWhatItCannotSplice(t *testing.T) {
 		}
 	}
 	wantFile(t, text)
-	if _, err := os.Stat(configName + ".lock"); err == nil {
+	if _, err := os.Stat(configName + ".seam-partial"); err == nil {
 		t.Error("the lock was left behind")
 	}
 }

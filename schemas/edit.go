@@ -4,13 +4,11 @@ import (
 	"bytes"
 	"errors"
 	"fmt"
-	"io/fs"
-	"os"
-	"path/filepath"
+	"io"
 	"slices"
-	"time"
 
 	"github.com/seam/seam/engine"
+	"github.com/seam/seam/schemas/safefile"
 )
 
 var errNoSchema = errors.New("settings are saved by schema, and these records were loaded without one")
@@ -81,63 +79,25 @@ func (c *Config) Trust(name, rule string) error {
 }
 
 // edit changes the file as it is now, which may be newer than c, and brings c up to date.
-// The new text goes into a lock file that is then renamed, so that writers take turns and
-// a reader sees the old text or the new.
-func (c *Config) edit(change func(now *contents, text layout) (layout, error)) (err error) {
-	target := c.path
-	if resolved, err := filepath.EvalSymlinks(target); err == nil {
-		target = resolved
-	}
-	lock, err := createLock(target + ".lock")
-	if err != nil {
-		return err
-	}
-	defer func() {
+func (c *Config) edit(change func(now *contents, text layout) (layout, error)) error {
+	var next *contents
+	err := safefile.Update(c.path, safefile.Public, func(w io.Writer) error {
+		now, text, err := readContents(c.path)
 		if err != nil {
-			_ = lock.Close()
-			_ = os.Remove(lock.Name())
-		}
-	}()
-	now, text, err := readContents(c.path)
-	if err != nil {
-		return err
-	}
-	changed, err := change(now, layout(text))
-	if err != nil {
-		return err
-	}
-	next, err := parseContents(c.path, []byte(changed))
-	if err != nil {
-		return fmt.Errorf("%s is unchanged, as the change does not fit the way it is written; make it in an editor: %w", c.path, err)
-	}
-	if err := replace(target, lock, string(changed)); err != nil {
-		return fmt.Errorf("%s is unchanged: %w", c.path, err)
-	}
-	c.contents.Store(next)
-	return nil
-}
-
-func createLock(path string) (*os.File, error) {
-	const patience, pause = 3 * time.Second, 5 * time.Millisecond
-	for waited := time.Duration(0); waited < patience; waited += pause {
-		lock, err := os.OpenFile(path, os.O_WRONLY|os.O_CREATE|os.O_EXCL, 0o666)
-		if !errors.Is(err, fs.ErrExist) {
-			return lock, err
-		}
-		time.Sleep(pause)
-	}
-	return nil, fmt.Errorf("%s exists; remove it if no other seam is saving settings", path)
-}
-
-func replace(target string, lock *os.File, text string) error {
-	if old, err := os.Stat(target); err == nil {
-		if err := lock.Chmod(old.Mode().Perm()); err != nil {
 			return err
 		}
-	}
-	_, err := lock.WriteString(text)
-	if err = errors.Join(err, lock.Sync(), lock.Close()); err != nil {
+		changed, err := change(now, layout(text))
+		if err != nil {
+			return err
+		}
+		if next, err = parseContents(c.path, []byte(changed)); err != nil {
+			return fmt.Errorf("%s is unchanged, as the change does not fit the way it is written; make it in an editor: %w", c.path, err)
+		}
+		_, err = io.WriteString(w, string(changed))
 		return err
+	})
+	if err == nil {
+		c.contents.Store(next)
 	}
-	return os.Rename(lock.Name(), target)
+	return err
 }

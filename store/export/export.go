@@ -34,6 +34,8 @@ type Options struct {
 	Format Format
 	// Bare leaves out everything but the data.
 	Bare bool
+	// Overwrite lets an export with New replace a file that has content.
+	Overwrite bool
 	// Progress, if not nil, is called now and then.
 	Progress func(store.Progress)
 }
@@ -55,13 +57,8 @@ func ToWriter(ctx context.Context, s *store.Store, w io.Writer, name string, opt
 	return run(ctx, s, name, options, func(write func(io.Writer) error) error { return write(w) })
 }
 
-// ToFile exports to a file, which appears whole or not at all. It refuses to replace a file that the store protects.
+// ToFile exports to a file, which appears whole or not at all. It replaces only what checkTarget allows.
 func ToFile(ctx context.Context, s *store.Store, path string, options Options) (Summary, error) {
-	if protected, err := s.Protects(ctx, path); err != nil {
-		return Summary{}, err
-	} else if protected {
-		return Summary{}, fmt.Errorf("%s is a store, or a file that was given to this one, so it will not be replaced; choose another name", path)
-	}
 	if options.Format == "" {
 		switch extension := strings.ToLower(filepath.Ext(path)); extension {
 		case ".json", ".csv":
@@ -70,7 +67,7 @@ func ToFile(ctx context.Context, s *store.Store, path string, options Options) (
 			return Summary{}, fmt.Errorf("seam does not write %s files; use .jsonl, .json or .csv", extension)
 		}
 	}
-	return run(ctx, s, path, options, func(write func(io.Writer) error) error { return replaceFile(path, write) })
+	return run(ctx, s, path, options, func(write func(io.Writer) error) error { return writeFile(ctx, s, path, options, write) })
 }
 
 // run lets deliver supply and close the output, and only then enters the export in the store.

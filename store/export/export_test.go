@@ -133,6 +133,7 @@ func TestToFile_KeepsTheOldFileWhenInterrupted(t *testing.T) {
 	ctx, cancel := context.WithCancel(t.Context())
 	defer cancel()
 	options := onlyNew
+	options.Overwrite = true
 	options.Progress = func(store.Progress) { cancel() }
 	if _, err := export.ToFile(ctx, s, path, options); !errors.Is(err, context.Canceled) {
 		t.Fatalf("got %v", err)
@@ -140,7 +141,7 @@ func TestToFile_KeepsTheOldFileWhenInterrupted(t *testing.T) {
 	if got, files := must(os.ReadFile(path)), must(os.ReadDir(folder)); string(got) != "old" || len(files) != 1 {
 		t.Errorf("the file holds %.20q, among %d files", got, len(files))
 	}
-	if summary := must(export.ToFile(t.Context(), s, path, onlyNew)); summary.Records != 5000 {
+	if summary := must(export.ToFile(t.Context(), s, path, options)); summary.Records != 5000 {
 		t.Errorf("then got %+v", summary)
 	}
 }

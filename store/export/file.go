@@ -1,67 +1,83 @@
 package export
 
 import (
-	"crypto/rand"
+	"bytes"
+	"context"
 	"errors"
 	"fmt"
 	"io"
 	"io/fs"
 	"os"
-	"path/filepath"
+	"strings"
+
+	"github.com/seam/seam/schemas/safefile"
+	"github.com/seam/seam/store"
 )
 
-// replaceFile writes a temporary file beside path, and renames it once it is safely on disk.
-func replaceFile(path string, write func(io.Writer) error) error {
-	err := writeBeside(path, write)
-	if pathError, ok := errors.AsType[*fs.PathError](err); ok && pathError.Op != "read" && filepath.Ext(pathError.Path) == temporaryExtension {
-		return fmt.Errorf("cannot write %s: %w", path, pathError.Err)
-	}
-	return err
-}
-
-const temporaryExtension = ".partial"
-
-func writeBeside(path string, write func(io.Writer) error) error {
-	old, err := os.Stat(path)
-	switch {
-	case errors.Is(err, fs.ErrNotExist):
-	case err != nil:
-		return err
-	case old.IsDir():
-		return fmt.Errorf("%s is a folder; name a file", path)
-	case !old.Mode().IsRegular() || path == "/dev/stdout":
-		return writeThrough(path, write)
-	default:
-		if path, err = filepath.EvalSymlinks(path); err != nil {
+// writeFile puts what write gives at path, if what is there may be replaced.
+func writeFile(ctx context.Context, s *store.Store, path string, options Options, write func(io.Writer) error) error {
+	if isStream(path) {
+		file, err := os.OpenFile(path, os.O_WRONLY|os.O_APPEND, 0)
+		if err != nil {
 			return err
 		}
+		return errors.Join(write(file), file.Close())
 	}
-	mode := fs.FileMode(0o666)
-	if old != nil {
-		mode = old.Mode().Perm()
-	}
-	temporary := filepath.Join(filepath.Dir(path), ".seam-"+rand.Text()+temporaryExtension)
-	file, err := os.OpenFile(temporary, os.O_WRONLY|os.O_CREATE|os.O_EXCL, mode)
-	if err != nil {
-		return err
-	}
-	if err = write(file); err == nil {
-		err = file.Sync()
-	}
-	if err = errors.Join(err, file.Close()); err == nil {
-		err = os.Rename(temporary, path)
-	}
-	if err != nil {
-		_ = os.Remove(temporary) // the first error is the one to report
-	}
-	return err
+	return safefile.Write(path, safefile.Private, func(w io.Writer) error {
+		if err := checkTarget(ctx, s, path, options); err != nil {
+			return err
+		}
+		if err := write(w); err != nil {
+			return err
+		}
+		return checkTarget(ctx, s, path, options) // the file may have appeared meanwhile
+	})
 }
 
-// writeThrough writes to a device or a named pipe, which a rename would destroy.
-func writeThrough(path string, write func(io.Writer) error) error {
-	file, err := os.OpenFile(path, os.O_WRONLY|os.O_APPEND, 0)
-	if err != nil {
+// isStream reports whether path is a device, a named pipe or an open descriptor, which a rename would destroy or miss.
+func isStream(path string) bool {
+	info, err := os.Stat(path)
+	isDescriptor := path == "/dev/stdout" || path == "/dev/stderr" || strings.HasPrefix(path, "/dev/fd/")
+	return err == nil && !info.IsDir() && (isDescriptor || !info.Mode().IsRegular())
+}
+
+// checkTarget refuses to replace what could not be made again.
+func checkTarget(ctx context.Context, s *store.Store, path string, options Options) error {
+	info, err := os.Stat(path)
+	if errors.Is(err, fs.ErrNotExist) {
+		return nil
+	} else if err != nil {
 		return err
 	}
-	return errors.Join(write(file), file.Close())
+	refuse := func(what string) error {
+		return fmt.Errorf("%s is %s, so it will not be replaced; choose another name", path, what)
+	}
+	if protected, err := s.Protects(ctx, path); err != nil {
+		return err
+	} else if protected {
+		return refuse("a store, or a file that was given to this one")
+	}
+	if binary, err := isBinary(path); err != nil {
+		return fmt.Errorf("cannot tell whether %s may be replaced: %w", path, err)
+	} else if binary {
+		return refuse("a database or another binary file")
+	}
+	if options.New && !options.Overwrite && info.Size() > 0 {
+		return fmt.Errorf("%s has content, and --new would not write those records again; choose another name, or give --overwrite", path)
+	}
+	return nil
+}
+
+// isBinary applies git's test, a zero byte near the start, but lets UTF-16 be text and knows a PDF.
+func isBinary(path string) (bool, error) {
+	file, err := os.Open(path)
+	if err != nil {
+		return false, err
+	}
+	defer func() { _ = file.Close() }()
+	start, err := io.ReadAll(io.LimitReader(file, 8000))
+	if bytes.HasPrefix(start, []byte("\xff\xfe")) || bytes.HasPrefix(start, []byte("\xfe\xff")) {
+		return bytes.Contains(start, []byte("\x00\x00\x00")), err
+	}
+	return bytes.IndexByte(start, 0) >= 0 || bytes.HasPrefix(start, []byte("%PDF-")), err
 }

@@ -19,6 +19,7 @@ import (
 	"golang.org/x/text/transform"
 
 	"github.com/seam/seam/engine"
+	"github.com/seam/seam/schemas/safefile"
 )
 
 // Format is the layout of an input.
@@ -188,7 +189,7 @@ func (in *Input) listFolder() error {
 
 // isHousekeeping reports whether a name in a folder is one that a system or seam itself leaves there.
 func isHousekeeping(name string) bool {
-	return strings.HasPrefix(name, ".") || strings.HasPrefix(name, "seam.db") ||
+	return strings.HasPrefix(name, ".") || strings.HasPrefix(name, "seam.db") || strings.HasSuffix(name, safefile.PartialSuffix) ||
 		slices.Contains([]string{"seam.toml", "Thumbs.db", "desktop.ini", "__MACOSX", "manifest.json.out"}, name)
 }
 

@@ -97,7 +97,7 @@ func TestFollow_WaitsForWholeLines(t *testing.T) {
 func TestFollow_ReportsTruncation(t *testing.T) {
 	path := save(t, "f", lineA+"\n")
 	err := judgeAll(t.Context(), must(Open(path, Options{Follow: true})), func(*Chunk[[]Item]) error { return os.Truncate(path, 0) })
-	if err == nil || !strings.Contains(err.Error(), "truncated") {
+	if err == nil || !strings.Contains(err.Error(), "overwritten") {
 		t.Errorf("got %v", err)
 	}
 }

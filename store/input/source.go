@@ -9,14 +9,11 @@ import (
 	"fmt"
 	"io"
 	"os"
-	"time"
 
 	"golang.org/x/text/encoding/htmlindex"
 	"golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/transform"
 )
-
-const followInterval = 50 * time.Millisecond
 
 var utf8Mark = []byte("\uFEFF")
 
@@ -137,34 +134,6 @@ func (c *countingReader) Read(p []byte) (int, error) {
 	n, err := c.reader.Read(p)
 	c.count += int64(n)
 	return n, err
-}
-
-// follower waits at the end of a file for it to grow.
-type follower struct {
-	done   <-chan struct{}
-	file   *os.File
-	info   os.FileInfo
-	offset int64
-}
-
-func (f *follower) Read(p []byte) (int, error) {
-	for {
-		// Looking first means that a file which was replaced is read to its end before that is reported.
-		now, missing := os.Stat(f.file.Name())
-		n, err := f.file.Read(p)
-		f.offset += int64(n)
-		if n > 0 || !errors.Is(err, io.EOF) {
-			return n, err
-		}
-		if missing != nil || !os.SameFile(now, f.info) || now.Size() < f.offset {
-			return 0, errors.New("the file was removed, replaced or truncated while it was followed; run the command again")
-		}
-		select {
-		case <-f.done:
-			return 0, context.Canceled
-		case <-time.After(followInterval):
-		}
-	}
 }
 
 // mayPause reports whether a read may wait for a writer.

@@ -5,13 +5,12 @@ import (
 	"context"
 	"errors"
 	"os"
-	"os/signal"
 	"path/filepath"
-	"syscall"
 
 	"github.com/spf13/cobra"
 
 	"github.com/seam/seam/schemas"
+	"github.com/seam/seam/schemas/safefile"
 	"github.com/seam/seam/schemas/sample"
 	"github.com/seam/seam/store"
 	"github.com/seam/seam/store/input"
@@ -36,18 +35,17 @@ thrown away when you quit. Your own store and seam.toml are not touched.`,
 		if terminalWidth(cmd.OutOrStdout()) == 0 {
 			return errors.New("the console needs a terminal; without one, 'seam demo --print' gives the batch")
 		}
-		// Closing the terminal must not leave the store behind.
-		ctx, stop := signal.NotifyContext(cmd.Context(), syscall.SIGHUP)
+		ctx, stop := untilTerminated(cmd)
 		defer stop()
-		folder, err := os.MkdirTemp("", "seam-demo")
+		folder, err := safefile.NewScratch()
 		if err != nil {
 			return err
 		}
-		options, err := prepareDemo(ctx, folder)
+		options, err := prepareDemo(ctx, folder.Path)
 		if err == nil {
 			err = ui.Run(ctx, options)
 		}
-		return errors.Join(err, os.RemoveAll(folder))
+		return errors.Join(err, folder.Remove())
 	}
 	return cmd
 }

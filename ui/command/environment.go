@@ -36,11 +36,20 @@ func withStore(run func(*cobra.Command, *store.Store, []string) error) func(*cob
 	}
 }
 
-// interruptible returns a context that Ctrl-C ends. A second Ctrl-C ends the process.
+// interruptible returns a context that Ctrl-C, kill or the closing of the terminal ends.
+// A second Ctrl-C ends the process.
 func interruptible(cmd *cobra.Command) (context.Context, context.CancelFunc) {
-	ctx, stop := signal.NotifyContext(cmd.Context(), os.Interrupt, syscall.SIGTERM)
+	ctx, stop := untilTerminated(cmd, os.Interrupt)
 	context.AfterFunc(ctx, stop)
 	return ctx, stop
+}
+
+// untilTerminated returns a context that kill, the closing of the terminal or one of signals ends.
+func untilTerminated(cmd *cobra.Command, signals ...os.Signal) (context.Context, context.CancelFunc) {
+	if !signal.Ignored(syscall.SIGHUP) { // as it is under nohup
+		signals = append(signals, syscall.SIGHUP)
+	}
+	return signal.NotifyContext(cmd.Context(), append(signals, syscall.SIGTERM)...)
 }
 
 func readsTerminal(r io.Reader) bool {

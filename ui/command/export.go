@@ -32,6 +32,7 @@ A file appears whole or not at all. Every export has a number in 'seam history',
 	flags.StringVar((*string)(&options.Format), "format", "", "`format`: jsonl, json, csv or chat (default that of the file's extension, else jsonl)")
 	flags.BoolVar(&options.Bare, "bare", false, "write only the data")
 	flags.BoolVar(&options.New, "new", false, "only what was approved or changed since it was last exported with --new")
+	flags.BoolVar(&options.Overwrite, "overwrite", false, "let --new replace a file that has content, whose records will not be written again")
 	flags.IntVar(&options.Repeat, "repeat", 0, "write the records of an earlier export again, by its `number`")
 	addWhereFlag(cmd)
 	cmd.RunE = withStore(func(cmd *cobra.Command, s *store.Store, _ []string) (err error) {

@@ -49,7 +49,9 @@ func reviewing(cmd *cobra.Command) *cobra.Command {
 		if options.Store, err = store.OpenOrCreate(cmd.Context(), storePath(cmd), store.CurrentUser()); err != nil {
 			return err
 		}
-		return ui.Run(cmd.Context(), options)
+		ctx, stop := untilTerminated(cmd)
+		defer stop()
+		return ui.Run(ctx, options)
 	}
 	return cmd
 }

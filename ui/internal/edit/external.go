@@ -2,12 +2,13 @@ package edit
 
 import (
 	"cmp"
+	"errors"
 	"fmt"
 	"os"
-	"os/exec"
-	"runtime"
+	"path/filepath"
 	"strings"
 
+	"github.com/seam/seam/schemas/safefile"
 	"github.com/seam/seam/ui/internal/shell"
 )
 
@@ -21,37 +22,27 @@ func (t Target) External() {
 	}
 	t.Shell.Do("Opening", func(*shell.Task) (func(), error) {
 		text, _ := t.startingText("")
-		path, err := writeTemporary(text)
+		// A folder, so that the editor's swap and backup files go with it.
+		folder, err := safefile.NewScratch()
 		if err != nil {
-			return nil, fmt.Errorf("cannot write a file for the editor: %w", err)
+			return nil, fmt.Errorf("cannot make a folder for the editor: %w", err)
+		}
+		path := filepath.Join(folder.Path, editedName)
+		if err := os.WriteFile(path, []byte(text), safefile.Private); err != nil {
+			return nil, fmt.Errorf("cannot write a file for the editor: %w", errors.Join(err, folder.Remove()))
 		}
 		return func() {
-			t.Shell.Exec(editorCommand(program, path), func(err error) { t.returned(program, path, text, err) })
+			t.Shell.Exec(editorCommand(t.Shell.Context(), program, path), func(err error) { t.returned(program, folder, text, err) })
 		}, nil
 	})
 }
 
-func writeTemporary(text string) (string, error) {
-	file, err := os.CreateTemp("", "seam-*.json")
-	if err != nil {
-		return "", err
-	}
-	_, err = file.WriteString(text)
-	return file.Name(), cmp.Or(err, file.Close())
-}
+const editedName = "response.json"
 
-// editorCommand leaves the variable to the shell, as git does, since it may hold arguments.
-func editorCommand(program, path string) *exec.Cmd {
-	if runtime.GOOS == "windows" {
-		return exec.Command("cmd", append(append([]string{"/c"}, strings.Fields(program)...), path)...)
-	}
-	return exec.Command("sh", "-c", program+` "$1"`, "sh", path)
-}
-
-func (t Target) returned(program, path, before string, failure error) {
+func (t Target) returned(program string, folder *safefile.Scratch, before string, failure error) {
 	t.Shell.Do("Reading", func(*shell.Task) (func(), error) {
-		content, err := os.ReadFile(path)
-		if err = cmp.Or(failure, err, os.Remove(path)); err != nil {
+		content, err := os.ReadFile(filepath.Join(folder.Path, editedName))
+		if err = cmp.Or(failure, err, folder.Remove()); err != nil {
 			return nil, fmt.Errorf("the editor %s failed, and nothing was changed: %w", program, err)
 		}
 		return func() {

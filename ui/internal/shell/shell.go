@@ -92,6 +92,9 @@ func New(ctx context.Context, host Host, s *store.Store, config *schemas.Config,
 	return &Shell{Host: host, Store: s, Config: config, ctx: ctx, post: post}
 }
 
+// Context ends when the console does.
+func (s *Shell) Context() context.Context { return s.ctx }
+
 // Refresh is Reload for work that ends by itself: under a dialog, the screen stays as it is.
 func (s *Shell) Refresh() {
 	if s.Dialog == nil {

@@ -66,6 +66,9 @@ func (f *Forms) askToReplace(path string, options export.Options) {
 		return
 	}
 	body := []paint.Line{paint.In(paint.Plain, "There is a file of that name already.")}
+	if options.Overwrite = true; options.New {
+		body = append(body, paint.In(paint.Warn, "Records that it holds will not be exported as new again."))
+	}
 	(&dialog.Confirm{Shell: f.Shell, Title: "Replace " + filepath.Base(path) + "?", Body: body, Verb: "replace", Yes: write}).Open()
 }
 
