@@ -15,6 +15,8 @@ import (
 	"time"
 
 	"github.com/seam/seam/store"
+	"github.com/seam/seam/store/filter"
+	"github.com/seam/seam/store/report"
 	"github.com/seam/seam/ui/termtest"
 )
 
@@ -132,7 +134,7 @@ func (s site) stored() int {
 	if err != nil {
 		return 0
 	}
-	status, err := handle.Status(s.t.Context(), store.Filter{})
+	status, err := report.StatusOf(s.t.Context(), handle, filter.Filter{})
 	s.check(err)
 	return status.Records
 }

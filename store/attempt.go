@@ -1,16 +1,12 @@
 package store
 
 import (
-	"cmp"
-	"context"
 	"fmt"
 	"slices"
-	"sync"
 	"time"
 
-	"github.com/RoaringBitmap/roaring/v2"
-
 	"github.com/seam/seam/engine"
+	"github.com/seam/seam/store/internal/db"
 )
 
 // Attempt is a model's new answer for a record.
@@ -23,8 +19,7 @@ type Attempt struct {
 	Result engine.Result
 	// Remark says why a valid attempt was not approved.
 	Remark string
-	// Time is set by the store.
-	Time time.Time
+	Time   time.Time
 }
 
 func (a *Attempt) encode() []byte {
@@ -41,9 +36,9 @@ func (d *decoder) attempt() Attempt {
 	return a
 }
 
-func (t *txn) attempts(number int) (attempts []Attempt, err error) {
-	for key, sealed := range t.sealedRows(tableAttempts, key(number)) {
-		attempt, err := decodeRecordRow(t, tableAttempts, key, sealed, (*decoder).attempt)
+func (t *Tx) attempts(number int) (attempts []Attempt, err error) {
+	for key, sealed := range t.SealedRows(db.Attempts, db.Key(number)) {
+		attempt, err := decodeRecordRow(t, db.Attempts, key, sealed, (*decoder).attempt)
 		if err != nil {
 			return nil, err
 		}
@@ -52,9 +47,9 @@ func (t *txn) attempts(number int) (attempts []Attempt, err error) {
 	return attempts, nil
 }
 
-func (t *txn) hasValidAttempt(number int) bool {
+func (t *Tx) hasValidAttempt(number int) bool {
 	attempts, err := t.attempts(number)
-	t.fail(err)
+	t.Fail(err)
 	return slices.ContainsFunc(attempts, func(a Attempt) bool { return a.Result.Data != nil })
 }
 
@@ -71,61 +66,17 @@ func (r *Record) suggestAttempts() {
 	}
 }
 
-// Retry gathers the attempts of one run into one event, which is one step of undo. It is safe for concurrent use.
-type Retry struct {
-	store *Store
-	model string
-
-	mutex sync.Mutex
-	// event is 0 until the first attempt. It becomes a step with the first approval.
-	event  int
-	isStep bool
-}
-
-// BeginRetry starts a run. It writes nothing yet.
-func (s *Store) BeginRetry(model string) *Retry { return &Retry{store: s, model: model} }
-
-// Add stores an attempt at once. If approve is set, it also approves the attempt's data as ByRetry,
-// provided that the record is open and nobody has changed it since it was read.
-func (r *Retry) Add(ctx context.Context, record *Record, attempt Attempt, approve bool) (approved bool, err error) {
-	attempt.Time = now()
-	rescue := review{record: record, next: record.revision, user: ByRetry, now: attempt.Time}
-	rescue.engine = func() (*engine.Engine, error) { return r.store.Engine(ctx, record) }
-	approve = approve && record.State == StateOpen && rescue.approve(rescue.validate(attempt.Result.Data)) == nil
-
-	r.mutex.Lock()
-	defer r.mutex.Unlock()
-	var event *eventRow
-	isStep := r.isStep
-	// This is no change that the handle's user has seen, so it does not go through Store.update.
-	err = r.store.file.update(ctx, func(t *txn) error {
-		version := t.next(counterVersion, 1)
-		before, err := t.record(record.Number, latest)
-		if err != nil {
-			return err
-		}
-		if event = t.event(r.event); r.event == 0 || event.Undone {
-			event, isStep = t.newEvent(ActionRetry, r.store.user, r.model), false
-		}
-		plan, after := newPlan(ActionRetry, ""), *before
-		after.Attempts = append(slices.Clip(before.Attempts), attempt)
-		after.show(before.revision)
-		if approved = approve && before.revision.version == record.revision.version; approved {
-			plan.add(&effect{before: before, after: after.with(rescue.next), content: rescue.next.content()}, fresh)
-			if !isStep {
-				t.pushStep(event)
-				isStep = true
-			}
-		} else {
-			plan.reindex(before, &after)
-		}
-		t.put(tableAttempts, key(record.Number, version), attempt.encode())
-		t.write(plan, event.Number)
-		t.log(event, roaring.AndNot(Only(record).records, t.lookUp(eventTerm(event.Number))))
-		return nil
-	})
-	if err == nil {
-		r.event, r.isStep = event.Number, isStep
+// AddAttempt stores an attempt at a record, and returns the record with it.
+func (t *Tx) AddAttempt(number int, attempt Attempt) (*Record, error) {
+	before, err := t.Record(number, Latest)
+	if err != nil {
+		return nil, err
 	}
-	return approved && err == nil, cmp.Or(err, rescue.err)
+	plan, after := newPlan(ActionRetry, ""), *before
+	after.Attempts = append(slices.Clip(before.Attempts), attempt)
+	after.show(before.revision)
+	plan.reindex(before, &after)
+	t.Put(db.Attempts, db.Key(number, t.Version()), attempt.encode())
+	t.write(plan, 0)
+	return &after, nil
 }

@@ -1,4 +1,4 @@
-package store
+package store_test
 
 import (
 	"bufio"
@@ -14,7 +14,15 @@ import (
 	"github.com/seam/seam/engine"
 	"github.com/seam/seam/schemas"
 	"github.com/seam/seam/schemas/sample"
+	"github.com/seam/seam/store"
+	"github.com/seam/seam/store/export"
+	"github.com/seam/seam/store/filter"
 	"github.com/seam/seam/store/input"
+	st "github.com/seam/seam/store/internal/storetest"
+	"github.com/seam/seam/store/load"
+	"github.com/seam/seam/store/report"
+	"github.com/seam/seam/store/review"
+	"github.com/seam/seam/store/upkeep"
 )
 
 var benchRecords = flag.Int("records", 100_000, "how many invoices BenchmarkStore loads")
@@ -24,13 +32,13 @@ var benchRecords = flag.Int("records", 100_000, "how many invoices BenchmarkStor
 //	go test ./store -run '^$' -bench Store -records 1000000
 func BenchmarkStore(b *testing.B) {
 	ctx, folder := b.Context(), b.TempDir()
-	options := LoadOptions{
+	options := load.Options{
 		Path:    writeInvoices(filepath.Join(folder, "invoices.jsonl")),
-		Profile: Profile{SchemaName: sample.Schema, Schema: new(must(schemas.Load(sample.Schema)).Source())},
+		Profile: store.Profile{SchemaName: sample.Schema, Schema: new(st.Must(schemas.Load(sample.Schema)).Source())},
 	}
-	s := must(OpenOrCreate(ctx, filepath.Join(folder, "seam.db"), "alice"))
-	must(s.Load(ctx, options))
-	where := func(filter string) Selection { return must(s.Select(ctx, must(ParseFilter(filter)))) }
+	s := st.Must(store.OpenOrCreate(ctx, filepath.Join(folder, "seam.db"), "alice"))
+	st.Must(load.Run(ctx, s, options))
+	where := func(text string) store.Selection { return st.Must(s.Select(ctx, st.Must(filter.Parse(text)))) }
 	run := func(name string, operation func()) {
 		b.Run(name, func(b *testing.B) {
 			for b.Loop() {
@@ -39,66 +47,66 @@ func BenchmarkStore(b *testing.B) {
 		})
 	}
 
-	run("JudgeAlone", func() { must(0, judgeAlone(ctx, options)) })
+	run("JudgeAlone", func() { st.Must(0, judgeAlone(ctx, options)) })
 	b.Run("Load", func(b *testing.B) { benchmarkLoad(b, options) })
 	run("Export", func() {
-		for r, err := range must(s.BeginExport(ctx, ExportOptions{})).Records(ctx) {
-			must(r, err)
+		for r, err := range st.Must(export.Begin(ctx, s, export.Scope{})).Records(ctx) {
+			st.Must(r, err)
 		}
 	})
 	run("FirstScreen", func() {
-		s := must(Open(ctx, s.Path(), "alice"))
-		must(s.Status(ctx, Filter{}))
-		must(s.Rows(ctx, where(""), 0, 50))
-		must(s.Record(ctx, 1))
+		s := st.Must(store.Open(ctx, s.Path(), "alice"))
+		st.Must(report.StatusOf(ctx, s, filter.Filter{}))
+		st.Must(s.Rows(ctx, where(""), 0, 50))
+		st.Must(s.Record(ctx, 1))
 	})
 	repairs := where("verdict:repair")
-	run("Rows", func() { must(s.Rows(ctx, repairs, repairs.Len()/2, 50)) })
+	run("Rows", func() { st.Must(s.Rows(ctx, repairs, repairs.Len()/2, 50)) })
 	run("Filter", func() { where("verdict:reject -state:discarded fault:enum path:/currency batch:1") })
-	run("Faults", func() { must(s.Faults(ctx, Filter{})) })
-	run("Rules", func() { must(s.Rules(ctx, Filter{})) })
+	run("Faults", func() { st.Must(report.Faults(ctx, s, filter.Filter{})) })
+	run("Rules", func() { st.Must(report.Rules(ctx, s, filter.Filter{})) })
 	run("FreeText", func() { where("nowhere") })
-	run("Verify", func() { must(s.Verify(ctx)) })
+	run("Verify", func() { st.Must(upkeep.Verify(ctx, s)) })
 	benchmarkFix(b, s)
 }
 
 func writeInvoices(path string) string {
-	file := must(os.Create(path))
+	file := st.Must(os.Create(path))
 	out := bufio.NewWriter(file)
-	must(0, sample.Batch{Seed: 1, Count: *benchRecords, Defective: *benchRecords * 15 / 100}.Write(out))
-	must(0, errors.Join(out.Flush(), file.Close()))
+	st.Must(0, sample.Batch{Seed: 1, Count: *benchRecords, Defective: *benchRecords * 15 / 100}.Write(out))
+	st.Must(0, errors.Join(out.Flush(), file.Close()))
 	return path
 }
 
-func judgeAlone(ctx context.Context, options LoadOptions) error {
-	return input.Judge(ctx, must(input.Open(options.Path, options.Input)), must(options.Profile.compile()),
+func judgeAlone(ctx context.Context, options load.Options) error {
+	return input.Judge(ctx, st.Must(input.Open(options.Path, options.Input)), st.Must(options.Profile.Compile()),
 		func(*struct{}, *input.Item, *engine.Result) {}, func(*input.Chunk[struct{}]) error { return nil })
 }
 
-func benchmarkLoad(b *testing.B, options LoadOptions) {
+func benchmarkLoad(b *testing.B, options load.Options) {
 	b.Helper()
 	heap, peak := []metrics.Sample{{Name: "/memory/classes/heap/objects:bytes"}}, uint64(0)
-	options.Progress = func(Progress) {
+	options.Progress = func(store.Progress) {
 		metrics.Read(heap)
 		peak = max(peak, heap[0].Value.Uint64())
 	}
 	var path string
 	for b.Loop() {
 		path = filepath.Join(b.TempDir(), "seam.db")
-		must(must(OpenOrCreate(b.Context(), path, "alice")).Load(b.Context(), options))
+		st.Must(load.Run(b.Context(), st.Must(store.OpenOrCreate(b.Context(), path, "alice")), options))
 	}
 	b.ReportMetric(float64(peak)/1e6, "peak-heap-MB")
-	b.ReportMetric(float64(must(os.Stat(path)).Size())/float64(must(os.Stat(options.Path)).Size()), "size/input")
+	b.ReportMetric(float64(st.Must(os.Stat(path)).Size())/float64(st.Must(os.Stat(options.Path)).Size()), "size/input")
 }
 
 // benchmarkFix offers one fix to every open record, as the console does. About 1% of all records take it.
-func benchmarkFix(b *testing.B, s *Store) {
+func benchmarkFix(b *testing.B, s *store.Store) {
 	b.Helper()
 	ctx := b.Context()
-	fix := SameFix(engine.Fix{Path: "/currency", From: raw(`"US Dollars"`), To: raw(`"USD"`)})
-	open := must(s.Select(ctx, Where("state", "open")))
-	count := must(s.Plan(ctx, open, fix, nil)).Outcome.Changed
-	apply, undo := func() { must(s.Decide(ctx, open, fix)) }, func() { must(s.Undo(ctx)) }
+	fix := review.SameFix(engine.Fix{Path: "/currency", From: st.Raw(`"US Dollars"`), To: st.Raw(`"USD"`)})
+	open := st.Must(s.Select(ctx, filter.Where("state", "open")))
+	count := st.Must(review.Plan(ctx, s, open, fix, nil)).Outcome.Changed
+	apply, undo := func() { st.Must(review.Decide(ctx, s, open, fix)) }, func() { st.Must(s.Undo(ctx)) }
 	b.Run(fmt.Sprintf("Fix%d", count), func(b *testing.B) {
 		for b.Loop() {
 			apply()

@@ -1,9 +1,7 @@
 package store
 
 import (
-	"bytes"
 	"encoding/binary"
-	"encoding/json"
 	"errors"
 	"slices"
 	"sync"
@@ -15,17 +13,6 @@ import (
 
 // The tables with a row per record are in a binary form, which keeps every byte of a
 // response whether or not it is UTF-8. The small tables hold JSON.
-
-// encodeJSON is for this package's own rows, which always encode.
-func encodeJSON[T any](value T) []byte {
-	var buffer bytes.Buffer
-	encoder := json.NewEncoder(&buffer)
-	encoder.SetEscapeHTML(false) // raw values must come back byte for byte
-	if err := encoder.Encode(value); err != nil {
-		panic(err)
-	}
-	return bytes.TrimSuffix(buffer.Bytes(), []byte("\n"))
-}
 
 type encoder []byte
 

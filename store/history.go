@@ -11,6 +11,9 @@ import (
 	"github.com/RoaringBitmap/roaring/v2"
 
 	"github.com/seam/seam/engine"
+	"github.com/seam/seam/store/filter"
+	"github.com/seam/seam/store/internal/db"
+	"github.com/seam/seam/store/internal/index"
 )
 
 // Action is the kind of an Event.
@@ -51,7 +54,7 @@ type Event struct {
 
 // String says what was done: `set 200 records: /currency to "USD"`.
 func (e Event) String() string {
-	verb, records := string(e.Action), plural(e.Count, "record")
+	verb, records := string(e.Action), Plural(e.Count, "record")
 	if e.Action == ActionSuggestion {
 		verb = "take a suggestion for"
 	}
@@ -68,15 +71,8 @@ func (e Event) String() string {
 	}
 }
 
-func plural(count int, noun string) string {
-	if count == 1 {
-		return "1 " + noun
-	}
-	return fmt.Sprintf("%d %ss", count, noun)
-}
-
-// eventRow is an event as it is stored. Its records are in the index.
-type eventRow struct {
+// EventRow is an event as it is stored. Its records are in the index.
+type EventRow struct {
 	Event
 	// Below is the event under this one on its user's undo or redo stack.
 	Below int `json:"below,omitempty"`
@@ -84,39 +80,41 @@ type eventRow struct {
 	Version int `json:"version,omitempty"`
 }
 
-func (t *txn) newEvent(action Action, user, detail string) *eventRow {
-	return &eventRow{Event: Event{Number: t.next(counterEvents, 1), Action: action, User: user, Time: now(), Detail: detail}}
+// NewEvent numbers an event. Log or PutEvent stores it.
+func (t *Tx) NewEvent(action Action, user, detail string) *EventRow {
+	return &EventRow{Event: Event{Number: t.Next(db.LastEvent, 1), Action: action, User: user, Time: Now(), Detail: detail}}
 }
 
-// event returns the zero event for a number that there is none of.
-func (t *txn) event(number int) *eventRow {
-	return new(decodeRow[eventRow](t, t.get(tableEvents, key(number))))
+// Event returns the zero event for a number that there is none of.
+func (t *Tx) Event(number int) *EventRow {
+	return new(db.Decode[EventRow](t.Tx, t.Get(db.Events, db.Key(number))))
 }
 
-func (t *txn) putEvent(e *eventRow) { t.put(tableEvents, key(e.Number), encodeJSON(e)) }
+// PutEvent stores an event.
+func (t *Tx) PutEvent(e *EventRow) { t.Put(db.Events, db.Key(e.Number), db.EncodeJSON(e)) }
 
-// log adds records to an event, and stores it.
-func (t *txn) log(e *eventRow, records *roaring.Bitmap) {
+// Log adds records to an event, and stores it.
+func (t *Tx) Log(e *EventRow, records *roaring.Bitmap) {
 	if e.Count == 0 && !records.IsEmpty() {
 		e.First = int(records.Minimum())
 	}
-	e.Count += size(records)
-	t.putEvent(e)
-	t.addToIndex(termSets{eventTerm(e.Number): records})
+	e.Count += index.Size(records)
+	t.PutEvent(e)
+	t.Index.Add(index.Sets{index.Event(e.Number): records})
 }
 
 // History returns up to limit events, newest first, that are older than the event numbered
 // before, or the newest if before is 0. Where("event", number) selects an event's records.
 func (s *Store) History(ctx context.Context, before, limit int) ([]Event, error) {
 	if before <= 0 {
-		before = latest
+		before = Latest
 	}
-	return read(ctx, s, func(t *txn) (events []Event, _ error) {
-		for key, sealed := range t.rowsBefore(tableEvents, key(before)) {
+	return Read(ctx, s, func(t *Tx) (events []Event, _ error) {
+		for key, sealed := range t.RowsBefore(db.Events, db.Key(before)) {
 			if len(events) >= limit {
 				break
 			}
-			events = append(events, decodeRow[Event](t, t.unseal(tableEvents, key, sealed)))
+			events = append(events, db.Decode[Event](t.Tx, t.Checked(db.Events, key, sealed)))
 		}
 		return events, nil
 	})
@@ -133,8 +131,8 @@ type Change struct {
 
 // RecordHistory returns a record's load, decisions and exports, oldest first.
 func (s *Store) RecordHistory(ctx context.Context, number int) ([]Change, error) {
-	return read(ctx, s, func(t *txn) (changes []Change, _ error) {
-		r, err := t.record(number, 0)
+	return Read(ctx, s, func(t *Tx) (changes []Change, _ error) {
+		r, err := t.Record(number, 0)
 		if err != nil {
 			return nil, err
 		}
@@ -142,26 +140,30 @@ func (s *Store) RecordHistory(ctx context.Context, number int) ([]Change, error)
 		if err != nil {
 			return nil, err
 		}
-		for _, event := range t.eventsOf(number) {
-			if i := slices.IndexFunc(revisions, func(rev revision) bool { return rev.event == event }); i >= 0 {
+		for _, event := range t.EventsOf(number) {
+			if i := slices.IndexFunc(revisions, func(rev Revision) bool { return rev.event == event }); i >= 0 {
 				r.show(revisions[i])
 			}
-			changes = append(changes, Change{t.event(event).Event, r.Result.Verdict, r.State, r.Edit, r.Note})
+			changes = append(changes, Change{t.Event(event).Event, r.Result.Verdict, r.State, r.Edit, r.Note})
 		}
 		return changes, nil
 	})
 }
 
-// eventsOf returns the numbers of a record's events, in order.
-func (t *txn) eventsOf(number int) (events []int) {
-	record := roaring.BitmapOf(uint32(number))
-	for key, row := range t.rows(tableIndex, indexKey(number>>blockBits, term{field: fieldEvent})) {
-		if t.overlap(row, record) > 0 {
-			found := termOf(key)
-			event, _ := strconv.Atoi(found.value)
-			events = append(events, event)
-		}
+// EventsOf returns the numbers of a record's events, in order.
+func (t *Tx) EventsOf(number int) (events []int) {
+	for _, value := range t.Index.Values(filter.Event, number) {
+		event, _ := strconv.Atoi(value)
+		events = append(events, event)
 	}
 	slices.Sort(events)
 	return events
+}
+
+// Plural counts things in words: "1 record", "2 records".
+func Plural(count int, noun string) string {
+	if count == 1 {
+		return "1 " + noun
+	}
+	return fmt.Sprintf("%d %ss", count, noun)
 }

@@ -9,6 +9,9 @@ import (
 	"time"
 
 	"github.com/RoaringBitmap/roaring/v2"
+
+	"github.com/seam/seam/store/internal/db"
+	"github.com/seam/seam/store/internal/index"
 )
 
 // Plan is a step that has been worked out but not written: a preview, or a dry run.
@@ -20,7 +23,7 @@ type Plan struct {
 	detail string
 	// writes are the new revisions, in the order of their records.
 	writes         []write
-	added, removed termSets
+	added, removed index.Sets
 	// profiles are those that the new revisions may name.
 	profiles []Profile
 	// drafts are the records whose drafts the step replaces.
@@ -52,20 +55,33 @@ func (e *ConflictError) Error() string {
 		e.Event.User, e.Number, e.Event.Action, e.Event.Time.Local().Format(time.DateTime))
 }
 
-func (t *txn) conflict(number int, rev *revision) error {
-	return &ConflictError{number, t.event(rev.event).Event}
+func (t *Tx) conflict(number int, rev *Revision) error {
+	return &ConflictError{number, t.Event(rev.event).Event}
 }
 
-// reviser returns the revision that a step gives a record. It runs on every core.
-// Its error may be errNoMatch or a refusal, and the step then goes on.
-type reviser func(*Record) (revision, error)
+// Step is something to do to each record of a selection.
+type Step struct {
+	Action Action
+	// Detail is for the history.
+	Detail string
+	// Revise returns the revision that the step gives a record: a changed copy of its own.
+	// It runs on every core. After ErrNoMatch or a Refused the step goes on; any other error ends it.
+	Revise func(*Record) (Revision, error)
+	// Profiles are those that the new revisions may name.
+	Profiles []Profile
+	// DropsDrafts removes the user's drafts of the records.
+	DropsDrafts bool
+	// Progress, if not nil, is called now and then.
+	Progress func(Progress)
+}
 
-var errNoMatch = errors.New("the decision does not apply to this record")
+// ErrNoMatch, from Step.Revise, leaves a record out of the step.
+var ErrNoMatch = errors.New("the decision does not apply to this record")
 
-// refusal is why a record cannot take a decision.
-type refusal string
+// Refused is why a record cannot take a decision.
+type Refused string
 
-func (r refusal) Error() string { return string(r) }
+func (r Refused) Error() string { return string(r) }
 
 // effect is what a step does to one record.
 type effect struct {
@@ -77,7 +93,7 @@ type effect struct {
 	err         error
 }
 
-func effectOf(before *Record, revise reviser) effect {
+func effectOf(before *Record, revise func(*Record) (Revision, error)) effect {
 	rev, err := revise(before)
 	if err != nil {
 		return effect{before: before, err: err}
@@ -86,32 +102,41 @@ func effectOf(before *Record, revise reviser) effect {
 	if bytes.Equal(content, before.revision.content()) {
 		return effect{before: before}
 	}
-	e := effect{before: before, after: before.with(rev), content: content}
-	if before.State == StateApproved && e.after.State == StateApproved && !sameMakings(before, e.after) {
-		e.err = e.after.replay()
-		e.dataChanged = before.replay() != nil || !bytes.Equal(before.Value(), e.after.Value())
+	e := effect{before: before, after: before.With(rev), content: content}
+	if before.State == StateApproved && e.after.State == StateApproved && !sameValue(before, e.after) {
+		e.err = e.after.Replay()
+		e.dataChanged = before.Replay() != nil || !bytes.Equal(before.Value(), e.after.Value())
 	}
 	return e
 }
 
-// sameMakings reports whether two revisions of a record are sure to have one value.
-func sameMakings(a, b *Record) bool {
+// sameValue reports whether two revisions of a record are sure to have one value.
+func sameValue(a, b *Record) bool {
 	return bytes.Equal(a.Edit, b.Edit) && slices.Equal(a.Result.Corrections, b.Result.Corrections)
 }
 
 func newPlan(action Action, detail string) *Plan {
-	return &Plan{action: action, detail: detail, added: termSets{}, removed: termSets{}}
+	return &Plan{action: action, detail: detail, added: index.Sets{}, removed: index.Sets{}}
+}
+
+// Plan works out a step, and writes nothing.
+func (s *Store) Plan(ctx context.Context, selection Selection, step Step) (*Plan, error) {
+	plan := newPlan(step.Action, step.Detail)
+	if plan.profiles = step.Profiles; step.DropsDrafts {
+		plan.drafts = selection.Bitmap()
+	}
+	return plan, s.work(ctx, plan, selection, step.Revise, step.Progress)
 }
 
 // work adds to a plan the effect of revise on each record of a selection.
-func (s *Store) work(ctx context.Context, plan *Plan, selection Selection, revise reviser, progress func(Progress)) error {
+func (s *Store) work(ctx context.Context, plan *Plan, selection Selection, revise func(*Record) (Revision, error), progress func(Progress)) error {
 	var err error
-	plan.seen, err = read(ctx, s, func(t *txn) (int, error) { return t.version(), t.requireStored(selection.bitmap()) })
+	plan.seen, err = Read(ctx, s, func(t *Tx) (int, error) { return t.Version(), t.requireStored(selection.Bitmap()) })
 	if err != nil {
 		return err
 	}
 	done := Progress{Total: int64(selection.Len())}
-	for chunk, err := range s.chunks(ctx, selection, latest) {
+	for chunk, err := range s.chunks(ctx, selection, Latest) {
 		effects := make([]effect, len(chunk))
 		if err == nil {
 			err = inParallel(ctx, len(chunk), func(i int) error { effects[i] = effectOf(chunk[i], revise); return nil })
@@ -132,16 +157,16 @@ func (s *Store) work(ctx context.Context, plan *Plan, selection Selection, revis
 
 // gather adds one effect to a plan, unless someone else changed the record after it was seen.
 func (s *Store) gather(ctx context.Context, plan *Plan, e *effect, seen int) error {
-	if errors.Is(e.err, errNoMatch) {
+	if errors.Is(e.err, ErrNoMatch) {
 		return nil
 	}
 	if rev := &e.before.revision; rev.version > seen {
 		if _, own := s.written.Load(rev.version); !own {
-			return s.file.view(ctx, func(t *txn) error { return t.conflict(e.before.Number, rev) })
+			return s.View(ctx, func(t *Tx) error { return t.conflict(e.before.Number, rev) })
 		}
 	}
 	plan.Outcome.Matched++
-	if reason, refused := errors.AsType[refusal](e.err); refused {
+	if reason, refused := errors.AsType[Refused](e.err); refused {
 		plan.Outcome.refuse(e.before, string(reason))
 		return nil
 	}
@@ -157,21 +182,21 @@ func (p *Plan) add(e *effect, made int) {
 	p.writes = append(p.writes, write{number, e.before.revision.version, made, e.content})
 	p.reindex(e.before, e.after)
 	if e.before.State == StateApproved && (e.after.State != StateApproved || e.dataChanged) {
-		p.removed.add(termSent, number)
+		p.removed.Add(index.Sent, number)
 	}
 }
 
 func (p *Plan) reindex(before, after *Record) {
-	var oldRoom, newRoom [16]term
+	var oldRoom, newRoom [16]index.Term
 	old, current := before.appendTerms(oldRoom[:0]), after.appendTerms(newRoom[:0])
 	for _, t := range old {
 		if !slices.Contains(current, t) {
-			p.removed.add(t, before.Number)
+			p.removed.Add(t, before.Number)
 		}
 	}
 	for _, t := range current {
 		if !slices.Contains(old, t) {
-			p.added.add(t, before.Number)
+			p.added.Add(t, before.Number)
 		}
 	}
 }
@@ -182,10 +207,10 @@ func (s *Store) Apply(ctx context.Context, plan *Plan) error {
 	if len(plan.writes) == 0 && plan.drafts == nil {
 		return nil
 	}
-	return s.update(ctx, func(t *txn) error {
+	return s.Update(ctx, func(t *Tx) error {
 		if plan.drafts != nil {
-			for number := range members(plan.drafts) {
-				t.delete(tableDrafts, s.draftKey(number))
+			for number := range index.Members(plan.drafts) {
+				t.Delete(db.Drafts, s.draftKey(number))
 			}
 		}
 		if len(plan.writes) == 0 {
@@ -194,26 +219,26 @@ func (s *Store) Apply(ctx context.Context, plan *Plan) error {
 		if err := t.checkUnchanged(plan); err != nil {
 			return err
 		}
-		step := t.newEvent(plan.action, s.user, plan.detail)
-		t.pushStep(step)
-		t.log(step, t.write(plan, step.Number))
+		step := t.NewEvent(plan.action, s.user, plan.detail)
+		t.PushStep(step)
+		t.Log(step, t.write(plan, step.Number))
 		return nil
 	})
 }
 
-func (t *txn) checkUnchanged(plan *Plan) error {
-	if t.version() == plan.seen+1 {
+func (t *Tx) checkUnchanged(plan *Plan) error {
+	if t.Version() == plan.seen+1 {
 		return nil
 	}
-	attempted := t.lookUp(termAttempt)
+	attempted := t.Index.LookUp(index.HasAttempt)
 	for _, w := range plan.writes {
-		if rev, err := t.revisionAt(w.number, latest); err != nil {
+		if rev, err := t.revisionAt(w.number, Latest); err != nil {
 			return err
 		} else if rev.version != w.base {
 			return t.conflict(w.number, &rev)
 		}
 		// A valid attempt that arrived meanwhile is a suggestion which the plan has not counted.
-		if lost := plan.removed[termSuggestion]; lost != nil && attempted.ContainsInt(w.number) && t.hasValidAttempt(w.number) {
+		if lost := plan.removed[index.HasSuggestion]; lost != nil && attempted.ContainsInt(w.number) && t.hasValidAttempt(w.number) {
 			lost.Remove(uint32(w.number))
 		}
 	}
@@ -229,13 +254,10 @@ func (p *Plan) records() *roaring.Bitmap {
 }
 
 // write stores a plan's revisions under an event, and returns their records.
-func (t *txn) write(plan *Plan, event int) *roaring.Bitmap {
-	version := t.version()
+func (t *Tx) write(plan *Plan, event int) *roaring.Bitmap {
+	version := t.Version()
 	for _, profile := range plan.profiles {
-		t.putProfile(profile)
-	}
-	if len(plan.writes) >= chunkRecords {
-		t.bucket(tableRevisions).FillPercent = 0.9
+		t.PutProfile(profile)
 	}
 	for _, w := range plan.writes {
 		if w.made == fresh {
@@ -243,7 +265,15 @@ func (t *txn) write(plan *Plan, event int) *roaring.Bitmap {
 		}
 		t.putRevision(w.number, version, event, w.made, w.content)
 	}
-	t.removeFromIndex(plan.removed)
-	t.addToIndex(plan.added)
+	t.Index.Remove(plan.removed)
+	t.Index.Add(plan.added)
 	return plan.records()
+}
+
+// Revise gives one record, as this transaction read it, a revision under an event.
+// The caller logs the event, and PushStep makes it a step of undo.
+func (t *Tx) Revise(event int, record *Record, next Revision) {
+	plan := newPlan("", "")
+	plan.add(&effect{before: record, after: record.With(next), content: next.content()}, fresh)
+	t.write(plan, event)
 }

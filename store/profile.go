@@ -13,6 +13,9 @@ import (
 	"github.com/seam/seam/engine"
 	"github.com/seam/seam/engine/schema"
 	"github.com/seam/seam/schemas"
+	"github.com/seam/seam/store/internal/db"
+	"github.com/seam/seam/store/internal/index"
+	"github.com/seam/seam/store/internal/origin"
 )
 
 // Profile is the schema and settings under which records are judged.
@@ -35,21 +38,25 @@ func ProfileOf(setup schemas.Setup) Profile {
 	return profile
 }
 
-// profileID is a digest of a profile, so a plan can name one that is not stored yet.
-type profileID int64
+// ProfileID is a digest of a profile, so a plan can name one that is not stored yet.
+type ProfileID int64
 
-func (p Profile) id() profileID { return profileID(xxhash.Sum64(encodeJSON(p)) >> 1) }
+// ID returns the digest under which the profile is stored.
+func (p Profile) ID() ProfileID { return ProfileID(xxhash.Sum64(db.EncodeJSON(p)) >> 1) }
 
-func (id profileID) key() []byte { return binary.BigEndian.AppendUint64(nil, uint64(id)) }
+func (id ProfileID) rowKey() []byte { return binary.BigEndian.AppendUint64(nil, uint64(id)) }
 
-func (id profileID) term() term { return term{fieldProfile, strconv.FormatInt(int64(id), 10)} }
-
-func (p Profile) sameSchema(other Profile) bool {
-	return bytes.Equal(encodeJSON(p.Schema), encodeJSON(other.Schema))
+func (id ProfileID) term() index.Term {
+	return index.Of(index.FieldProfile, strconv.FormatInt(int64(id), 10))
 }
 
-// compileSchema gives nil where there is no schema.
-func (p Profile) compileSchema() (*schema.Schema, error) {
+// SameSchema reports whether two profiles have one schema, whatever its name.
+func (p Profile) SameSchema(other Profile) bool {
+	return bytes.Equal(db.EncodeJSON(p.Schema), db.EncodeJSON(other.Schema))
+}
+
+// CompileSchema gives nil where there is no schema.
+func (p Profile) CompileSchema() (*schema.Schema, error) {
 	if p.Schema == nil {
 		return nil, nil
 	}
@@ -60,42 +67,45 @@ func (p Profile) compileSchema() (*schema.Schema, error) {
 	return compiled, nil
 }
 
-func (p Profile) compile() (*engine.Engine, error) {
-	compiled, err := p.compileSchema()
+// Compile returns the engine that judges by the profile.
+func (p Profile) Compile() (*engine.Engine, error) {
+	compiled, err := p.CompileSchema()
 	if err != nil {
 		return nil, err
 	}
 	return engine.New(compiled, p.Settings)
 }
 
-func (t *txn) profile(id profileID) Profile {
-	row := t.get(tableProfiles, id.key())
+// Profile reads a stored profile.
+func (t *Tx) Profile(id ProfileID) Profile {
+	row := t.Get(db.Profiles, id.rowKey())
 	if row == nil {
-		t.fail(t.file.damaged("the schema of a batch is missing"))
+		t.Fail(t.Damaged("the schema of a batch is missing"))
 	}
-	return decodeRow[Profile](t, row)
+	return db.Decode[Profile](t.Tx, row)
 }
 
-func (t *txn) putProfile(p Profile) {
-	t.protect(p.Files)
-	if key := p.id().key(); t.get(tableProfiles, key) == nil {
-		t.put(tableProfiles, key, encodeJSON(p))
+// PutProfile stores a profile, unless it is there.
+func (t *Tx) PutProfile(p Profile) {
+	origin.Protect(t.Tx, p.Files)
+	if key := p.ID().rowKey(); t.Get(db.Profiles, key) == nil {
+		t.Put(db.Profiles, key, db.EncodeJSON(p))
 	}
 }
 
-// profileUse is a profile with the records that it judged.
-type profileUse struct {
+// ProfileUse is a profile with the records that it judged.
+type ProfileUse struct {
 	Profile
-	id      profileID
-	records *roaring.Bitmap
+	ID      ProfileID
+	Records *roaring.Bitmap
 }
 
-// profilesOf returns the profiles that judged any of records.
-func (t *txn) profilesOf(records *roaring.Bitmap) (uses []profileUse) {
-	for _, group := range t.groups(fieldProfile) {
-		if judged := roaring.And(group.records, records); !judged.IsEmpty() {
-			id, _ := strconv.ParseInt(group.value, 10, 64)
-			uses = append(uses, profileUse{t.profile(profileID(id)), profileID(id), judged})
+// ProfilesOf returns the profiles that judged any of records.
+func (t *Tx) ProfilesOf(records *roaring.Bitmap) (uses []ProfileUse) {
+	for _, group := range t.Index.Groups(index.FieldProfile) {
+		if judged := roaring.And(group.Records, records); !judged.IsEmpty() {
+			id, _ := strconv.ParseInt(group.Value, 10, 64)
+			uses = append(uses, ProfileUse{t.Profile(ProfileID(id)), ProfileID(id), judged})
 		}
 	}
 	return uses
@@ -103,21 +113,21 @@ func (t *txn) profilesOf(records *roaring.Bitmap) (uses []profileUse) {
 
 // Profile returns the schema and settings that judged a record.
 func (s *Store) Profile(ctx context.Context, record *Record) (Profile, error) {
-	return read(ctx, s, func(t *txn) (Profile, error) { return t.profile(record.judgement().profile), nil })
+	return Read(ctx, s, func(t *Tx) (Profile, error) { return t.Profile(record.Judgement().Profile), nil })
 }
 
 // Engine returns the engine that judged a record, for live validation and for its Schema. It is cached.
 func (s *Store) Engine(ctx context.Context, record *Record) (*engine.Engine, error) {
-	if cached, found := s.engines.Load(record.judgement().profile); found {
+	if cached, found := s.engines.Load(record.Judgement().Profile); found {
 		return cached.(*engine.Engine), nil
 	}
 	profile, err := s.Profile(ctx, record)
 	if err != nil {
 		return nil, err
 	}
-	compiled, err := profile.compile()
+	compiled, err := profile.Compile()
 	if err == nil {
-		s.engines.Store(record.judgement().profile, compiled)
+		s.engines.Store(record.Judgement().Profile, compiled)
 	}
 	return compiled, err
 }

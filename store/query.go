@@ -3,42 +3,43 @@ package store
 import (
 	"cmp"
 	"context"
-	"math"
 	"strconv"
 	"strings"
 
 	"github.com/RoaringBitmap/roaring/v2"
 
 	"github.com/seam/seam/engine/tree"
+	"github.com/seam/seam/store/filter"
+	"github.com/seam/seam/store/internal/index"
 )
 
 // Select returns the records that match a filter.
-func (s *Store) Select(ctx context.Context, filter Filter) (Selection, error) {
-	return s.Search(ctx, filter, func(Selection, Progress) {})
+func (s *Store) Select(ctx context.Context, where filter.Filter) (Selection, error) {
+	return s.Search(ctx, where, func(Selection, Progress) {})
 }
 
 // query is a filter with the index's part answered.
 type query struct {
 	candidates Selection
 	// unindexed are the conditions that only the records themselves can answer.
-	unindexed []condition
+	unindexed []filter.Condition
 }
 
-func (t *txn) query(filter Filter) (query, error) {
-	q := query{candidates: Selection{t.lookUp(termAll), t.version()}}
-	for _, c := range filter.conditions {
-		if err := cmp.Or(c.checkValues(), t.checkNames(&c)); err != nil {
+func (t *Tx) query(where filter.Filter) (query, error) {
+	q := query{candidates: Selection{t.Index.LookUp(index.All), t.Version()}}
+	for _, c := range where.Conditions() {
+		if err := c.Check(func(f filter.Field) []string { return t.Index.Names(cmp.Or(f, index.FieldColumn)) }); err != nil {
 			return q, err
 		}
-		if c.field() == "" || c.field() == fieldID {
+		if c.Field() == "" || c.Field() == filter.ID {
 			q.unindexed = append(q.unindexed, c)
 			continue
 		}
 		matches := roaring.New()
-		for _, value := range c.values {
-			matches.Or(t.matching(c.field(), value))
+		for _, value := range c.Values {
+			matches.Or(t.matching(c.Field(), value))
 		}
-		if c.negated {
+		if c.Negated {
 			q.candidates.records.AndNot(matches)
 		} else {
 			q.candidates.records.And(matches)
@@ -47,77 +48,50 @@ func (t *txn) query(filter Filter) (query, error) {
 	return q, nil
 }
 
-func (t *txn) matching(f field, value pattern) *roaring.Bitmap {
+func (t *Tx) matching(f filter.Field, value filter.Pattern) *roaring.Bitmap {
 	switch f {
-	case fieldRecord:
-		first, last, _ := parseRange(value.text)
-		return span(first, last+1)
-	case fieldBatch, fieldEvent:
-		first, last, _ := parseRange(value.text)
+	case filter.Record:
+		first, last, _ := filter.ParseRange(value.Text)
+		return index.Span(first, last+1)
+	case filter.Batch, filter.Event:
+		first, last, _ := filter.ParseRange(value.Text)
 		if first == last {
-			return t.lookUp(term{f, strconv.Itoa(first)})
+			return t.Index.LookUp(index.Of(f, strconv.Itoa(first)))
 		}
-		return t.union(f, "", func(name []byte) bool {
+		return t.Index.Union(f, "", func(name []byte) bool {
 			number, _ := strconv.Atoi(string(name))
 			return first <= number && number <= last
 		})
-	case fieldPath:
-		path := clip(tree.Fold(value.text))
+	case filter.Path:
+		path := index.Clip(tree.Fold(value.Text))
 		if path == "" {
-			return t.lookUp(term{f, ""})
+			return t.Index.LookUp(index.Of(f, ""))
 		}
-		return roaring.Or(t.lookUp(term{f, path}), t.withPrefix(f, path+"/"))
-	case fieldCause:
-		return t.lookUp(term{f, clip(tree.Fold(value.text))})
-	case fieldValue:
+		return roaring.Or(t.Index.LookUp(index.Of(f, path)), t.Index.WithPrefix(f, path+"/"))
+	case filter.Cause:
+		return t.Index.LookUp(index.Of(f, index.Clip(tree.Fold(value.Text))))
+	case filter.Value:
 		return t.withValue(value)
-	case fieldVerdict, fieldState, fieldHas:
-		value.text = strings.ToLower(value.text)
+	case filter.Verdict, filter.State, filter.Has:
+		value.Text = strings.ToLower(value.Text)
 	}
-	if value.prefix {
-		return t.withPrefix(f, value.text)
+	if value.Prefix {
+		return t.Index.WithPrefix(f, value.Text)
 	}
-	return t.lookUp(term{f, clip(value.text)})
-}
-
-func (t *txn) union(f field, prefix string, wanted func(value []byte) bool) *roaring.Bitmap {
-	records := roaring.New()
-	for value, p := range t.postings(f, prefix) {
-		if wanted(value) {
-			records.Or(t.decodePosting(p))
-		}
-	}
-	return records
-}
-
-func (t *txn) withPrefix(f field, prefix string) *roaring.Bitmap {
-	return t.union(f, prefix, func([]byte) bool { return true })
+	return t.Index.LookUp(index.Of(f, index.Clip(value.Text)))
 }
 
 // withValue takes a value as JSON, or as the content of a string.
-func (t *txn) withValue(value pattern) *roaring.Bitmap {
+func (t *Tx) withValue(value filter.Pattern) *roaring.Bitmap {
 	records := roaring.New()
-	for _, cause := range t.groups(fieldValued) {
-		if value.prefix {
-			records.Or(t.withPrefix(fieldValue, valueTerm(cause.value, value.text).value))
-			records.Or(t.withPrefix(fieldValue, valueTerm(cause.value, strings.TrimSuffix(tree.Quote(value.text), `"`)).value))
+	for _, cause := range t.Index.Groups(index.FieldValued) {
+		if value.Prefix {
+			records.Or(t.Index.WithPrefix(filter.Value, index.ValueAt(cause.Value, value.Text).Value))
+			records.Or(t.Index.WithPrefix(filter.Value, index.ValueAt(cause.Value, strings.TrimSuffix(tree.Quote(value.Text), `"`)).Value))
 		} else {
-			records.Or(t.lookUp(valueTerm(cause.value, value.text)))
-			records.Or(t.lookUp(valueTerm(cause.value, tree.Quote(value.text))))
+			records.Or(t.Index.LookUp(index.ValueAt(cause.Value, value.Text)))
+			records.Or(t.Index.LookUp(index.ValueAt(cause.Value, tree.Quote(value.Text))))
 		}
 	}
 	return records
-}
-
-// parseRange reads 7, 10-20 or 10-.
-func parseRange(text string) (first, last int, ok bool) {
-	from, to, isRange := strings.Cut(text, "-")
-	if !isRange {
-		to = from
-	} else if to == "" {
-		to = strconv.Itoa(math.MaxInt32 - 1)
-	}
-	low, lowErr := strconv.ParseUint(from, 10, 31)
-	high, highErr := strconv.ParseUint(to, 10, 31)
-	return int(low), int(high), lowErr == nil && highErr == nil && low <= high
 }

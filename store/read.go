@@ -12,6 +12,7 @@ import (
 	"golang.org/x/sync/errgroup"
 
 	"github.com/seam/seam/engine"
+	"github.com/seam/seam/store/internal/index"
 )
 
 // Long reads are cut into chunks, so that memory stays flat and writers get their turn.
@@ -29,11 +30,11 @@ func (s *Store) chunks(ctx context.Context, selection Selection, version int) it
 		defer reader.Wait()
 		defer cancel()
 
-		numbers := selection.bitmap().Iterator()
+		numbers := selection.Bitmap().Iterator()
 		var next []*Record
 		var err error
 		readNext := func() {
-			next, err = read(ctx, s, func(t *txn) ([]*Record, error) { return t.chunk(numbers, version) })
+			next, err = Read(ctx, s, func(t *Tx) ([]*Record, error) { return t.chunk(numbers, version) })
 		}
 		for readNext(); err == nil; reader.Wait() {
 			chunk, more := next, numbers.HasNext()
@@ -49,10 +50,10 @@ func (s *Store) chunks(ctx context.Context, selection Selection, version int) it
 }
 
 // chunk reads the next records of numbers. It passes over those that have been purged.
-func (t *txn) chunk(numbers roaring.IntIterable, version int) (chunk []*Record, _ error) {
-	seen := t.version()
+func (t *Tx) chunk(numbers roaring.IntIterable, version int) (chunk []*Record, _ error) {
+	seen := t.Version()
 	for size := 0; numbers.HasNext() && len(chunk) < chunkRecords && size < chunkBytes; {
-		r, err := t.record(int(numbers.Next()), version)
+		r, err := t.Record(int(numbers.Next()), version)
 		if errors.Is(err, ErrNoRecord) {
 			continue
 		} else if err != nil {
@@ -90,14 +91,15 @@ func inParallel(ctx context.Context, count int, work func(i int) error) error {
 
 // Records reads a selection in load order, in constant memory. No lock waits for the loop's body.
 func (s *Store) Records(ctx context.Context, selection Selection) iter.Seq2[*Record, error] {
-	return s.recordsAt(ctx, selection, latest)
+	return s.RecordsAt(ctx, selection, Latest)
 }
 
-func (s *Store) recordsAt(ctx context.Context, selection Selection, version int) iter.Seq2[*Record, error] {
+// RecordsAt is Records as they were at a version of the store.
+func (s *Store) RecordsAt(ctx context.Context, selection Selection, version int) iter.Seq2[*Record, error] {
 	return func(yield func(*Record, error) bool) {
 		for chunk, err := range s.chunks(ctx, selection, version) {
 			if err == nil {
-				err = inParallel(ctx, len(chunk), func(i int) error { return chunk[i].replay() })
+				err = inParallel(ctx, len(chunk), func(i int) error { return chunk[i].Replay() })
 			}
 			if err != nil {
 				yield(nil, err)
@@ -136,10 +138,10 @@ type Row struct {
 // Rows reads up to count rows of a selection, from the row at index first.
 func (s *Store) Rows(ctx context.Context, selection Selection, first, count int) ([]Row, error) {
 	window := selection.Slice(first, first+min(count, selection.Len()))
-	return read(ctx, s, func(t *txn) ([]Row, error) {
+	return Read(ctx, s, func(t *Tx) ([]Row, error) {
 		rows := make([]Row, 0, window.Len())
-		for number := range members(window.bitmap()) {
-			if r, err := t.record(number, latest); err != nil {
+		for number := range index.Members(window.Bitmap()) {
+			if r, err := t.Record(number, Latest); err != nil {
 				rows = append(rows, Row{Number: number, Err: err})
 			} else {
 				rows = append(rows, r.row())

@@ -1,6 +1,7 @@
 package store
 
 import (
+	"bytes"
 	"encoding/json"
 	"fmt"
 	"time"
@@ -56,16 +57,16 @@ type Record struct {
 	// Draft is this user's unfinished edit, or "".
 	Draft string
 
-	loaded   judgement
-	revision revision
+	loaded   Judgement
+	revision Revision
 	// seen is the version of the store from which the record was read.
 	seen int
 }
 
-// judgement is a result with what it was reached under.
-type judgement struct {
-	profile profileID
-	result  engine.Result
+// Judgement is a result with what it was reached under.
+type Judgement struct {
+	Profile ProfileID
+	Result  engine.Result
 }
 
 // Value returns Edit, else Result.Data, else Result.Partial. It is nil if nothing was read.
@@ -94,34 +95,38 @@ func Tree(value json.RawMessage) *tree.Node {
 	return &root
 }
 
-func (r *Record) judgement() *judgement {
-	if r.revision.rechecked != nil {
-		return r.revision.rechecked
+// Revision returns all of the record that a step can change.
+func (r *Record) Revision() Revision { return r.revision }
+
+// Judgement returns the latest judgement, without Data.
+func (r *Record) Judgement() *Judgement {
+	if r.revision.Rechecked != nil {
+		return r.revision.Rechecked
 	}
 	return &r.loaded
 }
 
 // show sets the exported fields that depend on a revision.
-func (r *Record) show(rev revision) {
+func (r *Record) show(rev Revision) {
 	r.revision = rev
-	r.Result = r.judgement().result
-	r.State, r.DecidedBy, r.DecidedAt = rev.state, rev.decidedBy, rev.decidedAt
-	if rev.decidedBy == "" {
+	r.Result = r.Judgement().Result
+	r.State, r.DecidedBy, r.DecidedAt = rev.State, rev.DecidedBy, rev.DecidedAt
+	if rev.DecidedBy == "" {
 		r.State, r.DecidedBy, r.DecidedAt = startingState(&r.Result), ByEngine, r.LoadedAt
-		if rev.rechecked != nil {
-			r.DecidedAt = rev.decidedAt
+		if rev.Rechecked != nil {
+			r.DecidedAt = rev.DecidedAt
 		}
 	}
-	r.Edit, r.Note = rev.edit, rev.note
+	r.Edit, r.Note = rev.Edit, rev.Note
 	r.Faults, r.Suggestions = r.Result.Faults, r.Result.Suggestions
-	if rev.edit != nil {
-		r.Faults, r.Suggestions = rev.faults, rev.suggestions
+	if rev.Edit != nil {
+		r.Faults, r.Suggestions = rev.Faults, rev.Suggestions
 	}
 	r.suggestAttempts()
 }
 
-// with returns the record as another revision would leave it.
-func (r *Record) with(rev revision) *Record {
+// With returns the record as another revision would leave it.
+func (r *Record) With(rev Revision) *Record {
 	changed := *r
 	changed.show(rev)
 	return &changed
@@ -134,9 +139,9 @@ func startingState(result *engine.Result) State {
 	return StateApproved
 }
 
-// replay fills in Result.Data, which is not stored. It takes longer than reading the
+// Replay fills in Result.Data, which is not stored. It takes longer than reading the
 // record does, so it is left until the lock is released and the value is needed.
-func (r *Record) replay() (err error) {
+func (r *Record) Replay() (err error) {
 	if r.Result.Verdict == engine.Reject || r.Result.Data != nil {
 		return nil
 	}
@@ -144,4 +149,14 @@ func (r *Record) replay() (err error) {
 		return fmt.Errorf("record %d: its corrections do not replay (%w): run seam recheck", r.Number, err)
 	}
 	return nil
+}
+
+// ChangedSince reports whether a step has changed the record since an earlier reading of it.
+func (r *Record) ChangedSince(earlier *Record) bool {
+	return r.revision.version != earlier.revision.version
+}
+
+// Equal reports whether two judgements are stored alike.
+func (j *Judgement) Equal(other *Judgement) bool {
+	return bytes.Equal(encoder(nil).judgement(j), encoder(nil).judgement(other))
 }

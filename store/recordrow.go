@@ -5,6 +5,9 @@ import (
 	"fmt"
 	"math"
 	"time"
+
+	"github.com/seam/seam/store/internal/db"
+	"github.com/seam/seam/store/internal/index"
 )
 
 // unbatched appends the row of tableRecords but for its last part, the number of its batch.
@@ -26,53 +29,53 @@ func (d *decoder) recordText() *Record {
 
 func (r *Record) textSize() int { return len(r.Response.Text) + len(r.Source) + len(r.Columns) }
 
-func (e encoder) judgement(j *judgement) encoder { return e.number(int(j.profile)).result(&j.result) }
+func (e encoder) judgement(j *Judgement) encoder { return e.number(int(j.Profile)).result(&j.Result) }
 
-func (d *decoder) judgement() judgement { return judgement{profileID(d.number()), d.result()} }
+func (d *decoder) judgement() Judgement { return Judgement{ProfileID(d.number()), d.result()} }
 
 func (e encoder) time(t time.Time) encoder { return e.number(int(t.Unix())) }
 
 func (d *decoder) time() time.Time { return time.Unix(int64(d.number()), 0).UTC() }
 
-// now is the time as it is stored.
-func now() time.Time { return time.Now().UTC().Truncate(time.Second) }
+// Now is the time as it is stored.
+func Now() time.Time { return time.Now().UTC().Truncate(time.Second) }
 
-// latest stands for the present version of the store.
-const latest = math.MaxInt32
+// Latest stands for the present version of the store.
+const Latest = math.MaxInt32
 
 // decodeRecordRow reads a row that belongs to one record. It does not fail the transaction,
 // as damage there leaves the other records readable.
-func decodeRecordRow[T any](t *txn, table table, key, sealed []byte, decode func(*decoder) T) (value T, err error) {
-	row, sound := unseal(key, sealed)
-	if !sound {
-		return value, t.badChecksum(table, key)
+func decodeRecordRow[T any](t *Tx, table db.Table, key, sealed []byte, decode func(*decoder) T) (value T, err error) {
+	row, err := t.Unseal(table, key, sealed)
+	if err != nil {
+		return value, err
 	}
 	d := decoder{rest: row}
 	value = decode(&d)
 	if d.err != nil {
-		return value, t.file.damaged("record %d cannot be read (%v)", keyNumber(key), d.err)
+		return value, t.Damaged("record %d cannot be read (%v)", db.KeyNumber(key), d.err)
 	}
 	return value, nil
 }
 
-// record reads a record as it was at a version of the store, without its data and draft.
-func (t *txn) record(number, version int) (*Record, error) {
+// Record reads a record as it was at a version of the store, without its data and draft.
+func (t *Tx) Record(number, version int) (*Record, error) {
 	return t.decodeRecord(number, version, (*decoder).record)
 }
 
-func (t *txn) decodeRecord(number, version int, decode func(*decoder) *Record) (*Record, error) {
+func (t *Tx) decodeRecord(number, version int, decode func(*decoder) *Record) (*Record, error) {
 	if number < 1 || number > math.MaxInt32 {
 		return nil, noRecord(number)
 	}
-	recordKey := key(number)
-	sealed := t.bucket(tableRecords).Get(recordKey)
+	recordKey := db.Key(number)
+	sealed := t.Sealed(db.Records, recordKey)
 	if sealed == nil {
-		if t.has(termAll, number) {
-			return nil, t.file.damaged("record %d is missing", number)
+		if t.Index.Has(index.All, number) {
+			return nil, t.Damaged("record %d is missing", number)
 		}
 		return nil, noRecord(number)
 	}
-	r, err := decodeRecordRow(t, tableRecords, recordKey, sealed, decode)
+	r, err := decodeRecordRow(t, db.Records, recordKey, sealed, decode)
 	if err != nil {
 		return nil, err
 	}
@@ -89,15 +92,15 @@ func noRecord(number int) error { return fmt.Errorf("%w %d", ErrNoRecord, number
 
 // Record reads one record.
 func (s *Store) Record(ctx context.Context, number int) (*Record, error) {
-	r, err := read(ctx, s, func(t *txn) (*Record, error) {
-		r, err := t.record(number, latest)
+	r, err := Read(ctx, s, func(t *Tx) (*Record, error) {
+		r, err := t.Record(number, Latest)
 		if err == nil {
-			r.seen, r.Draft = t.version(), string(t.get(tableDrafts, s.draftKey(number)))
+			r.seen, r.Draft = t.Version(), string(t.Get(db.Drafts, s.draftKey(number)))
 		}
 		return r, err
 	})
 	if err != nil {
 		return nil, err
 	}
-	return r, r.replay()
+	return r, r.Replay()
 }

@@ -13,6 +13,8 @@ import (
 	"golang.org/x/sync/errgroup"
 
 	"github.com/seam/seam/engine/tree"
+	"github.com/seam/seam/store/filter"
+	"github.com/seam/seam/store/internal/index"
 )
 
 // reportEvery spaces the reports of a search, apart from that of its first matches.
@@ -20,8 +22,8 @@ const reportEvery = 50 * time.Millisecond
 
 // Search is Select, but calls report with the matches so far while it reads through records
 // for free text, an id or a column. It does not call report for a filter that the index answers.
-func (s *Store) Search(ctx context.Context, filter Filter, report func(Selection, Progress)) (Selection, error) {
-	q, err := read(ctx, s, func(t *txn) (query, error) { return t.query(filter) })
+func (s *Store) Search(ctx context.Context, where filter.Filter, report func(Selection, Progress)) (Selection, error) {
+	q, err := Read(ctx, s, func(t *Tx) (query, error) { return t.query(where) })
 	if err != nil || len(q.unindexed) == 0 {
 		return q.candidates, err
 	}
@@ -37,7 +39,7 @@ func (s *Store) Search(ctx context.Context, filter Filter, report func(Selection
 		}
 		firstMatches := found.IsEmpty() && !hits.IsEmpty()
 		found.Or(hits)
-		progress.Done, progress.Records = progress.Done+int64(part.Len()), size(found)
+		progress.Done, progress.Records = progress.Done+int64(part.Len()), index.Size(found)
 		if firstMatches || time.Since(reported) >= reportEvery {
 			report(Selection{found.Clone(), q.candidates.seen}, progress)
 			reported = time.Now()
@@ -51,11 +53,11 @@ func (s *Store) searchInParallel(ctx context.Context, selection Selection, match
 	group, ctx := errgroup.WithContext(ctx)
 	var hits []*roaring.Bitmap
 	for first := 0; first < selection.Len(); first += chunkRecords {
-		numbers, found := selection.Slice(first, first+chunkRecords).bitmap().Iterator(), roaring.New()
+		numbers, found := selection.Slice(first, first+chunkRecords).Bitmap().Iterator(), roaring.New()
 		hits = append(hits, found)
 		group.Go(func() (err error) {
 			for err == nil && numbers.HasNext() {
-				err = s.file.view(ctx, func(t *txn) error { return t.search(numbers, selection.seen, matches, found) })
+				err = s.View(ctx, func(t *Tx) error { return t.search(numbers, selection.seen, matches, found) })
 			}
 			return cmp.Or(err, ctx.Err())
 		})
@@ -66,7 +68,7 @@ func (s *Store) searchInParallel(ctx context.Context, selection Selection, match
 
 // search adds the matches among the next records of numbers to found. It leaves their results
 // undecoded, as no condition looks there.
-func (t *txn) search(numbers roaring.IntIterable, version int, matches func(*Record) bool, found *roaring.Bitmap) error {
+func (t *Tx) search(numbers roaring.IntIterable, version int, matches func(*Record) bool, found *roaring.Bitmap) error {
 	for size := 0; numbers.HasNext() && size < chunkBytes; {
 		r, err := t.decodeRecord(int(numbers.Next()), version, (*decoder).recordText)
 		if errors.Is(err, ErrNoRecord) {
@@ -82,22 +84,22 @@ func (t *txn) search(numbers roaring.IntIterable, version int, matches func(*Rec
 }
 
 // matcher returns the test that a record meets all of the conditions.
-func matcher(conditions []condition) func(*Record) bool {
+func matcher(conditions []filter.Condition) func(*Record) bool {
 	tests := make([]func(*Record) bool, len(conditions))
 	for i, c := range conditions {
 		switch {
-		case c.name == "":
-			wanted := newPhrase(c.values[0].text)
+		case c.Name == "":
+			wanted := filter.NewPhrase(c.Values[0].Text)
 			tests[i] = func(r *Record) bool { return r.mentions(wanted) }
-		case c.field() == fieldID:
-			tests[i] = func(r *Record) bool { return c.allows(r.ID) }
+		case c.Field() == filter.ID:
+			tests[i] = func(r *Record) bool { return c.Allows(r.ID) }
 		default:
-			tests[i] = func(r *Record) bool { return c.allowsCell(r.column(c.name)) }
+			tests[i] = func(r *Record) bool { return c.AllowsCell(r.column(c.Name)) }
 		}
 	}
 	return func(r *Record) bool {
 		for i, test := range tests {
-			if test(r) == conditions[i].negated {
+			if test(r) == conditions[i].Negated {
 				return false
 			}
 		}
@@ -106,28 +108,10 @@ func matcher(conditions []condition) func(*Record) bool {
 }
 
 // mentions looks in every text that a record holds, so that a purge by name misses nothing.
-func (r *Record) mentions(p phrase) bool {
-	return p.in(r.ID) || p.inJSON(r.Response.Text) || p.in(r.Source) || p.in(r.Note) || p.in(r.Response.Detail) ||
-		p.inJSON(string(r.Edit)) || p.inJSON(string(r.Columns)) ||
-		slices.ContainsFunc(r.Attempts, func(a Attempt) bool { return p.inJSON(a.Response.Text) })
-}
-
-func (c *condition) allows(text string) bool {
-	return slices.ContainsFunc(c.values, func(value pattern) bool { return value.matches(text) })
-}
-
-// allowsCell matches a list if any item matches.
-func (c *condition) allowsCell(cell *tree.Node) bool {
-	switch {
-	case cell == nil:
-		return false
-	case cell.Kind == tree.String:
-		return c.allows(cell.Text)
-	case cell.Kind == tree.Array && slices.ContainsFunc(cell.Children, func(item tree.Node) bool { return c.allowsCell(&item) }):
-		return true
-	default:
-		return c.allows(string(cell.JSON()))
-	}
+func (r *Record) mentions(p filter.Phrase) bool {
+	return p.In(r.ID) || p.InJSON(r.Response.Text) || p.In(r.Source) || p.In(r.Note) || p.In(r.Response.Detail) ||
+		p.InJSON(string(r.Edit)) || p.InJSON(string(r.Columns)) ||
+		slices.ContainsFunc(r.Attempts, func(a Attempt) bool { return p.InJSON(a.Response.Text) })
 }
 
 // column returns the column of that name or, failing that, what the name leads to as a dotted path.

@@ -4,6 +4,8 @@ import (
 	"context"
 
 	"github.com/RoaringBitmap/roaring/v2"
+
+	"github.com/seam/seam/store/internal/index"
 )
 
 // Selection is a fixed set of records in load order, as they were seen at one moment. A decision
@@ -15,7 +17,22 @@ type Selection struct {
 	seen int
 }
 
-func (s Selection) bitmap() *roaring.Bitmap {
+// Select makes a selection of records as the transaction sees them.
+func (t *Tx) Select(records *roaring.Bitmap) Selection { return Selection{records, t.Version()} }
+
+// Seen returns the version of the store at which the records were selected.
+func (s Selection) Seen() int { return s.seen }
+
+// AsAt returns the same records, as they were at another version of the store.
+func (s Selection) AsAt(version int) Selection { return Selection{s.records, version} }
+
+// Among returns the records that are also in others.
+func (s Selection) Among(others *roaring.Bitmap) Selection {
+	return Selection{roaring.And(s.Bitmap(), others), s.seen}
+}
+
+// Bitmap returns the records' numbers. It must not be changed.
+func (s Selection) Bitmap() *roaring.Bitmap {
 	if s.records == nil {
 		return roaring.New()
 	}
@@ -23,7 +40,7 @@ func (s Selection) bitmap() *roaring.Bitmap {
 }
 
 // Len returns how many records are selected.
-func (s Selection) Len() int { return size(s.bitmap()) }
+func (s Selection) Len() int { return index.Size(s.Bitmap()) }
 
 // At returns the record number in a row, or 0 if there is no such row.
 func (s Selection) At(row int) int {
@@ -39,7 +56,7 @@ func (s Selection) Find(number int) (row int, found bool) {
 	if number < 1 {
 		return 0, false
 	}
-	return int(s.bitmap().Rank(uint32(number - 1))), s.bitmap().ContainsInt(number)
+	return int(s.Bitmap().Rank(uint32(number - 1))), s.Bitmap().ContainsInt(number)
 }
 
 // Union returns the records of both selections. Marks are kept with Union and Without.
@@ -62,7 +79,7 @@ func (s Selection) Refresh(newer Selection) Selection {
 
 // Without returns the records that are not in other.
 func (s Selection) Without(other Selection) Selection {
-	return Selection{roaring.AndNot(s.bitmap(), other.bitmap()), s.seen}
+	return Selection{roaring.AndNot(s.Bitmap(), other.Bitmap()), s.seen}
 }
 
 // Slice returns the rows from first up to but not including end.
@@ -71,7 +88,7 @@ func (s Selection) Slice(first, end int) Selection {
 	if first >= end {
 		return Selection{}
 	}
-	return Selection{roaring.And(s.records, span(s.At(first), s.At(end-1)+1)), s.seen}
+	return Selection{roaring.And(s.records, index.Span(s.At(first), s.At(end-1)+1)), s.seen}
 }
 
 // Only selects one record, as it was read.
@@ -81,21 +98,21 @@ func Only(record *Record) Selection {
 
 // SelectNumbers selects records by number, or returns ErrNoRecord.
 func (s *Store) SelectNumbers(ctx context.Context, numbers ...int) (Selection, error) {
-	return read(ctx, s, func(t *txn) (Selection, error) {
-		all, selected := t.lookUp(termAll), roaring.New()
+	return Read(ctx, s, func(t *Tx) (Selection, error) {
+		all, selected := t.Index.LookUp(index.All), roaring.New()
 		for _, number := range numbers {
 			if number != int(uint32(number)) || !all.ContainsInt(number) {
 				return Selection{}, noRecord(number)
 			}
 			selected.AddInt(number)
 		}
-		return Selection{selected, t.version()}, nil
+		return Selection{selected, t.Version()}, nil
 	})
 }
 
 // requireStored fails if one of records has been purged.
-func (t *txn) requireStored(records *roaring.Bitmap) error {
-	if gone := roaring.AndNot(records, t.lookUp(termAll)); !gone.IsEmpty() {
+func (t *Tx) requireStored(records *roaring.Bitmap) error {
+	if gone := roaring.AndNot(records, t.Index.LookUp(index.All)); !gone.IsEmpty() {
 		return noRecord(int(gone.Minimum()))
 	}
 	return nil

@@ -1,5 +1,5 @@
-// Package store keeps records, decisions and history in one file, and holds every
-// operation that a console key and a command share.
+// Package store keeps records, steps and history in one file. It is the core under the operations,
+// which are the packages load, review, report, export, retry and upkeep, and imports none of them.
 //
 // A record's text and first judgement are written once. Each later step appends a revision
 // beside it, so history, undo and repeated exports are all read from one log. An index of
@@ -12,16 +12,17 @@ import (
 	"fmt"
 	"os"
 	"os/user"
-	"path/filepath"
 	"sync"
+
+	"github.com/seam/seam/store/internal/db"
 )
 
 // Errors to match with errors.Is. Every error's text is a whole message for the user.
 var (
 	// ErrNoStore comes from opening a path at which there is no file.
-	ErrNoStore = errors.New("there is no store")
+	ErrNoStore = db.ErrNoStore
 	// ErrDamaged comes from any call that meets a damaged part of the file.
-	ErrDamaged = errors.New("the store is damaged")
+	ErrDamaged = db.ErrDamaged
 	// ErrNoRecord comes from naming a record that was never loaded, or was purged.
 	ErrNoRecord = errors.New("there is no record")
 	// ErrNothingToUndo comes from Undo.
@@ -34,7 +35,7 @@ var (
 // so it has no Close. It is safe for concurrent use. Any call may wait for another
 // process's transaction, so a console makes its calls off the drawing loop.
 type Store struct {
-	file file
+	file db.File
 	user string
 
 	// engines holds an *engine.Engine by profileID.
@@ -45,7 +46,7 @@ type Store struct {
 
 // Open returns a handle on an existing store, or ErrNoStore.
 func Open(ctx context.Context, path, user string) (*Store, error) {
-	s := &Store{file: newFile(path), user: user}
+	s := &Store{file: db.At(path), user: user}
 	if _, err := s.Version(ctx); err != nil {
 		return nil, err
 	}
@@ -54,7 +55,7 @@ func Open(ctx context.Context, path, user string) (*Store, error) {
 
 // OpenOrCreate is Open, but makes an empty store where there is none.
 func OpenOrCreate(ctx context.Context, path, user string) (*Store, error) {
-	if err := newFile(path).createIfAbsent(ctx); err != nil {
+	if err := db.At(path).CreateIfAbsent(ctx); err != nil {
 		return nil, err
 	}
 	return Open(ctx, path, user)
@@ -72,37 +73,17 @@ func CurrentUser() string {
 }
 
 // Path returns the path that the store was opened with.
-func (s *Store) Path() string { return s.file.name }
+func (s *Store) Path() string { return s.file.Name }
+
+// File returns the store's file, for operations that work on it as a whole.
+func (s *Store) File() db.File { return s.file }
 
 // User returns the name under which this handle decides.
 func (s *Store) User() string { return s.user }
 
 // Version returns a number that grows whenever anyone changes the store. It is cheap enough to poll.
 func (s *Store) Version(ctx context.Context) (int, error) {
-	return read(ctx, s, func(t *txn) (int, error) { return t.version(), nil })
-}
-
-// Protects reports whether path is a store, one of this store's lock files, or a file that was
-// loaded into it or given with a load or a recheck.
-func (s *Store) Protects(ctx context.Context, path string) (bool, error) {
-	if s.file.isOwn(path) || isStore(path) {
-		return true, nil
-	}
-	return read(ctx, s, func(t *txn) (bool, error) {
-		resolved := realPath(path)
-		return t.hasOrigin(resolved) || t.wasLoaded(resolved), nil
-	})
-}
-
-// realPath gives a file one name, however it was reached. The file need not exist.
-func realPath(path string) string {
-	if absolute, err := filepath.Abs(path); err == nil {
-		path = absolute
-	}
-	if resolved, err := filepath.EvalSymlinks(path); err == nil {
-		return resolved
-	}
-	return path
+	return Read(ctx, s, func(t *Tx) (int, error) { return t.Version(), nil })
 }
 
 // Progress is how far long work has come: in bytes for a load, else in records.
@@ -112,25 +93,8 @@ type Progress struct {
 	Records     int
 }
 
-// read runs a query in a read transaction.
-func read[T any](ctx context.Context, s *Store, query func(*txn) (T, error)) (T, error) {
-	var result T
-	err := s.file.view(ctx, func(t *txn) (err error) {
-		result, err = query(t)
-		return err
-	})
-	return result, err
-}
-
-// update runs change in a write transaction that gives the store its next version.
-func (s *Store) update(ctx context.Context, change func(*txn) error) error {
-	version := 0
-	err := s.file.update(ctx, func(t *txn) error {
-		version = t.next(counterVersion, 1)
-		return change(t)
-	})
-	if err == nil {
-		s.written.Store(version, struct{}{})
-	}
-	return err
+// WithWaitNotice returns a context under which a call that has waited a second for another process
+// calls notify, in another goroutine, with the store's name. A nil notify turns that off.
+func WithWaitNotice(ctx context.Context, notify func(name string)) context.Context {
+	return db.WithWaitNotice(ctx, notify)
 }

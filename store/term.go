@@ -1,129 +1,53 @@
 package store
 
 import (
-	"fmt"
 	"slices"
-	"strconv"
 	"strings"
-
-	"github.com/cespare/xxhash/v2"
 
 	"github.com/seam/seam/engine"
 	"github.com/seam/seam/engine/rule"
 	"github.com/seam/seam/engine/tree"
+	"github.com/seam/seam/store/filter"
+	"github.com/seam/seam/store/internal/index"
 )
 
-// field is one thing that records can be found by.
-type field string
-
-// The fields of the filter language.
-const (
-	fieldVerdict field = "verdict"
-	fieldState   field = "state"
-	fieldRule    field = "rule"
-	fieldFault   field = "fault"
-	fieldPath    field = "path"
-	fieldCause   field = "cause"
-	fieldValue   field = "value"
-	fieldModel   field = "model"
-	fieldBatch   field = "batch"
-	fieldBy      field = "by"
-	fieldHas     field = "has"
-	fieldEvent   field = "event"
-	fieldRecord  field = "record"
-	fieldID      field = "id"
-)
-
-// The fields that only the index has.
-const (
-	fieldAll     field = "all"
-	fieldProfile field = "profile"
-	fieldColumn  field = "column"
-	fieldMark    field = "mark"
-	// fieldValued lists the causes under which fieldValue has entries.
-	fieldValued field = "valued"
-)
-
-// term is a field with a value: one entry of the index.
-type term struct {
-	field field
-	value string
-}
-
-var (
-	termAll        = term{fieldAll, ""}
-	termEdit       = term{fieldHas, "edit"}
-	termNote       = term{fieldHas, "note"}
-	termSuggestion = term{fieldHas, "suggestion"}
-	termAttempt    = term{fieldHas, "attempt"}
-	// termSent marks records whose present data was exported with New. termDelivered marks
-	// those that any such export wrote, until it is reported that they were withdrawn.
-	termSent      = term{fieldMark, "sent"}
-	termDelivered = term{fieldMark, "delivered"}
-)
-
-func stateTerm(state State) term { return term{fieldState, string(state)} }
-
-func verdictTerm(verdict engine.Verdict) term { return term{fieldVerdict, string(verdict)} }
-
-func batchTerm(batch int) term { return term{fieldBatch, strconv.Itoa(batch)} }
-
-func eventTerm(event int) term { return term{fieldEvent, strconv.Itoa(event)} }
-
-// clip shortens text from a response to fit a key, and keeps different texts apart.
-// Clipped text is left as it is, so it can be looked up again.
-func clip(text string) string {
-	const longest = 400
-	if len(text) <= longest {
-		return text
-	}
-	return fmt.Sprintf("%s…%016x", strings.ToValidUTF8(text[:longest-20], ""), xxhash.Sum64String(text))
-}
-
-// The causes of an open record that has no fault.
-const (
-	causeUnrelated  = "unrelated"
-	causeUnapproved = "unapproved"
-)
-
-// cause names why a record is open: the kind of its first fault, and then the folded path.
-func (r *Record) cause() string {
+// Cause names why a record is open: the kind of its first fault, and then the folded path.
+func (r *Record) Cause() string {
 	switch {
 	case len(r.Faults) > 0:
-		return causeOf(r.Faults[0])
+		return CauseOf(r.Faults[0])
 	case r.Result.Unrelated && r.Edit == nil:
-		return causeUnrelated
+		return filter.CauseUnrelated
 	default:
-		return causeUnapproved
+		return filter.CauseUnapproved
 	}
 }
 
-func causeOf(fault engine.Fault) string {
+// CauseOf returns the cause under which a fault is grouped.
+func CauseOf(fault engine.Fault) string {
 	if fault.Kind == rule.FaultCutOff {
 		return fault.Kind // where a response happens to end is not why it ends
 	}
-	return clip(fault.Kind + tree.Fold(fault.Path))
+	return index.Clip(fault.Kind + tree.Fold(fault.Path))
 }
 
-func splitCause(cause string) (kind, path string) {
+// SplitCause returns the parts of a cause.
+func SplitCause(cause string) (kind, path string) {
 	if i := strings.IndexByte(cause, '/'); i >= 0 {
 		return cause[:i], cause[i:]
 	}
 	return cause, ""
 }
 
-// valueTerm puts the cause first, so that the values of one cause are neighbours in the index.
-func valueTerm(cause, value string) term { return term{fieldValue, cause + "\x00" + clip(value)} }
-
 // appendFixedTerms appends the terms that a record has for good, but for its batch.
-func (r *Record) appendFixedTerms(terms []term) []term {
-	terms = append(terms, termAll)
+func (r *Record) appendFixedTerms(terms []index.Term) []index.Term {
+	terms = append(terms, index.All)
 	if r.Model != "" {
-		terms = append(terms, term{fieldModel, clip(r.Model)})
+		terms = append(terms, index.Of(filter.Model, index.Clip(r.Model)))
 	}
 	columns := r.columns()
 	for i := range columns.Children {
-		terms = append(terms, term{fieldColumn, clip(columns.Children[i].Key)})
+		terms = append(terms, index.Of(index.FieldColumn, index.Clip(columns.Children[i].Key)))
 	}
 	return terms
 }
@@ -137,40 +61,45 @@ func (r *Record) columns() tree.Node {
 }
 
 // appendTerms appends the terms that a step can change. A term may be repeated.
-func (r *Record) appendTerms(terms []term) []term {
-	terms = append(terms, verdictTerm(r.Result.Verdict), stateTerm(r.State),
-		term{fieldBy, clip(r.DecidedBy)}, r.judgement().profile.term())
+func (r *Record) appendTerms(terms []index.Term) []index.Term {
+	terms = append(terms, index.Of(filter.Verdict, r.Result.Verdict), index.Of(filter.State, r.State),
+		index.Of(filter.By, index.Clip(r.DecidedBy)), r.Judgement().Profile.term())
 	for _, name := range r.Result.Rules() {
-		terms = append(terms, term{fieldRule, clip(name)})
+		terms = append(terms, index.Of(filter.Rule, index.Clip(name)))
 	}
 	for _, fault := range r.Faults {
-		terms = append(terms, term{fieldFault, fault.Kind}, term{fieldPath, clip(tree.Fold(fault.Path))})
+		terms = append(terms, index.Of(filter.Fault, fault.Kind), index.Of(filter.Path, index.Clip(tree.Fold(fault.Path))))
 	}
 	if r.State == StateOpen {
-		terms = r.appendValueTerms(append(terms, term{fieldCause, r.cause()}))
+		terms = r.appendValueTerms(append(terms, index.Of(filter.Cause, r.Cause())))
 	}
 	if r.Edit != nil {
-		terms = append(terms, termEdit)
+		terms = append(terms, index.HasEdit)
 	}
 	if r.Note != "" {
-		terms = append(terms, termNote)
+		terms = append(terms, index.HasNote)
 	}
 	if len(r.Suggestions) > 0 {
-		terms = append(terms, termSuggestion)
+		terms = append(terms, index.HasSuggestion)
 	}
 	if len(r.Attempts) > 0 {
-		terms = append(terms, termAttempt)
+		terms = append(terms, index.HasAttempt)
 	}
 	return terms
 }
 
 // appendValueTerms gives a record one value for each kind of fault at each folded path, however
 // long its lists are, so that the values of a cause add up to no more than its records.
-func (r *Record) appendValueTerms(terms []term) []term {
+func (r *Record) appendValueTerms(terms []index.Term) []index.Term {
 	for _, fault := range r.Faults {
-		if valued := (term{fieldValued, causeOf(fault)}); fault.Value != nil && !slices.Contains(terms, valued) {
-			terms = append(terms, valued, valueTerm(valued.value, string(fault.Value)))
+		if valued := (index.Of(index.FieldValued, CauseOf(fault))); fault.Value != nil && !slices.Contains(terms, valued) {
+			terms = append(terms, valued, index.ValueAt(valued.Value, string(fault.Value)))
 		}
 	}
 	return terms
+}
+
+// Terms appends every term by which the index finds a record as it now is. A term may be repeated.
+func (r *Record) Terms(terms []index.Term) []index.Term {
+	return r.appendTerms(r.appendFixedTerms(append(terms, index.Batch(r.Batch))))
 }

@@ -4,6 +4,9 @@ import (
 	"cmp"
 	"context"
 	"slices"
+
+	"github.com/seam/seam/store/internal/db"
+	"github.com/seam/seam/store/internal/index"
 )
 
 // stacks are the tops of one user's undo and redo stacks. A step is on at most one of them,
@@ -15,10 +18,10 @@ type stacks struct {
 
 func stacksKey(user string) []byte { return []byte("user " + user) }
 
-// pushStep makes an event its user's next undo. The caller stores the event.
-func (t *txn) pushStep(step *eventRow) {
-	step.Below = decodeRow[stacks](t, t.get(tableStacks, stacksKey(step.User))).Undo
-	t.put(tableStacks, stacksKey(step.User), encodeJSON(stacks{Undo: step.Number}))
+// PushStep makes an event its user's next undo. The caller stores the event.
+func (t *Tx) PushStep(step *EventRow) {
+	step.Below = db.Decode[stacks](t.Tx, t.Get(db.Stacks, stacksKey(step.User))).Undo
+	t.Put(db.Stacks, stacksKey(step.User), db.EncodeJSON(stacks{Undo: step.Number}))
 }
 
 // Undo takes back this user's latest step, and returns that step. It fails with a
@@ -30,14 +33,14 @@ func (s *Store) Redo(ctx context.Context) (Event, error) { return s.turn(ctx, Ac
 
 // turn moves a step from one stack to the other. Nothing needs validating, so it is one transaction.
 func (s *Store) turn(ctx context.Context, action Action) (turned Event, err error) {
-	err = s.update(ctx, func(t *txn) error {
-		tops := decodeRow[stacks](t, t.get(tableStacks, stacksKey(s.user)))
+	err = s.Update(ctx, func(t *Tx) error {
+		tops := db.Decode[stacks](t.Tx, t.Get(db.Stacks, stacksKey(s.user)))
 		from, to, nothing := &tops.Undo, &tops.Redo, ErrNothingToUndo
 		if action == ActionRedo {
 			from, to, nothing = to, from, ErrNothingToRedo
 		}
-		for *from != 0 && t.err == nil {
-			step := t.event(*from)
+		for *from != 0 && t.Err() == nil {
+			step := t.Event(*from)
 			*from = step.Below
 			plan, err := t.planTurn(ctx, step.Number, action)
 			if err != nil {
@@ -46,10 +49,10 @@ func (s *Store) turn(ctx context.Context, action Action) (turned Event, err erro
 				continue // its records were purged
 			}
 			step.Below, *to, step.Undone = *to, step.Number, action == ActionUndo
-			t.putEvent(step)
-			t.put(tableStacks, stacksKey(s.user), encodeJSON(tops))
-			event := t.newEvent(action, s.user, step.String())
-			t.log(event, t.write(plan, event.Number))
+			t.PutEvent(step)
+			t.Put(db.Stacks, stacksKey(s.user), db.EncodeJSON(tops))
+			event := t.NewEvent(action, s.user, step.String())
+			t.Log(event, t.write(plan, event.Number))
 			turned = step.Event
 			return nil
 		}
@@ -59,10 +62,10 @@ func (s *Store) turn(ctx context.Context, action Action) (turned Event, err erro
 }
 
 // planTurn restores to each record of a step its revision from before the step, or from after it.
-func (t *txn) planTurn(ctx context.Context, step int, action Action) (*Plan, error) {
+func (t *Tx) planTurn(ctx context.Context, step int, action Action) (*Plan, error) {
 	plan := newPlan(action, "")
-	for number := range members(t.lookUp(eventTerm(step))) {
-		record, err := t.record(number, latest)
+	for number := range index.Members(t.Index.LookUp(index.Event(step))) {
+		record, err := t.Record(number, Latest)
 		if err != nil {
 			return nil, err
 		}
@@ -70,7 +73,7 @@ func (t *txn) planTurn(ctx context.Context, step int, action Action) (*Plan, err
 		if err = cmp.Or(err, ctx.Err()); err != nil {
 			return nil, err
 		}
-		i := slices.IndexFunc(revisions, func(rev revision) bool { return rev.event == step })
+		i := slices.IndexFunc(revisions, func(rev Revision) bool { return rev.event == step })
 		if i < 0 {
 			continue // a retry that did not approve this record
 		}
@@ -81,7 +84,7 @@ func (t *txn) planTurn(ctx context.Context, step int, action Action) (*Plan, err
 		if record.revision.made != expected.made {
 			return nil, t.conflict(number, &record.revision)
 		}
-		e := effectOf(record, func(*Record) (revision, error) { return restored, nil })
+		e := effectOf(record, func(*Record) (Revision, error) { return restored, nil })
 		if e.err != nil {
 			return nil, e.err
 		} else if e.after != nil {

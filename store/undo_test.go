@@ -1,4 +1,4 @@
-package store
+package store_test
 
 import (
 	"errors"
@@ -7,103 +7,98 @@ import (
 	"testing"
 
 	"github.com/seam/seam/engine"
+	"github.com/seam/seam/store"
+	"github.com/seam/seam/store/export"
+	st "github.com/seam/seam/store/internal/storetest"
+	"github.com/seam/seam/store/review"
 )
 
 func TestUndoIsPerUserAndSurvivesARestart(t *testing.T) {
-	alice := newStore(t, dollars, dollars)
-	bob := alice.as("bob")
-	alice.decide("record:1", Discard())
-	bob.decide("record:2", Discard())
-	equal(t, alice.as("alice").undo().String(), "discard record 1")
-	alice.wantMatches("state:discarded", 2)
-	alice.as("alice").redo()
-	alice.wantMatches("state:discarded", 1, 2)
+	alice := st.New(t, st.Dollars, st.Dollars)
+	bob := alice.As("bob")
+	alice.Decide("record:1", review.Discard())
+	bob.Decide("record:2", review.Discard())
+	st.Equal(t, alice.As("alice").MustUndo().String(), "discard record 1")
+	alice.WantMatches("state:discarded", 2)
+	alice.As("alice").MustRedo()
+	alice.WantMatches("state:discarded", 1, 2)
 
-	alice.undo()
-	alice.decide("record:1", Note("new step"))
+	alice.MustUndo()
+	alice.Decide("record:1", review.Note("new step"))
 	_, err := alice.Redo(t.Context())
-	equal(t, errors.Is(err, ErrNothingToRedo), true)
+	st.Equal(t, errors.Is(err, store.ErrNothingToRedo), true)
 }
 
 func TestUndoStopsAtAnothersChange(t *testing.T) {
-	alice := newStore(t, dollars, dollars)
-	bob := alice.as("bob")
-	alice.decide("", Discard())
-	bob.decide("record:2", Set("", raw(accepted)))
+	alice := st.New(t, st.Dollars, st.Dollars)
+	bob := alice.As("bob")
+	alice.Decide("", review.Discard())
+	bob.Decide("record:2", review.Set("", st.Raw(st.Accepted)))
 	_, err := alice.Undo(t.Context())
-	wantError(t, err, "bob changed record 2")
-	alice.wantMatches("state:discarded", 1)
+	st.WantError(t, err, "bob changed record 2")
+	alice.WantMatches("state:discarded", 1)
 
-	bob.undo()
-	alice.undo()
+	bob.MustUndo()
+	alice.MustUndo()
 	_, err = bob.Redo(t.Context())
-	wantError(t, err, "alice changed record 2")
-	alice.wantMatches("state:open", 1, 2)
-}
-
-// snapshot describes all that a step can change.
-func (h harness) snapshot() (text string) {
-	for r, err := range h.Records(h.t.Context(), h.where("")) {
-		check(h.t, err)
-		text += fmt.Sprintln(r.Number, r.Result.Verdict, r.State, r.DecidedBy, r.DecidedAt, string(r.Value()), r.Note, len(r.Faults))
-	}
-	return text
+	st.WantError(t, err, "alice changed record 2")
+	alice.WantMatches("state:open", 1, 2)
 }
 
 func TestAnyStepsUndoAndRedoExactly(t *testing.T) {
-	decisions := []Decision{
-		Approve(), Discard(), Reopen(), Note("a"), Note(""), Edit(twoFaults), Set("", raw(accepted)), Take(0),
-		Set("/total", raw("8")), Set("/currency", raw(`"EUR"`)), Set("/total", nil),
-		SameFix(engine.Fix{Path: "/currency", From: raw(`"US Dollars"`), To: raw(`"USD"`)}),
+	decisions := []review.Decision{
+		review.Approve(), review.Discard(), review.Reopen(), review.Note("a"), review.Note(""), review.Edit(st.TwoFaults), review.Set("", st.Raw(st.Accepted)), review.Take(0),
+		review.Set("/total", st.Raw("8")), review.Set("/currency", st.Raw(`"EUR"`)), review.Set("/total", nil),
+		review.SameFix(engine.Fix{Path: "/currency", From: st.Raw(`"US Dollars"`), To: st.Raw(`"USD"`)}),
 	}
 	for seed := range uint64(3) {
 		random := rand.New(rand.NewPCG(seed, 0))
-		h := newStore(t, accepted, repaired, dollars, twoFaults, cutOff, twoDates, noAnswer, dollarsCut)
-		snapshots := []string{h.snapshot()}
+		h := st.New(t, st.Accepted, st.Repaired, st.Dollars, st.TwoFaults, st.CutOff, st.TwoDates, st.NoAnswer, st.DollarsCut)
+		snapshots := []string{h.Snapshot()}
 		for range 25 {
-			selection := h.where(fmt.Sprintf("record:%d,%d,%d", 1+random.IntN(8), 1+random.IntN(8), 1+random.IntN(8)))
-			plan := must(h.Plan(t.Context(), selection, decisions[random.IntN(len(decisions))], nil))
+			selection := h.Where(fmt.Sprintf("record:%d,%d,%d", 1+random.IntN(8), 1+random.IntN(8), 1+random.IntN(8)))
+			plan := st.Must(review.Plan(t.Context(), h.Store, selection, decisions[random.IntN(len(decisions))], nil))
 			if random.IntN(6) == 0 {
-				plan = must(h.PlanRecheck(t.Context(), selection, withLocale([]string{"", "en-US", "de-DE"}[random.IntN(3)])))
+				plan = st.Must(review.PlanRecheck(t.Context(), h.Store, selection, st.WithLocale([]string{"", "en-US", "de-DE"}[random.IntN(3)])))
 			}
-			if check(t, h.Apply(t.Context(), plan)); plan.Outcome.Changed > 0 {
-				snapshots = append(snapshots, h.snapshot())
+			if st.Check(t, h.Apply(t.Context(), plan)); plan.Outcome.Changed > 0 {
+				snapshots = append(snapshots, h.Snapshot())
 			}
-			for r, err := range h.Records(t.Context(), h.where("state:approved")) {
-				check(t, err)
-				equal(t, must(h.Engine(t.Context(), r)).Validate(string(r.Value())).Verdict, engine.Accept)
+			for r, err := range h.Records(t.Context(), h.Where("state:approved")) {
+				st.Check(t, err)
+				st.Equal(t, st.Must(h.Engine(t.Context(), r)).Validate(string(r.Value())).Verdict, engine.Accept)
 			}
 		}
 		for i := len(snapshots) - 2; i >= 0; i-- {
-			h.undo()
-			equal(t, h.snapshot(), snapshots[i])
+			h.MustUndo()
+			st.Equal(t, h.Snapshot(), snapshots[i])
 		}
 		for _, want := range snapshots[1:] {
-			h.redo()
-			equal(t, h.snapshot(), want)
+			h.MustRedo()
+			st.Equal(t, h.Snapshot(), want)
 		}
 	}
 }
 
 func TestHistory(t *testing.T) {
-	h := newStore(t, dollars, accepted)
-	h.as("bob").decide("record:1", Set("/currency", raw(`"USD"`)))
-	h.export(ExportOptions{})
-	h.as("bob").undo()
+	h := st.New(t, st.Dollars, st.Accepted)
+	h.As("bob").Decide("record:1", review.Set("/currency", st.Raw(`"USD"`)))
+	h.Export(export.Scope{})
+	h.As("bob").MustUndo()
 
 	var told []string
-	for _, event := range must(h.History(t.Context(), 0, 3)) {
+	for _, event := range st.Must(h.History(t.Context(), 0, 3)) {
 		told = append(told, fmt.Sprint(event.User, " ", event, " ", event.Undone))
 	}
-	equal(t, told, []string{
+	st.Equal(t, told, []string{
 		`bob undo set record 1: /currency to "USD" false`, "alice export 2 records: out false", `bob set record 1: /currency to "USD" true`,
 	})
-	equal(t, must(h.History(t.Context(), 2, 9))[0].Action, ActionLoad)
-	h.wantMatches("event:2", 1)
+	st.Equal(t, st.Must(h.History(t.Context(), 2, 9))[0].Action, store.ActionLoad)
+	h.WantMatches("event:2", 1)
 
 	told = nil
-	for _, change := range must(h.RecordHistory(t.Context(), 1)) {
+	for _, change := range st.Must(h.RecordHistory(t.Context(), 1)) {
 		told = append(told, fmt.Sprint(change.Action, " ", change.State, " ", change.Edit != nil))
 	}
-	equal(t, told, []string{"load open false", "set approved true", "export approved true", "undo open false"})
+	st.Equal(t, told, []string{"load open false", "set approved true", "export approved true", "undo open false"})
 }

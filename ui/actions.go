@@ -10,6 +10,7 @@ import (
 	"github.com/charmbracelet/x/ansi"
 
 	"github.com/seam/seam/store"
+	"github.com/seam/seam/store/filter"
 	"github.com/seam/seam/ui/internal/dialog"
 	"github.com/seam/seam/ui/internal/keys"
 	"github.com/seam/seam/ui/internal/paint"
@@ -33,7 +34,7 @@ func (c *console) actions() []keys.Action {
 			c.goToTab((c.current + keys.Direction(pressed) + len(c.tabs)) % len(c.tabs))
 		}),
 		keys.Filter.Does(func() {
-			dialog.Filter(c.shell, store.Filter{}, func(filter store.Filter, _ func(error)) { c.ShowRecords(filter, 0) })
+			dialog.Filter(c.shell, filter.Filter{}, func(filter filter.Filter, _ func(error)) { c.ShowRecords(filter, 0) })
 		}),
 		keys.Help.Does(func() { c.shell.Dialog = &help{shell: c.shell} }),
 		keys.Quit.Does(c.askQuit).Hint(),
@@ -42,11 +43,11 @@ func (c *console) actions() []keys.Action {
 }
 
 // filter returns that of the screen in view, which a step begun there stays inside.
-func (c *console) filter() store.Filter {
+func (c *console) filter() filter.Filter {
 	if screen, ok := c.tabs[c.current].Screen.(shell.Filtered); ok {
 		return screen.Filter()
 	}
-	return store.Filter{}
+	return filter.Filter{}
 }
 
 func (c *console) step(verb string, take func(context.Context) (store.Event, error)) {

@@ -8,7 +8,7 @@ import (
 	"github.com/charmbracelet/bubbles/key"
 	tea "github.com/charmbracelet/bubbletea"
 
-	"github.com/seam/seam/store"
+	"github.com/seam/seam/store/filter"
 	"github.com/seam/seam/ui/internal/keys"
 	"github.com/seam/seam/ui/internal/paint"
 	"github.com/seam/seam/ui/internal/records"
@@ -208,7 +208,7 @@ func (c *console) Reload() {
 }
 
 // ShowRecords goes to the Records screen with a filter. From there, esc comes back.
-func (c *console) ShowRecords(filter store.Filter, first int) {
+func (c *console) ShowRecords(filter filter.Filter, first int) {
 	if from := c.current; from != 0 {
 		c.records.Return = func() { c.goToTab(from) }
 	}

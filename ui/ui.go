@@ -14,6 +14,8 @@ import (
 	"github.com/seam/seam/engine"
 	"github.com/seam/seam/schemas"
 	"github.com/seam/seam/store"
+	"github.com/seam/seam/store/filter"
+	"github.com/seam/seam/store/load"
 	"github.com/seam/seam/ui/internal/faults"
 	"github.com/seam/seam/ui/internal/history"
 	"github.com/seam/seam/ui/internal/paint"
@@ -29,19 +31,20 @@ type Options struct {
 	Config *schemas.Config
 	// Files are loaded in order once the console is open, as Load says. "-" is standard input.
 	Files []string
-	Load  store.LoadOptions
+	Load  load.Options
 	// Schema, if set, is the one that a load or a recheck begun in the console starts from.
 	Schema string
 	// Override, if not nil, changes the settings of every load, recheck and retry begun there.
 	Override func(engine.Settings) engine.Settings
 	// Filter is the first filter of the Records screen.
-	Filter store.Filter
+	Filter filter.Filter
 }
 
 // Run shows the console on standard output, which must be a terminal, until the user quits.
 // If loading Files fails before anything has been stored, the console closes and that is the error.
 func Run(ctx context.Context, options Options) error {
-	const framesPerSecond = 120 // Bubble Tea's highest: a key waits for the next frame to show
+	ctx = store.WithWaitNotice(ctx, nil) // a line on standard error would spoil the screen
+	const framesPerSecond = 120          // Bubble Tea's highest: a key waits for the next frame to show
 	work, stop := context.WithCancel(ctx)
 	defer stop()
 	var program *tea.Program

@@ -46,7 +46,7 @@ type csvLayout struct {
 }
 
 // begin reads every record once, since the header must name keys that no schema declares.
-func (l *csvLayout) begin(ctx context.Context, records *store.Export) ([]byte, error) {
+func (l *csvLayout) begin(ctx context.Context, records *Snapshot) ([]byte, error) {
 	l.data, l.others, l.writer = newColumns(), newColumns(), csv.NewWriter(&l.line)
 	if records.Selection.Len() == 0 {
 		return nil, nil

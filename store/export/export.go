@@ -30,7 +30,7 @@ func Formats() []Format { return []Format{JSONLines, JSON, CSV, Chat} }
 
 // Options say what to export, and how.
 type Options struct {
-	store.ExportOptions
+	Scope
 	Format Format
 	// Bare leaves out everything but the data.
 	Bare bool
@@ -76,7 +76,7 @@ func run(ctx context.Context, s *store.Store, name string, options Options, deli
 	if err != nil {
 		return Summary{}, err
 	}
-	records, err := s.BeginExport(ctx, options.ExportOptions)
+	records, err := Begin(ctx, s, options.Scope)
 	if err != nil {
 		return Summary{}, err
 	}
@@ -95,7 +95,7 @@ func run(ctx context.Context, s *store.Store, name string, options Options, deli
 // layout turns records into the bytes of one format.
 type layout interface {
 	// begin returns what comes before the first record. It may read the records to find out.
-	begin(ctx context.Context, records *store.Export) ([]byte, error)
+	begin(ctx context.Context, records *Snapshot) ([]byte, error)
 	// appendRecord appends nothing for a record that the format cannot hold.
 	appendRecord(dst []byte, record *store.Record) []byte
 	appendEnd(dst []byte) []byte
@@ -123,7 +123,7 @@ const (
 
 type job struct {
 	store    *store.Store
-	records  *store.Export
+	records  *Snapshot
 	layout   layout
 	progress func(store.Progress)
 

@@ -15,6 +15,7 @@ import (
 	"github.com/seam/seam/engine/schema"
 	"github.com/seam/seam/store"
 	"github.com/seam/seam/store/export"
+	"github.com/seam/seam/store/load"
 )
 
 func must[T any](value T, err error) T {
@@ -28,12 +29,12 @@ func must[T any](value T, err error) T {
 func loaded(t *testing.T, schemaText string, lines ...string) *store.Store {
 	t.Helper()
 	s := must(store.OpenOrCreate(t.Context(), filepath.Join(t.TempDir(), "seam.db"), "ada"))
-	options := store.LoadOptions{Path: "-"}
+	options := load.Options{Path: "-"}
 	options.Input.Stdin = strings.NewReader(strings.Join(lines, "\n"))
 	if schemaText != "" {
 		options.Profile.Schema = new(must(schema.Compile([]byte(schemaText))).Source())
 	}
-	must(s.Load(t.Context(), options))
+	must(load.Run(t.Context(), s, options))
 	return s
 }
 
@@ -51,7 +52,7 @@ func exported(t *testing.T, s *store.Store, options export.Options) (string, exp
 	return out.String(), summary
 }
 
-var onlyNew = export.Options{Bare: true, ExportOptions: store.ExportOptions{New: true}}
+var onlyNew = export.Options{Bare: true, Scope: export.Scope{New: true}}
 
 func TestCSV(t *testing.T) {
 	const nested = `{"properties":{"z":{},"v":{"type":["object","null"],"properties":{"b":{},"a":{}}},"absent":{}}}`

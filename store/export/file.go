@@ -52,7 +52,7 @@ func checkTarget(ctx context.Context, s *store.Store, path string, options Optio
 	refuse := func(what string) error {
 		return fmt.Errorf("%s is %s, so it will not be replaced; choose another name", path, what)
 	}
-	if protected, err := s.Protects(ctx, path); err != nil {
+	if protected, err := Protects(ctx, s, path); err != nil {
 		return err
 	} else if protected {
 		return refuse("a store, or a file that was given to this one")

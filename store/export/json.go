@@ -15,7 +15,7 @@ type jsonLayout struct {
 	started    bool
 }
 
-func (l *jsonLayout) begin(context.Context, *store.Export) ([]byte, error) {
+func (l *jsonLayout) begin(context.Context, *Snapshot) ([]byte, error) {
 	if l.list {
 		return []byte("["), nil
 	}
@@ -86,7 +86,7 @@ func appendRules(dst []byte, record *store.Record) []byte {
 // chatLayout has no provenance, because fine-tuning services refuse keys that they do not know.
 type chatLayout struct{}
 
-func (chatLayout) begin(context.Context, *store.Export) ([]byte, error) { return nil, nil }
+func (chatLayout) begin(context.Context, *Snapshot) ([]byte, error) { return nil, nil }
 
 func (chatLayout) appendRecord(dst []byte, record *store.Record) []byte {
 	if record.Source == "" {

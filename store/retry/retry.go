@@ -43,7 +43,7 @@ type Options struct {
 type run struct {
 	*selector
 	model reask.Model
-	log   *store.Retry
+	log   *Log
 
 	mu            sync.Mutex
 	summary       Summary
@@ -57,7 +57,7 @@ func Run(ctx context.Context, s *store.Store, selection store.Selection, options
 	if err != nil {
 		return Summary{}, err
 	}
-	r := &run{selector: newSelector(s, options), model: model, log: s.BeginRetry(options.Endpoint.Model)}
+	r := &run{selector: newSelector(s, options), model: model, log: NewLog(s, options.Endpoint.Model)}
 	open, err := r.open(ctx, selection, &r.summary)
 	if err != nil {
 		return r.summary, err

@@ -19,7 +19,11 @@ import (
 	"github.com/seam/seam/engine/schema"
 	"github.com/seam/seam/engine/tree"
 	"github.com/seam/seam/store"
+	"github.com/seam/seam/store/filter"
 	"github.com/seam/seam/store/input"
+	"github.com/seam/seam/store/load"
+	"github.com/seam/seam/store/report"
+	"github.com/seam/seam/store/review"
 )
 
 const (
@@ -45,7 +49,7 @@ func must[T any](value T, err error) func(*testing.T) T {
 	}
 }
 
-func load(t *testing.T, responses ...string) (*store.Store, store.Selection) {
+func loaded(t *testing.T, responses ...string) (*store.Store, store.Selection) {
 	t.Helper()
 	var lines strings.Builder
 	for _, response := range responses {
@@ -53,13 +57,13 @@ func load(t *testing.T, responses ...string) (*store.Store, store.Selection) {
 	}
 	s := must(store.OpenOrCreate(t.Context(), filepath.Join(t.TempDir(), "seam.db"), "ada"))(t)
 	source := &schema.Source{Text: []byte(`{"type":"object","required":["vendor","total"],"properties":{"total":{"type":"number","minimum":1}}}`)}
-	must(s.Load(t.Context(), store.LoadOptions{Path: "-", Input: input.Options{Stdin: strings.NewReader(lines.String())}, Profile: store.Profile{Schema: source}}))(t)
-	return s, must(s.Select(t.Context(), store.Filter{}))(t)
+	must(load.Run(t.Context(), s, load.Options{Path: "-", Input: input.Options{Stdin: strings.NewReader(lines.String())}, Profile: store.Profile{Schema: source}}))(t)
+	return s, must(s.Select(t.Context(), filter.Filter{}))(t)
 }
 
 func loadMany(t *testing.T, n int) (*store.Store, store.Selection) {
 	t.Helper()
-	return load(t, strings.Fields(strings.Repeat(noTotal+" ", n))...)
+	return loaded(t, strings.Fields(strings.Repeat(noTotal+" ", n))...)
 }
 
 func TestRun_Scenarios(t *testing.T) {
@@ -83,7 +87,7 @@ func TestRun_Scenarios(t *testing.T) {
 		for _, kind := range []string{provider.OpenAI, provider.Anthropic} {
 			t.Run(kind+"/"+name, func(t *testing.T) {
 				t.Parallel()
-				s, all := load(t, noTotal)
+				s, all := loaded(t, noTotal)
 				server := fake.New(t, kind, c.replies...)
 				got, want := must(Run(t.Context(), s, all, Options{Endpoint: server.Endpoint}))(t), c.want
 				want.Calls, want.InputTokens, want.OutputTokens = c.attempts+want.Failed, 100*c.attempts, 10*c.attempts
@@ -115,7 +119,7 @@ func TestRun_HangUsesNoAttempt(t *testing.T) {
 	for _, kind := range []string{provider.OpenAI, provider.Anthropic} {
 		t.Run(kind, func(t *testing.T) {
 			t.Parallel()
-			s, all := load(t, noTotal)
+			s, all := loaded(t, noTotal)
 			endpoint := fake.New(t, kind, fake.Hang(nil)).Endpoint
 			endpoint.Timeout = 50 * time.Millisecond
 			summary := must(Run(t.Context(), s, all, Options{Endpoint: endpoint}))(t)
@@ -127,7 +131,7 @@ func TestRun_HangUsesNoAttempt(t *testing.T) {
 }
 
 func TestRun_CountsAttemptsAcrossRuns(t *testing.T) {
-	s, all := load(t, noTotal)
+	s, all := loaded(t, noTotal)
 	server := fake.New(t, provider.OpenAI, fake.Answer(`{}`), fake.Answer(`{"total":1}`), fake.Answer(corrected))
 	for _, step := range []struct{ maxCalls, maxAttempts, requests int }{{1, 0, 1}, {0, 0, 2}, {0, 0, 2}, {0, 5, 3}} {
 		must(Run(t.Context(), s, all, Options{Endpoint: server.Endpoint, MaxCalls: step.maxCalls, MaxAttempts: step.maxAttempts}))(t)
@@ -135,7 +139,7 @@ func TestRun_CountsAttemptsAcrossRuns(t *testing.T) {
 			t.Fatalf("%+v: %d requests", step, got)
 		}
 	}
-	if status := must(s.Status(t.Context(), store.Filter{}))(t); status.Rescued != 1 {
+	if status := must(report.StatusOf(t.Context(), s, filter.Filter{}))(t); status.Rescued != 1 {
 		t.Errorf("got %+v", status)
 	}
 }
@@ -189,7 +193,7 @@ func TestRun_CancelKeepsTheAnswersReceived(t *testing.T) {
 	ctx, cancel := context.WithCancel(t.Context())
 	server := fake.New(t, provider.Anthropic, fake.Answer(corrected), fake.Answer(`{}`), fake.Hang(cancel))
 	summary, err := Run(ctx, s, all, Options{Endpoint: server.Endpoint, Concurrency: 1})
-	status := must(s.Status(t.Context(), store.Filter{}))(t)
+	status := must(report.StatusOf(t.Context(), s, filter.Filter{}))(t)
 	if !errors.Is(err, context.Canceled) || summary.Approved != 1 || summary.Rejected != 1 || summary.Failed != 0 || status.Retried != 2 {
 		t.Errorf("got %v, %v, %+v", summary, err, status)
 	}
@@ -198,19 +202,19 @@ func TestRun_CancelKeepsTheAnswersReceived(t *testing.T) {
 func TestRun_LeavesAReviewersDecision(t *testing.T) {
 	s, all := loadMany(t, 2)
 	server := fake.New(t, provider.OpenAI, func(w http.ResponseWriter, r *http.Request, kind string) {
-		if _, err := s.Decide(r.Context(), all, store.Discard()); err != nil {
+		if _, err := review.Decide(r.Context(), s, all, review.Discard()); err != nil {
 			t.Error(err)
 		}
 		fake.Answer(corrected)(w, r, kind)
 	})
 	summary := must(Run(t.Context(), s, all, Options{Endpoint: server.Endpoint, Concurrency: 1}))(t)
-	if status := must(s.Status(t.Context(), store.Filter{}))(t); status.Discarded != 2 || summary.Calls != 1 || summary.Approved != 0 {
+	if status := must(report.StatusOf(t.Context(), s, filter.Filter{}))(t); status.Discarded != 2 || summary.Calls != 1 || summary.Approved != 0 {
 		t.Errorf("got %v, %+v", summary, status)
 	}
 }
 
 func TestDryRun_RulesComeFirst(t *testing.T) {
-	s, all := load(t, `{'vendor':'Acme',total:5,}`, `{"vendor":"Acme","total":"1,250"}`, noTotal)
+	s, all := loaded(t, `{'vendor':'Acme',total:5,}`, `{"vendor":"Acme","total":"1,250"}`, noTotal)
 	calls, _, skipped := prompts(t, s, all, Options{
 		Settings: func(store.Profile) (engine.Settings, error) { return engine.Settings{Locale: "en-US"}, nil },
 	})
@@ -220,9 +224,9 @@ func TestDryRun_RulesComeFirst(t *testing.T) {
 }
 
 func TestDryRun_StartsFromAReviewersEdit(t *testing.T) {
-	s, all := load(t, `{}`, `{}`)
-	must(s.Decide(t.Context(), all.Slice(0, 1), store.Edit(`{"vendor":"Edited"}`)))(t)
-	must(s.Decide(t.Context(), all.Slice(1, 2), store.Edit(corrected)))(t)
+	s, all := loaded(t, `{}`, `{}`)
+	must(review.Decide(t.Context(), s, all.Slice(0, 1), review.Edit(`{"vendor":"Edited"}`)))(t)
+	must(review.Decide(t.Context(), s, all.Slice(1, 2), review.Edit(corrected)))(t)
 	_, prompt, skipped := prompts(t, s, all, Options{})
 	if !strings.Contains(prompt, `{"vendor":"Edited"}`) || strings.Contains(prompt, "- /vendor") || skipped[reask.ErrNoFaults.Error()] != 1 {
 		t.Errorf("skipped %v, and would send\n%s", skipped, prompt)

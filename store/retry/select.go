@@ -9,6 +9,7 @@ import (
 	"github.com/seam/seam/engine"
 	"github.com/seam/seam/engine/reask"
 	"github.com/seam/seam/store"
+	"github.com/seam/seam/store/filter"
 )
 
 // The reasons for skipping a record, beside those of package reask.
@@ -34,7 +35,7 @@ func newSelector(s *store.Store, options Options) *selector {
 
 // open returns the open records of a selection, and counts the others as skipped.
 func (s *selector) open(ctx context.Context, selection store.Selection, summary *Summary) (store.Selection, error) {
-	open, err := s.store.Select(ctx, store.Where("state", string(store.StateOpen)))
+	open, err := s.store.Select(ctx, filter.Where("state", string(store.StateOpen)))
 	if err != nil {
 		return open, err
 	}

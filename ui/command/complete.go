@@ -8,7 +8,8 @@ import (
 
 	"github.com/seam/seam/engine"
 	"github.com/seam/seam/schemas"
-	"github.com/seam/seam/store"
+	"github.com/seam/seam/store/filter"
+	"github.com/seam/seam/store/report"
 	"github.com/seam/seam/ui/internal/safe"
 )
 
@@ -93,12 +94,12 @@ func completeFilter(cmd *cobra.Command, _ []string, typed string) ([]string, cob
 	var candidates []string
 	s, err := openStore(cmd)
 	if err != nil {
-		for _, field := range store.FilterFields() {
+		for _, field := range filter.Fields() {
 			candidates = append(candidates, field.Name+":")
 		}
 		return matching(candidates, typed), directive
 	}
-	completions, _ := s.Complete(cmd.Context(), typed)
+	completions, _ := report.Complete(cmd.Context(), s, typed)
 	for _, completion := range completions {
 		candidates = append(candidates, strings.TrimRight(completion.Text, " "))
 	}

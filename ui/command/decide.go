@@ -9,6 +9,7 @@ import (
 
 	"github.com/seam/seam/engine"
 	"github.com/seam/seam/store"
+	"github.com/seam/seam/store/review"
 	"github.com/seam/seam/ui/internal/safe"
 )
 
@@ -25,7 +26,7 @@ status is then 1. With --take, approve each with one of its own suggestions.`,
 	step := newStep(cmd)
 	take := cmd.Flags().String("take", "", "take the `suggestion` with this number, or each record's first from this rule")
 	cmd.RunE = withStore(func(cmd *cobra.Command, s *store.Store, args []string) error {
-		decision := store.Approve()
+		decision := review.Approve()
 		if cmd.Flag("take").Changed {
 			var err error
 			if decision, err = takeDecision(*take); err != nil {
@@ -41,18 +42,18 @@ status is then 1. With --take, approve each with one of its own suggestions.`,
 	return cmd
 }
 
-func takeDecision(take string) (store.Decision, error) {
+func takeDecision(take string) (review.Decision, error) {
 	if number, err := strconv.Atoi(take); err == nil && number > 0 {
-		return store.Take(number - 1), nil
+		return review.Take(number - 1), nil
 	}
 	if _, known := engine.LookupRule(take); known || take == store.ByRetry {
-		return store.TakeRule(take), nil
+		return review.TakeRule(take), nil
 	}
-	return store.Decision{}, fmt.Errorf("--take %q is neither a suggestion's number nor a rule; 'seam show' gives both", take)
+	return review.Decision{}, fmt.Errorf("--take %q is neither a suggestion's number nor a rule; 'seam show' gives both", take)
 }
 
 func newDiscardCommand() *cobra.Command {
-	return deciding(store.Discard(), &cobra.Command{
+	return deciding(review.Discard(), &cobra.Command{
 		Use:   "discard [RECORD...]",
 		Short: "Leave records out of exports, but keep them",
 		Example: `  seam discard 12 15
@@ -61,7 +62,7 @@ func newDiscardCommand() *cobra.Command {
 }
 
 func newReopenCommand() *cobra.Command {
-	return deciding(store.Reopen(), &cobra.Command{
+	return deciding(review.Reopen(), &cobra.Command{
 		Use:   "reopen [RECORD...]",
 		Short: "Open records for review again",
 		Example: `  seam reopen 12
@@ -70,7 +71,7 @@ func newReopenCommand() *cobra.Command {
 }
 
 // deciding makes cmd take one decision on the records that it is given.
-func deciding(decision store.Decision, cmd *cobra.Command) *cobra.Command {
+func deciding(decision review.Decision, cmd *cobra.Command) *cobra.Command {
 	step := newStep(cmd)
 	cmd.RunE = withStore(func(_ *cobra.Command, s *store.Store, args []string) error {
 		_, err := step.decideOn(s, args, decision)
@@ -91,7 +92,7 @@ func newNoteCommand() *cobra.Command {
 	step := newStep(cmd)
 	cmd.RunE = withStore(func(_ *cobra.Command, s *store.Store, args []string) error {
 		last := len(args) - 1
-		_, err := step.decideOn(s, args[:last], store.Note(args[last]))
+		_, err := step.decideOn(s, args[:last], review.Note(args[last]))
 		return err
 	})
 	return cmd

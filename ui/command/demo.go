@@ -14,6 +14,7 @@ import (
 	"github.com/seam/seam/schemas/sample"
 	"github.com/seam/seam/store"
 	"github.com/seam/seam/store/input"
+	"github.com/seam/seam/store/load"
 	"github.com/seam/seam/ui"
 )
 
@@ -67,7 +68,7 @@ func prepareDemo(ctx context.Context, folder string) (options ui.Options, err er
 	if options.Store, err = store.OpenOrCreate(ctx, filepath.Join(folder, "demo.db"), store.CurrentUser()); err != nil {
 		return options, err
 	}
-	_, err = options.Store.Load(ctx, store.LoadOptions{
+	_, err = load.Run(ctx, options.Store, load.Options{
 		Path: "-", Name: "demo", Input: input.Options{Stdin: &batch}, Profile: store.ProfileOf(setup),
 	})
 	return options, err

@@ -7,6 +7,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/seam/seam/store"
+	"github.com/seam/seam/store/report"
 	"github.com/seam/seam/ui/internal/phrase"
 	"github.com/seam/seam/ui/internal/safe"
 )
@@ -28,7 +29,7 @@ split by model. A record counts once, so the column adds up.`,
 		if err != nil {
 			return err
 		}
-		causes, err := s.Faults(cmd.Context(), filter)
+		causes, err := report.Faults(cmd.Context(), s, filter)
 		if err != nil {
 			return err
 		}
@@ -47,16 +48,16 @@ split by model. A record counts once, so the column adds up.`,
 	return cmd
 }
 
-func writeCausesJSON(p *page, causes []store.Cause) {
+func writeCausesJSON(p *page, causes []report.Cause) {
 	for _, cause := range causes {
 		writeJSON(p, struct {
-			store.Cause
+			report.Cause
 			Where string `json:"where"`
 		}{cause, cause.Filter.String()})
 	}
 }
 
-func writeCauses(p *page, causes []store.Cause) {
+func writeCauses(p *page, causes []report.Cause) {
 	rows := p.table(">OPEN", "FAULT", "PATH", ">EXAMPLE", "COMMONEST", "BY MODEL")
 	for _, cause := range causes {
 		commonest := listed(cause.Values, 2, func(value store.Count) string { return phrase.Count(value.Count) + "× " + value.Name })
@@ -65,7 +66,7 @@ func writeCauses(p *page, causes []store.Cause) {
 		}
 		rows.row(phrase.Count(cause.Open), cause.Kind, cause.Path, strconv.Itoa(cause.Example),
 			ansi.Truncate(safe.Line(commonest), maxPadding, "…"),
-			listed(cause.Models, 2, func(model store.Share) string { return phrase.Count(model.Count) + " " + modelLabel(model.Name) }))
+			listed(cause.Models, 2, func(model report.Share) string { return phrase.Count(model.Count) + " " + modelLabel(model.Name) }))
 	}
 	rows.write()
 }

@@ -11,6 +11,7 @@ import (
 	"github.com/seam/seam/schemas"
 	"github.com/seam/seam/store"
 	"github.com/seam/seam/store/input"
+	"github.com/seam/seam/store/load"
 	"github.com/seam/seam/ui/internal/phrase"
 	"github.com/seam/seam/ui/internal/safe"
 )
@@ -31,8 +32,8 @@ func addLoadFlags(cmd *cobra.Command) *loadFlags {
 
 // options checks the schema, the settings and every path, so that a mistake in any of them
 // is reported before a store is made or a record is loaded.
-func (f *loadFlags) options(cmd *cobra.Command, config *schemas.Config, paths []string) (store.LoadOptions, error) {
-	options := store.LoadOptions{Again: f.again}
+func (f *loadFlags) options(cmd *cobra.Command, config *schemas.Config, paths []string) (load.Options, error) {
+	options := load.Options{Again: f.again}
 	setup, err := f.engine.setupFrom(config)
 	if err != nil {
 		return options, err
@@ -114,14 +115,14 @@ func (c loadCommand) run(cmd *cobra.Command, paths []string) error {
 	return nil
 }
 
-func (c loadCommand) load(ctx context.Context, cmd *cobra.Command, s *store.Store, options store.LoadOptions) error {
+func (c loadCommand) load(ctx context.Context, cmd *cobra.Command, s *store.Store, options load.Options) error {
 	name := options.Path
 	if name == "-" {
 		name = "standard input"
 	}
 	meter := newMeter(cmd, name)
 	options.Progress = meter.show
-	summary, err := s.Load(ctx, options)
+	summary, err := load.Run(ctx, s, options)
 	meter.clear()
 	if errors.Is(err, context.Canceled) {
 		err = c.interruption(options)
@@ -138,12 +139,12 @@ func (c loadCommand) load(ctx context.Context, cmd *cobra.Command, s *store.Stor
 	}
 	return errors.Join(err, printJSON(cmd, struct {
 		Input string `json:"input"`
-		store.LoadSummary
+		load.Summary
 	}{options.Path, summary}))
 }
 
 // interruption says what Ctrl-C has left undone. It is the ordinary end of --follow.
-func (c loadCommand) interruption(options store.LoadOptions) error {
+func (c loadCommand) interruption(options load.Options) error {
 	switch {
 	case *c.follow:
 		return nil
@@ -156,7 +157,7 @@ func (c loadCommand) interruption(options store.LoadOptions) error {
 	}
 }
 
-func reportLoad(cmd *cobra.Command, name string, summary store.LoadSummary) {
+func reportLoad(cmd *cobra.Command, name string, summary load.Summary) {
 	if summary.Records == 0 {
 		return // the remarks say why
 	}

@@ -10,6 +10,7 @@ import (
 	"github.com/seam/seam/engine"
 	"github.com/seam/seam/schemas"
 	"github.com/seam/seam/store"
+	"github.com/seam/seam/store/review"
 	"github.com/seam/seam/ui/internal/phrase"
 )
 
@@ -41,14 +42,14 @@ approved value that no longer fits is reopened with its edit.`,
 		}
 		_, err = step.run(s, func(progress func(store.Progress)) (*store.Plan, error) {
 			options.Progress = progress
-			return s.PlanRecheck(cmd.Context(), selection, options)
+			return review.PlanRecheck(cmd.Context(), s, selection, options)
 		})
 		return err
 	})
 	return cmd
 }
 
-func recheckOptions(flags *engineFlags) (options store.RecheckOptions, err error) {
+func recheckOptions(flags *engineFlags) (options review.RecheckOptions, err error) {
 	if flags.noSchema {
 		return options, errors.New("recheck cannot take a schema away; load the input with --again --no-schema")
 	}

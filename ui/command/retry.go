@@ -12,6 +12,7 @@ import (
 	"github.com/seam/seam/engine/reask/provider"
 	"github.com/seam/seam/schemas"
 	"github.com/seam/seam/store"
+	"github.com/seam/seam/store/filter"
 	"github.com/seam/seam/store/retry"
 	"github.com/seam/seam/ui/internal/phrase"
 	"github.com/seam/seam/ui/internal/safe"
@@ -91,7 +92,7 @@ func (r *retryCommand) run(cmd *cobra.Command, s *store.Store, args []string) er
 
 func selectForRetry(cmd *cobra.Command, s *store.Store, args []string) (store.Selection, error) {
 	if len(args) == 0 && !cmd.Flag("where").Changed {
-		return s.Select(cmd.Context(), store.Where("state", string(store.StateOpen)))
+		return s.Select(cmd.Context(), filter.Where("state", string(store.StateOpen)))
 	}
 	return selectRecords(cmd, s, args)
 }

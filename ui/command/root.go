@@ -3,11 +3,14 @@
 package command
 
 import (
+	"context"
 	"errors"
 	"fmt"
 	"os"
 	"runtime/debug"
 	"strings"
+
+	"github.com/seam/seam/store"
 
 	"github.com/spf13/cobra"
 	"github.com/spf13/pflag"
@@ -36,7 +39,9 @@ func Main() int {
 	if named, _, _ := root.Find(os.Args[1:]); named.Name() == "set" {
 		root.SetArgs(padNegativeValue(os.Args[1:]))
 	}
-	cmd, err := root.ExecuteC()
+	cmd, err := root.ExecuteContextC(store.WithWaitNotice(context.Background(), func(name string) {
+		remark(root, "Waiting for another process to finish with %s.", name)
+	}))
 	switch {
 	case err == nil:
 		return exitDone

@@ -10,6 +10,7 @@ import (
 
 	"github.com/seam/seam/engine"
 	"github.com/seam/seam/store"
+	"github.com/seam/seam/store/report"
 	"github.com/seam/seam/ui/internal/phrase"
 )
 
@@ -50,7 +51,7 @@ them, or explain one. With --all, or with no store, list every rule.`,
 	return cmd
 }
 
-func firedRules(cmd *cobra.Command) ([]store.RuleUse, error) {
+func firedRules(cmd *cobra.Command) ([]report.RuleUse, error) {
 	filter, err := whereFilter(cmd)
 	if err != nil {
 		return nil, err
@@ -59,7 +60,7 @@ func firedRules(cmd *cobra.Command) ([]store.RuleUse, error) {
 	if err != nil {
 		return nil, err
 	}
-	return s.Rules(cmd.Context(), filter)
+	return report.Rules(cmd.Context(), s, filter)
 }
 
 func printKnownRules(cmd *cobra.Command, asJSON bool) error {
@@ -82,7 +83,7 @@ func ruleAction(rule engine.Rule) string {
 	return "repairs"
 }
 
-func printFiredRules(cmd *cobra.Command, uses []store.RuleUse) error {
+func printFiredRules(cmd *cobra.Command, uses []report.RuleUse) error {
 	if len(uses) == 0 {
 		remark(cmd, "No rule has fired on these records. 'seam rules --all' lists every rule.")
 		return nil
@@ -90,8 +91,8 @@ func printFiredRules(cmd *cobra.Command, uses []store.RuleUse) error {
 	p := newPage(cmd)
 	rows := p.table(">RECORDS", "RULE", ">EXAMPLE", "SHARE OF EACH MODEL'S RECORDS")
 	for _, use := range uses {
-		slices.SortStableFunc(use.Models, func(a, b store.Share) int { return b.Count*a.Of - a.Count*b.Of })
-		rows.row(phrase.Count(use.Records), use.Rule, strconv.Itoa(use.Example), listed(use.Models, 3, func(model store.Share) string {
+		slices.SortStableFunc(use.Models, func(a, b report.Share) int { return b.Count*a.Of - a.Count*b.Of })
+		rows.row(phrase.Count(use.Records), use.Rule, strconv.Itoa(use.Example), listed(use.Models, 3, func(model report.Share) string {
 			return modelLabel(model.Name) + " " + phrase.Percent(model.Count, model.Of)
 		}))
 	}
@@ -99,19 +100,19 @@ func printFiredRules(cmd *cobra.Command, uses []store.RuleUse) error {
 	return p.flush()
 }
 
-func explainRule(cmd *cobra.Command, name string, uses []store.RuleUse, asJSON bool) error {
+func explainRule(cmd *cobra.Command, name string, uses []report.RuleUse, asJSON bool) error {
 	rule, known := engine.LookupRule(name)
 	if !known {
 		return fmt.Errorf("there is no rule named %q; 'seam rules --all' lists them", name)
 	}
-	var use *store.RuleUse
-	if i := slices.IndexFunc(uses, func(use store.RuleUse) bool { return use.Rule == name }); i >= 0 {
+	var use *report.RuleUse
+	if i := slices.IndexFunc(uses, func(use report.RuleUse) bool { return use.Rule == name }); i >= 0 {
 		use = &uses[i]
 	}
 	if asJSON {
 		return printJSON(cmd, struct {
 			engine.Rule
-			Fired *store.RuleUse `json:"fired,omitempty"`
+			Fired *report.RuleUse `json:"fired,omitempty"`
 		}{rule, use})
 	}
 	p := newPage(cmd)
@@ -136,7 +137,7 @@ func explainRule(cmd *cobra.Command, name string, uses []store.RuleUse, asJSON b
 	return p.flush()
 }
 
-func writeShares(p *page, heading string, shares []store.Share) {
+func writeShares(p *page, heading string, shares []report.Share) {
 	rows := p.table(heading, ">RECORDS", ">OF", ">SHARE")
 	for _, share := range shares {
 		rows.row(modelLabel(share.Name), phrase.Count(share.Count), phrase.Count(share.Of), phrase.Percent(share.Count, share.Of))

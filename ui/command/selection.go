@@ -9,6 +9,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/seam/seam/store"
+	"github.com/seam/seam/store/filter"
 	"github.com/seam/seam/ui/internal/phrase"
 )
 
@@ -17,8 +18,8 @@ func addWhereFlag(cmd *cobra.Command) {
 	cmd.Flags().String("where", "", "only records that match a `filter`; see 'seam help filter'")
 }
 
-func whereFilter(cmd *cobra.Command) (store.Filter, error) {
-	filter, err := store.ParseFilter(cmd.Flag("where").Value.String())
+func whereFilter(cmd *cobra.Command) (filter.Filter, error) {
+	filter, err := filter.Parse(cmd.Flag("where").Value.String())
 	if err != nil {
 		return filter, fmt.Errorf("--where: %w", err)
 	}
@@ -50,7 +51,7 @@ func selectRecords(cmd *cobra.Command, s *store.Store, args []string) (store.Sel
 	for i, arg := range args {
 		var err error
 		if numbers[i], err = strconv.Atoi(arg); err != nil {
-			return store.Selection{}, fmt.Errorf("%q is not a record number; to select by id, use --where '%s'", arg, store.Where("id", arg))
+			return store.Selection{}, fmt.Errorf("%q is not a record number; to select by id, use --where '%s'", arg, filter.Where("id", arg))
 		}
 	}
 	return s.SelectNumbers(cmd.Context(), numbers...)
@@ -61,7 +62,7 @@ func findRecord(cmd *cobra.Command, s *store.Store, arg string) (*store.Record, 
 	if number, err := strconv.Atoi(arg); err == nil {
 		return s.Record(cmd.Context(), number)
 	}
-	filter := store.Where("id", arg)
+	filter := filter.Where("id", arg)
 	found, err := s.Select(cmd.Context(), filter)
 	switch {
 	case err != nil:
@@ -84,7 +85,7 @@ Every term must hold. A term is field:value, or free text to look for.
 
 Fields:
 `)
-	for _, field := range store.FilterFields() {
+	for _, field := range filter.Fields() {
 		fmt.Fprintf(&text, "  %-10s %s\n", field.Name, field.Help)
 	}
 	text.WriteString(`

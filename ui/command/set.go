@@ -13,6 +13,7 @@ import (
 	"github.com/seam/seam/engine/tree"
 	"github.com/seam/seam/schemas"
 	"github.com/seam/seam/store"
+	"github.com/seam/seam/store/review"
 )
 
 type setCommand struct {
@@ -65,9 +66,9 @@ func (c *setCommand) run(cmd *cobra.Command, s *store.Store, args []string) erro
 	if err != nil {
 		return err
 	}
-	decision := store.Set(fix.Path, fix.To)
+	decision := review.Set(fix.Path, fix.To)
 	if fix.From != nil {
-		decision = store.SameFix(fix)
+		decision = review.SameFix(fix)
 	}
 	if !c.remember {
 		_, err := c.decide(s, selection, decision)

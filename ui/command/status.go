@@ -8,6 +8,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/seam/seam/store"
+	"github.com/seam/seam/store/report"
 	"github.com/seam/seam/ui/internal/phrase"
 )
 
@@ -30,7 +31,7 @@ func newStatusCommand() *cobra.Command {
 		if err != nil {
 			return err
 		}
-		status, err := s.Status(cmd.Context(), filter)
+		status, err := report.StatusOf(cmd.Context(), s, filter)
 		if err != nil {
 			return err
 		}
@@ -48,7 +49,7 @@ func newStatusCommand() *cobra.Command {
 	return cmd
 }
 
-func writeStatus(p *page, status store.Status) {
+func writeStatus(p *page, status report.Status) {
 	p.line("%s", phrase.Plural(status.Records, "record"))
 	if status.Records == 0 {
 		return
@@ -65,7 +66,7 @@ func writeStatus(p *page, status store.Status) {
 		p.line("%s edited, %s retried, %s rescued by retry", phrase.Count(status.Edited), phrase.Count(status.Retried), phrase.Count(status.Rescued))
 	}
 	writeBatches(p, status.Batches)
-	if slices.ContainsFunc(status.Models, func(model store.ModelCounts) bool { return model.Model != "" }) {
+	if slices.ContainsFunc(status.Models, func(model report.ModelCounts) bool { return model.Model != "" }) {
 		p.line("")
 		models := p.table(append([]string{"MODEL"}, countHeadings()...)...)
 		for _, model := range status.Models {
@@ -75,7 +76,7 @@ func writeStatus(p *page, status store.Status) {
 	}
 }
 
-func writeBatches(p *page, batches []store.Batch) {
+func writeBatches(p *page, batches []report.Batch) {
 	p.line("")
 	hidden := max(0, len(batches)-shownBatches)
 	rows := p.table(slices.Concat([]string{">BATCH"}, countHeadings(), []string{"SCHEMA", "INPUT"})...)

@@ -7,6 +7,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/seam/seam/store"
+	"github.com/seam/seam/store/review"
 	"github.com/seam/seam/ui/internal/phrase"
 	"github.com/seam/seam/ui/internal/safe"
 )
@@ -37,7 +38,7 @@ func newStep(cmd *cobra.Command) step {
 }
 
 // decideOn takes a decision on the records that args or --where name.
-func (t step) decideOn(s *store.Store, args []string, decision store.Decision) (store.Outcome, error) {
+func (t step) decideOn(s *store.Store, args []string, decision review.Decision) (store.Outcome, error) {
 	selection, err := selectRecords(t.cmd, s, args)
 	if err != nil {
 		return store.Outcome{}, err
@@ -45,9 +46,9 @@ func (t step) decideOn(s *store.Store, args []string, decision store.Decision) (
 	return t.decide(s, selection, decision)
 }
 
-func (t step) decide(s *store.Store, selection store.Selection, decision store.Decision) (store.Outcome, error) {
+func (t step) decide(s *store.Store, selection store.Selection, decision review.Decision) (store.Outcome, error) {
 	return t.run(s, func(progress func(store.Progress)) (*store.Plan, error) {
-		return s.Plan(t.cmd.Context(), selection, decision, progress)
+		return review.Plan(t.cmd.Context(), s, selection, decision, progress)
 	})
 }
 

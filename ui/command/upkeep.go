@@ -9,6 +9,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/seam/seam/store"
+	"github.com/seam/seam/store/upkeep"
 	"github.com/seam/seam/ui/internal/phrase"
 	"github.com/seam/seam/ui/internal/safe"
 )
@@ -23,7 +24,7 @@ func newVerifyCommand() *cobra.Command {
 	}
 	asJSON := addJSONFlag(cmd, "one JSON object")
 	cmd.RunE = withStore(func(cmd *cobra.Command, s *store.Store, _ []string) error {
-		report, err := s.Verify(cmd.Context())
+		report, err := upkeep.Verify(cmd.Context(), s)
 		if err != nil {
 			return err
 		}
@@ -54,7 +55,7 @@ func newBackupCommand() *cobra.Command {
 		RunE: func(cmd *cobra.Command, args []string) error {
 			ctx, stop := interruptible(cmd)
 			defer stop()
-			size, err := store.Backup(ctx, storePath(cmd), args[0])
+			size, err := upkeep.Backup(ctx, storePath(cmd), args[0])
 			if err == nil {
 				remark(cmd, "Copied %s to %s (%s).", storePath(cmd), args[0], phrase.Plural(int(size), "byte"))
 			}
@@ -91,7 +92,7 @@ it asks first. Inputs, exports, backups and seam.toml are not touched.`,
 		}
 		ctx, stop := interruptible(cmd)
 		defer stop()
-		if err := s.Purge(ctx, selection); err != nil {
+		if err := upkeep.Purge(ctx, s, selection); err != nil {
 			return err
 		}
 		remark(cmd, "Removed %s.", records)

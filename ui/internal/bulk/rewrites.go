@@ -13,7 +13,7 @@ import (
 
 	"github.com/seam/seam/engine"
 	"github.com/seam/seam/engine/words"
-	"github.com/seam/seam/store"
+	"github.com/seam/seam/store/review"
 	"github.com/seam/seam/ui/internal/paint"
 	"github.com/seam/seam/ui/internal/phrase"
 	"github.com/seam/seam/ui/internal/widget"
@@ -95,7 +95,7 @@ const mostFamilies = 6
 
 func newRewrites(before, after json.RawMessage) *rewrites {
 	r := &rewrites{}
-	for _, fix := range store.Differences(before, after) {
+	for _, fix := range review.Differences(before, after) {
 		r.own = append(r.own, rewriteOf(fix).outline)
 	}
 	if len(r.own) == 0 {
@@ -106,7 +106,7 @@ func newRewrites(before, after json.RawMessage) *rewrites {
 
 // observe takes one record's change. It may be called from several goroutines.
 func (r *rewrites) observe(record int, before, after json.RawMessage) {
-	for _, fix := range store.Differences(before, after) {
+	for _, fix := range review.Differences(before, after) {
 		if fix.From != nil {
 			r.add(family{rewrite: rewriteOf(fix), record: record, count: 1})
 		}

@@ -9,6 +9,8 @@ import (
 	"slices"
 
 	"github.com/seam/seam/store"
+	"github.com/seam/seam/store/filter"
+	"github.com/seam/seam/store/review"
 	"github.com/seam/seam/ui/internal/dialog"
 	"github.com/seam/seam/ui/internal/keys"
 	"github.com/seam/seam/ui/internal/paint"
@@ -21,7 +23,7 @@ type Offer struct {
 	Number        int
 	Before, After json.RawMessage
 	// Own, after a suggestion, has each record take its own suggestion of the same kind.
-	Own *store.Decision
+	Own *review.Decision
 	// OwnFirst makes that the first scope that is offered, before the same value.
 	OwnFirst bool
 	// Setting, if there is one, does for later batches what Own does.
@@ -31,7 +33,7 @@ type Offer struct {
 // Within is the records that a step may reach, and the filter that chose them.
 type Within struct {
 	Records store.Selection
-	Filter  store.Filter
+	Filter  filter.Filter
 }
 
 // heading says what a step does, and where.
@@ -53,7 +55,7 @@ func (w Within) remembering() string {
 
 // scope is one way to carry an edit over.
 type scope struct {
-	decision store.Decision
+	decision review.Decision
 	// varies means that each record gets a value of its own, so the preview shows them.
 	varies bool
 	// memory says how it would be remembered, and remember does so. Both may be empty.
@@ -63,9 +65,9 @@ type scope struct {
 
 func (o Offer) scopes(sh *shell.Shell, within Within) ([]scope, error) {
 	var scopes []scope
-	fix, err := store.FixBetween(o.Before, o.After)
+	fix, err := review.FixBetween(o.Before, o.After)
 	if err == nil {
-		scopes = append(scopes, scope{store.SameFix(fix), false, within.remembering(), func(schemaName string) error {
+		scopes = append(scopes, scope{review.SameFix(fix), false, within.remembering(), func(schemaName string) error {
 			_, err := sh.Config.AddFix(schemaName, fix)
 			return err
 		}})
@@ -112,7 +114,7 @@ func preview(sh *shell.Shell, offer Offer, within Within, which int, done func()
 		if chosen.varies {
 			decision = decision.Observed(changes.observe)
 		}
-		plan, err := sh.Store.Plan(work, peers, decision, work.Report)
+		plan, err := review.Plan(work, sh.Store, peers, decision, work.Report)
 		if err != nil {
 			return nil, err
 		}
@@ -136,7 +138,7 @@ func peersOf(work *shell.Task, sh *shell.Shell, record *store.Record, within Wit
 	if err != nil {
 		return peers, "", err
 	}
-	peers, err = sh.Store.Peers(work, record, within.Records)
+	peers, err = review.Peers(work, sh.Store, record, within.Records)
 	return peers, profile.SchemaName, err
 }
 

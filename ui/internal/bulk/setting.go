@@ -6,6 +6,7 @@ import (
 	"github.com/seam/seam/engine"
 	"github.com/seam/seam/schemas"
 	"github.com/seam/seam/store"
+	"github.com/seam/seam/store/review"
 	"github.com/seam/seam/ui/internal/dialog"
 	"github.com/seam/seam/ui/internal/paint"
 	"github.com/seam/seam/ui/internal/phrase"
@@ -75,7 +76,7 @@ func (s Setting) try(sh *shell.Shell, record *store.Record, within Within) {
 		if err != nil {
 			return nil, err
 		}
-		plan, err := sh.Store.PlanRecheck(work, peers, store.RecheckOptions{Settings: s.over, Progress: work.Report})
+		plan, err := review.PlanRecheck(work, sh.Store, peers, review.RecheckOptions{Settings: s.over, Progress: work.Report})
 		if err != nil {
 			return nil, err
 		}

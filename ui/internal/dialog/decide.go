@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/seam/seam/store"
+	"github.com/seam/seam/store/review"
 	"github.com/seam/seam/ui/internal/paint"
 	"github.com/seam/seam/ui/internal/phrase"
 	"github.com/seam/seam/ui/internal/shell"
@@ -13,23 +14,23 @@ import (
 
 // Verb is a decision as the user is asked about it and told of it.
 type Verb struct {
-	Decision store.Decision
+	Decision review.Decision
 	// Do and Done are as in "Approve" and "Approved".
 	Do, Done string
 }
 
 // The decisions on a record's state.
 var (
-	Approve = Verb{store.Approve(), "Approve", "Approved"}
-	Discard = Verb{store.Discard(), "Discard", "Discarded"}
-	Reopen  = Verb{store.Reopen(), "Reopen", "Reopened"}
+	Approve = Verb{review.Approve(), "Approve", "Approved"}
+	Discard = Verb{review.Discard(), "Discard", "Discarded"}
+	Reopen  = Verb{review.Reopen(), "Reopen", "Reopened"}
 )
 
 // Decide makes a decision, and then calls done. It asks first if there is more than one
 // record, or if it would overrule someone. subject names the records, as in "inv-7".
 func Decide(sh *shell.Shell, selection store.Selection, verb Verb, subject string, done func()) {
 	sh.Do("Checking each record", func(work *shell.Task) (func(), error) {
-		plan, err := sh.Store.Plan(work, selection, verb.Decision, work.Report)
+		plan, err := review.Plan(work, sh.Store, selection, verb.Decision, work.Report)
 		if err != nil {
 			return sh.Reload, err
 		}

@@ -6,7 +6,8 @@ import (
 
 	tea "github.com/charmbracelet/bubbletea"
 
-	"github.com/seam/seam/store"
+	"github.com/seam/seam/store/filter"
+	"github.com/seam/seam/store/report"
 	"github.com/seam/seam/ui/internal/editor"
 	"github.com/seam/seam/ui/internal/keys"
 	"github.com/seam/seam/ui/internal/paint"
@@ -18,17 +19,17 @@ import (
 type filterPrompt struct {
 	shell       *shell.Shell
 	text        *editor.Editor
-	run         func(store.Filter, func(error))
-	completions []store.Completion
+	run         func(filter.Filter, func(error))
+	completions []report.Completion
 	cursor      widget.Cursor
 	// cycling means that the text is the completion under the cursor.
 	cycling bool
-	mistake *store.FilterError
+	mistake *filter.Error
 }
 
 // Filter opens the filter prompt. run is given the new filter, and a function to call if the
 // store refuses it, which brings the prompt back to point at the mistake.
-func Filter(sh *shell.Shell, current store.Filter, run func(filter store.Filter, refuse func(error))) {
+func Filter(sh *shell.Shell, current filter.Filter, run func(filter filter.Filter, refuse func(error))) {
 	text := current.String()
 	if text != "" {
 		text += " "
@@ -39,8 +40,8 @@ func Filter(sh *shell.Shell, current store.Filter, run func(filter store.Filter,
 }
 
 // Narrow opens the filter prompt for a screen of figures, which read works out for a filter.
-func Narrow(sh *shell.Shell, current store.Filter, read func(store.Filter) shell.Job) {
-	Filter(sh, current, func(filter store.Filter, refuse func(error)) {
+func Narrow(sh *shell.Shell, current filter.Filter, read func(filter.Filter) shell.Job) {
+	Filter(sh, current, func(filter filter.Filter, refuse func(error)) {
 		job := read(filter)
 		sh.Do("Counting", func(work *shell.Task) (func(), error) {
 			then, err := job(work)
@@ -56,8 +57,8 @@ func (p *filterPrompt) suggest() {
 	text := p.text.Text()
 	p.cycling, p.mistake = false, nil
 	p.shell.Do("Completing", func(work *shell.Task) (func(), error) {
-		completions, err := p.shell.Store.Complete(work, text)
-		if errors.As(err, new(*store.FilterError)) {
+		completions, err := report.Complete(work, p.shell.Store, text)
+		if errors.As(err, new(*filter.Error)) {
 			err = nil // half-typed text is no mistake yet
 		}
 		return func() { p.completions, p.cursor.Row = completions, 0 }, err
@@ -133,7 +134,7 @@ func (p *filterPrompt) submit() {
 		p.suggest() // a field was chosen, and its value is next
 		return
 	}
-	filter, err := store.ParseFilter(p.text.Text())
+	filter, err := filter.Parse(p.text.Text())
 	if err != nil {
 		p.refuse(err)
 		return

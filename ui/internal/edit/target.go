@@ -11,6 +11,7 @@ import (
 	"github.com/seam/seam/engine"
 	"github.com/seam/seam/engine/tree"
 	"github.com/seam/seam/store"
+	"github.com/seam/seam/store/review"
 	"github.com/seam/seam/ui/internal/shell"
 )
 
@@ -57,7 +58,7 @@ func (t Target) save(ctx context.Context, value json.RawMessage, path string) (f
 	if len(t.Record.Faults) == 0 && bytes.Equal(value, t.Record.Value()) {
 		return t.unchanged(ctx)
 	}
-	_, err := t.Shell.Store.Decide(ctx, store.Only(t.Record), store.Edit(string(value)))
+	_, err := review.Decide(ctx, t.Shell.Store, store.Only(t.Record), review.Edit(string(value)))
 	if err != nil && !errors.As(err, new(*store.ConflictError)) {
 		return nil, err
 	}

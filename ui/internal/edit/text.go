@@ -7,7 +7,7 @@ import (
 	tea "github.com/charmbracelet/bubbletea"
 
 	"github.com/seam/seam/engine"
-	"github.com/seam/seam/store"
+	"github.com/seam/seam/store/review"
 	"github.com/seam/seam/ui/internal/diff"
 	"github.com/seam/seam/ui/internal/editor"
 	"github.com/seam/seam/ui/internal/keys"
@@ -38,7 +38,7 @@ func (t Target) startingText(path string) (text string, cursor int) {
 	switch record := t.Record; {
 	case record.Draft != "":
 		text = record.Draft
-	case t.Value == nil || slices.ContainsFunc(record.Faults, store.Misread):
+	case t.Value == nil || slices.ContainsFunc(record.Faults, review.Misread):
 		return record.Response.Text, record.Faults[0].Offset
 	default:
 		text = diff.Indent(t.Value)
@@ -63,7 +63,7 @@ func (t Target) readText(text string) reading {
 	}
 	result := t.Engine.Judge(engine.Response{Text: text})
 	got := reading{value: result.Data, draft: text, faults: result.Faults}
-	if got.value == nil && !slices.ContainsFunc(result.Faults, store.Misread) {
+	if got.value == nil && !slices.ContainsFunc(result.Faults, review.Misread) {
 		got.value = result.Partial
 	}
 	got.aside = paint.In(paint.Muted, "once corrected for "+strings.Join(result.Rules(), ", "))

@@ -8,6 +8,8 @@ import (
 	"strings"
 
 	"github.com/seam/seam/store"
+	"github.com/seam/seam/store/filter"
+	"github.com/seam/seam/store/report"
 	"github.com/seam/seam/ui/internal/bulk"
 	"github.com/seam/seam/ui/internal/dialog"
 	"github.com/seam/seam/ui/internal/keys"
@@ -22,8 +24,8 @@ import (
 type Screen struct {
 	shell  *shell.Shell
 	retry  func(selection store.Selection, subject string)
-	filter store.Filter
-	causes []store.Cause
+	filter filter.Filter
+	causes []report.Cause
 	cursor widget.Cursor
 	// example is a record with the cause under the cursor, and text is its response.
 	example *store.Record
@@ -36,14 +38,14 @@ func New(sh *shell.Shell, retry func(selection store.Selection, subject string))
 }
 
 // Filter returns the filter that chooses the records to count.
-func (s *Screen) Filter() store.Filter { return s.filter }
+func (s *Screen) Filter() filter.Filter { return s.filter }
 
 // Read counts the causes again.
 func (s *Screen) Read() shell.Job { return s.read(s.filter) }
 
-func (s *Screen) read(filter store.Filter) shell.Job {
+func (s *Screen) read(filter filter.Filter) shell.Job {
 	return func(work *shell.Task) (func(), error) {
-		causes, err := s.shell.Store.Faults(work, filter)
+		causes, err := report.Faults(work, s.shell.Store, filter)
 		if err != nil {
 			return nil, err
 		}
@@ -55,7 +57,7 @@ func (s *Screen) read(filter store.Filter) shell.Job {
 	}
 }
 
-func name(cause store.Cause) string { return strings.TrimSpace(cause.Kind + " " + cause.Path) }
+func name(cause report.Cause) string { return strings.TrimSpace(cause.Kind + " " + cause.Path) }
 
 func (s *Screen) readExample() {
 	if len(s.causes) == 0 || s.example != nil && s.example.Number == s.causes[s.cursor.Row].Example {
@@ -107,7 +109,7 @@ func (s *Screen) Keys() []keys.Action {
 	}
 	return append(actions,
 		keys.Filter.Does(func() { dialog.Narrow(s.shell, s.filter, s.read) }).Hint(),
-		keys.Back.Does(func() { s.shell.Do("Counting", s.read(store.Filter{})) }).As("all records").HintIf(s.filter.String() != ""),
+		keys.Back.Does(func() { s.shell.Do("Counting", s.read(filter.Filter{})) }).As("all records").HintIf(s.filter.String() != ""),
 	)
 }
 
@@ -123,26 +125,26 @@ func (s *Screen) offerSettings() {
 }
 
 // review starts on a record with the commonest value, since its fix will reach the most.
-func (s *Screen) review(cause store.Cause) {
+func (s *Screen) review(cause report.Cause) {
 	if len(cause.Values) == 0 {
 		s.shell.ShowRecords(cause.Filter, 0)
 		return
 	}
 	s.shell.Do("Reading", func(work *shell.Task) (func(), error) {
-		commonest, err := s.shell.Store.Select(work, cause.Filter.And(store.Where("value", cause.Values[0].Name)))
+		commonest, err := s.shell.Store.Select(work, cause.Filter.And(filter.Where("value", cause.Values[0].Name)))
 		return func() { s.shell.ShowRecords(cause.Filter, commonest.At(0)) }, err
 	})
 }
 
-func (s *Screen) reviewValue(cause store.Cause, index int) {
+func (s *Screen) reviewValue(cause report.Cause, index int) {
 	if index >= len(cause.Values) {
 		s.shell.Warn("There is no value %d for this fault. enter reviews all its records.", index+1)
 		return
 	}
-	s.shell.ShowRecords(cause.Filter.And(store.Where("value", cause.Values[index].Name)), 0)
+	s.shell.ShowRecords(cause.Filter.And(filter.Where("value", cause.Values[index].Name)), 0)
 }
 
-func (s *Screen) withRecords(cause store.Cause, act func(selection store.Selection, subject string)) {
+func (s *Screen) withRecords(cause report.Cause, act func(selection store.Selection, subject string)) {
 	s.shell.Do("Reading", func(work *shell.Task) (func(), error) {
 		selection, err := s.shell.Store.Select(work, cause.Filter)
 		if err != nil {
@@ -204,7 +206,7 @@ func (s *Screen) drawEmpty(area paint.Area) {
 	}
 }
 
-func drawCause(area paint.Area, cause store.Cause) {
+func drawCause(area paint.Area, cause report.Cause) {
 	title := paint.In(paint.Bad|paint.Bold, cause.Kind)
 	if cause.Path != "" {
 		title = title.Add(paint.Key, " "+cause.Path)

@@ -5,6 +5,7 @@ import (
 	"strconv"
 
 	"github.com/seam/seam/store"
+	"github.com/seam/seam/store/filter"
 	"github.com/seam/seam/ui/internal/keys"
 	"github.com/seam/seam/ui/internal/paint"
 	"github.com/seam/seam/ui/internal/phrase"
@@ -69,7 +70,7 @@ func (s *Screen) Keys() []keys.Action {
 	}
 	event := s.events[s.cursor.Row]
 	return append(actions,
-		keys.Enter.Does(func() { s.shell.ShowRecords(store.Where("event", number(event)), 0) }).As("records"),
+		keys.Enter.Does(func() { s.shell.ShowRecords(filter.Where("event", number(event)), 0) }).As("records"),
 		keys.Copy.Does(func() { s.shell.Copy("the event", event.String()) }),
 	)
 }

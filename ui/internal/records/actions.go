@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"github.com/seam/seam/store"
+	"github.com/seam/seam/store/review"
 	"github.com/seam/seam/ui/internal/bulk"
 	"github.com/seam/seam/ui/internal/dialog"
 	"github.com/seam/seam/ui/internal/diff"
@@ -100,7 +101,7 @@ func (s *Screen) askNote() {
 	form := &dialog.Form{Shell: s.shell, Title: "Note", About: "On " + subject + ".", Fields: []*dialog.Field{note}, Verb: "save"}
 	form.Submit = func() {
 		s.shell.Close()
-		verb := dialog.Verb{Decision: store.Note(note.Value()), Do: "Annotate", Done: "Annotated"}
+		verb := dialog.Verb{Decision: review.Note(note.Value()), Do: "Annotate", Done: "Annotated"}
 		dialog.Decide(s.shell, selection, verb, subject, func() {})
 	}
 	form.Open()

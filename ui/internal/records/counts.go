@@ -1,7 +1,7 @@
 package records
 
 import (
-	"github.com/seam/seam/store"
+	"github.com/seam/seam/store/filter"
 	"github.com/seam/seam/ui/internal/shell"
 )
 
@@ -20,7 +20,7 @@ type count struct{ records, version int }
 func (c *counts) expire() { c.version++ }
 
 // of returns how many records match a filter, or 0 while that is not known.
-func (c *counts) of(filter store.Filter) int {
+func (c *counts) of(filter filter.Filter) int {
 	last, ok := c.known[filter.String()]
 	if version := c.version; !c.busy && (!ok || last.version != version) {
 		c.busy = true

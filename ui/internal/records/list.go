@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"github.com/seam/seam/store"
+	"github.com/seam/seam/store/filter"
 	"github.com/seam/seam/ui/internal/paint"
 	"github.com/seam/seam/ui/internal/shell"
 )
@@ -108,18 +109,18 @@ func (s *Screen) goTo(row int) {
 
 // Read keeps the rows where they are, and adds those that have arrived.
 func (s *Screen) Read() shell.Job {
-	r, marks, filter := s.reader(), s.marks, s.filter
+	r, marks, where := s.reader(), s.marks, s.filter
 	r.window = window{}
 	toOpen := s.toOpen
 	s.toOpen = false
 	return func(work *shell.Task) (func(), error) {
-		all, err := s.shell.Store.Select(work, store.Filter{})
+		all, err := s.shell.Store.Select(work, filter.Filter{})
 		if err != nil {
 			return nil, err
 		}
 		// What the user is about to see is what a later decision must be checked against.
 		r.selection, marks = within(all, r.selection), within(all, marks)
-		matches, complete, err := firstMatches(work, s.shell.Store, filter)
+		matches, complete, err := firstMatches(work, s.shell.Store, where)
 		if err != nil {
 			return nil, err
 		}
@@ -159,7 +160,7 @@ func (s *Screen) tellOfOthers(now *sheet) {
 
 // openRow returns the row of the nearest open record in a direction, going round the ends.
 func (r *reader) openRow(ctx context.Context, direction int) (row int, found bool, err error) {
-	open, err := r.shell.Store.Select(ctx, store.Where("state", string(store.StateOpen)))
+	open, err := r.shell.Store.Select(ctx, filter.Where("state", string(store.StateOpen)))
 	if open = within(open, r.selection); err != nil || open.Len() == 0 {
 		return r.row, false, err
 	}

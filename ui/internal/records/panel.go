@@ -9,6 +9,8 @@ import (
 	"github.com/seam/seam/engine"
 	"github.com/seam/seam/engine/tree"
 	"github.com/seam/seam/store"
+	"github.com/seam/seam/store/filter"
+	"github.com/seam/seam/store/review"
 	"github.com/seam/seam/ui/internal/edit"
 	"github.com/seam/seam/ui/internal/fields"
 	"github.com/seam/seam/ui/internal/keys"
@@ -64,7 +66,7 @@ func (s *Screen) correctionPanel() panel {
 	if correction.Path != "" {
 		p.lead = paint.In(paint.Key, correction.Path).Add(paint.Plain, "  "+rule.Explanation)
 	}
-	if fired := s.counts.of(store.Where("batch", strconv.Itoa(sheet.Batch)).And(store.Where("rule", correction.Rule))); fired > 0 {
+	if fired := s.counts.of(filter.Where("batch", strconv.Itoa(sheet.Batch)).And(filter.Where("rule", correction.Rule))); fired > 0 {
 		p.aside = paint.In(paint.Muted, "fired on "+phrase.Plural(fired, "record")+" in this batch")
 	}
 	return p
@@ -84,7 +86,7 @@ func (s *Screen) faultPanel(width int) panel {
 		extras: []paint.Line{s.fieldLine(), paint.In(paint.Muted, widget.FaultExplanation(fault.Kind))},
 	}
 	if fault.Value != nil && sheet.fault == 0 && sheet.State == store.StateOpen {
-		alike := store.Where("state", string(store.StateOpen)).And(store.Where("path", tree.Fold(fault.Path))).And(store.Where("value", string(fault.Value)))
+		alike := filter.Where("state", string(store.StateOpen)).And(filter.Where("path", tree.Fold(fault.Path))).And(filter.Where("value", string(fault.Value)))
 		if others := s.counts.of(alike) - 1; others > 0 {
 			p.aside = paint.In(paint.Muted, "the same value in "+phrase.Plural(others, "other open record"))
 		}
@@ -137,7 +139,7 @@ func (s *Screen) statePanel() panel {
 	default:
 		p.lead = paint.In(paint.Plain, "Strict JSON as it stands, and valid.")
 	}
-	if faults := sheet.Result.Faults; sheet.Edit != nil && slices.ContainsFunc(faults, store.Misread) {
+	if faults := sheet.Result.Faults; sheet.Edit != nil && slices.ContainsFunc(faults, review.Misread) {
 		p.rows = []paint.Line{paint.In(paint.Warn, "The response had the fault "+faults[0].Kind+": check that nothing is missing.")}
 	}
 	return p

@@ -6,6 +6,7 @@ import (
 
 	"github.com/seam/seam/engine"
 	"github.com/seam/seam/store"
+	"github.com/seam/seam/store/review"
 	"github.com/seam/seam/ui/internal/bulk"
 	"github.com/seam/seam/ui/internal/paint"
 	"github.com/seam/seam/ui/internal/widget"
@@ -45,7 +46,7 @@ func (s *sheet) picksFor(fault engine.Fault) []pick {
 func choicePick(fault engine.Fault, index int) pick {
 	choice := fault.Choices[index]
 	p := pick{label: widget.Value(choice.Value), path: fault.Path, value: choice.Value}
-	p.offer.Own = new(store.ChooseLike(fault, index))
+	p.offer.Own = new(review.ChooseLike(fault, index))
 	switch {
 	case choice.Locale != "":
 		p.label = p.label.Add(paint.Muted, " as in "+choice.Locale)
@@ -65,7 +66,7 @@ func (s *sheet) suggestionPick(index int, choices []pick) pick {
 	if suggestion.Incomplete {
 		p.label = p.label.Add(paint.Warn, " (incomplete)")
 	}
-	p.offer.Own, p.offer.OwnFirst = new(store.TakeLike(s.Record, index)), true
+	p.offer.Own, p.offer.OwnFirst = new(review.TakeLike(s.Record, index)), true
 	if index == 0 && suggestion.Rule != store.ByRetry {
 		p.offer.Setting = &bulk.Setting{Trust: suggestion.Rule}
 	}
@@ -83,7 +84,7 @@ func (s *sheet) suggestionPick(index int, choices []pick) pick {
 
 // memberPicks returns the members of the enum at a fault that are not among its choices.
 func (s *sheet) memberPicks(fault engine.Fault) []pick {
-	if s.value == nil || store.Misread(fault) {
+	if s.value == nil || review.Misread(fault) {
 		return nil
 	}
 	var picks []pick

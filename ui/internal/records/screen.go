@@ -7,6 +7,7 @@ import (
 
 	"github.com/seam/seam/engine"
 	"github.com/seam/seam/store"
+	"github.com/seam/seam/store/filter"
 	"github.com/seam/seam/ui/internal/bulk"
 	"github.com/seam/seam/ui/internal/dialog"
 	"github.com/seam/seam/ui/internal/keys"
@@ -31,7 +32,7 @@ type Screen struct {
 
 	shell     *shell.Shell
 	retry     func(selection store.Selection, subject string)
-	filter    store.Filter
+	filter    filter.Filter
 	selection store.Selection
 	marks     store.Selection
 	cursor    widget.Cursor
@@ -64,7 +65,7 @@ func New(sh *shell.Shell, retry func(selection store.Selection, subject string))
 }
 
 // Filter returns the list's filter.
-func (s *Screen) Filter() store.Filter { return s.filter }
+func (s *Screen) Filter() filter.Filter { return s.filter }
 
 // Keys returns what each key does now.
 func (s *Screen) Keys() []keys.Action {
@@ -78,7 +79,7 @@ func (s *Screen) Keys() []keys.Action {
 }
 
 func (s *Screen) askFilter() {
-	dialog.Filter(s.shell, s.filter, func(filter store.Filter, refuse func(error)) {
+	dialog.Filter(s.shell, s.filter, func(filter filter.Filter, refuse func(error)) {
 		s.Return = nil
 		s.Show(filter, 0, refuse)
 	})
@@ -95,7 +96,7 @@ func (s *Screen) back() {
 		s.marks = store.Selection{}
 	case s.filter.String() != "":
 		s.Return = nil
-		s.Show(store.Filter{}, s.selection.At(s.cursor.Row), s.shell.Fail)
+		s.Show(filter.Filter{}, s.selection.At(s.cursor.Row), s.shell.Fail)
 		if back != nil {
 			s.shell.WhenIdle(back)
 		}

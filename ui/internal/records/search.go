@@ -4,12 +4,13 @@ import (
 	"context"
 
 	"github.com/seam/seam/store"
+	"github.com/seam/seam/store/filter"
 	"github.com/seam/seam/ui/internal/shell"
 )
 
 // Show lists the records that match a filter, from the one numbered first. Matches of free
 // text appear as they are found. If the store refuses the filter, the list stays as it was.
-func (s *Screen) Show(filter store.Filter, first int, refuse func(error)) {
+func (s *Screen) Show(filter filter.Filter, first int, refuse func(error)) {
 	s.StopSearch()
 	s.shell.Do("Filtering", func(work *shell.Task) (func(), error) {
 		matches, complete, err := firstMatches(work, s.shell.Store, filter)
@@ -32,7 +33,7 @@ func (s *Screen) Show(filter store.Filter, first int, refuse func(error)) {
 }
 
 // firstMatches returns the matches that can be had at once, and whether those are all.
-func firstMatches(ctx context.Context, s *store.Store, filter store.Filter) (matches store.Selection, complete bool, err error) {
+func firstMatches(ctx context.Context, s *store.Store, filter filter.Filter) (matches store.Selection, complete bool, err error) {
 	ctx, cancel := context.WithCancel(ctx)
 	defer cancel()
 	complete = true
@@ -66,7 +67,7 @@ func (s *Screen) startSearch() {
 }
 
 // found adds the matches so far, unless a read is under way that would put back the old ones.
-func (s *Screen) found(filter store.Filter, matches store.Selection) {
+func (s *Screen) found(filter filter.Filter, matches store.Selection) {
 	if s.shell.Blocking() != nil || filter.String() != s.filter.String() {
 		return
 	}

@@ -10,6 +10,7 @@ import (
 	"github.com/seam/seam/engine"
 	"github.com/seam/seam/engine/tree"
 	"github.com/seam/seam/store"
+	"github.com/seam/seam/store/review"
 	"github.com/seam/seam/ui/internal/diff"
 	"github.com/seam/seam/ui/internal/fields"
 	"github.com/seam/seam/ui/internal/paint"
@@ -110,7 +111,7 @@ func (s *sheet) addDiff(doc textview.Doc, places []int) {
 
 func (s *sheet) firstView() view {
 	switch {
-	case s.value == nil || slices.ContainsFunc(s.Faults, store.Misread):
+	case s.value == nil || slices.ContainsFunc(s.Faults, review.Misread):
 		return viewRaw
 	case s.Result.Verdict == engine.Repair && s.Edit == nil:
 		return viewDiff

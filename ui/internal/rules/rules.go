@@ -10,7 +10,9 @@ import (
 
 	"github.com/seam/seam/engine"
 	"github.com/seam/seam/schemas"
-	"github.com/seam/seam/store"
+	"github.com/seam/seam/store/filter"
+	"github.com/seam/seam/store/report"
+	"github.com/seam/seam/store/review"
 	"github.com/seam/seam/ui/internal/dialog"
 	"github.com/seam/seam/ui/internal/diff"
 	"github.com/seam/seam/ui/internal/keys"
@@ -24,17 +26,17 @@ import (
 // Screen is the Rules screen.
 type Screen struct {
 	shell  *shell.Shell
-	filter store.Filter
+	filter filter.Filter
 	uses   []use
 	// status counts the records that the filter matches.
-	status  store.Status
+	status  report.Status
 	cursor  widget.Cursor
 	example example
 }
 
 // use is a rule that fired, or a saved fix.
 type use struct {
-	store.RuleUse
+	report.RuleUse
 	explanation string
 	// saved marks a fix that is in seam.toml.
 	saved bool
@@ -50,19 +52,19 @@ type example struct {
 func New(sh *shell.Shell) *Screen { return &Screen{shell: sh} }
 
 // Filter returns the filter that chooses the records to count.
-func (s *Screen) Filter() store.Filter { return s.filter }
+func (s *Screen) Filter() filter.Filter { return s.filter }
 
 // Read counts the rules again.
 func (s *Screen) Read() shell.Job { return s.read(s.filter) }
 
-func (s *Screen) read(filter store.Filter) shell.Job {
+func (s *Screen) read(filter filter.Filter) shell.Job {
 	fixes := s.shell.Config.Fixes()
 	return func(work *shell.Task) (func(), error) {
-		fired, err := s.shell.Store.Rules(work, filter)
+		fired, err := report.Rules(work, s.shell.Store, filter)
 		if err != nil {
 			return nil, err
 		}
-		status, err := s.shell.Store.Status(work, filter)
+		status, err := report.StatusOf(work, s.shell.Store, filter)
 		if err != nil {
 			return nil, err
 		}
@@ -75,7 +77,7 @@ func (s *Screen) read(filter store.Filter) shell.Job {
 	}
 }
 
-func withFixes(fired []store.RuleUse, fixes []schemas.SavedFix) []use {
+func withFixes(fired []report.RuleUse, fixes []schemas.SavedFix) []use {
 	uses := make([]use, 0, len(fired))
 	for i := range fired {
 		rule, _ := engine.LookupRule(fired[i].Rule)
@@ -85,9 +87,9 @@ func withFixes(fired []store.RuleUse, fixes []schemas.SavedFix) []use {
 		name := engine.SavedFixPrefix + fix.Name
 		at := slices.IndexFunc(uses, func(u use) bool { return u.Rule == name })
 		if at < 0 {
-			at, uses = len(uses), append(uses, use{RuleUse: store.RuleUse{Rule: name}})
+			at, uses = len(uses), append(uses, use{RuleUse: report.RuleUse{Rule: name}})
 		}
-		uses[at].explanation, uses[at].saved = shell.Capital(store.SameFix(fix.Fix).String())+".", true
+		uses[at].explanation, uses[at].saved = shell.Capital(review.SameFix(fix.Fix).String())+".", true
 	}
 	return uses
 }
@@ -140,7 +142,7 @@ func (s *Screen) Keys() []keys.Action {
 	}
 	return append(actions,
 		keys.Filter.Does(func() { dialog.Narrow(s.shell, s.filter, s.read) }).Hint(),
-		keys.Back.Does(func() { s.shell.Do("Counting", s.read(store.Filter{})) }).As("all records").HintIf(s.filter.String() != ""),
+		keys.Back.Does(func() { s.shell.Do("Counting", s.read(filter.Filter{})) }).As("all records").HintIf(s.filter.String() != ""),
 	)
 }
 
@@ -230,7 +232,7 @@ func (s *Screen) drawUse(area paint.Area, u use) {
 }
 
 // named adds to each batch's number the name of its file.
-func (s *Screen) named(batches []store.Share) []store.Share {
+func (s *Screen) named(batches []report.Share) []report.Share {
 	names := map[string]string{}
 	for _, batch := range s.status.Batches {
 		names[strconv.Itoa(batch.Number)] = filepath.Base(batch.Name)

@@ -15,6 +15,7 @@ import (
 
 	"github.com/seam/seam/schemas"
 	"github.com/seam/seam/store"
+	"github.com/seam/seam/store/filter"
 	"github.com/seam/seam/ui/internal/keys"
 	"github.com/seam/seam/ui/internal/paint"
 )
@@ -31,7 +32,7 @@ type Screen interface {
 
 // Filtered is a screen that shows only the records that match a filter.
 type Filtered interface {
-	Filter() store.Filter
+	Filter() filter.Filter
 }
 
 // Dialog lies over the screen and takes every key.
@@ -56,7 +57,7 @@ type Host interface {
 	Reload()
 	// ShowRecords goes to the records that match a filter, and starts on the record
 	// numbered first if there is one.
-	ShowRecords(filter store.Filter, first int)
+	ShowRecords(filter filter.Filter, first int)
 	// Copy puts text on the clipboard.
 	Copy(what, text string)
 	// Exec hands the terminal to a program, and calls done when it has ended.

@@ -5,8 +5,8 @@ import (
 	"os"
 	"path/filepath"
 
-	"github.com/seam/seam/store"
 	"github.com/seam/seam/store/export"
+	"github.com/seam/seam/store/filter"
 	"github.com/seam/seam/ui/internal/dialog"
 	"github.com/seam/seam/ui/internal/paint"
 	"github.com/seam/seam/ui/internal/phrase"
@@ -35,18 +35,18 @@ func (f *Forms) Export() {
 	format := dialog.Field{Label: "Format", Help: "← and → choose. chat is source and answer, for fine-tuning.", Options: formats}.With("")
 	content := dialog.Field{Label: "Content", Help: "Provenance is the id, the rules that fired and who approved it.", Options: []string{"with provenance", bareData}}.With("")
 	which := dialog.Field{Label: "Records", Help: "New means since the last export of new records.", Options: []string{"all approved", onlyNew}}.With("")
-	where := whereField(store.Filter{})
+	where := whereField(filter.Filter{})
 	form := &dialog.Form{
 		Shell: sh, Title: "Export", Fields: []*dialog.Field{file, format, content, which, where}, Verb: "export",
 		About: "The store has " + phrase.Plural(sh.Counts.Approved, "approved record") + ".",
 	}
 	form.Submit = func() {
-		filter, err := store.ParseFilter(where.Value())
+		filter, err := filter.Parse(where.Value())
 		if err != nil {
 			sh.Fail(err)
 			return
 		}
-		options := export.Options{ExportOptions: store.ExportOptions{Filter: filter, New: which.Value() == onlyNew}, Bare: content.Value() == bareData}
+		options := export.Options{Scope: export.Scope{Filter: filter, New: which.Value() == onlyNew}, Bare: content.Value() == bareData}
 		if format.Value() != byName {
 			options.Format = export.Format(format.Value())
 		}

@@ -11,6 +11,7 @@ import (
 	"github.com/seam/seam/engine/reask/provider"
 	"github.com/seam/seam/schemas"
 	"github.com/seam/seam/store"
+	"github.com/seam/seam/store/filter"
 	"github.com/seam/seam/ui/internal/dialog"
 	"github.com/seam/seam/ui/internal/shell"
 )
@@ -42,7 +43,7 @@ func (f *Forms) settings() func(store.Profile) (engine.Settings, error) {
 	}
 }
 
-func whereField(filter store.Filter) *dialog.Field {
+func whereField(filter filter.Filter) *dialog.Field {
 	return dialog.Field{Label: "Where", Help: "A filter. Leave it empty for all records."}.With(filter.String())
 }
 

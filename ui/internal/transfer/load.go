@@ -9,6 +9,9 @@ import (
 	"strings"
 
 	"github.com/seam/seam/store"
+	"github.com/seam/seam/store/filter"
+	"github.com/seam/seam/store/load"
+	"github.com/seam/seam/store/report"
 	"github.com/seam/seam/ui/internal/dialog"
 	"github.com/seam/seam/ui/internal/phrase"
 	"github.com/seam/seam/ui/internal/shell"
@@ -19,7 +22,7 @@ const noSchema = "none"
 // Load asks for a file and its schema, and loads it.
 func (f *Forms) Load() {
 	f.Shell.Do("Reading", func(work *shell.Task) (func(), error) {
-		status, err := f.Shell.Store.Status(work, store.Filter{})
+		status, err := report.StatusOf(work, f.Shell.Store, filter.Filter{})
 		lastSchema := f.Shell.Config.DefaultSchema()
 		if len(status.Batches) > 0 {
 			lastSchema = status.Batches[len(status.Batches)-1].SchemaName
@@ -51,7 +54,7 @@ func (f *Forms) askToLoad(lastSchema string) {
 			}
 			return func() {
 				sh.Close()
-				f.LoadFiles([]string{path}, store.LoadOptions{Profile: store.ProfileOf(setup)}, func(err error) {
+				f.LoadFiles([]string{path}, load.Options{Profile: store.ProfileOf(setup)}, func(err error) {
 					if sh.Fail(err); sh.Dialog == nil {
 						form.Open()
 					}
@@ -64,7 +67,7 @@ func (f *Forms) askToLoad(lastSchema string) {
 
 // LoadFiles loads files in turn while the user carries on. If it fails with nothing stored,
 // it calls failed.
-func (f *Forms) LoadFiles(paths []string, options store.LoadOptions, failed func(error)) {
+func (f *Forms) LoadFiles(paths []string, options load.Options, failed func(error)) {
 	sh, label := f.Shell, "Loading "+filepath.Base(paths[0])
 	if len(paths) > 1 {
 		label = "Loading " + phrase.Plural(len(paths), "file")
@@ -83,10 +86,10 @@ func (f *Forms) LoadFiles(paths []string, options store.LoadOptions, failed func
 	})
 }
 
-func (f *Forms) loadEach(work *shell.Task, paths []string, options store.LoadOptions) (total store.LoadSummary, err error) {
+func (f *Forms) loadEach(work *shell.Task, paths []string, options load.Options) (total load.Summary, err error) {
 	options.Progress = work.Report
 	for _, options.Path = range paths {
-		summary, err := f.Shell.Store.Load(work, options)
+		summary, err := load.Run(work, f.Shell.Store, options)
 		total.Records, total.Open = total.Records+summary.Records, total.Open+summary.Open
 		total.Remarks = append(total.Remarks, summary.Remarks...)
 		if err != nil {
@@ -96,7 +99,7 @@ func (f *Forms) loadEach(work *shell.Task, paths []string, options store.LoadOpt
 	return total, nil
 }
 
-func (f *Forms) tellLoaded(total store.LoadSummary, err error) {
+func (f *Forms) tellLoaded(total load.Summary, err error) {
 	loaded := "Loaded " + phrase.Plural(total.Records, "record") + "."
 	switch {
 	case errors.Is(err, context.Canceled):

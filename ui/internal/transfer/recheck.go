@@ -1,14 +1,15 @@
 package transfer
 
 import (
-	"github.com/seam/seam/store"
+	"github.com/seam/seam/store/filter"
+	"github.com/seam/seam/store/review"
 	"github.com/seam/seam/ui/internal/bulk"
 	"github.com/seam/seam/ui/internal/dialog"
 	"github.com/seam/seam/ui/internal/shell"
 )
 
 // Recheck asks for a schema, and previews judging the stored responses again under it.
-func (f *Forms) Recheck(filter store.Filter) {
+func (f *Forms) Recheck(filter filter.Filter) {
 	sh := f.Shell
 	if sh.Counts.Records == 0 {
 		sh.Warn("There is nothing to judge again. L loads a file, and asks for its schema.")
@@ -20,7 +21,7 @@ func (f *Forms) Recheck(filter store.Filter) {
 		About: "Judge the stored responses again, with today's settings and saved fixes. People's decisions are kept.",
 	}
 	form.Submit = func() {
-		name, filter, options := expandHome(schema.Value()), where.Value(), store.RecheckOptions{Settings: f.settings(), Files: []string{sh.Config.Path()}}
+		name, filter, options := expandHome(schema.Value()), where.Value(), review.RecheckOptions{Settings: f.settings(), Files: []string{sh.Config.Path()}}
 		sh.Do("Judging again", func(work *shell.Task) (func(), error) {
 			if name != "" {
 				setup, err := f.setup(name)
@@ -35,9 +36,9 @@ func (f *Forms) Recheck(filter store.Filter) {
 	form.Open()
 }
 
-func (f *Forms) previewRecheck(work *shell.Task, where string, options store.RecheckOptions) (func(), error) {
+func (f *Forms) previewRecheck(work *shell.Task, where string, options review.RecheckOptions) (func(), error) {
 	sh := f.Shell
-	filter, err := store.ParseFilter(where)
+	filter, err := filter.Parse(where)
 	if err != nil {
 		return nil, err
 	}
@@ -46,7 +47,7 @@ func (f *Forms) previewRecheck(work *shell.Task, where string, options store.Rec
 		return nil, err
 	}
 	options.Progress = work.Report
-	plan, err := sh.Store.PlanRecheck(work, selection, options)
+	plan, err := review.PlanRecheck(work, sh.Store, selection, options)
 	if err != nil {
 		return nil, err
 	}

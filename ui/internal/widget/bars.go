@@ -5,16 +5,16 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/seam/seam/store"
+	"github.com/seam/seam/store/report"
 	"github.com/seam/seam/ui/internal/paint"
 	"github.com/seam/seam/ui/internal/phrase"
 )
 
 // Shares draws, under a heading, a bar for the part of each model or batch that has
 // something, the largest part first.
-func Shares(area paint.Area, heading string, shares []store.Share, ink paint.Style) {
+func Shares(area paint.Area, heading string, shares []report.Share, ink paint.Style) {
 	const percentWidth, widestBar = 5, 16
-	shares = slices.SortedStableFunc(slices.Values(shares), func(a, b store.Share) int {
+	shares = slices.SortedStableFunc(slices.Values(shares), func(a, b report.Share) int {
 		return cmp.Compare(b.Count*a.Of, a.Count*b.Of)
 	})
 	nameWidth, countWidth := 0, 0
@@ -40,7 +40,7 @@ func Shares(area paint.Area, heading string, shares []store.Share, ink paint.Sty
 	}
 }
 
-func shareCount(share store.Share) string {
+func shareCount(share report.Share) string {
 	return phrase.Count(share.Count) + " of " + phrase.Count(share.Of)
 }
 

@@ -4,7 +4,7 @@ import (
 	"encoding/json"
 
 	"github.com/seam/seam/engine"
-	"github.com/seam/seam/store"
+	"github.com/seam/seam/store/filter"
 	"github.com/seam/seam/ui/internal/keys"
 	"github.com/seam/seam/ui/internal/paint"
 	"github.com/seam/seam/ui/internal/textview"
@@ -26,7 +26,7 @@ func VerdictInk(verdict engine.Verdict) paint.Style {
 func Title(text string) paint.Line { return paint.In(paint.Bold, text) }
 
 // Filtered returns the title of a pane, with its filter if it has one.
-func Filtered(title string, filter store.Filter) paint.Line {
+func Filtered(title string, filter filter.Filter) paint.Line {
 	if filter.String() == "" {
 		return Title(title)
 	}

@@ -1,0 +1,59 @@
+package export_test
+
+import (
+	"path/filepath"
+	"testing"
+
+	"github.com/seam/seam/store/export"
+	st "github.com/seam/seam/store/internal/storetest"
+	"github.com/seam/seam/store/review"
+)
+
+func TestExportNew(t *testing.T) {
+	h := st.New(t, st.Accepted, st.Repaired, st.Dollars)
+	fresh := export.Scope{New: true}
+	h.Export(export.Scope{})
+	st.Must(export.Begin(t.Context(), h.Store, fresh)) // never finished
+	st.Equal(t, h.Export(fresh), st.Exported{Values: []string{st.Accepted, `{"currency":"EUR","total":2}`}})
+
+	h.Decide("", review.Note("changes no data"))
+	h.Recheck("", st.WithLocale("en-US"))
+	st.Equal(t, h.Export(fresh), st.Exported{})
+
+	h.Decide("record:1", review.Discard())
+	h.Decide("record:2-3", review.Set("/currency", st.Raw(`"USD"`)))
+	st.Equal(t, h.Export(fresh), st.Exported{Values: []string{`{"currency":"USD","total":2}`, `{"currency":"USD","total":3}`}, Withdrawn: []int{1}})
+	st.Equal(t, h.Export(fresh), st.Exported{})
+
+	h.MustUndo()
+	st.Equal(t, h.Export(fresh), st.Exported{Values: []string{`{"currency":"EUR","total":2}`}, Withdrawn: []int{3}})
+}
+
+func TestExportIsOfOneMomentAndCanBeRepeated(t *testing.T) {
+	h := st.New(t, st.Accepted, st.Accepted)
+	snapshot := st.Must(export.Begin(t.Context(), h.Store, export.Scope{New: true}))
+	h.Decide("record:1", review.Set("/total", st.Raw("9")))
+	h.Decide("record:2", review.Discard())
+	st.Equal(t, h.Finish(snapshot), st.Exported{Values: []string{st.Accepted, st.Accepted}})
+	first := st.Must(h.History(t.Context(), 0, 1))[0].Number
+	st.Equal(t, h.Export(export.Scope{New: true}), st.Exported{Values: []string{`{"currency":"USD","total":9}`}, Withdrawn: []int{2}})
+
+	h.Recheck("", st.WithSchema(`{"type":"object"}`))
+	again := st.Must(export.Begin(t.Context(), h.Store, export.Scope{Repeat: first}))
+	st.Equal(t, len(again.Schemas[0].Root().Properties()), 5)
+	st.Equal(t, h.Finish(again), st.Exported{Values: []string{st.Accepted, st.Accepted}, Withdrawn: []int{2}})
+	_, err := export.Begin(t.Context(), h.Store, export.Scope{Repeat: 1})
+	st.WantError(t, err, "not an export")
+}
+
+func TestProtects(t *testing.T) {
+	h := st.New(t, st.Accepted)
+	folder := filepath.Dir(h.Path())
+	h.Write("in/deep/a.txt", st.Accepted)
+	h.Load(filepath.Join(folder, "in"))
+	for name, want := range map[string]bool{
+		"seam.db": true, "seam.db.lock": true, "in.jsonl": true, "in/deep/a.txt": true, "in/out.jsonl": false, "out.jsonl": false,
+	} {
+		st.Equal(t, st.Must(export.Protects(t.Context(), h.Store, filepath.Join(folder, name))), want)
+	}
+}

@@ -1,0 +1,115 @@
+package filter
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/agnivade/levenshtein"
+
+	"github.com/seam/seam/engine"
+	"github.com/seam/seam/engine/tree"
+)
+
+// checkValues finds the mistakes that show without a store.
+func (c *Condition) checkValues() error {
+	for _, value := range c.Values {
+		if c.Name == "" && value.Text == "" {
+			return c.mistake("the quotes hold nothing to search for")
+		}
+		switch f := c.Field(); f {
+		case Verdict, State, Has:
+			if !slices.ContainsFunc(fixedValues[f], Pattern{strings.ToLower(value.Text), value.Prefix}.matches) {
+				return c.mistake("%s:%s is not one of %s%s", f, value.Text, strings.Join(fixedValues[f], ", "), otherField(value.Text))
+			}
+		case Record, Batch, Event:
+			if _, _, ok := ParseRange(value.Text); !ok || value.Prefix {
+				return c.mistake("%s: takes a number or a range such as 2-5, not %q", f, value.Text)
+			}
+		case Path:
+			if _, err := tree.Split(value.Text); err != nil {
+				return c.mistake("a path starts with a slash: write path:/%s", value.Text)
+			}
+		}
+	}
+	return nil
+}
+
+// otherField points from a value that is under the wrong field, such as state:reject, to the right one.
+func otherField(value string) string {
+	for f, values := range fixedValues {
+		if i := slices.IndexFunc(values, func(v string) bool { return strings.HasPrefix(value, v) }); i >= 0 {
+			return "; did you mean " + string(f) + ":" + values[i] + "?"
+		}
+	}
+	return ""
+}
+
+// Check refuses a misspelt name, which would match nothing or, if negated, everything.
+// stored returns the values that a field has in the store or, for "", the names of its columns.
+func (c *Condition) Check(stored func(Field) []string) error {
+	if err := c.checkValues(); err != nil {
+		return err
+	}
+	f := c.Field()
+	if f == "" && c.Name != "" {
+		return c.checkColumn(stored(""))
+	}
+	if f != Rule && f != Fault {
+		return nil
+	}
+	known := append(engineNames(f), stored(f)...)
+	for _, value := range c.Values {
+		if slices.ContainsFunc(known, value.matches) || f == Rule && strings.HasPrefix(value.Text, engine.SavedFixPrefix) {
+			continue
+		}
+		if value.Text == CauseUnrelated || value.Text == CauseUnapproved {
+			return c.mistake("those records have no fault: write cause:%s", value.Text)
+		}
+		if near := nearest(value.Text, known); near != "" {
+			return c.mistake("there is no %s %q; did you mean %s:%s?", f, value.Text, f, near)
+		}
+		return c.mistake("there is no %s %q; seam %ss lists those in the store", f, value.Text, f)
+	}
+	return nil
+}
+
+func (c *Condition) checkColumn(columns []string) error {
+	outer, _, _ := strings.Cut(c.Name, ".")
+	if slices.Contains(columns, c.Name) || slices.Contains(columns, outer) {
+		return nil
+	}
+	var names []string
+	for _, f := range fields {
+		names = append(names, f.Name)
+	}
+	names = append(names, columns...)
+	if near := nearest(c.Name, names); near != "" {
+		return c.mistake("there is no field or column %q; did you mean %s:?", c.Name, quoteName(near))
+	}
+	return c.mistake("there is no field or column %q: use one of %s, or put the whole term in quotes to search for it",
+		c.Name, strings.Join(names[:min(len(names), 30)], ", "))
+}
+
+func engineNames(f Field) (names []string) {
+	if f == Rule {
+		for _, rule := range engine.Rules() {
+			names = append(names, rule.Name)
+		}
+		return names
+	}
+	for _, kind := range engine.FaultKinds() {
+		names = append(names, kind.Name)
+	}
+	return names
+}
+
+// nearest returns the name that was probably meant, or "".
+func nearest(typed string, names []string) (best string) {
+	limit := 2 + len(typed)/4
+	for _, name := range names {
+		if distance := levenshtein.ComputeDistance(strings.ToLower(typed), strings.ToLower(name)); distance < limit {
+			best, limit = name, distance
+		}
+	}
+	return best
+}

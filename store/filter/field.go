@@ -1,0 +1,87 @@
+package filter
+
+import (
+	"math"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/seam/seam/engine"
+)
+
+// Field is one thing that records can be found by.
+type Field string
+
+// The fields of the filter language.
+const (
+	Verdict Field = "verdict"
+	State   Field = "state"
+	Rule    Field = "rule"
+	Fault   Field = "fault"
+	Path    Field = "path"
+	Cause   Field = "cause"
+	Value   Field = "value"
+	Model   Field = "model"
+	Batch   Field = "batch"
+	By      Field = "by"
+	Has     Field = "has"
+	Event   Field = "event"
+	Record  Field = "record"
+	ID      Field = "id"
+)
+
+// FieldHelp explains a field.
+type FieldHelp struct{ Name, Help string }
+
+var fields = []FieldHelp{
+	{string(Verdict), "accept, repair or reject"},
+	{string(State), "open, approved or discarded"},
+	{string(Rule), "a rule that fired"},
+	{string(Fault), "the kind of any fault"},
+	{string(Path), "the JSON Pointer of any fault, or of what holds it"},
+	{string(Cause), "an open record's first fault, as enum/currency"},
+	{string(Value), "a value at fault in an open record"},
+	{string(Model), "the model that wrote the response"},
+	{string(Batch), "a batch's number"},
+	{string(By), "who decided: a user, engine or retry"},
+	{string(Has), "edit, note, suggestion or attempt"},
+	{string(Event), "the number of an event in the history"},
+	{string(Record), "a record's number, or a range such as 10-20"},
+	{string(ID), "your own id"},
+}
+
+// Fields returns the fields, for help texts.
+func Fields() []FieldHelp { return slices.Clone(fields) }
+
+func isField(name string) bool {
+	return slices.ContainsFunc(fields, func(f FieldHelp) bool { return f.Name == name })
+}
+
+// fixedValues are the only values that these fields have.
+var fixedValues = map[Field][]string{
+	Verdict: {string(engine.Accept), string(engine.Repair), string(engine.Reject)},
+	State:   {"open", "approved", "discarded"},
+	Has:     {"edit", "note", "suggestion", "attempt"},
+}
+
+// ParseRange reads 7, 10-20 or 10-.
+func ParseRange(text string) (first, last int, ok bool) {
+	from, to, isRange := strings.Cut(text, "-")
+	if !isRange {
+		to = from
+	} else if to == "" {
+		to = strconv.Itoa(math.MaxInt32 - 1)
+	}
+	low, lowErr := strconv.ParseUint(from, 10, 31)
+	high, highErr := strconv.ParseUint(to, 10, 31)
+	return int(low), int(high), lowErr == nil && highErr == nil && low <= high
+}
+
+// FixedValues returns the only values that a field has, or nil if it may have any.
+func (f Field) FixedValues() []string { return slices.Clone(fixedValues[f]) }
+
+// The causes of an open record that has no fault.
+const (
+	CauseUnrelated  = "unrelated"
+	CauseUnapproved = "unapproved"
+)

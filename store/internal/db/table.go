@@ -1,0 +1,74 @@
+package db
+
+import "encoding/binary"
+
+// Format is raised by any change that an earlier release could misread.
+const Format = 1
+
+// Table is a bucket of the file. Each value in it ends with a checksum of its key and itself.
+type Table int
+
+// The tables, each with its key and what it holds.
+const (
+	Counters  Table = iota // name: number
+	Records                // record: its text and first judgement, written once
+	Revisions              // record, version: its state from then on
+	Attempts               // record, version: an attempt
+	Drafts                 // record, user: an unfinished edit
+	Index                  // block of records, term: the records that have the term
+	Events                 // event: what was done
+	Stacks                 // user: the next steps to undo and to redo
+	Batches                // batch: its name
+	Profiles               // profile: a schema and settings
+	Origins                // digest of a path: the batch that it was last loaded into
+	Marks                  // digest of a path, file in it: how far that was loaded
+	tableCount
+)
+
+var tableNames = [tableCount]string{
+	"seam", "records", "revisions", "attempts", "drafts", "index",
+	"events", "stacks", "batches", "profiles", "origins", "marks",
+}
+
+// isByRecord reports whether the table's keys start with a record's number.
+func (t Table) isByRecord() bool { return t >= Records && t <= Drafts }
+
+// Counter is a key of the table Counters. Numbers are never given out twice, even after a purge.
+type Counter string
+
+// The counters.
+const (
+	LastFormat  Counter = "format"
+	LastVersion Counter = "version"
+	LastRecord  Counter = "records"
+	LastEvent   Counter = "events"
+	LastBatch   Counter = "batches"
+)
+
+// Counter returns the last number that a counter gave out.
+func (t *Tx) Counter(name Counter) int { return Decode[int](t, t.Get(Counters, []byte(name))) }
+
+// Next takes count numbers from a counter, and returns the first.
+func (t *Tx) Next(name Counter, count int) int {
+	last := t.Counter(name)
+	t.Put(Counters, []byte(name), EncodeJSON(last+count))
+	return last + 1
+}
+
+// Version is that of the store or, in an update, the one that is being written.
+func (t *Tx) Version() int { return t.Counter(LastVersion) }
+
+// NumberSize is the size of a number in a key, and matches that of a bitmap's members.
+const NumberSize = 4
+
+// Key joins numbers so that keys sort as the numbers do.
+func Key(numbers ...int) []byte {
+	joined := make([]byte, 0, NumberSize*len(numbers))
+	for _, number := range numbers {
+		joined = binary.BigEndian.AppendUint32(joined, uint32(number))
+	}
+	return joined
+}
+
+// KeyNumber returns the first number of a key.
+func KeyNumber(key []byte) int { return int(binary.BigEndian.Uint32(key)) }

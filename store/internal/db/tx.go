@@ -1,0 +1,213 @@
+package db
+
+import (
+	"bytes"
+	"cmp"
+	"encoding/binary"
+	"encoding/json"
+	"fmt"
+	"hash/crc32"
+	"iter"
+
+	bolt "go.etcd.io/bbolt"
+)
+
+// Tx is one transaction. Its methods do not return the errors of the file: the first is kept,
+// zero values are returned meanwhile, and the transaction then fails as a whole.
+type Tx struct {
+	tx      *bolt.Tx
+	file    File
+	buckets [tableCount]*bolt.Bucket
+	err     error
+}
+
+// run gives body the transaction, once the file has proved to be a store in a known format.
+func (f File) run(tx *bolt.Tx, body func(*Tx) error) error {
+	if tx.Bucket([]byte(tableNames[Counters])) == nil {
+		return f.foreign()
+	}
+	t := &Tx{tx: tx, file: f}
+	switch format := t.Counter(LastFormat); {
+	case format == 0:
+		return f.damaged("its format number cannot be read")
+	case format > Format:
+		return fmt.Errorf("%s was written by a newer seam, in format %d, and this one reads format %d: upgrade seam", f.Name, format, Format)
+	}
+	err := body(t)
+	return cmp.Or(t.err, err)
+}
+
+// Fail makes the transaction fail as a whole, unless err is nil.
+func (t *Tx) Fail(err error) { t.err = cmp.Or(t.err, err) }
+
+func (t *Tx) bucket(table Table) *bolt.Bucket {
+	if t.buckets[table] == nil {
+		bucket := t.tx.Bucket([]byte(tableNames[table]))
+		if bucket == nil {
+			panic(missingTable(tableNames[table]))
+		}
+		// Rows arrive in order, except in the index and when a reviewer jumps about.
+		if table != Index && table != Revisions {
+			bucket.FillPercent = 1
+		}
+		t.buckets[table] = bucket
+	}
+	return t.buckets[table]
+}
+
+var castagnoli = crc32.MakeTable(crc32.Castagnoli)
+
+func checksum(key, value []byte) uint32 {
+	return crc32.Update(crc32.Checksum(key, castagnoli), castagnoli, value)
+}
+
+// unseal takes the checksum off a stored value, and reports whether it matches.
+func unseal(key, sealed []byte) (value []byte, sound bool) {
+	end := len(sealed) - crc32.Size
+	if end < 0 || binary.BigEndian.Uint32(sealed[end:]) != checksum(key, sealed[:end]) {
+		return nil, false
+	}
+	return sealed[:end:end], true
+}
+
+// Checked returns the value of a sealed row, and fails the transaction if it is damaged.
+func (t *Tx) Checked(table Table, key, sealed []byte) []byte {
+	value, err := t.Unseal(table, key, sealed)
+	t.Fail(err)
+	return value
+}
+
+// Unseal returns the value of a sealed row, or an ErrDamaged that leaves the transaction usable.
+func (t *Tx) Unseal(table Table, key, sealed []byte) ([]byte, error) {
+	value, sound := unseal(key, sealed)
+	if !sound {
+		return nil, t.badChecksum(table, key)
+	}
+	return value, nil
+}
+
+func (t *Tx) badChecksum(table Table, key []byte) error {
+	if table.isByRecord() && len(key) >= NumberSize {
+		return t.file.damaged("record %d fails its checksum in the table of %s", KeyNumber(key), tableNames[table])
+	}
+	return t.file.damaged("the entry %.40q fails its checksum in the table of %s", key, tableNames[table])
+}
+
+// Get returns nil for a key that is absent.
+func (t *Tx) Get(table Table, key []byte) []byte {
+	sealed := t.bucket(table).Get(key)
+	if sealed == nil {
+		return nil
+	}
+	return t.Checked(table, key, sealed)
+}
+
+// Put may append to value, which must stay unchanged until the transaction ends.
+func (t *Tx) Put(table Table, key, value []byte) {
+	t.Fail(t.bucket(table).Put(key, binary.BigEndian.AppendUint32(value, checksum(key, value))))
+}
+
+// Delete removes a row, if it is there.
+func (t *Tx) Delete(table Table, key []byte) { t.Fail(t.bucket(table).Delete(key)) }
+
+// SealedRows yields the rows whose keys start with prefix, unchecked. The table must not change meanwhile.
+func (t *Tx) SealedRows(table Table, prefix []byte) iter.Seq2[[]byte, []byte] {
+	return func(yield func(key, sealed []byte) bool) {
+		cursor := t.bucket(table).Cursor()
+		for key, sealed := cursor.Seek(prefix); key != nil && bytes.HasPrefix(key, prefix); key, sealed = cursor.Next() {
+			if !yield(key, sealed) {
+				return
+			}
+		}
+	}
+}
+
+// Rows is SealedRows, checked. It ends at the first damage.
+func (t *Tx) Rows(table Table, prefix []byte) iter.Seq2[[]byte, []byte] {
+	return func(yield func(key, value []byte) bool) {
+		for key, sealed := range t.SealedRows(table, prefix) {
+			value := t.Checked(table, key, sealed)
+			if value == nil || !yield(key, value) {
+				return
+			}
+		}
+	}
+}
+
+// RowsBefore yields the rows whose keys are below limit, the last first, unchecked.
+func (t *Tx) RowsBefore(table Table, limit []byte) iter.Seq2[[]byte, []byte] {
+	return func(yield func(key, sealed []byte) bool) {
+		cursor := t.bucket(table).Cursor()
+		step := cursor.Prev
+		if key, _ := cursor.Seek(limit); key == nil {
+			step = cursor.Last
+		}
+		for key, sealed := step(); key != nil; key, sealed = cursor.Prev() {
+			if !yield(key, sealed) {
+				return
+			}
+		}
+	}
+}
+
+// DeleteRows removes the rows whose keys start with prefix.
+func (t *Tx) DeleteRows(table Table, prefix []byte) {
+	var keys [][]byte
+	for key := range t.SealedRows(table, prefix) {
+		keys = append(keys, key)
+	}
+	for _, key := range keys {
+		t.Delete(table, key)
+	}
+}
+
+// Decode reads a row that was written as JSON. A nil row gives the zero value.
+func Decode[T any](t *Tx, row []byte) (value T) {
+	if row != nil {
+		if err := json.Unmarshal(row, &value); err != nil {
+			t.Fail(t.file.damaged("an entry cannot be read (%v)", err))
+		}
+	}
+	return value
+}
+
+// EncodeJSON is for the store's own rows, which always encode.
+func EncodeJSON[T any](value T) []byte {
+	var buffer bytes.Buffer
+	encoder := json.NewEncoder(&buffer)
+	encoder.SetEscapeHTML(false) // raw values must come back byte for byte
+	if err := encoder.Encode(value); err != nil {
+		panic(err)
+	}
+	return bytes.TrimSuffix(buffer.Bytes(), []byte("\n"))
+}
+
+// Damaged returns an ErrDamaged that says what was found. It does not fail the transaction.
+func (t *Tx) Damaged(format string, args ...any) error { return t.file.damaged(format, args...) }
+
+// Err returns the failure that the transaction has met, if any.
+func (t *Tx) Err() error { return t.err }
+
+// Sealed returns a row unchecked, for a caller that can go on past damage. It is nil for a key that is absent.
+func (t *Tx) Sealed(table Table, key []byte) []byte { return t.bucket(table).Get(key) }
+
+// Check reports each row that fails its checksum, and each break in the file's structure.
+func (t *Tx) Check(report func(error)) {
+	for table := range tableCount {
+		for key, sealed := range t.SealedRows(table, nil) {
+			if _, sound := unseal(key, sealed); !sound {
+				report(t.badChecksum(table, key))
+			}
+		}
+	}
+	// bbolt checks in a goroutine of its own, where a memory fault would be fatal.
+	// The walk above has touched the same pages first, under guard.
+	for err := range t.tx.Check() {
+		report(fmt.Errorf("the file's structure is broken: %.200w", err))
+	}
+}
+
+// missingTable is the panic of a transaction whose file has lost a table, and cannot go on.
+type missingTable string
+
+func (m missingTable) String() string { return "there is no table of " + string(m) }

@@ -1,0 +1,239 @@
+// Package storetest is the harness that the tests of the store and its operations share.
+package storetest
+
+import (
+	"context"
+	"encoding/json"
+	"fmt"
+	"os"
+	"path/filepath"
+	"reflect"
+	"strings"
+	"testing"
+
+	"github.com/seam/seam/engine"
+	"github.com/seam/seam/engine/schema"
+	"github.com/seam/seam/engine/tree"
+	"github.com/seam/seam/store"
+	"github.com/seam/seam/store/export"
+	"github.com/seam/seam/store/filter"
+	"github.com/seam/seam/store/load"
+	"github.com/seam/seam/store/retry"
+	"github.com/seam/seam/store/review"
+	"github.com/seam/seam/store/upkeep"
+)
+
+const OrderSchema = `{
+	"type": "object",
+	"properties": {
+		"currency": {"enum": ["USD", "EUR"]},
+		"total": {"type": "number"},
+		"issued": {"type": "string", "format": "date"},
+		"vendor": {"type": "string"},
+		"lines": {"type": "array", "items": {"type": "object", "properties": {"qty": {"type": "integer"}}}}
+	},
+	"required": ["currency", "total"]
+}`
+
+// Responses under orderSchema.
+const (
+	Accepted   = `{"currency":"USD","total":1}`
+	Repaired   = `{"currency":"EUR","total":"2",}`
+	Dollars    = `{"currency":"US Dollars","total":3}`
+	TwoFaults  = `{"currency":"US Dollars"}`
+	CutOff     = `{"currency":"USD","total":12`
+	TwoDates   = `{"currency":"USD","total":4,"issued":"03/04/2026"}`
+	NoAnswer   = `I cannot help with that.`
+	DollarsCut = `{"currency":"US Dollars","total":5,"vendor":"Acme","lines":[{"qty":1},`
+)
+
+// Harness is a store whose calls fail the test on an error.
+type Harness struct {
+	*store.Store
+	T *testing.T
+}
+
+func Must[T any](value T, err error) T {
+	if err != nil {
+		panic(err)
+	}
+	return value
+}
+
+func Check(t *testing.T, err error) {
+	t.Helper()
+	if err != nil {
+		t.Fatal(err)
+	}
+}
+
+func Equal[T any](t *testing.T, got, want T) {
+	t.Helper()
+	if !reflect.DeepEqual(got, want) {
+		t.Fatalf("got %+v, want %+v", got, want)
+	}
+}
+
+func WantError(t *testing.T, err error, text string) {
+	t.Helper()
+	if err == nil || !strings.Contains(err.Error(), text) {
+		t.Fatalf("got the error %v, want one with %q", err, text)
+	}
+}
+
+func ProfileOf(name, text string) store.Profile {
+	return store.Profile{SchemaName: name, Schema: new(Must(schema.Compile([]byte(text))).Source())}
+}
+
+// newStore loads responses as alice. Whatever the test does, the store must verify at its end.
+func New(t *testing.T, responses ...string) Harness {
+	t.Helper()
+	h := Unverified(t, responses...)
+	t.Cleanup(func() {
+		if report, err := upkeep.Verify(context.Background(), h.Store); err != nil || len(report.Problems) > 0 {
+			t.Errorf("the store does not verify: %v %q", err, report.Problems)
+		}
+	})
+	return h
+}
+
+func Unverified(t *testing.T, responses ...string) Harness {
+	t.Helper()
+	h := Harness{Store: Must(store.OpenOrCreate(t.Context(), filepath.Join(t.TempDir(), "seam.db"), "alice")), T: t}
+	if len(responses) > 0 {
+		h.Load(h.Write("in.jsonl", Lines(responses...)))
+	}
+	return h
+}
+
+func Lines(responses ...string) string {
+	var text strings.Builder
+	for _, response := range responses {
+		text.Write(Must(json.Marshal(map[string]string{"id": "r", "response": response})))
+		text.WriteByte('\n')
+	}
+	return text.String()
+}
+
+// Write makes a file beside the store.
+func (h Harness) Write(name, text string) string {
+	h.T.Helper()
+	path := filepath.Join(filepath.Dir(h.Path()), name)
+	Check(h.T, os.MkdirAll(filepath.Dir(path), 0o700))
+	Check(h.T, os.WriteFile(path, []byte(text), 0o600))
+	return path
+}
+
+func (h Harness) Load(path string) load.Summary {
+	return Must(load.Run(h.T.Context(), h.Store, load.Options{Path: path, Profile: ProfileOf("order", OrderSchema)}))
+}
+
+func (h Harness) As(user string) Harness {
+	return Harness{Store: Must(store.Open(h.T.Context(), h.Path(), user)), T: h.T}
+}
+
+func (h Harness) Where(text string) store.Selection {
+	return Must(h.Select(h.T.Context(), Must(filter.Parse(text))))
+}
+
+func (h Harness) Decide(text string, decision review.Decision) store.Outcome {
+	return Must(review.Decide(h.T.Context(), h.Store, h.Where(text), decision))
+}
+
+func (h Harness) Read(number int) *store.Record { return Must(h.Record(h.T.Context(), number)) }
+
+func (h Harness) MustUndo() store.Event { return Must(h.Undo(h.T.Context())) }
+
+func (h Harness) MustRedo() store.Event { return Must(h.Redo(h.T.Context())) }
+
+func Numbers(selection store.Selection) (all []int) {
+	for row := range selection.Len() {
+		all = append(all, selection.At(row))
+	}
+	return all
+}
+
+func (h Harness) WantMatches(text string, want ...int) {
+	h.T.Helper()
+	if got := Numbers(h.Where(text)); !reflect.DeepEqual(got, want) {
+		h.T.Fatalf("%s matches %v, want %v", text, got, want)
+	}
+}
+
+func (h Harness) WantValue(number int, state store.State, value string) {
+	h.T.Helper()
+	if r := h.Read(number); r.State != state || string(r.Value()) != value {
+		h.T.Fatalf("record %d is %s with %s (%+v), want %s with %s", number, r.State, r.Value(), r.Faults, state, value)
+	}
+}
+
+func Raw(text string) json.RawMessage { return json.RawMessage(text) }
+
+// Snapshot describes all that a step can change.
+func (h Harness) Snapshot() (text string) {
+	for r, err := range h.Records(h.T.Context(), h.Where("")) {
+		Check(h.T, err)
+		text += fmt.Sprintln(r.Number, r.Result.Verdict, r.State, r.DecidedBy, r.DecidedAt, string(r.Value()), r.Note, len(r.Faults))
+	}
+	return text
+}
+
+func WithLocale(locale string) review.RecheckOptions {
+	return review.RecheckOptions{Settings: func(store.Profile) (engine.Settings, error) { return engine.Settings{Locale: locale}, nil }}
+}
+
+func WithSchema(text string) review.RecheckOptions {
+	return review.RecheckOptions{Schema: Must(schema.Compile([]byte(text))), SchemaName: "new"}
+}
+
+func (h Harness) Recheck(text string, options review.RecheckOptions) store.Outcome {
+	h.T.Helper()
+	plan := Must(review.PlanRecheck(h.T.Context(), h.Store, h.Where(text), options))
+	Check(h.T, h.Apply(h.T.Context(), plan))
+	return plan.Outcome
+}
+
+type Exported struct {
+	Values    []string
+	Withdrawn []int
+}
+
+func (h Harness) Finish(snapshot *export.Snapshot) (out Exported) {
+	h.T.Helper()
+	for r, err := range snapshot.Records(h.T.Context()) {
+		Check(h.T, err)
+		out.Values = append(out.Values, string(r.Value()))
+	}
+	Must(snapshot.Finish(h.T.Context(), "out"))
+	out.Withdrawn = Numbers(snapshot.Withdrawn)
+	return out
+}
+
+func (h Harness) Export(options export.Scope) Exported {
+	h.T.Helper()
+	return h.Finish(Must(export.Begin(h.T.Context(), h.Store, options)))
+}
+
+func (h Harness) Attempt(run *retry.Log, record *store.Record, answer string, approve bool) bool {
+	response := engine.Response{Text: answer}
+	result := Must(h.Engine(h.T.Context(), record)).Judge(response)
+	return Must(run.Add(h.T.Context(), record, store.Attempt{Response: response, Model: "m", OutputTokens: 7, Result: result}, approve))
+}
+
+func (h Harness) Content() []byte { return Must(os.ReadFile(h.Path())) }
+
+func Varied(t *testing.T) Harness {
+	t.Helper()
+	h := New(t)
+	line := func(id, model, response, more string) string {
+		return fmt.Sprintf(`{"id":%q,"model":%q,"response":%s%s}`+"\n", id, model, tree.Quote(response), more)
+	}
+	h.Load(h.Write("a.jsonl",
+		line("a-1", "gpt-4o", Accepted, `,"team":"north east","tags":["x","y"],"meta":{"try":2}`)+
+			line("a-2", "gpt-4o-mini", Repaired, `,"source":"Zoë's order","state":"NY"`)+
+			line("a-3", "llama3:8b", Dollars, `,"team":"south"`)))
+	h.Load(h.Write("b.jsonl",
+		line("b-1", "llama3:8b", `{"currency":"USD","total":1,"vendor":"M\u00fcller","lines":[{"qty":1},{"qty":"some"}]}`, "")+
+			line("b,2", "gpt-4o", TwoFaults, "")))
+	return h
+}

@@ -1,0 +1,162 @@
+package load
+
+import (
+	"cmp"
+	"context"
+	"maps"
+	"slices"
+
+	"github.com/seam/seam/engine"
+	"github.com/seam/seam/store"
+	"github.com/seam/seam/store/filter"
+	"github.com/seam/seam/store/input"
+	"github.com/seam/seam/store/internal/db"
+	"github.com/seam/seam/store/internal/index"
+	"github.com/seam/seam/store/internal/origin"
+)
+
+// prepared is a chunk's records, with where each came from.
+type prepared struct {
+	store.Intake
+	places []place
+}
+
+type place struct {
+	file     string
+	replaces bool
+}
+
+type judgedChunk = input.Chunk[prepared]
+
+// prepare runs in the workers.
+func (l *loader) prepare(out *prepared, item *input.Item, result *engine.Result) {
+	out.Add(item, l.profile, result)
+	out.places = append(out.places, place{item.File, item.Replaces})
+}
+
+// commit stores chunks with their marks. The loader changes only if that succeeds.
+func (l *loader) commit(ctx context.Context, chunks []*judgedChunk) error {
+	next := *l
+	var terms index.Sets
+	err := l.store.UpdateUnseen(ctx, func(t *store.Tx) error {
+		if l.in.Path != "" && !l.options.Again && origin.Of(t.Tx, l.in.Path).Version != l.origin.Version {
+			return errOvertaken
+		}
+		first := t.Counter(db.LastRecord) + 1
+		terms = next.putRecords(t, chunks)
+		if l.in.Path != "" {
+			next.putMarks(t, chunks, first)
+		}
+		return nil
+	})
+	if err != nil {
+		return err
+	}
+	l.origin, l.batch, l.event, l.remarks = next.origin, next.batch, next.event, next.remarks
+	for term, records := range terms {
+		if slices.Contains([]filter.Field{index.FieldAll, filter.Verdict, filter.State, filter.Cause}, term.Field) {
+			l.tally[term] += index.Size(records)
+		}
+	}
+	for _, chunk := range chunks {
+		chunk.Out.Recycle()
+		listed := min(len(chunk.Unreadable), mostUnreadable-len(l.unreadable))
+		l.unreadable, l.unlisted = append(l.unreadable, chunk.Unreadable[:listed]...), l.unlisted+len(chunk.Unreadable)-listed
+	}
+	return nil
+}
+
+// putRecords stores the records of chunks, and returns their terms.
+func (l *loader) putRecords(t *store.Tx, chunks []*judgedChunk) index.Sets {
+	if !slices.ContainsFunc(chunks, func(chunk *judgedChunk) bool { return chunk.Items > 0 }) {
+		return nil
+	}
+	event := l.begin(t)
+	var intakes []*store.Intake
+	for _, chunk := range chunks {
+		for _, place := range chunk.Out.places {
+			if place.replaces {
+				l.replaceUnfinished(t, origin.MarkOf(t.Tx, l.in.Path, place.file).Last)
+			}
+		}
+		intakes = append(intakes, &chunk.Out.Intake)
+	}
+	terms := t.AddRecords(l.batch, intakes...)
+	t.Log(event, terms[index.All])
+	return terms
+}
+
+// begin sees that the batch, its profile and the load's event are stored, and returns the event.
+func (l *loader) begin(t *store.Tx) *store.EventRow {
+	if t.Get(db.Batches, db.Key(l.batch)) == nil { // a purge may have taken it meanwhile
+		l.batch = t.Next(db.LastBatch, 1)
+		t.Put(db.Batches, db.Key(l.batch), db.EncodeJSON(store.BatchRow{Name: l.name(), User: l.store.User(), Time: store.Now()}))
+	}
+	if l.event != 0 {
+		return t.Event(l.event)
+	}
+	t.PutProfile(l.options.Profile)
+	event := t.NewEvent(store.ActionLoad, l.store.User(), l.name())
+	l.event = event.Number
+	return event
+}
+
+// replaceUnfinished removes the record of a line that was still being written, unless someone has used it since.
+func (l *loader) replaceUnfinished(t *store.Tx, number int) {
+	switch events := t.EventsOf(number); {
+	case len(events) == 0: // it was purged
+	case len(events) > 1 && discardUnfinished(t, number):
+		l.remark("record %d was still being written when it was loaded, so it is now discarded, and the finished response follows it", number)
+	case len(events) > 1:
+		l.remark("record %d was still being written when it was loaded; it has a history, so it stays beside the finished one", number)
+	default:
+		t.Remove(number)
+		l.remark("record %d was still being written when it was loaded, and the finished response replaces it", number)
+	}
+}
+
+// discardUnfinished withdraws a record that only the engine approved, now that its value is known
+// to be cut off. It reports whether it did: a person's decision stands.
+func discardUnfinished(t *store.Tx, number int) bool {
+	record, err := t.Record(number, store.Latest)
+	if err != nil || record.State != store.StateApproved || record.Revision().DecidedBy != "" {
+		return false // a damaged record is reported when it is read, and must not stop the load
+	}
+	next := record.Revision()
+	next.State, next.DecidedBy, next.DecidedAt = store.StateDiscarded, store.ByEngine, store.Now()
+	event := t.NewEvent(store.ActionDiscard, store.ByEngine, "it was still being written")
+	t.Revise(event.Number, record, next)
+	t.Log(event, store.Only(record).Bitmap())
+	return true
+}
+
+// putMarks notes how far each file has been read. first is the number of the chunks' first record.
+func (l *loader) putMarks(t *store.Tx, chunks []*judgedChunk, first int) {
+	rows := map[string]*origin.Mark{}
+	rowOf := func(file string) *origin.Mark {
+		if rows[file] == nil {
+			rows[file] = new(origin.MarkOf(t.Tx, l.in.Path, file))
+		}
+		return rows[file]
+	}
+	number := first
+	for _, chunk := range chunks {
+		for _, place := range chunk.Out.places {
+			row := rowOf(place.file)
+			row.First, row.Last = cmp.Or(row.First, number), number
+			number++
+		}
+		for _, mark := range chunk.Marks {
+			row := rowOf(mark.File)
+			row.Size, row.Sum, row.Items = mark.Size, mark.Sum, mark.Items
+		}
+	}
+	for _, file := range slices.Sorted(maps.Keys(rows)) {
+		origin.PutMark(t.Tx, l.in.Path, file, *rows[file])
+	}
+	l.origin = origin.Row{Batch: l.batch, Version: t.Version()}
+	if single := rows[""]; single != nil {
+		l.origin.Content = single.Sum
+	}
+	origin.Put(t.Tx, l.in.Path, l.origin)
+}

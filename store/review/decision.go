@@ -1,0 +1,208 @@
+// Package review holds what a person does to records: decisions, one fix for many, and rechecks.
+// Each is a step of the store. It imports store and schemas, and no other operation.
+package review
+
+import (
+	"cmp"
+	"context"
+	"encoding/json"
+	"errors"
+	"fmt"
+
+	"github.com/RoaringBitmap/roaring/v2"
+
+	"github.com/seam/seam/engine"
+	"github.com/seam/seam/engine/tree"
+	"github.com/seam/seam/engine/words"
+	"github.com/seam/seam/store"
+)
+
+// Decision is something to do to each record of a selection.
+type Decision struct {
+	action store.Action
+	detail string
+	revise func(*review) error
+	// err is a mistake in the decision's arguments.
+	err error
+	// narrow, if not nil, returns the only records that can match, so that the rest are not read.
+	narrow func(*store.Tx) *roaring.Bitmap
+	// origin is the record that a decision for others was taken from.
+	origin *store.Record
+	// observe, if not nil, is told of each value that the decision changes.
+	observe func(record int, before, after json.RawMessage)
+}
+
+// String says what the decision does: `where /currency is "US Dollars", set it to "USD"`.
+func (d Decision) String() string {
+	switch {
+	case d.detail == "":
+		return string(d.action)
+	case d.action == store.ActionSet:
+		return "set " + d.detail
+	default:
+		return d.detail
+	}
+}
+
+// Approve approves each record whose data or edit is valid, and refuses the others.
+// It never approves a reject's partial reading, even one that fits the schema.
+func Approve() Decision {
+	return Decision{action: store.ActionApprove, revise: (*review).approveAsItIs}
+}
+
+// Discard discards each record.
+func Discard() Decision { return moveTo(store.ActionDiscard, store.StateDiscarded) }
+
+// Reopen opens each record again. An edit is kept.
+func Reopen() Decision { return moveTo(store.ActionReopen, store.StateOpen) }
+
+func moveTo(action store.Action, state store.State) Decision {
+	return Decision{action: action, revise: func(r *review) error {
+		if r.record.State != state {
+			r.decide(state)
+		}
+		return nil
+	}}
+}
+
+// Note replaces each record's note; "" removes it.
+func Note(text string) Decision {
+	return Decision{action: store.ActionNote, revise: func(r *review) error {
+		r.next.Note = text
+		return nil
+	}}
+}
+
+// Edit makes text, which must be strict JSON, the edit of a record that the reviewer is looking at.
+// The record is then open, valid or not.
+func Edit(text string) Decision {
+	value, err := parseValue(text)
+	return Decision{action: store.ActionEdit, err: err, revise: func(r *review) error {
+		r.edit(r.validate(value.JSON()))
+		r.decide(store.StateOpen)
+		return nil
+	}}
+}
+
+// Take approves each record with its suggestion at index, counted from 0.
+func Take(index int) Decision {
+	return Decision{action: store.ActionSuggestion, revise: func(r *review) error {
+		suggestions := r.record.Suggestions
+		if index < 0 || index >= len(suggestions) {
+			return store.Refused(fmt.Sprintf("it has no suggestion %d", index+1))
+		}
+		return r.approve(r.validate(suggestions[index].Data))
+	}}
+}
+
+// Set writes a JSON value at a pointer, or deletes what is there if value is nil, and approves
+// the records that become valid. In the pointer, * stands for each list index that is at fault.
+// A record that was cut off or misread takes the value but stays open, unless the pointer is "".
+func Set(pointer string, value json.RawMessage) Decision {
+	_, pointerErr := tree.Split(pointer)
+	node, valueErr := parseOptional(value)
+	return Decision{
+		action: store.ActionSet, detail: showPath(pointer) + " to " + showValue(value), err: cmp.Or(pointerErr, valueErr),
+		revise: func(r *review) error {
+			var changes []change
+			for _, place := range r.placesOf(pointer) {
+				changes = append(changes, change{place, node})
+			}
+			if len(changes) == 0 {
+				return store.Refused("it has no fault at " + pointer)
+			}
+			return r.change(changes)
+		},
+	}
+}
+
+func parseValue(text string) (tree.Node, error) {
+	value, err := engine.Parse(text)
+	if err != nil {
+		return value, fmt.Errorf("the value is not JSON: %w", err)
+	}
+	return value, nil
+}
+
+// parseOptional gives nil for nil.
+func parseOptional(value json.RawMessage) (*tree.Node, error) {
+	if value == nil {
+		return nil, nil
+	}
+	node, err := parseValue(string(value))
+	return &node, err
+}
+
+func showPath(pointer string) string { return cmp.Or(pointer, "the whole value") }
+
+func showValue(value json.RawMessage) string {
+	const longest = 80
+	return cmp.Or(words.Shorten(string(value), longest), "nothing")
+}
+
+// Plan works out a decision. progress may be nil.
+func Plan(ctx context.Context, s *store.Store, selection store.Selection, decision Decision, progress func(store.Progress)) (*store.Plan, error) {
+	if decision.err != nil {
+		return nil, decision.err
+	}
+	isBulk := selection.Len() > 1
+	if decision.narrow != nil {
+		possible, err := store.Read(ctx, s, func(t *store.Tx) (*roaring.Bitmap, error) { return decision.narrow(t), nil })
+		if err != nil {
+			return nil, err
+		}
+		selection = selection.Among(possible)
+	}
+	if decision.origin != nil {
+		selection = selection.Union(store.Only(decision.origin))
+	}
+	step, decidedAt := store.Step{Action: decision.action, Detail: decision.detail, DropsDrafts: decision.action == store.ActionEdit, Progress: progress}, store.Now()
+	step.Revise = func(record *store.Record) (store.Revision, error) {
+		r := review{record: record, next: record.Revision(), user: s.User(), now: decidedAt}
+		r.amongOthers = isBulk && (decision.origin == nil || decision.origin.Number != record.Number)
+		r.engine = func() (*engine.Engine, error) { return s.Engine(ctx, record) }
+		err := decision.apply(&r)
+		if err == nil && decision.observe != nil && r.next.Edit != nil {
+			decision.observe(record.Number, r.value(), r.next.Edit)
+		}
+		return r.next, cmp.Or(r.err, err)
+	}
+	return s.Plan(ctx, selection, step)
+}
+
+func (d Decision) apply(r *review) error {
+	if d.origin == nil || d.origin.Number != r.record.Number || r.record.State != store.StateOpen {
+		return d.revise(r)
+	}
+	if err := d.revise(r); !errors.Is(err, store.ErrNoMatch) {
+		return err
+	}
+	// The origin has had the fix already. It counts with the others, by whether it is now valid.
+	r.decide(store.StateOpen)
+	if len(r.record.Faults) > 0 {
+		return nil
+	}
+	return r.approveAsItIs()
+}
+
+// Decide is Plan and Apply.
+func Decide(ctx context.Context, s *store.Store, selection store.Selection, decision Decision) (store.Outcome, error) {
+	plan, err := Plan(ctx, s, selection, decision, nil)
+	if err == nil {
+		err = s.Apply(ctx, plan)
+	}
+	if err != nil {
+		return store.Outcome{}, err
+	}
+	return plan.Outcome, nil
+}
+
+// Rescue returns the revision in which a retry approves an open record with data, or nil if it may not.
+func Rescue(ctx context.Context, s *store.Store, record *store.Record, data json.RawMessage) (*store.Revision, error) {
+	r := review{record: record, next: record.Revision(), user: store.ByRetry, now: store.Now()}
+	r.engine = func() (*engine.Engine, error) { return s.Engine(ctx, record) }
+	if approved := record.State == store.StateOpen && r.approve(r.validate(data)) == nil; !approved {
+		return nil, r.err
+	}
+	return &r.next, r.err
+}

@@ -1,0 +1,58 @@
+package store
+
+import (
+	"context"
+
+	"github.com/seam/seam/store/internal/db"
+	"github.com/seam/seam/store/internal/index"
+)
+
+// Tx is one transaction, as the operations see it: the file's tables, the index, and the methods
+// that read and write records, events and profiles. Slices from the tables die with it.
+type Tx struct {
+	*db.Tx
+	Index index.Index
+}
+
+// Within makes a function on a Tx into one for the methods of db.File.
+func Within(body func(*Tx) error) func(*db.Tx) error {
+	return func(tx *db.Tx) error { return body(&Tx{Tx: tx, Index: index.In(tx)}) }
+}
+
+// View runs query in a read transaction.
+func (s *Store) View(ctx context.Context, query func(*Tx) error) error {
+	return s.file.View(ctx, Within(query))
+}
+
+// Read is View for a query with a result.
+func Read[T any](ctx context.Context, s *Store, query func(*Tx) (T, error)) (T, error) {
+	var result T
+	err := s.View(ctx, func(t *Tx) (err error) {
+		result, err = query(t)
+		return err
+	})
+	return result, err
+}
+
+// Update runs change in a write transaction that gives the store its next version.
+// It commits unless change fails or has met damage.
+func (s *Store) Update(ctx context.Context, change func(*Tx) error) error {
+	version := 0
+	err := s.UpdateUnseen(ctx, func(t *Tx) error {
+		version = t.Version()
+		return change(t)
+	})
+	if err == nil {
+		s.written.Store(version, struct{}{})
+	}
+	return err
+}
+
+// UpdateUnseen is Update for work in the background, such as a load. The user has not seen what it
+// changes, so a decision from an earlier view of those records is a conflict.
+func (s *Store) UpdateUnseen(ctx context.Context, change func(*Tx) error) error {
+	return s.file.Update(ctx, Within(func(t *Tx) error {
+		t.Next(db.LastVersion, 1)
+		return change(t)
+	}))
+}

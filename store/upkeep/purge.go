@@ -1,0 +1,38 @@
+// Package upkeep looks after a store as a whole: it verifies it, copies it, and purges records from it.
+// It imports store, and no other operation.
+package upkeep
+
+import (
+	"context"
+
+	"github.com/RoaringBitmap/roaring/v2"
+
+	"github.com/seam/seam/store"
+	"github.com/seam/seam/store/internal/db"
+	"github.com/seam/seam/store/internal/index"
+	"github.com/seam/seam/store/internal/origin"
+)
+
+// Purge removes records for good, and rewrites the file so that none of their bytes remain.
+// It happens whole or not at all, and damaged records can be purged without being read.
+func Purge(ctx context.Context, s *store.Store, selection store.Selection) error {
+	if selection.Len() == 0 {
+		return nil
+	}
+	return s.File().Rewrite(ctx, selection.Bitmap(), store.Within(func(t *store.Tx) error {
+		purged := roaring.And(selection.Bitmap(), t.Index.LookUp(index.All))
+		t.Next(db.LastVersion, 1)
+		t.Forget(purged)
+		origin.ForgetFileNames(t.Tx, t.Index.LookUp(index.All))
+		event := t.NewEvent(store.ActionPurge, s.User(), "")
+		event.Count = index.Size(purged)
+		t.PutEvent(event)
+		return nil
+	}))
+}
+
+// Backup copies the store at path, which may be in use, to a new file, and returns its size.
+// It takes a path, as it also saves a store that store.Open refuses for a damaged header.
+func Backup(ctx context.Context, path, destination string) (size int64, err error) {
+	return db.At(path).Backup(ctx, destination)
+}

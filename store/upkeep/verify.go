@@ -1,0 +1,93 @@
+package upkeep
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"slices"
+
+	"github.com/RoaringBitmap/roaring/v2"
+
+	"github.com/seam/seam/store"
+	"github.com/seam/seam/store/filter"
+	"github.com/seam/seam/store/internal/db"
+	"github.com/seam/seam/store/internal/index"
+)
+
+// Report is what Verify found.
+type Report struct {
+	Records int `json:"records"`
+	// Problems is empty for a sound store.
+	Problems []string `json:"problems"`
+}
+
+const mostProblems = 100
+
+func (r *Report) add(err error) {
+	problem := err.Error()
+	if found, ok := errors.AsType[*db.Damage](err); ok {
+		problem = found.Finding
+	}
+	switch {
+	case len(r.Problems) > mostProblems || slices.Contains(r.Problems, problem):
+	case len(r.Problems) == mostProblems:
+		r.Problems = append(r.Problems, "there are more problems than these")
+	default:
+		r.Problems = append(r.Problems, problem)
+	}
+}
+
+// Verify checks every checksum, the index and the file's structure.
+func Verify(ctx context.Context, s *store.Store) (Report, error) {
+	report := Report{Problems: []string{}}
+	err := s.View(ctx, func(t *store.Tx) error {
+		t.Check(report.add)
+		for block := 0; block < t.Index.Blocks() && ctx.Err() == nil; block++ {
+			verifyBlock(t, block, &report)
+		}
+		t.ProfilesOf(t.Index.LookUp(index.All))
+		return ctx.Err()
+	})
+	if errors.Is(err, store.ErrDamaged) {
+		report.add(err)
+		return report, nil
+	}
+	return report, err
+}
+
+// verifyBlock reads each record of a block, and compares the index with what they say.
+func verifyBlock(t *store.Tx, block int, report *Report) {
+	expected, unreadable := index.Sets{}, roaring.New()
+	var terms []index.Term
+	for number := range index.Members(index.Span(block<<index.BlockBits, min((block+1)<<index.BlockBits, t.Counter(db.LastRecord)+1))) {
+		r, err := t.Record(number, store.Latest)
+		if errors.Is(err, store.ErrNoRecord) {
+			continue
+		}
+		if report.Records++; err != nil {
+			report.add(err)
+			unreadable.AddInt(number)
+			continue
+		}
+		terms = r.Terms(terms[:0])
+		for _, term := range terms {
+			expected.Add(term, number)
+		}
+	}
+	disagree := func(term index.Term, records *roaring.Bitmap) {
+		if records.AndNot(unreadable); !records.IsEmpty() {
+			report.add(fmt.Errorf("the index of %s disagrees with record %d", term.Field, records.Minimum()))
+		}
+	}
+	for term, records := range t.Index.Block(block) {
+		// Events and marks are kept nowhere else, so their checksums are all that can be checked.
+		if term.Field != filter.Event && term.Field != index.FieldMark {
+			disagree(term, roaring.Xor(records, cmp.Or(expected[term], roaring.New())))
+			delete(expected, term)
+		}
+	}
+	for term, records := range expected {
+		disagree(term, records)
+	}
+}
