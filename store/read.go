@@ -2,6 +2,7 @@ package store
 
 import (
 	"context"
+	"encoding/json"
 	"errors"
 	"iter"
 	"runtime"
@@ -133,6 +134,16 @@ type Row struct {
 	Note    string `json:"note,omitempty"`
 	// Err is set, and nothing else but Number, if the record is damaged or was purged.
 	Err error `json:"-"`
+
+	record *Record
+}
+
+// Value returns the record's value, or nil if it has none or its response is longer than most bytes.
+func (r *Row) Value(most int) json.RawMessage {
+	if r.record == nil || len(r.record.Response.Text) > most || r.record.Replay() != nil {
+		return nil
+	}
+	return r.record.Value()
 }
 
 // Rows reads up to count rows of a selection, from the row at index first.
@@ -154,7 +165,7 @@ func (s *Store) Rows(ctx context.Context, selection Selection, first, count int)
 func (r *Record) row() Row {
 	row := Row{
 		Number: r.Number, ID: r.ID, Batch: r.Batch, Model: r.Model, Verdict: r.Result.Verdict, State: r.State,
-		Corrections: len(r.Result.Corrections), Rules: r.Result.Rules(), Edited: r.Edit != nil, Note: r.Note,
+		Corrections: len(r.Result.Corrections), Rules: r.Result.Rules(), Edited: r.Edit != nil, Note: r.Note, record: r,
 	}
 	if len(r.Faults) > 0 {
 		row.Fault, row.Path, row.Message = r.Faults[0].Kind, r.Faults[0].Path, r.Faults[0].Message

@@ -17,11 +17,14 @@ import (
 	"github.com/seam/seam/ui/internal/shell"
 )
 
-// actions returns what each key does now. An open dialog has every key but one.
+// actions returns what each key does now. An open dialog has all but those that stop the program.
 func (c *console) actions() []keys.Action {
-	stop := keys.Stop.Does(c.stop)
-	if c.shell.Dialog != nil {
+	stop, suspend := keys.Stop.Does(c.stop), keys.Suspend.Does(c.suspend)
+	if _, typing := c.shell.Dialog.(shell.Typist); typing { // ctrl+z undoes the typing
 		return append(c.shell.Dialog.Keys(), stop)
+	}
+	if c.shell.Dialog != nil {
+		return append(c.shell.Dialog.Keys(), stop, suspend)
 	}
 	screen, totals := c.tabs[c.current], c.shell.Counts
 	return slices.Concat(screen.Keys(), []keys.Action{
@@ -36,9 +39,9 @@ func (c *console) actions() []keys.Action {
 		keys.Filter.Does(func() {
 			dialog.Filter(c.shell, filter.Filter{}, func(filter filter.Filter, _ func(error)) { c.ShowRecords(filter, 0) })
 		}),
-		keys.Help.Does(func() { c.shell.Dialog = &help{shell: c.shell} }),
+		keys.Help.Does(func() { c.shell.Dialog = &keyList{shell: c.shell} }),
 		keys.Quit.Does(c.askQuit).Hint(),
-		stop,
+		stop, suspend,
 	})
 }
 
@@ -89,9 +92,6 @@ func (c *console) askQuit() {
 }
 
 func (c *console) quit() {
-	if leaver, ok := c.shell.Dialog.(shell.Leaver); ok {
-		leaver.Leave()
-	}
 	c.waiting = nil
 	c.shell.WhenIdle(func() { c.commands = append(c.commands, tea.Quit) })
 }

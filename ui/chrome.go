@@ -159,17 +159,3 @@ func drawNotice(body paint.Area, notice paint.Line) {
 	box.Clear()
 	box.Box(paint.Frame{}).Pad().Lines(rows)
 }
-
-func (c *console) drawFooter(area paint.Area) {
-	hint := func(key keys.Key) paint.Line { return widget.Hint(key, key.Help().Desc) }
-	if c.shell.Dialog == nil {
-		area, _ = area.SplitColumns(area.Right(0, hint(keys.Screen).Join("  ", hint(keys.Help))) - 2)
-	}
-	var line paint.Line
-	for _, action := range c.actions() {
-		if longer := line.Join("  ", hint(action.Key)); action.Hinted && longer.Width() <= area.W {
-			line = longer
-		}
-	}
-	area.Line(0, 0, line)
-}

@@ -57,8 +57,9 @@ type console struct {
 	waiting []tea.Msg
 	inputs  int
 	// commands gathers what Update will return.
-	commands []tea.Cmd
-	ticking  bool
+	commands  []tea.Cmd
+	ticking   bool
+	suspended bool
 	// failure, if set, is why the console closed.
 	failure error
 }
@@ -76,6 +77,8 @@ func (c *console) Update(msg tea.Msg) (tea.Model, tea.Cmd) {
 		msg()
 	case tickMsg:
 		c.ticking = false
+	case tea.ResumeMsg:
+		c.resume()
 	case tea.KeyMsg:
 		c.receive(msg)
 	case tea.MouseMsg:

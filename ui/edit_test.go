@@ -3,6 +3,7 @@ package ui_test
 import (
 	"encoding/json"
 	"strings"
+	"syscall"
 	"testing"
 
 	"github.com/seam/seam/engine/reask/provider"
@@ -12,6 +13,7 @@ import (
 
 const (
 	ctrlC = "\x03"
+	ctrlZ = "\x1a"
 	ctrlW = "\x17"
 )
 
@@ -55,10 +57,49 @@ func TestFields_AddAndDeleteListItems(t *testing.T) {
 	d := newLoadedDesk(t)
 	term := d.review("--where", "id:inv-2")
 	term.Type(termtest.Tab, "jjjjj", "d", "+", "lines/1", termtest.Enter)
-	term.Wait("missing")
-	term.Type("e", "123", termtest.Enter, "e", "2", termtest.Enter, "e", "9.50", termtest.Enter, "a")
+	term.Type("123", termtest.Enter, "A4 paper, box", termtest.Enter, "two", termtest.Enter, "9.50", termtest.Enter)
+	term.Wait(`does not allow "two"`)
+	term.Type("2", termtest.CtrlS, "a")
 	term.Wait("Approved inv-2")
-	d.wantExported("inv-2", `"lines":[{"sku":"PAPER","qty":1,"price":65.5},{"sku":"123","qty":2,"price":9.50}]`)
+	d.wantExported("inv-2", `"lines":[{"sku":"PAPER","qty":1,"price":65.5},{"sku":"123","description":"A4 paper, box","qty":2,"price":9.50}]`)
+}
+
+func TestFields_FoldShowThePathAndMoveASubtree(t *testing.T) {
+	t.Parallel()
+	d := newDesk(t)
+	d.write("order.json", `{"required": ["ship_to"], "properties": {"ship_to": {"type": "object"}, "lines": {"type": "array"}}}`)
+	d.write("in.jsonl", line("long", `{"lines": [`+strings.Repeat(`{"sku": "PEN", "qty": 1},`, 40)+`{"sku": "INK", "ship_to": {"city": "Oslo"}}]}`, ""))
+	d.run("load", "--schema", "order.json", "in.jsonl")
+	term := d.reviewAt(80, 24)
+	term.Type(termtest.Tab, "G", "k")
+	term.Wait(`▸40  "INK" "Oslo"`)
+	term.Type("l", "j", "j")
+	term.Wait("/lines/40/ship_to")
+	term.Type("m")
+	term.Wait("/ship_to", "makes it valid")
+	term.Type(termtest.Enter, "g", "h")
+	term.Wait("▸lines", "[41 items]", "city")
+	term.Type("a")
+	term.Wait("Approved long", "FIXED  approved")
+	d.wantExported("long", `{"sku":"INK"}],"ship_to":{"city":"Oslo"}}`)
+}
+
+func TestTypedTextOutlivesASignal(t *testing.T) {
+	t.Parallel()
+	for _, signal := range []syscall.Signal{syscall.SIGTERM, syscall.SIGHUP, syscall.SIGINT} {
+		d := newLoadedDesk(t)
+		for _, keys := range []string{"cring the vendor", termtest.Tab + "jjjjj+lines/2" + termtest.Enter + "ring the bell"} {
+			term := d.review("--where", "id:inv-2")
+			term.Type(keys)
+			term.Wait(keys[strings.Index(keys, "ring"):])
+			term.Signal(signal)
+			term.Exit()
+		}
+		term := d.review("--where", "id:inv-2")
+		term.Wait("¶ ring the vendor")
+		term.Type("t", termtest.CtrlEnd)
+		term.Wait(`"sku": "ring the bell"`)
+	}
 }
 
 func TestText_UnfinishedEditOutlivesTheConsole(t *testing.T) {

@@ -1,7 +1,10 @@
 package ui
 
 import (
-	"fmt"
+	"github.com/charmbracelet/bubbles/help"
+	"github.com/charmbracelet/bubbles/key"
+	"github.com/charmbracelet/bubbles/viewport"
+	"github.com/charmbracelet/lipgloss"
 
 	"github.com/seam/seam/ui/internal/keys"
 	"github.com/seam/seam/ui/internal/paint"
@@ -9,54 +12,87 @@ import (
 	"github.com/seam/seam/ui/internal/widget"
 )
 
-// help lists every key, in as many columns as fit.
-type help struct {
-	shell       *shell.Shell
-	top, height int
+const hintGap = "  "
+
+// keyHelp renders both the footer and the list of keys.
+func keyHelp() help.Model {
+	label := (paint.Accent | paint.Bold).Stock()
+	return help.Model{ShortSeparator: hintGap, Styles: help.Styles{
+		ShortKey: label, ShortDesc: paint.Muted.Stock(), ShortSeparator: paint.Plain.Stock(),
+		FullKey: label.Width(len("enter ")), FullDesc: paint.Plain.Stock(), FullSeparator: paint.Plain.Stock(),
+	}}
 }
 
-func (h *help) Keys() []keys.Action {
-	return append(keys.Moves(h.height, func(rows int) { h.top += rows }),
-		keys.Back.Does(h.shell.Close).As("close"), keys.Help.Does(h.shell.Close), keys.Quit.Does(h.shell.Close))
+// drawFooter shows the keys that are of use now. One that does not fit gives way to shorter ones after it.
+func (c *console) drawFooter(area paint.Area) {
+	model := keyHelp()
+	if c.shell.Dialog == nil {
+		always := paint.Parse(model.ShortHelpView([]key.Binding{keys.Screen.Binding, keys.Help.Binding}))[0]
+		area, _ = area.SplitColumns(area.Right(0, always) - len(hintGap))
+	}
+	var shown []key.Binding
+	room := area.W + len(hintGap)
+	for _, action := range c.actions() {
+		if width := widget.Hint(action.Key, action.Help().Desc).Width() + len(hintGap); action.Hinted && width <= room {
+			shown, room = append(shown, action.Binding), room-width
+		}
+	}
+	area.Place(model.ShortHelpView(shown))
 }
 
-func (h *help) Draw(screen paint.Area) {
-	const leastWidth, mostWidth = 38, 48
-	columns := helpColumns(max(1, min(2, (screen.W-4)/leastWidth)))
-	rows := 0
-	for _, column := range columns {
-		rows = max(rows, len(column))
+// keyList lists every key, in as many columns as fit.
+type keyList struct {
+	shell   *shell.Shell
+	window  viewport.Model
+	columns int
+}
+
+func (l *keyList) Keys() []keys.Action {
+	scroll := func(rows int) { l.window.SetYOffset(l.window.YOffset + rows) }
+	return append(keys.Moves(l.window.Height, scroll),
+		keys.Back.Does(l.shell.Close).As("close"), keys.Help.Does(l.shell.Close), keys.Quit.Does(l.shell.Close))
+}
+
+func (l *keyList) Draw(screen paint.Area) {
+	const columnWidth, mostColumns, edges = 38, 3, 4
+	if columns := max(1, min(mostColumns, (screen.W-edges)/columnWidth)); columns != l.columns {
+		l.columns = columns
+		l.window.SetContent(keyColumns(columns, columnWidth))
 	}
 	screen.Dim()
-	box := screen.Centre(len(columns)*mostWidth+4, rows+2)
+	box := screen.Centre(l.columns*columnWidth+edges, l.window.TotalLineCount()+2)
 	box.Clear()
 	inside := box.Box(paint.Frame{Title: widget.Title("Keys"), Focused: true}).Pad()
-	h.height, h.top = inside.H, max(0, min(h.top, rows-inside.H))
-	width := inside.W / len(columns)
-	for i, column := range columns {
-		inside.Part(i*width, 0, width, inside.H).Lines(column[min(h.top, len(column)):])
-	}
-	if h.top+inside.H < rows {
+	l.window.Width, l.window.Height = inside.W, inside.H
+	l.window.SetYOffset(l.window.YOffset)
+	inside.Place(l.window.View())
+	if !l.window.AtBottom() {
 		box.Foot(widget.Hint(keys.Step, "for more"))
 	}
 }
 
-// helpColumns deals the groups out, each to the shortest column so far.
-func helpColumns(count int) [][]paint.Line {
-	const keyWidth = 7
-	columns := make([][]paint.Line, count)
+// keyColumns deals the groups out, each to the shortest column so far.
+func keyColumns(count, width int) string {
+	columns := make([]string, count)
 	for _, group := range keys.Groups() {
 		shortest := &columns[0]
-		if last := &columns[count-1]; len(*last) < len(*shortest) {
-			shortest = last
+		for i := range columns {
+			if lipgloss.Height(columns[i]) < lipgloss.Height(*shortest) {
+				shortest = &columns[i]
+			}
 		}
-		if len(*shortest) > 0 {
-			*shortest = append(*shortest, nil)
+		bindings := make([]key.Binding, len(group.Keys))
+		for i, k := range group.Keys {
+			bindings[i] = k.Binding
+			bindings[i].SetHelp(k.Help().Key, k.Meaning)
 		}
-		*shortest = append(*shortest, widget.Title(group.Title))
-		for _, key := range group.Keys {
-			*shortest = append(*shortest, paint.In(paint.Accent|paint.Bold, fmt.Sprintf("%-*s", keyWidth, key.Help().Key)).Add(paint.Plain, key.Meaning))
+		if *shortest != "" {
+			*shortest += "\n\n"
 		}
+		*shortest += widget.Title(group.Title).Stock() + "\n" + keyHelp().FullHelpView([][]key.Binding{bindings})
 	}
-	return columns
+	for i := range columns {
+		columns[i] = lipgloss.PlaceHorizontal(width, lipgloss.Left, columns[i])
+	}
+	return lipgloss.JoinHorizontal(lipgloss.Top, columns...)
 }

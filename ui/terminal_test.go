@@ -1,6 +1,7 @@
 package ui_test
 
 import (
+	"os/exec"
 	"strings"
 	"testing"
 
@@ -64,6 +65,26 @@ func TestResize_KeepsEveryScreenWhole(t *testing.T) {
 	term.Resize(200, 60)
 	term.Wait("accept", "Source", "Export")
 	term.Type(ctrlC)
+	if status := term.Exit(); status != 0 {
+		t.Errorf("the console ended with status %d", status)
+	}
+}
+
+func TestSuspend_GoesToTheShellAndComesBack(t *testing.T) {
+	t.Parallel()
+	bash, err := exec.LookPath("bash")
+	if err != nil {
+		t.Skip("there is no shell with job control")
+	}
+	cmd := newLoadedDesk(t).command()
+	cmd.Path, cmd.Args = bash, []string{"bash", "-mc", `"$0" review; "$0" discard 3; read -r; fg`, cmd.Path}
+	term := termtest.Start(t, cmd, 100, 30)
+	term.Wait(" 8 open")
+	term.Type(ctrlZ)
+	term.Wait("1 discarded")
+	term.Type(termtest.Enter)
+	term.Wait(" 7 open")
+	term.Type("q")
 	if status := term.Exit(); status != 0 {
 		t.Errorf("the console ended with status %d", status)
 	}

@@ -139,7 +139,8 @@ func TestKeysThatCannotActSayWhy(t *testing.T) {
 		{"A", "Fix one record first"},
 		{"u", "nothing to undo"},
 		{"E", "Set $VISUAL or $EDITOR"},
-		{"z", "z is not a key here"},
+		{"Z", "Z is not a key here"},
+		{ctrlZ, "no shell here"},
 		{termtest.Paste("xxx"), "never taken as keys"},
 		{"]a", "a has nothing to act on here"},
 	} {
@@ -251,6 +252,15 @@ func TestStepsOverSeveralRecordsStayInsideTheFilter(t *testing.T) {
 			}
 		})
 	}
+}
+
+func TestList_ShowsANameAndAnAmount(t *testing.T) {
+	t.Parallel()
+	term := newLoadedDesk(t).reviewAt(80, 24)
+	row := regexp.MustCompile(`inv-2 +Acme Supply +108`)
+	term.WaitUntil(row.String(), row.MatchString)
+	term.Type("jC")
+	term.Wait("The list shows /number", "inv-2  A-2")
 }
 
 func TestRecheck_UsesTheFlagsOfReview(t *testing.T) {

@@ -55,6 +55,11 @@ func Run(ctx context.Context, options Options) error {
 	_, err := program.Run()
 	stop()
 	c.shell.Wait()
+	if keeper, ok := c.shell.Dialog.(shell.Keeper); ok {
+		if err := keeper.Keep(context.WithoutCancel(ctx)); err != nil {
+			return fmt.Errorf("what you were typing could not be kept: %w", err)
+		}
+	}
 	if err != nil && !errors.Is(err, tea.ErrInterrupted) && ctx.Err() == nil {
 		return fmt.Errorf("the console stopped: %w", err)
 	}

@@ -26,9 +26,11 @@ func (c *console) watch(ctx context.Context, post func(func())) {
 		case <-time.After(watchInterval):
 		}
 		// An error is left for the next key to meet and report.
-		if version, err := c.shell.Store.Version(ctx); err == nil && int64(version) != c.watcher.shown.Load() {
-			post(c.refresh)
-		}
+		c.shell.Unpaused(func() {
+			if version, err := c.shell.Store.Version(ctx); err == nil && int64(version) != c.watcher.shown.Load() {
+				post(c.refresh)
+			}
+		})
 	}
 }
 

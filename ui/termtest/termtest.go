@@ -171,6 +171,14 @@ func (term *Terminal) Exit() int {
 	return term.cmd.ProcessState.ExitCode()
 }
 
+// Signal sends the program a signal.
+func (term *Terminal) Signal(signal os.Signal) {
+	term.t.Helper()
+	if err := term.cmd.Process.Signal(signal); err != nil {
+		term.t.Fatal(err)
+	}
+}
+
 // Kill ends the program at once, as kill -9 does.
 func (term *Terminal) Kill() {
 	_ = term.cmd.Process.Kill() // it may have ended already

@@ -95,12 +95,12 @@ func (p *filterPrompt) drawCompletions(area paint.Area) {
 		width = max(width, paint.Width(completion.Label))
 	}
 	table := widget.Table{{Width: min(width, area.W*2/3)}, {}}
-	p.cursor.Draw(area, len(p.completions), p.cycling, func(row int, area paint.Area) {
+	table.List(area, &p.cursor, len(p.completions), p.cycling, func(row int) []paint.Line {
 		completion := p.completions[row]
 		if completion.Help == "" {
 			completion.Help = phrase.Plural(completion.Count, "record")
 		}
-		table.Row(area.Pad(), paint.In(paint.Key, completion.Label), paint.In(paint.Muted, completion.Help))
+		return []paint.Line{paint.In(paint.Key, completion.Label), paint.In(paint.Muted, completion.Help)}
 	})
 }
 

@@ -1,6 +1,7 @@
 package dialog
 
 import (
+	"context"
 	"slices"
 	"strings"
 
@@ -47,6 +48,10 @@ type Form struct {
 	// Verb names what enter does, and Submit does it. Submit closes the form once it is satisfied.
 	Verb   string
 	Submit func()
+	// Stepwise has enter go through the fields, and submit from the last.
+	Stepwise bool
+	// Unfinished, if set, keeps what has been typed when the console ends with the form open.
+	Unfinished func(ctx context.Context) error
 
 	focus      int
 	candidates []string
@@ -55,30 +60,48 @@ type Form struct {
 // Open shows the form.
 func (f *Form) Open() { f.Shell.Dialog = f }
 
+// Keep keeps what has been typed, if the form has a way to.
+func (f *Form) Keep(ctx context.Context) error {
+	if f.Unfinished == nil {
+		return nil
+	}
+	return f.Unfinished(ctx)
+}
+
 // Filled reports whether fields all have a value. If not, it moves to the first that has none.
 func (f *Form) Filled(fields ...*Field) bool {
 	for _, field := range fields {
 		if field.Value() == "" {
-			f.focus = slices.Index(f.Fields, field)
-			f.Shell.Warn("%s is needed.", field.Label)
+			f.Refuse(field, field.Label+" is needed.")
 			return false
 		}
 	}
 	return true
 }
 
+// Refuse moves to a field, and says what is wrong with it.
+func (f *Form) Refuse(field *Field, why string) {
+	f.focus = slices.Index(f.Fields, field)
+	field.text.SelectAll()
+	f.Shell.Warn("%s", why)
+}
+
 // Draw draws the form.
 func (f *Form) Draw(screen paint.Area) {
 	const helpRows = 2
 	about := wrap(screen, paint.In(paint.Plain, f.About), nil)
-	inside := drawBox(screen, f.Title, len(about)+len(f.Fields)+1+helpRows)
+	const frameRows = 4
+	shown := max(1, min(len(f.Fields), screen.H-frameRows-len(about)-1-helpRows))
+	first := max(0, f.focus-shown+1)
+	inside := drawBox(screen, f.Title, len(about)+shown+1+helpRows)
 	inside.Lines(about)
 	labelWidth := 0
 	for _, field := range f.Fields {
-		labelWidth = max(labelWidth, len(field.Label))
+		labelWidth = min(max(labelWidth, paint.Width(field.Label)), inside.W/3)
 	}
-	for i, field := range f.Fields {
-		label, value := inside.Row(len(about) + i).SplitColumns(labelWidth + 4)
+	for i := first; i < first+shown; i++ {
+		field := f.Fields[i]
+		label, value := inside.Row(len(about) + i - first).SplitColumns(labelWidth + 4)
 		if i == f.focus {
 			label.Text(0, 0, "› "+field.Label, paint.Accent|paint.Bold)
 		} else {
@@ -90,7 +113,7 @@ func (f *Form) Draw(screen paint.Area) {
 	if len(f.candidates) > 1 {
 		help = paint.In(paint.Accent, strings.Join(f.candidates, "  "))
 	}
-	_, below := inside.SplitRows(len(about) + len(f.Fields) + 1)
+	_, below := inside.SplitRows(len(about) + shown + 1)
 	below.Lines(help.Wrap(below.W, helpRows))
 }
 
@@ -112,8 +135,13 @@ func (f *Field) draw(area paint.Area, focused bool) {
 
 // Keys returns the form's keys.
 func (f *Form) Keys() []keys.Action {
+	enter := keys.Enter.Does(f.Submit).As(f.Verb)
+	if f.Stepwise && f.focus < len(f.Fields)-1 {
+		enter = keys.Enter.Passes(f.move).As("next")
+	}
 	return []keys.Action{
-		keys.Enter.Does(f.Submit).As(f.Verb),
+		enter,
+		keys.Save.Does(f.Submit).As(f.Verb).HintIf(f.Stepwise),
 		keys.Complete.Passes(f.complete).HintIf(f.Fields[f.focus].Complete != nil),
 		keys.Arrows.Passes(f.move).As("field").HintIf(len(f.Fields) > 1),
 		keys.Back.Does(f.Shell.Close).As("cancel"),

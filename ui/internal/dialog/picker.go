@@ -26,11 +26,18 @@ type picker struct {
 	all, shown []Option
 	query      *editor.Editor
 	cursor     widget.Cursor
+	// typed, if set, makes an option of the text that has been typed.
+	typed func(text string) (Option, bool)
 }
 
 // Pick opens a list of options, which typing narrows, with the cursor on one of them.
 func Pick(sh *shell.Shell, title, about string, options []Option, first int) {
-	sh.Dialog = &picker{sh, title, about, options, options, editor.New(""), widget.Cursor{Row: max(0, first)}}
+	sh.Dialog = &picker{sh, title, about, options, options, editor.New(""), widget.Cursor{Row: max(0, first)}, nil}
+}
+
+// PickOrType is Pick for a choice that need not be in the list. typed makes an option of a text, if it can.
+func PickOrType(sh *shell.Shell, title, about string, options []Option, typed func(text string) (Option, bool)) {
+	sh.Dialog = &picker{sh, title, about, options, options, editor.New(""), widget.Cursor{}, typed}
 }
 
 func (p *picker) Draw(screen paint.Area) {
@@ -38,7 +45,7 @@ func (p *picker) Draw(screen paint.Area) {
 	if p.about != "" {
 		about = wrap(screen, paint.In(paint.Muted, p.about), nil)
 	}
-	inside := drawBox(screen, p.title, min(len(about)+2+len(p.all), screen.H-4))
+	inside := drawBox(screen, p.title, min(len(about)+2+max(len(p.all), len(p.shown), 1), screen.H-4))
 	inside.Lines(about)
 	_, inside = inside.SplitRows(len(about))
 	x, _ := inside.Text(0, 0, "› ", paint.Accent)
@@ -54,9 +61,10 @@ func (p *picker) Draw(screen paint.Area) {
 	for _, option := range p.shown {
 		width = max(width, paint.Width(option.Label))
 	}
-	table := widget.Table{{Width: max(1, width)}, {}}
-	p.cursor.Draw(list, len(p.shown), true, func(row int, area paint.Area) {
-		table.Row(area.Pad(), paint.In(paint.Plain, p.shown[row].Label), paint.In(paint.Muted, p.shown[row].Detail))
+	width = max(1, min(width, list.W*2/3))
+	table := widget.Table{{Width: width}, {}}
+	table.List(list, &p.cursor, len(p.shown), true, func(row int) []paint.Line {
+		return []paint.Line{paint.In(paint.Plain, paint.Middle(p.shown[row].Label, width)), paint.In(paint.Muted, p.shown[row].Detail)}
 	})
 }
 
@@ -85,6 +93,11 @@ func (p *picker) Type(key tea.KeyMsg) {
 	p.shown = slices.DeleteFunc(slices.Clone(p.all), func(option Option) bool {
 		return !strings.Contains(strings.ToLower(option.Label), query)
 	})
+	if p.typed != nil && !slices.ContainsFunc(p.shown, func(option Option) bool { return option.Label == p.query.Text() }) {
+		if option, ok := p.typed(p.query.Text()); ok {
+			p.shown = append(p.shown, option)
+		}
+	}
 	p.cursor.Row = max(0, slices.IndexFunc(p.shown, func(option Option) bool {
 		return strings.EqualFold(option.Label, query)
 	}))

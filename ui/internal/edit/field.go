@@ -23,7 +23,7 @@ import (
 )
 
 // Field edits one field in the way that its schema suggests: by picking from its members,
-// by starting an empty list or object where one is missing, or else by typing.
+// by a form for an object that is missing, or else by typing.
 func (t Target) Field(field fields.Field) {
 	members, types := field.Shape.Enum(), field.Shape.Types()&^schema.Null
 	if len(members) == 0 && types == schema.Boolean {
@@ -35,10 +35,8 @@ func (t Target) Field(field fields.Field) {
 	switch {
 	case len(members) > 0:
 		t.pick(field, members)
-	case field.Node == nil && types == schema.Object:
-		t.Set(field.Path, []byte("{}"))
-	case field.Node == nil && types == schema.Array:
-		t.Set(field.Path, []byte("[]"))
+	case field.Node == nil && types == schema.Object && len(field.Shape.Properties()) > 0:
+		t.fillIn(field)
 	default:
 		t.typeInto(field)
 	}
@@ -56,19 +54,6 @@ func (t Target) pick(field fields.Field, members []tree.Node) {
 		}
 	}
 	dialog.Pick(t.Shell, "Set "+name(field), field.Shape.Description(), options, current)
-}
-
-// Add adds one of the fields or items that could be added.
-func (t Target) Add(additions []fields.Field) {
-	if len(additions) == 0 {
-		t.Shell.Warn("The schema names nothing more to add here. t edits the whole text.")
-		return
-	}
-	options := make([]dialog.Option, len(additions))
-	for i, field := range additions {
-		options[i] = dialog.Option{Label: field.Path, Detail: cmp.Or(field.Shape.Description(), field.Wants()), Take: func() { t.Field(field) }}
-	}
-	dialog.Pick(t.Shell, "Add", "", options, 0)
 }
 
 func name(field fields.Field) string { return cmp.Or(field.Path, "the whole value") }
@@ -110,10 +95,16 @@ type fieldEditor struct {
 
 func (t Target) typeInto(field fields.Field) {
 	text := plainText(field.Node)
+	if field.Node == nil {
+		text = emptyText(field.Shape)
+	}
 	e := &fieldEditor{&live{Target: t, editor: editor.New(text), first: text}, field}
-	if field.Node != nil && field.Node.IsContainer() {
+	switch {
+	case field.Node == nil:
+		e.editor.MoveTo(len(text) / 2) // between the brackets
+	case field.Node.IsContainer():
 		e.editor = editor.NewCode(text)
-	} else {
+	default:
 		e.editor.SelectAll()
 	}
 	e.read = e.readField

@@ -134,8 +134,14 @@ func (l *live) submit(path string) {
 	})
 }
 
-// Leave closes the editor, and keeps its text as the unfinished edit.
-func (l *live) Leave() {
+// Keep makes the text the unfinished edit.
+func (l *live) Keep(ctx context.Context) error {
+	text := l.editor.Text()
+	return l.keep(ctx, l.draftOf(text, l.read(text)))
+}
+
+// leave closes the editor, and keeps its text as the unfinished edit.
+func (l *live) leave() {
 	l.finish(func(work *shell.Task, text string) (func(), error) {
 		draft := l.draftOf(text, l.read(text))
 		return l.closeWith(work, draft)

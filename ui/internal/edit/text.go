@@ -106,7 +106,7 @@ func (e textEditor) Draw(screen paint.Area) {
 func (e textEditor) Keys() []keys.Action {
 	return []keys.Action{
 		keys.Save.Does(func() { e.submit("") }).Hint(),
-		keys.Back.Does(e.Leave).As("finish later"),
+		keys.Back.Does(e.leave).As("finish later"),
 		keys.ToFault.Does(e.toFault).Hint(),
 		keys.Drop.Does(e.drop).Hint(),
 	}

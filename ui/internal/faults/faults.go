@@ -171,14 +171,16 @@ func (s *Screen) Draw(area paint.Area) {
 		{Heading: "OPEN", Width: max(4, len(phrase.Count(s.causes[0].Open))), Right: true}, {Width: barWidth},
 		{Heading: "FAULT", Width: kindWidth}, {Heading: "WHERE", Width: pathWidth}, {Heading: "COMMONEST"},
 	}
-	s.cursor.Draw(table.Head(list.Box(frame)), len(s.causes), true, func(row int, area paint.Area) {
+	table.List(table.Head(list.Box(frame)), &s.cursor, len(s.causes), true, func(row int) []paint.Line {
 		cause := s.causes[row]
 		commonest := paint.In(paint.Muted, cause.Message)
 		if len(cause.Values) > 0 {
 			commonest = widget.Value([]byte(cause.Values[0].Name))
 		}
-		table.Row(area.Pad(), paint.In(paint.Plain, phrase.Count(cause.Open)), widget.Bar(cause.Open, s.causes[0].Open, barWidth, paint.Bad),
-			paint.In(paint.Plain, cause.Kind), paint.In(paint.Key, paint.Middle(cause.Path, pathWidth)), commonest)
+		return []paint.Line{
+			paint.In(paint.Plain, phrase.Count(cause.Open)), widget.Bar(cause.Open, s.causes[0].Open, barWidth, paint.Bad),
+			paint.In(paint.Plain, cause.Kind), paint.In(paint.Key, paint.Middle(cause.Path, pathWidth)), commonest,
+		}
 	})
 	list.Foot(s.cursor.Position(len(s.causes)))
 	drawCause(s.drawExample(detail), s.causes[s.cursor.Row])
@@ -232,8 +234,12 @@ func drawValues(area paint.Area, values []store.Count) {
 	area.Line(0, 0, paint.In(paint.Muted, "VALUES"))
 	widest := slices.MaxFunc(values, func(a, b store.Count) int { return a.Count - b.Count })
 	table := widget.Table{{Width: 1}, {Width: len(phrase.Count(widest.Count)) + 1, Right: true}, {}}
+	var rows [][]paint.Line
 	for i, value := range values[:min(len(values), numberKeys)] {
-		table.Row(area.Row(i+1), paint.In(paint.Accent|paint.Bold, strconv.Itoa(i+1)),
-			paint.In(paint.Plain, phrase.Count(value.Count)+"×"), widget.Value([]byte(value.Name)))
+		rows = append(rows, []paint.Line{
+			paint.In(paint.Accent|paint.Bold, strconv.Itoa(i+1)), paint.In(paint.Plain, phrase.Count(value.Count)+"×"), widget.Value([]byte(value.Name)),
+		})
 	}
+	_, below := area.SplitRows(1)
+	table.Draw(below, rows)
 }

@@ -10,34 +10,66 @@ import (
 	"github.com/seam/seam/ui/internal/widget"
 )
 
-// Draw draws the rows in view.
+// Draw draws the rows in view. Once they have scrolled, a nested field's path covers the first.
 func (v *View) Draw(area paint.Area, focused bool) {
+	v.Cursor.Draw(area, v.Len(), focused, func(index int, area paint.Area) { v.drawRow(area, int(v.shown[index])) })
+	if v.Top() > 0 && v.Row > v.Top() && v.rows[v.at()].depth > 1 {
+		area.Row(0).Clear()
+		area.Line(1, 0, paint.In(paint.Muted, paint.Middle(v.Current().Path, area.W-2)))
+	}
+}
+
+func (v *View) drawRow(area paint.Area, at int) {
 	const shortValue, leastRemark = 12, 16
-	v.Cursor.Draw(area, v.Len(), focused, func(index int, area paint.Area) {
-		r, field := &v.rows[index+v.hidden], v.field(index+v.hidden)
-		remark, ok := v.Remarks[field.Path]
-		if !ok && v.source.Lacks(field) {
-			if remark = (Remark{Sign: "?", Ink: paint.Muted}); index == v.Row {
-				remark.Text = "not in the source"
-			}
+	r, field := &v.rows[at], v.field(at)
+	remark, ok := v.remarks[field.Path]
+	value := Summary(field.Node)
+	if r.folded {
+		if value = digest(field.Node); !ok {
+			remark = Remark{Sign: v.inner[field.Path].Sign, Ink: v.inner[field.Path].Ink}
 		}
-		area.Text(0, 0, remark.Sign, remark.Ink)
-		x := 2
-		for range min(int(r.depth)-v.hidden, area.W/4) {
-			x, _ = area.Text(x, 0, "│ ", paint.Faint)
+	}
+	area.Text(0, 0, remark.Sign, remark.Ink)
+	x := 2
+	for range min(int(r.depth)-v.first, area.W/4) {
+		x, _ = area.Text(x, 0, "│ ", paint.Faint)
+	}
+	if r.folded {
+		area.Text(x-1, 0, "▸", paint.Accent)
+	}
+	ink := paint.Key
+	if r.index >= 0 {
+		ink = paint.Muted
+	}
+	area.Part(x, 0, int(r.keyWidth), 1).Line(0, 0, paint.In(ink, r.step()))
+	x += int(r.keyWidth) + 2
+	aligned := min(x+shortValue, area.W-paint.Width(remark.Text)-3)
+	x = max(aligned, area.Line(x, 0, value))
+	if area.W-x > min(paint.Width(remark.Text), leastRemark)+2 {
+		area.Line(x+3, 0, paint.In(remark.Ink, remark.Text))
+	}
+}
+
+// digest returns the first values in a folded list or object, on one line.
+func digest(node *tree.Node) (line paint.Line) {
+	const mostVisited, widestValue = 16, 24
+	if node.Kind == tree.Array {
+		line = Summary(node)
+	}
+	visited := 0
+	var visit func(*tree.Node)
+	visit = func(node *tree.Node) {
+		if visited++; !node.IsContainer() {
+			line = line.Join(" ", Summary(node).Cut(widestValue))
 		}
-		ink := paint.Key
-		if r.index >= 0 {
-			ink = paint.Muted
+		for i := 0; i < len(node.Children) && visited < mostVisited; i++ {
+			visit(&node.Children[i])
 		}
-		area.Part(x, 0, int(r.keyWidth), 1).Line(0, 0, paint.In(ink, r.step()))
-		x += int(r.keyWidth) + 2
-		aligned := min(x+shortValue, area.W-paint.Width(remark.Text)-3)
-		x = max(aligned, area.Line(x, 0, Summary(field.Node)))
-		if area.W-x > min(paint.Width(remark.Text), leastRemark)+2 {
-			area.Line(x+3, 0, paint.In(remark.Ink, remark.Text))
-		}
-	})
+	}
+	if visit(node); line == nil {
+		return Summary(node)
+	}
+	return line
 }
 
 // Summary returns a scalar, or the size of a list or object.

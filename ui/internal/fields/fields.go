@@ -4,6 +4,7 @@ package fields
 import (
 	"slices"
 	"strconv"
+	"strings"
 
 	"github.com/seam/seam/engine/schema"
 	"github.com/seam/seam/engine/tree"
@@ -32,30 +33,48 @@ type row struct {
 	key    string
 	parent int32
 	// index is the place in a list, or -1 in an object.
-	index           int32
+	index int32
+	// end is the row after the last of those that this one holds.
+	end             int32
 	depth, keyWidth uint8
+	folded          bool
 }
 
 // View is the rows of a value, with a cursor.
 type View struct {
 	widget.Cursor
-	// Remarks are keyed by path.
-	Remarks map[string]Remark
 
 	rows []row
-	// hidden is 1 if the row of the whole value is left out, as it is for an object with fields.
-	hidden int
-	source *Source
+	// first is 1 if the row of the whole value is left out, as it is for an object with fields.
+	first int
+	// shown are the rows that no fold hides. The cursor counts in these.
+	shown  []int32
+	nested bool
+	// remarks are keyed by path. inner has, for a list or object, the last remark on anything in it.
+	remarks, inner map[string]Remark
+	source         *Source
 }
 
 // New lays out a value. Required fields that it lacks get rows too, ready to fill in.
-func New(value *tree.Node, shape *schema.Shape, source *Source) *View {
-	v := &View{source: source, Remarks: map[string]Remark{}}
+// One that needs more rows than room starts folded.
+func New(value *tree.Node, shape *schema.Shape, source *Source, room int) *View {
+	v := &View{source: source, remarks: map[string]Remark{}, inner: map[string]Remark{}}
 	v.add(row{node: value, shape: shape, key: "value", parent: -1, index: -1, keyWidth: uint8(len("value"))})
 	if value.Kind == tree.Object && len(v.rows) > 1 {
-		v.hidden = 1
+		v.first = 1
 	}
+	v.foldToFit(room)
+	v.layOut(0)
 	return v
+}
+
+// Remark puts a remark on a path, in place of any other. Give the weightiest last.
+func (v *View) Remark(path string, remark Remark) {
+	v.remarks[path] = remark
+	for end := len(path); end > 0; {
+		end = max(0, strings.LastIndexByte(path[:end], '/'))
+		v.inner[path[:end]] = remark
+	}
 }
 
 func (v *View) add(r row) {
@@ -66,7 +85,8 @@ func (v *View) add(r row) {
 	}
 	r.shape = r.shape.Choose(r.node)
 	child := row{parent: int32(len(v.rows)), depth: r.depth + 1}
-	v.rows = append(v.rows, r)
+	v.rows, v.nested = append(v.rows, r), v.nested || r.depth > 0
+	defer func() { v.rows[child.parent].end = int32(len(v.rows)) }()
 	if r.node.Kind == tree.Array {
 		child.keyWidth = uint8(len(strconv.Itoa(len(r.node.Children) - 1)))
 		for i := range r.node.Children {
@@ -121,29 +141,33 @@ func (v *View) field(index int) Field {
 	return Field{tree.Join(v.field(int(r.parent)).Path, r.step()), r.node, r.shape}
 }
 
-// Len returns the number of rows.
-func (v *View) Len() int { return len(v.rows) - v.hidden }
+// Len returns the number of rows that no fold hides.
+func (v *View) Len() int { return len(v.shown) }
+
+// at returns the row under the cursor.
+func (v *View) at() int { return int(v.shown[v.Row]) }
 
 // Current returns the field under the cursor.
-func (v *View) Current() Field { return v.field(v.Row + v.hidden) }
+func (v *View) Current() Field { return v.field(v.at()) }
 
-// GoTo puts the cursor on a path, or on as much of it as exists.
+// GoTo puts the cursor on a path, or on as much of it as exists, and unfolds what holds it.
 func (v *View) GoTo(path string) {
 	steps, _ := tree.Split(path) // a bad pointer has no steps, and leads to the top
 	at := 0
 	for i := 1; len(steps) > 0 && i < len(v.rows) && v.rows[i].depth > v.rows[at].depth; i++ {
 		if int(v.rows[i].parent) == at && v.rows[i].step() == steps[0] {
+			v.rows[at].folded = false
 			at, steps = i, steps[1:]
 		}
 	}
-	v.Row = max(0, at-v.hidden)
+	v.layOut(at)
 }
 
 // Additions returns what could be added to each list and object around the cursor, the
 // nearest first: one more item, or a field that the schema names.
 func (v *View) Additions() []Field {
 	var additions []Field
-	for at := v.Row + v.hidden; at >= 0; at = int(v.rows[at].parent) {
+	for at := v.at(); at >= 0; at = int(v.rows[at].parent) {
 		switch holder := v.field(at); {
 		case holder.Node == nil:
 		case holder.Node.Kind == tree.Array:

@@ -90,10 +90,12 @@ func (s *Screen) Draw(area paint.Area) {
 		{Heading: "#", Width: len(number(s.events[0])), Right: true}, {Heading: "WHEN", Width: len(phrase.When(s.events[0].Time))},
 		{Heading: "WHO", Width: userWidth}, {Heading: "RECORDS", Width: len("1,000,000"), Right: true}, {Heading: "WHAT"},
 	}
-	s.cursor.Draw(table.Head(inside), len(s.events), true, func(row int, area paint.Area) {
+	table.List(table.Head(inside), &s.cursor, len(s.events), true, func(row int) []paint.Line {
 		event := s.events[row]
-		table.Row(area.Pad(), paint.In(paint.Muted, number(event)), paint.In(paint.Muted, phrase.When(event.Time)),
-			paint.In(paint.Key, event.User), paint.In(paint.Plain, phrase.Count(event.Count)), describe(event, area.W))
+		return []paint.Line{
+			paint.In(paint.Muted, number(event)), paint.In(paint.Muted, phrase.When(event.Time)),
+			paint.In(paint.Key, event.User), paint.In(paint.Plain, phrase.Count(event.Count)), describe(event, area.W),
+		}
 	})
 	area.Foot(s.cursor.Position(max(len(s.events), s.events[0].Number)))
 }

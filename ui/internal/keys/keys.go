@@ -40,6 +40,7 @@ var (
 	Copy    = declare("y", "copy", "copy the value or the text")
 	Help    = declare("?", "help", "this help")
 	Stop    = declare("^c", "stop", "stop long work, or else quit", "ctrl+c")
+	Suspend = declare("^z", "suspend", "go to the shell; fg comes back", "ctrl+z")
 	Quit    = declare("q", "quit", "quit; nothing is lost")
 )
 
@@ -62,6 +63,10 @@ var (
 	Edit     = declare("e", "edit", "edit the field")
 	Delete   = declare("d", "delete", "delete the field or saved fix")
 	Add      = declare("+", "add", "add a list item or a field")
+	Move     = declare("m", "move", "move or rename the field")
+	Fold     = declare("h l", "fold", "fold, unfold; or ← →", "h", "l", "left", "right")
+	FoldAll  = declare("z", "fold all", "unfold all, or fold all")
+	Column   = declare("C", "column", "show the field in the list")
 	Text     = declare("t", "text", "edit the whole text")
 	External = declare("E", "editor", "edit it in $VISUAL or $EDITOR")
 	SameFix  = declare("A", "same fix for all", "same fix for all")
@@ -91,9 +96,9 @@ type Group struct {
 func Groups() []Group {
 	return []Group{
 		{"Move", []Key{Step, Ends, Page, ToOpen, Screen, Pane, Enter, Back}},
-		{"Everywhere", []Key{Filter, Undo, Redo, Export, Load, Recheck, Copy, Help, Stop, Quit}},
+		{"Everywhere", []Key{Filter, Undo, Redo, Export, Load, Recheck, Copy, Help, Stop, Suspend, Quit}},
 		{"A record, or the marked ones", []Key{Mark, MarkAll, Approve, Discard, Reopen, Note, Retry}},
-		{"A record", []Key{Next, View, Pick, Edit, Delete, Add, Text, External, SameFix, Setting}},
+		{"A record", []Key{Next, View, Fold, FoldAll, Column, Pick, Edit, Delete, Add, Move, Text, External, SameFix, Setting}},
 		{"While typing", []Key{Save, Drop, ToFault, typing}},
 	}
 }
@@ -131,7 +136,7 @@ func (a Action) As(hint string) Action {
 // Direction returns -1 for the backward one of a pair of keys, and 1 for the other.
 func Direction(pressed string) int {
 	switch pressed {
-	case "k", "up", "g", "home", "ctrl+u", "pgup", "[", "shift+tab", "N", "V", "K":
+	case "k", "up", "g", "home", "ctrl+u", "pgup", "[", "shift+tab", "N", "V", "K", "h", "left":
 		return -1
 	}
 	return 1

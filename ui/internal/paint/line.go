@@ -64,6 +64,25 @@ func Width(text string) int {
 	return total
 }
 
+// Cut shortens the line to a width, with an ellipsis if anything is left out.
+func (l Line) Cut(width int) Line {
+	if l.Width() <= width {
+		return l
+	}
+	var kept Line
+	for _, span := range l {
+		for offset := 0; offset < len(span.Text); {
+			_, size, cells := Glyph(span.Text, offset)
+			if width -= cells; width < 1 {
+				return kept.Add(span.Style, span.Text[:offset]+"…")
+			}
+			offset += size
+		}
+		kept = append(kept, span)
+	}
+	return kept
+}
+
 // Wrap breaks the line at spaces into at most limit rows. The last holds all that is left.
 func (l Line) Wrap(width, limit int) []Line {
 	rows, used := []Line{nil}, 0

@@ -45,6 +45,9 @@ const (
 	Strike
 )
 
+// attributeCodes are the terminal's numbers for the attributes, in their order.
+var attributeCodes = [...]string{"1", "4", "7", "9"}
+
 // Over returns s with the ink and fill of base where it has none, and the attributes of both.
 func (s Style) Over(base Style) Style {
 	for _, mask := range [...]Style{inkMask, fillMask} {
@@ -140,7 +143,7 @@ func (t *Theme) sequence(s Style) string {
 	sample := t.renderer.NewStyle().Foreground(ink).Background(shades[s&fillMask][t.background]).Render("x")
 	colours, _, _ := strings.Cut(sample, "x")
 	codes := []string{"0"}
-	for i, code := range [...]string{"1", "4", "7", "9"} {
+	for i, code := range attributeCodes {
 		if s&(Bold<<i) != 0 {
 			codes = append(codes, code)
 		}

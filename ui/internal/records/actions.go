@@ -1,6 +1,7 @@
 package records
 
 import (
+	"context"
 	"fmt"
 	"strings"
 
@@ -9,6 +10,7 @@ import (
 	"github.com/seam/seam/ui/internal/bulk"
 	"github.com/seam/seam/ui/internal/dialog"
 	"github.com/seam/seam/ui/internal/diff"
+	"github.com/seam/seam/ui/internal/fields"
 	"github.com/seam/seam/ui/internal/keys"
 	"github.com/seam/seam/ui/internal/paint"
 	"github.com/seam/seam/ui/internal/phrase"
@@ -41,8 +43,12 @@ func (s *Screen) recordKeys() []keys.Action {
 		keys.View.Passes(s.nextView).Hint(),
 		keys.Delete.Does(s.deleteField).HintIf(inFields && s.focus == paneRecord),
 		keys.Add.Does(s.addField).HintIf(inFields && s.focus == paneRecord),
+		keys.Fold.Passes(s.fold).HintIf(inFields && s.focus == paneRecord && sheet.fields.Nested()),
+		keys.FoldAll.Does(func() { s.foldWith((*fields.View).ToggleAll) }),
+		keys.Move.Does(s.moveField).HintIf(inFields && s.focus == paneRecord && sheet.fields.Nested()),
+		keys.Column.Does(s.toggleColumn),
 		keys.Pane.Passes(s.nextPane).Hint(),
-		keys.Enter.Does(func() { s.focus = paneRecord }),
+		keys.Enter.Does(s.enter),
 		keys.External.Does(func() { s.target(bulk.Offer{}).External() }),
 		keys.Retry.Does(func() { s.retry(s.subjects()) }),
 		keys.Note.Does(s.askNote),
@@ -50,6 +56,44 @@ func (s *Screen) recordKeys() []keys.Action {
 		keys.MarkAll.Does(s.markAll),
 		keys.Copy.Does(s.copy),
 	}
+}
+
+func (s *Screen) enter() {
+	if s.focus == paneRecord && s.sheet.view == viewFields {
+		s.sheet.fields.Toggle()
+	}
+	s.focus = paneRecord
+}
+
+func (s *Screen) fold(pressed string) {
+	if keys.Direction(pressed) < 0 {
+		s.foldWith((*fields.View).Fold)
+	} else {
+		s.foldWith((*fields.View).Unfold)
+	}
+}
+
+func (s *Screen) foldWith(change func(*fields.View)) {
+	if s.sheet.view != viewFields || !s.sheet.fields.Nested() {
+		s.shell.Warn("Only lists and objects fold, in the fields view.")
+		return
+	}
+	s.focus = paneRecord
+	change(s.sheet.fields)
+	s.sheet.followCursor()
+}
+
+func (s *Screen) toggleColumn() {
+	if s.sheet.view != viewFields {
+		s.shell.Warn("Choose a field in the fields view first.")
+		return
+	}
+	if path := s.sheet.fields.Current().Path; s.layout.columns.toggle(s.sheet.Batch, path) {
+		s.shell.Say("The list shows %s.", path)
+	} else {
+		s.shell.Say("The list leaves out %s.", path)
+	}
+	s.layout.take(s.window)
 }
 
 // listed returns the rows of the list, which no step over several records goes beyond.
@@ -103,6 +147,14 @@ func (s *Screen) askNote() {
 		s.shell.Close()
 		verb := dialog.Verb{Decision: review.Note(note.Value()), Do: "Annotate", Done: "Annotated"}
 		dialog.Decide(s.shell, selection, verb, subject, func() {})
+	}
+	first, before := selection.At(0), s.sheet.Note
+	form.Unfinished = func(ctx context.Context) error { // on one record only, as nobody is there to confirm more
+		one, err := s.shell.Store.SelectNumbers(ctx, first)
+		if err == nil && note.Value() != "" && note.Value() != before {
+			_, err = review.Decide(ctx, s.shell.Store, one, review.Note(note.Value()))
+		}
+		return err
 	}
 	form.Open()
 }

@@ -7,29 +7,28 @@ import (
 	"github.com/seam/seam/store"
 	"github.com/seam/seam/ui/internal/keys"
 	"github.com/seam/seam/ui/internal/paint"
-	"github.com/seam/seam/ui/internal/phrase"
 	"github.com/seam/seam/ui/internal/widget"
 )
 
 // Draw lays the panes out for the width. In a narrow terminal the panel runs under the list,
 // and the list gives way to the record while that has the focus.
 func (s *Screen) Draw(area paint.Area) {
-	const wide, narrowest, besideID = 110, 64, 23
+	const wide, narrowest, besideID = 110, 64, 44
 	s.areas = [len(s.areas)]paint.Area{}
 	if s.selection.Len() == 0 {
 		s.drawEmpty(area.Box(paint.Frame{Title: widget.Filtered("Records", s.filter)}))
 		return
 	}
 	var list, record, panel paint.Area
-	record, panel = area.SplitRows(area.H - widget.PanelHeight(area))
+	record, panel = area.SplitRows(area.H - s.panelHeight(area))
 	switch {
 	case area.W >= wide:
 		var rest paint.Area
-		list, rest = area.SplitColumns(min(area.W*3/10, s.idWidth+besideID))
+		list, rest = area.SplitColumns(min(area.W/3, s.layout.idWidth+besideID))
 		record, panel = rest.SplitRows(record.H)
 	case s.focus != paneList:
 	case area.W >= narrowest:
-		list, record = record.SplitColumns(area.W * 35 / 100)
+		list, record = record.SplitColumns(area.W * 45 / 100)
 	default:
 		list, record = record.SplitRows(min(5, record.H/2))
 	}
@@ -61,61 +60,6 @@ func (s *Screen) drawEmpty(area paint.Area) {
 	}
 }
 
-func (s *Screen) drawList(area paint.Area) {
-	frame := paint.Frame{Title: widget.Title("All records"), Focused: s.focus == paneList}
-	if s.filter.String() != "" {
-		frame.Title = paint.In(paint.Accent|paint.Bold, paint.Middle(s.filter.String(), area.W-6))
-	}
-	s.cursor.Draw(area.Box(frame), s.selection.Len(), frame.Focused, func(index int, area paint.Area) {
-		if s.window.covers(index, index+1) {
-			s.drawRow(area, &s.window.rows[index-s.window.first])
-		}
-	})
-	area.Foot(s.cursor.Position(s.selection.Len()))
-	if s.marks.Len() > 0 {
-		area.Legend(paint.In(paint.Accent|paint.Bold, "● "+phrase.Count(s.marks.Len())))
-	}
-}
-
-func (s *Screen) drawRow(area paint.Area, row *store.Row) {
-	const leastRemark = 9
-	if _, marked := s.marks.Find(row.Number); marked {
-		area.Text(0, 0, "●", paint.Accent)
-	}
-	sign, remark, idInk := describe(row)
-	area.Line(1, 0, sign)
-	_, area = area.SplitColumns(3)
-	id, rest := area.SplitColumns(min(s.idWidth, area.W-max(leastRemark, area.W*2/5)))
-	_, rest = rest.SplitColumns(min(2, rest.W/8))
-	if row.Verdict == engine.Repair && !row.Edited && row.State == store.StateApproved && remark.Width() > rest.W {
-		remark = paint.In(paint.Muted, phrase.Count(row.Corrections))
-	}
-	if row.Note != "" {
-		remark = paint.In(paint.Accent, "¶").Join(" ", remark)
-	}
-	id.Line(0, 0, paint.In(idInk, paint.Middle(row.ID, id.W)))
-	rest.Line(0, 0, remark)
-}
-
-// describe returns the sign before a row, the remark after it and the ink of its id.
-func describe(row *store.Row) (sign, remark paint.Line, idInk paint.Style) {
-	switch {
-	case row.Err != nil:
-		return paint.In(paint.Bad, "!"), paint.In(paint.Bad, "damaged or purged"), paint.Muted
-	case row.State == store.StateDiscarded:
-		return paint.In(paint.Muted, "–"), paint.In(paint.Muted, "discarded"), paint.Muted | paint.Strike
-	case row.State == store.StateOpen && row.Fault != "":
-		return paint.In(paint.Bad, "✗"), paint.In(paint.Bad, row.Fault), paint.Plain
-	case row.State == store.StateOpen:
-		return paint.In(paint.Accent, "○"), paint.In(paint.Accent, "open"), paint.Plain
-	case row.Edited || row.Verdict == engine.Reject:
-		return paint.In(paint.Good, "✓"), paint.In(paint.Good, "fixed"), paint.Plain
-	case row.Verdict == engine.Repair:
-		return paint.In(paint.Warn, "~"), paint.In(paint.Muted, phrase.Plural(row.Corrections, "correction")), paint.Plain
-	}
-	return paint.In(paint.Good, "✓"), nil, paint.Plain
-}
-
 // drawSource puts the source beside the fields, or under them, and returns the room left.
 func (s *Screen) drawSource(area paint.Area) paint.Area {
 	const roomBeside, roomBelow = 76, 14
@@ -143,8 +87,7 @@ func (s *Screen) drawSource(area paint.Area) paint.Area {
 func (s *Screen) drawRecord(area paint.Area) {
 	sheet := s.sheet
 	s.areas[paneRecord] = area
-	verdict := paint.In(widget.VerdictInk(sheet.Result.Verdict)|paint.Bold, strings.ToUpper(string(sheet.Result.Verdict))).
-		Add(paint.Muted, "  "+string(sheet.State))
+	verdict := standing(sheet.Record).Add(paint.Muted, "  "+string(sheet.State))
 	frame := paint.Frame{Focused: s.focus == paneRecord}
 	frame.Title = widget.Title(paint.Middle(sheet.ID, max(8, area.W-verdict.Width()-8))).Join("  ", verdict)
 	if sheet.Model != "" && frame.Title.Width()+paint.Width(sheet.Model)+10 <= area.W {
@@ -165,6 +108,18 @@ func (s *Screen) drawRecord(area paint.Area) {
 	if area.Legend(tabs); tabs.Width()+position.Width()+9 <= area.W {
 		area.Foot(position)
 	}
+}
+
+// standing is the record's verdict, unless that no longer describes its value.
+func standing(record *store.Record) paint.Line {
+	verdict := record.Result.Verdict
+	switch {
+	case record.Edit != nil && len(record.Faults) > 0:
+		verdict = engine.Reject
+	case record.Edit != nil, verdict == engine.Reject && record.State == store.StateApproved:
+		return paint.In(paint.Good|paint.Bold, "FIXED")
+	}
+	return paint.In(widget.VerdictInk(verdict)|paint.Bold, strings.ToUpper(string(verdict)))
 }
 
 // viewTabs names the views, without the first of them if the current one would not fit.

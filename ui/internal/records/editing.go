@@ -63,6 +63,16 @@ func (s *Screen) deleteField() {
 	}
 }
 
+func (s *Screen) moveField() {
+	switch field, ok := s.field(); {
+	case !ok:
+	case field.Node == nil:
+		s.shell.Warn("%s is missing, so there is nothing to move.", field.Path)
+	default:
+		s.target(bulk.Offer{}).Move(field.Path)
+	}
+}
+
 func (s *Screen) addField() {
 	if _, ok := s.field(); ok {
 		s.target(bulk.Offer{}).Add(s.sheet.fields.Additions())

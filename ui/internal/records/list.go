@@ -5,9 +5,9 @@ import (
 	"errors"
 	"slices"
 
+	"github.com/seam/seam/engine/tree"
 	"github.com/seam/seam/store"
 	"github.com/seam/seam/store/filter"
-	"github.com/seam/seam/ui/internal/paint"
 	"github.com/seam/seam/ui/internal/shell"
 )
 
@@ -15,9 +15,23 @@ import (
 type window struct {
 	first int
 	rows  []store.Row
+	// values holds each row's value, or nil.
+	values []*tree.Node
+}
+
+func newWindow(first int, rows []store.Row) window {
+	const longestRead = 32 << 10 // a window of longer responses could not be read within a key
+	w := window{first, rows, make([]*tree.Node, len(rows))}
+	for i := range rows {
+		w.values[i] = store.Tree(rows[i].Value(longestRead))
+	}
+	return w
 }
 
 func (w window) covers(first, end int) bool { return w.first <= first && end <= w.first+len(w.rows) }
+
+// rowsAroundRecord is about how many of the terminal's rows are not the record's to fill.
+const rowsAroundRecord = 13
 
 // reader reads what the screen shows at one row. It is a copy, to use off the drawing loop.
 type reader struct {
@@ -54,7 +68,7 @@ func (r *reader) read(ctx context.Context) error {
 		if err != nil {
 			return err
 		}
-		r.window = window{first, rows}
+		r.window = newWindow(first, rows)
 	}
 	record, err := r.shell.Store.Record(ctx, r.selection.At(r.row))
 	switch {
@@ -68,7 +82,7 @@ func (r *reader) read(ctx context.Context) error {
 		r.sheet = &sheet{Record: record}
 		return nil
 	}
-	r.sheet, err = newSheet(ctx, r.shell, record)
+	r.sheet, err = newSheet(ctx, r.shell, record, r.reach-rowsAroundRecord)
 	return err
 }
 
@@ -76,9 +90,7 @@ func (r *reader) read(ctx context.Context) error {
 func (s *Screen) take(r reader) {
 	old := s.sheet
 	s.selection, s.cursor.Row, s.window, s.sheet, s.unreadable = r.selection, r.row, r.window, r.sheet, r.unreadable
-	for i := range s.window.rows {
-		s.idWidth = max(s.idWidth, paint.Width(s.window.rows[i].ID))
-	}
+	s.layout.take(s.window)
 	switch {
 	case s.sheet == nil:
 		s.focus = paneList

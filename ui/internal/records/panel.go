@@ -28,6 +28,16 @@ type panel struct {
 	rows, extras []paint.Line
 }
 
+// panelHeight is the usual height, or more if the picks would not all show in that.
+func (s *Screen) panelHeight(screen paint.Area) int {
+	const frameAndLead, picksToARow = 4, 2
+	height := widget.PanelHeight(screen)
+	if s.sheet == nil || len(s.sheet.picks) == 0 {
+		return height
+	}
+	return min(max(height, frameAndLead+(len(s.sheet.picks)+picksToARow-1)/picksToARow), screen.H/2)
+}
+
 func (s *Screen) drawPanel(area paint.Area) {
 	inside := area.Part(2, 1, area.W-4, area.H-2)
 	var p panel
@@ -35,7 +45,7 @@ func (s *Screen) drawPanel(area paint.Area) {
 	case sheet.view == viewDiff:
 		p = s.correctionPanel()
 	case len(sheet.Faults) > 0:
-		p = s.faultPanel(inside.W)
+		p = s.faultPanel(inside)
 	default:
 		p = s.statePanel()
 	}
@@ -76,13 +86,13 @@ func ordinal(index, count int) string {
 	return fmt.Sprintf("  %s of %s", phrase.Count(index+1), phrase.Count(count))
 }
 
-func (s *Screen) faultPanel(width int) panel {
+func (s *Screen) faultPanel(room paint.Area) panel {
 	sheet := s.sheet
 	fault := sheet.Faults[sheet.fault]
 	p := panel{
 		title:  paint.In(paint.Bad|paint.Bold, fault.Kind).Add(paint.Muted, ordinal(sheet.fault, len(sheet.Faults))),
 		lead:   edit.FaultLine(fault),
-		rows:   pickRows(sheet.picks, width),
+		rows:   pickRows(sheet.picks, room.W, room.H-1),
 		extras: []paint.Line{s.fieldLine(), paint.In(paint.Muted, widget.FaultExplanation(fault.Kind))},
 	}
 	if fault.Value != nil && sheet.fault == 0 && sheet.State == store.StateOpen {
@@ -103,19 +113,27 @@ func (s *Screen) faultPanel(width int) panel {
 	return p
 }
 
-// pickRows numbers the picks, and fills each row with as many as fit.
-func pickRows(picks []pick, width int) []paint.Line {
-	const gap = "   "
-	var rows []paint.Line
+// pickRows numbers the picks, and shortens them as little as will fit them all in some rows.
+func pickRows(picks []pick, width, height int) []paint.Line {
+	const gap, numberWidth = "   ", 4
+	labels := make([]paint.Line, len(picks))
 	for i, p := range picks {
-		item := paint.In(paint.Chip|paint.Bold, " "+strconv.Itoa(i+1)+" ").Join(" ", p.label)
-		if last := len(rows) - 1; last >= 0 && rows[last].Width()+len(gap)+item.Width() <= width {
-			rows[last] = rows[last].Join(gap, item)
-		} else {
-			rows = append(rows, item)
+		labels[i] = p.label
+	}
+	for toARow := 1; ; toARow++ {
+		var rows []paint.Line
+		for i, label := range paint.Contrast(labels, (width+len(gap))/toARow-len(gap)-numberWidth) {
+			item := paint.In(paint.Chip|paint.Bold, " "+strconv.Itoa(i+1)+" ").Join(" ", label)
+			if last := len(rows) - 1; last >= 0 && rows[last].Width()+len(gap)+item.Width() <= width {
+				rows[last] = rows[last].Join(gap, item)
+			} else {
+				rows = append(rows, item)
+			}
+		}
+		if len(rows) <= height || toARow >= len(picks) {
+			return rows
 		}
 	}
-	return rows
 }
 
 // statePanel is for a record with no fault: it says where the record stands.

@@ -9,7 +9,7 @@ import (
 	"github.com/seam/seam/store/review"
 	"github.com/seam/seam/ui/internal/bulk"
 	"github.com/seam/seam/ui/internal/paint"
-	"github.com/seam/seam/ui/internal/widget"
+	"github.com/seam/seam/ui/internal/textview"
 )
 
 // pick is what one of the number keys does: put a value at a path, or delete what is there.
@@ -43,9 +43,15 @@ func (s *sheet) picksFor(fault engine.Fault) []pick {
 	return picks[:min(len(picks), numberKeys)]
 }
 
+// valueLabel keeps more of a value than a row could show, as two values may differ only near the end.
+func valueLabel(value json.RawMessage) paint.Line {
+	const longest = 4 << 10
+	return textview.Colour(string(value[:min(len(value), longest)]))
+}
+
 func choicePick(fault engine.Fault, index int) pick {
 	choice := fault.Choices[index]
-	p := pick{label: widget.Value(choice.Value), path: fault.Path, value: choice.Value}
+	p := pick{label: valueLabel(choice.Value), path: fault.Path, value: choice.Value}
 	p.offer.Own = new(review.ChooseLike(fault, index))
 	switch {
 	case choice.Locale != "":
@@ -65,6 +71,12 @@ func (s *sheet) suggestionPick(index int, choices []pick) pick {
 	p := pick{label: paint.In(paint.Plain, suggestion.Label), value: suggestion.Data}
 	if suggestion.Incomplete {
 		p.label = p.label.Add(paint.Warn, " (incomplete)")
+	}
+	twin := func(other engine.Suggestion) bool {
+		return other.Label == suggestion.Label && string(other.Data) != string(suggestion.Data)
+	}
+	if slices.ContainsFunc(s.Suggestions, twin) {
+		p.label = p.label.Join(": ", valueLabel(suggestion.Data))
 	}
 	p.offer.Own, p.offer.OwnFirst = new(review.TakeLike(s.Record, index)), true
 	if index == 0 && suggestion.Rule != store.ByRetry {
@@ -91,7 +103,7 @@ func (s *sheet) memberPicks(fault engine.Fault) []pick {
 	for _, member := range s.engine.Schema().Root().At(s.value, fault.Path).Enum() {
 		value := member.JSON()
 		if !slices.ContainsFunc(fault.Choices, func(c engine.Choice) bool { return string(c.Value) == string(value) }) {
-			picks = append(picks, pick{label: widget.Value(value), path: fault.Path, value: value})
+			picks = append(picks, pick{label: valueLabel(value), path: fault.Path, value: value})
 		}
 	}
 	return picks

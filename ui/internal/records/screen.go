@@ -37,10 +37,9 @@ type Screen struct {
 	marks     store.Selection
 	cursor    widget.Cursor
 	window    window
-	// idWidth is that of the widest id so far. It never shrinks, so that the panes stay put.
-	idWidth int
-	loaded  bool
-	search  *shell.Task
+	layout    listLayout
+	loaded    bool
+	search    *shell.Task
 	// searched is how many records the store had when the last search began.
 	searched int
 
@@ -61,7 +60,7 @@ type Screen struct {
 
 // New returns the screen, which is empty until it is read. retry asks a model to correct records.
 func New(sh *shell.Shell, retry func(selection store.Selection, subject string)) *Screen {
-	return &Screen{shell: sh, retry: retry, preferred: map[view]view{}, counts: counts{shell: sh, known: map[string]count{}}}
+	return &Screen{shell: sh, retry: retry, layout: listLayout{columns: columns{}}, preferred: map[view]view{}, counts: counts{shell: sh, known: map[string]count{}}}
 }
 
 // Filter returns the list's filter.
@@ -145,7 +144,10 @@ func (s *Screen) Point(x, y, wheel int) {
 		case pane(p) == paneList && moved.Point(x, y, wheel, s.selection.Len()):
 			s.goTo(moved.Row)
 		case pane(p) == paneRecord && s.sheet != nil && s.sheet.view == viewFields:
-			s.sheet.fields.Point(x, y, wheel, s.sheet.fields.Len())
+			before := s.sheet.fields.Row
+			if s.sheet.fields.Point(x, y, wheel, s.sheet.fields.Len()) && wheel == 0 && s.sheet.fields.Row == before {
+				s.sheet.fields.Toggle()
+			}
 			s.sheet.followCursor()
 		}
 	}

@@ -53,7 +53,7 @@ type sheet struct {
 	sourceShows *tree.Node
 }
 
-func newSheet(ctx context.Context, sh *shell.Shell, record *store.Record) (*sheet, error) {
+func newSheet(ctx context.Context, sh *shell.Shell, record *store.Record, room int) (*sheet, error) {
 	judge, err := sh.Store.Engine(ctx, record)
 	if err != nil {
 		return nil, err
@@ -68,7 +68,7 @@ func newSheet(ctx context.Context, sh *shell.Shell, record *store.Record) (*shee
 		original = store.Tree(store.Reading(record.Result))
 	}
 	if s.value != nil {
-		s.fields = fields.New(s.value, judge.Schema().Root(), s.source)
+		s.fields = fields.New(s.value, judge.Schema().Root(), s.source, room)
 		s.views = append(s.views, viewFields)
 		s.remarkOnCorrections(corrected)
 	}
@@ -142,7 +142,7 @@ func (s *sheet) remarkOnCorrections(corrected diff.Diff) {
 		if node != nil && !node.IsContainer() && string(node.JSON()) == correction.Text && removed[i] != "" {
 			remark.Text = "was " + removed[i]
 		}
-		s.fields.Remarks[correction.Path] = remark
+		s.fields.Remark(correction.Path, remark)
 	}
 }
 
@@ -152,7 +152,7 @@ func (s *sheet) remarkOnEdit(edited diff.Diff, original *tree.Node) {
 		if original != nil && original.At(change.Path) != nil {
 			remark.Text = "was " + fields.Summary(original.At(change.Path)).String()
 		}
-		s.fields.Remarks[change.Path] = remark
+		s.fields.Remark(change.Path, remark)
 	}
 }
 
@@ -161,7 +161,7 @@ func (s *sheet) remarkOnFaults() {
 		return
 	}
 	for _, fault := range slices.Backward(s.Faults) {
-		s.fields.Remarks[fault.Path] = fields.Remark{Sign: "✗", Text: fault.Kind, Ink: paint.Bad}
+		s.fields.Remark(fault.Path, fields.Remark{Sign: "✗", Text: fault.Kind, Ink: paint.Bad})
 	}
 }
 
@@ -230,6 +230,7 @@ func (s *sheet) carryOn(old *sheet, edited *string) {
 	if s.fields == nil || old.fields == nil {
 		return
 	}
+	s.fields.FoldLike(old.fields)
 	path := old.fields.Current().Path
 	if edited != nil && *edited != "" {
 		path = *edited

@@ -195,10 +195,12 @@ func (s *Screen) Draw(area paint.Area) {
 		{Heading: "RECORDS", Width: max(7, len(phrase.Count(s.uses[0].Records))), Right: true}, {Width: 4, Right: true},
 		{Width: barWidth}, {Heading: "RULE", Width: nameWidth}, {Heading: "WHAT IT CORRECTS"},
 	}
-	s.cursor.Draw(table.Head(list.Box(frame)), len(s.uses), true, func(row int, area paint.Area) {
+	table.List(table.Head(list.Box(frame)), &s.cursor, len(s.uses), true, func(row int) []paint.Line {
 		u := s.uses[row]
-		table.Row(area.Pad(), paint.In(paint.Plain, phrase.Count(u.Records)), paint.In(paint.Muted, phrase.Percent(u.Records, s.status.Records)),
-			widget.Bar(u.Records, s.uses[0].Records, barWidth, paint.Warn), paint.In(paint.Plain, u.Rule), paint.In(paint.Muted, u.explanation))
+		return []paint.Line{
+			paint.In(paint.Plain, phrase.Count(u.Records)), paint.In(paint.Muted, phrase.Percent(u.Records, s.status.Records)),
+			widget.Bar(u.Records, s.uses[0].Records, barWidth, paint.Warn), paint.In(paint.Plain, u.Rule), paint.In(paint.Muted, u.explanation),
+		}
 	})
 	list.Foot(s.cursor.Position(len(s.uses)))
 	s.drawUse(detail, s.uses[s.cursor.Row])

@@ -46,9 +46,10 @@ type Typist interface {
 	Type(key tea.KeyMsg)
 }
 
-// Leaver is a dialog with something to keep if the console quits while it is open.
-type Leaver interface {
-	Leave()
+// Keeper is a dialog with typed text to keep if the console ends while it is open, whether by
+// a key, a signal or the loss of its terminal. Keep is called once every job has ended.
+type Keeper interface {
+	Keep(ctx context.Context) error
 }
 
 // Host is the console around the screens.
@@ -86,6 +87,7 @@ type Shell struct {
 	idle    []func()
 	beside  []*Task
 	running sync.WaitGroup
+	paused  sync.RWMutex
 }
 
 // New returns a shell whose work ends with ctx. post must run a function on the drawing loop.

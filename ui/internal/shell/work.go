@@ -104,7 +104,9 @@ func (s *Shell) Start(label string, job Job) *Task {
 func (s *Shell) launch(task *Task, ended func()) {
 	task.Began = time.Now()
 	s.running.Go(func() {
-		then, err := task.job(task)
+		var then func()
+		var err error
+		s.Unpaused(func() { then, err = task.job(task) })
 		s.post(func() {
 			if then != nil {
 				then()
@@ -137,6 +139,19 @@ func (s *Shell) Beside() *Task {
 		}
 	}
 	return nil
+}
+
+// Pause waits for the jobs under way, and holds later ones back until Resume. It is not for the drawing loop.
+func (s *Shell) Pause() { s.paused.Lock() }
+
+// Resume ends a pause.
+func (s *Shell) Resume() { s.paused.Unlock() }
+
+// Unpaused runs work, on the caller's goroutine, in such a way that no pause begins before it ends.
+func (s *Shell) Unpaused(work func()) {
+	s.paused.RLock()
+	defer s.paused.RUnlock()
+	work()
 }
 
 // Wait waits for every job to end. The shell's context must have been cancelled.

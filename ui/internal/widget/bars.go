@@ -5,6 +5,8 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/charmbracelet/bubbles/progress"
+
 	"github.com/seam/seam/store/report"
 	"github.com/seam/seam/ui/internal/paint"
 	"github.com/seam/seam/ui/internal/phrase"
@@ -46,11 +48,14 @@ func shareCount(share report.Share) string {
 
 // Meter returns a thin bar on a track of that width. Any part at all shows.
 func Meter(part, whole, width int, ink paint.Style) paint.Line {
-	width, filled := max(0, width), 0
-	if part > 0 && whole > 0 {
-		filled = min(width, max(1, part*width/whole))
+	bar := progress.New(progress.WithWidth(width), progress.WithoutPercentage(), progress.WithFillCharacters('━', '─'),
+		progress.WithSolidFill(ink.Code()), progress.WithColorProfile(paint.StockProfile))
+	bar.EmptyColor = paint.Faint.Code()
+	share := 0.0
+	if part > 0 && whole > 0 && width > 0 {
+		share = float64(max(1, part*width/whole)) / float64(width)
 	}
-	return paint.In(ink, strings.Repeat("━", filled)).Add(paint.Faint, strings.Repeat("─", width-filled))
+	return paint.Parse(bar.ViewAs(share))[0]
 }
 
 // Bar returns a bar of up to width cells. Any part at all shows.

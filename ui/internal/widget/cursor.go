@@ -18,6 +18,9 @@ type Cursor struct {
 // Move moves by a number of rows, in a list of count.
 func (c *Cursor) Move(rows, count int) { c.Row = max(0, min(c.Row+rows, count-1)) }
 
+// Top returns the first row that was last in view.
+func (c *Cursor) Top() int { return c.top }
+
 // Height returns how many rows were last in view.
 func (c *Cursor) Height() int { return c.area.H }
 
@@ -35,16 +38,26 @@ func (c *Cursor) Point(x, y, wheel, count int) bool {
 
 // Draw calls draw for each row in view. The first column is the cursor's own.
 func (c *Cursor) Draw(area paint.Area, count int, focused bool, draw func(row int, area paint.Area)) {
+	first, end := c.window(area, count)
+	for row := first; row < end; row++ {
+		draw(row, area.Row(row-first).Pad())
+	}
+	c.mark(count, focused)
+}
+
+// window scrolls to keep the cursor in an area, and returns the rows that are then in view.
+func (c *Cursor) window(area paint.Area, count int) (first, end int) {
 	c.area = area
 	c.Move(0, count)
 	margin := min(2, (area.H-1)/2)
 	c.top = min(max(c.top, c.Row+margin-area.H+1), c.Row-margin)
 	c.top = max(0, min(c.top, count-area.H))
-	for y := range min(area.H, count-c.top) {
-		draw(c.top+y, area.Row(y).Pad())
-		if c.top+y == c.Row {
-			area.Row(y).Select(focused)
-		}
+	return c.top, min(count, c.top+area.H)
+}
+
+func (c *Cursor) mark(count int, focused bool) {
+	if count > 0 {
+		c.area.Row(c.Row - c.top).Select(focused)
 	}
 }
 

@@ -1,0 +1,3 @@
+package ui
+
+func hasJobControl() bool { return false }
