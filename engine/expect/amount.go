@@ -1,0 +1,345 @@
+package expect
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+
+	"github.com/agnivade/levenshtein"
+	"github.com/shopspring/decimal"
+
+	"github.com/seam/seam/engine/internal/spelling"
+)
+
+// longestFigure is the size of the longest stretch of digits and marks that is read as a whole.
+const longestFigure = 2 * spelling.MaxDigits
+
+// amount is a number in one spelling, so that equal amounts are equal values.
+type amount struct {
+	// size has no sign or exponent, and no zeros that it can do without.
+	size     string
+	negative bool
+}
+
+// amountOf takes a JSON number.
+func amountOf(number string) amount {
+	size, negative := strings.CutPrefix(number, "-")
+	if strings.IndexByte(size, 'e') >= 0 || strings.IndexByte(size, 'E') >= 0 {
+		if exact, err := decimal.NewFromString(size); err == nil && spelling.WithinLimits(size) {
+			size = exact.String()
+		}
+	} else if strings.IndexByte(size, '.') >= 0 {
+		size = strings.TrimSuffix(strings.TrimRight(size, "0"), ".")
+	}
+	return amount{size, negative && size != "0"}
+}
+
+// amountsOf reads a string that is one amount. One that starts as 007 does is a code.
+func amountsOf(text string) spelling.Amount {
+	const longest = 48
+	if len(text) > longest || spelling.HasLeadingZero(text) || !strings.ContainsAny(text, digits) {
+		return spelling.Amount{}
+	}
+	return spelling.ParseAmount(text, spelling.Locale{})
+}
+
+func (a amount) String() string {
+	if a.negative {
+		return "-" + a.size
+	}
+	return a.size
+}
+
+func (a amount) negated() amount { return amount{a.size, !a.negative && a.size != "0"} }
+
+// shifted returns a times a power of ten.
+func (a amount) shifted(power int) amount {
+	if exact, err := decimal.NewFromString(a.size); err == nil && power != 0 && spelling.WithinLimits(a.size) {
+		a.size = exact.Shift(int32(power)).String()
+	}
+	return a
+}
+
+func (s *Source) findAmount(a amount) Match {
+	match := s.findFigure(a)
+	if match.found() {
+		return match
+	}
+	// Under a heading such as "in millions", the value may be in ones or in thousands.
+	for _, scale := range s.statedScales() {
+		for power := scale; power > 0; power -= 3 {
+			match = match.or(s.findFigure(a.shifted(-power)).loosely())
+		}
+	}
+	return match
+}
+
+// findInUnit finds an amount that counts thousands, say. A figure under a heading that gives
+// another scale has to be converted: copied as it stands, it is false.
+func (s *Source) findInUnit(a amount, unit int) Match {
+	match, scales := s.findFigure(a.shifted(unit)), s.statedScales()
+	if len(scales) == 0 {
+		return match.or(s.findFigure(a))
+	}
+	for _, scale := range scales {
+		match = match.or(s.findFigure(a.shifted(unit - scale)))
+	}
+	return match
+}
+
+// findFigure finds an amount as it is. The other sign is a loose match, since documents so
+// often leave it to a label: a discount, a loss, a debit.
+func (s *Source) findFigure(a amount) Match {
+	if s.amounts == nil && s.mayScan() {
+		if match := s.scanForAmount(a); match.found() {
+			return match
+		}
+	}
+	amounts := s.allAmounts()
+	return amounts[a].or(amounts[a.negated()].loosely())
+}
+
+// scanForAmount reads only the figures that hold the last digits of a's whole part.
+func (s *Source) scanForAmount(a amount) (best Match) {
+	whole, _, _ := strings.Cut(a.size, ".")
+	anchor := whole[max(len(whole)-3, 0):]
+	for from := 0; anchor != "" && !s.settles(best); {
+		i := strings.Index(s.text[from:], anchor)
+		if i < 0 {
+			break
+		}
+		start, end := figureAround(s.text, from+i)
+		if from = end; !endsInDigitsOf(a.size, s.text[start:end]) {
+			continue
+		}
+		readFigure(s.text, start, end, func(read amount, at Match) {
+			if at.Loose = at.Loose || read.negative != a.negative; read.size == a.size {
+				best = best.or(at)
+			}
+		})
+	}
+	return best
+}
+
+// endsInDigitsOf is a quick test of whether a figure could be size, or its last groups.
+func endsInDigitsOf(size, figure string) bool {
+	i := len(size)
+	for j := len(figure) - 1; j >= 0; j-- {
+		if c := figure[j]; '1' <= c && c <= '9' {
+			for i--; i >= 0 && size[i] < '1'; {
+				i--
+			}
+			if i < 0 || size[i] != c {
+				return false
+			}
+		}
+	}
+	return i < len(size) || size == "0" || len(figure) >= len("000")
+}
+
+func (s *Source) allAmounts() map[amount]Match {
+	if s.amounts != nil {
+		return s.amounts
+	}
+	s.amounts = map[amount]Match{}
+	f := s.ascii()
+	add := func(a amount, at Match) { s.amounts[a] = s.amounts[a].or(f.inSource(at)) }
+	for i := 0; i < len(f.text); i++ {
+		if spelling.IsDigit(f.text[i]) {
+			start, end := figureAround(f.text, i)
+			readFigure(f.text, start, end, add)
+			i = end
+		}
+	}
+	readNumberWords(f.text, add)
+	return s.amounts
+}
+
+func isFigureMark(r rune) bool {
+	switch r {
+	case '.', ',', '\'', '’', '\u00a0', '\u202f', '\u2009':
+		return true
+	}
+	return false
+}
+
+// figureAround returns the stretch of digits, and of marks between digits, that holds offset i.
+func figureAround(text string, i int) (start, end int) {
+	run := digitsAround(text, i)
+	start, end = run.start, run.end
+	for r, size := runeBefore(text, start); isFigureMark(r) && isDigitAt(text, start-size-1); r, size = runeBefore(text, start) {
+		start = digitsAround(text, start-size).start
+	}
+	for r, size := runeAt(text, end); isFigureMark(r) && isDigitAt(text, end+size); r, size = runeAt(text, end) {
+		end = digitsAround(text, end+size).end
+	}
+	return start, end
+}
+
+// readFigure gives each amount that the figure from start to end may be, alone or as the last
+// part of one that has spaces in it.
+func readFigure(text string, start, end int, give func(amount, Match)) {
+	figure := text[start:end]
+	if start > 0 && text[start-1] == '.' && classBefore(text, start-1) == gap && strings.Trim(figure, digits) == "" {
+		readAmount(text, "."+figure, Match{Start: start - 1, End: end}, give)
+		readAmount(text, figure, Match{start, end, true}, give) // the point may end a row of dots
+		return
+	}
+	first := readSpaced(text, start, end, give)
+	if first < start && isLoneAmount(text, first, end) {
+		return
+	}
+	if !readAmount(text, figure, Match{start, end, first < start}, give) {
+		readBroken(text, start, end, give)
+	}
+}
+
+// readSpaced gives the amounts that end in this figure and start before a space: 1 234,50, or
+// 12. 50 as OCR leaves it. It returns where the longest that is grouped by spaces starts.
+func readSpaced(text string, start, end int, give func(amount, Match)) (first int) {
+	const mostGroups = 6
+	first = start
+	for range mostGroups {
+		if !isDigitAt(text, first-2) || text[first-1] != ' ' || digitsAround(text, first).size() != 3 {
+			break
+		}
+		group, _ := figureAround(text, first-2)
+		if !readAmount(text, text[group:end], Match{Start: group, End: end}, give) && text[group] != '0' {
+			break
+		}
+		first = group
+	}
+	if size := digitsAround(text, start).size(); isDigitAt(text, start-3) && (size == 2 || size == 3) {
+		switch between := text[start-2 : start]; between {
+		case ", ", ". ", " ,", " .":
+			before, _ := figureAround(text, start-3)
+			readAmount(text, text[before:start-2]+strings.TrimSpace(between)+text[start:end], Match{before, end, true}, give)
+		}
+	}
+	return first
+}
+
+// isLoneAmount tells 1 234,50 from a quantity and a price, which have more figures on their line
+// or a decimal point.
+func isLoneAmount(text string, start, end int) bool {
+	const reach = 60
+	before, after := text[max(start-reach, 0):start], text[end:min(end+reach, len(text))]
+	before = before[strings.LastIndexByte(before, '\n')+1:]
+	after, _, _ = strings.Cut(after, "\n")
+	return text[end-len(",50")] == ',' && !strings.ContainsAny(before, digits) && !strings.ContainsAny(after, digits)
+}
+
+// readBroken reads a figure that is no amount as it stands: 1.234.50, in which OCR mistook a
+// mark, or cells with only commas between them.
+func readBroken(text string, start, end int, give func(amount, Match)) {
+	figure := text[start:end]
+	if last := strings.LastIndexAny(figure, ".,"); last > 0 {
+		grouped := strings.ReplaceAll(figure, ".", ",")
+		if !readAmount(text, grouped, Match{start, end, true}, give) {
+			readAmount(text, grouped[:last]+"."+grouped[last+1:], Match{start, end, true}, give)
+		}
+	}
+	for cell := range strings.SplitSeq(figure, ",") {
+		if len(cell) < len(figure) {
+			readAmount(text, cell, Match{start, start + len(cell), true}, give)
+		}
+		start += len(cell) + 1
+	}
+}
+
+// readAmount gives each reading of a figure that stands at a place in text, with the sign and
+// the scale that it has there. It reports whether there is any.
+func readAmount(text, figure string, at Match, give func(amount, Match)) bool {
+	if len(figure) > longestFigure {
+		return false
+	}
+	readings := []spelling.Reading{{Text: figure}}
+	if point := strings.IndexByte(figure, '.'); !spelling.IsNumber(figure) || point >= 0 && point == len(figure)-len(".000") {
+		readings = spelling.ParseAmount(figure, spelling.Locale{}).Readings
+	}
+	negative, isPiece := signAround(text, at.Start, at.End)
+	at.Loose = at.Loose || isPiece
+	for _, reading := range readings {
+		a := amountOf(reading.Text)
+		if negative {
+			a = a.negated()
+		}
+		// Of the two readings of 1,250, the one with a decimal comma is the less likely.
+		unlikely := len(readings) > 1 && strings.Contains(figure, ",") && strings.Contains(reading.Text, ".")
+		place := Match{at.Start, at.End, at.Loose || unlikely}
+		give(a, place)
+		readScaled(text, a, place, give)
+	}
+	return len(readings) > 0
+}
+
+// signAround reports whether a figure is written as negative, and whether it is only a piece of
+// a date, a time or a code.
+func signAround(text string, start, end int) (negative, isPiece bool) {
+	isJoiner := func(r rune) bool { return r == '-' || r == '/' || r == ':' }
+	after, _ := runeAt(text, end)
+	isPiece = isJoiner(after) && isDigitAt(text, end+1)
+	before, size := runeBefore(text, start)
+	if spelling.IsSymbol(text[start-size : start]) {
+		start -= size
+		before, size = runeBefore(text, start)
+	}
+	if joined := classBefore(text, start-size); isJoiner(before) && (joined == digit || joined == letter && before == '-') {
+		return false, true
+	}
+	return before == '-' || before == '−' || before == '–' || before == '(' && after == ')', isPiece
+}
+
+// amountsLike returns the amounts of the source that a slip would turn into a, the likeliest first.
+func (s *Source) amountsLike(a amount) []string {
+	type candidate struct {
+		amount
+		slip, start int
+	}
+	var near []candidate
+	for other, at := range s.allAmounts() {
+		if slip := slipBetween(a.size, other.size); slip > 0 && !at.Loose {
+			near = append(near, candidate{amount{other.size, a.negative}, slip, at.Start})
+		}
+	}
+	slices.SortFunc(near, func(x, y candidate) int {
+		return cmp.Or(x.slip-y.slip, x.start-y.start, len(x.size)-len(y.size), strings.Compare(x.size, y.size))
+	})
+	var texts []string
+	for i, c := range near {
+		if i == 0 || c.start != near[i-1].start && c.size != near[i-1].size {
+			texts = append(texts, c.String())
+		}
+	}
+	return texts
+}
+
+// slipBetween ranks the ways to get one amount from another: 1 for digits that changed places,
+// 2 for a moved decimal mark, 3 for one digit that differs. It is 0 for amounts that are unlike.
+func slipBetween(a, b string) int {
+	const longest, fewestDigits = 40, 3
+	if len(a) > longest || len(b) > longest || a == b {
+		return 0
+	}
+	significant := func(size string) string { return strings.Trim(strings.Replace(size, ".", "", 1), "0") }
+	if significant(a) == significant(b) && len(significant(a)) > 1 {
+		return 2
+	}
+	a, b = samePlaces(a, b)
+	switch distance := levenshtein.ComputeDistance(a, b); {
+	case distance == 2 && slices.Equal(slices.Sorted(slices.Values([]byte(a))), slices.Sorted(slices.Values([]byte(b)))):
+		return 1
+	case distance == 1 && min(len(a), len(b)) >= fewestDigits:
+		return 3
+	}
+	return 0
+}
+
+// samePlaces returns the digits of two amounts, with as many decimal places in each.
+func samePlaces(a, b string) (string, string) {
+	wholeA, fractionA, _ := strings.Cut(a, ".")
+	wholeB, fractionB, _ := strings.Cut(b, ".")
+	places := max(len(fractionA), len(fractionB))
+	pad := func(fraction string) string { return fraction + strings.Repeat("0", places-len(fraction)) }
+	return wholeA + pad(fractionA), wholeB + pad(fractionB)
+}

@@ -1,0 +1,369 @@
+package expect
+
+import (
+	"errors"
+	"fmt"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/expr-lang/expr/ast"
+	"github.com/expr-lang/expr/file"
+	"github.com/expr-lang/expr/parser"
+	"github.com/shopspring/decimal"
+
+	"github.com/seam/seam/engine/internal/spelling"
+	"github.com/seam/seam/engine/schema"
+	"github.com/seam/seam/engine/tree"
+)
+
+// The limits on an expression as it is written.
+const (
+	longestExpression = 4096
+	// mostTerms counts the middle of a < b < c twice, as it is compiled twice.
+	mostTerms = 4096
+)
+
+// expression is one of Expectations.Holds. The parser is expr's. The evaluation is not, because
+// expr's numbers are floats.
+type expression struct {
+	name string
+	// subject is the pointer of the field that a doubt is shown at, or "".
+	subject string
+	root    term
+}
+
+// term is a compiled part of an expression.
+type term struct {
+	eval func(*run) (operand, error)
+	// types are those that its value may have. A date is a string.
+	types schema.Types
+	// shape is that of the field that it reads, if it only reads one.
+	shape *schema.Shape
+	// pointer is that field's, if it is the same one in every evaluation.
+	pointer string
+	// balance has both sides of a difference, as in abs(a - b).
+	balance *[2]term
+}
+
+const numeric = schema.Number | schema.Integer
+
+type compiler struct {
+	text  []rune
+	root  *schema.Shape
+	items []*schema.Shape // of the lists that are being gone through, the innermost last
+	terms int
+	// compared is the first field that is one side of a comparison, and last the last one read.
+	compared, last string
+}
+
+func compileExpression(name, text string, root *schema.Shape) (*expression, error) {
+	if len(text) > longestExpression {
+		return nil, fmt.Errorf("the expression is over the limit of %d bytes", longestExpression)
+	}
+	parsed, err := parser.Parse(text)
+	if syntax, ok := errors.AsType[*file.Error](err); ok {
+		return nil, fmt.Errorf("%s, at character %d", syntax.Message, syntax.From+1)
+	} else if err != nil {
+		return nil, err
+	}
+	c := compiler{text: []rune(text), root: root}
+	t, err := c.compileAs(parsed.Node, schema.Boolean, "the expression must be true or false, as a comparison is")
+	if c.compared == "" {
+		c.compared = c.last
+	}
+	return &expression{name, c.compared, t}, err
+}
+
+func (c *compiler) compileAs(node ast.Node, types schema.Types, complaint string) (term, error) {
+	t, err := c.compile(node)
+	if err == nil && t.types&types == 0 {
+		err = errors.New(complaint)
+	}
+	return t, err
+}
+
+func (c *compiler) compile(node ast.Node) (term, error) {
+	if c.terms++; c.terms > mostTerms {
+		return term{}, fmt.Errorf("the expression is over the limit of %d terms", mostTerms)
+	}
+	switch n := node.(type) {
+	case *ast.NilNode:
+		return constant(operand{}, schema.Null), nil
+	case *ast.BoolNode:
+		return constant(truth(n.Value), schema.Boolean), nil
+	case *ast.StringNode:
+		return constant(operand{kind: tree.String, text: n.Value}, schema.String), nil
+	case *ast.IntegerNode:
+		return constant(number(decimal.NewFromInt(int64(n.Value))), numeric), nil
+	case *ast.FloatNode:
+		return c.fraction(n)
+	case *ast.IdentifierNode:
+		return c.identifier(n.Value)
+	case *ast.PointerNode:
+		return c.item(n)
+	case *ast.ChainNode:
+		return c.compile(n.Node)
+	case *ast.PredicateNode:
+		return c.compile(n.Node)
+	case *ast.MemberNode:
+		return c.member(n)
+	case *ast.ArrayNode:
+		return c.list(n.Nodes)
+	case *ast.UnaryNode:
+		return c.unary(n)
+	case *ast.BinaryNode:
+		return c.binary(n)
+	case *ast.ConditionalNode:
+		return c.conditional(n)
+	case *ast.BuiltinNode:
+		return c.call(n.Name, n.Arguments)
+	case *ast.CallNode:
+		return c.call(n.Callee.String(), n.Arguments)
+	}
+	return term{}, fmt.Errorf("the syntax at character %d is not part of this language", node.Location().From+1)
+}
+
+func constant(value operand, types schema.Types) term {
+	return term{types: types, eval: func(*run) (operand, error) { return value, nil }}
+}
+
+// fraction reads a literal again from the text, since the parser has made it a float.
+func (c *compiler) fraction(n *ast.FloatNode) (term, error) {
+	at := n.Location()
+	literal := strings.ReplaceAll(string(c.text[min(at.From, len(c.text)):min(at.To, len(c.text))]), "_", "")
+	exact, err := decimal.NewFromString(literal)
+	if err != nil || !spelling.WithinLimits(literal) {
+		return term{}, fmt.Errorf("%s is not a decimal number within the limits", literal)
+	}
+	return constant(number(exact), numeric), nil
+}
+
+func field(shape *schema.Shape, eval func(*run) (operand, error)) term {
+	return term{shape: shape, types: shape.Types(), eval: eval}
+}
+
+func (c *compiler) record() term {
+	return field(c.root, func(r *run) (operand, error) { return r.read(r.root) })
+}
+
+func (c *compiler) identifier(name string) (term, error) {
+	switch name {
+	case "$env":
+		return c.record(), nil
+	case "null":
+		return constant(operand{}, schema.Null), nil
+	}
+	return c.step(c.record(), name, true)
+}
+
+// item is the # of a predicate, which .qty implies.
+func (c *compiler) item(n *ast.PointerNode) (term, error) {
+	if n.Name != "" || len(c.items) == 0 {
+		return term{}, fmt.Errorf("#%s is not part of this language", n.Name)
+	}
+	return field(c.items[len(c.items)-1], func(r *run) (operand, error) { return r.item, nil }), nil
+}
+
+func (c *compiler) member(n *ast.MemberNode) (term, error) {
+	parent, err := c.compile(n.Node)
+	if err != nil {
+		return term{}, err
+	}
+	name, isName := n.Node.(*ast.IdentifierNode)
+	fixed := parent.pointer != "" || isName && name.Value == "$env"
+	switch key := n.Property.(type) {
+	case *ast.StringNode:
+		return c.step(parent, key.Value, fixed)
+	case *ast.IntegerNode:
+		return c.step(parent, strconv.Itoa(key.Value), fixed)
+	}
+	return term{}, errors.New(`only a key in quotes or an index may stand in brackets, as in $env["unit price"] or lines[0]`)
+}
+
+// step reads a member or an item. A fixed one is the same in every evaluation.
+func (c *compiler) step(parent term, key string, fixed bool) (term, error) {
+	shape, err := stepInto(parent.shape, key)
+	if err != nil {
+		return term{}, err
+	}
+	pointer := tree.Join("", key)
+	t := field(shape, func(r *run) (operand, error) {
+		holder, err := parent.eval(r)
+		if err != nil || holder.node == nil {
+			return operand{}, firstError(err, errSkipped)
+		}
+		r.steps += len(holder.node.Children) / 16
+		return r.read(holder.node.At(pointer))
+	})
+	if fixed {
+		t.pointer = parent.pointer + pointer
+		c.last = t.pointer
+	}
+	return t, nil
+}
+
+func (c *compiler) compileAll(nodes []ast.Node) ([]term, error) {
+	terms := make([]term, len(nodes))
+	for i, node := range nodes {
+		var err error
+		if terms[i], err = c.compile(node); err != nil {
+			return nil, err
+		}
+	}
+	return terms, nil
+}
+
+func (c *compiler) list(nodes []ast.Node) (term, error) {
+	terms, err := c.compileAll(nodes)
+	return term{types: schema.Array, eval: func(r *run) (operand, error) {
+		list := operand{kind: tree.Array, items: make([]operand, len(terms))}
+		for i := range terms {
+			var err error
+			if list.items[i], err = terms[i].eval(r); err != nil {
+				return operand{}, err
+			}
+		}
+		return list, r.spend(len(terms))
+	}}, err
+}
+
+func (c *compiler) condition(node ast.Node, operator string) (term, error) {
+	return c.compileAs(node, schema.Boolean, operator+" needs something that is true or false")
+}
+
+func (c *compiler) unary(n *ast.UnaryNode) (term, error) {
+	if n.Operator == "-" || n.Operator == "+" {
+		return c.binary(&ast.BinaryNode{Operator: n.Operator, Left: &ast.IntegerNode{}, Right: n.Node})
+	}
+	inner, err := c.condition(n.Node, n.Operator)
+	return term{types: schema.Boolean, eval: func(r *run) (operand, error) {
+		holds, err := r.truthOf(inner)
+		r.failed = comparison{} // it is what held that makes this false
+		return truth(!holds), err
+	}}, err
+}
+
+func (c *compiler) conditional(n *ast.ConditionalNode) (term, error) {
+	test, err := c.condition(n.Cond, "?")
+	if err != nil {
+		return term{}, err
+	}
+	branches, err := c.compileAll([]ast.Node{n.Exp1, n.Exp2})
+	if err != nil {
+		return term{}, err
+	}
+	return term{types: branches[0].types | branches[1].types, eval: func(r *run) (operand, error) {
+		holds, err := r.truthOf(test)
+		if r.failed = (comparison{}); err != nil {
+			return operand{}, err
+		}
+		if holds {
+			return branches[0].eval(r)
+		}
+		return branches[1].eval(r)
+	}}, nil
+}
+
+func (c *compiler) binary(n *ast.BinaryNode) (term, error) {
+	switch n.Operator {
+	case "and", "&&", "or", "||":
+		return c.logical(n)
+	}
+	sides, err := c.compileAll([]ast.Node{n.Left, n.Right})
+	if err != nil {
+		return term{}, err
+	}
+	left, right := sides[0], sides[1]
+	switch n.Operator {
+	case "??":
+		return term{types: left.types | right.types, shape: left.shape, eval: func(r *run) (operand, error) {
+			if value, err := optional(r, left); err != nil || value.kind != tree.Null {
+				return value, err
+			}
+			return right.eval(r)
+		}}, nil
+	case "+", "-", "*", "/", "%":
+		return arithmetic(n.Operator, left, right)
+	case "==", "!=", "<", "<=", ">", ">=", "in":
+		c.noteCompared(left, right)
+		return compared(n.Operator, left, right)
+	}
+	return term{}, fmt.Errorf("the operator %s is not part of this language", n.Operator)
+}
+
+func (c *compiler) noteCompared(left, right term) {
+	sides := []term{left, right}
+	if left.balance != nil {
+		sides = left.balance[:]
+	}
+	if i := slices.IndexFunc(sides, func(t term) bool { return t.pointer != "" }); i >= 0 && c.compared == "" {
+		c.compared = sides[i].pointer
+	}
+}
+
+func (c *compiler) logical(n *ast.BinaryNode) (term, error) {
+	left, err := c.condition(n.Left, n.Operator)
+	if err != nil {
+		return term{}, err
+	}
+	right, err := c.condition(n.Right, n.Operator)
+	decisive := n.Operator == "or" || n.Operator == "||"
+	return term{types: schema.Boolean, eval: func(r *run) (operand, error) {
+		holds, err := r.truthOf(left)
+		if err == nil && holds != decisive {
+			first := r.failed
+			if holds, err = r.truthOf(right); decisive && first.operator != "" {
+				r.failed = first // the first alternative is the usual one
+			}
+		}
+		return truth(holds), err
+	}}, err
+}
+
+func arithmetic(operator string, left, right term) (term, error) {
+	if left.types&(numeric|schema.String) == 0 || right.types&(numeric|schema.String) == 0 {
+		return term{}, fmt.Errorf("%s needs numbers or dates", operator)
+	}
+	t := term{types: numeric | left.types&schema.String, eval: func(r *run) (operand, error) {
+		a, b, err := r.both(left, right)
+		if err != nil {
+			return operand{}, err
+		}
+		return r.calculate(operator, a, b)
+	}}
+	if operator == "-" {
+		t.balance = &[2]term{left, right}
+	}
+	return t, nil
+}
+
+func compared(operator string, left, right term) (term, error) {
+	isEquality := operator == "==" || operator == "!="
+	if isEquality && (left.types == schema.Null || right.types == schema.Null) {
+		return term{types: schema.Boolean, eval: func(r *run) (operand, error) {
+			a, err := optional(r, left)
+			b, other := optional(r, right)
+			return r.note(comparison{operator, a, b, left, right}, (a.kind == b.kind) == (operator == "==")), firstError(err, other)
+		}}, nil
+	}
+	switch scalar := numeric | schema.String; {
+	case operator == "in" && right.types&(schema.Array|schema.String) == 0:
+		return term{}, errors.New("in needs a list or a string after it")
+	case isEquality && left.types&right.types == 0 && (left.types&scalar == 0 || right.types&scalar == 0):
+		return term{}, fmt.Errorf("the two sides of %s are never of one type", operator)
+	case operator != "in" && !isEquality && (left.types&scalar == 0 || right.types&scalar == 0):
+		return term{}, fmt.Errorf("%s needs numbers, dates or strings", operator)
+	}
+	return term{types: schema.Boolean, eval: func(r *run) (operand, error) {
+		a, b, err := r.both(left, right)
+		if err != nil {
+			return operand{}, err
+		}
+		holds, err := r.compare(operator, a, b)
+		if holds || err != nil {
+			return truth(holds), err
+		}
+		return r.note(comparison{operator, a, b, left, right}.balanced(r), false), nil
+	}}, nil
+}

@@ -1,0 +1,135 @@
+package expect
+
+import (
+	"encoding/binary"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/seam/seam/engine/internal/spelling"
+	"github.com/seam/seam/engine/tree"
+)
+
+// Key returns a string that two values share just when they agree: they are the same amount, day
+// or text, or lists of such in any order, or objects of such. It is "" for a value that says
+// nothing: nil, null, empty text, "N/A", or a list or object with nothing else in it.
+func (s *Set) Key(value *tree.Node) string {
+	switch {
+	case value == nil || value.Kind == tree.Null:
+		return ""
+	case value.Kind == tree.Bool:
+		return "?" + value.Text
+	case value.Kind == tree.Number:
+		return "#" + amountOf(value.Text).String()
+	case value.Kind == tree.String && !Findable(value):
+		return ""
+	case value.Kind == tree.String:
+		return stringKey(strings.TrimSpace(value.Text), s.locale)
+	}
+	keys := make([]string, len(value.Children))
+	for i := range value.Children {
+		child := &value.Children[i]
+		if keys[i] = s.Key(child); keys[i] != "" && value.Kind == tree.Object {
+			keys[i] = joinKeys([]string{child.Key, keys[i]})
+		}
+	}
+	return unorderedKey(keys)
+}
+
+func unorderedKey(keys []string) string {
+	keys = slices.DeleteFunc(keys, func(key string) bool { return key == "" })
+	if len(keys) == 0 {
+		return ""
+	}
+	slices.Sort(keys)
+	return "[" + joinKeys(keys)
+}
+
+// joinKeys puts its size before each key, so that no two lists give one string.
+func joinKeys(keys []string) string {
+	var joined []byte
+	for _, key := range keys {
+		joined = append(binary.AppendUvarint(joined, uint64(len(key))), key...)
+	}
+	return string(joined)
+}
+
+func stringKey(text string, locale spelling.Locale) string {
+	if moment, err := time.Parse(time.RFC3339, text); err == nil {
+		return "@" + moment.UTC().Format(time.RFC3339Nano)
+	}
+	if d, ok := settledDay(text, locale); ok {
+		_, clock := spelling.SplitDateTime(text)
+		return "@" + d.String() + textKey(clock)
+	}
+	if days := daysOf(text); days != nil {
+		_, clock := spelling.SplitDateTime(text)
+		return "@@" + days[0].String() + textKey(clock)
+	}
+	if written := amountsOf(text); len(written.Readings) > 0 {
+		if settled := spelling.ParseAmount(text, locale).Readings; len(settled) == 1 {
+			return "#" + amountOf(settled[0].Text).String() + written.Symbol + written.Code
+		}
+		return "#" + text
+	}
+	if key := textKey(text); key != "" {
+		return "'" + key
+	}
+	return "'" + text
+}
+
+// textKey is spelling.Bare with the marks that change a meaning: those of 1.5 mg, 1/2, <5, A- and C++.
+func textKey(text string) string {
+	key := make([]byte, 0, len(text))
+	for i, r := range text {
+		afterWord, beforeDigit := classBefore(text, i) == letter, isDigitAt(text, i+1)
+		switch {
+		case (r == '.' || r == ',') && isDigitAt(text, i-1) && beforeDigit:
+			key = append(key, '.')
+		case r == '/' && isDigitAt(text, i-1) && beforeDigit, r == '<', r == '>', r == '%',
+			r == '+' && !beforeDigit, r == '#' && afterWord && !beforeDigit,
+			r == '-' && (i == len(text)-1 || beforeDigit && i == 0), r == '≤', r == '≥', spelling.IsSymbol(string(r)):
+			key = append(key, string(r)...)
+		default:
+			key = spelling.AppendBare(key, r)
+		}
+	}
+	return string(key)
+}
+
+// keyAt returns the key of what stands at a path. With * in the path, that is a list.
+func (s *Set) keyAt(value *tree.Node, p path) string {
+	var keys []string
+	p.each(value, func(n *tree.Node, _ []int) { keys = append(keys, s.Key(n)) })
+	if p.isList || len(keys) != 1 {
+		return unorderedKey(keys)
+	}
+	return keys[0]
+}
+
+// AgreePaths returns the paths at which a document's records must agree.
+func (s *Set) AgreePaths() []string { return s.written.Agree }
+
+// AgreeKeys returns the Key of what stands at each of AgreePaths.
+func (s *Set) AgreeKeys(value *tree.Node) []string {
+	keys := make([]string, len(s.agree))
+	for i, p := range s.agree {
+		keys[i] = s.keyAt(value, p)
+	}
+	return keys
+}
+
+// UniquePaths returns the paths whose values, taken together, no two documents may share.
+func (s *Set) UniquePaths() []string { return s.written.Unique }
+
+// UniqueKey returns one key for the values at all of UniquePaths. There is none if a value is
+// missing: two invoices with no number are not the same invoice.
+func (s *Set) UniqueKey(value *tree.Node) (key string, ok bool) {
+	keys := make([]string, len(s.unique))
+	for i, p := range s.unique {
+		if keys[i] = s.keyAt(value, p); keys[i] == "" {
+			return "", false
+		}
+	}
+	return joinKeys(keys), len(keys) > 0
+}

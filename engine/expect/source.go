@@ -1,0 +1,209 @@
+package expect
+
+import (
+	"strings"
+	"unicode/utf8"
+
+	"github.com/seam/seam/engine/internal/spelling"
+	"github.com/seam/seam/engine/tree"
+)
+
+// Match is where a value stands in a source.
+type Match struct {
+	// Start and End are byte offsets.
+	Start, End int
+	// Loose marks a match that takes some goodwill: a piece of a date or a code, another sign,
+	// a scale that a heading gives, a date with no year, or letters that differ. It raises no
+	// doubt, but is too little to approve a new value on.
+	Loose bool
+}
+
+func (m Match) found() bool { return m.End > 0 }
+
+// or returns the better of two matches, and m if they are as good.
+func (m Match) or(other Match) Match {
+	if !m.found() || m.Loose && other.found() && !other.Loose {
+		return other
+	}
+	return m
+}
+
+func (m Match) loosely() Match {
+	m.Loose = true
+	return m
+}
+
+// mostScans is how often a source is searched from end to end. The first few values are found
+// soonest that way. Later ones use indexes, which keep the work linear in the number of values.
+const mostScans = 48
+
+// Source finds values in the text that a model was given. It is not safe for concurrent use.
+type Source struct {
+	text  string
+	scans int
+	// anyMatch is set while the caller only asks whether a value is there.
+	anyMatch bool
+
+	// The rest is built when a value first needs it.
+	letters letters
+	figures *figures
+	amounts map[amount]Match
+	days    map[day]Match
+	scales  []int
+	orders  map[dateStyle]order
+	texts   map[string]Match
+}
+
+// NewSource returns the matcher for a text, which may hold any bytes.
+func NewSource(text string) *Source { return &Source{text: text} }
+
+// reset readies s for another text, and keeps its largest buffers.
+func (s *Source) reset(text string) {
+	*s = Source{text: text, letters: letters{bare: s.letters.bare[:0], offsets: s.letters.offsets[:0]}}
+}
+
+func (s *Source) mayScan() bool {
+	s.scans++
+	return s.scans <= mostScans
+}
+
+// settles reports whether a search can stop at m.
+func (s *Source) settles(m Match) bool { return m.found() && (s.anyMatch || !m.Loose) }
+
+// Findable reports whether a value is one that a source could bear out: a number, or text that
+// says something. Null, a boolean, an empty string and the likes of "N/A" claim nothing.
+func Findable(value *tree.Node) bool {
+	const longestNothing = 40
+	if value == nil || value.Kind != tree.String {
+		return value != nil && value.Kind == tree.Number
+	}
+	return strings.TrimSpace(value.Text) != "" && (len(value.Text) > longestNothing || !spelling.MeansNothing(value.Text))
+}
+
+// Find returns the first place where a number or a string stands, or failing that the first
+// where it stands loosely.
+func (s *Source) Find(value *tree.Node) (Match, bool) {
+	s.anyMatch = false
+	match := s.find(value, 0)
+	return match, match.found()
+}
+
+// Has reports whether a number or a string is in the source. The unit is that of UnitOf.
+func (s *Source) Has(value *tree.Node, unit int) bool {
+	s.anyMatch = true
+	return s.find(value, unit).found()
+}
+
+func (s *Source) find(value *tree.Node, unit int) Match {
+	switch {
+	case value == nil:
+	case value.Kind == tree.Number && unit != 0:
+		return s.findInUnit(amountOf(value.Text), unit)
+	case value.Kind == tree.Number:
+		return s.findAmount(amountOf(value.Text))
+	case value.Kind == tree.String:
+		return s.findString(strings.TrimSpace(value.Text))
+	}
+	return Match{}
+}
+
+// findString finds a string as what it spells: a day, an amount, a currency or plain text.
+func (s *Source) findString(text string) (match Match) {
+	days := daysOf(text)
+	for _, d := range days {
+		match = match.or(s.findDay(d))
+	}
+	// As text, 1/12/2026 would be found in 11/2/2026, and 12.50 in 1250.
+	isCode := strings.Trim(text, digits) == ""
+	if match.found() || days != nil && !isCode {
+		return match
+	}
+	if match = s.findVerbatim(text); s.settles(match) {
+		return match
+	}
+	readings := amountsOf(text).Readings
+	for _, reading := range readings {
+		match = match.or(s.findAmount(amountOf(reading.Text)))
+	}
+	if s.settles(match) || len(readings) > 0 && !isCode {
+		return match
+	}
+	return match.or(s.findText(text))
+}
+
+// Choices returns the likeliest things that the source has in place of a value that it lacks.
+// Each has the value's type.
+func (s *Source) Choices(value *tree.Node) []tree.Node {
+	var texts []string
+	s.anyMatch = false
+	switch text := strings.TrimSpace(value.Text); {
+	case value.Kind == tree.Number:
+		texts = s.amountsLike(amountOf(text))
+	case value.Kind != tree.String:
+	case daysOf(text) != nil:
+		texts = s.daysLike(text)
+	default:
+		texts = s.textLike(text)
+	}
+	const mostChoices = 3
+	choices := make([]tree.Node, min(len(texts), mostChoices))
+	for i := range choices {
+		choices[i] = tree.Node{Kind: value.Kind, Text: texts[i]}
+	}
+	return choices
+}
+
+// figures is a source with the digits and marks of every script as ASCII.
+type figures struct {
+	text string
+	// offsets gives the offset in the source for each in text. It is nil if they are the same.
+	offsets []int32
+}
+
+var asciiMarks = map[rune]byte{'，': ',', '．': '.', '／': '/', '－': '-', '％': '%', '٫': '.', '٬': ',', '٪': '%'}
+
+func asciiFigure(r rune) (byte, bool) {
+	const firstOtherDigit = 0x660
+	if r < firstOtherDigit {
+		return 0, false
+	}
+	if mark, ok := asciiMarks[r]; ok {
+		return mark, true
+	}
+	return spelling.Digit(r)
+}
+
+func newFigures(source string) *figures {
+	if !strings.ContainsFunc(source, func(r rune) bool { _, ok := asciiFigure(r); return ok }) {
+		return &figures{text: source}
+	}
+	text, offsets := make([]byte, 0, len(source)), make([]int32, 0, len(source)+1)
+	for i := 0; i < len(source); {
+		r, size := utf8.DecodeRuneInString(source[i:])
+		if c, ok := asciiFigure(r); ok {
+			text = append(text, c)
+		} else {
+			text = append(text, source[i:i+size]...)
+		}
+		for len(offsets) < len(text) {
+			offsets = append(offsets, int32(i))
+		}
+		i += size
+	}
+	return &figures{string(text), append(offsets, int32(len(source)))}
+}
+
+func (s *Source) ascii() *figures {
+	if s.figures == nil {
+		s.figures = newFigures(s.text)
+	}
+	return s.figures
+}
+
+// inSource returns a match in f.text as one in the source.
+func (f *figures) inSource(m Match) Match {
+	if f.offsets != nil {
+		m.Start, m.End = int(f.offsets[m.Start]), int(f.offsets[m.End])
+	}
+	return m
+}

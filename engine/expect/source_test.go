@@ -1,0 +1,237 @@
+package expect_test
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+	"testing"
+
+	"github.com/seam/seam/engine"
+	"github.com/seam/seam/engine/expect"
+	"github.com/seam/seam/engine/tree"
+)
+
+func parseOrError(text string) (*tree.Node, error) {
+	value, err := engine.Parse(text)
+	return &value, err
+}
+
+func parse(tb testing.TB, text string) *tree.Node {
+	tb.Helper()
+	value, err := parseOrError(text)
+	if err != nil {
+		tb.Fatalf("%s: %v", text, err)
+	}
+	return value
+}
+
+// indexed returns a source that has been asked so much that it no longer scans.
+func indexed(text string) *expect.Source {
+	s := expect.NewSource(text)
+	for i := range 60 {
+		s.Find(&tree.Node{Kind: tree.String, Text: fmt.Sprint("q", i)})
+	}
+	return s
+}
+
+// Each case is a value, a source, and the span: "" for none, and with ~ before a loose one.
+var findCases = [][3]string{
+	{`1234.5`, "Total 1,234.50 due", "1,234.50"},
+	{`1234.5`, "Summe 1.234,50 €", "1.234,50"},
+	{`1234.5`, "Total 1 234,50", "1 234,50"},
+	{`1234567.5`, "1\u202f234\u202f567,50", "1\u202f234\u202f567,50"},
+	{`1234567`, "12,34,567", "12,34,567"},
+	{`1234.5`, "CHF 1'234.50", "1'234.50"},
+	{`-1234.5`, "Loss (1,234.50)", "1,234.50"},
+	{`1234.5`, "Loss (1,234.50)", "~1,234.50"},
+	{`-5`, "Discount 5.00", "~5.00"},
+	{`1234.50`, "RM1234.50", "1234.50"},
+	{`1.2345e3`, "1234.5", "1234.5"},
+	{`61.0`, "take 61mg", "61"},
+	{`165000`, "165.000", "165.000"},
+	{`1.25`, "USD1,250", "~1,250"},
+	{`0.25`, "x3 at .25;", ".25"},
+	{`0`, "Tax 0.00", "0.00"},
+	{`1000`, "1 000 units", "1 000"},
+	{`150`, "Toner 2 150,00 300,00", "~150,00"},
+	{`12.5`, "TOTAL 12. 50", "~12. 50"},
+	{`1234.5`, "1.234.50", "~1.234.50"},
+	{`12.5`, "toner,3,12.50,37.50", "~12.50"},
+	{`1234.5`, "المبلغ ١٬٢٣٤٫٥٠", "١٬٢٣٤٫٥٠"},
+	{`1200`, "合計１，２００円", "１，２００"},
+	{`12`, "for twelve months", "~twelve"},
+	{`2350`, "two thousand three hundred and fifty", "~two thousand three hundred and fifty"},
+	{`21`, "twenty-one", "~twenty-one"},
+	{`20`, "twenty-one", ""},
+	{`3`, "one, two or three", "~three"},
+	{`35`, "treinta y cinco", "~treinta y cinco"},
+	{`12345`, "一万二千三百四十五元", "~一万二千三百四十五"},
+	{`350000000`, "売上は3億5000万円", "~3億5000万"},
+	{`1200000`, "$1.2 million", "1.2 million"},
+	{`1.2`, "$1.2 million", "1.2"},
+	{`3400000`, "3,4 Mio. Euro", "3,4 Mio"},
+	{`5000`, "a $5k grant", "~5k"},
+	{`0.15`, "VAT 15%", "15%"},
+	{`9677000000`, "(In millions)\nRevenue 9,677", "~9,677"},
+	{`9677000`, "£'000\nRevenue 9,677", "~9,677"},
+	{`9677000`, "5 million users, 9,677 shops", ""},
+	{`333.26`, "Total 1,333.26", ""},
+	{`234.5`, "Total 1 234,50", ""},
+	{`12`, "1250.00 and 12.50 and 312", ""},
+	{`1001`, "INV-1001", "~1001"},
+	{`14`, "2026-08-14, 14 boxes", "14"},
+
+	{`"2026-08-14"`, "on 14 Aug 2026.", "14 Aug 2026"},
+	{`"2026-08-14"`, "this 14th day of August, 2026", "14th day of August, 2026"},
+	{`"2026-08-21"`, "the twenty-first of August 2026", "twenty-first of August 2026"},
+	{`"2026-08-14"`, "14/08/26 10:31", "14/08/26"},
+	{`"2026-08-14"`, "8.14.26", "8.14.26"},
+	{`"2026-08-04"`, "Aug. 4th,2026", "Aug. 4th,2026"},
+	{`"2026-08-14"`, "14AUG26", "14AUG26"},
+	{`"2026-08-14"`, "ref 20260814", "20260814"},
+	{`"2026-08-14"`, "2026年8月14日", "2026年8月14"},
+	{`"2026-08-14"`, "le 14 aout 2026", "14 aout 2026"},
+	{`"2026-08-14"`, "14 de agosto de 2026", "14 de agosto de 2026"},
+	{`"2026-08-14"`, "14 августа 2026 г.", "14 августа 2026"},
+	{`"2026-08-14"`, "ngày 14 tháng 8 năm 2026", "14 tháng 8 năm 2026"},
+	{`"2026-08-14"`, "Statement for 2026\n14 Aug  Rent", "~14 Aug"},
+	{`"2026-08-14"`, "August 14-16, 2026", "~August 14-16, 2026"},
+	{`"2026-08-14T10:00:00Z"`, "2026-08-14T10:00", "2026-08-14"},
+	{`"Friday, August 14, 2026"`, "14.08.2026", "14.08.2026"},
+	{`"8/14/26"`, "14 August 2026", "14 August 2026"},
+	{`"2026-08"`, "since August 2026", "August 2026"},
+	{`"2026-04-03"`, "03/04/2026", "03/04/2026"},
+	{`"2026-03-04"`, "03/04/2026", "03/04/2026"},
+	{`"2026-03-04"`, "03/04/2026, due 17/04/2026", ""},
+	{`"2026-04-03"`, "03/04/2026, due 03/18/2026", ""},
+	{`"2026-03-04"`, "2026-04-03", ""},
+	{`"2026-08-15"`, "14 Aug 2026", ""},
+	{`"2026-08-14"`, "14 Aug 25, paid in 2026", ""},
+	{`"2026-08-26"`, "14 Aug 26, in 2026", ""},
+	{`"2026-08-04"`, "14 Aug 2026", ""},
+	{`"1/12/2026"`, "11/2/2026", ""},
+
+	{`"Acme Supply"`, "From ACME\nSupply, Ltd", "ACME\nSupply"},
+	{`"Muller GmbH"`, "Müller G.m.b.H.", "Müller G.m.b.H"},
+	{`"Café"`, "CAFE\u0301 noir", "CAFE\u0301"},
+	{`"Strasse"`, "Straße 1", "Straße"},
+	{`"東京商事"`, "請求先は東京 商事です", "東京 商事"},
+	{`"INV20417"`, "No. INV-20417", "INV-20417"},
+	{`"5550100"`, "call 555-0100", "555-0100"},
+	{`"1001"`, "INV-1001", "~1001"},
+	{`"John Smith"`, "SMITH, John", "~SMITH, John"},
+	{`"Smith and Sons"`, "Smith & Sons", "~Smith & Sons"},
+	{`"Northgate Trading Company"`, "to N0rthgate Tradlng Company.", "~N0rthgate Tradlng Company"},
+	{`"International Business Machines"`, "Intemational Business Machines Corp", "~Intemational Business Machines"},
+	{`"$1,234.50"`, "1234.5", "1234.5"},
+	{`"INV-20418"`, "INV-20417", ""},
+	{`"Northgate Trading, 12 High Street"`, "Northgate Trading, 13 High Street", ""},
+	{`"Northgate Trading Company unit 12"`, "Northgate Trading Company unit 123", ""},
+	{`"John Doe"`, "John Smith and Jane Doe", ""},
+	{`"Jon Smith"`, "John Smith", ""},
+	{`"Acme"`, "Acmeco", ""},
+	{`"ller"`, "Müller", ""},
+	{`"250"`, "1,250", ""},
+	{`"1250"`, "12.50", ""},
+	{`"12.50"`, "1250", ""},
+	{`"2041"`, "20417", ""},
+
+	{`"USD"`, "Total $5", "$"},
+	{`"EUR"`, "5 €", "€"},
+	{`"MYR"`, "RM12.50", "RM"},
+	{`"GBP"`, "five pounds", "pounds"},
+	{`"JPY"`, "1200円", "円"},
+	{`"USD"`, "C$5", ""},
+	{`"EUR"`, "$5", ""},
+}
+
+func TestSource_Find(t *testing.T) {
+	for _, c := range findCases {
+		value, text, want := parse(t, c[0]), c[1], c[2]
+		for way, source := range map[string]*expect.Source{"scanning": expect.NewSource(text), "indexed": indexed(text)} {
+			match, found := source.Find(value)
+			got := text[match.Start:match.End]
+			if match.Loose && found {
+				got = "~" + got
+			}
+			if got != want || found != (want != "") || source.Has(value, 0) != found {
+				t.Errorf("%s in %q, %s: got %q, want %q", c[0], text, way, got, want)
+			}
+		}
+	}
+}
+
+func TestSource_Choices(t *testing.T) {
+	for _, c := range []struct {
+		value, source string
+		want          []string
+	}{
+		{`160.86`, "2 x 42.50, 160.96, total 106.86", []string{`106.86`, `160.96`}},
+		{`1333.6`, "1,333.06", []string{`1333.06`}},
+		{`125`, "12.50", []string{`12.5`}},
+		{`77`, "12.50", nil},
+		{`"2026-03-04"`, "due 1 May 2026, issued 3 April 2026", []string{`"2026-04-03"`, `"2026-05-01"`}},
+		{`"2026-03-04T10:00:00Z"`, "3 April 2026", []string{`"2026-04-03T10:00:00Z"`}},
+		{`"INV-20418"`, "Invoice INV-20417 of today", []string{`"INV-20417"`}},
+		{`"Jon Smith"`, "Dear John\nSmith,", []string{`"John Smith"`}},
+		{`"Borealis"`, "Acme Supply", nil},
+	} {
+		var got []string
+		for _, choice := range expect.NewSource(c.source).Choices(parse(t, c.value)) {
+			got = append(got, string(choice.JSON()))
+		}
+		if !slices.Equal(got, c.want) {
+			t.Errorf("%s in %q: got %v, want %v", c.value, c.source, got, c.want)
+		}
+	}
+}
+
+// FuzzSource holds that any bytes give a span within the source, the same answer with and without
+// the indexes, and choices that are JSON.
+func FuzzSource(f *testing.F) {
+	for _, c := range findCases {
+		f.Add(c[1], strings.Trim(c[0], `"`))
+	}
+	f.Fuzz(func(t *testing.T, text, wanted string) {
+		values := []*tree.Node{{Kind: tree.String, Text: strings.ToValidUTF8(wanted, "")}}
+		if value, err := engine.Parse(wanted); err == nil {
+			values = append(values, &value)
+		}
+		for _, value := range values {
+			match, found := expect.NewSource(text).Find(value)
+			if found && (match.Start < 0 || match.Start >= match.End || match.End > len(text)) {
+				t.Fatalf("%+v is no span of the source", match)
+			}
+			if _, again := indexed(text).Find(value); again && !found {
+				t.Errorf("it is found only by the indexes")
+			}
+			for _, choice := range expect.NewSource(text).Choices(value) {
+				parse(t, string(choice.JSON()))
+			}
+		}
+	})
+}
+
+// BenchmarkSource shows that the time for each byte stays level as the source and the values grow.
+func BenchmarkSource(b *testing.B) {
+	for _, lines := range []int{40, 400, 4000, 40000} {
+		var text strings.Builder
+		var values []tree.Node
+		for i := range lines {
+			fmt.Fprintf(&text, "%02d/%02d/%d  PART NO. K-%d of the range  %d,%03d.50\n", i%28+1, i%12+1, 2000+i%30, i*7, i/1000+1, i%1000)
+			values = append(values,
+				tree.Node{Kind: tree.String, Text: fmt.Sprintf("Part no K%d", i*7+i%10/9)},
+				tree.Node{Kind: tree.String, Text: fmt.Sprintf("%d-%02d-%02d", 2000+i%30, i%12+1, i%28+1)},
+				tree.Node{Kind: tree.Number, Text: fmt.Sprint(i+1000, ".5")})
+		}
+		b.Run(fmt.Sprint(text.Len()>>10, "KB"), func(b *testing.B) {
+			b.SetBytes(int64(text.Len()))
+			for b.Loop() {
+				source := expect.NewSource(text.String())
+				for i := range values {
+					source.Has(&values[i], 0)
+				}
+			}
+		})
+	}
+}

@@ -1,0 +1,230 @@
+package expect
+
+import (
+	"bytes"
+	"index/suffixarray"
+	"slices"
+	"strings"
+	"unicode"
+	"unicode/utf8"
+
+	"github.com/seam/seam/engine/internal/spelling"
+)
+
+// letters is a source as spelling.Bare returns it.
+type letters struct {
+	bare []byte
+	// offsets gives, for each byte of bare, where its character starts in the source.
+	offsets []int32
+	built   bool
+	index   *suffixarray.Index
+}
+
+func (s *Source) bare() *letters {
+	l := &s.letters
+	if l.built {
+		return l
+	}
+	bare, offsets := slices.Grow(l.bare, len(s.text)), slices.Grow(l.offsets, len(s.text))
+	for i, r := range s.text {
+		for bare = spelling.AppendBare(bare, r); len(offsets) < len(bare); {
+			offsets = append(offsets, int32(i))
+		}
+	}
+	l.bare, l.offsets, l.built = bare, offsets, true
+	return l
+}
+
+// places returns up to so many offsets of wanted in the source's letters, in order.
+func (s *Source) places(wanted string, most int) (places []int) {
+	l, needle := s.bare(), []byte(wanted)
+	if !s.mayScan() {
+		if l.index == nil {
+			l.index = suffixarray.New(l.bare)
+		}
+		places = l.index.Lookup(needle, most)
+		slices.Sort(places)
+		return places
+	}
+	for from := 0; len(places) < most; from++ {
+		i := bytes.Index(l.bare[from:], needle)
+		if from += i; i < 0 {
+			break
+		}
+		places = append(places, from)
+	}
+	return places
+}
+
+// span returns the stretch of the source that a stretch of its letters came from.
+func (s *Source) span(from, to int) (start, end int) {
+	start, end = int(s.letters.offsets[from]), int(s.letters.offsets[to-1])
+	_, size := runeAt(s.text, end)
+	end += size
+	// An accent may be a character of its own.
+	for r, size := runeAt(s.text, end); r >= utf8.RuneSelf && unicode.IsMark(r) && spelling.Bare(string(r)) == ""; r, size = runeAt(s.text, end) {
+		end += size
+	}
+	return start, end
+}
+
+// edge is how cleanly a text can be cut at an offset.
+type edge uint8
+
+const (
+	clean edge = iota
+	// joined is within a code or an address, as in INV-10, x3 or a@b.
+	joined
+	// inside is within a word or a number.
+	inside
+)
+
+func edgeAt(text string, offset int) edge {
+	last, lastSize := runeBefore(text, offset)
+	next, nextSize := runeAt(text, offset)
+	before, after := classOf(last), classOf(next)
+	var mark rune
+	switch {
+	case before == sign || after == sign || before == gap && after == gap:
+		return clean
+	case before == after && (unicode.IsUpper(last) || !unicode.IsUpper(next)):
+		return inside
+	case before == gap:
+		mark, before = last, classBefore(text, offset-lastSize)
+	case after == gap:
+		mark, after = next, classAt(text, offset+nextSize)
+	default:
+		return joined
+	}
+	switch {
+	case before == gap || after == gap:
+		return clean
+	case before == digit && after == digit && mark == '.':
+		return inside
+	case before == digit && after == digit && mark == ',', strings.ContainsRune("-_./@", mark):
+		return joined
+	}
+	return clean
+}
+
+// whole returns the match for a value's text at a stretch of the source, unless it stands inside
+// something longer there.
+func (s *Source) whole(text string, start, end int) Match {
+	worst := max(edgeAt(s.text, start), edgeAt(s.text, end))
+	if worst == inside {
+		return Match{}
+	}
+	// Digits alone are not found in an amount that is another: 250 in 1,250, or 1250 in 12.50.
+	if isDigitAt(s.text, start) && isDigitAt(text, 0) && !strings.ContainsFunc(text, unicode.IsLetter) {
+		from, to := figureAround(s.text[:min(end+longestWord, len(s.text))][max(start-longestWord, 0):], min(start, longestWord))
+		from, to = from+max(start-longestWord, 0), to+max(start-longestWord, 0)
+		if figure := s.text[from:to]; to >= end && figure != text && strings.ContainsAny(figure, ".,") && len(amountsOf(figure).Readings) > 0 {
+			return Match{}
+		}
+	}
+	return Match{start, end, worst == joined}
+}
+
+// mostPlaces bounds the places at which one text is tried.
+const mostPlaces = 1 << 14
+
+// findVerbatim is the short cut for text that was copied exactly.
+func (s *Source) findVerbatim(text string) (best Match) {
+	if text == "" || !s.mayScan() {
+		return best
+	}
+	return s.scanVerbatim(text)
+}
+
+func (s *Source) scanVerbatim(text string) (best Match) {
+	tries := 0
+	for at := range occurrences(s.text, text) {
+		best = best.or(s.whole(text, at, at+len(text)))
+		if tries += 1 + len(text)/longestWord; s.settles(best) || tries > mostPlaces {
+			break
+		}
+	}
+	return best
+}
+
+func (s *Source) findText(text string) Match {
+	match, known := s.texts[text]
+	if known {
+		return match
+	}
+	wanted := spelling.Bare(text)
+	if wanted == "" && text != "" {
+		match = s.scanVerbatim(text)
+	}
+	if code, ok := spelling.CurrencyCode(text); ok && code == text {
+		match = s.findCurrency(code)
+	}
+	if wanted != "" && !match.found() {
+		match = s.findLetters(text, wanted)
+	}
+	if wanted != "" && !match.found() {
+		match = s.findReworded(text).or(s.findMisspelt(wanted)).loosely()
+	}
+	if s.scans > mostScans {
+		if s.texts == nil {
+			s.texts = map[string]Match{}
+		}
+		s.texts[text] = match
+	}
+	return match
+}
+
+func (s *Source) findLetters(text, wanted string) (best Match) {
+	for _, at := range s.places(wanted, mostPlaces/(1+len(wanted)/longestWord)+1) {
+		start, end := s.span(at, at+len(wanted))
+		if best = best.or(s.whole(text, start, end)); best.found() && !best.Loose {
+			break
+		}
+	}
+	return best
+}
+
+// findReworded finds a name that the source writes with its last part first, as in "Smith, John",
+// or with an ampersand.
+func (s *Source) findReworded(text string) (best Match) {
+	const mostWords = 4
+	var others []string
+	if words := strings.Fields(text); len(words) <= mostWords && !strings.ContainsAny(text, digits) {
+		for cut := 1; cut < len(words); cut++ {
+			others = append(others, strings.Join(slices.Concat(words[cut:], words[:cut]), " "))
+		}
+	}
+	for _, other := range others {
+		match := s.findLetters(other, spelling.Bare(other))
+		if strings.Contains(text, ",") || strings.Contains(s.text[match.Start:match.End], ",") {
+			best = best.or(match)
+		}
+	}
+	if other := strings.ReplaceAll(text, " and ", " "); other != text {
+		if match := s.findLetters(other, spelling.Bare(other)); strings.Contains(s.text[match.Start:match.End], "&") {
+			best = best.or(match)
+		}
+	}
+	if other := strings.ReplaceAll(text, "&", " and "); other != text {
+		best = best.or(s.findLetters(other, spelling.Bare(other)))
+	}
+	return best
+}
+
+func (s *Source) findCurrency(code string) Match {
+	for _, name := range spelling.CurrencySigns(code) {
+		if wanted := spelling.Bare(name); wanted != "" {
+			if match := s.findLetters(name, wanted); match.found() {
+				match.Loose = false // RM1234.50 is as plain as RM 1234.50
+				return match
+			}
+			continue
+		}
+		for at := range occurrences(s.text, name) {
+			if other, named := spelling.DollarAtEnd(s.text[:at+len(name)]); !named || other == code {
+				return Match{Start: at, End: at + len(name)}
+			}
+		}
+	}
+	return Match{}
+}

@@ -1,0 +1,163 @@
+package spelling
+
+import (
+	"fmt"
+	"strings"
+	"sync"
+
+	"golang.org/x/text/currency"
+)
+
+// This file holds the words in which documents write numbers, dates and currencies. They only
+// ever find a value that is already known, so they are more generous than those that make one.
+// Each function takes a word as Bare returns it.
+
+// table returns a lookup of the words in each entry, as Bare spells them. It is built on first use.
+func table(entries map[int]string) func() map[string]int {
+	return sync.OnceValue(func() map[string]int {
+		values := map[string]int{}
+		for value, words := range entries {
+			for word := range strings.FieldsSeq(words) {
+				values[Bare(word)] = value
+			}
+		}
+		return values
+	})
+}
+
+var numberWords = table(map[int]string{
+	0:   "zero nil null zéro cero ноль 零 〇",
+	1:   "one first ein eins eine einen un une uno una um uma een один одна satu premier primero 一 壹",
+	2:   "two second twice zwei deux dos due dois duas twee два две двух dua 二 两 兩 贰 貳",
+	3:   "three third drei trois tres tre drie три трех tiga 三 叁 參",
+	4:   "four fourth vier quatre cuatro quattro quatro четыре empat 四 肆",
+	5:   "five fifth fünf cinq cinco cinque vijf пять пяти lima 五 伍",
+	6:   "six sixth sechs seis sei zes шесть enam 六 陆 陸",
+	7:   "seven seventh sieben sept siete sette sete zeven семь tujuh 七 柒",
+	8:   "eight eighth acht huit ocho otto oito восемь delapan 八 捌",
+	9:   "nine ninth neun neuf nueve nove negen девять sembilan 九 玖",
+	10:  "ten tenth zehn dix diez dieci dez tien десять десяти sepuluh 十 拾",
+	11:  "eleven eleventh elf onze once undici",
+	12:  "twelve twelfth dozen zwölf douze doce dodici doze twaalf двенадцать",
+	13:  "thirteen thirteenth dreizehn treize trece tredici treze dertien",
+	14:  "fourteen fourteenth vierzehn quatorze catorce quattordici catorze veertien",
+	15:  "fifteen fifteenth fünfzehn quinze quince quindici vijftien",
+	16:  "sixteen sixteenth sechzehn seize dieciséis sedici dezesseis zestien",
+	17:  "seventeen seventeenth siebzehn diecisiete diciassette dezessete zeventien",
+	18:  "eighteen eighteenth achtzehn dieciocho diciotto dezoito achttien",
+	19:  "nineteen nineteenth neunzehn diecinueve diciannove dezenove negentien",
+	20:  "twenty twentieth zwanzig vingt veinte venti vinte twintig двадцать",
+	30:  "thirty thirtieth dreißig trente treinta trenta trinta dertig тридцать",
+	40:  "forty vierzig quarante cuarenta quaranta quarenta veertig сорок",
+	50:  "fifty fünfzig cinquante cincuenta cinquanta cinquenta vijftig пятьдесят",
+	60:  "sixty sechzig soixante sesenta sessanta sessenta zestig шестьдесят",
+	70:  "seventy siebzig setenta settanta zeventig",
+	80:  "eighty achtzig ochenta ottanta oitenta tachtig",
+	90:  "ninety neunzig noventa novanta negentig девяносто",
+	100: "hundred hundert einhundert cien ciento cento cem honderd сто 百 佰",
+})
+
+// NumberWord returns the value of a word for a number up to a hundred, cardinal or ordinal.
+func NumberWord(word string) (int, bool) {
+	value, ok := numberWords()[word]
+	return value, ok
+}
+
+var scaleWords = table(map[int]string{
+	3: "thousand thousands tausend tsd teur mille milliers mil miles mila migliaia milhares duizend ribu ribuan rb " +
+		"тыс тысяч тысячи тысячах tys bin ألف हज़ार nghìn 千 仟 천",
+	4: "万 萬 만",
+	5: "lakh lakhs lac lacs लाख",
+	6: "million millions mn mln mio mill millionen millón millones milione milioni milhão milhões miljoen juta jutaan jt " +
+		"млн миллион миллиона миллионов миллионах milyon مليون triệu 百万 百萬 백만",
+	7: "crore crores cr करोड़",
+	8: "亿 億 억",
+	9: "billion billions bn bln mrd mld md mds milliarde milliarden milliard milliards miliardo miliardi bilhão bilhões miljard miliar " +
+		"млрд миллиард миллиарда миллиардов milyar مليار tỷ",
+	12: "trillion trillions tn trn triliun трлн 兆 조",
+})
+
+var scaleLetters = table(map[int]string{3: "k", 6: "m mm mil mi", 9: "b"})
+
+// ScaleWord returns the power of ten that a word such as million stands for, or 0.
+func ScaleWord(word string) int { return scaleWords()[word] }
+
+// ScaleLetter is ScaleWord for the short forms, as in 5k, which as often mean something else.
+func ScaleLetter(word string) int { return scaleLetters()[word] }
+
+// moreMonthNames go with monthNames. They are in Russian, Ukrainian, Polish, Czech, Turkish,
+// Indonesian, Malay, Swedish, Romanian, Greek, Arabic and Hindi, in the forms that dates use.
+var moreMonthNames = [12]string{
+	"jänner января январь січня stycznia styczeń ledna ocak ianuarie ιανουαρίου يناير जनवरी",
+	"февраля февраль лютого lutego luty února şubat februarie φεβρουαρίου فبراير फरवरी फ़रवरी",
+	"maerz mrz mrt марта березня marca marzec března mart maret mac martie μαρτίου مارس मार्च",
+	"апреля апрель квітня kwietnia kwiecień dubna nisan aprilie απριλίου أبريل अप्रैल",
+	"мая май травня maja května mayıs μαΐου مايو मई",
+	"июня июнь червня czerwca czerwiec června haziran iunie ιουνίου يونيو जून",
+	"июля июль липня lipca lipiec července temmuz julai iulie ιουλίου يوليو जुलाई",
+	"августа серпня sierpnia sierpień srpna ağustos agustus agt ogos augusti αυγούστου أغسطس अगस्त",
+	"сентября сентябрь вересня września wrzesień září eylül setiembre septembrie σεπτεμβρίου سبتمبر सितंबर सितम्बर",
+	"октября октябрь жовтня października října ekim octombrie οκτωβρίου أكتوبر अक्टूबर",
+	"ноября ноябрь листопада listopada listopadu kasım noiembrie νοεμβρίου نوفمبر नवंबर नवम्बर",
+	"декабря декабрь грудня grudnia grudzień prosince aralık desember disember decembrie δεκεμβρίου ديسمبر दिसंबर दिसम्बर",
+}
+
+// monthWords has each month's names and their starts. A start that two months share has 0.
+var monthWords = sync.OnceValue(func() map[string]int {
+	months := map[string]int{}
+	for i := range monthNames {
+		for name := range strings.FieldsSeq(monthNames[i] + " " + moreMonthNames[i]) {
+			letters := []rune(Bare(name))
+			for end := min(len(letters), 3); end <= len(letters); end++ {
+				start := string(letters[:end])
+				if other, taken := months[start]; taken && other != i+1 {
+					months[start] = 0
+				} else {
+					months[start] = i + 1
+				}
+			}
+		}
+	}
+	return months
+})
+
+// MonthWord returns the month that a word names or is short for, or 0.
+func MonthWord(word string) int { return monthWords()[word] }
+
+// IsDateFiller reports whether a word may stand between the parts of a date.
+func IsDateFiller(word string) bool {
+	switch word {
+	case "st", "nd", "rd", "th", "er", "o", "of", "the", "day", "de", "del", "dias", "mes", "thang", "nam", "年", "月", "日", "년", "월", "일":
+		return true
+	}
+	return false
+}
+
+// currencyNames are the names and local signs that CLDR's narrow symbols lack.
+var currencyNames = map[string]string{
+	"USD": "dollar dollars dólares 美元 ドル долларов", "EUR": "euro euros teur евро 欧元 ユーロ", "GBP": "pound pounds sterling pfund 英镑",
+	"JPY": "yen 円 日元 ￥", "CNY": "yuan renminbi rmb 元 人民币 ￥", "KRW": "won 원", "INR": "rupee rupees rs रुपये", "IDR": "rupiah",
+	"MYR": "ringgit", "CHF": "franc francs franken fr sfr", "RUB": "ruble rubles rouble roubles руб рублей", "BRL": "real reais",
+	"MXN": "peso pesos", "ARS": "peso pesos", "COP": "peso pesos", "CLP": "peso pesos", "PHP": "peso pesos",
+	"CAD": "dollar dollars", "AUD": "dollar dollars", "NZD": "dollar dollars", "SGD": "dollar dollars", "HKD": "dollar dollars 港元",
+	"SEK": "krona kronor", "NOK": "krone kroner", "DKK": "krone kroner", "PLN": "złoty złotych", "CZK": "koruna korun", "HUF": "forint",
+	"TRY": "lira tl", "THB": "baht บาท", "VND": "đồng đ", "ZAR": "rand", "AED": "dirham dirhams درهم", "SAR": "riyal riyals ريال",
+	"ILS": "shekel shekels nis", "UAH": "hryvnia грн", "NGN": "naira", "PKR": "rupee rupees", "TWD": "元",
+}
+
+// CurrencySigns returns the symbols and names of the currency with that ISO code.
+func CurrencySigns(code string) []string {
+	unit, err := currency.ParseISO(code)
+	if err != nil {
+		return nil
+	}
+	return append([]string{fmt.Sprint(currency.NarrowSymbol(unit))}, strings.Fields(currencyNames[code])...)
+}
+
+// DollarAtEnd returns the code of the dollar sign that ends text and names its country, as C$ does.
+func DollarAtEnd(text string) (code string, named bool) {
+	for size := min(len("US$"), len(text)); size > 1 && !named; size-- {
+		code, named = dollars[text[len(text)-size:]]
+	}
+	return code, named
+}
