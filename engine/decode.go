@@ -16,7 +16,8 @@ import (
 var enginesByType sync.Map
 
 // Decode judges a response under the schema of T, and decodes its data into a T.
-// On a reject, the error is the first *Fault, and the result holds the rest.
+// On a reject, the error is the first *Fault, and the result holds the rest. If the data has doubts,
+// the error is the first *Doubt, and the value is returned beside it.
 func Decode[T any](response string) (T, Result, error) {
 	cached, _ := enginesByType.Load(reflect.TypeFor[T]())
 	e, ok := cached.(*Engine)
@@ -40,7 +41,11 @@ func DecodeWith[T any](e *Engine, response Response) (T, Result, error) {
 	var value T
 	result := e.Judge(response)
 	if result.Verdict != Reject {
-		return value, result, e.unmarshal(result.Data, &value)
+		err := e.unmarshal(result.Data, &value)
+		if err == nil && len(result.Doubts) > 0 {
+			err = &result.Doubts[0]
+		}
+		return value, result, err
 	}
 	if result.Fallback != nil {
 		if err := e.unmarshal(result.Fallback, &value); err != nil {

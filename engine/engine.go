@@ -5,6 +5,7 @@
 // Repair (rules reach the one value that any careful person would read there) or Reject.
 // A rule is one named kind of defect, and a correction is one edit that it made. A reject
 // has faults, which say why, and suggestions, which are valid values that take a guess.
+// A valid value has doubts if it fails what Settings.Expect says of it.
 //
 // Use Decode to get a Go value in one call, New and Engine.Judge to judge under a JSON
 // Schema, and Engine.NewStream for a response that is still arriving.
@@ -15,6 +16,7 @@ import (
 	"encoding/json"
 	"fmt"
 
+	"github.com/seam/seam/engine/expect"
 	"github.com/seam/seam/engine/internal/coerce"
 	"github.com/seam/seam/engine/internal/spelling"
 	"github.com/seam/seam/engine/rule"
@@ -31,10 +33,11 @@ type Engine struct {
 	trusted  map[rule.ID]bool
 	fixes    []savedFix
 	fallback json.RawMessage
+	expect   *expect.Set
 }
 
 // New returns an engine. With a nil schema it judges only syntax. It refuses settings that
-// name an unknown rule or locale, and a fallback that is not valid.
+// name an unknown rule or locale, a fallback that is not valid, and expectations that do not fit the schema.
 func New(s *schema.Schema, settings Settings) (*Engine, error) {
 	e := &Engine{schema: s, shape: s.Root()}
 	locale, err := spelling.ParseLocale(settings.Locale)
@@ -48,6 +51,9 @@ func New(s *schema.Schema, settings Settings) (*Engine, error) {
 		return nil, err
 	}
 	if e.fixes, err = parseFixes(settings.Fixes); err != nil {
+		return nil, err
+	}
+	if e.expect, err = expect.Compile(settings.Expect, s, settings.Locale); err != nil {
 		return nil, err
 	}
 	e.coercer = coerce.Coercer{Locale: locale, Off: e.off}
@@ -68,7 +74,7 @@ func (e *Engine) Schema() *schema.Schema { return e.schema }
 func (e *Engine) Judge(response Response) Result {
 	j := e.newJudge()
 	defer j.release()
-	return e.withFallback(j.judge(response))
+	return j.conclude(response)
 }
 
 func (e *Engine) withFallback(result Result) Result {
@@ -99,6 +105,9 @@ type Response struct {
 	// Detail is the provider's own account of a refusal or an error, or the reason that
 	// the input could not be read.
 	Detail string
+	// Source is the document or prompt that the model was given. It can raise doubts and reorder
+	// suggestions, but never changes a verdict, data or corrections.
+	Source string
 }
 
 // Stop is why a response ended. Package reply derives it from providers' stop reasons.
@@ -142,5 +151,5 @@ func (e *Engine) NewWorker() *Worker { return &Worker{judge{Engine: e}} }
 // Judge is Engine.Judge, but the next call overwrites the slices in the result. Strings stay as they are.
 func (w *Worker) Judge(response Response) Result {
 	w.judge.reset()
-	return w.judge.withFallback(w.judge.judge(response))
+	return w.judge.conclude(response)
 }

@@ -27,6 +27,7 @@ func newItemReader(s *Stream) *itemReader {
 	r := &itemReader{Stream: s, items: *s.engine}
 	if s.engine.shape.WantsList() {
 		r.list = s.engine.shape
+		r.items.expect = s.engine.expect.ForItems()
 		r.items.fixes = slices.Clone(s.engine.fixes)
 		for i := range r.items.fixes {
 			r.items.fixes[i].path = strings.TrimPrefix(r.items.fixes[i].path, "/*")
@@ -115,6 +116,7 @@ func (r *itemReader) judge(response Response) {
 	if r.list != nil {
 		r.items.shape = r.list.Item(r.count)
 	}
+	response.Source = r.Source
 	r.emit(response.Text, r.items.Judge(response))
 }
 

@@ -44,8 +44,12 @@ type Result struct {
 	// Fallback is the value from Settings.Fallback, on a reject only.
 	Fallback json.RawMessage `json:"fallback,omitempty"`
 	// Unrelated marks Data that is valid only by accident: an object that has keys, but
-	// none of the schema's. A person should look at it.
+	// none of the schema's. It is among the doubts too.
 	Unrelated bool `json:"unrelated,omitempty"`
+	// Doubts are reasons to think that Data is false. A person should look at it.
+	Doubts []Doubt `json:"doubts,omitempty"`
+	// Skipped names the expressions that were not tested, because they read a missing value.
+	Skipped []string `json:"skipped,omitempty"`
 }
 
 // Rules returns the names of the rules that made corrections, each once.
@@ -140,7 +144,7 @@ func (r *Result) AppendMembers(dst []byte) []byte {
 	if r.Unrelated {
 		dst = append(dst, `,"unrelated":true`...)
 	}
-	return dst
+	return r.appendDoubts(dst)
 }
 
 func (c *Correction) appendMembers(dst []byte) []byte {

@@ -23,6 +23,8 @@ type Settings struct {
 	Fixes []Fix `json:"fixes,omitempty"`
 	// Fallback is a valid value that is attached to every reject.
 	Fallback json.RawMessage `json:"fallback,omitempty"`
+	// Expect says what is true of the data. A valid value that fails it has doubts.
+	Expect Expectations `json:"expect,omitzero"`
 }
 
 // SavedFixPrefix starts the rule name of a correction made by a Fix.

@@ -44,6 +44,9 @@ type Event struct {
 // Stream judges a response while it arrives. It is an io.Writer, so io.Copy feeds it from a
 // reader. It must be closed, and is not safe for concurrent use.
 type Stream struct {
+	// Source is as in Response. Set it before the first Write.
+	Source string
+
 	engine *Engine
 	report func(Event)
 	// received is the text that is still needed. A strings.Builder never changes what it
@@ -312,7 +315,7 @@ func (f *fieldReader) emitAll(n *tree.Node, path string) {
 func (f *fieldReader) finish() {
 	j := f.engine.newJudge()
 	defer j.release()
-	result := f.engine.withFallback(j.judge(Response{Text: f.received.String(), Stop: f.stop, Detail: f.detail}))
+	result := j.conclude(Response{Text: f.received.String(), Stop: f.stop, Detail: f.detail, Source: f.Source})
 	if result.Verdict != Reject {
 		if f.value == nil || f.unreported || !tree.Equal(f.value, j.passed) {
 			f.withdraw()

@@ -96,7 +96,8 @@ func (c *Config) Setup(name string) (Setup, error) {
 }
 
 // Settings returns base with each setting that the file gives for a schema replaced. The name
-// is a Setup's. Saved fixes live nowhere else, so if the file exists, base's own are dropped.
+// is a Setup's. Saved fixes and expectations live nowhere else, so if the file exists, base's own
+// are dropped.
 func (c *Config) Settings(name string, base engine.Settings) engine.Settings {
 	return c.contents.Load().settings(name, base)
 }

@@ -26,7 +26,8 @@ type document struct {
 
 type schemaTable struct {
 	Overrides
-	Fixes []fixTable `toml:"fixes"`
+	Fixes  []fixTable          `toml:"fixes"`
+	Expect engine.Expectations `toml:"expect"`
 }
 
 // contents is what a seam.toml said at one moment. It does not change once it is parsed.
@@ -104,7 +105,8 @@ func decodeError(path string, err error) error {
 		first := unknown.Errors[0]
 		line, _ := first.Position()
 		return fmt.Errorf("%s:%d: unknown key %s. The file takes schema, locale, off and trust; "+
-			"a [schemas.NAME] table takes locale, off, trust and fixes; a fix takes name, path, from, and to or delete",
+			"a [schemas.NAME] table takes locale, off, trust, fixes and expect; a fix takes name, path, from, and to or delete; "+
+			"expect takes in_source, agree, unique and holds",
 			path, line, strings.Join(first.Key(), "."))
 	}
 	if syntax, ok := errors.AsType[*toml.DecodeError](err); ok {
@@ -112,8 +114,8 @@ func decodeError(path string, err error) error {
 		path = fmt.Sprintf("%s:%d", path, line)
 	}
 	if strings.Contains(err.Error(), "cannot decode") {
-		return fmt.Errorf("%s: this value has the wrong type. off and trust are lists of strings, "+
-			"delete is true or false, and other values are strings", path)
+		return fmt.Errorf("%s: this value has the wrong type. off, trust, in_source, agree and unique are lists of strings, "+
+			"holds is a table of strings, delete is true or false, and other values are strings", path)
 	}
 	return fmt.Errorf("%s: %s", path, strings.TrimPrefix(err.Error(), "toml: "))
 }
@@ -123,10 +125,10 @@ func (c *contents) settings(name string, base engine.Settings) engine.Settings {
 		return base
 	}
 	settings := c.Over(base)
-	settings.Fixes = nil
+	settings.Fixes, settings.Expect = nil, engine.Expectations{}
 	if key, found := c.keyOf(name); found {
 		settings = c.Schemas[key].Over(settings)
-		settings.Fixes = c.fixesOf(key)
+		settings.Fixes, settings.Expect = c.fixesOf(key), c.Schemas[key].Expect
 	}
 	return settings
 }

@@ -11,9 +11,6 @@ import (
 	"github.com/seam/seam/engine/internal/spelling"
 )
 
-// longestFigure is the size of the longest stretch of digits and marks that is read as a whole.
-const longestFigure = 2 * spelling.MaxDigits
-
 // amount is a number in one spelling, so that equal amounts are equal values.
 type amount struct {
 	// size has no sign or exponent, and no zeros that it can do without.
@@ -103,6 +100,11 @@ func (s *Source) findFigure(a amount) Match {
 func (s *Source) scanForAmount(a amount) (best Match) {
 	whole, _, _ := strings.Cut(a.size, ".")
 	anchor := whole[max(len(whole)-3, 0):]
+	reader := figureReader{text: s.text, give: func(read amount, at Match) {
+		if at.Loose = at.Loose || read.negative != a.negative; read.size == a.size {
+			best = best.or(at)
+		}
+	}}
 	for from := 0; anchor != "" && !s.settles(best); {
 		i := strings.Index(s.text[from:], anchor)
 		if i < 0 {
@@ -112,11 +114,7 @@ func (s *Source) scanForAmount(a amount) (best Match) {
 		if from = end; !endsInDigitsOf(a.size, s.text[start:end]) {
 			continue
 		}
-		readFigure(s.text, start, end, func(read amount, at Match) {
-			if at.Loose = at.Loose || read.negative != a.negative; read.size == a.size {
-				best = best.or(at)
-			}
-		})
+		reader.readFigure(start, end)
 	}
 	return best
 }
@@ -144,150 +142,12 @@ func (s *Source) allAmounts() map[amount]Match {
 	s.amounts = map[amount]Match{}
 	f := s.ascii()
 	add := func(a amount, at Match) { s.amounts[a] = s.amounts[a].or(f.inSource(at)) }
-	for i := 0; i < len(f.text); i++ {
-		if spelling.IsDigit(f.text[i]) {
-			start, end := figureAround(f.text, i)
-			readFigure(f.text, start, end, add)
-			i = end
-		}
+	reader := figureReader{f.text, decimalMarks(f.text), add}
+	for start, end := range figuresIn(f.text) {
+		reader.readFigure(start, end)
 	}
 	readNumberWords(f.text, add)
 	return s.amounts
-}
-
-func isFigureMark(r rune) bool {
-	switch r {
-	case '.', ',', '\'', '’', '\u00a0', '\u202f', '\u2009':
-		return true
-	}
-	return false
-}
-
-// figureAround returns the stretch of digits, and of marks between digits, that holds offset i.
-func figureAround(text string, i int) (start, end int) {
-	run := digitsAround(text, i)
-	start, end = run.start, run.end
-	for r, size := runeBefore(text, start); isFigureMark(r) && isDigitAt(text, start-size-1); r, size = runeBefore(text, start) {
-		start = digitsAround(text, start-size).start
-	}
-	for r, size := runeAt(text, end); isFigureMark(r) && isDigitAt(text, end+size); r, size = runeAt(text, end) {
-		end = digitsAround(text, end+size).end
-	}
-	return start, end
-}
-
-// readFigure gives each amount that the figure from start to end may be, alone or as the last
-// part of one that has spaces in it.
-func readFigure(text string, start, end int, give func(amount, Match)) {
-	figure := text[start:end]
-	if start > 0 && text[start-1] == '.' && classBefore(text, start-1) == gap && strings.Trim(figure, digits) == "" {
-		readAmount(text, "."+figure, Match{Start: start - 1, End: end}, give)
-		readAmount(text, figure, Match{start, end, true}, give) // the point may end a row of dots
-		return
-	}
-	first := readSpaced(text, start, end, give)
-	if first < start && isLoneAmount(text, first, end) {
-		return
-	}
-	if !readAmount(text, figure, Match{start, end, first < start}, give) {
-		readBroken(text, start, end, give)
-	}
-}
-
-// readSpaced gives the amounts that end in this figure and start before a space: 1 234,50, or
-// 12. 50 as OCR leaves it. It returns where the longest that is grouped by spaces starts.
-func readSpaced(text string, start, end int, give func(amount, Match)) (first int) {
-	const mostGroups = 6
-	first = start
-	for range mostGroups {
-		if !isDigitAt(text, first-2) || text[first-1] != ' ' || digitsAround(text, first).size() != 3 {
-			break
-		}
-		group, _ := figureAround(text, first-2)
-		if !readAmount(text, text[group:end], Match{Start: group, End: end}, give) && text[group] != '0' {
-			break
-		}
-		first = group
-	}
-	if size := digitsAround(text, start).size(); isDigitAt(text, start-3) && (size == 2 || size == 3) {
-		switch between := text[start-2 : start]; between {
-		case ", ", ". ", " ,", " .":
-			before, _ := figureAround(text, start-3)
-			readAmount(text, text[before:start-2]+strings.TrimSpace(between)+text[start:end], Match{before, end, true}, give)
-		}
-	}
-	return first
-}
-
-// isLoneAmount tells 1 234,50 from a quantity and a price, which have more figures on their line
-// or a decimal point.
-func isLoneAmount(text string, start, end int) bool {
-	const reach = 60
-	before, after := text[max(start-reach, 0):start], text[end:min(end+reach, len(text))]
-	before = before[strings.LastIndexByte(before, '\n')+1:]
-	after, _, _ = strings.Cut(after, "\n")
-	return text[end-len(",50")] == ',' && !strings.ContainsAny(before, digits) && !strings.ContainsAny(after, digits)
-}
-
-// readBroken reads a figure that is no amount as it stands: 1.234.50, in which OCR mistook a
-// mark, or cells with only commas between them.
-func readBroken(text string, start, end int, give func(amount, Match)) {
-	figure := text[start:end]
-	if last := strings.LastIndexAny(figure, ".,"); last > 0 {
-		grouped := strings.ReplaceAll(figure, ".", ",")
-		if !readAmount(text, grouped, Match{start, end, true}, give) {
-			readAmount(text, grouped[:last]+"."+grouped[last+1:], Match{start, end, true}, give)
-		}
-	}
-	for cell := range strings.SplitSeq(figure, ",") {
-		if len(cell) < len(figure) {
-			readAmount(text, cell, Match{start, start + len(cell), true}, give)
-		}
-		start += len(cell) + 1
-	}
-}
-
-// readAmount gives each reading of a figure that stands at a place in text, with the sign and
-// the scale that it has there. It reports whether there is any.
-func readAmount(text, figure string, at Match, give func(amount, Match)) bool {
-	if len(figure) > longestFigure {
-		return false
-	}
-	readings := []spelling.Reading{{Text: figure}}
-	if point := strings.IndexByte(figure, '.'); !spelling.IsNumber(figure) || point >= 0 && point == len(figure)-len(".000") {
-		readings = spelling.ParseAmount(figure, spelling.Locale{}).Readings
-	}
-	negative, isPiece := signAround(text, at.Start, at.End)
-	at.Loose = at.Loose || isPiece
-	for _, reading := range readings {
-		a := amountOf(reading.Text)
-		if negative {
-			a = a.negated()
-		}
-		// Of the two readings of 1,250, the one with a decimal comma is the less likely.
-		unlikely := len(readings) > 1 && strings.Contains(figure, ",") && strings.Contains(reading.Text, ".")
-		place := Match{at.Start, at.End, at.Loose || unlikely}
-		give(a, place)
-		readScaled(text, a, place, give)
-	}
-	return len(readings) > 0
-}
-
-// signAround reports whether a figure is written as negative, and whether it is only a piece of
-// a date, a time or a code.
-func signAround(text string, start, end int) (negative, isPiece bool) {
-	isJoiner := func(r rune) bool { return r == '-' || r == '/' || r == ':' }
-	after, _ := runeAt(text, end)
-	isPiece = isJoiner(after) && isDigitAt(text, end+1)
-	before, size := runeBefore(text, start)
-	if spelling.IsSymbol(text[start-size : start]) {
-		start -= size
-		before, size = runeBefore(text, start)
-	}
-	if joined := classBefore(text, start-size); isJoiner(before) && (joined == digit || joined == letter && before == '-') {
-		return false, true
-	}
-	return before == '-' || before == '−' || before == '–' || before == '(' && after == ')', isPiece
 }
 
 // amountsLike returns the amounts of the source that a slip would turn into a, the likeliest first.

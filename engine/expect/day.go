@@ -116,8 +116,8 @@ func (s *Source) findDay(d day) (best Match) {
 			}
 			if t := digitsAround(s.text, at); numberIn(s.text, t, 2) == d.day {
 				readDays(s.text, t, func(w writtenDay) {
-					if (w.day == d || w.day == day{d.year % 100, d.month, d.day}) && s.allows(w) {
-						best = best.or(w.at)
+					if (w.day == d || w.day == day{d.year % 100, d.month, d.day}) {
+						best = best.or(s.place(w))
 					}
 				})
 			}
@@ -151,19 +151,23 @@ func (s *Source) allDays() map[day]Match {
 			add(day{year: year}, Match{t.start, t.end, true})
 		}
 		readDays(f.text, t, func(w writtenDay) {
-			if s.allows(w) {
-				add(w.day, w.at)
-				add(day{w.year, w.month, 0}, w.at.loosely())
+			if at := s.place(w); at.found() {
+				add(w.day, at)
+				add(day{w.year, w.month, 0}, at.loosely())
 			}
 		})
 	}
 	return s.days
 }
 
-// allows is false for a reading of 03/04/2026 that the source's other dates speak against.
-func (s *Source) allows(w writtenDay) bool {
-	if w.order == 0 || w.day.day > 12 || w.day.day == w.month || w.style.mark == 0 {
-		return true
+// place returns the match for a reading. For one of the two of 03/04/2026, it is none if the
+// source's other dates speak against it, and loose unless they speak for it.
+func (s *Source) place(w writtenDay) Match {
+	if w.order == 0 || w.day.day > 12 || w.day.day == w.month {
+		return w.at
+	}
+	if w.style.mark == 0 {
+		return w.at.loosely()
 	}
 	shown, known := s.orders[w.style]
 	if !known {
@@ -173,7 +177,13 @@ func (s *Source) allows(w writtenDay) bool {
 		}
 		s.orders[w.style] = shown
 	}
-	return shown == 0 || shown&w.order != 0
+	switch {
+	case shown == w.order:
+		return w.at
+	case shown == 0 || shown&w.order != 0:
+		return w.at.loosely()
+	}
+	return Match{}
 }
 
 // orderShown returns the orders of the dates in one style that can be read in only one way.
@@ -364,7 +374,7 @@ func (s *Source) daysLike(text string) []string {
 	}
 	var found []writtenDay
 	for other, at := range s.allDays() {
-		if other.day != 0 && !at.Loose {
+		if other.day != 0 && other.year != noYear && (other.year >= 100 || !at.Loose || unlikeness(dayOf(other.time())) < 2) {
 			found = append(found, writtenDay{day: dayOf(other.time()), at: at})
 		}
 	}

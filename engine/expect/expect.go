@@ -45,6 +45,8 @@ type Set struct {
 	locale                  spelling.Locale
 	inSource, agree, unique []path
 	holds                   []*expression
+	// untested names the expressions that ForItems left out.
+	untested []string
 }
 
 // Compile refuses a path or a field that the schema does not have, and an expression that cannot
@@ -78,11 +80,27 @@ func Compile(x Expectations, s *schema.Schema, locale string) (*Set, error) {
 	return set, nil
 }
 
+// ForItems returns the expectations of a list for one of its items. Expressions are about the
+// whole list, so each counts as skipped.
+func (s *Set) ForItems() *Set {
+	items := &Set{shape: s.shape.Item(0), locale: s.locale}
+	for _, p := range s.inSource {
+		if len(p.steps) == 0 || p.steps[0] == anyItem {
+			items.inSource = append(items.inSource, path{steps: p.steps[min(1, len(p.steps)):], unit: p.unit})
+		}
+	}
+	for _, e := range s.holds {
+		items.untested = append(items.untested, e.name)
+	}
+	return items
+}
+
 // Test returns the doubts that a value raises by itself, and the names of the expressions that
 // were skipped because they read a missing or null value.
 func (s *Set) Test(value *tree.Node, source string) (doubts []Doubt, skipped []string) {
+	skipped = slices.Clone(s.untested)
 	if len(s.inSource)+len(s.holds) == 0 {
-		return nil, nil
+		return nil, skipped
 	}
 	t, _ := trials.Get().(*trial)
 	t.Set, t.root = s, value

@@ -137,7 +137,7 @@ func TestInSource(t *testing.T) {
 		{in("/revenue"), `{"revenue":9677000}`, "(in millions) 9,677", ""},
 		{in("/revenue"), `{"revenue":9677}`, "€9,677,000", ""},
 		{in("/revenue"), `{"revenue":9677}`, "9,677", ""},
-		{in("/revenue"), `{"revenue":9677}`, "(in millions) 9,677", "/revenue: 9677 is not in the source in this field's unit -> 9677000"},
+		{in("/revenue"), `{"revenue":9677}`, "(in millions) 9,677 or 1.25 a share", "/revenue: 9677 is not in the source in this field's unit -> 9677000"},
 		{both, `{"total":35.5,"lines":[{"price":10},{"price":20.5}]}`, "10, 20.50, 53.50, total 30.50",
 			"/total: 35.5 is not in the source -> 30.5 -> 53.5\n/total: adds: 30.5 is not 35.5 -> 30.5"},
 		{both, `{"total":30.5,"lines":[{"price":10}]}`, "10, 20.50, total 30.50", "/total: adds: 10 is not 30.5"},

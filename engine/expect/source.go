@@ -13,8 +13,9 @@ type Match struct {
 	// Start and End are byte offsets.
 	Start, End int
 	// Loose marks a match that takes some goodwill: a piece of a date or a code, another sign,
-	// a scale that a heading gives, a date with no year, or letters that differ. It raises no
-	// doubt, but is too little to approve a new value on.
+	// a scale that a heading gives, one of two readings, a date with no year, a currency's sign, or
+	// text that differs in more than case and spacing. It raises no doubt, but is too little to
+	// approve a new value on.
 	Loose bool
 }
 
@@ -51,7 +52,7 @@ type Source struct {
 	days    map[day]Match
 	scales  []int
 	orders  map[dateStyle]order
-	texts   map[string]Match
+	texts   map[question]Match
 }
 
 // NewSource returns the matcher for a text, which may hold any bytes.
@@ -92,6 +93,21 @@ func (s *Source) Find(value *tree.Node) (Match, bool) {
 func (s *Source) Has(value *tree.Node, unit int) bool {
 	s.anyMatch = true
 	return s.find(value, unit).found()
+}
+
+// Count returns how many of the findable values in a value are in the source, and how many are not.
+func (s *Source) Count(value *tree.Node) (found, lacking int) {
+	for i := range value.Children {
+		f, l := s.Count(&value.Children[i])
+		found, lacking = found+f, lacking+l
+	}
+	switch {
+	case !Findable(value):
+		return found, lacking
+	case s.Has(value, 0):
+		return 1, 0
+	}
+	return 0, 1
 }
 
 func (s *Source) find(value *tree.Node, unit int) Match {

@@ -147,8 +147,14 @@ func (s *Source) scanVerbatim(text string) (best Match) {
 	return best
 }
 
+type question struct {
+	text     string
+	anyMatch bool
+}
+
 func (s *Source) findText(text string) Match {
-	match, known := s.texts[text]
+	asked := question{text, s.anyMatch}
+	match, known := s.texts[asked]
 	if known {
 		return match
 	}
@@ -157,19 +163,19 @@ func (s *Source) findText(text string) Match {
 		match = s.scanVerbatim(text)
 	}
 	if code, ok := spelling.CurrencyCode(text); ok && code == text {
-		match = s.findCurrency(code)
+		match = s.findCurrency(code).loosely()
 	}
-	if wanted != "" && !match.found() {
-		match = s.findLetters(text, wanted)
+	if wanted != "" && !s.settles(match) {
+		match = s.findLetters(text, wanted).or(match)
 	}
 	if wanted != "" && !match.found() {
 		match = s.findReworded(text).or(s.findMisspelt(wanted)).loosely()
 	}
 	if s.scans > mostScans {
 		if s.texts == nil {
-			s.texts = map[string]Match{}
+			s.texts = map[question]Match{}
 		}
-		s.texts[text] = match
+		s.texts[asked] = match
 	}
 	return match
 }
@@ -177,11 +183,21 @@ func (s *Source) findText(text string) Match {
 func (s *Source) findLetters(text, wanted string) (best Match) {
 	for _, at := range s.places(wanted, mostPlaces/(1+len(wanted)/longestWord)+1) {
 		start, end := s.span(at, at+len(wanted))
-		if best = best.or(s.whole(text, start, end)); best.found() && !best.Loose {
+		match := s.whole(text, start, end)
+		match.Loose = match.Loose || match.found() && !s.anyMatch && !differsOnlyInCase(text, s.text[start:end])
+		if best = best.or(match); s.settles(best) {
 			break
 		}
 	}
 	return best
+}
+
+// differsOnlyInCase also allows other white space, and other marks at the ends.
+func differsOnlyInCase(a, b string) bool {
+	words := func(text string) []string {
+		return strings.Fields(strings.TrimFunc(text, func(r rune) bool { return classOf(r) == gap }))
+	}
+	return slices.EqualFunc(words(a), words(b), strings.EqualFold)
 }
 
 // findReworded finds a name that the source writes with its last part first, as in "Smith, John",
@@ -215,7 +231,6 @@ func (s *Source) findCurrency(code string) Match {
 	for _, name := range spelling.CurrencySigns(code) {
 		if wanted := spelling.Bare(name); wanted != "" {
 			if match := s.findLetters(name, wanted); match.found() {
-				match.Loose = false // RM1234.50 is as plain as RM 1234.50
 				return match
 			}
 			continue

@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/seam/seam/engine"
+	"github.com/seam/seam/engine/expect"
 	"github.com/seam/seam/engine/rule"
 	"github.com/seam/seam/engine/schema"
 	"github.com/seam/seam/engine/tree"
@@ -14,6 +15,12 @@ import (
 // objection says why a valid attempt needs a person, or is "" if it does not. The attempt is
 // held against the first reading, so that no change can creep in by way of an earlier attempt.
 func (c Case) objection(result engine.Result) string {
+	if len(result.Doubts) > 0 {
+		return "it has a doubt: " + result.Doubts[0].Error()
+	}
+	if len(c.Doubts) > 0 {
+		return "it answers a doubt, and a model can make a value fit"
+	}
 	if strings.TrimSpace(c.Source) == "" {
 		return "there is no source to check it against"
 	}
@@ -22,14 +29,14 @@ func (c Case) objection(result engine.Result) string {
 		return "there is no earlier reading to compare it with"
 	}
 	after, err := engine.Parse(string(result.Data))
-	if err != nil || result.Unrelated {
-		return "it has none of the schema's keys"
+	if err != nil {
+		return "it cannot be read again"
 	}
 	if isUnfinished(c.Faults) && tree.Equal(&before, &after) {
 		return "it only closes the unfinished answer"
 	}
 	changes := comparison{
-		response: c.Response.Text, faults: c.Faults, source: newSource(c.Source), shape: c.Engine.Schema().Root(), answer: &after,
+		response: c.Response.Text, faults: c.Faults, source: expect.NewSource(c.Source), shape: c.Engine.Schema().Root(), answer: &after,
 	}
 	if slices.ContainsFunc(c.Faults, isCutOff) {
 		changes.unfinished = lastValues(&before)
@@ -56,7 +63,7 @@ func lastValues(n *tree.Node) []*tree.Node {
 type comparison struct {
 	response string
 	faults   []engine.Fault
-	source   source
+	source   *expect.Source
 	// answer is the attempt's value, and shape its schema.
 	answer *tree.Node
 	shape  *schema.Shape
@@ -163,10 +170,16 @@ func (c comparison) endsWith(value *tree.Node) bool {
 	}
 }
 
+// inSource takes no loose match, since what it finds is approved unseen.
+func (c comparison) inSource(value *tree.Node) bool {
+	match, found := c.source.Find(value)
+	return found && !match.Loose
+}
+
 // checkNew objects to a new value unless each part of it is in the source, an enum member or a boolean.
 func (c comparison) checkNew(value *tree.Node, path string) string {
 	isMember := slices.ContainsFunc(c.shape.At(c.answer, path).Enum(), func(member tree.Node) bool { return tree.Equal(&member, value) })
-	if value.Kind == tree.Bool || isMember || c.source.has(value) {
+	if value.Kind == tree.Bool || isMember || c.inSource(value) {
 		return ""
 	}
 	if len(value.Children) == 0 {
@@ -184,7 +197,7 @@ func (c comparison) checkNew(value *tree.Node, path string) string {
 func (c comparison) checkNewChild(value *tree.Node, parent tree.Kind, path string) string {
 	if parent == tree.Object {
 		holder := c.shape.At(c.answer, parentOf(path)).Choose(c.answer.At(parentOf(path)))
-		if _, named := holder.Property(value.Key); !named && !c.source.hasText(value.Key) {
+		if _, named := holder.Property(value.Key); !named && !c.inSource(&tree.Node{Kind: tree.String, Text: value.Key}) {
 			return "the new key " + path + " is not in the source"
 		}
 	}

@@ -1,5 +1,5 @@
-// Package reask asks a model to correct a reject, and decides whether the new answer can be
-// approved without a person. Any function can be the model; package provider has HTTP clients.
+// Package reask asks a model to correct a reject or a doubt, and decides whether the new answer can
+// be approved without a person. Any function can be the model; package provider has HTTP clients.
 package reask
 
 import (
@@ -12,7 +12,7 @@ import (
 	"strings"
 
 	"github.com/seam/seam/engine"
-	"github.com/seam/seam/engine/rule"
+	"github.com/seam/seam/engine/expect"
 )
 
 // DefaultAttempts is how many times a model is asked about one response, unless told otherwise.
@@ -51,23 +51,36 @@ type Case struct {
 	// Reading is the best reading of the response, as JSON, or nil. Faults point into it.
 	Reading json.RawMessage
 	Faults  []engine.Fault
+	// Doubts are those of a valid response. An answer to them is never approved.
+	Doubts []engine.Doubt
 	// Earlier are the answers of earlier attempts, which count towards the limit.
 	Earlier []engine.Response
 }
 
 // NewCase returns the case for a response that e gave this result.
 func NewCase(e *engine.Engine, source string, response engine.Response, result engine.Result) Case {
-	c := Case{Engine: e, Source: source, Response: response, Reading: result.Partial, Faults: result.Faults}
-	if result.Unrelated {
-		c.Reading, c.Faults = result.Data, faultsOf(result)
+	c := Case{Engine: e, Source: source, Response: response, Reading: result.Partial, Faults: result.Faults, Doubts: result.Doubts}
+	if result.Verdict != engine.Reject {
+		c.Reading = result.Data
 	}
 	return c
 }
 
-// faultsOf also gives a fault for a value that is valid only by accident.
+// asFaults returns the doubts that a new answer could remove, in the form that a prompt lists.
+func asFaults(doubts []engine.Doubt) (faults []engine.Fault) {
+	for _, doubt := range doubts {
+		if doubt.Kind != expect.NoSource && doubt.Kind != expect.Duplicate {
+			faults = append(faults, engine.Fault{Kind: doubt.Kind, Path: doubt.Path, Message: doubt.Message})
+		}
+	}
+	return faults
+}
+
+// faultsOf returns the reasons to ask again after an attempt. A valid one that has doubts is left
+// to a person: pressing on would only teach the model to hide them.
 func faultsOf(result engine.Result) []engine.Fault {
 	if result.Unrelated {
-		return []engine.Fault{{Kind: rule.FaultSchema, Reach: rule.ReachSchema, Message: "the object has none of the schema's keys"}}
+		return asFaults(result.Doubts)
 	}
 	return result.Faults
 }
@@ -96,10 +109,11 @@ func (d draft) repeats(other draft) bool {
 
 // Prompt returns what the next attempt would send, or one of the reasons for not asking.
 func (c Case) Prompt(maxAttempts int) (string, error) {
-	if len(c.Faults) == 0 {
+	faults := slices.Concat(c.Faults, asFaults(c.Doubts))
+	if len(faults) == 0 {
 		return "", ErrNoFaults
 	}
-	drafts := []draft{{answerText(c.Response), c.Reading, c.Faults}}
+	drafts := []draft{{answerText(c.Response), c.Reading, faults}}
 	previous, repeated := drafts[0], false
 	for _, response := range c.Earlier {
 		result := c.Engine.Judge(response)
@@ -157,7 +171,9 @@ func (c Case) Attempts(ctx context.Context, model Model, maxAttempts int) iter.S
 }
 
 func (c Case) judge(answer Answer) Attempt {
-	attempt := Attempt{Answer: answer, Result: c.Engine.Judge(answer.Response)}
+	response := answer.Response
+	response.Source = c.Source
+	attempt := Attempt{Answer: answer, Result: c.Engine.Judge(response)}
 	if attempt.Result.Verdict != engine.Reject {
 		attempt.Remark = c.objection(attempt.Result)
 		attempt.Approved = attempt.Remark == ""

@@ -8,8 +8,8 @@ import (
 	"testing"
 
 	"github.com/seam/seam/engine"
+	"github.com/seam/seam/engine/expect"
 	"github.com/seam/seam/engine/schema"
-	"github.com/seam/seam/engine/tree"
 )
 
 const (
@@ -155,31 +155,33 @@ func TestPrompt_DataCannotCloseItsBlock(t *testing.T) {
 }
 
 func TestSource_HasOnlyWholeValues(t *testing.T) {
-	s := newSource("Acmeco, INV-1001 of 2026-08-14 at 09:30: 東京商事 owes €1.234,50 (was USD1,250), less -7.5, x3 at .25; mail a.b@example.com.")
+	s := comparison{source: expect.NewSource("Acmeco, INV-1001 of 2026-08-14 at 09:30: 東京商事 owes €1.234,50 (was USD1,250), less -7.5, x3 at .25; mail a.b@example.com by 03/04/2026.")}
 	for text, want := range map[string]bool{
 		`"Acmeco"`: true, `"INV-1001"`: true, `"2026-08-14"`: true, `"東京"`: true, `"a.b@example.com"`: true, `"owes\n€"`: true,
 		`1234.5`: true, `1250`: true, `-7.50`: true, `3`: true, `0.25`: true,
-		`"Acme"`: false, `"acmeco"`: false, `"INV"`: false, `"1001"`: false, `"example.com"`: false, `"250"`: false, `" "`: false,
+		`"Acme"`: false, `"ab@example.com"`: false, `"2026-03-04"`: false, `"INV"`: false, `"1001"`: false, `"example.com"`: false, `"250"`: false, `" "`: false,
 		`1001`: false, `-1001`: false, `2026`: false, `14`: false, `30`: false, `1.25`: false, `250`: false, `7.5`: false, `25`: false, `null`: false,
 	} {
 		value, err := engine.Parse(text)
-		if err != nil || s.has(&value) != want {
+		if err != nil || s.inSource(&value) != want {
 			t.Errorf("%s: want %v (%v)", text, want, err)
 		}
 	}
 }
 
-func FuzzSource(f *testing.F) {
-	f.Add("bills -$1,250.00 for INV-7.", "INV-7")
-	f.Fuzz(func(t *testing.T, text, value string) {
-		s := newSource(text)
-		if s.has(&tree.Node{Kind: tree.String, Text: value}) && !strings.Contains(collapseSpace(text), collapseSpace(value)) {
-			t.Errorf("%q is not in %q", value, text)
+func TestAttempts_NeitherAnswerADoubtNorRaiseOne(t *testing.T) {
+	e, err := engine.New(newCase(t, "", "").Engine.Schema(), engine.Settings{Expect: engine.Expectations{Holds: map[string]string{"large": "total > 100"}}})
+	if err != nil {
+		t.Fatal(err)
+	}
+	for _, c := range []struct{ before, after, listed, remark string }{
+		{`{"vendor":"Acme","total":3}`, `{"vendor":"Acme","total":1250}`, "- /total (does-not-hold): large: 3", "it answers a doubt, and a model can make a value fit"},
+		{`{"vendor":"Acme"}`, `{"vendor":"Acme","total":3}`, "- /total (required)", "it has a doubt: /total: large: 3 is not more than 100"},
+	} {
+		response := engine.Response{Text: c.before}
+		attempts, prompts := run(t, NewCase(e, orderSource, response, e.Judge(response)), 2, c.after)
+		if len(attempts) != 1 || attempts[0].Approved || attempts[0].Remark != c.remark || !strings.Contains(prompts[0], c.listed) {
+			t.Errorf("%s: got %+v after %q", c.before, attempts, prompts)
 		}
-		for _, number := range s.numbers() {
-			if _, err := engine.Parse(number.Text); err != nil && len(text) < 1000 {
-				t.Errorf("%q in %q: %v", number.Text, text, err)
-			}
-		}
-	})
+	}
 }

@@ -64,8 +64,8 @@ type Options struct {
 	Fields    Fields
 	// Requests supplies the source of each response that has none.
 	Requests *Requests
-	// SkipSources leaves Item.Source empty, for a caller that has no use for it.
-	SkipSources bool
+	// Source is that of each response that has no other.
+	Source string
 	// Follow waits at the end of a file for more, until the context ends.
 	Follow bool
 	// Stdin is what the path "-" reads. The default is os.Stdin.

@@ -1,6 +1,7 @@
 package input
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"runtime"
@@ -123,7 +124,10 @@ func (p *pipeline[T]) work(ctx context.Context, judge *engine.Worker, add func(*
 				if item.Response.Stop == engine.StopUnreadable {
 					next.Unreadable = append(next.Unreadable, Problem{p.in.nameOf(item.File), item.Line, item.Response.Detail})
 				}
-				result = judge.Judge(item.Response)
+				item.Source = cmp.Or(item.Source, p.in.options.Source)
+				response := item.Response
+				response.Source = item.Source
+				result = judge.Judge(response)
 				decoder.notes.passed = decoder.notes.passed || result.Verdict != engine.Reject
 				add(&next.Out, item, &result)
 			}

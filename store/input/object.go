@@ -118,7 +118,7 @@ func (d *itemDecoder) describe(best *picked) Item {
 		}
 		// The text of its turns is not all of it, so it stays a column too.
 		item.Source, best[sourceField] = cmp.Or(request.Prompt, string(source.value)), nil
-	} else if !d.options.SkipSources {
+	} else {
 		item.Source = source.String()
 	}
 	item.Columns = d.otherColumns(best)

@@ -24,7 +24,7 @@ func newCheckCommand() *cobra.Command {
 
 A FILE is JSON Lines, a JSON list, CSV, a provider's batch output or saved stream, or a folder
 with one response per file. With no FILE, or with -, standard input is read, and each line is
-answered as it arrives. The exit status is 1 if any response is a reject.`,
+answered as it arrives. The exit status is 1 if any response is a reject or has a doubt.`,
 		Example: `  seam check --schema invoice responses.jsonl
   seam check --schema ticket.json --response-field reply log.csv
   echo '{"priority":"4",}' | seam check --raw --schema ticket.json`,
@@ -38,7 +38,7 @@ answered as it arrives. The exit status is 1 if any response is a reject.`,
 		if err != nil {
 			return err
 		}
-		inputs, err := openInputs(cmd, &reading, args)
+		inputs, err := openInputs(cmd, &reading, judging.source, args)
 		if err != nil {
 			return err
 		}
@@ -56,12 +56,12 @@ answered as it arrives. The exit status is 1 if any response is a reject.`,
 }
 
 // openInputs opens every input before any is judged, so that a mistyped name prints no results.
-func openInputs(cmd *cobra.Command, reading *inputFlags, paths []string) ([]*input.Input, error) {
+func openInputs(cmd *cobra.Command, reading *inputFlags, source string, paths []string) ([]*input.Input, error) {
 	options, err := reading.options(cmd)
 	if err != nil {
 		return nil, err
 	}
-	options.SkipSources = true
+	options.Source = source
 	if len(paths) == 0 {
 		paths = []string{"-"}
 		if readsTerminal(options.Stdin) {
@@ -79,8 +79,9 @@ func openInputs(cmd *cobra.Command, reading *inputFlags, paths []string) ([]*inp
 
 // checked is the output for one chunk.
 type checked struct {
-	lines   *[]byte
-	rejects bool
+	lines       *[]byte
+	needsPerson bool
+	skipped     skips
 }
 
 var lineBuffers = sync.Pool{New: func() any { return new([]byte) }}
@@ -102,12 +103,16 @@ func (c *checked) add(item *input.Item, result *engine.Result) {
 	}
 	line = append(line, '}', '\n')
 	*c.lines = line
-	c.rejects = c.rejects || result.Verdict == engine.Reject
+	c.needsPerson = c.needsPerson || result.NeedsPerson()
+	for _, name := range result.Skipped {
+		c.skipped.add(name, 1)
+	}
 }
 
 func check(cmd *cobra.Command, judge *engine.Engine, in *input.Input) error {
 	out := dataWriter(cmd)
 	var findings error
+	var skipped skips
 	unreadable := 0
 	err := input.Judge(cmd.Context(), in, judge, (*checked).add, func(chunk *input.Chunk[checked]) error {
 		for _, problem := range chunk.Unreadable {
@@ -115,7 +120,10 @@ func check(cmd *cobra.Command, judge *engine.Engine, in *input.Input) error {
 				remark(cmd, "seam: %s", safe.Line(problem.String()))
 			}
 		}
-		if chunk.Out.rejects {
+		for name, count := range chunk.Out.skipped {
+			skipped.add(name, count)
+		}
+		if chunk.Out.needsPerson {
 			findings = errFindings
 		}
 		lines := chunk.Out.lines
@@ -133,6 +141,7 @@ func check(cmd *cobra.Command, judge *engine.Engine, in *input.Input) error {
 	if more := unreadable - maxProblemsShown; more > 0 {
 		remark(cmd, "seam: %s: %s could not be read", in.Name, phrase.Plural(more, "more line"))
 	}
+	skipped.report(cmd)
 	for _, message := range in.Remarks() {
 		remark(cmd, "seam: %s", message)
 	}

@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"errors"
 	"fmt"
+	"maps"
 	"os"
 	"slices"
 
@@ -11,6 +12,8 @@ import (
 
 	"github.com/seam/seam/engine"
 	"github.com/seam/seam/schemas"
+	"github.com/seam/seam/ui/internal/phrase"
+	"github.com/seam/seam/ui/internal/safe"
 )
 
 // engineFlags are the flags that choose a schema and settings, over those of seam.toml.
@@ -94,12 +97,15 @@ func (f *engineFlags) over(settings engine.Settings) engine.Settings {
 // storelessFlags are the flags of the commands that judge without a store.
 type storelessFlags struct {
 	*engineFlags
-	fallback string
+	fallback, sourceFile string
+	// source is the text of sourceFile, once engine has read it.
+	source string
 }
 
 func addStorelessFlags(cmd *cobra.Command) *storelessFlags {
 	f := &storelessFlags{engineFlags: addEngineFlags(cmd)}
 	cmd.Flags().StringVar(&f.fallback, "fallback", "", "JSON `file` with a valid value, which each reject gains as \"fallback\"")
+	cmd.Flags().StringVar(&f.sourceFile, "source", "", "text `file` that the model was given, for each response that has no source of its own")
 	return f
 }
 
@@ -117,5 +123,32 @@ func (f *storelessFlags) engine() (*engine.Engine, error) {
 			return nil, fmt.Errorf("--fallback: %s is empty; it must hold one JSON value", f.fallback)
 		}
 	}
-	return setup.Engine()
+	if f.cmd.Flags().Changed("source") {
+		text, err := os.ReadFile(f.sourceFile)
+		if err != nil {
+			return nil, fmt.Errorf("--source: %w", err)
+		}
+		f.source = string(text)
+	}
+	judge, err := setup.Engine()
+	if x := setup.Settings.Expect; err == nil && len(x.Unique)+len(x.Agree) > 0 {
+		remark(f.cmd, "seam: unique and agree compare stored records, so %s does not test them; seam load does", f.cmd.Name())
+	}
+	return judge, err
+}
+
+// skips counts, for each expression, the values on which it was skipped.
+type skips map[string]int
+
+func (s *skips) add(name string, count int) {
+	if *s == nil {
+		*s = skips{}
+	}
+	(*s)[name] += count
+}
+
+func (s skips) report(cmd *cobra.Command) {
+	for _, name := range slices.Sorted(maps.Keys(s)) {
+		remark(cmd, "seam: %s was skipped on %s, for want of a value that it reads", safe.Line(name), phrase.Plural(s[name], "response"))
+	}
 }

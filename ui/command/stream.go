@@ -17,7 +17,7 @@ func newStreamCommand() *cobra.Command {
 
 Each field is printed as an event as soon as it is complete. Fields are provisional, and a reset
 event withdraws them. The result event is final, and is what 'seam check' gives for the same
-response. The exit status is 1 if a result is a reject.`,
+response. The exit status is 1 if a result is a reject or has a doubt.`,
 		Example: `  curl -sN http://localhost:11434/api/chat -d @request.json | seam stream --schema invoice
   my-model-client | seam stream --schema invoice --each`,
 		Args: cobra.NoArgs,
@@ -38,7 +38,7 @@ response. The exit status is 1 if a result is a reject.`,
 		if err != nil {
 			return err
 		}
-		printer := &eventPrinter{out: dataWriter(cmd), newStream: judge.NewStream}
+		printer := &eventPrinter{out: dataWriter(cmd), newStream: judge.NewStream, source: judging.source}
 		if *each {
 			printer.newStream = judge.NewItemStream
 		}
@@ -54,6 +54,7 @@ response. The exit status is 1 if a result is a reject.`,
 type eventPrinter struct {
 	out       io.Writer
 	newStream func(func(engine.Event)) *engine.Stream
+	source    string
 	stream    *engine.Stream // nil between responses
 	// lines holds the events since the last read, so that a burst of them is one write.
 	lines []byte
@@ -68,7 +69,7 @@ func (p *eventPrinter) report(event engine.Event) {
 	}
 	p.lines = append(event.AppendJSON(p.lines), '\n')
 	p.reported = event.Kind == engine.EventField
-	if event.Kind == engine.EventResult && event.Result.Verdict == engine.Reject {
+	if event.Kind == engine.EventResult && event.Result.NeedsPerson() {
 		p.findings = errFindings
 	}
 }
@@ -76,6 +77,7 @@ func (p *eventPrinter) report(event engine.Event) {
 func (p *eventPrinter) current() *engine.Stream {
 	if p.stream == nil {
 		p.stream = p.newStream(p.report)
+		p.stream.Source = p.source
 	}
 	return p.stream
 }

@@ -26,7 +26,7 @@ func table(entries map[int]string) func() map[string]int {
 }
 
 var numberWords = table(map[int]string{
-	0:   "zero nil null zéro cero ноль 零 〇",
+	0:   "zero nil null zéro cero ноль 零",
 	1:   "one first ein eins eine einen un une uno una um uma een один одна satu premier primero 一 壹",
 	2:   "two second twice zwei deux dos due dois duas twee два две двух dua 二 两 兩 贰 貳",
 	3:   "three third drei trois tres tre drie три трех tiga 三 叁 參",

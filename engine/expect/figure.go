@@ -1,0 +1,198 @@
+package expect
+
+import (
+	"iter"
+	"strings"
+
+	"github.com/seam/seam/engine/internal/spelling"
+)
+
+// longestFigure is the size of the longest stretch of digits and marks that is read as a whole.
+const longestFigure = 2 * spelling.MaxDigits
+
+func isFigureMark(r rune) bool {
+	switch r {
+	case '.', ',', '\'', '’', '\u00a0', '\u202f', '\u2009':
+		return true
+	}
+	return false
+}
+
+// figureAround returns the stretch of digits, and of marks between digits, that holds offset i.
+func figureAround(text string, i int) (start, end int) {
+	run := digitsAround(text, i)
+	start, end = run.start, run.end
+	for r, size := runeBefore(text, start); isFigureMark(r) && isDigitAt(text, start-size-1); r, size = runeBefore(text, start) {
+		start = digitsAround(text, start-size).start
+	}
+	for r, size := runeAt(text, end); isFigureMark(r) && isDigitAt(text, end+size); r, size = runeAt(text, end) {
+		end = digitsAround(text, end+size).end
+	}
+	return start, end
+}
+
+func figuresIn(text string) iter.Seq2[int, int] {
+	return func(yield func(start, end int) bool) {
+		for i := 0; i < len(text); i++ {
+			if spelling.IsDigit(text[i]) {
+				var start int
+				if start, i = figureAround(text, i); !yield(start, i) {
+					return
+				}
+			}
+		}
+	}
+}
+
+// decimalMarks returns the marks that a text may have for decimals: both, unless its figures
+// show one and never the other.
+func decimalMarks(text string) string {
+	var point, comma bool
+	for start, end := range figuresIn(text) {
+		figure := text[start:end]
+		last := strings.LastIndexAny(figure, ".,")
+		if last < 0 {
+			continue
+		}
+		// 12.5 and 1,234,567 show a point. The last mark of 1,234 shows nothing.
+		isGroup, isOnly := len(figure)-last == len(",000"), strings.IndexAny(figure, ".,") == last
+		if isGroup && !isOnly || !isGroup && len(figure)-last < len(",000") && (isOnly || len(amountsOf(figure).Readings) == 1) {
+			isPoint := (figure[last] == '.') != (isGroup && strings.Count(figure, figure[last:last+1]) > 1)
+			point, comma = point || isPoint, comma || !isPoint
+		}
+	}
+	switch {
+	case point == comma:
+		return ".,"
+	case point:
+		return "."
+	}
+	return ","
+}
+
+// figureReader gives the amounts that the figures of a text may be.
+type figureReader struct {
+	text string
+	// decimalMarks are those that may be decimal in a figure with two readings, such as 1,250. That
+	// the mark groups digits is always possible, since OCR mistakes one mark for the other.
+	decimalMarks string
+	give         func(amount, Match)
+}
+
+// readFigure gives each amount that the figure from start to end may be, alone or as the last
+// part of one that has spaces in it.
+func (r figureReader) readFigure(start, end int) {
+	text, figure := r.text, r.text[start:end]
+	if start > 0 && text[start-1] == '.' && classBefore(text, start-1) == gap && strings.Trim(figure, digits) == "" {
+		r.readAmount("."+figure, Match{Start: start - 1, End: end})
+		r.readAmount(figure, Match{start, end, true}) // the point may end a row of dots
+		return
+	}
+	first := r.readSpaced(start, end)
+	if first < start && isLoneAmount(text, first, end) {
+		return
+	}
+	if !r.readAmount(figure, Match{start, end, first < start}) {
+		r.readBroken(start, end)
+	}
+}
+
+// readSpaced gives the amounts that end in this figure and start before a space: 1 234,50, or
+// 12. 50 as OCR leaves it. It returns where the longest that is grouped by spaces starts.
+func (r figureReader) readSpaced(start, end int) int {
+	const mostGroups = 6
+	text, first := r.text, start
+	for range mostGroups {
+		if !isDigitAt(text, first-2) || text[first-1] != ' ' || digitsAround(text, first).size() != 3 {
+			break
+		}
+		group, _ := figureAround(text, first-2)
+		if !r.readAmount(text[group:end], Match{Start: group, End: end}) && text[group] != '0' {
+			break
+		}
+		first = group
+	}
+	if size := digitsAround(text, start).size(); isDigitAt(text, start-3) && (size == 2 || size == 3) {
+		switch between := text[start-2 : start]; between {
+		case ", ", ". ", " ,", " .":
+			before, _ := figureAround(text, start-3)
+			r.readAmount(text[before:start-2]+strings.TrimSpace(between)+text[start:end], Match{before, end, true})
+		}
+	}
+	return first
+}
+
+// isLoneAmount tells 1 234,50 from a quantity and a price, which have more figures on their line
+// or a decimal point.
+func isLoneAmount(text string, start, end int) bool {
+	const reach = 60
+	before, after := text[max(start-reach, 0):start], text[end:min(end+reach, len(text))]
+	before = before[strings.LastIndexByte(before, '\n')+1:]
+	after, _, _ = strings.Cut(after, "\n")
+	return text[end-len(",50")] == ',' && !strings.ContainsAny(before, digits) && !strings.ContainsAny(after, digits)
+}
+
+// readBroken reads a figure that is no amount as it stands: 1.234.50, in which OCR mistook a
+// mark, or cells with only commas between them.
+func (r figureReader) readBroken(start, end int) {
+	figure := r.text[start:end]
+	if last := strings.LastIndexAny(figure, ".,"); last > 0 {
+		grouped := strings.ReplaceAll(figure, ".", ",")
+		if !r.readAmount(grouped, Match{start, end, true}) {
+			r.readAmount(grouped[:last]+"."+grouped[last+1:], Match{start, end, true})
+		}
+	}
+	for cell := range strings.SplitSeq(figure, ",") {
+		if len(cell) < len(figure) {
+			r.readAmount(cell, Match{start, start + len(cell), true})
+		}
+		start += len(cell) + 1
+	}
+}
+
+// readAmount gives each reading of a figure that stands at a place in text, with the sign and
+// the scale that it has there. It reports whether there is any.
+func (r figureReader) readAmount(figure string, at Match) bool {
+	if len(figure) > longestFigure {
+		return false
+	}
+	readings := []spelling.Reading{{Text: figure}}
+	if point := strings.IndexByte(figure, '.'); !spelling.IsNumber(figure) || point >= 0 && point == len(figure)-len(".000") {
+		readings = spelling.ParseAmount(figure, spelling.Locale{}).Readings
+	}
+	negative, isPiece := signAround(r.text, at.Start, at.End)
+	at.Loose = at.Loose || isPiece
+	for _, reading := range readings {
+		isFraction := strings.Contains(reading.Text, ".")
+		if len(readings) > 1 && isFraction && !strings.ContainsAny(figure, r.decimalMarks) {
+			continue
+		}
+		a := amountOf(reading.Text)
+		if negative {
+			a = a.negated()
+		}
+		// Of the two readings of 1,250, only that in which a point is the decimal mark is sure.
+		isOther := len(readings) > 1 && strings.Contains(figure, ",") == isFraction
+		place := Match{at.Start, at.End, at.Loose || isOther}
+		r.give(a, place)
+		readScaled(r.text, a, place, r.give)
+	}
+	return len(readings) > 0
+}
+
+// signAround reports whether a figure is written as negative, and whether it is only a piece of
+// a date, a time or a code.
+func signAround(text string, start, end int) (negative, isPiece bool) {
+	isJoiner := func(r rune) bool { return r == '-' || r == '/' || r == ':' }
+	after, _ := runeAt(text, end)
+	isPiece = isJoiner(after) && isDigitAt(text, end+1)
+	before, size := runeBefore(text, start)
+	if spelling.IsSymbol(text[start-size : start]) {
+		start -= size
+		before, size = runeBefore(text, start)
+	}
+	if joined := classBefore(text, start-size); isJoiner(before) && (joined == digit || joined == letter && before == '-') {
+		return false, true
+	}
+	return before == '-' || before == '−' || before == '–' || before == '(' && after == ')', isPiece
+}

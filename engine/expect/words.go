@@ -1,0 +1,115 @@
+package expect
+
+import (
+	"strconv"
+	"strings"
+
+	"github.com/seam/seam/engine/internal/spelling"
+)
+
+// wordNumber adds up a number that is written in words, or in Chinese numerals.
+type wordNumber struct {
+	at Match
+	// done holds the groups that a scale word has closed, and group the one being read.
+	done, group int64
+	// room is more than any value that the next word can add.
+	room int64
+}
+
+// add takes the next word for a number, and reports whether it goes on with this one.
+func (n *wordNumber) add(value int64, class class) bool {
+	units := n.group % 10
+	multiplies := value == 100 || value == 10 && class == sign
+	switch {
+	case multiplies && units > 0 && class == sign:
+		n.group += units*value - units
+	case multiplies && n.group > 0 && n.group < 100 && class != sign:
+		n.group *= value
+	case n.at.found() && value >= n.room:
+		return false
+	default:
+		n.group += value
+	}
+	switch {
+	case value == 0: // 零 marks a gap
+	case value >= 100:
+		n.room = 100
+	case value%10 == 0 && class != digit:
+		n.room = 10
+	default:
+		n.room = 0
+	}
+	return true
+}
+
+func (n *wordNumber) scale(power int, class class) bool {
+	const mostDone = 1e5
+	factor := int64(1)
+	for range power {
+		factor *= 10
+	}
+	switch {
+	case n.group > mostDone || n.done > 1e17:
+		return false
+	case class == sign && power == 3:
+		n.group = max(n.group, 1) * factor
+	case n.done > 0 && n.done < min(factor, mostDone):
+		n.done, n.group = (n.done+n.group)*factor, 0
+	case n.done > 0 && n.done <= factor:
+		return false
+	default:
+		n.done, n.group = n.done+max(n.group, 1)*factor, 0
+	}
+	n.room = factor
+	return true
+}
+
+// take reports whether a token is a number's word that goes on with n.
+func (n *wordNumber) take(text string, t token) bool {
+	word, taken := t.word(text), false
+	if value, ok := spelling.NumberWord(word); ok {
+		taken = n.add(int64(value), t.class)
+	} else if power := spelling.ScaleWord(word); power != 0 && (n.at.found() || tokenBefore(text, t.start, 1).class != digit) {
+		taken = n.scale(power, t.class)
+	} else if t.class == digit && t.size() <= len("5000") && (classAt(text, t.end) == sign || n.at.End == t.start && n.at.found()) {
+		value, err := strconv.Atoi(text[t.start:t.end]) // as in 3億5000万
+		start, end := figureAround(text, t.start)
+		taken = err == nil && start == t.start && end == t.end && n.add(int64(value), digit)
+	}
+	if taken && !n.at.found() {
+		n.at.Start = t.start
+	}
+	if taken {
+		n.at.End = t.end
+	}
+	return taken
+}
+
+// readNumberWords gives the numbers that a text writes in words. They are loose matches, as
+// "one" and "due" are words of other kinds too.
+func readNumberWords(text string, give func(amount, Match)) {
+	var n wordNumber
+	finish := func() {
+		if n.at.found() {
+			a := amount{size: strconv.FormatInt(n.done+n.group, 10)}
+			give(a, n.at.loosely())
+			readScaled(text, a, n.at.loosely(), give)
+		}
+		n = wordNumber{}
+	}
+	end := 0
+	for t := range tokens(text) {
+		if n.at.found() && strings.Trim(text[end:t.start], " -\n") != "" {
+			finish()
+		}
+		end = t.end
+		if word := text[t.start:t.end]; n.at.found() && (word == "and" || word == "y" || word == "e" || word == "et") {
+			continue
+		}
+		if started := n.at.found(); !n.take(text, t) && started {
+			finish()
+			n.take(text, t)
+		}
+	}
+	finish()
+}
