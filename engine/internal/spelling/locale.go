@@ -3,13 +3,11 @@
 package spelling
 
 import (
+	_ "embed" // for the table of locales
 	"fmt"
-	"slices"
 	"strings"
 
 	"golang.org/x/text/language"
-	"golang.org/x/text/message"
-	"golang.org/x/text/number"
 )
 
 // Locale settles what has two readings. The zero Locale settles nothing.
@@ -26,11 +24,11 @@ const (
 	monthFirst
 )
 
-// x/text has no date patterns. These are the regions that do not put the day first.
-var (
-	monthFirstRegions = []string{"US", "PH", "PR", "GU", "AS", "VI", "MP", "UM", "FM", "MH"}
-	mixedRegions      = []string{"CA", "ZA", "KE", "PA", "CN", "JP", "KR", "KP", "TW", "HU", "MN", "LT", "IR"}
-)
+// cldr has the conventions of every locale in CLDR. x/text has no date patterns, and its
+// decimal marks are those of a CLDR that is many years old.
+//
+//go:embed locales.txt
+var cldr string
 
 // ParseLocale reads a BCP 47 tag. The empty tag gives the zero Locale.
 func ParseLocale(name string) (Locale, error) {
@@ -38,23 +36,63 @@ func ParseLocale(name string) (Locale, error) {
 		return Locale{}, nil
 	}
 	tag, err := language.Parse(name)
-	if err != nil || tag.IsRoot() {
+	base, script, region := tag.Raw()
+	written := base.String()
+	if usual, _ := language.Make(written).Script(); script != (language.Script{}) && (script != usual || isInCLDR(written+"-"+script.String())) {
+		written += "-" + script.String()
+	}
+	locale, known := fromCLDR(written)
+	if err != nil || !known {
 		return Locale{}, fmt.Errorf("unknown locale %q: give a tag such as en-US or de-DE", name)
 	}
-	locale := Locale{decimalMark: '.'}
-	if strings.Contains(message.NewPrinter(tag).Sprint(number.Decimal(1.5)), ",") {
-		locale.decimalMark = ','
+	if region == (language.Region{}) {
+		if written == "en" { // which CLDR takes for American, as most who write it do not
+			locale.order = eitherOrder
+		}
+		return locale, nil
 	}
-	region, confidence := tag.Region()
-	base, _ := tag.Base()
-	switch {
-	case base.String() == "en" && confidence != language.Exact, slices.Contains(mixedRegions, region.String()):
-	case slices.Contains(monthFirstRegions, region.String()):
-		locale.order = monthFirst
-	default:
-		locale.order = dayFirst
+	if regional, known := fromCLDR(written + "-" + region.String()); known {
+		return regional, nil
 	}
-	return locale, nil
+	// A language far from home, as in en-BR, settles only what the region's own language agrees with.
+	native, _ := language.Make("und-" + region.String()).Base()
+	local, known := fromCLDR(native.String() + "-" + region.String())
+	if !known {
+		local, _ = fromCLDR(native.String())
+	}
+	return locale.sharedWith(local), nil
+}
+
+func isInCLDR(tag string) bool {
+	_, known := fromCLDR(tag)
+	return known
+}
+
+func fromCLDR(tag string) (Locale, bool) {
+	for line := range strings.Lines(cldr) {
+		if line[0] == '#' || !strings.Contains(line[len(". dmy"):], " "+tag+" ") && !strings.HasSuffix(line, " "+tag+"\n") {
+			continue
+		}
+		locale := Locale{decimalMark: line[0]}
+		switch line[len(". "):len(". dmy")] { // a locale that puts the year first says nothing of other dates
+		case "dmy":
+			locale.order = dayFirst
+		case "mdy":
+			locale.order = monthFirst
+		}
+		return locale, true
+	}
+	return Locale{}, false
+}
+
+func (l Locale) sharedWith(other Locale) Locale {
+	if l.decimalMark != other.decimalMark {
+		l.decimalMark = 0
+	}
+	if l.order != other.order {
+		l.order = eitherOrder
+	}
+	return l
 }
 
 // Reading is one way to read a text.
