@@ -5,6 +5,7 @@ package spelling
 import (
 	_ "embed" // for the table of locales
 	"fmt"
+	"slices"
 	"strings"
 
 	"golang.org/x/text/language"
@@ -38,8 +39,11 @@ func ParseLocale(name string) (Locale, error) {
 	tag, err := language.Parse(name)
 	base, script, region := tag.Raw()
 	written := base.String()
-	if usual, _ := language.Make(written).Script(); script != (language.Script{}) && (script != usual || isInCLDR(written+"-"+script.String())) {
-		written += "-" + script.String()
+	if script != (language.Script{}) {
+		usual, _ := language.Make(written).Script()
+		if _, listed := fromCLDR(written + "-" + script.String()); listed || script != usual {
+			written += "-" + script.String()
+		}
 	}
 	locale, known := fromCLDR(written)
 	if err != nil || !known {
@@ -63,14 +67,9 @@ func ParseLocale(name string) (Locale, error) {
 	return locale.sharedWith(local), nil
 }
 
-func isInCLDR(tag string) bool {
-	_, known := fromCLDR(tag)
-	return known
-}
-
 func fromCLDR(tag string) (Locale, bool) {
 	for line := range strings.Lines(cldr) {
-		if line[0] == '#' || !strings.Contains(line[len(". dmy"):], " "+tag+" ") && !strings.HasSuffix(line, " "+tag+"\n") {
+		if line[0] == '#' || !slices.Contains(strings.Fields(line)[2:], tag) {
 			continue
 		}
 		locale := Locale{decimalMark: line[0]}
