@@ -166,7 +166,10 @@ func agree(t *testing.T, seed uint64, values int) (valid, invalid int) {
 	if err != nil {
 		return 0, 0 // such as an enum with a repeated member
 	}
-	compiled := mustCompile(t, text)
+	compiled, err := Source{Text: []byte(text)}.Compile() // which takes a schema that checks nothing too
+	if err != nil {
+		t.Fatalf("%v\nschema %s", err, text)
+	}
 	root := compiled.Root()
 	for range values {
 		value := parse(t, g.value(g.IntN(4)))

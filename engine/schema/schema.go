@@ -16,6 +16,8 @@ import (
 	"sync"
 
 	"github.com/santhosh-tekuri/jsonschema/v5"
+
+	"github.com/seam/seam/engine/tree"
 )
 
 // Source is a schema's text with that of every file it refers to, so that it can be
@@ -62,6 +64,15 @@ func CompileWith(text []byte, readFile func(path string) ([]byte, error)) (*Sche
 	if err != nil {
 		return nil, err
 	}
+	s, err := compile(&document, inner, readFile)
+	if err == nil && s.checksNothing && !isOpenOnPurpose(inner) {
+		return nil, errNoSchema
+	}
+	return s, err
+}
+
+// compile compiles inner, which is the schema in a document.
+func compile(document, inner *tree.Node, readFile func(path string) ([]byte, error)) (*Schema, error) {
 	files := newLoader(readFile)
 	compiled, err := files.compile(inner)
 	if err != nil {
@@ -84,9 +95,18 @@ func CompileWith(text []byte, readFile func(path string) ([]byte, error)) (*Sche
 	return s, nil
 }
 
-// Compile compiles a stored schema.
+// Compile compiles a stored schema. Records have been judged by it, so one that holds no schema, or several, is
+// no error here: it checks nothing.
 func (s Source) Compile() (*Schema, error) {
-	return CompileWith(s.Text, func(path string) ([]byte, error) {
+	document, err := parseDocument(s.Text)
+	if err != nil {
+		return nil, err
+	}
+	inner, err := unwrap(&document)
+	if err != nil {
+		inner = &tree.Node{Kind: tree.Object}
+	}
+	return compile(&document, inner, func(path string) ([]byte, error) {
 		if text, ok := s.Files[path]; ok {
 			return text, nil
 		}

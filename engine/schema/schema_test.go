@@ -158,7 +158,7 @@ func TestCompile_Refusals(t *testing.T) {
 		"{\n\"type\": \"a\",\n}":                     "not JSON: line 3",
 		"{\"const\":\"\xe9\"}":                       "not UTF-8",
 		`"invoice"`:                                  `must be a JSON object, not the string "invoice"`,
-		`{"tools":[{},{}]}`:                          "a list of 2",
+		`{"tools":[{},{}]}`:                          "holds no JSON Schema",
 		`{"items":{"enum":[]}}`:                      "the enum at /items/enum is empty",
 		`{"items":{"type":"text"}}`:                  "not valid JSON Schema: at /items/type: value must be one of",
 		`{"$ref":"#/$defs/gone"}`:                    "$ref names #/$defs/gone, which does not exist",
@@ -212,11 +212,8 @@ func TestCompileWith_NeighboursAreStored(t *testing.T) {
 }
 
 func TestChecksNothing(t *testing.T) {
-	if !compileFile(t, "zod-to-json-schema-given-zod4.json").ChecksNothing() {
-		t.Error("a bare $schema checks something")
-	}
 	for text, want := range map[string]bool{
-		`true`: true, `{}`: true, `{"name":"string","total":"number"}`: true, `{"format":"mine","minItems":0}`: true,
+		`true`: true, `{}`: true, `{"format":"mine","minItems":0}`: true,
 		`{"properties":{"a":{"title":"A"},"b":{"$ref":"#"}},"additionalProperties":true}`: true,
 		`{"anyOf":[{"type":"string"},{}]}`:                                                true,
 		`false`:                                                                           false, `{"type":"object"}`: false, `{"oneOf":[{},{}]}`: false, `{"maxLength":0}`: false,
