@@ -31,13 +31,14 @@ func decodeFormatResults(t *testing.T, lines []byte) (results []formatResult) {
 }
 
 // judgeSample runs a command with a sample on standard input.
-func judgeSample(t *testing.T, command, file string) []formatResult {
+func judgeSample(t *testing.T, folder, command, file string) []formatResult {
 	t.Helper()
-	sample, err := os.ReadFile(filepath.Join("testdata", "formats", file))
+	sample, err := os.ReadFile(filepath.Join(folder, file))
 	if err != nil {
 		t.Fatal(err)
 	}
-	cmd := exec.CommandContext(t.Context(), "seam", command, "--schema", "testdata/formats/ticket.schema.json")
+	schemas, _ := filepath.Glob(filepath.Join(folder, "*.schema.json"))
+	cmd := exec.CommandContext(t.Context(), "seam", command, "--schema", schemas[0])
 	cmd.Stdin, cmd.Env = bytes.NewReader(sample), append(os.Environ(), "GORACE=atexit_sleep_ms=0")
 	out, err := cmd.Output()
 	if exit, ok := errors.AsType[*exec.ExitError](err); err != nil && (!ok || exit.ExitCode() != 1) {
@@ -46,8 +47,13 @@ func judgeSample(t *testing.T, command, file string) []formatResult {
 	return decodeFormatResults(t, out)
 }
 
-func TestProviderSamples(t *testing.T) {
-	expected, err := os.ReadFile("testdata/formats/expected.jsonl")
+func TestProviderSamples(t *testing.T) { checkSamples(t, "testdata/formats") }
+
+func TestLoggedSamples(t *testing.T) { checkSamples(t, "testdata/formats/logs") }
+
+func checkSamples(t *testing.T, folder string) {
+	t.Helper()
+	expected, err := os.ReadFile(filepath.Join(folder, "expected.jsonl"))
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -56,12 +62,13 @@ func TestProviderSamples(t *testing.T) {
 		byFile[want.File] = append(byFile[want.File], want)
 	}
 	for file, wanted := range byFile {
-		results := judgeSample(t, "check", file)
+		results := judgeSample(t, folder, "check", file)
 		if strings.HasPrefix(file, "stream-") {
-			events := judgeSample(t, "stream", file)
+			events := judgeSample(t, folder, "stream", file)
 			last := events[len(events)-1]
-			last.ID = wanted[0].ID // events have none
-			results, wanted = append(results, last), append(wanted, wanted[0])
+			want := wanted[len(wanted)-1]
+			last.ID = want.ID // events have none
+			results, wanted = append(results, last), append(wanted, want)
 		}
 		if len(results) != len(wanted) {
 			t.Errorf("%s: got %d results, want %d", file, len(results), len(wanted))

@@ -1,28 +1,18 @@
 package reply
 
-import "github.com/tidwall/gjson"
+import (
+	"cmp"
+
+	"github.com/tidwall/gjson"
+)
 
 func (s *Stream) readAnthropic(body object) {
 	s.identify(body["id"].String(), body["model"].Str)
 	s.countAnthropic(body["usage"])
 	c := s.choice(0)
 	s.readBlocks(c, body["content"])
-	c.reason, c.explanation = body["stop_reason"].Str, body["stop_details"].Get("explanation").Str
+	c.reason, c.explanation = cmp.Or(body.reason(), statusOf(body)), body["stop_details"].Get("explanation").Str
 	s.ended = true
-}
-
-// readBlocks takes a list of typed content blocks. OpenAI's content parts are laid out alike.
-func (s *Stream) readBlocks(c *choice, blocks gjson.Result) {
-	for _, block := range items(blocks) {
-		switch block.Get("type").Str {
-		case "text", "output_text":
-			c.prose.add(block.Get("text"))
-		case "tool_use":
-			s.newCall(c).add(block.Get("input"))
-		case "refusal":
-			c.refusal.WriteString(block.Get("refusal").Str)
-		}
-	}
 }
 
 func (s *Stream) countAnthropic(usage gjson.Result) {
@@ -44,15 +34,14 @@ func (s *Stream) readAnthropicEvent(event object) {
 	c, index, delta := s.choice(0), event["index"].Int(), event["delta"]
 	switch event["type"].Str {
 	case "message_start":
-		message := event["message"]
-		s.identify(message.Get("id").String(), message.Get("model").Str)
-		s.countAnthropic(message.Get("usage"))
+		s.readAnthropic(event["message"].Map()) // which may have all of the content already
+		s.ended = false
 	case "content_block_start":
 		switch block := event["content_block"]; block.Get("type").Str {
 		case "text":
 			c.prose.add(block.Get("text"))
 		case "tool_use":
-			s.callAt(c, index) // its input is a placeholder
+			s.callAt(c, index).unlessAdded = block.Get("input") // usually {}, before the fragments
 		}
 	case "content_block_delta":
 		if delta.Get("type").Str == "text_delta" {
@@ -61,7 +50,7 @@ func (s *Stream) readAnthropicEvent(event object) {
 			call.add(delta.Get("partial_json"))
 		}
 	case "message_delta":
-		c.reason, c.explanation = delta.Get("stop_reason").Str, delta.Get("stop_details.explanation").Str
+		c.reason, c.explanation = cmp.Or(delta.Get("stop_reason").Str, c.reason), delta.Get("stop_details.explanation").Str
 		s.countAnthropic(event["usage"])
 	case "message_stop":
 		s.ended = true

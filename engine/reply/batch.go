@@ -14,17 +14,21 @@ func readBatchLine(line object) ([]Reply, bool) {
 	body, failure, certain := unwrap(line)
 	members := object(body.Map())
 	kind := shapeOf(members)
-	if !certain && (kind == unknown || kind == errorBody || !line.first("key", "request").Exists()) {
+	id := cmp.Or(line.first("custom_id", "recordId", "key").String(), line["metadata"].Get("key").String())
+	if !certain && (kind == unknown || kind == errorBody || !line.first("key", "request").Exists() && !line["metadata"].Get("key").Exists()) {
 		return nil, false
 	}
 	replies, ok := readBody(members, kind)
+	if !ok && line.has("recordId") { // Bedrock passes on each model's own shape
+		found, _, _ := best(search{outward: true, depth: maxWrapperDepth - 2}.in(body))
+		replies, ok = found.Replies, len(found.Replies) > 0
+	}
 	if !ok && failure == "" {
 		return nil, false
 	}
 	if !ok || failure != "" && kind != errorBody {
 		replies = []Reply{{Response: engine.Response{Stop: engine.StopError, Detail: failure}}}
 	}
-	id := line.first("custom_id", "recordId", "key").String()
 	request := readRequestBody(line.first("modelInput", "request").Map())
 	for i := range replies {
 		replies[i].ID = cmp.Or(id, replies[i].ID)
@@ -55,6 +59,8 @@ func unwrap(line object) (body gjson.Result, failure string, certain bool) {
 		return response, line["status"].Str, true
 	case line.first("custom_id", "key").Exists() && !line.has("response") && failure != "": // OpenAI, Gemini
 		return response, failure, isError(line)
+	case line["metadata"].Get("key").Exists() && len(line) == 2 && failure != "": // Gemini's inline results
+		return response, failure, true
 	case response.IsObject():
 		return response, "", false
 	}

@@ -2,6 +2,9 @@ package reply
 
 import (
 	"cmp"
+	"slices"
+
+	"github.com/tidwall/gjson"
 
 	"github.com/seam/seam/engine/tree"
 )
@@ -46,16 +49,42 @@ func (s *Stream) readGemini(body object) {
 		for _, part := range items(fields["content"].Get("parts")) {
 			s.readPart(c, part.Map())
 		}
-		c.reason = cmp.Or(fields.first("finishReason", "finish_reason").Str, c.reason)
+		c.reason = cmp.Or(geminiReason(fields.first("finishReason", "finish_reason")), c.reason)
 		c.explanation = fields.first("finishMessage", "finish_message").Str
 	}
-	s.ended = len(s.choices) > 0
-	for _, c := range s.choices {
-		if c.reason == "" {
-			s.ended = false
-			break
+	s.ended = s.allStopped()
+}
+
+// geminiReason also takes the numbers that Protobuf writes for the two reasons that matter.
+func geminiReason(value gjson.Result) string {
+	return cmp.Or(map[string]string{"1": "STOP", "2": "MAX_TOKENS"}[value.Raw], describeReason(value))
+}
+
+// isInteraction recognises a reply of the Interactions API, which the SDKs save without its "object".
+func isInteraction(body object) bool {
+	return body["status"].Type == gjson.String &&
+		(body["object"].Str == "interaction" || body["steps"].Get(`#(type=="model_output")`).Exists())
+}
+
+// readInteraction takes the steps since the model was last given anything. Early versions have only "outputs".
+func (s *Stream) readInteraction(body object) {
+	s.identify(body["id"].String(), body["model"].Str)
+	c, steps := s.choice(0), items(body["steps"])
+	s.readBlocks(c, body["outputs"])
+	start := len(steps)
+	for start > 0 && !slices.Contains([]string{"user_input", "function_result"}, steps[start-1].Get("type").Str) {
+		start--
+	}
+	for _, step := range steps[start:] {
+		switch step.Get("type").Str {
+		case "model_output":
+			s.readBlocks(c, step.Get("content"))
+			s.failure = cmp.Or(describeError(step.Get("error")), s.failure)
+		case "function_call":
+			s.newCall(c).add(step.Get("arguments"))
 		}
 	}
+	c.reason, s.ended = body["status"].Str, true
 }
 
 func (s *Stream) readPart(c *choice, part object) {
@@ -64,7 +93,7 @@ func (s *Stream) readPart(c *choice, part object) {
 	}
 	c.prose.add(part["text"])
 	call := part.first("functionCall", "function_call")
-	if !call.IsObject() {
+	if !call.IsObject() || isEmpty(call) && c.partial == nil {
 		return
 	}
 	fields := object(call.Map())

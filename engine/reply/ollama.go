@@ -16,5 +16,5 @@ func (s *Stream) readOllama(body object) {
 	c.prose.add(body["response"])
 	s.readMessage(c, body["message"].Map(), false)
 	s.readMessage(c, object{"tool_calls": body["tool_calls"]}, false)
-	c.reason, s.ended = body["done_reason"].Str, body["done"].Bool()
+	c.reason, s.ended = body.reason(), body["done"].Bool()
 }

@@ -5,13 +5,14 @@ import (
 	"hash/crc32"
 
 	"github.com/tidwall/gjson"
-
-	"github.com/seam/seam/engine"
 )
 
 // readChat takes a chat or legacy completion, or one chunk of either.
 func (s *Stream) readChat(body object, kind shape) {
 	s.identify(body["id"].String(), body["model"].Str)
+	if kind == chatChunk && len(items(body["choices"])) > 0 {
+		s.noteChunkID(body["id"].String())
+	}
 	s.count(body["usage"].Get("prompt_tokens").Int(), body["usage"].Get("completion_tokens").Int())
 	for i, item := range items(body["choices"]) {
 		fields, index := object(item.Map()), int64(i)
@@ -19,34 +20,50 @@ func (s *Stream) readChat(body object, kind shape) {
 			index = fields["index"].Int()
 		}
 		c := s.choice(index)
+		if !s.keepsID && c.leading().size > 0 && opensMessage(fields) {
+			s.Damage(Mixed)
+		}
 		c.prose.add(fields["text"])
 		s.readMessage(c, fields.first("message", "delta").Map(), kind == chatChunk)
-		c.reason = cmp.Or(fields["finish_reason"].Str, c.reason)
+		c.reason = cmp.Or(fields.reason(), c.reason)
+		s.failure = cmp.Or(describeError(fields["error"]), s.failure) // as OpenRouter reports one
 	}
 	s.ended = kind == chat
 }
 
-// readMessage takes an assistant's message in the chat shape, which Ollama shares.
-func (s *Stream) readMessage(c *choice, message object, inFragments bool) {
-	if content := message["content"]; content.Get("0.type").Exists() && content.IsArray() {
-		s.readBlocks(c, content)
-	} else {
-		c.prose.add(content)
+// continuesChat reports whether a chunk belongs to the reply so far. Most servers give a reply one id, and some
+// give every chunk its own. Where the ids leave it open the chunk is taken, since a reply's last piece could pass alone.
+func (s *Stream) continuesChat(chunk object) bool {
+	id := chunk["id"].String()
+	if id != "" && id == s.lastID || len(items(chunk["choices"])) == 0 && (s.allStopped() || id == "") {
+		return true
 	}
-	c.refusal.WriteString(message["refusal"].Str)
-	for _, item := range items(message["tool_calls"]) {
-		var call *text
-		if index := item.Get("index"); inFragments && (index.Exists() || item.Get("id").Str == "") {
-			call = s.callAt(c, index.Int())
-		} else {
-			call = s.newCall(c)
-			c.byIndex = map[int64]*text{0: call} // for a server that numbers no fragment
-		}
-		call.add(item.Get("function.arguments"))
-		call.add(item.Get("custom.input"))
+	opens := opensMessage(chunk["choices"].Get("0").Map())
+	if id == "" || s.lastID == "" {
+		return !opens || !s.allStopped()
 	}
-	if arguments := message["function_call"].Get("arguments"); arguments.Exists() {
-		s.callAt(c, 0).add(arguments)
+	changesID := len(s.chunkIDs) > 1
+	return (!opens || changesID) && !s.keepsID && !s.allStopped()
+}
+
+// opensMessage reports whether a chunk's choice only announces the model's turn.
+func opensMessage(choice object) bool {
+	delta := object(choice["delta"].Map())
+	return delta["role"].Str != "" && isEmpty(delta["content"]) && isEmpty(delta["tool_calls"]) && choice.reason() == ""
+}
+
+// noteChunkID learns whether the server keeps one id. If it does, and the reply has had another, two replies were joined.
+func (s *Stream) noteChunkID(id string) {
+	if id == "" {
+		return
+	}
+	if s.chunkIDs == nil {
+		s.chunkIDs = map[string]bool{}
+	}
+	s.keepsID = s.keepsID || s.chunkIDs[id]
+	s.chunkIDs[id], s.lastID = true, id
+	if s.keepsID && len(s.chunkIDs) > 1 {
+		s.Damage(Mixed)
 	}
 }
 
@@ -60,16 +77,11 @@ func (s *Stream) readResponses(body object) {
 			if item.Get("phase").Str != "commentary" {
 				s.readBlocks(c, item.Get("content"))
 			}
-		case "function_call":
-			s.newCall(c).add(item.Get("arguments"))
-		case "custom_tool_call":
-			s.newCall(c).add(item.Get("input"))
+		case "function_call", "custom_tool_call":
+			s.newCall(c).add(argumentsOf(item.Map()))
 		}
 	}
 	c.reason = cmp.Or(body["incomplete_details"].Get("reason").Str, body["status"].Str)
-	if body["status"].Str == "incomplete" && StopFor(c.reason) == engine.StopUnknown {
-		s.Damage("the response is incomplete: " + c.reason)
-	}
 	s.failure = cmp.Or(describeError(body["error"]), s.failure)
 	s.ended = true
 }

@@ -1,13 +1,16 @@
 // Package reply finds the model's response in what a provider sends: a reply, an error, a
 // line of a batch, or the events of a stream. It knows OpenAI chat, completions and Responses,
-// the servers compatible with them, Anthropic, Gemini and Vertex, Bedrock and Ollama.
+// the servers compatible with them, Anthropic, Gemini and Vertex, Bedrock and Ollama, and the
+// messages of LangChain, the AI SDK and OpenTelemetry. [Find] looks for those inside any wrapper.
 //
 // Each is recognised by its shape. Reasoning is skipped, and a tool call wins over the prose beside it.
+// Of seam's own packages it imports only engine and those below that.
 package reply
 
 import (
 	"cmp"
 	"strings"
+	"unicode"
 	"unicode/utf8"
 
 	"github.com/go-json-experiment/json/jsontext"
@@ -65,20 +68,10 @@ func Read(body string) ([]Reply, bool) {
 	return readBody(members, shapeOf(members))
 }
 
-// ReadWhole is Read for a place where the model's own JSON could also stand. It takes only a
-// whole reply, since an object such as {"error": "no invoice here"} may well be the response.
+// ReadWhole is Read for a place where the model's own JSON could also stand. See FindInAnswer.
 func ReadWhole(body string) ([]Reply, bool) {
-	members, ok := parse(body)
-	if !ok {
-		return nil, false
-	}
-	if replies, ok := readBatchLine(members); ok {
-		return replies, true
-	}
-	if kind := shapeOf(members); kind != errorBody {
-		return readBody(members, kind)
-	}
-	return nil, false
+	found, _, _ := FindInAnswer(body) // where that is ambiguous, it has no replies
+	return found.Replies, len(found.Replies) > 0
 }
 
 func readBody(members object, kind shape) ([]Reply, bool) {
@@ -94,13 +87,47 @@ func readBody(members object, kind shape) ([]Reply, bool) {
 type object map[string]gjson.Result
 
 func parse(body string) (object, bool) {
-	// gjson assumes valid JSON, and its own check has no limit on depth.
 	value := gjson.Parse(body)
-	if !value.IsObject() || !utf8.ValidString(body) ||
-		!jsontext.Value(body).IsValid(jsontext.AllowDuplicateNames(true), jsontext.AllowInvalidUTF8(true)) {
+	if !value.IsObject() || !isJSON(body) {
 		return nil, false
 	}
 	return value.Map(), true
+}
+
+// isJSON must hold before gjson reads a text. That assumes valid JSON, and its own check has no limit on depth.
+func isJSON(text string) bool {
+	return utf8.ValidString(text) && jsontext.Value(text).IsValid(jsontext.AllowDuplicateNames(true), jsontext.AllowInvalidUTF8(true))
+}
+
+// isEmpty reports whether a value says nothing. Go's SDKs write what is absent as an object of such values.
+func isEmpty(value gjson.Result) bool {
+	const longest = 4 << 10 // of such an object, which also bounds the depth
+	switch {
+	case value.Type != gjson.JSON:
+		return value.Type != gjson.True && value.Str == "" && value.Num == 0
+	case len(value.Raw) > longest:
+		return false
+	}
+	empty := true
+	value.ForEach(func(_, inner gjson.Result) bool {
+		empty = isEmpty(inner)
+		return empty
+	})
+	return empty
+}
+
+// Words returns the words of a key in lower case, whether it is in snake case, camel case or dotted.
+func Words(key string) []string {
+	var spaced strings.Builder
+	last := ' '
+	for _, r := range key {
+		if unicode.IsUpper(r) && unicode.IsLower(last) {
+			spaced.WriteByte(' ')
+		}
+		spaced.WriteRune(unicode.ToLower(r))
+		last = r
+	}
+	return strings.FieldsFunc(spaced.String(), func(r rune) bool { return !unicode.IsLetter(r) && !unicode.IsDigit(r) })
 }
 
 // has reports whether key is there and not null.
@@ -125,7 +152,7 @@ func items(list gjson.Result) []gjson.Result {
 }
 
 // DescribeError returns the message in the JSON value of an error member, with its code.
-// It returns "" for a value that means no error: null, false or an empty string or object.
+// It returns "" for a value that means no error: null, false, or a string or an object with nothing in it.
 func DescribeError(value string) string { return describeError(gjson.Parse(value)) }
 
 func describeError(value gjson.Result) string {
@@ -133,7 +160,7 @@ func describeError(value gjson.Result) string {
 		return strings.TrimSpace(value.String())
 	}
 	members := object(value.Map())
-	if len(members) == 0 {
+	if len(members) == 0 || isEmpty(value) {
 		return ""
 	}
 	if inner := members["error"]; inner.IsObject() {
@@ -169,6 +196,8 @@ func Owns(key string) bool {
 		// Ollama
 		"message", "response", "thinking", "tool_calls", "done", "done_reason", "context", "total_duration",
 		"load_duration", "prompt_eval_count", "prompt_eval_duration", "eval_count", "eval_duration",
+		// SDKs
+		"additional_kwargs", "response_metadata", "invalid_tool_calls", "steps",
 		// Batch lines and transcripts
 		"custom_id", "result", "key", "request", "processed_time", "recordId", "modelInput", "modelOutput", "messages":
 		return true

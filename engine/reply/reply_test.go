@@ -17,7 +17,7 @@ func ExampleRead() {
 	// Output: true msg_1 {"total": 12 true
 }
 
-var stopNames = [...]string{"unknown", "finished", "limit", "cut-off", "refused", "error", "unreadable"}
+var stopNames = [...]string{"unknown", "finished", "limit", "cut-off", "refused", "error", "unreadable", "too-large", "unfinished"}
 
 func describe(replies []reply.Reply) string {
 	var parts []string
@@ -38,11 +38,23 @@ var bodies = []struct{ name, body, want string }{
 	{"custom tool", `{"object":"chat.completion","choices":[{"message":{"tool_calls":[{"custom":{"input":"[1]"}}]},"finish_reason":null}]}`, "unknown [1]"},
 	{"content parts", `{"object":"chat.completion","choices":[{"message":{"content":[{"type":"thinking","text":"x"},{"type":"text","text":"[1]"}]},"finish_reason":"stop"}]}`, "finished [1]"},
 	{"refusal whatever the reason", `{"object":"chat.completion","choices":[{"message":{"content":"[1]","refusal":"No."},"finish_reason":"stop"}]}`, "refused [1] (No.)"},
-	{"unknown reason", `{"object":"chat.completion","choices":[{"message":{"content":"[1"},"finish_reason":"novel"}]}`, "unknown [1"},
+	{"unknown reason", `{"object":"chat.completion","choices":[{"message":{"content":"[1"},"finish_reason":"novel"}]}`, "unfinished [1 (novel)"},
 	{"no choices", `{"object":"chat.completion","choices":[]}`, "unknown "},
 	{"commentary", `{"object":"response","status":"completed","error":null,"output":[{"type":"message","phase":"commentary","content":[{"type":"output_text","text":"[0]"}]},{"type":"message","content":[{"type":"output_text","text":"[1]"}]}]}`, "finished [1]"},
-	{"incomplete for a new reason", `{"object":"response","status":"incomplete","incomplete_details":{"reason":"novel"},"output":[{"type":"function_call","arguments":"[1]"}]}`, "cut-off [1] (the response is incomplete: novel)"},
-	{"paused", `{"type":"message","role":"assistant","content":[{"type":"text","text":"[1]"}],"stop_reason":"pause_turn"}`, "error [1] (the stop reason is pause_turn)"},
+	{"incomplete for a new reason", `{"object":"response","status":"incomplete","incomplete_details":{"reason":"novel"},"output":[{"type":"function_call","arguments":"[1]"}]}`, "unfinished [1] (novel)"},
+	{"paused", `{"type":"message","role":"assistant","content":[{"type":"text","text":"[1]"}],"stop_reason":"pause_turn"}`, "unfinished [1] (pause_turn)"},
+	{"a reason in an object", `{"choices":[{"text":"[1]","finish_reason":{"type":"length"}}]}`, "limit [1]"},
+	{"vLLM's token is no reason", `{"choices":[{"text":"[1]","finish_reason":null,"stop_reason":128009}]}`, "unknown [1]"},
+	{"reasons as numbers", `{"candidates":[{"content":{"parts":[{"text":"[1]"}]},"finish_reason":1},{"content":{"parts":[{"text":"[2]"}]},"finish_reason":3}]}`, "finished [1] | unfinished [2] (3)"},
+	{"an error in a choice", `{"choices":[{"message":{"content":"[1]"},"error":{"message":"Oops"}}]}`, "error [1] (Oops)"},
+	{"arguments as a Go union", `{"object":"response","status":"completed","output":[{"type":"function_call","arguments":{"OfString":"[1]","OfOther":null},"input":""}]}`, "finished [1]"},
+	{"arguments that Inspect lost", `{"choices":[{"message":{"role":"assistant","tool_calls":[{"function":"f","arguments":{},"parse_error":"bad"}]}}]}`, "cut-off {} (the tool call could not be parsed, and was not logged: bad)"},
+	{"arguments that LangChain closed", `{"type":"AIMessageChunk","content":"","response_metadata":{},"tool_calls":[{"args":{"a":"x"}}],"tool_call_chunks":[{"args":"{\"a\":\"x"}]}`, `unknown {"a":"x`},
+	{"a call that LangChain has twice", `{"type":"ai","content":[{"type":"tool_use","input":{"a":1}}],"response_metadata":{"stop_reason":"tool_use"},"tool_calls":[{"args":{"a":1}}]}`, `finished {"a":1}`},
+	{"an invalid call in LangChain", `{"type":"ai","content":"","response_metadata":{},"tool_calls":[],"invalid_tool_calls":[{"args":"[1,]"}]}`, "unknown [1,]"},
+	{"an object from the AI SDK", `{"object":{"a":1},"finishReason":"length","response":{"modelId":"m"}}`, `cut-off {"a":1} (the stop reason is length, so its end may be missing)`},
+	{"the AI SDK's last step", `{"steps":[{"content":[{"type":"tool-call","input":{}}],"finishReason":"tool-calls","response":{"modelId":"m"}},{"content":[{"type":"reasoning","text":"[0]"},{"type":"text","text":"[1]"}],"finishReason":"stop","response":{"modelId":"m"}}]}`, "finished [1]"},
+	{"an interaction's last turn", `{"status":"completed","steps":[{"type":"model_output","content":[{"type":"text","text":"[0]"}]},{"type":"user_input"},{"type":"model_output","content":[{"type":"text","text":"[1]"}]}]}`, "finished [1]"},
 	{"snake case", `{"candidates":[{"content":{"parts":[{"text":"x","thought":true},{"text":"[1]","function_call":null}]},"finish_reason":"MAX_TOKENS"}]}`, "limit [1]"},
 	{"blocked prompt", `{"promptFeedback":{"blockReason":"OTHER"}}`, "refused  (the prompt was blocked: OTHER)"},
 	{"titan", `{"recordId":"r","modelOutput":{"results":[{"outputText":"[1","completionReason":"LENGTH"}]}}`, "limit [1"},
@@ -81,6 +93,22 @@ func TestRead_LeavesAnswersThatResembleReplies(t *testing.T) {
 	}
 	if _, ok := reply.ReadWhole(`{"error":"none found"}`); ok {
 		t.Error("ReadWhole took an error body")
+	}
+}
+
+func TestStopFor(t *testing.T) {
+	for want, reasons := range map[engine.Stop][]string{
+		engine.StopUnknown:    {"", " ", "None", "null", "NaN", "N/A"},
+		engine.StopFinished:   {"stop", "COMPLETE", "tool-calls", "End Turn", "endTurn", "FinishReason.STOP", "FINISH_REASON_STOP", "<FinishReason.STOP: 'STOP'>"},
+		engine.StopLimit:      {"length", "maxTokens", "FinishReason.MAX_TOKENS", "StopReason.out_of_tokens"},
+		engine.StopRefused:    {"content-filter", "FinishReason.SAFETY"},
+		engine.StopUnfinished: {"schema_enforcement_failed", "unknown", "other", "incomplete", "FINISH_REASON_UNSPECIFIED", "3", "not stop", "停止"},
+	} {
+		for _, reason := range reasons {
+			if got := reply.StopFor(reason); got != want {
+				t.Errorf("%q: got %s, want %s", reason, stopNames[got], stopNames[want])
+			}
+		}
 	}
 }
 
@@ -194,6 +222,9 @@ func FuzzStream(f *testing.F) {
 			t.Error("a body was recognised, but gave no reply")
 		}
 		reply.ReadRequest(text)
+		if found, ok, _ := reply.Find(text); ok && len(found.Replies) == 0 && found.Rows == "" {
+			t.Error("a wrapper was opened, but gave nothing")
+		}
 		events := strings.Split(text, "\n")
 		if whole, live := kept(events), passedOn(events); !slices.Equal(whole, live) {
 			t.Errorf("kept %q, but passed on %q", describe(whole), describe(live))

@@ -24,8 +24,10 @@ const (
 	outputs
 	llama
 	ollama
-	// chatMessage is the assistant's message alone, as applications log it.
-	chatMessage
+	interaction
+	aiSDK
+	// message is the model's turn alone, as applications log it.
+	message
 )
 
 // shapeOf recognises a body. Each test asks for more than one sign, because a model's own
@@ -57,8 +59,12 @@ func shapeOf(body object) shape {
 		return llama
 	case isOllama(body):
 		return ollama
-	case body["role"].Str == "assistant" && (body["content"].Type == gjson.String || body["tool_calls"].IsArray()):
-		return chatMessage
+	case isInteraction(body):
+		return interaction
+	case isAISDK(body):
+		return aiSDK
+	case isMessage(body):
+		return message
 	case isError(body):
 		return errorBody
 	}
@@ -121,18 +127,20 @@ func (s *Stream) read(body object, kind shape) {
 	case converse:
 		s.readConverse(body)
 	case titan:
-		s.readAlternatives(body["results"], "outputText", "completionReason")
+		s.readAlternatives(body["results"], "outputText")
 	case outputs:
-		s.readAlternatives(body["outputs"], "text", "finish_reason", "stop_reason")
+		s.readAlternatives(body["outputs"], "text")
 	case llama:
 		s.choice(0).prose.add(body["generation"])
-		s.choice(0).reason, s.ended = body["stop_reason"].Str, true
+		s.choice(0).reason, s.ended = body.reason(), true
 	case ollama:
 		s.readOllama(body)
-	case chatMessage:
-		s.readMessage(s.choice(0), body, false)
-		s.choice(0).reason, s.ended = body.first("finish_reason", "stop_reason").Str, true
-		s.identify(body["id"].String(), body["model"].Str)
+	case interaction:
+		s.readInteraction(body)
+	case aiSDK:
+		s.readAISDK(body)
+	case message:
+		s.readLoneMessage(body)
 	case unknown:
 	}
 	if failure := describeError(body["error"]); failure != "" {

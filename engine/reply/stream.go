@@ -2,6 +2,7 @@ package reply
 
 import (
 	"cmp"
+	"maps"
 	"slices"
 	"strings"
 
@@ -10,6 +11,9 @@ import (
 
 // doneMarker is the data of the last event of an OpenAI chat stream.
 const doneMarker = "[DONE]"
+
+// Mixed is the Detail of a response whose events cannot be told from another's.
+const Mixed = "its events are mixed with those of another reply"
 
 // Stream puts one reply together from its events. The zero value is ready for use.
 type Stream struct {
@@ -27,9 +31,13 @@ type Stream struct {
 	choices   map[int64]*choice
 	// commentary holds the output items of a Responses stream that are not the answer.
 	commentary map[int64]bool
-	ended      bool
-	failure    string
-	damage     string
+	// chunkIDs holds the ids of a chat stream's chunks, and keepsID means that one has come twice.
+	chunkIDs map[string]bool
+	lastID   string
+	keepsID  bool
+	ended    bool
+	failure  string
+	damage   string
 }
 
 // choice is one of the alternatives in a reply. Most replies have one.
@@ -110,13 +118,34 @@ func (s *Stream) continuedBy(members object, kind shape) bool {
 	switch kind {
 	case anthropicEvent, responsesEvent:
 		return members["type"].Str != "message_start" && members["type"].Str != "response.created"
-	case chatChunk, gemini:
-		id := members.first("id", "responseId", "response_id").String()
+	case chatChunk:
+		return s.continuesChat(members)
+	case gemini:
+		id := members.first("responseId", "response_id").String()
 		return id == "" || s.id == "" || id == s.id
 	case ollama:
 		return members["model"].Str == s.model
 	default:
 		return true
+	}
+}
+
+// allStopped reports whether every choice has had its stop reason.
+func (s *Stream) allStopped() bool {
+	for _, c := range s.choices {
+		if c.reason == "" {
+			return false
+		}
+	}
+	return len(s.choices) > 0
+}
+
+// Follows tells a stream that the one before it broke off. A chat stream that then starts in the
+// middle of a message may be the rest of that one, under a new id.
+func (s *Stream) Follows(first string) {
+	chunk, _ := parse(first)
+	if delta := chunk["choices"].Get("0.delta"); delta.IsObject() && delta.Get("role").Str == "" {
+		s.Damage("the start of the stream may be missing")
 	}
 }
 
@@ -129,8 +158,13 @@ func (s *Stream) started() bool { return s.kind != unknown }
 // Ended reports whether the end marker or an error has arrived.
 func (s *Stream) Ended() bool { return s.ended }
 
-// ID returns the provider's id for the reply, or "".
-func (s *Stream) ID() string { return s.id }
+// IDs returns the provider's ids for the reply: none, one, or one for each chunk.
+func (s *Stream) IDs() []string {
+	if len(s.chunkIDs) == 0 && s.id != "" {
+		return []string{s.id}
+	}
+	return slices.Collect(maps.Keys(s.chunkIDs))
+}
 
 func (s *Stream) identify(id, model string) {
 	s.id, s.model = cmp.Or(s.id, id), cmp.Or(s.model, model)
@@ -184,13 +218,8 @@ func (s *Stream) Replies() []Reply {
 	if len(s.choices) == 0 {
 		s.choice(0)
 	}
-	indexes := make([]int64, 0, len(s.choices))
-	for index := range s.choices {
-		indexes = append(indexes, index)
-	}
-	slices.Sort(indexes)
 	var replies []Reply
-	for _, index := range indexes {
+	for _, index := range slices.Sorted(maps.Keys(s.choices)) {
 		c := s.choices[index]
 		c.endPartialCall()
 		texts := c.calls
@@ -217,7 +246,7 @@ func (s *Stream) response(c *choice, t *text) engine.Response {
 		response.Stop, response.Detail = engine.StopError, s.failure
 	case c.refusal.Len() > 0:
 		response.Stop, response.Detail = engine.StopRefused, c.refusal.String()
-	case response.Detail != "":
+	case response.Detail != "" && (response.Stop != engine.StopUnfinished || sound):
 		if c.explanation != "" {
 			response.Detail += ": " + c.explanation
 		}

@@ -25,6 +25,8 @@ type text struct {
 	// held is the escape of a high surrogate that ended the last fragment.
 	held   string
 	flawed bool
+	// unlessAdded is the whole of a text to which no fragment comes.
+	unlessAdded gjson.Result
 }
 
 // add appends a string's content, or any other value as it was written.
@@ -70,6 +72,9 @@ func (t *text) write(fragment string) {
 
 // end returns the text that was kept, and whether all of it could be decoded.
 func (t *text) end() (joined string, sound bool) {
+	if t.size == 0 {
+		t.add(t.unlessAdded)
+	}
 	if t.held != "" {
 		t.write(t.held)
 		t.held, t.flawed = "", true

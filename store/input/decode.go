@@ -10,6 +10,7 @@ import (
 
 	"github.com/seam/seam/engine"
 	"github.com/seam/seam/engine/reply"
+	"github.com/seam/seam/engine/schema"
 )
 
 const notUTF8 = "some bytes are not valid in the encoding; name the file's own with --encoding, such as windows-1252"
@@ -20,14 +21,19 @@ type itemDecoder struct {
 	// notes is for the caller to take and clear.
 	notes notes
 
+	// answer is what the schema says of the response, or nil.
+	answer *schema.Shape
+
 	items []Item
+	// depth counts the lists that are being read.
+	depth int
 	memberScanner
 	rows rowParser
 	row  []byte
 }
 
-func newItemDecoder(options *Options) *itemDecoder {
-	return &itemDecoder{options: options, memberScanner: memberScanner{finder: newFieldFinder(options.Fields)}}
+func newItemDecoder(options *Options, answer *schema.Shape) *itemDecoder {
+	return &itemDecoder{options: options, answer: answer, memberScanner: memberScanner{finder: newFieldFinder(options.Fields)}}
 }
 
 // decode returns the items of a piece, which are good until the next call. What cannot be
@@ -35,10 +41,8 @@ func newItemDecoder(options *Options) *itemDecoder {
 func (d *itemDecoder) decode(p *piece) []Item {
 	d.items = d.items[:0]
 	if err := d.read(p); err != nil {
-		d.items = append(d.items[:0], Item{
-			ID:       d.salvageID(p),
-			Response: engine.Response{Text: string(p.text), Stop: engine.StopUnreadable, Detail: err.Error()},
-		})
+		d.items = d.items[:0]
+		d.addUnreadable(p.text, p.kind == jsonPiece, err)
 	}
 	for i := range d.items {
 		item := &d.items[i]
@@ -62,12 +66,20 @@ func (p *piece) place() string {
 	}
 }
 
-// salvageID returns the id of an object that could not be read, so that the reject can be matched to its request.
-func (d *itemDecoder) salvageID(p *piece) string {
-	if p.kind != jsonPiece || !bytes.HasPrefix(p.text, []byte("{")) {
-		return ""
+func (d *itemDecoder) addUnreadable(text []byte, mayHaveID bool, cause error) {
+	item := Item{Response: engine.Response{Text: string(text), Stop: engine.StopUnreadable, Detail: cause.Error()}}
+	if mayHaveID {
+		item.ID = d.salvageID(text)
 	}
-	_, _ = d.scan(p.text) // the members before the defect are wanted
+	if _, ambiguous := errors.AsType[*ambiguity](cause); ambiguous && d.notes.ambiguous == nil {
+		d.notes.ambiguous = cause
+	}
+	d.items = append(d.items, item)
+}
+
+// salvageID returns the id of an object that could not be read, so that the reject can be matched to its request.
+func (d *itemDecoder) salvageID(text []byte) string {
+	_, _ = d.scan(text) // the members before the defect are wanted
 	best, _ := d.finder.pick(d.members)
 	if id := best[idField].String(); utf8.ValidString(id) {
 		return id
@@ -94,8 +106,8 @@ func (d *itemDecoder) read(p *piece) error {
 		return d.readRow(p)
 	default:
 		if p.kind == stringPiece && isJSON(p.text) {
-			d.addReplies(Item{}, []reply.Reply{memberOf(nil, p.text).reply()})
-			return nil
+			d.members = d.members[:0]
+			return d.addRow(&picked{responseField: memberOf(&key{}, p.text)})
 		}
 		return d.readObjects(p.text)
 	}
@@ -105,7 +117,7 @@ func (d *itemDecoder) read(p *piece) error {
 func (d *itemDecoder) readFile(p *piece) {
 	text := string(p.text)
 	replies := []reply.Reply{{Response: engine.Response{Text: text}}}
-	if p.kind == filePiece {
+	if p.kind == filePiece && d.mayWrap(p.text, startsJSON(bytes.TrimLeft(p.text, spaces))) {
 		if found, ok := reply.ReadWhole(text); ok {
 			replies = found
 		}
@@ -131,7 +143,7 @@ func (d *itemDecoder) readObjects(text []byte) error {
 		if err != nil {
 			return err
 		}
-		if err := d.readObject(text[:size], true); err != nil {
+		if err := d.readObject(text[:size]); err != nil {
 			return err
 		}
 		text = bytes.TrimPrefix(bytes.TrimLeft(text[size:], spaces+","), utf8Mark)
@@ -139,19 +151,31 @@ func (d *itemDecoder) readObjects(text []byte) error {
 	return nil
 }
 
+var errNoRows = errors.New("it is not a JSON object, nor a list of rows")
+
+// readList reads a list of rows. One that cannot be read costs no more than itself, unless none can.
 func (d *itemDecoder) readList(list []byte) error {
-	objects := gjson.ParseBytes(list).Array()
-	if len(objects) == 0 {
-		return errNotObject
+	if d.depth == maxListDepth {
+		return errNoRows
 	}
-	for _, value := range objects {
+	d.depth++
+	defer func() { d.depth-- }()
+	first, failure := len(d.items), errNoRows
+	for _, value := range gjson.ParseBytes(list).Array() {
 		object := []byte(value.Raw)
-		if _, err := d.scan(object); err != nil {
-			return err
+		_, err := d.scan(object)
+		if err == nil {
+			err = d.readObject(object)
 		}
-		if err := d.readObject(object, false); err != nil {
-			return err
+		if err != nil {
+			d.addUnreadable(object, true, err)
+		}
+		if _, ambiguous := errors.AsType[*ambiguity](err); err == nil || ambiguous {
+			failure = nil
 		}
 	}
-	return nil
+	if failure != nil {
+		d.items = d.items[:first]
+	}
+	return failure
 }

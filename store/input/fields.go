@@ -1,6 +1,8 @@
 package input
 
 import (
+	"bytes"
+	"cmp"
 	"fmt"
 	"slices"
 	"strings"
@@ -58,9 +60,47 @@ var usualNames = map[field][]string{
 	idField:     {"customid", "id", "recordid", "key", "uuid", "requestid"},
 	modelField:  {"model", "modelname", "modelid", "modelversion"},
 	sourceField: {"source", "prompt", "input", "document", "messages", "request"},
-	reasonField: {"finishreason", "stopreason", "donereason", "stoptype"},
-	errorField:  {"error"},
+	reasonField: {"finishreason", "stopreason", "donereason", "stoptype", "completionreason", "finishreasons"},
+	errorField:  {"error", "errorstr", "errormessage", "exception"},
 }
+
+// claim is how far a column's name says that a model wrote it.
+type claim uint8
+
+const (
+	// noClaim covers "output" and "answer", which data sets use for the right answer too.
+	noClaim claim = iota
+	// mayClaim is such a name with a word that is not known, as in "llama_answer".
+	mayClaim
+	claims
+)
+
+func claimOf(name string) claim {
+	words := reply.Words(name)
+	has := func(list string) bool {
+		return slices.ContainsFunc(words, func(word string) bool { return slices.Contains(strings.Fields(list), word) })
+	}
+	if len(words) == 0 || has("expected gold golden reference ref true truth correct target ideal human label parsed raw has is") {
+		return noClaim
+	}
+	switch strings.TrimSuffix(words[len(words)-1], "s") {
+	case "prediction", "pred", "predict", "predicted", "generation", "generated":
+		return claims
+	case "response", "output", "completion", "answer", "reply":
+		if len(words) > 1 && !has(claimingWords) {
+			return mayClaim
+		}
+	case "text", "json", "result":
+	default:
+		return noClaim
+	}
+	if has(claimingWords) {
+		return claims
+	}
+	return noClaim
+}
+
+const claimingWords = "model llm ai pred predicted generated actual"
 
 // foldKey removes what is only spelling from a column's name.
 func foldKey(name string) string {
@@ -77,6 +117,7 @@ type key struct {
 	name  string
 	field field
 	rank  int
+	claim claim
 	// provider marks a name that providers use, and hint one that shows a string response to be part of a reply.
 	provider, hint bool
 }
@@ -120,7 +161,9 @@ func (f *fieldFinder) key(name []byte) *key {
 	}
 	k := &key{name: string(name)}
 	k.provider, k.hint = reply.Owns(k.name), k.name == "done" || k.name == "object"
-	k.field, k.rank = f.fieldOf(k.name)
+	if k.field, k.rank = f.fieldOf(k.name); f.given[responseField] == "" && (k.field == responseField || k.field == noField) {
+		k.claim = claimOf(k.name)
+	}
 	if len(f.keys) == maxKeys {
 		clear(f.keys)
 	}
@@ -167,10 +210,32 @@ func (f *fieldFinder) pick(members []member) (picked, error) {
 			rival = m
 		}
 	}
-	if rival != nil {
-		return best, fmt.Errorf("both %q and %q could hold the response; name one with --response-field", best[responseField].name, rival.name)
+	if rival = cmp.Or(rival, claimant(members, best[responseField])); rival != nil {
+		return best, &ambiguity{best[responseField].name, rival.name}
 	}
 	return best, nil
+}
+
+// claimant returns a column that is more plainly a model's than the one chosen, which may then be the right answer.
+func claimant(members []member, chosen *member) *member {
+	if chosen == nil || chosen.claim == claims {
+		return nil
+	}
+	for i := range members {
+		m := &members[i]
+		holdsJSON := m.claim == mayClaim && chosen.rank != surely && bytes.ContainsAny(m.text, "{[")
+		if m != chosen && (m.claim == claims || holdsJSON) {
+			return m
+		}
+	}
+	return nil
+}
+
+// ambiguity is two places that could each hold the response.
+type ambiguity [2]string
+
+func (a *ambiguity) Error() string {
+	return fmt.Sprintf("both %q and %q could hold the response; name one with --response-field", a[0], a[1])
 }
 
 // pickNested fills in the fields that the user named by a path.

@@ -74,7 +74,7 @@ func Judge[T any](ctx context.Context, in *Input, judge *engine.Engine,
 	// Nothing waits for this goroutine, since a read from a pipe cannot be interrupted.
 	go p.split(ctx)
 	for range workers {
-		go p.work(ctx, judge.NewWorker(), add)
+		go p.work(ctx, judge, add)
 	}
 	return p.collect(ctx, emit)
 }
@@ -106,8 +106,8 @@ func (p *pipeline[T]) split(ctx context.Context) {
 	})
 }
 
-func (p *pipeline[T]) work(ctx context.Context, judge *engine.Worker, add func(*T, *Item, *engine.Result)) {
-	decoder := newItemDecoder(&p.in.options)
+func (p *pipeline[T]) work(ctx context.Context, judging *engine.Engine, add func(*T, *Item, *engine.Result)) {
+	judge, decoder := judging.NewWorker(), newItemDecoder(&p.in.options, judging.Schema().Root())
 	var result engine.Result
 	for {
 		var next *job[T]
@@ -159,6 +159,9 @@ func (p *pipeline[T]) collect(ctx context.Context, emit func(*Chunk[T]) error) e
 		case <-ctx.Done():
 			return ctx.Err()
 		}
+		if p.isAmbiguousThroughout(next) {
+			return cannotRead(p.in.Name, next.notes.ambiguous)
+		}
 		next.batch.recycle()
 		p.in.countOn(next.Marks)
 		p.in.tally.add(next.Items, len(next.Unreadable), next.notes)
@@ -168,4 +171,10 @@ func (p *pipeline[T]) collect(ctx context.Context, emit func(*Chunk[T]) error) e
 		}
 		p.budget.Release(next.weight)
 	}
+}
+
+// isAmbiguousThroughout reports whether a file's first rows mostly leave the response in doubt. The rest will
+// too, and the few that do not may give the wrong column. A pipe still gets an answer for each line.
+func (p *pipeline[T]) isAmbiguousThroughout(first *job[T]) bool {
+	return p.in.tally.items == 0 && first.notes.ambiguous != nil && 2*len(first.Unreadable) >= first.Items && !p.in.mayPause()
 }

@@ -28,7 +28,7 @@ func Listen(ctx context.Context, in *Input, listener Listener) (err error) {
 		return cannotRead(in.Name, err)
 	}
 	defer s.source.close()
-	decoder := newItemDecoder(&in.options)
+	decoder := newItemDecoder(&in.options, nil)
 	s.send = func(batch run) error {
 		for i := range batch.pieces {
 			for _, item := range decoder.decode(&batch.pieces[i]) {

@@ -5,8 +5,10 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"strings"
 
 	"github.com/go-json-experiment/json/jsontext"
+	"github.com/tidwall/gjson"
 
 	"github.com/seam/seam/engine"
 	"github.com/seam/seam/engine/reply"
@@ -25,6 +27,8 @@ type member struct {
 	value, text []byte
 	// halfCharacter marks a string with a lone surrogate. Its text keeps its escapes, so that stays in sight.
 	halfCharacter bool
+	// extra is how much longer than value the input is, where that has NaN or Infinity for null.
+	extra int
 }
 
 // memberOf returns the member with a value that is known to be JSON.
@@ -50,6 +54,19 @@ func (m *member) failure() string {
 	return reply.DescribeError(string(m.value))
 }
 
+// reason returns the stop reason that a member, which may be nil, gives.
+func (m *member) reason() string {
+	if m == nil || m.value[0] == '"' {
+		return strings.TrimSpace(m.String())
+	}
+	return reply.DescribeReason(string(m.value))
+}
+
+// isAbsent reports whether a response column holds what logs put there for a call that failed.
+func (m *member) isAbsent() bool {
+	return isBlank(m.value) || m.value[0] == '{' && (len(bytes.Trim(m.value, "{}"+spaces)) == 0 || gjson.GetBytes(m.value, "error").Str != "")
+}
+
 // reply returns the member as a response.
 func (m *member) reply() reply.Reply {
 	r := reply.Reply{Response: engine.Response{Text: string(m.text)}, Parsed: m.value[0] != '"' && len(m.text) > 0}
@@ -68,6 +85,9 @@ type memberScanner struct {
 	// members are those of the last object, or as many as came before its defect.
 	members []member
 
+	// sawNaN means that the last object is JSON only as Python writes it.
+	sawNaN bool
+
 	texts  []byte
 	json   jsontext.Decoder
 	unread bytes.Buffer
@@ -75,7 +95,7 @@ type memberScanner struct {
 
 // scan checks the object that starts text, and returns its size.
 func (s *memberScanner) scan(text []byte) (int, error) {
-	s.members, s.texts = s.members[:0], s.texts[:0]
+	s.members, s.texts, s.sawNaN = s.members[:0], s.texts[:0], false
 	rest, more := cutMark(text, '{')
 	if !more {
 		return 0, errNotObject
@@ -118,7 +138,7 @@ func (s *memberScanner) addMember(text []byte) (rest []byte, ok bool) {
 		s.members = s.members[:len(s.members)-1]
 		return nil, false
 	}
-	return rest[len(m.value):], true
+	return rest[len(m.value)+m.extra:], true
 }
 
 // readValue gives m the value that starts text, and reports whether there is one.
@@ -127,10 +147,13 @@ func (s *memberScanner) readValue(m *member, text []byte) bool {
 		return s.readString(m, text)
 	}
 	size, err := s.check(text)
+	if err != nil {
+		return s.readPythonValue(m, text)
+	}
 	if m.value = text[:size]; string(m.value) != "null" {
 		m.text = m.value
 	}
-	return err == nil
+	return true
 }
 
 func (s *memberScanner) readString(m *member, text []byte) bool {

@@ -8,18 +8,23 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/tidwall/gjson"
+
 	"github.com/seam/seam/engine"
 	"github.com/seam/seam/engine/reply"
 	"github.com/seam/seam/engine/tree"
 )
 
+// maxListDepth bounds the lists of rows within rows. OpenTelemetry has three.
+const maxListDepth = 4
+
 // readObject reads the object whose members were just scanned.
-func (d *itemDecoder) readObject(object []byte, mayWrap bool) error {
+func (d *itemDecoder) readObject(object []byte) error {
 	best, tie := d.finder.pick(d.members)
 	d.finder.pickNested(&best, object)
 	response := best[responseField]
 	if d.finder.given[responseField] == "" && (tie != nil || !d.isPlain(response)) {
-		if replies, ok := reply.Read(string(object)); ok {
+		if replies, ok := reply.Read(d.forReply(object)); ok {
 			d.addReplies(d.describeReply(object), replies)
 			return nil
 		}
@@ -31,14 +36,9 @@ func (d *itemDecoder) readObject(object []byte, mayWrap bool) error {
 		if response.rank == perhaps {
 			d.notes.guessed = response.name
 		}
-		d.addRow(&best)
-		return nil
-	case best[errorField].failure() != "":
-		best[responseField] = &member{value: []byte("null")}
-		d.addRow(&best)
-		return nil
+		return d.addRow(&best)
 	}
-	return d.readWithoutResponse(object, mayWrap)
+	return d.readWithoutResponse(object, &best)
 }
 
 // isPlain reports whether an object is surely a user's row, so that no provider's shape need be tried.
@@ -51,22 +51,75 @@ func (d *itemDecoder) isPlain(response *member) bool {
 		slices.ContainsFunc(d.members, func(m member) bool { return m.name == "messages" })
 }
 
-func (d *itemDecoder) readWithoutResponse(object []byte, mayWrap bool) error {
+func (d *itemDecoder) readWithoutResponse(object []byte, best *picked) error {
 	names := make([]string, len(d.members))
 	var list []byte
 	for i, m := range d.members {
 		names[i] = m.name
-		if m.value[0] == '[' && slices.Contains([]string{"data", "results", "responses", "records", "rows", "inlinedresponses"}, foldKey(m.name)) {
-			list = m.value
+		if m.value[0] == '[' && slices.Contains(listNames, foldKey(m.name)) {
+			list = m.text
 		}
 	}
 	if _, ok := reply.ReadRequest(string(object)); ok && slices.Contains(names, "custom_id") || slices.Contains(names, "requests") {
-		return errors.New("it is a request, not a response; give its file with --requests")
+		if best[errorField].failure() == "" {
+			return errors.New("it is a request, not a response; give its file with --requests")
+		}
 	}
-	if mayWrap && list != nil && d.readList(list) == nil {
+	missing := errors.New(d.finder.missingResponse("field", names))
+	found, ok, err := reply.Found{Rows: string(list)}, list != nil, error(nil)
+	if !ok {
+		found, ok, err = reply.Find(d.forReply(object))
+	}
+	switch {
+	case ok && found.Rows != "":
+		if err := d.addFound(d.describe(best), found); !errors.Is(err, errNoRows) {
+			return err
+		}
+	case best[errorField].failure() != "":
+		best[responseField] = &member{value: []byte("null")}
+		return d.addRow(best)
+	case d.finder.given[responseField] != "":
+	case err != nil:
+		return reworded(err, "")
+	case ok:
+		d.notes.guessed = found.Path
+		d.members = slices.DeleteFunc(d.members, func(m member) bool { return m.name == found.Path })
+		*best, _ = d.finder.pick(d.members)
+		d.finder.pickNested(best, object)
+		best[responseField] = nil
+		return d.addFound(d.describe(best), found)
+	}
+	return missing
+}
+
+// listNames are the keys under which a list is taken for rows, whatever is in it.
+var listNames = []string{"data", "results", "responses", "records", "rows", "inlinedresponses"}
+
+// reworded gives the places in an error of reply.Find as --response-field takes them.
+func reworded(err error, column string) error {
+	places, ok := errors.AsType[*reply.AmbiguousError](err)
+	if !ok {
+		return err
+	}
+	from := func(path string) string { return strings.Trim(column+"."+path, ".") }
+	return &ambiguity{from(places.Paths[0]), from(places.Paths[1])}
+}
+
+// addFound adds what a row was found to wrap.
+func (d *itemDecoder) addFound(described Item, found reply.Found) error {
+	if found.Rows == "" {
+		d.addReplies(described, found.Replies)
 		return nil
 	}
-	return errors.New(d.finder.missingResponse("field", names))
+	first := len(d.items)
+	if err := d.readList([]byte(found.Rows)); err != nil {
+		return err
+	}
+	// The row's own id is that of one call, and not that of a whole job.
+	if inner := d.items[first:]; len(inner) == 1 {
+		inner[0].ID, inner[0].Source = cmp.Or(inner[0].ID, described.ID), cmp.Or(inner[0].Source, described.Source)
+	}
+	return nil
 }
 
 // describeReply returns what the user has put beside a provider's own members.
@@ -81,20 +134,22 @@ func (d *itemDecoder) describeReply(object []byte) Item {
 	return d.describe(&best)
 }
 
-func (d *itemDecoder) addRow(best *picked) {
+func (d *itemDecoder) addRow(best *picked) error {
 	response := best[responseField]
 	failure := ""
-	if isBlank(response.value) {
+	if best[errorField] != nil && response.isAbsent() {
 		failure = best[errorField].failure()
 	}
 	if failure == "" {
 		best[errorField] = nil // it stays a column: a user's own parser may have written it
 	}
 	item := d.describe(best)
-	if response.value[0] == '{' {
-		if replies, ok := reply.ReadWhole(string(response.value)); ok {
-			d.addReplies(item, replies)
-			return
+	if failure == "" && d.mayWrap(response.text, startsJSON(response.value)) {
+		switch found, ok, err := reply.FindInAnswer(d.forReply(response.text)); {
+		case err != nil:
+			return reworded(err, response.name)
+		case ok:
+			return d.addFound(item, found)
 		}
 	}
 	r := response.reply()
@@ -102,6 +157,31 @@ func (d *itemDecoder) addRow(best *picked) {
 		r.Response.Stop, r.Response.Detail = engine.StopError, failure
 	}
 	d.addReplies(item, []reply.Reply{r})
+	return nil
+}
+
+// mayWrap reports whether a response could be a reply, or hold one. Where the schema asks for
+// most of its keys it is the answer itself, however like a reply it looks.
+func (d *itemDecoder) mayWrap(response []byte, parsed bool) bool {
+	if !parsed && !reply.MayWrap(response) {
+		return false
+	}
+	value, wanted := gjson.ParseBytes(response), d.answer
+	if value.IsArray() {
+		value = value.Get("0")
+	}
+	if wanted.WantsList() {
+		wanted = wanted.Item(0)
+	}
+	lead := 0
+	value.ForEach(func(key, _ gjson.Result) bool {
+		if _, named := wanted.Property(key.Str); named {
+			lead += 2
+		}
+		lead--
+		return true
+	})
+	return lead <= 0
 }
 
 // describe returns an item with everything but its response.
@@ -109,7 +189,7 @@ func (d *itemDecoder) describe(best *picked) Item {
 	item := Item{
 		ID:           strings.TrimSpace(best[idField].String()),
 		Model:        strings.TrimSpace(best[modelField].String()),
-		FinishReason: strings.TrimSpace(best[reasonField].String()),
+		FinishReason: best[reasonField].reason(),
 	}
 	if source := best[sourceField]; source != nil && source.value[0] != '"' {
 		request, _ := reply.ReadRequest(`{"input":[` + string(source.value) + `]}`)

@@ -14,9 +14,12 @@ import (
 	"testing/iotest"
 
 	"golang.org/x/text/encoding/unicode"
+
+	"github.com/seam/seam/engine"
+	"github.com/seam/seam/engine/schema"
 )
 
-var stopNames = [...]string{"", " finished", " limit", " cut-off", " refused", " error", " unreadable", " too-large"}
+var stopNames = [...]string{"", " finished", " limit", " cut-off", " refused", " error", " unreadable", " too-large", " unfinished"}
 
 // describe gives each item as id=text, with how it stopped.
 func describe(items []Item) string {
@@ -28,7 +31,7 @@ func describe(items []Item) string {
 }
 
 func decodeAll(in *Input, limit int) (items []Item, err error) {
-	decoder := newItemDecoder(&in.options)
+	decoder := newItemDecoder(&in.options, nil)
 	err = in.split(context.Background(), limit, func(batch run) error {
 		for i := range batch.pieces {
 			items = append(items, decoder.decode(&batch.pieces[i])...)
@@ -73,14 +76,19 @@ func readPipe(r io.Reader, options Options) ([]Item, error) {
 }
 
 const (
-	lineA    = `{"id":"a","response":"[1]"}`
-	lineB    = `{"id":"b","response":"[2]"}`
-	bothRead = "a=[1] | b=[2]"
-	chatBody = `{"id":"c","object":"chat.completion","choices":[{"message":{"content":"[1]"},"finish_reason":"stop"}]}`
+	lineA        = `{"id":"a","response":"[1]"}`
+	lineB        = `{"id":"b","response":"[2]"}`
+	conversation = `[{"role":"user","content":"q"},{"role":"assistant","content":"[1]"}]`
+	bothRead     = "a=[1] | b=[2]"
+	chatBody     = `{"id":"c","object":"chat.completion","choices":[{"message":{"content":"[1]"},"finish_reason":"stop"}]}`
 )
 
 func event(id, text, reason string) string {
 	return fmt.Sprintf(`{"id":%q,"object":"chat.completion.chunk","choices":[{"index":0,"delta":{"content":%q},"finish_reason":%s}]}`, id, text, reason)
+}
+
+func opening(id string) string {
+	return strings.Replace(event(id, "", "null"), `"content"`, `"role":"assistant","content"`, 1)
 }
 
 func framed(events ...string) string { return "data: " + strings.Join(events, "\n\ndata: ") + "\n\n" }
@@ -102,7 +110,10 @@ var layouts = []struct {
 	{name: "wrapped list", content: `{"results":[` + lineA + "," + lineB + "]}", want: bothRead},
 	{name: "cut first line", content: `{"id":"x","response":` + "\n" + lineA + "\n" + lineB, want: `x={"id":"x","response": unreadable | ` + bothRead},
 	{name: "cut later line", content: lineA + "\n" + `{"id":"x","tags":[` + "\n" + lineB, want: `a=[1] | x={"id":"x","tags":[ unreadable | b=[2]`},
-	{name: "broken list item", content: "[" + lineA + `,{"response":NaN},` + lineB + "]", want: `a=[1] | f#2={"response":NaN} unreadable | b=[2]`},
+	{name: "broken list item", content: "[" + lineA + `,{"response":Nil},` + lineB + "]", want: `a=[1] | f#2={"response":Nil} unreadable | b=[2]`},
+	{name: "NaN beside a response", content: `{"cost":NaN,"x":[-Infinity,"NaN\""],"id":"a","response":{"n":NaN}}`, want: `a={"n":NaN}`},
+	{name: "NaN in a reply", content: `{"id":"a","response":{"p":-Infinity,` + chatBody[1:] + "}\n" + `{"p":NaN,` + chatBody[1:], want: "a=[1] finished | c=[1] finished"},
+	{name: "NaN in a wrapped list", content: `{"rows":[{"id":"a","response":{"n":NaN}}]}`, want: `a={"n":NaN}`},
 	{name: "string among objects", content: "[" + lineA + `,"[0]"]`, want: `a=[1] | f#2="[0]" unreadable`},
 	{name: "broken pretty object", content: "{\n \"id\": \"x\n}\n" + lineB, want: "f:1={\n \"id\": \"x\n} unreadable | b=[2]"},
 	{name: "log line first", content: "[INFO] go\n" + lineA, want: "f:1=[INFO] go unreadable | a=[1]"},
@@ -119,6 +130,21 @@ var layouts = []struct {
 	{name: "logged message", content: `{"id":"a","finish_reason":"length","response":{"role":"assistant","tool_calls":[{"function":{"arguments":"[1]"}}]}}`, want: "a=[1] cut-off"},
 	{name: "chunks after a whole reply", content: chatBody + "\n" + event("a", "[1", "null") + "\n" + event("a", "]", `"stop"`), want: "c=[1] finished | a=[1] finished"},
 	{name: "two candidates", content: `{"output":"1","completion":"2"}`, want: `f:1={"output":"1","completion":"2"} unreadable`},
+	{name: "a source beside a reply", content: `{"id":"a","answer":"[0]","prompt_text":"x","tokens_output":3,"output":"[1]"}`, want: "a=[1]"},
+	{name: "a model's column beside a reference", content: `{"id":"a","output":"[0]","expected_output":"[0]","model_name":"m","llm_output2":"x"}`, want: "a=[0]"},
+	{name: "a bad row in a wrapped list", content: `{"data":[` + lineA + `,{"id":"x"}]}`, want: `a=[1] | x={"id":"x"} unreadable`},
+	{name: "a reply in a cell", file: "f.csv", content: "id,response\na,\"" + strings.ReplaceAll(chatBody, `"`, `""`) + `"`, want: "a=[1] finished"},
+	{name: "a reply under any name", content: `{"id":"a","call":{"http":{"body":` + chatBody + `}}}`, want: "a=[1] finished"},
+	{name: "a reply that was only input", content: `{"id":"a","inputs":` + chatBody + `}`, want: `a={"id":"a","inputs":` + chatBody + `} unreadable`},
+	{name: "a made-up conversation", content: `{"id":"a","response":{"messages":` + conversation + `}}`, want: `a={"messages":` + conversation + `}`},
+	{name: "a logged conversation", content: `{"id":"a","outputs":{"messages":` + conversation + `}}`, want: "a=[1]"},
+	{name: "a reason beside the message", content: `{"id":"a","output":{"finish_reason":"SAFETY","message":{"role":"assistant","content":"[1]"}}}`, want: "a=[1] refused"},
+	{name: "LangChain's generations", content: `{"id":"a","outputs":{"generations":[[{"text":"[1","generation_info":{"finish_reason":"length"}}]]}}`, want: "a=[1 limit"},
+	{name: "a serialised message", content: `{"id":"a","output":{"lc":1,"kwargs":{"content":"[1]","tool_calls":[],"response_metadata":{"stop_reason":"end_turn"}}}}`, want: "a=[1] finished"},
+	{name: "chunks in a column", content: `{"id":"x","response":[` + event("a", "[1", "null") + "," + event("a", "]", `"stop"`) + `]}`, want: "x=[1] finished"},
+	{name: "a log of samples", content: `{"eval":{},"samples":[{"id":"a","output":` + chatBody + `},{"id":"b","output":{},"error":{"message":"x"}}]}`, want: "a=[1] finished | b={} error"},
+	{name: "promptfoo's results", content: `{"results":{"results":[{"id":"a","response":{"output":"[1]","tokenUsage":{}}},{"id":"b","error":"x","response":{"error":"x"}}]}}`, want: `a=[1] | b={"error":"x"} error`},
+	{name: "OTLP", content: `{"resourceSpans":[{"scopeSpans":[{"spans":[{"attributes":[{"key":"gen_ai.output.messages","value":{"stringValue":"[{\"role\":\"assistant\",\"parts\":[{\"type\":\"tool_call\",\"arguments\":[1]}],\"finish_reason\":\"tool_call\"}]"}}]}]}]}]}`, want: "f:1=[1] finished"},
 	{name: "a bare answer is no row", content: `{"answer":42}`, want: `f:1={"answer":42} unreadable`},
 	{name: "lone surrogate", content: `{"id":"a","response":"\ud83d!"}`, want: `a=\ud83d! unreadable`},
 	{name: "invalid byte", content: "{\"id\":\"a\",\"response\":\"\xe9\"}\n" + lineB, want: "a={\"id\":\"a\",\"response\":\"\xe9\"} unreadable | b=[2]"},
@@ -137,8 +163,12 @@ var layouts = []struct {
 	{name: "open quote", file: "f.csv", content: "id,response\na,\"[1]", want: `f.csv:2=a,"[1] unreadable`},
 
 	{name: "two streams", content: framed(event("a", "[1]", "null"), "[DONE]", event("b", "[2]", "null"), "[DONE]"), want: bothRead},
-	{name: "dropped stream, then another", content: framed(event("a", "[1]", "null"), event("b", "[2]", "null"), "[DONE]"), want: "a=[1] cut-off | b=[2]"},
-	{name: "mixed streams", content: framed(event("a", "[", "null"), event("b", "[2", "null"), event("a", "[1]", `"stop"`), "[DONE]"), want: "a=[ cut-off | b=[2 cut-off | a=[1] cut-off"},
+	{name: "dropped stream, then another", content: framed(event("a", "[1]", "null"), opening("b"), event("b", "[2]", "null"), "[DONE]"), want: "a=[1] cut-off | b=[2]"},
+	{name: "an id for each chunk", content: event("a", "[", "null") + "\n" + event("b", "[1]]", `"stop"`) + "\n" + event("c", "[2]", `"stop"`), want: "a=[[1]] finished | c=[2] finished"},
+	{name: "an id that changes once", content: framed(opening("a"), event("a", "[", "null"), event("b", "[1]", `"stop"`), "[DONE]"), want: "a=[ cut-off | b=[1] cut-off"},
+	{name: "dropped stream with an id for each chunk", content: framed(opening("a"), event("b", "[", "null"), opening("c"), event("d", "1]", `"stop"`), "[DONE]"), want: "a=[1] cut-off"},
+	{name: "mixed streams of one chunk", content: framed(opening("a"), opening("b"), event("a", "[1]", `"stop"`), "[DONE]"), want: "a= cut-off | b=[1] cut-off"},
+	{name: "mixed streams", content: framed(event("a", "[", "null"), event("b", "[2", "null"), event("a", "[1]", `"stop"`), "[DONE]"), want: "a=[[2[1] cut-off"},
 	{name: "lost event", content: framed(event("a", "[1", "null"), `{"id":"a","choi`, event("a", "]", `"stop"`), "[DONE]"), want: "a=[1] cut-off"},
 	{name: "event on two lines", content: framed(strings.Replace(event("a", "[1]", "null"), ",", ",\ndata: ", 1), "[DONE]"), want: "a=[1]"},
 	{name: "bare error in a stream", content: framed(event("a", "[1]", "null")) + "{\n \"error\": \"Oops\"\n}\n", want: "a=[1] error"},
@@ -165,6 +195,39 @@ func TestLayouts(t *testing.T) {
 		items, err := readFile(t, fileName(c.file), c.content, Options{Fields: c.fields})
 		if got := describe(items); err != nil || got != c.want {
 			t.Errorf("%s: got %q, %v; want %q", c.name, got, err, c.want)
+		}
+	}
+}
+
+func TestAmbiguousResponses(t *testing.T) {
+	other := strings.Replace(chatBody, "[1]", "[2]", 1)
+	for content, want := range map[string]string{
+		`{"output":"[0]","prediction":"[1]"}`:       `"output" and "prediction"`,
+		`{"answer":"[0]","model_answer":"no"}`:      `"answer" and "model_answer"`,
+		`{"response":"[0]","generatedText":null}`:   `"response" and "generatedText"`,
+		`{"completion":"[0]","llama_answer":"[1]"}`: `"completion" and "llama_answer"`,
+		`{"data":[{"output":"[0]","pred":"[1]"}]}`:  `"output" and "pred"`,
+		"output,gpt4 output\n[0],[1]\n":             `"output" and "gpt4 output"`,
+		`{"x":` + chatBody + `,"y":` + other + `}`:  `"x" and "y"`,
+	} {
+		err := Judge(t.Context(), must(Open(save(t, "f", content), Options{})), must(engine.New(nil, engine.Settings{})),
+			func(*int, *Item, *engine.Result) {}, func(*Chunk[int]) error { return nil })
+		if err == nil || !strings.Contains(err.Error(), want+" could hold the response; name one with --response-field") {
+			t.Errorf("%s: got %v", content, err)
+		}
+	}
+}
+
+func TestSchemaKeepsAnAnswerThatLooksLikeAReply(t *testing.T) {
+	const answer = `{"role":"assistant","content":"[1]"}`
+	for text, want := range map[string]string{
+		`{"properties":{"role":{},"content":{}}}`:  "a=" + answer,
+		`{"properties":{"title":{},"content":{}}}`: "a=[1]",
+	} {
+		decoder := newItemDecoder(&Options{}, must(schema.Compile([]byte(text))).Root())
+		line := fmt.Appendf(nil, `{"id":"a","response":%q}`, answer)
+		if got := describe(decoder.decode(&piece{text: line, origin: &origin{}})); got != want {
+			t.Errorf("%s: got %s, want %s", text, got, want)
 		}
 	}
 }

@@ -15,6 +15,8 @@ type notes struct {
 	guessed string
 	// passed means that some response was not a reject.
 	passed bool
+	// ambiguous is the first doubt about which column holds the response.
+	ambiguous error
 }
 
 // tally gathers what is worth telling the user about an input as a whole.
@@ -29,7 +31,7 @@ type tally struct {
 func (t *tally) add(items, unreadable int, more notes) {
 	t.items += items
 	t.unreadable += unreadable
-	t.notes = notes{t.unmatched + more.unmatched, cmp.Or(t.guessed, more.guessed), t.passed || more.passed}
+	t.notes = notes{t.unmatched + more.unmatched, cmp.Or(t.guessed, more.guessed), t.passed || more.passed, cmp.Or(t.ambiguous, more.ambiguous)}
 }
 
 func (t *tally) remark(format string, args ...any) {

@@ -3,6 +3,7 @@ package input
 import (
 	"bytes"
 	"fmt"
+	"slices"
 	"unicode/utf8"
 
 	"github.com/go-json-experiment/json/jsontext"
@@ -22,6 +23,8 @@ type savedStream struct {
 	rowStart []byte
 	// unfinished holds the ids of replies that broke off. More events of one are not a whole reply.
 	unfinished map[string]bool
+	// brokeOff means that the last reply did.
+	brokeOff bool
 }
 
 // addJSON adds a piece of a JSON file, or takes it as an event of a saved stream.
@@ -97,6 +100,9 @@ func isAside(event string) bool {
 func (s *splitter) beginStream(first *piece) *reply.Stream {
 	s.stream.piece = piece{kind: streamPiece, origin: first.origin, start: first.start, line: first.line, index: first.index}
 	s.stream.events = &reply.Stream{Unframed: !s.stream.framed}
+	if s.stream.brokeOff {
+		s.stream.events.Follows(string(first.text))
+	}
 	if s.live != nil {
 		s.stream.events.OnText, s.stream.events.OnReset = s.live.Text, s.live.Reset
 	}
@@ -124,16 +130,18 @@ func (s *splitter) endStream() error {
 	if saved.events == nil {
 		return nil
 	}
-	id := saved.events.ID()
-	if saved.unfinished[id] {
-		saved.events.Damage("its events are mixed with those of another reply")
+	events, ids := saved.events, saved.events.IDs()
+	if slices.ContainsFunc(ids, func(id string) bool { return saved.unfinished[id] }) {
+		events.Damage(reply.Mixed)
 	}
-	saved.piece.replies, saved.events = saved.events.Replies(), nil
-	if id != "" && saved.piece.replies[0].FinishReason == "" {
+	saved.piece.replies, saved.events = events.Replies(), nil
+	stopped := saved.piece.replies[0].FinishReason != ""
+	saved.brokeOff = !stopped && !events.Ended()
+	if !stopped && len(ids) == 1 {
 		if saved.unfinished == nil {
 			saved.unfinished = map[string]bool{}
 		}
-		saved.unfinished[id] = true
+		saved.unfinished[ids[0]] = true
 	}
 	return s.add(&saved.piece)
 }
