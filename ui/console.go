@@ -82,7 +82,7 @@ func (c *console) Update(msg tea.Msg) (tea.Model, tea.Cmd) {
 	case tea.KeyMsg:
 		c.receive(msg)
 	case tea.MouseMsg:
-		if msg.Action == tea.MouseActionPress {
+		if msg.Action == tea.MouseActionPress || msg.Action == tea.MouseActionMotion && msg.Button == tea.MouseButtonLeft {
 			c.waiting = append(c.waiting, msg)
 		}
 	}
@@ -184,7 +184,11 @@ func (c *console) explain(msg tea.KeyMsg) {
 
 func (c *console) point(msg tea.MouseMsg) {
 	wheel := map[tea.MouseButton]int{tea.MouseButtonWheelUp: -1, tea.MouseButtonWheelDown: 1}[msg.Button]
-	switch {
+	dragged := msg.Action == tea.MouseActionMotion
+	switch pointer, pointing := c.shell.Dialog.(shell.Pointer); {
+	case pointing && msg.Button == tea.MouseButtonLeft:
+		pointer.Point(msg.X, msg.Y, dragged)
+	case dragged:
 	case c.shell.Dialog != nil && wheel < 0:
 		c.press(tea.KeyMsg{Type: tea.KeyUp})
 	case c.shell.Dialog != nil && wheel > 0:

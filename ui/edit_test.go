@@ -88,10 +88,10 @@ func TestTypedTextOutlivesASignal(t *testing.T) {
 	t.Parallel()
 	for _, signal := range []syscall.Signal{syscall.SIGTERM, syscall.SIGHUP, syscall.SIGINT} {
 		d := newLoadedDesk(t)
-		for _, keys := range []string{"cring the vendor", termtest.Tab + "jjjjj+lines/2" + termtest.Enter + "ring the bell"} {
+		for _, typed := range [][2]string{{"c", "ring the vendor"}, {termtest.Tab + "jjjjj+lines/2" + termtest.Enter, "ring the bell"}} {
 			term := d.review("--where", "id:inv-2")
-			term.Type(keys)
-			term.Wait(keys[strings.Index(keys, "ring"):])
+			term.Type(typed[:]...)
+			term.Wait(typed[1])
 			term.Signal(signal)
 			term.Exit()
 		}

@@ -52,13 +52,12 @@ type View struct {
 	nested bool
 	// remarks are keyed by path. inner has, for a list or object, the last remark on anything in it.
 	remarks, inner map[string]Remark
-	source         *Source
 }
 
 // New lays out a value. Required fields that it lacks get rows too, ready to fill in.
 // One that needs more rows than room starts folded.
-func New(value *tree.Node, shape *schema.Shape, source *Source, room int) *View {
-	v := &View{source: source, remarks: map[string]Remark{}, inner: map[string]Remark{}}
+func New(value *tree.Node, shape *schema.Shape, room int) *View {
+	v := &View{remarks: map[string]Remark{}, inner: map[string]Remark{}}
 	v.add(row{node: value, shape: shape, key: "value", parent: -1, index: -1, keyWidth: uint8(len("value"))})
 	if value.Kind == tree.Object && len(v.rows) > 1 {
 		v.first = 1

@@ -61,6 +61,7 @@ var (
 	View     = declare("v", "view", "next view; V goes back", "v", "V")
 	Pick     = declare("1-9", "pick", "take a suggestion", "1", "2", "3", "4", "5", "6", "7", "8", "9")
 	Edit     = declare("e", "edit", "edit the field")
+	Source   = declare("p", "from source", "pick its value from the source")
 	Delete   = declare("d", "delete", "delete the field or saved fix")
 	Add      = declare("+", "add", "add a list item or a field")
 	Move     = declare("m", "move", "move or rename the field")
@@ -79,6 +80,8 @@ var (
 	Yes      = declare("y", "yes", "confirm")
 	No       = declare("n", "no", "cancel")
 	Arrows   = declare("↑ ↓", "choose", "choose", "up", "down")
+	Sideways = declare("← →", "move", "the value before, after", "left", "right")
+	Stretch  = declare("⇧← ⇧→", "stretch", "a word less, more; or ^b ^f", "shift+left", "shift+right", "ctrl+b", "ctrl+f")
 	Complete = declare("tab", "complete", "complete", "tab", "shift+tab")
 	Save     = declare("^s", "save", "save the whole text", "ctrl+s")
 	Drop     = declare("^x", "drop edit", "drop the unfinished edit", "ctrl+x")
@@ -98,7 +101,8 @@ func Groups() []Group {
 		{"Move", []Key{Step, Ends, Page, ToOpen, Screen, Pane, Enter, Back}},
 		{"Everywhere", []Key{Filter, Undo, Redo, Export, Load, Recheck, Copy, Help, Stop, Suspend, Quit}},
 		{"A record, or the marked ones", []Key{Mark, MarkAll, Approve, Discard, Reopen, Note, Retry}},
-		{"A record", []Key{Next, View, Fold, FoldAll, Column, Pick, Edit, Delete, Add, Move, Text, External, SameFix, Setting}},
+		{"A record", []Key{Next, View, Fold, FoldAll, Column, Pick, Edit, Source, Delete, Add, Move, Text, External, SameFix, Setting}},
+		{"While picking from the source", []Key{Sideways, Stretch}},
 		{"While typing", []Key{Save, Drop, ToFault, typing}},
 	}
 }
@@ -136,7 +140,7 @@ func (a Action) As(hint string) Action {
 // Direction returns -1 for the backward one of a pair of keys, and 1 for the other.
 func Direction(pressed string) int {
 	switch pressed {
-	case "k", "up", "g", "home", "ctrl+u", "pgup", "[", "shift+tab", "N", "V", "K", "h", "left":
+	case "k", "up", "g", "home", "ctrl+u", "pgup", "[", "shift+tab", "N", "V", "K", "h", "left", "shift+left", "ctrl+b":
 		return -1
 	}
 	return 1

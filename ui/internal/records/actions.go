@@ -3,6 +3,7 @@ package records
 import (
 	"context"
 	"fmt"
+	"slices"
 	"strings"
 
 	"github.com/seam/seam/store"
@@ -30,12 +31,13 @@ func (s *Screen) recordKeys() []keys.Action {
 	if sheet.view == viewDiff {
 		nextKey = nextKey.As("correction").HintIf(len(sheet.places) > 1)
 	}
-	return []keys.Action{
+	actions := []keys.Action{
 		pickKey,
 		keys.Approve.Does(func() { s.decide(dialog.Approve) }).HintIf(marked || sheet.State != store.StateApproved && len(sheet.Faults) == 0),
 		keys.SameFix.Does(s.sameFix).HintIf(open && sheet.Edit != nil && !marked),
 		nextKey,
 		keys.Edit.Does(s.editField).HintIf(inFields && !marked),
+		keys.Source.Does(func() { s.pickFromSource(-1) }).HintIf(inFields && !marked && sheet.source != nil && (open || s.focus != paneList)),
 		keys.Text.Does(s.editText).As("edit text").HintIf(faulty && !inFields || sheet.Draft != ""),
 		keys.Setting.Does(func() { bulk.OfferSettings(s.shell, sheet.Record, s.listed()) }).HintIf(faulty && bulk.LocaleCures(sheet.Record)),
 		keys.Discard.Does(func() { s.decide(dialog.Discard) }).HintIf(marked || sheet.State != store.StateDiscarded),
@@ -56,6 +58,13 @@ func (s *Screen) recordKeys() []keys.Action {
 		keys.MarkAll.Does(s.markAll),
 		keys.Copy.Does(s.copy),
 	}
+	if s.listless {
+		needList := []keys.Key{keys.SameFix, keys.Setting, keys.Column, keys.Retry, keys.Mark, keys.MarkAll}
+		return slices.DeleteFunc(actions, func(action keys.Action) bool {
+			return slices.ContainsFunc(needList, func(key keys.Key) bool { return key.Meaning == action.Meaning })
+		})
+	}
+	return actions
 }
 
 func (s *Screen) enter() {

@@ -7,6 +7,7 @@ import (
 	"github.com/seam/seam/store"
 	"github.com/seam/seam/ui/internal/keys"
 	"github.com/seam/seam/ui/internal/paint"
+	"github.com/seam/seam/ui/internal/source"
 	"github.com/seam/seam/ui/internal/widget"
 )
 
@@ -22,6 +23,7 @@ func (s *Screen) Draw(area paint.Area) {
 	var list, record, panel paint.Area
 	record, panel = area.SplitRows(area.H - s.panelHeight(area))
 	switch {
+	case s.listless:
 	case area.W >= wide:
 		var rest paint.Area
 		list, rest = area.SplitColumns(min(area.W/3, s.layout.idWidth+besideID))
@@ -42,7 +44,9 @@ func (s *Screen) Draw(area paint.Area) {
 		}
 		return
 	}
-	s.drawRecord(s.drawSource(record))
+	if record = s.drawSource(record); record.W > 0 {
+		s.drawRecord(record)
+	}
 	s.drawPanel(panel)
 }
 
@@ -62,25 +66,25 @@ func (s *Screen) drawEmpty(area paint.Area) {
 
 // drawSource puts the source beside the fields, or under them, and returns the room left.
 func (s *Screen) drawSource(area paint.Area) paint.Area {
-	const roomBeside, roomBelow = 76, 14
-	text := s.sheet.texts[viewSource]
-	var source paint.Area
-	switch {
-	case text == nil:
-	case s.sheet.view != viewFields:
-		s.sheet.followField(s.shell.Colour)
-	case area.W >= roomBeside:
-		area, source = area.SplitColumns(area.W * 54 / 100)
-	case area.H >= roomBelow:
-		area, source = area.SplitRows(area.H * 2 / 3)
+	sheet := s.sheet
+	var pane paint.Area
+	if sheet.source != nil {
+		sheet.followField()
 	}
-	if s.areas[paneSource] = source; source.H == 0 {
+	if sheet.source != nil && sheet.view == viewFields {
+		area, pane = source.Beside(area)
+	}
+	if pane.H == 0 && s.picking {
+		area, pane = paint.Area{}, area
+	}
+	if s.areas[paneSource] = pane; pane.H == 0 {
 		s.focus = min(s.focus, paneRecord)
 		return area
 	}
-	s.sheet.followField(s.shell.Colour)
-	text.Draw(source.Box(paint.Frame{Title: widget.Title("Source"), Focused: s.focus == paneSource}).Pad())
-	source.Foot(text.Position())
+	sheet.source.DrawPane(pane, s.focus == paneSource || s.picking)
+	if field := sheet.fields.Current(); s.focus != paneList && !s.picking && sheet.lacks(field) {
+		pane.Legend(paint.In(paint.Muted, "not found here"))
+	}
 	return area
 }
 
@@ -88,7 +92,7 @@ func (s *Screen) drawRecord(area paint.Area) {
 	sheet := s.sheet
 	s.areas[paneRecord] = area
 	verdict := standing(sheet.Record).Add(paint.Muted, "  "+string(sheet.State))
-	frame := paint.Frame{Focused: s.focus == paneRecord}
+	frame := paint.Frame{Focused: s.focus == paneRecord && !s.picking}
 	frame.Title = widget.Title(paint.Middle(sheet.ID, max(8, area.W-verdict.Width()-8))).Join("  ", verdict)
 	if sheet.Model != "" && frame.Title.Width()+paint.Width(sheet.Model)+10 <= area.W {
 		frame.Aside = paint.In(paint.Muted, sheet.Model)

@@ -53,6 +53,19 @@ func (s *Screen) editField() {
 	}
 }
 
+// pickFromSource starts at the byte offset of a click or, if that is negative, at the field's own value.
+func (s *Screen) pickFromSource(offset int) {
+	if s.sheet.source == nil {
+		s.shell.Warn("This record has no source. e edits the field.")
+	} else if field, ok := s.field(); ok {
+		before := s.focus
+		if s.picking = true; offset < 0 { // under the mouse, the panes must stay where they are
+			s.focus = paneRecord
+		}
+		s.target(bulk.Offer{}).FromSource(field, s.sheet.source, offset, func() { s.picking, s.focus = false, before })
+	}
+}
+
 func (s *Screen) deleteField() {
 	switch field, ok := s.field(); {
 	case !ok:

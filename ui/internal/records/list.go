@@ -103,7 +103,9 @@ func (s *Screen) take(r reader) {
 		s.sheet.show(s.preferred[s.sheet.firstView()])
 		s.sheet.startAtRule(s.filter.String())
 	}
-	s.edited = nil
+	if s.edited = nil; s.listless && s.sheet != nil {
+		s.focus = max(s.focus, paneRecord)
+	}
 	s.readHistory()
 }
 

@@ -108,7 +108,10 @@ func (s *Screen) faultPanel(room paint.Area) panel {
 				fix = fix.Join("   ", widget.Hint(keys.Edit, "edits what was read"))
 			}
 		}
-		p.rows = []paint.Line{fix.Join("   ", widget.Hint(keys.Retry, "asks a model")).Join("   ", widget.Hint(keys.Discard, "discards it"))}
+		if !s.listless {
+			fix = fix.Join("   ", widget.Hint(keys.Retry, "asks a model"))
+		}
+		p.rows = []paint.Line{fix.Join("   ", widget.Hint(keys.Discard, "discards it"))}
 	}
 	return p
 }
@@ -147,7 +150,7 @@ func (s *Screen) statePanel() panel {
 	case sheet.State == store.StateOpen:
 		p.title = paint.In(paint.Good|paint.Bold, "✓ Valid")
 		p.lead = widget.Hint(keys.Approve, "approves it")
-		if sheet.Edit != nil {
+		if sheet.Edit != nil && !s.listless {
 			p.lead = p.lead.Join("   ", widget.Hint(keys.SameFix, "offers the same fix to the other open records"))
 		}
 	case sheet.Edit != nil:

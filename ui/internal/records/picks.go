@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/seam/seam/engine"
+	"github.com/seam/seam/engine/tree"
 	"github.com/seam/seam/store"
 	"github.com/seam/seam/store/review"
 	"github.com/seam/seam/ui/internal/bulk"
@@ -17,8 +18,19 @@ type pick struct {
 	label paint.Line
 	path  string
 	value json.RawMessage
+	// node is value, for finding it in the source.
+	node *tree.Node
 	// offer holds what the pick adds to "same fix for all".
 	offer bulk.Offer
+}
+
+func (s *sheet) setPicks(picks []pick) {
+	for i := range picks {
+		if p := &picks[i]; p.path != "" && s.source != nil {
+			p.node = store.Tree(p.value)
+		}
+	}
+	s.picks = picks
 }
 
 // picksFor returns the choices of a fault and the record's suggestions. Those that cure
@@ -96,7 +108,7 @@ func (s *sheet) suggestionPick(index int, choices []pick) pick {
 
 // memberPicks returns the members of the enum at a fault that are not among its choices.
 func (s *sheet) memberPicks(fault engine.Fault) []pick {
-	if s.value == nil || review.Misread(fault) {
+	if s.value == nil || !fault.Reach.IsLocal() {
 		return nil
 	}
 	var picks []pick

@@ -38,15 +38,19 @@ type Screen struct {
 	cursor    widget.Cursor
 	window    window
 	layout    listLayout
-	loaded    bool
-	search    *shell.Task
+	// listless is set in a Single, where the focus is never on the list.
+	listless bool
+	loaded   bool
+	search   *shell.Task
 	// searched is how many records the store had when the last search began.
 	searched int
 
 	sheet      *sheet
 	unreadable error
 	focus      pane
-	areas      [paneSource + 1]paint.Area
+	// picking is set while a value is being picked from the source.
+	picking bool
+	areas   [paneSource + 1]paint.Area
 	// preferred holds the view that the user changed to, for each that a record would open in.
 	preferred map[view]view
 	counts    counts
@@ -135,6 +139,12 @@ func (s *Screen) Point(x, y, wheel int) {
 		if _, _, inside := area.Locate(x, y); !inside {
 			continue
 		}
+		if wheel == 0 && pane(p) == paneSource {
+			if offset, onText := s.sheet.source.OffsetAt(x, y); onText {
+				s.pickFromSource(offset)
+				return
+			}
+		}
 		if wheel == 0 && s.sheet != nil {
 			s.focus = pane(p)
 		}
@@ -158,7 +168,9 @@ func (s *Screen) nextPane(pressed string) {
 	if s.areas[paneSource].H > 0 {
 		panes++
 	}
-	s.focus = pane((int(s.focus) + keys.Direction(pressed) + panes) % panes)
+	if s.focus = pane((int(s.focus) + keys.Direction(pressed) + panes) % panes); s.listless && s.focus == paneList {
+		s.nextPane(pressed)
+	}
 }
 
 func (s *Screen) nextView(pressed string) {

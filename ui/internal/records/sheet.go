@@ -8,6 +8,8 @@ import (
 	"strings"
 
 	"github.com/seam/seam/engine"
+	"github.com/seam/seam/engine/expect"
+	"github.com/seam/seam/engine/rule"
 	"github.com/seam/seam/engine/tree"
 	"github.com/seam/seam/store"
 	"github.com/seam/seam/store/review"
@@ -15,6 +17,7 @@ import (
 	"github.com/seam/seam/ui/internal/fields"
 	"github.com/seam/seam/ui/internal/paint"
 	"github.com/seam/seam/ui/internal/shell"
+	"github.com/seam/seam/ui/internal/source"
 	"github.com/seam/seam/ui/internal/textview"
 )
 
@@ -38,7 +41,8 @@ type sheet struct {
 	// value is nil, as is fields, if nothing was read.
 	value  *tree.Node
 	fields *fields.View
-	source *fields.Source
+	// source is nil if the record has none.
+	source *source.View
 	texts  map[view]*textview.View
 	views  []view
 	// places holds where each correction is in the diff, and order lists the corrections by
@@ -49,8 +53,6 @@ type sheet struct {
 	fault, correction int
 	// picks are what the number keys do for the current fault.
 	picks []pick
-	// sourceShows is the field that the source is scrolled to.
-	sourceShows *tree.Node
 }
 
 func newSheet(ctx context.Context, sh *shell.Shell, record *store.Record, room int) (*sheet, error) {
@@ -58,7 +60,7 @@ func newSheet(ctx context.Context, sh *shell.Shell, record *store.Record, room i
 	if err != nil {
 		return nil, err
 	}
-	s := &sheet{Record: record, engine: judge, value: store.Tree(record.Value()), source: fields.NewSource(record.Source), texts: map[view]*textview.View{}}
+	s := &sheet{Record: record, engine: judge, value: store.Tree(record.Value()), texts: map[view]*textview.View{}}
 	corrected := diff.Corrections(record.Response.Text, record.Result.Corrections)
 	if len(corrected.Changes) > 0 {
 		s.addDiff(textview.FromDiff(corrected, sh.Colour))
@@ -68,13 +70,14 @@ func newSheet(ctx context.Context, sh *shell.Shell, record *store.Record, room i
 		original = store.Tree(store.Reading(record.Result))
 	}
 	if s.value != nil {
-		s.fields = fields.New(s.value, judge.Schema().Root(), s.source, room)
+		s.fields = fields.New(s.value, judge.Schema().Root(), room)
 		s.views = append(s.views, viewFields)
 		s.remarkOnCorrections(corrected)
 	}
 	s.addText(viewRaw, textview.Code(record.Response.Text))
-	if record.Source != "" {
-		s.addText(viewSource, textview.Doc{Text: strings.TrimRight(record.Source, "\n")})
+	if strings.TrimSpace(record.Source) != "" {
+		s.source = source.New(record.Source, s.value, sh.Colour)
+		s.texts[viewSource], s.views = s.source.View, append(s.views, viewSource)
 	}
 	if record.Edit != nil {
 		edited := diff.Values(original, s.value)
@@ -113,10 +116,16 @@ func (s *sheet) firstView() view {
 	switch {
 	case s.value == nil || slices.ContainsFunc(s.Faults, review.Misread):
 		return viewRaw
-	case s.Result.Verdict == engine.Repair && s.Edit == nil:
+	case s.Result.Verdict == engine.Repair && s.Edit == nil && slices.ContainsFunc(s.Result.Corrections, changesTheAnswer):
 		return viewDiff
 	}
 	return viewFields
+}
+
+// changesTheAnswer is false of a correction that only drops what stood around the answer, such as a fence.
+func changesTheAnswer(correction engine.Correction) bool {
+	fired, _ := engine.LookupRule(correction.Rule)
+	return fired.Stage != rule.Extraction
 }
 
 // show changes to a view, if the record has it.
@@ -172,7 +181,7 @@ func (s *sheet) showFault(index int) {
 		return
 	}
 	fault := s.Faults[index]
-	s.picks = s.picksFor(fault)
+	s.setPicks(s.picksFor(fault))
 	if s.fields != nil {
 		s.fields.GoTo(fault.Path)
 	}
@@ -196,23 +205,25 @@ func (s *sheet) followCursor() {
 	}
 }
 
-// followField scrolls the source to the value under the field cursor, and highlights it.
-func (s *sheet) followField(colour bool) {
-	if s.fields == nil || s.fields.Current().Node == s.sourceShows {
+// followField has the source show the value under the field cursor or, failing that, what a pick would put there.
+func (s *sheet) followField() {
+	if s.fields == nil {
 		return
 	}
-	s.sourceShows = s.fields.Current().Node
-	source := s.texts[viewSource]
-	start, end := s.source.Find(s.sourceShows)
-	source.SetMarks()
-	if end > 0 {
-		style := paint.Found
-		if !colour {
-			style = paint.Reverse
+	field := s.fields.Current()
+	var alternatives []*tree.Node
+	for _, p := range s.picks {
+		if p.path == field.Path {
+			alternatives = append(alternatives, p.node)
 		}
-		source.SetMarks(textview.Mark{Start: start, End: end, Style: style})
-		source.Reveal(start)
 	}
+	s.source.Follow(field.Node, alternatives...)
+}
+
+// lacks reports whether the source does not have a field's value. The members of an enum are
+// the schema's words, which no source is expected to use.
+func (s *sheet) lacks(field fields.Field) bool {
+	return expect.Findable(field.Node) && len(field.Shape.Enum()) == 0 && !s.source.Has(field.Node)
 }
 
 // sameRecord reports whether two reads of a record would look the same.

@@ -46,6 +46,11 @@ type Typist interface {
 	Type(key tea.KeyMsg)
 }
 
+// Pointer is a dialog that takes the left button: a click at a cell, or a drag over it.
+type Pointer interface {
+	Point(x, y int, dragged bool)
+}
+
 // Keeper is a dialog with typed text to keep if the console ends while it is open, whether by
 // a key, a signal or the loss of its terminal. Keep is called once every job has ended.
 type Keeper interface {

@@ -3,6 +3,7 @@ package textview
 import (
 	"cmp"
 	"sort"
+	"strings"
 
 	"github.com/seam/seam/ui/internal/paint"
 )
@@ -19,6 +20,8 @@ type layout struct {
 	width    int
 	rows     []row
 	complete bool
+	// tight shows no more than two spaces in a row.
+	tight bool
 }
 
 func newLayout(text string, width int) layout {
@@ -65,8 +68,8 @@ func (l *layout) extend() {
 			l.rows = append(l.rows, row{at + 1, last.line + 1})
 			return
 		}
-		if c < ' ' || c > '~' || at+1 < len(text) && text[at+1] > '~' {
-			size, width = measure(text, at)
+		if c < ' ' || c == ' ' && l.tight || c > '~' || at+1 < len(text) && text[at+1] > '~' {
+			size, width = l.measure(at)
 		}
 		if used += width; used > l.width && at > last.start {
 			if c == ' ' && at+size < len(text) { // hangs in the cursor's column
@@ -86,11 +89,14 @@ func (l *layout) extend() {
 	l.complete = true
 }
 
-func measure(text string, offset int) (size, width int) {
-	if text[offset] == '\t' {
+func (l *layout) measure(offset int) (size, width int) {
+	switch c := l.text[offset]; {
+	case c == '\t':
 		return 1, tabWidth
+	case c == ' ' && l.tight && strings.HasSuffix(l.text[:offset], "  "):
+		return 1, 0
 	}
-	_, size, width = paint.Glyph(text, offset)
+	_, size, width = paint.Glyph(l.text, offset)
 	return size, width
 }
 
@@ -98,7 +104,7 @@ func measure(text string, offset int) (size, width int) {
 func (l *layout) column(offset int) int {
 	column := 0
 	for at := l.rows[l.rowOf(offset)].start; at < offset; {
-		size, width := measure(l.text, at)
+		size, width := l.measure(at)
 		at, column = at+size, column+width
 	}
 	return column
@@ -108,7 +114,7 @@ func (l *layout) column(offset int) int {
 func (l *layout) offsetAt(index, column int) int {
 	at, end := l.span(index)
 	for at < end {
-		size, width := measure(l.text, at)
+		size, width := l.measure(at)
 		if column -= width; column < 0 || at+size >= end && l.has(index+1) {
 			break
 		}

@@ -18,6 +18,8 @@ type Doc struct {
 	// mislead blanked out. Prose has none.
 	Code     string
 	Numbered bool
+	// Columns is the width of text that is set in columns with spaces. A narrower view closes them up.
+	Columns int
 	// Marks are in order and do not overlap.
 	Marks []Mark
 }
@@ -53,6 +55,8 @@ type View struct {
 	noteWidth   int
 	top, height int
 	group       int
+	// body is where the text was last drawn.
+	body paint.Area
 	// wanted is a byte offset to bring into view once the size is known, or negative.
 	wanted int
 	centre bool
@@ -62,6 +66,7 @@ type View struct {
 func New(doc Doc) *View {
 	const usualWidth, usualHeight, widestNote = 80, 20, 24
 	v := &View{doc: doc, layout: newLayout(doc.Text, usualWidth), height: usualHeight, Cursor: -1, wanted: -1}
+	v.layout.tight = usualWidth < doc.Columns
 	if doc.Numbered {
 		v.digits = max(2, len(strconv.Itoa(strings.Count(doc.Text, "\n")+1)))
 	}
@@ -119,6 +124,15 @@ func (v *View) Step(offset, rows int) int {
 	return v.layout.offsetAt(index, v.layout.column(offset))
 }
 
+// OffsetAt returns the byte offset that was drawn at a cell, and whether any was. It is for a view with no caret.
+func (v *View) OffsetAt(x, y int) (offset int, inside bool) {
+	column, row, inside := v.body.Locate(x, y)
+	if !inside || !v.layout.has(v.top+row) {
+		return 0, false
+	}
+	return v.layout.offsetAt(v.top+row, column), true
+}
+
 // Position says how far down the window is, or nothing if it shows the whole text.
 func (v *View) Position() paint.Line {
 	if !v.layout.has(v.top + v.height) {
@@ -146,6 +160,7 @@ func (v *View) fit(width, height int) {
 	if width = max(width, 1); width != v.layout.width {
 		offset := v.layout.rows[min(v.top, len(v.layout.rows)-1)].start
 		v.layout = newLayout(v.doc.Text, width)
+		v.layout.tight = width < v.doc.Columns
 		v.top = v.layout.rowOf(offset)
 	}
 	if v.wanted >= 0 {
@@ -169,6 +184,7 @@ func (v *View) Draw(area paint.Area) {
 	if v.noteWidth > 0 && body.W-v.noteWidth > leastText {
 		body, _ = body.SplitColumns(body.W - v.noteWidth - 1)
 	}
+	v.body = body
 	v.fit(body.W-1, area.H) // the last column is for a cursor at the end of a full row
 	shown := v.styles()
 	for y, index := 0, v.top; y < area.H && v.layout.has(index); y, index = y+1, index+1 {
@@ -224,11 +240,12 @@ func (v *View) drawRow(area paint.Area, index int, shown window) int {
 	at, end := v.layout.span(index)
 	for at < end {
 		style := shown.styles[at-shown.from]
-		size, width := measure(text, at)
+		size, width := v.layout.measure(at)
 		if at <= v.Cursor && v.Cursor < at+size {
 			style |= paint.Reverse
 		}
 		switch {
+		case width == 0:
 		case text[at] == '\t':
 			area.Text(x, 0, strings.Repeat(" ", width), style)
 		case text[at] == '\n' && style&paint.Strike != 0:

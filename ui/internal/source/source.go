@@ -1,0 +1,142 @@
+// Package source shows the document that a model was given, with a record's values marked where
+// they stand in it. The matching is package expect's. It imports no screen and no store.
+package source
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+
+	"github.com/seam/seam/engine/expect"
+	"github.com/seam/seam/engine/tree"
+	"github.com/seam/seam/ui/internal/paint"
+	"github.com/seam/seam/ui/internal/textview"
+	"github.com/seam/seam/ui/internal/widget"
+)
+
+// View is a window on a source.
+type View struct {
+	*textview.View
+	locator
+	colour bool
+	// found are the marks of all the values, in order.
+	found []textview.Mark
+	// follows is the value that the view was last asked to show, and focus is where it looked.
+	follows *tree.Node
+	focus   Span
+	// selected is set while a stretch is being picked.
+	selected bool
+}
+
+// New finds a value, which may be nil, in a text. That takes time, so it is not for the drawing loop.
+func New(text string, value *tree.Node, colour bool) *View {
+	// In a long source, each value takes longer to find. The rest are found as the cursor reaches them.
+	const mostValues, bytesToSearch = 400, 4 << 20
+	text = strings.TrimRight(text, "\n")
+	v := &View{View: textview.New(textview.Doc{Text: text, Columns: columnsWidth(text)}), locator: locator{text, expect.NewSource(text), map[*tree.Node]Span{}}, colour: colour}
+	if value != nil {
+		v.locate(value, min(mostValues, bytesToSearch/(len(text)+1)))
+	}
+	for _, span := range v.spans {
+		if span.End > 0 {
+			v.found = append(v.found, textview.Mark{Start: span.Start, End: span.End, Style: paint.String | paint.Underline})
+		}
+	}
+	slices.SortFunc(v.found, func(a, b textview.Mark) int { return cmp.Or(a.Start-b.Start, b.End-a.End) })
+	apart := v.found[:0]
+	for _, mark := range v.found {
+		if last := len(apart) - 1; last >= 0 && mark.Start < apart[last].End {
+			apart[last].End = max(apart[last].End, mark.End)
+		} else {
+			apart = append(apart, mark)
+		}
+	}
+	v.found = apart
+	v.SetMarks(v.found...)
+	return v
+}
+
+// columnsWidth returns the width of the widest line that has a gap between columns.
+func columnsWidth(text string) (width int) {
+	for line := range strings.SplitSeq(text, "\n") {
+		if len(line) > width && strings.Contains(strings.TrimSpace(line), "   ") {
+			width = max(width, paint.Width(line))
+		}
+	}
+	return width
+}
+
+// Text returns the source.
+func (v *View) Text() string { return v.text }
+
+// Has reports whether a value stands in the source.
+func (v *View) Has(node *tree.Node) bool { return v.find(node).End > 0 }
+
+// Focus returns the stretch that was last highlighted, or none.
+func (v *View) Focus() Span { return v.focus }
+
+// Follow scrolls to a value and highlights it. If the source lacks the value, it shows the first
+// of the alternatives that it has. A list or an object is shown by the first value in it.
+func (v *View) Follow(node *tree.Node, alternatives ...*tree.Node) {
+	if v.selected || node == v.follows && node != nil {
+		return
+	}
+	v.follows = node
+	span, style := v.firstIn(node), paint.Found
+	for i := 0; span.End == 0 && i < len(alternatives); i++ {
+		span, style = v.firstIn(alternatives[i]), paint.Good|paint.Added|paint.Bold|paint.Underline
+	}
+	v.highlight(span, style)
+}
+
+func (v *View) firstIn(node *tree.Node) (span Span) {
+	const mostTried = 4
+	for i := 0; node != nil && span.End == 0 && i < min(len(node.Children), mostTried); i++ {
+		span = v.firstIn(&node.Children[i])
+	}
+	return cmp.Or(span, v.find(node))
+}
+
+// Select highlights a stretch that is being picked, until Deselect.
+func (v *View) Select(span Span) {
+	v.selected = true
+	v.highlight(span, paint.Chip|paint.Bold)
+}
+
+// Deselect goes back to following values.
+func (v *View) Deselect() { v.selected, v.follows = false, nil }
+
+func (v *View) highlight(span Span, style paint.Style) {
+	if span.End == 0 {
+		v.SetMarks(v.found...)
+		return
+	}
+	if !v.colour {
+		style = paint.Reverse
+	}
+	marks := slices.DeleteFunc(slices.Clone(v.found), func(m textview.Mark) bool { return m.Start < span.End && span.Start < m.End })
+	at, _ := slices.BinarySearchFunc(marks, span.Start, func(m textview.Mark, start int) int { return m.Start - start })
+	v.SetMarks(slices.Insert(marks, at, textview.Mark{Start: span.Start, End: span.End, Style: style})...)
+	if span != v.focus || !v.selected {
+		v.Reveal(span.Start)
+	}
+	v.focus = span
+}
+
+// Beside divides a pane between a record and its source. The source gets no room in a small pane.
+func Beside(area paint.Area) (record, source paint.Area) {
+	const roomBeside, roomBelow = 76, 14
+	switch {
+	case area.W >= roomBeside:
+		return area.SplitColumns(area.W * 52 / 100)
+	case area.H >= roomBelow:
+		return area.SplitRows(area.H * 3 / 5)
+	}
+	return area, paint.Area{}
+}
+
+// DrawPane draws the source in a frame.
+func (v *View) DrawPane(area paint.Area, focused bool) {
+	v.Draw(area.Box(paint.Frame{Title: widget.Title("Source"), Focused: focused}).Pad())
+	area.Foot(v.Position())
+}
