@@ -6,6 +6,7 @@ import (
 	"time"
 
 	"github.com/seam/seam/engine"
+	"github.com/seam/seam/store/internal/codec"
 	"github.com/seam/seam/store/internal/db"
 )
 
@@ -23,26 +24,29 @@ type Attempt struct {
 }
 
 func (a *Attempt) encode() []byte {
-	return encoder(nil).response(a.Response).text(a.Model).number(a.InputTokens).number(a.OutputTokens).
-		result(&a.Result).text(a.Remark).time(a.Time).bytes(a.Result.Data)
+	return codec.Encoder(nil).Response(&a.Response).Text(a.Model).Number(a.InputTokens).Number(a.OutputTokens).
+		Result(&a.Result).Text(a.Remark).Time(a.Time).Bytes(a.Result.Data)
 }
 
-func (d *decoder) attempt() Attempt {
+func readAttempt(d *codec.Decoder, readResult func(*codec.Decoder) engine.Result) Attempt {
 	a := Attempt{
-		Response: d.response(), Model: d.text(), InputTokens: d.number(), OutputTokens: d.number(),
-		Result: d.result(), Remark: d.text(), Time: d.time(),
+		Response: d.Response(), Model: d.Text(), InputTokens: d.Number(), OutputTokens: d.Number(),
+		Result: readResult(d), Remark: d.Text(), Time: d.Time(),
 	}
-	a.Result.Data = d.bytes()
+	a.Result.Data = d.Bytes()
 	return a
 }
 
 func (t *Tx) attempts(number int) (attempts []Attempt, err error) {
 	for key, sealed := range t.SealedRows(db.Attempts, db.Key(number)) {
-		attempt, err := decodeRecordRow(t, db.Attempts, key, sealed, (*decoder).attempt)
+		row, err := t.Unseal(db.Attempts, key, sealed)
 		if err != nil {
 			return nil, err
 		}
-		attempts = append(attempts, attempt)
+		d := codec.Decoder{Rest: row}
+		if attempts = append(attempts, readAttempt(&d, (*codec.Decoder).Result)); d.Err != nil {
+			return nil, t.unreadable(number, d.Err)
+		}
 	}
 	return attempts, nil
 }
@@ -72,11 +76,11 @@ func (t *Tx) AddAttempt(number int, attempt Attempt) (*Record, error) {
 	if err != nil {
 		return nil, err
 	}
-	plan, after := newPlan(ActionRetry, ""), *before
+	set, after := newChangeSet(), *before
 	after.Attempts = append(slices.Clip(before.Attempts), attempt)
 	after.show(before.revision)
-	plan.reindex(before, &after)
+	set.reindex(before, &after)
 	t.Put(db.Attempts, db.Key(number, t.Version()), attempt.encode())
-	t.write(plan, 0)
+	t.write(set)
 	return &after, nil
 }

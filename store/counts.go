@@ -33,6 +33,9 @@ type Counts struct {
 	Open      int `json:"open"`
 	Approved  int `json:"approved"`
 	Discarded int `json:"discarded"`
+	// Superseded records need no review, and Doubted counts the open ones that a doubt holds.
+	Superseded int `json:"superseded"`
+	Doubted    int `json:"doubted"`
 }
 
 // Counts counts every record. It is the part of Status that is quick enough to read after each key.
@@ -42,9 +45,21 @@ func (s *Store) Counts(ctx context.Context) (Counts, error) {
 
 // Counting returns a function that counts records by verdict and state.
 func (t *Tx) Counting() func(*roaring.Bitmap) Counts {
-	accept, repair, reject := t.Index.LookUp(index.Of(filter.Verdict, engine.Accept)), t.Index.LookUp(index.Of(filter.Verdict, engine.Repair)), t.Index.LookUp(index.Of(filter.Verdict, engine.Reject))
-	open, approved, discarded := t.Index.LookUp(index.Of(filter.State, StateOpen)), t.Index.LookUp(index.Of(filter.State, StateApproved)), t.Index.LookUp(index.Of(filter.State, StateDiscarded))
+	verdict := func(v engine.Verdict) *roaring.Bitmap { return t.Index.LookUp(index.Of(filter.Verdict, v)) }
+	state := func(s State) *roaring.Bitmap { return t.Index.LookUp(index.Of(filter.State, s)) }
+	accept, repair, reject := verdict(engine.Accept), verdict(engine.Repair), verdict(engine.Reject)
+	open, approved, discarded, superseded := state(StateOpen), state(StateApproved), state(StateDiscarded), state(StateSuperseded)
+	doubted := t.Index.LookUp(index.HasDoubt)
 	return func(r *roaring.Bitmap) Counts {
-		return Counts{index.Size(r), index.Overlap(r, accept), index.Overlap(r, repair), index.Overlap(r, reject), index.Overlap(r, open), index.Overlap(r, approved), index.Overlap(r, discarded)}
+		in := func(others *roaring.Bitmap) int { return index.Overlap(r, others) }
+		return Counts{index.Size(r), in(accept), in(repair), in(reject), in(open), in(approved), in(discarded), in(superseded), in(doubted)}
 	}
+}
+
+// Skipped counts, for each expression, those of records in which it read a missing value and so was not tested.
+func (t *Tx) Skipped(records *roaring.Bitmap) (counts []Count) {
+	for _, g := range t.Index.GroupsWithin(index.FieldSkipped, records) {
+		counts = append(counts, Count{g.Value, index.Size(g.Records)})
+	}
+	return CommonestFirst(counts)
 }

@@ -13,7 +13,7 @@ func (s *Store) draftKey(number int) []byte { return append(db.Key(number), s.us
 // Only Record reads it back.
 func (s *Store) SaveDraft(ctx context.Context, number int, text string) error {
 	// Nobody else sees a draft, so the store keeps its version.
-	return s.file.Update(ctx, Within(func(t *Tx) error {
+	return s.file.Update(ctx, Within(ctx, func(t *Tx) error {
 		switch {
 		case !t.Index.Has(index.All, number):
 			return noRecord(number)

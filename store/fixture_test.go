@@ -9,10 +9,13 @@ import (
 	"io"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 	"testing"
 
 	"github.com/seam/seam/engine"
+	"github.com/seam/seam/engine/expect"
+	"github.com/seam/seam/engine/tree"
 	"github.com/seam/seam/store"
 	"github.com/seam/seam/store/export"
 	"github.com/seam/seam/store/filter"
@@ -36,7 +39,14 @@ func TestFixturesOpenWhole(t *testing.T) {
 		packed := st.Must(gzip.NewReader(bytes.NewReader(st.Must(os.ReadFile(fixturePath(format, "db.gz"))))))
 		h := st.New(t)
 		h.Write("seam.db", string(st.Must(io.ReadAll(packed))))
-		st.Equal(t, describe(h), string(st.Must(os.ReadFile(fixturePath(format, "jsonl")))))
+		h = h.As("alice")
+		got, want := strings.Split(describe(h), "\n"), strings.Split(string(st.Must(os.ReadFile(fixturePath(format, "jsonl")))), "\n")
+		st.Equal(t, len(got), len(want))
+		for i := range len(want) - 1 {
+			if !says(store.Tree([]byte(got[i])), store.Tree([]byte(want[i]))) {
+				t.Fatalf("format %d, line %d:\ngot  %s\nwant %s", format, i+1, got[i], want[i])
+			}
+		}
 
 		st.Equal(t, h.MustRedo().Action, store.ActionReopen)
 		st.Equal(t, h.As("bob").MustUndo().Action, store.ActionDiscard)
@@ -53,6 +63,11 @@ func TestFixturesOpenWhole(t *testing.T) {
 	}
 }
 
+// says reports whether got says all that want does. A later release may have more to say.
+func says(got, want *tree.Node) bool {
+	return !slices.ContainsFunc(tree.Compare(want, got), func(p tree.Pair) bool { return p.Before != nil || p.Parent.Kind != tree.Object })
+}
+
 func fixturePath(format int, extension string) string {
 	return filepath.Join("testdata", fmt.Sprintf("format-%d.%s", format, extension))
 }
@@ -65,6 +80,9 @@ func describe(h st.Harness) string {
 	for _, number := range st.Numbers(h.Where("")) {
 		r := h.Read(number)
 		st.Check(h.T, out.Encode(r))
+		if findings := r.Revision().Findings; findings != nil {
+			st.Check(h.T, out.Encode(findings))
+		}
 		st.Check(h.T, out.Encode(st.Must(h.Profile(ctx, r)).Settings))
 		st.Check(h.T, out.Encode(st.Must(h.RecordHistory(ctx, number))))
 	}
@@ -80,6 +98,24 @@ func describe(h st.Harness) string {
 		}
 	}
 	return text.String()
+}
+
+// addDoubts loads documents that end in each of the ways that doubts, agree and unique allow.
+func addDoubts(h st.Harness) {
+	h.LoadAnswers(expect.Expectations{
+		InSource: []string{"/total"}, Agree: []string{"/total"}, Unique: []string{"/vendor"}, Holds: map[string]string{"dated": `issued > "2020-01-01"`},
+	},
+		st.Answer("twins", "Acme", 1), st.Answer("twins", "Acme", 1), // 15 and 16
+		st.Answer("open", "Bolt", 1), st.Answer("open", "Bolt", 2),
+		st.Answer("chosen", "Cole", 1), st.Answer("chosen", "Cole", 2),
+		st.Answer("again", "Acme", 2), st.Answer("unfound", "Dunn", 77), st.Answer("overruled", "Eyre", 77))
+	h.Decide("record:20,23", review.Approve())
+	finding := store.Step{Action: store.ActionNote, Revise: func(r *store.Record) (store.Revision, error) {
+		next := r.Revision()
+		next.Findings = []store.Finding{{Audit: 1, Wrong: true, Paths: []string{"/total"}}}
+		return next, nil
+	}}
+	st.Check(h.T, h.Apply(h.T.Context(), st.Must(h.Plan(h.T.Context(), h.Where("record:15"), finding))))
 }
 
 // writeFixture makes a store with something in every table, and every kind of event.
@@ -107,6 +143,7 @@ func writeFixture(t *testing.T) {
 	h.Attempt(run, h.Read(8), st.Repaired, true)
 	h.Attempt(run, h.Read(7), st.Accepted, false)
 	st.Check(t, h.SaveDraft(t.Context(), 4, `{"currency":`))
+	addDoubts(h)
 	h.Export(export.Scope{New: true})
 	h.As("bob").Decide("record:13", review.Discard())
 	h.Decide("record:2", review.Discard())

@@ -7,12 +7,17 @@ import (
 
 	"github.com/seam/seam/store/filter"
 	"github.com/seam/seam/store/internal/db"
+	"github.com/seam/seam/store/internal/index"
 )
 
 // Forget removes what the store's shared tables say of records.
 func (t *Tx) Forget(records *roaring.Bitmap) {
 	terms := t.Index.TermsOf(records)
 	t.Index.Remove(terms)
+	t.Index.ForgetHashes(records)
+	t.journal.Forget(records, t.Index.LookUp(index.All))
+	// The records may be unreadable, so there is no asking which others they bore on.
+	t.unsettle(t.Index.LookUp(index.Linked))
 	for found := range terms {
 		number, _ := strconv.Atoi(found.Value)
 		switch {

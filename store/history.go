@@ -91,7 +91,10 @@ func (t *Tx) Event(number int) *EventRow {
 }
 
 // PutEvent stores an event.
-func (t *Tx) PutEvent(e *EventRow) { t.Put(db.Events, db.Key(e.Number), db.EncodeJSON(e)) }
+func (t *Tx) PutEvent(e *EventRow) {
+	t.event = e.Number
+	t.Put(db.Events, db.Key(e.Number), db.EncodeJSON(e))
+}
 
 // Log adds records to an event, and stores it.
 func (t *Tx) Log(e *EventRow, records *roaring.Bitmap) {
@@ -132,17 +135,20 @@ type Change struct {
 // RecordHistory returns a record's load, decisions and exports, oldest first.
 func (s *Store) RecordHistory(ctx context.Context, number int) ([]Change, error) {
 	return Read(ctx, s, func(t *Tx) (changes []Change, _ error) {
-		r, err := t.Record(number, 0)
+		r, err := t.Record(number, Latest)
 		if err != nil {
 			return nil, err
 		}
-		revisions, err := t.revisions(number)
-		if err != nil {
-			return nil, err
-		}
+		entries := slices.Clone(t.entries)
 		for _, event := range t.EventsOf(number) {
-			if i := slices.IndexFunc(revisions, func(rev Revision) bool { return rev.event == event }); i >= 0 {
-				r.show(revisions[i])
+			// Events overlap, as a long load does with a step, so a record's entries need not be in their order.
+			end := len(entries)
+			for end > 0 && entries[end-1].Event > event {
+				end--
+			}
+			r.standing = standing{}
+			if _, err := r.follow(nil, entries[:end]); err != nil {
+				return nil, t.unreadable(number, err)
 			}
 			changes = append(changes, Change{t.Event(event).Event, r.Result.Verdict, r.State, r.Edit, r.Note})
 		}

@@ -6,8 +6,11 @@ import (
 	"sync"
 	"time"
 
+	"github.com/RoaringBitmap/roaring/v2"
+
 	"github.com/seam/seam/engine"
 	"github.com/seam/seam/store/input"
+	"github.com/seam/seam/store/internal/codec"
 	"github.com/seam/seam/store/internal/db"
 	"github.com/seam/seam/store/internal/index"
 )
@@ -17,7 +20,7 @@ import (
 type Intake struct {
 	rows []intakeRow
 	// encoded holds the rows one after another, each with room for what it lacks.
-	encoded *encoder
+	encoded *codec.Encoder
 	// terms holds the places in rows of the records that have each term, and recent those of the
 	// last record's terms, in order. Most of the next record's are the same.
 	terms  map[index.Term]*termPlaces
@@ -25,30 +28,33 @@ type Intake struct {
 	at     time.Time
 }
 
-type intakeRow struct{ start, end int }
+type intakeRow struct {
+	start, end int
+	id         uint64
+}
 
 type termPlaces struct {
 	term   index.Term
 	places []uint32
 }
 
-// rowRoom is for a batch's number and a checksum.
-const rowRoom = binary.MaxVarintLen32 + crc32.Size
+// A row has room before it for its batch's number, and after it for a checksum.
+const roomBefore, roomAfter = binary.MaxVarintLen32, crc32.Size
 
 // usualTerms and usualRows are about what a chunk has.
 const usualTerms, usualRows = 64, 256
 
-var rowBuffers = sync.Pool{New: func() any { return new(encoder) }}
+var rowBuffers = sync.Pool{New: func() any { return new(codec.Encoder) }}
 
 // Add takes an item with its result under a profile, and keeps nothing of either.
 func (p *Intake) Add(item *input.Item, profile ProfileID, result *engine.Result) {
 	if p.encoded == nil {
-		p.encoded, p.terms, p.at = rowBuffers.Get().(*encoder), make(map[index.Term]*termPlaces, usualTerms), Now()
+		p.encoded, p.terms, p.at = rowBuffers.Get().(*codec.Encoder), make(map[index.Term]*termPlaces, usualTerms), Now()
 		p.rows = make([]intakeRow, 0, usualRows)
 	}
 	r := Record{
 		Line: item.Line, ID: item.ID, Model: item.Model, Source: item.Source, Response: item.Response,
-		FinishReason: item.FinishReason, Columns: item.Columns, LoadedAt: p.at, loaded: Judgement{profile, *result},
+		FinishReason: item.FinishReason, Columns: item.Columns, Call: item.Call, LoadedAt: p.at, loaded: Judgement{profile, *result},
 	}
 	r.show(Revision{})
 	var room [16]index.Term
@@ -56,10 +62,10 @@ func (p *Intake) Add(item *input.Item, profile ProfileID, result *engine.Result)
 		found := p.placesOf(t, i)
 		found.places = append(found.places, uint32(len(p.rows)))
 	}
-	start := p.Size()
-	*p.encoded = p.encoded.unbatched(&r)
-	p.rows = append(p.rows, intakeRow{start, p.Size()})
-	*p.encoded = append(*p.encoded, make([]byte, rowRoom)...)
+	start := p.Size() + roomBefore
+	*p.encoded = r.appendRow(append(*p.encoded, make([]byte, roomBefore)...))
+	p.rows = append(p.rows, intakeRow{start, p.Size(), idHash(item.ID)})
+	*p.encoded = append(*p.encoded, make([]byte, roomAfter)...)
 }
 
 // placesOf returns the entry of a record's term at index.
@@ -85,9 +91,11 @@ func (p *Intake) Size() int {
 	return len(*p.encoded)
 }
 
-// row returns a row that can be appended to without touching the next.
-func (p *Intake) row(row intakeRow) encoder {
-	return (*p.encoded)[row.start : row.end : row.end+rowRoom]
+// row returns a whole row, which can take its checksum without touching the next.
+func (p *Intake) row(row intakeRow, batch []byte) []byte {
+	whole := (*p.encoded)[row.start-len(batch) : row.end : row.end+roomAfter]
+	copy(whole, batch)
+	return whole
 }
 
 // Recycle is for when the transaction that took the rows has ended.
@@ -98,14 +106,16 @@ func (p *Intake) Recycle() {
 	}
 }
 
-// AddRecords numbers, stores and indexes the records of intakes, in order, and returns their terms.
+// AddRecords numbers, stores and indexes the records of intakes, in order, and returns their numbers.
 // The caller stores their profile, and logs the event.
-func (t *Tx) AddRecords(batch int, intakes ...*Intake) index.Sets {
-	terms := index.Sets{}
+func (t *Tx) AddRecords(batch int, intakes ...*Intake) *roaring.Bitmap {
+	terms, batchField := index.Sets{}, codec.Encoder(nil).Number(batch)
+	var ids []index.Hashed
 	for _, intake := range intakes {
 		first := t.Next(db.LastRecord, len(intake.rows))
 		for i, row := range intake.rows {
-			t.Put(db.Records, db.Key(first+i), intake.row(row).number(batch))
+			t.Put(db.Records, db.Key(first+i), intake.row(row, batchField))
+			ids = append(ids, index.Hash(row.id, first+i))
 		}
 		for term, found := range intake.terms {
 			for i := range found.places {
@@ -116,7 +126,9 @@ func (t *Tx) AddRecords(batch int, intakes ...*Intake) index.Sets {
 	}
 	terms[index.Batch(batch)] = terms[index.All]
 	t.Index.Add(terms)
-	return terms
+	t.Index.AddHashes(index.IDs, ids)
+	t.unsettle(terms[index.All])
+	return terms[index.All]
 }
 
 // BatchRow is a batch as it is stored. Its schema is that of its records, which a recheck can change.

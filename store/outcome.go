@@ -2,9 +2,15 @@ package store
 
 import (
 	"fmt"
+	"iter"
 	"slices"
 
+	"github.com/RoaringBitmap/roaring/v2"
+
 	"github.com/seam/seam/engine"
+	"github.com/seam/seam/store/filter"
+	"github.com/seam/seam/store/internal/codec"
+	"github.com/seam/seam/store/internal/index"
 )
 
 // Outcome is what a step did, or would do.
@@ -12,10 +18,14 @@ type Outcome struct {
 	// Matched counts the records that the decision applies to, and Changed those that it changes.
 	Matched int `json:"matched"`
 	Changed int `json:"changed"`
-	// Approved, Open and Discarded count the changed records by their new state.
-	Approved  int `json:"approved"`
-	Open      int `json:"open"`
-	Discarded int `json:"discarded"`
+	// Approved, Open, Discarded and Superseded count the changed records by their new state.
+	Approved   int `json:"approved"`
+	Open       int `json:"open"`
+	Discarded  int `json:"discarded"`
+	Superseded int `json:"superseded,omitempty"`
+	// Doubted counts the open ones that a doubt holds, and Despite the approved ones whose doubts the step overrules.
+	Doubted int `json:"doubted,omitempty"`
+	Despite int `json:"despite_doubts,omitempty"`
 	// Refused counts the records that could not take the decision. Refusals holds the first 100.
 	Refused  int       `json:"refused"`
 	Refusals []Refusal `json:"refusals,omitempty"`
@@ -23,6 +33,8 @@ type Outcome struct {
 	Overruled []Count `json:"overruled,omitempty"`
 	// Moves counts the records whose verdict, state or data a recheck changes.
 	Moves []Move `json:"moves,omitempty"`
+	// Others counts the records outside any other step that move with it, through agree or unique. Tell the user.
+	Others []Move `json:"others,omitempty"`
 }
 
 // Refusal is why one record was left as it was.
@@ -32,7 +44,7 @@ type Refusal struct {
 	Reason string `json:"reason"`
 }
 
-// Move counts the records that a recheck moves in one way. If verdict and state stay, the data changed.
+// Move counts the records that move in one way. If verdict and state stay, the data changed.
 type Move struct {
 	FromVerdict engine.Verdict `json:"from_verdict"`
 	ToVerdict   engine.Verdict `json:"to_verdict"`
@@ -70,41 +82,100 @@ func (o *Outcome) refuse(r *Record, reason string) {
 	}
 }
 
-func (o *Outcome) count(e *effect, action Action, user string) {
-	o.Changed++
-	switch e.after.State {
-	case StateApproved:
-		o.Approved++
-	case StateOpen:
-		o.Open++
-	case StateDiscarded:
-		o.Discarded++
+func (o *Outcome) countOverruled(e *effect, action Action, user string) {
+	decision := &e.before.revision.Decision
+	redecided := e.after.DecidedBy != e.before.DecidedBy
+	if action == ActionRecheck || !redecided || !decision.byPerson() || decision.DecidedBy == user {
+		return
 	}
-	decider := e.before.DecidedBy
-	switch {
-	case action == ActionRecheck:
-		o.move(e)
-	case action != ActionNote && decider != user && decider != ByEngine && decider != ByRetry:
-		i := slices.IndexFunc(o.Overruled, func(c Count) bool { return c.Name == decider })
-		if i < 0 {
-			i, o.Overruled = len(o.Overruled), append(o.Overruled, Count{Name: decider})
+	i := slices.IndexFunc(o.Overruled, func(c Count) bool { return c.Name == decision.DecidedBy })
+	if i < 0 {
+		i, o.Overruled = len(o.Overruled), append(o.Overruled, Count{Name: decision.DecidedBy})
+	}
+	o.Overruled[i].Count++
+}
+
+// shift is the records of a term before some changes, and after them.
+type shift struct{ before, after *roaring.Bitmap }
+
+func (t *Tx) shiftOf(term index.Term, sets []*changeSet) shift {
+	s := shift{before: t.Index.LookUp(term)}
+	s.after = s.before.Clone()
+	for _, set := range sets {
+		if removed := set.removed[term]; removed != nil {
+			s.after.AndNot(removed)
 		}
-		o.Overruled[i].Count++
+		if added := set.added[term]; added != nil {
+			s.after.Or(added)
+		}
+	}
+	return s
+}
+
+var allStates = []State{StateOpen, StateApproved, StateDiscarded, StateSuperseded}
+
+// count takes the sets of a step that has not been written: its own, and then the standings that follow.
+func (o *Outcome) count(t *Tx, action Action, sets []*changeSet) {
+	changed, all := sets[0].records, roaring.New()
+	for _, set := range sets {
+		if set.records != nil {
+			all.Or(set.records)
+		}
+	}
+	states := map[State]shift{}
+	for _, state := range allStates {
+		states[state] = t.shiftOf(index.Of(filter.State, state), sets)
+	}
+	among := func(state State) int { return index.Overlap(changed, states[state].after) }
+	o.Changed, o.Approved, o.Open = index.Size(changed), among(StateApproved), among(StateOpen)
+	o.Discarded, o.Superseded = among(StateDiscarded), among(StateSuperseded)
+	doubted := t.shiftOf(index.HasDoubt, sets)
+	o.Doubted = index.Overlap(changed, doubted.after)
+	if action == ActionApprove {
+		o.Despite = index.Overlap(roaring.And(changed, doubted.before), states[StateApproved].after)
+	}
+	if action == ActionRecheck {
+		o.Moves = t.moves(all, states, sets)
+	} else {
+		o.Others = t.moves(roaring.AndNot(all, changed), states, sets)
 	}
 }
 
-func (o *Outcome) move(e *effect) {
-	move := Move{FromVerdict: e.before.Result.Verdict, ToVerdict: e.after.Result.Verdict, FromState: e.before.State, ToState: e.after.State}
-	if move.FromVerdict == move.ToVerdict && move.FromState == move.ToState && !e.dataChanged {
-		return
+// moves sorts records by their verdict and state before and after, and leaves out those that stay as they were.
+func (t *Tx) moves(records *roaring.Bitmap, states map[State]shift, sets []*changeSet) (moves []Move) {
+	if records.IsEmpty() {
+		return nil
 	}
-	i := slices.IndexFunc(o.Moves, func(m Move) bool {
-		return m.FromVerdict == move.FromVerdict && m.ToVerdict == move.ToVerdict && m.FromState == move.FromState && m.ToState == move.ToState
-	})
-	if i < 0 {
-		i, o.Moves = len(o.Moves), append(o.Moves, move)
+	verdicts := map[engine.Verdict]shift{}
+	for _, verdict := range codec.Verdicts {
+		verdicts[verdict] = t.shiftOf(index.Of(filter.Verdict, verdict), sets)
 	}
-	if o.Moves[i].Count++; len(o.Moves[i].Examples) < mostExamples {
-		o.Moves[i].Examples = append(o.Moves[i].Examples, e.before.Number)
+	for from, to := range pairs(verdicts) {
+		judged := roaring.FastAnd(records, verdicts[from].before, verdicts[to].after)
+		for fromState, toState := range pairs(states) {
+			moved := roaring.FastAnd(judged, states[fromState].before, states[toState].after)
+			if from == to && fromState == toState {
+				moved.And(sets[0].dataChanged)
+			}
+			if !moved.IsEmpty() {
+				examples := slices.Collect(index.Members(Selection{records: moved}.Slice(0, mostExamples).Bitmap()))
+				moves = append(moves, Move{from, to, fromState, toState, index.Size(moved), examples})
+			}
+		}
+	}
+	slices.SortFunc(moves, func(a, b Move) int { return a.Examples[0] - b.Examples[0] })
+	return moves
+}
+
+// pairs yields each key with each key.
+func pairs[K comparable](shifts map[K]shift) iter.Seq2[K, K] {
+	return func(yield func(K, K) bool) {
+		for from := range shifts {
+			for to := range shifts {
+				if !yield(from, to) {
+					return
+				}
+			}
+		}
 	}
 }

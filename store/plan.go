@@ -1,11 +1,9 @@
 package store
 
 import (
-	"bytes"
 	"context"
 	"errors"
 	"fmt"
-	"slices"
 	"time"
 
 	"github.com/RoaringBitmap/roaring/v2"
@@ -19,30 +17,16 @@ import (
 type Plan struct {
 	Outcome Outcome
 
-	action Action
-	detail string
-	// writes are the new revisions, in the order of their records.
-	writes         []write
-	added, removed index.Sets
-	// profiles are those that the new revisions may name.
-	profiles []Profile
+	step    Step
+	changes *changeSet
 	// drafts are the records whose drafts the step replaces.
 	drafts *roaring.Bitmap
-	// seen is the version of the store at which planning began.
+	// seen is the version of the store at which the records were read.
 	seen int
+	// standings are what follows for agree and unique, as long as the store is at the version previewed.
+	standings []*changeSet
+	previewed int
 }
-
-// write is one revision of a plan.
-type write struct {
-	number int
-	// base is the version of the revision that it follows.
-	base int
-	// made is that of the revision that it restores, or fresh.
-	made    int
-	content []byte
-}
-
-const fresh = -1
 
 // ConflictError says that a record was changed after the caller saw it. Nothing was written.
 type ConflictError struct {
@@ -55,9 +39,7 @@ func (e *ConflictError) Error() string {
 		e.Event.User, e.Number, e.Event.Action, e.Event.Time.Local().Format(time.DateTime))
 }
 
-func (t *Tx) conflict(number int, rev *Revision) error {
-	return &ConflictError{number, t.Event(rev.event).Event}
-}
+func (t *Tx) conflict(number, event int) error { return &ConflictError{number, t.Event(event).Event} }
 
 // Step is something to do to each record of a selection.
 type Step struct {
@@ -83,63 +65,32 @@ type Refused string
 
 func (r Refused) Error() string { return string(r) }
 
-// effect is what a step does to one record.
-type effect struct {
-	before *Record
-	// after is nil unless the record changes.
-	after       *Record
-	content     []byte
-	dataChanged bool
-	err         error
-}
-
-func effectOf(before *Record, revise func(*Record) (Revision, error)) effect {
-	rev, err := revise(before)
-	if err != nil {
-		return effect{before: before, err: err}
-	}
-	content := rev.content()
-	if bytes.Equal(content, before.revision.content()) {
-		return effect{before: before}
-	}
-	e := effect{before: before, after: before.With(rev), content: content}
-	if before.State == StateApproved && e.after.State == StateApproved && !sameValue(before, e.after) {
-		e.err = e.after.Replay()
-		e.dataChanged = before.Replay() != nil || !bytes.Equal(before.Value(), e.after.Value())
-	}
-	return e
-}
-
-// sameValue reports whether two revisions of a record are sure to have one value.
-func sameValue(a, b *Record) bool {
-	return bytes.Equal(a.Edit, b.Edit) && slices.Equal(a.Result.Corrections, b.Result.Corrections)
-}
-
-func newPlan(action Action, detail string) *Plan {
-	return &Plan{action: action, detail: detail, added: index.Sets{}, removed: index.Sets{}}
-}
-
 // Plan works out a step, and writes nothing.
 func (s *Store) Plan(ctx context.Context, selection Selection, step Step) (*Plan, error) {
-	plan := newPlan(step.Action, step.Detail)
-	if plan.profiles = step.Profiles; step.DropsDrafts {
+	plan := &Plan{step: step, changes: newChangeSet()}
+	if step.DropsDrafts {
 		plan.drafts = selection.Bitmap()
 	}
-	return plan, s.work(ctx, plan, selection, step.Revise, step.Progress)
+	err := s.View(ctx, func(t *Tx) error {
+		plan.seen = t.Version()
+		return t.requireStored(selection.Bitmap())
+	})
+	if err == nil {
+		err = s.work(ctx, plan, selection)
+	}
+	if err != nil || plan.changes.records.IsEmpty() {
+		return plan, err
+	}
+	return plan, s.View(ctx, plan.preview)
 }
 
-// work adds to a plan the effect of revise on each record of a selection.
-func (s *Store) work(ctx context.Context, plan *Plan, selection Selection, revise func(*Record) (Revision, error), progress func(Progress)) error {
-	var err error
-	plan.seen, err = Read(ctx, s, func(t *Tx) (int, error) { return t.Version(), t.requireStored(selection.Bitmap()) })
-	if err != nil {
-		return err
-	}
+// work adds to a plan its effect on each record of a selection.
+func (s *Store) work(ctx context.Context, plan *Plan, selection Selection) error {
 	done := Progress{Total: int64(selection.Len())}
-	for chunk, err := range s.chunks(ctx, selection, Latest) {
+	for chunk, err := range s.chunks(ctx, selection, plan.seen) {
 		effects := make([]effect, len(chunk))
 		if err == nil {
-			err = inParallel(ctx, len(chunk), func(i int) error { effects[i] = effectOf(chunk[i], revise); return nil })
+			err = inParallel(ctx, len(chunk), func(i int) error { effects[i] = plan.effectOn(chunk[i]); return nil })
 		}
 		for i := 0; err == nil && i < len(effects); i++ {
 			err = s.gather(ctx, plan, &effects[i], selection.seen)
@@ -147,12 +98,20 @@ func (s *Store) work(ctx context.Context, plan *Plan, selection Selection, revis
 		if err != nil {
 			return err
 		}
-		if done.Records += len(chunk); progress != nil {
+		if done.Records += len(chunk); plan.step.Progress != nil {
 			done.Done = int64(done.Records)
-			progress(done)
+			plan.step.Progress(done)
 		}
 	}
 	return nil
+}
+
+func (p *Plan) effectOn(record *Record) effect {
+	next, err := p.step.Revise(record)
+	if err != nil {
+		return effect{before: record, err: err}
+	}
+	return effectOf(record, next, record.entryFor(&next))
 }
 
 // gather adds one effect to a plan, unless someone else changed the record after it was seen.
@@ -160,9 +119,9 @@ func (s *Store) gather(ctx context.Context, plan *Plan, e *effect, seen int) err
 	if errors.Is(e.err, ErrNoMatch) {
 		return nil
 	}
-	if rev := &e.before.revision; rev.version > seen {
-		if _, own := s.written.Load(rev.version); !own {
-			return s.View(ctx, func(t *Tx) error { return t.conflict(e.before.Number, rev) })
+	if e.before.changedAt > seen {
+		if _, own := s.written.Load(e.before.changedAt); !own {
+			return s.View(ctx, func(t *Tx) error { return t.conflict(e.before.Number, e.before.changedBy) })
 		}
 	}
 	plan.Outcome.Matched++
@@ -171,40 +130,34 @@ func (s *Store) gather(ctx context.Context, plan *Plan, e *effect, seen int) err
 		return nil
 	}
 	if e.err == nil && e.after != nil {
-		plan.add(e, fresh)
-		plan.Outcome.count(e, plan.action, s.user)
+		plan.changes.add(e)
+		plan.Outcome.countOverruled(e, plan.step.Action, s.user)
 	}
 	return e.err
 }
 
-func (p *Plan) add(e *effect, made int) {
-	number := e.before.Number
-	p.writes = append(p.writes, write{number, e.before.revision.version, made, e.content})
-	p.reindex(e.before, e.after)
-	if e.before.State == StateApproved && (e.after.State != StateApproved || e.dataChanged) {
-		p.removed.Add(index.Sent, number)
-	}
-}
-
-func (p *Plan) reindex(before, after *Record) {
-	var oldRoom, newRoom [16]index.Term
-	old, current := before.appendTerms(oldRoom[:0]), after.appendTerms(newRoom[:0])
-	for _, t := range old {
-		if !slices.Contains(current, t) {
-			p.removed.Add(t, before.Number)
+// preview works out what the plan would mean for agree and unique, and so its outcome.
+func (p *Plan) preview(t *Tx) error {
+	t.preview = &preview{revised: p.changes.records}
+	for _, profile := range p.step.Profiles {
+		if id := profile.ID(); t.familyOf(id) == 0 {
+			t.joinFamily(id, &profile)
 		}
 	}
-	for _, t := range current {
-		if !slices.Contains(old, t) {
-			p.added.Add(t, before.Number)
-		}
+	t.revise(0, p.changes)
+	if err := t.Settle(); err != nil {
+		return err
 	}
+	p.standings, p.previewed = t.preview.sets[1:], t.Version()
+	p.Outcome.count(t, p.step.Action, t.preview.sets)
+	return nil
 }
 
 // Apply writes a plan as one step of undo, whole or not at all. A plan that changes nothing is no step.
 // It fails with a *ConflictError if one of the records has changed since the plan was made.
 func (s *Store) Apply(ctx context.Context, plan *Plan) error {
-	if len(plan.writes) == 0 && plan.drafts == nil {
+	records := plan.changes.records
+	if records.IsEmpty() && plan.drafts == nil {
 		return nil
 	}
 	return s.Update(ctx, func(t *Tx) error {
@@ -213,15 +166,25 @@ func (s *Store) Apply(ctx context.Context, plan *Plan) error {
 				t.Delete(db.Drafts, s.draftKey(number))
 			}
 		}
-		if len(plan.writes) == 0 {
+		if records.IsEmpty() {
 			return nil
 		}
 		if err := t.checkUnchanged(plan); err != nil {
 			return err
 		}
-		step := t.NewEvent(plan.action, s.user, plan.detail)
-		t.PushStep(step)
-		t.Log(step, t.write(plan, step.Number))
+		for _, profile := range plan.step.Profiles {
+			t.PutProfile(profile)
+		}
+		event := t.NewEvent(plan.step.Action, s.user, plan.step.Detail)
+		t.PushStep(event)
+		t.Log(event, records)
+		t.revise(event.Number, plan.changes)
+		if t.Version() == plan.previewed+1 {
+			for _, set := range plan.standings {
+				t.write(set)
+			}
+			t.unsettled = nil
+		}
 		return nil
 	})
 }
@@ -230,50 +193,20 @@ func (t *Tx) checkUnchanged(plan *Plan) error {
 	if t.Version() == plan.seen+1 {
 		return nil
 	}
-	attempted := t.Index.LookUp(index.HasAttempt)
-	for _, w := range plan.writes {
-		if rev, err := t.revisionAt(w.number, Latest); err != nil {
+	if changed := t.ChangedAfter(plan.seen, plan.changes.records); !changed.IsEmpty() {
+		record, err := t.Record(int(changed.Minimum()), Latest)
+		if err != nil {
 			return err
-		} else if rev.version != w.base {
-			return t.conflict(w.number, &rev)
 		}
-		// A valid attempt that arrived meanwhile is a suggestion which the plan has not counted.
-		if lost := plan.removed[index.HasSuggestion]; lost != nil && attempted.ContainsInt(w.number) && t.hasValidAttempt(w.number) {
-			lost.Remove(uint32(w.number))
+		return t.conflict(record.Number, record.changedBy)
+	}
+	// A valid attempt that arrived meanwhile is a suggestion which the plan has not counted.
+	if lost := plan.changes.removed[index.HasSuggestion]; lost != nil {
+		for number := range index.Members(roaring.And(lost, t.Index.LookUp(index.HasAttempt))) {
+			if t.hasValidAttempt(number) {
+				lost.Remove(uint32(number))
+			}
 		}
 	}
-	return t.requireStored(plan.records())
-}
-
-func (p *Plan) records() *roaring.Bitmap {
-	records := roaring.New()
-	for _, w := range p.writes {
-		records.AddInt(w.number)
-	}
-	return records
-}
-
-// write stores a plan's revisions under an event, and returns their records.
-func (t *Tx) write(plan *Plan, event int) *roaring.Bitmap {
-	version := t.Version()
-	for _, profile := range plan.profiles {
-		t.PutProfile(profile)
-	}
-	for _, w := range plan.writes {
-		if w.made == fresh {
-			w.made = version
-		}
-		t.putRevision(w.number, version, event, w.made, w.content)
-	}
-	t.Index.Remove(plan.removed)
-	t.Index.Add(plan.added)
-	return plan.records()
-}
-
-// Revise gives one record, as this transaction read it, a revision under an event.
-// The caller logs the event, and PushStep makes it a step of undo.
-func (t *Tx) Revise(event int, record *Record, next Revision) {
-	plan := newPlan("", "")
-	plan.add(&effect{before: record, after: record.With(next), content: next.content()}, fresh)
-	t.write(plan, event)
+	return t.requireStored(plan.changes.records)
 }

@@ -2,10 +2,14 @@ package store
 
 import (
 	"bytes"
+	"cmp"
 	"context"
 	"encoding/binary"
 	"fmt"
+	"path/filepath"
+	"slices"
 	"strconv"
+	"strings"
 
 	"github.com/RoaringBitmap/roaring/v2"
 	"github.com/cespare/xxhash/v2"
@@ -13,6 +17,7 @@ import (
 	"github.com/seam/seam/engine"
 	"github.com/seam/seam/engine/schema"
 	"github.com/seam/seam/schemas"
+	"github.com/seam/seam/store/filter"
 	"github.com/seam/seam/store/internal/db"
 	"github.com/seam/seam/store/internal/index"
 	"github.com/seam/seam/store/internal/origin"
@@ -88,8 +93,9 @@ func (t *Tx) Profile(id ProfileID) Profile {
 // PutProfile stores a profile, unless it is there.
 func (t *Tx) PutProfile(p Profile) {
 	origin.Protect(t.Tx, p.Files)
-	if key := p.ID().rowKey(); t.Get(db.Profiles, key) == nil {
-		t.Put(db.Profiles, key, db.EncodeJSON(p))
+	if id := p.ID(); t.Get(db.Profiles, id.rowKey()) == nil {
+		t.Put(db.Profiles, id.rowKey(), db.EncodeJSON(p))
+		t.putFamily(t.joinFamily(id, &p))
 	}
 }
 
@@ -130,4 +136,38 @@ func (s *Store) Engine(ctx context.Context, record *Record) (*engine.Engine, err
 		s.engines.Store(record.Judgement().Profile, compiled)
 	}
 	return compiled, err
+}
+
+// schemaNames returns the names by which a filter knows the profile's schema: its file's name,
+// that without its extensions, and its whole path.
+func (p Profile) schemaNames() []string {
+	if p.SchemaName == "" {
+		return []string{"none"}
+	}
+	file := filepath.Base(p.SchemaName)
+	return []string{file, strings.TrimSuffix(strings.TrimSuffix(file, filepath.Ext(file)), ".schema"), p.SchemaName}
+}
+
+// WithSchema returns the records whose schema has a name that matches.
+func (t *Tx) WithSchema(name filter.Pattern) *roaring.Bitmap {
+	records := roaring.New()
+	for _, use := range t.ProfilesOf(t.Index.LookUp(index.All)) {
+		isPath := filepath.IsAbs(use.SchemaName) && db.RealPath(use.SchemaName) == db.RealPath(name.Text)
+		if isPath || slices.ContainsFunc(use.schemaNames(), name.Matches) {
+			records.Or(use.Records)
+		}
+	}
+	return records
+}
+
+// Names returns the values that a field has in the store or, for "", the names of its columns.
+func (t *Tx) Names(f filter.Field) (names []string) {
+	if f != filter.Schema {
+		return t.Index.Names(cmp.Or(f, index.FieldColumn))
+	}
+	for _, use := range t.ProfilesOf(t.Index.LookUp(index.All)) {
+		names = append(names, use.schemaNames()[0])
+	}
+	slices.Sort(names)
+	return slices.Compact(names)
 }

@@ -3,6 +3,7 @@ package store
 import (
 	"cmp"
 	"context"
+	"slices"
 	"strconv"
 	"strings"
 
@@ -28,16 +29,21 @@ type query struct {
 func (t *Tx) query(where filter.Filter) (query, error) {
 	q := query{candidates: Selection{t.Index.LookUp(index.All), t.Version()}}
 	for _, c := range where.Conditions() {
-		if err := c.Check(func(f filter.Field) []string { return t.Index.Names(cmp.Or(f, index.FieldColumn)) }); err != nil {
+		if err := c.Check(t.Names); err != nil {
 			return q, err
 		}
 		if c.Field() == "" || c.Field() == filter.ID {
+			t.narrowByID(&c, q.candidates.records)
 			q.unindexed = append(q.unindexed, c)
 			continue
 		}
 		matches := roaring.New()
 		for _, value := range c.Values {
-			matches.Or(t.matching(c.Field(), value))
+			found := t.matching(c.Field(), value)
+			if c.Field() == filter.Schema && found.IsEmpty() {
+				return q, c.Mistake("no record has the schema %q; the store has %s", value.Text, cmp.Or(strings.Join(t.Names(filter.Schema), ", "), "none"))
+			}
+			matches.Or(found)
 		}
 		if c.Negated {
 			q.candidates.records.AndNot(matches)
@@ -70,9 +76,11 @@ func (t *Tx) matching(f filter.Field, value filter.Pattern) *roaring.Bitmap {
 		return roaring.Or(t.Index.LookUp(index.Of(f, path)), t.Index.WithPrefix(f, path+"/"))
 	case filter.Cause:
 		return t.Index.LookUp(index.Of(f, index.Clip(tree.Fold(value.Text))))
+	case filter.Schema:
+		return t.WithSchema(value)
 	case filter.Value:
 		return t.withValue(value)
-	case filter.Verdict, filter.State, filter.Has:
+	case filter.Verdict, filter.State, filter.Has, filter.Doubt:
 		value.Text = strings.ToLower(value.Text)
 	}
 	if value.Prefix {
@@ -94,4 +102,21 @@ func (t *Tx) withValue(value filter.Pattern) *roaring.Bitmap {
 		}
 	}
 	return records
+}
+
+// narrowByID narrows candidates to the records that are filed under the ids which a condition asks for.
+func (t *Tx) narrowByID(c *filter.Condition, candidates *roaring.Bitmap) {
+	if c.Field() != filter.ID || c.Negated || slices.ContainsFunc(c.Values, func(p filter.Pattern) bool { return p.Prefix }) {
+		return
+	}
+	var wanted []index.Hashed
+	for _, value := range c.Values {
+		wanted = append(wanted, index.Hash(idHash(value.Text), 0))
+	}
+	slices.Sort(wanted)
+	records := roaring.New()
+	for _, entry := range t.Index.FindHashes(index.IDs, wanted) {
+		records.AddInt(entry.Number())
+	}
+	candidates.And(records)
 }

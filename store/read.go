@@ -52,7 +52,7 @@ func (s *Store) chunks(ctx context.Context, selection Selection, version int) it
 
 // chunk reads the next records of numbers. It passes over those that have been purged.
 func (t *Tx) chunk(numbers roaring.IntIterable, version int) (chunk []*Record, _ error) {
-	seen := t.Version()
+	seen := min(version, t.Version())
 	for size := 0; numbers.HasNext() && len(chunk) < chunkRecords && size < chunkBytes; {
 		r, err := t.Record(int(numbers.Next()), version)
 		if errors.Is(err, ErrNoRecord) {
@@ -130,8 +130,11 @@ type Row struct {
 	Fault   string `json:"fault,omitempty"`
 	Path    string `json:"path,omitempty"`
 	Message string `json:"message,omitempty"`
-	Edited  bool   `json:"edited,omitempty"`
-	Note    string `json:"note,omitempty"`
+	// Doubts are those that hold the record open.
+	Doubts       []engine.Doubt `json:"doubts,omitempty"`
+	SupersededBy int            `json:"superseded_by,omitempty"`
+	Edited       bool           `json:"edited,omitempty"`
+	Note         string         `json:"note,omitempty"`
 	// Err is set, and nothing else but Number, if the record is damaged or was purged.
 	Err error `json:"-"`
 
@@ -165,7 +168,8 @@ func (s *Store) Rows(ctx context.Context, selection Selection, first, count int)
 func (r *Record) row() Row {
 	row := Row{
 		Number: r.Number, ID: r.ID, Batch: r.Batch, Model: r.Model, Verdict: r.Result.Verdict, State: r.State,
-		Corrections: len(r.Result.Corrections), Rules: r.Result.Rules(), Edited: r.Edit != nil, Note: r.Note, record: r,
+		Corrections: len(r.Result.Corrections), Rules: r.Result.Rules(), Edited: r.Edit != nil, Note: r.Note,
+		Doubts: r.Doubts, SupersededBy: r.SupersededBy, record: r,
 	}
 	if len(r.Faults) > 0 {
 		row.Fault, row.Path, row.Message = r.Faults[0].Kind, r.Faults[0].Path, r.Faults[0].Message

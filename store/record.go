@@ -2,22 +2,29 @@ package store
 
 import (
 	"bytes"
+	"cmp"
 	"encoding/json"
 	"fmt"
+	"slices"
+	"strings"
 	"time"
 
 	"github.com/seam/seam/engine"
+	"github.com/seam/seam/engine/expect"
 	"github.com/seam/seam/engine/tree"
+	"github.com/seam/seam/store/internal/codec"
 )
 
 // State is where a record stands.
 type State string
 
-// The three states.
+// The states.
 const (
 	StateOpen      State = "open"
 	StateApproved  State = "approved"
 	StateDiscarded State = "discarded"
+	// StateSuperseded is for a record whose document another record stands for.
+	StateSuperseded State = "superseded"
 )
 
 // The approvers that are not people.
@@ -36,6 +43,8 @@ type Record struct {
 	Source       string
 	Response     engine.Response
 	FinishReason string
+	// Call counts the tool calls before this one in its reply.
+	Call int
 	// Columns holds the input's other columns as one JSON object, or is nil.
 	Columns  json.RawMessage
 	LoadedAt time.Time
@@ -52,13 +61,21 @@ type Record struct {
 	// Valid attempts are among the suggestions, under the rule ByRetry.
 	Faults      []engine.Fault
 	Suggestions []engine.Suggestion
-	Note        string
-	Attempts    []Attempt
+	// Doubts are those that hold the record open: of Edit if there is one, else of Result, and
+	// those that other records raise. Overruled are those in spite of which it is approved.
+	Doubts, Overruled []engine.Doubt
+	// SupersededBy is the record that stands for this one's document, or 0.
+	SupersededBy int
+	Note         string
+	Attempts     []Attempt
 	// Draft is this user's unfinished edit, or "".
 	Draft string
 
 	loaded   Judgement
 	revision Revision
+	standing standing
+	// changedAt is the version of the store that last changed the record, and changedBy the event.
+	changedAt, changedBy int
 	// seen is the version of the store from which the record was read.
 	seen int
 }
@@ -98,21 +115,24 @@ func Tree(value json.RawMessage) *tree.Node {
 // Revision returns all of the record that a step can change.
 func (r *Record) Revision() Revision { return r.revision }
 
-// Judgement returns the latest judgement, without Data.
-func (r *Record) Judgement() *Judgement {
-	if r.revision.Rechecked != nil {
-		return r.revision.Rechecked
-	}
-	return &r.loaded
-}
+// Seen returns the version of the store from which the record was read.
+func (r *Record) Seen() int { return r.seen }
 
-// show sets the exported fields that depend on a revision.
+// Judgement returns the latest judgement, which may lack Data.
+func (r *Record) Judgement() *Judgement { return r.judgementIn(&r.revision) }
+
+func (r *Record) judgementIn(rev *Revision) *Judgement { return cmp.Or(rev.Rechecked, &r.loaded) }
+
+// show sets the exported fields that depend on a revision and on the record's standing.
 func (r *Record) show(rev Revision) {
 	r.revision = rev
 	r.Result = r.Judgement().Result
 	r.State, r.DecidedBy, r.DecidedAt = rev.State, rev.DecidedBy, rev.DecidedAt
 	if rev.DecidedBy == "" {
-		r.State, r.DecidedBy, r.DecidedAt = startingState(&r.Result), ByEngine, r.LoadedAt
+		r.State, r.DecidedBy, r.DecidedAt = StateApproved, ByEngine, r.LoadedAt
+		if r.Result.Verdict == engine.Reject {
+			r.State = StateOpen
+		}
 		if rev.Rechecked != nil {
 			r.DecidedAt = rev.DecidedAt
 		}
@@ -123,6 +143,58 @@ func (r *Record) show(rev Revision) {
 		r.Faults, r.Suggestions = rev.Faults, rev.Suggestions
 	}
 	r.suggestAttempts()
+	r.applyDoubts()
+}
+
+// applyDoubts is the one place where a doubt holds a record, whoever approved it and however.
+func (r *Record) applyDoubts() {
+	r.Doubts, r.Overruled, r.SupersededBy = nil, nil, 0
+	switch {
+	case r.State == StateDiscarded:
+	case r.standing.supersededBy != 0:
+		r.State, r.SupersededBy = StateSuperseded, r.standing.supersededBy
+	default:
+		// A dispute is never overruled: an approval that settles the document ends it.
+		r.Doubts = slices.Concat(r.revision.notOverruled(r.ownDoubts()), r.standing.disputes, r.revision.notOverruled(r.standing.duplicate))
+		if len(r.Doubts) > 0 {
+			r.State = StateOpen
+		} else if r.State == StateApproved {
+			r.Overruled = r.revision.Overruled
+		}
+	}
+}
+
+// ownDoubts returns the doubts that the engine has about the record's value.
+func (r *Record) ownDoubts() []engine.Doubt {
+	if r.Edit != nil {
+		return r.revision.Doubts
+	}
+	return r.Result.Doubts
+}
+
+// Skipped returns the names of the expressions that read a missing value of the record.
+func (r *Record) Skipped() []string {
+	if r.Edit != nil {
+		return r.revision.Skipped
+	}
+	return r.Result.Skipped
+}
+
+func (d *Decision) notOverruled(doubts []engine.Doubt) []engine.Doubt {
+	if len(d.Overruled) == 0 {
+		return doubts
+	}
+	return slices.DeleteFunc(slices.Clone(doubts), func(doubt engine.Doubt) bool {
+		return slices.ContainsFunc(d.Overruled, func(overruled engine.Doubt) bool { return SameDoubt(doubt, overruled) })
+	})
+}
+
+// SameDoubt reports whether two doubts about one value are of one expectation. Only a message tells
+// two expressions apart, by the name that it starts with.
+func SameDoubt(a, b engine.Doubt) bool {
+	nameOfA, _, _ := strings.Cut(a.Message, ":")
+	nameOfB, _, _ := strings.Cut(b.Message, ":")
+	return a.Kind == b.Kind && a.Path == b.Path && (a.Kind != expect.DoesNotHold || nameOfA == nameOfB)
 }
 
 // With returns the record as another revision would leave it.
@@ -130,13 +202,6 @@ func (r *Record) With(rev Revision) *Record {
 	changed := *r
 	changed.show(rev)
 	return &changed
-}
-
-func startingState(result *engine.Result) State {
-	if result.Verdict == engine.Reject || result.Unrelated {
-		return StateOpen
-	}
-	return StateApproved
 }
 
 // Replay fills in Result.Data, which is not stored. It takes longer than reading the
@@ -153,10 +218,10 @@ func (r *Record) Replay() (err error) {
 
 // ChangedSince reports whether a step has changed the record since an earlier reading of it.
 func (r *Record) ChangedSince(earlier *Record) bool {
-	return r.revision.version != earlier.revision.version
+	return r.changedAt != earlier.changedAt
 }
 
 // Equal reports whether two judgements are stored alike.
 func (j *Judgement) Equal(other *Judgement) bool {
-	return bytes.Equal(encoder(nil).judgement(j), encoder(nil).judgement(other))
+	return j.Profile == other.Profile && bytes.Equal(codec.Encoder(nil).Result(&j.Result), codec.Encoder(nil).Result(&other.Result))
 }

@@ -1,106 +1,217 @@
 package store
 
 import (
+	"bytes"
 	"encoding/json"
+	"errors"
+	"hash/crc32"
 	"slices"
 	"time"
 
 	"github.com/RoaringBitmap/roaring/v2"
 
 	"github.com/seam/seam/engine"
-	"github.com/seam/seam/store/internal/db"
+	"github.com/seam/seam/store/internal/codec"
+	"github.com/seam/seam/store/internal/journal"
 )
 
-// Revision is all of a record that can change. The zero revision is the record as it was loaded.
+// Revision is all of a record that a step can change. The zero Revision is the record as it was loaded.
 type Revision struct {
+	Decision
+	// Edit is a reviewer's value, or nil. The rest of this group is what the engine found in it.
+	Edit        json.RawMessage
+	Faults      []engine.Fault
+	Suggestions []engine.Suggestion
+	Doubts      []engine.Doubt
+	Skipped     []string
+
+	Note string
+	// Rechecked, if not nil, replaces the judgement of the load.
+	Rechecked *Judgement
+	Findings  []Finding
+
 	// version is that of the store when the revision was written, and event is what wrote it.
 	version, event int
-	// made is the version that first had this content. Undo and redo write copies, which keep it.
+	// made is the version that first had this content. Undo and redo write it again, and keep this.
 	made int
+}
 
+// Decision is what someone decided about a record. An approval takes effect only while the record
+// has no doubt that it did not overrule, so Record.State may differ from State.
+type Decision struct {
 	// DecidedBy is "" while the state follows from the verdict.
 	DecidedBy string
 	DecidedAt time.Time
 	State     State
-
-	Edit        json.RawMessage
-	Faults      []engine.Fault
-	Suggestions []engine.Suggestion
-	Note        string
-	Rechecked   *Judgement
+	// Order puts the decisions about one document in order. It is Record.Seen of what was decided on.
+	Order int
+	// Overruled are the doubts in spite of which a person approved the record.
+	Overruled []engine.Doubt
+	// TestedUpTo, if not 0, marks an approval that came with an edit. It settles the record's document
+	// only if the value agrees with that of the answers up to this record number, which were there at the time.
+	TestedUpTo int
 }
 
-// content encodes what a revision says, as opposed to when it was written.
-func (rev *Revision) content() []byte {
-	e := make(encoder, 0, 32+len(rev.Edit)).text(rev.DecidedBy).number(max(0, slices.Index(states, rev.State)))
-	if rev.DecidedBy != "" || rev.Rechecked != nil {
-		e = e.time(rev.DecidedAt)
-	} else {
-		e = e.number(0)
-	}
-	e = e.bytes(rev.Edit).faults(rev.Faults).suggestions(rev.Suggestions).text(rev.Note).flag(rev.Rechecked != nil)
-	if rev.Rechecked != nil {
-		e = e.judgement(rev.Rechecked)
-	}
-	return e
+// Finding is a person's check of a record in an audit.
+type Finding struct {
+	Audit int  `json:"audit"`
+	Wrong bool `json:"wrong"`
+	// Paths are the JSON Pointers of the wrong values, if they were named.
+	Paths []string `json:"paths,omitempty"`
 }
 
-func (d *decoder) revision() Revision {
-	rev := Revision{
-		event: d.number(), made: d.number(),
-		DecidedBy: d.text(), State: decodeOneOf(d, states), DecidedAt: d.time(),
-		Edit: d.bytes(), Faults: d.faults(), Suggestions: d.suggestions(), Note: d.text(),
-	}
-	if d.flag() {
-		rev.Rechecked = new(d.judgement())
-	}
-	return rev
+// byPerson reports whether the decision is neither the engine's nor a retry's.
+func (d *Decision) byPerson() bool {
+	return d.DecidedBy != "" && d.DecidedBy != ByEngine && d.DecidedBy != ByRetry
 }
 
-func (t *Tx) putRevision(number, version, event, made int, content []byte) {
-	row := make(encoder, 0, len(content)+16).number(event).number(made)
-	t.Put(db.Revisions, db.Key(number, version), append(row, content...))
-}
+// The kinds of entry in a record's journal. The numbers are stored.
+const (
+	// entryRevise holds the parts of a revision that differ from the one before it.
+	entryRevise = iota
+	// entryRestore names an earlier revision, by the version that made it.
+	entryRestore
+	// entryStanding holds what other records now mean for this one.
+	entryStanding
+)
 
-func (t *Tx) decodeRevision(key, sealed []byte) (Revision, error) {
-	rev, err := decodeRecordRow(t, db.Revisions, key, sealed, (*decoder).revision)
-	if err == nil {
-		rev.version = db.KeyNumber(key[db.NumberSize:])
+// The parts of a revision. Each is stored as its number and an item, so that a new one can be added.
+const (
+	partDecision = iota + 1
+	partEdit
+	partNote
+	partProfile
+	partResult
+	partFindings
+)
+
+// States are stored as their places in this list.
+var states = []State{StateOpen, StateApproved, StateDiscarded}
+
+// appendPart writes a part of rev. An edit is written as what differs from base.
+func (r *Record) appendPart(e codec.Encoder, part int, rev *Revision, base []byte) codec.Encoder {
+	switch part {
+	case partDecision:
+		return e.Text(rev.DecidedBy).Time(rev.DecidedAt).Number(max(0, slices.Index(states, rev.State))).
+			Number(rev.Order).Number(rev.TestedUpTo).Doubts(rev.Overruled)
+	case partEdit:
+		return e.Splice(base, rev.Edit).Number(int(crc32.ChecksumIEEE(rev.Edit))).
+			Faults(rev.Faults).Suggestions(rev.Suggestions, rev.Edit).Doubts(rev.Doubts).Texts(rev.Skipped)
+	case partNote:
+		return e.Text(rev.Note)
+	case partProfile:
+		return e.Flag(rev.Rechecked != nil).Number(int(r.judgementIn(rev).Profile))
+	case partResult:
+		return e.Result(&r.judgementIn(rev).Result)
+	default:
+		return codec.List(e, rev.Findings, func(e codec.Encoder, f *Finding) codec.Encoder {
+			return e.Number(f.Audit).Flag(f.Wrong).Texts(f.Paths)
+		})
 	}
-	return rev, err
 }
 
-// revisionAt returns the revision that a record had at a version of the store.
-func (t *Tx) revisionAt(number, version int) (Revision, error) {
-	for key, sealed := range t.RowsBefore(db.Revisions, append(db.Key(number, version), 0)) {
-		if db.KeyNumber(key) == number {
-			return t.decodeRevision(key, sealed)
+func (r *Record) readPart(d *codec.Decoder, part int, rev *Revision) {
+	switch part {
+	case partDecision:
+		rev.Decision = Decision{
+			DecidedBy: d.Text(), DecidedAt: d.Time(), State: codec.OneOf(d, states), Order: d.Number(), TestedUpTo: d.Number(), Overruled: d.Doubts(),
 		}
-		break
+	case partEdit:
+		// The base is rebuilt, not stored, so the outcome has a checksum of its own.
+		if rev.Edit = d.Splice(r.editBase(rev)); d.Number() != int(crc32.ChecksumIEEE(rev.Edit)) {
+			d.Fail(errors.New("its edit does not fit its response"))
+		}
+		rev.Faults, rev.Suggestions, rev.Doubts, rev.Skipped = d.Faults(), d.Suggestions(rev.Edit), d.Doubts(), d.Texts()
+	case partNote:
+		rev.Note = d.Text()
+	case partProfile:
+		result := r.judgementIn(rev).Result
+		if rev.Rechecked = nil; d.Flag() {
+			rev.Rechecked = &Judgement{ProfileID(d.Number()), result}
+		}
+	case partResult:
+		if rev.Rechecked != nil {
+			rev.Rechecked = &Judgement{rev.Rechecked.Profile, d.Result()}
+		}
+	case partFindings:
+		rev.Findings = codec.ReadList(d, func() Finding { return Finding{Audit: d.Number(), Wrong: d.Flag(), Paths: d.Texts()} })
 	}
-	return Revision{}, nil
 }
 
-// revisions returns all of a record's revisions in order, starting with the zero one.
-func (t *Tx) revisions(number int) ([]Revision, error) {
-	all := []Revision{{}}
-	for key, sealed := range t.SealedRows(db.Revisions, db.Key(number)) {
-		rev, err := t.decodeRevision(key, sealed)
-		if err != nil {
-			return nil, err
-		}
-		all = append(all, rev)
+// editBase returns the value that the next edit after rev is written against.
+func (r *Record) editBase(rev *Revision) []byte {
+	if rev.Edit != nil {
+		return rev.Edit
 	}
-	return all, nil
+	loaded := &r.loaded.Result
+	if loaded.Verdict != engine.Reject && loaded.Data == nil {
+		loaded.Data, _ = engine.Replay(r.Response.Text, loaded.Corrections) // without it, the edit is written whole
+	}
+	return Reading(*loaded)
 }
 
-// RevisedAfter returns the records that have been changed since a version of the store.
-func (t *Tx) RevisedAfter(version int) *roaring.Bitmap {
-	revised := roaring.New()
-	for key := range t.SealedRows(db.Revisions, nil) {
-		if db.KeyNumber(key[db.NumberSize:]) > version {
-			revised.AddInt(db.KeyNumber(key))
+// entryFor returns the entry that leads from the record's revision to next, or nil if they say the same.
+func (r *Record) entryFor(next *Revision) []byte {
+	var entry codec.Encoder
+	var oldRoom, newRoom [128]byte
+	for part := partDecision; part <= partFindings; part++ {
+		if part == partResult && next.Rechecked == r.revision.Rechecked {
+			continue
 		}
+		// Against the old edit, an edit that has not changed takes no room and no replay.
+		old, changed := r.appendPart(oldRoom[:0], part, &r.revision, r.revision.Edit), r.appendPart(newRoom[:0], part, next, r.revision.Edit)
+		if bytes.Equal(old, changed) {
+			continue
+		}
+		if part == partEdit && r.revision.Edit == nil {
+			changed = r.appendPart(changed[:0], part, next, r.editBase(&r.revision))
+		}
+		if entry == nil {
+			entry = make(codec.Encoder, 0, len(changed)+64).Number(entryRevise)
+		}
+		entry = entry.Number(part).Bytes(changed)
 	}
-	return revised
+	return entry
+}
+
+func restoreEntry(made int) []byte { return codec.Encoder(nil).Number(entryRestore).Number(made) }
+
+// follow brings a record from its load to the end of its journal, and returns each revision on the way,
+// starting with the zero one.
+func (r *Record) follow(revisions []Revision, entries []journal.Entry) ([]Revision, error) {
+	revisions = append(revisions, Revision{})
+	for _, entry := range entries {
+		d, next := codec.Decoder{Rest: entry.Data}, revisions[len(revisions)-1]
+		switch d.Number() {
+		case entryRevise:
+			for next.made = entry.Version; len(d.Rest) > 0; {
+				part := d.Number()
+				d.Item(func() { r.readPart(&d, part, &next) })
+			}
+			next.version, next.event = entry.Version, entry.Event
+			revisions = append(revisions, next)
+		case entryRestore:
+			made := d.Number()
+			i := slices.IndexFunc(revisions, func(rev Revision) bool { return rev.made == made })
+			if i < 0 {
+				return nil, codec.ErrMalformed
+			}
+			next = revisions[i]
+			next.version, next.event = entry.Version, entry.Event
+			revisions = append(revisions, next)
+		case entryStanding:
+			r.standing = standing{supersededBy: d.Number(), disputes: d.Doubts(), duplicate: d.Doubts()}
+		}
+		if d.Err != nil {
+			return nil, d.Err
+		}
+		r.changedAt, r.changedBy = entry.Version, entry.Event
+	}
+	r.show(revisions[len(revisions)-1])
+	return revisions, nil
+}
+
+// ChangedAfter returns those of records that have been changed since a version of the store.
+func (t *Tx) ChangedAfter(version int, records *roaring.Bitmap) *roaring.Bitmap {
+	return t.journal.ChangedAfter(version, records)
 }

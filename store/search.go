@@ -70,7 +70,7 @@ func (s *Store) searchInParallel(ctx context.Context, selection Selection, match
 // undecoded, as no condition looks there.
 func (t *Tx) search(numbers roaring.IntIterable, version int, matches func(*Record) bool, found *roaring.Bitmap) error {
 	for size := 0; numbers.HasNext() && size < chunkBytes; {
-		r, err := t.decodeRecord(int(numbers.Next()), version, (*decoder).recordText)
+		r, err := t.record(int(numbers.Next()), version, false)
 		if errors.Is(err, ErrNoRecord) {
 			continue
 		} else if err != nil {

@@ -1,8 +1,8 @@
 // Package store keeps records, steps and history in one file. It is the core under the operations,
 // which are the packages load, review, report, export, retry and upkeep, and imports none of them.
 //
-// A record's text and first judgement are written once. Each later step appends a revision
-// beside it, so history, undo and repeated exports are all read from one log. An index of
+// A record's text and first judgement are written once. Each later step adds what it changed
+// to a journal, from which history, undo and repeated exports are all read. An index of
 // bitmaps, kept in the same transactions, answers filters and figures.
 package store
 
@@ -44,10 +44,14 @@ type Store struct {
 	written sync.Map
 }
 
-// Open returns a handle on an existing store, or ErrNoStore.
+// Open returns a handle on an existing store, or ErrNoStore. It brings a store of an earlier format up to date.
 func Open(ctx context.Context, path, user string) (*Store, error) {
 	s := &Store{file: db.At(path), user: user}
-	if _, err := s.Version(ctx); err != nil {
+	_, err := s.Version(ctx)
+	if errors.Is(err, db.ErrOldFormat) {
+		err = s.migrate(ctx)
+	}
+	if err != nil {
 		return nil, err
 	}
 	return s, nil

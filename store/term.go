@@ -11,15 +11,15 @@ import (
 	"github.com/seam/seam/store/internal/index"
 )
 
-// Cause names why a record is open: the kind of its first fault, and then the folded path.
+// Cause names why a record is open: the kind of its first fault or doubt, and then the folded path.
 func (r *Record) Cause() string {
 	switch {
 	case len(r.Faults) > 0:
 		return CauseOf(r.Faults[0])
-	case r.Result.Unrelated && r.Edit == nil:
-		return filter.CauseUnrelated
+	case len(r.Doubts) > 0:
+		return index.Clip(r.Doubts[0].Kind + tree.Fold(r.Doubts[0].Path))
 	default:
-		return filter.CauseUnapproved
+		return filter.Unapproved
 	}
 }
 
@@ -84,6 +84,27 @@ func (r *Record) appendTerms(terms []index.Term) []index.Term {
 	}
 	if len(r.Attempts) > 0 {
 		terms = append(terms, index.HasAttempt)
+	}
+	for _, finding := range r.revision.Findings {
+		terms = append(terms, index.Finding(finding.Audit, finding.Wrong))
+	}
+	return r.appendDoubtTerms(terms)
+}
+
+func (r *Record) appendDoubtTerms(terms []index.Term) []index.Term {
+	for _, doubt := range r.Doubts {
+		if terms = append(terms, index.HasDoubt, index.Of(filter.Doubt, doubt.Kind)); doubt.Path != "" {
+			terms = append(terms, index.Of(filter.Path, index.Clip(tree.Fold(doubt.Path))))
+		}
+	}
+	if len(r.Overruled) > 0 {
+		terms = append(terms, index.HasOverruled)
+	}
+	for _, name := range r.Skipped() {
+		terms = append(terms, index.Of(index.FieldSkipped, index.Clip(name)))
+	}
+	if !r.standing.isZero() {
+		terms = append(terms, index.Linked)
 	}
 	return terms
 }

@@ -42,17 +42,18 @@ func (s *Store) turn(ctx context.Context, action Action) (turned Event, err erro
 		for *from != 0 && t.Err() == nil {
 			step := t.Event(*from)
 			*from = step.Below
-			plan, err := t.planTurn(ctx, step.Number, action)
+			set, err := t.restore(step.Number, action)
 			if err != nil {
 				return err
-			} else if len(plan.writes) == 0 {
+			} else if set.records.IsEmpty() {
 				continue // its records were purged
 			}
 			step.Below, *to, step.Undone = *to, step.Number, action == ActionUndo
 			t.PutEvent(step)
 			t.Put(db.Stacks, stacksKey(s.user), db.EncodeJSON(tops))
 			event := t.NewEvent(action, s.user, step.String())
-			t.Log(event, t.write(plan, event.Number))
+			t.Log(event, set.records)
+			t.revise(event.Number, set)
 			turned = step.Event
 			return nil
 		}
@@ -61,35 +62,30 @@ func (s *Store) turn(ctx context.Context, action Action) (turned Event, err erro
 	return turned, err
 }
 
-// planTurn restores to each record of a step its revision from before the step, or from after it.
-func (t *Tx) planTurn(ctx context.Context, step int, action Action) (*Plan, error) {
-	plan := newPlan(action, "")
+// restore gives each record of a step its revision from before the step, or from after it.
+func (t *Tx) restore(step int, action Action) (*changeSet, error) {
+	set := newChangeSet()
 	for number := range index.Members(t.Index.LookUp(index.Event(step))) {
 		record, err := t.Record(number, Latest)
-		if err != nil {
+		if err = cmp.Or(err, t.ctx.Err()); err != nil {
 			return nil, err
 		}
-		revisions, err := t.revisions(number)
-		if err = cmp.Or(err, ctx.Err()); err != nil {
-			return nil, err
-		}
-		i := slices.IndexFunc(revisions, func(rev Revision) bool { return rev.event == step })
+		i := slices.IndexFunc(t.revisions, func(rev Revision) bool { return rev.event == step })
 		if i < 0 {
 			continue // a retry that did not approve this record
 		}
-		expected, restored := revisions[i], revisions[i-1]
+		expected, restored := t.revisions[i], t.revisions[i-1]
 		if action == ActionRedo {
 			expected, restored = restored, expected
 		}
 		if record.revision.made != expected.made {
-			return nil, t.conflict(number, &record.revision)
+			return nil, t.conflict(number, record.revision.event)
 		}
-		e := effectOf(record, func(*Record) (Revision, error) { return restored, nil })
+		e := effectOf(record, restored, restoreEntry(restored.made))
 		if e.err != nil {
 			return nil, e.err
-		} else if e.after != nil {
-			plan.add(&e, restored.made)
 		}
+		set.add(&e)
 	}
-	return plan, nil
+	return set, nil
 }

@@ -34,6 +34,8 @@ type Reply struct {
 	// Parsed marks a response that something has already parsed, such as a tool call. That may
 	// have closed it after the model stopped, so under a token limit it is cut off.
 	Parsed bool
+	// Call counts the tool calls before this one in its choice. Choices answer one question, and calls do not.
+	Call int
 
 	continuesPrefill bool
 }

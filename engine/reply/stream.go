@@ -226,10 +226,10 @@ func (s *Stream) Replies() []Reply {
 		if len(texts) == 0 {
 			texts = []*text{&c.prose}
 		}
-		for _, t := range texts {
+		for call, t := range texts {
 			replies = append(replies, Reply{
 				ID: s.id, Model: s.model, FinishReason: c.reason, Usage: s.usage,
-				Response: s.response(c, t), Parsed: len(c.calls) > 0,
+				Response: s.response(c, t), Parsed: len(c.calls) > 0, Call: call,
 				continuesPrefill: len(c.calls) == 0 && (s.kind == anthropic || s.kind == anthropicEvent),
 			})
 		}

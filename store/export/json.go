@@ -7,6 +7,7 @@ import (
 
 	"github.com/seam/seam/engine/tree"
 	"github.com/seam/seam/store"
+	"github.com/seam/seam/store/internal/db"
 )
 
 // jsonLayout is JSON Lines or, with list, one list that still has a record on each line.
@@ -63,6 +64,9 @@ func appendProvenance(dst []byte, record *store.Record) []byte {
 	dst = strconv.AppendBool(append(dst, `,"edited":`...), record.Edit != nil)
 	dst = tree.AppendString(append(dst, `,"approved_by":`...), record.DecidedBy)
 	dst = append(record.DecidedAt.UTC().AppendFormat(append(dst, `,"approved_at":"`...), time.RFC3339), '"')
+	if len(record.Overruled) > 0 {
+		dst = append(append(dst, `,"overruled":`...), db.EncodeJSON(record.Overruled)...)
+	}
 	if record.Note != "" {
 		dst = tree.AppendString(append(dst, `,"note":`...), record.Note)
 	}

@@ -76,7 +76,7 @@ func (e *Snapshot) repeat(t *store.Tx, number int, approved *roaring.Bitmap) (us
 	e.Withdrawn = t.Select(roaring.AndNot(e.Selection.Bitmap(), approved))
 
 	// The index knows only the present profiles, and a recheck may have replaced those of the export.
-	revised := roaring.And(e.Selection.Bitmap(), t.RevisedAfter(event.Version))
+	revised := t.ChangedAfter(event.Version, e.Selection.Bitmap())
 	uses = t.ProfilesOf(roaring.AndNot(e.Selection.Bitmap(), revised))
 	for number := range index.Members(revised) {
 		r, err := t.Record(number, event.Version)
@@ -122,7 +122,7 @@ func (e *Snapshot) Finish(ctx context.Context, destination string) (store.Event,
 		t.Log(event, written)
 		if e.marks {
 			// A record that changed while it was being written is still new.
-			t.Index.Add(index.Sets{index.Delivered: written, index.Sent: roaring.AndNot(written, t.RevisedAfter(event.Version))})
+			t.Index.Add(index.Sets{index.Delivered: written, index.Sent: roaring.AndNot(written, t.ChangedAfter(event.Version, written))})
 			t.Index.Remove(index.Sets{index.Delivered: roaring.AndNot(e.Withdrawn.Bitmap(), t.Index.LookUp(index.Sent))})
 		}
 		return nil

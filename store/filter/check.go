@@ -7,6 +7,7 @@ import (
 	"github.com/agnivade/levenshtein"
 
 	"github.com/seam/seam/engine"
+	"github.com/seam/seam/engine/expect"
 	"github.com/seam/seam/engine/tree"
 )
 
@@ -14,20 +15,20 @@ import (
 func (c *Condition) checkValues() error {
 	for _, value := range c.Values {
 		if c.Name == "" && value.Text == "" {
-			return c.mistake("the quotes hold nothing to search for")
+			return c.Mistake("the quotes hold nothing to search for")
 		}
 		switch f := c.Field(); f {
-		case Verdict, State, Has:
-			if !slices.ContainsFunc(fixedValues[f], Pattern{strings.ToLower(value.Text), value.Prefix}.matches) {
-				return c.mistake("%s:%s is not one of %s%s", f, value.Text, strings.Join(fixedValues[f], ", "), otherField(value.Text))
+		case Verdict, State, Has, Doubt:
+			if !slices.ContainsFunc(fixedValues[f], Pattern{strings.ToLower(value.Text), value.Prefix}.Matches) {
+				return c.Mistake("%s:%s is not one of %s%s", f, value.Text, strings.Join(fixedValues[f], ", "), otherField(value.Text))
 			}
 		case Record, Batch, Event:
 			if _, _, ok := ParseRange(value.Text); !ok || value.Prefix {
-				return c.mistake("%s: takes a number or a range such as 2-5, not %q", f, value.Text)
+				return c.Mistake("%s: takes a number or a range such as 2-5, not %q", f, value.Text)
 			}
 		case Path:
 			if _, err := tree.Split(value.Text); err != nil {
-				return c.mistake("a path starts with a slash: write path:/%s", value.Text)
+				return c.Mistake("a path starts with a slash: write path:/%s", value.Text)
 			}
 		}
 	}
@@ -59,16 +60,19 @@ func (c *Condition) Check(stored func(Field) []string) error {
 	}
 	known := append(engineNames(f), stored(f)...)
 	for _, value := range c.Values {
-		if slices.ContainsFunc(known, value.matches) || f == Rule && strings.HasPrefix(value.Text, engine.SavedFixPrefix) {
+		if slices.ContainsFunc(known, value.Matches) || f == Rule && strings.HasPrefix(value.Text, engine.SavedFixPrefix) {
 			continue
 		}
-		if value.Text == CauseUnrelated || value.Text == CauseUnapproved {
-			return c.mistake("those records have no fault: write cause:%s", value.Text)
+		if value.Text == Unapproved {
+			return c.Mistake("those records have no fault: write cause:%s", value.Text)
+		}
+		if slices.Contains(expect.Kinds(), value.Text) {
+			return c.Mistake("that is a doubt: write doubt:%s", value.Text)
 		}
 		if near := nearest(value.Text, known); near != "" {
-			return c.mistake("there is no %s %q; did you mean %s:%s?", f, value.Text, f, near)
+			return c.Mistake("there is no %s %q; did you mean %s:%s?", f, value.Text, f, near)
 		}
-		return c.mistake("there is no %s %q; seam %ss lists those in the store", f, value.Text, f)
+		return c.Mistake("there is no %s %q; seam %ss lists those in the store", f, value.Text, f)
 	}
 	return nil
 }
@@ -84,9 +88,9 @@ func (c *Condition) checkColumn(columns []string) error {
 	}
 	names = append(names, columns...)
 	if near := nearest(c.Name, names); near != "" {
-		return c.mistake("there is no field or column %q; did you mean %s:?", c.Name, quoteName(near))
+		return c.Mistake("there is no field or column %q; did you mean %s:?", c.Name, quoteName(near))
 	}
-	return c.mistake("there is no field or column %q: use one of %s, or put the whole term in quotes to search for it",
+	return c.Mistake("there is no field or column %q: use one of %s, or put the whole term in quotes to search for it",
 		c.Name, strings.Join(names[:min(len(names), 30)], ", "))
 }
 

@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/seam/seam/engine"
+	"github.com/seam/seam/engine/expect"
 )
 
 // Field is one thing that records can be found by.
@@ -18,6 +19,8 @@ const (
 	State   Field = "state"
 	Rule    Field = "rule"
 	Fault   Field = "fault"
+	Doubt   Field = "doubt"
+	Schema  Field = "schema"
 	Path    Field = "path"
 	Cause   Field = "cause"
 	Value   Field = "value"
@@ -35,16 +38,18 @@ type FieldHelp struct{ Name, Help string }
 
 var fields = []FieldHelp{
 	{string(Verdict), "accept, repair or reject"},
-	{string(State), "open, approved or discarded"},
+	{string(State), "open, approved, discarded or superseded"},
 	{string(Rule), "a rule that fired"},
 	{string(Fault), "the kind of any fault"},
-	{string(Path), "the JSON Pointer of any fault, or of what holds it"},
-	{string(Cause), "an open record's first fault, as enum/currency"},
+	{string(Doubt), "the kind of any doubt that holds a record"},
+	{string(Path), "the JSON Pointer of any fault or doubt, or of what holds it"},
+	{string(Cause), "an open record's first fault or doubt, as enum/currency"},
 	{string(Value), "a value at fault in an open record"},
 	{string(Model), "the model that wrote the response"},
+	{string(Schema), "the name of a schema, or of its file"},
 	{string(Batch), "a batch's number"},
 	{string(By), "who decided: a user, engine or retry"},
-	{string(Has), "edit, note, suggestion or attempt"},
+	{string(Has), "doubt, overruled, edit, note, suggestion or attempt"},
 	{string(Event), "the number of an event in the history"},
 	{string(Record), "a record's number, or a range such as 10-20"},
 	{string(ID), "your own id"},
@@ -60,8 +65,9 @@ func isField(name string) bool {
 // fixedValues are the only values that these fields have.
 var fixedValues = map[Field][]string{
 	Verdict: {string(engine.Accept), string(engine.Repair), string(engine.Reject)},
-	State:   {"open", "approved", "discarded"},
-	Has:     {"edit", "note", "suggestion", "attempt"},
+	State:   {"open", "approved", "discarded", "superseded"},
+	Doubt:   expect.Kinds(),
+	Has:     {"doubt", "overruled", "edit", "note", "suggestion", "attempt"},
 }
 
 // ParseRange reads 7, 10-20 or 10-.
@@ -80,8 +86,5 @@ func ParseRange(text string) (first, last int, ok bool) {
 // FixedValues returns the only values that a field has, or nil if it may have any.
 func (f Field) FixedValues() []string { return slices.Clone(fixedValues[f]) }
 
-// The causes of an open record that has no fault.
-const (
-	CauseUnrelated  = "unrelated"
-	CauseUnapproved = "unapproved"
-)
+// Unapproved is the cause of an open record that has no fault and no doubt.
+const Unapproved = "unapproved"

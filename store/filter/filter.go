@@ -34,7 +34,8 @@ type Pattern struct {
 	Prefix bool
 }
 
-func (p Pattern) matches(text string) bool {
+// Matches reports whether text is the value, or starts with the prefix.
+func (p Pattern) Matches(text string) bool {
 	return text == p.Text || p.Prefix && strings.HasPrefix(text, p.Text)
 }
 
@@ -46,7 +47,8 @@ func (c *Condition) Field() Field {
 	return ""
 }
 
-func (c *Condition) mistake(format string, args ...any) error {
+// Mistake returns an Error at the condition.
+func (c *Condition) Mistake(format string, args ...any) error {
 	return &Error{c.start, c.end, fmt.Sprintf(format, args...)}
 }
 
@@ -130,7 +132,7 @@ func Parse(text string) (Filter, error) {
 
 // Allows reports whether text matches any of the values.
 func (c *Condition) Allows(text string) bool {
-	return slices.ContainsFunc(c.Values, func(value Pattern) bool { return value.matches(text) })
+	return slices.ContainsFunc(c.Values, func(value Pattern) bool { return value.Matches(text) })
 }
 
 // AllowsCell matches a list if any item matches.

@@ -38,7 +38,7 @@ func (s *scanner) conditions() (conditions []Condition, err error) {
 		c := Condition{start: s.at}
 		problem := s.condition(&c)
 		if c.end = s.at; problem != "" {
-			err = c.mistake("%s", problem)
+			err = c.Mistake("%s", problem)
 		}
 		conditions = append(conditions, c)
 	}

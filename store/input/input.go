@@ -90,6 +90,8 @@ type Item struct {
 	Columns json.RawMessage
 	// File is the name of the item's file within a folder, and empty for any other input.
 	File string
+	// Call is as in reply.Reply.
+	Call int
 	// Line counts from 1.
 	Line int
 	// Replaces marks an item that was still being written when it was last read. It

@@ -245,6 +245,6 @@ func (d *itemDecoder) addReplies(described Item, replies []reply.Reply) {
 		item.Model = cmp.Or(item.Model, r.Model)
 		item.Source = cmp.Or(item.Source, r.Prompt)
 		r.StoppedBy(item.FinishReason)
-		item.FinishReason, item.Response = r.FinishReason, r.Response
+		item.FinishReason, item.Response, item.Call = r.FinishReason, r.Response, r.Call
 	}
 }

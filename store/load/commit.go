@@ -8,10 +8,8 @@ import (
 
 	"github.com/seam/seam/engine"
 	"github.com/seam/seam/store"
-	"github.com/seam/seam/store/filter"
 	"github.com/seam/seam/store/input"
 	"github.com/seam/seam/store/internal/db"
-	"github.com/seam/seam/store/internal/index"
 	"github.com/seam/seam/store/internal/origin"
 )
 
@@ -37,13 +35,12 @@ func (l *loader) prepare(out *prepared, item *input.Item, result *engine.Result)
 // commit stores chunks with their marks. The loader changes only if that succeeds.
 func (l *loader) commit(ctx context.Context, chunks []*judgedChunk) error {
 	next := *l
-	var terms index.Sets
 	err := l.store.UpdateUnseen(ctx, func(t *store.Tx) error {
 		if l.in.Path != "" && !l.options.Again && origin.Of(t.Tx, l.in.Path).Version != l.origin.Version {
 			return errOvertaken
 		}
 		first := t.Counter(db.LastRecord) + 1
-		terms = next.putRecords(t, chunks)
+		next.putRecords(t, chunks)
 		if l.in.Path != "" {
 			next.putMarks(t, chunks, first)
 		}
@@ -53,12 +50,8 @@ func (l *loader) commit(ctx context.Context, chunks []*judgedChunk) error {
 		return err
 	}
 	l.origin, l.batch, l.event, l.remarks = next.origin, next.batch, next.event, next.remarks
-	for term, records := range terms {
-		if slices.Contains([]filter.Field{index.FieldAll, filter.Verdict, filter.State, filter.Cause}, term.Field) {
-			l.tally[term] += index.Size(records)
-		}
-	}
 	for _, chunk := range chunks {
+		l.stored += chunk.Items
 		chunk.Out.Recycle()
 		listed := min(len(chunk.Unreadable), mostUnreadable-len(l.unreadable))
 		l.unreadable, l.unlisted = append(l.unreadable, chunk.Unreadable[:listed]...), l.unlisted+len(chunk.Unreadable)-listed
@@ -66,10 +59,10 @@ func (l *loader) commit(ctx context.Context, chunks []*judgedChunk) error {
 	return nil
 }
 
-// putRecords stores the records of chunks, and returns their terms.
-func (l *loader) putRecords(t *store.Tx, chunks []*judgedChunk) index.Sets {
+// putRecords stores the records of chunks.
+func (l *loader) putRecords(t *store.Tx, chunks []*judgedChunk) {
 	if !slices.ContainsFunc(chunks, func(chunk *judgedChunk) bool { return chunk.Items > 0 }) {
-		return nil
+		return
 	}
 	event := l.begin(t)
 	var intakes []*store.Intake
@@ -81,9 +74,7 @@ func (l *loader) putRecords(t *store.Tx, chunks []*judgedChunk) index.Sets {
 		}
 		intakes = append(intakes, &chunk.Out.Intake)
 	}
-	terms := t.AddRecords(l.batch, intakes...)
-	t.Log(event, terms[index.All])
-	return terms
+	t.Log(event, t.AddRecords(l.batch, intakes...))
 }
 
 // begin sees that the batch, its profile and the load's event are stored, and returns the event.

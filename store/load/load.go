@@ -39,8 +39,10 @@ type Summary struct {
 	store.Counts
 	// Skipped counts the responses that were already loaded.
 	Skipped int `json:"skipped"`
-	// Faults are the commonest first faults, named as "enum /currency".
+	// Faults are the commonest first faults and doubts, named as "enum /currency".
 	Faults []store.Count `json:"faults,omitempty"`
+	// Untested counts, for each expression, the records in which it read a missing value.
+	Untested []store.Count `json:"untested,omitempty"`
 	// Remarks are whole sentences for the user: a skip, a changed file, a copy, unreadable lines.
 	Remarks []string `json:"remarks,omitempty"`
 }
@@ -55,11 +57,11 @@ func Run(ctx context.Context, s *store.Store, options Options) (Summary, error) 
 	if s.File().IsOwn(options.Path) {
 		return Summary{}, fmt.Errorf("%s is the store itself, not an input", options.Path)
 	}
-	l := &loader{store: s, options: options, profile: options.Profile.ID(), tally: map[index.Term]int{}}
+	l := &loader{store: s, options: options, profile: options.Profile.ID()}
 	for err = errOvertaken; errors.Is(err, errOvertaken); {
 		err = l.pass(ctx, judge)
 	}
-	return l.summary(), err
+	return l.summary(ctx), err
 }
 
 // errOvertaken sends a load back to see how far another load of the same path has come.
@@ -76,8 +78,7 @@ type loader struct {
 	origin       origin.Row
 	batch, event int
 
-	// tally counts the stored records by verdict, state and cause.
-	tally      map[index.Term]int
+	stored     int
 	skipped    int
 	remarks    []string
 	unreadable []input.Problem
@@ -133,7 +134,7 @@ func (l *loader) resume(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	l.remarks, l.skipped = nil, max(0, int(resumed.Skipped)-l.tally[index.All])
+	l.remarks, l.skipped = nil, max(0, int(resumed.Skipped)-l.stored)
 	otherProfile := slices.ContainsFunc(earlier, func(use store.ProfileUse) bool { return use.ID != l.profile })
 	if l.batch == 0 && len(earlier) > 0 && !otherProfile && resumed.Changed == 0 {
 		l.batch = l.origin.Batch
@@ -155,23 +156,30 @@ const (
 	mostLoadedFaults = 5
 )
 
-func (l *loader) summary() Summary {
-	n := l.tally
-	summary := Summary{Skipped: l.skipped, Counts: store.Counts{
-		Records: n[index.All],
-		Accept:  n[index.Of(filter.Verdict, engine.Accept)], Repair: n[index.Of(filter.Verdict, engine.Repair)], Reject: n[index.Of(filter.Verdict, engine.Reject)],
-		Open: n[index.Of(filter.State, store.StateOpen)], Approved: n[index.Of(filter.State, store.StateApproved)],
-	}}
+// count adds to a summary how the load's records stand at its end: under agree or unique, a later
+// one may have moved an earlier. If the store cannot be read, that is left out.
+func (l *loader) count(ctx context.Context, summary *Summary) {
+	ctx, cancel := context.WithTimeout(context.WithoutCancel(ctx), commitGrace)
+	defer cancel()
+	_ = l.store.View(ctx, func(t *store.Tx) error {
+		records := t.Index.LookUp(index.Event(l.event))
+		summary.Counts = t.Counting()(records)
+		for _, cause := range t.Index.GroupsWithin(filter.Cause, records) {
+			kind, path := store.SplitCause(cause.Value)
+			summary.Faults = append(summary.Faults, store.Count{Name: strings.TrimSpace(kind + " " + path), Count: index.Size(cause.Records)})
+		}
+		summary.Faults = store.CommonestFirst(summary.Faults)[:min(len(summary.Faults), mostLoadedFaults)]
+		summary.Untested = t.Skipped(records)
+		return nil
+	})
+}
+
+func (l *loader) summary(ctx context.Context) Summary {
+	summary := Summary{Skipped: l.skipped, Counts: store.Counts{Records: l.stored}}
 	if summary.Records > 0 {
 		summary.Batch = l.batch
+		l.count(ctx, &summary)
 	}
-	for term, count := range l.tally {
-		if term.Field == filter.Cause {
-			kind, path := store.SplitCause(term.Value)
-			summary.Faults = append(summary.Faults, store.Count{Name: strings.TrimSpace(kind + " " + path), Count: count})
-		}
-	}
-	summary.Faults = store.CommonestFirst(summary.Faults)[:min(len(summary.Faults), mostLoadedFaults)]
 
 	for _, problem := range l.unreadable {
 		l.remark("%s", problem)

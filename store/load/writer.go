@@ -5,7 +5,6 @@ import (
 	"time"
 
 	"github.com/seam/seam/store"
-	"github.com/seam/seam/store/internal/index"
 )
 
 // A load commits at whichever of these comes first. Larger transactions cost less for each
@@ -39,7 +38,7 @@ func newWriter(ctx context.Context, l *loader) *writer {
 	stop := context.AfterFunc(ctx, func() { time.AfterFunc(commitGrace, cancel) })
 	return &writer{
 		loader: l, ctx: lasting, release: func() { stop(); cancel() },
-		since: time.Now(), progress: store.Progress{Total: l.in.Size, Records: l.tally[index.All]},
+		since: time.Now(), progress: store.Progress{Total: l.in.Size, Records: l.stored},
 	}
 }
 

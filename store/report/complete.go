@@ -66,9 +66,13 @@ func completeValue(t *store.Tx, f filter.Field, before, typed string) (completio
 // valueCounts returns the values of a field that are worth offering.
 func valueCounts(t *store.Tx, f filter.Field) (counts []store.Count) {
 	switch f {
-	case filter.Verdict, filter.State, filter.Has:
+	case filter.Verdict, filter.State, filter.Has, filter.Doubt:
 		for _, value := range f.FixedValues() {
 			counts = append(counts, store.Count{Name: value, Count: index.Size(t.Index.LookUp(index.Of(f, value)))})
+		}
+	case filter.Schema:
+		for _, name := range t.Names(f) {
+			counts = append(counts, store.Count{Name: name, Count: index.Size(t.WithSchema(filter.Pattern{Text: name}))})
 		}
 	case filter.Rule, filter.Fault, filter.Path, filter.Cause, filter.Model, filter.Batch, filter.By:
 		for _, g := range t.Index.Groups(f) {

@@ -20,8 +20,8 @@ type Share struct {
 	Of    int    `json:"of"`
 }
 
-// Cause is the open records that have one first fault at one folded path. Open records with no fault
-// count under the kinds "unrelated" and "unapproved", so the causes add up to all open records.
+// Cause is the open records that have one first fault or doubt at one folded path. Open records
+// with neither count under the kind "unapproved", so the causes add up to all open records.
 type Cause struct {
 	Kind string `json:"fault"`
 	Path string `json:"path"`
@@ -63,8 +63,8 @@ func causeMessage(t *store.Tx, cause Cause) string {
 		return err.Error()
 	case len(r.Faults) > 0:
 		return r.Faults[0].Message
-	case cause.Kind == filter.CauseUnrelated:
-		return "it is valid, but has none of the schema's keys"
+	case len(r.Doubts) > 0:
+		return r.Doubts[0].Message
 	default:
 		return "it is valid, and waits to be approved"
 	}

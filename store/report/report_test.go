@@ -21,7 +21,7 @@ func TestComplete(t *testing.T) {
 	for text, want := range map[string][]string{
 		"a -ver":               {"a -verdict:"},
 		"te":                   {"team:"},
-		"state:":               {"state:open", "state:approved", "state:discarded"},
+		"state:":               {"state:open", "state:approved", "state:discarded", "state:superseded"},
 		"model:gpt-4o,ll":      {"model:gpt-4o,llama3:8b"},
 		"batch:1 rule:-comma":  {"batch:1 rule:trailing-comma"},
 		`path:"/l`:             {"path:/lines/*/qty"},

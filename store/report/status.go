@@ -22,11 +22,13 @@ import (
 type Status struct {
 	store.Counts
 	// Edited counts records with an edit, Retried those with an attempt, and Rescued those that retry approved.
-	Edited  int           `json:"edited"`
-	Retried int           `json:"retried"`
-	Rescued int           `json:"rescued"`
-	Batches []Batch       `json:"batches"`
-	Models  []ModelCounts `json:"models"`
+	Edited  int `json:"edited"`
+	Retried int `json:"retried"`
+	Rescued int `json:"rescued"`
+	// Untested counts, for each expression, the records in which it read a missing value.
+	Untested []store.Count `json:"untested,omitempty"`
+	Batches  []Batch       `json:"batches"`
+	Models   []ModelCounts `json:"models"`
 }
 
 // Batch is the records of one loaded input.
@@ -72,6 +74,7 @@ func StatusOf(ctx context.Context, s *store.Store, where filter.Filter) (Status,
 			Batches: []Batch{},
 			Models:  []ModelCounts{},
 		}
+		status.Untested = t.Skipped(records)
 		profiles := t.ProfilesOf(records)
 		for _, g := range t.Index.GroupsWithin(filter.Batch, records) {
 			number, _ := strconv.Atoi(g.Value)

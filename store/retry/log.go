@@ -8,6 +8,7 @@ import (
 	"github.com/RoaringBitmap/roaring/v2"
 
 	"github.com/seam/seam/store"
+	"github.com/seam/seam/store/filter"
 	"github.com/seam/seam/store/internal/index"
 	"github.com/seam/seam/store/review"
 )
@@ -54,12 +55,19 @@ func (l *Log) Add(ctx context.Context, record *store.Record, attempt store.Attem
 				t.PushStep(event)
 				isStep = true
 			}
+			approved, err = takesEffect(t, record.Number)
 		}
 		t.Log(event, roaring.AndNot(store.Only(record).Bitmap(), t.Index.LookUp(index.Event(event.Number))))
-		return nil
+		return err
 	})
 	if err == nil {
 		l.event, l.isStep = event.Number, isStep
 	}
 	return approved && err == nil, cmp.Or(err, rescueErr)
+}
+
+// takesEffect reports whether an approval stands once the record has been compared with the others.
+func takesEffect(t *store.Tx, number int) (bool, error) {
+	err := t.Settle()
+	return t.Index.Has(index.Of(filter.State, store.StateApproved), number), err
 }

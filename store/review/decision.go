@@ -15,6 +15,7 @@ import (
 	"github.com/seam/seam/engine/tree"
 	"github.com/seam/seam/engine/words"
 	"github.com/seam/seam/store"
+	"github.com/seam/seam/store/internal/db"
 )
 
 // Decision is something to do to each record of a selection.
@@ -45,12 +46,13 @@ func (d Decision) String() string {
 }
 
 // Approve approves each record whose data or edit is valid, and refuses the others.
-// It never approves a reject's partial reading, even one that fits the schema.
+// It overrules the doubts of each. It never approves a reject's partial reading, even one that fits the schema.
 func Approve() Decision {
 	return Decision{action: store.ActionApprove, revise: (*review).approveAsItIs}
 }
 
 // Discard discards each record.
+// With a single record go the superseded answers that say the same, or one of them would take its place.
 func Discard() Decision { return moveTo(store.ActionDiscard, store.StateDiscarded) }
 
 // Reopen opens each record again. An edit is kept.
@@ -78,7 +80,7 @@ func Note(text string) Decision {
 func Edit(text string) Decision {
 	value, err := parseValue(text)
 	return Decision{action: store.ActionEdit, err: err, revise: func(r *review) error {
-		r.edit(r.validate(value.JSON()))
+		r.edit(r.check(value.JSON(), nil))
 		r.decide(store.StateOpen)
 		return nil
 	}}
@@ -91,7 +93,7 @@ func Take(index int) Decision {
 		if index < 0 || index >= len(suggestions) {
 			return store.Refused(fmt.Sprintf("it has no suggestion %d", index+1))
 		}
-		return r.approve(r.validate(suggestions[index].Data))
+		return r.approve(r.check(suggestions[index].Data, nil), false)
 	}}
 }
 
@@ -146,19 +148,25 @@ func Plan(ctx context.Context, s *store.Store, selection store.Selection, decisi
 		return nil, decision.err
 	}
 	isBulk := selection.Len() > 1
-	if decision.narrow != nil {
-		possible, err := store.Read(ctx, s, func(t *store.Tx) (*roaring.Bitmap, error) { return decision.narrow(t), nil })
-		if err != nil {
-			return nil, err
+	last := 0
+	err := s.View(ctx, func(t *store.Tx) error {
+		if last = t.Counter(db.LastRecord); decision.narrow != nil {
+			selection = selection.Among(decision.narrow(t))
 		}
-		selection = selection.Among(possible)
+		if decision.action == store.ActionDiscard && selection.Len() == 1 {
+			selection = selection.Union(t.Twins(selection.At(0)))
+		}
+		return nil
+	})
+	if err != nil {
+		return nil, err
 	}
 	if decision.origin != nil {
 		selection = selection.Union(store.Only(decision.origin))
 	}
 	step, decidedAt := store.Step{Action: decision.action, Detail: decision.detail, DropsDrafts: decision.action == store.ActionEdit, Progress: progress}, store.Now()
 	step.Revise = func(record *store.Record) (store.Revision, error) {
-		r := review{record: record, next: record.Revision(), user: s.User(), now: decidedAt}
+		r := review{record: record, next: record.Revision(), user: s.User(), now: decidedAt, last: last}
 		r.amongOthers = isBulk && (decision.origin == nil || decision.origin.Number != record.Number)
 		r.engine = func() (*engine.Engine, error) { return s.Engine(ctx, record) }
 		err := decision.apply(&r)
@@ -182,7 +190,11 @@ func (d Decision) apply(r *review) error {
 	if len(r.record.Faults) > 0 {
 		return nil
 	}
-	return r.approveAsItIs()
+	c, err := r.checkAsItIs()
+	if err != nil {
+		return err
+	}
+	return r.approve(c, false)
 }
 
 // Decide is Plan and Apply.
@@ -201,7 +213,9 @@ func Decide(ctx context.Context, s *store.Store, selection store.Selection, deci
 func Rescue(ctx context.Context, s *store.Store, record *store.Record, data json.RawMessage) (*store.Revision, error) {
 	r := review{record: record, next: record.Revision(), user: store.ByRetry, now: store.Now()}
 	r.engine = func() (*engine.Engine, error) { return s.Engine(ctx, record) }
-	if approved := record.State == store.StateOpen && r.approve(r.validate(data)) == nil; !approved {
+	// A model can make a sum fit, so its answer to a doubt is for a person to take.
+	c := r.check(data, nil)
+	if approved := record.State == store.StateOpen && len(record.Doubts)+len(c.Doubts) == 0 && r.approve(c, false) == nil; !approved {
 		return nil, r.err
 	}
 	return &r.next, r.err

@@ -38,7 +38,7 @@ func TestNoBulkStepApprovesAMisreading(t *testing.T) {
 			st.Check(t, h.Apply(t.Context(), st.Must(review.PlanRecheck(t.Context(), h.Store, h.Where(""), review.RecheckOptions{}))))
 			h.Decide("", review.Approve())
 			h.WantMatches("state:open", 1)
-			st.Equal(t, review.Misread(h.Read(1).Faults[0]), true)
+			st.Equal(t, review.Misread(h.Read(1).Faults), true)
 
 			h.Decide("", review.Set("", st.Raw(st.Accepted)))
 			h.WantValue(1, store.StateApproved, st.Accepted)

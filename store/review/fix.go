@@ -19,7 +19,7 @@ func FixBetween(before, after json.RawMessage) (engine.Fix, error) {
 	if oldErr != nil || editedErr != nil {
 		return engine.Fix{}, errors.New("there is no old value to look for in other records")
 	}
-	fixes := differences("", &old, &edited)
+	fixes := differences(&old, &edited)
 	if len(fixes) == 0 {
 		return engine.Fix{}, errors.New("nothing was changed: edit a value first")
 	}
@@ -42,48 +42,19 @@ func Differences(before, after json.RawMessage) []engine.Fix {
 	if old == nil || edited == nil {
 		return nil
 	}
-	return differences("", old, edited)
+	return differences(old, edited)
 }
 
-// differences lists the smallest changes between two values, at folded paths. A nil value is absent.
-func differences(pointer string, before, after *tree.Node) (fixes []engine.Fix) {
-	switch {
-	case before == nil:
-		return []engine.Fix{{Path: tree.Fold(pointer), To: after.JSON()}}
-	case after == nil:
-		return []engine.Fix{{Path: tree.Fold(pointer), From: before.JSON()}}
-	case tree.Equal(before, after):
-		return nil
-	case before.Kind != after.Kind || !before.IsContainer():
-		return []engine.Fix{{Path: tree.Fold(pointer), From: before.JSON(), To: after.JSON()}}
-	case before.Kind == tree.Array:
-		return itemDifferences(pointer, before.Children, after.Children)
-	}
-	for i := range before.Children {
-		key := before.Children[i].Key
-		fixes = append(fixes, differences(tree.Join(pointer, key), &before.Children[i], after.Member(key))...)
-	}
-	for i := range after.Children {
-		if key := after.Children[i].Key; before.Member(key) == nil {
-			fixes = append(fixes, differences(tree.Join(pointer, key), nil, &after.Children[i])...)
+func differences(before, after *tree.Node) (fixes []engine.Fix) {
+	for _, pair := range tree.Compare(before, after) {
+		fix := engine.Fix{Path: tree.Fold(pair.Path)}
+		if pair.Before != nil {
+			fix.From = pair.Before.JSON()
 		}
-	}
-	return fixes
-}
-
-// itemDifferences takes the first items that differ for the ones that were added or deleted.
-func itemDifferences(pointer string, before, after []tree.Node) (fixes []engine.Fix) {
-	for len(before)+len(after) > 0 {
-		var old, edited *tree.Node
-		same := len(before) > 0 && len(after) > 0 && tree.Equal(&before[0], &after[0])
-		surplus := len(before) - len(after)
-		if same || surplus >= 0 {
-			old, before = &before[0], before[1:]
+		if pair.After != nil {
+			fix.To = pair.After.JSON()
 		}
-		if same || surplus <= 0 {
-			edited, after = &after[0], after[1:]
-		}
-		fixes = append(fixes, differences(pointer+"/*", old, edited)...)
+		fixes = append(fixes, fix)
 	}
 	return fixes
 }

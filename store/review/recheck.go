@@ -104,9 +104,9 @@ func requireOneSchema(t *store.Tx, uses []store.ProfileUse) error {
 
 // recheck gives the record a new judgement, and keeps what a person or a retry decided.
 func (r *review) recheck(j *store.Judgement) {
-	old := r.record
+	old, approved := r.record, r.next.State == store.StateApproved
 	var kept []byte
-	if approved := old.State == store.StateApproved && r.next.DecidedBy != ""; approved || old.Edit != nil {
+	if approved || old.Edit != nil {
 		// What was approved is a value. If the rules now read another, it lives on as an edit.
 		kept = r.value()
 	}
@@ -120,15 +120,12 @@ func (r *review) recheck(j *store.Judgement) {
 		return
 	}
 	r.record = old.With(r.next)
-	if old.State != store.StateApproved && old.Replay() == nil {
+	if !approved && old.Replay() == nil {
 		kept = rebase(kept, store.Reading(old.Result), store.Reading(r.record.Result))
 	}
-	c := r.validate(kept)
-	if old.Edit != nil {
-		c = c.despite(doubtsIn(old.Faults))
-	}
+	c := r.check(kept, old.Revision().Faults)
 	r.edit(c)
-	if old.State == store.StateApproved && !c.valid {
+	if approved && !c.valid() {
 		r.decide(store.StateOpen)
 	}
 }
@@ -136,28 +133,25 @@ func (r *review) recheck(j *store.Judgement) {
 // rebase moves an edit from one reading to another, so that the values that the reviewer
 // left alone gain from a new setting as they would have with no edit.
 func rebase(edit, oldReading, newReading json.RawMessage) json.RawMessage {
-	edited := store.Tree(edit)
-	if edited == nil {
+	edited, before, after := store.Tree(edit), store.Tree(oldReading), store.Tree(newReading)
+	if edited == nil || before == nil || after == nil {
 		return edit
 	}
-	rebaseNode(edited, store.Tree(oldReading), store.Tree(newReading))
+	own := tree.Compare(before, edited)
+	for _, read := range tree.Compare(before, after) {
+		// Where either side added or deleted an item, a list's places no longer mean the same.
+		touched := slices.ContainsFunc(own, func(mine tree.Pair) bool { return store.PathsOverlap(extent(mine), extent(read)) })
+		if at := edited.At(extent(read)); !touched && at != nil && read.Before != nil && read.After != nil {
+			at.Kind, at.Text, at.Children = read.After.Kind, read.After.Text, read.After.Children
+		}
+	}
 	return edited.JSON()
 }
 
-func rebaseNode(edited, before, after *tree.Node) {
-	switch {
-	case before == nil || after == nil || tree.Equal(before, after):
-	case tree.Equal(edited, before):
-		edited.Kind, edited.Text, edited.Children = after.Kind, after.Text, after.Children
-	case edited.Kind != before.Kind || edited.Kind != after.Kind:
-	case edited.Kind == tree.Object:
-		for i := range edited.Children {
-			member := &edited.Children[i]
-			rebaseNode(member, before.Member(member.Key), after.Member(member.Key))
-		}
-	case len(edited.Children) == len(before.Children) && len(before.Children) == len(after.Children):
-		for i := range edited.Children {
-			rebaseNode(&edited.Children[i], &before.Children[i], &after.Children[i])
-		}
+// extent returns the pointer of all that a difference moves.
+func extent(difference tree.Pair) string {
+	if (difference.Before == nil || difference.After == nil) && difference.Parent.Kind == tree.Array {
+		return difference.Path[:strings.LastIndexByte(difference.Path, '/')]
 	}
+	return difference.Path
 }

@@ -9,7 +9,7 @@ import (
 	"time"
 
 	"github.com/seam/seam/engine"
-	"github.com/seam/seam/engine/rule"
+	"github.com/seam/seam/engine/expect"
 	"github.com/seam/seam/engine/tree"
 	"github.com/seam/seam/store"
 )
@@ -20,6 +20,8 @@ type review struct {
 	next   store.Revision
 	user   string
 	now    time.Time
+	// last is the number of the newest record in the store.
+	last   int
 	engine func() (*engine.Engine, error)
 	// amongOthers is set where the step covers more records than the one that the user is looking at.
 	amongOthers bool
@@ -27,47 +29,23 @@ type review struct {
 	err error
 }
 
-// checked is a value that the engine has validated, with what it found. Only validate makes one.
+// checked is a value with what the engine found in it. Only check makes one.
 type checked struct {
-	value       json.RawMessage
-	valid       bool
-	faults      []engine.Fault
-	suggestions []engine.Suggestion
+	value json.RawMessage
+	engine.Result
 }
 
-func (r *review) validate(value json.RawMessage) checked {
+func (c *checked) valid() bool { return c.Verdict == engine.Accept }
+
+// check puts a value through the engine's gate. It was made from a reading with faults, by replacing
+// what stood at some pointers. A value that was given whole has neither.
+func (r *review) check(value json.RawMessage, faults []engine.Fault, replaced ...string) checked {
 	judge, err := r.engine()
 	if err != nil {
 		r.err = err
 		return checked{}
 	}
-	result := judge.Validate(string(value))
-	return checked{value, result.Verdict == engine.Accept, result.Faults, result.Suggestions}
-}
-
-// despite keeps doubts about how a value was read, which no schema can see. Suggestions
-// from the schema alone would hide them, so they go.
-func (c checked) despite(doubts []engine.Fault) checked {
-	if len(doubts) == 0 {
-		return c
-	}
-	return checked{value: c.value, faults: slices.Concat(doubts, c.faults)}
-}
-
-// valueFaults are the kinds of fault that lie in a value which was read whole and for certain.
-// Any kind that is not listed is taken to be a doubt about the reading, which is the safe side.
-var valueFaults = []string{
-	rule.FaultType, rule.FaultEnum, rule.FaultRequired, rule.FaultUnknownKey, rule.FaultFormat, rule.FaultPattern,
-	rule.FaultRange, rule.FaultLength, rule.FaultUnique, rule.FaultUnion, rule.FaultSchema,
-	rule.FaultAmbiguousDate, rule.FaultAmbiguousAmount, rule.FaultCurrency,
-}
-
-// Misread reports whether a fault means that the response was cut off or could not be read for
-// certain, as opposed to holding a value that the schema does not allow.
-func Misread(fault engine.Fault) bool { return !slices.Contains(valueFaults, fault.Kind) }
-
-func doubtsIn(faults []engine.Fault) []engine.Fault {
-	return slices.DeleteFunc(slices.Clone(faults), func(f engine.Fault) bool { return !Misread(f) })
+	return checked{value, judge.Doubt(judge.Revise(string(value), faults, replaced...), r.record.Source)}
 }
 
 // value returns the record's value, or nil.
@@ -79,57 +57,121 @@ func (r *review) value() json.RawMessage {
 }
 
 func (r *review) decide(state store.State) {
-	r.next.State, r.next.DecidedBy, r.next.DecidedAt = state, r.user, r.now
+	r.next.Decision = store.Decision{State: state, DecidedBy: r.user, DecidedAt: r.now, Order: r.record.Seen()}
 }
 
 // edit gives the record a value. One that is the engine's own data is no edit.
 func (r *review) edit(c checked) {
-	r.next.Edit, r.next.Faults, r.next.Suggestions = c.value, c.faults, c.suggestions
-	if r.record.Replay() == nil && c.valid && bytes.Equal(c.value, r.record.Result.Data) {
-		r.next.Edit = nil
+	next := &r.next
+	next.Edit, next.Faults, next.Suggestions, next.Doubts, next.Skipped = c.value, c.Faults, c.Suggestions, c.Doubts, c.Skipped
+	if r.record.Replay() == nil && c.valid() && bytes.Equal(c.value, r.record.Result.Data) {
+		next.Edit, next.Doubts, next.Skipped = nil, nil, nil
 	}
 }
 
-// approve is the one way by which a person or a retry puts a record into StateApproved.
-func (r *review) approve(c checked) error {
-	if !c.valid {
-		return refusalFor(c.faults)
+// approve gives the record a valid value, and approves that as long as it raises no doubt: the store
+// holds the record open otherwise. Unless chosen is set, the value must also agree with the other
+// answers for its document. What a person overruled or chose before stands where the value has not changed.
+func (r *review) approve(c checked, chosen bool) error {
+	if !c.valid() {
+		return refusalFor(c.Faults)
 	}
-	if kind := r.hiddenDoubt(); kind != "" && r.amongOthers {
-		return store.Refused("its response had the fault " + kind + ", which its edit may not have cured: approve it by itself")
+	if err := r.refuseUnseenMisreading(); err != nil {
+		return err
 	}
+	record, earlier := r.record, r.next.Decision
 	r.edit(c)
-	if r.record.State != store.StateApproved || !bytes.Equal(r.next.Edit, r.record.Edit) {
-		r.decide(store.StateApproved)
+	unchanged := bytes.Equal(r.next.Edit, record.Edit)
+	if unchanged && record.State == store.StateApproved {
+		return nil
+	}
+	r.decide(store.StateApproved)
+	if earlier.State == store.StateApproved {
+		r.next.Overruled = r.stillOverruled(earlier.Overruled, c.value)
+	}
+	switch {
+	case chosen:
+	case earlier.State == store.StateApproved && earlier.DecidedBy != store.ByRetry && record.State == store.StateApproved:
+		r.next.TestedUpTo = earlier.TestedUpTo
+	default:
+		r.next.TestedUpTo = r.last
+	}
+	if unchanged && !chosen && earlier.State == store.StateApproved {
+		r.next.Decision = earlier // it is waiting already
 	}
 	return nil
 }
 
-// hiddenDoubt returns the kind of a doubt about the whole reading that the record's edit no longer
-// shows, or "". An edit of one field makes a cut-off value valid, but no more complete.
-func (r *review) hiddenDoubt() string {
-	record := r.record
-	wasChosen := slices.ContainsFunc(record.Result.Suggestions, func(s engine.Suggestion) bool { return bytes.Equal(s.Data, record.Edit) })
-	if record.Edit == nil || record.State == store.StateApproved || wasChosen || slices.ContainsFunc(record.Faults, Misread) {
-		return ""
+// stillOverruled returns the doubts that were about values which an edit has left alone.
+func (r *review) stillOverruled(overruled []engine.Doubt, edited json.RawMessage) []engine.Doubt {
+	if len(overruled) == 0 {
+		return nil
 	}
-	for _, fault := range record.Result.Faults {
-		if Misread(fault) && !slices.Contains(localDoubts, fault.Kind) {
-			return fault.Kind
+	judge, err := r.engine()
+	before, after := store.Tree(r.value()), store.Tree(edited)
+	if err != nil || before == nil || after == nil {
+		return nil
+	}
+	same := func(paths ...string) bool {
+		return !slices.ContainsFunc(tree.Compare(before, after), func(changed tree.Pair) bool {
+			return slices.ContainsFunc(paths, func(path string) bool { return store.PathsOverlap(tree.Fold(changed.Path), tree.Fold(path)) })
+		})
+	}
+	return slices.DeleteFunc(slices.Clone(overruled), func(doubt engine.Doubt) bool {
+		switch doubt.Kind {
+		case expect.Duplicate:
+			return !same(judge.Expectations().UniquePaths()...)
+		case expect.DoesNotHold: // it may read any field, and its message gives what they came to
+			return !slices.ContainsFunc(r.next.Doubts, func(now engine.Doubt) bool { return now.Message == doubt.Message })
+		case expect.NoSource:
+			return false
+		default:
+			return !same(doubt.Path)
 		}
-	}
-	return ""
+	})
 }
 
-func (r *review) approveAsItIs() error {
-	switch {
-	case r.record.State == store.StateApproved:
+// refuseUnseenMisreading keeps a step over several records from building on a person's unfinished
+// edit of a misread response. Such an edit no longer shows the fault, and may not have cured it.
+func (r *review) refuseUnseenMisreading() error {
+	record := r.record
+	if !r.amongOthers || record.Edit == nil || record.Revision().State == store.StateApproved || Misread(record.Faults) {
 		return nil
-	case len(r.record.Faults) > 0 || r.record.Edit == nil && r.record.Result.Verdict == engine.Reject:
-		return refusalFor(r.record.Faults)
-	default:
-		return r.approve(r.validate(r.value()))
 	}
+	if left := record.Result.MisreadingsIn(record.Edit); len(left) > 0 {
+		return store.Refused("its response had the fault " + left[0].Kind + ", which its edit may not have cured: approve it by itself")
+	}
+	return nil
+}
+
+// approveAsItIs is the one way by which a doubt is overruled, and a document settled against its other answers.
+func (r *review) approveAsItIs() error {
+	record := r.record
+	if record.State == store.StateApproved || record.State == store.StateSuperseded && r.amongOthers {
+		return nil
+	}
+	c, err := r.checkAsItIs()
+	if err == nil {
+		err = r.approve(c, true)
+	}
+	if err != nil {
+		return err
+	}
+	for _, doubt := range slices.Concat(record.Doubts, c.Doubts) {
+		if !slices.ContainsFunc(r.next.Overruled, func(other engine.Doubt) bool { return store.SameDoubt(doubt, other) }) {
+			doubt.Choices = nil
+			r.next.Overruled = append(r.next.Overruled, doubt)
+		}
+	}
+	return nil
+}
+
+// checkAsItIs refuses a reject's partial reading, even one that fits the schema.
+func (r *review) checkAsItIs() (checked, error) {
+	if len(r.record.Faults) > 0 || r.record.Edit == nil && r.record.Result.Verdict == engine.Reject {
+		return checked{}, refusalFor(r.record.Faults)
+	}
+	return r.check(r.value(), nil), nil
 }
 
 func refusalFor(faults []engine.Fault) error {
@@ -166,17 +208,29 @@ func (r *review) placesOf(pointer string) (places []string) {
 
 // change edits the record's value, and approves it if that leaves no fault.
 func (r *review) change(changes []change) error {
-	if changes[0].pointer == "" {
-		return r.changeIn(tree.Node{}, changes, nil)
+	root := tree.Node{}
+	if changes[0].pointer != "" {
+		var err error
+		if root, err = engine.Parse(string(r.value())); err != nil {
+			return store.Refused("no value could be read from it")
+		}
 	}
-	root, err := engine.Parse(string(r.value()))
-	if err != nil {
-		return store.Refused("no value could be read from it")
-	}
-	return r.changeIn(root, changes, doubtsIn(r.record.Faults))
+	return r.changeIn(root, changes, pointersOf(changes))
 }
 
-func (r *review) changeIn(root tree.Node, changes []change, doubts []engine.Fault) error {
+func pointersOf(changes []change) (pointers []string) {
+	for _, c := range changes {
+		pointers = append(pointers, c.pointer)
+	}
+	return pointers
+}
+
+// changeIn makes changes in root. settled are the pointers whose new values owe nothing to the old
+// ones, so that it no longer matters whether those were read right.
+func (r *review) changeIn(root tree.Node, changes []change, settled []string) error {
+	if err := r.refuseUnseenMisreading(); err != nil {
+		return err
+	}
 	// From the end, so that deleting an item does not move the places before it.
 	for _, c := range slices.Backward(changes) {
 		var err error
@@ -188,25 +242,33 @@ func (r *review) changeIn(root tree.Node, changes []change, doubts []engine.Faul
 		if err != nil {
 			return store.Refused(err.Error())
 		}
-		doubts = slices.DeleteFunc(doubts, func(doubt engine.Fault) bool { return settles(c.pointer, doubt) })
 	}
-	c := r.validate(root.JSON()).despite(doubts)
-	if c.valid {
-		return r.approve(c)
+	c := r.check(root.JSON(), r.record.Faults, settled...)
+	if c.valid() {
+		return r.approve(c, !r.amongOthers && r.endsDispute(settled))
 	}
 	r.edit(c)
-	if r.record.State != store.StateDiscarded && (r.record.State != store.StateOpen || !bytes.Equal(r.next.Edit, r.record.Edit)) {
+	if r.record.State != store.StateDiscarded && (r.next.State == store.StateApproved || !bytes.Equal(r.next.Edit, r.record.Edit)) {
 		r.decide(store.StateOpen)
 	}
 	return nil
 }
 
-// localDoubts are the doubts that concern the value at their path and nothing around it.
-var localDoubts = []string{
-	rule.FaultConflictingKey, rule.FaultMissingValue, rule.FaultExpression, rule.FaultEncoding, rule.FaultAmbiguousEscape,
+// endsDispute reports whether a person has given a value for every place at which the record
+// may differ from the other answers for its document.
+func (r *review) endsDispute(given []string) bool {
+	if slices.Contains(given, "") {
+		return true
+	}
+	// A record that took no part in its document has not been compared yet.
+	compared := len(r.record.Faults) == 0 && (r.record.State == store.StateOpen || r.record.State == store.StateApproved)
+	return compared && !slices.ContainsFunc(r.record.Doubts, func(doubt engine.Doubt) bool {
+		covers := func(pointer string) bool { return strings.HasPrefix(doubt.Path+"/", pointer+"/") }
+		return doubt.Kind == expect.Disagreement && !slices.ContainsFunc(given, covers)
+	})
 }
 
-// settles reports whether a new value at pointer leaves nothing of a doubt.
-func settles(pointer string, doubt engine.Fault) bool {
-	return slices.Contains(localDoubts, doubt.Kind) && strings.HasPrefix(doubt.Path+"/", pointer+"/")
+// Misread reports whether any of faults means that the response was cut off or could not be read for certain.
+func Misread(faults []engine.Fault) bool {
+	return slices.ContainsFunc(faults, func(f engine.Fault) bool { return f.IsMisreading() })
 }

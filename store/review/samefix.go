@@ -80,7 +80,8 @@ func SameFix(fix engine.Fix) Decision {
 			if len(changes) == 0 {
 				return store.ErrNoMatch
 			}
-			return r.changeIn(root, changes, doubtsIn(r.record.Faults))
+			// The old value was only matched, so it still matters whether it was read right.
+			return r.changeIn(root, changes, nil)
 		},
 	}
 }
@@ -116,7 +117,7 @@ func takeOwn(rule string, rank int, among index.Term) Decision {
 			if r.record.State != store.StateOpen || rank >= len(own) {
 				return store.ErrNoMatch
 			}
-			return r.approve(r.validate(own[rank].Data))
+			return r.approve(r.check(own[rank].Data, nil), false)
 		},
 	}
 }
@@ -160,7 +161,7 @@ func ChooseLike(fault engine.Fault, place int) Decision {
 			if r.record.State != store.StateOpen || len(changes) == 0 || err != nil {
 				return store.ErrNoMatch
 			}
-			return r.changeIn(root, changes, doubtsIn(r.record.Faults))
+			return r.changeIn(root, changes, pointersOf(changes))
 		},
 	}
 }

@@ -19,7 +19,7 @@ func Purge(ctx context.Context, s *store.Store, selection store.Selection) error
 	if selection.Len() == 0 {
 		return nil
 	}
-	return s.File().Rewrite(ctx, selection.Bitmap(), store.Within(func(t *store.Tx) error {
+	return s.File().Rewrite(ctx, selection.Bitmap(), store.Within(ctx, func(t *store.Tx) error {
 		purged := roaring.And(selection.Bitmap(), t.Index.LookUp(index.All))
 		t.Next(db.LastVersion, 1)
 		t.Forget(purged)

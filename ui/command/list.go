@@ -16,7 +16,7 @@ const rowsPerRead = 2000
 func newListCommand() *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "list",
-		Short: "List records, with their rules or their first fault",
+		Short: "List records, with their rules or their first fault or doubt",
 		Example: `  seam list --where state:open
   seam list --where 'rule:inner-quotes model:gpt-4o' --limit 20 --json`,
 		Args: cobra.NoArgs,
@@ -73,8 +73,12 @@ func listRecords(cmd *cobra.Command, s *store.Store, selection store.Selection, 
 
 func rowDetail(row store.Row) string {
 	switch {
+	case row.SupersededBy != 0:
+		return "by record " + strconv.Itoa(row.SupersededBy)
 	case row.Fault != "":
 		return describeFault(row.Fault, row.Path, row.Message)
+	case len(row.Doubts) > 0:
+		return describeFault(row.Doubts[0].Kind, row.Doubts[0].Path, row.Doubts[0].Message)
 	case row.Edited:
 		return "edited"
 	default:

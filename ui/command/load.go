@@ -163,10 +163,20 @@ func reportLoad(cmd *cobra.Command, name string, summary load.Summary) {
 	}
 	remark(cmd, "Loaded %s from %s into batch %d: %s.",
 		phrase.Plural(summary.Records, "record"), name, summary.Batch, describeVerdicts(summary.Counts))
+	for _, expression := range summary.Untested {
+		remark(cmd, "%s.", safe.Line(describeUntested(expression)))
+	}
+	if summary.Superseded > 0 {
+		remark(cmd, "%s superseded by another answer for the same document.", phrase.Count(summary.Superseded))
+	}
 	if summary.Open == 0 {
 		return
 	}
-	remark(cmd, "%s open, for 'seam review'. Commonest faults:", phrase.Count(summary.Open))
+	causes := "faults"
+	if summary.Doubted > 0 {
+		causes = "faults and doubts"
+	}
+	remark(cmd, "%s open, for 'seam review'. Commonest %s:", phrase.Count(summary.Open), causes)
 	for _, fault := range summary.Faults {
 		remark(cmd, "  %*s  %s", len(phrase.Count(summary.Open)), phrase.Count(fault.Count), safe.Line(fault.Name))
 	}

@@ -2,6 +2,7 @@ package command
 
 import (
 	"fmt"
+	"slices"
 
 	"github.com/spf13/cobra"
 
@@ -14,8 +15,8 @@ import (
 func newShowCommand() *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "show RECORD",
-		Short: "Show one record: its corrections, faults, suggestions and edit",
-		Long:  "Show one record: its corrections, faults, suggestions and edit.\nRECORD is its number, or an id that no other record has.",
+		Short: "Show one record: its corrections, faults, doubts, suggestions and edit",
+		Long:  "Show one record: its corrections, faults, doubts, suggestions and edit.\nRECORD is its number, or an id that no other record has.",
 		Example: `  seam show 42
   seam show inv-10450 --source
   seam show 42 --json | jq -r .response`,
@@ -53,6 +54,9 @@ func writeRecord(p *page, record *store.Record) {
 	if record.DecidedBy != "" && record.DecidedBy != store.ByEngine {
 		fact("decided", phrase.When(record.DecidedAt)+" by "+record.DecidedBy)
 	}
+	if record.SupersededBy != 0 {
+		fact("document", fmt.Sprintf("record %d stands for it", record.SupersededBy))
+	}
 	fact("model", record.Model)
 	fact("finish", record.FinishReason)
 	fact("columns", string(record.Columns))
@@ -67,6 +71,7 @@ func writeRecord(p *page, record *store.Record) {
 		p.diff(diff.Values(reading, store.Tree(record.Edit)))
 	}
 	writeFaults(p, record)
+	writeDoubts(p, record)
 	if len(record.Suggestions) > 0 && record.State == store.StateOpen {
 		p.heading("Suggestions (seam approve %d --take NUMBER)", record.Number)
 		for i, suggestion := range record.Suggestions {
@@ -104,5 +109,19 @@ func writeFaults(p *page, record *store.Record) {
 			place = fmt.Sprintf(" (line %d, column %d)", fault.Line, fault.Column)
 		}
 		p.line("  %s%s", describeFault(fault.Kind, fault.Path, fault.Message), place)
+	}
+}
+
+func writeDoubts(p *page, record *store.Record) {
+	if len(record.Doubts) > 0 {
+		p.heading("Doubts (seam set %d POINTER VALUE, or seam approve %[1]d to overrule them)", record.Number)
+	} else if len(record.Overruled) > 0 {
+		p.heading("Overruled doubts")
+	}
+	for _, doubt := range slices.Concat(record.Doubts, record.Overruled) {
+		p.line("  %s", describeFault(doubt.Kind, doubt.Path, doubt.Message))
+		for _, choice := range doubt.Choices {
+			p.line("    perhaps %s", choice.Value)
+		}
 	}
 }

@@ -24,6 +24,9 @@ type recordJSON struct {
 	Edit         json.RawMessage     `json:"edit,omitempty"`
 	Corrections  []engine.Correction `json:"corrections"`
 	Faults       []engine.Fault      `json:"faults,omitempty"`
+	Doubts       []engine.Doubt      `json:"doubts,omitempty"`
+	Overruled    []engine.Doubt      `json:"overruled,omitempty"`
+	SupersededBy int                 `json:"superseded_by,omitempty"`
 	Suggestions  []engine.Suggestion `json:"suggestions,omitempty"`
 	Note         string              `json:"note,omitempty"`
 	Attempts     []attemptJSON       `json:"attempts,omitempty"`
@@ -47,6 +50,7 @@ func newRecordJSON(r *store.Record) recordJSON {
 		Verdict: r.Result.Verdict, State: r.State, DecidedBy: r.DecidedBy, DecidedAt: r.DecidedAt,
 		Partial: r.Result.Partial, Edit: r.Edit, Corrections: append([]engine.Correction{}, r.Result.Corrections...),
 		Faults: r.Faults, Suggestions: r.Suggestions, Note: r.Note,
+		Doubts: r.Doubts, Overruled: r.Overruled, SupersededBy: r.SupersededBy,
 		Response: r.Response.Text, FinishReason: r.FinishReason, Source: r.Source, Columns: r.Columns,
 	}
 	if r.State == store.StateApproved {

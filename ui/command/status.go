@@ -60,7 +60,19 @@ func writeStatus(p *page, status report.Status) {
 	totals.row("accept", phrase.Count(status.Accept), share(status.Accept), "   approved", phrase.Count(status.Approved), share(status.Approved))
 	totals.row("repair", phrase.Count(status.Repair), share(status.Repair), "   open", phrase.Count(status.Open), share(status.Open))
 	totals.row("reject", phrase.Count(status.Reject), share(status.Reject), "   discarded", phrase.Count(status.Discarded), share(status.Discarded))
+	if status.Superseded > 0 {
+		totals.row("", "", "", "   superseded", phrase.Count(status.Superseded), share(status.Superseded))
+	}
 	totals.write()
+	if status.Doubted+len(status.Untested) > 0 {
+		p.line("")
+	}
+	if status.Doubted > 0 {
+		p.line("%s of the open ones doubted: valid, but perhaps false", phrase.Count(status.Doubted))
+	}
+	for _, expression := range status.Untested {
+		p.line("%s", describeUntested(expression))
+	}
 	if status.Edited+status.Retried > 0 {
 		p.line("")
 		p.line("%s edited, %s retried, %s rescued by retry", phrase.Count(status.Edited), phrase.Count(status.Retried), phrase.Count(status.Rescued))
@@ -74,6 +86,10 @@ func writeStatus(p *page, status report.Status) {
 		}
 		models.write()
 	}
+}
+
+func describeUntested(expression store.Count) string {
+	return expression.Name + " was skipped in " + phrase.Plural(expression.Count, "record") + ", for a missing value"
 }
 
 func writeBatches(p *page, batches []report.Batch) {

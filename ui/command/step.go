@@ -78,6 +78,12 @@ func (t step) report(outcome store.Outcome) {
 	for _, other := range outcome.Overruled {
 		remark(t.cmd, "This overrules %s on %s.", safe.Line(other.Name), phrase.Plural(other.Count, "record"))
 	}
+	if outcome.Despite > 0 {
+		remark(t.cmd, "This overrules the doubts about %s.", phrase.Plural(outcome.Despite, "record"))
+	}
+	for _, move := range outcome.Others {
+		remark(t.cmd, "This also moves %s from %s to %s, starting with record %d.", phrase.Plural(move.Count, "other record"), move.FromState, move.ToState, move.Examples[0])
+	}
 	shown := outcome.Refusals[:min(len(outcome.Refusals), shownRefusals)]
 	for _, refusal := range shown {
 		remark(t.cmd, "Refused record %d (%s): %s", refusal.Number, safe.Line(refusal.ID), safe.Line(refusal.Reason))
@@ -100,7 +106,9 @@ func summariseDecision(outcome store.Outcome, dryRun bool) string {
 	}
 	var states []string
 	for _, state := range []store.Count{
-		{Name: "approved", Count: outcome.Approved}, {Name: "open", Count: outcome.Open}, {Name: "discarded", Count: outcome.Discarded},
+		{Name: "approved", Count: outcome.Approved}, {Name: "open", Count: outcome.Open - outcome.Doubted}, {Name: "open with a doubt", Count: outcome.Doubted},
+		{Name: "discarded", Count: outcome.Discarded},
+		{Name: "superseded", Count: outcome.Superseded},
 	} {
 		if state.Count > 0 {
 			states = append(states, phrase.Count(state.Count)+" "+state.Name)

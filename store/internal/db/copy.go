@@ -28,9 +28,6 @@ type Builder struct {
 	err     error
 }
 
-// Err returns the failure that the build has met, if any.
-func (b *Builder) Err() error { return b.err }
-
 // Put adds a row, and takes over value.
 func (b *Builder) Put(table Table, key, value []byte) {
 	b.PutSealed(table, key, binary.BigEndian.AppendUint32(value, checksum(key, value)))
@@ -40,11 +37,8 @@ func (b *Builder) Put(table Table, key, value []byte) {
 func (b *Builder) PutSealed(table Table, key, sealed []byte) { b.put(tableNames[table], key, sealed) }
 
 func (b *Builder) put(table string, key, sealed []byte) {
-	if b.pending >= buildBytes && b.err == nil {
-		if b.err = cmp.Or(b.ctx.Err(), b.tx.Commit()); b.err == nil {
-			b.pending = 0
-			b.begin()
-		}
+	if b.pending >= buildBytes {
+		b.commit()
 	}
 	if b.err != nil {
 		return
@@ -54,6 +48,27 @@ func (b *Builder) put(table string, key, sealed []byte) {
 		bucket.FillPercent, err = 1, bucket.Put(key, sealed)
 	}
 	b.pending, b.err = b.pending+len(key)+len(sealed), err
+}
+
+// Update runs change in a transaction of the new store.
+func (b *Builder) Update(change func(*Tx) error) error {
+	if b.err == nil {
+		t := &Tx{tx: b.tx}
+		err := change(t)
+		b.err = cmp.Or(t.err, err)
+	}
+	b.commit()
+	return b.err
+}
+
+func (b *Builder) commit() {
+	if b.err != nil {
+		return
+	}
+	if b.err = cmp.Or(b.ctx.Err(), b.tx.Commit()); b.err == nil {
+		b.pending = 0
+		b.begin()
+	}
 }
 
 func (b *Builder) begin() {
@@ -116,7 +131,7 @@ func (b *Builder) run(fill func(*Builder) error) (err error) {
 		return b.err
 	}
 	defer func() { _ = b.tx.Rollback() }() // it has been committed, unless the build failed
-	for _, name := range tableNames {
+	for _, name := range tableNames[:Marks+1] {
 		if _, err := b.tx.CreateBucket([]byte(name)); err != nil {
 			return err
 		}
@@ -137,7 +152,7 @@ func (f File) Backup(ctx context.Context, destination string) (size int64, err e
 	var copyErr error // kept apart, so that it is not taken for a failure of the store's own file
 	err = f.open(ctx, salvaging, func(db *bolt.DB) error {
 		return db.View(func(tx *bolt.Tx) error {
-			return f.run(tx, func(t *Tx) error {
+			return f.runAnyFormat(tx, func(t *Tx) error {
 				draft, copyErr = build(ctx, destination, func(b *Builder) error { return b.copyAll(t, roaring.New()) })
 				return nil
 			})
@@ -171,6 +186,26 @@ func (f File) Rewrite(ctx context.Context, without *roaring.Bitmap, change func(
 			return b.copyAll(t, without)
 		})
 	})
+}
+
+// Migrate replaces a store of an earlier format with the one that convert makes of it, whole or not at all.
+// It does nothing if another process has done so meanwhile.
+func (f File) Migrate(ctx context.Context, convert func(old *Tx, b *Builder) error) error {
+	errDone := errors.New("it has been migrated")
+	err := f.replace(ctx, func(tx *bolt.Tx, b *Builder) error {
+		return f.runAnyFormat(tx, func(old *Tx) error {
+			if old.Counter(LastFormat) == Format {
+				return errDone
+			}
+			b.Copy(old, Counters)
+			b.stamp()
+			return convert(old, b)
+		})
+	})
+	if errors.Is(err, errDone) {
+		return nil
+	}
+	return err
 }
 
 // replace gives the store's name to a new file, which fill makes from the old one.

@@ -52,6 +52,7 @@ func (f File) damaged(format string, args ...any) error {
 
 // The errors that package store passes on.
 var (
-	ErrNoStore = errors.New("there is no store")
-	ErrDamaged = errors.New("the store is damaged")
+	ErrNoStore   = errors.New("there is no store")
+	ErrOldFormat = errors.New("in an earlier format")
+	ErrDamaged   = errors.New("the store is damaged")
 )

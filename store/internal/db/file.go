@@ -141,7 +141,7 @@ func (f File) CreateIfAbsent(ctx context.Context) error {
 	}
 	_ = os.Remove(f.Path) // an empty file must not give the store its mode; if it stays, it is replaced
 	draft, err := build(ctx, f.Path, func(b *Builder) error {
-		b.Put(Counters, []byte(LastFormat), EncodeJSON(Format))
+		b.stamp()
 		return nil
 	})
 	if err != nil {

@@ -1,37 +1,46 @@
 package db
 
-import "encoding/binary"
+import (
+	"crypto/rand"
+	"encoding/binary"
+)
 
 // Format is raised by any change that an earlier release could misread.
-const Format = 1
+const Format = 2
 
 // Table is a bucket of the file. Each value in it ends with a checksum of its key and itself.
 type Table int
 
 // The tables, each with its key and what it holds.
 const (
-	Counters  Table = iota // name: number
-	Records                // record: its text and first judgement, written once
-	Revisions              // record, version: its state from then on
-	Attempts               // record, version: an attempt
-	Drafts                 // record, user: an unfinished edit
-	Index                  // block of records, term: the records that have the term
-	Events                 // event: what was done
-	Stacks                 // user: the next steps to undo and to redo
-	Batches                // batch: its name
-	Profiles               // profile: a schema and settings
-	Origins                // digest of a path: the batch that it was last loaded into
-	Marks                  // digest of a path, file in it: how far that was loaded
+	Counters Table = iota // name: number
+	Records               // record: its text and first judgement, written once
+	Changes               // block of records, version: what a step did to them
+	Attempts              // record, version: an attempt
+	Drafts                // record, user: an unfinished edit
+	Index                 // block of records, term: the records that have the term
+	Events                // event: what was done
+	Stacks                // user: the next steps to undo and to redo
+	Batches               // batch: its name
+	Profiles              // profile: a schema and settings
+	Origins               // digest of a path: the batch that it was last loaded into
+	Marks                 // digest of a path, file in it: how far that was loaded
+	Hashes                // kind of key, run: records by a hash of their id, document or unique values
+	Families              // family: the profiles that count as one schema
 	tableCount
 )
 
 var tableNames = [tableCount]string{
-	"seam", "records", "revisions", "attempts", "drafts", "index",
+	"seam", "records", "changes", "attempts", "drafts", "index",
 	"events", "stacks", "batches", "profiles", "origins", "marks",
+	"hashes", "families",
 }
 
+// mayBeAbsent reports whether the table is made by its first row, so that adding it took no new format.
+func (t Table) mayBeAbsent() bool { return t > Marks }
+
 // isByRecord reports whether the table's keys start with a record's number.
-func (t Table) isByRecord() bool { return t >= Records && t <= Drafts }
+func (t Table) isByRecord() bool { return t == Records || t == Attempts || t == Drafts }
 
 // Counter is a key of the table Counters. Numbers are never given out twice, even after a purge.
 type Counter string
@@ -53,6 +62,18 @@ func (t *Tx) Next(name Counter, count int) int {
 	last := t.Counter(name)
 	t.Put(Counters, []byte(name), EncodeJSON(last+count))
 	return last + 1
+}
+
+// idKey is that of the store's id in the table Counters.
+const idKey = "id"
+
+// StoreID returns a random text that tells this store from others. A purge and a backup keep it.
+func (t *Tx) StoreID() string { return Decode[string](t, t.Get(Counters, []byte(idKey))) }
+
+// stamp marks a new file as a store in the present format.
+func (b *Builder) stamp() {
+	b.Put(Counters, []byte(LastFormat), EncodeJSON(Format))
+	b.Put(Counters, []byte(idKey), EncodeJSON(rand.Text()))
 }
 
 // Version is that of the store or, in an update, the one that is being written.

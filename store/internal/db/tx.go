@@ -8,6 +8,7 @@ import (
 	"fmt"
 	"hash/crc32"
 	"iter"
+	"slices"
 
 	bolt "go.etcd.io/bbolt"
 )
@@ -21,8 +22,18 @@ type Tx struct {
 	err     error
 }
 
-// run gives body the transaction, once the file has proved to be a store in a known format.
+// run gives body the transaction, once the file has proved to be a store in the present format.
 func (f File) run(tx *bolt.Tx, body func(*Tx) error) error {
+	return f.runAnyFormat(tx, func(t *Tx) error {
+		if t.Counter(LastFormat) < Format {
+			return fmt.Errorf("%s is %w: run the command again", f.Name, ErrOldFormat)
+		}
+		return body(t)
+	})
+}
+
+// runAnyFormat is run for a store in the present format or an earlier one.
+func (f File) runAnyFormat(tx *bolt.Tx, body func(*Tx) error) error {
 	if tx.Bucket([]byte(tableNames[Counters])) == nil {
 		return f.foreign()
 	}
@@ -40,19 +51,31 @@ func (f File) run(tx *bolt.Tx, body func(*Tx) error) error {
 // Fail makes the transaction fail as a whole, unless err is nil.
 func (t *Tx) Fail(err error) { t.err = cmp.Or(t.err, err) }
 
+// bucket returns nil for a table that has yet to be made, in a transaction that cannot make it.
 func (t *Tx) bucket(table Table) *bolt.Bucket {
-	if t.buckets[table] == nil {
-		bucket := t.tx.Bucket([]byte(tableNames[table]))
-		if bucket == nil {
-			panic(missingTable(tableNames[table]))
-		}
-		// Rows arrive in order, except in the index and when a reviewer jumps about.
-		if table != Index && table != Revisions {
-			bucket.FillPercent = 1
-		}
-		t.buckets[table] = bucket
+	if t.buckets[table] != nil {
+		return t.buckets[table]
 	}
-	return t.buckets[table]
+	bucket := t.tx.Bucket([]byte(tableNames[table]))
+	if bucket == nil && table.mayBeAbsent() {
+		if !t.tx.Writable() {
+			return nil
+		}
+		bucket, _ = t.tx.CreateBucket([]byte(tableNames[table])) // it fails only on a damaged page
+	}
+	if bucket == nil {
+		panic(missingTable(tableNames[table]))
+	}
+	// Rows arrive in order, except in the index and when a reviewer jumps about.
+	switch table {
+	case Index:
+	case Changes:
+		bucket.FillPercent = 0.8
+	default:
+		bucket.FillPercent = 1
+	}
+	t.buckets[table] = bucket
+	return bucket
 }
 
 var castagnoli = crc32.MakeTable(crc32.Castagnoli)
@@ -61,8 +84,8 @@ func checksum(key, value []byte) uint32 {
 	return crc32.Update(crc32.Checksum(key, castagnoli), castagnoli, value)
 }
 
-// unseal takes the checksum off a stored value, and reports whether it matches.
-func unseal(key, sealed []byte) (value []byte, sound bool) {
+// Sound takes the checksum off a stored value, and reports whether it matches.
+func Sound(key, sealed []byte) (value []byte, sound bool) {
 	end := len(sealed) - crc32.Size
 	if end < 0 || binary.BigEndian.Uint32(sealed[end:]) != checksum(key, sealed[:end]) {
 		return nil, false
@@ -79,7 +102,7 @@ func (t *Tx) Checked(table Table, key, sealed []byte) []byte {
 
 // Unseal returns the value of a sealed row, or an ErrDamaged that leaves the transaction usable.
 func (t *Tx) Unseal(table Table, key, sealed []byte) ([]byte, error) {
-	value, sound := unseal(key, sealed)
+	value, sound := Sound(key, sealed)
 	if !sound {
 		return nil, t.badChecksum(table, key)
 	}
@@ -95,7 +118,7 @@ func (t *Tx) badChecksum(table Table, key []byte) error {
 
 // Get returns nil for a key that is absent.
 func (t *Tx) Get(table Table, key []byte) []byte {
-	sealed := t.bucket(table).Get(key)
+	sealed := t.Sealed(table, key)
 	if sealed == nil {
 		return nil
 	}
@@ -112,14 +135,38 @@ func (t *Tx) Delete(table Table, key []byte) { t.Fail(t.bucket(table).Delete(key
 
 // SealedRows yields the rows whose keys start with prefix, unchecked. The table must not change meanwhile.
 func (t *Tx) SealedRows(table Table, prefix []byte) iter.Seq2[[]byte, []byte] {
+	return rowsFrom(t.bucket(table), prefix, prefix)
+}
+
+// FormerRows is SealedRows for a table that only an earlier format has.
+func (t *Tx) FormerRows(name string, prefix []byte) iter.Seq2[[]byte, []byte] {
+	bucket := t.tx.Bucket([]byte(name))
+	if bucket == nil {
+		panic(missingTable(name))
+	}
+	return rowsFrom(bucket, prefix, prefix)
+}
+
+func rowsFrom(bucket *bolt.Bucket, prefix, start []byte) iter.Seq2[[]byte, []byte] {
 	return func(yield func(key, sealed []byte) bool) {
-		cursor := t.bucket(table).Cursor()
-		for key, sealed := cursor.Seek(prefix); key != nil && bytes.HasPrefix(key, prefix); key, sealed = cursor.Next() {
+		if bucket == nil {
+			return
+		}
+		cursor := bucket.Cursor()
+		for key, sealed := cursor.Seek(start); key != nil && bytes.HasPrefix(key, prefix); key, sealed = cursor.Next() {
 			if !yield(key, sealed) {
 				return
 			}
 		}
 	}
+}
+
+// First returns the first row whose key is prefix and then from, or anything greater. It is nil if there is none.
+func (t *Tx) First(table Table, prefix, from []byte) []byte {
+	for key, sealed := range rowsFrom(t.bucket(table), prefix, slices.Concat(prefix, from)) {
+		return t.Checked(table, key, sealed)
+	}
+	return nil
 }
 
 // Rows is SealedRows, checked. It ends at the first damage.
@@ -137,6 +184,9 @@ func (t *Tx) Rows(table Table, prefix []byte) iter.Seq2[[]byte, []byte] {
 // RowsBefore yields the rows whose keys are below limit, the last first, unchecked.
 func (t *Tx) RowsBefore(table Table, limit []byte) iter.Seq2[[]byte, []byte] {
 	return func(yield func(key, sealed []byte) bool) {
+		if t.bucket(table) == nil {
+			return
+		}
 		cursor := t.bucket(table).Cursor()
 		step := cursor.Prev
 		if key, _ := cursor.Seek(limit); key == nil {
@@ -189,13 +239,18 @@ func (t *Tx) Damaged(format string, args ...any) error { return t.file.damaged(f
 func (t *Tx) Err() error { return t.err }
 
 // Sealed returns a row unchecked, for a caller that can go on past damage. It is nil for a key that is absent.
-func (t *Tx) Sealed(table Table, key []byte) []byte { return t.bucket(table).Get(key) }
+func (t *Tx) Sealed(table Table, key []byte) []byte {
+	if bucket := t.bucket(table); bucket != nil {
+		return bucket.Get(key)
+	}
+	return nil
+}
 
 // Check reports each row that fails its checksum, and each break in the file's structure.
 func (t *Tx) Check(report func(error)) {
 	for table := range tableCount {
 		for key, sealed := range t.SealedRows(table, nil) {
-			if _, sound := unseal(key, sealed); !sound {
+			if _, sound := Sound(key, sealed); !sound {
 				report(t.badChecksum(table, key))
 			}
 		}
@@ -211,3 +266,8 @@ func (t *Tx) Check(report func(error)) {
 type missingTable string
 
 func (m missingTable) String() string { return "there is no table of " + string(m) }
+
+// PutDamaged stores bytes as a row that fails its checksum.
+func (t *Tx) PutDamaged(table Table, key, value []byte) {
+	t.Fail(t.bucket(table).Put(key, binary.BigEndian.AppendUint32(slices.Clip(value), ^checksum(key, value))))
+}

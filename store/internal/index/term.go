@@ -22,6 +22,9 @@ const (
 	FieldProfile filter.Field = "profile"
 	FieldColumn  filter.Field = "column"
 	FieldMark    filter.Field = "mark"
+	// FieldSkipped has the expressions that read a missing value, and FieldFinding what audits found.
+	FieldSkipped filter.Field = "skipped"
+	FieldFinding filter.Field = "finding"
 	// FieldValued lists the causes under which filter.Value has entries.
 	FieldValued filter.Field = "valued"
 )
@@ -33,6 +36,10 @@ var (
 	HasNote       = Of(filter.Has, "note")
 	HasSuggestion = Of(filter.Has, "suggestion")
 	HasAttempt    = Of(filter.Has, "attempt")
+	HasDoubt      = Of(filter.Has, "doubt")
+	HasOverruled  = Of(filter.Has, "overruled")
+	// Linked marks the records whose standing other records bear on.
+	Linked = Of(FieldAll, "linked")
 	// Sent marks records whose present data was exported with New. Delivered marks
 	// those that any such export wrote, until it is reported that they were withdrawn.
 	Sent      = Of(FieldMark, "sent")
@@ -60,3 +67,6 @@ func Clip(text string) string {
 	}
 	return fmt.Sprintf("%s…%016x", strings.ToValidUTF8(text[:longest-20], ""), xxhash.Sum64String(text))
 }
+
+// Finding returns the term of the records that an audit found wrong, or found right.
+func Finding(audit int, wrong bool) Term { return Term{FieldFinding, fmt.Sprint(audit, " ", wrong)} }

@@ -12,6 +12,7 @@ import (
 	"testing"
 
 	"github.com/seam/seam/engine"
+	"github.com/seam/seam/engine/expect"
 	"github.com/seam/seam/engine/schema"
 	"github.com/seam/seam/engine/tree"
 	"github.com/seam/seam/store"
@@ -236,4 +237,29 @@ func Varied(t *testing.T) Harness {
 		line("b-1", "llama3:8b", `{"currency":"USD","total":1,"vendor":"M\u00fcller","lines":[{"qty":1},{"qty":"some"}]}`, "")+
 			line("b,2", "gpt-4o", TwoFaults, "")))
 	return h
+}
+
+// Answer is a line of input for a document whose source has the totals 1, 2 and 3.
+func Answer(id, vendor string, total int) string {
+	response := fmt.Sprintf(`{"currency":"USD","total":%d,"vendor":%q}`, total, vendor)
+	return fmt.Sprintf(`{"id":%q,"source":"Totals: $1.00, $2.00 and $3.00","response":%q}`+"\n", id, response)
+}
+
+// Expecting returns the profile of OrderSchema with expectations.
+func Expecting(expectations expect.Expectations) store.Profile {
+	profile := ProfileOf("order", OrderSchema)
+	profile.Settings.Expect = expectations
+	return profile
+}
+
+// LoadAnswers loads lines of input as a new batch, under expectations.
+func (h Harness) LoadAnswers(expectations expect.Expectations, lines ...string) load.Summary {
+	options := load.Options{Path: "-", Profile: Expecting(expectations)}
+	options.Input.Stdin = strings.NewReader(strings.Join(lines, ""))
+	return Must(load.Run(h.T.Context(), h.Store, options))
+}
+
+// WithExpectations rechecks under other expectations.
+func WithExpectations(expectations expect.Expectations) review.RecheckOptions {
+	return review.RecheckOptions{Settings: func(store.Profile) (engine.Settings, error) { return engine.Settings{Expect: expectations}, nil }}
 }

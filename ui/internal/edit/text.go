@@ -1,7 +1,6 @@
 package edit
 
 import (
-	"slices"
 	"strings"
 
 	tea "github.com/charmbracelet/bubbletea"
@@ -38,7 +37,7 @@ func (t Target) startingText(path string) (text string, cursor int) {
 	switch record := t.Record; {
 	case record.Draft != "":
 		text = record.Draft
-	case t.Value == nil || slices.ContainsFunc(record.Faults, review.Misread):
+	case t.Value == nil || review.Misread(record.Faults):
 		return record.Response.Text, record.Faults[0].Offset
 	default:
 		text = diff.Indent(t.Value)
@@ -63,7 +62,7 @@ func (t Target) readText(text string) reading {
 	}
 	result := t.Engine.Judge(engine.Response{Text: text})
 	got := reading{value: result.Data, draft: text, faults: result.Faults}
-	if got.value == nil && !slices.ContainsFunc(result.Faults, review.Misread) {
+	if got.value == nil && !review.Misread(result.Faults) {
 		got.value = result.Partial
 	}
 	got.aside = paint.In(paint.Muted, "once corrected for "+strings.Join(result.Rules(), ", "))

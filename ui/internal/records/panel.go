@@ -3,7 +3,6 @@ package records
 import (
 	"cmp"
 	"fmt"
-	"slices"
 	"strconv"
 
 	"github.com/seam/seam/engine"
@@ -160,7 +159,7 @@ func (s *Screen) statePanel() panel {
 	default:
 		p.lead = paint.In(paint.Plain, "Strict JSON as it stands, and valid.")
 	}
-	if faults := sheet.Result.Faults; sheet.Edit != nil && slices.ContainsFunc(faults, review.Misread) {
+	if faults := sheet.Result.Faults; sheet.Edit != nil && review.Misread(faults) {
 		p.rows = []paint.Line{paint.In(paint.Warn, "The response had the fault "+faults[0].Kind+": check that nothing is missing.")}
 	}
 	return p

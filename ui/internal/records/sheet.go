@@ -114,7 +114,7 @@ func (s *sheet) addDiff(doc textview.Doc, places []int) {
 
 func (s *sheet) firstView() view {
 	switch {
-	case s.value == nil || slices.ContainsFunc(s.Faults, review.Misread):
+	case s.value == nil || review.Misread(s.Faults):
 		return viewRaw
 	case s.Result.Verdict == engine.Repair && s.Edit == nil && slices.ContainsFunc(s.Result.Corrections, changesTheAnswer):
 		return viewDiff

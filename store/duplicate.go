@@ -1,0 +1,106 @@
+package store
+
+import (
+	"fmt"
+	"maps"
+	"slices"
+	"strings"
+
+	"github.com/RoaringBitmap/roaring/v2"
+	"github.com/cespare/xxhash/v2"
+
+	"github.com/seam/seam/engine"
+	"github.com/seam/seam/engine/expect"
+	"github.com/seam/seam/store/internal/codec"
+	"github.com/seam/seam/store/internal/index"
+)
+
+// settleDuplicates applies unique to the touched records, and to the later records that have their keys.
+func (s *settler) settleDuplicates() error {
+	if !s.anyComparer(func(c *comparer) bool { return len(c.familyKeys) > 0 }) {
+		return nil
+	}
+	groups, err := s.groups(index.Uniques, func(r *Record) []uint64 {
+		return slices.Collect(maps.Keys(s.keysOf(r)))
+	})
+	if err != nil {
+		return err
+	}
+	originals, restanding := map[int]int{}, roaring.And(s.touched, s.linked)
+	for _, g := range groups {
+		s.findDuplicates(g, func(number, original int) {
+			restanding.AddInt(number)
+			originals[number] = original
+		})
+		if err := s.ctx.Err(); err != nil {
+			return err
+		}
+	}
+	return s.restand(restanding, func(r *Record, next *standing) {
+		if next.duplicate = nil; originals[r.Number] != 0 {
+			paths := s.comparer(r).unique.UniquePaths()
+			next.duplicate = []engine.Doubt{{
+				Kind: expect.Duplicate, Path: plainPath(paths[0]),
+				Message: fmt.Sprintf("record %d has the same %s", originals[r.Number], strings.Join(paths, " and ")),
+			}}
+		}
+	})
+}
+
+// keysOf returns the hash of a record's values under each key of its family for which it has them all.
+func (s *settler) keysOf(r *Record) map[uint64]*uniqueKey {
+	c := s.comparer(r)
+	if c == nil || len(c.familyKeys) == 0 {
+		return nil
+	}
+	value := r.validValue()
+	if value == nil {
+		return nil
+	}
+	hashes := make(map[uint64]*uniqueKey, len(c.familyKeys))
+	for _, key := range c.familyKeys {
+		if values, ok := key.UniqueKey(value); ok {
+			hashes[xxhash.Sum64(codec.Encoder(nil).Number(c.family.Number).Text(key.name).Text(values))] = key
+		}
+	}
+	return hashes
+}
+
+// findDuplicates finds the first record that holds a group's key, and calls found for each record whose
+// standing may depend on that. original is 0 for one that is no duplicate.
+func (s *settler) findDuplicates(g group, found func(number, original int)) {
+	var first *Record
+	for _, entry := range g.members {
+		// If the first has not changed, nor has any record before it, the untouched ones stand as they did.
+		if first != nil && first.Number < g.firstTouched && !s.touched.ContainsInt(entry.Number()) {
+			continue
+		}
+		r := s.read(entry.Number(), Latest)
+		if r == nil || r.State == StateDiscarded {
+			continue
+		}
+		key := s.keysOf(r)[g.hash]
+		if key == nil {
+			continue
+		}
+		if first == nil && s.holds(r, g.hash) {
+			first = r
+		}
+		switch {
+		case key != s.comparer(r).unique:
+		case first != nil && r.SupersededBy == 0 && r.Document() != first.Document():
+			found(r.Number, first.Number)
+		case len(r.standing.duplicate) > 0:
+			found(r.Number, 0)
+		}
+	}
+}
+
+// holds reports whether a record's key is that of its document, and not only of an answer that lost.
+func (s *settler) holds(r *Record, hash uint64) bool {
+	if r.SupersededBy == 0 {
+		return true
+	}
+	lead := s.read(r.SupersededBy, Latest)
+	return lead != nil && s.keysOf(lead)[hash] != nil
+}

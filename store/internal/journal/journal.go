@@ -1,0 +1,238 @@
+// Package journal keeps what happened to each record after it was loaded, as a series of entries
+// whose content it does not read. It imports db and codec.
+//
+// A row holds the entries that one step gave to one block of 64 records, compressed together.
+// A step does much the same to each record, so a step over a whole store takes a few bytes for each.
+package journal
+
+import (
+	"bytes"
+	"encoding/binary"
+	"iter"
+	"math/bits"
+	"slices"
+
+	"github.com/RoaringBitmap/roaring/v2"
+	"github.com/golang/snappy"
+
+	"github.com/seam/seam/store/internal/codec"
+	"github.com/seam/seam/store/internal/db"
+)
+
+// A row's key is its block, the version of the store that wrote it, its place among that version's
+// rows, and a bit for each record that it has an entry for. So damage to a row spoils only those records.
+const (
+	blockBits = 6
+	maskStart = 3 * db.NumberSize
+	keySize   = maskStart + 8
+)
+
+func bit(number int) uint64 { return 1 << (number & (1<<blockBits - 1)) }
+
+// Entry is one thing that happened to a record. Data dies with the transaction.
+type Entry struct {
+	// Version is that of the store when the entry was written, and Event is what wrote it.
+	Version, Event int
+	Data           []byte
+}
+
+// row is the entries of one step in one block.
+type row struct {
+	block, version int
+	mask           uint64
+	// key and sealed are as stored, and nil for a row that is not. packed is the entries, compressed.
+	key, sealed, packed []byte
+	// event and entries are set once the row has been unpacked.
+	event   int
+	entries [][]byte
+}
+
+func (r *row) members() iter.Seq[int] {
+	return func(yield func(int) bool) {
+		for rest := r.mask; rest != 0; rest &= rest - 1 {
+			if !yield(r.block<<blockBits + bits.TrailingZeros64(rest)) {
+				return
+			}
+		}
+	}
+}
+
+// Batch is entries that have not been written. The zero Batch is empty.
+type Batch struct {
+	rows    []row
+	open    row
+	entries codec.Encoder
+}
+
+// Add gives a record an entry. Entries take the least room in the order of their records.
+func (b *Batch) Add(number int, entry []byte) {
+	if number>>blockBits != b.open.block || bit(number) <= b.open.mask {
+		b.close()
+	}
+	b.open.block, b.open.mask, b.entries = number>>blockBits, b.open.mask|bit(number), b.entries.Bytes(entry)
+}
+
+func (b *Batch) close() {
+	if b.open.mask != 0 {
+		b.open.packed = bytes.Clone(snappy.Encode(nil, b.entries))
+		b.rows, b.open, b.entries = append(b.rows, b.open), row{}, b.entries[:0]
+	}
+}
+
+// Journal is the journal as one transaction sees it.
+type Journal struct {
+	tx *db.Tx
+	// written counts the rows that the transaction has written, and pretended holds those that it has not, by block.
+	written   int
+	pretended map[int][]row
+	// rows are those of the block that was read last, if cached is set.
+	cached bool
+	block  int
+	rows   []row
+}
+
+// In returns the journal of a transaction.
+func In(tx *db.Tx) *Journal { return &Journal{tx: tx} }
+
+// Write stores a batch under a version of the store and an event.
+func (j *Journal) Write(b *Batch, version, event int) {
+	b.close()
+	for _, r := range b.rows {
+		j.written++
+		j.put(db.Key(r.block, version, j.written), &r, event)
+	}
+}
+
+func (j *Journal) put(prefix []byte, r *row, event int) {
+	j.cached = false
+	j.tx.Put(db.Changes, binary.BigEndian.AppendUint64(prefix, r.mask), codec.Encoder(nil).Number(event).Bytes(r.packed))
+}
+
+// Pretend makes this transaction read a batch as if it had been written, under the next version.
+func (j *Journal) Pretend(b *Batch) {
+	b.close()
+	if j.cached = false; j.pretended == nil {
+		j.pretended = map[int][]row{}
+	}
+	version := j.tx.Version() + 1
+	for _, r := range b.rows {
+		r.version = version
+		j.pretended[r.block] = append(j.pretended[r.block], r)
+	}
+}
+
+// stored yields the rows whose keys start with prefix, still packed.
+func (j *Journal) stored(prefix []byte) iter.Seq[row] {
+	return func(yield func(row) bool) {
+		for key, sealed := range j.tx.SealedRows(db.Changes, prefix) {
+			if len(key) != keySize {
+				j.tx.Fail(j.tx.Damaged("the table of changes cannot be read"))
+				return
+			}
+			r := row{block: db.KeyNumber(key), version: db.KeyNumber(key[db.NumberSize:]), key: key, sealed: sealed}
+			if r.mask = binary.BigEndian.Uint64(key[maskStart:]); !yield(r) {
+				return
+			}
+		}
+	}
+}
+
+// unpack reports false for a damaged row.
+func (j *Journal) unpack(r *row) bool {
+	if r.entries != nil {
+		return true
+	}
+	if r.key != nil {
+		value, err := j.tx.Unseal(db.Changes, r.key, r.sealed)
+		d := codec.Decoder{Rest: value, Err: err}
+		if r.event, r.packed = d.Number(), d.View(); d.Err != nil {
+			return false
+		}
+	}
+	var d codec.Decoder
+	d.Rest, d.Err = snappy.Decode(nil, r.packed)
+	entries := make([][]byte, bits.OnesCount64(r.mask))
+	for i := range entries {
+		entries[i] = d.View()
+	}
+	if d.Err == nil {
+		r.entries = entries
+	}
+	return d.Err == nil
+}
+
+// Entries appends a record's entries up to a version of the store, oldest first.
+// Its error leaves the transaction usable.
+func (j *Journal) Entries(entries []Entry, number, version int) ([]Entry, error) {
+	if block := number >> blockBits; !j.cached || block != j.block {
+		j.cached, j.block = true, block
+		j.rows = append(slices.AppendSeq(j.rows[:0], j.stored(db.Key(block))), j.pretended[block]...)
+	}
+	for i := range j.rows {
+		r := &j.rows[i]
+		if r.mask&bit(number) == 0 || r.version > version {
+			continue
+		}
+		if !j.unpack(r) {
+			return nil, j.tx.Damaged("record %d fails its checksum in the table of changes", number)
+		}
+		entries = append(entries, Entry{r.version, r.event, r.entries[bits.OnesCount64(r.mask&(bit(number)-1))]})
+	}
+	return entries, nil
+}
+
+// rowsOf yields the stored rows of the blocks that hold any of records.
+func (j *Journal) rowsOf(records *roaring.Bitmap) iter.Seq[row] {
+	return func(yield func(row) bool) {
+		for numbers := records.Iterator(); numbers.HasNext(); {
+			block := int(numbers.Next()) >> blockBits
+			for r := range j.stored(db.Key(block)) {
+				if !yield(r) {
+					return
+				}
+			}
+			numbers.AdvanceIfNeeded(uint32(block+1) << blockBits)
+		}
+	}
+}
+
+// ChangedAfter returns those of records that have an entry which is later than a version of the store.
+func (j *Journal) ChangedAfter(version int, records *roaring.Bitmap) *roaring.Bitmap {
+	changed := roaring.New()
+	for r := range j.rowsOf(records) {
+		if r.version > version {
+			for number := range r.members() {
+				changed.AddInt(number)
+			}
+		}
+	}
+	changed.And(records)
+	return changed
+}
+
+// Forget removes the entries of records. A damaged row stays for as long as any other of its records
+// is stored: without it, that record would silently go back a step.
+func (j *Journal) Forget(records, stored *roaring.Bitmap) {
+	for _, r := range slices.Collect(j.rowsOf(records)) {
+		members := slices.Collect(r.members())
+		if !slices.ContainsFunc(members, records.ContainsInt) {
+			continue
+		}
+		var kept Batch
+		if slices.ContainsFunc(members, stored.ContainsInt) {
+			if !j.unpack(&r) {
+				continue
+			}
+			for i, number := range members {
+				if stored.ContainsInt(number) {
+					kept.Add(number, r.entries[i])
+				}
+			}
+		}
+		j.cached = false
+		j.tx.Delete(db.Changes, r.key)
+		if kept.close(); len(kept.rows) > 0 {
+			j.put(bytes.Clone(r.key[:maskStart]), &kept.rows[0], r.event)
+		}
+	}
+}
