@@ -117,6 +117,9 @@ func (c *console) drawProgress(area paint.Area) {
 		return
 	}
 	open := paint.In(paint.Bold, phrase.Count(totals.Open)).Add(paint.Muted, " open")
+	if totals.Doubted > 0 {
+		open = paint.In(paint.Warn|paint.Bold, phrase.Count(totals.Doubted)).Add(paint.Muted, " doubted").Join("  ", open)
+	}
 	width, records, x := area.Right(0, open)-2, totals.Records, 0
 	for _, part := range slices.Backward(c.verdicts()) { // from the right, so that a few rejects still show
 		if part.count == 0 {

@@ -152,7 +152,9 @@ func fixPreview(outcome store.Outcome) (body []paint.Line) {
 	}
 	body = dialog.Tally(body, outcome.Matched, paint.Plain, match)
 	body = dialog.Tally(body, outcome.Approved, paint.Good, "will become valid and be approved")
-	body = dialog.Tally(body, outcome.Open, paint.Warn, "will get the edit and stay open, with another fault")
+	body = dialog.Tally(body, outcome.Open-outcome.Doubted, paint.Warn, "will get the edit and stay open, with another fault")
+	body = dialog.Tally(body, outcome.Doubted, paint.Warn, "will get the edit and stay open, with a doubt")
+	body = dialog.Tally(body, outcome.Superseded, paint.Muted, "will get the edit, and another answer stands for them")
 	return dialog.Cautions(body, outcome)
 }
 

@@ -3,6 +3,8 @@ package dialog
 import (
 	"errors"
 	"fmt"
+	"maps"
+	"slices"
 	"strings"
 
 	"github.com/seam/seam/store"
@@ -40,7 +42,7 @@ func Decide(sh *shell.Shell, selection store.Selection, verb Verb, subject strin
 				if selection.Len() > 1 {
 					subject = phrase.Plural(outcome.Changed, "record")
 				}
-				sh.Say("%s %s. u undoes it.", verb.Done, subject)
+				sh.Say("%s %s%s. u undoes it.", verb.Done, subject, besides(outcome))
 				done()
 			})
 		}
@@ -63,14 +65,32 @@ func Decide(sh *shell.Shell, selection store.Selection, verb Verb, subject strin
 func decisionPreview(verb Verb, selected int, outcome store.Outcome) []paint.Line {
 	body := Tally(nil, outcome.Changed, paint.Good, "will be "+strings.ToLower(verb.Done))
 	body = Tally(body, selected-outcome.Changed-outcome.Refused, paint.Muted, strings.ToLower(verb.Done)+" already")
-	return Cautions(body, outcome)
+	return Cautions(Tally(body, outcome.Despite, paint.Warn, "of them in spite of their doubts"), outcome)
 }
 
-// Cautions adds to a preview the records that a plan leaves out, and whom it overrules.
+// besides says what a decision did beyond its records' states.
+func besides(outcome store.Outcome) (text string) {
+	if outcome.Despite > 0 && len(outcome.Others) == 0 { // to settle a document is not to overrule it
+		text = ", in spite of the doubts"
+	}
+	moved := map[store.State]int{}
+	for _, move := range outcome.Others {
+		moved[move.ToState] += move.Count
+	}
+	for _, state := range slices.Sorted(maps.Keys(moved)) {
+		text += fmt.Sprintf("; %s %s", phrase.Plural(moved[state], "other"), state)
+	}
+	return text
+}
+
+// Cautions adds to a preview the records that a plan leaves out or takes along, and whom it overrules.
 func Cautions(body []paint.Line, outcome store.Outcome) []paint.Line {
 	if outcome.Refused > 0 {
 		first := outcome.Refusals[0]
 		body = Tally(body, outcome.Refused, paint.Bad, fmt.Sprintf("will be left alone, such as %s: %s", first.ID, first.Reason))
+	}
+	for _, move := range outcome.Others {
+		body = Tally(body, move.Count, paint.Warn, fmt.Sprintf("besides, as duplicates or other answers: %s → %s", move.FromState, move.ToState))
 	}
 	for _, other := range outcome.Overruled {
 		body = Tally(body, other.Count, paint.Warn, "decided by "+other.Name+", whom this overrules")

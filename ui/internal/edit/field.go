@@ -11,6 +11,7 @@ import (
 	"github.com/seam/seam/engine/rule"
 	"github.com/seam/seam/engine/schema"
 	"github.com/seam/seam/engine/tree"
+	"github.com/seam/seam/store"
 	"github.com/seam/seam/ui/internal/dialog"
 	"github.com/seam/seam/ui/internal/diff"
 	"github.com/seam/seam/ui/internal/editor"
@@ -122,7 +123,9 @@ func (e *fieldEditor) readField(text string) reading {
 		return reading{faults: []engine.Fault{{Message: err.Error()}}, draft: e.brokenDraft(text)}
 	}
 	got := reading{value: whole.JSON(), draft: diff.Indent(whole), aside: fields.Summary(&node)}
-	got.faults = e.Engine.Validate(string(got.value)).Faults
+	result := e.Engine.Doubt(e.Engine.Validate(string(got.value)), e.Record.Source)
+	got.faults = result.Faults
+	got.doubts = slices.DeleteFunc(result.Doubts, func(doubt engine.Doubt) bool { return !store.PathsOverlap(doubt.Path, e.field.Path) })
 	elsewhere := len(got.faults)
 	got.faults = slices.DeleteFunc(got.faults, func(fault engine.Fault) bool {
 		return !strings.HasPrefix(fault.Path+"/", e.field.Path+"/")

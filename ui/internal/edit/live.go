@@ -19,6 +19,7 @@ type reading struct {
 	// draft is what to keep of the text, should the console end now.
 	draft  string
 	faults []engine.Fault
+	doubts []engine.Doubt
 	// aside adds to the verdict: how the text was read.
 	aside paint.Line
 }
@@ -166,6 +167,8 @@ func (l *live) verdict(most int) []paint.Line {
 	switch {
 	case l.lastTime.IsZero(), !l.fresh && l.pausedOn != "":
 		return []paint.Line{paint.In(paint.Muted, "Checking…")}
+	case len(l.last.faults) == 0 && len(l.last.doubts) > 0:
+		return []paint.Line{DoubtLine(l.last.doubts[0])}
 	case len(l.last.faults) == 0:
 		return []paint.Line{paint.In(paint.Good|paint.Bold, "✓ Valid").Join("  ", l.last.aside)}
 	}
@@ -174,6 +177,11 @@ func (l *live) verdict(most int) []paint.Line {
 		lines = append(lines, paint.In(paint.Bad|paint.Bold, "✗ ").Join("", FaultLine(fault)))
 	}
 	return lines
+}
+
+// DoubtLine words a doubt with its sign and its place.
+func DoubtLine(doubt engine.Doubt) paint.Line {
+	return paint.In(paint.Warn|paint.Bold, "? ").Join("", FaultLine(engine.Fault{Path: doubt.Path, Message: doubt.Message}))
 }
 
 // FaultLine words a fault with its place.

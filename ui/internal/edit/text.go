@@ -58,10 +58,11 @@ func (t Target) newTextEditor(text string) textEditor {
 // reviewer need mend only what they could not: a fence or a preamble may stay.
 func (t Target) readText(text string) reading {
 	if root, err := engine.Parse(text); err == nil {
-		return reading{value: root.JSON(), draft: text, faults: t.Engine.Validate(text).Faults}
+		result := t.Engine.Doubt(t.Engine.Validate(text), t.Record.Source)
+		return reading{value: root.JSON(), draft: text, faults: result.Faults, doubts: result.Doubts}
 	}
-	result := t.Engine.Judge(engine.Response{Text: text})
-	got := reading{value: result.Data, draft: text, faults: result.Faults}
+	result := t.Engine.Judge(engine.Response{Text: text, Source: t.Record.Source})
+	got := reading{value: result.Data, draft: text, faults: result.Faults, doubts: result.Doubts}
 	if got.value == nil && !review.Misread(result.Faults) {
 		got.value = result.Partial
 	}

@@ -1,4 +1,4 @@
-// Package faults is the Faults screen: the open records, grouped by their first fault.
+// Package faults is the Faults screen: the open records, grouped by their first fault or doubt.
 package faults
 
 import (
@@ -156,7 +156,7 @@ func (s *Screen) withRecords(cause report.Cause, act func(selection store.Select
 
 // Draw draws the causes, and under them the one at the cursor.
 func (s *Screen) Draw(area paint.Area) {
-	frame := paint.Frame{Title: widget.Filtered("Open records by first fault", s.filter), Focused: true}
+	frame := paint.Frame{Title: widget.Filtered("Open records by first fault or doubt", s.filter), Focused: true}
 	if len(s.causes) == 0 {
 		s.drawEmpty(area.Box(frame))
 		return
@@ -178,7 +178,7 @@ func (s *Screen) Draw(area paint.Area) {
 			commonest = widget.Value([]byte(cause.Values[0].Name))
 		}
 		return []paint.Line{
-			paint.In(paint.Plain, phrase.Count(cause.Open)), widget.Bar(cause.Open, s.causes[0].Open, barWidth, paint.Bad),
+			paint.In(paint.Plain, phrase.Count(cause.Open)), widget.Bar(cause.Open, s.causes[0].Open, barWidth, widget.KindInk(cause.Kind)),
 			paint.In(paint.Plain, cause.Kind), paint.In(paint.Key, paint.Middle(cause.Path, pathWidth)), commonest,
 		}
 	})
@@ -209,12 +209,12 @@ func (s *Screen) drawEmpty(area paint.Area) {
 }
 
 func drawCause(area paint.Area, cause report.Cause) {
-	title := paint.In(paint.Bad|paint.Bold, cause.Kind)
+	title := paint.In(widget.KindInk(cause.Kind)|paint.Bold, cause.Kind)
 	if cause.Path != "" {
 		title = title.Add(paint.Key, " "+cause.Path)
 	}
 	inside := area.Box(paint.Frame{Title: title}).Pad()
-	explanation := widget.FaultExplanation(cause.Kind)
+	explanation := widget.Explanation(cause.Kind)
 	lead := paint.In(paint.Plain, cmp.Or(explanation, shell.Capital(cause.Message))).Wrap(inside.W, 2)
 	if explanation != "" {
 		lead = append(lead, paint.In(paint.Muted, "For example: "+cause.Message))
@@ -226,7 +226,7 @@ func drawCause(area paint.Area, cause report.Cause) {
 		values, below = below.SplitColumns(below.W * 2 / 5)
 		drawValues(values.Part(0, 0, values.W-2, values.H), cause.Values)
 	}
-	widget.Shares(below, "BY MODEL", cause.Models, paint.Bad)
+	widget.Shares(below, "BY MODEL", cause.Models, widget.KindInk(cause.Kind))
 }
 
 func drawValues(area paint.Area, values []store.Count) {

@@ -48,7 +48,7 @@ var (
 var (
 	Mark    = declare("space", "mark", "mark a record", " ")
 	MarkAll = declare("*", "mark all", "mark all that match, or none")
-	Approve = declare("a", "approve", "approve")
+	Approve = declare("a", "approve", "approve, in spite of any doubt")
 	Discard = declare("x", "discard", "discard")
 	Reopen  = declare("o", "reopen", "reopen")
 	Note    = declare("c", "note", "write a note")
@@ -57,9 +57,9 @@ var (
 
 // The keys that read and edit one record.
 var (
-	Next     = declare("n N", "next", "next fault or correction", "n", "N")
+	Next     = declare("n N", "next", "next fault, doubt, correction", "n", "N")
 	View     = declare("v", "view", "next view; V goes back", "v", "V")
-	Pick     = declare("1-9", "pick", "take a suggestion", "1", "2", "3", "4", "5", "6", "7", "8", "9")
+	Pick     = declare("1-9", "pick", "take a suggestion or choice", "1", "2", "3", "4", "5", "6", "7", "8", "9")
 	Edit     = declare("e", "edit", "edit the field")
 	Source   = declare("p", "from source", "pick its value from the source")
 	Delete   = declare("d", "delete", "delete the field or saved fix")

@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/seam/seam/engine"
 	"github.com/seam/seam/store"
 	"github.com/seam/seam/store/review"
 	"github.com/seam/seam/ui/internal/bulk"
@@ -25,19 +26,26 @@ func (s *Screen) recordKeys() []keys.Action {
 	}
 	open, marked := sheet.State == store.StateOpen, s.marks.Len() > 0
 	faulty, picks := open && len(sheet.Faults) > 0 && !marked, sheet.picks
-	pickKey := keys.Pick.Passes(func(pressed string) { s.pick(picks, int(pressed[0]-'1')) }).HintIf(faulty && len(picks) > 0)
+	pickKey := keys.Pick.Passes(func(pressed string) { s.pick(picks, int(pressed[0]-'1')) }).HintIf(open && !marked && len(picks) > 0)
 	pickKey.SetHelp(strings.TrimSuffix(fmt.Sprintf("1-%d", len(picks)), "-1"), "pick")
 	inFields, nextKey := sheet.view == viewFields, keys.Next.Passes(s.next).As("fault").HintIf(len(sheet.Faults) > 1)
-	if sheet.view == viewDiff {
+	approveKey := keys.Approve.Does(func() { s.decide(dialog.Approve) }).
+		HintIf(marked || sheet.State != store.StateApproved && sheet.State != store.StateSuperseded && len(sheet.Faults) == 0)
+	switch {
+	case sheet.view == viewDiff:
 		nextKey = nextKey.As("correction").HintIf(len(sheet.places) > 1)
+	case sheet.view == viewAnswers:
+		nextKey = nextKey.As("field").HintIf(sheet.answers.Len() > 1)
+	case len(sheet.doubts) > 0 && !marked:
+		nextKey, approveKey = nextKey.As("doubt").HintIf(len(sheet.doubts) > 1), approveKey.As("approve as it is")
 	}
 	actions := []keys.Action{
 		pickKey,
-		keys.Approve.Does(func() { s.decide(dialog.Approve) }).HintIf(marked || sheet.State != store.StateApproved && len(sheet.Faults) == 0),
-		keys.SameFix.Does(s.sameFix).HintIf(open && sheet.Edit != nil && !marked),
+		approveKey,
+		keys.SameFix.Does(s.sameFix).HintIf(open && sheet.Edit != nil && sheet.Result.Verdict == engine.Reject && !marked),
 		nextKey,
-		keys.Edit.Does(s.editField).HintIf(inFields && !marked),
-		keys.Source.Does(func() { s.pickFromSource(-1) }).HintIf(inFields && !marked && sheet.source != nil && (open || s.focus != paneList)),
+		keys.Edit.Does(s.editField).HintIf(sheet.hasCursor() && !marked),
+		keys.Source.Does(func() { s.pickFromSource(-1) }).HintIf(sheet.hasCursor() && !marked && sheet.source != nil && (open || s.focus != paneList)),
 		keys.Text.Does(s.editText).As("edit text").HintIf(faulty && !inFields || sheet.Draft != ""),
 		keys.Setting.Does(func() { bulk.OfferSettings(s.shell, sheet.Record, s.listed()) }).HintIf(faulty && bulk.LocaleCures(sheet.Record)),
 		keys.Discard.Does(func() { s.decide(dialog.Discard) }).HintIf(marked || sheet.State != store.StateDiscarded),
@@ -119,8 +127,10 @@ func (s *Screen) subjects() (store.Selection, string) {
 
 func (s *Screen) decide(verb dialog.Verb) {
 	selection, subject := s.subjects()
+	settlesDocument := verb.Do == dialog.Approve.Do && s.marks.Len() == 0 && slices.ContainsFunc(s.sheet.Doubts, isDisagreement)
 	dialog.Decide(s.shell, selection, verb, subject, func() {
-		if s.marks.Len() == 0 {
+		// The next rows are the document's other answers, which an approval has just settled.
+		if s.toOpen = settlesDocument; s.marks.Len() == 0 && !s.toOpen {
 			s.cursor.Move(1, s.selection.Len())
 		}
 		s.marks = store.Selection{}

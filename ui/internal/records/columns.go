@@ -53,9 +53,13 @@ func chooseColumns(values []*tree.Node) []string {
 // every row fills, then the shallow, then those whose values seldom repeat.
 func best(all []*column, rows int, filled func(*column) int) (chosen *column) {
 	var highest []int
+	all, varied := slices.DeleteFunc(slices.Clone(all), func(c *column) bool { return filled(c)*3 < rows }), 0
 	for _, c := range all {
-		rank := []int{min(filled(c)*5/rows, 4), -c.depth, min(len(c.distinct)*8/rows, 1)}
-		if filled(c)*3 >= rows && slices.Compare(rank, highest) > 0 {
+		varied = max(varied, len(c.distinct))
+	}
+	for _, c := range all {
+		rank := []int{min(filled(c)*5/rows, 4), -c.depth, min(len(c.distinct)*3/varied, 1)}
+		if slices.Compare(rank, highest) > 0 {
 			chosen, highest = c, rank
 		}
 	}
@@ -96,6 +100,9 @@ func firstScalars(node *tree.Node, path string, depth int, visit func(path strin
 		count := min(len(node.Children), widest)
 		if node.Kind == tree.Array {
 			count = min(count, 1)
+		}
+		if node.Kind == tree.Array && count > 0 && !node.Children[0].IsContainer() {
+			depth = deepest // one of many, with no key, says the least
 		}
 		for i := range count {
 			firstScalars(&node.Children[i], tree.Join(path, node.Step(i)), depth+1, visit)

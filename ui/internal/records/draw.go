@@ -5,6 +5,7 @@ import (
 
 	"github.com/seam/seam/engine"
 	"github.com/seam/seam/store"
+	"github.com/seam/seam/ui/internal/fields"
 	"github.com/seam/seam/ui/internal/keys"
 	"github.com/seam/seam/ui/internal/paint"
 	"github.com/seam/seam/ui/internal/source"
@@ -66,13 +67,18 @@ func (s *Screen) drawEmpty(area paint.Area) {
 
 // drawSource puts the source beside the fields, or under them, and returns the room left.
 func (s *Screen) drawSource(area paint.Area) paint.Area {
+	const frameAndHead = 3
 	sheet := s.sheet
 	var pane paint.Area
 	if sheet.source != nil {
 		sheet.followField()
 	}
-	if sheet.source != nil && sheet.view == viewFields {
+	switch {
+	case sheet.source == nil:
+	case sheet.view == viewFields:
 		area, pane = source.Beside(area)
+	case sheet.view == viewAnswers:
+		area, pane = source.Below(area, sheet.answers.Len()+frameAndHead)
 	}
 	if pane.H == 0 && s.picking {
 		area, pane = paint.Area{}, area
@@ -82,8 +88,8 @@ func (s *Screen) drawSource(area paint.Area) paint.Area {
 		return area
 	}
 	sheet.source.DrawPane(pane, s.focus == paneSource || s.picking)
-	if field := sheet.fields.Current(); s.focus != paneList && !s.picking && sheet.lacks(field) {
-		pane.Legend(paint.In(paint.Muted, "not found here"))
+	if field := sheet.current(); s.focus != paneList && !s.picking && sheet.lacks(field) {
+		pane.Legend(fields.Summary(field.Node).Cut(pane.W/3).Add(paint.Muted, " is not here"))
 	}
 	return area
 }
@@ -102,6 +108,9 @@ func (s *Screen) drawRecord(area paint.Area) {
 	if text := sheet.texts[sheet.view]; text != nil {
 		text.Draw(inside.Pad())
 		position = text.Position()
+	} else if sheet.view == viewAnswers {
+		sheet.answers.Draw(inside, s.focus == paneRecord)
+		position = sheet.answers.Hidden()
 	} else if sheet.view == viewFields {
 		sheet.fields.Draw(inside, s.focus == paneRecord)
 		if sheet.fields.Len() > inside.H {
@@ -120,6 +129,8 @@ func standing(record *store.Record) paint.Line {
 	switch {
 	case record.Edit != nil && len(record.Faults) > 0:
 		verdict = engine.Reject
+	case len(record.Doubts) > 0:
+		return paint.In(paint.Warn|paint.Bold, "DOUBTED")
 	case record.Edit != nil, verdict == engine.Reject && record.State == store.StateApproved:
 		return paint.In(paint.Good|paint.Bold, "FIXED")
 	}

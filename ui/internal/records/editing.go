@@ -36,11 +36,12 @@ func (s *Screen) field() (fields.Field, bool) {
 	case s.draftInTheWay():
 	case sheet.fields == nil:
 		s.shell.Warn("No value could be read, so there are no fields. t edits the text.")
-	case sheet.view != viewFields:
-		sheet.view, s.focus = viewFields, paneRecord
+	case !sheet.hasCursor():
+		s.focus = paneRecord
+		sheet.show(viewFields)
 		s.shell.Warn("Choose a field, and press the key again.")
 	default:
-		return sheet.fields.Current(), true
+		return sheet.current(), true
 	}
 	return fields.Field{}, false
 }
@@ -88,6 +89,7 @@ func (s *Screen) moveField() {
 
 func (s *Screen) addField() {
 	if _, ok := s.field(); ok {
+		s.sheet.fields.GoTo(s.sheet.current().Path)
 		s.target(bulk.Offer{}).Add(s.sheet.fields.Additions())
 	}
 }
@@ -102,12 +104,15 @@ func (s *Screen) editText() {
 
 func (s *Screen) pick(picks []pick, index int) {
 	switch {
-	case len(s.sheet.Faults) == 0:
-		s.shell.Warn("This record has no fault, so there is nothing to pick.")
+	case len(picks) == 0 && len(s.sheet.concerns()) == 0:
+		s.shell.Warn("This record has no fault or doubt, so there is nothing to pick.")
 	case len(picks) == 0:
-		s.shell.Warn("There is no suggestion for this fault. e edits the field, and t the whole text.")
+		s.shell.Warn("There is no suggestion for this. e edits the field, and t the whole text.")
 	case index >= len(picks):
 		s.shell.Warn("There is no suggestion %d: the last is %d.", index+1, len(picks))
+	case picks[index].kept:
+		s.shell.Say("Kept %s as it is.", picks[index].path)
+		s.sheet.move(1)
 	case !s.draftInTheWay():
 		s.target(picks[index].offer).Set(picks[index].path, picks[index].value)
 	}

@@ -29,12 +29,18 @@ type panel struct {
 
 // panelHeight is the usual height, or more if the picks would not all show in that.
 func (s *Screen) panelHeight(screen paint.Area) int {
-	const frameAndLead, picksToARow = 4, 2
+	const frameAndLead = 3
 	height := widget.PanelHeight(screen)
 	if s.sheet == nil || len(s.sheet.picks) == 0 {
 		return height
 	}
-	return min(max(height, frameAndLead+(len(s.sheet.picks)+picksToARow-1)/picksToARow), screen.H/2)
+	rows := len(s.sheet.picks)
+	if s.sheet.view == viewAnswers { // the same for every row, so that the panes stay put
+		rows = s.sheet.answers.MostOptions()
+	} else if len(s.sheet.Faults) > 0 { // two of a fault's go to a row
+		rows = (rows+1)/2 + 1
+	}
+	return min(max(height, frameAndLead+rows), screen.H*2/5)
 }
 
 func (s *Screen) drawPanel(area paint.Area) {
@@ -43,8 +49,12 @@ func (s *Screen) drawPanel(area paint.Area) {
 	switch sheet := s.sheet; {
 	case sheet.view == viewDiff:
 		p = s.correctionPanel()
+	case sheet.view == viewAnswers:
+		p = s.answersPanel(inside)
 	case len(sheet.Faults) > 0:
 		p = s.faultPanel(inside)
+	case len(sheet.doubts) > 0:
+		p = s.doubtPanel(inside)
 	default:
 		p = s.statePanel()
 	}
@@ -87,14 +97,14 @@ func ordinal(index, count int) string {
 
 func (s *Screen) faultPanel(room paint.Area) panel {
 	sheet := s.sheet
-	fault := sheet.Faults[sheet.fault]
+	fault := sheet.Faults[sheet.concern]
 	p := panel{
-		title:  paint.In(paint.Bad|paint.Bold, fault.Kind).Add(paint.Muted, ordinal(sheet.fault, len(sheet.Faults))),
+		title:  paint.In(paint.Bad|paint.Bold, fault.Kind).Add(paint.Muted, ordinal(sheet.concern, len(sheet.Faults))),
 		lead:   edit.FaultLine(fault),
 		rows:   pickRows(sheet.picks, room.W, room.H-1),
-		extras: []paint.Line{s.fieldLine(), paint.In(paint.Muted, widget.FaultExplanation(fault.Kind))},
+		extras: []paint.Line{s.fieldLine(), paint.In(paint.Muted, widget.Explanation(fault.Kind))},
 	}
-	if fault.Value != nil && sheet.fault == 0 && sheet.State == store.StateOpen {
+	if fault.Value != nil && sheet.concern == 0 && sheet.State == store.StateOpen {
 		alike := filter.Where("state", string(store.StateOpen)).And(filter.Where("path", tree.Fold(fault.Path))).And(filter.Where("value", string(fault.Value)))
 		if others := s.counts.of(alike) - 1; others > 0 {
 			p.aside = paint.In(paint.Muted, "the same value in "+phrase.Plural(others, "other open record"))
@@ -117,14 +127,22 @@ func (s *Screen) faultPanel(room paint.Area) panel {
 
 // pickRows numbers the picks, and shortens them as little as will fit them all in some rows.
 func pickRows(picks []pick, width, height int) []paint.Line {
-	const gap, numberWidth = "   ", 4
-	labels := make([]paint.Line, len(picks))
+	const gap, numberWidth, leastLabel = "   ", 4, 16
+	labels, labelWidth, asideWidth := make([]paint.Line, len(picks)), 0, 0
 	for i, p := range picks {
-		labels[i] = p.label
+		labels[i], labelWidth, asideWidth = p.label, max(labelWidth, p.label.Width()), max(asideWidth, p.aside.Width())
 	}
 	for toARow := 1; ; toARow++ {
 		var rows []paint.Line
-		for i, label := range paint.Contrast(labels, (width+len(gap))/toARow-len(gap)-numberWidth) {
+		room := (width+len(gap))/toARow - len(gap) - numberWidth
+		withAsides := asideWidth > 0 && room-asideWidth-2 >= min(labelWidth, leastLabel)
+		if withAsides {
+			room -= asideWidth + 2
+		}
+		for i, label := range paint.Contrast(labels, room) {
+			if withAsides {
+				label = label.Join("  ", picks[i].aside)
+			}
 			item := paint.In(paint.Chip|paint.Bold, " "+strconv.Itoa(i+1)+" ").Join(" ", label)
 			if last := len(rows) - 1; last >= 0 && rows[last].Width()+len(gap)+item.Width() <= width {
 				rows[last] = rows[last].Join(gap, item)
@@ -138,18 +156,20 @@ func pickRows(picks []pick, width, height int) []paint.Line {
 	}
 }
 
-// statePanel is for a record with no fault: it says where the record stands.
+// statePanel is for a record with no fault or doubt: it says where the record stands.
 func (s *Screen) statePanel() panel {
 	sheet := s.sheet
 	p := panel{title: widget.Title(shell.Capital(string(sheet.State) + " by " + sheet.DecidedBy)), extras: []paint.Line{s.fieldLine()}}
 	switch {
-	case sheet.State == store.StateOpen && sheet.Result.Unrelated && sheet.Edit == nil:
-		p.title = paint.In(paint.Warn|paint.Bold, "unrelated")
-		p.lead = paint.In(paint.Plain, "It has none of the schema's keys, so it is valid only by accident.")
+	case sheet.State == store.StateSuperseded:
+		p.title = widget.Title("Superseded")
+		p.lead = paint.In(paint.Plain, "Record "+strconv.Itoa(sheet.SupersededBy)+" stands for this document, so this answer needs no review and is not exported.")
+	case len(sheet.Overruled) > 0:
+		p.lead = paint.In(paint.Warn, "In spite of "+phrase.Plural(len(sheet.Overruled), "doubt")+". ").Join("", edit.DoubtLine(sheet.Overruled[0]))
 	case sheet.State == store.StateOpen:
 		p.title = paint.In(paint.Good|paint.Bold, "✓ Valid")
 		p.lead = widget.Hint(keys.Approve, "approves it")
-		if sheet.Edit != nil && !s.listless {
+		if sheet.Result.Verdict == engine.Reject && !s.listless {
 			p.lead = p.lead.Join("   ", widget.Hint(keys.SameFix, "offers the same fix to the other open records"))
 		}
 	case sheet.Edit != nil:

@@ -15,7 +15,10 @@ import (
 
 // pick is what one of the number keys does: put a value at a path, or delete what is there.
 type pick struct {
-	label paint.Line
+	// aside says what speaks for it. Unlike label, it is never shortened.
+	label, aside paint.Line
+	// kept marks the value that the record has already.
+	kept  bool
 	path  string
 	value json.RawMessage
 	// node is value, for finding it in the source.
@@ -24,7 +27,19 @@ type pick struct {
 	offer bulk.Offer
 }
 
-func (s *sheet) setPicks(picks []pick) {
+const numberKeys = 9
+
+// setPicks works out the picks for where the reviewer is.
+func (s *sheet) setPicks() {
+	var picks []pick
+	switch {
+	case s.view == viewAnswers:
+		picks = s.answerPicks()
+	case len(s.Faults) > 0:
+		picks = s.picksFor(s.Faults[s.concern])
+	case len(s.doubts) > 0:
+		picks = s.doubtPicks(s.doubts[s.concern])
+	}
 	for i := range picks {
 		if p := &picks[i]; p.path != "" && s.source != nil {
 			p.node = store.Tree(p.value)
@@ -36,7 +51,6 @@ func (s *sheet) setPicks(picks []pick) {
 // picksFor returns the choices of a fault and the record's suggestions. Those that cure
 // every fault come first.
 func (s *sheet) picksFor(fault engine.Fault) []pick {
-	const numberKeys = 9
 	var choices, suggestions []pick
 	for i := range fault.Choices {
 		choices = append(choices, choicePick(fault, i))

@@ -122,6 +122,10 @@ func describe(row *store.Row) (sign, remark paint.Line, idInk paint.Style) {
 		return paint.In(paint.Muted, "–"), paint.In(paint.Muted, "discarded"), paint.Muted | paint.Strike
 	case row.State == store.StateOpen && row.Fault != "":
 		return paint.In(paint.Bad, "✗"), paint.In(paint.Bad, row.Fault), paint.Plain
+	case len(row.Doubts) > 0:
+		return paint.In(paint.Warn|paint.Bold, "?"), paint.In(paint.Warn, row.Doubts[0].Kind), paint.Plain
+	case row.State == store.StateSuperseded:
+		return paint.In(paint.Muted, "="), paint.In(paint.Muted, "superseded"), paint.Muted
 	case row.State == store.StateOpen:
 		return paint.In(paint.Accent, "○"), paint.In(paint.Accent, "open"), paint.Plain
 	case row.Edited || row.Verdict == engine.Reject:

@@ -127,9 +127,8 @@ func (s *Screen) move(rows int) {
 		}
 	case text != nil:
 		text.Scroll(rows)
-	case s.sheet.view == viewFields:
-		s.sheet.fields.Move(rows, s.sheet.fields.Len())
-		s.sheet.followCursor()
+	case s.sheet.hasCursor():
+		s.sheet.move(rows)
 	}
 }
 
@@ -153,12 +152,8 @@ func (s *Screen) Point(x, y, wheel int) {
 			text.Scroll(3 * wheel)
 		case pane(p) == paneList && moved.Point(x, y, wheel, s.selection.Len()):
 			s.goTo(moved.Row)
-		case pane(p) == paneRecord && s.sheet != nil && s.sheet.view == viewFields:
-			before := s.sheet.fields.Row
-			if s.sheet.fields.Point(x, y, wheel, s.sheet.fields.Len()) && wheel == 0 && s.sheet.fields.Row == before {
-				s.sheet.fields.Toggle()
-			}
-			s.sheet.followCursor()
+		case pane(p) == paneRecord && s.sheet != nil && s.sheet.hasCursor():
+			s.sheet.point(x, y, wheel)
 		}
 	}
 }
@@ -175,7 +170,7 @@ func (s *Screen) nextPane(pressed string) {
 
 func (s *Screen) nextView(pressed string) {
 	views := s.sheet.views
-	s.sheet.view = views[(slices.Index(views, s.sheet.view)+keys.Direction(pressed)+len(views))%len(views)]
+	s.sheet.show(views[(slices.Index(views, s.sheet.view)+keys.Direction(pressed)+len(views))%len(views)])
 	s.preferred[s.sheet.firstView()] = s.sheet.view
 	s.focus = min(s.focus, paneRecord)
 	s.readHistory()
@@ -195,14 +190,16 @@ func (s *Screen) readHistory() {
 	})
 }
 
-// next moves among the corrections in the diff, and among the faults in the other views.
+// next moves among the corrections in the diff, the rows of answers, and the faults or doubts in the other views.
 func (s *Screen) next(pressed string) {
 	step := func(index, count int) int { return (index + keys.Direction(pressed) + count) % count }
 	switch sheet := s.sheet; {
 	case sheet.view == viewDiff:
 		sheet.showCorrection(step(sheet.correction, len(sheet.places)))
-	case len(sheet.Faults) > 0:
-		sheet.showFault(step(sheet.fault, len(sheet.Faults)))
+	case sheet.view == viewAnswers:
+		sheet.move(step(sheet.answers.Row, sheet.answers.Len()) - sheet.answers.Row)
+	case len(sheet.concerns()) > 0:
+		sheet.showConcern(step(sheet.concern, len(sheet.concerns())))
 	case len(sheet.places) > 0:
 		sheet.show(viewDiff)
 	case sheet.Result.Verdict == engine.Accept:

@@ -3,16 +3,15 @@ package records
 import (
 	"cmp"
 	"context"
-	"reflect"
 	"slices"
 	"strings"
 
 	"github.com/seam/seam/engine"
-	"github.com/seam/seam/engine/expect"
 	"github.com/seam/seam/engine/rule"
 	"github.com/seam/seam/engine/tree"
 	"github.com/seam/seam/store"
 	"github.com/seam/seam/store/review"
+	"github.com/seam/seam/ui/internal/answers"
 	"github.com/seam/seam/ui/internal/diff"
 	"github.com/seam/seam/ui/internal/fields"
 	"github.com/seam/seam/ui/internal/paint"
@@ -27,6 +26,7 @@ type view string
 const (
 	viewDiff     view = "diff"
 	viewFields   view = "fields"
+	viewAnswers  view = "answers"
 	viewRaw      view = "raw"
 	viewSource   view = "source"
 	viewEdit     view = "edit"
@@ -43,15 +43,20 @@ type sheet struct {
 	fields *fields.View
 	// source is nil if the record has none.
 	source *source.View
+	// answers is nil unless the record's document has others that differ.
+	answers *answers.View
+	// doubts are the record's, by path.
+	doubts [][]engine.Doubt
 	texts  map[view]*textview.View
 	views  []view
 	// places holds where each correction is in the diff, and order lists the corrections by
 	// that, since the reviewer reads down the text and not pass by pass.
 	places, order []int
 
-	view              view
-	fault, correction int
-	// picks are what the number keys do for the current fault.
+	view view
+	// concern is the current fault or, in a record that has none, the current one of doubts.
+	concern, correction int
+	// picks are what the number keys do for the current concern, or row of answers.
 	picks []pick
 }
 
@@ -73,6 +78,9 @@ func newSheet(ctx context.Context, sh *shell.Shell, record *store.Record, room i
 		s.fields = fields.New(s.value, judge.Schema().Root(), room)
 		s.views = append(s.views, viewFields)
 		s.remarkOnCorrections(corrected)
+		if err := s.addAnswers(ctx, sh.Store); err != nil {
+			return nil, err
+		}
 	}
 	s.addText(viewRaw, textview.Code(record.Response.Text))
 	if strings.TrimSpace(record.Source) != "" {
@@ -92,10 +100,26 @@ func newSheet(ctx context.Context, sh *shell.Shell, record *store.Record, room i
 		s.addText(viewAttempts, attemptsDoc(record, sh.Colour))
 	}
 	s.views = append(s.views, viewHistory)
-	s.remarkOnFaults()
-	s.showFault(0)
-	s.view = s.firstView()
+	if s.fields != nil {
+		s.doubts = byPath(record.Doubts)
+		s.remarkOnDoubts()
+		s.remarkOnFaults()
+	}
+	s.showConcern(0)
+	s.show(s.firstView())
 	return s, nil
+}
+
+func (s *sheet) addAnswers(ctx context.Context, from *store.Store) error {
+	set := s.engine.Expectations()
+	if len(set.AgreePaths()) == 0 && !slices.ContainsFunc(s.Doubts, isDisagreement) {
+		return nil
+	}
+	document, err := from.Answers(ctx, s.Record)
+	if s.answers = answers.New(s.Record, s.value, document, set); s.answers != nil {
+		s.views = append(s.views, viewAnswers)
+	}
+	return err
 }
 
 func (s *sheet) addText(name view, doc textview.Doc) {
@@ -116,6 +140,10 @@ func (s *sheet) firstView() view {
 	switch {
 	case s.value == nil || review.Misread(s.Faults):
 		return viewRaw
+	case s.answers != nil && slices.ContainsFunc(s.Doubts, isDisagreement):
+		return viewAnswers
+	case len(s.Doubts) > 0:
+		return viewFields
 	case s.Result.Verdict == engine.Repair && s.Edit == nil && slices.ContainsFunc(s.Result.Corrections, changesTheAnswer):
 		return viewDiff
 	}
@@ -132,6 +160,7 @@ func changesTheAnswer(correction engine.Correction) bool {
 func (s *sheet) show(name view) {
 	if slices.Contains(s.views, name) {
 		s.view = name
+		s.setPicks()
 	}
 }
 
@@ -166,103 +195,7 @@ func (s *sheet) remarkOnEdit(edited diff.Diff, original *tree.Node) {
 }
 
 func (s *sheet) remarkOnFaults() {
-	if s.fields == nil {
-		return
-	}
 	for _, fault := range slices.Backward(s.Faults) {
 		s.fields.Remark(fault.Path, fields.Remark{Sign: "✗", Text: fault.Kind, Ink: paint.Bad})
-	}
-}
-
-// showFault points every view at one fault.
-func (s *sheet) showFault(index int) {
-	s.fault = index
-	if len(s.Faults) == 0 {
-		return
-	}
-	fault := s.Faults[index]
-	s.setPicks(s.picksFor(fault))
-	if s.fields != nil {
-		s.fields.GoTo(fault.Path)
-	}
-	if s.Edit == nil { // the faults of an edit have no place in the response
-		s.texts[viewRaw].PointAt(fault.Offset, fault.Kind)
-	}
-}
-
-// showCorrection selects the correction at an index of order.
-func (s *sheet) showCorrection(index int) {
-	s.correction = index
-	s.texts[viewDiff].Select(s.order[index] + 1)
-	s.texts[viewDiff].Reveal(s.places[s.order[index]])
-}
-
-// followCursor makes the fault under the field cursor, if there is one, the current fault.
-func (s *sheet) followCursor() {
-	path := s.fields.Current().Path
-	if index := slices.IndexFunc(s.Faults, func(f engine.Fault) bool { return f.Path == path }); index >= 0 {
-		s.showFault(index)
-	}
-}
-
-// followField has the source show the value under the field cursor or, failing that, what a pick would put there.
-func (s *sheet) followField() {
-	if s.fields == nil {
-		return
-	}
-	field := s.fields.Current()
-	var alternatives []*tree.Node
-	for _, p := range s.picks {
-		if p.path == field.Path {
-			alternatives = append(alternatives, p.node)
-		}
-	}
-	s.source.Follow(field.Node, alternatives...)
-}
-
-// lacks reports whether the source does not have a field's value. The members of an enum are
-// the schema's words, which no source is expected to use.
-func (s *sheet) lacks(field fields.Field) bool {
-	return expect.Findable(field.Node) && len(field.Shape.Enum()) == 0 && !s.source.Has(field.Node)
-}
-
-// sameRecord reports whether two reads of a record would look the same.
-func sameRecord(a, b *store.Record) bool {
-	return a.Number == b.Number && a.Response == b.Response && string(a.Edit) == string(b.Edit) && len(a.Attempts) == len(b.Attempts) &&
-		reflect.DeepEqual(a.Faults, b.Faults) && string(store.Reading(a.Result)) == string(store.Reading(b.Result)) && a.Result.Verdict == b.Result.Verdict
-}
-
-// carryOn keeps the reviewer's place when the record has changed. After their own edit at a
-// path, it moves on to a fault there, or else the first.
-func (s *sheet) carryOn(old *sheet, edited *string) {
-	if edited == nil {
-		s.show(old.view)
-	}
-	if s.fields == nil || old.fields == nil {
-		return
-	}
-	s.fields.FoldLike(old.fields)
-	path := old.fields.Current().Path
-	if edited != nil && *edited != "" {
-		path = *edited
-	}
-	inside := slices.IndexFunc(s.Faults, func(f engine.Fault) bool { return strings.HasPrefix(f.Path+"/", path+"/") })
-	if edited != nil && len(s.Faults) > 0 {
-		s.showFault(max(0, inside))
-		return
-	}
-	s.fields.GoTo(path)
-	s.followCursor()
-}
-
-// startAtRule selects the first correction whose rule a filter names.
-func (s *sheet) startAtRule(filter string) {
-	terms := strings.Fields(filter)
-	index := slices.IndexFunc(s.order, func(i int) bool {
-		return slices.Contains(terms, "rule:"+s.Result.Corrections[i].Rule)
-	})
-	if index >= 0 {
-		s.showCorrection(index)
-		s.show(viewDiff)
 	}
 }

@@ -125,14 +125,20 @@ func (v *View) highlight(span Span, style paint.Style) {
 
 // Beside divides a pane between a record and its source. The source gets no room in a small pane.
 func Beside(area paint.Area) (record, source paint.Area) {
-	const roomBeside, roomBelow = 76, 14
-	switch {
-	case area.W >= roomBeside:
-		return area.SplitColumns(area.W * 52 / 100)
-	case area.H >= roomBelow:
-		return area.SplitRows(area.H * 3 / 5)
+	const roomBeside = 76
+	if area.W < roomBeside {
+		return Below(area, area.H)
 	}
-	return area, paint.Area{}
+	return area.SplitColumns(area.W * 52 / 100)
+}
+
+// Below is Beside for what needs the pane's whole width, and no more than some rows.
+func Below(area paint.Area, rows int) (record, source paint.Area) {
+	const roomBelow = 12
+	if area.H < roomBelow {
+		return area, paint.Area{}
+	}
+	return area.SplitRows(min(area.H*3/5, rows))
 }
 
 // DrawPane draws the source in a frame.

@@ -4,6 +4,7 @@ import (
 	"encoding/json"
 
 	"github.com/seam/seam/engine"
+	"github.com/seam/seam/engine/expect"
 	"github.com/seam/seam/store/filter"
 	"github.com/seam/seam/ui/internal/keys"
 	"github.com/seam/seam/ui/internal/paint"
@@ -61,14 +62,31 @@ func Empty(area paint.Area, why string, next ...paint.Line) {
 // PanelHeight returns the height of the pane at the foot of a screen, with its frame.
 func PanelHeight(screen paint.Area) int { return min(max(6, screen.H/6), 8, screen.H/2) }
 
-// FaultExplanation returns what a kind of fault means, or nothing if the engine has no such kind.
-func FaultExplanation(name string) string {
+var doubtExplanations = map[string]string{
+	expect.Unrelated:    "The object has none of the schema's keys, so it is valid only by accident.",
+	expect.NotInSource:  "A value that should be copied from the source cannot be found there.",
+	expect.NoSource:     "The record has no source to find its values in.",
+	expect.DoesNotHold:  "An expression that should be true of every record is false of this one.",
+	expect.Duplicate:    "An earlier document has the same values where they should be unique.",
+	expect.Disagreement: "The answers for one document differ, and nothing settles which is right.",
+}
+
+// KindInk returns the colour of a kind of fault or doubt.
+func KindInk(name string) paint.Style {
+	if doubtExplanations[name] != "" {
+		return paint.Warn
+	}
+	return paint.Bad
+}
+
+// Explanation returns what a kind of fault or doubt means, or nothing if there is no such kind.
+func Explanation(name string) string {
 	for _, kind := range engine.FaultKinds() {
 		if kind.Name == name {
 			return kind.Explanation
 		}
 	}
-	return ""
+	return doubtExplanations[name]
 }
 
 // SplitDetail divides a screen between a table of some rows and the detail of one of them.
