@@ -3,6 +3,7 @@ package ui
 import (
 	"os/exec"
 	"slices"
+	"sync/atomic"
 	"time"
 
 	"github.com/charmbracelet/bubbles/key"
@@ -60,6 +61,8 @@ type console struct {
 	commands  []tea.Cmd
 	ticking   bool
 	suspended bool
+	// lent is set while another program has the terminal.
+	lent atomic.Bool
 	// failure, if set, is why the console closed.
 	failure error
 }
@@ -225,8 +228,10 @@ func (c *console) ShowRecords(filter filter.Filter, first int) {
 
 // Exec hands the terminal to a program until it ends.
 func (c *console) Exec(cmd *exec.Cmd, done func(error)) {
+	c.lent.Store(true)
 	c.commands = append(c.commands, tea.ExecProcess(cmd, func(err error) tea.Msg {
 		return callMsg(func() {
+			c.lent.Store(false)
 			c.commands = append(c.commands, tea.EnableMouseCellMotion) // the program will have turned it off
 			done(err)
 		})

@@ -4,9 +4,9 @@ package ui
 
 import (
 	"context"
-	"errors"
 	"fmt"
 	"os"
+	"os/signal"
 
 	tea "github.com/charmbracelet/bubbletea"
 	"github.com/charmbracelet/lipgloss"
@@ -40,7 +40,7 @@ type Options struct {
 	Filter filter.Filter
 }
 
-// Run shows the console on standard output, which must be a terminal, until the user quits.
+// Run shows the console on standard output, which must be a terminal, until the user quits or ctx ends.
 // If loading Files fails before anything has been stored, the console closes and that is the error.
 func Run(ctx context.Context, options Options) error {
 	ctx = store.WithWaitNotice(ctx, nil) // a line on standard error would spoil the screen
@@ -50,7 +50,13 @@ func Run(ctx context.Context, options Options) error {
 	var program *tea.Program
 	post := func(call func()) { program.Send(callMsg(call)) }
 	c := newConsole(work, options, post)
-	program = tea.NewProgram(c, tea.WithContext(ctx), tea.WithAltScreen(), tea.WithMouseCellMotion(), tea.WithFPS(framesPerSecond))
+	// Bubble Tea's own handler of signals hangs if the same signal also ends ctx.
+	program = tea.NewProgram(c, tea.WithContext(ctx), tea.WithoutSignalHandler(),
+		tea.WithAltScreen(), tea.WithMouseCellMotion(), tea.WithFPS(framesPerSecond))
+	interrupts := make(chan os.Signal, 1)
+	signal.Notify(interrupts, os.Interrupt)
+	defer signal.Stop(interrupts)
+	go c.quitOn(work, interrupts, program)
 	go c.watch(work, post)
 	_, err := program.Run()
 	stop()
@@ -60,10 +66,24 @@ func Run(ctx context.Context, options Options) error {
 			return fmt.Errorf("what you were typing could not be kept: %w", err)
 		}
 	}
-	if err != nil && !errors.Is(err, tea.ErrInterrupted) && ctx.Err() == nil {
+	if err != nil && ctx.Err() == nil {
 		return fmt.Errorf("the console stopped: %w", err)
 	}
 	return c.failure
+}
+
+// quitOn ends the program on an interrupt, unless that is ctrl+c in another program that has the terminal.
+func (c *console) quitOn(ctx context.Context, interrupts <-chan os.Signal, program *tea.Program) {
+	for {
+		select {
+		case <-ctx.Done():
+			return
+		case <-interrupts:
+			if !c.lent.Load() {
+				program.Quit()
+			}
+		}
+	}
 }
 
 func newConsole(ctx context.Context, options Options, post func(func())) *console {
