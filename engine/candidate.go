@@ -6,7 +6,7 @@ import (
 	"github.com/seam/seam/engine/internal/coerce"
 	"github.com/seam/seam/engine/internal/edit"
 	"github.com/seam/seam/engine/internal/find"
-	"github.com/seam/seam/engine/internal/spelling"
+	"github.com/seam/seam/engine/internal/inspect"
 	"github.com/seam/seam/engine/internal/syntax"
 	"github.com/seam/seam/engine/rule"
 	"github.com/seam/seam/engine/schema"
@@ -59,6 +59,7 @@ func (j *judge) evaluate(found find.Candidate) candidate {
 	} else {
 		j.chooseReading(&c)
 	}
+	j.inspect(c.best)
 	c.role = j.roleOf(&c)
 	return c
 }
@@ -125,7 +126,7 @@ func (j *judge) roleOf(c *candidate) role {
 		return faint
 	case c.Weight == find.Weak:
 		return aside
-	case isTemplate(&a.value) || j.isSchema(&a.value):
+	case j.isTemplate(&a.value):
 		return template
 	case resembles(&a.value, j.shape), a.valid && !j.isUnrelated(&a.value), c.Weight == find.Sure && a.parsed.CutOff:
 		return answer
@@ -146,30 +147,7 @@ func resembles(n *tree.Node, shape *schema.Shape) bool {
 	return coerce.Knows(shape, n) || coerce.Knows(shape.Item(0), n)
 }
 
-// isTemplate reports whether n has strings, and nothing but placeholders for values.
-func isTemplate(n *tree.Node) bool {
-	if !n.IsContainer() {
-		return n.Kind == tree.String && spelling.IsPlaceholder(n.Text)
-	}
-	for i := range n.Children {
-		if !isTemplate(&n.Children[i]) {
-			return false
-		}
-	}
-	return len(n.Children) > 0
-}
-
-// isSchema reports whether n is a JSON Schema where none was asked for.
-func (e *Engine) isSchema(n *tree.Node) bool {
-	kind := n.Member("type")
-	if kind == nil {
-		return false
-	}
-	for _, keyword := range []string{"properties", "items"} {
-		if inner := n.Member(keyword); inner != nil && inner.Kind == tree.Object && (kind.Text == "object" || kind.Text == "array") {
-			_, asked := e.shape.Property(keyword)
-			return !asked
-		}
-	}
-	return false
+// isTemplate reports whether n is the schema, or the answer's form with placeholders.
+func (e *Engine) isTemplate(n *tree.Node) bool {
+	return inspect.IsForm(n, e.shape) || coerce.IsSchema(n, e.shape)
 }

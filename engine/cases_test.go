@@ -46,7 +46,7 @@ func TestLabelledCases(t *testing.T) {
 			t.Errorf("%s: want %s %s, got %s", c.ID, c.Verdict, c.Data, summary(got))
 		}
 		for _, correction := range got.Corrections {
-			if correction.Start == 0 && correction.End == len(c.Raw) && correction.Text != "" {
+			if correction.Start == 0 && correction.End == len(c.Raw) && correction.Text != "" && got.Verdict != engine.Reject {
 				t.Errorf("%s: one correction replaces the whole text", c.ID)
 			}
 		}

@@ -8,6 +8,7 @@ import (
 	"github.com/seam/seam/engine/internal/coerce"
 	"github.com/seam/seam/engine/internal/edit"
 	"github.com/seam/seam/engine/internal/find"
+	"github.com/seam/seam/engine/internal/inspect"
 	"github.com/seam/seam/engine/internal/runs"
 	"github.com/seam/seam/engine/rule"
 	"github.com/seam/seam/engine/tree"
@@ -19,8 +20,8 @@ type selection struct {
 	// index is its place in judge.candidates, and rivals are those of other answers.
 	index  int
 	rivals []int
-	// objections are the problems that lie outside the value.
-	objections []edit.Problem
+	// objections are the problems that lie outside the value. laterObjections are listed after its own.
+	objections, laterObjections []edit.Problem
 }
 
 // choose picks the answer among the candidates, and returns nil if there are none.
@@ -36,33 +37,65 @@ func (j *judge) choose() *selection {
 	}
 	c := &j.candidates[index]
 	chosen := &j.selections.Keep(selection{reading: c.best, index: index})[0]
-	if chosen.fits() {
-		j.object(chosen, c)
-	} else if c.role == faint {
+	if !chosen.fits() && c.role == faint {
 		return nil
+	}
+	// A value with faults needs its objection too, or an edit that cures those would let it pass.
+	if objection, found := j.objection(chosen, c); found && chosen.fits() {
+		chosen.objections = append(chosen.objections, objection)
+	} else if found {
+		chosen.laterObjections = append(chosen.laterObjections, objection)
 	}
 	return chosen
 }
 
-// object gives a value that fits the first reason, if there is one, that it may not be the answer.
-func (j *judge) object(chosen *selection, c *candidate) {
+// objection returns the first reason, if there is one, that a whole value may not be the answer.
+func (j *judge) objection(chosen *selection, c *candidate) (edit.Problem, bool) {
 	objection := edit.Problem{Kind: rule.FaultNoJSON, Offset: c.Start}
 	switch {
+	case !chosen.isWhole():
+		return objection, false
 	case c.role == faint:
 		objection.Guess, objection.Message = rule.ListInProse, "the prose around the only list suggests a citation, an example or the input"
-	case c.role == template && (j.hasProse(0, c.Start) || j.hasProse(c.End, len(j.text))):
-		objection.Message = "the response holds only a schema or a form with placeholders"
+	case c.role == template && chosen.fits() && (j.hasProse(0, c.Start) || j.hasProse(c.End, len(j.text))):
+		objection.Kind, objection.Message = rule.FaultPlaceholder, "the response holds only a schema or a form with placeholders"
 	case j.findRivals(chosen):
 		objection = rivalry(&j.candidates[chosen.rivals[len(chosen.rivals)-1]], chosen)
-	case j.scanner.Disowns(&c.Candidate):
-		objection.Guess, objection.Message = rule.ListInProse, "the words around the list say that it is not the answer"
 	case j.scanner.OpenReasoning > 0:
 		objection.Kind, objection.Guess, objection.Offset = rule.FaultCutOff, rule.UnclosedReasoning, len(j.text)
 		objection.Message = "the response ends inside reasoning that follows the answer"
 	default:
-		return
+		return j.scanner.Objection(j.inText(chosen, c))
 	}
-	chosen.objections = append(chosen.objections, objection)
+	return objection, true
+}
+
+// inText places the chosen value among the other values of the response.
+func (j *judge) inText(chosen *selection, c *candidate) find.Answer {
+	a := find.Answer{
+		Reading: chosen.parsed, Start: chosen.parsed.Start, End: chosen.parsed.End, Marks: j.scanner.Marks,
+		Enclosed: c.Enclosed, AtLimit: j.stop == StopLimit,
+	}
+	if len(j.candidates) == 1 {
+		return a
+	}
+	a.Marks = slices.Clone(a.Marks)
+	for i := range j.candidates {
+		other := &j.candidates[i]
+		mark := find.Mark{Rule: rule.RivalAnswers, Start: other.Start, End: other.End}
+		switch {
+		case i == chosen.index || j.isCopy(other, chosen.reading):
+			mark.Rule, a.Enclosed = rule.RepeatedAnswer, a.Enclosed || other.Enclosed
+			if other.best.isWhole() && other.Start > a.Start {
+				a.Start, a.End = other.Start, other.best.parsed.End
+			}
+		case other.Weight != find.Sure || other.endIsGuess():
+			continue
+		}
+		a.Marks = append(a.Marks, mark)
+	}
+	slices.SortFunc(a.Marks, func(x, y find.Mark) int { return cmp.Compare(x.Start, y.Start) })
+	return a
 }
 
 // isBetter compares a candidate with an earlier one, by role first. Among those that fit, the last
@@ -81,13 +114,15 @@ func (j *judge) isBetter(later, earlier *candidate) bool {
 }
 
 // mayGoOn reports whether the value could be the start of a longer one, so that a token limit
-// leaves it in doubt: a number or word at the very end, a comma after it, or one row where a
-// list is wanted.
+// leaves it in doubt: a number or word at the very end, a comma or mended brackets at its end,
+// or one row where a list is wanted.
 func (j *judge) mayGoOn(c *selection) bool {
 	root := &c.parsed.Root
 	if root.IsContainer() {
 		isRow := root.Kind == tree.Object && j.shape.WantsList() && (len(root.Children) != 1 || root.Children[0].Kind != tree.Array)
-		return isRow || strings.TrimSpace(j.text[c.parsed.End:]) == ","
+		// What is still to come could show that the brackets were mended in the wrong place.
+		rest := j.text[j.scanner.Blank(c.parsed.End):]
+		return isRow || strings.TrimSpace(rest) == "," || c.parsed.MendsBrackets() && !strings.Contains(rest, "```") && len(strings.Fields(rest)) < 2
 	}
 	return c.parsed.End == len(j.text) && root.Kind != tree.Bool && root.Kind != tree.Null && !strings.HasSuffix(j.text, `"`)
 }
@@ -119,6 +154,8 @@ func (j *judge) findRivals(chosen *selection) bool {
 func rivalry(rival *candidate, chosen *selection) edit.Problem {
 	problem := edit.Problem{Kind: rule.FaultRivalAnswers, Guess: rule.RivalAnswers, Offset: rival.Start}
 	switch {
+	case !chosen.fits():
+		problem.Message = "the response gives different answers"
 	case rival.best.fits():
 		problem.Message = "the response gives different answers that each fit"
 	case rival.Abandoned && rival.Start < chosen.parsed.Start:
@@ -141,21 +178,13 @@ func (j *judge) isRival(other, chosen *candidate) bool {
 	case j.isCopy(other, chosen.best):
 		return false
 	case other.Offered && other.Start > chosen.Start && j.shape.WantsList():
-		return j.replaces(other, chosen)
+		// It may be the real answer, so that the chosen list only showed the input or a first try.
+		return other.best.parsed.CutOff || other.best.fits() && len(other.best.passes) == 0
 	case other.role < chosen.role:
 		// Objects in a row are all records, whatever their keys.
 		return other.role == aside && j.shape.WantsList() && other.best.value.Kind == tree.Object && j.inRow(other, chosen)
 	}
 	return other.best.fits() || j.isFaultyAnswer(other, chosen)
-}
-
-// replaces reports whether a list that prose offers later may be the real answer, so that chosen
-// only showed the input, the options or a first try.
-func (j *judge) replaces(later, chosen *candidate) bool {
-	if later.role == faint && len(later.best.value.Children) == 0 && !chosen.Inline && !j.scanner.CallsAnswer(&later.Candidate) {
-		return false // beside an answer on lines of its own, [] is a remark
-	}
-	return later.best.parsed.CutOff || later.best.fits() && len(later.best.passes) == 0
 }
 
 // isFaultyAnswer reports whether other, which has the role of chosen but does not fit, is meant as
@@ -167,7 +196,8 @@ func (j *judge) isFaultyAnswer(other, chosen *candidate) bool {
 	case other.Start > chosen.Start:
 		return !other.best.isWhole() || !isPartOf(&other.best.value, &chosen.best.value)
 	}
-	return j.inRow(other, chosen) || j.isOtherRecord(other.best, chosen.best)
+	isRow := other.best.value.Kind == tree.Array && j.shape.Item(0).WantsList() && j.shape.Item(0).Valid(&other.best.value)
+	return isRow || j.inRow(other, chosen) || j.isOtherRecord(other.best, chosen.best)
 }
 
 // isCopy reports whether other gives the chosen value again, or starts to.
@@ -177,7 +207,7 @@ func (j *judge) isCopy(other *candidate, chosen *reading) bool {
 		return false // two rows of a list may well be alike
 	}
 	if !r.CutOff {
-		return other.best.fits() && tree.Equal(&other.best.value, &chosen.value)
+		return len(other.best.problems) <= len(chosen.problems) && tree.Equal(&other.best.value, &chosen.value)
 	}
 	return r.Start > chosen.parsed.Start && startsAlike(j.text[chosen.parsed.Start:chosen.parsed.End], j.text[r.Start:r.End])
 }
@@ -228,7 +258,7 @@ func (j *judge) isOtherRecord(earlier, chosen *reading) bool {
 	}
 	return slices.ContainsFunc(earlier.value.Children, func(member tree.Node) bool {
 		final := chosen.value.Member(member.Key)
-		return final != nil && !tree.Equal(&member, final) && !isTemplate(&member) && j.shape.Member(member.Key).Valid(&member)
+		return final != nil && !tree.Equal(&member, final) && !inspect.IsForm(&member, j.shape.Member(member.Key)) && j.shape.Member(member.Key).Valid(&member)
 	})
 }
 

@@ -26,6 +26,12 @@ var schemas = map[string]string{
 	"grade":    `{"enum":["A","B","B+"]}`,
 	"either":   `{"anyOf":[{"type":"integer"},{"type":"boolean"}]}`,
 	"date":     `{"type":"string","format":"date"}`,
+	"contact":  `{"type":"object","properties":{"name":{"type":"string"},"due_date":{"type":["string","null"]},"age":{"type":"integer"}},"required":["name"]}`,
+	"contacts": `{"type":"array","items":{"type":"object","properties":{"name":{"type":"string"}},"required":["name"]}}`,
+	"order":    `{"type":"object","properties":{"lines":{"type":"array","items":` + lineSchema + `}},"required":["lines"]}`,
+	"pet":      `{"anyOf":[{"type":"object","properties":{"cat":{"type":"string"},"born_on":{"type":"string"}},"required":["cat"]},{"type":"string"}]}`,
+	"amounts":  `{"type":"object","additionalProperties":{"type":"number"},"properties":{"unit":{"type":"string"},"note":{"type":"string"}}}`,
+	"dates":    `{"type":"array","items":{"type":"string","format":"date"}}`,
 	"moment":   `{"type":"string","format":"date-time"}`,
 }
 

@@ -20,7 +20,7 @@ func (j *judge) rejectUnread(problem edit.Problem) Result {
 // reject explains why the chosen value cannot pass. If trusted rules reach its first
 // suggestion, that passes instead.
 func (j *judge) reject(c *selection) Result {
-	problems := slices.Insert(j.problemsOf(c.reading), 0, c.objections...)
+	problems := slices.Concat(c.objections, j.problemsOf(c.reading), c.laterObjections)
 	guesses := j.guesses(c, problems)
 	if len(guesses) > 0 && len(j.trusted) > 0 {
 		if result, ok := j.passTrusted(c, &guesses[0]); ok {
@@ -52,7 +52,7 @@ func (j *judge) problemsOf(a *reading) []edit.Problem {
 		violations := j.shape.Violations(&a.value)
 		problems = slices.Grow(problems, len(violations))
 		for _, violation := range violations {
-			problem := j.coercer.Explain(&a.value, j.shape, violation)
+			problem := j.coercerFor(a).Explain(&a.value, j.shape, violation)
 			problem.Offset = a.origin(problem.Offset)
 			if i := slices.IndexFunc(problems[:len(a.problems)], func(p edit.Problem) bool { return explains(p, problem) }); i < 0 {
 				problems = append(problems, problem)
@@ -64,7 +64,7 @@ func (j *judge) problemsOf(a *reading) []edit.Problem {
 	for i := range problems {
 		p := &problems[i]
 		if p.Kind == rule.FaultExpression && len(p.Choices) == 0 {
-			p.Choices = j.coercer.Results(&a.value, j.shape, p.Path)
+			p.Choices = j.coercerFor(a).Results(&a.value, j.shape, p.Path)
 		}
 		if len(j.off) > 0 {
 			p.Choices = slices.DeleteFunc(slices.Clone(p.Choices), func(c edit.Choice) bool { return j.off[c.Rule] })

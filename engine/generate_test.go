@@ -4,7 +4,9 @@ import (
 	"fmt"
 	"strconv"
 	"strings"
+	"testing"
 
+	"github.com/seam/seam/engine"
 	"github.com/seam/seam/engine/tree"
 )
 
@@ -108,6 +110,32 @@ type damager struct {
 	brackets int
 	// quotes counts the lost quotes still allowed, for the same reason.
 	quotes int
+	// strays counts the brackets that may still be put after a key or a child, where none belongs.
+	strays int
+}
+
+func newDamager(rolls []byte) *damager {
+	d := &damager{dice: &dice{rolls}, brackets: 1, quotes: 1}
+	d.typed, d.rarity = d.oneIn(2), 4+d.roll(12)
+	return d
+}
+
+// valueAndEngine returns a value, and an engine that has its schema if the defects need one.
+func (d *damager) valueAndEngine(tb testing.TB) (tree.Node, *engine.Engine) {
+	tb.Helper()
+	value, schemaText := d.value(), ""
+	if d.typed {
+		schemaText = schemaOf(&value)
+	}
+	return value, newEngine(tb, schemaText, engine.Settings{})
+}
+
+func (d *damager) stray() string {
+	if d.strays == 0 || !d.strikes() {
+		return ""
+	}
+	d.strays--
+	return d.pick("}", "]", "[", "{")
 }
 
 func (d *damager) strikes() bool { return d.oneIn(d.rarity) }
@@ -185,9 +213,9 @@ func (d *damager) container(n *tree.Node) string {
 			if d.typed && d.strikes() {
 				key = strings.ToUpper(key[:1]) + key[1:]
 			}
-			text.WriteString(d.either(`"`+key+`"`, key, "'"+key+"'") + d.either(":", "：") + d.pick(" ", ""))
+			text.WriteString(d.either(`"`+key+`"`, key, "'"+key+"'") + d.stray() + d.either(":", "：") + d.pick(" ", ""))
 		}
-		text.WriteString(d.write(&n.Children[i]))
+		text.WriteString(d.write(&n.Children[i]) + d.stray())
 	}
 	if len(n.Children) > 0 {
 		text.WriteString(d.either("", ","))

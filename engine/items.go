@@ -21,6 +21,10 @@ type itemReader struct {
 	// sawList is set once a list opened, listIsOpen until it closes, and endedInItem where the
 	// last result already says that the response is cut off.
 	sawList, listIsOpen, endedInItem bool
+	// preface is what the prose before the first item has against them all.
+	preface []edit.Problem
+	// end is where the last list or item ended, in the text that is still kept.
+	end int
 }
 
 func newItemReader(s *Stream) *itemReader {
@@ -48,15 +52,34 @@ func (r *itemReader) read() {
 		case !s.MayBeAnswer():
 			s.Seek(s.Pos() + 1)
 		case bracket == '[':
+			r.readPreface()
 			s.Seek(s.Pos() + size)
 			r.readList()
+			r.end = s.Pos()
 		default:
+			r.readPreface()
 			r.readItem()
 			if next := s.AfterComma(s.Pos()); s.QuotedKeyAt(next) {
 				s.Seek(next)
 				r.readItem()
 			}
+			r.end = s.Pos()
 		}
+	}
+}
+
+func (r *itemReader) readPreface() {
+	if r.count > 0 || r.sawList {
+		r.readAfterword(r.scanner.Pos())
+	} else if problem, found := r.scanner.Preface(); found {
+		r.preface = []edit.Problem{problem}
+	}
+}
+
+// readAfterword rejects what the prose up to an offset has against the items so far.
+func (r *itemReader) readAfterword(end int) {
+	if problem, found := r.scanner.Afterword(r.end, end); found {
+		r.reject(problem.Kind, problem.Message)
 	}
 }
 
@@ -65,7 +88,7 @@ func (r *itemReader) readList() {
 	r.sawList, r.listIsOpen = true, true
 	for first := true; !s.Exhausted(); first = false {
 		next := s.Blank(s.Pos())
-		if s.LeavesOut(s.Pos(), next) {
+		if s.At(next) == ']' && s.IsCommented(s.Pos()) || s.LeavesOut(s.Pos(), next) {
 			r.reject(rule.FaultLeftOutData, "a comment stands for items that were left out")
 		}
 		s.Seek(next)
@@ -117,7 +140,23 @@ func (r *itemReader) judge(response Response) {
 		r.items.shape = r.list.Item(r.count)
 	}
 	response.Source = r.Source
-	r.emit(response.Text, r.items.Judge(response))
+	result := r.items.Judge(response)
+	if r.preface != nil {
+		result = r.items.withFallback(withObjection(result, r.preface))
+	}
+	r.emit(response.Text, result)
+}
+
+// withObjection turns a result into a reject that suggests its data.
+func withObjection(result Result, objection []edit.Problem) Result {
+	objection[0].Offset = 0 // it lies before the item's text
+	rejected := Result{Verdict: Reject, Corrections: result.Corrections, Partial: result.Partial}
+	rejected.Faults = append(new(memory).faultsOf("", objection, nil), result.Faults...)
+	if result.Verdict != Reject {
+		g := guess{rules: []rule.ID{objection[0].Guess}}
+		rejected.Partial, rejected.Suggestions = result.Data, []Suggestion{g.suggestion(result.Data)}
+	}
+	return rejected
 }
 
 func (r *itemReader) reject(kind, message string) {
@@ -144,6 +183,10 @@ func (r *itemReader) finish() {
 		r.reject(rule.FaultCutOff, "the response ends before the model had finished")
 	case r.count == 0 && !r.sawList:
 		r.reject(rule.FaultNoJSON, "the response holds no list and no object")
+	case r.count == 0 && r.preface != nil:
+		r.reject(r.preface[0].Kind, r.preface[0].Message)
+	default:
+		r.readAfterword(len(r.scanner.Text))
 	}
 }
 

@@ -12,6 +12,7 @@ import (
 	"github.com/seam/seam/engine/internal/coerce"
 	"github.com/seam/seam/engine/internal/edit"
 	"github.com/seam/seam/engine/internal/find"
+	"github.com/seam/seam/engine/internal/inspect"
 	"github.com/seam/seam/engine/internal/syntax"
 	"github.com/seam/seam/engine/rule"
 	"github.com/seam/seam/engine/schema"
@@ -24,6 +25,7 @@ type judge struct {
 	text       string
 	stop       Stop
 	scanner    find.Scanner
+	inspector  inspect.Inspector
 	candidates []candidate
 	// passed is the value of the last accept or repair.
 	passed *tree.Node

@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strings"
 	"testing"
+	"unicode"
 
 	"github.com/seam/seam/engine"
 	"github.com/seam/seam/engine/tree"
@@ -121,15 +122,11 @@ func FuzzPrefix(f *testing.F) {
 // damage returns a generated value, a damaged response for it, and the result.
 func damage(tb testing.TB, rolls []byte) (tree.Node, string, engine.Result) {
 	tb.Helper()
-	d := damager{dice: &dice{rolls}, brackets: 1, quotes: 1}
-	d.typed, d.rarity = d.oneIn(2), 4+d.roll(12)
+	d := newDamager(rolls)
 	stop := engine.Stop(d.roll(2))
-	value, schemaText := d.value(), ""
-	if d.typed {
-		schemaText = schemaOf(&value)
-	}
+	value, e := d.valueAndEngine(tb)
 	text := d.response(&value)
-	return value, text, judgeSoundly(tb, newEngine(tb, schemaText, engine.Settings{}), engine.Response{Text: text, Stop: stop})
+	return value, text, judgeSoundly(tb, e, engine.Response{Text: text, Stop: stop})
 }
 
 // FuzzDamage checks that a damaged value comes back equal or is rejected.
@@ -158,4 +155,64 @@ func TestMostDamageIsRepaired(t *testing.T) {
 	if passed < count*85/100 {
 		t.Errorf("only %d of %d came back", passed, count)
 	}
+}
+
+// FuzzTokenLimit checks that a response which would be repaired never passes with other data when a token
+// limit cuts it short. The one exception is a cut that leaves a sound value, which nothing can tell from an answer.
+func FuzzTokenLimit(f *testing.F) {
+	seedDice(f, 150)
+	f.Fuzz(func(t *testing.T, rolls []byte) {
+		d := newDamager(rolls)
+		value, e := d.valueAndEngine(t)
+		text := d.either("", `Perhaps {"id": 1}, but no.`+"\n</think>\n") + d.response(&value)
+		whole := e.Judge(engine.Response{Text: text, Stop: engine.StopFinished})
+		for end := 0; end < len(text) && whole.Verdict != engine.Reject; end++ {
+			got := judgeSoundly(t, e, engine.Response{Text: text[:end], Stop: engine.StopLimit})
+			if got.Verdict != engine.Reject && !sameJSON(t, string(got.Data), string(whole.Data)) && !closedEarly(&whole, end) {
+				t.Fatalf("%q\ncut from %q\ngives %s\nnot   %s", text[:end], text, got.Data, whole.Data)
+			}
+		}
+	})
+}
+
+// closedEarly reports whether a text is cut directly after a surplus bracket, before anything shows it to be one.
+func closedEarly(whole *engine.Result, end int) bool {
+	return slices.ContainsFunc(whole.Corrections, func(c engine.Correction) bool {
+		return c.Rule == "extra-bracket" && c.Pass == 1 && c.End <= end
+	})
+}
+
+// FuzzProse checks that what a pass drops as prose holds no part of the answer, however many brackets are wrong.
+func FuzzProse(f *testing.F) {
+	seedDice(f, 1500)
+	f.Fuzz(func(t *testing.T, rolls []byte) {
+		d := newDamager(rolls)
+		d.brackets, d.strays = 1+d.roll(3), d.roll(3)
+		stop := engine.Stop(d.roll(3))
+		value, e := d.valueAndEngine(t)
+		before, answer := d.either("", "Here it is:\n", "```json\n"), d.write(&value)
+		if stop == engine.StopLimit {
+			answer = answer[:len(answer)-d.roll(min(len(answer), 255))]
+		}
+		got := judgeSoundly(t, e, engine.Response{Text: before + answer, Stop: stop})
+		for _, c := range got.Corrections {
+			if got.Verdict == engine.Reject || c.Rule != "prose" {
+				continue
+			}
+			if dropped := (before + answer)[max(c.Start, len(before)):max(c.End, len(before))]; holdsData(dropped) {
+				t.Fatalf("%q\ndrops %q\ngives %s", before+answer, dropped, got.Data)
+			}
+		}
+	})
+}
+
+// holdsData reports whether a piece of a generated answer has more in it than punctuation and comments.
+func holdsData(text string) bool {
+	for _, comment := range []string{"/* checked */", "// checked"} {
+		text = strings.ReplaceAll(text, comment, "")
+		for end := range len(comment) {
+			text = strings.TrimSuffix(text, comment[:len(comment)-end])
+		}
+	}
+	return strings.ContainsFunc(text, func(r rune) bool { return unicode.IsLetter(r) || unicode.IsDigit(r) })
 }

@@ -2,11 +2,11 @@ package engine
 
 import (
 	"slices"
-	"strings"
 	"unicode/utf8"
 
 	"github.com/seam/seam/engine/internal/coerce"
 	"github.com/seam/seam/engine/internal/edit"
+	"github.com/seam/seam/engine/internal/spelling"
 	"github.com/seam/seam/engine/internal/syntax"
 	"github.com/seam/seam/engine/rule"
 	"github.com/seam/seam/engine/tree"
@@ -23,6 +23,11 @@ type reading struct {
 	// problems have offsets into the response.
 	problems []edit.Problem
 	valid    bool
+	// evidence is what the value showed, before coercion, of how it writes amounts and dates.
+	evidence spelling.Evidence
+	// stuck is set where the value cannot be read again, so that no pass can be placed in it.
+	stuck          bool
+	coerced, fixed bool
 }
 
 func (a *reading) fits() bool { return a.valid && len(a.problems) == 0 }
@@ -30,16 +35,78 @@ func (a *reading) fits() bool { return a.valid && len(a.problems) == 0 }
 // isWhole reports whether the value was read to its end.
 func (a *reading) isWhole() bool { return !a.parsed.Broken && !a.parsed.CutOff }
 
+// fit carries a parsed value as far as the schema leads.
 func (j *judge) fit(r *syntax.Reading) *reading {
 	a := &j.readings.Keep(reading{parsed: r, value: r.Root, problems: append(r.Problems, encodingProblems(j.text, r)...)})[0]
-	hasOffsets := !r.RepeatsKey || a.dropRepeatedKeys(j.text)
-	if a.valid = j.shape.Valid(&a.value); !a.valid && hasOffsets {
+	a.stuck = r.RepeatsKey && !a.dropRepeatedKeys(j.text)
+	for i := range r.Edits {
+		if e := &r.Edits[i]; e.Rule == rule.FormattedAmount {
+			a.evidence.NoteAmount(j.text[e.Start:e.End])
+		}
+	}
+	if a.valid = j.shape.Valid(&a.value); !a.valid && !a.stuck {
 		j.coerce(a)
 	}
-	if !a.fits() && len(j.fixes) > 0 && a.isWhole() && hasOffsets {
+	j.applyFixes(a)
+	return a
+}
+
+// inspect looks for what the schema cannot see in the reading that was chosen for a value. Coercion
+// cures some of it, such as an envelope that is valid by accident.
+func (j *judge) inspect(a *reading) {
+	if !a.isWhole() {
+		return
+	}
+	j.inspector.Off = j.off
+	text := j.text[a.parsed.Start:a.parsed.End]
+	problems := j.inspector.Problems(&a.value, j.shape, text)
+	if len(problems) > 0 && !a.coerced && !a.stuck {
+		j.coerce(a)
+		problems = j.inspector.Problems(&a.value, j.shape, text)
+	}
+	if a.evidence.ShowsDecimalComma() {
+		problems = append(problems, a.groupedNumbers()...)
+	}
+	for i := range problems {
+		problems[i].Offset = a.origin(problems[i].Offset)
+	}
+	if problems = append(problems, j.contestedAmounts(a)...); len(problems) > 0 || !a.valid {
+		a.problems = append(slices.Clip(a.problems), problems...)
 		j.applyFixes(a)
 	}
-	return a
+}
+
+// groupedNumbers returns the problems of the numbers that the model itself wrote as 1.200.
+func (a *reading) groupedNumbers() []edit.Problem {
+	return slices.DeleteFunc(coerce.GroupedNumbers(&a.value, ""), func(p edit.Problem) bool {
+		origin := a.origin(p.Offset)
+		isRewritten := func(e edit.Edit) bool { return e.Path == p.Path && e.Text != "" && e.Rule != rule.KeySpelling }
+		return slices.ContainsFunc(slices.Concat(a.passes...), isRewritten) ||
+			slices.ContainsFunc(a.parsed.Edits, func(e edit.Edit) bool { return e.Start == origin && e.Rule == rule.FormattedAmount })
+	})
+}
+
+// contestedAmounts returns the problem of an amount without quotes that the parser read by the locale,
+// if the response's own evidence is against that.
+func (j *judge) contestedAmounts(a *reading) []edit.Problem {
+	locale := j.coercerFor(a).Locale
+	for i := 0; i < len(a.parsed.Edits) && locale.ContestsAmounts(); i++ {
+		e := &a.parsed.Edits[i]
+		if text := j.text[e.Start:e.End]; e.Rule == rule.FormattedAmount {
+			if readings := spelling.ParseAmount(text, locale).Readings; len(readings) > 1 {
+				return []edit.Problem{{Kind: rule.FaultAmbiguousAmount, Offset: e.Start, Message: syntax.TwoReadings(text, readings, true)}}
+			}
+		}
+	}
+	return nil
+}
+
+// coercerFor returns the coercer that follows a reading's own evidence as well as the settings.
+func (e *Engine) coercerFor(a *reading) *coerce.Coercer {
+	if a.evidence == (spelling.Evidence{}) {
+		return &e.coercer
+	}
+	return &coerce.Coercer{Locale: e.coercer.Locale.Given(a.evidence), Off: e.off}
 }
 
 // dropRepeatedKeys reports false if what is left cannot be read again, so that no later pass can be placed in it.
@@ -58,13 +125,19 @@ func (a *reading) dropRepeatedKeys(response string) bool {
 
 // coerce makes the changes that the schema calls for, and validates the outcome.
 func (j *judge) coerce(a *reading) {
+	a.coerced = true
 	for changed := false; ; changed = true {
-		edits, again := j.coercer.Coerce(&a.value, j.shape)
+		if coerce.HasFigures(&a.value) {
+			coerce.Gather(&a.evidence, &a.value, j.shape)
+		}
+		edits, again := j.coercerFor(a).Coerce(&a.value, j.shape)
 		if len(edits) > 0 {
 			a.passes = append(a.passes, edits)
 		}
 		if !again || a.parsed.Broken || !a.reparse(j.text) {
-			a.valid = (changed || len(edits) > 0) && j.shape.Valid(&a.value)
+			if changed || len(edits) > 0 {
+				a.valid = j.shape.Valid(&a.value)
+			}
 			return
 		}
 	}
@@ -116,8 +189,11 @@ func encodingProblems(text string, r *syntax.Reading) []edit.Problem {
 	}
 }
 
-// applyFixes makes each saved fix whose value stands at its path, as one more pass.
+// applyFixes makes each saved fix whose value stands at its path in a value that does not fit, as one more pass.
 func (j *judge) applyFixes(a *reading) {
+	if len(j.fixes) == 0 || a.fits() || !a.isWhole() || a.stuck || a.fixed {
+		return
+	}
 	var changes []change
 	for i := range j.fixes {
 		fix := &j.fixes[i]
@@ -132,6 +208,7 @@ func (j *judge) applyFixes(a *reading) {
 	if len(changes) == 0 || !a.reparse(j.text) {
 		return
 	}
+	a.fixed = true
 	fixed, rules := a.value.Clone(), map[string]rule.ID{}
 	for _, c := range slices.Backward(changes) { // so that deleting an item moves none that is still to change
 		if c.cloned().apply(&fixed) == nil {
@@ -140,7 +217,7 @@ func (j *judge) applyFixes(a *reading) {
 	}
 	edits := edit.Diff(&a.value, &fixed, func(path string) rule.ID {
 		for rules[path] == "" && path != "" {
-			path = path[:strings.LastIndexByte(path, '/')]
+			path = tree.Parent(path)
 		}
 		if r := rules[path]; r != "" {
 			return r

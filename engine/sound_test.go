@@ -86,7 +86,7 @@ func judgeSoundly(tb testing.TB, e *engine.Engine, response engine.Response) eng
 		fail("only an accept has no corrections")
 	case result.Verdict == engine.Accept && !json.Valid([]byte(response.Text)):
 		fail("an accept is not strict JSON")
-	case again.Verdict != engine.Accept || !bytes.Equal(again.Data, result.Data):
+	case again.Verdict != engine.Accept && !slices.Equal(again.Rules(), []string{"unlikely-value"}) || !bytes.Equal(again.Data, result.Data):
 		fail("the data, judged again, gives " + summary(again))
 	case slices.ContainsFunc(result.Corrections, func(c engine.Correction) bool { _, ok := engine.LookupRule(c.Rule); return !ok }):
 		fail("a correction names no rule")

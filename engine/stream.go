@@ -255,7 +255,7 @@ func (f *fieldReader) ended(r *syntax.Reading, isCandidate bool) {
 		return value.Kind == tree.Object && member.Kind == tree.Null && f.engine.shape.Member(member.Key).Types()&schema.Null == 0
 	})
 	f.value, f.unreported = &value, f.unreported || len(r.Problems) > 0
-	f.settled = resembles(&value, f.engine.shape) && !r.Broken && !isTemplate(&value) && !f.engine.isSchema(&value)
+	f.settled = resembles(&value, f.engine.shape) && !r.Broken && !f.engine.isTemplate(&value)
 }
 
 func (f *fieldReader) withdraw() {

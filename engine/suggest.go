@@ -1,6 +1,7 @@
 package engine
 
 import (
+	"cmp"
 	"encoding/json"
 	"slices"
 	"strings"
@@ -32,7 +33,7 @@ func (g *guess) suggestion(data json.RawMessage) Suggestion {
 	return Suggestion{
 		Rule: string(g.rules[0]), Label: g.describe(), Data: data,
 		Incomplete: slices.ContainsFunc(g.rules, func(r rule.ID) bool {
-			return r == rule.CutOff || r == rule.LeftOutData || r == rule.MissingValue
+			return r == rule.CutOff || r == rule.LeftOutData || r == rule.MissingValue || r == rule.FaultyItems
 		}),
 	}
 }
@@ -43,6 +44,8 @@ var labels = map[rule.ID]string{
 	rule.MissingValue:      "without what has no value",
 	rule.RivalAnswers:      "the answer that fits",
 	rule.ListInProse:       "the list in the prose",
+	rule.DisownedAnswer:    "the value, whatever the text says",
+	rule.UnlikelyValue:     "as it was written",
 	rule.UnclosedReasoning: "the last draft",
 	rule.AmbiguousQuote:    "one reading of the quotes",
 	rule.AmbiguousBracket:  "one reading of the brackets",
@@ -105,9 +108,20 @@ func (j *judge) guesses(c *selection, problems []edit.Problem) []guess {
 	if c.parsed.End-c.parsed.Start > largeValue {
 		g.most, g.tries = 2, 8
 	}
-	if len(c.objections)+len(c.problems) == 0 {
+	isAlone := len(c.objections)+len(c.laterObjections) == 0
+	if isAlone && len(c.problems) == 0 {
 		g.addMoved(c.reading, problems)
 	}
+	g.addCures(c, problems)
+	if isAlone && !j.off[rule.FaultyItems] {
+		g.addSoundItems(c.reading, problems)
+	}
+	return g.found
+}
+
+// addCures tries the values in which every problem has had a guess, and the other answers.
+func (g *guesser) addCures(c *selection, problems []edit.Problem) {
+	j := g.judge
 	var rules []rule.ID
 	var open []edit.Problem // those that a choice must cure
 	for _, p := range problems {
@@ -115,13 +129,14 @@ func (j *judge) guesses(c *selection, problems []edit.Problem) []guess {
 		case len(p.Choices) > 0:
 			open = append(open, p)
 		case p.Guess == "" || j.off[p.Guess]:
-			return g.found
+			return
 		default:
 			rules = append(rules, p.Guess)
 		}
 	}
-	if len(c.rivals) > 0 && j.shape.WantsList() && !j.off[rule.RivalAnswers] {
-		g.addJoined(c)
+	joined, areRows := j.joined(c)
+	if areRows {
+		g.addLabelled(c.reading, joined, "all as one list")
 	}
 	earlier, _ := slices.BinarySearch(c.rivals, c.index)
 	g.addRivals(c.rivals[earlier:], "a later answer")
@@ -139,7 +154,9 @@ func (j *judge) guesses(c *selection, problems []edit.Problem) []guess {
 	if g.addRivals(c.rivals[:earlier], "an earlier answer") && isLast {
 		g.found[own].label = "the last answer"
 	}
-	return g.found
+	if joined != nil {
+		g.addLabelled(c.reading, joined, "all as one list")
+	}
 }
 
 // addChoices tries the first choice of every problem, then the second of every one, and so
@@ -189,7 +206,7 @@ func (g *guesser) addMoved(a *reading, problems []edit.Problem) {
 		if p.MovedBy == "" || g.off[p.MovedBy] {
 			continue
 		}
-		inner := p.MovedFrom[:strings.LastIndexByte(p.MovedFrom, '/')]
+		inner := tree.Parent(p.MovedFrom)
 		if len(moves) == 1 && inner != "" {
 			g.addLabelled(a, []change{{"", edit.Choice{Rule: p.MovedBy, Value: a.value.At(inner)}}}, "only "+inner)
 		}
@@ -227,17 +244,62 @@ func (g *guesser) addShorter(a *reading, rules []rule.ID, problems []edit.Proble
 	}
 }
 
-// addJoined tries rival answers as the rows of one list, if each is one row.
-func (g *guesser) addJoined(c *selection) {
-	list := tree.Node{Kind: tree.Array}
+// joined returns the change that makes one list of rival answers, if they are lists, or differ only in
+// one. areRows is set where each has one object, and so is more likely a row than a whole answer.
+func (j *judge) joined(c *selection) (_ []change, areRows bool) {
+	if len(c.rivals) == 0 || j.off[rule.RivalAnswers] {
+		return nil, false
+	}
+	path, found := listThatDiffers(&c.value, &j.candidates[c.rivals[0]].best.value)
+	list, areRows := tree.Node{Kind: tree.Array}, path == ""
 	for _, i := range slices.Sorted(slices.Values(append([]int{c.index}, c.rivals...))) {
-		row := g.candidates[i].best
-		if !row.fits() || len(row.value.Children) != 1 || row.value.Children[0].Kind != tree.Object {
+		part := j.candidates[i].best
+		if other, differs := listThatDiffers(&c.value, &part.value); !found || !part.fits() || differs && other != path || !differs && !tree.Equal(&c.value, &part.value) {
+			return nil, false
+		}
+		items := part.value.At(path).Children
+		list.Children, areRows = append(list.Children, items...), areRows && len(items) == 1 && items[0].Kind == tree.Object
+	}
+	return []change{{path, edit.Choice{Rule: rule.RivalAnswers, Value: &list}}}, areRows
+}
+
+// listThatDiffers returns the path of two lists, if a and b are those or differ in nothing else.
+func listThatDiffers(a, b *tree.Node) (path string, found bool) {
+	pair := tree.Pair{Before: a, After: b}
+	for pair.IsNested() && pair.Before.Kind == tree.Object {
+		differing := slices.DeleteFunc(pair.Children(), func(p tree.Pair) bool { return p.Before != nil && p.After != nil && tree.Equal(p.Before, p.After) })
+		if len(differing) != 1 {
+			return "", false
+		}
+		pair = differing[0]
+	}
+	return pair.Path, pair.IsNested()
+}
+
+// addSoundItems tries the value without the items that hold its problems, if most of their lists are left.
+func (g *guesser) addSoundItems(a *reading, problems []edit.Problem) {
+	var changes []change
+	dropped := map[*tree.Node]int{} // by list
+	for _, p := range problems {
+		item, list := p.Path, (*tree.Node)(nil)
+		for ; item != ""; item = tree.Parent(item) {
+			if list = a.value.At(tree.Parent(item)); list != nil && list.Kind == tree.Array && len(list.Children) > 1 {
+				break
+			}
+		}
+		if item == "" || !p.Reach.IsLocal() || a.value.At(item) == nil {
 			return
 		}
-		list.Children = append(list.Children, row.value.Children[0])
+		if !slices.ContainsFunc(changes, func(c change) bool { return c.path == item }) {
+			changes = append(changes, change{item, edit.Choice{Rule: rule.FaultyItems}})
+			if dropped[list]++; 2*dropped[list] > len(list.Children) {
+				return
+			}
+		}
 	}
-	g.addLabelled(c.reading, []change{{"", edit.Choice{Rule: rule.RivalAnswers, Value: &list}}}, "all as one list")
+	// From the end, so that deleting an item moves none that is still to go.
+	slices.SortFunc(changes, func(x, y change) int { return cmp.Compare(a.value.At(y.path).Start, a.value.At(x.path).Start) })
+	g.addLabelled(a, changes, "only the items that fit")
 }
 
 // addRivals adds those of the candidates that fit, from the last, and reports whether any was new.
@@ -281,7 +343,7 @@ func (g *guesser) add(a *reading, rules []rule.ID, changes []change) {
 		}
 		if valid = g.shape.Valid(candidate.value); !valid {
 			*candidate.value = candidate.value.Clone()
-			edits, _ := g.coercer.Coerce(candidate.value, g.shape)
+			edits, _ := g.coercerFor(a).Coerce(candidate.value, g.shape)
 			valid = len(edits) > 0 && g.shape.Valid(candidate.value)
 		}
 	}

@@ -129,10 +129,8 @@ func (c comparison) mayGrow(added tree.Pair) bool {
 	if slices.Contains(c.unfinished, added.Parent) {
 		return added.Index == len(added.Parent.Children)
 	}
-	return c.isAtFault(parentOf(added.Path))
+	return c.isAtFault(tree.Parent(added.Path))
 }
-
-func parentOf(path string) string { return path[:strings.LastIndexByte(path, '/')] }
 
 // finishes reports whether the new value goes on from where the response was cut off in the old one.
 func (c comparison) finishes(d tree.Pair) bool {
@@ -196,7 +194,7 @@ func (c comparison) checkNew(value *tree.Node, path string) string {
 // checkNewChild also checks a key that the schema does not name, which is data like any other.
 func (c comparison) checkNewChild(value *tree.Node, parent tree.Kind, path string) string {
 	if parent == tree.Object {
-		holder := c.shape.At(c.answer, parentOf(path)).Choose(c.answer.At(parentOf(path)))
+		holder := c.shape.At(c.answer, tree.Parent(path)).Choose(c.answer.At(tree.Parent(path)))
 		if _, named := holder.Property(value.Key); !named && !c.inSource(&tree.Node{Kind: tree.String, Text: value.Key}) {
 			return "the new key " + path + " is not in the source"
 		}

@@ -13,6 +13,9 @@ const (
 	FaultCutOff           = "cut-off"
 	FaultLeftOutData      = "left-out-data"
 	FaultRivalAnswers     = "rival-answers"
+	FaultDisowned         = "disowned"
+	FaultPlaceholder      = "placeholder"
+	FaultLeakedMarkup     = "leaked-markup"
 	FaultConflictingKey   = "conflicting-key"
 	FaultMissingValue     = "missing-value"
 	FaultExpression       = "expression"
@@ -55,13 +58,16 @@ var faultKinds = []FaultKind{
 	{FaultNoJSON, "The response holds text, but no answer in JSON."},
 	{FaultLimit, "The response is past one of seam's limits."},
 	{FaultCutOff, "The response ends before the answer does."},
-	{FaultLeftOutData, "An ellipsis or a comment stands for data."},
+	{FaultLeftOutData, "An ellipsis or a comment stands for data, or the prose says that there is more."},
 	{FaultRivalAnswers, "The text holds more than one answer."},
+	{FaultDisowned, "The value is given as an example, is taken back, or belongs to a prompt or a program."},
+	{FaultPlaceholder, "The value is the schema, or a form that was not filled in."},
+	{FaultLeakedMarkup, "A string holds a chat template's markup, or has swallowed another member."},
 	{FaultConflictingKey, "One key has different values."},
 	{FaultMissingValue, "A key has no value, or a list has a gap."},
 	{FaultExpression, "A sum, a call or a placeholder stands for a value."},
 	{FaultSyntax, "The text is broken in a way that no rule can read."},
-	{FaultEncoding, "The answer holds half a character, or bytes that are not UTF-8."},
+	{FaultEncoding, "The answer holds half a character, a control character in place of a letter, or bytes that are not UTF-8."},
 	{FaultAmbiguousQuote, "A quote could end its string or belong to it."},
 	{FaultAmbiguousBracket, "The brackets can be mended in several ways."},
 	{FaultAmbiguousEscape, "A backslash could be text or start an escape."},

@@ -17,6 +17,9 @@ var (
 // Join adds a key or an index to a JSON Pointer.
 func Join(pointer, step string) string { return pointer + "/" + escaped(step) }
 
+// Parent takes the last step off a JSON Pointer. That of the whole value is its own parent.
+func Parent(pointer string) string { return pointer[:max(strings.LastIndexByte(pointer, '/'), 0)] }
+
 // AppendStep is Join for a pointer that is being built in a buffer.
 func AppendStep(pointer []byte, step string) []byte {
 	return append(append(pointer, '/'), escaped(step)...)

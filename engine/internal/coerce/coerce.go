@@ -67,6 +67,8 @@ type walk struct {
 	trials, trialNodes int
 	// gaveUp is set once a trial was skipped, after which no branch is known to be the only one.
 	gaveUp bool
+	// calledTool is the name in the first tool call that was unwrapped.
+	calledTool string
 }
 
 // ancestor is a container, with the index of the child that leads to the value at hand.
@@ -114,7 +116,7 @@ func become(n, other *tree.Node) {
 
 func (w *walk) value(n *tree.Node, shape *schema.Shape) {
 	switch {
-	case shape == nil:
+	case shape == nil, w.unwrapEnvelope(n, shape):
 	case len(shape.Branches()) > 0:
 		w.union(n, shape)
 	case shape.Types()&schema.TypeOf(n) == 0:
@@ -189,13 +191,30 @@ func (w *walk) isOptionalNull(member *tree.Node, shape *schema.Shape) bool {
 	return known && !property.Required && property.Shape.Types()&schema.Null == 0
 }
 
+// propertyFor returns the property that a key spells, even with its colon inside the quotes.
+func propertyFor(shape *schema.Shape, key string) (schema.Property, bool) {
+	property, ok := shape.PropertyLike(key)
+	if name := strings.TrimRight(key, ": "); !ok && name != key {
+		return shape.PropertyLike(name)
+	}
+	return property, ok
+}
+
+// MisspeltKey returns the schema's name for member i of an object, if the object spells it otherwise and lacks that name, or "".
+func MisspeltKey(object *tree.Node, i int, shape *schema.Shape) string {
+	if property, ok := propertyFor(shape, object.Children[i].Key); ok && object.Member(property.Name) == nil {
+		return property.Name
+	}
+	return ""
+}
+
 // respelledKeys returns the schema's names for the members whose keys spell them otherwise, by index.
 func (w *walk) respelledKeys(n *tree.Node, shape *schema.Shape) map[int]string {
 	var names map[int]string
 	var claims map[string]int
 	for i := range n.Children {
 		key := n.Children[i].Key
-		if property, ok := shape.PropertyLike(key); ok && property.Name != key && !w.Off[rule.KeySpelling] {
+		if property, ok := propertyFor(shape, key); ok && property.Name != key && !w.Off[rule.KeySpelling] {
 			if names == nil {
 				names, claims = map[int]string{}, map[string]int{}
 			}
@@ -216,7 +235,7 @@ func (w *walk) respelledKeys(n *tree.Node, shape *schema.Shape) map[int]string {
 			delete(names, i)
 		}
 	}
-	if len(names) == 0 || shape.Valid(n) {
+	if len(names) == 0 {
 		return nil
 	}
 	return names

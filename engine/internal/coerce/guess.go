@@ -23,7 +23,7 @@ func (c *Coercer) Explain(root *tree.Node, rootShape *schema.Shape, v schema.Vio
 	g := guesser{Coercer: c, root: root, rootShape: rootShape, shape: v.Shape}
 	g.problem = edit.Problem{Kind: v.Kind, Reach: rule.ReachSchema, Path: v.Path, Message: v.Message}
 	if v.Path != "" {
-		g.parent = root.At(parentOf(v.Path))
+		g.parent = root.At(tree.Parent(v.Path))
 	}
 	switch n := root.At(v.Path); {
 	case n == nil && g.parent != nil:
@@ -73,7 +73,7 @@ func (g *guesser) parentShape() *schema.Shape {
 	if g.parent == nil {
 		return nil
 	}
-	return g.rootShape.At(g.root, parentOf(g.problem.Path)).Choose(g.parent)
+	return g.rootShape.At(g.root, tree.Parent(g.problem.Path)).Choose(g.parent)
 }
 
 // offer adds value as a choice if it is valid once coerced, and new.
@@ -131,23 +131,27 @@ func (g *guesser) number(text string) {
 	if number, ok := g.plainNumber(text, g.shape.Types()); ok {
 		amount.Readings = []spelling.Reading{{Text: number}}
 	}
-	switch _, code := currencyBeside(amount, g.parent); {
+	switch _, contradiction := surroundingsAt(g.root, g.problem.Path).currency(amount); {
 	case len(amount.Readings) > 1 && amount.Code == "":
-		g.problem.Kind, g.problem.Message = rule.FaultAmbiguousAmount, syntax.TwoReadings(text, amount.Readings)
-		for _, reading := range amount.Readings {
-			g.offer(rule.AmbiguousAmount, numberNode(reading.Text), reading.Locale)
+		g.problem.Kind, g.problem.Message = rule.FaultAmbiguousAmount, syntax.TwoReadings(text, amount.Readings, g.Locale.ContestsAmounts())
+		for _, choice := range syntax.AmbiguousAmount(text, amount.Readings, 0, g.Locale.ContestsAmounts()).Choices {
+			g.offer(choice.Rule, *choice.Value, choice.Locale)
 		}
 		return
-	case len(amount.Readings) == 1 && code != nil:
+	case len(amount.Readings) == 1 && contradiction != "":
 		g.problem.Kind = rule.FaultCurrency
-		g.problem.Message = fmt.Sprintf("%s is in %s, but %s says %s", edit.Excerpt(text), cmp.Or(amount.Code, amount.Symbol), edit.Excerpt(code.Key), code.Text)
+		g.problem.Message = fmt.Sprintf("%s is in %s, but %s", edit.Excerpt(text), cmp.Or(amount.Code, amount.Symbol), contradiction)
 	}
 	if result, ok := spelling.Evaluate(text); ok {
 		g.offer(rule.Arithmetic, numberNode(result), "")
 		return
 	}
+	r := rule.Unit
+	if spelling.HasSeveralNumbers(text) {
+		r = rule.SeveralNumbers
+	}
 	for _, number := range spelling.NumbersIn(text, g.Locale) {
-		g.offer(rule.Unit, numberNode(number), "")
+		g.offer(r, numberNode(number), "")
 	}
 }
 
@@ -157,7 +161,10 @@ func (g *guesser) date(text string) {
 	r := rule.PartialDate
 	if len(readings) > 1 {
 		r, g.problem.Kind = rule.AmbiguousDate, rule.FaultAmbiguousDate
-		g.problem.Message = syntax.TwoReadings(text, readings)
+		g.problem.Message = syntax.TwoReadings(text, readings, g.Locale.ContestsDates())
+		if g.Locale.ContestsDates() {
+			readings[0].Locale, readings[1].Locale = "", ""
+		}
 	} else if len(readings) == 1 {
 		r = rule.DateSpelling // in a person's edit, which is never coerced
 	} else if i := strings.LastIndexAny(date, "/-. "); len(readings) == 0 && i > 0 && len(date)-i == len("/26") {
@@ -215,7 +222,7 @@ func (g *guesser) missingKey(path string) {
 	}
 	for _, i := range spelling.Nearest(steps[len(steps)-1], keys) {
 		if g.offer(rule.NearMiss, *values[i], ""); g.problem.MovedBy == "" && len(g.problem.Choices) > 0 {
-			g.problem.MovedFrom, g.problem.MovedBy = tree.Join(parentOf(path), keys[i]), rule.NearMiss
+			g.problem.MovedFrom, g.problem.MovedBy = tree.Join(tree.Parent(path), keys[i]), rule.NearMiss
 		}
 	}
 }
@@ -228,14 +235,12 @@ func valuesOf(object *tree.Node) tree.Node {
 	return list
 }
 
-func parentOf(path string) string { return path[:max(strings.LastIndexByte(path, '/'), 0)] }
-
 // misplaced returns the one place, a level below or above path, at which its key stands
 // although the schema does not name it there.
 func misplaced(root *tree.Node, rootShape *schema.Shape, path string) string {
 	const widestSearched = 100
 	steps, _ := tree.Split(path)
-	key, homePath := steps[len(steps)-1], parentOf(path)
+	key, homePath := steps[len(steps)-1], tree.Parent(path)
 	home := root.At(homePath)
 	var found []string
 	look := func(n *tree.Node, at string) {
@@ -250,7 +255,7 @@ func misplaced(root *tree.Node, rootShape *schema.Shape, path string) string {
 		look(&home.Children[i], tree.Join(homePath, home.Step(i)))
 	}
 	if homePath != "" {
-		look(root.At(parentOf(homePath)), parentOf(homePath))
+		look(root.At(tree.Parent(homePath)), tree.Parent(homePath))
 	}
 	if len(found) != 1 {
 		return ""

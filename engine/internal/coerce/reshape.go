@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"github.com/seam/seam/engine/internal/edit"
+	"github.com/seam/seam/engine/internal/phrase"
 	"github.com/seam/seam/engine/internal/spelling"
 	"github.com/seam/seam/engine/internal/syntax"
 	"github.com/seam/seam/engine/rule"
@@ -20,7 +21,13 @@ func (w *walk) retype(n *tree.Node, shape *schema.Shape) {
 	switch {
 	case n.Kind == tree.Null:
 	case n.Kind == tree.Array:
-		w.unwrapList(n, shape)
+		if !w.wrapInKey(n, shape) {
+			w.unwrapList(n, shape)
+		}
+	case n.Kind == tree.Number && shape.Format() == "date":
+		if date, ok := w.moment(n.Text, "date"); ok && (date[:2] == "19" || date[:2] == "20") {
+			w.set(n, rule.DateSpelling, tree.String, date)
+		}
 	case n.Kind == tree.Object:
 		if !w.unwrapKey(n, shape) {
 			w.wrapInList(n, shape)
@@ -32,10 +39,18 @@ func (w *walk) retype(n *tree.Node, shape *schema.Shape) {
 	}
 }
 
-// LooksStringified reports whether text starts as a list or an object does.
+// LooksStringified reports whether text starts as a list or an object does, in a fence or not.
 func LooksStringified(text string) bool {
-	text = strings.TrimSpace(text)
+	text = unfenced(text)
 	return strings.HasPrefix(text, "[") || strings.HasPrefix(text, "{")
+}
+
+func unfenced(text string) string {
+	text = strings.TrimSpace(text)
+	if inner, opens := strings.CutPrefix(text, "```"); opens && strings.HasSuffix(inner, "```") {
+		return strings.TrimSpace(strings.TrimPrefix(strings.TrimSuffix(inner, "```"), "json"))
+	}
+	return text
 }
 
 // parseString replaces a string by the list or object that it holds.
@@ -44,7 +59,7 @@ func (w *walk) parseString(n *tree.Node, shape *schema.Shape) {
 		return
 	}
 	var p syntax.Parser
-	p.Reset(strings.TrimSpace(n.Text))
+	p.Reset(unfenced(n.Text))
 	readings := p.Read(0, syntax.Options{Locale: w.Locale, Shape: shape, Depth: len(w.path)})
 	r := &readings[0]
 	isGuess := func(e edit.Edit) bool { return e.Rule == rule.BareText && len(r.Root.Children) == 1 || w.Off[e.Rule] } // as in [none]
@@ -69,18 +84,18 @@ func (w *walk) unwrapList(n *tree.Node, shape *schema.Shape) {
 	if len(n.Children) != 1 || w.Off[rule.SingleItemList] || n.Children[0].Kind == tree.Null {
 		return
 	}
-	if item := &n.Children[0]; len(item.Children) > 0 && item.Kind == tree.Object && len(shape.Properties()) > 0 && !Knows(shape, item) && !holdsKnown(shape, item) {
+	if item := &n.Children[0]; len(item.Children) > 0 && item.Kind == tree.Object && len(shape.Properties()) > 0 && !leadsTo(shape, item) {
 		return
 	}
 	w.keepIf(n, func(n *tree.Node) bool {
-		w.unwrap(n, shape, rule.SingleItemList)
+		w.unwrap(n, 0, shape, rule.SingleItemList)
 		return shape.Types()&schema.TypeOf(n) != 0
 	})
 }
 
-// unwrap replaces n by its only child, and coerces that.
-func (w *walk) unwrap(n *tree.Node, shape *schema.Shape, r rule.ID) {
-	inner := &n.Children[0]
+// unwrap replaces n by its child i, and coerces that.
+func (w *walk) unwrap(n *tree.Node, i int, shape *schema.Shape, r rule.ID) {
+	inner := &n.Children[i]
 	w.edit(r, n.Start, inner.Start, "")
 	end := inner.End
 	w.value(inner, shape)
@@ -96,22 +111,61 @@ func (w *walk) unwrapKey(n *tree.Node, shape *schema.Shape) bool {
 	inner := &n.Children[0]
 	name := spelling.Name(inner.Key)
 	switch {
-	case name == "error" || name == "errors" || name == "example" || inner.Kind == tree.Null:
+	case inner.Kind == tree.Null:
 		return false
 	case shape.Types()&containers == 0:
 		// Over a scalar, a key such as min or EUR is part of the meaning.
-		if name != "value" && name != spelling.Name(n.Key) {
+		if name != "value" && !w.repeatsKey(name, n) {
 			return false
 		}
 	case shape.Types()&schema.Object != 0 && (len(shape.Properties()) == 0 || shape.Valid(n)):
 		return false
 	case !inner.IsContainer() && !LooksStringified(inner.Text):
 		return false
+	case !w.repeatsKey(name, n) && name != spelling.Name(shape.Description()) && phrase.Has(phrase.KeyWords(inner.Key), phrase.Exclusion):
+		return false
 	}
 	return w.keepIf(n, func(n *tree.Node) bool {
-		w.unwrap(n, shape, rule.WrapperKey)
+		w.unwrap(n, 0, shape, rule.WrapperKey)
 		return shape.Types()&schema.TypeOf(n) != 0 && (n.Kind != tree.Object || Knows(shape, n))
 	})
+}
+
+// repeatsKey reports whether name only says again what n's own key does, or that of the list that n is in.
+func (w *walk) repeatsKey(name string, n *tree.Node) bool {
+	if list := w.parent(); list != nil && list.Kind == tree.Array {
+		plural := spelling.Name(list.Key)
+		return plural == name+"s" || plural == name+"es" || plural == strings.TrimSuffix(name, "y")+"ies"
+	}
+	return name == spelling.Name(n.Key)
+}
+
+// wrapInKey puts a whole answer that is a list under the schema's only key, and reports whether it did.
+func (w *walk) wrapInKey(n *tree.Node, shape *schema.Shape) bool {
+	properties := shape.Properties()
+	if len(w.path) > 0 || len(properties) != 1 || !properties[0].Shape.WantsList() || w.Off[rule.MissingWrapper] {
+		return false
+	}
+	only := properties[0]
+	if item := only.Shape.Item(0); len(n.Children) > 0 {
+		first := &n.Children[0]
+		isItem := first.Kind != tree.Object && item.Types()&schema.TypeOf(first) != 0 || Knows(item, first) || item.Types() == schema.Object && len(item.Properties()) == 0
+		if !isItem || leadsTo(shape, first) {
+			return false
+		}
+	}
+	w.edit(rule.MissingWrapper, n.Start, n.Start, "{"+tree.Quote(only.Name)+":")
+	object := tree.Node{Kind: tree.Object, Children: []tree.Node{*n}}
+	object.Children[0].Key = only.Name
+	w.child(&object, 0, only.Shape)
+	w.edit(rule.MissingWrapper, n.End, n.End, "}")
+	become(n, &object)
+	return true
+}
+
+// leadsTo reports whether n is an object that shape knows, or a wrapper or an envelope around one.
+func leadsTo(shape *schema.Shape, n *tree.Node) bool {
+	return Knows(shape, n) || holdsKnown(shape, n) || Payload(n, shape) >= 0
 }
 
 // holdsKnown reports whether n is a lone key around an object that shape knows.
@@ -125,7 +179,7 @@ func Knows(shape *schema.Shape, n *tree.Node) bool {
 		return false
 	}
 	for i := range n.Children {
-		if _, ok := shape.PropertyLike(n.Children[i].Key); ok {
+		if _, ok := propertyFor(shape, n.Children[i].Key); ok {
 			return true
 		}
 	}

@@ -23,7 +23,7 @@ func (w *walk) convert(n *tree.Node, types schema.Types) bool {
 			return isString && w.set(n, rule.NumberForString, tree.String, n.Text) || isBoolean && w.set(n, rule.BooleanSpelling, tree.Bool, truth)
 		}
 	case tree.String:
-		number, r := w.number(n.Text, types)
+		number, r := w.number(n, types)
 		switch word := strings.TrimSpace(n.Text); {
 		case isBoolean && r == "":
 			return w.set(n, rule.BooleanSpelling, tree.Bool, truth)
@@ -36,18 +36,22 @@ func (w *walk) convert(n *tree.Node, types schema.Types) bool {
 	return false
 }
 
-// number returns the one number that text stands for and the rule that reads it, or no rule.
-func (w *walk) number(text string, types schema.Types) (string, rule.ID) {
+// number returns the one number that a string stands for and the rule that reads it, or no rule.
+func (w *walk) number(n *tree.Node, types schema.Types) (string, rule.ID) {
 	if types&numeric == 0 {
 		return "", ""
 	}
-	number, ok := w.plainNumber(text, types)
+	number, ok := w.plainNumber(n.Text, types)
 	r := rule.QuotedNumber
 	if !ok {
-		amount := spelling.ParseAmount(text, w.Locale)
-		// A code says more than a symbol, so it goes only where the object says the same.
-		agrees, contradiction := currencyBeside(amount, w.parent())
-		if len(amount.Readings) != 1 || contradiction != nil || amount.Code != "" && !agrees {
+		around := w.around(n)
+		amount := spelling.ParseAmount(n.Text, w.Locale)
+		if len(amount.Readings) == 0 {
+			amount = spelling.ParseAmount(around.withoutUnit(n.Text), w.Locale)
+		}
+		// A code says more than a symbol, so it goes only where the response says the same elsewhere.
+		agrees, contradiction := around.currency(amount)
+		if len(amount.Readings) != 1 || contradiction != "" || amount.Code != "" && !agrees {
 			return "", ""
 		}
 		number, r = amount.Readings[0].Text, rule.FormattedAmount
@@ -68,6 +72,6 @@ func (c *Coercer) plainNumber(text string, types schema.Types) (string, bool) {
 	// 1.000 is one as JSON spells it, but a thousand where that is how people group digits,
 	// and nobody writes a whole number so.
 	const threePlaces = len(".000")
-	mayBeGrouped := len(text) > threePlaces && text[len(text)-threePlaces] == '.' && (c.Locale.HasDecimalComma() || types&schema.Number == 0)
+	mayBeGrouped := len(text) > threePlaces && text[len(text)-threePlaces] == '.' && (c.Locale.MayGroupWithPoints() || types&schema.Number == 0)
 	return number, ok && !mayBeGrouped && spelling.WithinLimits(number)
 }

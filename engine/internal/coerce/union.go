@@ -52,6 +52,10 @@ func (w *walk) keepIf(n *tree.Node, change func(n *tree.Node) bool) bool {
 // union coerces n to the one branch that it can be made to fit.
 func (w *walk) union(n *tree.Node, shape *schema.Shape) {
 	if shape.Valid(n) {
+		// An optional key may still be misspelt.
+		if chosen := shape.Choose(n); n.IsContainer() && chosen != shape && chosen.Valid(n) {
+			w.value(n, chosen)
+		}
 		return
 	}
 	var best []trial
@@ -85,7 +89,7 @@ func (w *walk) union(n *tree.Node, shape *schema.Shape) {
 func Distance(n *tree.Node, shape *schema.Shape, edits []edit.Edit) int {
 	count := unnamedKeys(n, shape)
 	for _, e := range edits {
-		if e.Rule == rule.MissingList || e.Rule == rule.SingleItemList || e.Rule == rule.WrapperKey {
+		if slices.Contains([]rule.ID{rule.MissingList, rule.SingleItemList, rule.WrapperKey, rule.MissingWrapper}, e.Rule) {
 			count++
 		}
 	}

@@ -19,6 +19,8 @@ type Candidate struct {
 	Offered bool
 	// Inline is set where prose shares its line.
 	Inline bool
+	// Enclosed is set where it fills a fence or a tag.
+	Enclosed bool
 	// Abandoned is set where a string in it never closes and a fenced answer starts there.
 	// That answer could as well be part of the string.
 	Abandoned bool
@@ -29,6 +31,7 @@ type Candidate struct {
 func (s *Scanner) Read() (Candidate, bool) {
 	start, options := s.pos, s.Options
 	options.Fenced = s.fenced
+	opensBlock := s.opening && s.inBlock()
 	c := Candidate{Start: start, Readings: s.Parser.Read(start, options)}
 	first := &c.Readings[0]
 	if s.startsSequence(first) {
@@ -46,8 +49,9 @@ func (s *Scanner) Read() (Candidate, bool) {
 		s.Seek(c.End)
 		return c, false
 	}
-	s.weighLabel(&c, &first.Root)
-	if first.Broken {
+	if first.Broken && first.IsCall {
+		c.End = len(s.Text) // its later arguments must not pass for a call of their own
+	} else if first.Broken {
 		c.End = s.brokenEnd(start, first.End)
 	}
 	if len(first.Problems) > 0 {
@@ -59,8 +63,24 @@ func (s *Scanner) Read() (Candidate, bool) {
 			}
 		}
 	}
+	c.Enclosed = opensBlock && s.endsBlock(c.End)
 	s.Seek(max(c.End, start+1))
+	s.closeFalseStart(&c)
 	return c, true
+}
+
+// inBlock reports whether the last mark opens a fence or a tag.
+func (s *Scanner) inBlock() bool {
+	last := len(s.Marks) - 1
+	return last >= 0 && (s.Marks[last].Rule == rule.CodeFence || s.Marks[last].Rule == rule.MarkupTag)
+}
+
+func (s *Scanner) endsBlock(i int) bool {
+	if s.Options.NoLookahead {
+		return false
+	}
+	i = s.Blank(i)
+	return s.AtEnd(i) || s.Starts(i, "~~~") || s.Starts(i, "]]>")
 }
 
 // restartIn returns the offset of the first line between start and end that opens a fence
@@ -78,10 +98,19 @@ func (s *Scanner) restartIn(start, end int) int {
 	}
 }
 
-// startsSequence reports whether another object follows the one just read, where a list is wanted.
+// startsSequence reports whether another row follows the one just read, where a list is wanted.
 func (s *Scanner) startsSequence(first *syntax.Reading) bool {
-	if first.Root.Kind != tree.Object || first.Broken || first.CutOff || s.Options.NoLookahead || !s.Options.Shape.WantsList() {
+	if first.Broken || first.CutOff || first.IsCall || s.Options.NoLookahead || !s.Options.Shape.WantsList() {
 		return false
+	}
+	opener, _ := s.Punctuation(first.Start)
+	items := first.Root.Children
+	isRowOfCells := opener == '[' && len(items) > 0 && !items[0].IsContainer() && s.Options.Shape.Item(0).WantsList()
+	if first.Root.Kind != tree.Object && !isRowOfCells {
+		return false
+	}
+	if !isRowOfCells {
+		opener = '{'
 	}
 	next := s.Blank(first.End)
 	if c := s.At(next); c == ',' || c == ';' {
@@ -90,7 +119,7 @@ func (s *Scanner) startsSequence(first *syntax.Reading) bool {
 		}
 		next = s.Blank(next + 1)
 	}
-	return s.At(next) == '{' || s.RowMarkupEnd(first.End) > 0 || s.EllipsisAt(next) || s.LeavesOut(first.End, next)
+	return s.At(next) == opener || s.RowMarkupEnd(first.End, opener) > 0 || s.EllipsisAt(next) || s.LeavesOut(first.End, next)
 }
 
 // IsLimit reports whether a problem is that of a text past a limit.

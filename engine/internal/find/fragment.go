@@ -13,19 +13,28 @@ func (s *Scanner) Fragment(r *syntax.Reading) int {
 	if key := s.keyBefore(r.Start); key >= 0 {
 		return key
 	}
+	if last := len(s.Marks) - 1; last >= 0 && s.Marks[last].Rule == rule.FalseStart && s.Marks[last].Start == r.End {
+		return -1
+	}
 	closer := s.UnopenedCloser(r.End)
 	if closer < 0 && !r.MendsBrackets() {
 		return -1
 	}
 	if closer >= 0 && !s.Starts(closer, "]]>") {
 		rest := strings.TrimSpace(s.Text[r.End:closer])
-		// Prose has square brackets that close nothing: (0, 5] and :].
-		endsValue := s.Text[closer] == '}' || strings.Trim(rest, ",，[]{}") != rest || s.startsLine(closer)
-		if r.MendsBrackets() || endsValue && (s.endsLine(closer+1) || s.At(closer+1) == ',') || strings.HasSuffix(rest, `"`) || strings.Contains(rest, `":`) {
+		holdsData := strings.HasSuffix(rest, `"`) || strings.Contains(rest, `":`)
+		if r.MendsBrackets() || holdsData || s.endsValue(rest, closer) {
 			return s.SkipSpace(r.End)
 		}
 	}
 	return s.unclosedOpener(r.Start)
+}
+
+// endsValue reports whether a closer, after the text rest, stands as JSON's do. Prose has square
+// brackets that close nothing: (0, 5] and :].
+func (s *Scanner) endsValue(rest string, closer int) bool {
+	followsValue := s.Text[closer] == '}' || strings.Trim(rest, ",，[]{}") != rest || s.startsLine(closer)
+	return followsValue && (s.endsLine(closer+1) || s.At(closer+1) == ',')
 }
 
 // keyBefore returns the offset of a quoted key that starts the line or follows a comma, and

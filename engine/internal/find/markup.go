@@ -27,12 +27,13 @@ var reasoningTokens = [][2]string{
 	{"<|channel|>analysis", harmonyAnswer},
 	{"<|channel>thought", "<channel|>"},
 	{"<|think|>", "<|/think|>"},
+	{"<unused94>", "<unused95>"},
 }
 
 const harmonyAnswer = "<|channel|>final"
 
 var chatTokens = []string{
-	"<s>", "</s>", "<bos>", "<eos>", "<pad>", "<start_of_turn>", "<end_of_turn>", "[INST]", "[/INST]", "[TOOL_CALLS]",
+	"<s>", "</s>", "<bos>", "<eos>", "<pad>", "<start_of_turn>", "<end_of_turn>", "[INST]", "[/INST]", "[TOOL_CALLS]", "[ARGS]",
 }
 
 // mayStartTag is a quick test for a tag or a token at i.
@@ -80,7 +81,19 @@ func (s *Scanner) reasoningBlock() (inside, end int) {
 	nameEnd := s.nameEnd(s.pos + 1)
 	name := s.Text[s.pos+1 : nameEnd]
 	isMixed := slices.Contains(mixedTags, strings.ToLower(name))
-	if s.At(s.pos) != '<' || s.At(nameEnd) != '>' || !isMixed && !isReasoningTag(name) {
+	if s.At(s.pos) != '<' || name == "" {
+		return 0, 0
+	}
+	// Chat programs fold reasoning away in <details type="reasoning">, or under a summary that says so.
+	inside = s.tagEnd(s.pos + 1)
+	label := name
+	if name == "details" {
+		label = s.Text[s.pos:max(inside, s.pos)]
+		if summary := s.SkipSpace(inside); s.Starts(summary, "<summary>") {
+			label += s.Text[summary:min(s.LineEnd(summary), summary+longestLabel*2)]
+		}
+	}
+	if inside == 0 || inside != nameEnd+1 && !s.attributeAt(nameEnd) || !isMixed && !isReasoningTag(label) {
 		return 0, 0
 	}
 	for end = s.After(nameEnd, "</"); end >= 0; end = s.After(end, "</") {
@@ -92,11 +105,15 @@ func (s *Scanner) reasoningBlock() (inside, end int) {
 	if isMixed && (end < 0 || s.AtEnd(s.SkipSpace(end)) && !s.Starts(s.SkipSpace(end), "```")) {
 		return 0, 0
 	}
-	return nameEnd + 1, end
+	return inside, end
 }
 
-// reasoningLabels are how Ollama's command line, and some chat programs, open and close reasoning.
-var reasoningLabels = [][2]string{{"Thinking...", "...done thinking."}, {"```thinking", "\n```"}}
+// reasoningLabels open and close reasoning in Ollama's command line, some chat programs, Granite,
+// and gpt-oss once its special tokens are stripped.
+var reasoningLabels = [][2]string{
+	{"Thinking...", "...done thinking."}, {"```thinking", "\n```"}, {"Here is my thought process:", "Here is my response:"},
+	{"analysis", "assistantfinal"}, {"analysis", "assistantcommentary"},
+}
 
 // labelledReasoning consumes reasoning that opens the text under a label.
 func (s *Scanner) labelledReasoning() bool {
@@ -159,55 +176,85 @@ func (s *Scanner) endsReasoning(tagEnd int) bool {
 
 // tag consumes a chat token or an XML tag.
 func (s *Scanner) tag() bool {
-	if !s.mayStartTag(s.pos) {
+	r, end := s.tagAt(s.pos)
+	switch r {
+	case "":
 		return false
+	case rule.ChatToken:
+		s.chatToken(end)
+	default:
+		s.opening = s.opening || r == rule.MarkupTag && s.At(s.pos+1) != '/'
+		s.mark(r, end)
+	}
+	return true
+}
+
+// tagAt returns the rule and the end of the token, tag or comment at i. The rule is empty where there is none.
+func (s *Scanner) tagAt(i int) (rule.ID, int) {
+	if !s.mayStartTag(i) {
+		return "", 0
 	}
 	for _, token := range chatTokens {
-		if s.Starts(s.pos, token) {
-			s.mark(rule.ChatToken, s.roleEnd(rule.ChatToken, s.pos+len(token)))
-			return true
+		if s.Starts(i, token) {
+			return rule.ChatToken, i + len(token)
 		}
 	}
-	if s.Starts(s.pos, "<![CDATA[") {
-		s.mark(rule.MarkupTag, s.pos+len("<![CDATA["))
-		return true
-	}
-	if s.At(s.pos) != '<' {
-		return false
-	}
-	if s.Starts(s.pos, "<!--") {
-		end := s.After(s.pos, "-->")
-		if end >= 0 {
-			s.mark(rule.Comment, end)
+	switch {
+	case s.Starts(i, "<![CDATA["):
+		return rule.MarkupTag, i + len("<![CDATA[")
+	case s.At(i) != '<':
+		return "", 0
+	case s.Starts(i, "<!--"):
+		if end := s.After(i, "-->"); end >= 0 {
+			return rule.Comment, end
 		}
-		return end >= 0
+		return "", 0
 	}
-	r, name := rule.MarkupTag, s.pos+1
+	r, name := rule.MarkupTag, i+1
 	if s.At(name) == '/' {
 		name++
 	}
-	if s.At(name) == '|' || s.Starts(name, "｜") {
+	if end := s.nameEnd(name); s.At(name) == '|' || s.Starts(name, "｜") || end > name && s.Starts(end, "|>") {
 		r = rule.ChatToken
-	} else if end := s.nameEnd(name); end == name || s.At(end) != '>' && !s.attributeAt(end) {
-		return false
+	} else if end == name || s.At(end) != '>' && !s.attributeAt(end) {
+		return "", 0
 	}
-	const longestTag = 200
-	for end := name; end-name < longestTag && s.Has(end) && strings.IndexByte("<\n{[", s.Text[end]) < 0; end++ {
-		if s.Text[end] == '>' {
-			s.opening = s.opening || r == rule.MarkupTag && name == s.pos+1
-			s.mark(r, s.roleEnd(r, end+1))
-			return true
-		}
+	if end := s.tagEnd(name); end > 0 {
+		return r, end
 	}
-	return false
+	return "", 0
 }
 
-// roleEnd returns the end of the speaker's name that follows a chat token at i, or i.
-func (s *Scanner) roleEnd(r rule.ID, i int) int {
-	if end := s.nameEnd(i); r == rule.ChatToken && (s.Text[i:end] == "assistant" || s.Text[i:end] == "model") {
-		return end
+// tagEnd returns the offset after the > that closes a tag whose name starts at i, or 0.
+func (s *Scanner) tagEnd(i int) int {
+	const longestTag = 200
+	for end := i; end-i < longestTag && s.Has(end) && strings.IndexByte("<\n{[", s.Text[end]) < 0; end++ {
+		if s.Text[end] == '>' {
+			return end + 1
+		}
 	}
-	return i
+	return 0
+}
+
+// falseStart consumes the {" with which a model begins, or a prompt makes it begin, before it starts
+// again.
+func (s *Scanner) falseStart() bool {
+	if !s.opening || !s.Starts(s.pos, `{"`) {
+		return false
+	}
+	again := s.nameEnd(s.pos + len(`{"`))
+	if !s.Starts(again, `{"`) || s.nameEnd(again+len(`{"`)) == again+len(`{"`) || !s.QuotedKeyAt(again+1) {
+		return false
+	}
+	s.mark(rule.FalseStart, again)
+	return true
+}
+
+// closeFalseStart consumes the "} after an answer that followed a false start.
+func (s *Scanner) closeFalseStart(c *Candidate) {
+	if last := len(s.Marks) - 1; last >= 0 && s.Marks[last].Rule == rule.FalseStart && s.Marks[last].End == c.Start && s.Starts(s.pos, `"}`) {
+		s.mark(rule.FalseStart, s.pos+len(`"}`))
+	}
 }
 
 func (s *Scanner) attributeAt(i int) bool {

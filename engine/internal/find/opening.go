@@ -18,14 +18,38 @@ func (s *Scanner) bracketMayOpen() bool {
 		if s.opensJSON(s.pos) || s.startsLine(s.pos) {
 			return true
 		}
-		return !s.continuesWord(s.pos) && s.KeyAt(s.Blank(s.pos+size))
+		return (!s.continuesWord(s.pos) || s.followsToolName(s.pos)) && s.KeyAt(s.Blank(s.pos+size))
 	case '[':
+		if s.callAt(s.SkipSpace(s.pos + size)) {
+			return true
+		}
 		if s.opening || s.opensJSON(s.pos) && (s.wants(schema.Array) || s.holdsObject(s.pos)) {
 			return !s.continuesWord(s.pos) || s.holdsObject(s.pos)
 		}
 		return !s.continuesWord(s.pos) && (s.wants(schema.Array) || s.holdsObject(s.pos))
 	}
 	return false
+}
+
+// callAt reports whether a Python call with one of the schema's keys stands at i.
+func (s *Scanner) callAt(i int) bool {
+	end, keyword := s.CallAt(i)
+	return end > 0 && syntax.TakesKeyword(s.Options.Shape, keyword)
+}
+
+// callOpens reports whether the text opens with such a call, and moves past a print( around it.
+func (s *Scanner) callOpens() bool {
+	if s.Starts(s.pos, "print(") && s.callAt(s.pos+len("print(")) {
+		s.pos += len("print(")
+	}
+	return s.callAt(s.pos)
+}
+
+// followsToolName reports whether the brace at i opens the arguments of Gemma's call:name{…}.
+func (s *Scanner) followsToolName(i int) bool {
+	const longestName = 100
+	before := strings.TrimRightFunc(s.Text[max(i-longestName, 0):i], func(r rune) bool { return !isNotOfName(r) || r == '-' || r == '.' })
+	return strings.HasSuffix(before, "call:")
 }
 
 // holdsObject reports whether the list at i has an object in it.
@@ -90,7 +114,7 @@ func (s *Scanner) endsLine(i int) bool {
 // an object that lacks its first.
 func (s *Scanner) scalarMayOpen() bool {
 	if s.StringAt(s.pos) {
-		return s.At(s.pos) != '`' && !s.Starts(s.pos, "'''") && !s.Starts(s.pos, `"""`)
+		return (s.At(s.pos) != '`' || len(s.Options.Shape.Enum()) > 0) && !s.Starts(s.pos, "'''") && !s.Starts(s.pos, `"""`)
 	}
 	return s.wants(scalars) || len(s.Marks) == 0 && s.ValueAt(s.pos)
 }

@@ -20,6 +20,8 @@ type Scanner struct {
 	// OpenReasoning is the offset of the text of a reasoning block that never closes, or 0.
 	OpenReasoning int
 
+	// prose is room for the stretches around an answer.
+	prose  []stretch
 	pos    int
 	fenced bool
 	// opening is set where only space parts pos from the start, an opening fence or a tag.
@@ -74,10 +76,15 @@ func (s *Scanner) Next() Sign {
 		}
 		if lone, found := s.reasoning(); lone {
 			return ReasoningEnded
-		} else if found || s.labelledReasoning() || s.fence() || s.tag() {
+		} else if found || s.labelledReasoning() || s.fence() || s.falseStart() {
 			continue
 		}
-		if s.Approach(s.pos); s.bracketMayOpen() || s.opening && s.scalarMayOpen() {
+		if s.Approach(s.pos); s.ArgumentAt(s.pos) {
+			return Start
+		} else if s.tag() {
+			continue
+		}
+		if s.bracketMayOpen() || s.opening && (s.callOpens() || s.scalarMayOpen()) {
 			return Start
 		}
 		s.Seek(s.pos + 1)

@@ -28,6 +28,10 @@ const (
 func (s *Scanner) weigh(c *Candidate, first *syntax.Reading) bool {
 	c.Weight = Likely
 	bracket, _ := s.Punctuation(c.Start)
+	if first.IsCall || first.IsRows {
+		c.Weight = Sure
+		return true
+	}
 	if bracket != '{' && bracket != '[' {
 		return s.weighUnbracketed(c, first)
 	}

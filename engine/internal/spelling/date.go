@@ -155,6 +155,8 @@ func Clock(text string) (string, bool) {
 	for _, name := range []string{"UTC", "GMT"} {
 		if before, offset, found := strings.Cut(text, name); found && offset == "" {
 			text = before + "Z"
+		} else if hours, _, _ := strings.Cut(offset, ":"); found && len(hours) == len("+5") {
+			text = before + offset[:1] + "0" + offset[1:]
 		} else if found {
 			text = before + offset
 		}

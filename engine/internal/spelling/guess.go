@@ -73,6 +73,16 @@ var scales = map[string]string{
 	"m": "1e6", "mn": "1e6", "million": "1e6", "b": "1e9", "bn": "1e9", "billion": "1e9", "trillion": "1e12",
 }
 
+// IsScale reports whether a word multiplies the number before it, as million does.
+func IsScale(word string) bool {
+	return len(word) > len("bn") && scales[strings.TrimSuffix(strings.ToLower(word), "s")] != "" && word != "percent"
+}
+
+// HasSeveralNumbers reports whether text holds more than one figure.
+func HasSeveralNumbers(text string) bool {
+	return len(text) <= longestGuess && len(numberInText().FindAllStringIndex(text, 2)) > 1
+}
+
 // NumbersIn returns the numbers that stand in text among other words: each as it is written,
 // then as its scale word or percent sign makes it. One in parentheses is negative first.
 func NumbersIn(text string, locale Locale) []string {
@@ -85,7 +95,7 @@ func NumbersIn(text string, locale Locale) []string {
 		opener, digits, closer, scale := match[1], match[2], match[3], scales[strings.TrimSuffix(strings.ToLower(match[4]), "s")]
 		for _, reading := range ParseAmount(digits, locale).Readings {
 			number := reading.Text
-			if strings.HasPrefix(text, "- ") || strings.HasSuffix(text, digits+"-") || opener != "" && strings.HasPrefix(strings.TrimLeft(text, " $"), opener) && (opener != "(" || closer != "") {
+			if isNegative(text, opener, digits, closer) {
 				number = "-" + number
 			}
 			numbers = append(numbers, number)
@@ -100,6 +110,12 @@ func NumbersIn(text string, locale Locale) []string {
 		}
 	}
 	return numbers
+}
+
+// isNegative reports whether the marks around digits are their sign, and no dash or remark in text.
+func isNegative(text, opener, digits, closer string) bool {
+	opensText := opener != "" && strings.HasPrefix(strings.TrimLeft(text, " $"), opener)
+	return strings.HasPrefix(text, "- ") || strings.HasSuffix(text, digits+"-") || opensText && (opener != "(" || closer != "")
 }
 
 // Evaluate returns the result of a sum of plain numbers, where a decimal can hold it exactly.

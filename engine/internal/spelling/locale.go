@@ -23,6 +23,8 @@ const (
 	eitherOrder dateOrder = iota
 	dayFirst
 	monthFirst
+	// contestedOrder is where a response has evidence for both.
+	contestedOrder
 )
 
 // cldr has the conventions of every locale in CLDR. x/text has no date patterns, and its

@@ -149,6 +149,9 @@ func ParseAmount(text string, locale Locale) Amount {
 		return Amount{}
 	}
 	code, signed := cutCode(strings.TrimSpace(text))
+	if rest, negative := cutAccountantsSign(signed); negative {
+		signed = "-" + rest
+	}
 	if strings.IndexByte(signed, "１"[0]) >= 0 {
 		signed = width.Fold.String(signed)
 	}
@@ -156,6 +159,9 @@ func ParseAmount(text string, locale Locale) Amount {
 	hadSign := len(text) < len(signed)
 	symbol, text := cutSymbol(text)
 	if !hadSign {
+		if rest, negative := cutAccountantsSign(text); negative {
+			text = "-" + rest
+		}
 		sign, text = cutSign(text)
 	}
 	amount := Amount{Symbol: symbol, Code: code, Readings: make([]Reading, 0, 2)}
@@ -181,8 +187,18 @@ func ParseAmount(text string, locale Locale) Amount {
 	return amount
 }
 
-// HasDecimalComma reports whether the locale writes one and a half as 1,5.
-func (l Locale) HasDecimalComma() bool { return l.decimalMark == ',' }
+// cutAccountantsSign takes off the parentheses or the last minus that make an amount negative.
+// Around plain digits, as in (1) and (2023), they more often mean something else.
+func cutAccountantsSign(text string) (rest string, negative bool) {
+	rest, negative = strings.CutSuffix(text, "-")
+	if strings.HasPrefix(text, "(") && strings.HasSuffix(text, ")") {
+		rest, negative = strings.TrimSpace(text[1:len(text)-1]), true
+	}
+	if _, unsigned := cutSign(rest); !negative || unsigned != rest || allDigits(rest) && (len(rest) != len("500") || text[0] != '(' || rest[0] == '0') {
+		return text, false
+	}
+	return rest, true
+}
 
 func readAmount(sign, text string, decimalMark byte) (string, bool) {
 	whole, fraction, hasMark := strings.Cut(text, string(decimalMark))

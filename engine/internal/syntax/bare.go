@@ -1,6 +1,7 @@
 package syntax
 
 import (
+	"slices"
 	"strings"
 
 	"github.com/seam/seam/engine/internal/edit"
@@ -18,7 +19,7 @@ func (p *Parser) bare(n *tree.Node) bool {
 		p.fail("a value")
 		return false
 	}
-	if !p.Has(end) && len(p.frames) > 0 && !isWhole(text) {
+	if !p.Has(end) && len(p.frames) > 0 && (!isWhole(text) || !spelling.WithinLimits(text)) {
 		return p.cutOffBare(n, text)
 	}
 	switch {
@@ -26,8 +27,31 @@ func (p *Parser) bare(n *tree.Node) bool {
 		p.unopenedString(n, text)
 	case spelling.IsNumber(text):
 		p.number(n, text)
+	case len(p.frames) == 0 && p.decoratedLabel(n, text):
 	case !p.literal(n, text) && !p.oddNumber(n, text):
 		p.bareText(n, text)
+	}
+	return true
+}
+
+// decoratedLabel reads a whole answer that is one of the enum's members, in emphasis or with a full stop.
+func (p *Parser) decoratedLabel(n *tree.Node, text string) bool {
+	const decoration = "*_."
+	label := strings.TrimRight(strings.TrimLeft(text, "*_"), decoration)
+	isMember := func(member tree.Node) bool {
+		return member.Kind == tree.String && spelling.Name(member.Text) == spelling.Name(label)
+	}
+	if label == text || strings.Contains(text, "..") || !slices.ContainsFunc(p.options.Shape.Enum(), isMember) {
+		return false
+	}
+	start := strings.Index(text, label)
+	if start > 0 {
+		p.replace(rule.StrayMarkup, start, "")
+	}
+	n.Kind, n.Text = tree.String, label
+	p.replace(rule.BareText, len(label), QuoteText(label))
+	if rest := len(text) - start - len(label); rest > 0 {
+		p.replace(rule.StrayMarkup, rest, "")
 	}
 	return true
 }
@@ -37,10 +61,10 @@ func isWhole(text string) bool {
 	return isLiteral || spelling.IsNumber(text)
 }
 
-// cutOffBare keeps as much of a number as arrived.
+// cutOffBare keeps as much of a number as arrived, unless the model was caught in a loop of digits.
 func (p *Parser) cutOffBare(n *tree.Node, text string) bool {
 	number := strings.TrimRight(text, ".eE+-")
-	found := spelling.IsNumber(number)
+	found := spelling.IsNumber(number) && spelling.WithinLimits(number)
 	if found {
 		p.number(n, number)
 	}
@@ -121,12 +145,14 @@ func (p *Parser) endsBare(i, depth int) bool {
 	case c == ',':
 		return !p.commaGroupsDigits(i)
 	case c == ')':
-		return len(p.frames) > 0 && p.top().closer == ')'
+		return p.closesWith(c)
 	case c == '"':
 		return i > p.pos && p.Text[i-1] != '\\' && (p.QuotedKeyAt(i) || p.follows(i+1) != notStructure && strings.IndexByte(p.Text[p.pos:i], '"') < 0)
 	case c == '/' || c == '#':
 		_, r := p.filler(i)
 		return r != "" && i > p.pos && runs.IsSpace(p.Text[i-1]) && (c == '/' || runs.IsSpace(p.At(i+1)) && !spelling.IsDigit(p.At(i+2)))
+	case c == '[' || c == '<':
+		return i > p.pos && p.markupEnd(i) > 0
 	case c == ';':
 		next := p.SkipSpace(i + 1)
 		return len(p.frames) > 0 && (p.At(next) == p.top().closer || p.inObject() && p.KeyAt(next))

@@ -10,6 +10,11 @@ import (
 // object reads an object, whose braces may be doubled.
 func (p *Parser) object(n *tree.Node, size int) {
 	inner := p.SkipSpace(p.pos + size)
+	if p.startsSet(inner) {
+		p.mendBracket(rule.WrongBracket, size, "[")
+		p.container(n, ']')
+		return
+	}
 	if p.At(inner) != '{' || p.At(p.SkipSpace(inner+1)) == '{' {
 		p.take('{', size)
 		p.container(n, '}')
@@ -35,6 +40,19 @@ func (p *Parser) object(n *tree.Node, size int) {
 	}
 }
 
+// startsSet reports whether a string and a comma stand at i, after a brace where the schema wants a list.
+func (p *Parser) startsSet(i int) bool {
+	q := p.quoteAt(i)
+	if q == nil || p.options.Strict || p.options.NoLookahead {
+		return false
+	}
+	end, size := p.plainStringEnd(i), 1
+	if end == 0 {
+		end, size = p.nextQuote(i+len(q.opener), q)
+	}
+	return end > 0 && p.At(end+size) == ',' && p.shape().WantsList()
+}
+
 // list reads a list, or an object that was opened as one.
 func (p *Parser) list(n *tree.Node, size int) {
 	if first := p.SkipSpace(p.pos + size); !p.options.NoLookahead && !p.options.Strict && p.At(first) == '"' && p.QuotedKeyAt(first) {
@@ -49,6 +67,9 @@ func (p *Parser) list(n *tree.Node, size int) {
 // closer handles a closing bracket at p.pos, and reports whether the container closed.
 func (p *Parser) closer(after mark, c byte, size int) (closed bool) {
 	switch {
+	case c == ')' && p.inObject():
+		p.replace(rule.CallSyntax, 1, "}")
+		return true
 	case c == ')':
 		p.replace(rule.PythonLiteral, 1, "]")
 		return true

@@ -28,7 +28,12 @@ func (p *Parser) inObject() bool { return len(p.frames) > 0 && p.top().closer ==
 func (p *Parser) count() int { return len(p.open) - p.top().first }
 
 // container reads what follows an opening bracket, up to and with its closer.
-func (p *Parser) container(n *tree.Node, closer byte) {
+func (p *Parser) container(n *tree.Node, closer byte) { p.children(n, closer, false) }
+
+// parenthesised is container for a list or an object that is written in parentheses.
+func (p *Parser) parenthesised(n *tree.Node, closer byte) { p.children(n, closer, true) }
+
+func (p *Parser) children(n *tree.Node, closer byte, inParentheses bool) {
 	n.Kind = tree.Array
 	if closer == '}' {
 		n.Kind = tree.Object
@@ -37,6 +42,19 @@ func (p *Parser) container(n *tree.Node, closer byte) {
 		p.stop(rule.FaultLimit, p.pos, fmt.Sprintf("the value is nested deeper than the limit of %d levels", MaxDepth))
 		return
 	}
+	p.push(closer).inParentheses = inParentheses
+	closed := false
+	for !closed && !p.stopped {
+		closed = !inParentheses && !p.noShortCuts && p.plainSteps() || !p.stopped && p.step()
+	}
+	if !closed && p.reading.CutOff {
+		p.insert(rule.CutOff, p.closerText())
+	}
+	p.pop(n)
+}
+
+// push opens a container at p.pos.
+func (p *Parser) push(closer byte) *frame {
 	chain := p.pos
 	if len(p.frames) > 0 && p.top().closer == closer {
 		chain = p.top().chain
@@ -44,18 +62,16 @@ func (p *Parser) container(n *tree.Node, closer byte) {
 	var pointer []byte
 	var shape *schema.Shape
 	if p.options.OnValue != nil {
-		pointer, shape, _ = p.place()
+		pointer, shape, _ = p.location()
 	}
 	f := arena.Extend(&p.frames)
 	f.closer, f.first, f.chain, f.shape, f.pointerSize = closer, len(p.open), chain, shape, len(pointer)
-	closed := false
-	for !closed && !p.stopped {
-		closed = p.plainSteps() || !p.stopped && p.step()
-	}
-	if !closed && p.reading.CutOff {
-		p.insert(rule.CutOff, p.closerText())
-	}
-	p.pop(n)
+	return f
+}
+
+// closesWith reports whether c is a bracket that may close the innermost container.
+func (p *Parser) closesWith(c byte) bool {
+	return c == '}' || c == ']' || c == ')' && len(p.frames) > 0 && p.top().inParentheses
 }
 
 func (p *Parser) pop(n *tree.Node) {
@@ -102,7 +118,7 @@ func (p *Parser) step() (closed bool) {
 	switch {
 	case p.stopped:
 		return false
-	case c == '}' || c == ']' || c == ')' && p.top().closer == ')':
+	case p.closesWith(c):
 		p.dropComma(rule.TrailingComma, comma)
 		return p.closer(after, c, size)
 	case p.AtEnd(p.pos):
@@ -118,11 +134,14 @@ func (p *Parser) step() (closed bool) {
 	case p.count() == 0:
 		p.dropComma(rule.ExtraComma, comma)
 	case comma.size == 0 && p.mayBeProse(after):
-		if p.options.Finished && !p.top().bareKeys && strings.Count(p.Text[after.pos:p.pos], "\n") > 1 && !p.KeyAt(p.pos) && p.UnopenedCloser(p.pos) < 0 {
+		if p.startsClosingRemark(after) {
 			p.closeAt(after)
 			return true
 		}
 		p.fail("a comma or a closing bracket")
+		return false
+	case comma.size == 0 && c == '[' && !p.inObject() && !p.open[len(p.open)-1].IsContainer():
+		p.fail("a comma") // a citation follows the item
 		return false
 	case comma.size == 0:
 		p.edit(rule.MissingComma, after.pos, after.pos, ",")
@@ -139,6 +158,13 @@ func (p *Parser) mayBeProse(after mark) bool {
 		return false
 	}
 	return !p.top().bareKeys && (!p.inObject() || !p.sawBareKey) || strings.Count(p.Text[after.pos:p.pos], "\n") > 1
+}
+
+// startsClosingRemark reports whether the words at p.pos are a paragraph of their own, after a finished
+// answer that lacks its closers.
+func (p *Parser) startsClosingRemark(after mark) bool {
+	isParagraph := strings.Count(p.Text[after.pos:p.pos], "\n") > 1
+	return p.options.Finished && isParagraph && !p.top().bareKeys && !p.KeyAt(p.pos) && p.UnopenedCloser(p.pos) < 0
 }
 
 // child reads one member or item. It reports whether the container turned out to end before it.
@@ -240,7 +266,7 @@ func (p *Parser) tuple(n *tree.Node) bool {
 		return false
 	}
 	p.replace(rule.PythonLiteral, 1, "[")
-	p.container(n, ')')
+	p.parenthesised(n, ')')
 	return true
 }
 

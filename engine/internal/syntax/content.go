@@ -25,6 +25,8 @@ type decoder struct {
 	// doubtful holds the offsets in out of the backslashes that may have been escapes.
 	doubtful []int
 	doubtAt  int
+	// plainText is the answer of isPlainText, once judgedText is set.
+	plainText, judgedText bool
 }
 
 // content consumes a string's content up to end, and returns its text.
@@ -161,6 +163,9 @@ func (d *decoder) backslash(i int) int {
 		code, _ := strconv.ParseUint(d.raw[i+2:i+10], 16, 21)
 		return d.rewrite(rule.PythonLiteral, i, len(`\U0001F4E6`), string(rune(code)), string(rune(code)))
 	default:
+		if end := d.needlessEscape(i); end > 0 {
+			return end
+		}
 		return d.rewrite(rule.InvalidEscape, i, 1, `\\`, `\`)
 	}
 	return i + 2
@@ -224,7 +229,22 @@ func startsUnicodeEscape(text string) bool {
 	return strings.HasPrefix(text, `\u`) && isHex(text[2:], 4)
 }
 
+// codePointEscape returns the character of JavaScript's \u{1F600} at the start of text, and the escape's size or 0.
+func codePointEscape(text string) (rune, int) {
+	digits, _, closed := strings.Cut(text[:min(len(text), len(`\u{10FFFF}`))], "}")
+	digits, opened := strings.CutPrefix(digits, `\u{`)
+	code, err := strconv.ParseUint(digits, 16, 21)
+	// LaTeX puts a breve on a letter with \u{a}.
+	if !opened || !closed || err != nil || len(digits) < 2 || code < 0x80 || !utf8.ValidRune(rune(code)) {
+		return 0, 0
+	}
+	return rune(code), len(`\u{}`) + len(digits)
+}
+
 func (d *decoder) unicodeEscape(i int) int {
+	if char, size := codePointEscape(d.raw[i:]); size > 0 {
+		return d.rewrite(rule.JSLiteral, i, size, string(char), string(char))
+	}
 	switch r, size := tree.Unescape(d.raw[i:]); {
 	case size > 0 && !utf16.IsSurrogate(r):
 		d.out.WriteRune(r)

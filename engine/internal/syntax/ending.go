@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"github.com/seam/seam/engine/internal/runs"
+	"github.com/seam/seam/engine/rule"
 )
 
 // ending is a place where a string could end.
@@ -45,8 +46,8 @@ func (p *Parser) stringEnd(q *quote) ending {
 	if end := p.pathEnd(q, at); end >= 0 {
 		return ending{at: end, size: 1}
 	}
-	if at >= 0 && (q.long || len(p.frames) == 0 || p.endsAtFirstQuote(at+size-1)) {
-		for q.long && p.At(at+size) == q.opener[0] {
+	if at >= 0 && (q.long || len(p.frames) == 0 || p.openCalls > 0 && p.closesArgument(at+size) || p.endsAtFirstQuote(at+size-1)) {
+		for q.rule == rule.PythonLiteral && q.long && p.At(at+size) == q.opener[0] {
 			at++
 		}
 		return ending{at: at, size: size}

@@ -36,7 +36,7 @@ func (p *Parser) structureAt(i, from int) following {
 	switch c, size := p.Punctuation(i); {
 	case c == ',' || c == ';':
 		return p.structureAfterComma(i + size)
-	case c == '}' || c == ']' || c == ')' && p.top().closer == ')':
+	case p.closesWith(c):
 		return p.structureAtCloser(i)
 	case c == '+' && p.joinedStringAt(i) >= 0, i > from && p.EllipsisAt(i):
 		return maybeStructure

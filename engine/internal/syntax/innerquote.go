@@ -27,15 +27,15 @@ type endSearch struct {
 	inches bool
 	// braces counts those that the content before scanned leaves open.
 	braces, scanned int
-	// lowQuotes counts the German opening quotes that it leaves open. Models close them with a plain one.
-	lowQuotes int
+	// curlyOpen is set while it leaves a typographic quotation open. Models close those with a plain quote.
+	curlyOpen bool
 }
 
 // consider takes the next quote, and reports whether the string could go on past it.
 func (s *endSearch) consider(at, size int) bool {
 	passed := s.Text[s.scanned:at]
 	s.braces += strings.Count(passed, "{") - strings.Count(passed, "}")
-	s.lowQuotes += strings.Count(passed, "„") - strings.Count(passed, "“") - strings.Count(passed, "”")
+	s.noteCurlyQuotes(passed)
 	s.scanned = at
 	holdsJSON := s.braces > 0
 	if next := s.follows(at + size); next != notStructure {
@@ -49,6 +49,15 @@ func (s *endSearch) consider(at, size int) bool {
 	s.pair(at, size)
 	const mostEndings = 64
 	return (s.strayAt == 0 || len(s.endings) == 0) && len(s.endings) < mostEndings
+}
+
+func (s *endSearch) noteCurlyQuotes(passed string) {
+	for _, r := range passed {
+		// “ opens a quotation in English, and closes one in German.
+		if r == '„' || r == '“' || r == '”' {
+			s.curlyOpen = r == '„' || r == '“' && !s.curlyOpen
+		}
+	}
 }
 
 // closesBracketInside reports whether the bracket after the quote at i could be the content's own.
@@ -69,14 +78,25 @@ func (s *endSearch) considerMember(at int) {
 	text = strings.TrimRight(text, " \t\r\n")
 	end := ending{at: s.start + len(text)}
 	switch last := s.runeBefore(end.at); {
-	case s.inches, text == "", mayEndInComment(text), s.holdsMember(s.start, end.at), last == '{', last == '\\', last == '\'' && s.quote == plainQuote,
-		s.braces < 0, last == ']' && strings.Count(text, "]") > strings.Count(text, "["):
+	case s.mayEndSooner(text), s.endsOddly(text):
 		end.doubt, end.doubtAt = "the string's closing quote is missing, and has several possible places", end.at
 	case last == '”' || last == '“':
 		end.doubt, end.doubtAt = "the curly quote could end the string or belong to it", end.at
 	}
 	s.add(end)
 	s.memberAt = at
+}
+
+// mayEndSooner reports whether a string that lacks its closing quote has run on over a quote, a
+// comment, a member or a closing bracket.
+func (s *endSearch) mayEndSooner(text string) bool {
+	closesMore := s.braces < 0 || strings.HasSuffix(text, "]") && strings.Count(text, "]") > strings.Count(text, "[")
+	return s.inches || closesMore || mayEndInComment(text) || s.holdsMember(s.start, s.start+len(text))
+}
+
+// endsOddly reports whether text ends as no string is likely to: with nothing, a brace, a backslash or another kind of quote.
+func (s *endSearch) endsOddly(text string) bool {
+	return text == "" || strings.HasSuffix(text, "{") || strings.HasSuffix(text, `\`) || strings.HasSuffix(text, "'") && s.quote == plainQuote
 }
 
 func (s *endSearch) add(end ending) {
@@ -111,8 +131,8 @@ func (s *endSearch) pair(at, size int) {
 	case s.openAt > 0:
 		s.strayAt = cmp.Or(s.strayAt, at)
 	case side.before == '\'' && side.after == '\'' && s.quote == plainQuote: // the character itself: '"'
-	case s.lowQuotes > 0 && side.mayClose() && s.inObject() && s.follows(at+size) == notStructure:
-		s.lowQuotes--
+	case s.curlyOpen && !side.leads && s.follows(at+size) != surelyStructure && !s.closesWith(s.At(at+size)):
+		s.curlyOpen = false
 	case s.standsAlone(side.before, side.after):
 		s.inches = true
 	case side.mayOpen() && !s.onlyCloses(at, size, side.after):

@@ -140,15 +140,17 @@ func (in *Input) skipSpace(i int) int {
 
 // Punctuation returns the byte at i, or the ASCII form of full-width punctuation, and its size.
 func (in *Input) Punctuation(i int) (byte, int) {
-	if i < len(in.Text) && in.Text[i] < 0xE3 {
+	if i < len(in.Text) && in.Text[i] < "،"[0] {
 		return in.Text[i], 1
 	}
 	return in.widePunctuation(i)
 }
 
 func (in *Input) widePunctuation(i int) (byte, int) {
-	if in.Starts(i, "、") {
-		return ',', len("、")
+	for _, comma := range []string{"、", "،"} {
+		if in.Starts(i, comma) {
+			return ',', len(comma)
+		}
 	}
 	if c := in.At(i); c != 0xEF {
 		return c, 1

@@ -4,49 +4,63 @@ import (
 	"strings"
 
 	"github.com/seam/seam/engine/internal/edit"
+	"github.com/seam/seam/engine/internal/phrase"
 	"github.com/seam/seam/engine/rule"
-)
-
-var (
-	// saysLeftOut holds the words that cannot be a remark on one value, and hintsLeftOut those that can.
-	saysLeftOut  = Pattern(`(?i)^\W*(\.\.\.|…)|\b(brevity|elided|snip|and so (on|forth)|\d+ (more|other) )`)
-	hintsLeftOut = Pattern(`(?i)\.\.\.|…|\b(omitted|truncated|skipped|not shown|etc|(the )?rest of|remaining|continue[sd]?|` +
-		`repeat(ed)? for|similar(ly)? for|same for|go(es)? here|others|\d+ more)\b|` +
-		`^\W*((add|insert|include|and|plus) )?(more|other|additional|further)\b|` +
-		`省略|等等|其余|其餘|更多|以下略|以下同|생략|и т\. ?д|\b(usw|weitere|ausgelassen|gekürzt|autres|omis|otros|omitid[oa]s?|altri|outros|enz)\b`)
 )
 
 const longestRemark = 500
 
 // LeavesOut reports whether the words from start to end, where items could stand, stand for data.
 func (p *Parser) LeavesOut(start, end int) bool {
-	words := strings.TrimSpace(p.Text[start:min(end, start+longestRemark)])
-	return words != "" && (saysLeftOut(words) || hintsLeftOut(words))
+	words := p.Text[start:min(end, start+longestRemark)]
+	return strings.Contains(words, "...") || strings.Contains(words, "…") || phrase.Has(strings.TrimSpace(words), phrase.Partial|phrase.Omission)
 }
 
-// readComment judges the comment from p.pos to end by its words and by where it stands.
+// readComment judges the comment from p.pos to end by where it stands, and by its words.
 func (p *Parser) readComment(end int) {
-	comment := p.Text[p.pos:end]
+	comment := p.Text[p.pos:min(end, p.pos+longestRemark)]
+	if p.standsForData(comment, end) {
+		p.leftOut("the comment " + edit.Excerpt(comment) + " stands for data that was left out")
+	} else if disowns(comment) {
+		p.containerProblem(edit.Problem{
+			Kind: rule.FaultDisowned, Guess: rule.DisownedAnswer, Offset: p.pos,
+			Message: "the comment " + edit.Excerpt(comment) + " puts a value in doubt",
+		})
+	}
+	if text := strings.TrimSpace(p.Text[p.pos:end]); strings.HasSuffix(text, "}") || strings.HasSuffix(text, "]") {
+		p.hiddenCloser = end
+	}
+}
+
+func disowns(comment string) bool {
+	meanings := phrase.Retraction | phrase.Invented
+	if strings.ContainsAny(comment, "0123456789") {
+		meanings |= phrase.Revision
+	}
+	return phrase.Has(comment, meanings)
+}
+
+func (p *Parser) standsForData(comment string, end int) bool {
 	before := strings.TrimRight(p.Text[:p.pos], " \t")
 	ownLine := strings.HasSuffix(before, "\n")
 	afterComma := strings.HasSuffix(strings.TrimRight(before, " \t\r\n"), ",")
 	next := p.At(p.SkipSpace(end))
-	var leavesOut bool
+	inList := !p.inObject()
+	if inList && !ownLine {
+		p.top().remarks++
+	}
+	// Where every item has a remark, that of the last is one more.
+	isLastOfRemarks := !ownLine && p.count() > 1 && p.top().remarks >= p.count()
+	followsList := strings.HasSuffix(strings.TrimSuffix(before, ","), "]")
+	wherePartWouldBe := inList && (ownLine || afterComma || next == ']') || next == '}' && (ownLine || afterComma && !strings.HasPrefix(comment, "//"))
 	switch {
-	case !p.inObject() && ownLine && afterComma && next == ']':
-		leavesOut = true // it stands where the next item would, in whatever language
-	case !p.inObject() && (ownLine || afterComma || next == ']'), strings.HasSuffix(strings.TrimSuffix(before, ","), "]"),
-		next == '}' && (ownLine || afterComma && !strings.HasPrefix(comment, "//")):
-		leavesOut = p.LeavesOut(p.pos, end)
-	default:
-		leavesOut = saysLeftOut(comment[:min(len(comment), longestRemark)])
+	case inList && next == ']' && !isLastOfRemarks:
+		return true // in whatever words
+	case followsList, wherePartWouldBe:
+		return p.LeavesOut(p.pos, end)
 	}
-	if leavesOut {
-		p.leftOut("the comment " + edit.Excerpt(comment) + " stands for data that was left out")
-	}
-	if text := strings.TrimSpace(comment); strings.HasSuffix(text, "}") || strings.HasSuffix(text, "]") {
-		p.hiddenCloser = end
-	}
+	words := strings.TrimLeft(comment, "/*#<!- ")
+	return strings.HasPrefix(words, "...") || strings.HasPrefix(words, "…") || phrase.Has(words, phrase.Partial)
 }
 
 func (p *Parser) leftOut(message string) {

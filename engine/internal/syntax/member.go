@@ -85,7 +85,7 @@ func (p *Parser) key(n *tree.Node) bool {
 	end, size := p.keyEnd(start, q)
 	if end < 0 || p.colonAt(p.SkipSpace(end+size)) == 0 {
 		// In "total: 12, the quote that was found opens the next string.
-		if name := p.bareKeyEnd(start); name > 0 && (end < 0 && p.Has(p.LineEnd(start)) || name < end) {
+		if name := p.bareKeyEnd(start); name > 0 && (end < 0 && (p.options.Finished || p.Has(p.LineEnd(start))) || name < end) {
 			end, size = name, 0
 		} else if name = p.nameEnd(start); p.Starts(name, "”") && p.colonAt(name+len("”")) > 0 {
 			end, size = name, len("”")
@@ -98,7 +98,9 @@ func (p *Parser) key(n *tree.Node) bool {
 	}
 	p.escapedJSON = p.escapedJSON || q == escapedQuote
 	p.openString(q)
+	p.inKey = true
 	n.Key = p.content(end, q)
+	p.inKey = false
 	p.closeString(q, size)
 	return true
 }

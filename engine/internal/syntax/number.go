@@ -34,7 +34,7 @@ func (p *Parser) oddNumber(n *tree.Node, text string) bool {
 	number, ok := spelling.Number(text)
 	fired := rule.NumberSpelling
 	var readings []spelling.Reading
-	if !ok && strings.Contains(text, ",") {
+	if !ok && strings.Contains(text, ",") && text[0] != '(' {
 		amount := spelling.ParseAmount(text, p.options.Locale)
 		if readings = amount.Readings; len(readings) > 0 && amount.Symbol+amount.Code == "" {
 			number, ok, fired = readings[0].Text, true, rule.FormattedAmount
@@ -54,7 +54,7 @@ func (p *Parser) oddNumber(n *tree.Node, text string) bool {
 		p.numberPastLimits(n)
 	case len(readings) > 1:
 		n.Kind, n.Text = tree.String, text
-		p.problem(ambiguousAmount(text, readings, p.pos))
+		p.problem(AmbiguousAmount(text, readings, p.pos, p.options.Locale.ContestsAmounts()))
 		p.replace(rule.AmbiguousAmount, len(text), tree.Quote(text))
 		return true
 	case spelling.HasLeadingZero(digits) && p.continuesNumber():
@@ -81,20 +81,26 @@ func (p *Parser) continuesNumber() bool {
 	return p.pos >= 2 && p.Text[p.pos-1] == ',' && spelling.IsDigit(p.Text[p.pos-2])
 }
 
-// TwoReadings words the fault of a text that a locale would settle.
-func TwoReadings(text string, readings []spelling.Reading) string {
-	return edit.Excerpt(text) + " could be " + readings[0].Text + " or " + readings[1].Text + "; a locale settles it"
+// TwoReadings words the fault of a text that a locale would settle, unless the response contests it.
+func TwoReadings(text string, readings []spelling.Reading, isContested bool) string {
+	remedy := "a locale settles it"
+	if isContested {
+		remedy = "other values in the response are written the other way"
+	}
+	return edit.Excerpt(text) + " could be " + readings[0].Text + " or " + readings[1].Text + "; " + remedy
 }
 
-// ambiguousAmount returns the problem of an amount with two readings.
-func ambiguousAmount(text string, readings []spelling.Reading, offset int) edit.Problem {
+// AmbiguousAmount returns the problem of an amount without quotes that has two readings.
+func AmbiguousAmount(text string, readings []spelling.Reading, offset int, isContested bool) edit.Problem {
 	problem := edit.Problem{
-		Kind: rule.FaultAmbiguousAmount, Reach: rule.ReachValue, Offset: offset,
-		Message: TwoReadings(text, readings),
+		Kind: rule.FaultAmbiguousAmount, Reach: rule.ReachValue, Offset: offset, Message: TwoReadings(text, readings, isContested),
 	}
 	for _, r := range readings {
-		problem.Choices = append(problem.Choices,
-			edit.Choice{Rule: rule.AmbiguousAmount, Value: &tree.Node{Kind: tree.Number, Text: r.Text}, Locale: r.Locale})
+		choice := edit.Choice{Rule: rule.AmbiguousAmount, Value: &tree.Node{Kind: tree.Number, Text: r.Text}}
+		if !isContested {
+			choice.Locale = r.Locale
+		}
+		problem.Choices = append(problem.Choices, choice)
 	}
 	return problem
 }

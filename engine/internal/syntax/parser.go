@@ -60,6 +60,10 @@ type Reading struct {
 	Broken bool
 	// RepeatsKey is set where an object in Root has a key twice.
 	RepeatsKey bool
+	// IsCall is set where Root is the arguments of a tool call, or a list of such.
+	IsCall bool
+	// IsRows is set where Root is made of values in a row.
+	IsRows bool
 	// Rival marks a reading that cannot pass, but is likely enough to stop another from passing.
 	Rival bool
 
@@ -91,6 +95,8 @@ type Parser struct {
 	tried    []Reading
 	// spareEdits is the unused end of editBlock, which the next reading's edits go into.
 	editBlock, spareEdits []edit.Edit
+	// noShortCuts leaves plainSteps out, so that a test can hold it to the general path.
+	noShortCuts bool
 	// formulas, path and pointer only save allocations.
 	formulas []int
 	path     []string
@@ -101,22 +107,30 @@ type Parser struct {
 
 // state is what the parser has learned of the value that it is reading.
 type state struct {
-	stopped      bool
-	forked       bool
-	escapedJSON  bool
-	sawBareKey   bool
-	sawLatex     bool
+	stopped     bool
+	forked      bool
+	escapedJSON bool
+	sawBareKey  bool
+	sawLatex    bool
+	inKey       bool
+	// openCalls counts the Python calls around the value at hand, and calledTool names the last in the outermost list.
+	openCalls    int
+	calledTool   string
 	hiddenCloser int // the end of the last comment that ends with a closing bracket
 }
 
 // frame is a container that is still open.
 type frame struct {
 	closer byte
-	key    string
+	// inParentheses is set for a tuple or a call, which ) closes.
+	inParentheses bool
+	key           string
 	// first is the index in Parser.open of its first child.
 	first int
 	// chain is where the outermost of the containers of its kind that directly hold it begins.
 	chain int
+	// remarks counts the children of a list that a comment follows on their line.
+	remarks int
 	// bareKeys is set once it has had a key, or a list has had an item, without quotes.
 	bareKeys bool
 	// shape is its own, and pointerSize the length of its JSON Pointer. Only OnValue needs them.
@@ -150,6 +164,8 @@ func (p *Parser) run(start int) Reading {
 	switch {
 	case p.options.Sequence:
 		p.sequence(&root)
+	case !p.options.Strict && p.ArgumentAt(start):
+		p.arguments(&root)
 	case !p.options.Strict && p.QuotedKeyAt(start):
 		p.insert(rule.MissingBracket, "{")
 		p.container(&root, '}')
@@ -185,7 +201,7 @@ func (p *Parser) value(n *tree.Node) bool {
 		if q := p.quoteAt(p.pos); q != nil {
 			p.stringValue(n, q)
 		} else {
-			found = p.bare(n)
+			found = isLetter(c) && p.call(n) || p.bare(n)
 		}
 	}
 	n.End = p.pos + p.shift
@@ -215,7 +231,7 @@ func (p *Parser) AtEnd(i int) bool {
 	case '`':
 		return p.Starts(i, "```")
 	case '<':
-		return p.Starts(i, "<|") || p.Starts(i, "</")
+		return p.Starts(i, "<|") && !p.Starts(i, tokenQuote.opener) || p.Starts(i, "</")
 	}
 	return !p.Has(i)
 }

@@ -2,6 +2,7 @@ package syntax
 
 import (
 	"github.com/seam/seam/engine/internal/arena"
+	"github.com/seam/seam/engine/internal/spelling"
 	"github.com/seam/seam/engine/tree"
 )
 
@@ -14,7 +15,7 @@ func (p *Parser) plainSteps() (closed bool) {
 	for !p.stopped {
 		after, next := p.mark(), p.SkipSpace(p.pos)
 		c := p.At(next)
-		if c == closer && c != ')' && parent != 0 && next != p.forced {
+		if c == closer && parent != 0 && next != p.forced {
 			p.passFork(next)
 			p.pos = next + 1
 			return true
@@ -31,7 +32,7 @@ func (p *Parser) plainSteps() (closed bool) {
 		if closer == '}' {
 			start = p.plainKey(&n, next)
 		}
-		if start < 0 || next == p.forced || !startsPlainly[p.At(start)] {
+		if start < 0 || next == p.forced || !p.startsPlainly(start) {
 			return false
 		}
 		if !isFirst && parent == closer {
@@ -80,10 +81,16 @@ func (p *Parser) plainKey(n *tree.Node, i int) int {
 	return end + len(`":`)
 }
 
-// startsPlainly holds the bytes that start a value, and nothing else that may follow a comma.
-var startsPlainly = func() (table [256]bool) {
-	for _, c := range []byte(`"{[-0123456789tfn`) {
-		table[c] = true
+// startsPlainly reports whether a value starts at i, and nothing else that may follow a comma.
+func (p *Parser) startsPlainly(i int) bool {
+	switch c := p.At(i); c {
+	case '"', '{', 't', 'f', 'n':
+		return true
+	case '-':
+		return spelling.IsDigit(p.At(i + 1))
+	case '[':
+		return !p.Starts(i, citationMarker)
+	default:
+		return spelling.IsDigit(c)
 	}
-	return table
-}()
+}

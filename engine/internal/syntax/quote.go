@@ -1,6 +1,7 @@
 package syntax
 
 import (
+	"html"
 	"strings"
 	"unicode/utf8"
 
@@ -28,11 +29,16 @@ var (
 	escapedQuote = &quote{opener: `\"`, closers: []string{`\"`}, rule: rule.EscapedJSON}
 	singleQuote  = &quote{opener: `'`, closers: []string{`'`}, rule: rule.SingleQuotes, apostrophe: true}
 	backtick     = &quote{opener: "`", closers: []string{"`"}, rule: rule.JSLiteral}
+	// tokenQuote is Gemma's, between which nothing is escaped.
+	tokenQuote   = &quote{opener: `<|"|>`, closers: []string{`<|"|>`}, rule: rule.CallSyntax, long: true, raw: true}
+	entityQuote  = &quote{opener: "&quot;", closers: []string{"&quot;"}, rule: rule.StrayMarkup}
 	curlyClosers = []string{"”", "“", `"`}
 	otherQuotes  = []*quote{
 		{opener: `"""`, closers: []string{`"""`}, rule: rule.PythonLiteral, long: true},
 		{opener: `'''`, closers: []string{`'''`}, rule: rule.PythonLiteral, long: true},
-		plainQuote, singleQuote, escapedQuote,
+		plainQuote, singleQuote, escapedQuote, tokenQuote, entityQuote,
+		{opener: `\'`, closers: []string{`\'`}, rule: rule.SingleQuotes, apostrophe: true},
+		{opener: "<escape>", closers: []string{"<escape>"}, rule: rule.CallSyntax, long: true, raw: true},
 		{opener: `u'`, closers: []string{`'`}, rule: rule.PythonLiteral, apostrophe: true},
 		{opener: `u"`, closers: []string{`"`}, rule: rule.PythonLiteral},
 		{opener: `r'`, closers: []string{`'`}, rule: rule.PythonLiteral, apostrophe: true, raw: true},
@@ -60,7 +66,7 @@ func (p *Parser) quoteAt(i int) *quote {
 			return nil
 		}
 		return backtick
-	case '\'', '\\', 'u', 'r', 0xC2, 0xE2, 0xE3, 0xEF:
+	case '\'', '\\', 'u', 'r', '<', '&', 0xC2, 0xE2, 0xE3, 0xEF:
 	default:
 		return nil
 	}
@@ -88,7 +94,7 @@ func (p *Parser) nextQuote(from int, q *quote) (at, size int) {
 		if q == escapedQuote {
 			backslashes /= 2
 		}
-		if backslashes%2 == 0 {
+		if backslashes%2 == 0 || q.raw && q.long {
 			p.work += at - from
 			return at, size
 		}
@@ -194,6 +200,12 @@ func (p *Parser) doubtDelimiters(n *tree.Node, q *quote, start int) {
 		})
 	case strings.Contains(p.Text[start:p.pos], "\n>") && p.QuoteDepth() > 0:
 		p.problem(edit.Problem{Kind: rule.FaultSyntax, Offset: start, Message: "a string runs over the lines of a block quote, whose marks may belong to it"})
+	case q == entityQuote && html.UnescapeString(n.Text) != n.Text:
+		p.problem(edit.Problem{
+			Kind: rule.FaultAmbiguousEscape, Reach: rule.ReachValue, Offset: start,
+			Choices: stringChoices(rule.AmbiguousEscape, html.UnescapeString(n.Text), n.Text),
+			Message: "the HTML entities in " + edit.Excerpt(n.Text) + " could be text, or stand for characters",
+		})
 	case q == escapedQuote && !p.escapedJSON && p.inObject():
 		p.problem(edit.Problem{
 			Kind: rule.FaultAmbiguousQuote, Reach: rule.ReachValue, Offset: start,

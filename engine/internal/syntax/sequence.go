@@ -7,17 +7,21 @@ import (
 	"github.com/seam/seam/engine/tree"
 )
 
-// sequence reads objects in a row as a list.
+// sequence reads objects, or lists, in a row as one list.
 func (p *Parser) sequence(n *tree.Node) {
-	n.Kind = tree.Array
+	n.Kind, p.reading.IsRows = tree.Array, true
 	p.insert(rule.ObjectSequence, "[")
 	p.frames = append(p.frames, frame{closer: ']', chain: p.pos})
+	opener := byte('{')
+	if c, _ := p.Punctuation(p.pos); c == '[' && !p.QuotedKeyAt(p.SkipSpace(p.pos+1)) {
+		opener = c
+	}
 	for marked := false; !p.stopped; {
 		var item tree.Node
 		if p.value(&item) {
 			p.add(&item)
 		}
-		if end := p.RowMarkupEnd(p.pos); end > 0 && !p.stopped {
+		if end := p.RowMarkupEnd(p.pos, opener); end > 0 && !p.stopped {
 			marked = true
 			p.replace(rule.ObjectSequence, end-p.pos, ",")
 			continue
@@ -29,7 +33,7 @@ func (p *Parser) sequence(n *tree.Node) {
 			after = p.mark()
 			comma = p.separators()
 		}
-		if c, _ := p.Punctuation(p.pos); c != '{' && !p.stopped {
+		if c, _ := p.Punctuation(p.pos); c != opener && !p.stopped {
 			p.endSequence(after, c, comma, marked)
 			break
 		}
@@ -45,11 +49,11 @@ func (p *Parser) sequence(n *tree.Node) {
 	p.pop(n)
 }
 
-// RowMarkupEnd returns the offset of the object that follows i on another line, if only a bullet,
+// RowMarkupEnd returns the offset of the opener that follows i on another line, if only a bullet,
 // a number or a change of fence stands before it. Otherwise it returns 0.
-func (p *Parser) RowMarkupEnd(i int) int {
+func (p *Parser) RowMarkupEnd(i int, opener byte) int {
 	const longestMarkup = 40
-	gap, _, found := strings.Cut(p.Text[i:min(i+longestMarkup, len(p.Text))], "{")
+	gap, _, found := strings.Cut(p.Text[i:min(i+longestMarkup, len(p.Text))], string(opener))
 	if !found || !strings.ContainsAny(gap, "-*.)`") || !isRowMarkup(gap) {
 		return 0
 	}
@@ -69,6 +73,6 @@ func (p *Parser) endSequence(after mark, next byte, comma span, marked bool) {
 		p.insert(rule.ObjectSequence, "]")
 	default:
 		p.rewind(after)
-		p.cutOff("after objects in a row, with no sign that the model had finished the list")
+		p.cutOff("after items in a row, with no sign that the model had finished the list")
 	}
 }

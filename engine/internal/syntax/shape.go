@@ -8,7 +8,12 @@ import (
 
 // shapeOfChild returns the shape of a container's child. A key is found in any spelling.
 func shapeOfChild(shape *schema.Shape, step string, inObject bool) *schema.Shape {
-	if !inObject {
+	switch {
+	case !inObject && shape.Types()&schema.Array == 0:
+		return shape // the list may turn out to be around one value
+	case inObject && shape.WantsList():
+		shape = shape.Item(0) // the object may turn out to be one item
+	case !inObject:
 		index, _ := strconv.Atoi(step)
 		return shape.Item(index)
 	}

@@ -23,6 +23,12 @@ func (p *Parser) filler(i int) (end int, r rule.ID) {
 		return p.commentEnd(i+len("<!--"), "-->"), rule.Comment
 	case c == '\\' && strings.IndexByte("nrt", p.At(i+1)) >= 0:
 		return i + len(`\n`), rule.EscapedJSON
+	case c == '\\' && p.escapesBracket(i):
+		return i + 1, rule.NeedlessEscape
+	case c == '<' || c == '[' || c == '&' || c == '-' || c == '*' || p.Starts(i, "•"):
+		if end := p.markupEnd(i); end > 0 {
+			return end, rule.StrayMarkup
+		}
 	case c == '>':
 		if end := p.quoteMarksEnd(i); end > 0 {
 			return end, rule.BlockQuote
@@ -33,6 +39,54 @@ func (p *Parser) filler(i int) (end int, r rule.ID) {
 		}
 	}
 	return i, ""
+}
+
+// escapesBracket reports whether the backslash at i stands before one of the answer's own brackets,
+// as Markdown would have it, and opens no formula.
+func (p *Parser) escapesBracket(i int) bool {
+	c := p.At(i + 1)
+	if len(p.frames) == 0 || c != '[' && c != '{' {
+		return len(p.frames) > 0 && (c == ']' || c == '}')
+	}
+	before := strings.TrimRight(p.Text[:i], " \t\r\n")
+	return strings.HasSuffix(before, `":`) || strings.HasSuffix(before, "[") || strings.HasSuffix(before, "],") || strings.HasSuffix(before, "},")
+}
+
+// citationMarker starts Gemini's [cite_start] and [cite: 1].
+const citationMarker = "[cite"
+
+// markupEnd returns the end of the markup that stands at i between the values of a container, or 0.
+func (p *Parser) markupEnd(i int) int {
+	if len(p.frames) == 0 {
+		return 0
+	}
+	for _, markup := range []string{"<br>", "<br/>", "<br />", "&nbsp;", "[cite_start]", "[cite_end]"} {
+		if p.Starts(i, markup) {
+			return i + len(markup)
+		}
+	}
+	if end := i + len("[cite:"); p.Starts(i, "[cite:") {
+		for strings.IndexByte("0123456789,- ", p.At(end)) >= 0 {
+			end++
+		}
+		if p.Spend(end - i); p.At(end) == ']' {
+			return end + 1
+		}
+	}
+	return p.bulletEnd(i)
+}
+
+// bulletEnd returns the end of the bullet that starts a line at i, or 0. Before a number it could be a minus.
+func (p *Parser) bulletEnd(i int) int {
+	for _, bullet := range []string{"- ", "* ", "• "} {
+		if !p.Starts(i, bullet) || p.inObject() || !strings.HasSuffix(strings.TrimRight(p.Text[:i], " \t"), "\n") {
+			continue
+		}
+		if next, _ := p.Rune(i + len(bullet)); unicode.IsLetter(next) || next == '{' || p.StringAt(i+len(bullet)) {
+			return i + len(bullet)
+		}
+	}
+	return 0
 }
 
 func (p *Parser) commentEnd(start int, closer string) int {
@@ -53,7 +107,7 @@ func (p *Parser) hashStartsComment(i int) bool {
 
 var mayStartFiller = func() (table [256]bool) {
 	for c := range table {
-		table[c] = c >= 0xC2 || strings.IndexByte("/#<>\\\f\v", byte(c)) >= 0
+		table[c] = c >= 0xC2 || strings.IndexByte("/#<>[&-*\\\f\v", byte(c)) >= 0
 	}
 	return table
 }()
@@ -79,6 +133,12 @@ func (p *Parser) space() {
 func (p *Parser) Blank(i int) int {
 	end, _ := p.blank(i)
 	return end
+}
+
+// IsCommented reports whether a comment stands between i and the next token.
+func (p *Parser) IsCommented(i int) bool {
+	_, commented := p.blank(i)
+	return commented
 }
 
 // blank returns where space would stop if it began at i, and whether it would pass a comment.

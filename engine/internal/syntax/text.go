@@ -3,12 +3,14 @@ package syntax
 import (
 	"cmp"
 	"regexp"
+	"slices"
 	"strings"
 	"sync"
 
 	"github.com/seam/seam/engine/internal/edit"
 	"github.com/seam/seam/engine/internal/spelling"
 	"github.com/seam/seam/engine/rule"
+	"github.com/seam/seam/engine/schema"
 	"github.com/seam/seam/engine/tree"
 )
 
@@ -23,7 +25,8 @@ var (
 		`txt|csv|tsv|jsonl?|ya?ml|toml|xml|html?|md|pdf|docx?|xlsx?|pptx?|png|jpe?g|gif|svg|mp[34]|zip|gz|eml|log|exe|bin|ini|cfg|conf|` +
 		`py|[jt]sx?|go|rs|rb|java|php|css|vue|c|h|cpp|sql|sh)$|` +
 		`^[^A-Z]*\.(PDF|JPE?G|PNG|DOCX?|XLSX?|CSV|TXT)$`)
-	isNumber = Pattern(`^[-+]?[\d.]*[eE][-+]?$|^[-+]?[\d.]+(\s+[-+]?[\d.]+)+$`)
+	isPhoneNumber = Pattern(`^(\(\d{2,5}\) ?\d|0\d{1,4} \d)[\d -]{4,12}\d$`)
+	isNumber      = Pattern(`^[-+]?[\d.]*[eE][-+]?$|^[-+]?[\d.]+(\s+[-+]?[\d.]+)+$`)
 )
 
 // Pattern returns a test that compiles its pattern on first use, which most processes never reach.
@@ -39,7 +42,7 @@ func (p *Parser) bareText(n *tree.Node, text string) {
 	if runsOn != "" {
 		reach = rule.ReachReading // its neighbours may be pieces of it
 	}
-	if what := cmp.Or(notText(text), runsOn); what != "" {
+	if what := cmp.Or(p.notText(text), runsOn); what != "" {
 		p.problem(edit.Problem{Kind: rule.FaultExpression, Reach: reach, Offset: p.pos, Message: edit.Excerpt(text) + " is " + what + ", not a value"})
 		p.replace(rule.Arithmetic, len(text), tree.Quote(text))
 		return
@@ -69,13 +72,17 @@ func (p *Parser) notItem(text string) string {
 }
 
 // notText says what bare text is, if it cannot be taken for a string.
-func notText(text string) string {
+func (p *Parser) notText(text string) string {
 	const longestText = 4096
 	switch {
 	case len(text) > longestText:
 		return "too long for text without quotes"
 	case spelling.IsPlaceholder(text):
 		return "a placeholder"
+	case p.openCalls > 0, p.inObject() && text == p.top().key:
+		return "a variable"
+	case p.inObject() && isPhoneNumber(text) && p.shape().Types()&^schema.Null == schema.String:
+		return ""
 	case isCapitalised(text), isAddress(text) && !strings.Contains(text, `"`):
 		return ""
 	case isCall(text), strings.Contains(text, ".") && isDotted(text) && !isDottedText(text):
@@ -84,14 +91,21 @@ func notText(text string) string {
 		return "an expression"
 	case isNumber(text) && len(text) > 1:
 		return "several numbers or part of one"
-	case !strings.ContainsFunc(text, spelling.IsWordRune),
-		strings.ContainsAny(text, "{}[]\"`") || strings.Contains(text, ": ") || strings.Contains(text, "&quot") || text[0] == ':' || text[0] == '<',
-		strings.Count(text, "(") != strings.Count(text, ")"), strings.HasSuffix(text, "'"),
-		text == "tru", text == "fal", text == "fals", text == "nul",
-		startsWithLiteral(text):
+	case !strings.ContainsFunc(text, spelling.IsWordRune), holdsSyntax(text), isStartOfLiteral(text), startsWithLiteral(text):
 		return "a fragment"
 	}
 	return ""
+}
+
+// holdsSyntax reports whether text has punctuation that more likely belongs to a broken value around it.
+func holdsSyntax(text string) bool {
+	hasDelimiter := strings.ContainsAny(text, "{}[]\"`") || strings.Contains(text, "&quot") || strings.HasSuffix(text, "'")
+	hasSeparator := strings.Contains(text, ": ") || text[0] == ':'
+	return hasDelimiter || hasSeparator || text[0] == '<' || strings.Count(text, "(") != strings.Count(text, ")")
+}
+
+func isStartOfLiteral(text string) bool {
+	return slices.Contains([]string{"tru", "fal", "fals", "nul"}, text)
 }
 
 // isCapitalised reports whether text is one word of letters that starts with a capital, as most bare text is.

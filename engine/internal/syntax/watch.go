@@ -8,9 +8,9 @@ import (
 	"github.com/seam/seam/engine/tree"
 )
 
-// place returns the JSON Pointer and the shape of the value being read, with its key as the
+// location returns the JSON Pointer and the shape of the value being read, with its key as the
 // schema spells it. The pointer lasts until the next call.
-func (p *Parser) place() (pointer []byte, shape *schema.Shape, key string) {
+func (p *Parser) location() (pointer []byte, shape *schema.Shape, key string) {
 	if len(p.frames) == 0 {
 		return p.pointer[:0], p.options.Shape, ""
 	}
@@ -33,7 +33,7 @@ func (p *Parser) add(n *tree.Node) {
 		*arena.Extend(&p.open) = *n
 		return
 	}
-	pointer, shape, key := p.place()
+	pointer, shape, key := p.location()
 	n.Key = key
 	*arena.Extend(&p.open) = *n
 	p.options.OnValue(pointer, shape, &p.open[len(p.open)-1])

@@ -1,0 +1,124 @@
+package coerce
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+
+	"github.com/seam/seam/engine/rule"
+	"github.com/seam/seam/engine/schema"
+	"github.com/seam/seam/engine/tree"
+)
+
+// envelope is an object in which providers and prompts put an answer. Its own keys, such as the
+// name of a tool, can fit the schema by accident.
+type envelope struct {
+	// payloads are the keys that may hold the answer, and others all that may stand beside one.
+	payloads, others []string
+	// holds reports whether n is such an envelope around inner, and not data with the same keys.
+	holds func(n, inner *tree.Node, shape *schema.Shape) bool
+}
+
+var (
+	toolNames = []string{"name", "tool", "tool_name", "function", "function_name", "action", "recipient_name"}
+	callKeys  = append([]string{"id", "call_id", "tool_call_id", "type", "index"}, toolNames...)
+
+	envelopes = []envelope{
+		{[]string{"arguments", "args"}, callKeys, func(_, inner *tree.Node, _ *schema.Shape) bool {
+			return inner.Kind == tree.Object || strings.HasPrefix(strings.TrimSpace(inner.Text), "{")
+		}},
+		{[]string{"parameters", "params", "input", "action_input", "tool_input"}, callKeys, func(_, inner *tree.Node, shape *schema.Shape) bool {
+			return Knows(shape, inner) || Knows(shape.Item(0), inner) || holdsKnown(shape, inner) || LooksStringified(inner.Text)
+		}},
+		{[]string{"function", "function_call"}, callKeys, func(_, inner *tree.Node, _ *schema.Shape) bool {
+			return inner.Member("name") != nil && (inner.Member("arguments") != nil || inner.Member("parameters") != nil)
+		}},
+		{[]string{"text", "content"}, []string{"type", "role", "annotations", "citations"}, func(_, inner *tree.Node, _ *schema.Shape) bool {
+			return LooksStringified(inner.Text)
+		}},
+		{
+			[]string{"properties", "items"},
+			[]string{"$schema", "$id", "$defs", "definitions", "title", "description", "type", "required", "additionalProperties"},
+			func(n, inner *tree.Node, _ *schema.Shape) bool {
+				return inner.IsContainer() && isSchemaCopy(n) && !describesValues(inner)
+			},
+		},
+	}
+)
+
+// Payload returns the index of the member that holds the answer, if n is an envelope that the schema
+// does not ask for, or else -1.
+func Payload(n *tree.Node, shape *schema.Shape) int {
+	const widestEnvelope = 10
+	if n.Kind != tree.Object || len(n.Children) < 2 || len(n.Children) > widestEnvelope || len(shape.Properties()) == 0 && !shape.WantsList() {
+		return -1
+	}
+	for i := range n.Children {
+		inner := &n.Children[i]
+		for _, e := range envelopes {
+			if inner.Kind < tree.String || !slices.Contains(e.payloads, inner.Key) {
+				continue
+			}
+			isForeign := func(other tree.Node) bool { return other.Key != inner.Key && !slices.Contains(e.others, other.Key) }
+			if !asksFor(shape, inner.Key) && !slices.ContainsFunc(n.Children, isForeign) && e.holds(n, inner, shape) {
+				return i
+			}
+		}
+	}
+	return -1
+}
+
+func asksFor(shape *schema.Shape, key string) bool {
+	_, ofAnswer := shape.PropertyLike(key)
+	_, ofItem := shape.Item(0).PropertyLike(key)
+	return ofAnswer || ofItem || shape.Member(key) != nil
+}
+
+// unwrapEnvelope takes the answer out of an envelope, and reports whether it did. In a list it
+// leaves the calls of a second tool, whose name is part of what they mean.
+func (w *walk) unwrapEnvelope(n *tree.Node, shape *schema.Shape) bool {
+	i := Payload(n, shape)
+	if i < 0 || w.Off[rule.Envelope] {
+		return false
+	}
+	for _, member := range n.Children {
+		if member.Kind != tree.String || !slices.Contains(toolNames, member.Key) {
+			continue
+		}
+		if w.calledTool = cmp.Or(w.calledTool, member.Text); w.calledTool != member.Text {
+			return false
+		}
+		break
+	}
+	w.unwrap(n, i, shape, rule.Envelope)
+	return true
+}
+
+// IsSchema reports whether n is a JSON Schema where none was asked for.
+func IsSchema(n *tree.Node, shape *schema.Shape) bool {
+	if n.Member("type") == nil || !isSchemaCopy(n) {
+		return false
+	}
+	inner := cmp.Or(n.Member("properties"), n.Member("items"))
+	return inner != nil && describesValues(inner) && !asksFor(shape, inner.Key)
+}
+
+func isSchemaCopy(n *tree.Node) bool {
+	kind, required := n.Member("type"), n.Member("required")
+	return kind != nil && (kind.Text == "object" || kind.Text == "array") || required != nil && required.Kind == tree.Array || n.Member("$schema") != nil
+}
+
+// describesValues reports whether the member properties or items holds schemas, and not values.
+func describesValues(inner *tree.Node) bool {
+	if inner.Key == "items" {
+		return isDescription(*inner)
+	}
+	return inner.Kind == tree.Object && !slices.ContainsFunc(inner.Children, func(n tree.Node) bool { return !isDescription(n) })
+}
+
+func isDescription(n tree.Node) bool {
+	if kind := n.Member("type"); kind != nil {
+		return kind.Kind == tree.Array || slices.Contains([]string{"string", "number", "integer", "boolean", "array", "object", "null"}, kind.Text)
+	}
+	return cmp.Or(n.Member("$ref"), n.Member("anyOf"), n.Member("oneOf"), n.Member("allOf"), n.Member("enum"), n.Member("const")) != nil
+}

@@ -1,0 +1,111 @@
+package find
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/seam/seam/engine/internal/edit"
+	"github.com/seam/seam/engine/internal/spelling"
+	"github.com/seam/seam/engine/internal/syntax"
+	"github.com/seam/seam/engine/rule"
+	"github.com/seam/seam/engine/tree"
+)
+
+// Answer is a value that fits, in the text that would be dropped for it to pass.
+type Answer struct {
+	Reading *syntax.Reading
+	// Start and End are those of its last copy, which has the model's last word on it.
+	Start, End int
+	// Marks are the scanner's, with its other copies as RepeatedAnswer and other whole values as RivalAnswers.
+	Marks []Mark
+	// Enclosed is set where a copy fills a fence or a tag.
+	Enclosed bool
+	// AtLimit is set where a token limit ended the response.
+	AtLimit bool
+
+	text          string
+	before, after []stretch
+	// figures are those in the answer, once isNews has asked.
+	figures map[string]bool
+}
+
+// stretch is a run of prose, between the marks.
+type stretch struct {
+	start int
+	text  string
+}
+
+func (p stretch) end() int { return p.start + len(p.text) }
+
+func (p stretch) hasWords() bool {
+	return p.text != "json" && strings.ContainsFunc(p.text, spelling.IsWordRune)
+}
+
+func (a *Answer) hasProse() bool { return len(a.before)+len(a.after) > 0 }
+
+// Objection returns the first reason that the text around an answer keeps it from passing.
+// Structure is asked first. Words can only add to what it finds.
+func (s *Scanner) Objection(a Answer) (edit.Problem, bool) {
+	s.surround(&a)
+	if turn := a.otherTurn(); turn >= 0 {
+		return disowned(turn, "the value belongs to an echoed prompt, or answers a question that the model made up"), true
+	}
+	if !a.hasProse() {
+		return a.notice()
+	}
+	for _, test := range []func(*Answer) (edit.Problem, bool){s.strayData, (*Answer).computedOn, (*Answer).unvouched, (*Answer).wordsBefore, (*Answer).wordsAfter} {
+		if problem, found := test(&a); found {
+			return problem, true
+		}
+	}
+	return edit.Problem{}, false
+}
+
+// surround finds the prose on either side of the answer.
+func (s *Scanner) surround(a *Answer) {
+	s.prose = appendProse(s.prose[:0], s.Text, 0, a.Start, a.Marks)
+	count := len(s.prose)
+	s.prose = appendProse(s.prose, s.Text, a.End, len(s.Text), a.Marks)
+	a.text, a.before, a.after = s.Text, s.prose[:count], s.prose[count:]
+}
+
+func appendProse(prose []stretch, text string, start, end int, marks []Mark) []stretch {
+	var room [8]edit.Edit
+	for _, e := range Strip(room[:0], text, start, end, marks) {
+		if e.Rule == rule.Prose {
+			prose = append(prose, stretch{e.Start, text[e.Start:e.End]})
+		}
+	}
+	return prose
+}
+
+func disowned(offset int, message string) edit.Problem {
+	return edit.Problem{Kind: rule.FaultDisowned, Guess: rule.DisownedAnswer, Offset: offset, Message: message}
+}
+
+func listInProse(offset int, message string) edit.Problem {
+	return edit.Problem{Kind: rule.FaultNoJSON, Guess: rule.ListInProse, Offset: offset, Message: message}
+}
+
+// isKeyless reports whether the answer is a list of numbers or strings. An object has keys to vouch
+// for it, but any citation or echoed input fits such a list.
+func (a *Answer) isKeyless() bool {
+	root := &a.Reading.Root
+	return root.Kind == tree.Array && len(root.Children) > 0 && !root.Children[0].IsContainer()
+}
+
+// unvouched objects to a value that only a fence or a tag could set apart from the prose.
+func (a *Answer) unvouched() (edit.Problem, bool) {
+	wordsBefore, wordsAfter := slices.ContainsFunc(a.before, stretch.hasWords), slices.ContainsFunc(a.after, stretch.hasWords)
+	switch {
+	case a.Enclosed:
+	case a.AtLimit && wordsBefore:
+		return edit.Problem{
+			Kind: rule.FaultCutOff, Guess: rule.UnclosedReasoning, Offset: len(a.text),
+			Message: "a token limit ended the response, and the value in its prose may be a draft",
+		}, true
+	case a.isKeyless() && (wordsBefore || wordsAfter):
+		return listInProse(a.Start, "a list of numbers or strings stands in prose, with no fence or tag to show that it is the answer"), true
+	}
+	return edit.Problem{}, false
+}

@@ -1,0 +1,142 @@
+// Package inspect finds what a schema cannot see in a value: that it is valid only as a form is, or
+// that the model's template or tokenizer damaged it. It changes nothing, and may import coerce.
+package inspect
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/seam/seam/engine/internal/coerce"
+	"github.com/seam/seam/engine/internal/edit"
+	"github.com/seam/seam/engine/internal/phrase"
+	"github.com/seam/seam/engine/rule"
+	"github.com/seam/seam/engine/schema"
+	"github.com/seam/seam/engine/tree"
+)
+
+// Inspector walks values beside their schema.
+type Inspector struct {
+	// Off holds the rules whose defects are to be left alone.
+	Off map[rule.ID]bool
+	// path holds the containers around the value at hand, each with the index of its child.
+	path     []step
+	problems []edit.Problem
+	// mayBeDamaged is set where the text has a byte that markup or a control character would need.
+	mayBeDamaged bool
+}
+
+type step struct {
+	parent *tree.Node
+	index  int
+}
+
+// Problems returns what is unlikely in a value that was read from text. Offsets are the value's own.
+func (in *Inspector) Problems(root *tree.Node, shape *schema.Shape, text string) []edit.Problem {
+	in.path, in.problems = in.path[:0], nil
+	switch {
+	case shape == nil:
+	case len(shape.Properties())+len(shape.Item(0).Properties()) > 0 && coerce.IsSchema(root, shape):
+		in.report(root, rule.FaultPlaceholder, "the response holds the schema, and no values")
+	case IsForm(root, shape):
+		in.report(root, rule.FaultPlaceholder, "the value holds only placeholders")
+	default:
+		in.mayBeDamaged = strings.IndexByte(text, '<') >= 0 || strings.Contains(text, `\u00`) || strings.IndexByte(text, 0) >= 0
+		in.value(root, shape)
+	}
+	return in.problems
+}
+
+// report adds a problem with n, which is at the end of the path, and returns it for the caller to add to.
+func (in *Inspector) report(n *tree.Node, kind, message string) *edit.Problem {
+	const mostProblems = 100
+	problem := edit.Problem{Kind: kind, Guess: rule.UnlikelyValue, Offset: n.Start, Message: message}
+	if len(in.problems) == mostProblems {
+		return &problem
+	}
+	for _, s := range in.path {
+		problem.Path = tree.Join(problem.Path, s.parent.Step(s.index))
+	}
+	in.problems = append(in.problems, problem)
+	return &in.problems[len(in.problems)-1]
+}
+
+func (in *Inspector) value(n *tree.Node, shape *schema.Shape) {
+	if n.Kind == tree.String {
+		if in.mayBeDamaged {
+			in.damage(n, shape)
+		}
+		return
+	}
+	if len(shape.Branches()) > 0 {
+		shape = shape.Choose(n)
+	}
+	depth := len(in.path)
+	in.path = append(in.path, step{parent: n})
+	named := 0
+	for i := range n.Children {
+		in.path[depth].index = i
+		child := &n.Children[i]
+		inner, isNamed := in.shapeOf(n, i, shape)
+		if isNamed && child.Kind != tree.Null {
+			named++
+		}
+		if child.IsContainer() || child.Kind == tree.String && in.mayBeDamaged {
+			in.value(child, inner)
+		}
+	}
+	if n.Kind == tree.Array {
+		in.lastItem(n, shape)
+	} else if named < len(shape.Properties()) {
+		in.swallowedMembers(n, shape)
+	}
+	in.path = in.path[:depth]
+	if n.Kind == tree.Object && named < len(n.Children) && !in.Off[rule.Envelope] && coerce.Payload(n, shape) >= 0 {
+		in.report(n, rule.FaultSyntax, "the value is a tool call or another envelope, and not the answer inside it")
+	}
+}
+
+// shapeOf returns the shape of a child, and whether the schema names its key.
+func (in *Inspector) shapeOf(n *tree.Node, i int, shape *schema.Shape) (_ *schema.Shape, isNamed bool) {
+	if n.Kind == tree.Array {
+		return shape.Item(i), false
+	}
+	child := &n.Children[i]
+	if property, ok := shape.Property(child.Key); ok {
+		return property.Shape, true
+	}
+	if name := coerce.MisspeltKey(n, i, shape); name != "" && !in.Off[rule.KeySpelling] {
+		in.report(child, rule.FaultConflictingKey, "more than one key spells "+edit.Excerpt(name))
+	}
+	return shape.Member(child.Key), false
+}
+
+// lastItem objects to a string that stands for the rest of a list: "... (40 more)".
+func (in *Inspector) lastItem(list *tree.Node, shape *schema.Shape) {
+	const longest = 60
+	if len(list.Children) < 2 {
+		return
+	}
+	last := &list.Children[len(list.Children)-1]
+	if last.Kind != tree.String || len(last.Text) > longest || !standsForItems(last.Text) || isMember(last, shape.Item(len(list.Children)-1)) {
+		return
+	}
+	problem := in.report(last, rule.FaultLeftOutData, edit.Excerpt(last.Text)+" stands for items that were left out")
+	problem.Reach, problem.Choices = rule.ReachRest, []edit.Choice{{Rule: rule.LeftOutData}, {Rule: rule.UnlikelyValue, Value: last}}
+}
+
+func standsForItems(text string) bool {
+	words := strings.Trim(text, ".…()[]<> ")
+	hasEllipsis := strings.Contains(text, "...") || strings.Contains(text, "…")
+	switch {
+	case words == "":
+		return hasEllipsis
+	case hasEllipsis:
+		return phrase.Has(words, phrase.Partial)
+	}
+	// Without an ellipsis, only a count of the rest is no item: "and 40 more".
+	return strings.Contains(words, " more") && strings.Count(words, " ") <= 3 && strings.ContainsAny(words, "123456789") && phrase.Has(words, phrase.Partial)
+}
+
+func isMember(n *tree.Node, shape *schema.Shape) bool {
+	return slices.ContainsFunc(shape.Enum(), func(member tree.Node) bool { return tree.Equal(&member, n) })
+}

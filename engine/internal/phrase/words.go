@@ -1,0 +1,109 @@
+package phrase
+
+import (
+	"strings"
+	"unicode"
+	"unicode/utf8"
+)
+
+// Phrases and texts are compared as words: in lower case, each followed by one space. A number is
+// the word #, a comma and a colon are words, and other punctuation only parts words. Each character
+// of a script that is written without spaces is a word. A sentence stands between the words ^ and $.
+
+// appendSentence appends the words of the first sentence of text, and returns its size.
+func appendSentence(words []byte, text string) ([]byte, int) {
+	words, size := appendWords(append(words, "^ "...), text)
+	return append(words, "$ "...), size
+}
+
+// lower holds the lower case of each ASCII letter, and 0 for any other byte.
+var lower = func() (table [256]byte) {
+	for c := byte('a'); c <= 'z'; c++ {
+		table[c], table[c-'a'+'A'] = c, c
+	}
+	return table
+}()
+
+func appendWords(words []byte, text string) ([]byte, int) {
+	for i := 0; i < len(text); {
+		c := text[i]
+		if letter := lower[c]; letter != 0 {
+			words, i = append(words, letter), i+1
+			continue
+		}
+		r, size := rune(c), 1
+		if c >= utf8.RuneSelf {
+			if r, size = utf8.DecodeRuneInString(text[i:]); isLetter(r) {
+				words, i = appendLetter(words, r), i+size
+				continue
+			}
+		}
+		words = endWord(words)
+		switch i += size; {
+		case r == ' ':
+		case unicode.IsDigit(r):
+			words, i = append(words, "# "...), numberEnd(text, i)
+		case r == ',' || r == '，' || r == '、' || r == '،':
+			words = append(words, ", "...)
+		case r == ':' || r == '：':
+			words = append(words, ": "...)
+		case endsSentence(r, text[:i-size], text[i:]):
+			return words, i
+		}
+	}
+	return endWord(words), len(text)
+}
+
+func isLetter(r rune) bool { return unicode.IsLetter(r) || unicode.IsMark(r) }
+
+func appendLetter(words []byte, r rune) []byte {
+	const firstUnspaced = '฀'
+	switch {
+	case '\u064B' <= r && r <= '\u0652': // Arabic is written with or without its vowels
+		return words
+	case r >= firstUnspaced && (r == 'ー' || unicode.In(r, unicode.Han, unicode.Hiragana, unicode.Katakana, unicode.Hangul, unicode.Thai)):
+		return append(utf8.AppendRune(endWord(words), r), ' ')
+	}
+	return utf8.AppendRune(words, unicode.ToLower(r))
+}
+
+func endWord(words []byte) []byte {
+	if len(words) == 0 || words[len(words)-1] == ' ' {
+		return words
+	}
+	return append(words, ' ')
+}
+
+func numberEnd(text string, i int) int {
+	isDigit := func(i int) bool { return i < len(text) && text[i]-'0' < 10 }
+	for isDigit(i) || isDigit(i+1) && (text[i] == '.' || text[i] == ',') {
+		i++
+	}
+	return i
+}
+
+func endsSentence(r rune, before, after string) bool {
+	switch r {
+	case '.':
+		return (after == "" || after[0] == ' ') && !strings.HasSuffix(before, "e.g")
+	case '\n', '!', '?', '。', '！', '？', '؟', '।':
+		return true
+	}
+	return false
+}
+
+// KeyWords returns a key with spaces between its words, as in not_found and notFound.
+func KeyWords(key string) string {
+	var words strings.Builder
+	var previous rune
+	for _, r := range key {
+		if unicode.IsUpper(r) && unicode.IsLower(previous) {
+			words.WriteByte(' ')
+		}
+		if previous = r; r == '_' || r == '-' {
+			r = ' '
+		}
+		words.WriteRune(r)
+	}
+	return words.String()
+}
