@@ -36,9 +36,8 @@ func TestFixturesOpenWhole(t *testing.T) {
 		writeFixture(t)
 	}
 	for format := 1; format <= db.Format; format++ {
-		packed := st.Must(gzip.NewReader(bytes.NewReader(st.Must(os.ReadFile(fixturePath(format, "db.gz"))))))
 		h := st.New(t)
-		h.Write("seam.db", string(st.Must(io.ReadAll(packed))))
+		h.Write("seam.db", string(fixture(format)))
 		h = h.As("alice")
 		got, want := strings.Split(describe(h), "\n"), strings.Split(string(st.Must(os.ReadFile(fixturePath(format, "jsonl")))), "\n")
 		st.Equal(t, len(got), len(want))
@@ -66,6 +65,10 @@ func TestFixturesOpenWhole(t *testing.T) {
 // says reports whether got says all that want does. A later release may have more to say.
 func says(got, want *tree.Node) bool {
 	return !slices.ContainsFunc(tree.Compare(want, got), func(p tree.Pair) bool { return p.Before != nil || p.Parent.Kind != tree.Object })
+}
+
+func fixture(format int) []byte {
+	return st.Must(io.ReadAll(st.Must(gzip.NewReader(bytes.NewReader(st.Must(os.ReadFile(fixturePath(format, "db.gz"))))))))
 }
 
 func fixturePath(format int, extension string) string {

@@ -5,8 +5,6 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
-	"io/fs"
-	"os"
 	"regexp"
 	"strconv"
 	"time"
@@ -69,10 +67,14 @@ var heapAtCollection = regexp.MustCompile(`\d+->(\d+)->\d+ MB`)
 
 // load loads a file into a new store, and returns the time and the peak heap in MB.
 func (b *bench) load(input string) (took timing, heap int, err error) {
-	if err := os.Remove(b.path("seam.db")); err != nil && !errors.Is(err, fs.ErrNotExist) {
+	if err := b.removeStore(); err != nil {
 		return took, 0, err
 	}
-	p := seam("load", "--schema", sample.Schema, input)
+	return b.traced(seam("load", "--schema", sample.Schema, input))
+}
+
+// traced runs a process, and returns the time and the peak heap in MB.
+func (b *bench) traced(p process) (took timing, heap int, err error) {
 	p.env = []string{"GODEBUG=gctrace=1"}
 	took, trace, err := b.once(p)
 	for _, match := range heapAtCollection.FindAllStringSubmatch(trace, -1) {

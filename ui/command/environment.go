@@ -74,8 +74,3 @@ func collectGarbageLess() {
 		debug.SetGCPercent(400)
 	}
 }
-
-// ballast is collectGarbageLess for a load. It is never touched, so it takes no memory, but the
-// collector counts it. A higher percentage would feed on itself there: each opening of the store
-// leaves a pool of pages that outlives one collection.
-func ballast() []byte { return make([]byte, 48<<20) }

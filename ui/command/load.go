@@ -4,7 +4,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"runtime"
 
 	"github.com/spf13/cobra"
 
@@ -100,7 +99,7 @@ func (c loadCommand) run(cmd *cobra.Command, paths []string) error {
 		return err
 	}
 	options.Input.Follow = *c.follow
-	defer runtime.KeepAlive(ballast())
+	collectGarbageLess()
 	ctx, stop := interruptible(cmd)
 	defer stop()
 	s, err := store.OpenOrCreate(ctx, storePath(cmd), store.CurrentUser())

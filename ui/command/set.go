@@ -78,17 +78,17 @@ func (c *setCommand) run(cmd *cobra.Command, s *store.Store, args []string) erro
 	if err != nil {
 		return err
 	}
-	schemaName, err := c.completeFix(s, selection, &fix)
+	lesson, err := review.LessonFrom(cmd.Context(), s, selection, fix)
 	if err != nil {
 		return fmt.Errorf("nothing changed, as --remember %w", err)
 	}
 	if _, err := c.decide(s, selection, decision); err != nil || *c.dryRun {
 		return err
 	}
-	if fix, err = config.AddFix(schemaName, fix); err != nil {
+	if err := lesson.Remember(config); err != nil {
 		return fmt.Errorf("the records were changed, but the fix was not saved: %w", err)
 	}
-	remark(cmd, "Saved the fix %s in %s.", fix.Name, config.Path())
+	remark(cmd, "Saved the fix %s in %s.", lesson.Fix.Name, config.Path())
 	return nil
 }
 
@@ -116,52 +116,4 @@ func jsonArgument(name, text string) (json.RawMessage, error) {
 		return nil, fmt.Errorf("%s is not JSON (%w); a string needs its quotes, as in '%s'", name, err, tree.Quote(text))
 	}
 	return value.JSON(), nil
-}
-
-// completeFix finds the one old value and the one schema that a saved fix needs, among the
-// faults that the selected records have at its path.
-func (c *setCommand) completeFix(s *store.Store, selection store.Selection, fix *engine.Fix) (schemaName string, err error) {
-	for record, err := range s.Records(c.cmd.Context(), selection) {
-		if err != nil {
-			return "", err
-		}
-		for _, old := range valuesAtFault(record, fix.Path) {
-			if fix.From == nil {
-				fix.From = old
-			}
-			if !slices.Equal(old, fix.From) {
-				if c.cmd.Flag("from").Changed {
-					continue
-				}
-				return "", fmt.Errorf("needs one old value, and these records have %s and %s; choose with --from", fix.From, old)
-			}
-			profile, err := s.Profile(c.cmd.Context(), record)
-			if err != nil {
-				return "", err
-			}
-			if schemaName != "" && schemaName != profile.SchemaName {
-				return "", errors.New("saves a fix for one schema, and these records have several; add batch:NUMBER to --where")
-			}
-			schemaName = profile.SchemaName
-		}
-	}
-	if schemaName == "" {
-		return "", fmt.Errorf("needs an old value that a schema refuses, and these records have none at %s", fix.Path)
-	}
-	return schemaName, nil
-}
-
-// valuesAtFault returns the old values that a fix for path would replace in a record.
-func valuesAtFault(record *store.Record, path string) (values []json.RawMessage) {
-	value := store.Tree(record.Value())
-	if value == nil {
-		return nil
-	}
-	for _, pointer := range value.Find(path) {
-		within := func(fault engine.Fault) bool { return strings.HasPrefix(fault.Path+"/", pointer+"/") }
-		if slices.ContainsFunc(record.Faults, within) {
-			values = append(values, value.At(pointer).JSON())
-		}
-	}
-	return values
 }

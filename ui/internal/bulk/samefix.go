@@ -3,6 +3,7 @@
 package bulk
 
 import (
+	"context"
 	"encoding/json"
 	"fmt"
 	"path/filepath"
@@ -58,19 +59,20 @@ type scope struct {
 	decision review.Decision
 	// varies means that each record gets a value of its own, so the preview shows them.
 	varies bool
-	// memory says how it would be remembered, and remember does so. Both may be empty.
-	memory   string
-	remember func(schemaName string) error
+	// memory says how lesson would be remembered, and is "" if it cannot be.
+	memory string
+	lesson review.Lesson
 }
 
-func (o Offer) scopes(sh *shell.Shell, within Within) ([]scope, error) {
+func (o Offer) scopes(ctx context.Context, sh *shell.Shell, record *store.Record, schemaName string, within Within) ([]scope, error) {
 	var scopes []scope
 	fix, err := review.FixBetween(o.Before, o.After)
 	if err == nil {
-		scopes = append(scopes, scope{review.SameFix(fix), false, within.remembering(), func(schemaName string) error {
-			_, err := sh.Config.AddFix(schemaName, fix)
-			return err
-		}})
+		same := scope{decision: review.SameFix(fix)}
+		if lesson, err := review.LessonFrom(ctx, sh.Store, store.Only(record), fix); err == nil {
+			same.memory, same.lesson = within.remembering(), lesson
+		}
+		scopes = append(scopes, same)
 	}
 	if o.Own == nil {
 		return scopes, err
@@ -78,7 +80,7 @@ func (o Offer) scopes(sh *shell.Shell, within Within) ([]scope, error) {
 	own := scope{decision: *o.Own, varies: true}
 	if o.Setting != nil {
 		own.memory = within.remembering() + ": " + o.Setting.String()
-		own.remember = func(schemaName string) error { return o.Setting.save(sh.Config, schemaName) }
+		own.lesson = o.Setting.lesson(schemaName)
 	}
 	if o.OwnFirst {
 		return append([]scope{own}, scopes...), nil
@@ -94,11 +96,6 @@ func SameFix(sh *shell.Shell, offer Offer, within Within, done func()) {
 
 func preview(sh *shell.Shell, offer Offer, within Within, which int, done func()) {
 	sh.Do("Trying the fix on each record", func(work *shell.Task) (func(), error) {
-		scopes, err := offer.scopes(sh, within)
-		if err != nil {
-			return nil, fmt.Errorf("this edit cannot be offered to other records: %w", err)
-		}
-		chosen := scopes[which%len(scopes)]
 		record, err := sh.Store.Record(work, offer.Number)
 		if err != nil {
 			return nil, err
@@ -107,6 +104,11 @@ func preview(sh *shell.Shell, offer Offer, within Within, which int, done func()
 		if err != nil {
 			return nil, err
 		}
+		scopes, err := offer.scopes(work, sh, record, schemaName, within)
+		if err != nil {
+			return nil, fmt.Errorf("this edit cannot be offered to other records: %w", err)
+		}
+		chosen := scopes[which%len(scopes)]
 		decision, changes := chosen.decision, newRewrites(offer.Before, offer.After)
 		if _, inside := within.Records.Find(record.Number); inside && string(record.Edit) == string(offer.After) {
 			decision = decision.Including(record)
@@ -122,7 +124,7 @@ func preview(sh *shell.Shell, offer Offer, within Within, which int, done func()
 		confirm := &dialog.Confirm{Shell: sh, Title: "Same fix for all", Body: body, Verb: "apply", Remember: chosen.memory}
 		confirm.Yes = func() {
 			applyAndRemember(confirm, plan, "Fixed "+phrase.Plural(plan.Outcome.Changed, "record")+", and approved "+phrase.Count(plan.Outcome.Approved),
-				func() error { return chosen.remember(schemaName) }, done)
+				chosen.lesson, done)
 		}
 		if len(scopes) > 1 {
 			other := scopes[(which+1)%len(scopes)]
@@ -159,7 +161,7 @@ func fixPreview(outcome store.Outcome) (body []paint.Line) {
 }
 
 // applyAndRemember writes a plan, and then seam.toml if the dialog's box is ticked.
-func applyAndRemember(confirm *dialog.Confirm, plan *store.Plan, outcome string, remember func() error, done func()) {
+func applyAndRemember(confirm *dialog.Confirm, plan *store.Plan, outcome string, lesson review.Lesson, done func()) {
 	sh := confirm.Shell
 	if outcome += ". u undoes it."; plan.Outcome.Changed == 0 {
 		outcome = "No record changed."
@@ -168,7 +170,7 @@ func applyAndRemember(confirm *dialog.Confirm, plan *store.Plan, outcome string,
 		sh.Say("%s", outcome)
 		if confirm.Ticked {
 			sh.Do("Saving", func(*shell.Task) (func(), error) {
-				if err := remember(); err != nil {
+				if err := lesson.Remember(sh.Config); err != nil {
 					return nil, fmt.Errorf("%s It was not remembered: %w", outcome, err)
 				}
 				return func() { sh.Say("%s Remembered in %s.", outcome, filepath.Base(sh.Config.Path())) }, nil

@@ -31,11 +31,8 @@ func (s Setting) over(profile store.Profile) (engine.Settings, error) {
 	return overrides.Over(profile.Settings), nil
 }
 
-func (s Setting) save(config *schemas.Config, schemaName string) error {
-	if s.Locale != "" {
-		return config.SetLocale(schemaName, s.Locale)
-	}
-	return config.Trust(schemaName, s.Trust)
+func (s Setting) lesson(schemaName string) review.Lesson {
+	return review.Lesson{SchemaName: schemaName, Locale: s.Locale, Trust: s.Trust}
 }
 
 // LocaleCures reports whether a record's first fault is one of two readings that a locale settles.
@@ -85,7 +82,7 @@ func (s Setting) try(sh *shell.Shell, record *store.Record, within Within) {
 			Verb: "apply", Remember: within.remembering(),
 		}
 		confirm.Yes = func() {
-			applyAndRemember(confirm, plan, Rechecked(plan.Outcome), func() error { return s.save(sh.Config, schemaName) }, func() {})
+			applyAndRemember(confirm, plan, Rechecked(plan.Outcome), s.lesson(schemaName), func() {})
 		}
 		return confirm.Open, nil
 	})
