@@ -38,6 +38,14 @@ func readAttempt(d *codec.Decoder, readResult func(*codec.Decoder) engine.Result
 }
 
 func (t *Tx) attempts(number int) (attempts []Attempt, err error) {
+	// Few records have any, so a read in order need not look for each.
+	if t.noAttempts.first <= number && number < t.noAttempts.end {
+		return nil, nil
+	}
+	if next := t.NextNumber(db.Attempts, number); next > number {
+		t.noAttempts.first, t.noAttempts.end = number, next
+		return nil, nil
+	}
 	for key, sealed := range t.SealedRows(db.Attempts, db.Key(number)) {
 		row, err := t.Unseal(db.Attempts, key, sealed)
 		if err != nil {
@@ -80,6 +88,7 @@ func (t *Tx) AddAttempt(number int, attempt Attempt) (*Record, error) {
 	after.Attempts = append(slices.Clip(before.Attempts), attempt)
 	after.show(before.revision)
 	set.reindex(before, &after)
+	t.noAttempts.end = 0
 	t.Put(db.Attempts, db.Key(number, t.Version()), attempt.encode())
 	t.write(set)
 	return &after, nil

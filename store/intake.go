@@ -23,9 +23,10 @@ type Intake struct {
 	encoded *codec.Encoder
 	// terms holds the places in rows of the records that have each term, and recent those of the
 	// last record's terms, in order. Most of the next record's are the same.
-	terms  map[index.Term]*termPlaces
-	recent []*termPlaces
-	at     time.Time
+	terms   map[index.Term]*termPlaces
+	recent  []*termPlaces
+	at      time.Time
+	profile ProfileID
 }
 
 type intakeRow struct {
@@ -38,19 +39,19 @@ type termPlaces struct {
 	places []uint32
 }
 
-// A row has room before it for its batch's number, and after it for a checksum.
-const roomBefore, roomAfter = binary.MaxVarintLen32, crc32.Size
+// A row has room before it for its first fields, and after it for a checksum.
+const roomBefore, roomAfter = 2 * binary.MaxVarintLen32, crc32.Size
 
 // usualTerms and usualRows are about what a chunk has.
 const usualTerms, usualRows = 64, 256
 
 var rowBuffers = sync.Pool{New: func() any { return new(codec.Encoder) }}
 
-// Add takes an item with its result under a profile, and keeps nothing of either.
+// Add takes an item with its result, and keeps nothing of either. All of an intake has one profile.
 func (p *Intake) Add(item *input.Item, profile ProfileID, result *engine.Result) {
 	if p.encoded == nil {
 		p.encoded, p.terms, p.at = rowBuffers.Get().(*codec.Encoder), make(map[index.Term]*termPlaces, usualTerms), Now()
-		p.rows = make([]intakeRow, 0, usualRows)
+		p.rows, p.profile = make([]intakeRow, 0, usualRows), profile
 	}
 	r := Record{
 		Line: item.Line, ID: item.ID, Model: item.Model, Source: item.Source, Response: item.Response,
@@ -92,9 +93,9 @@ func (p *Intake) Size() int {
 }
 
 // row returns a whole row, which can take its checksum without touching the next.
-func (p *Intake) row(row intakeRow, batch []byte) []byte {
-	whole := (*p.encoded)[row.start-len(batch) : row.end : row.end+roomAfter]
-	copy(whole, batch)
+func (p *Intake) row(row intakeRow, start []byte) []byte {
+	whole := (*p.encoded)[row.start-len(start) : row.end : row.end+roomAfter]
+	copy(whole, start)
 	return whole
 }
 
@@ -109,12 +110,15 @@ func (p *Intake) Recycle() {
 // AddRecords numbers, stores and indexes the records of intakes, in order, and returns their numbers.
 // The caller stores their profile, and logs the event.
 func (t *Tx) AddRecords(batch int, intakes ...*Intake) *roaring.Bitmap {
-	terms, batchField := index.Sets{}, codec.Encoder(nil).Number(batch)
+	terms := index.Sets{}
 	var ids []index.Hashed
 	for _, intake := range intakes {
-		first := t.Next(db.LastRecord, len(intake.rows))
+		if len(intake.rows) == 0 {
+			continue
+		}
+		first, start := t.Next(db.LastRecord, len(intake.rows)), t.rowStart(batch, intake.profile)
 		for i, row := range intake.rows {
-			t.Put(db.Records, db.Key(first+i), intake.row(row, batchField))
+			t.Put(db.Records, db.Key(first+i), intake.row(row, start))
 			ids = append(ids, index.Hash(row.id, first+i))
 		}
 		for term, found := range intake.terms {

@@ -126,7 +126,7 @@ func (m *migration) convert(r *Record, revisions []Revision, fresh *Tx, out *con
 	}
 	m.last = r
 	m.findReach(&r.loaded, r.Response)
-	fresh.Put(db.Records, db.Key(r.Number), r.appendRow(codec.Encoder(nil).Number(r.Batch)))
+	fresh.Put(db.Records, db.Key(r.Number), r.appendRow(fresh.rowStart(r.Batch, r.loaded.Profile)))
 	out.ids = append(out.ids, index.Hash(idHash(r.ID), r.Number))
 
 	r.show(Revision{})

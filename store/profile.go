@@ -171,3 +171,28 @@ func (t *Tx) Names(f filter.Field) (names []string) {
 	slices.Sort(names)
 	return slices.Compact(names)
 }
+
+// profileNumber returns the number by which records name a profile, and gives it one if it has none.
+func (t *Tx) profileNumber(id ProfileID) int {
+	number := 1
+	for key, row := range t.Rows(db.ProfileNumbers, nil) {
+		if number = db.KeyNumber(key); bytes.Equal(row, id.rowKey()) {
+			return number
+		}
+		number++
+	}
+	t.Put(db.ProfileNumbers, db.Key(number), id.rowKey())
+	return number
+}
+
+func (t *Tx) numberedProfile(number int) ProfileID {
+	if number != t.lastProfile.number {
+		row := t.Get(db.ProfileNumbers, db.Key(number))
+		if row == nil {
+			t.Fail(t.Damaged("the schema of a batch is missing"))
+			return 0
+		}
+		t.lastProfile.number, t.lastProfile.id = number, ProfileID(binary.BigEndian.Uint64(row))
+	}
+	return t.lastProfile.id
+}

@@ -213,6 +213,9 @@ func (r *Record) Replay() (err error) {
 	if r.Result.Data, err = engine.Replay(r.Response.Text, r.Result.Corrections); err != nil {
 		return fmt.Errorf("record %d: its corrections do not replay (%w): run seam recheck", r.Number, err)
 	}
+	if r.revision.Rechecked == nil {
+		r.loaded.Result.Data = r.Result.Data // the first edit is stored against it
+	}
 	return nil
 }
 

@@ -11,21 +11,27 @@ import (
 	"github.com/seam/seam/store/internal/index"
 )
 
-// appendRow appends a record's row in the table of records, but for its first field, the number of its batch.
+// appendRow appends a record's row in the table of records, but for its first fields, which rowStart gives.
 func (r *Record) appendRow(e codec.Encoder) codec.Encoder {
 	return e.Text(r.ID).Text(r.Model).Text(r.Source).Response(&r.Response).Text(r.FinishReason).Bytes(r.Columns).
-		Number(r.Call).Number(r.Line).Time(r.LoadedAt).Number(int(r.loaded.Profile)).Result(&r.loaded.Result)
+		Number(r.Call).Number(r.Line).Time(r.LoadedAt).Result(&r.loaded.Result)
+}
+
+// rowStart returns the fields of a record's row that only a transaction can know.
+func (t *Tx) rowStart(batch int, profile ProfileID) codec.Encoder {
+	return codec.Encoder(nil).Number(batch).Number(t.profileNumber(profile))
 }
 
 // readText reads the start of a row: what the input said.
-func readText(d *codec.Decoder) *Record {
-	r := &Record{Batch: d.Number(), ID: d.Text(), Model: d.Text(), Source: d.Text(), Response: d.Response(), FinishReason: d.Text(), Columns: d.Bytes()}
+func (t *Tx) readText(d *codec.Decoder) *Record {
+	batch, loaded := d.Number(), Judgement{Profile: t.numberedProfile(d.Number())}
+	r := &Record{Batch: batch, loaded: loaded, ID: d.Text(), Model: d.Text(), Source: d.Text(), Response: d.Response(), FinishReason: d.Text(), Columns: d.Bytes()}
 	r.Response.Source = r.Source
 	return r
 }
 
 func (r *Record) readRest(d *codec.Decoder) {
-	r.Call, r.Line, r.LoadedAt, r.loaded = d.Number(), d.Number(), d.Time(), Judgement{ProfileID(d.Number()), d.Result()}
+	r.Call, r.Line, r.LoadedAt, r.loaded.Result = d.Number(), d.Number(), d.Time(), d.Result()
 }
 
 func (r *Record) textSize() int { return len(r.Response.Text) + len(r.Source) + len(r.Columns) }
@@ -62,7 +68,7 @@ func (t *Tx) record(number, version int, whole bool) (*Record, error) {
 		return nil, err
 	}
 	d := codec.Decoder{Rest: row}
-	r := readText(&d)
+	r := t.readText(&d)
 	if r.Number = number; whole || len(t.entries) > 0 {
 		r.readRest(&d)
 	}

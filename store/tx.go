@@ -25,7 +25,13 @@ type Tx struct {
 	// preview is set where a transaction that only reads works out what a plan would do.
 	preview  *preview
 	families []*family
-	// entries and revisions are those of the record that was read last.
+	// noAttempts is a range of records that are known to have none.
+	noAttempts struct{ first, end int }
+	// lastProfile, entries and revisions are those of the record that was read last.
+	lastProfile struct {
+		number int
+		id     ProfileID
+	}
 	entries   []journal.Entry
 	revisions []Revision
 }

@@ -6,6 +6,7 @@ import (
 	"io"
 	"os"
 	"os/signal"
+	"runtime"
 	"runtime/debug"
 	"syscall"
 
@@ -72,5 +73,16 @@ func terminalWidth(w io.Writer) int {
 func collectGarbageLess() {
 	if os.Getenv("GOGC") == "" {
 		debug.SetGCPercent(400)
+	}
+}
+
+// collectGarbageLessWithin is collectGarbageLess for work that writes the store often. Each opening leaves
+// a pool of pages that outlives one collection, so without a limit the percentage would feed on itself.
+func collectGarbageLessWithin(room int64) {
+	collectGarbageLess()
+	if os.Getenv("GOMEMLIMIT") == "" {
+		var memory runtime.MemStats
+		runtime.ReadMemStats(&memory)
+		debug.SetMemoryLimit(2*int64(memory.HeapAlloc) + room)
 	}
 }

@@ -99,7 +99,7 @@ func (c loadCommand) run(cmd *cobra.Command, paths []string) error {
 		return err
 	}
 	options.Input.Follow = *c.follow
-	collectGarbageLess()
+	collectGarbageLessWithin(180 << 20)
 	ctx, stop := interruptible(cmd)
 	defer stop()
 	s, err := store.OpenOrCreate(ctx, storePath(cmd), store.CurrentUser())

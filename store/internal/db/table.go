@@ -13,27 +13,28 @@ type Table int
 
 // The tables, each with its key and what it holds.
 const (
-	Counters Table = iota // name: number
-	Records               // record: its text and first judgement, written once
-	Changes               // block of records, version: what a step did to them
-	Attempts              // record, version: an attempt
-	Drafts                // record, user: an unfinished edit
-	Index                 // block of records, term: the records that have the term
-	Events                // event: what was done
-	Stacks                // user: the next steps to undo and to redo
-	Batches               // batch: its name
-	Profiles              // profile: a schema and settings
-	Origins               // digest of a path: the batch that it was last loaded into
-	Marks                 // digest of a path, file in it: how far that was loaded
-	Hashes                // kind of key, run: records by a hash of their id, document or unique values
-	Families              // family: the profiles that count as one schema
+	Counters       Table = iota // name: number
+	Records                     // record: its text and first judgement, written once
+	Changes                     // block of records, version: what a step did to them
+	Attempts                    // record, version: an attempt
+	Drafts                      // record, user: an unfinished edit
+	Index                       // block of records, term: the records that have the term
+	Events                      // event: what was done
+	Stacks                      // user: the next steps to undo and to redo
+	Batches                     // batch: its name
+	Profiles                    // profile: a schema and settings
+	Origins                     // digest of a path: the batch that it was last loaded into
+	Marks                       // digest of a path, file in it: how far that was loaded
+	Hashes                      // kind of key, run: records by a hash of their id, document or unique values
+	Families                    // family: the profiles that count as one schema
+	ProfileNumbers              // number: a profile, which each record names in one byte in place of nine
 	tableCount
 )
 
 var tableNames = [tableCount]string{
 	"seam", "records", "changes", "attempts", "drafts", "index",
 	"events", "stacks", "batches", "profiles", "origins", "marks",
-	"hashes", "families",
+	"hashes", "families", "profile numbers",
 }
 
 // mayBeAbsent reports whether the table is made by its first row, so that adding it took no new format.

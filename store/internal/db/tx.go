@@ -8,6 +8,7 @@ import (
 	"fmt"
 	"hash/crc32"
 	"iter"
+	"math"
 	"slices"
 
 	bolt "go.etcd.io/bbolt"
@@ -159,6 +160,16 @@ func rowsFrom(bucket *bolt.Bucket, prefix, start []byte) iter.Seq2[[]byte, []byt
 			}
 		}
 	}
+}
+
+// NextNumber returns the least number from number on that starts a key of the table, or math.MaxInt.
+func (t *Tx) NextNumber(table Table, number int) int {
+	for key := range rowsFrom(t.bucket(table), nil, Key(number)) {
+		if len(key) >= NumberSize {
+			return KeyNumber(key)
+		}
+	}
+	return math.MaxInt
 }
 
 // First returns the first row whose key is prefix and then from, or anything greater. It is nil if there is none.
