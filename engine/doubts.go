@@ -27,6 +27,9 @@ func (e *Engine) ValidateAgainst(text, source string) Result {
 
 // Doubt returns a result of Validate or Revise with its doubts. It changes no verdict.
 func (e *Engine) Doubt(result Result, source string) Result {
+	if e.expect.IsZero() && !result.Unrelated {
+		return result
+	}
 	if value, err := Parse(string(result.Data)); err == nil {
 		e.doubt(&result, &value, source)
 	}

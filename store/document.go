@@ -40,8 +40,6 @@ func (d Document) hash(family int) uint64 {
 	return digest.Sum64()
 }
 
-func idHash(id string) uint64 { return xxhash.Sum64String(id) }
-
 // MostAnswers is how many records one document may have under agree.
 const MostAnswers = 1000
 
@@ -56,7 +54,7 @@ func (t *Tx) Answers(record *Record) (answers []*Record, _ error) {
 	// A document is filed only under agree. Its id always is, but many documents may share that.
 	found := t.Index.FindHashes(index.Documents, []index.Hashed{index.Hash(document.hash(family), 0)})
 	if !slices.Contains(found, index.Hash(document.hash(family), record.Number)) {
-		found = t.Index.FindHashes(index.IDs, []index.Hashed{index.Hash(idHash(record.ID), 0)})
+		found = t.Index.FindHashes(index.IDs, []index.Hashed{index.ID(record.ID, 0)})
 	}
 	for _, entry := range found {
 		r, err := t.Record(entry.Number(), Latest)

@@ -102,6 +102,11 @@ func TestALaterLoadUnsettlesOnlyWhatNoPersonSettled(t *testing.T) {
 	h.LoadAnswers(agreeing, st.Answer("a", "A", 3), st.Answer("b", "A", 3), st.Answer("b", "A", 3))
 	st.Equal(t, h.Export(export.Scope{New: true}), st.Exported{Withdrawn: []int{1}})
 	h.WantMatches("state:approved", 2)
+
+	h.LoadAnswers(agreeing, st.Answer("c", "A", 1), st.Answer("d", "A", 1))
+	h.Decide("id:c,d", review.Set("/currency", st.Raw(`"EUR"`))) // nobody looked at their totals
+	h.LoadAnswers(agreeing, st.Answer("c", "A", 2))
+	h.WantMatches("id:c doubt:disagreement", 6, 8)
 }
 
 func TestNoTwinTakesThePlaceOfWhatAPersonTurnedDown(t *testing.T) {

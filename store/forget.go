@@ -12,12 +12,16 @@ import (
 
 // Forget removes what the store's shared tables say of records.
 func (t *Tx) Forget(records *roaring.Bitmap) {
+	t.forget(records)
+	// The records may be unreadable, so there is no asking which others they bore on.
+	t.unsettle(t.Index.LookUp(index.Linked))
+}
+
+func (t *Tx) forget(records *roaring.Bitmap) {
 	terms := t.Index.TermsOf(records)
 	t.Index.Remove(terms)
 	t.Index.ForgetHashes(records)
 	t.journal.Forget(records, t.Index.LookUp(index.All))
-	// The records may be unreadable, so there is no asking which others they bore on.
-	t.unsettle(t.Index.LookUp(index.Linked))
 	for found := range terms {
 		number, _ := strconv.Atoi(found.Value)
 		switch {
@@ -35,7 +39,11 @@ func (t *Tx) Forget(records *roaring.Bitmap) {
 
 // Remove takes one record that no step has changed out of the store.
 func (t *Tx) Remove(number int) {
-	t.Forget(roaring.BitmapOf(uint32(number)))
+	forget := t.Forget
+	if r, err := t.Record(number, Latest); err == nil && len(r.Faults) > 0 {
+		forget = t.forget // an undecided reject bears on no other record
+	}
+	forget(roaring.BitmapOf(uint32(number)))
 	t.Delete(db.Records, db.Key(number))
 	t.DeleteRows(db.Drafts, db.Key(number))
 }

@@ -65,7 +65,7 @@ func (p *Intake) Add(item *input.Item, profile ProfileID, result *engine.Result)
 	}
 	start := p.Size() + roomBefore
 	*p.encoded = r.appendRow(append(*p.encoded, make([]byte, roomBefore)...))
-	p.rows = append(p.rows, intakeRow{start, p.Size(), idHash(item.ID)})
+	p.rows = append(p.rows, intakeRow{start, p.Size(), uint64(index.ID(item.ID, 0))})
 	*p.encoded = append(*p.encoded, make([]byte, roomAfter)...)
 }
 

@@ -27,7 +27,7 @@ func (s *Store) migrate(ctx context.Context) error {
 	})
 	if err != nil && ctx.Err() == nil {
 		return fmt.Errorf("%s is from an earlier seam, and was left as it is, because it could not be brought up to date; "+
-			"that takes the right to write its folder, and room for a second copy: %w", s.Path(), err)
+			"that takes the right to write its folder, and room for a second copy (seam backup copies it to another place): %w", s.Path(), err)
 	}
 	return err
 }
@@ -127,7 +127,7 @@ func (m *migration) convert(r *Record, revisions []Revision, fresh *Tx, out *con
 	m.last = r
 	m.findReach(&r.loaded, r.Response)
 	fresh.Put(db.Records, db.Key(r.Number), r.appendRow(fresh.rowStart(r.Batch, r.loaded.Profile)))
-	out.ids = append(out.ids, index.Hash(idHash(r.ID), r.Number))
+	out.ids = append(out.ids, index.ID(r.ID, r.Number))
 
 	r.show(Revision{})
 	made := map[int]Revision{0: {}}
@@ -220,7 +220,7 @@ func readRevision1(d *codec.Decoder, version int) Revision {
 func readResult1(d *codec.Decoder) engine.Result {
 	r := engine.Result{Verdict: codec.OneOf(d, codec.Verdicts)}
 	if r.Unrelated = d.Flag(); r.Unrelated {
-		r.Doubts = []engine.Doubt{{Kind: expect.Unrelated, Message: "it is valid, but has none of the schema's keys"}}
+		r.Doubts = []engine.Doubt{{Kind: expect.Unrelated, Message: "the object has none of the schema's keys"}}
 	}
 	if packed := d.View(); len(packed) > 0 {
 		var details codec.Decoder

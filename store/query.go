@@ -111,7 +111,7 @@ func (t *Tx) narrowByID(c *filter.Condition, candidates *roaring.Bitmap) {
 	}
 	var wanted []index.Hashed
 	for _, value := range c.Values {
-		wanted = append(wanted, index.Hash(idHash(value.Text), 0))
+		wanted = append(wanted, index.ID(value.Text, 0))
 	}
 	slices.Sort(wanted)
 	records := roaring.New()

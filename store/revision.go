@@ -48,7 +48,7 @@ type Decision struct {
 	// Overruled are the doubts in spite of which a person approved the record.
 	Overruled []engine.Doubt
 	// TestedUpTo, if not 0, marks an approval that came with an edit. It settles the record's document
-	// only if the value agrees with that of the answers up to this record number, which were there at the time.
+	// only if the value agrees with that of the answers up to this record number.
 	TestedUpTo int
 }
 

@@ -49,6 +49,9 @@ type Set struct {
 	untested []string
 }
 
+// IsZero reports whether nothing is expected.
+func (s *Set) IsZero() bool { return s.written.IsZero() }
+
 // Compile refuses a path or a field that the schema does not have, and an expression that cannot
 // be evaluated. The schema may be nil. The locale, which may be "", settles text with two readings.
 func Compile(x Expectations, s *schema.Schema, locale string) (*Set, error) {

@@ -168,6 +168,9 @@ func Plan(ctx context.Context, s *store.Store, selection store.Selection, decisi
 	step.Revise = func(record *store.Record) (store.Revision, error) {
 		r := review{record: record, next: record.Revision(), user: s.User(), now: decidedAt, last: last}
 		r.amongOthers = isBulk && (decision.origin == nil || decision.origin.Number != record.Number)
+		if r.amongOthers {
+			r.last = store.Latest // nobody has looked at the record, so an answer that comes later counts too
+		}
 		r.engine = func() (*engine.Engine, error) { return s.Engine(ctx, record) }
 		err := decision.apply(&r)
 		if err == nil && decision.observe != nil && r.next.Edit != nil {

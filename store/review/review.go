@@ -20,7 +20,7 @@ type review struct {
 	next   store.Revision
 	user   string
 	now    time.Time
-	// last is the number of the newest record in the store.
+	// last is the newest answer that an approval is tested against.
 	last   int
 	engine func() (*engine.Engine, error)
 	// amongOthers is set where the step covers more records than the one that the user is looking at.

@@ -94,10 +94,11 @@ func TestVerifyFindsAWrongIndex(t *testing.T) {
 	h := st.Unverified(t, st.Accepted, st.Dollars)
 	st.Check(t, h.Update(t.Context(), func(t *store.Tx) error {
 		t.Index.Add(index.Sets{index.Of(filter.State, store.StateApproved): index.Span(2, 3)})
+		t.Index.ForgetHashes(index.Span(1, 2))
 		t.Index.Remove(index.Sets{index.Of(filter.Fault, "enum"): index.Span(2, 3)})
 		return nil
 	}))
-	st.Equal(t, st.Must(upkeep.Verify(t.Context(), h.Store)).Problems, []string{"the index of state disagrees with record 2", "the index of fault disagrees with record 2"})
+	st.Equal(t, st.Must(upkeep.Verify(t.Context(), h.Store)).Problems, []string{"the index of id disagrees with record 1", "the index of state disagrees with record 2", "the index of fault disagrees with record 2"})
 }
 
 // Whichever page is overwritten, nothing crashes or stays locked, and either Verify says so or it did not matter.
@@ -202,4 +203,28 @@ func TestABugIsNotReportedAsDamage(t *testing.T) {
 		}()
 	}
 	st.Equal(t, h.Decide("", review.Discard()).Changed, 1) // and the store is not left locked
+}
+
+func TestADamagedStepSpoilsOnlyItsOwnRecords(t *testing.T) {
+	h := st.Unverified(t, st.Accepted, st.Accepted, st.Accepted)
+	h.Decide("record:1-2", review.Note("first note"))
+	h.Write("seam.db", strings.ReplaceAll(string(h.Content()), "first note", "first NOTE"))
+	h.Decide("record:3", review.Discard())
+	// Without the row, record 2 would seem never to have had the step.
+	st.Check(t, upkeep.Purge(t.Context(), h.Store, h.Where("record:1")))
+	_, err := h.Record(t.Context(), 2)
+	st.WantError(t, err, "record 2 fails its checksum")
+	st.Check(t, upkeep.Purge(t.Context(), h.Store, h.Where("record:2")))
+	st.Equal(t, st.Must(upkeep.Verify(t.Context(), h.Store)), upkeep.Report{Records: 1, Problems: []string{}})
+}
+
+func TestALongWaitForTheStoreIsAnnounced(t *testing.T) {
+	h := st.New(t, st.Accepted)
+	ctx, cancel := context.WithCancelCause(t.Context())
+	ctx = store.WithWaitNotice(ctx, func(name string) { cancel(errors.New(name)) })
+	st.Check(t, h.View(t.Context(), func(*store.Tx) error {
+		st.Equal(t, errors.Is(h.SaveDraft(ctx, 1, "{"), context.Canceled), true)
+		return nil
+	}))
+	st.Equal(t, context.Cause(ctx).Error(), h.Path())
 }

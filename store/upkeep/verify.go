@@ -60,6 +60,7 @@ func Verify(ctx context.Context, s *store.Store) (Report, error) {
 func verifyBlock(t *store.Tx, block int, report *Report) {
 	expected, unreadable := index.Sets{}, roaring.New()
 	var terms []index.Term
+	var ids []index.Hashed
 	for number := range index.Members(index.Span(block<<index.BlockBits, min((block+1)<<index.BlockBits, t.Counter(db.LastRecord)+1))) {
 		r, err := t.Record(number, store.Latest)
 		if errors.Is(err, store.ErrNoRecord) {
@@ -70,11 +71,12 @@ func verifyBlock(t *store.Tx, block int, report *Report) {
 			unreadable.AddInt(number)
 			continue
 		}
-		terms = r.Terms(terms[:0])
+		terms, ids = r.Terms(terms[:0]), append(ids, index.ID(r.ID, number))
 		for _, term := range terms {
 			expected.Add(term, number)
 		}
 	}
+	verifyIDs(t, ids, report)
 	disagree := func(term index.Term, records *roaring.Bitmap) {
 		if records.AndNot(unreadable); !records.IsEmpty() {
 			report.add(fmt.Errorf("the index of %s disagrees with record %d", term.Field, records.Minimum()))
@@ -89,5 +91,16 @@ func verifyBlock(t *store.Tx, block int, report *Report) {
 	}
 	for term, records := range expected {
 		disagree(term, records)
+	}
+}
+
+func verifyIDs(t *store.Tx, ids []index.Hashed, report *Report) {
+	slices.Sort(ids)
+	filed := t.Index.FindHashes(index.IDs, ids)
+	for _, id := range ids {
+		if _, found := slices.BinarySearch(filed, id); !found {
+			report.add(fmt.Errorf("the index of id disagrees with record %d", id.Number()))
+			return
+		}
 	}
 }

@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/RoaringBitmap/roaring/v2"
+	"github.com/cespare/xxhash/v2"
 
 	"github.com/seam/seam/store/internal/db"
 )
@@ -140,3 +141,6 @@ func (x Index) ForgetHashes(records *roaring.Bitmap) {
 		}
 	}
 }
+
+// ID files a record under its id.
+func ID(id string, number int) Hashed { return Hash(xxhash.Sum64String(id), number) }
