@@ -1,10 +1,12 @@
 package schemas
 
 import (
-	"cmp"
 	"fmt"
+	"maps"
+	"os"
 	"path/filepath"
 	"slices"
+	"strings"
 	"sync/atomic"
 
 	"github.com/seam/seam/engine"
@@ -49,9 +51,12 @@ type Config struct {
 }
 
 // ReadConfig reads the settings file at path, which must exist. With an empty path it reads
-// seam.toml in the working directory, if there is one.
+// seam.toml in the working directory or the nearest folder above it, if there is one.
 func ReadConfig(path string) (*Config, error) {
-	config := &Config{path: cmp.Or(path, configName)}
+	config := &Config{path: path}
+	if path == "" {
+		config.path = findConfig()
+	}
 	now, _, err := readContents(config.path)
 	if err != nil {
 		return nil, err
@@ -61,6 +66,46 @@ func ReadConfig(path string) (*Config, error) {
 	}
 	config.contents.Store(now)
 	return config, nil
+}
+
+// findConfig returns the path of the nearest seam.toml, or of the one that the working directory would have.
+func findConfig() string {
+	folder, err := os.Getwd()
+	if err == nil {
+		folder, err = filepath.EvalSymlinks(folder)
+	}
+	if err != nil || exists(configName) {
+		return configName
+	}
+	for parent := filepath.Dir(folder); parent != folder; folder, parent = parent, filepath.Dir(parent) {
+		if path := filepath.Join(parent, configName); exists(path) && !isPublic(parent) {
+			return path
+		}
+	}
+	return configName
+}
+
+func exists(path string) bool {
+	_, err := os.Lstat(path)
+	return err == nil
+}
+
+// isPublic reports whether a folder is one like /tmp, where anyone could leave settings that change data.
+func isPublic(folder string) bool {
+	const writableByAll = 0o002
+	info, err := os.Stat(folder)
+	return err == nil && info.Mode()&os.ModeSticky != 0 && info.Mode()&writableByAll != 0
+}
+
+// Unapplied returns a remark if the file has settings for other schemas and none for the one
+// with that Setup name, as happens when a schema's file is renamed. Otherwise it returns "".
+func (c *Config) Unapplied(name string) string {
+	now := c.contents.Load()
+	if _, found := now.keyOf(name); found || name == "" || len(now.Schemas) == 0 {
+		return ""
+	}
+	return fmt.Sprintf("%s has settings and saved fixes only for %s, so none apply to %s; if that is the same schema, rename its table to [schemas.%s]",
+		c.path, strings.Join(slices.Sorted(maps.Keys(now.Schemas)), ", "), now.keyFor(name), quoteKey(now.keyFor(name)))
 }
 
 // Path returns where the file is, or would be written.

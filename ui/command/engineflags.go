@@ -7,6 +7,7 @@ import (
 	"maps"
 	"os"
 	"slices"
+	"sync"
 
 	"github.com/spf13/cobra"
 
@@ -25,6 +26,8 @@ type engineFlags struct {
 	locale   string
 	off      []string
 	trust    []string
+	// remarked holds the names of the schemas that remarkUnapplied has had.
+	remarked sync.Map
 }
 
 // addEngineFlags gives cmd --schema, --no-schema, --config, --locale, --off and --trust.
@@ -41,7 +44,7 @@ func addEngineFlags(cmd *cobra.Command) *engineFlags {
 }
 
 func addConfigFlag(cmd *cobra.Command, path *string) {
-	cmd.Flags().StringVar(path, "config", "", "settings `file` (default seam.toml in the working directory)")
+	cmd.Flags().StringVar(path, "config", "", "settings `file` (default seam.toml in the working directory, or the nearest above it)")
 }
 
 // setup returns the chosen schema and its settings; its Engine method gives the engine.
@@ -53,7 +56,7 @@ func (f *engineFlags) setup() (schemas.Setup, error) {
 	}
 	setup, err := f.setupFrom(config)
 	if err == nil && setup.Schema == nil && !f.noSchema {
-		remark(f.cmd, "seam: no schema, so only syntax is judged; name one with --schema")
+		remark(f.cmd, "seam: no schema, so only syntax is judged; name one with --schema, or draft one with seam schema")
 	}
 	return setup, err
 }
@@ -75,8 +78,18 @@ func (f *engineFlags) setupFrom(config *schemas.Config) (schemas.Setup, error) {
 	if setup.Schema != nil && setup.Schema.ChecksNothing() {
 		remark(f.cmd, "seam: warning: %s: this schema checks nothing", name)
 	}
+	f.remarkUnapplied(config, setup.Name)
 	setup.Settings = f.over(setup.Settings)
 	return setup, nil
+}
+
+// remarkUnapplied says, once for each schema, that the settings file is all about others.
+func (f *engineFlags) remarkUnapplied(config *schemas.Config, name string) {
+	if _, said := f.remarked.LoadOrStore(name, true); !said {
+		if message := config.Unapplied(name); message != "" {
+			remark(f.cmd, "seam: %s", safe.Line(message))
+		}
+	}
 }
 
 // over returns settings with each one that a flag gives replaced.

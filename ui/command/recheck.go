@@ -66,6 +66,7 @@ func recheckOptions(flags *engineFlags) (options review.RecheckOptions, err erro
 		options.Schema, options.SchemaName, options.Files = setup.Schema, setup.Name, setup.Files
 	}
 	options.Settings = func(stored store.Profile) (engine.Settings, error) {
+		flags.remarkUnapplied(config, stored.SchemaName)
 		return flags.over(config.Settings(stored.SchemaName, stored.Settings)), nil
 	}
 	return options, nil
