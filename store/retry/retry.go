@@ -48,6 +48,8 @@ type run struct {
 	mu            sync.Mutex
 	summary       Summary
 	failuresInRow int
+	// answered means that some call has had an answer, so the key is good.
+	answered bool
 }
 
 // Run asks about the open records in a selection. Once ctx ends, it keeps the answers that have
@@ -124,13 +126,26 @@ func (r *run) call(ctx context.Context, prompt string) (reask.Answer, error) {
 	if err != nil {
 		return reask.Answer{}, err
 	}
-	answer, err := r.model(ctx, prompt)
+	answer, err := r.model(provider.WithRepeatCheck(ctx, r.countRepeat), prompt)
 	if err == nil {
 		r.update(func(s *Summary) {
 			s.InputTokens, s.OutputTokens, r.failuresInRow = s.InputTokens+answer.InputTokens, s.OutputTokens+answer.OutputTokens, 0
+			r.answered = true
 		})
 	}
 	return answer, err
+}
+
+// countRepeat counts a request that is about to be sent again, within the cap on calls.
+func (r *run) countRepeat() (err error) {
+	r.update(func(s *Summary) {
+		if s.countCall(r.options.MaxCalls) != nil {
+			err = errors.New("the cap on calls leaves none to send it again")
+			return
+		}
+		s.Repeats++
+	})
+	return err
 }
 
 // keep stores an attempt, even if the run has been stopped: the answer is paid for.
@@ -165,6 +180,9 @@ func (r *run) fail(ctx context.Context, number int, cause error, isFirstCall boo
 		}
 		if s.Failed++; s.FirstFailure == "" {
 			s.FirstFailure = fmt.Sprintf("record %d: %v", number, cause)
+		}
+		if refused, ok := errors.AsType[*provider.ForbiddenError](cause); ok && (refused.Flagged || r.answered) {
+			return // it is about this record, and says nothing of the next
 		}
 		if r.failuresInRow++; r.failuresInRow == maxFailuresInRow {
 			err = fmt.Errorf("stopped after %d calls in a row failed: %w", maxFailuresInRow, cause)

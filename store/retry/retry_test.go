@@ -7,6 +7,7 @@ import (
 	"net/http"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 	"sync"
 	"testing"
@@ -90,7 +91,8 @@ func TestRun_Scenarios(t *testing.T) {
 				s, all := loaded(t, noTotal)
 				server := fake.New(t, kind, c.replies...)
 				got, want := must(Run(t.Context(), s, all, Options{Endpoint: server.Endpoint}))(t), c.want
-				want.Calls, want.InputTokens, want.OutputTokens = c.attempts+want.Failed, 100*c.attempts, 10*c.attempts
+				want.Repeats = c.requests - c.attempts - want.Failed
+				want.Calls, want.InputTokens, want.OutputTokens = c.requests, 100*c.attempts, 10*c.attempts
 				if got.String() != want.String() || got.Failed != want.Failed || len(server.Requests()) != c.requests {
 					t.Errorf("got %+v after %d requests: %v", got, len(server.Requests()), got.Remarks())
 				}
@@ -185,6 +187,46 @@ func TestRun_Stops(t *testing.T) {
 		if err == nil || !strings.Contains(err.Error(), want) || len(server.Requests()) != c.requests || summary.Approved != 1 {
 			t.Errorf("%s: got %v, %v after %d requests", want, summary, err, len(server.Requests()))
 		}
+	}
+}
+
+func TestRun_PassesOverForbiddenInputs(t *testing.T) {
+	good, bare := fake.Answer(corrected), fake.Failure(403, []byte(`{"message":"Forbidden"}`))
+	flagged := fake.Failure(403, []byte(`{"message":"No","metadata":{"flagged_input":"Acme"}}`))
+	for name, c := range map[string]struct {
+		replies  []fake.Reply
+		approved int
+		stop     string
+	}{
+		"the first":          {[]fake.Reply{bare, good}, 19, ""},
+		"many, after a good": {slices.Concat([]fake.Reply{good}, slices.Repeat([]fake.Reply{bare}, 15), []fake.Reply{good}), 5, ""},
+		"many, all flagged":  {append(slices.Repeat([]fake.Reply{flagged}, 15), good), 5, ""},
+		"every one":          {[]fake.Reply{bare}, 0, "if every call is refused, set OPENAI_API_KEY"},
+	} {
+		s, all := loadMany(t, 20)
+		summary, err := Run(t.Context(), s, all, Options{Endpoint: fake.New(t, provider.OpenAI, c.replies...).Endpoint, Concurrency: 1})
+		if summary.Approved != c.approved || (err == nil) != (c.stop == "") || !strings.Contains(fmt.Sprint(err), c.stop) {
+			t.Errorf("%s: got %v, %v", name, summary, err)
+		}
+	}
+}
+
+func TestRun_RepeatsStayWithinTheCap(t *testing.T) {
+	s, all := loadMany(t, 3)
+	server := fake.New(t, provider.OpenAI, fake.Failure(500, []byte(`{"message":"Oops"}`)))
+	summary := must(Run(t.Context(), s, all, Options{Endpoint: server.Endpoint, Concurrency: 1, MaxCalls: 4}))(t)
+	if len(server.Requests()) != 4 || summary.Calls != 4 || summary.Repeats != 2 || summary.Failed != 2 {
+		t.Errorf("got %+v after %d requests", summary, len(server.Requests()))
+	}
+}
+
+func TestRun_EmptyFunctionCallIsNoAnswer(t *testing.T) {
+	s, all := loadMany(t, 1)
+	server := fake.New(t, provider.OpenAI, func(w http.ResponseWriter, _ *http.Request, _ string) {
+		fmt.Fprintf(w, `{"choices":[{"message":{"content":%q,"function_call":{"name":"","arguments":""}},"finish_reason":"stop"}]}`, corrected)
+	})
+	if summary := must(Run(t.Context(), s, all, Options{Endpoint: server.Endpoint}))(t); summary.Approved != 1 || summary.Calls != 1 {
+		t.Errorf("got %+v", summary)
 	}
 }
 

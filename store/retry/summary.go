@@ -14,8 +14,9 @@ type Summary struct {
 	Rejected  int `json:"rejected"`
 	// Skipped counts the records that were not asked about, by the reason.
 	Skipped map[string]int `json:"skipped,omitempty"`
-	// Calls counts prompts, however often one had to be sent. Failed counts those that got no answer.
+	// Calls counts requests, and Repeats those of them that sent a prompt again. Failed counts the prompts that got no answer.
 	Calls        int `json:"calls"`
+	Repeats      int `json:"repeats"`
 	Failed       int `json:"failed"`
 	InputTokens  int `json:"input_tokens"`
 	OutputTokens int `json:"output_tokens"`
@@ -51,11 +52,14 @@ func (s Summary) String() string {
 		s.Approved, s.Suggested, s.Rejected, s.Calls, calls, s.InputTokens, s.OutputTokens)
 }
 
-// Remarks has a line for the calls that failed, and one for each reason for skipping records.
+// Remarks has a line each for the calls that failed and those that were repeats, and one for each reason for skipping records.
 // They may quote a server.
 func (s Summary) Remarks() (lines []string) {
 	if s.Failed > 0 {
 		lines = append(lines, fmt.Sprintf("%d failed, using up no attempt; %s", s.Failed, s.FirstFailure))
+	}
+	if s.Repeats > 0 {
+		lines = append(lines, fmt.Sprintf("%d of the calls repeated a request that had failed", s.Repeats))
 	}
 	for _, reason := range slices.Sorted(maps.Keys(s.Skipped)) {
 		lines = append(lines, fmt.Sprintf("%d skipped: %s", s.Skipped[reason], reason))

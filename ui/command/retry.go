@@ -127,7 +127,7 @@ func (r *retryCommand) ask(cmd *cobra.Command, s *store.Store, selection store.S
 	switch {
 	case ctx.Err() != nil:
 		return fmt.Errorf("%w; the answers received are kept, and the same command goes on from here", context.Cause(ctx))
-	case err == nil && summary.Failed > 0 && summary.Failed == summary.Calls:
+	case err == nil && summary.Failed > 0 && summary.Failed == summary.Calls-summary.Repeats:
 		return errors.New("no call got an answer")
 	default:
 		return err

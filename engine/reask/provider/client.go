@@ -36,7 +36,7 @@ type client struct {
 }
 
 // New returns the model at an endpoint. It is safe for concurrent use, and repeats a request
-// that fails in a way that may pass. An error that no later call can escape is a *StopError.
+// that fails in a way that may pass. An error that no later call can escape is a *StopError, and a 403 is a *ForbiddenError.
 func New(e Endpoint) (reask.Model, error) {
 	address, err := e.address()
 	if err != nil {
@@ -54,7 +54,9 @@ func (c *client) ask(ctx context.Context, prompt string) (reask.Answer, error) {
 	if err == nil && !newLimitField && c.endpoint.Provider != Anthropic &&
 		response.status == http.StatusBadRequest && gjson.Get(response.body, "error.param").Str == "max_tokens" {
 		c.newLimitField.Store(true)
-		response, err = c.post(ctx, prompt, true)
+		if err = beforeRepeat(ctx); err == nil {
+			response, err = c.post(ctx, prompt, true)
+		}
 	}
 	switch {
 	case err != nil && ctx.Err() != nil:

@@ -24,7 +24,7 @@ const (
 
 // The defaults of an Endpoint.
 const (
-	DefaultTimeout   = 2 * time.Minute
+	DefaultTimeout   = 10 * time.Minute // as in the providers' own SDKs
 	DefaultMaxTokens = 8192
 )
 

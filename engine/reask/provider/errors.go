@@ -18,6 +18,15 @@ type StopError struct{ Message string }
 
 func (e *StopError) Error() string { return e.Message }
 
+// ForbiddenError is a 403. Gateways answer so for a key that may not be used, and also for one input that their filter flags.
+type ForbiddenError struct {
+	Message string
+	// Flagged means that the server says that the input is the cause.
+	Flagged bool
+}
+
+func (e *ForbiddenError) Error() string { return e.Message }
+
 func (c *client) transportError(err error) error {
 	// The library's error repeats the whole URL, whose query may hold a secret.
 	if failed, ok := errors.AsType[*url.Error](err); ok {
@@ -41,7 +50,26 @@ func (c *client) statusError(response received) error {
 	if advice := c.advice(response); advice != "" {
 		return &StopError{message + ": " + advice}
 	}
-	return errors.New(message)
+	if response.status != http.StatusForbidden {
+		return errors.New(message)
+	}
+	if isFlagged(response.body) {
+		return &ForbiddenError{Message: message, Flagged: true}
+	}
+	return &ForbiddenError{Message: message + ": if every call is refused, " + c.keyAdvice()}
+}
+
+// isFlagged recognises OpenRouter's refusal of one input.
+func isFlagged(body string) bool {
+	failure := gjson.Get(body, "error")
+	return failure.Get("metadata.flagged_input").Exists() || strings.Contains(failure.Get("message").Str, "input was flagged")
+}
+
+func (c *client) keyAdvice() string {
+	if c.key == "" {
+		return "set " + c.endpoint.keyVariable()
+	}
+	return "check the key in " + c.endpoint.keyVariable()
 }
 
 // advice says what to do about a response that ends the run, and is "" for any other.
@@ -49,11 +77,8 @@ func (c *client) advice(response received) string {
 	switch status := response.status; {
 	case isOutOfQuota(status, response.body):
 		return "the account's quota is used up"
-	case status == http.StatusUnauthorized || status == http.StatusForbidden:
-		if c.key == "" {
-			return "set " + c.endpoint.keyVariable()
-		}
-		return "check the key in " + c.endpoint.keyVariable()
+	case status == http.StatusUnauthorized:
+		return c.keyAdvice()
 	case status == http.StatusNotFound || status == http.StatusMethodNotAllowed:
 		return "check the model's name and the base URL; the request went to " + c.address.Path
 	case status/100 == 3:

@@ -40,7 +40,23 @@ func newHTTPClient(address *url.URL, timeout time.Duration) *retryablehttp.Clien
 		},
 		RetryMax: repeats, RetryWaitMin: minBackoff, RetryWaitMax: maxBackoff,
 		CheckRetry: mayPass, Backoff: backoff, ErrorHandler: retryablehttp.PassthroughErrorHandler,
+		PrepareRetry: func(req *http.Request) error { return beforeRepeat(req.Context()) },
 	}
+}
+
+type repeatKey struct{}
+
+// WithRepeatCheck returns a context under which a model calls check before it sends a request again,
+// which may be paid for again. An error keeps the request from being sent.
+func WithRepeatCheck(ctx context.Context, check func() error) context.Context {
+	return context.WithValue(ctx, repeatKey{}, check)
+}
+
+func beforeRepeat(ctx context.Context) error {
+	if check, ok := ctx.Value(repeatKey{}).(func() error); ok {
+		return check()
+	}
+	return nil
 }
 
 // wholeReplies reads each body at once and up to the limit, so that one which breaks off is a
