@@ -1,7 +1,6 @@
 package command
 
 import (
-	"errors"
 	"sync"
 
 	"github.com/spf13/cobra"
@@ -24,14 +23,18 @@ func newCheckCommand() *cobra.Command {
 
 A FILE is JSON Lines, a JSON list, CSV, a provider's batch output or saved stream, or a folder
 with one response per file. With no FILE, or with -, standard input is read, and each line is
-answered as it arrives. The exit status is 1 if any response is a reject or has a doubt.`,
+answered as it arrives. The exit status is 1 if any response is a reject or has a doubt,
+or with --allow, if more than that share are.`,
 		Example: `  seam check --schema invoice responses.jsonl
   seam check --schema ticket.json --response-field reply log.csv
+  seam check --schema invoice --allow 2% responses.jsonl > /dev/null
   echo '{"priority":"4",}' | seam check --raw --schema ticket.json`,
 	}
 	judging := addStorelessFlags(cmd)
 	var reading inputFlags
 	reading.register(cmd)
+	var allowed allowance
+	cmd.Flags().Var(&allowed, "allow", "exit with 0 while rejects and doubts stay within this `share`, such as 2%; an empty input then fails")
 	cmd.RunE = func(cmd *cobra.Command, args []string) error {
 		collectGarbageLess()
 		judge, err := judging.engine()
@@ -42,15 +45,13 @@ answered as it arrives. The exit status is 1 if any response is a reject or has 
 		if err != nil {
 			return err
 		}
-		var findings error
-		for _, in := range inputs {
-			if err := check(cmd, judge, in); errors.Is(err, errFindings) {
-				findings = err
-			} else if err != nil {
+		counts := make([]checkCount, len(inputs))
+		for i, in := range inputs {
+			if counts[i], err = check(cmd, judge, in); err != nil {
 				return err
 			}
 		}
-		return findings
+		return allowed.judge(cmd, counts)
 	}
 	return cmd
 }
@@ -79,9 +80,9 @@ func openInputs(cmd *cobra.Command, reading *inputFlags, source string, paths []
 
 // checked is the output for one chunk.
 type checked struct {
-	lines       *[]byte
-	needsPerson bool
-	skipped     skips
+	lines    *[]byte
+	findings int
+	skipped  skips
 }
 
 var lineBuffers = sync.Pool{New: func() any { return new([]byte) }}
@@ -103,15 +104,17 @@ func (c *checked) add(item *input.Item, result *engine.Result) {
 	}
 	line = append(line, '}', '\n')
 	*c.lines = line
-	c.needsPerson = c.needsPerson || result.NeedsPerson()
+	if result.NeedsPerson() {
+		c.findings++
+	}
 	for _, name := range result.Skipped {
 		c.skipped.add(name, 1)
 	}
 }
 
-func check(cmd *cobra.Command, judge *engine.Engine, in *input.Input) error {
+func check(cmd *cobra.Command, judge *engine.Engine, in *input.Input) (checkCount, error) {
 	out := dataWriter(cmd)
-	var findings error
+	var count checkCount
 	var skipped skips
 	unreadable := 0
 	err := input.Judge(cmd.Context(), in, judge, (*checked).add, func(chunk *input.Chunk[checked]) error {
@@ -120,12 +123,11 @@ func check(cmd *cobra.Command, judge *engine.Engine, in *input.Input) error {
 				remark(cmd, "seam: %s", safe.Line(problem.String()))
 			}
 		}
-		for name, count := range chunk.Out.skipped {
-			skipped.add(name, count)
+		for name, times := range chunk.Out.skipped {
+			skipped.add(name, times)
 		}
-		if chunk.Out.needsPerson {
-			findings = errFindings
-		}
+		count.responses += chunk.Items
+		count.findings += chunk.Out.findings
 		lines := chunk.Out.lines
 		if lines == nil {
 			return nil
@@ -136,7 +138,7 @@ func check(cmd *cobra.Command, judge *engine.Engine, in *input.Input) error {
 		return err
 	})
 	if err != nil {
-		return err
+		return count, err
 	}
 	if more := unreadable - maxProblemsShown; more > 0 {
 		remark(cmd, "seam: %s: %s could not be read", in.Name, phrase.Plural(more, "more line"))
@@ -145,5 +147,5 @@ func check(cmd *cobra.Command, judge *engine.Engine, in *input.Input) error {
 	for _, message := range in.Remarks() {
 		remark(cmd, "seam: %s", message)
 	}
-	return findings
+	return count, nil
 }
