@@ -116,13 +116,9 @@ func check(cmd *cobra.Command, judge *engine.Engine, in *input.Input) (checkCoun
 	out := dataWriter(cmd)
 	var count checkCount
 	var skipped skips
-	unreadable := 0
+	reading := inputReport{cmd: cmd, in: in}
 	err := input.Judge(cmd.Context(), in, judge, (*checked).add, func(chunk *input.Chunk[checked]) error {
-		for _, problem := range chunk.Unreadable {
-			if unreadable++; unreadable <= maxProblemsShown {
-				remark(cmd, "seam: %s", safe.Line(problem.String()))
-			}
-		}
+		reading.add(chunk.Unreadable)
 		for name, times := range chunk.Out.skipped {
 			skipped.add(name, times)
 		}
@@ -140,12 +136,31 @@ func check(cmd *cobra.Command, judge *engine.Engine, in *input.Input) (checkCoun
 	if err != nil {
 		return count, err
 	}
-	if more := unreadable - maxProblemsShown; more > 0 {
-		remark(cmd, "seam: %s: %s could not be read", in.Name, phrase.Plural(more, "more line"))
-	}
+	reading.end()
 	skipped.report(cmd)
-	for _, message := range in.Remarks() {
-		remark(cmd, "seam: %s", message)
-	}
 	return count, nil
+}
+
+// inputReport tells the user what could not be read in one input.
+type inputReport struct {
+	cmd        *cobra.Command
+	in         *input.Input
+	unreadable int
+}
+
+func (r *inputReport) add(problems []input.Problem) {
+	for _, problem := range problems {
+		if r.unreadable++; r.unreadable <= maxProblemsShown {
+			remark(r.cmd, "seam: %s", safe.Line(problem.String()))
+		}
+	}
+}
+
+func (r *inputReport) end() {
+	if more := r.unreadable - maxProblemsShown; more > 0 {
+		remark(r.cmd, "seam: %s: %s could not be read", r.in.Name, phrase.Plural(more, "more line"))
+	}
+	for _, message := range r.in.Remarks() {
+		remark(r.cmd, "seam: %s", safe.Line(message))
+	}
 }

@@ -38,7 +38,8 @@ func (f *loadFlags) options(cmd *cobra.Command, config *schemas.Config, paths []
 		return options, err
 	}
 	if len(paths) > 0 && setup.Schema == nil && !f.engine.noSchema {
-		return options, fmt.Errorf("loading needs a schema: give --schema, set schema in %s, or give --no-schema to judge only syntax", config.Path())
+		return options, fmt.Errorf("loading needs a schema: give --schema, set schema in %s, or give --no-schema to judge only syntax; "+
+			"seam schema FILE > schema.json drafts one from the responses", config.Path())
 	}
 	if _, err := setup.Engine(); err != nil {
 		return options, err

@@ -78,7 +78,7 @@ the console.`,
 
 	addGroup(root, "Load and review:", newDemoCommand(), newReviewCommand(), newLoadCommand())
 
-	addGroup(root, "Judge responses:", newCheckCommand(), newStreamCommand())
+	addGroup(root, "Judge responses:", newCheckCommand(), newStreamCommand(), newSchemaCommand())
 
 	addGroup(root, "Read the store:", newStatusCommand(), newListCommand(), newShowCommand(),
 		newFaultsCommand(), newRulesCommand(), newHistoryCommand())

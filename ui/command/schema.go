@@ -1,0 +1,110 @@
+package command
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"github.com/seam/seam/engine"
+	"github.com/seam/seam/schemas/draft"
+	"github.com/seam/seam/store/input"
+	"github.com/seam/seam/ui/internal/phrase"
+	"github.com/seam/seam/ui/internal/safe"
+)
+
+func newSchemaCommand() *cobra.Command {
+	cmd := &cobra.Command{
+		Use:   "schema [FILE...]",
+		Short: "Draft a JSON Schema from responses",
+		Long: `Print a JSON Schema for what most of the responses give: types, required keys,
+nullable fields, dates and other formats, and an enum where there are few values.
+
+What only a few give is taken for the model's slip, such as a quoted total or a stray key.
+It is left out of the schema and listed on standard error. Read that list: a rare value
+may be a true one. Inputs are read as check reads them.`,
+		Example: `  seam schema responses.jsonl > order.json
+  seam review --schema order.json responses.jsonl`,
+	}
+	var reading inputFlags
+	reading.register(cmd)
+	cmd.RunE = func(cmd *cobra.Command, args []string) error {
+		inputs, err := openInputs(cmd, &reading, "", args)
+		if err != nil {
+			return err
+		}
+		sample, responses, err := sampleValues(cmd, inputs)
+		if err != nil {
+			return err
+		}
+		drafted, err := sample.Draft()
+		if errors.Is(err, draft.ErrNoValues) && responses > 0 {
+			return fmt.Errorf("%w; seam check --no-schema says why", err)
+		}
+		if err != nil {
+			return err
+		}
+		if _, err := dataWriter(cmd).Write(drafted.Schema); err != nil {
+			return err
+		}
+		remark(cmd, "Drafted from %s of %s.", phrase.Count(drafted.Used), phrase.Plural(responses, "response"))
+		listSlips(cmd, drafted.Slips)
+		return nil
+	}
+	return cmd
+}
+
+// sampleValues takes the value of each response that passes without a schema, and counts all responses.
+func sampleValues(cmd *cobra.Command, inputs []*input.Input) (sample *draft.Sample, responses int, err error) {
+	syntaxOnly, err := engine.New(nil, engine.Settings{})
+	if err != nil {
+		return nil, 0, err
+	}
+	sample = new(draft.Sample)
+	keep := func(values *[]string, _ *input.Item, result *engine.Result) {
+		if result.Verdict != engine.Reject {
+			*values = append(*values, string(result.Data))
+		}
+	}
+	for _, in := range inputs {
+		reading := inputReport{cmd: cmd, in: in}
+		err := input.Judge(cmd.Context(), in, syntaxOnly, keep, func(chunk *input.Chunk[[]string]) error {
+			reading.add(chunk.Unreadable)
+			responses += chunk.Items
+			for _, value := range chunk.Out {
+				sample.Add(value)
+			}
+			return nil
+		})
+		if err != nil {
+			return nil, 0, err
+		}
+		reading.end()
+	}
+	return sample, responses, nil
+}
+
+func listSlips(cmd *cobra.Command, slips []draft.Slip) {
+	const maxShown, maxExample = 30, 40
+	if len(slips) > 0 {
+		remark(cmd, "Left out as the model's slips; add any that are right:")
+	}
+	for _, slip := range slips[:min(len(slips), maxShown)] {
+		line := cmp.Or(slip.Path, "the whole value") + ": " + slip.Problem
+		examples := make([]string, len(slip.Examples))
+		for i, example := range slip.Examples {
+			if examples[i] = fmt.Sprintf("%.*s", maxExample, example); examples[i] != example {
+				examples[i] += "…"
+			}
+		}
+		if len(examples) > 0 {
+			line += " (" + strings.Join(examples, ", ") + ")"
+		}
+		remark(cmd, "%s%s", phrase.Padded(slip.Count), safe.Line(line))
+	}
+	if more := len(slips) - maxShown; more > 0 {
+		remark(cmd, "and %s", phrase.Plural(more, "rarer kind"))
+	}
+}
