@@ -51,14 +51,7 @@ func TestFixturesOpenWhole(t *testing.T) {
 		st.Equal(t, h.As("bob").MustUndo().Action, store.ActionDiscard)
 		st.Equal(t, h.Export(export.Scope{New: true}).Withdrawn, []int{1, 2})
 		st.Equal(t, h.Decide("state:open", review.Set("", st.Raw(st.Accepted))).Refused, 0)
-		marks := 0
-		st.Check(t, h.View(t.Context(), func(t *store.Tx) error {
-			for range t.Rows(db.Marks, nil) {
-				marks++
-			}
-			return nil
-		}))
-		st.Equal(t, marks, 1)
+		st.Equal(t, h.Load(h.Write("moved.jsonl", fixtureInput+st.Lines(st.Accepted))).Skipped, 13)
 	}
 }
 
@@ -121,15 +114,16 @@ func addDoubts(h st.Harness) {
 	st.Check(h.T, h.Apply(h.T.Context(), st.Must(h.Plan(h.T.Context(), h.Where("record:15"), finding))))
 }
 
+var fixtureInput = `{"id":"a","model":"m","source":"Total: 1","finish_reason":"stop","team":"north","response":{"currency":"USD","total":1}}` + "\n" +
+	st.Lines(st.Repaired, st.Dollars, st.TwoFaults, st.DollarsCut, st.TwoDates, st.NoAnswer, st.TwoFaults, st.Dollars, st.Accepted, `{"currency":"Euro","total":1}`, st.TwoDates) + "oops\n"
+
 // writeFixture makes a store with something in every table, and every kind of event.
 func writeFixture(t *testing.T) {
 	t.Helper()
 	h := st.New(t)
 	profile := st.ProfileOf("order", st.OrderSchema)
 	profile.Settings.Fixes = []engine.Fix{{Name: "euro", Path: "/currency", From: st.Raw(`"Euro"`), To: st.Raw(`"EUR"`)}}
-	first := `{"id":"a","model":"m","source":"Total: 1","finish_reason":"stop","team":"north","response":{"currency":"USD","total":1}}` + "\n"
-	rest := st.Lines(st.Repaired, st.Dollars, st.TwoFaults, st.DollarsCut, st.TwoDates, st.NoAnswer, st.TwoFaults, st.Dollars, st.Accepted, `{"currency":"Euro","total":1}`, st.TwoDates)
-	st.Must(load.Run(t.Context(), h.Store, load.Options{Path: h.Write("in.jsonl", first+rest+"oops\n"), Name: "in.jsonl", Profile: profile}))
+	st.Must(load.Run(t.Context(), h.Store, load.Options{Path: h.Write("in.jsonl", fixtureInput), Name: "in.jsonl", Profile: profile}))
 	piped := load.Options{Path: "-"}
 	piped.Input.Stdin = strings.NewReader(st.Lines(st.Accepted))
 	st.Must(load.Run(t.Context(), h.Store, piped))

@@ -78,6 +78,8 @@ type EventRow struct {
 	Below int `json:"below,omitempty"`
 	// Version is that of the store at which an export read its records.
 	Version int `json:"version,omitempty"`
+	// New says whether an export was of new records. Format 1 did not note it.
+	New *bool `json:"new,omitempty"`
 }
 
 // NewEvent numbers an event. Log or PutEvent stores it.

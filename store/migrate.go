@@ -17,6 +17,7 @@ import (
 	"github.com/seam/seam/store/internal/db"
 	"github.com/seam/seam/store/internal/index"
 	"github.com/seam/seam/store/internal/journal"
+	"github.com/seam/seam/store/internal/origin"
 )
 
 // migrate brings the store from format 1 to the present one.
@@ -32,7 +33,7 @@ func (s *Store) migrate(ctx context.Context) error {
 	return err
 }
 
-// migration reads a store of format 1. Only its records, revisions and attempts were stored differently.
+// migration reads a store of format 1. Only its records, revisions, attempts and marks were stored differently.
 type migration struct {
 	ctx context.Context
 	old *Tx
@@ -52,11 +53,14 @@ type converted struct {
 }
 
 func (m *migration) run(b *db.Builder) error {
-	for _, table := range []db.Table{db.Drafts, db.Index, db.Events, db.Stacks, db.Batches, db.Profiles, db.Origins, db.Marks} {
+	for _, table := range []db.Table{db.Drafts, db.Index, db.Events, db.Stacks, db.Batches, db.Profiles} {
 		b.Copy(m.old.Tx, table)
 	}
 	err := b.Update(func(tx *db.Tx) error {
 		fresh := newTx(m.ctx, tx)
+		origin.Upgrade(m.old.Tx, tx, func(batch int) string {
+			return db.Decode[BatchRow](m.old.Tx, m.old.Get(db.Batches, db.Key(batch))).Name
+		})
 		for key, row := range m.old.Rows(db.Profiles, nil) {
 			id, profile := ProfileID(binary.BigEndian.Uint64(key)), db.Decode[Profile](m.old.Tx, row)
 			m.engines[id], _ = profile.Compile() // without it, each fault keeps the widest reach

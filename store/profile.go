@@ -90,11 +90,15 @@ func (t *Tx) Profile(id ProfileID) Profile {
 	return db.Decode[Profile](t.Tx, row)
 }
 
-// PutProfile stores a profile, unless it is there.
+// PutProfile stores a profile, unless it is there with all its fixes: a purge may have taken some.
 func (t *Tx) PutProfile(p Profile) {
 	origin.Protect(t.Tx, p.Files)
-	if id := p.ID(); t.Get(db.Profiles, id.rowKey()) == nil {
-		t.Put(db.Profiles, id.rowKey(), db.EncodeJSON(p))
+	id, row := p.ID(), db.EncodeJSON(p)
+	stored := t.Get(db.Profiles, id.rowKey())
+	if !bytes.Equal(stored, row) {
+		t.Put(db.Profiles, id.rowKey(), row)
+	}
+	if stored == nil {
 		t.putFamily(t.joinFamily(id, &p))
 	}
 }

@@ -171,6 +171,18 @@ func write(path string, mode fs.FileMode, open opener, fill func(io.Writer) erro
 	return draft.Replace()
 }
 
+// TouchLike makes an empty file at path, if it can and there is none, with the owner, group and mode of model.
+func TouchLike(path, model string) {
+	file, err := os.OpenFile(path, os.O_WRONLY|os.O_CREATE|os.O_EXCL, Private)
+	if err != nil {
+		return
+	}
+	if info, err := os.Stat(model); err == nil {
+		_ = copyAccess(file, model, info) // it stays private otherwise
+	}
+	_ = file.Close()
+}
+
 // syncFolder sees that a file's new name survives a power cut.
 func syncFolder(path string) {
 	if folder, err := os.Open(filepath.Dir(path)); err == nil {

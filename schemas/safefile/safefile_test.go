@@ -30,13 +30,12 @@ func text(content string) func(io.Writer) error {
 }
 
 // bothWays runs a test in an empty folder, with drafts that have no name and with those that do.
-func bothWays(t *testing.T, test func(*testing.T, opener)) {
+func bothWays(t *testing.T, test func(opener)) {
 	t.Helper()
 	for name, open := range map[string]opener{"unnamed": openUnnamed, "named": neverUnnamed} {
-		t.Run(name, func(t *testing.T) {
-			t.Chdir(t.TempDir())
-			test(t, open)
-		})
+		t.Log("with drafts that are", name)
+		t.Chdir(t.TempDir())
+		test(open)
 	}
 }
 
@@ -55,7 +54,7 @@ func wantContent(t *testing.T, path, want string) {
 }
 
 func TestWrite_KeepsOwnerAndMode(t *testing.T) {
-	bothWays(t, func(t *testing.T, open opener) {
+	bothWays(t, func(open opener) {
 		must(0, write("a", Private, open, text("old")))
 		if mode := must(os.Stat("a")).Mode(); mode != Private {
 			t.Errorf("a new file has mode %v", mode)
@@ -73,7 +72,7 @@ func TestWrite_KeepsOwnerAndMode(t *testing.T) {
 }
 
 func TestWrite_FollowsLinksToNothing(t *testing.T) {
-	bothWays(t, func(t *testing.T, open opener) {
+	bothWays(t, func(open opener) {
 		must(0, os.MkdirAll("deep/down", 0o700))
 		must(0, errors.Join(os.Symlink("deep/down", "short"), os.Symlink("../file", "deep/down/link"), os.Symlink("short/link", "first")))
 		for _, path := range []string{"first", "short/link", "short/../file"} {
@@ -91,7 +90,7 @@ func TestWrite_FollowsLinksToNothing(t *testing.T) {
 }
 
 func TestWrite_KeepsTheOldFileOnFailure(t *testing.T) {
-	bothWays(t, func(t *testing.T, open opener) {
+	bothWays(t, func(open opener) {
 		name := strings.Repeat("é", 127)
 		must(0, write(name, Private, open, text("old")))
 		err := write(name, Private, open, func(w io.Writer) error { return errors.Join(text("new")(w), io.ErrNoProgress) })
@@ -104,7 +103,7 @@ func TestWrite_KeepsTheOldFileOnFailure(t *testing.T) {
 }
 
 func TestWrite_RemovesWhatAKilledWriterLeft(t *testing.T) {
-	bothWays(t, func(t *testing.T, open opener) {
+	bothWays(t, func(open opener) {
 		must(0, os.WriteFile("a"+PartialSuffix, []byte("half"), Private))
 		must(0, write("a", Private, open, text("new")))
 		wantFiles(t, "a")
@@ -112,7 +111,7 @@ func TestWrite_RemovesWhatAKilledWriterLeft(t *testing.T) {
 }
 
 func TestAdd_ReplacesNothing(t *testing.T) {
-	bothWays(t, func(t *testing.T, open opener) {
+	bothWays(t, func(open opener) {
 		first := must(begin("a", Private, open))
 		second := must(first.OpenFile("", 0, 0))
 		must(0, errors.Join(text("first")(second), second.Close(), first.Add()))

@@ -69,3 +69,11 @@ func janitorCommand() *exec.Cmd {
 	cmd.SysProcAttr = &syscall.SysProcAttr{Setsid: true}
 	return cmd
 }
+
+func createVanishing() (*os.File, error) {
+	file, err := os.CreateTemp("", "seam-")
+	if err == nil {
+		_ = os.Remove(file.Name()) // at worst it stays, private
+	}
+	return file, err
+}

@@ -1,10 +1,12 @@
 package safefile
 
 import (
+	"crypto/rand"
 	"errors"
 	"io/fs"
 	"os"
 	"os/exec"
+	"path/filepath"
 	"syscall"
 
 	"golang.org/x/sys/windows"
@@ -44,4 +46,8 @@ func janitorCommand() *exec.Cmd {
 		CreationFlags: windows.CREATE_NO_WINDOW | windows.CREATE_NEW_PROCESS_GROUP,
 	}
 	return cmd
+}
+
+func createVanishing() (*os.File, error) {
+	return os.OpenFile(filepath.Join(os.TempDir(), "seam-"+rand.Text()), os.O_RDWR|os.O_CREATE|os.O_EXCL|windows.O_FILE_FLAG_DELETE_ON_CLOSE, Private)
 }

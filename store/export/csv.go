@@ -1,111 +1,244 @@
 package export
 
 import (
+	"bufio"
 	"bytes"
+	"cmp"
 	"context"
 	"encoding/csv"
+	"fmt"
+	"io"
+	"slices"
 	"strconv"
 	"strings"
-	"time"
-	"unicode"
-	"unicode/utf8"
 
 	"github.com/tidwall/gjson"
 
+	"github.com/seam/seam/engine/tree"
+	"github.com/seam/seam/schemas/safefile"
 	"github.com/seam/seam/store"
+	"github.com/seam/seam/store/export/internal/grid"
 )
 
-// ownPrefix starts the name of every column that is not part of the data.
-const ownPrefix = "seam_"
-
-var provenanceColumns = []struct {
-	name  string
-	value func(*store.Record) string
-}{
-	{"record", func(r *store.Record) string { return strconv.Itoa(r.Number) }},
-	{"id", func(r *store.Record) string { return r.ID }},
-	{"batch", func(r *store.Record) string { return strconv.Itoa(r.Batch) }},
-	{"model", func(r *store.Record) string { return r.Model }},
-	{"verdict", func(r *store.Record) string { return string(r.Result.Verdict) }},
-	{"rules", func(r *store.Record) string { return string(appendRules(nil, r)) }},
-	{"edited", func(r *store.Record) string { return strconv.FormatBool(r.Edit != nil) }},
-	{"approved_by", func(r *store.Record) string { return r.DecidedBy }},
-	{"approved_at", func(r *store.Record) string { return r.DecidedAt.UTC().Format(time.RFC3339) }},
-	{"note", func(r *store.Record) string { return r.Note }},
-}
-
-// csvLayout has the data's columns, then the provenance, then the input's other columns.
-type csvLayout struct {
-	bare         bool
-	data, others *column
-	// provenance is the index of the first provenance cell.
-	provenance int
-	row        []string
-	line       bytes.Buffer
-	writer     *csv.Writer
-}
-
-// begin reads every record once, since the header must name keys that no schema declares.
-func (l *csvLayout) begin(ctx context.Context, records *Snapshot) ([]byte, error) {
-	l.data, l.others, l.writer = newColumns(), newColumns(), csv.NewWriter(&l.line)
-	if records.Selection.Len() == 0 {
-		return nil, nil
+// writeCSV must know every key before it can write the header. So as not to read each record
+// twice, it spools the rows meanwhile, and reads again only those that came before the last new column.
+func writeCSV(ctx context.Context, j *job, w io.Writer) error {
+	table, err := newCSVTable(j)
+	if err != nil || j.records.Selection.Len() == 0 {
+		return err
 	}
-	for _, s := range records.Schemas {
-		l.data.declare(s.Root(), nil)
+	spool, err := safefile.NewSpool()
+	if err != nil {
+		return err
 	}
-	for record, err := range records.Records(ctx) {
-		if err != nil {
-			return nil, err
+	defer spool.Close()
+	stale := 0
+	err = j.each(ctx, func(record *store.Record) error {
+		if !table.fill(record) {
+			if table.grow(record) {
+				stale = j.written
+				spool.Empty()
+			}
+			table.fill(record)
 		}
-		l.data.observe(gjson.ParseBytes(record.Value()))
-		l.others.observe(gjson.ParseBytes(record.Columns))
+		_, err := spool.Write(table.text.Bytes())
+		return err
+	})
+	if err != nil {
+		return err
 	}
-	l.row = l.data.appendNames(nil, "value", "")
-	l.provenance, l.others.cell = len(l.row), -1
-	if !l.bare {
-		for _, column := range provenanceColumns {
-			l.row = append(l.row, ownPrefix+column.name)
+	if err := table.checkRows(); err != nil {
+		return err
+	}
+	out := &wholeWriter{w: w}
+	table.text.Reset()
+	table.writeLine(table.guarded(table.header))
+	out.add(table.text.Bytes())
+	for record, err := range j.records.recordsOf(ctx, j.records.Selection.Slice(0, stale)) {
+		if err = cmp.Or(err, out.err); err != nil {
+			return err
 		}
-		if l.others.hasCell || len(l.others.members) > 0 {
-			l.row = l.others.appendNames(l.row, ownPrefix+"columns", ownPrefix+"columns.")
-		}
+		table.fill(record)
+		out.add(table.text.Bytes())
 	}
-	for i, name := range l.row {
-		l.row[i] = asText(name)
+	rest, err := spool.Reader()
+	if err != nil {
+		return err
 	}
-	return l.appendRow(nil), nil
+	return out.addLines(ctx, rest)
 }
 
-func (l *csvLayout) appendRecord(dst []byte, record *store.Record) []byte {
-	clear(l.row)
-	l.data.fill(l.row, gjson.ParseBytes(record.Value()))
-	if !l.bare {
-		for i, column := range provenanceColumns {
-			l.row[l.provenance+i] = asText(column.value(record))
+// addLines adds all of a text, and flushes.
+func (w *wholeWriter) addLines(ctx context.Context, text io.Reader) error {
+	for reader := bufio.NewReaderSize(text, flushBytes); ; {
+		block, err := reader.Peek(flushBytes)
+		if end := bytes.LastIndexByte(block, '\n'); end >= 0 && err == nil {
+			block = block[:end+1]
 		}
-		l.others.fill(l.row, gjson.ParseBytes(record.Columns))
+		w.add(block)
+		if err == io.EOF { //nolint:errorlint // a reader gives it unwrapped
+			return w.flush()
+		}
+		if err = cmp.Or(err, w.err, ctx.Err()); err != nil {
+			return err
+		}
+		_, _ = reader.Discard(len(block)) // it is buffered
 	}
-	return l.appendRow(dst)
 }
 
-func (l *csvLayout) appendRow(dst []byte) []byte {
-	if len(l.row) == 1 && l.row[0] == "" {
-		return append(dst, "\"\"\n"...) // readers skip an empty line
-	}
-	l.line.Reset()
-	_ = l.writer.Write(l.row) // to a buffer, which cannot fail
-	l.writer.Flush()
-	return append(dst, l.line.Bytes()...)
+// csvTable has the data's columns, then the provenance, then the input's other columns.
+type csvTable struct {
+	bare, exact bool
+	// rows is the pointer of the list whose items get a row each, or nil.
+	rows *string
+
+	data, others            *grid.Column
+	dataLayout, otherLayout grid.Layout
+	header                  []string
+
+	// levels holds the row as far as it is filled: for the record, and then for its item in each list.
+	levels    []grid.Row
+	items     []int
+	otherRow  grid.Row
+	line, own []string
+	// text holds the lines of one record.
+	text   bytes.Buffer
+	writer *csv.Writer
 }
 
-func (l *csvLayout) appendEnd(dst []byte) []byte { return dst }
-
-// asText puts an apostrophe before text that a spreadsheet would run as a formula.
-func asText(cell string) string {
-	first, _ := utf8.DecodeRuneInString(strings.TrimLeftFunc(cell, unicode.IsSpace))
-	if strings.ContainsRune("=+-@＝＋－＠", first) || strings.HasPrefix(cell, "\t") || strings.HasPrefix(cell, "\r") {
-		return "'" + cell
+func newCSVTable(j *job) (*csvTable, error) {
+	t := &csvTable{bare: j.options.Bare, exact: j.options.Exact, data: grid.New(grid.NoLists), others: grid.New(grid.NoLists)}
+	if j.options.Rows != "" {
+		rows := strings.TrimSuffix(strings.TrimSuffix("/"+strings.TrimPrefix(j.options.Rows, "/"), "/*"), "/")
+		t.rows, t.data = &rows, grid.New(func(pointer string) bool { return strings.HasPrefix(rows+"/*/", pointer+"/*/") })
 	}
-	return cell
+	t.writer = csv.NewWriter(&t.text)
+	err := j.records.declare(t.data)
+	t.layOut()
+	return t, err
+}
+
+func (t *csvTable) layOut() {
+	t.dataLayout, t.otherLayout = t.data.LayOut(true), grid.Layout{}
+	t.levels = make([]grid.Row, len(t.dataLayout.Lists)+1)
+	t.header = dottedNames(t.data, t.dataLayout.Cells, "")
+	if t.bare {
+		return
+	}
+	t.header = append(t.header, itemColumns(len(t.dataLayout.Lists))...)
+	for _, column := range provenance {
+		t.header = append(t.header, column.name)
+	}
+	if !t.others.IsEmpty() {
+		t.otherLayout = t.others.LayOut(true)
+		t.header = append(t.header, dottedNames(t.others, t.otherLayout.Cells, othersColumn)...)
+	}
+}
+
+// grow adds the columns that a record needs, and reports whether that changed the rows before it.
+func (t *csvTable) grow(record *store.Record) bool {
+	header, cells := t.header, t.dataLayout.Cells
+	t.data.Observe(gjson.ParseBytes(record.Value()))
+	t.others.Observe(gjson.ParseBytes(record.Columns))
+	t.layOut()
+	return !slices.Equal(header, t.header) || !slices.Equal(cells, t.dataLayout.Cells)
+}
+
+func (t *csvTable) checkRows() error {
+	if t.rows == nil || slices.ContainsFunc(t.dataLayout.Lists, func(list *grid.Column) bool { return list.Pointer == *t.rows }) {
+		return nil
+	}
+	return fmt.Errorf("--rows takes the pointer of a list, such as /lines or /orders/*/lines, and these records have none at %s", cmp.Or(*t.rows, "/"))
+}
+
+// fill puts a record's lines in text, and reports whether all of it had columns.
+func (t *csvTable) fill(record *store.Record) bool {
+	t.text.Reset()
+	t.own = t.own[:0]
+	if !t.bare {
+		for _, column := range provenance {
+			t.own = append(t.own, t.textOf(column.cell(record)))
+		}
+		if !t.fillOthers(record) {
+			return false
+		}
+	}
+	t.levels[0].Reset(len(t.dataLayout.Cells))
+	t.items = t.items[:0]
+	return t.fillLevel(t.data, new(gjson.ParseBytes(record.Value())))
+}
+
+func (t *csvTable) fillOthers(record *store.Record) bool {
+	if t.others.IsEmpty() {
+		return len(record.Columns) <= len("{}")
+	}
+	t.otherRow.Reset(len(t.otherLayout.Cells))
+	t.others.Fill(&t.otherRow, new(gjson.ParseBytes(record.Columns)))
+	for _, cell := range t.otherRow.Cells {
+		t.own = append(t.own, t.textOf(cell))
+	}
+	return len(t.otherRow.Strays) == 0
+}
+
+// fillLevel adds a value to the row, and writes a line for each item of its list. With no items
+// it still writes one, so that no record is lost.
+func (t *csvTable) fillLevel(place *grid.Column, value *gjson.Result) (fits bool) {
+	depth := len(t.items)
+	row := &t.levels[depth]
+	if place.Fill(row, value); len(row.Strays) > 0 {
+		return false
+	}
+	count, fits := 0, true
+	for _, list := range row.Lists {
+		list.Value.ForEach(func(_, item gjson.Result) bool {
+			count++
+			next := &t.levels[depth+1]
+			next.Reset(0)
+			next.Cells, t.items = append(next.Cells, row.Cells...), append(t.items[:depth], count)
+			fits = t.fillLevel(list.Column.Items, &item)
+			return fits
+		})
+	}
+	if count == 0 {
+		t.writeRow(row)
+	}
+	return fits
+}
+
+func (t *csvTable) writeRow(row *grid.Row) {
+	t.line = t.line[:0]
+	for _, cell := range row.Cells {
+		t.line = append(t.line, t.textOf(cell))
+	}
+	for level := 0; !t.bare && level < len(t.dataLayout.Lists); level++ {
+		if t.line = append(t.line, ""); level < len(t.items) {
+			t.line[len(t.line)-1] = strconv.Itoa(t.items[level])
+		}
+	}
+	t.line = append(t.line, t.own...)
+	t.writeLine(t.line)
+}
+
+func (t *csvTable) writeLine(cells []string) {
+	if len(cells) == 1 && cells[0] == "" {
+		t.text.WriteString("\"\"\n") // readers skip an empty line
+		return
+	}
+	_ = t.writer.Write(cells) // to a buffer, which cannot fail
+	t.writer.Flush()
+}
+
+// textOf puts an apostrophe before text that a spreadsheet would run as a formula.
+func (t *csvTable) textOf(cell grid.Cell) string {
+	if cell.Kind == tree.String && !t.exact && looksLikeFormula(cell.Text) {
+		return "'" + cell.Text
+	}
+	return cell.Text
+}
+
+func (t *csvTable) guarded(names []string) (cells []string) {
+	for _, name := range names {
+		cells = append(cells, t.textOf(textCell(name)))
+	}
+	return cells
 }

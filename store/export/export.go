@@ -1,8 +1,9 @@
-// Package export writes a store's approved records as JSON Lines, a JSON list, CSV or
-// fine-tuning lines, in constant memory.
+// Package export writes a store's approved records in constant memory: as JSON Lines, a JSON list,
+// fine-tuning lines, CSV, SQL or a workbook. It imports store, and no other operation.
 package export
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -21,23 +22,49 @@ const (
 	JSONLines Format = "jsonl"
 	JSON      Format = "json"
 	CSV       Format = "csv"
+	XLSX      Format = "xlsx"
+	SQL       Format = "sql"
 	// Chat is one conversation per line: the source, and the approved data as the answer.
 	Chat Format = "chat"
 )
 
 // Formats returns every format, the default first.
-func Formats() []Format { return []Format{JSONLines, JSON, CSV, Chat} }
+func Formats() []Format { return []Format{JSONLines, JSON, CSV, XLSX, SQL, Chat} }
+
+var writers = map[Format]func(context.Context, *job, io.Writer) error{
+	JSONLines: writeJSON, JSON: writeJSON, CSV: writeCSV, XLSX: writeXLSX, SQL: writeSQL, Chat: writeChat,
+}
 
 // Options say what to export, and how.
 type Options struct {
 	Scope
 	Format Format
-	// Bare leaves out everything but the data.
+	// Bare leaves out everything but the data, and what links a list's items to their record.
 	Bare bool
+	// Rows is the pointer of a list. CSV then has a row for each of its items.
+	Rows string
+	// Exact leaves text in CSV as it is, even where a spreadsheet would run it.
+	Exact bool
+	// Table names the table of SQL, or the first sheet of XLSX.
+	Table string
 	// Overwrite lets an export with New replace a file that has content.
 	Overwrite bool
 	// Progress, if not nil, is called now and then.
 	Progress func(store.Progress)
+}
+
+func (o Options) check() error {
+	switch {
+	case writers[o.Format] == nil:
+		return fmt.Errorf("unknown format %q: use jsonl, json, csv, xlsx, sql or chat", o.Format)
+	case o.Rows != "" && o.Format != CSV:
+		return errors.New("--rows is for CSV; xlsx and sql give each list a table of its own")
+	case o.Exact && o.Format != CSV:
+		return errors.New("--exact is for CSV; the other formats always leave text as it is")
+	case o.Table != "" && o.Format != SQL && o.Format != XLSX:
+		return errors.New("--table is for --format sql or xlsx")
+	}
+	return nil
 }
 
 // Summary is what an export did.
@@ -45,43 +72,54 @@ type Summary struct {
 	Records int
 	// Sourceless counts the records that Chat left out for having no source. They are not marked.
 	Sourceless int
+	// Misfits counts the values that SQL put in seam_extra, since PostgreSQL would refuse them in their columns.
+	Misfits int
 	// Event is the export's number in the history, by which it can be repeated.
 	Event int
-	// Withdrawn holds records that were exported before, and have since been reopened or discarded.
+	// Withdrawn holds records that were exported before, and have since been reopened, discarded or purged.
 	Withdrawn store.Selection
 }
 
 // ToWriter exports to a stream such as standard output, which the history calls name.
-// Each write is whole records.
+// No write of a text format ends inside a character.
 func ToWriter(ctx context.Context, s *store.Store, w io.Writer, name string, options Options) (Summary, error) {
-	return run(ctx, s, name, options, func(write func(io.Writer) error) error { return write(w) })
+	return run(ctx, s, name, options, func(j *job) error { return j.write(ctx, w) })
 }
 
 // ToFile exports to a file, which appears whole or not at all. It replaces only what checkTarget allows.
 func ToFile(ctx context.Context, s *store.Store, path string, options Options) (Summary, error) {
 	if options.Format == "" {
 		switch extension := strings.ToLower(filepath.Ext(path)); extension {
-		case ".json", ".csv":
+		case ".json", ".csv", ".xlsx", ".sql":
 			options.Format = Format(extension[1:])
-		case ".tsv", ".xls", ".xlsx", ".parquet", ".gz", ".zip":
-			return Summary{}, fmt.Errorf("seam does not write %s files; use .jsonl, .json or .csv", extension)
+		case ".db", ".sqlite", ".sqlite3":
+			return Summary{}, fmt.Errorf("%s names a database, which will not be replaced; to fill one, use seam export --format sql | sqlite3 -bail %[1]s", path)
+		case ".tsv", ".xls", ".ods", ".parquet", ".gz", ".zip":
+			return Summary{}, fmt.Errorf("seam does not write %s files; use .jsonl, .json, .csv, .xlsx or .sql", extension)
 		}
 	}
-	return run(ctx, s, path, options, func(write func(io.Writer) error) error { return writeFile(ctx, s, path, options, write) })
+	return run(ctx, s, path, options, func(j *job) error { return j.writeFile(ctx, path) })
 }
 
 // run lets deliver supply and close the output, and only then enters the export in the store.
-func run(ctx context.Context, s *store.Store, name string, options Options, deliver func(func(io.Writer) error) error) (Summary, error) {
-	layout, err := layoutFor(options)
-	if err != nil {
+func run(ctx context.Context, s *store.Store, name string, options Options, deliver func(*job) error) (Summary, error) {
+	options.Format = cmp.Or(options.Format, JSONLines)
+	if err := options.check(); err != nil {
 		return Summary{}, err
+	}
+	if options.New {
+		release, err := takeTurn(ctx, s)
+		if err != nil {
+			return Summary{}, err
+		}
+		defer release()
 	}
 	records, err := Begin(ctx, s, options.Scope)
 	if err != nil {
 		return Summary{}, err
 	}
-	j := &job{store: s, records: records, layout: layout, progress: options.Progress}
-	if err := deliver(func(w io.Writer) error { return j.write(ctx, w) }); err != nil {
+	j := &job{store: s, records: records, options: options}
+	if err := deliver(j); err != nil {
 		return Summary{}, err
 	}
 	// The output is complete, so it is entered even if the user interrupts now.
@@ -89,91 +127,60 @@ func run(ctx context.Context, s *store.Store, name string, options Options, deli
 	if err != nil {
 		return Summary{}, fmt.Errorf("%s was written, but the store could not note the export: %w", name, err)
 	}
-	return Summary{Records: j.written, Sourceless: j.sourceless, Event: event.Number, Withdrawn: records.Withdrawn}, nil
+	return Summary{Records: j.written - j.sourceless, Sourceless: j.sourceless, Misfits: j.misfits, Event: event.Number, Withdrawn: records.Withdrawn}, nil
 }
 
-// layout turns records into the bytes of one format.
-type layout interface {
-	// begin returns what comes before the first record. It may read the records to find out.
-	begin(ctx context.Context, records *Snapshot) ([]byte, error)
-	// appendRecord appends nothing for a record that the format cannot hold.
-	appendRecord(dst []byte, record *store.Record) []byte
-	appendEnd(dst []byte) []byte
-}
-
-func layoutFor(options Options) (layout, error) {
-	switch options.Format {
-	case JSONLines, "":
-		return &jsonLayout{bare: options.Bare}, nil
-	case JSON:
-		return &jsonLayout{bare: options.Bare, list: true}, nil
-	case CSV:
-		return &csvLayout{bare: options.Bare}, nil
-	case Chat:
-		return chatLayout{}, nil
-	}
-	return nil, fmt.Errorf("unknown format %q: use jsonl, json, csv or chat", options.Format)
-}
-
-const (
-	flushBytes = 128 << 10
-	// maxLeftOut is how many left-out records are gathered before they are taken from the selection.
-	maxLeftOut = 10_000
-)
-
+// job is one export on its way out.
 type job struct {
-	store    *store.Store
-	records  *Snapshot
-	layout   layout
-	progress func(store.Progress)
+	store   *store.Store
+	records *Snapshot
+	options Options
 
-	written, sourceless int
-	leftOut             []int
+	// written counts the records that each has passed on.
+	written, sourceless, misfits int
 }
 
 func (j *job) write(ctx context.Context, w io.Writer) error {
-	pending, err := j.layout.begin(ctx, j.records)
-	if err != nil {
-		return err
-	}
-	total := j.records.Selection.Len()
-	for record, err := range j.records.Records(ctx) {
-		if err != nil {
-			return err
-		}
-		before := len(pending)
-		if pending = j.layout.appendRecord(pending, record); len(pending) > before {
-			j.written++
-		} else if j.leftOut = append(j.leftOut, record.Number); len(j.leftOut) == maxLeftOut {
-			err = j.dropLeftOut(ctx)
-		}
-		if err == nil && len(pending) >= flushBytes {
-			_, err = w.Write(pending)
-			pending = pending[:0]
-			if j.progress != nil {
-				j.progress(store.Progress{Done: int64(j.written + j.sourceless), Total: int64(total), Records: j.written})
-			}
-		}
-		if err != nil {
-			return err
-		}
-	}
-	if j.written == 0 && total > 0 {
-		return errors.New("the chat format needs each record's source, and none has one; load with --requests or --source-field")
-	}
-	if _, err := w.Write(j.layout.appendEnd(pending)); err != nil {
-		return err
-	}
-	return j.dropLeftOut(ctx)
+	return writers[j.options.Format](ctx, j, w)
 }
 
-// dropLeftOut takes the records that were not written out of the export, so that they are not marked.
-func (j *job) dropLeftOut(ctx context.Context) error {
-	if len(j.leftOut) == 0 {
-		return nil
+// each calls write for every record, and reports the progress.
+func (j *job) each(ctx context.Context, write func(*store.Record) error) error {
+	const reportEvery = 256
+	total := j.records.Selection.Len()
+	for record, err := range j.records.Records(ctx) {
+		if err == nil {
+			err = write(record)
+		}
+		if err != nil {
+			return err
+		}
+		if j.written++; j.options.Progress != nil && j.written%reportEvery == 0 {
+			j.options.Progress(store.Progress{Done: int64(j.written), Total: int64(total), Records: j.written})
+		}
 	}
-	leftOut, err := j.store.SelectNumbers(ctx, j.leftOut...)
-	j.records.Selection = j.records.Selection.Without(leftOut)
-	j.sourceless, j.leftOut = j.sourceless+len(j.leftOut), j.leftOut[:0]
-	return err
+	return nil
+}
+
+const flushBytes = 128 << 10
+
+// wholeWriter gathers small writes, and never splits one. It keeps its first error.
+type wholeWriter struct {
+	w       io.Writer
+	pending []byte
+	err     error
+}
+
+func (w *wholeWriter) add(text []byte) {
+	if w.pending = append(w.pending, text...); len(w.pending) >= flushBytes {
+		w.err = w.flush()
+	}
+}
+
+func (w *wholeWriter) flush() error {
+	if w.err == nil {
+		_, w.err = w.w.Write(w.pending)
+	}
+	w.pending = w.pending[:0]
+	return w.err
 }

@@ -9,12 +9,15 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 	"testing"
 
 	"github.com/seam/seam/engine/schema"
 	"github.com/seam/seam/store"
 	"github.com/seam/seam/store/export"
+	st "github.com/seam/seam/store/internal/storetest"
+	"github.com/seam/seam/store/review"
 	"github.com/seam/seam/store/load"
 )
 
@@ -36,6 +39,16 @@ func loaded(t *testing.T, schemaText string, lines ...string) *store.Store {
 	}
 	must(load.Run(t.Context(), s, options))
 	return s
+}
+
+// holding returns a store in which each value is approved, if need be by a person.
+func holding(t *testing.T, schemaText string, values ...string) *store.Store {
+	t.Helper()
+	h := st.Harness{T: t, Store: loaded(t, schemaText, rows(slices.Clone(values)...)...)}
+	for _, number := range st.Numbers(h.Where("state:open")) {
+		h.Decide(fmt.Sprint("record:", number), review.Set("", st.Raw(values[number-1])))
+	}
+	return h.Store
 }
 
 func rows(values ...string) []string {
@@ -63,7 +76,7 @@ func TestCSV(t *testing.T) {
 	}{
 		{"schema order, then the data's", nested, []string{`{"extra":true,"v":{"a":1.50,"b":[1,"x"]},"z":"é"}`, `{"v":null}`},
 			"z,v.b,v.a,absent,extra\né,\"[1,\"\"x\"\"]\",1.50,,true\n,,,,\n"},
-		{"recursive schema", `{"properties":{"n":{},"next":{"$ref":"#"}}}`, []string{`{"n":1,"next":{"n":2}}`}, "n,next.n,next.next\n1,2,\n"},
+		{"recursive schema", `{"properties":{"n":{},"next":{"$ref":"#"}}}`, []string{`{"n":1,"next":{"n":2}}`}, "n,next.n\n1,2\n"},
 		{"object or not", "", []string{`{"a":{"b":1}}`, `{"a":2}`, `[3]`}, "value,a,a.b\n,,1\n,2,\n[3],,\n"},
 		{"names that would collide", "", []string{`{"a.b":1,"a":{"b":2},"seam_id":3}`}, `a\.b,a.b,\seam_id` + "\n1,2,3\n"},
 		{"a key named value", "", []string{`{"value":1}`, `[2]`}, `value,\value` + "\n,1\n[2],\n"},

@@ -10,27 +10,37 @@ import (
 	"os"
 	"strings"
 
+	"github.com/cespare/xxhash/v2"
+
 	"github.com/seam/seam/schemas/safefile"
 	"github.com/seam/seam/store"
+	"github.com/seam/seam/store/export/internal/workbook"
 )
 
-// writeFile puts what write gives at path, if what is there may be replaced.
-func writeFile(ctx context.Context, s *store.Store, path string, options Options, write func(io.Writer) error) error {
+// writeFile puts the export at path, if what is there may be replaced.
+func (j *job) writeFile(ctx context.Context, path string) error {
 	if isStream(path) {
 		file, err := os.OpenFile(path, os.O_WRONLY|os.O_APPEND, 0)
 		if err != nil {
 			return err
 		}
-		return errors.Join(write(file), file.Close())
+		return errors.Join(j.write(ctx, file), file.Close())
 	}
 	return safefile.Write(path, safefile.Private, func(w io.Writer) error {
-		if err := checkTarget(ctx, s, path, options); err != nil {
+		if err := checkTarget(ctx, j.store, path, j.options); err != nil {
 			return err
 		}
-		if err := write(w); err != nil {
+		sum := xxhash.New()
+		if err := j.write(ctx, io.MultiWriter(w, sum)); err != nil {
 			return err
 		}
-		return checkTarget(ctx, s, path, options) // the file may have appeared meanwhile
+		// Something may have been put there meanwhile.
+		if err := checkTarget(ctx, j.store, path, j.options); err != nil || !j.options.New {
+			return err
+		}
+		promised := j.records.delivery(path)
+		promised.Path, promised.Sum = []byte(safefile.Resolve(path)), sum.Sum64()
+		return promised.promise(ctx, j.store)
 	})
 }
 
@@ -59,8 +69,8 @@ func checkTarget(ctx context.Context, s *store.Store, path string, options Optio
 	}
 	if binary, err := isBinary(path); err != nil {
 		return fmt.Errorf("cannot tell whether %s may be replaced: %w", path, err)
-	} else if binary {
-		return refuse("a database or another binary file")
+	} else if binary && (options.Format != XLSX || !workbook.IsOwn(path)) {
+		return refuse("a database, a workbook that another program saved, or another binary file")
 	}
 	if options.New && !options.Overwrite && info.Size() > 0 {
 		return fmt.Errorf("%s has content, and --new would not write those records again; choose another name, or give --overwrite", path)

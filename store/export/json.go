@@ -2,53 +2,48 @@ package export
 
 import (
 	"context"
+	"errors"
+	"io"
 	"strconv"
 	"time"
+
+	"github.com/RoaringBitmap/roaring/v2"
 
 	"github.com/seam/seam/engine/tree"
 	"github.com/seam/seam/store"
 	"github.com/seam/seam/store/internal/db"
 )
 
-// jsonLayout is JSON Lines or, with list, one list that still has a record on each line.
-type jsonLayout struct {
-	bare, list bool
-	started    bool
-}
-
-func (l *jsonLayout) begin(context.Context, *Snapshot) ([]byte, error) {
-	if l.list {
-		return []byte("["), nil
-	}
-	return nil, nil
-}
-
-func (l *jsonLayout) appendRecord(dst []byte, record *store.Record) []byte {
-	if l.list {
-		if l.started {
-			dst = append(dst, ',')
+// writeJSON writes JSON Lines, or one list that still has a record on each line.
+func writeJSON(ctx context.Context, j *job, w io.Writer) error {
+	out, isList := &wholeWriter{w: w}, j.options.Format == JSON
+	var line []byte
+	err := j.each(ctx, func(record *store.Record) error {
+		if line = line[:0]; isList && j.written == 0 {
+			line = append(line, "[\n"...)
+		} else if isList {
+			line = append(line, ",\n"...)
 		}
-		dst, l.started = append(dst, '\n'), true
-	}
-	if l.bare {
-		dst = append(dst, record.Value()...)
-	} else {
-		dst = append(append(append(appendProvenance(dst, record), `,"data":`...), record.Value()...), '}')
-	}
-	if !l.list {
-		dst = append(dst, '\n')
-	}
-	return dst
-}
-
-func (l *jsonLayout) appendEnd(dst []byte) []byte {
+		if j.options.Bare {
+			line = append(line, record.Value()...)
+		} else {
+			line = append(append(append(appendProvenance(line, record), `,"data":`...), record.Value()...), '}')
+		}
+		if !isList {
+			line = append(line, '\n')
+		}
+		out.add(line)
+		return out.err
+	})
 	switch {
-	case l.started:
-		return append(dst, "\n]\n"...)
-	case l.list:
-		return append(dst, "]\n"...)
+	case err != nil:
+		return err
+	case isList && j.written == 0:
+		out.add([]byte("[]\n"))
+	case isList:
+		out.add([]byte("\n]\n"))
 	}
-	return dst
+	return out.flush()
 }
 
 // appendProvenance appends an object without its closing brace.
@@ -87,18 +82,27 @@ func appendRules(dst []byte, record *store.Record) []byte {
 	return append(dst, ']')
 }
 
-// chatLayout has no provenance, because fine-tuning services refuse keys that they do not know.
-type chatLayout struct{}
-
-func (chatLayout) begin(context.Context, *Snapshot) ([]byte, error) { return nil, nil }
-
-func (chatLayout) appendRecord(dst []byte, record *store.Record) []byte {
-	if record.Source == "" {
-		return dst
+// writeChat gives no provenance, because fine-tuning services refuse keys that they do not know.
+func writeChat(ctx context.Context, j *job, w io.Writer) error {
+	out, written := &wholeWriter{w: w}, roaring.New()
+	var line []byte
+	err := j.each(ctx, func(record *store.Record) error {
+		if record.Source == "" {
+			j.sourceless++
+			return nil
+		}
+		line = tree.AppendString(append(line[:0], `{"messages":[{"role":"user","content":`...), record.Source)
+		line = tree.AppendString(append(line, `},{"role":"assistant","content":`...), string(record.Value()))
+		out.add(append(line, "}]}\n"...))
+		written.AddInt(record.Number)
+		return out.err
+	})
+	if err != nil {
+		return err
 	}
-	dst = tree.AppendString(append(dst, `{"messages":[{"role":"user","content":`...), record.Source)
-	dst = tree.AppendString(append(dst, `},{"role":"assistant","content":`...), string(record.Value()))
-	return append(dst, "}]}\n"...)
+	if j.sourceless > 0 && written.IsEmpty() {
+		return errors.New("the chat format needs each record's source, and none has one; load with --requests or --source-field")
+	}
+	j.records.Selection = j.records.Selection.Among(written) // the others are not to be marked
+	return out.flush()
 }
-
-func (chatLayout) appendEnd(dst []byte) []byte { return dst }

@@ -9,13 +9,10 @@ import (
 )
 
 // Protects reports whether path is a store, one of this store's lock files, or a file that was
-// loaded into it or given with a load or a recheck.
+// loaded into it or given with a load or a recheck, wherever that lay at the time.
 func Protects(ctx context.Context, s *store.Store, path string) (bool, error) {
 	if s.File().IsOwn(path) || db.IsStore(path) {
 		return true, nil
 	}
-	return store.Read(ctx, s, func(t *store.Tx) (bool, error) {
-		resolved := db.RealPath(path)
-		return origin.Has(t.Tx, resolved) || origin.WasLoaded(t.Tx, resolved), nil
-	})
+	return origin.Knows(ctx, s.File(), path)
 }

@@ -1,17 +1,22 @@
 package export
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
 	"iter"
+	"path/filepath"
 	"slices"
+	"strings"
 
 	"github.com/RoaringBitmap/roaring/v2"
 
 	"github.com/seam/seam/engine/schema"
 	"github.com/seam/seam/store"
+	"github.com/seam/seam/store/export/internal/grid"
 	"github.com/seam/seam/store/filter"
+	"github.com/seam/seam/store/internal/db"
 	"github.com/seam/seam/store/internal/index"
 )
 
@@ -28,15 +33,23 @@ type Scope struct {
 type Snapshot struct {
 	// Selection holds the records.
 	Selection store.Selection
-	// Withdrawn holds those that an earlier export with New wrote, that have since been reopened or
-	// discarded, and that no finished export has reported. In a repeat, it holds those of the
+	// Withdrawn holds those that an earlier export with New wrote, that have since been reopened,
+	// discarded or purged, and that no finished export has reported. In a repeat, it holds those of the
 	// repeated records that are no longer approved. Otherwise it is empty.
 	Withdrawn store.Selection
 	// Schemas are the distinct schemas of the records, with nil for records that have none.
+	// With no records, it holds that which they would most likely have had.
 	Schemas []*schema.Schema
 
-	store *store.Store
-	marks bool
+	store   *store.Store
+	storeID string
+	marks   bool
+	// unchanged holds the records that New left out only after comparing their data.
+	unchanged *roaring.Bitmap
+	// unapproved holds every number that was given out and is not that of an approved record.
+	unapproved *roaring.Bitmap
+	// rivals holds the names of the schemas, if they are more than versions of one.
+	rivals []string
 }
 
 // Begin fixes the records of an export. It writes nothing.
@@ -48,23 +61,48 @@ func Begin(ctx context.Context, s *store.Store, options Scope) (*Snapshot, error
 	if err != nil {
 		return nil, err
 	}
-	e := &Snapshot{store: s, marks: options.New}
-	uses, err := store.Read(ctx, s, func(t *store.Tx) ([]store.ProfileUse, error) {
+	e := &Snapshot{store: s, marks: options.New, unchanged: roaring.New()}
+	var uses []store.ProfileUse
+	var touched store.Selection
+	err = s.View(ctx, func(t *store.Tx) (err error) {
 		approved := t.Index.LookUp(index.Of(filter.State, store.StateApproved))
+		e.storeID, e.unapproved = t.StoreID(), roaring.AndNot(index.Span(1, t.Counter(db.LastRecord)+1), approved)
 		if options.Repeat != 0 {
-			return e.repeat(t, options.Repeat, approved)
+			uses, err = e.repeat(t, options.Repeat, approved)
+			return err
 		}
-		e.Selection = t.Select(roaring.And(matches.Bitmap(), approved))
+		e.Selection, uses = t.Select(roaring.And(matches.Bitmap(), approved)), t.ProfilesOf(matches.Bitmap())
 		if options.New {
+			delivered := t.Index.LookUp(index.Delivered)
 			e.Selection = e.Selection.Without(t.Select(t.Index.LookUp(index.Sent)))
-			e.Withdrawn = t.Select(roaring.AndNot(t.Index.LookUp(index.Delivered), approved))
+			e.Withdrawn, touched = t.Select(roaring.AndNot(delivered, approved)), e.Selection.Among(delivered)
 		}
-		return t.ProfilesOf(e.Selection.Bitmap()), nil
+		if len(uses) == 0 {
+			uses = soleSchema(t)
+		}
+		return nil
 	})
+	if err == nil && touched.Len() > 0 {
+		e.unchanged, err = unchangedAmong(ctx, s, touched)
+	}
 	if err != nil {
 		return nil, err
 	}
+	e.Selection = e.Selection.Among(roaring.AndNot(e.Selection.Bitmap(), e.unchanged))
 	return e, e.compileSchemas(uses)
+}
+
+// soleSchema returns a profile that judges no record, if all that were ever stored have one schema.
+// SQL needs it to name the tables from which the last records were purged.
+func soleSchema(t *store.Tx) (uses []store.ProfileUse) {
+	for _, row := range t.Rows(db.Profiles, nil) {
+		profile := db.Decode[store.Profile](t.Tx, row)
+		if len(uses) > 0 && !profile.SameSchema(uses[0].Profile) {
+			return nil
+		}
+		uses = []store.ProfileUse{{Profile: profile, Records: roaring.BitmapOf(0)}}
+	}
+	return uses
 }
 
 func (e *Snapshot) repeat(t *store.Tx, number int, approved *roaring.Bitmap) (uses []store.ProfileUse, err error) {
@@ -74,6 +112,7 @@ func (e *Snapshot) repeat(t *store.Tx, number int, approved *roaring.Bitmap) (us
 	}
 	e.Selection = t.Select(t.Index.LookUp(index.Event(number))).AsAt(event.Version)
 	e.Withdrawn = t.Select(roaring.AndNot(e.Selection.Bitmap(), approved))
+	e.unapproved.AndNot(e.Selection.Bitmap())
 
 	// The index knows only the present profiles, and a recheck may have replaced those of the export.
 	revised := t.ChangedAfter(event.Version, e.Selection.Bitmap())
@@ -92,7 +131,18 @@ func (e *Snapshot) repeat(t *store.Tx, number int, approved *roaring.Bitmap) (us
 
 func (e *Snapshot) compileSchemas(uses []store.ProfileUse) error {
 	slices.SortFunc(uses, func(a, b store.ProfileUse) int { return int(a.Records.Minimum()) - int(b.Records.Minimum()) })
+	if e.Selection.Len() == 0 {
+		uses = uses[max(0, len(uses)-1):]
+	} else {
+		uses = slices.DeleteFunc(uses, func(use store.ProfileUse) bool { return !use.Records.Intersects(e.Selection.Bitmap()) })
+	}
 	for i, use := range uses {
+		isRival := func(other store.ProfileUse) bool {
+			return other.SchemaName != use.SchemaName && !other.SameSchema(use.Profile)
+		}
+		if slices.ContainsFunc(uses, isRival) && !slices.Contains(e.rivals, use.SchemaName) {
+			e.rivals = append(e.rivals, use.SchemaName)
+		}
 		if slices.ContainsFunc(uses[:i], func(earlier store.ProfileUse) bool { return earlier.SameSchema(use.Profile) }) {
 			continue
 		}
@@ -108,27 +158,45 @@ func (e *Snapshot) compileSchemas(uses []store.ProfileUse) error {
 // Records reads the records in load order, in constant memory. It may be ranged over more than once.
 // Each one's Value is its data, and DecidedBy and DecidedAt say who approved it and when.
 func (e *Snapshot) Records(ctx context.Context) iter.Seq2[*store.Record, error] {
-	return e.store.RecordsAt(ctx, e.Selection, e.Selection.Seen())
+	return e.recordsOf(ctx, e.Selection)
+}
+
+func (e *Snapshot) recordsOf(ctx context.Context, part store.Selection) iter.Seq2[*store.Record, error] {
+	return e.store.RecordsAt(ctx, part, e.Selection.Seen())
+}
+
+// declare gives a table the columns of the records' schema. Versions of one schema share a table, and no others.
+func (e *Snapshot) declare(root *grid.Column) error {
+	if len(e.rivals) > 0 {
+		var terms []string
+		for _, name := range e.rivals {
+			isNamesake := func(other string) bool { return other != name && filepath.Base(other) == filepath.Base(name) }
+			if name != "" && !slices.ContainsFunc(e.rivals, isNamesake) {
+				name = filepath.Base(name)
+			}
+			terms = append(terms, "--where '"+filter.Where(string(filter.Schema), cmp.Or(name, "none")).String()+"'")
+		}
+		return fmt.Errorf("these records have %d schemas, and a table holds one: export each by itself, with %s", len(terms), strings.Join(terms, " or "))
+	}
+	for _, s := range e.Schemas {
+		root.Declare(s.Root())
+	}
+	return nil
+}
+
+func (e *Snapshot) delivery(destination string) *delivery {
+	return &delivery{
+		User: e.store.User(), Destination: destination, Version: e.Selection.Seen(), New: e.marks,
+		Written: storedBitmap{e.Selection.Bitmap()}, Withdrawn: storedBitmap{e.Withdrawn.Bitmap()}, Unchanged: storedBitmap{e.unchanged},
+	}
 }
 
 // Finish enters the export in the history and, with New, marks its records.
 // Call it only once the output has closed without error.
-func (e *Snapshot) Finish(ctx context.Context, destination string) (store.Event, error) {
-	var event *store.EventRow
+func (e *Snapshot) Finish(ctx context.Context, destination string) (event store.Event, _ error) {
 	err := e.store.Update(ctx, func(t *store.Tx) error {
-		written := roaring.And(e.Selection.Bitmap(), t.Index.LookUp(index.All))
-		event = t.NewEvent(store.ActionExport, e.store.User(), destination)
-		event.Version = e.Selection.Seen()
-		t.Log(event, written)
-		if e.marks {
-			// A record that changed while it was being written is still new.
-			t.Index.Add(index.Sets{index.Delivered: written, index.Sent: roaring.AndNot(written, t.ChangedAfter(event.Version, written))})
-			t.Index.Remove(index.Sets{index.Delivered: roaring.AndNot(e.Withdrawn.Bitmap(), t.Index.LookUp(index.Sent))})
-		}
+		event = e.delivery(destination).enter(t)
 		return nil
 	})
-	if err != nil {
-		return store.Event{}, err
-	}
-	return event.Event, nil
+	return event, err
 }

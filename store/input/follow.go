@@ -13,10 +13,9 @@ const (
 	followInterval = 50 * time.Millisecond
 	// witnessBytes is how much of each end of what was read a follower keeps.
 	witnessBytes = 32 << 10
+	// rewritePatience is how long a file that has been cut back may rest before it is taken to stay so.
+	rewritePatience = 5 * time.Second
 )
-
-// ErrRewritten ends the reading of a followed file that no longer holds what was read from it.
-var ErrRewritten = errors.New("the file was removed, replaced or overwritten while it was followed; run the command again")
 
 // follower waits at the end of a file for it to grow.
 type follower struct {
@@ -33,16 +32,18 @@ func (f *follower) Read(p []byte) (int, error) {
 	for {
 		// Looking first means that a file which was replaced is read to its end before that is reported.
 		now, missing := os.Stat(f.file.Name())
-		n, err := f.file.Read(p)
+		n, err := f.file.ReadAt(p, f.offset)
 		// Looking afterwards means that nothing from the middle of a new text is passed on.
-		if !f.stillHas(f.head, 0) || !f.stillHas(f.tail, f.offset-int64(len(f.tail))) {
+		if !f.agrees(f.head, 0) || !f.agrees(f.tail, f.offset-int64(len(f.tail))) {
 			return 0, ErrRewritten
 		}
-		if n > 0 || !errors.Is(err, io.EOF) {
+		if n > 0 {
 			f.witness(p[:n])
-			return n, err
+			return n, nil
+		} else if !errors.Is(err, io.EOF) {
+			return 0, err
 		}
-		if missing != nil || !os.SameFile(now, f.info) {
+		if missing == nil && (!os.SameFile(now, f.info) || f.staysCutBack(now)) {
 			return 0, ErrRewritten
 		}
 		select {
@@ -53,12 +54,20 @@ func (f *follower) Read(p []byte) (int, error) {
 	}
 }
 
-func (f *follower) stillHas(text []byte, offset int64) bool {
+// agrees reports whether the file has text at offset, as far as the file goes.
+func (f *follower) agrees(text []byte, offset int64) bool {
 	if f.scratch == nil {
 		f.scratch = make([]byte, witnessBytes)
 	}
-	n, _ := f.file.ReadAt(f.scratch[:len(text)], offset) // a short read does not match
-	return bytes.Equal(f.scratch[:n], text)
+	n, _ := f.file.ReadAt(f.scratch[:len(text)], offset) // the next read reports a failure
+	return bytes.HasPrefix(text, f.scratch[:n])
+}
+
+// staysCutBack gives a program that saves all its results again time to get back to where it was.
+// Reading from the start meanwhile would load them twice.
+func (f *follower) staysCutBack(now os.FileInfo) bool {
+	isPartOfHead := now.Size() <= int64(len(f.head))
+	return now.Size() < f.offset && !isPartOfHead && time.Since(now.ModTime()) > rewritePatience
 }
 
 func (f *follower) witness(text []byte) {

@@ -113,6 +113,7 @@ type Input struct {
 	stdin   io.Reader
 	folder  []string        // the files of a folder, slash-separated and sorted
 	resumed map[string]Mark // nil unless marks are wanted
+	later   map[string]bool // files that are left for another Input
 	reached *Mark           // the latest that was emitted
 	tally   tally
 }
@@ -195,8 +196,8 @@ func isHousekeeping(name string) bool {
 		slices.Contains([]string{"seam.toml", "Thumbs.db", "desktop.ini", "__MACOSX", "manifest.json.out"}, name)
 }
 
-// files returns the value of Item.File for each file to read.
-func (in *Input) files() []string {
+// Files returns the value of Item.File for each file to read.
+func (in *Input) Files() []string {
 	if in.folder == nil {
 		return []string{""}
 	}

@@ -7,6 +7,7 @@ import (
 	"io"
 	"os"
 	"path/filepath"
+	"slices"
 	"strconv"
 	"strings"
 	"testing"
@@ -94,11 +95,13 @@ func TestFollow_WaitsForWholeLines(t *testing.T) {
 	}
 }
 
-func TestFollow_ReportsTruncation(t *testing.T) {
-	path := save(t, "f", lineA+"\n")
-	err := judgeAll(t.Context(), must(Open(path, Options{Follow: true})), func(*Chunk[[]Item]) error { return os.Truncate(path, 0) })
-	if err == nil || !strings.Contains(err.Error(), "overwritten") {
-		t.Errorf("got %v", err)
+func TestFollow_ReportsAnOverwrite(t *testing.T) {
+	for _, next := range []string{lineB[:len(lineB)-1], lineB + "\n" + lineB + "\n" + lineB + "\n"} {
+		path := save(t, "f", lineA+"\n"+lineA+"\n")
+		err := judgeAll(t.Context(), must(Open(path, Options{Follow: true})), func(*Chunk[[]Item]) error { return os.WriteFile(path, []byte(next), 0o600) })
+		if !errors.Is(err, ErrRewritten) {
+			t.Errorf("got %v", err)
+		}
 	}
 }
 
@@ -108,10 +111,10 @@ type keeper struct {
 	marks []Mark
 }
 
-func (k *keeper) load(path string, options Options) (Resumption, error) {
-	in := must(Open(path, options))
-	found := must(in.Resume(k.marks))
-	return found, judgeAll(context.Background(), in, func(chunk *Chunk[[]Item]) error {
+func (k *keeper) load(path string) error {
+	in := must(Open(path, Options{}))
+	in.Resume(k.marks, nil)
+	return judgeAll(context.Background(), in, func(chunk *Chunk[[]Item]) error {
 		for _, item := range chunk.Out {
 			if item.Replaces {
 				k.items = k.items[:len(k.items)-1]
@@ -133,17 +136,19 @@ func TestResume_FileCutAnywhereAndThenGrown(t *testing.T) {
 	} {
 		path := save(t, name, content)
 		var whole keeper
-		must(whole.load(path, Options{}))
+		must(0, whole.load(path))
 		for cut := range len(content) {
 			var k keeper
 			write(t, path, content[:cut])
-			if _, err := k.load(path, Options{}); err != nil && len(k.items) > 0 { // half a header is an error
+			if err := k.load(path); err != nil && len(k.items) > 0 { // half a header is an error
 				t.Fatal(err)
 			}
 			write(t, path, content)
-			must(k.load(path, Options{}))
-			again := must(k.load(path, Options{}))
-			if describe(k.items) != describe(whole.items) || again != (Resumption{Skipped: int64(len(whole.items))}) {
+			must(0, k.load(path))
+			must(0, k.load(path))
+			again := k.marks[len(k.marks)-1]
+			isFound := slices.Contains(must(must(Open(path, Options{})).Sample("")).Heads, again.Head)
+			if describe(k.items) != describe(whole.items) || again.Items != int64(len(whole.items)) || !isFound {
 				t.Errorf("%s cut after %q: got %q, then %+v", name, content[:cut], describe(k.items), again)
 				break
 			}
@@ -151,24 +156,13 @@ func TestResume_FileCutAnywhereAndThenGrown(t *testing.T) {
 	}
 }
 
-func TestResume_ReadsWhatItCannotProve(t *testing.T) {
-	folder := t.TempDir()
-	write(t, filepath.Join(folder, "b"), "[1]")
-	write(t, filepath.Join(folder, "c"), "[2]")
+func TestResume_SkipsNothingThatItCannotProve(t *testing.T) {
+	path := save(t, "f", lineA+"\n")
 	var k keeper
-	must(k.load(folder, Options{}))
-	write(t, filepath.Join(folder, "a"), "[1]")
-	write(t, filepath.Join(folder, "c"), "[3]")
-	found := must(k.load(folder, Options{}))
-	if got := describe(k.items); got != "b=[1] | c=[2] | a=[1] | c=[3]" || found != (Resumption{Skipped: 1, Changed: 1}) {
-		t.Errorf("got %q and %+v", got, found)
-	}
-	k = keeper{}
-	for range 2 {
-		must(k.load("-", Options{Stdin: strings.NewReader(lineA)}))
-	}
-	if len(k.items) != 2 {
-		t.Errorf("standard input was skipped: %q", describe(k.items))
+	must(0, k.load(path))
+	write(t, path, lineB+"\n"+lineB+"\n")
+	if err := k.load(path); !errors.Is(err, ErrRewritten) || len(k.items) != 1 {
+		t.Errorf("got %v and %q", err, describe(k.items))
 	}
 }
 

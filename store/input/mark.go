@@ -1,9 +1,8 @@
 package input
 
 import (
-	"context"
 	"errors"
-	"io"
+	"math/bits"
 
 	"github.com/cespare/xxhash/v2"
 )
@@ -12,64 +11,77 @@ import (
 type Mark struct {
 	// File is the name within a folder, and empty for any other input.
 	File string
-	// Size and Sum are the length and XXH64 of the file's text, after gzip and any encoding are
-	// undone, up to the end of the last item read. Equal ones at another path show a copy.
+	// Size and Sum are the length and XXH64 of the file's text, after compression and any encoding
+	// are undone, up to the end of the last item read.
 	// SHA-256 would be the slowest part of splitting, which only one core can do.
 	Size int64
 	Sum  uint64
+	// Head is the sum of the text's first headSize(Size) bytes. Any file that starts with
+	// this text has it among its Sample's Heads, so the mark can be found without a path.
+	Head uint64
+	// Whole means that the file was read as one piece: a response or a provider's reply.
+	Whole bool
 	// Items counts the items up to there.
 	Items int64
 }
 
-// Resumption is what Resume found.
-type Resumption struct {
-	// Skipped counts the items that will not be read again.
-	Skipped int64
-	// Changed counts the files that no longer start with what was read. They are read from the start.
-	Changed int
+// Start returns what Sample.Start is for a file that holds just the marked text.
+func (m Mark) Start() uint64 {
+	if m.Size > SampleBytes {
+		return m.Head
+	}
+	return m.Sum
 }
 
-// Resume makes Judge report marks, and skip what these earlier ones cover. It reads each
-// marked file up to its mark, to prove that nothing there has changed. A pipe is never skipped.
-func (in *Input) Resume(marks []Mark) (Resumption, error) {
-	in.resumed = map[string]Mark{}
-	var found Resumption
-	if in.Path == "" {
-		return found, nil
+// headSize is the largest power of two that is within both size and a sample.
+func headSize(size int64) int64 { return 1 << bits.Len64(uint64(min(size, SampleBytes))) >> 1 }
+
+// ErrRewritten ends the reading of a file that no longer holds what was read from it.
+var ErrRewritten = errors.New("the file was replaced or overwritten while it was read; run the command again")
+
+// digest sums a text as it passes, and notes what its marks need.
+type digest struct {
+	xxhash.Digest
+	size int64
+	head uint64
+	// expected is a mark that the text must bear out, and differs means that it has not.
+	expected Mark
+	differs  bool
+}
+
+func newDigest(expected Mark) *digest {
+	d := &digest{expected: expected}
+	d.Reset()
+	return d
+}
+
+func (d *digest) Write(p []byte) (int, error) {
+	for rest := p; len(rest) > 0; {
+		n := int64(len(rest))
+		if d.size < SampleBytes {
+			n = min(n, max(1, 2*headSize(d.size))-d.size)
+		}
+		if d.size < d.expected.Size {
+			n = min(n, d.expected.Size-d.size)
+		}
+		_, _ = d.Digest.Write(rest[:n]) // it never fails
+		if d.size, rest = d.size+n, rest[n:]; d.size == headSize(d.size) {
+			d.head = d.Sum64()
+		}
+		if d.size == d.expected.Size {
+			d.differs = d.Sum64() != d.expected.Sum
+		}
 	}
-	byFile := make(map[string]Mark, len(marks))
+	return len(p), nil
+}
+
+// Resume makes Judge report marks. It skips what these earlier ones cover, and all of the files in
+// later. A file that does not start with the text of its mark ends Judge with ErrRewritten.
+func (in *Input) Resume(marks []Mark, later map[string]bool) {
+	in.resumed, in.later = make(map[string]Mark, len(marks)), later
 	for _, mark := range marks {
-		byFile[mark.File] = mark
+		in.resumed[mark.File] = mark
 	}
-	for _, file := range in.files() {
-		mark, marked := byFile[file]
-		if !marked {
-			continue
-		}
-		switch same, err := in.startsWith(mark); {
-		case err != nil:
-			return Resumption{}, cannotRead(in.nameOf(file), err)
-		case same:
-			in.resumed[file] = mark
-			found.Skipped += mark.Items
-		default:
-			found.Changed++
-		}
-	}
-	return found, nil
-}
-
-func (in *Input) startsWith(mark Mark) (bool, error) {
-	text, err := in.open(context.Background(), mark.File, false)
-	if err != nil {
-		return false, err
-	}
-	defer text.close()
-	sum := xxhash.New()
-	if _, err := io.CopyN(sum, text, mark.Size); err != nil && !errors.Is(err, io.EOF) {
-		return false, err
-	}
-	return sum.Sum64() == mark.Sum, nil
 }
 
 // extendMarks moves a chunk's marks past a piece. Until countOn, they count only that chunk's items.
@@ -78,7 +90,7 @@ func extendMarks(marks []Mark, p *piece, items int) []Mark {
 		marks = append(marks, Mark{File: p.origin.file})
 	}
 	last := &marks[len(marks)-1]
-	last.Size, last.Sum = p.end, p.sum
+	last.Size, last.Sum, last.Head, last.Whole = p.end, p.sum, p.head, p.origin.whole
 	last.Items += int64(items)
 	if p.replaces {
 		last.Items--

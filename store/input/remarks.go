@@ -46,7 +46,7 @@ func (in *Input) Remarks() []string {
 	t.mutex.Lock()
 	defer t.mutex.Unlock()
 	remarks := slices.Clone(t.remarks)
-	switch fresh := len(in.resumed) == 0; {
+	switch fresh := len(in.resumed)+len(in.later) == 0; {
 	case t.items == 0 && fresh:
 		remarks = append(remarks, in.Name+" holds no responses")
 	case t.items == t.unreadable && fresh && in.options.Format != Raw:

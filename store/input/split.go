@@ -8,8 +8,6 @@ import (
 	"sync"
 	"unicode"
 
-	"github.com/cespare/xxhash/v2"
-
 	"github.com/seam/seam/engine/reply"
 )
 
@@ -34,10 +32,10 @@ type piece struct {
 	kind   pieceKind
 	text   []byte
 	origin *origin
-	// start and end are offsets in the file's text, and sum is that of all the text before end.
-	start, end int64
-	sum        uint64
-	line       int
+	// start is an offset in the file's text.
+	start int64
+	reach
+	line int
 	// index counts the items of a list from 1, and is 0 outside one.
 	index    int
 	replaces bool
@@ -45,11 +43,19 @@ type piece struct {
 	reason   string        // of an unreadablePiece
 }
 
+// reach is the offset at which a piece ends, with the sum and head of a Mark there.
+type reach struct {
+	end       int64
+	sum, head uint64
+}
+
 // origin is what the pieces of one file share.
 type origin struct {
 	// file is the value of Item.File, and label starts the id of an item that has none.
 	file, label string
 	table       *table
+	// whole means that the file is one piece.
+	whole bool
 }
 
 // run is the pieces of one chunk.
@@ -95,7 +101,10 @@ type splitter struct {
 // split calls send with each run of pieces. A piece over limit bytes is a tooLargePiece.
 func (in *Input) split(ctx context.Context, limit int, send func(run) error) error {
 	s := &splitter{in: in, limit: limit, send: send}
-	for _, file := range in.files() {
+	for _, file := range in.Files() {
+		if in.later[file] {
+			continue
+		}
 		if err := s.splitFile(ctx, file); err != nil {
 			if ctx.Err() != nil {
 				return ctx.Err()
@@ -121,7 +130,7 @@ func (s *splitter) splitFile(ctx context.Context, file string) (err error) {
 		s.origin.label = filepath.Base(s.in.Name)
 	}
 	if s.in.resumed != nil {
-		s.text.sum = xxhash.New()
+		s.text.sum = newDigest(s.in.resumed[file])
 	}
 	if mark, ok := s.in.resumed[file]; ok {
 		s.from = &mark
@@ -141,11 +150,12 @@ func (s *splitter) splitText(name string) error {
 	}
 	named, _ := ParseFormat(extension(name)) // any other extension says nothing
 	head := s.head()
-	isBatch := named != "" && extension(name) != "json" || s.in.options.Fields.Response != ""
+	// A log keeps its kind when it is renamed to app.jsonl.1.
+	wasBatch := s.from != nil && !s.from.Whole
 	switch {
 	case format == SSE || format == "" && !startsJSON(head) && (named == SSE || s.text.recogniseStream() == SSE):
 		return s.splitEvents()
-	case format == "" && s.origin.file != "" && !isBatch:
+	case !s.in.IsBatch(s.origin.file) && !wasBatch:
 		return s.splitWhole(filePiece)
 	case len(head) == 0:
 		return nil
@@ -166,6 +176,15 @@ func (s *splitter) splitText(name string) error {
 	return s.splitJSON()
 }
 
+// IsBatch reports whether one of Files is read as many responses, going by its name and the options.
+func (in *Input) IsBatch(file string) bool {
+	if in.options.Format != "" || file == "" {
+		return in.options.Format != Raw
+	}
+	named, _ := ParseFormat(extension(file))
+	return named != "" && extension(file) != "json" || in.options.Fields.Response != ""
+}
+
 var fence = []byte("```")
 
 // isFence reports whether a line is the fence around a file, and so no part of it.
@@ -180,7 +199,7 @@ func (s *splitter) splitWhole(kind pieceKind) error {
 		s.text.at = len(s.text.buf)
 	}
 	s.cut(&next)
-	next.replaces = s.from != nil
+	s.origin.whole, next.replaces = true, s.from != nil
 	return s.add(&next)
 }
 
@@ -197,7 +216,7 @@ func (s *splitter) cut(p *piece) {
 	}
 	p.end = s.text.offset
 	if s.text.sum != nil {
-		p.sum = s.text.sum.Sum64()
+		p.sum, p.head = s.text.sum.Sum64(), s.text.sum.head
 	}
 }
 
@@ -207,6 +226,9 @@ func (s *splitter) add(p *piece) error {
 		return err
 	}
 	if s.from != nil {
+		if s.text.sum.differs {
+			return ErrRewritten
+		}
 		if p.end <= s.from.Size {
 			return nil
 		}

@@ -110,7 +110,7 @@ func (s *splitter) beginStream(first *piece) *reply.Stream {
 }
 
 func (s *splitter) extendStream(event *piece) error {
-	s.stream.piece.end, s.stream.piece.sum = event.end, event.sum
+	s.stream.piece.reach = event.reach
 	if s.stream.events.Ended() {
 		return s.endStream()
 	}
@@ -172,7 +172,7 @@ func (s *splitter) splitEvents() error {
 				return err
 			}
 		}
-		first.end, first.sum = next.end, next.sum
+		first.reach = next.reach
 	}
 	if err := s.closeEvent(&open); err != nil {
 		return err
@@ -195,7 +195,7 @@ func (s *splitter) addData(open *openEvent, line *piece) error {
 	adjacent := open.text != nil && line.line == open.lastLine+1 && len(open.text) < s.limit
 	if adjacent && !reply.IsEvent(string(line.text)) {
 		open.text = append(append(open.text, '\n'), line.text...)
-		open.end, open.sum, open.lastLine = line.end, line.sum, line.line
+		open.reach, open.lastLine = line.reach, line.line
 		return nil
 	}
 	if err := s.closeEvent(open); err != nil {

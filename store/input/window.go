@@ -3,7 +3,6 @@ package input
 import (
 	"bytes"
 	"errors"
-	"hash"
 	"io"
 	"sync"
 )
@@ -30,7 +29,7 @@ type window struct {
 	offset int64
 	line   int
 	// sum, if not nil, takes every byte before buf.
-	sum hash.Hash64
+	sum *digest
 	// limit is the size beyond which a piece is dropped as it is scanned, leaving only overflow.
 	limit    int
 	overflow []byte
@@ -133,7 +132,7 @@ func (w *window) skip(set string) bool {
 
 func (w *window) drop(n int) {
 	if w.sum != nil {
-		w.sum.Write(w.buf[:n])
+		_, _ = w.sum.Write(w.buf[:n]) // it never fails
 	}
 	w.offset += int64(n)
 	w.line += bytes.Count(w.buf[:n], []byte{'\n'})

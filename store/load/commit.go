@@ -1,9 +1,7 @@
 package load
 
 import (
-	"cmp"
 	"context"
-	"maps"
 	"slices"
 
 	"github.com/seam/seam/engine"
@@ -36,20 +34,17 @@ func (l *loader) prepare(out *prepared, item *input.Item, result *engine.Result)
 func (l *loader) commit(ctx context.Context, chunks []*judgedChunk) error {
 	next := *l
 	err := l.store.UpdateUnseen(ctx, func(t *store.Tx) error {
-		if l.in.Path != "" && !l.options.Again && origin.Of(t.Tx, l.in.Path).Version != l.origin.Version {
-			return errOvertaken
-		}
 		first := t.Counter(db.LastRecord) + 1
-		next.putRecords(t, chunks)
-		if l.in.Path != "" {
-			next.putMarks(t, chunks, first)
+		if next.putRecords(t, chunks); t.Counter(db.LastRecord) < first || l.survey == nil {
+			return nil
 		}
-		return nil
+		load := origin.Load{Batch: next.batch, Event: next.event, Paused: chunks[len(chunks)-1].Idle}
+		return l.survey.Commit(t.Tx, load, reachedBy(chunks, first))
 	})
 	if err != nil {
 		return err
 	}
-	l.origin, l.batch, l.event, l.remarks = next.origin, next.batch, next.event, next.remarks
+	l.batch, l.event, l.remarks = next.batch, next.event, next.remarks
 	for _, chunk := range chunks {
 		l.stored += chunk.Items
 		chunk.Out.Recycle()
@@ -69,7 +64,7 @@ func (l *loader) putRecords(t *store.Tx, chunks []*judgedChunk) {
 	for _, chunk := range chunks {
 		for _, place := range chunk.Out.places {
 			if place.replaces {
-				l.replaceUnfinished(t, origin.MarkOf(t.Tx, l.in.Path, place.file).Last)
+				l.replaceUnfinished(t, l.survey.Last(place.file))
 			}
 		}
 		intakes = append(intakes, &chunk.Out.Intake)
@@ -87,6 +82,9 @@ func (l *loader) begin(t *store.Tx) *store.EventRow {
 		return t.Event(l.event)
 	}
 	t.PutProfile(l.options.Profile)
+	if l.survey != nil && l.options.Input.Encoding != "" {
+		origin.Protect(t.Tx, l.survey.Paths()) // an export would not know how to read them, to compare
+	}
 	event := t.NewEvent(store.ActionLoad, l.store.User(), l.name())
 	l.event = event.Number
 	return event
@@ -121,33 +119,17 @@ func discardUnfinished(t *store.Tx, number int) bool {
 	return true
 }
 
-// putMarks notes how far each file has been read. first is the number of the chunks' first record.
-func (l *loader) putMarks(t *store.Tx, chunks []*judgedChunk, first int) {
-	rows := map[string]*origin.Mark{}
-	rowOf := func(file string) *origin.Mark {
-		if rows[file] == nil {
-			rows[file] = new(origin.MarkOf(t.Tx, l.in.Path, file))
-		}
-		return rows[file]
-	}
-	number := first
+// reachedBy returns how far chunks have read each file. first is the number of their first record.
+func reachedBy(chunks []*judgedChunk, first int) map[string]origin.Reached {
+	reached, last := map[string]origin.Reached{}, map[string]int{}
 	for _, chunk := range chunks {
 		for _, place := range chunk.Out.places {
-			row := rowOf(place.file)
-			row.First, row.Last = cmp.Or(row.First, number), number
-			number++
+			last[place.file] = first
+			first++
 		}
 		for _, mark := range chunk.Marks {
-			row := rowOf(mark.File)
-			row.Size, row.Sum, row.Items = mark.Size, mark.Sum, mark.Items
+			reached[mark.File] = origin.Reached{Mark: mark, Last: last[mark.File]}
 		}
 	}
-	for _, file := range slices.Sorted(maps.Keys(rows)) {
-		origin.PutMark(t.Tx, l.in.Path, file, *rows[file])
-	}
-	l.origin = origin.Row{Batch: l.batch, Version: t.Version()}
-	if single := rows[""]; single != nil {
-		l.origin.Content = single.Sum
-	}
-	origin.Put(t.Tx, l.in.Path, l.origin)
+	return reached
 }

@@ -58,14 +58,18 @@ func Run(ctx context.Context, s *store.Store, options Options) (Summary, error) 
 		return Summary{}, fmt.Errorf("%s is the store itself, not an input", options.Path)
 	}
 	l := &loader{store: s, options: options, profile: options.Profile.ID()}
-	for err = errOvertaken; errors.Is(err, errOvertaken); {
-		err = l.pass(ctx, judge)
+	for {
+		err := l.pass(ctx, judge)
+		switch {
+		case errors.Is(err, input.ErrRewritten) && ctx.Err() == nil:
+			l.remark("%s was replaced or overwritten, so it was read again from its start", l.name())
+			l.beforeRewrite = l.stored
+		case errors.Is(err, origin.ErrOvertaken):
+		case err != nil || l.survey == nil || len(l.survey.Later) == 0:
+			return l.summary(ctx), err
+		}
 	}
-	return l.summary(ctx), err
 }
-
-// errOvertaken sends a load back to see how far another load of the same path has come.
-var errOvertaken = errors.New("another load of this input is ahead")
 
 // loader is one call of Run.
 type loader struct {
@@ -74,14 +78,18 @@ type loader struct {
 	profile store.ProfileID
 	in      *input.Input
 
-	// origin is the path's row as this load last saw it. batch and event are 0 until they are known.
-	origin       origin.Row
+	// survey is nil for a pipe.
+	survey *origin.Survey
+	// batch and event are 0 until they are known.
 	batch, event int
 
-	stored     int
-	skipped    int
-	remarks    []string
-	unreadable []input.Problem
+	stored  int
+	skipped int
+	// beforeRewrite counts the stored records that came from a text which the input no longer has.
+	beforeRewrite int
+	// findings are the remarks on the last survey.
+	findings, remarks []string
+	unreadable        []input.Problem
 	// unlisted counts the unreadable places that are not in the list.
 	unlisted int
 }
@@ -97,58 +105,58 @@ func (l *loader) pass(ctx context.Context, judge *engine.Engine) (err error) {
 	w := newWriter(ctx, l)
 	err = input.Judge(ctx, l.in, judge, l.prepare, w.take)
 	// What was read is stored even after an error or a cancel: a pipe would not give it again.
-	if err = cmp.Or(w.finish(), err); err != nil || l.in.Path == "" || l.event == 0 {
-		return err
-	}
-	return l.store.View(ctx, func(t *store.Tx) error {
-		if batch := origin.CopyOf(t.Tx, l.in.Path); batch != 0 {
-			l.remark("%s has the same content as batch %d, which came from another path; it was loaded all the same", l.name(), batch)
+	if err = cmp.Or(w.finish(), err); !errors.Is(err, origin.ErrOvertaken) {
+		for _, remark := range l.in.Remarks() {
+			l.remark("%s", remark)
 		}
-		return nil
-	})
+	}
+	return err
 }
 
 func (l *loader) name() string { return cmp.Or(l.options.Name, l.in.Name) }
 
 func (l *loader) remark(format string, args ...any) {
-	l.remarks = append(l.remarks, fmt.Sprintf(format, args...))
+	if remark := fmt.Sprintf(format, args...); !slices.Contains(l.remarks, remark) {
+		l.remarks = append(l.remarks, remark)
+	}
 }
 
 // resume skips what is already loaded, and chooses the batch for the rest.
-func (l *loader) resume(ctx context.Context) error {
+func (l *loader) resume(ctx context.Context) (err error) {
 	if l.in.Path == "" {
 		return nil
 	}
-	var marks []input.Mark
+	if l.survey, err = origin.Take(ctx, l.store.File(), l.in, l.options.Again); err != nil {
+		return err
+	}
+	found := l.survey
 	var earlier []store.ProfileUse
-	err := l.store.View(ctx, func(t *store.Tx) error {
-		if l.origin = origin.Of(t.Tx, l.in.Path); !l.options.Again {
-			marks, earlier = origin.Marks(t.Tx, l.in.Path), t.ProfilesOf(t.Index.LookUp(index.Batch(l.origin.Batch)))
-		}
-		return nil
-	})
-	if err != nil {
-		return err
+	if found.Batch != 0 {
+		earlier, err = store.Read(ctx, l.store, func(t *store.Tx) ([]store.ProfileUse, error) {
+			return t.ProfilesOf(t.Index.LookUp(index.Batch(found.Batch))), nil
+		})
 	}
-	resumed, err := l.in.Resume(marks)
-	if err != nil {
-		return err
-	}
-	l.remarks, l.skipped = nil, max(0, int(resumed.Skipped)-l.stored)
 	otherProfile := slices.ContainsFunc(earlier, func(use store.ProfileUse) bool { return use.ID != l.profile })
-	if l.batch == 0 && len(earlier) > 0 && !otherProfile && resumed.Changed == 0 {
-		l.batch = l.origin.Batch
+	if l.batch == 0 && len(earlier) > 0 && !otherProfile && found.Changed == 0 {
+		l.batch = found.Batch
 	}
+	l.findings, l.skipped = nil, max(0, found.Skipped-(l.stored-l.beforeRewrite))
 	if l.skipped > 0 {
-		l.remark("%s: skipped %s already loaded; --again forces a load", l.name(), store.Plural(l.skipped, "response"))
+		l.findings = []string{fmt.Sprintf("%s: skipped %s already loaded; --again forces a load", l.name(), store.Plural(l.skipped, "response"))}
 	}
 	if l.skipped > 0 && otherProfile {
-		l.remark("batch %d was judged under another schema or other settings; seam recheck --where batch:%[1]d --schema FILE judges it again", l.origin.Batch)
+		l.findings = append(l.findings, fmt.Sprintf("batch %d was judged under another schema or other settings; seam recheck --where batch:%[1]d --schema FILE judges it again", found.Batch))
 	}
-	if resumed.Changed > 0 {
-		l.remark("%s: %s changed since the last load, and so loaded again from the start; the earlier records stay", l.name(), store.Plural(resumed.Changed, "file"))
+	if found.Changed > 0 && l.beforeRewrite == 0 {
+		l.remark("%s: %s changed since the last load, and so loaded again from the start; the earlier records stay", l.name(), store.Plural(found.Changed, "file"))
 	}
-	return nil
+	if found.Doubted > 0 {
+		l.remark("%s: %s had the same content as batch %d, but so little of it that this may be chance, and loaded all the same", l.name(), store.Plural(found.Doubted, "file"), found.DoubtedBatch)
+	}
+	if err != nil {
+		return err
+	}
+	return found.NoteMoves(ctx, l.store.File())
 }
 
 const (
@@ -187,9 +195,6 @@ func (l *loader) summary(ctx context.Context) Summary {
 	if l.unlisted > 0 {
 		l.remark("%d more could not be read; the filter fault:unreadable finds them all", l.unlisted)
 	}
-	if l.in != nil {
-		l.remarks = append(l.remarks, l.in.Remarks()...)
-	}
-	summary.Remarks = l.remarks
+	summary.Remarks = slices.Concat(l.findings, l.remarks)
 	return summary
 }

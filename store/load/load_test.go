@@ -47,13 +47,13 @@ func TestLoadingTwice(t *testing.T) {
 	}
 	want(h.Load(path), 0, 0, 2, "skipped 2 responses")
 	want(h.Load(h.Write("in.jsonl", st.Lines(st.Accepted, st.Accepted, st.Accepted))), 1, 1, 2, "skipped")
-	want(h.Load(h.Write("copy.jsonl", st.Lines(st.Accepted, st.Accepted, st.Accepted))), 2, 3, 0, "same content as batch 1")
-	want(h.Load(h.Write("in.jsonl", st.Lines(st.Repaired, st.Accepted, st.Accepted))), 3, 3, 0, "changed")
+	want(h.Load(h.Write("copy.jsonl", st.Lines(st.Accepted, st.Accepted, st.Accepted))), 0, 0, 3, "skipped 3")
+	want(h.Load(h.Write("in.jsonl", st.Lines(st.Repaired, st.Accepted, st.Accepted))), 2, 3, 0, "changed")
 
 	h.Write("in.jsonl", st.Lines(st.Repaired, st.Accepted, st.Accepted, st.Dollars))
-	want(st.Must(load.Run(t.Context(), h.Store, load.Options{Path: path})), 4, 1, 3, "recheck")
-	want(st.Must(load.Run(t.Context(), h.Store, load.Options{Path: path, Again: true})), 5, 4, 0, "")
-	st.Equal(t, h.Where("").Len(), 14)
+	want(st.Must(load.Run(t.Context(), h.Store, load.Options{Path: path})), 3, 1, 3, "recheck")
+	want(st.Must(load.Run(t.Context(), h.Store, load.Options{Path: path, Again: true})), 4, 4, 0, "")
+	st.Equal(t, h.Where("").Len(), 11)
 }
 
 func TestALineThatWasStillBeingWritten(t *testing.T) {
@@ -66,6 +66,7 @@ func TestALineThatWasStillBeingWritten(t *testing.T) {
 	h.WantMatches("batch:1 -fault:unreadable", 1, 3, 4)
 	h.WantMatches("fault:unreadable")
 
+	half, whole = " "+half, " "+whole // or it would be a copy
 	h.Load(h.Write("used.jsonl", half))
 	h.Decide("fault:unreadable", review.Note("mine"))
 	wantRemark(t, h.Load(h.Write("used.jsonl", whole)), "it stays")

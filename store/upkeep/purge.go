@@ -10,7 +10,6 @@ import (
 	"github.com/seam/seam/store"
 	"github.com/seam/seam/store/internal/db"
 	"github.com/seam/seam/store/internal/index"
-	"github.com/seam/seam/store/internal/origin"
 )
 
 // Purge removes records for good, and rewrites the file so that none of their bytes remain.
@@ -22,8 +21,10 @@ func Purge(ctx context.Context, s *store.Store, selection store.Selection) error
 	return s.File().Rewrite(ctx, selection.Bitmap(), store.Within(ctx, func(t *store.Tx) error {
 		purged := roaring.And(selection.Bitmap(), t.Index.LookUp(index.All))
 		t.Next(db.LastVersion, 1)
+		delivered := roaring.And(purged, t.Index.LookUp(index.Delivered))
 		t.Forget(purged)
-		origin.ForgetFileNames(t.Tx, t.Index.LookUp(index.All))
+		t.Index.Add(index.Sets{index.Delivered: delivered}) // so that the next export names them as withdrawn
+		forgetIdleFixes(t)
 		event := t.NewEvent(store.ActionPurge, s.User(), "")
 		event.Count = index.Size(purged)
 		t.PutEvent(event)

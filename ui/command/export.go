@@ -21,6 +21,8 @@ func newExportCommand() *cobra.Command {
 A file appears whole or not at all. Every export has a number in 'seam history', by which
 --repeat writes the same records again as they then were.`,
 		Example: `  seam export -o approved.csv
+  seam export -o approved.xlsx
+  seam export --format sql --table invoices | psql -q -v ON_ERROR_STOP=1
   seam export --bare --where batch:3
   seam export --new -o today.jsonl
   seam export --format chat -o train.jsonl`,
@@ -29,8 +31,11 @@ A file appears whole or not at all. Every export has a number in 'seam history',
 	var options export.Options
 	flags := cmd.Flags()
 	path := flags.StringP("output", "o", "", "`file` to write (default standard output)")
-	flags.StringVar((*string)(&options.Format), "format", "", "`format`: jsonl, json, csv or chat (default that of the file's extension, else jsonl)")
+	flags.StringVar((*string)(&options.Format), "format", "", "`format`: jsonl, json, csv, xlsx, sql or chat (default that of the file's extension, else jsonl)")
 	flags.BoolVar(&options.Bare, "bare", false, "write only the data")
+	flags.StringVar(&options.Rows, "rows", "", "in CSV, write a row for each item of the list at this `pointer`, such as /lines")
+	flags.BoolVar(&options.Exact, "exact", false, "in CSV, put no apostrophe before text that a spreadsheet would run; for a database")
+	flags.StringVar(&options.Table, "table", "", "`name` of the SQL table, or of a workbook's first sheet (default records)")
 	flags.BoolVar(&options.New, "new", false, "only what was approved or changed since it was last exported with --new")
 	flags.BoolVar(&options.Overwrite, "overwrite", false, "let --new replace a file that has content, whose records will not be written again")
 	flags.IntVar(&options.Repeat, "repeat", 0, "write the records of an earlier export again, by its `number`")
@@ -53,6 +58,9 @@ A file appears whole or not at all. Every export has a number in 'seam history',
 
 func runExport(cmd *cobra.Command, s *store.Store, path string, options export.Options) (export.Summary, error) {
 	if path == "" || path == "-" {
+		if options.Format == export.XLSX && terminalWidth(cmd.OutOrStdout()) > 0 {
+			return export.Summary{}, errors.New("a workbook is not text; name a file for it with -o")
+		}
 		return export.ToWriter(cmd.Context(), s, dataWriter(cmd), "standard output", options)
 	}
 	ctx, stop := interruptible(cmd)
@@ -72,6 +80,9 @@ func reportExport(cmd *cobra.Command, s *store.Store, summary export.Summary) er
 	if summary.Sourceless > 0 {
 		remark(cmd, "Left out %s with no source.", phrase.Plural(summary.Sourceless, "record"))
 	}
+	if summary.Misfits > 0 {
+		remark(cmd, "Put %s in the column seam_extra, as PostgreSQL refuses the year 0 in a date and U+0000 in text.", phrase.Plural(summary.Misfits, "value"))
+	}
 	withdrawn := summary.Withdrawn.Len()
 	if withdrawn == 0 {
 		return nil
@@ -79,7 +90,11 @@ func reportExport(cmd *cobra.Command, s *store.Store, summary export.Summary) er
 	remark(cmd, "Exported earlier, but no longer approved: %s", phrase.Plural(withdrawn, "record"))
 	rows, err := s.Rows(cmd.Context(), summary.Withdrawn, 0, withdrawn)
 	for _, row := range rows {
-		remark(cmd, "  record %d (%s) is %s", row.Number, safe.Line(row.ID), row.State)
+		if errors.Is(row.Err, store.ErrNoRecord) {
+			remark(cmd, "  record %d is purged", row.Number)
+		} else {
+			remark(cmd, "  record %d (%s) is %s", row.Number, safe.Line(row.ID), row.State)
+		}
 	}
 	return err
 }

@@ -131,7 +131,7 @@ func (b *Builder) run(fill func(*Builder) error) (err error) {
 		return b.err
 	}
 	defer func() { _ = b.tx.Rollback() }() // it has been committed, unless the build failed
-	for _, name := range tableNames[:Marks+1] {
+	for _, name := range tableNames[:Profiles+1] {
 		if _, err := b.tx.CreateBucket([]byte(name)); err != nil {
 			return err
 		}

@@ -38,7 +38,7 @@ func At(name string) File { return File{Name: name, Path: RealPath(name)} }
 // IsOwn reports whether path leads to the store or to one of its lock files.
 func (f File) IsOwn(path string) bool {
 	target, err := os.Stat(path)
-	return err == nil && slices.ContainsFunc([]string{"", gateSuffix, lockSuffix}, func(suffix string) bool {
+	return err == nil && slices.ContainsFunc([]string{"", gateSuffix, lockSuffix, exportSuffix}, func(suffix string) bool {
 		own, err := os.Stat(f.Path + suffix)
 		return err == nil && os.SameFile(own, target)
 	})

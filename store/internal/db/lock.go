@@ -9,14 +9,17 @@ import (
 	"time"
 
 	"github.com/gofrs/flock"
+
+	"github.com/seam/seam/schemas/safefile"
 )
 
 const (
-	gateSuffix  = ".gate"
-	lockSuffix  = ".lock"
-	lockPoll    = time.Millisecond
-	noticeAfter = time.Second
-	lockTimeout = 2 * time.Minute
+	gateSuffix   = ".gate"
+	lockSuffix   = ".lock"
+	exportSuffix = ".export"
+	lockPoll     = time.Millisecond
+	noticeAfter  = time.Second
+	lockTimeout  = 2 * time.Minute
 )
 
 type waitNoticeKey struct{}
@@ -27,20 +30,42 @@ func WithWaitNotice(ctx context.Context, notify func(name string)) context.Conte
 	return context.WithValue(ctx, waitNoticeKey{}, notify)
 }
 
+func (f File) noticeWait(ctx context.Context) (stop func() bool) {
+	notify, _ := ctx.Value(waitNoticeKey{}).(func(string))
+	return time.AfterFunc(noticeAfter, func() {
+		if notify != nil {
+			notify(f.Name)
+		}
+	}).Stop
+}
+
+// lockFile makes a lock file that whoever can use the store can use.
+func (f File) lockFile(suffix string) *flock.Flock {
+	safefile.TouchLike(f.Path+suffix, f.Path)
+	return flock.New(f.Path+suffix, flock.SetPermissions(ownerOnly))
+}
+
+// LockExports waits, for as long as it takes, until no other process holds this lock. It keeps no transaction waiting.
+func (f File) LockExports(ctx context.Context) (unlock func(), _ error) {
+	defer f.noticeWait(ctx)()
+	lock := f.lockFile(exportSuffix)
+	if _, err := lock.TryLockContext(ctx, 10*lockPoll); err != nil {
+		return nil, f.explain(err)
+	}
+	return func() { _ = lock.Unlock() }, nil
+}
+
 // lock waits for its turn at the store. Whoever waits for the lock holds the gate, so that
 // neither a loader that reopens at once nor overlapping readers can starve the others.
 func (f File) lock(ctx context.Context, exclusive bool) (unlock func(), err error) {
 	patience, cancel := context.WithTimeout(ctx, lockTimeout)
 	defer cancel()
 
-	if notify, _ := ctx.Value(waitNoticeKey{}).(func(string)); notify != nil {
-		notice := time.AfterFunc(noticeAfter, func() { notify(f.Name) })
-		defer notice.Stop()
-	}
+	defer f.noticeWait(ctx)()
 
 	// A handle grants a lock that it already holds, so each caller needs its own.
-	gate := flock.New(f.Path+gateSuffix, flock.SetPermissions(ownerOnly))
-	lock := flock.New(f.Path+lockSuffix, flock.SetPermissions(ownerOnly))
+	gate := f.lockFile(gateSuffix)
+	lock := f.lockFile(lockSuffix)
 	take := lock.TryRLockContext
 	if exclusive {
 		take = lock.TryLockContext

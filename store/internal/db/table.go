@@ -23,8 +23,8 @@ const (
 	Stacks                      // user: the next steps to undo and to redo
 	Batches                     // batch: its name
 	Profiles                    // profile: a schema and settings
-	Origins                     // digest of a path: the batch that it was last loaded into
-	Marks                       // digest of a path, file in it: how far that was loaded
+	Places                      // digest of a path: how far the file there was last loaded
+	Contents                    // digests of a text: how far it was loaded, from whatever path
 	Hashes                      // kind of key, run: records by a hash of their id, document or unique values
 	Families                    // family: the profiles that count as one schema
 	ProfileNumbers              // number: a profile, which each record names in one byte in place of nine
@@ -33,12 +33,12 @@ const (
 
 var tableNames = [tableCount]string{
 	"seam", "records", "changes", "attempts", "drafts", "index",
-	"events", "stacks", "batches", "profiles", "origins", "marks",
+	"events", "stacks", "batches", "profiles", "places", "contents",
 	"hashes", "families", "profile numbers",
 }
 
 // mayBeAbsent reports whether the table is made by its first row, so that adding it took no new format.
-func (t Table) mayBeAbsent() bool { return t > Marks }
+func (t Table) mayBeAbsent() bool { return t > Profiles }
 
 // isByRecord reports whether the table's keys start with a record's number.
 func (t Table) isByRecord() bool { return t == Records || t == Attempts || t == Drafts }

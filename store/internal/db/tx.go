@@ -49,6 +49,9 @@ func (f File) runAnyFormat(tx *bolt.Tx, body func(*Tx) error) error {
 	return cmp.Or(t.err, err)
 }
 
+// File returns the file that the transaction is on.
+func (t *Tx) File() File { return t.file }
+
 // Fail makes the transaction fail as a whole, unless err is nil.
 func (t *Tx) Fail(err error) { t.err = cmp.Or(t.err, err) }
 
@@ -67,9 +70,9 @@ func (t *Tx) bucket(table Table) *bolt.Bucket {
 	if bucket == nil {
 		panic(missingTable(tableNames[table]))
 	}
-	// Rows arrive in order, except in the index and when a reviewer jumps about.
+	// Rows arrive in order, except in the index, under digests, and when a reviewer jumps about.
 	switch table {
-	case Index:
+	case Index, Places, Contents:
 	case Changes:
 		bucket.FillPercent = 0.8
 	default:

@@ -1,121 +1,144 @@
-// Package origin remembers which files were loaded into a store, and how far. It imports db and input.
+// Package origin remembers which files were loaded into a store, and how far, so that each is known
+// again wherever it lies. It keeps only digests, so no name outlives a purge. It imports db and input.
+//
+// A mark is stored twice. Places has it under the file's path, and Contents under its text.
 package origin
 
 import (
-	"crypto/sha256"
+	"bytes"
+	"encoding/binary"
+	"maps"
 	"path/filepath"
 	"slices"
 	"strings"
 
-	"github.com/RoaringBitmap/roaring/v2"
+	"github.com/cespare/xxhash/v2"
 
 	"github.com/seam/seam/store/input"
 	"github.com/seam/seam/store/internal/db"
 )
 
-// Row is what the store remembers of a path that was loaded.
-type Row struct {
-	Batch int `json:"batch"`
-	// Version is that of the store when the path was last loaded from. It shows a load that another has overtaken it.
-	Version int `json:"version"`
-	// Content identifies all that was read of a single file, so that a copy is noticed.
-	Content uint64 `json:"content,omitempty"`
-}
-
-const originKeySize = 16
-
-// originKey is a digest, so that no path outlives a purge.
-func originKey(path string) []byte {
-	digest := sha256.Sum256([]byte(path))
-	return digest[:originKeySize:originKeySize]
-}
-
-// Of returns the zero Row for a path that was never loaded.
-func Of(t *db.Tx, path string) Row {
-	return db.Decode[Row](t, t.Get(db.Origins, originKey(path)))
-}
-
-// Mark is how far one file was loaded. Its key ends with the file's name, which need not be UTF-8.
+// Mark is how far one file was loaded.
 type Mark struct {
-	Size  int64  `json:"size"`
-	Sum   uint64 `json:"sum"`
-	Items int64  `json:"items"`
-	// First and Last are the numbers of the first and the last record from it.
-	First int `json:"first"`
-	Last  int `json:"last"`
+	Size  int64  `json:"size,omitempty"`
+	Sum   uint64 `json:"sum,omitempty"`
+	Items int64  `json:"items,omitempty"`
+	Whole bool   `json:"whole,omitempty"`
+	// Last is the number of the last record from the file, and Batch is that record's.
+	Last  int `json:"last,omitempty"`
+	Batch int `json:"batch,omitempty"`
+	// Version is that of the store when the mark was written, and Event is the load that wrote it.
+	Version int `json:"version,omitempty"`
+	Event   int `json:"event,omitempty"`
+	// Again means that the load was forced, so that older marks of the text say nothing of what it has left to do.
+	Again bool `json:"again,omitempty"`
+	// Stamp is that of the file's input.Sample, and Root is the place of the input that it was part of.
+	Stamp uint64 `json:"stamp,omitempty"`
+	Root  place  `json:"root,omitempty"`
 }
 
-func markKey(path, file string) []byte { return append(originKey(path), file...) }
+// place is a digest of a path.
+type place uint64
 
-// MarkOf returns how far one file under a path was loaded.
-func MarkOf(t *db.Tx, path, file string) Mark {
-	return db.Decode[Mark](t, t.Get(db.Marks, markKey(path, file)))
-}
+// The places from which paths start.
+const (
+	storeFolder place = 1
+	systemRoot  place = 2
+)
 
-// Marks returns how far each file under a path was loaded.
-func Marks(t *db.Tx, path string) (marks []input.Mark) {
-	prefix := originKey(path)
-	for key, row := range t.Rows(db.Marks, prefix) {
-		stored := db.Decode[Mark](t, row)
-		marks = append(marks, input.Mark{File: string(key[len(prefix):]), Size: stored.Size, Sum: stored.Sum, Items: stored.Items})
+// placeOf takes a path inside the store's folder from there, so that a project can be moved.
+func placeOf(store db.File, path string) place {
+	if inside, err := filepath.Rel(filepath.Dir(store.Path), path); err == nil && filepath.IsLocal(inside) {
+		return storeFolder.down(filepath.ToSlash(inside))
 	}
-	return marks
+	return systemRoot.down(filepath.ToSlash(path))
 }
 
-// Protect gives files that were read, though not loaded, an origin with no batch.
+// down returns the place of a slash-separated path below p. It hashes step by step, so that
+// a file has one place whichever of its folders was loaded.
+func (p place) down(path string) place {
+	for step := range strings.SplitSeq(path, "/") {
+		if step != "" && step != "." {
+			p = place(xxhash.Sum64(append(p.key(), step...)))
+		}
+	}
+	return p
+}
+
+func (p place) key() []byte { return join(uint64(p)) }
+
+// A key of Contents is one of these, in numbers of eight bytes. Only texts with one head share
+// a first number, so a file is compared with few marks however many there are.
+
+// headKey holds only who last wrote a batchKey with that head.
+func headKey(head uint64) []byte { return join(head) }
+
+// wholeKey is for a file of one response, which is matched only together with its name.
+func wholeKey(start uint64, name string) []byte { return join(start, xxhash.Sum64String(name)) }
+
+// batchKey is for a file of several, which is matched by its text alone.
+func batchKey(head uint64, size int64, sum uint64) []byte { return join(head, uint64(size), sum) }
+
+const numberSize = 8
+
+func join(numbers ...uint64) []byte {
+	key := make([]byte, 0, numberSize*len(numbers))
+	for _, number := range numbers {
+		key = binary.BigEndian.AppendUint64(key, number)
+	}
+	return key
+}
+
+func get(t *db.Tx, table db.Table, key []byte) (_ Mark, found bool) {
+	row := t.Get(table, key)
+	return db.Decode[Mark](t, row), row != nil
+}
+
+// rows are marks by their keys, waiting to be stored.
+type rows map[string]Mark
+
+// put stores them in order, since bbolt takes quadratic time over keys in any other.
+func (r rows) put(t *db.Tx, table db.Table) {
+	for _, key := range slices.Sorted(maps.Keys(r)) {
+		t.Put(table, []byte(key), db.EncodeJSON(r[key]))
+	}
+}
+
+// batchSizes returns the sizes, up to most, at which there are marks with a head. The largest is first.
+func batchSizes(t *db.Tx, head uint64, most int64) (sizes []int64) {
+	for limit := most + 1; ; limit = sizes[len(sizes)-1] {
+		var key []byte
+		for key = range t.RowsBefore(db.Contents, join(head, uint64(limit))) {
+			break
+		}
+		if len(key) != 3*numberSize || !bytes.HasPrefix(key, headKey(head)) {
+			return sizes
+		}
+		sizes = append(sizes, int64(binary.BigEndian.Uint64(key[numberSize:])))
+	}
+}
+
+// Protect notes files that were read, though not loaded, so that no export replaces them.
 func Protect(t *db.Tx, paths []string) {
 	for _, path := range paths {
-		if path = db.RealPath(path); !Has(t, path) {
-			t.Put(db.Origins, originKey(path), db.EncodeJSON(Row{}))
+		if key := placeOf(t.File(), db.RealPath(path)).key(); t.Get(db.Places, key) == nil {
+			t.Put(db.Places, key, db.EncodeJSON(Mark{}))
+		}
+		if sample := sampleOf(path); sample != nil && t.Get(db.Contents, wholeKey(sample.Start, "")) == nil {
+			t.Put(db.Contents, wholeKey(sample.Start, ""), db.EncodeJSON(Mark{}))
 		}
 	}
 }
 
-// Has reports whether a path was loaded or protected.
-func Has(t *db.Tx, path string) bool { return t.Get(db.Origins, originKey(path)) != nil }
-
-// WasLoaded reports whether a file was loaded, by itself or with a folder that holds it.
-func WasLoaded(t *db.Tx, path string) bool {
-	for origin, name := path, ""; ; origin = filepath.Dir(origin) {
-		if t.Get(db.Marks, markKey(origin, name)) != nil {
-			return true
-		} else if origin == filepath.Dir(origin) {
-			return false
-		}
-		name = strings.TrimSuffix(filepath.Base(origin)+"/"+name, "/")
+// sampleOf returns nil for anything but a file with some text.
+func sampleOf(path string) *input.Sample {
+	in, err := input.Open(path, input.Options{})
+	if err != nil || in.Path == "" || in.Files()[0] != "" {
+		return nil
 	}
-}
-
-// CopyOf returns a batch that was loaded from another path with the same content, or 0.
-func CopyOf(t *db.Tx, path string) int {
-	own := Of(t, path)
-	for _, row := range t.Rows(db.Origins, nil) {
-		other := db.Decode[Row](t, row)
-		if own.Content != 0 && other.Batch != own.Batch && other.Content == own.Content && t.Get(db.Batches, db.Key(other.Batch)) != nil {
-			return other.Batch
-		}
+	sample, err := in.Sample("")
+	if err != nil || sample.Len() == 0 {
+		return nil
 	}
-	return 0
-}
-
-// ForgetFileNames drops the marks of a folder's files that have no record left, as their names
-// are those records' ids. The mark of a single file names nothing, and stays to keep its records out.
-func ForgetFileNames(t *db.Tx, stored *roaring.Bitmap) {
-	var gone [][]byte
-	for key, row := range t.Rows(db.Marks, nil) {
-		if mark := db.Decode[Mark](t, row); len(key) > originKeySize && !stored.IntersectsWithInterval(uint64(mark.First), uint64(mark.Last)+1) {
-			gone = append(gone, slices.Clone(key))
-		}
-	}
-	for _, key := range gone {
-		t.Delete(db.Marks, key)
-	}
-}
-
-// Put stores the row of a path.
-func Put(t *db.Tx, path string, row Row) { t.Put(db.Origins, originKey(path), db.EncodeJSON(row)) }
-
-// PutMark stores how far one file under a path was loaded.
-func PutMark(t *db.Tx, path, file string, mark Mark) {
-	t.Put(db.Marks, markKey(path, file), db.EncodeJSON(mark))
+	return sample
 }

@@ -31,7 +31,7 @@ func (f *Forms) Export() {
 	for _, format := range export.Formats() {
 		formats = append(formats, string(format))
 	}
-	file := dialog.Field{Label: "File", Help: "A name that ends in .jsonl, .json or .csv sets the format.", Complete: completePath}.With(cmp.Or(f.lastExport, "approved.jsonl"))
+	file := dialog.Field{Label: "File", Help: "A name that ends in .jsonl, .json, .csv, .xlsx or .sql sets the format.", Complete: completePath}.With(cmp.Or(f.lastExport, "approved.jsonl"))
 	format := dialog.Field{Label: "Format", Help: "← and → choose. chat is source and answer, for fine-tuning.", Options: formats}.With("")
 	content := dialog.Field{Label: "Content", Help: "Provenance is the id, the rules that fired and who approved it.", Options: []string{"with provenance", bareData}}.With("")
 	which := dialog.Field{Label: "Records", Help: "New means since the last export of new records.", Options: []string{"all approved", onlyNew}}.With("")

@@ -1,0 +1,193 @@
+package workbook
+
+import (
+	"errors"
+	"fmt"
+	"io"
+	"regexp"
+	"strconv"
+	"strings"
+	"time"
+	"unicode"
+	"unicode/utf16"
+	"unicode/utf8"
+
+	"github.com/seam/seam/schemas/safefile"
+)
+
+// Excel's limits. Lengths are in UTF-16 code units.
+const (
+	MaxRows    = 1 << 20
+	maxText    = 32767
+	longestTab = 31
+)
+
+// ErrTooLong is the error of a text that no cell can hold.
+var ErrTooLong = errors.New("a cell holds at most 32,767 characters")
+
+// Sheet is a table under a frozen header. Its methods add the cells of a row from left to right.
+type Sheet struct {
+	name string
+	// letters and widths are by column.
+	letters []string
+	widths  []int
+	spool   *safefile.Spool
+	// rows counts the finished rows. row holds the next, which has reached column.
+	rows, column int
+	row          []byte
+}
+
+// NewSheet starts a sheet, whose name must come from FitName. The caller closes it.
+func NewSheet(name string, header []string) (_ *Sheet, err error) {
+	s := &Sheet{name: name, widths: make([]int, len(header))}
+	if s.spool, err = safefile.NewSpool(); err != nil {
+		return nil, err
+	}
+	const filterButton = 3
+	for i, title := range header {
+		s.letters = append(s.letters, lettersOf(i))
+		err = errors.Join(err, s.text(title, heading))
+		s.widths[i] += filterButton
+	}
+	if err = errors.Join(err, s.EndRow()); err != nil {
+		s.Close()
+		return nil, err
+	}
+	return s, nil
+}
+
+// Close frees the sheet's room.
+func (s *Sheet) Close() { s.spool.Close() }
+
+// FitName returns name and suffix as a name that a sheet can have.
+func FitName(name, suffix string) string {
+	runes := []rune(strings.Map(func(r rune) rune {
+		if strings.ContainsRune(`\/?*[]:'`, r) || !unicode.IsPrint(r) {
+			return '_'
+		}
+		return r
+	}, name))
+	for len(utf16.Encode(runes))+len(suffix) > longestTab {
+		runes = runes[:min(len(runes)-1, longestTab)]
+	}
+	if name = string(runes) + suffix; name == "" || strings.EqualFold(name, "History") { // Excel keeps that for itself
+		return name + "_"
+	}
+	return name
+}
+
+func lettersOf(column int) string {
+	letter := string(rune('A' + column%26))
+	if column < 26 {
+		return letter
+	}
+	return lettersOf(column/26-1) + letter
+}
+
+// begin opens the next cell, up to its last attribute.
+func (s *Sheet) begin(look style, width int) {
+	s.row = strconv.AppendInt(append(append(s.row, `<c r="`...), s.letters[s.column]...), int64(s.rows+1), 10)
+	if look != plain {
+		s.row = strconv.AppendInt(append(s.row, `" s="`...), int64(look), 10)
+	}
+	s.widths[s.column] = max(s.widths[s.column], width)
+	s.column++
+}
+
+// Skip leaves a cell empty.
+func (s *Sheet) Skip() { s.column++ }
+
+// Text adds text, which stays text whatever it looks like.
+func (s *Sheet) Text(text string) error {
+	if first, _ := utf8.DecodeRuneInString(text); unicode.IsLetter(first) {
+		return s.text(text, plain)
+	}
+	return s.text(text, quoted)
+}
+
+func (s *Sheet) text(text string, look style) error {
+	if len(text) > maxText && len(utf16.Encode([]rune(text))) > maxText {
+		return ErrTooLong
+	}
+	s.begin(look, utf8.RuneCountInString(text))
+	s.row = appendText(append(s.row, `" t="inlineStr"><is><t xml:space="preserve">`...), text)
+	s.row = append(s.row, "</t></is></c>"...)
+	return nil
+}
+
+// Number adds a JSON number, shown with the decimal places that it has.
+func (s *Sheet) Number(number string) {
+	look := plain
+	if _, places, _ := strings.Cut(number, "."); !strings.ContainsAny(number, "eE") && len(places) <= mostPlaces {
+		look = whole + style(len(places))
+	}
+	s.begin(look, len(number))
+	s.row = append(append(append(s.row, `"><v>`...), number...), "</v></c>"...)
+}
+
+// Bool adds TRUE or FALSE.
+func (s *Sheet) Bool(value bool) {
+	if s.begin(plain, len("FALSE")); value {
+		s.row = append(s.row, `" t="b"><v>1</v></c>`...)
+	} else {
+		s.row = append(s.row, `" t="b"><v>0</v></c>`...)
+	}
+}
+
+// Time adds a date, or a time in UTC. It adds nothing, and reports false, for a day on which spreadsheets disagree.
+func (s *Sheet) Time(at time.Time, hasClock bool) bool {
+	const secondsPerDay, unixEpoch, firstOfMarch1900, year10000 = 86400, 25569, 61, 2958466
+	days := unixEpoch + (float64(at.Unix())+float64(at.Nanosecond())/1e9)/secondsPerDay
+	if days < firstOfMarch1900 || days >= year10000 {
+		return false
+	}
+	if hasClock {
+		s.begin(dateTime, len(time.DateTime+" UTC"))
+	} else {
+		s.begin(date, len(time.DateOnly))
+	}
+	s.row = append(strconv.AppendFloat(append(s.row, `"><v>`...), days, 'f', -1, 64), "</v></c>"...)
+	return true
+}
+
+// IsFull reports whether the sheet has no room for another row.
+func (s *Sheet) IsFull() bool { return s.rows >= MaxRows }
+
+// EndRow finishes a row.
+func (s *Sheet) EndRow() error {
+	s.rows++
+	_, err := fmt.Fprintf(s.spool, `<row r="%d">%s</row>`, s.rows, s.row)
+	s.row, s.column = s.row[:0], 0
+	return err
+}
+
+func (s *Sheet) content() (io.Reader, error) {
+	const widest, margin = 60, 2
+	extent := fmt.Sprintf("A1:%s%d", s.letters[len(s.letters)-1], s.rows)
+	var start strings.Builder
+	fmt.Fprintf(&start, `<worksheet xmlns="%s"><dimension ref="%s"/><sheetViews><sheetView workbookViewId="0">`, mainSchema, extent)
+	start.WriteString(`<pane ySplit="1" topLeftCell="A2" activePane="bottomLeft" state="frozen"/></sheetView></sheetViews><cols>`)
+	for i, width := range s.widths {
+		fmt.Fprintf(&start, `<col min="%d" max="%[1]d" width="%d" customWidth="1"/>`, i+1, min(width, widest)+margin)
+	}
+	start.WriteString("</cols><sheetData>")
+	rows, err := s.spool.Reader()
+	return io.MultiReader(strings.NewReader(start.String()), rows, strings.NewReader(`</sheetData><autoFilter ref="`+extent+`"/></worksheet>`)), err
+}
+
+var escapeAhead = regexp.MustCompile(`^_x[0-9A-Fa-f]{4}`)
+
+// appendText writes a character that XML cannot hold as _xHHHH_, which is the format's own escape.
+func appendText(dst []byte, text string) []byte {
+	for i, r := range text {
+		switch {
+		case r == '<' || r == '>' || r == '&' || r == '"' || r == '\r':
+			dst = append(strconv.AppendInt(append(dst, "&#"...), int64(r), 10), ';')
+		case r < ' ' && r != '\n' && r != '\t', r == 0xFFFE, r == 0xFFFF, r == '_' && escapeAhead.MatchString(text[i:]):
+			dst = fmt.Appendf(dst, "_x%04X_", r)
+		default:
+			dst = utf8.AppendRune(dst, r)
+		}
+	}
+	return dst
+}
