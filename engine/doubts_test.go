@@ -49,7 +49,8 @@ func TestDoubts_LeaveTheVerdictAndAreTheSameByEveryWay(t *testing.T) {
 			t.Errorf("way %d: got %s", i, got)
 		}
 	}
-	if tagged, _ := json.Marshal(results[0]); len(results) != 5 || !strings.HasSuffix(string(tagged), want[strings.Index(want, `"doubts"`):]+"}") {
+	_, doubts, _ := strings.Cut(want, `"corrections":[]`)
+	if tagged, _ := json.Marshal(results[0]); len(results) != 5 || !strings.HasSuffix(string(tagged), doubts+"}") {
 		t.Errorf("%d results, and encoding/json gives %s", len(results), tagged)
 	}
 }

@@ -182,8 +182,8 @@ func slipBetween(a, b string) int {
 		return 0
 	}
 	significant := func(size string) string { return strings.Trim(strings.Replace(size, ".", "", 1), "0") }
-	if significant(a) == significant(b) && len(significant(a)) > 1 {
-		return 2
+	if significant(a) == significant(b) {
+		return 2 * min(len(significant(a))/2, 1) // every source has a 1 or a 100
 	}
 	a, b = samePlaces(a, b)
 	switch distance := levenshtein.ComputeDistance(a, b); {

@@ -108,22 +108,31 @@ func isWeekday(text string, word token, date Match) bool {
 
 func isYear(number int) bool { return 1000 <= number && number < 3000 }
 
+// scanForDay reads only the dates that have d's day of the month. It also returns the orders in
+// which it read d, and the last style.
+func (s *Source) scanForDay(d day) (best Match, seen writtenDay) {
+	for at := range occurrences(s.text, strconv.Itoa(d.day)) {
+		if isDigitAt(s.text, at-2) && isDigitAt(s.text, at-1) || isDigitAt(s.text, at+1) && isDigitAt(s.text, at+2) {
+			continue
+		}
+		if t := digitsAround(s.text, at); numberIn(s.text, t, 2) == d.day {
+			readDays(s.text, t, func(w writtenDay) {
+				if w.day == d || w.day == (day{d.year % 100, d.month, d.day}) {
+					best, seen.order, seen.style = best.or(s.place(w)), seen.order|w.order, w.style
+				}
+			})
+		}
+		if s.settles(best) {
+			break
+		}
+	}
+	return best, seen
+}
+
 func (s *Source) findDay(d day) (best Match) {
 	if s.days == nil && d.day != 0 && s.mayScan() {
-		for at := range occurrences(s.text, strconv.Itoa(d.day)) {
-			if isDigitAt(s.text, at-2) && isDigitAt(s.text, at-1) || isDigitAt(s.text, at+1) && isDigitAt(s.text, at+2) {
-				continue
-			}
-			if t := digitsAround(s.text, at); numberIn(s.text, t, 2) == d.day {
-				readDays(s.text, t, func(w writtenDay) {
-					if (w.day == d || w.day == day{d.year % 100, d.month, d.day}) {
-						best = best.or(s.place(w))
-					}
-				})
-			}
-			if s.settles(best) {
-				return best
-			}
+		if best, _ = s.scanForDay(d); best.found() {
+			return best
 		}
 	}
 	days := s.allDays()
@@ -186,6 +195,20 @@ func (s *Source) place(w writtenDay) Match {
 	return Match{}
 }
 
+// orderNeeded returns the order in which a source's dates must be read for d to be among them, or
+// 0 if it is there either way.
+func (s *Source) orderNeeded(d day) (needed order, style dateStyle) {
+	if d.day > 12 || d.day == d.month {
+		return 0, style
+	}
+	s.anyMatch = false
+	match, seen := s.scanForDay(d)
+	if !match.Loose || seen.order == dayFirst|monthFirst {
+		return 0, style
+	}
+	return seen.order, seen.style
+}
+
 // orderShown returns the orders of the dates in one style that can be read in only one way.
 func orderShown(text string, style dateStyle) (shown order) {
 	for at := range occurrences(text, string(style.mark)) {
@@ -198,168 +221,6 @@ func orderShown(text string, style dateStyle) (shown order) {
 		}
 	}
 	return shown
-}
-
-// numberIn returns the value of a token of up to so many digits, or -1.
-func numberIn(text string, t token, mostDigits int) int {
-	if t.class != digit || t.size() == 0 || t.size() > mostDigits || !spelling.IsDigit(text[t.start]) {
-		return -1
-	}
-	number, err := strconv.Atoi(text[t.start:t.end])
-	if err != nil {
-		return -1
-	}
-	return number
-}
-
-const (
-	// dateReach is the most bytes of space and marks between two parts of a date.
-	dateReach   = 8
-	mostFillers = 5
-)
-
-func partAfter(text string, t token) token {
-	for range mostFillers {
-		if t.class == gap {
-			break
-		}
-		if t = tokenAfter(text, t.end, dateReach); !spelling.IsDateFiller(t.word(text)) {
-			return t
-		}
-	}
-	return token{}
-}
-
-func partBefore(text string, t token) token {
-	for range mostFillers {
-		if t.class == gap {
-			break
-		}
-		if t = tokenBefore(text, t.start, dateReach); !spelling.IsDateFiller(t.word(text)) {
-			return t
-		}
-	}
-	return token{}
-}
-
-// yearIn returns the year that a token gives, or noYear. An hour and the start of an amount give none.
-func yearIn(text string, t token) int {
-	year := numberIn(text, t, 4)
-	goesOn := isDigitAt(text, t.end+1) && strings.IndexByte(":.", text[t.end]) >= 0
-	if isYear(year) || year >= 0 && t.size() == 2 && !goesOn {
-		return year
-	}
-	return noYear
-}
-
-// readDays gives each date whose day of the month is t. A token may also be a whole date, as
-// 20260814 is, or a year beside a month.
-func readDays(text string, t token, give func(writtenDay)) {
-	number := numberIn(text, t, len("20060102"))
-	switch {
-	case t.class == letter:
-		if t, number = dayInWords(text, t); number > 0 {
-			readNamedDays(text, t, number, give)
-		}
-	case t.size() <= 2 && 1 <= number && number <= 31:
-		readNamedDays(text, t, number, give)
-		readDigitDays(text, t, give)
-	case t.size() == len("20060102") && isYear(number/10000):
-		if d := (day{number / 10000, number / 100 % 100, number % 100}); d.day > 0 && d.exists() {
-			give(writtenDay{day: d, at: Match{Start: t.start, End: t.end}})
-		}
-	case isYear(number):
-		before, after := partBefore(text, t), partAfter(text, t)
-		if month := spelling.MonthWord(before.word(text)); month != 0 {
-			give(writtenDay{day: day{number, month, 0}, at: Match{Start: before.start, End: t.end}})
-		}
-		for _, other := range []token{before, after} {
-			if d := (day{number, numberIn(text, other, 2), 0}); d.exists() {
-				give(writtenDay{day: d, at: Match{min(t.start, other.start), max(t.end, other.end), true}})
-			}
-		}
-	}
-}
-
-// dayInWords reads "first" or "twenty-first", from its last word.
-func dayInWords(text string, t token) (token, int) {
-	number, _ := spelling.NumberWord(t.word(text))
-	if number == 0 || number > 31 {
-		return t, 0
-	}
-	before := tokenBefore(text, t.start, 1)
-	if tens, _ := spelling.NumberWord(before.word(text)); number < 10 && (tens == 20 || tens == 30) {
-		return token{before.start, t.end, letter}, tens + number
-	}
-	return t, number
-}
-
-// readNamedDays gives the dates in which a month's name stands beside the day t.
-func readNamedDays(text string, t token, number int, give func(writtenDay)) {
-	offer := func(month int, from, to, yearToken token, loose bool) {
-		d := day{yearIn(text, yearToken), month, number}
-		if d.year != noYear {
-			from.start, to.end = min(from.start, yearToken.start), max(to.end, yearToken.end)
-		}
-		if d.exists() {
-			give(writtenDay{day: d, at: Match{from.start, to.end, loose || d.year == noYear}})
-		}
-	}
-	before, after := partBefore(text, t), partAfter(text, t)
-	// The first day of a range, as in 14-16 August, is apart from its month or its year.
-	last := t
-	if numberIn(text, after, 2) > number && strings.Trim(text[t.end:after.start], " -–") == "" {
-		last = after
-	}
-	next := partAfter(text, last)
-	if month := spelling.MonthWord(next.word(text)); month != 0 {
-		offer(month, t, next, partAfter(text, next), last != t)
-	}
-	month := spelling.MonthWord(before.word(text))
-	if month == 0 {
-		return
-	}
-	earlier := partBefore(text, before)
-	switch {
-	case last != t && isYear(yearIn(text, next)):
-		offer(month, before, t, next, true)
-	case yearIn(text, after) != noYear:
-		offer(month, before, t, after, false)
-	case isYear(yearIn(text, earlier)):
-		offer(month, before, t, earlier, false)
-	case numberIn(text, earlier, 2) < 0 || text[earlier.end:before.start] != text[before.end:t.start]:
-		offer(month, before, t, token{}, true) // but the 26 of 14 Aug 26 is a year
-	}
-}
-
-// readDigitDays gives the dates that are all digits, and in which t is the day.
-func readDigitDays(text string, t token, give func(writtenDay)) {
-	before, after := partBefore(text, t), partAfter(text, t)
-	offer := func(first, middle, last, year, month token, order order) {
-		w := writtenDay{day: day{yearIn(text, year), numberIn(text, month, 2), numberIn(text, t, 2)}, order: order}
-		if w.year == noYear || !w.exists() {
-			return
-		}
-		mark, other := strings.TrimSpace(text[first.end:middle.start]), strings.TrimSpace(text[middle.end:last.start])
-		isMarked := mark == other && len(mark) == 1 && strings.Contains("/-.", mark)
-		isWorded := classAt(mark, 0) != gap && classAt(other, 0) != gap
-		if isMarked {
-			w.style = dateStyle{mark[0], year.size()}
-		}
-		w.at = Match{first.start, last.end, !isMarked && !isWorded || order == 0 && year.size() == 2}
-		if isMarked || isWorded || isYear(w.year) && !strings.Contains(mark+other, ":") {
-			give(w)
-		}
-	}
-	if after.class == digit {
-		year := partAfter(text, after)
-		offer(t, after, year, year, after, dayFirst)
-	}
-	if before.class == digit {
-		offer(before, t, after, after, before, monthFirst)
-		year := partBefore(text, before)
-		offer(year, before, t, year, before, 0)
-	}
 }
 
 // daysLike returns the source's dates, with that in which the day and the month change places

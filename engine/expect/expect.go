@@ -6,17 +6,13 @@
 package expect
 
 import (
-	"bytes"
 	"fmt"
 	"maps"
 	"slices"
-	"strings"
-	"sync"
 
 	"github.com/seam/seam/engine/internal/spelling"
 	"github.com/seam/seam/engine/schema"
 	"github.com/seam/seam/engine/tree"
-	"github.com/seam/seam/engine/words"
 )
 
 // Expectations say what is true of a schema's records. A path is a JSON Pointer in which * stands
@@ -36,6 +32,30 @@ type Expectations struct {
 // IsZero reports whether nothing is expected.
 func (x Expectations) IsZero() bool {
 	return len(x.InSource)+len(x.Agree)+len(x.Unique)+len(x.Holds) == 0
+}
+
+// With returns x and more together. Paths are added once, and more's Unique replaces x's.
+func (x Expectations) With(more Expectations) Expectations {
+	union := func(paths, others []string) []string {
+		paths = slices.Clone(paths)
+		for _, path := range others {
+			if !slices.Contains(paths, path) {
+				paths = append(paths, path)
+			}
+		}
+		return paths
+	}
+	x.InSource, x.Agree = union(x.InSource, more.InSource), union(x.Agree, more.Agree)
+	if len(more.Unique) > 0 {
+		x.Unique = more.Unique
+	}
+	if len(more.Holds) > 0 {
+		holds := map[string]string{}
+		maps.Copy(holds, x.Holds)
+		maps.Copy(holds, more.Holds)
+		x.Holds = holds
+	}
+	return x
 }
 
 // Set is Expectations that were checked against a schema. It is safe for concurrent use.
@@ -120,92 +140,8 @@ func (s *Set) Test(value *tree.Node, source string) (doubts []Doubt, skipped []s
 	doubts = t.doubts
 	if len(source) <= largestReused {
 		t.source.reset("")
-		t.Set, t.root, t.doubts, t.doubted = nil, nil, nil, nil
+		*t = trial{source: t.source}
 		trials.Put(t)
 	}
 	return doubts, skipped
-}
-
-// largestReused is the size of the largest source whose buffers are kept for the next.
-const largestReused = 1 << 16
-
-var trials = sync.Pool{New: func() any { return new(trial) }}
-
-// trial is the test of one value.
-type trial struct {
-	*Set
-	root   *tree.Node
-	source Source
-	doubts []Doubt
-	// doubted has the values that are not in the source, as two paths may lead to one.
-	doubted map[*tree.Node]bool
-}
-
-func (t *trial) testSource() {
-	hasSource := strings.TrimSpace(t.source.text) != ""
-	var unit int
-	var test func(value *tree.Node, route []int)
-	test = func(value *tree.Node, route []int) {
-		for i := range value.Children {
-			test(&value.Children[i], append(route, i))
-		}
-		switch {
-		case !hasSource && t.doubts == nil && Findable(value):
-			t.doubts = []Doubt{{Kind: NoSource, Message: "there is no source in which to look for its values"}}
-		case hasSource && !value.IsContainer() && !t.source.Has(value, unit) && Findable(value) && !t.doubted[value]:
-			t.addMissing(value, pointerOf(t.root, route), unit)
-		}
-	}
-	for _, p := range t.inSource {
-		unit = p.unit
-		p.each(t.root, test)
-	}
-}
-
-// mostWithChoices bounds the doubts of one record that get choices, as each reads all the source.
-const mostWithChoices = 16
-
-func (t *trial) addMissing(value *tree.Node, pointer string, unit int) {
-	const longestShown = 60
-	shown := tree.Node{Kind: value.Kind, Text: words.Shorten(value.Text, longestShown)}
-	doubt := Doubt{Kind: NotInSource, Path: pointer, Message: string(shown.JSON()) + " is not in the source"}
-	if len(t.doubts) < mostWithChoices {
-		choices := t.source.Choices(value)
-		if converted := t.source.converted(value, unit); converted != nil {
-			doubt.Message += " in this field's unit"
-			choices = converted
-		}
-		for i := range choices {
-			t.offer(&doubt, &choices[i])
-		}
-	}
-	if t.doubted == nil {
-		t.doubted = map[*tree.Node]bool{}
-	}
-	t.doubts, t.doubted[value] = append(t.doubts, doubt), true
-}
-
-// offer adds a choice, if it is new and the schema allows it there.
-func (t *trial) offer(doubt *Doubt, value *tree.Node) {
-	choice := Choice{value.JSON()}
-	isOffered := slices.ContainsFunc(doubt.Choices, func(c Choice) bool { return bytes.Equal(c.Value, choice.Value) })
-	if !isOffered && t.shape.At(t.root, doubt.Path).Valid(value) {
-		doubt.Choices = append(doubt.Choices, choice)
-	}
-}
-
-// addFailure adds the doubt for an expression. The value that would make it hold is a choice only
-// if the source has that and lacks the present one: the sum of too few lines is no better a total.
-func (t *trial) addFailure(e *expression, outcome outcome) {
-	doubt := Doubt{Kind: DoesNotHold, Path: e.subject, Message: e.name + ": " + outcome.failure}
-	if cure := outcome.cure; cure != nil && t.source.Has(cure, 0) && !t.source.Has(t.root.At(e.subject), 0) {
-		t.offer(&doubt, cure)
-		for i := range t.doubts {
-			if other := &t.doubts[i]; other.Kind == NotInSource && other.Path == doubt.Path && doubt.Choices != nil {
-				rest := slices.DeleteFunc(other.Choices, func(c Choice) bool { return bytes.Equal(c.Value, doubt.Choices[0].Value) })
-				other.Choices = slices.Concat(doubt.Choices, rest)
-			}
-		}
-	}
-	t.doubts = append(t.doubts, doubt)
 }

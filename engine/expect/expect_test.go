@@ -124,6 +124,7 @@ func FuzzHolds(f *testing.F) {
 
 func TestInSource(t *testing.T) {
 	in := func(paths ...string) expect.Expectations { return expect.Expectations{InSource: paths} }
+	const otherOrder = " is in the source only if its day and month are read in another order than those of the record's other dates -> "
 	both := expect.Expectations{InSource: []string{"/total"}, Holds: map[string]string{"adds": "abs(sum(lines, .price) - total) <= 0.01"}}
 	for _, c := range []struct {
 		x                   expect.Expectations
@@ -141,6 +142,10 @@ func TestInSource(t *testing.T) {
 		{both, `{"total":35.5,"lines":[{"price":10},{"price":20.5}]}`, "10, 20.50, 53.50, total 30.50",
 			"/total: 35.5 is not in the source -> 30.5 -> 53.5\n/total: adds: 30.5 is not 35.5 -> 30.5"},
 		{both, `{"total":30.5,"lines":[{"price":10}]}`, "10, 20.50, total 30.50", "/total: adds: 10 is not 30.5"},
+		{in("/issued", "/due"), `{"issued":"2026-04-03","due":"2026-05-03"}`, "03/04/2026, due 03/05/2026", ""},
+		{in("/issued", "/due"), `{"issued":"2026-03-04","due":"2026-04-03"}`, "03/04/2026, due 04/03/2026", ""},
+		{in("/issued", "/due"), `{"issued":"2026-03-04","due":"2026-05-03"}`, "03/04/2026, due 03/05/2026",
+			`/issued: "2026-03-04"` + otherOrder + `"2026-04-03"` + "\n" + `/due: "2026-05-03"` + otherOrder + `"2026-03-05"`},
 		{in("/lines/price"), `{}`, "", `expect.in_source: /lines/price: the schema has a list there, so "price" must be a key of its items, as in /*/price`},
 		{in("total"), `{}`, "", `expect.in_source: "total" is not a JSON Pointer: it must start with /`},
 		{expect.Expectations{Unique: []string{"/total/x"}}, `{}`, "", `expect.unique: /total/x: the schema has nothing inside the value before "x"`},

@@ -1,10 +1,12 @@
 package expect
 
 import (
+	"bytes"
 	"cmp"
 	"maps"
 	"slices"
 	"strings"
+	"unicode"
 	"unicode/utf8"
 
 	"github.com/seam/seam/engine/internal/spelling"
@@ -162,4 +164,65 @@ func (s *Source) align(a alignment, start int) (best Match, least int) {
 		}
 	}
 	return best, least
+}
+
+// findWrapped finds words that stand in order, with something else where a line ends between two
+// of them. That may be the figures beside a table's cell, or in a passage, a page's heading too.
+func (s *Source) findWrapped(text string) Match {
+	const mostStarts, passage, wordsPerBreak = 64, 12, 40
+	var words []string
+	for word := range strings.FieldsSeq(text) {
+		if word = spelling.Bare(word); word != "" {
+			words = append(words, word)
+		}
+	}
+	if len(words) < 2 {
+		return Match{}
+	}
+	lead, isPassage := words[0], len(words) >= passage
+	if isPassage {
+		lead = strings.Join(words[:3], "")
+	}
+	for _, from := range s.places(lead, mostStarts) {
+		at, breaks := from, 2+len(words)/wordsPerBreak
+		for i := 0; i < len(words) && at >= 0; i++ {
+			if !bytes.HasPrefix(s.letters.bare[at:], []byte(words[i])) {
+				if at, breaks = s.resumesAt(at, words[i:], isPassage), breaks-1; at < 0 || breaks < 0 {
+					at = -1
+					break
+				}
+			}
+			at += len(words[i])
+		}
+		if at > from {
+			if start, end := s.span(from, at); s.whole(text, start, end).found() {
+				return Match{start, end, true}
+			}
+		}
+	}
+	return Match{}
+}
+
+// resumesAt returns the offset in the source's letters at which words go on after a break at
+// an offset, or -1.
+func (s *Source) resumesAt(at int, words []string, isPassage bool) int {
+	const longestFigures, longestHeading = 24, 120
+	bare, next, reach := s.letters.bare, words[0], longestFigures
+	if isPassage {
+		next, reach = strings.Join(words[:min(len(words), 3)], ""), longestHeading
+	}
+	skipped := bytes.Index(bare[at:min(at+reach+len(next), len(bare))], []byte(next))
+	if skipped < 0 || spelling.IsDigit(next[0]) {
+		return -1
+	}
+	_, from := s.span(at-1, at)
+	to := int(s.letters.offsets[at+skipped])
+	if from > to || edgeAt(s.text, from) == inside || edgeAt(s.text, to) == inside {
+		return -1
+	}
+	between := s.text[from:to]
+	if isPassage && strings.Count(between, "\n") >= 2 || strings.Contains(between, "\n") && !strings.ContainsFunc(between, unicode.IsLetter) {
+		return at + skipped
+	}
+	return -1
 }

@@ -1,6 +1,7 @@
 package expect
 
 import (
+	"slices"
 	"strings"
 	"unicode/utf8"
 
@@ -44,6 +45,8 @@ type Source struct {
 	scans int
 	// anyMatch is set while the caller only asks whether a value is there.
 	anyMatch bool
+	// tookOrder is set if the last call of Has found a date that could be read in another order.
+	tookOrder bool
 
 	// The rest is built when a value first needs it.
 	letters letters
@@ -81,6 +84,32 @@ func Findable(value *tree.Node) bool {
 	return strings.TrimSpace(value.Text) != "" && (len(value.Text) > longestNothing || !spelling.MeansNothing(value.Text))
 }
 
+// Form is what a value spells.
+type Form uint8
+
+// The forms of a findable value.
+const (
+	Text Form = iota
+	// Amount is a number, or a string that is one amount and is more than digits.
+	Amount
+	Date
+)
+
+// FormOf returns what a findable value spells.
+func FormOf(value *tree.Node) Form {
+	switch text := strings.TrimSpace(value.Text); {
+	case value.Kind == tree.Number:
+		return Amount
+	case strings.Trim(text, digits) == "":
+		return Text
+	case daysOf(text) != nil:
+		return Date
+	case len(amountsOf(text).Readings) > 0:
+		return Amount
+	}
+	return Text
+}
+
 // Find returns the first place where a number or a string stands, or failing that the first
 // where it stands loosely.
 func (s *Source) Find(value *tree.Node) (Match, bool) {
@@ -91,7 +120,7 @@ func (s *Source) Find(value *tree.Node) (Match, bool) {
 
 // Has reports whether a number or a string is in the source. The unit is that of UnitOf.
 func (s *Source) Has(value *tree.Node, unit int) bool {
-	s.anyMatch = true
+	s.anyMatch, s.tookOrder = true, false
 	return s.find(value, unit).found()
 }
 
@@ -128,6 +157,7 @@ func (s *Source) findString(text string) (match Match) {
 	days := daysOf(text)
 	for _, d := range days {
 		match = match.or(s.findDay(d))
+		s.tookOrder = match.Loose && d.day <= 12
 	}
 	// As text, 1/12/2026 would be found in 11/2/2026, and 12.50 in 1250.
 	isCode := strings.Trim(text, digits) == ""
@@ -167,6 +197,16 @@ func (s *Source) Choices(value *tree.Node) []tree.Node {
 		choices[i] = tree.Node{Kind: value.Kind, Text: texts[i]}
 	}
 	return choices
+}
+
+// IsSlip reports whether a value that the source lacks is there with its digits, or its day and
+// month, in another order. A model makes such slips, and OCR does not.
+func (s *Source) IsSlip(value *tree.Node) bool {
+	figures := func(text string) []rune {
+		return slices.Sorted(slices.Values([]rune(strings.ReplaceAll(spelling.Bare(text), "0", ""))))
+	}
+	choices := s.Choices(value)
+	return len(choices) > 0 && slices.Equal(figures(choices[0].Text), figures(value.Text))
 }
 
 // figures is a source with the digits and marks of every script as ASCII.

@@ -171,6 +171,9 @@ func (s *Source) findText(text string) Match {
 	if wanted != "" && !match.found() {
 		match = s.findReworded(text).or(s.findMisspelt(wanted)).loosely()
 	}
+	if wanted != "" && !match.found() {
+		match = s.findWrapped(text)
+	}
 	if s.scans > mostScans {
 		if s.texts == nil {
 			s.texts = map[question]Match{}

@@ -4,7 +4,6 @@ import (
 	"fmt"
 	"math/rand/v2"
 	"strings"
-	"time"
 
 	"github.com/seam/seam/engine/tree"
 )
@@ -173,7 +172,6 @@ func dateAsInDocument(a *answer) string {
 
 // ambiguousDate gives an American invoice a day that could be another month.
 func ambiguousDate(v *invoice) {
-	day := (int(v.issued.Month())+v.random.IntN(11))%12 + 1
-	v.issued = time.Date(v.issued.Year(), v.issued.Month(), day, 0, 0, 0, 0, time.UTC)
+	v.issued = ambiguousDay(v)
 	v.due, v.dateLayout, v.currency = v.issued.AddDate(0, 0, 30), "01/02/2006", dollars
 }

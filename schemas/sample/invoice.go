@@ -18,6 +18,8 @@ type invoice struct {
 	items      []item
 	paid       bool
 	notes      string
+	// heading tells a second scan from the first.
+	heading string
 }
 
 type item struct {
@@ -116,8 +118,8 @@ func (v *invoice) total() (sum cents) {
 // document returns the text that a model would be given.
 func (v *invoice) document() string {
 	var text strings.Builder
-	fmt.Fprintf(&text, "%s\nInvoice %s\nDate: %s\nDue:  %s\n\n",
-		v.vendor, v.number, v.issued.Format(v.dateLayout), v.due.Format(v.dateLayout))
+	fmt.Fprintf(&text, "%s%s\nInvoice %s\nDate: %s\nDue:  %s\n\n",
+		v.heading, v.vendor, v.number, v.issued.Format(v.dateLayout), v.due.Format(v.dateLayout))
 	for _, item := range v.items {
 		fmt.Fprintf(&text, "%s  %s\n%12d x %8s %11s\n",
 			item.sku, item.description, item.qty, item.price.grouped(), (item.price * cents(item.qty)).grouped())

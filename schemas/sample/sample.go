@@ -26,6 +26,8 @@ type Line struct {
 	Meant string `json:"-"`
 	// Defect names what was done to the response, and is empty if it is sound.
 	Defect string `json:"-"`
+	// Falsehood names what is untrue in a sound response, and is empty if it is true.
+	Falsehood string `json:"-"`
 }
 
 // Batch describes a run of responses of about 600 bytes each.
@@ -38,31 +40,36 @@ type Batch struct {
 	Only string
 	// Sources adds the document that each response was read from.
 	Sources bool
+	// Styles adds them in five house styles, of about 2 KB each.
+	Styles bool
+	// False is about how many of the sound responses are untrue: a wrong total, a dropped line, an
+	// invented number, a swapped day and month, or a second scan of an earlier invoice.
+	False int
 }
 
 // Demo returns the batch that seam demo opens.
-func Demo() Batch { return Batch{Seed: 1, Count: 400, Defective: 200, Sources: true} }
+func Demo() Batch { return Batch{Seed: 1, Count: 400, Defective: 200, Sources: true, False: 15} }
 
 // Lines returns the batch's lines. It panics if Only is not the name of a defect.
 func (b Batch) Lines() iter.Seq[Line] {
 	return func(yield func(Line) bool) {
 		random := rand.New(rand.NewPCG(b.Seed, 0))
 		defects := newDeck(b.Only)
-		left := b.Defective
+		left, liar := b.Defective, &liar{random: rand.New(rand.NewPCG(b.Seed, 1)), left: b.False, sound: b.Count - b.Defective}
 		for i := range b.Count {
 			var flaw *defect
 			if random.IntN(b.Count-i) < left {
 				flaw = defects.deal(random)
 				left--
 			}
-			if !yield(b.line(random, 10001+i, flaw)) {
+			if !yield(b.line(random, 10001+i, flaw, liar)) {
 				return
 			}
 		}
 	}
 }
 
-func (b Batch) line(random *rand.Rand, serial int, flaw *defect) Line {
+func (b Batch) line(random *rand.Rand, serial int, flaw *defect, liar *liar) Line {
 	model := pick(random, models)
 	if flaw != nil && random.IntN(5) > 0 {
 		model = flaw.model
@@ -71,8 +78,15 @@ func (b Batch) line(random *rand.Rand, serial int, flaw *defect) Line {
 	if flaw != nil && flaw.needs != nil {
 		flaw.needs(invoice)
 	}
+	var lie *falsehood
+	if flaw == nil {
+		lie = liar.choose(invoice)
+	}
 	answer := newAnswer(invoice, model.indents)
 	line := Line{ID: fmt.Sprint("inv-", serial), Model: model.name, Meant: answer.String(), FinishReason: "stop"}
+	if lie != nil {
+		line.Falsehood, line.Meant = lie.name, lie.tell(answer)
+	}
 	line.Response = line.Meant
 	if flaw != nil {
 		line.Defect, line.Response = flaw.name, flaw.damage(answer)
@@ -80,7 +94,9 @@ func (b Batch) line(random *rand.Rand, serial int, flaw *defect) Line {
 			line.FinishReason = "length"
 		}
 	}
-	if b.Sources {
+	if b.Styles {
+		line.Source = invoice.styledDocument()
+	} else if b.Sources {
 		line.Source = invoice.document()
 	}
 	return line

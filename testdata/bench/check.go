@@ -16,6 +16,8 @@ import (
 
 // race adds up the times of seam and of each peer over some inputs.
 type race struct {
+	// flags are given to seam check.
+	flags     []string
 	responses int
 	totals    [3]timing
 }
@@ -23,7 +25,7 @@ type race struct {
 var racers = [3]string{"seam", "kaptinlin", "alexandre"}
 
 func (r *race) add(b *bench, schema, input string, responses int) error {
-	processes := []process{seam("check", "--schema", schema, input).onCores(1)}
+	processes := []process{seam(append([]string{"check", "--schema", schema, input}, r.flags...)...).onCores(1)}
 	for _, peer := range racers[1:] {
 		processes = append(processes, process{args: []string{"peers", peer, schema}, stdin: input}.onCores(1))
 	}

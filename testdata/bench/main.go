@@ -39,7 +39,7 @@ func main() {
 		"absolute `path` of a folder of NAME.jsonl, NAME.hard.jsonl and NAME.schema.json (default $SEAM_CORPUS)")
 	flag.IntVar(&b.records, "records", 1_000_000, "invoices in the store; a million take about 2 GB of temporary disk")
 	flag.IntVar(&b.runs, "runs", 3, "runs of each long timing, of which the fastest counts")
-	only := flag.String("only", "corpus,check,store,growth", "`parts` to run")
+	only := flag.String("only", "corpus,check,doubts,store,growth", "`parts` to run")
 	flag.Parse()
 	if b.records < 1000 || b.runs < 1 {
 		log.Fatal("bench: -records must be at least 1000, and -runs at least 1")
@@ -50,9 +50,9 @@ func main() {
 }
 
 func (b *bench) run(names []string) (err error) {
-	parts := map[string]func() error{"corpus": b.timeCorpus, "check": b.timeCheck, "store": b.timeStore, "growth": b.timeGrowth}
+	parts := map[string]func() error{"corpus": b.timeCorpus, "check": b.timeCheck, "doubts": b.timeDoubts, "store": b.timeStore, "growth": b.timeGrowth}
 	if i := slices.IndexFunc(names, func(name string) bool { return parts[name] == nil }); i >= 0 {
-		return fmt.Errorf("there is no part %q; they are corpus, check, store and growth", names[i])
+		return fmt.Errorf("there is no part %q; they are corpus, check, doubts, store and growth", names[i])
 	}
 	if b.dir, err = os.MkdirTemp("", "seam-bench"); err != nil {
 		return err

@@ -48,7 +48,7 @@ var numberWords = table(map[int]string{
 	19:  "nineteen nineteenth neunzehn diecinueve diciannove dezenove negentien",
 	20:  "twenty twentieth zwanzig vingt veinte venti vinte twintig двадцать",
 	30:  "thirty thirtieth dreißig trente treinta trenta trinta dertig тридцать",
-	40:  "forty vierzig quarante cuarenta quaranta quarenta veertig сорок",
+	40:  "forty vierzig quarante cuarenta quaranta quarenta veertig сорок", //nolint:misspell // French
 	50:  "fifty fünfzig cinquante cincuenta cinquanta cinquenta vijftig пятьдесят",
 	60:  "sixty sechzig soixante sesenta sessanta sessenta zestig шестьдесят",
 	70:  "seventy siebzig setenta settanta zeventig",

@@ -1,0 +1,199 @@
+package propose
+
+import (
+	"math"
+	"slices"
+	"strconv"
+	"strings"
+	"unicode"
+
+	"github.com/seam/seam/engine/expect"
+	"github.com/seam/seam/engine/tree"
+)
+
+// The bounds on the search for sums. It tries every way to add up to mostAddends of mostColumns.
+const (
+	mostRows    = 400
+	mostColumns = 12
+	mostFactors = 5
+)
+
+// scope is a table to find sums in: a row for each record, or for each item of one list.
+type scope struct {
+	// path is that of a row, such as "" or "/lines/*".
+	path string
+	rows []row
+	// numbers are fields of a row. totals are worked out from its lists.
+	numbers, totals []*column
+	dates           []*field
+}
+
+type row struct {
+	record int
+	node   *tree.Node
+}
+
+// column is a number for each row, or NaN where there is none. Floats only find candidates: each
+// is then tested as an expression, on exact decimals.
+type column struct {
+	// text reads it in an expression.
+	text   string
+	name   string
+	fields []*field
+	values []float64
+	filled int
+}
+
+func (s *study) scopes() (scopes []*scope) {
+	paths := []string{""}
+	for _, f := range s.fields {
+		if path := scopeOf(f.Path); !slices.Contains(paths, path) {
+			paths = append(paths, path)
+		}
+	}
+	for _, path := range paths {
+		sc := &scope{path: path}
+		// Rows are spread over the sample, whose order may be by kind of document.
+		for i := 0; i < len(s.Records) && len(sc.rows) < 4*mostRows; i += 1 + len(s.Records)/mostRows {
+			for _, node := range s.Records[i].Value.Matches(path) {
+				sc.rows = append(sc.rows, row{i, node})
+			}
+		}
+		s.addColumns(sc)
+		scopes = append(scopes, sc)
+	}
+	return scopes
+}
+
+// scopeOf returns the path of the innermost list item that holds or is path, or "".
+func scopeOf(path string) string {
+	if i := strings.LastIndex(path+"/", "/*/"); i >= 0 {
+		return path[:i+len("/*")]
+	}
+	return ""
+}
+
+func listOf(scope string) string { return strings.TrimSuffix(scope, "/*") }
+
+func (s *study) addColumns(sc *scope) {
+	factors := map[string][]*field{}
+	var lists []string
+	for _, f := range s.fields {
+		own := scopeOf(f.Path)
+		isNumber := f.isMostly(f.forms[expect.Amount])
+		switch {
+		case own == sc.path && f.isMostly(f.forms[expect.Date]):
+			sc.dates = append(sc.dates, f)
+		case own == sc.path && isNumber:
+			sc.numbers = append(sc.numbers, sc.column(access(f.Path), f.key, []*field{f}, func(n *tree.Node) float64 { return numberAt(n, f.Path[len(own):]) }))
+		case own != "" && isNumber && scopeOf(listOf(own)) == sc.path && len(factors[own]) < mostFactors:
+			if factors[own] = append(factors[own], f); len(factors[own]) == 1 {
+				lists = append(lists, own)
+			}
+		}
+	}
+	for _, items := range lists {
+		for i, f := range factors[items] {
+			sc.addTotal(items, f)
+			for _, other := range factors[items][i+1:] {
+				sc.addTotal(items, f, other)
+			}
+		}
+	}
+	sc.numbers, sc.totals = fullest(sc.numbers), fullest(sc.totals)
+	sc.dates = sc.dates[:min(len(sc.dates), mostColumns)]
+}
+
+// fullest keeps the columns that most rows have, in their order.
+func fullest(columns []*column) []*column {
+	ranked := slices.Clone(columns)
+	slices.SortStableFunc(ranked, func(a, b *column) int { return b.filled - a.filled })
+	return slices.DeleteFunc(columns, func(c *column) bool { return c.filled == 0 || slices.Index(ranked, c) >= mostColumns })
+}
+
+func (sc *scope) column(text, name string, fields []*field, read func(*tree.Node) float64) *column {
+	c := &column{text: text, name: name, fields: fields, values: make([]float64, len(sc.rows))}
+	for i, r := range sc.rows {
+		if c.values[i] = read(r.node); !math.IsNaN(c.values[i]) {
+			c.filled++
+		}
+	}
+	return c
+}
+
+// addTotal adds the sum over a list of one field, or of the product of two.
+func (sc *scope) addTotal(items string, factors ...*field) {
+	list := listOf(items)
+	texts := make([]string, len(factors))
+	for i, f := range factors {
+		texts[i] = access(f.Path)
+	}
+	text := "sum(" + access(list) + ", " + strings.Join(texts, " * ") + ")"
+	sc.totals = append(sc.totals, sc.column(text, list[strings.LastIndexByte(list, '/')+1:], factors, func(n *tree.Node) (sum float64) {
+		if n = n.At(list[len(sc.path):]); n == nil || n.Kind != tree.Array {
+			return math.NaN()
+		}
+		for i := range n.Children {
+			product := 1.0
+			for _, f := range factors {
+				product *= numberAt(&n.Children[i], f.Path[len(items):])
+			}
+			sum += product
+		}
+		return sum
+	}))
+}
+
+func numberAt(n *tree.Node, pointer string) float64 {
+	if n = n.At(pointer); n != nil {
+		if value, err := strconv.ParseFloat(n.Text, 64); err == nil && !math.IsInf(value, 0) {
+			return value
+		}
+	}
+	return math.NaN()
+}
+
+// access returns the expression that reads a path, from within its scope.
+func access(path string) string {
+	own := scopeOf(path)
+	text := "$env"
+	if own != "" {
+		text = "#"
+	}
+	steps, _ := tree.Split(path[len(own):])
+	for _, step := range steps {
+		switch {
+		case !isName(step):
+			text += "[" + strconv.Quote(step) + "]"
+		case text == "$env":
+			text = step
+		default:
+			text = strings.TrimPrefix(text+"."+step, "#")
+			if strings.HasPrefix(text, "[") {
+				text = "#" + text
+			}
+		}
+	}
+	return text
+}
+
+func isName(key string) bool {
+	switch key {
+	case "", "in", "not", "and", "or", "matches", "contains", "startsWith", "endsWith", "let", "if", "else", "true", "false", "nil", "null":
+		return false
+	}
+	for i, r := range key {
+		if r != '_' && !unicode.IsLetter(r) && (i == 0 || !unicode.IsDigit(r)) {
+			return false
+		}
+	}
+	return true
+}
+
+// wrap returns an expression about one row as one about the record.
+func (sc *scope) wrap(text string) string {
+	for path := sc.path; path != ""; path = scopeOf(listOf(path)) {
+		text = "all(" + access(listOf(path)) + ", " + text + ")"
+	}
+	return text
+}

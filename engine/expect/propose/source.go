@@ -1,0 +1,172 @@
+package propose
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/seam/seam/engine/expect"
+	"github.com/seam/seam/engine/tree"
+)
+
+// miss is a value that is not in its source.
+type miss struct {
+	value *tree.Node
+	// explained means that something shows it to be the model's mistake.
+	explained bool
+}
+
+// searchSources looks for each value in its own source, and in a stranger's.
+func (s *study) searchSources() {
+	for _, records := range s.sameSource {
+		text := s.Records[records[0]].Source
+		if strings.TrimSpace(text) == "" {
+			continue
+		}
+		source := expect.NewSource(text)
+		for _, i := range records {
+			for _, f := range s.fields {
+				f.search(source, i)
+				if len(s.sameSource) > 1 {
+					f.searchByChance(source, s.stranger(i))
+				}
+			}
+		}
+	}
+}
+
+func (f *field) search(source *expect.Source, record int) {
+	for _, value := range f.values[record] {
+		if !expect.Findable(value) {
+			continue
+		}
+		found := source.Has(value, f.unit)
+		if f.InSource.count(found); !found && f.misses[record] == nil {
+			isUnconverted := f.unit != 0 && source.Has(value, 0)
+			f.misses[record] = &miss{value, isUnconverted || f.isFigure() && source.IsSlip(value)}
+		}
+	}
+}
+
+// searchByChance stops at enough values to tell by, since a miss costs far more than a find.
+func (f *field) searchByChance(source *expect.Source, record int) {
+	const enough = 400
+	if values := f.values[record]; f.ByChance.Whole < enough && len(values) > 0 {
+		if value := values[record%len(values)]; expect.Findable(value) {
+			f.ByChance.count(source.Has(value, f.unit))
+		}
+	}
+}
+
+// isFigure is true of amounts, dates and codes, which a model copies and does not reword.
+func (f *field) isFigure() bool {
+	return f.isCode() || f.isMostly(f.forms[expect.Amount]+f.forms[expect.Date])
+}
+
+// What a field needs to be proposed as copied from the source.
+const (
+	leastFound = 0.5
+	// leastLead is how much more often its values must be in their own source than in another.
+	leastLead = 0.25
+	// Of the records, this share may miss for no visible reason. Words are reworded more often than
+	// they are invented.
+	unexplainedFigures = 0.025
+	unexplainedWords   = 0.005
+	// Fewer may miss with a value that the other answers for the same source give too.
+	seconded = 0.01
+	// More may miss, if for each of them this many are shown to be mistakes.
+	explainedForEach = 5
+	// A field that is not sure is still worth a question up to this share.
+	unexplainedToAsk = 0.2
+)
+
+func (s *study) proposeInSource() (proposals []Proposal) {
+	for _, f := range s.fields {
+		found := f.InSource.Fraction()
+		if found < leastFound || f.ByChance.Whole == 0 || found-f.ByChance.Fraction() < leastLead || covers(s.Expected.InSource, f.Path) {
+			continue
+		}
+		if p, ok := s.weighInSource(f); ok {
+			proposals = append(proposals, p)
+		}
+	}
+	return proposals
+}
+
+func (s *study) weighInSource(f *field) (_ Proposal, worthAsking bool) {
+	p := Proposal{Kind: InSource, Paths: []string{f.Path}}
+	var unexplained, shared, sourceless int
+	s.explainStockValues(f)
+	for i, r := range s.Records {
+		switch m := f.misses[i]; {
+		case !slices.ContainsFunc(f.values[i], expect.Findable):
+		case strings.TrimSpace(r.Source) == "":
+			p.held = append(p.held, i)
+			sourceless++
+		case m == nil:
+			if p.Meet++; p.Example == "" {
+				p.Example = s.example(i, f.show(i)+" is in the source")
+			}
+		default:
+			if len(p.held) == sourceless {
+				p.Example = s.example(i, shorten(string(m.value.JSON()))+" is not in the source")
+			}
+			p.held = append(p.held, i)
+			if with, against := s.votes(f, i); !m.explained && against <= with {
+				unexplained++
+				shared += min(with, 1)
+			}
+		}
+	}
+	p.Held = len(p.held)
+	tested, allowed := p.Meet+p.Held, unexplainedWords
+	// A small count is in most sources, so that its absence says little. Often it goes without saying.
+	if f.isFigure() && f.ByChance.Fraction() < leastLead {
+		allowed = unexplainedFigures
+	}
+	p.Sure = s.isFew(unexplained, tested, allowed) && s.isFew(shared+sourceless, tested, seconded) ||
+		(unexplained+sourceless)*explainedForEach <= p.Held-unexplained-sourceless
+	return p, p.Meet >= fewestRecords && s.isFew(unexplained+sourceless, tested, unexplainedToAsk)
+}
+
+// explainStockValues finds a value that is given for several sources, is in none, and stands where
+// documents differ. A model has copied it from its prompt's example.
+func (s *study) explainStockValues(f *field) {
+	const fewestSources, leastVariety = 3, 0.25
+	lacking, found := map[string]map[int]bool{}, map[string]int{}
+	for i := range s.Records {
+		if m := f.misses[i]; m == nil {
+			found[s.keyOf(f, i)]++
+		} else if key := s.keys.Key(m.value); lacking[key] == nil {
+			lacking[key] = map[int]bool{s.sourceOf[i]: true}
+		} else {
+			lacking[key][s.sourceOf[i]] = true
+		}
+	}
+	if float64(len(found)) < leastVariety*float64(len(s.sameSource)) {
+		return
+	}
+	for i, m := range f.misses {
+		sources := len(lacking[s.keys.Key(m.value)])
+		isDefault := len(strings.Trim(m.value.Text, "0.")) <= 1 // such as a quantity of 1, or a tax of 0
+		m.explained = m.explained || sources >= fewestSources && found[s.keyOf(f, i)] < sources && !isDefault && f.isFigure()
+	}
+}
+
+// votes counts the other answers for a record's source that give its missing value, and those that
+// give the commonest value that is found.
+func (s *study) votes(f *field, record int) (with, against int) {
+	const mostVoters = 32
+	own, counts := s.keyOf(f, record), map[string]int{}
+	others := s.sameSource[s.sourceOf[record]]
+	for _, i := range others[:min(len(others), mostVoters)] {
+		switch key := s.keyOf(f, i); {
+		case i == record || key == "":
+		case key == own:
+			with++
+		case f.misses[i] == nil:
+			counts[key]++
+			against = max(against, counts[key])
+		}
+	}
+	return with, against
+}
