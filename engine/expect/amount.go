@@ -97,15 +97,12 @@ func (s *Source) findFigure(a amount) Match {
 }
 
 // scanForAmount reads only the figures that hold the last digits of a's whole part.
-func (s *Source) scanForAmount(a amount) (best Match) {
+func (s *Source) scanForAmount(a amount) Match {
 	whole, _, _ := strings.Cut(a.size, ".")
 	anchor := whole[max(len(whole)-3, 0):]
-	reader := figureReader{text: s.text, give: func(read amount, at Match) {
-		if at.Loose = at.Loose || read.negative != a.negative; read.size == a.size {
-			best = best.or(at)
-		}
-	}}
-	for from := 0; anchor != "" && !s.settles(best); {
+	s.search = search{wanted: a}
+	reader := figureReader{text: s.text, amountTaker: &s.search}
+	for from := 0; anchor != "" && !s.settles(s.search.best); {
 		i := strings.Index(s.text[from:], anchor)
 		if i < 0 {
 			break
@@ -116,7 +113,29 @@ func (s *Source) scanForAmount(a amount) (best Match) {
 		}
 		reader.readFigure(start, end)
 	}
-	return best
+	return s.search.best
+}
+
+// search keeps the best match for one amount.
+type search struct {
+	wanted amount
+	best   Match
+}
+
+func (s *search) take(read amount, at Match) {
+	if at.Loose = at.Loose || read.negative != s.wanted.negative; read.size == s.wanted.size {
+		s.best = s.best.or(at)
+	}
+}
+
+// amountIndex keeps the best match for every amount.
+type amountIndex struct {
+	*figures
+	amounts map[amount]Match
+}
+
+func (x amountIndex) take(read amount, at Match) {
+	x.amounts[read] = x.amounts[read].or(x.inSource(at))
 }
 
 // endsInDigitsOf is a quick test of whether a figure could be size, or its last groups.
@@ -139,14 +158,14 @@ func (s *Source) allAmounts() map[amount]Match {
 	if s.amounts != nil {
 		return s.amounts
 	}
-	s.amounts = map[amount]Match{}
+	const usualCount = 64
+	s.amounts = make(map[amount]Match, usualCount)
 	f := s.ascii()
-	add := func(a amount, at Match) { s.amounts[a] = s.amounts[a].or(f.inSource(at)) }
-	reader := figureReader{f.text, decimalMarks(f.text), add}
+	reader := figureReader{f.text, decimalMarks(f.text), amountIndex{f, s.amounts}}
 	for start, end := range figuresIn(f.text) {
 		reader.readFigure(start, end)
 	}
-	readNumberWords(f.text, add)
+	readNumberWords(f.text, reader.take)
 	return s.amounts
 }
 

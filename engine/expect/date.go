@@ -30,7 +30,7 @@ func partAfter(text string, t token) token {
 		if t.class == gap {
 			break
 		}
-		if t = tokenAfter(text, t.end, dateReach); !spelling.IsDateFiller(t.word(text)) {
+		if t = tokenAfter(text, t.end, dateReach); t.class == digit || !spelling.IsDateFiller(t.word(text)) {
 			return t
 		}
 	}
@@ -42,7 +42,7 @@ func partBefore(text string, t token) token {
 		if t.class == gap {
 			break
 		}
-		if t = tokenBefore(text, t.start, dateReach); !spelling.IsDateFiller(t.word(text)) {
+		if t = tokenBefore(text, t.start, dateReach); t.class == digit || !spelling.IsDateFiller(t.word(text)) {
 			return t
 		}
 	}
@@ -66,11 +66,12 @@ func readDays(text string, t token, give func(writtenDay)) {
 	switch {
 	case t.class == letter:
 		if t, number = dayInWords(text, t); number > 0 {
-			readNamedDays(text, t, number, give)
+			readNamedDays(text, partBefore(text, t), t, partAfter(text, t), number, give)
 		}
 	case t.size() <= 2 && 1 <= number && number <= 31:
-		readNamedDays(text, t, number, give)
-		readDigitDays(text, t, give)
+		before, after := partBefore(text, t), partAfter(text, t)
+		readNamedDays(text, before, t, after, number, give)
+		readDigitDays(text, before, t, after, give)
 	case t.size() == len("20060102") && isYear(number/10000):
 		if d := (day{number / 10000, number / 100 % 100, number % 100}); d.day > 0 && d.exists() {
 			give(writtenDay{day: d, at: Match{Start: t.start, End: t.end}})
@@ -102,7 +103,7 @@ func dayInWords(text string, t token) (token, int) {
 }
 
 // readNamedDays gives the dates in which a month's name stands beside the day t.
-func readNamedDays(text string, t token, number int, give func(writtenDay)) {
+func readNamedDays(text string, before, t, after token, number int, give func(writtenDay)) {
 	offer := func(month int, from, to, yearToken token, loose bool) {
 		d := day{yearIn(text, yearToken), month, number}
 		if d.year != noYear {
@@ -118,13 +119,11 @@ func readNamedDays(text string, t token, number int, give func(writtenDay)) {
 			}
 		}
 	}
-	before, after := partBefore(text, t), partAfter(text, t)
 	// The first day of a range, as in 14-16 August, is apart from its month or its year.
-	last := t
+	last, next := t, after
 	if numberIn(text, after, 2) > number && strings.Trim(text[t.end:after.start], " -–") == "" {
-		last = after
+		last, next = after, partAfter(text, after)
 	}
-	next := partAfter(text, last)
 	if month := spelling.MonthWord(next.word(text)); month != 0 {
 		offer(month, t, next, partAfter(text, next), last != t)
 	}
@@ -146,8 +145,7 @@ func readNamedDays(text string, t token, number int, give func(writtenDay)) {
 }
 
 // readDigitDays gives the dates that are all digits, and in which t is the day.
-func readDigitDays(text string, t token, give func(writtenDay)) {
-	before, after := partBefore(text, t), partAfter(text, t)
+func readDigitDays(text string, before, t, after token, give func(writtenDay)) {
 	offer := func(first, middle, last, year, month token, order order) {
 		w := writtenDay{day: day{yearIn(text, year), numberIn(text, month, 2), numberIn(text, t, 2)}, order: order}
 		if w.year == noYear || !w.exists() {

@@ -68,16 +68,25 @@ type writtenDay struct {
 	style dateStyle
 }
 
+// isoDay reads the one spelling that most values have, sooner than time.Parse would.
+func isoDay(text string) (day, bool) {
+	if len(text) != len(time.DateOnly) || text[4] != '-' || text[7] != '-' {
+		return day{}, false
+	}
+	d := day{numberIn(text, token{0, 4, digit}, 4), numberIn(text, token{5, 7, digit}, 2), numberIn(text, token{8, 10, digit}, 2)}
+	return d, d.year >= 100 && d.day > 0 && d.exists()
+}
+
 // daysOf returns the readings of a string that is one date, with or without a time.
 func daysOf(text string) (days []day) {
 	const shortest, longest = len("1/2/26"), 64
 	if len(text) < shortest || len(text) > longest || !strings.ContainsAny(text, digits) {
 		return nil
 	}
-	if strings.IndexByte(text, '-') == len("2006") {
-		if t, err := time.Parse(time.DateOnly, text); err == nil {
-			return []day{dayOf(t)}
-		}
+	if d, ok := isoDay(text); ok {
+		return []day{d}
+	}
+	if len(text) == len("2006-01") && text[len("2006")] == '-' {
 		if t, err := time.Parse("2006-01", text); err == nil && isYear(t.Year()) {
 			return []day{{t.Year(), int(t.Month()), 0}}
 		}
@@ -213,7 +222,7 @@ func (s *Source) orderNeeded(d day) (needed order, style dateStyle) {
 func orderShown(text string, style dateStyle) (shown order) {
 	for at := range occurrences(text, string(style.mark)) {
 		if t := digitsAround(text, at); t.end == at && numberIn(text, t, 2) > 12 {
-			readDigitDays(text, t, func(w writtenDay) {
+			readDigitDays(text, partBefore(text, t), t, partAfter(text, t), func(w writtenDay) {
 				if w.style == style {
 					shown |= w.order
 				}
@@ -255,6 +264,9 @@ func (s *Source) daysLike(text string) []string {
 
 // settledDay returns the one day that a string names, by the locale if it could name two.
 func settledDay(text string, locale spelling.Locale) (day, bool) {
+	if d, ok := isoDay(text); ok {
+		return d, true
+	}
 	days := daysOf(text)
 	if len(days) == 2 {
 		// The first reading has the day first.

@@ -344,7 +344,7 @@ func compared(operator string, left, right term) (term, error) {
 		return term{types: schema.Boolean, eval: func(r *run) (operand, error) {
 			a, err := optional(r, left)
 			b, other := optional(r, right)
-			return r.note(comparison{operator, a, b, left, right}, (a.kind == b.kind) == (operator == "==")), firstError(err, other)
+			return r.note(comparison{operator, a, b, &left, &right}, (a.kind == b.kind) == (operator == "==")), firstError(err, other)
 		}}, nil
 	}
 	switch scalar := numeric | schema.String; {
@@ -364,6 +364,6 @@ func compared(operator string, left, right term) (term, error) {
 		if holds || err != nil {
 			return truth(holds), err
 		}
-		return r.note(comparison{operator, a, b, left, right}.balanced(r), false), nil
+		return r.note(comparison{operator, a, b, &left, &right}.balanced(r), false), nil
 	}}, nil
 }

@@ -76,8 +76,10 @@ type figureReader struct {
 	// decimalMarks are those that may be decimal in a figure with two readings, such as 1,250. That
 	// the mark groups digits is always possible, since OCR mistakes one mark for the other.
 	decimalMarks string
-	give         func(amount, Match)
+	amountTaker
 }
+
+type amountTaker interface{ take(amount, Match) }
 
 // readFigure gives each amount that the figure from start to end may be, alone or as the last
 // part of one that has spaces in it.
@@ -174,8 +176,8 @@ func (r figureReader) readAmount(figure string, at Match) bool {
 		// Of the two readings of 1,250, only that in which a point is the decimal mark is sure.
 		isOther := len(readings) > 1 && strings.Contains(figure, ",") == isFraction
 		place := Match{at.Start, at.End, at.Loose || isOther}
-		r.give(a, place)
-		readScaled(r.text, a, place, r.give)
+		r.take(a, place)
+		readScaled(r.text, a, place, r.take)
 	}
 	return len(readings) > 0
 }

@@ -100,7 +100,7 @@ func textKey(text string) string {
 // keyAt returns the key of what stands at a path. With * in the path, that is a list.
 func (s *Set) keyAt(value *tree.Node, p path) string {
 	var keys []string
-	p.each(value, func(n *tree.Node, _ []int) { keys = append(keys, s.Key(n)) })
+	walk(value, p.steps, nil, func(n *tree.Node, _ []int) { keys = append(keys, s.Key(n)) })
 	if p.isList || len(keys) != 1 {
 		return unorderedKey(keys)
 	}

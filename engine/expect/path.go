@@ -70,12 +70,8 @@ func stepInto(shape *schema.Shape, step string) (*schema.Shape, error) {
 	return nil, fmt.Errorf("the schema has no field %q", step)
 }
 
-// each visits the values at p, with the index of the child that each step took. The indexes last
-// only for the call.
-func (p path) each(root *tree.Node, visit func(value *tree.Node, route []int)) {
-	walk(root, p.steps, make([]int, 0, len(p.steps)), visit)
-}
-
+// walk visits the values at some steps from n. A route has the index of the child that each step
+// took, and lasts only for the call.
 func walk(n *tree.Node, steps []string, route []int, visit func(*tree.Node, []int)) {
 	if len(steps) == 0 {
 		visit(n, route)

@@ -59,6 +59,10 @@ func scalesIn(text string) []int {
 		if t.start < before.end {
 			continue
 		}
+		if t.class == letter && before.class == letter && t.start == before.end+1 && text[before.end] == ' ' && !introducesScale(text, before) {
+			before = t // most words are not worth looking up
+			continue
+		}
 		between := strings.TrimSpace(text[before.end:t.start])
 		last, size := runeBefore(between, len(between))
 		afterSymbol := spelling.IsSymbol(between[len(between)-size:])
@@ -83,12 +87,15 @@ func introducesScale(text string, t token) bool {
 	if t.class != letter || t.size() > len("dalam") {
 		return false
 	}
-	switch word := text[t.start:t.end]; strings.ToLower(word) {
-	case "in", "en", "em", "i", "w", "в", "dalam":
+	switch word := t.word(text); word {
+	case "in", "In", "IN", "en", "En", "EN", "em", "Em", "i", "w", "в", "В", "dalam", "Dalam":
 		return true
 	default:
-		code, isCode := spelling.CurrencyCode(word)
-		return isCode && code == word
+		if len(word) != len("USD") || word[1] > 'Z' {
+			return false
+		}
+		_, isCode := spelling.CurrencyCode(word)
+		return isCode
 	}
 }
 

@@ -37,7 +37,7 @@ func (m Match) loosely() Match {
 
 // mostScans is how often a source is searched from end to end. The first few values are found
 // soonest that way. Later ones use indexes, which keep the work linear in the number of values.
-const mostScans = 48
+const mostScans = 64
 
 // Source finds values in the text that a model was given. It is not safe for concurrent use.
 type Source struct {
@@ -47,6 +47,8 @@ type Source struct {
 	anyMatch bool
 	// tookOrder is set if the last call of Has found a date that could be read in another order.
 	tookOrder bool
+	// search is here so that each does not allocate.
+	search search
 
 	// The rest is built when a value first needs it.
 	letters letters
@@ -154,6 +156,9 @@ func (s *Source) find(value *tree.Node, unit int) Match {
 
 // findString finds a string as what it spells: a day, an amount, a currency or plain text.
 func (s *Source) findString(text string) (match Match) {
+	if match = s.findVerbatim(text); s.settles(match) {
+		return match
+	}
 	days := daysOf(text)
 	for _, d := range days {
 		match = match.or(s.findDay(d))
@@ -161,10 +166,7 @@ func (s *Source) findString(text string) (match Match) {
 	}
 	// As text, 1/12/2026 would be found in 11/2/2026, and 12.50 in 1250.
 	isCode := strings.Trim(text, digits) == ""
-	if match.found() || days != nil && !isCode {
-		return match
-	}
-	if match = s.findVerbatim(text); s.settles(match) {
+	if days != nil && (match.found() || !isCode) {
 		return match
 	}
 	readings := amountsOf(text).Readings
@@ -172,6 +174,13 @@ func (s *Source) findString(text string) (match Match) {
 		match = match.or(s.findAmount(amountOf(reading.Text)))
 	}
 	if s.settles(match) || len(readings) > 0 && !isCode {
+		return match
+	}
+	// Forms and receipts are often in capitals, which is quicker to try than any other difference.
+	if capitals := strings.ToUpper(text); capitals != text {
+		match = match.or(s.findVerbatim(capitals))
+	}
+	if s.settles(match) {
 		return match
 	}
 	return match.or(s.findText(text))

@@ -28,7 +28,7 @@ func parse(tb testing.TB, text string) *tree.Node {
 // indexed returns a source that has been asked so much that it no longer scans.
 func indexed(text string) *expect.Source {
 	s := expect.NewSource(text)
-	for i := range 60 {
+	for i := range 70 {
 		s.Find(&tree.Node{Kind: tree.String, Text: fmt.Sprint("q", i)})
 	}
 	return s

@@ -116,17 +116,21 @@ func (s *Source) whole(text string, start, end int) Match {
 	}
 	// Digits alone are not found in an amount that is another: 250 in 1,250, or 1250 in 12.50.
 	if isDigitAt(s.text, start) && isDigitAt(text, 0) && !strings.ContainsFunc(text, unicode.IsLetter) {
-		from, to := figureAround(s.text[:min(end+longestWord, len(s.text))][max(start-longestWord, 0):], min(start, longestWord))
-		from, to = from+max(start-longestWord, 0), to+max(start-longestWord, 0)
-		if figure := s.text[from:to]; to >= end && figure != text && strings.ContainsAny(figure, ".,") && len(amountsOf(figure).Readings) > 0 {
+		base := max(start-longestWord, 0)
+		around := s.text[base:min(end+longestWord, len(s.text))]
+		from, to := figureAround(around, start-base)
+		if figure := around[from:to]; base+to >= end && figure != text && strings.ContainsAny(figure, ".,") && len(amountsOf(figure).Readings) > 0 {
 			return Match{}
 		}
 	}
 	return Match{start, end, worst == joined}
 }
 
-// mostPlaces bounds the places at which one text is tried.
-const mostPlaces = 1 << 14
+const (
+	// mostPlaces bounds the places at which one text is tried. Long text counts as several.
+	mostPlaces  = 1 << 14
+	longestWord = 48
+)
 
 // findVerbatim is the short cut for text that was copied exactly.
 func (s *Source) findVerbatim(text string) (best Match) {

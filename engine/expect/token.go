@@ -22,15 +22,23 @@ const (
 	sign
 )
 
+var asciiClasses = func() (classes [utf8.RuneSelf]class) {
+	for c := range byte(26) {
+		classes['a'+c], classes['A'+c], classes['0'+c%10] = letter, letter, digit
+	}
+	return classes
+}()
+
 func classOf(r rune) class {
+	if r < utf8.RuneSelf {
+		return asciiClasses[r]
+	}
+	return classOfWide(r)
+}
+
+func classOfWide(r rune) class {
 	const firstUnspaced = 0xe00
 	switch {
-	case '0' <= r && r <= '9':
-		return digit
-	case 'a' <= r|0x20 && r|0x20 <= 'z':
-		return letter
-	case r < utf8.RuneSelf:
-		return gap
 	case r >= firstUnspaced && unicode.In(r, unicode.Han, unicode.Hiragana, unicode.Katakana, unicode.Hangul, unicode.Thai, unicode.Lao, unicode.Khmer, unicode.Myanmar):
 		return sign
 	case unicode.IsDigit(r):
@@ -76,20 +84,7 @@ type token struct {
 
 func (t token) size() int { return t.end - t.start }
 
-// longestWord is past the size of any word that is looked up. A neighbour is read no further.
-const longestWord = 48
-
-// word returns the token as the tables of package spelling have it.
-func (t token) word(text string) string {
-	word := text[t.start:t.end]
-	if t.class == digit || len(word) > longestWord {
-		return ""
-	}
-	if strings.ContainsFunc(word, func(r rune) bool { return r < 'a' || r > 'z' }) {
-		return spelling.Bare(word)
-	}
-	return word
-}
+func (t token) word(text string) string { return text[t.start:t.end] }
 
 // tokenAfter returns the first token that starts within reach bytes of offset i.
 func tokenAfter(text string, i, reach int) token {
@@ -100,6 +95,10 @@ func tokenAfter(text string, i, reach int) token {
 			continue
 		}
 		for t.class != sign && t.end < len(text) {
+			if c := text[t.end]; c < utf8.RuneSelf && asciiClasses[c] == t.class {
+				t.end++
+				continue
+			}
 			if r, size = runeAt(text, t.end); classOf(r) != t.class {
 				break
 			}

@@ -25,6 +25,7 @@ type trial struct {
 	doubted map[*tree.Node]bool
 	// ordered has the dates that were found as one of two readings.
 	ordered []placed
+	route   [8]int
 }
 
 func (t *trial) testSource() {
@@ -51,7 +52,7 @@ func (t *trial) testSource() {
 	}
 	for _, p := range t.inSource {
 		unit = p.unit
-		p.each(t.root, test)
+		walk(t.root, p.steps, t.route[:0], test)
 	}
 	if len(t.ordered) > 1 {
 		t.testOrder()

@@ -135,7 +135,7 @@ func (sc *scope) equations() (chosen []equation) {
 	slices.SortStableFunc(found, func(a, b equation) int {
 		// Of the ways to write one sum, that which follows the schema's order reads best.
 		return cmp.Or(cmp.Compare(b.merit(), a.merit()), a.subtractions()-b.subtractions(),
-			slices.Index(sc.numbers, b.result)-slices.Index(sc.numbers, a.result), len(a.base.fields)-len(b.base.fields))
+			slices.Index(sc.numbers, b.result)-slices.Index(sc.numbers, a.result))
 	})
 	var known span
 	for _, e := range found {
@@ -192,8 +192,7 @@ func (e *equation) overlaps(other *equation) bool {
 	within := func(inner, outer []*column) bool {
 		return slices.Contains(outer, inner[0]) && slices.Contains(outer, inner[1])
 	}
-	sumOneList := e.result == other.result && e.base.name == other.base.name
-	return (e.factor == nil) == (other.factor == nil) && (within(a, b) || within(b, a) || sumOneList)
+	return (e.factor == nil) == (other.factor == nil) && (within(a, b) || within(b, a))
 }
 
 // span is the sums that are known, as vectors reduced by Gaussian elimination.

@@ -100,6 +100,14 @@ func (s *study) addColumns(sc *scope) {
 			}
 		}
 	}
+	// Where each line has its amount, that is summed in place of the quantity times the price.
+	all := slices.Clone(sc.totals)
+	sc.totals = slices.DeleteFunc(sc.totals, func(product *column) bool {
+		return len(product.fields) > 1 && slices.ContainsFunc(all, func(single *column) bool {
+			same := equation{result: single, base: product}
+			return len(single.fields) == 1 && !slices.Contains(product.fields, single.fields[0]) && single.filled >= product.filled && same.fit()
+		})
+	})
 	sc.numbers, sc.totals = fullest(sc.numbers), fullest(sc.totals)
 	sc.dates = sc.dates[:min(len(sc.dates), mostColumns)]
 }

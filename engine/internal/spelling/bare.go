@@ -21,6 +21,24 @@ func Bare(text string) string {
 
 // AppendBare appends what Bare keeps of r.
 func AppendBare(dst []byte, r rune) []byte {
+	if r < utf8.RuneSelf {
+		return appendPlain(dst, r)
+	}
+	if !unicode.IsLetter(r) && !unicode.IsMark(r) && !unicode.IsDigit(r) {
+		return dst
+	}
+	parts := norm.NFKD.Properties(utf8.AppendRune(make([]byte, 0, utf8.UTFMax), r)).Decomposition()
+	if parts == nil {
+		return appendPlain(dst, r)
+	}
+	for _, part := range string(parts) {
+		dst = appendPlain(dst, part)
+	}
+	return dst
+}
+
+// appendPlain is AppendBare for a character that has no parts.
+func appendPlain(dst []byte, r rune) []byte {
 	switch {
 	case 'a' <= r|0x20 && r|0x20 <= 'z':
 		return append(dst, byte(r|0x20))
@@ -29,20 +47,10 @@ func AppendBare(dst []byte, r rune) []byte {
 	case r < utf8.RuneSelf:
 		return dst
 	}
-	return appendBareWide(dst, r)
-}
-
-func appendBareWide(dst []byte, r rune) []byte {
 	if digit, ok := Digit(r); ok {
 		return append(dst, digit)
 	}
 	if isAccent(r) || !unicode.IsLetter(r) && !unicode.IsMark(r) {
-		return dst
-	}
-	if parts := norm.NFKD.PropertiesString(string(r)).Decomposition(); parts != nil {
-		for _, part := range string(parts) {
-			dst = AppendBare(dst, part)
-		}
 		return dst
 	}
 	r = unicode.ToLower(r)

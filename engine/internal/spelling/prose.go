@@ -10,12 +10,37 @@ import (
 
 // This file holds the words in which documents write numbers, dates and currencies. They only
 // ever find a value that is already known, so they are more generous than those that make one.
-// Each function takes a word as Bare returns it.
+// Case and accents do not count.
 
-// table returns a lookup of the words in each entry, as Bare spells them. It is built on first use.
-func table(entries map[int]string) func() map[string]int {
-	return sync.OnceValue(func() map[string]int {
-		values := map[string]int{}
+// vocabulary has a number for each word, as Bare spells it.
+type vocabulary map[string]int
+
+func (v vocabulary) lookUp(word string) (int, bool) {
+	const longest = 40
+	if word == "" || len(word) > longest || IsDigit(word[0]) {
+		return 0, false
+	}
+	bare := make([]byte, 0, longest)
+	for _, r := range word {
+		if lower := r | 0x20; 'a' <= lower && lower <= 'z' {
+			bare = append(bare, byte(lower))
+		} else {
+			bare = AppendBare(bare, r)
+		}
+	}
+	value, ok := v[string(bare)]
+	return value, ok
+}
+
+func (v vocabulary) valueOf(word string) int {
+	value, _ := v.lookUp(word)
+	return value
+}
+
+// table returns the vocabulary of the words in each entry. It is built on first use.
+func table(entries map[int]string) func() vocabulary {
+	return sync.OnceValue(func() vocabulary {
+		values := vocabulary{}
 		for value, words := range entries {
 			for word := range strings.FieldsSeq(words) {
 				values[Bare(word)] = value
@@ -58,10 +83,7 @@ var numberWords = table(map[int]string{
 })
 
 // NumberWord returns the value of a word for a number up to a hundred, cardinal or ordinal.
-func NumberWord(word string) (int, bool) {
-	value, ok := numberWords()[word]
-	return value, ok
-}
+func NumberWord(word string) (int, bool) { return numberWords().lookUp(word) }
 
 var scaleWords = table(map[int]string{
 	3: "thousand thousands tausend tsd teur mille milliers mil miles mila migliaia milhares duizend ribu ribuan rb " +
@@ -80,10 +102,10 @@ var scaleWords = table(map[int]string{
 var scaleLetters = table(map[int]string{3: "k", 6: "m mm mil mi", 9: "b"})
 
 // ScaleWord returns the power of ten that a word such as million stands for, or 0.
-func ScaleWord(word string) int { return scaleWords()[word] }
+func ScaleWord(word string) int { return scaleWords().valueOf(word) }
 
 // ScaleLetter is ScaleWord for the short forms, as in 5k, which as often mean something else.
-func ScaleLetter(word string) int { return scaleLetters()[word] }
+func ScaleLetter(word string) int { return scaleLetters().valueOf(word) }
 
 // moreMonthNames go with monthNames. They are in Russian, Ukrainian, Polish, Czech, Turkish,
 // Indonesian, Malay, Swedish, Romanian, Greek, Arabic and Hindi, in the forms that dates use.
@@ -103,8 +125,8 @@ var moreMonthNames = [12]string{
 }
 
 // monthWords has each month's names and their starts. A start that two months share has 0.
-var monthWords = sync.OnceValue(func() map[string]int {
-	months := map[string]int{}
+var monthWords = sync.OnceValue(func() vocabulary {
+	months := vocabulary{}
 	for i := range monthNames {
 		for name := range strings.FieldsSeq(monthNames[i] + " " + moreMonthNames[i]) {
 			letters := []rune(Bare(name))
@@ -122,15 +144,13 @@ var monthWords = sync.OnceValue(func() map[string]int {
 })
 
 // MonthWord returns the month that a word names or is short for, or 0.
-func MonthWord(word string) int { return monthWords()[word] }
+func MonthWord(word string) int { return monthWords().valueOf(word) }
+
+var dateFillers = table(map[int]string{1: "st nd rd th er º of the day de del días mes tháng năm 年 月 日 년 월 일"})
 
 // IsDateFiller reports whether a word may stand between the parts of a date.
 func IsDateFiller(word string) bool {
-	switch word {
-	case "st", "nd", "rd", "th", "er", "o", "of", "the", "day", "de", "del", "dias", "mes", "thang", "nam", "年", "月", "日", "년", "월", "일":
-		return true
-	}
-	return false
+	return len(word) <= len("tháng") && dateFillers().valueOf(word) != 0
 }
 
 // currencyNames are the names and local signs that CLDR's narrow symbols lack.

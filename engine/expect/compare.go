@@ -1,0 +1,147 @@
+package expect
+
+import (
+	"cmp"
+	"fmt"
+	"strings"
+
+	"github.com/shopspring/decimal"
+
+	"github.com/seam/seam/engine/tree"
+)
+
+func (r *run) compare(operator string, a, b operand) (bool, error) {
+	if operator == "in" {
+		return r.contains(b, a)
+	}
+	order, err := r.order(a, b, operator == "==" || operator == "!=")
+	switch operator {
+	case "==":
+		return order == 0, err
+	case "!=":
+		return order != 0, err
+	case "<":
+		return order < 0, err
+	case "<=":
+		return order <= 0, err
+	case ">":
+		return order > 0, err
+	}
+	return order >= 0, err
+}
+
+func (r *run) contains(whole, part operand) (found bool, err error) {
+	if whole.kind == tree.String && part.kind == tree.String {
+		return strings.Contains(whole.text, part.text), r.spend(len(whole.text) / 8)
+	}
+	err = r.each(whole, func(item operand) (bool, error) {
+		if item.kind == tree.Null {
+			return true, nil
+		}
+		var err error
+		found, err = r.compare("==", part, item)
+		return !found, err
+	})
+	return found, err
+}
+
+// order compares two values. Where only equality is asked, any result but 0 means that they differ.
+func (r *run) order(a, b operand, onlyEquality bool) (int, error) {
+	switch {
+	case a.kind == tree.Number || b.kind == tree.Number:
+		x, err := r.asNumber(a)
+		y, other := r.asNumber(b)
+		return x.Cmp(y), firstError(firstError(err, other), r.align(x, y))
+	case a.kind == tree.Null || b.kind == tree.Null || !onlyEquality && (a.isMissing() || b.isMissing()):
+		return 0, errSkipped
+	case a.kind == tree.String && b.kind == tree.String:
+		return r.orderStrings(a, b, onlyEquality)
+	case a.kind != b.kind || !onlyEquality || a.kind != tree.Bool:
+		return 0, fmt.Errorf("%s cannot be compared with %s", a, b)
+	case a.holds == b.holds:
+		return 0, nil
+	}
+	return 1, nil
+}
+
+func (r *run) orderStrings(a, b operand, onlyEquality bool) (int, error) {
+	x, aIsDate, err := r.asTime(a)
+	y, bIsDate, other := r.asTime(b)
+	switch {
+	case a.text == b.text:
+		return 0, r.spend(len(a.text) / 8)
+	case aIsDate && bIsDate:
+		return x.Compare(y), firstError(err, other)
+	case onlyEquality:
+	case aIsDate:
+		return 0, b.isNot("a date")
+	case bIsDate:
+		return 0, a.isNot("a date")
+	case len(amountsOf(a.text).Readings) > 0 && len(amountsOf(b.text).Readings) > 0:
+		first, err := r.asNumber(a)
+		if err != nil {
+			return 0, err
+		}
+		return r.order(number(first), b, false)
+	}
+	return cmp.Compare(a.text, b.text), r.spend(min(len(a.text), len(b.text)) / 8)
+}
+
+// comparison is one that came out false, with what its sides came to.
+type comparison struct {
+	operator    string
+	a, b        operand
+	left, right *term
+}
+
+func (r *run) note(c comparison, holds bool) operand {
+	if !holds {
+		r.failed = c
+	}
+	return truth(holds)
+}
+
+// balanced turns abs(a - b) <= 0.01 into the a == b that it stands for.
+func (c comparison) balanced(r *run) comparison {
+	isTolerance := (c.operator == "<=" || c.operator == "<") && c.b.kind == tree.Number && c.b.number.LessThanOrEqual(decimal.NewFromInt(1))
+	if c.left.balance == nil || !isTolerance {
+		return c
+	}
+	left, right := &c.left.balance[0], &c.left.balance[1]
+	a, b, err := r.both(*left, *right)
+	if err != nil || a.kind != tree.Number {
+		return c
+	}
+	return comparison{"==", a, b, left, right}
+}
+
+var denials = map[string]string{
+	"==": "is not", "!=": "is", "<": "is not less than", "<=": "is more than", ">": "is not more than", ">=": "is less than", "in": "is not in",
+}
+
+var dateDenials = map[string]string{"<": "is not before", "<=": "is after", ">": "is not after", ">=": "is before"}
+
+func (c comparison) String() string {
+	if c.operator == "" {
+		return "it is false"
+	}
+	denial := denials[c.operator]
+	if c.a.kind == tree.String && daysOf(c.a.text) != nil {
+		denial = cmp.Or(dateDenials[c.operator], denial)
+	}
+	return fmt.Sprintf("%s %s %s", c.a, denial, c.b)
+}
+
+func (c comparison) cure(subject string) *tree.Node {
+	if c.operator != "==" || subject == "" {
+		return nil
+	}
+	other := c.a
+	if c.left.pointer == subject {
+		other = c.b
+	}
+	if c.left.pointer != subject && c.right.pointer != subject || other.kind != tree.Number {
+		return nil
+	}
+	return &tree.Node{Kind: tree.Number, Text: other.number.String()}
+}
