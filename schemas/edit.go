@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"maps"
 	"slices"
 
 	"github.com/seam/seam/engine"
@@ -75,6 +76,32 @@ func (c *Config) Trust(name, rule string) error {
 		}
 		trusted := append(without(now.settings(name, engine.Settings{}).Trust, rules), rule)
 		return text.withSetting(key, "trust", encode(Overrides{Trust: &trusted})), nil
+	})
+}
+
+// Expect adds to the expectations of the schema with that Setup name. It leaves alone what is there already.
+func (c *Config) Expect(name string, more engine.Expectations) error {
+	if name == "" {
+		return errNoSchema
+	}
+	return c.edit(func(now *contents, text layout) (layout, error) {
+		key := now.keyFor(name)
+		old := now.Schemas[key].Expect
+		all := old.With(more)
+		for _, list := range []struct {
+			name     string
+			old, all []string
+		}{{"in_source", old.InSource, all.InSource}, {"agree", old.Agree, all.Agree}, {"unique", old.Unique, all.Unique}} {
+			if !slices.Equal(list.old, list.all) {
+				text = text.withSetting(key, list.name, encode(map[string][]string{list.name: list.all}), "expect")
+			}
+		}
+		for _, name := range slices.Sorted(maps.Keys(all.Holds)) {
+			if old.Holds[name] != all.Holds[name] {
+				text = text.withSetting(key, name, encode(map[string]string{name: all.Holds[name]}), "expect", "holds")
+			}
+		}
+		return text, nil
 	})
 }
 

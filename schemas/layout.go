@@ -89,10 +89,10 @@ func (l layout) withTable(header, body string) layout {
 	return l.ended() + l.lines(header+"\n"+body+"\n")
 }
 
-// withSetting puts entry, which sets the named setting, into a schema's table.
-func (l layout) withSetting(schemaKey, setting, entry string) layout {
+// withSetting puts entry, which sets the named setting, into a schema's table, or one within that.
+func (l layout) withSetting(schemaKey, setting, entry string, within ...string) layout {
 	for _, section := range l.sections() {
-		if !slices.Equal(section.header.key, []string{"schemas", schemaKey}) {
+		if !slices.Equal(section.header.key, append([]string{"schemas", schemaKey}, within...)) {
 			continue
 		}
 		for _, old := range section.entries {
@@ -100,10 +100,14 @@ func (l layout) withSetting(schemaKey, setting, entry string) layout {
 				return l[:old.start] + layout(entry) + l[old.end:]
 			}
 		}
-		_, end := l.line(section.header)
+		last := section.header
+		if len(within) > 0 && len(section.entries) > 0 {
+			last = section.entries[len(section.entries)-1]
+		}
+		_, end := l.line(last)
 		return l[:end].ended() + l.lines(entry+"\n") + l[end:]
 	}
-	return l.withTable("[schemas."+quoteKey(schemaKey)+"]", entry)
+	return l.withTable("["+strings.Join(append([]string{"schemas", quoteKey(schemaKey)}, within...), ".")+"]", entry)
 }
 
 // withoutFix takes out the header and keys of the named fix, and leaves its comments.
@@ -135,7 +139,7 @@ func (l layout) without(s span) layout {
 }
 
 // encode returns the lines that set the keys of a table.
-func encode[T fixTable | Overrides | map[string]bool](table T) string {
+func encode[T fixTable | Overrides | map[string]bool | map[string]string | map[string][]string](table T) string {
 	// These types hold only strings and booleans, which always encode.
 	text, _ := toml.Marshal(table)
 	return strings.TrimSuffix(string(text), "\n")

@@ -3,6 +3,7 @@ package store
 import (
 	"cmp"
 	"context"
+	"math"
 	"slices"
 	"strconv"
 	"strings"
@@ -109,14 +110,26 @@ func (t *Tx) narrowByID(c *filter.Condition, candidates *roaring.Bitmap) {
 	if c.Field() != filter.ID || c.Negated || slices.ContainsFunc(c.Values, func(p filter.Pattern) bool { return p.Prefix }) {
 		return
 	}
-	var wanted []index.Hashed
+	var ids []string
 	for _, value := range c.Values {
-		wanted = append(wanted, index.ID(value.Text, 0))
+		ids = append(ids, value.Text)
+	}
+	candidates.And(t.WithIDs(ids, math.MaxInt))
+}
+
+// WithIDs returns up to so many of the records that are filed under each id. Two ids may share a file.
+func (t *Tx) WithIDs(ids []string, mostForEach int) *roaring.Bitmap {
+	var wanted []index.Hashed
+	for _, id := range ids {
+		wanted = append(wanted, index.ID(id, 0))
 	}
 	slices.Sort(wanted)
-	records := roaring.New()
-	for _, entry := range t.Index.FindHashes(index.IDs, wanted) {
-		records.AddInt(entry.Number())
+	records, counts := roaring.New(), map[index.Hashed]int{}
+	for _, entry := range t.Index.FindHashes(index.IDs, slices.Compact(wanted)) {
+		id := index.Hash(uint64(entry), 0)
+		if counts[id]++; counts[id] <= mostForEach {
+			records.AddInt(entry.Number())
+		}
 	}
-	candidates.And(records)
+	return records
 }

@@ -66,6 +66,7 @@ func (s *selector) prepare(ctx context.Context, number int) (candidate, error) {
 		return candidate{}, err
 	}
 	next := candidate{Case: reask.NewCase(stored, record.Source, record.Response, record.Result), record: record}
+	next.Doubts = record.Doubts
 	if record.Edit != nil {
 		next.Response, next.Reading, next.Faults = engine.Response{Text: string(record.Edit)}, record.Edit, record.Faults
 	}
@@ -73,12 +74,12 @@ func (s *selector) prepare(ctx context.Context, number int) (candidate, error) {
 		next.Earlier = append(next.Earlier, attempt.Response)
 	}
 	next.prompt, next.skip = next.Prompt(s.options.MaxAttempts)
-	if next.prompt != "" && record.Edit == nil {
+	if next.prompt != "" && record.Edit == nil && record.Result.NeedsPerson() {
 		current, err := s.current(ctx, record, stored)
 		if err != nil {
 			return candidate{}, err
 		}
-		if result := current.Judge(record.Response); result.Verdict != engine.Reject && !result.Unrelated {
+		if result := current.Judge(record.Response); result.Verdict != engine.Reject && (record.Result.Verdict == engine.Reject || len(result.Doubts) == 0) && !result.Unrelated {
 			next.skip = errRepairable
 		}
 	}

@@ -23,7 +23,8 @@ func newDemoCommand() *cobra.Command {
 		Use:   "demo",
 		Short: "Open the console on a bundled batch of invoices",
 		Long: `Open the console on a bundled batch of made-up invoices, in a store that is
-thrown away when you quit. Your own store and seam.toml are not touched.`,
+thrown away when you quit. Some are broken, and some are valid but false, and
+held by a doubt. Your own store and seam.toml are not touched.`,
 		Example: `  seam demo
   seam demo --print > invoices.jsonl`,
 		Args: cobra.NoArgs,
@@ -59,6 +60,9 @@ func prepareDemo(ctx context.Context, folder string) (options ui.Options, err er
 		return options, err
 	}
 	if options.Config, err = schemas.ReadConfig(settings); err != nil {
+		return options, err
+	}
+	if err := options.Config.Expect(sample.Schema, sample.Expectations()); err != nil {
 		return options, err
 	}
 	setup, err := options.Config.Setup(sample.Schema)

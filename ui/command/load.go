@@ -107,10 +107,14 @@ func (c loadCommand) run(cmd *cobra.Command, paths []string) error {
 	if err != nil {
 		return err
 	}
+	before, _ := s.Version(ctx)
 	for _, options.Path = range paths {
 		if err := c.load(ctx, cmd, s, options); err != nil {
 			return err
 		}
+	}
+	if after, _ := s.Version(ctx); after > before {
+		remarkOnLearning(ctx, cmd, s, config, options.Profile.SchemaName)
 	}
 	return nil
 }

@@ -76,7 +76,7 @@ the console.`,
 	root.SetFlagErrorFunc(usageError)
 	root.PersistentFlags().String("db", "", "`path` of the store (default $SEAM_DB, else seam.db)")
 
-	addGroup(root, "Load and review:", newDemoCommand(), newReviewCommand(), newLoadCommand())
+	addGroup(root, "Load and review:", newDemoCommand(), newReviewCommand(), newLoadCommand(), newLearnCommand())
 
 	addGroup(root, "Judge responses:", newCheckCommand(), newStreamCommand(), newSchemaCommand())
 

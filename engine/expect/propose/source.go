@@ -104,7 +104,7 @@ func (s *study) weighInSource(f *field) (_ Proposal, worthAsking bool) {
 			sourceless++
 		case m == nil:
 			if p.Meet++; p.Example == "" {
-				p.Example = s.example(i, f.show(i)+" is in the source")
+				p.Example = s.example(i, shorten(string(f.values[i][slices.IndexFunc(f.values[i], expect.Findable)].JSON()))+" is in the source")
 			}
 		default:
 			if len(p.held) == sourceless {
