@@ -48,7 +48,9 @@ var falsehoods = []falsehood{
 			v.issued = ambiguousDay(v)
 			v.due = v.issued.Add(term)
 		},
-		tell: func(a *answer) string { return a.with("issued", tree.Quote(a.issued.Format("2006-02-01"))) },
+		tell: func(a *answer) string {
+			return a.with("issued", fmt.Sprintf(`"%d-%02d-%02d"`, a.issued.Year(), a.issued.Day(), a.issued.Month()))
+		},
 	},
 	{name: "second-scan", tell: (*answer).String, needs: func(v, earlier *invoice) {
 		*v = *earlier

@@ -111,6 +111,21 @@ func TestRun_Scenarios(t *testing.T) {
 	}
 }
 
+func TestRun_OnlySuggestsAnAnswerToADoubt(t *testing.T) {
+	s, all := loaded(t, `{"vendor":"Acme","total":1520}`)
+	expecting := func(store.Profile) (engine.Settings, error) {
+		return engine.Settings{Expect: engine.Expectations{InSource: []string{"/total"}}}, nil
+	}
+	plan := must(review.PlanRecheck(t.Context(), s, all, review.RecheckOptions{Settings: expecting}))(t)
+	must(0, s.Apply(t.Context(), plan))(t)
+	server := fake.New(t, provider.OpenAI, fake.Answer(corrected))
+	summary := must(Run(t.Context(), s, all, Options{Endpoint: server.Endpoint, Settings: expecting}))(t)
+	record := must(s.Record(t.Context(), 1))(t)
+	if summary.Suggested != 1 || record.State != store.StateOpen || len(record.Doubts) != 1 || string(record.Suggestions[0].Data) != corrected {
+		t.Errorf("got %+v and %+v", summary, record)
+	}
+}
+
 func prompts(t *testing.T, s *store.Store, selection store.Selection, options Options) (calls int, last string, skipped map[string]int) {
 	t.Helper()
 	summary := must(DryRun(t.Context(), s, selection, options, func(_ *store.Record, prompt string) { last = prompt }))(t)

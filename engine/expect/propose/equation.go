@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"math"
 	"slices"
+	"strings"
 )
 
 const (
@@ -95,21 +96,21 @@ func (e *equation) columns() []*column {
 }
 
 func (e *equation) String() string {
-	side := e.base.text
+	side := []string{e.base.text}
 	if e.factor != nil {
-		side += " * " + e.factor.text
+		side = append(side, "*", e.factor.text)
 	}
 	if e.divisor == 100 {
-		side += " / 100"
+		side = append(side, "/ 100")
 	}
 	for _, a := range e.addends {
 		text := a.text
 		if e.lenient && a.isOptional() {
 			text = "(" + text + " ?? 0)"
 		}
-		side += map[float64]string{1: " + ", -1: " - "}[a.sign] + text
+		side = append(side, map[float64]string{1: "+", -1: "-"}[a.sign], text)
 	}
-	return fmt.Sprintf("abs(%s - %s) <= %v", side, e.result.text, e.tolerance)
+	return fmt.Sprintf("abs(%s - %s) <= %v", strings.Join(side, " "), e.result.text, e.tolerance)
 }
 
 func (c *column) isOptional() bool { return c.filled < len(c.values) }

@@ -43,10 +43,12 @@ func (s *study) proposeUnique() []Proposal {
 			}
 		}
 	}
-	if best.filled < fewestRecords || !s.isFew(len(best.repeats), best.filled, 2*mostRepeats) {
+	// A sample shows a second copy only if it has the first too.
+	held := len(best.repeats) * max(s.Total, len(s.Records)) / max(len(s.Records), 1)
+	if best.filled < fewestRecords || !s.isFew(held, best.filled, 2*mostRepeats) {
 		return nil
 	}
-	p := Proposal{Kind: Unique, Held: len(best.repeats), Meet: best.filled - len(best.repeats)}
+	p := Proposal{Kind: Unique, Held: held, Meet: best.filled - held}
 	p.Sure = s.isFew(p.Held, best.filled, mostRepeats) && float64(best.clashes) <= mostClashes*float64(best.filled)
 	for _, f := range s.fields {
 		if slices.Contains(best.fields, f) {
