@@ -1,0 +1,116 @@
+// Package stats has the two pieces of statistics that seam reports: a bound on the share of false
+// records, and a test of which of two runs is the better. It imports only the standard library.
+package stats
+
+import (
+	"math"
+	"sort"
+)
+
+// Risk is the chance that a bound is too low, or that a difference is called real when it is not.
+const Risk = 0.05
+
+// rivals are the claims against which a count of false records is tested, each as a part of that
+// count and with a weight. Their weighted likelihood ratio is a martingale under the true count, so
+// by Ville's inequality it ever reaches 1/Risk with a chance of at most Risk. That is what lets a
+// reviewer watch the bound and stop at will, which a Clopper-Pearson bound does not survive.
+var rivals = [...]struct{ part, weight float64 }{{0, 0.5}, {0.25, 0.25}, {0.5, 0.125}, {0.75, 0.125}}
+
+// Sample is the records that were checked, in a random order, and those of them that were wrong.
+type Sample struct{ Wrong, Checked int }
+
+// Bound returns the most that the share of wrong records can be, for draws with replacement.
+// It is what MostWrong tends to as the population grows.
+func (s Sample) Bound() float64 {
+	low, high := 0.0, 1.0
+	for range 60 {
+		share, evidence := (low+high)/2, 0.0
+		for _, rival := range rivals {
+			if rival.part > 0 || s.Wrong == 0 {
+				perRight := math.Log1p(-rival.part*share) - math.Log1p(-share)
+				evidence += rival.weight * math.Exp(logPower(rival.part, s.Wrong)+float64(s.Checked-s.Wrong)*perRight)
+			}
+		}
+		if evidence >= 1/Risk {
+			high = share
+		} else {
+			low = share
+		}
+	}
+	return high
+}
+
+func logPower(base float64, exponent int) float64 {
+	if exponent == 0 {
+		return 0
+	}
+	return float64(exponent) * math.Log(base)
+}
+
+// MostWrong returns the most records of a population that can be wrong, those in the sample
+// included, for draws without replacement.
+func (s Sample) MostWrong(population int) int {
+	if s.Checked == 0 {
+		return population
+	}
+	most, _ := urn{s, population}.largestPlausible(s.Wrong, population-(s.Checked-s.Wrong))
+	return max(most, s.Wrong)
+}
+
+// MoreToShow returns how many more records must be checked, and none be wrong, to bring MostWrong
+// down to a count. It reports false if more than that many are wrong already.
+func (s Sample) MoreToShow(most, population int) (more int, possible bool) {
+	return sort.Search(population-s.Checked, func(more int) bool {
+		return Sample{s.Wrong, s.Checked + more}.MostWrong(population) <= most
+	}), s.Wrong <= most
+}
+
+// urn is a sample with the size of its population.
+type urn struct {
+	Sample
+	population int
+}
+
+// largestPlausible returns the largest count from low to high that the sample does not rule out.
+// Rounding a rival's count down makes the evidence jagged, so bisection could stop too low. This
+// visits the counts from the top, and passes over a range in which even the least evidence is enough.
+func (u urn) largestPlausible(low, high int) (count int, found bool) {
+	if u.leastEvidence(low, high) >= 1/Risk {
+		return 0, false
+	}
+	if low == high {
+		return low, true
+	}
+	middle := (low + high) / 2
+	if count, found = u.largestPlausible(middle+1, high); found {
+		return count, true
+	}
+	return u.largestPlausible(low, middle)
+}
+
+// leastEvidence is no more than the evidence against any count from low to high, and is exact for
+// one count. The likelihood has one peak, so within a range it is least at an end.
+func (u urn) leastEvidence(low, high int) (evidence float64) {
+	peak := u.Wrong * (u.population + 1) / u.Checked
+	likeliest := u.logLikelihood(min(max(peak, low), high))
+	for _, rival := range rivals {
+		least := min(u.logLikelihood(int(rival.part*float64(low))), u.logLikelihood(int(rival.part*float64(high))))
+		evidence += rival.weight * math.Exp(least-likeliest)
+	}
+	return evidence
+}
+
+// logLikelihood is that of the sample if count records are wrong, but for a constant.
+func (u urn) logLikelihood(count int) float64 {
+	return logArrangements(count, u.Wrong) + logArrangements(u.population-count, u.Checked-u.Wrong)
+}
+
+// logArrangements is the logarithm of the number of ways to draw some of all, in order.
+func logArrangements(all, some int) float64 {
+	if some > all {
+		return math.Inf(-1)
+	}
+	whole, _ := math.Lgamma(float64(all + 1))
+	rest, _ := math.Lgamma(float64(all - some + 1))
+	return whole - rest
+}
