@@ -114,8 +114,8 @@ func offer(doubt *engine.Doubt, own *tree.Node, answers []*Record) {
 	}
 }
 
-// place is a record's part in its document.
-type place struct {
+// role is a record's part in its document.
+type role struct {
 	supersededBy int
 	disputes     []engine.Doubt
 }
@@ -129,7 +129,7 @@ func (s *settler) settleDocuments() error {
 	if err != nil {
 		return err
 	}
-	places, restanding := map[int]place{}, roaring.And(s.touched, s.linked)
+	places, restanding := map[int]role{}, roaring.And(s.touched, s.linked)
 	for _, g := range groups {
 		records, err := s.answersIn(g)
 		if err != nil {
@@ -186,8 +186,8 @@ func (s *settler) agreeOf(records []*Record) (set *expect.Set) {
 }
 
 // placesOf settles one document.
-func (s *settler) placesOf(records []*Record) []place {
-	places := make([]place, len(records))
+func (s *settler) placesOf(records []*Record) []role {
+	places := make([]role, len(records))
 	set := s.agreeOf(records)
 	if set == nil {
 		return places

@@ -121,6 +121,32 @@ func (t *Tx) ProfilesOf(records *roaring.Bitmap) (uses []ProfileUse) {
 	return uses
 }
 
+// SchemaUse is a profile with its schema compiled. Root is nil where there is none.
+type SchemaUse struct {
+	ProfileUse
+	Engine *engine.Engine
+	Root   *schema.Shape
+}
+
+// SchemasOf is ProfilesOf with the schemas compiled. One that does not compile fails the transaction.
+func (s *Store) SchemasOf(t *Tx, records *roaring.Bitmap) (uses []SchemaUse) {
+	for _, use := range t.ProfilesOf(records) {
+		compiled, err := s.compile(use.ID, use.Profile)
+		if t.Fail(err); err == nil {
+			uses = append(uses, SchemaUse{use, compiled, compiled.Schema().Root()})
+		}
+	}
+	return uses
+}
+
+// Roots returns what each schema says of the whole value.
+func Roots(uses []SchemaUse) (roots []*schema.Shape) {
+	for _, use := range uses {
+		roots = append(roots, use.Root)
+	}
+	return roots
+}
+
 // Profile returns the schema and settings that judged a record.
 func (s *Store) Profile(ctx context.Context, record *Record) (Profile, error) {
 	return Read(ctx, s, func(t *Tx) (Profile, error) { return t.Profile(record.Judgement().Profile), nil })
@@ -135,9 +161,16 @@ func (s *Store) Engine(ctx context.Context, record *Record) (*engine.Engine, err
 	if err != nil {
 		return nil, err
 	}
+	return s.compile(record.Judgement().Profile, profile)
+}
+
+func (s *Store) compile(id ProfileID, profile Profile) (*engine.Engine, error) {
+	if cached, found := s.engines.Load(id); found {
+		return cached.(*engine.Engine), nil
+	}
 	compiled, err := profile.Compile()
 	if err == nil {
-		s.engines.Store(record.Judgement().Profile, compiled)
+		s.engines.Store(id, compiled)
 	}
 	return compiled, err
 }

@@ -13,6 +13,7 @@ import (
 	"github.com/seam/seam/engine/tree"
 	"github.com/seam/seam/store/filter"
 	"github.com/seam/seam/store/internal/index"
+	"github.com/seam/seam/store/internal/place"
 )
 
 // Select returns the records that match a filter.
@@ -23,30 +24,36 @@ func (s *Store) Select(ctx context.Context, where filter.Filter) (Selection, err
 // query is a filter with the index's part answered.
 type query struct {
 	candidates Selection
-	// unindexed are the conditions that only the records themselves can answer.
+	// unindexed are the conditions that only the records themselves can answer, but for those on data.
 	unindexed []filter.Condition
+	data      []*dataCondition
 }
 
-func (t *Tx) query(where filter.Filter) (query, error) {
+func (s *Store) query(t *Tx, where filter.Filter) (query, error) {
 	q := query{candidates: Selection{t.Index.LookUp(index.All), t.Version()}}
+	var indexed []filter.Condition
 	for _, c := range where.Conditions() {
-		if err := c.Check(t.Names); err != nil {
+		if err := t.check(&c); err != nil {
 			return q, err
 		}
-		if c.Field() == "" || c.Field() == filter.ID {
+		switch {
+		case c.IsData():
+			data, err := s.dataCondition(t, c)
+			if err != nil {
+				return q, err
+			}
+			q.data = append(q.data, data)
+		case c.Field() == "" || c.Field() == filter.ID:
 			t.narrowByID(&c, q.candidates.records)
 			q.unindexed = append(q.unindexed, c)
-			continue
+		case c.Field() == filter.Part: // it is worked out record by record, so the others go first
+			indexed = append(indexed, c)
+		default:
+			indexed = slices.Insert(indexed, 0, c)
 		}
-		matches := roaring.New()
-		for _, value := range c.Values {
-			found := t.matching(c.Field(), value)
-			if c.Field() == filter.Schema && found.IsEmpty() {
-				return q, c.Mistake("no record has the schema %q; the store has %s", value.Text, cmp.Or(strings.Join(t.Names(filter.Schema), ", "), "none"))
-			}
-			matches.Or(found)
-		}
-		if c.Negated {
+	}
+	for _, c := range indexed {
+		if matches := s.matchingAny(t, c, q.candidates.records); c.Negated {
 			q.candidates.records.AndNot(matches)
 		} else {
 			q.candidates.records.And(matches)
@@ -55,7 +62,69 @@ func (t *Tx) query(where filter.Filter) (query, error) {
 	return q, nil
 }
 
-func (t *Tx) matching(f filter.Field, value filter.Pattern) *roaring.Bitmap {
+// check refuses a name that the store does not have.
+func (t *Tx) check(c *filter.Condition) error {
+	for _, value := range c.Values {
+		if c.Field() == filter.Schema && t.WithSchema(value).IsEmpty() {
+			return c.Mistake("no record has the schema %q; the store has %s", value.Text, cmp.Or(strings.Join(t.Names(filter.Schema), ", "), "none"))
+		}
+	}
+	return c.Check(t.Names)
+}
+
+func (s *Store) matchingAny(t *Tx, c filter.Condition, candidates *roaring.Bitmap) *roaring.Bitmap {
+	matches := roaring.New()
+	for _, value := range c.Values {
+		switch f := c.Field(); f {
+		case filter.Part:
+			matches.Or(partOf(candidates, value.Text))
+		case filter.Path, filter.Cause:
+			matches.Or(s.atPlace(t, f, value))
+		default:
+			matches.Or(t.Matching(f, value))
+		}
+	}
+	return matches
+}
+
+// partOf deals records out by their numbers alone, so that a record stays in its part whatever
+// is decided or loaded. Multiples of the golden ratio deal any regular pattern evenly, where a
+// remainder would give every third record, and so perhaps every reject, to one reviewer.
+func partOf(records *roaring.Bitmap, text string) *roaring.Bitmap {
+	const goldenRatio = 0x9e3779b9 // of 1<<32
+	part, parts, _ := filter.ParsePart(text)
+	dealt := slices.DeleteFunc(records.ToArray(), func(number uint32) bool {
+		return int(uint64(number*goldenRatio)*uint64(parts)>>32) != part-1
+	})
+	return roaring.BitmapOf(dealt...)
+}
+
+// atPlace answers cause: and path:. In those, * is any list index, or any key that no schema names.
+func (s *Store) atPlace(t *Tx, f filter.Field, value filter.Pattern) *roaring.Bitmap {
+	wanted := index.Clip(tree.Fold(value.Text))
+	fits := func(found string) bool {
+		rest, starts := strings.CutPrefix(found, wanted)
+		return starts && (rest == "" || value.Prefix || f == filter.Path && wanted != "" && rest[0] == '/')
+	}
+	literal, _, hasAny := strings.Cut(wanted, place.Any)
+	if !hasAny {
+		return t.Index.Union(f, wanted, func(found []byte) bool { return fits(string(found)) })
+	}
+	fold := s.CauseFolder(t)
+	return t.Index.Union(f, literal, func(found []byte) bool { return fits(string(found)) || fits(fold(string(found))) })
+}
+
+// CauseFolder returns the function that puts * for each key of a cause, or of a path, that no stored schema names.
+func (s *Store) CauseFolder(t *Tx) func(cause string) string {
+	roots := Roots(s.SchemasOf(t, t.Index.LookUp(index.All)))
+	return func(cause string) string {
+		kind, path := SplitCause(cause)
+		return kind + place.Fold(path, roots)
+	}
+}
+
+// Matching returns the records that have a value of a field that the index answers by itself.
+func (t *Tx) Matching(f filter.Field, value filter.Pattern) *roaring.Bitmap {
 	switch f {
 	case filter.Record:
 		first, last, _ := filter.ParseRange(value.Text)
@@ -69,14 +138,6 @@ func (t *Tx) matching(f filter.Field, value filter.Pattern) *roaring.Bitmap {
 			number, _ := strconv.Atoi(string(name))
 			return first <= number && number <= last
 		})
-	case filter.Path:
-		path := index.Clip(tree.Fold(value.Text))
-		if path == "" {
-			return t.Index.LookUp(index.Of(f, ""))
-		}
-		return roaring.Or(t.Index.LookUp(index.Of(f, path)), t.Index.WithPrefix(f, path+"/"))
-	case filter.Cause:
-		return t.Index.LookUp(index.Of(f, index.Clip(tree.Fold(value.Text))))
 	case filter.Schema:
 		return t.WithSchema(value)
 	case filter.Value:
@@ -84,23 +145,40 @@ func (t *Tx) matching(f filter.Field, value filter.Pattern) *roaring.Bitmap {
 	case filter.Verdict, filter.State, filter.Has, filter.Doubt:
 		value.Text = strings.ToLower(value.Text)
 	}
+	var records *roaring.Bitmap
 	if value.Prefix {
-		return t.Index.WithPrefix(f, value.Text)
+		records = t.Index.WithPrefix(f, value.Text)
+	} else {
+		records = t.Index.LookUp(index.Of(f, index.Clip(value.Text)))
 	}
-	return t.Index.LookUp(index.Of(f, index.Clip(value.Text)))
+	if f == filter.Has && value.Matches(filter.HasData) {
+		records.Or(roaring.AndNot(t.Index.LookUp(index.All), t.Index.WithPrefix(filter.Fault, "")))
+	}
+	return records
 }
 
 // withValue takes a value as JSON, or as the content of a string.
 func (t *Tx) withValue(value filter.Pattern) *roaring.Bitmap {
+	quoted := tree.Quote(value.Text)
+	if value.Prefix {
+		quoted = strings.TrimSuffix(quoted, `"`)
+	}
+	spellings := []filter.Pattern{{Text: index.Clip(value.Text), Prefix: value.Prefix}, {Text: index.Clip(quoted), Prefix: value.Prefix}}
+	// Each key of a map is a cause of its own, and past this many, one pass is quicker than a search for each.
+	const fewCauses = 500
+	var starts []string
+	for _, cause := range t.Index.Names(index.FieldValued) {
+		starts = append(starts, index.ValueAt(cause, spellings[0].Text).Value, index.ValueAt(cause, spellings[1].Text).Value)
+	}
+	if len(starts) > 2*fewCauses {
+		starts = []string{""}
+	}
 	records := roaring.New()
-	for _, cause := range t.Index.Groups(index.FieldValued) {
-		if value.Prefix {
-			records.Or(t.Index.WithPrefix(filter.Value, index.ValueAt(cause.Value, value.Text).Value))
-			records.Or(t.Index.WithPrefix(filter.Value, index.ValueAt(cause.Value, strings.TrimSuffix(tree.Quote(value.Text), `"`)).Value))
-		} else {
-			records.Or(t.Index.LookUp(index.ValueAt(cause.Value, value.Text)))
-			records.Or(t.Index.LookUp(index.ValueAt(cause.Value, tree.Quote(value.Text))))
-		}
+	for _, start := range starts {
+		records.Or(t.Index.Union(filter.Value, start, func(term []byte) bool {
+			_, found := index.SplitValue(term)
+			return spellings[0].Matches(string(found)) || spellings[1].Matches(string(found))
+		}))
 	}
 	return records
 }

@@ -3,6 +3,7 @@ package store_test
 import (
 	"context"
 	"errors"
+	"fmt"
 	"runtime"
 	"slices"
 	"testing"
@@ -10,6 +11,9 @@ import (
 	"github.com/seam/seam/store"
 	"github.com/seam/seam/store/filter"
 	st "github.com/seam/seam/store/internal/storetest"
+	"github.com/seam/seam/store/load"
+	"github.com/seam/seam/store/report"
+	"github.com/seam/seam/store/review"
 )
 
 func TestFilter(t *testing.T) {
@@ -42,6 +46,12 @@ func TestFilter(t *testing.T) {
 		"ZOË'S":                           {2},
 		"müller":                          {4},
 		`"\"qty\":\"some\""`:              {4},
+		"cause:enum*":                     {3},
+		"cause:type/li*":                  {4},
+		"path:/cur*":                      {3, 5},
+		"has:data":                        {1, 2},
+		"<think>":                         nil,
+		"/usr/bin":                        nil,
 		`{"qty":1}`:                       {4},
 	} {
 		h.WantMatches(text, want...)
@@ -66,6 +76,33 @@ func TestFilterMistakes(t *testing.T) {
 		{`"a"b c`, `"a"b`, "a space must follow"},
 		{"a OR b", "OR", "there is no OR"},
 		{"state=open", "state=open", "write state:open"},
+		{"cause:enun/x", "cause:enun/x", "did you mean enum?"},
+		{"part:0/3", "part:0/3", "such as 1/3"},
+		{"part:4/3", "part:4/3", "such as 1/3"},
+		{"x -/totl>5", "-/totl>5", `did you mean "total"?`},
+		{"/lines/qty:1", "/lines/qty:1", "has a list there"},
+		{"/total/x:1", "/total/x:1", "nothing inside"},
+		{"data.total>1000", "data.total>1000", "write /total>1000"},
+		{"lines[].qty>=2", "lines[].qty>=2", "write /lines/*/qty>=2"},
+		{"total=5", "total=5", "write /total:5"},
+		{"/total==5", "/total==5", "write /total:5"},
+		{"/total!=5", "/total!=5", "write -/total:5"},
+		{"/total<>5", "/total<>5", "write -/total:5"},
+		{"/total≥5", "/total≥5", "write /total>=5"},
+		{"/total:>5", "/total:>5", "write /total>5"},
+		{"/total > 5", ">", "no spaces"},
+		{"/total >5", ">5", "no spaces"},
+		{"/total>", "/total>", "needs a value"},
+		{"batch>1", "batch>1", "takes a range"},
+		{"/total>1,000", "/total>1,000", "no commas"},
+		{"/total:1,500", "/total:1,500", "write 1500 for one number"},
+		{"/total:1-5", "/total:1-5", "holds numbers"},
+		{"/total>abc", "/total>abc", "is neither"},
+		{"/total>2026-01-01", "/total>2026-01-01", "not dates"},
+		{"/issued>2026", "/issued>2026", "holds dates"},
+		{"/issued>2026-13-01", "/issued>2026-13-01", "is neither"},
+		{"/lines>1", "/lines>1", "name a field inside it"},
+		{"/currency:usd", "/currency:usd", "did you mean USD?"},
 		{"a - b", "-", "nothing follows"},
 		{`""`, `""`, "nothing to search for"},
 	} {
@@ -77,6 +114,111 @@ func TestFilterMistakes(t *testing.T) {
 		mistake, _ := errors.AsType[*filter.Error](err)
 		st.Equal(t, c.filter[mistake.Start:mistake.End], c.at)
 	}
+}
+
+const looseSchema = `{"type": "object", "properties": {
+	"n": {"type": ["number", "null"]}, "at": {"type": "string"}, "unit price": {"type": "number"}, "ok": {"type": "boolean"},
+	"tags": {"type": "array", "items": {"type": "string"}},
+	"lines": {"type": "array", "items": {"type": "object", "properties": {"qty": {"type": "integer"}}}},
+	"votes": {"type": "object", "additionalProperties": {"type": "integer"}},
+	"extra": {"type": "object"}
+}}`
+
+func loadLoose(h st.Harness, responses ...string) {
+	options := load.Options{Path: h.Write("loose.jsonl", st.Lines(responses...)), Profile: st.ProfileOf("loose", looseSchema)}
+	st.Must(load.Run(h.T.Context(), h.Store, options))
+}
+
+func TestFilterOnData(t *testing.T) {
+	h := st.New(t)
+	loadLoose(h,
+		`{"n":1000.0,"at":"2026-08-01","tags":["a b","c"],"lines":[{"qty":1},{"qty":200}],"ok":true}`,
+		"{n: 9007199254740993, at: '2026-08-01T23:00:00-02:00', 'unit price': 2.5, lines: [{}], votes: {up: 3}}",
+		`{"n":null,"at":"14 July 2026","tags":[],"extra":{"k":"null"}}`,
+		`{"n":"many","at":"1,234.50"}`,
+		st.NoAnswer)
+	h.Load(h.Write("orders.jsonl", st.Lines(st.Accepted)))
+	for text, want := range map[string][]int{
+		"/n:1e3":                      {1},
+		"/n>1000":                     {2},
+		"/n>=1000 /n<=1000":           {1},
+		"/n>9007199254740992":         {2},
+		"/n:9007199254740992":         nil,
+		"/n>-1 -/n:1000":              {2},
+		"/n:null":                     {3},
+		"/n:*":                        {1, 2, 4},
+		`/n:"many"`:                   {4},
+		"/ok:null":                    {2, 3, 4},
+		"/ok:true":                    {1},
+		"/at>=2026-08-01":             {1, 2},
+		"/at<=2026-08-01":             {1, 2, 3},
+		"/at<2026-08":                 {3},
+		"/at>2026-08-02T00:30:00Z":    {2},
+		"/at>1000":                    {4},
+		`/at:"14 J"*,2026-08-01`:      {1, 3},
+		`"/unit price"<3`:             {2},
+		`/tags:"a b"`:                 {1},
+		"/tags:[]":                    {3},
+		"/tags/1:c":                   {1},
+		"/lines/*/qty>100":            {1},
+		"/lines/0/qty>100":            nil,
+		"/lines/*/qty:null":           {2},
+		"/votes/*>2 /votes/up:3":      {2},
+		`/extra/k:"null"`:             {3},
+		"/extra/k:null":               {1, 2, 4},
+		"/total:1":                    {6},
+		"verdict:repair /n>1 votes":   {2},
+		"record:9 /extra/nowhere:1,2": nil,
+	} {
+		h.WantMatches(text, want...)
+	}
+	_, err := h.Select(t.Context(), st.Must(filter.Parse("/extra/nowhere:1")))
+	st.WantError(t, err, "none of these records has it")
+
+	h.Decide("record:1", review.Set("/n", st.Raw("7")))
+	h.WantMatches("/n<10", 1)
+}
+
+func TestPartsShareOutAnyPatternAndStayPut(t *testing.T) {
+	h := st.New(t, slices.Repeat([]string{st.Dollars, st.Accepted, st.Accepted}, 90)...)
+	var all store.Selection
+	for _, part := range []string{"1/3", "2/3", "3/3"} {
+		share := h.Where("state:open part:" + part)
+		if share.Len() < 25 || share.Len() > 35 || all.Union(share).Len() != all.Len()+share.Len() {
+			t.Fatalf("part %s has %v", part, st.Numbers(share))
+		}
+		all = all.Union(share)
+	}
+	st.Equal(t, all.Len(), 90)
+	second := st.Numbers(h.Where("part:2/3 state:open"))
+	h.Decide("state:open part:1/3", review.Discard())
+	h.WantMatches("state:open part:2/3", second...)
+}
+
+func TestKeysOfAMapAreOneCause(t *testing.T) {
+	h := st.New(t)
+	var responses []string
+	for i := range 600 {
+		responses = append(responses, fmt.Sprintf(`{"votes":{"key%d":%q}}`, i, []string{"lots", "lots", "few"}[i%3]))
+	}
+	loadLoose(h, append(responses, `{"n":"lots"}`)...)
+	summary := func(causes []report.Cause) (lines []string) {
+		for _, c := range causes {
+			lines = append(lines, fmt.Sprintln(c.Kind, c.Path, c.Records, c.Open, c.Values, c.Filter))
+		}
+		return lines
+	}
+	st.Equal(t, summary(st.Must(report.Faults(t.Context(), h.Store, filter.Filter{}))), []string{
+		"type /votes/* 0 600 [{\"lots\" 400} {\"few\" 200}] cause:type/votes/*\n", "type /n 0 1 [{\"lots\" 1}] cause:type/n\n",
+	})
+	st.Equal(t, st.Must(report.Faults(t.Context(), h.Store, filter.Where("record", "3")))[0].Path, "/votes/key2")
+	st.Equal(t, []int{h.Where("cause:type/votes/*").Len(), h.Where("path:/votes/* value:few").Len(), h.Where("cause:type/*").Len()}, []int{600, 200, 0})
+
+	st.Equal(t, h.Decide("value:few", review.Set("/votes/*", st.Raw("2"))).Approved, 200)
+	h.Decide("cause:type/n", review.Discard())
+	st.Equal(t, summary(st.Must(report.AllFaults(t.Context(), h.Store, filter.Filter{}))), []string{
+		"type /votes/* 600 400 [{\"lots\" 400} {\"few\" 200}] \n", "type /n 1 0 [{\"lots\" 1}] \n",
+	})
 }
 
 func TestSearchReportsFirstMatchesAndCanBeCancelled(t *testing.T) {

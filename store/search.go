@@ -7,6 +7,7 @@ import (
 	"runtime"
 	"slices"
 	"strings"
+	"sync/atomic"
 	"time"
 
 	"github.com/RoaringBitmap/roaring/v2"
@@ -21,19 +22,19 @@ import (
 const reportEvery = 50 * time.Millisecond
 
 // Search is Select, but calls report with the matches so far while it reads through records
-// for free text, an id or a column. It does not call report for a filter that the index answers.
+// for free text, an id, a column or data. It does not call report for a filter that the index answers.
 func (s *Store) Search(ctx context.Context, where filter.Filter, report func(Selection, Progress)) (Selection, error) {
-	q, err := Read(ctx, s, func(t *Tx) (query, error) { return t.query(where) })
-	if err != nil || len(q.unindexed) == 0 {
+	q, err := Read(ctx, s, func(t *Tx) (query, error) { return s.query(t, where) })
+	if err != nil || len(q.unindexed)+len(q.data) == 0 {
 		return q.candidates, err
 	}
-	matches := matcher(q.unindexed)
+	test := q.recordTest()
 	found := roaring.New()
 	progress := Progress{Total: int64(q.candidates.Len())}
 	var reported time.Time
 	for first, round := 0, chunkRecords*runtime.GOMAXPROCS(0); first < q.candidates.Len(); first += round {
 		part := q.candidates.Slice(first, first+round)
-		hits, err := s.searchInParallel(ctx, part, matches)
+		hits, err := s.searchInParallel(ctx, part, test)
 		if err != nil {
 			return Selection{}, err
 		}
@@ -45,11 +46,87 @@ func (s *Store) Search(ctx context.Context, where filter.Filter, report func(Sel
 			reported = time.Now()
 		}
 	}
+	for _, data := range q.data {
+		if err := data.checkFound(); err != nil && q.candidates.Len() > 0 {
+			return Selection{}, err
+		}
+	}
 	return Selection{found, q.candidates.seen}, nil
 }
 
+// recordTest is the part of a query that the index cannot answer.
+type recordTest struct {
+	needsResult bool
+	matches     func(*Record) (bool, error)
+}
+
+func (q *query) recordTest() recordTest {
+	matchesText := matcher(q.unindexed)
+	if len(q.data) == 0 {
+		return recordTest{false, func(r *Record) (bool, error) { return matchesText(r), nil }}
+	}
+	return recordTest{true, func(r *Record) (bool, error) {
+		if err := r.Replay(); err != nil {
+			return false, err
+		}
+		matches := true
+		for _, data := range q.data {
+			matches = data.matches(r) && matches // each must see every record, to know whether its path is in any
+		}
+		return matches && matchesText(r), nil
+	}}
+}
+
+// dataCondition is a condition on data, with what the stored schemas say of its path.
+type dataCondition struct {
+	filter.Condition
+	test *filter.DataTest
+	// profiles are those whose schemas may have the path. Other records have nothing there, not even null.
+	profiles []ProfileID
+	// known means that a schema names the path, or that a record was seen to have it.
+	known atomic.Bool
+}
+
+// dataCondition refuses a condition that no stored schema could meet.
+func (s *Store) dataCondition(t *Tx, c filter.Condition) (*dataCondition, error) {
+	data := &dataCondition{Condition: c, test: c.DataTest()}
+	var mistake error
+	for _, use := range s.SchemasOf(t, t.Index.LookUp(index.All)) {
+		named, err := c.CheckAgainst(use.Root)
+		if err == nil {
+			data.profiles = append(data.profiles, use.ID)
+			data.known.CompareAndSwap(false, named)
+		} else if mistake == nil || named {
+			mistake = err
+		}
+	}
+	if data.profiles == nil {
+		return data, mistake
+	}
+	return data, nil
+}
+
+func (d *dataCondition) matches(r *Record) bool {
+	var allowed, present bool
+	if value := r.Value(); value != nil && slices.Contains(d.profiles, r.Judgement().Profile) {
+		allowed, present = d.test.Allows(value)
+	}
+	if present && !d.known.Load() {
+		d.known.Store(true)
+	}
+	return allowed != d.Negated
+}
+
+// checkFound is for after a search: where the schemas leave a path open, only the records can show a misspelling.
+func (d *dataCondition) checkFound() error {
+	if d.known.Load() {
+		return nil
+	}
+	return d.Mistake("no schema names %s, and none of these records has it; seam fields lists the paths", d.Name)
+}
+
 // searchInParallel gives each chunk of a selection a goroutine, and transactions of its own.
-func (s *Store) searchInParallel(ctx context.Context, selection Selection, matches func(*Record) bool) (*roaring.Bitmap, error) {
+func (s *Store) searchInParallel(ctx context.Context, selection Selection, test recordTest) (*roaring.Bitmap, error) {
 	group, ctx := errgroup.WithContext(ctx)
 	var hits []*roaring.Bitmap
 	for first := 0; first < selection.Len(); first += chunkRecords {
@@ -57,7 +134,7 @@ func (s *Store) searchInParallel(ctx context.Context, selection Selection, match
 		hits = append(hits, found)
 		group.Go(func() (err error) {
 			for err == nil && numbers.HasNext() {
-				err = s.View(ctx, func(t *Tx) error { return t.search(numbers, selection.seen, matches, found) })
+				err = s.View(ctx, func(t *Tx) error { return t.search(numbers, selection.seen, test, found) })
 			}
 			return cmp.Or(err, ctx.Err())
 		})
@@ -66,17 +143,19 @@ func (s *Store) searchInParallel(ctx context.Context, selection Selection, match
 	return roaring.FastOr(hits...), err
 }
 
-// search adds the matches among the next records of numbers to found. It leaves their results
-// undecoded, as no condition looks there.
-func (t *Tx) search(numbers roaring.IntIterable, version int, matches func(*Record) bool, found *roaring.Bitmap) error {
+// search adds the matches among the next records of numbers to found.
+func (t *Tx) search(numbers roaring.IntIterable, version int, test recordTest, found *roaring.Bitmap) error {
 	for size := 0; numbers.HasNext() && size < chunkBytes; {
-		r, err := t.record(int(numbers.Next()), version, false)
+		r, err := t.record(int(numbers.Next()), version, test.needsResult)
 		if errors.Is(err, ErrNoRecord) {
 			continue
 		} else if err != nil {
 			return err
 		}
-		if size += r.textSize(); matches(r) {
+		size += r.textSize()
+		if matches, err := test.matches(r); err != nil {
+			return err
+		} else if matches {
 			found.AddInt(r.Number)
 		}
 	}

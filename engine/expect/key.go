@@ -78,6 +78,23 @@ func stringKey(text string, locale spelling.Locale) string {
 	return "'" + text
 }
 
+// Days returns the days that text could name, if it is one date in any usual spelling, as 2026-08-14.
+// A month alone is 2026-08.
+func Days(text string) (days []string) {
+	for _, d := range daysOf(strings.TrimSpace(text)) {
+		days = append(days, d.String())
+	}
+	return days
+}
+
+// Amounts returns the numbers that text could spell, if it is one amount, as JSON spells them.
+func Amounts(text string) (amounts []string) {
+	for _, reading := range amountsOf(strings.TrimSpace(text)).Readings {
+		amounts = append(amounts, reading.Text)
+	}
+	return amounts
+}
+
 // textKey is spelling.Bare with the marks that change a meaning: those of 1.5 mg, 1/2, <5, A- and C++.
 func textKey(text string) string {
 	key := make([]byte, 0, len(text))

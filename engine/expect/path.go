@@ -18,6 +18,7 @@ type path struct {
 	// isList means that a step is *.
 	isList bool
 	unit   int
+	shape  *schema.Shape
 }
 
 func parsePath(pointer string, root *schema.Shape) (path, error) {
@@ -36,8 +37,14 @@ func parsePath(pointer string, root *schema.Shape) (path, error) {
 			key = step
 		}
 	}
-	p.unit = UnitOf(key, shape)
+	p.unit, p.shape = UnitOf(key, shape), shape
 	return p, nil
+}
+
+// ShapeAt returns what a schema says of the values at a path, or an error if it has no such place.
+func ShapeAt(root *schema.Shape, pointer string) (*schema.Shape, error) {
+	p, err := parsePath(pointer, root)
+	return p.shape, err
 }
 
 // stepInto returns the shape at a key or an index, or an error if the schema has no such place.

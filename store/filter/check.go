@@ -13,18 +13,25 @@ import (
 
 // checkValues finds the mistakes that show without a store.
 func (c *Condition) checkValues() error {
+	if c.IsData() {
+		return c.checkOperands()
+	}
 	for _, value := range c.Values {
 		if c.Name == "" && value.Text == "" {
 			return c.Mistake("the quotes hold nothing to search for")
 		}
 		switch f := c.Field(); f {
 		case Verdict, State, Has, Doubt:
-			if !slices.ContainsFunc(fixedValues[f], Pattern{strings.ToLower(value.Text), value.Prefix}.Matches) {
+			if !slices.ContainsFunc(fixedValues[f], Pattern{Text: strings.ToLower(value.Text), Prefix: value.Prefix}.Matches) {
 				return c.Mistake("%s:%s is not one of %s%s", f, value.Text, strings.Join(fixedValues[f], ", "), otherField(value.Text))
 			}
 		case Record, Batch, Event:
 			if _, _, ok := ParseRange(value.Text); !ok || value.Prefix {
 				return c.Mistake("%s: takes a number or a range such as 2-5, not %q", f, value.Text)
+			}
+		case Part:
+			if _, _, ok := ParsePart(value.Text); !ok || value.Prefix {
+				return c.Mistake("part: takes one of so many parts, such as 1/3, not %q", value.Text)
 			}
 		case Path:
 			if _, err := tree.Split(value.Text); err != nil {
@@ -52,8 +59,11 @@ func (c *Condition) Check(stored func(Field) []string) error {
 		return err
 	}
 	f := c.Field()
-	if f == "" && c.Name != "" {
+	if f == "" && c.Name != "" && !c.IsData() {
 		return c.checkColumn(stored(""))
+	}
+	if f == Cause {
+		return c.checkCauses()
 	}
 	if f != Rule && f != Fault {
 		return nil
@@ -77,6 +87,21 @@ func (c *Condition) Check(stored func(Field) []string) error {
 	return nil
 }
 
+func (c *Condition) checkCauses() error {
+	known := slices.Concat(engineNames(Fault), expect.Kinds(), []string{Unapproved})
+	for _, value := range c.Values {
+		kind, _, hasPath := strings.Cut(value.Text, "/")
+		if slices.ContainsFunc(known, Pattern{Text: kind, Prefix: value.Prefix && !hasPath}.Matches) {
+			continue
+		}
+		if near := nearest(kind, known); near != "" {
+			return c.Mistake("there is no fault %q; did you mean %s?", kind, near)
+		}
+		return c.Mistake("there is no fault %q; seam faults lists the causes in the store", kind)
+	}
+	return nil
+}
+
 func (c *Condition) checkColumn(columns []string) error {
 	outer, _, _ := strings.Cut(c.Name, ".")
 	if slices.Contains(columns, c.Name) || slices.Contains(columns, outer) {
@@ -90,8 +115,8 @@ func (c *Condition) checkColumn(columns []string) error {
 	if near := nearest(c.Name, names); near != "" {
 		return c.Mistake("there is no field or column %q; did you mean %s:?", c.Name, quoteName(near))
 	}
-	return c.Mistake("there is no field or column %q: use one of %s, or put the whole term in quotes to search for it",
-		c.Name, strings.Join(names[:min(len(names), 30)], ", "))
+	return c.Mistake("there is no field or column %q: use one of %s, start a path in the data with a slash, "+
+		"or put the whole term in quotes to search for it", c.Name, strings.Join(names[:min(len(names), 30)], ", "))
 }
 
 func engineNames(f Field) (names []string) {

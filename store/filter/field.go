@@ -31,6 +31,7 @@ const (
 	Event   Field = "event"
 	Record  Field = "record"
 	ID      Field = "id"
+	Part    Field = "part"
 )
 
 // FieldHelp explains a field.
@@ -49,10 +50,11 @@ var fields = []FieldHelp{
 	{string(Schema), "the name of a schema, or of its file"},
 	{string(Batch), "a batch's number"},
 	{string(By), "who decided: a user, engine or retry"},
-	{string(Has), "doubt, overruled, edit, note, suggestion or attempt"},
+	{string(Has), "data, doubt, overruled, edit, note, suggestion or attempt"},
 	{string(Event), "the number of an event in the history"},
 	{string(Record), "a record's number, or a range such as 10-20"},
 	{string(ID), "your own id"},
+	{string(Part), "one of several reviewers' shares, such as 1/3"},
 }
 
 // Fields returns the fields, for help texts.
@@ -67,7 +69,7 @@ var fixedValues = map[Field][]string{
 	Verdict: {string(engine.Accept), string(engine.Repair), string(engine.Reject)},
 	State:   {"open", "approved", "discarded", "superseded"},
 	Doubt:   expect.Kinds(),
-	Has:     {"doubt", "overruled", "edit", "note", "suggestion", "attempt"},
+	Has:     {HasData, "doubt", "overruled", "edit", "note", "suggestion", "attempt"},
 }
 
 // ParseRange reads 7, 10-20 or 10-.
@@ -82,6 +84,17 @@ func ParseRange(text string) (first, last int, ok bool) {
 	high, highErr := strconv.ParseUint(to, 10, 31)
 	return int(low), int(high), lowErr == nil && highErr == nil && low <= high
 }
+
+// ParsePart reads 1/3.
+func ParsePart(text string) (part, parts int, ok bool) {
+	first, second, _ := strings.Cut(text, "/")
+	part, partErr := strconv.Atoi(first)
+	parts, partsErr := strconv.Atoi(second)
+	return part, parts, partErr == nil && partsErr == nil && 1 <= part && part <= parts && parts <= math.MaxInt32
+}
+
+// HasData is the value of Has for the records whose value is valid: those with no fault.
+const HasData = "data"
 
 // FixedValues returns the only values that a field has, or nil if it may have any.
 func (f Field) FixedValues() []string { return slices.Clone(fixedValues[f]) }

@@ -1,5 +1,5 @@
 // Package filter is the language that selects records: it parses a filter, finds the mistakes in
-// it, and tests text against its terms. It needs no store, and imports only the engine.
+// it, and tests text against its terms. It needs no store, and imports only the engine and package place.
 package filter
 
 import (
@@ -20,18 +20,20 @@ type Filter struct {
 // Condition is one term of a filter's text.
 type Condition struct {
 	Negated bool
-	// Name is "" for free text. A name that was quoted is always a column.
-	Name   string
-	quoted bool
+	// Name is "" for free text. A name that was quoted is a column or a path, and never a field.
+	Name     string
+	quoted   bool
+	Operator Operator
 	// Values are alternatives.
 	Values     []Pattern
 	start, end int
 }
 
-// Pattern is a value to look for. An unquoted one that ends in * is a prefix.
+// Pattern is a value to look for. One that ends in *, outside any quotes, is a prefix.
 type Pattern struct {
 	Text   string
 	Prefix bool
+	quoted bool
 }
 
 // Matches reports whether text is the value, or starts with the prefix.
@@ -63,7 +65,13 @@ func (e *Error) Error() string { return e.Message }
 
 // Where returns the filter field:value, with the value quoted as needed.
 func Where(field, value string) Filter {
-	text := quoteName(field) + ":" + QuoteValue(value)
+	if (field == string(Cause) || field == string(Path)) && strings.HasSuffix(value, "/*") && QuoteValue(value+"x") == value+"x" {
+		return term(field + ":" + value) // that * is a step, and needs no quotes
+	}
+	return term(quoteName(field) + ":" + QuoteValue(value))
+}
+
+func term(text string) Filter {
 	conditions, _ := (&scanner{text: text}).conditions() // quoting leaves no room for a mistake
 	return Filter{text, conditions}
 }
@@ -92,7 +100,8 @@ func quote(text string) string { return `"` + escapeQuoted.Replace(text) + `"` }
 
 // QuoteValue spells a value so that a filter reads it back.
 func QuoteValue(value string) string {
-	if value == "" || strings.ContainsAny(value, `",`) || strings.ContainsFunc(value, unicode.IsSpace) || strings.HasSuffix(value, "*") {
+	if value == "" || strings.ContainsAny(value, `",`) || strings.ContainsFunc(value, unicode.IsSpace) ||
+		strings.HasSuffix(value, "*") || startsComparison(value) {
 		return quote(value)
 	}
 	return value
@@ -115,8 +124,16 @@ func nameLength(text string) int {
 	return len(text)
 }
 
+// pathLength returns how much of the start of text could be a path that is not in quotes.
+func pathLength(text string) int {
+	if end := strings.IndexFunc(text, func(r rune) bool { return unicode.IsSpace(r) || strings.ContainsRune(`:"!`+comparisonSigns, r) }); end >= 0 {
+		return end
+	}
+	return len(text)
+}
+
 // Parse reads the filter language. Terms must all hold; -term negates; field:a,b is either;
-// quotes keep spaces; anything else is free text. Fields lists the fields.
+// quotes keep spaces; /path:value and /path>value test the data; anything else is free text. Fields lists the fields.
 func Parse(text string) (Filter, error) {
 	conditions, err := (&scanner{text: text}).conditions()
 	if err != nil {

@@ -2,6 +2,7 @@ package filter
 
 import (
 	"fmt"
+	"regexp"
 	"slices"
 	"strings"
 	"unicode"
@@ -54,14 +55,12 @@ func (s *scanner) condition(c *Condition) (problem string) {
 	switch n := nameLength(s.rest()); {
 	case strings.HasPrefix(s.rest(), `"`):
 		text, problem := s.quoted()
-		if problem != "" || text == "" || !s.take(":") {
+		if problem != "" || text == "" || !s.operator(c, text) {
 			c.Values = []Pattern{{Text: text}}
 			return s.afterQuote(problem)
 		}
-		c.Name, c.quoted = text, true
-	case n > 0 && strings.HasPrefix(s.rest()[n:], ":"):
-		c.Name = s.rest()[:n]
-		s.at += n + 1
+		c.quoted = true
+	case n > 0 && s.named(c, n), strings.HasPrefix(s.rest(), "/") && s.named(c, pathLength(s.rest())):
 	default:
 		word := s.word(false)
 		c.Values = []Pattern{{Text: word}}
@@ -70,19 +69,44 @@ func (s *scanner) condition(c *Condition) (problem string) {
 	return s.values(c)
 }
 
+// named takes a name of some length and its operator, or else nothing.
+func (s *scanner) named(c *Condition, length int) bool {
+	name := s.rest()[:length]
+	if s.at += length; s.operator(c, name) {
+		return true
+	}
+	s.at -= length
+	return false
+}
+
+// operator takes the operator after a name, if there is one that the name can have.
+func (s *scanner) operator(c *Condition, name string) bool {
+	for _, operator := range operators {
+		if (operator == Is || strings.HasPrefix(name, "/")) && s.take(string(operator)) {
+			c.Name, c.Operator = name, operator
+			return true
+		}
+	}
+	return false
+}
+
 func (s *scanner) values(c *Condition) (problem string) {
 	for {
 		s.valueAt = s.at
 		var value Pattern
 		switch {
 		case s.atTermEnd() || strings.HasPrefix(s.rest(), ","):
-			return fmt.Sprintf("%s: needs a value, with no space before it", c.Name)
+			return fmt.Sprintf("%s%s needs a value, with no space before it", c.Name, c.Operator)
 		case strings.HasPrefix(s.rest(), `"`):
 			value.Text, problem = s.quoted()
-		case c.Field() == Path || c.Field() == Cause: // there, * is a list index
-			value.Text = s.word(true)
+			value.Prefix, value.quoted = s.take("*"), true
+		case startsComparison(s.rest()):
+			return misusedComparison(c.Name, strings.TrimPrefix(string(c.Operator), string(Is))+s.word(false))
 		default:
-			value.Text, value.Prefix = strings.CutSuffix(s.word(true), "*")
+			value.Text = s.word(true)
+			if isStep := (c.Field() == Path || c.Field() == Cause) && strings.HasSuffix(value.Text, "/*"); !isStep {
+				value.Text, value.Prefix = strings.CutSuffix(value.Text, "*")
+			}
 		}
 		c.Values = append(c.Values, value)
 		if problem != "" || !s.take(",") {
@@ -128,17 +152,56 @@ func misusedWord(word string) (problem string) {
 	if slices.Contains([]string{"AND", "OR", "NOT", "&&", "||"}, word) {
 		return fmt.Sprintf("there is no %s: all terms must hold, state:open,discarded is either, and -term leaves out; quote it to search for it", word)
 	}
-	if name, value, found := strings.Cut(word, "="); found && isField(name) {
-		return fmt.Sprintf("write %s:%s, with a colon; quote it to search for it", name, strings.TrimLeft(value, "="))
+	if i := strings.IndexAny(word, comparisonSigns); i >= 0 && !tag.MatchString(word) {
+		name, negated := strings.CutSuffix(word[:i], "!")
+		if negated {
+			i--
+		}
+		return misusedComparison(name, word[i:])
 	}
 	return ""
+}
+
+const comparisonSigns = "<>=≤≥≠"
+
+// tag matches text that starts like <think> or <|im_end|>, which people do search for.
+var tag = regexp.MustCompile(`^<[/|!?]?[\pL_][^<>=]*>`)
+
+func startsComparison(text string) bool {
+	return strings.IndexAny(strings.TrimPrefix(text, "!"), comparisonSigns) == 0 && !tag.MatchString(text)
+}
+
+// misusedComparison says how to write what a name, and then some signs and a value, probably meant.
+func misusedComparison(name, rest string) (problem string) {
+	const orSearch = "; quote it to search for it"
+	value := strings.TrimLeft(rest, comparisonSigns+"!")
+	signs := rest[:len(rest)-len(value)]
+	negation, operator := "", Is
+	switch {
+	case name == "" || value == "":
+		return "a comparison is one term with no spaces, as in /total>1000" + orSearch
+	case strings.ContainsAny(signs, "!≠") || signs == "<>":
+		negation = "-"
+	case signs != "=" && signs != "==":
+		operator = Operator(strings.NewReplacer("≤", "<=", "≥", ">=", "=<", "<=", "=>", ">=").Replace(signs))
+	}
+	switch f := Field(strings.ToLower(name)); {
+	case isField(string(f)) && operator == Is:
+		return fmt.Sprintf("write %s%s:%s, with a colon%s", negation, name, value, orSearch)
+	case f == Record || f == Batch || f == Event:
+		return fmt.Sprintf("%s: takes a range, as in %s:2-5 or %s:2-", f, f, f)
+	case !strings.HasPrefix(name, "/"):
+		name = strings.TrimLeft(strings.TrimPrefix(name, "data."), "$.")
+		name = "/" + strings.NewReplacer(".", "/", "[]", "/*", "[", "/", "]", "").Replace(name)
+	}
+	return fmt.Sprintf("to test the data, write %s%s%s%s%s", negation, name, operator, value, orSearch)
 }
 
 // Typing is the end of a filter that is being typed.
 type Typing struct {
 	// Before is the text that stays, and Typed is the start of a name or a value that follows it.
 	Before, Typed string
-	// InValue is set past a colon. Field is then that of the term, or "" for a column.
+	// InValue is set past an operator. Field is then that of the term, or "" for a column or a path.
 	InValue bool
 	Field   Field
 }

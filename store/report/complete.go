@@ -9,6 +9,7 @@ import (
 	"github.com/seam/seam/store"
 	"github.com/seam/seam/store/filter"
 	"github.com/seam/seam/store/internal/index"
+	"github.com/seam/seam/store/internal/place"
 )
 
 // Completion is one way to finish the last term of a filter.
@@ -32,11 +33,11 @@ func Complete(ctx context.Context, s *store.Store, text string) ([]Completion, e
 		if end.InValue {
 			return completeValue(t, end.Field, end.Before, end.Typed), nil
 		}
-		return completeName(t, end.Before, end.Typed), nil
+		return completeName(s, t, end.Before, end.Typed), nil
 	})
 }
 
-func completeName(t *store.Tx, before, typed string) (completions []Completion) {
+func completeName(s *store.Store, t *store.Tx, before, typed string) (completions []Completion) {
 	offer := func(name, help string) {
 		if strings.HasPrefix(strings.ToLower(name), strings.ToLower(typed)) && len(completions) < mostCompletions {
 			completions = append(completions, Completion{Text: before + name + ":", Label: name + ":", Help: help})
@@ -47,6 +48,11 @@ func completeName(t *store.Tx, before, typed string) (completions []Completion) 
 	}
 	for _, column := range t.Index.Names(index.FieldColumn) {
 		offer(filter.QuoteColumn(column), "a column of the input")
+	}
+	if typed == "" || strings.HasPrefix(strings.TrimPrefix(typed, `"`), "/") {
+		for _, field := range place.Of(store.Roots(s.SchemasOf(t, t.Index.LookUp(index.All)))...).Fields() {
+			offer(filter.QuotePath(field.Path), "a value in the data; also takes > >= < <=")
+		}
 	}
 	return completions
 }
@@ -68,7 +74,7 @@ func valueCounts(t *store.Tx, f filter.Field) (counts []store.Count) {
 	switch f {
 	case filter.Verdict, filter.State, filter.Has, filter.Doubt:
 		for _, value := range f.FixedValues() {
-			counts = append(counts, store.Count{Name: value, Count: index.Size(t.Index.LookUp(index.Of(f, value)))})
+			counts = append(counts, store.Count{Name: value, Count: index.Size(t.Matching(f, filter.Pattern{Text: value}))})
 		}
 	case filter.Schema:
 		for _, name := range t.Names(f) {

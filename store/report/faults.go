@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"slices"
+	"strings"
 
 	"github.com/RoaringBitmap/roaring/v2"
 
@@ -11,6 +12,7 @@ import (
 	"github.com/seam/seam/store"
 	"github.com/seam/seam/store/filter"
 	"github.com/seam/seam/store/internal/index"
+	"github.com/seam/seam/store/internal/place"
 )
 
 // Share is how many of a model's or a batch's records have something. A batch's Name is its number.
@@ -20,36 +22,61 @@ type Share struct {
 	Of    int    `json:"of"`
 }
 
-// Cause is the open records that have one first fault or doubt at one folded path. Open records
-// with neither count under the kind "unapproved", so the causes add up to all open records.
+// Cause is the records that have one first fault or doubt at one folded path. Open records with
+// neither count under the kind "unapproved", so the causes add up to all open records.
 type Cause struct {
 	Kind string `json:"fault"`
+	// Path has * for a list's index, and for the keys of a map if the fault is at more than one.
 	Path string `json:"path"`
 	Open int    `json:"open"`
+	// Records is given by AllFaults alone. It also counts those that are no longer open.
+	Records int `json:"records,omitempty"`
 	// Values are the commonest values at fault, as JSON; Where("value", name) narrows Filter to one.
 	Values []store.Count `json:"values"`
 	Models []Share       `json:"models"`
 	// Example is the number of one such record, with the commonest value, and Message is that of its fault.
 	Example int    `json:"example"`
 	Message string `json:"message"`
-	// Filter selects these records.
+	// Filter selects these records. AllFaults gives none.
 	Filter filter.Filter `json:"-"`
+}
+
+const mostValues, mostTallied = 10, 1000
+
+// folded is the causes that differ only in the keys of a map.
+type folded struct {
+	index.Group
+	members map[string]*roaring.Bitmap
+}
+
+// foldCauses joins causes, the largest first. One that is alone keeps its keys, as they say more than a *.
+func foldCauses(causes []index.Group, fold func(string) string) (joined []*folded) {
+	byName := map[string]*folded{}
+	for _, cause := range causes {
+		name := fold(cause.Value)
+		if group := byName[name]; group != nil {
+			group.Value, group.members[cause.Value] = name, cause.Records
+			group.Records.Or(cause.Records)
+			continue
+		}
+		byName[name] = &folded{index.Group{Value: cause.Value, Records: cause.Records.Clone()}, map[string]*roaring.Bitmap{cause.Value: cause.Records}}
+		joined = append(joined, byName[name])
+	}
+	slices.SortFunc(joined, func(a, b *folded) int { return largerFirst(a.Group, b.Group) })
+	return joined
 }
 
 // Faults groups the open records that match a filter by cause, the largest first.
 func Faults(ctx context.Context, s *store.Store, where filter.Filter) ([]Cause, error) {
 	return figure(ctx, s, where, func(t *store.Tx, records *roaring.Bitmap) ([]Cause, error) {
 		causes, models := []Cause{}, t.Index.GroupsWithin(filter.Model, records)
-		for _, g := range largestFirst(t.Index.GroupsWithin(filter.Cause, records)) {
+		for _, g := range foldCauses(t.Index.GroupsWithin(filter.Cause, records), s.CauseFolder(t)) {
 			cause := Cause{
-				Open: index.Size(g.Records), Values: commonestValues(t, g), Models: shares(g.Records, models),
-				Example: int(g.Records.Minimum()), Filter: where.And(filter.Where(string(filter.Cause), g.Value)),
+				Open: index.Size(g.Records), Models: shares(g.Records, models),
+				Filter: where.And(filter.Where(string(filter.Cause), g.Value)),
 			}
 			cause.Kind, cause.Path = store.SplitCause(g.Value)
-			if len(cause.Values) > 0 {
-				commonest := roaring.And(g.Records, t.Index.LookUp(index.ValueAt(g.Value, cause.Values[0].Name)))
-				cause.Example = int(commonest.Minimum())
-			}
+			cause.Values, cause.Example = commonestValues(t, g)
 			cause.Message = causeMessage(t, cause)
 			causes = append(causes, cause)
 		}
@@ -70,38 +97,143 @@ func causeMessage(t *store.Tx, cause Cause) string {
 	}
 }
 
-// commonestValues counts the values of one cause. Where nearly every record has its own, a tally
-// of them all would be slow, so past a bound a value that is alone in its block starts no new entry.
-// Those that come out on top are then counted exactly.
-func commonestValues(t *store.Tx, cause index.Group) []store.Count {
-	const mostValues, mostTallied = 10, 1000
-	prefix := index.ValueAt(cause.Value, "").Value
+// values yields each posting of a value at fault under the causes, with the records of its cause.
+func (g *folded) values(t *store.Tx, yield func(value []byte, p index.Posting, within *roaring.Bitmap)) {
+	prefix := index.ValueAt(g.Value, "").Value
+	if len(g.members) > 1 {
+		prefix, _, _ = strings.Cut(g.Value, place.Any)
+	}
+	for term, p := range t.Index.Postings(filter.Value, prefix) {
+		if cause, value := index.SplitValue(term); g.members[string(cause)] != nil {
+			yield(value, p, g.members[string(cause)])
+		}
+	}
+}
+
+// commonestValues counts the values of one cause, and finds a record with the commonest. Where nearly
+// every record has its own, a tally of them all would be slow, so past a bound a value that is alone in
+// its block starts no new entry. Those that come out on top are then counted exactly.
+func commonestValues(t *store.Tx, g *folded) (counts []store.Count, example int) {
 	places, counts := map[string]int{}, []store.Count{}
-	for value, p := range t.Index.Postings(filter.Value, prefix) {
-		value = value[len(prefix):]
+	g.values(t, func(value []byte, p index.Posting, within *roaring.Bitmap) {
 		place, tallied := places[string(value)]
 		if _, alone := p.Lone(); !tallied && alone && len(counts) >= mostTallied {
-			continue
+			return
 		}
-		if count := t.Index.Overlap(p, cause.Records); tallied {
+		if count := t.Index.Overlap(p, within); tallied {
 			counts[place].Count += count
 		} else if count > 0 {
 			places[string(value)], counts = len(counts), append(counts, store.Count{Name: string(value), Count: count})
 		}
-	}
-	bounded := len(counts) >= mostTallied
+	})
 	counts = store.CommonestFirst(counts)[:min(len(counts), mostValues)]
-	for i := 0; bounded && i < len(counts); i++ {
-		counts[i].Count = index.Overlap(t.Index.LookUp(index.ValueAt(cause.Value, counts[i].Name)), cause.Records)
+	having := map[string]*roaring.Bitmap{}
+	for _, count := range counts {
+		having[count.Name] = roaring.New()
 	}
-	return store.CommonestFirst(counts)
+	g.values(t, func(value []byte, p index.Posting, within *roaring.Bitmap) {
+		if records := having[string(value)]; records != nil {
+			records.Or(roaring.And(t.Index.Records(p), within))
+		}
+	})
+	for i := range counts {
+		counts[i].Count = index.Size(having[counts[i].Name])
+	}
+	if len(store.CommonestFirst(counts)) == 0 {
+		return counts, int(g.Records.Minimum())
+	}
+	return counts, int(having[counts[0].Name].Minimum())
 }
 
-func largestFirst(groups []index.Group) []index.Group {
-	slices.SortFunc(groups, func(a, b index.Group) int {
-		return cmp.Or(index.Size(b.Records)-index.Size(a.Records), cmp.Compare(a.Value, b.Value))
+// AllFaults is Faults for what the models gave: it counts each record that the engine rejected or
+// doubted, whatever has been done about it since. The index knows only the present, so it reads them.
+func AllFaults(ctx context.Context, s *store.Store, where filter.Filter) ([]Cause, error) {
+	var matching *roaring.Bitmap
+	troubled, err := figure(ctx, s, where, func(t *store.Tx, records *roaring.Bitmap) (store.Selection, error) {
+		matching = records
+		passed := roaring.And(t.Index.LookUp(index.Of(filter.State, store.StateApproved)), t.Index.LookUp(index.Of(filter.By, store.ByEngine)))
+		return t.Select(roaring.AndNot(records, passed)), nil
 	})
-	return groups
+	if err != nil {
+		return nil, err
+	}
+	found := map[string]*sighting{}
+	for r, err := range s.Records(ctx, troubled) {
+		if err != nil {
+			return nil, err
+		}
+		if fault, ok := firstTrouble(r); ok {
+			name := store.CauseOf(fault)
+			if found[name] == nil {
+				found[name] = &sighting{records: roaring.New(), values: map[string]int{}, message: fault.Message}
+			}
+			found[name].add(r.Number, string(fault.Value))
+		}
+	}
+	return store.Read(ctx, s, func(t *store.Tx) ([]Cause, error) { return causesOf(s, t, found, matching), nil })
+}
+
+// firstTrouble returns the first fault of a record's judgement or, as a fault, its first doubt.
+// Failing those, it is a doubt that other records raise, for as long as the record shows one.
+func firstTrouble(r *store.Record) (engine.Fault, bool) {
+	if len(r.Result.Faults) > 0 {
+		return r.Result.Faults[0], true
+	}
+	doubts := r.Result.Doubts
+	if r.Edit == nil {
+		doubts = slices.Concat(doubts, r.Doubts, r.Overruled)
+	}
+	if len(doubts) == 0 {
+		return engine.Fault{}, false
+	}
+	return engine.Fault{Kind: doubts[0].Kind, Path: doubts[0].Path, Message: doubts[0].Message}, true
+}
+
+// sighting is the records that were read with one cause. Its message is that of the first.
+type sighting struct {
+	records *roaring.Bitmap
+	values  map[string]int
+	message string
+}
+
+func (s *sighting) add(number int, value string) {
+	if s.records.AddInt(number); value != "" {
+		s.values[value]++
+	}
+}
+
+func causesOf(s *store.Store, t *store.Tx, found map[string]*sighting, within *roaring.Bitmap) []Cause {
+	var groups []index.Group
+	for name, seen := range found {
+		groups = append(groups, index.Group{Value: name, Records: seen.records})
+	}
+	causes, models, open := []Cause{}, t.Index.GroupsWithin(filter.Model, within), t.Index.LookUp(index.Of(filter.State, store.StateOpen))
+	for _, g := range foldCauses(groups, s.CauseFolder(t)) {
+		cause := Cause{
+			Records: index.Size(g.Records), Open: index.Overlap(g.Records, open), Values: []store.Count{},
+			Models: shares(g.Records, models), Example: int(g.Records.Minimum()),
+		}
+		cause.Kind, cause.Path = store.SplitCause(g.Value)
+		values := map[string]int{}
+		for name, records := range g.members {
+			for value, count := range found[name].values {
+				values[value] += count
+			}
+			if records.ContainsInt(cause.Example) {
+				cause.Message = found[name].message
+			}
+		}
+		for value, count := range values {
+			cause.Values = append(cause.Values, store.Count{Name: value, Count: count})
+		}
+		cause.Values = store.CommonestFirst(cause.Values)[:min(len(values), mostValues)]
+		causes = append(causes, cause)
+	}
+	return causes
+}
+
+func largerFirst(a, b index.Group) int {
+	return cmp.Or(index.Size(b.Records)-index.Size(a.Records), cmp.Compare(a.Value, b.Value))
 }
 
 // shares splits records among groups, the largest share first.
@@ -133,7 +265,7 @@ func Rules(ctx context.Context, s *store.Store, where filter.Filter) ([]RuleUse,
 	return figure(ctx, s, where, func(t *store.Tx, records *roaring.Bitmap) ([]RuleUse, error) {
 		uses, repairs := []RuleUse{}, t.Index.LookUp(index.Of(filter.Verdict, engine.Repair))
 		models, batches := t.Index.GroupsWithin(filter.Model, records), t.Index.GroupsWithin(filter.Batch, records)
-		for _, g := range largestFirst(t.Index.GroupsWithin(filter.Rule, records)) {
+		for _, g := range slices.SortedFunc(slices.Values(t.Index.GroupsWithin(filter.Rule, records)), largerFirst) {
 			examples := roaring.And(g.Records, repairs)
 			if examples.IsEmpty() {
 				examples = g.Records

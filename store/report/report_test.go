@@ -20,6 +20,7 @@ func TestComplete(t *testing.T) {
 	h := st.Varied(t)
 	for text, want := range map[string][]string{
 		"a -ver":               {"a -verdict:"},
+		"-/li":                 {"-/lines/*/qty:"},
 		"te":                   {"team:"},
 		"state:":               {"state:open", "state:approved", "state:discarded", "state:superseded"},
 		"model:gpt-4o,ll":      {"model:gpt-4o,llama3:8b"},
@@ -82,6 +83,9 @@ func TestTermsLongerThanAKey(t *testing.T) {
 	long := strings.Repeat("é", 40_000)
 	path := h.Write("in.jsonl", st.Lines(`{"`+long+`a":1}`, `{"`+long+`b":1}`))
 	st.Must(load.Run(t.Context(), h.Store, load.Options{Path: path, Profile: st.ProfileOf("closed", `{"additionalProperties":false}`)}))
-	causes := st.Must(report.Faults(t.Context(), h.Store, filter.Filter{}))
-	st.Equal(t, []int{len(causes), h.Where(causes[0].Filter.String()).Len()}, []int{2, 1})
+	for where, want := range map[string]int{"": 2, "record:1": 1} {
+		causes := st.Must(report.Faults(t.Context(), h.Store, st.Must(filter.Parse(where))))
+		_, cause, _ := strings.Cut(causes[0].Filter.String(), "cause:")
+		st.Equal(t, []int{len(causes), h.Where("cause:" + cause).Len()}, []int{1, want})
+	}
 }

@@ -197,7 +197,7 @@ func (r *review) placesOf(pointer string) (places []string) {
 	if !slices.Contains(steps, "*") {
 		return []string{pointer}
 	}
-	fits := func(step, found string) bool { return step == found || step == tree.Fold(found) }
+	fits := func(step, found string) bool { return step == found || step == "*" }
 	for _, fault := range r.record.Faults {
 		if slices.EqualFunc(steps, strings.Split(fault.Path, "/"), fits) && !slices.Contains(places, fault.Path) {
 			places = append(places, fault.Path)

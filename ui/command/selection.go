@@ -89,7 +89,12 @@ Fields:
 		fmt.Fprintf(&text, "  %-10s %s\n", field.Name, field.Help)
 	}
 	text.WriteString(`
+A term that starts with a slash tests the data; 'seam fields' lists the paths:
+  /vendor:"Acme Supply"   /vendor:Acme*   /po:null   /po:*
+  /total>1000   /issued>=2026-08-01   /lines/*/qty>100
+
 Examples:
+  seam list --where '/total>1000 part:1/3'
   seam list --where 'state:open fault:enum path:/currency'
   seam export --where 'batch:3 -rule:inner-quotes'`)
 	return &cobra.Command{Use: "filter", Short: "The language of --where", Long: text.String()}

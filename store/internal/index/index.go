@@ -66,7 +66,8 @@ func (p Posting) Lone() (number uint32, isLone bool) {
 	return binary.BigEndian.Uint32(p), true
 }
 
-func (x Index) decodePosting(p Posting) *roaring.Bitmap {
+// Records returns the records of a posting.
+func (x Index) Records(p Posting) *roaring.Bitmap {
 	if number, isLone := p.Lone(); isLone {
 		return roaring.BitmapOf(number)
 	}
@@ -85,7 +86,7 @@ func (x Index) Overlap(p Posting, within *roaring.Bitmap) int {
 	number, isLone := p.Lone()
 	switch {
 	case !isLone:
-		return Overlap(x.decodePosting(p), within)
+		return Overlap(x.Records(p), within)
 	case within.Contains(number):
 		return 1
 	default:
@@ -98,7 +99,7 @@ func (x Index) LookUp(term Term) *roaring.Bitmap {
 	records := roaring.New()
 	for block := range x.Blocks() {
 		if p := x.tx.Get(db.Index, indexKey(block, term)); p != nil {
-			records.Or(x.decodePosting(p))
+			records.Or(x.Records(p))
 		}
 	}
 	return records
@@ -106,7 +107,7 @@ func (x Index) LookUp(term Term) *roaring.Bitmap {
 
 // Has reports whether a record has a term.
 func (x Index) Has(term Term, number int) bool {
-	return x.decodePosting(x.tx.Get(db.Index, indexKey(number>>BlockBits, term))).ContainsInt(number)
+	return x.Records(x.tx.Get(db.Index, indexKey(number>>BlockBits, term))).ContainsInt(number)
 }
 
 // Postings yields the rows of a field whose values start with prefix, block by block.
@@ -133,10 +134,10 @@ func (x Index) Groups(f filter.Field) (groups []Group) {
 	places := map[string]int{}
 	for value, p := range x.Postings(f, "") {
 		if i, known := places[string(value)]; known {
-			groups[i].Records.Or(x.decodePosting(p))
+			groups[i].Records.Or(x.Records(p))
 		} else {
 			places[string(value)] = len(groups)
-			groups = append(groups, Group{string(value), x.decodePosting(p)})
+			groups = append(groups, Group{string(value), x.Records(p)})
 		}
 	}
 	slices.SortFunc(groups, func(a, b Group) int {
@@ -177,7 +178,7 @@ func (x Index) changeIndex(sets Sets, change func(stored, given *roaring.Bitmap)
 	// bbolt splits pages only at commit, so rows that arrive out of order cost quadratic time.
 	for _, name := range slices.Sorted(maps.Keys(rows)) {
 		key := []byte(name)
-		stored := x.decodePosting(x.tx.Get(db.Index, key))
+		stored := x.Records(x.tx.Get(db.Index, key))
 		change(stored, rows[name])
 		if stored.IsEmpty() {
 			x.tx.Delete(db.Index, key)
@@ -230,7 +231,7 @@ func (x Index) Union(f filter.Field, prefix string, wanted func(value []byte) bo
 	records := roaring.New()
 	for value, p := range x.Postings(f, prefix) {
 		if wanted(value) {
-			records.Or(x.decodePosting(p))
+			records.Or(x.Records(p))
 		}
 	}
 	return records
@@ -264,7 +265,7 @@ func (x Index) TermsOf(records *roaring.Bitmap) Sets {
 		for key, row := range x.tx.Rows(db.Index, blockKey(block)) {
 			if x.Overlap(row, part) > 0 {
 				found := termOf(key)
-				for number := range Members(roaring.And(x.decodePosting(row), part)) {
+				for number := range Members(roaring.And(x.Records(row), part)) {
 					terms.Add(found, number)
 				}
 			}
@@ -288,7 +289,7 @@ func (x Index) Values(f filter.Field, number int) (values []string) {
 func (x Index) Block(block int) iter.Seq2[Term, *roaring.Bitmap] {
 	return func(yield func(Term, *roaring.Bitmap) bool) {
 		for key, row := range x.tx.Rows(db.Index, blockKey(block)) {
-			if !yield(termOf(key), x.decodePosting(row)) {
+			if !yield(termOf(key), x.Records(row)) {
 				return
 			}
 		}

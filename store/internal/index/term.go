@@ -1,6 +1,7 @@
 package index
 
 import (
+	"bytes"
 	"fmt"
 	"strconv"
 	"strings"
@@ -57,6 +58,12 @@ func Event(event int) Term { return Term{filter.Event, strconv.Itoa(event)} }
 
 // ValueAt returns the term of a value at fault. It puts the cause first, so that the values of one cause are neighbours.
 func ValueAt(cause, value string) Term { return Term{filter.Value, cause + "\x00" + Clip(value)} }
+
+// SplitValue returns the parts of the value of a term that ValueAt made. JSON has no zero byte, though a key may.
+func SplitValue(term []byte) (cause, value []byte) {
+	i := bytes.LastIndexByte(term, 0)
+	return term[:max(i, 0)], term[i+1:]
+}
 
 // Clip shortens text from a response to fit a key, and keeps different texts apart.
 // Clipped text is left as it is, so it can be looked up again.

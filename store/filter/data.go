@@ -1,0 +1,267 @@
+package filter
+
+import (
+	"cmp"
+	"errors"
+	"math/big"
+	"regexp"
+	"slices"
+	"strconv"
+	"strings"
+	"time"
+
+	"github.com/tidwall/gjson"
+
+	"github.com/seam/seam/engine"
+	"github.com/seam/seam/engine/expect"
+	"github.com/seam/seam/engine/schema"
+	"github.com/seam/seam/engine/tree"
+	"github.com/seam/seam/store/internal/place"
+)
+
+// Operator stands between a path and a value.
+type Operator string
+
+// The operators. Only a path takes any but Is.
+const (
+	Is      Operator = ":"
+	AtLeast Operator = ">="
+	AtMost  Operator = "<="
+	Above   Operator = ">"
+	Below   Operator = "<"
+)
+
+// operators has the longer ones first, as the scanner must try them.
+var operators = []Operator{Is, AtLeast, AtMost, Above, Below}
+
+// holds reports whether a value that compares so with the operand meets the operator.
+func (o Operator) holds(order int) bool {
+	switch {
+	case order > 0:
+		return o == Above || o == AtLeast
+	case order < 0:
+		return o == Below || o == AtMost
+	}
+	return o != Above && o != Below
+}
+
+// IsData reports whether the condition tests a record's value. Name is then a JSON Pointer.
+func (c *Condition) IsData() bool { return strings.HasPrefix(c.Name, "/") }
+
+// WhereData returns the filter for a JSON value at a path. Nil stands for null.
+func WhereData(path string, value []byte) Filter {
+	spelled := "null"
+	if parsed := gjson.ParseBytes(value); parsed.Type == gjson.String {
+		spelled = quote(parsed.Str)
+	} else if parsed.Exists() {
+		spelled = QuoteValue(parsed.Raw)
+	}
+	return term(QuotePath(path) + string(Is) + spelled)
+}
+
+// QuotePath spells a JSON Pointer so that a filter reads it back. The whole value is a lone slash.
+func QuotePath(path string) string {
+	if path = cmp.Or(path, "/"); pathLength(path) < len(path) {
+		return quote(path)
+	}
+	return path
+}
+
+func (c *Condition) pointer() string {
+	if c.Name == "/" {
+		return ""
+	}
+	return c.Name
+}
+
+// operand is a pattern as each kind of value that it can be read as.
+type operand struct {
+	Pattern
+	number   *big.Rat
+	rounded  float64
+	isDay    bool
+	moment   time.Time
+	isAbsent bool
+}
+
+func operandOf(p Pattern) operand {
+	o := operand{Pattern: p, isAbsent: p.Text == "null" && !p.quoted && !p.Prefix}
+	if p.Prefix {
+		return o
+	}
+	if parsed, err := engine.Parse(p.Text); err == nil && parsed.Kind == tree.Number {
+		o.number, _ = new(big.Rat).SetString(parsed.Text)
+		o.rounded, _ = strconv.ParseFloat(parsed.Text, 64)
+	}
+	for _, layout := range []string{time.DateOnly, "2006-01"} {
+		_, err := time.Parse(layout, p.Text)
+		o.isDay = o.isDay || err == nil
+	}
+	o.moment, _ = time.Parse(time.RFC3339, p.Text)
+	return o
+}
+
+func (o *operand) isDate() bool { return o.isDay || !o.moment.IsZero() }
+
+// checkOperands finds the mistakes in a test of data that show without a schema.
+func (c *Condition) checkOperands() error {
+	if c.Operator == Is {
+		return c.checkCommas()
+	}
+	if len(c.Values) > 1 {
+		return c.Mistake("%s takes one value: write a number with no commas, as in %s%s1000.50", c.Operator, c.Name, c.Operator)
+	}
+	if o := operandOf(c.Values[0]); o.number == nil && !o.isDate() {
+		return c.Mistake("%s compares with a number, or a date such as 2026-08-01, and %q is neither", c.Operator, o.Text)
+	}
+	return nil
+}
+
+// grouped matches a number with its thousands set apart.
+var grouped = regexp.MustCompile(`^-?\d{1,3}(,\d{3})+(\.\d+)?$`)
+
+// checkCommas refuses 1,500, which could be one number or either of two.
+func (c *Condition) checkCommas() error {
+	var texts []string
+	for _, value := range c.Values {
+		if value.quoted || value.Prefix {
+			return nil
+		}
+		texts = append(texts, value.Text)
+	}
+	if !grouped.MatchString(strings.Join(texts, ",")) {
+		return nil
+	}
+	return c.Mistake(`write %s for one number, or "%s" for any of them`, strings.Join(texts, ""), strings.Join(texts, `","`))
+}
+
+// CheckAgainst refuses a test of data that no value of a schema could meet: the schema has no such
+// path, or another kind of value there. named is false if the schema leaves the path open.
+func (c *Condition) CheckAgainst(root *schema.Shape) (named bool, err error) {
+	shape, err := expect.ShapeAt(root, c.pointer())
+	if err != nil {
+		return false, c.Mistake("%v", err)
+	}
+	named = shape != nil
+	if shape.Types()&^schema.Null == schema.Array {
+		shape = shape.Item(0)
+	}
+	for _, value := range c.Values {
+		if err := c.checkKind(operandOf(value), shape); err != nil {
+			return named, c.Mistake("%s %v", c.Name, err)
+		}
+	}
+	return named, nil
+}
+
+func (c *Condition) checkKind(o operand, shape *schema.Shape) error {
+	const numbers = schema.Number | schema.Integer
+	types := shape.Types() &^ schema.Null
+	if c.Operator != Is {
+		switch {
+		case types&(numbers|schema.String) == 0:
+			return errors.New("holds neither numbers nor dates; name a field inside it")
+		case o.isDate() && types&schema.String == 0:
+			return errors.New("holds numbers, not dates")
+		case !o.isDate() && types == schema.String && strings.HasPrefix(shape.Format(), "date"):
+			return errors.New("holds dates: compare it with one such as 2026-08-01, or with a month such as 2026-08")
+		}
+		return nil
+	}
+	if o.quoted || o.Prefix || o.isAbsent { // quotes are the way to look for what a reject has there
+		return nil
+	}
+	isMember := func(member tree.Node) bool { return member.Text == o.Text }
+	isMiscased := func(member tree.Node) bool { return strings.EqualFold(member.Text, o.Text) }
+	switch i := slices.IndexFunc(shape.Enum(), isMiscased); {
+	case types&^numbers == 0 && o.number == nil:
+		return errors.New("holds numbers, and " + o.Text + " is not one: write a range as two terms with >= and <=")
+	case types == schema.Boolean && o.Text != "true" && o.Text != "false":
+		return errors.New("is true or false")
+	case i >= 0 && !slices.ContainsFunc(shape.Enum(), isMember):
+		return errors.New("is never " + o.Text + "; did you mean " + shape.Enum()[i].Text + "?")
+	}
+	return nil
+}
+
+// DataTest is a condition on data, ready for many values.
+type DataTest struct {
+	steps    []string
+	operator Operator
+	operands []operand
+}
+
+// DataTest prepares a condition that IsData.
+func (c *Condition) DataTest() *DataTest {
+	test := &DataTest{operator: c.Operator}
+	test.steps, _ = tree.Split(c.pointer())
+	for _, value := range c.Values {
+		test.operands = append(test.operands, operandOf(value))
+	}
+	return test
+}
+
+// Allows reports whether any value at the path meets the test, and whether the path leads to any.
+func (t *DataTest) Allows(data []byte) (allowed, present bool) {
+	allowed = !place.Visit(gjson.ParseBytes(data), t.steps, func(value gjson.Result) bool {
+		present = present || value.Exists()
+		return !t.allows(value)
+	})
+	return allowed, present
+}
+
+// allows takes a list for any of its items.
+func (t *DataTest) allows(value gjson.Result) bool {
+	for i := range t.operands {
+		if o := &t.operands[i]; t.operator == Is && o.equals(value) || t.operator != Is && o.bounds(value, t.operator) {
+			return true
+		}
+	}
+	return value.IsArray() && !place.Visit(value, []string{place.Any}, func(item gjson.Result) bool { return !t.allows(item) })
+}
+
+func (o *operand) equals(value gjson.Result) bool {
+	switch {
+	case o.isAbsent || value.Type == gjson.Null:
+		return o.isAbsent && value.Type == gjson.Null
+	case value.Type == gjson.String:
+		return o.Matches(value.Str)
+	case value.Type == gjson.Number && o.number != nil:
+		return o.compareNumber(value.Raw, value.Num) == 0
+	}
+	return o.Matches(value.Raw)
+}
+
+// bounds reports whether a value lies on the operator's side of the operand. Text counts as the
+// amount or the day that it spells and, if it could spell two, as either.
+func (o *operand) bounds(value gjson.Result, operator Operator) bool {
+	switch {
+	case value.Type == gjson.Number:
+		return o.number != nil && operator.holds(o.compareNumber(value.Raw, value.Num))
+	case value.Type != gjson.String:
+		return false
+	case o.number != nil:
+		return slices.ContainsFunc(expect.Amounts(value.Str), func(amount string) bool {
+			rounded, _ := strconv.ParseFloat(amount, 64)
+			return operator.holds(o.compareNumber(amount, rounded))
+		})
+	}
+	if moment, err := time.Parse(time.RFC3339, value.Str); !o.isDay && err == nil {
+		return operator.holds(moment.Compare(o.moment))
+	}
+	return slices.ContainsFunc(expect.Days(value.Str), func(day string) bool {
+		shared := min(len(day), len(o.Text)) // a month stands for each of its days
+		return operator.holds(strings.Compare(day[:shared], o.Text[:shared]))
+	})
+}
+
+// compareNumber looks at the digits only where floats cannot tell the two apart.
+func (o *operand) compareNumber(digits string, rounded float64) int {
+	if rounded != o.rounded || digits == o.Text {
+		return cmp.Compare(rounded, o.rounded)
+	}
+	if exact, ok := new(big.Rat).SetString(digits); ok {
+		return exact.Cmp(o.number)
+	}
+	return 0
+}
