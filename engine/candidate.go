@@ -59,6 +59,7 @@ func (j *judge) evaluate(found find.Candidate) candidate {
 	} else {
 		j.chooseReading(&c)
 	}
+	c.isFragment = c.isFragment || j.scanner.RunsOn(c.best.parsed)
 	j.inspect(c.best)
 	c.role = j.roleOf(&c)
 	return c

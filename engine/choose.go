@@ -89,7 +89,7 @@ func (j *judge) inText(chosen *selection, c *candidate) find.Answer {
 			if other.best.isWhole() && other.Start > a.Start {
 				a.Start, a.End = other.Start, other.best.parsed.End
 			}
-		case other.Weight != find.Sure || other.endIsGuess():
+		case other.Weight != find.Sure && other.best.value.Kind != tree.Object, other.endIsGuess(), other.best.parsed.MendsBrackets() && len(other.best.problems) > 0:
 			continue
 		}
 		a.Marks = append(a.Marks, mark)

@@ -30,6 +30,13 @@ func (s *Scanner) Fragment(r *syntax.Reading) int {
 	return s.unclosedOpener(r.Start)
 }
 
+// RunsOn reports whether a colon or a comma follows a value that has problems, so that it more
+// likely closed too early than ended.
+func (s *Scanner) RunsOn(r *syntax.Reading) bool {
+	c, _ := s.Punctuation(s.SkipSpace(r.End))
+	return len(r.Problems) > 0 && (c == ':' || c == ',' && r.MendsBrackets())
+}
+
 // endsValue reports whether a closer, after the text rest, stands as JSON's do. Prose has square
 // brackets that close nothing: (0, 5] and :].
 func (s *Scanner) endsValue(rest string, closer int) bool {

@@ -1,15 +1,18 @@
 package find
 
 import (
+	"bytes"
 	"cmp"
 	"iter"
 	"slices"
 	"strings"
 	"unicode"
+	"unicode/utf8"
 
 	"github.com/seam/seam/engine/internal/edit"
 	"github.com/seam/seam/engine/internal/phrase"
 	"github.com/seam/seam/engine/internal/spelling"
+	"github.com/seam/seam/engine/internal/syntax"
 	"github.com/seam/seam/engine/rule"
 	"github.com/seam/seam/engine/tree"
 )
@@ -30,7 +33,7 @@ func (s *Scanner) strayData(a *Answer) (edit.Problem, bool) {
 			problem.Kind, problem.Guess = rule.FaultCutOff, rule.CutOff
 		}
 		return problem, true
-	case a.followsItem():
+	case s.followsData(a):
 		return edit.Problem{
 			Kind: rule.FaultSyntax, Guess: rule.LeftOutData, Offset: a.Start, Message: "the value goes on from data that could not be read",
 		}, true
@@ -50,28 +53,114 @@ func (s *Scanner) strayData(a *Answer) (edit.Problem, bool) {
 
 // goesOn reports whether the text at next, which follows the answer, would go on with it.
 func (s *Scanner) goesOn(a *Answer, next int) bool {
+	if len(a.after) == 0 || a.after[0].start > next {
+		return false
+	}
 	c, size := s.Punctuation(next)
+	paragraph, _, _ := strings.Cut(a.text[a.End:a.after[0].end()], "\n\n")
+	token := s.Blank(next + size)
+	first, _ := s.Rune(token)
+	// Where the value's end is less sure, less shows that it was not the end.
 	mayBeOpen := a.Reading.MendsBrackets() || a.AtLimit
-	if c != ',' {
-		return mayBeOpen && (c == ':' || s.StringAt(next) && c != '`' || c == '[' && s.opensJSON(next))
+	switch {
+	case !nests(paragraph), (a.Reading.MendsBrackets() || s.StringAt(next)) && strings.TrimRight(a.after[0].text, "]}") != a.after[0].text:
+		return true
+	case s.startsBareMember(a, s.Blank(next)):
+		return true
+	case c == '[' || c == '{':
+		isCitation := spelling.IsDigit(s.At(token)) || first == '^'
+		return mayBeOpen || !isCitation && (s.ValueAt(token) || !spelling.IsWordRune(first))
+	case c != ',':
+		return mayBeOpen && (c == ':' || s.StringAt(next) && c != '`')
+	case s.AtEnd(token):
+		return !s.finished(token) && (mayBeOpen || a.Reading.Root.Kind == tree.Array)
 	}
-	if next = s.Blank(next + size); s.AtEnd(next) {
-		return !s.finished(next) && (mayBeOpen || a.Reading.Root.Kind == tree.Array)
+	return mayBeOpen || first != '`' && (s.ValueAt(token) || s.KeyAt(token) || !spelling.IsWordRune(first))
+}
+
+// startsBareMember reports whether the words at i are more likely a key without quotes than a label
+// such as "Sources:". A token limit may have left only the start of one.
+func (s *Scanner) startsBareMember(a *Answer, i int) bool {
+	const mostWords = 2
+	line := s.Text[i:min(s.LineEnd(i), i+reach)]
+	key, value, hasColon := strings.Cut(strings.Replace(line, "：", ":", 1), ":")
+	key, value = strings.Trim(key, "[]{}"), strings.TrimSpace(value)
+	first, _ := utf8.DecodeRuneInString(key)
+	if !unicode.IsLetter(first) || len(strings.Fields(key)) > mostWords {
+		return false
 	}
-	return s.ValueAt(next) && s.At(next) != '`' && !unicode.IsLetter(rune(s.At(next))) || mayBeOpen && (s.KeyAt(next) || s.LineEnd(next) == len(s.Text))
+	isCutShort := a.AtLimit && i+len(line) == len(s.Text) && !strings.Contains(value, " ")
+	_, isWanted := s.Options.Shape.PropertyLike(key)
+	isLacking := isWanted && !slices.ContainsFunc(a.members(), func(m tree.Node) bool { return spelling.Name(m.Key) == spelling.Name(key) })
+	isValue := hasColon && value != "" && s.ValueAt(i+strings.LastIndex(line, value))
+	return isCutShort || isValue && (isLacking || !isWanted && unicode.IsLower(first))
 }
 
 func (s *Scanner) finished(at int) bool { return s.Options.Finished || s.Starts(at, "```") }
 
-// followsItem reports whether a comma parts the answer from a bracket or a quote that is in no whole value.
-func (a *Answer) followsItem() bool {
-	if len(a.before) == 0 {
+// followsData reports whether the answer may go on from a broken value: prose opens an object, has
+// brackets that do not nest, or ends as an item does.
+func (s *Scanner) followsData(a *Answer) bool {
+	if len(a.before) == 0 || a.Enclosed {
 		return false
 	}
 	last := a.before[len(a.before)-1]
-	text, hasComma := strings.CutSuffix(last.text, ",")
-	isAdjacent := strings.TrimSpace(a.text[last.end():a.Start]) == ""
-	return isAdjacent && hasComma && (strings.HasSuffix(text, "}") || strings.Contains(text, `":`) && strings.TrimRight(text, `"]`) != text)
+	if slices.ContainsFunc(a.before, s.opensObject) {
+		return true
+	}
+	adjoining := a.text[last.start:a.Start]
+	if !a.leadsUp(last) {
+		return false
+	}
+	if paragraph := strings.LastIndex(adjoining, "\n\n"); paragraph >= 0 && !a.Reading.MendsBrackets() {
+		adjoining = adjoining[paragraph:]
+	}
+	text, hasComma := strings.CutSuffix(strings.TrimSpace(adjoining), ",")
+	endsValue := strings.HasSuffix(text, "}") || strings.Contains(text, `":`) && strings.TrimRight(text, `"]`) != text
+	return hasComma && endsValue || !nests(strings.TrimSuffix(adjoining, `\boxed{`))
+}
+
+// opensObject reports whether prose has a brace before a key, which is no formula's and no field of a template.
+func (s *Scanner) opensObject(prose stretch) bool {
+	for i := prose.start; ; i++ {
+		brace := strings.IndexByte(s.Text[i:prose.end()], '{')
+		if brace < 0 || s.Exhausted() {
+			return false
+		}
+		i += brace
+		key := s.Blank(i + 1)
+		if !s.continuesWord(i) && (s.StringAt(key) || s.KeyAt(key) || closesBeforeColon(s.Text[key:min(key+longestLabel*2, len(s.Text))])) {
+			return true
+		}
+	}
+}
+
+var closesBeforeColon = syntax.Pattern(`^[\pL\d_ ]+[][{}]+[:：] ?[^\r\n]`)
+
+// nests reports whether the brackets and braces in prose pair up, as those of a piece of data would not.
+// A parenthesis may pair with a square bracket, as in (0, 5].
+func nests(prose string) bool {
+	if !strings.ContainsAny(prose, "[]{}") {
+		return true
+	}
+	open := make([]byte, 0, 16)
+	for _, c := range []byte(prose) {
+		last := len(open) - 1
+		switch c {
+		case '(', '[', '{':
+			open = append(open, c)
+		case ')':
+			if last >= 0 && open[last] != '{' {
+				open = open[:last]
+			}
+		case ']', '}':
+			if last < 0 || (open[last] == '{') != (c == '}') {
+				return false
+			}
+			open = open[:last]
+		}
+	}
+	return !bytes.ContainsAny(open, "[{")
 }
 
 // strayMember returns the offset in the response of a quoted key in prose whose value the answer does not have, or -1.
@@ -90,7 +179,7 @@ func (s *Scanner) strayMember(a *Answer, prose stretch) int {
 		near := max(colon-longestKey, 0)
 		opener := strings.LastIndexByte(prose.text[near:colon-1], prose.text[colon-1])
 		key, value := prose.start+near+opener, s.SkipSpace(prose.start+from)
-		if opener >= 0 && s.ValueAt(value) && s.isStray(a, key, prose.text[near+opener+1:colon-1], value) {
+		if opener >= 0 && s.isStray(a, key, prose.text[near+opener+1:colon-1], value) {
 			return key
 		}
 	}
@@ -109,7 +198,7 @@ func (s *Scanner) isStray(a *Answer, offset int, key string, value int) bool {
 	before := strings.TrimRight(s.Text[:offset], " \t")
 	standsAsMember := strings.IndexByte("\n,{}]", before[len(before)-1]) >= 0
 	// Inside a sentence, a key counts only near the answer. Further on, models recite their instructions.
-	return !isSame && (standsAsMember || (isKnown || isWanted) && offset-a.End < reach)
+	return !isSame && (standsAsMember && (!isKnown || s.ValueAt(value)) || (isKnown || isWanted) && s.ValueAt(value) && offset-a.End < reach)
 }
 
 // membersNamed yields the values that have a key, at any depth.

@@ -42,7 +42,7 @@ type evidence struct {
 func (e *evidence) isText(i int) certainty {
 	letter, rest := e.raw[i+1], e.raw[i+2:]
 	switch {
-	case startsWithDrive(e.raw):
+	case startsWithDrive(e.raw) && e.driveBefore(len("C:")) >= 0:
 		return e.inPath(i)
 	case letter == 'b' && e.isBoundedPattern():
 		if e.gather(); e.unescaped {

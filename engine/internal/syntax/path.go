@@ -39,7 +39,7 @@ func (e *evidence) nearDrive(i int) bool { return e.driveBefore(i) >= 0 }
 // driveBefore returns the offset of the colon of that drive, or -1.
 func (e *evidence) driveBefore(i int) int {
 	for j := i; j > max(i-longestPath, 1) && e.raw[j-1] != ' '; j-- {
-		if e.raw[j] == '\\' && endsWithDriveLetter(e.raw[:j]) {
+		if e.raw[j] == '\\' && !strings.HasPrefix(e.raw[j:], `\"`) && endsWithDriveLetter(e.raw[:j]) {
 			return j - 1
 		}
 	}
