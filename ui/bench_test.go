@@ -84,6 +84,8 @@ func BenchmarkConsole(b *testing.B) {
 	})
 	pageDown := "\x1b[6~"
 	b.Run("move", benchKeys(d, panes, "", "1 of ", "j", "j", "v", "j", pageDown, "J", "G", "k", "g"))
+	b.Run("fields and source", benchKeys(d, panes, termtest.Tab, "from source", "j", "j", "j", "z", "k", "k", "k", "z"))
+	b.Run("pick from the source", benchKeys(d, panes, termtest.Tab+"p", "Becomes", termtest.Down, termtest.Up))
 	b.Run("change screen", benchKeys(d, panes, "", "1 of ", "]"))
 	b.Run("decide and undo", benchKeys(d, header, "J", "REJECT", "x", "u"))
 }

@@ -65,3 +65,11 @@ func TestDisagreement_IsSettledFieldByField(t *testing.T) {
 	term.Type("u")
 	term.Wait("Undid", " 3 open")
 }
+
+func TestDisagreement_EditOfAFieldWhoseHolderHasGone(t *testing.T) {
+	t.Parallel()
+	term := newBillDesk(t, billExpectations,
+		line("doc", `{"to": {"city": "Oslo"}, "total": 100}`, billSource), line("doc", `{"to": {"city": "Bern"}, "total": 14}`, billSource)).review()
+	term.Type(termtest.Enter, "V", "g", "d", "v", "g", "e")
+	term.Wait("Edit /to/city", "✗ ")
+}

@@ -1,9 +1,15 @@
 package ui_test
 
 import (
+	"flag"
+	"fmt"
+	"math/rand/v2"
+	"syscall"
 	"os/exec"
+	"path/filepath"
 	"strings"
 	"testing"
+	"time"
 
 	"github.com/seam/seam/ui/termtest"
 )
@@ -87,6 +93,42 @@ func TestSuspend_GoesToTheShellAndComesBack(t *testing.T) {
 	term.Type("q")
 	if status := term.Exit(); status != 0 {
 		t.Errorf("the console ended with status %d", status)
+	}
+}
+
+var randomKeys = flag.Int("keys", 600, "how many keys TestAnyKeys types at each size")
+
+// TestAnyKeys leaves out the keys that quit, and those that reach files, programs or a model.
+func TestAnyKeys_LeaveTheConsoleStanding(t *testing.T) {
+	t.Parallel()
+	keys := append(strings.Split("jjjkkJJKgGnNvvvVhlzCmpppeedd+tcaxoAsSu112345 *y[]?", ""),
+		termtest.Enter, termtest.Enter, termtest.Enter, termtest.Tab, termtest.Tab, termtest.Up, termtest.Down, termtest.Left,
+		shiftRight, termtest.Backspace, termtest.CtrlS, termtest.CtrlR, "\x18")
+	for _, size := range [][2]int{{40, 12}, {80, 24}, {160, 50}} {
+		d := newBillDesk(t, billExpectations, line("doc", `{"vendor": "Borealis", "net": 14, "total": 9, "more": [[1], {}]}`, billSource),
+			line("doc", `{"day": "2026-08-14", "total": 2026, "more": []}`, billSource), line("doc", `{"total": "x`, billSource), line("list", `[]`, " "))
+		d.write("batch.jsonl", readFile(t, filepath.Join(screensFolder, "batch.jsonl")))
+		d.run("load", "--schema", "invoice", "batch.jsonl")
+		term, random := d.reviewAt(size[0], size[1]), rand.New(rand.NewPCG(uint64(*randomKeys), uint64(size[0])))
+		for range *randomKeys {
+			switch roll := random.IntN(12); roll {
+			case 0:
+				term.Type(termtest.Esc)
+				time.Sleep(2 * time.Millisecond) // or it may read as alt, which does no harm
+			case 1:
+				term.Type(fmt.Sprintf("\x1b[<%d;%d;%dM", []int{0, 0, 32, 64, 65}[random.IntN(5)], 1+random.IntN(size[0]), 2+random.IntN(size[1]-1)))
+			default:
+				term.Type(keys[random.IntN(len(keys))])
+			}
+		}
+		// ctrl+c waits its turn, unless slow work takes it as the key to cancel.
+		term.Type(ctrlC)
+		late := time.AfterFunc(10*time.Second, func() { term.Signal(syscall.SIGQUIT) })
+		status := term.Exit()
+		if late.Stop(); status != 0 {
+			_, trace, _ := strings.Cut(term.Output(), "goroutine ")
+			t.Errorf("at %v the console ended with status %d:%s\n%s", size, status, trace, term.Screen())
+		}
 	}
 }
 

@@ -173,10 +173,7 @@ func (term *Terminal) Exit() int {
 
 // Signal sends the program a signal.
 func (term *Terminal) Signal(signal os.Signal) {
-	term.t.Helper()
-	if err := term.cmd.Process.Signal(signal); err != nil {
-		term.t.Fatal(err)
-	}
+	_ = term.cmd.Process.Signal(signal) // it may have ended already
 }
 
 // Kill ends the program at once, as kill -9 does.

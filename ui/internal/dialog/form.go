@@ -91,6 +91,7 @@ func (f *Form) Draw(screen paint.Area) {
 	const helpRows = 2
 	about := wrap(screen, paint.In(paint.Plain, f.About), nil)
 	const frameRows = 4
+	about = about[:max(0, min(len(about), screen.H-frameRows-1-helpRows-min(len(f.Fields), 2)))] // the fields come first
 	shown := max(1, min(len(f.Fields), screen.H-frameRows-len(about)-1-helpRows))
 	first := max(0, f.focus-shown+1)
 	inside := drawBox(screen, f.Title, len(about)+shown+1+helpRows)

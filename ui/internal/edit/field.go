@@ -138,6 +138,9 @@ func (e *fieldEditor) readField(text string) reading {
 
 // brokenDraft puts text that is not yet JSON in the field's place in the whole text.
 func (e *fieldEditor) brokenDraft(text string) string {
+	if e.field.Node == nil { // what held it has gone, so it has no place
+		return e.Record.Draft
+	}
 	whole := e.Record.Value()
 	return string(whole[:e.field.Node.Start]) + text + string(whole[e.field.Node.End:])
 }

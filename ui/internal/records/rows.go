@@ -71,7 +71,7 @@ func (s *Screen) drawRow(area paint.Area, row *store.Row, value *tree.Node) {
 	}
 	_, area = area.SplitColumns(3)
 	cells, idRoom := s.layout.columns.cells(row.Batch, value), area.W-max(leastRemark, area.W*2/5)
-	if len(cells) > 0 { // the record's title has the whole id
+	if len(cells) > 0 && s.layout.idWidth > area.W*2/5 { // the record's title has the whole id
 		idRoom = min(idRoom, max(leastID, area.W/3))
 	}
 	id, rest := area.SplitColumns(min(s.layout.idWidth, idRoom))

@@ -138,7 +138,7 @@ func (s *Screen) Point(x, y, wheel int) {
 		if _, _, inside := area.Locate(x, y); !inside {
 			continue
 		}
-		if wheel == 0 && pane(p) == paneSource {
+		if wheel == 0 && pane(p) == paneSource && s.text(paneSource) != nil { // the areas may be those of the last record
 			if offset, onText := s.sheet.source.OffsetAt(x, y); onText {
 				s.pickFromSource(offset)
 				return
