@@ -64,31 +64,40 @@ func favourSource(result *Result, text string) {
 	}
 }
 
-// favour moves ahead the options that have more values in the source than the first has, and fewer
-// that are not. So none gains by leaving a value out, or by adding one.
+// favour moves ahead the options that the source bears out better than the first.
 func favour[T any](options []T, source *expect.Source, valueOf func(T) json.RawMessage) {
 	if len(options) < 2 {
 		return
 	}
-	count := func(option T) (found, lacking int) {
-		if value, err := Parse(string(valueOf(option))); err == nil {
-			found, lacking = source.Count(&value)
-		}
-		return found, lacking
-	}
-	firstFound, firstLacking := count(options[0])
-	if firstLacking == 0 {
-		return
-	}
+	first, _ := Parse(string(valueOf(options[0]))) // one that deletes a member is as null
 	var better, rest []T
 	for _, option := range options[1:] {
-		if found, lacking := count(option); found > firstFound && lacking < firstLacking {
+		if value, _ := Parse(string(valueOf(option))); isBetterFounded(&value, &first, source) {
 			better = append(better, option)
 		} else {
 			rest = append(rest, option)
 		}
 	}
 	copy(options, slices.Concat(better, options[:1], rest))
+}
+
+// isBetterFounded reports whether, where two values differ, a has more that is in the source and
+// less that is not. So none gains by leaving something out, or by adding it.
+func isBetterFounded(a, b *tree.Node, source *expect.Source) bool {
+	differences := tree.Compare(b, a)
+	var found, lacking int
+	for _, d := range differences {
+		f, l := source.Count(d.Before)
+		found, lacking = found-f, lacking-l
+	}
+	if lacking == 0 {
+		return false
+	}
+	for _, d := range differences {
+		f, l := source.Count(d.After)
+		found, lacking = found+f, lacking+l
+	}
+	return found > 0 && lacking < 0
 }
 
 func appendDoubt(d *Doubt, dst []byte) []byte {

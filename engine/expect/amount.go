@@ -47,6 +47,8 @@ func (a amount) String() string {
 	return a.size
 }
 
+func (a amount) isWhole() bool { return strings.IndexByte(a.size, '.') < 0 }
+
 func (a amount) negated() amount { return amount{a.size, !a.negative && a.size != "0"} }
 
 // shifted returns a times a power of ten.
@@ -59,7 +61,7 @@ func (a amount) shifted(power int) amount {
 
 func (s *Source) findAmount(a amount) Match {
 	match := s.findFigure(a)
-	if match.found() {
+	if match.found() || !a.isWhole() {
 		return match
 	}
 	// Under a heading such as "in millions", the value may be in ones or in thousands.
@@ -93,7 +95,20 @@ func (s *Source) findFigure(a amount) Match {
 		}
 	}
 	amounts := s.allAmounts()
-	return amounts[a].or(amounts[a.negated()].loosely())
+	match := amounts[a].or(amounts[a.negated()].loosely())
+	// Words give whole numbers, and percentages.
+	if !match.found() && (a.isWhole() || strings.HasPrefix(a.size, "0.")) {
+		match = s.amountsInWords()[amount{size: a.size}]
+	}
+	return match
+}
+
+func (s *Source) amountsInWords() map[amount]Match {
+	if s.worded == nil {
+		s.worded = map[amount]Match{}
+		readNumberWords(s.ascii().text, amountIndex{s.ascii(), s.worded}.take)
+	}
+	return s.worded
 }
 
 // scanForAmount reads only the figures that hold the last digits of a's whole part.
@@ -165,7 +180,6 @@ func (s *Source) allAmounts() map[amount]Match {
 	for start, end := range figuresIn(f.text) {
 		reader.readFigure(start, end)
 	}
-	readNumberWords(f.text, reader.take)
 	return s.amounts
 }
 

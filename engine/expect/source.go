@@ -54,6 +54,7 @@ type Source struct {
 	letters letters
 	figures *figures
 	amounts map[amount]Match
+	worded  map[amount]Match
 	days    map[day]Match
 	scales  []int
 	orders  map[dateStyle]order
@@ -128,6 +129,9 @@ func (s *Source) Has(value *tree.Node, unit int) bool {
 
 // Count returns how many of the findable values in a value are in the source, and how many are not.
 func (s *Source) Count(value *tree.Node) (found, lacking int) {
+	if value == nil {
+		return 0, 0
+	}
 	for i := range value.Children {
 		f, l := s.Count(&value.Children[i])
 		found, lacking = found+f, lacking+l

@@ -130,6 +130,9 @@ var findCases = [][3]string{
 	{`"International Business Machines"`, "Intemational Business Machines Corp", "~Intemational Business Machines"},
 	{`"Mushroom Spaghetti"`, "Mushroom  1  59.00\nSpaghetti", "~Mushroom  1  59.00\nSpaghetti"},
 	{`"John Doe"`, "John Smith\nDoe", ""},
+	{`"2 years"`, "for two years", "~two years"},
+	{`"two years"`, "for 2 years", "~2 years"},
+	{`"2 years"`, "for twenty-two years, or 12 years", ""},
 	{`"Unit 12"`, "Unit 13\n12", ""},
 	{
 		`"This agreement is governed by the laws of the State of New York alone"`,

@@ -176,7 +176,7 @@ func (s *Source) findText(text string) Match {
 		match = s.findReworded(text).or(s.findMisspelt(wanted)).loosely()
 	}
 	if wanted != "" && !match.found() {
-		match = s.findWrapped(text)
+		match = s.findWrapped(text).or(s.findCounted(text))
 	}
 	if s.scans > mostScans {
 		if s.texts == nil {
@@ -232,6 +232,31 @@ func (s *Source) findReworded(text string) (best Match) {
 		best = best.or(s.findLetters(other, spelling.Bare(other)))
 	}
 	return best
+}
+
+// findCounted finds the likes of "2 years" where the source has "two years", and the reverse.
+func (s *Source) findCounted(text string) Match {
+	const mostDigits, mostTries = 3, 256
+	countIn := func(text string, t token) int {
+		if count, ok := spelling.NumberWord(t.word(text)); ok {
+			return count
+		}
+		return numberIn(text, t, mostDigits)
+	}
+	first := tokenAfter(text, 0, 0)
+	count, unit := countIn(text, first), spelling.Bare(text[first.end:])
+	if count < 0 || unit == "" || strings.ContainsAny(unit, digits) {
+		return Match{}
+	}
+	for _, at := range s.places(unit, mostTries) {
+		start, end := s.span(at, at+len(unit))
+		before := tokenBefore(s.text, start, len(") "))
+		_, isLastWord := spelling.NumberWord(tokenBefore(s.text, before.start, 1).word(s.text)) // as in twenty-two
+		if countIn(s.text, before) == count && !isLastWord && s.whole(text, before.start, end).found() {
+			return Match{before.start, end, true}
+		}
+	}
+	return Match{}
 }
 
 func (s *Source) findCurrency(code string) Match {

@@ -126,7 +126,7 @@ func (t *trial) offer(doubt *Doubt, value *tree.Node) {
 // if the source has that and lacks the present one: the sum of too few lines is no better a total.
 func (t *trial) addFailure(e *expression, outcome outcome) {
 	doubt := Doubt{Kind: DoesNotHold, Path: e.subject, Message: e.name + ": " + outcome.failure}
-	if cure := outcome.cure; cure != nil && t.source.Has(cure, 0) && !t.source.Has(t.root.At(e.subject), 0) {
+	if cure := outcome.cure; cure != nil && !t.source.Has(t.root.At(e.subject), 0) && t.source.Has(cure, 0) {
 		t.offer(&doubt, cure)
 		for i := range t.doubts {
 			if other := &t.doubts[i]; other.Kind == NotInSource && other.Path == doubt.Path && doubt.Choices != nil {

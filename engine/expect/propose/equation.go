@@ -11,7 +11,7 @@ import (
 const (
 	mostAddends = 3
 	// leastBalanced is the share of rows in which an equation must hold to be looked at.
-	leastBalanced = 0.8
+	leastBalanced = 0.7
 )
 
 // equation says that a result is a base with other columns added or taken away, or is the product
@@ -172,9 +172,9 @@ func (sc *scope) appendSums(found []equation, e equation, from int) []equation {
 	return found
 }
 
-// merit weighs a failure far above a row that is left unread, and an addend must earn its place.
+// merit weighs a failure above a row that is left unread, and an addend must earn its place.
 func (e *equation) merit() float64 {
-	const failureWeight, addendWeight = 20, 0.5
+	const failureWeight, addendWeight = 4, 0.5
 	return float64(e.balanced.Part-failureWeight*e.failures()) - addendWeight*float64(len(e.addends)) - e.tolerance
 }
 

@@ -144,19 +144,25 @@ func (s *study) dateOrders(sc *scope) (claims []claim) {
 		}
 		return share
 	}
-	const leastInOrder, leastLead = 0.85, 0.1
+	const leastInOrder, leastLead, manyRows = 0.85, 0.1, 200
 	for i, first := range sc.dates {
 		for _, second := range sc.dates[i+1:] {
 			earlier, later := first, second
 			if inOrder(later, earlier, 0).Part > inOrder(earlier, later, 0).Part {
 				earlier, later = later, earlier
 			}
-			if own := inOrder(earlier, later, 0).Fraction(); own >= leastInOrder && own-inOrder(earlier, later, len(sc.rows)/2).Fraction() >= leastLead {
-				claims = append(claims, claim{
-					name: slug(later.key, "after", earlier.key), text: sc.wrap(access(later.Path) + " >= " + access(earlier.Path)),
-					fields: []*field{earlier, later},
-				})
+			own, operator := inOrder(earlier, later, 0), " >= "
+			if own.Fraction() < leastInOrder || own.Fraction()-inOrder(earlier, later, len(sc.rows)/2).Fraction() < leastLead {
+				continue
 			}
+			// If they are all but never one day, then one that is was copied from the other.
+			if sameDay := own.Part + inOrder(later, earlier, 0).Part - own.Whole; own.Whole >= manyRows && sameDay*manyRows <= own.Whole {
+				operator = " > "
+			}
+			claims = append(claims, claim{
+				name: slug(later.key, "after", earlier.key), text: sc.wrap(access(later.Path) + operator + access(earlier.Path)),
+				fields: []*field{earlier, later},
+			})
 		}
 	}
 	return claims

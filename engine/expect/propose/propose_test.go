@@ -79,6 +79,11 @@ func TestFrom(t *testing.T) {
 		"a prompt's example":      {copied(4, func(int) int { return 123 }), []string{"/sum is in the source"}},
 		"a default":               {copied(8, func(int) int { return 0 }), []string{"?/sum is in the source"}},
 		"a value that is derived": {copied(2, func(n int) int { return n * 3 }), nil},
+		"a few misses in each of many fields": {func(i int, random *rand.Rand) (any, string, string) {
+			a, b, c := amount(random), amount(random), amount(random)
+			source := strings.Replace(fmt.Sprint(" ", a, ", ", b, ", ", c), fmt.Sprint(map[int]int{0: a, 1: b, 2: c}[i%60]), "smudge", min(3/(i%60+1), 1))
+			return i, fmt.Sprintf(`{"a":%d,"b":%d,"c":%d}`, a, b, c), source
+		}, []string{"/a is in the source", "/b is in the source", "?/c is in the source"}},
 		"chance and opinion": {func(i int, random *rand.Rand) (any, string, string) {
 			return i, fmt.Sprintf(`{"rating":%d,"summary":"It is about item %d.","born":"19%d-01-02","seen":"202%d-01-02"}`,
 				1+random.IntN(5), i, 10+random.IntN(80), random.IntN(9)), fmt.Sprint("1. 2. 3. 4. 5. Review ", amount(random))
@@ -110,7 +115,7 @@ func TestFrom(t *testing.T) {
 			day := 1 + random.IntN(14)
 			return i, fmt.Sprintf(`{"no":"N-%d","vendor":"%s","total":%d,"from":"2026-%02d-%02d","to":"2026-%02[4]d-%[6]d"}`,
 				i%200, []string{"Acme", "Borealis"}[i/200], amount(random), 1+i%12, day, day+10), ""
-		}, []string{"to-after-from: to >= from", "no two documents share /no, /vendor"}},
+		}, []string{"to-after-from: to > from", "no two documents share /no, /vendor"}},
 		"a code that many documents share": {func(i int, random *rand.Rand) (any, string, string) {
 			return i, fmt.Sprintf(`{"account":"A-%d","total":%d}`, random.IntN(60), amount(random)), ""
 		}, nil},

@@ -55,6 +55,9 @@ func (s *study) scopes() (scopes []*scope) {
 		sc := &scope{path: path}
 		// Rows are spread over the sample, whose order may be by kind of document.
 		for i := 0; i < len(s.Records) && len(sc.rows) < 4*mostRows; i += 1 + len(s.Records)/mostRows {
+			if s.lacksAnAmount(i) {
+				continue
+			}
 			for _, node := range s.Records[i].Value.Matches(path) {
 				sc.rows = append(sc.rows, row{i, node})
 			}
@@ -63,6 +66,16 @@ func (s *study) scopes() (scopes []*scope) {
 		scopes = append(scopes, sc)
 	}
 	return scopes
+}
+
+// lacksAnAmount reports whether a record's source lacks an amount that is usually there. Such a record
+// is likely false, and a small slip in it would pass for rounding.
+func (s *study) lacksAnAmount(record int) bool {
+	const usually = 0.8
+	return slices.ContainsFunc(s.fields, func(f *field) bool {
+		m := f.misses[record]
+		return m != nil && f.InSource.Fraction() >= usually && expect.FormOf(m.value) == expect.Amount && strings.Trim(m.value.Text, "0.") != ""
+	})
 }
 
 // scopeOf returns the path of the innermost list item that holds or is path, or "".

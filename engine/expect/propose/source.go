@@ -1,6 +1,7 @@
 package propose
 
 import (
+	"maps"
 	"slices"
 	"strings"
 
@@ -79,22 +80,46 @@ const (
 	unexplainedToAsk = 0.2
 )
 
+// copying is a proposal that a field is in the source, with the records that lack it for no visible reason.
+type copying struct {
+	Proposal
+	unexplained []int
+	// allowed is the share of records that may be among those.
+	allowed float64
+}
+
 func (s *study) proposeInSource() (proposals []Proposal) {
+	var all []*copying
 	for _, f := range s.fields {
 		found := f.InSource.Fraction()
 		if found < leastFound || f.ByChance.Whole == 0 || found-f.ByChance.Fraction() < leastLead || covers(s.Expected.InSource, f.Path) {
 			continue
 		}
-		if p, ok := s.weighInSource(f); ok {
-			proposals = append(proposals, p)
+		if c, ok := s.weighInSource(f); ok {
+			all = append(all, c)
 		}
+	}
+	// A noisy source lacks a few values of every field, so the fields share one allowance.
+	ranked, held := slices.Clone(all), map[float64]map[int]bool{unexplainedFigures: {}, unexplainedWords: {}}
+	slices.SortStableFunc(ranked, func(a, b *copying) int { return len(a.unexplained) - len(b.unexplained) })
+	for _, c := range ranked {
+		with := maps.Clone(held[c.allowed])
+		for _, record := range c.unexplained {
+			with[record] = true
+		}
+		if c.Sure = c.Sure && s.isFew(len(with), len(s.Records), c.allowed); c.Sure {
+			held[c.allowed] = with
+		}
+	}
+	for _, c := range all {
+		proposals = append(proposals, c.Proposal)
 	}
 	return proposals
 }
 
-func (s *study) weighInSource(f *field) (_ Proposal, worthAsking bool) {
-	p := Proposal{Kind: InSource, Paths: []string{f.Path}}
-	var unexplained, shared, sourceless int
+func (s *study) weighInSource(f *field) (_ *copying, worthAsking bool) {
+	p := &copying{Proposal: Proposal{Kind: InSource, Paths: []string{f.Path}}, allowed: unexplainedWords}
+	var shared, sourceless int
 	s.explainStockValues(f)
 	for i, r := range s.Records {
 		switch m := f.misses[i]; {
@@ -112,19 +137,21 @@ func (s *study) weighInSource(f *field) (_ Proposal, worthAsking bool) {
 			}
 			p.held = append(p.held, i)
 			if with, against := s.votes(f, i); !m.explained && against <= with {
-				unexplained++
+				p.unexplained = append(p.unexplained, i)
 				shared += min(with, 1)
 			}
 		}
 	}
 	p.Held = len(p.held)
-	tested, allowed := p.Meet+p.Held, unexplainedWords
 	// A small count is in most sources, so that its absence says little. Often it goes without saying.
 	if f.isFigure() && f.ByChance.Fraction() < leastLead {
-		allowed = unexplainedFigures
+		p.allowed = unexplainedFigures
 	}
-	p.Sure = s.isFew(unexplained, tested, allowed) && s.isFew(shared+sourceless, tested, seconded) ||
-		(unexplained+sourceless)*explainedForEach <= p.Held-unexplained-sourceless
+	tested, unexplained := p.Meet+p.Held, len(p.unexplained)
+	p.Sure = s.isFew(unexplained, tested, p.allowed) && s.isFew(shared+sourceless, tested, seconded)
+	if doubtful := unexplained + sourceless; doubtful*explainedForEach <= p.Held-doubtful {
+		p.Sure, p.unexplained = true, nil
+	}
 	return p, p.Meet >= fewestRecords && s.isFew(unexplained+sourceless, tested, unexplainedToAsk)
 }
 
