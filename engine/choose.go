@@ -209,7 +209,8 @@ func (j *judge) isCopy(other *candidate, chosen *reading) bool {
 	if !r.CutOff {
 		return len(other.best.problems) <= len(chosen.problems) && tree.Equal(&other.best.value, &chosen.value)
 	}
-	return r.Start > chosen.parsed.Start && startsAlike(j.text[chosen.parsed.Start:chosen.parsed.End], j.text[r.Start:r.End])
+	// After more words, the model may have been about to give a better one.
+	return r.Start > chosen.parsed.End-1 && !j.hasProse(chosen.parsed.End, r.Start) && startsAlike(j.text[chosen.parsed.Start:chosen.parsed.End], j.text[r.Start:r.End])
 }
 
 // startsAlike reports whether whole starts with part, apart from white space.

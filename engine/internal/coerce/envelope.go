@@ -21,7 +21,7 @@ type envelope struct {
 
 var (
 	toolNames = []string{"name", "tool", "tool_name", "function", "function_name", "action", "recipient_name"}
-	callKeys  = append([]string{"id", "call_id", "tool_call_id", "type", "index"}, toolNames...)
+	callKeys  = append([]string{"id", "call_id", "tool_call_id", "toolUseId", "tool_use_id", "type", "index"}, toolNames...)
 
 	envelopes = []envelope{
 		{[]string{"arguments", "args"}, callKeys, func(_, inner *tree.Node, _ *schema.Shape) bool {
@@ -38,7 +38,8 @@ var (
 		}},
 		{
 			[]string{"properties", "items"},
-			[]string{"$schema", "$id", "$defs", "definitions", "title", "description", "type", "required", "additionalProperties"},
+			[]string{"$schema", "$id", "$defs", "definitions", "title", "description", "type", "required", "additionalProperties",
+				"minItems", "maxItems", "uniqueItems"},
 			func(n, inner *tree.Node, _ *schema.Shape) bool {
 				return inner.IsContainer() && isSchemaCopy(n) && !describesValues(inner)
 			},

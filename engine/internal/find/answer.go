@@ -83,6 +83,13 @@ func disowned(offset int, message string) edit.Problem {
 	return edit.Problem{Kind: rule.FaultDisowned, Guess: rule.DisownedAnswer, Offset: offset, Message: message}
 }
 
+func draft(offset int) edit.Problem {
+	return edit.Problem{
+		Kind: rule.FaultCutOff, Guess: rule.UnclosedReasoning, Offset: offset,
+		Message: "a token limit ended the response, and the value in its prose may be a draft",
+	}
+}
+
 func listInProse(offset int, message string) edit.Problem {
 	return edit.Problem{Kind: rule.FaultNoJSON, Guess: rule.ListInProse, Offset: offset, Message: message}
 }
@@ -100,10 +107,7 @@ func (a *Answer) unvouched() (edit.Problem, bool) {
 	switch {
 	case a.Enclosed:
 	case a.AtLimit && wordsBefore:
-		return edit.Problem{
-			Kind: rule.FaultCutOff, Guess: rule.UnclosedReasoning, Offset: len(a.text),
-			Message: "a token limit ended the response, and the value in its prose may be a draft",
-		}, true
+		return draft(len(a.text)), true
 	case a.isKeyless() && (wordsBefore || wordsAfter):
 		return listInProse(a.Start, "a list of numbers or strings stands in prose, with no fence or tag to show that it is the answer"), true
 	}

@@ -11,7 +11,8 @@ import (
 
 // computedOn objects to a value in a program, unless that only hands a literal on.
 func (a *Answer) computedOn() (edit.Problem, bool) {
-	line := strings.TrimSpace(a.text[strings.LastIndexByte(a.text[:a.Start], '\n')+1 : a.Start])
+	indented := a.text[strings.LastIndexByte(a.text[:a.Start], '\n')+1 : a.Start]
+	line := strings.TrimSpace(indented)
 	isReturned := strings.TrimRight(line, " (") == "return"
 	if !isReturned && !strings.HasSuffix(line, "=") && !strings.HasSuffix(line, "(") {
 		return edit.Problem{}, false
@@ -19,8 +20,8 @@ func (a *Answer) computedOn() (edit.Problem, bool) {
 	code, _, _ := strings.Cut(a.text[a.End:], "```")
 	restOfLine, later, _ := strings.Cut(code, "\n")
 	switch {
-	case isReturned:
-		return disowned(a.Start, "the value is what a function may return, and no answer"), true
+	case isReturned, strings.HasSuffix(line, "=="), followsBranch(a.text[:a.Start-len(indented)], indented):
+		return disowned(a.Start, "the value is one that a program may return or compare, and no answer"), true
 	case usesBareText(a.Reading):
 		return disowned(a.Start, "the value stands in a program, where a word without quotes is a variable"), true
 	case continuesExpression(restOfLine), changes(later, assignedName(line)):
@@ -29,7 +30,14 @@ func (a *Answer) computedOn() (edit.Problem, bool) {
 	return edit.Problem{}, false
 }
 
+// followsBranch reports whether a line is indented under the head of a block, such as "except ValueError:".
+func followsBranch(before, line string) bool {
+	head := strings.TrimRight(before, " \r\n")
+	return strings.TrimLeft(line, " \t") != line && opensBranch(head[strings.LastIndexByte(head, '\n')+1:])
+}
+
 var (
+	opensBranch         = syntax.Pattern(`^[\s}]*(if|else|elif|except|catch|case|for|while)\b.*[:{]$`)
 	continuesExpression = syntax.Pattern(`^[)\s]*([[+|*]|\.\w|(if|for|or|and) .*\b(else|in)\b|;\s*\w+\s*[[.=])`)
 	handsOn             = syntax.Pattern(`(?i)\b(print|pprint|dumps?|stringify|log|marshal\w*|write|return|exports?)\b`)
 )

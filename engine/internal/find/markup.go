@@ -27,6 +27,8 @@ var reasoningTokens = [][2]string{
 	{"<|channel|>analysis", harmonyAnswer},
 	{"<|channel>thought", "<channel|>"},
 	{"<|think|>", "<|/think|>"},
+	{"<思考>", "</思考>"},
+	{"<<SYS>>", "<</SYS>>"},
 	{"<unused94>", "<unused95>"},
 }
 
@@ -108,10 +110,11 @@ func (s *Scanner) reasoningBlock() (inside, end int) {
 	return inside, end
 }
 
-// reasoningLabels open and close reasoning in Ollama's command line, some chat programs, Granite,
-// and gpt-oss once its special tokens are stripped.
+// reasoningLabels open and close reasoning in Ollama's command line, some chat programs, and
+// models such as Granite, or gpt-oss once its special tokens are stripped.
 var reasoningLabels = [][2]string{
 	{"Thinking...", "...done thinking."}, {"```thinking", "\n```"}, {"Here is my thought process:", "Here is my response:"},
+	{"## Thinking", "## Final Response"}, {"Here are my reasoning steps:", "[BEGIN FINAL RESPONSE]"},
 	{"analysis", "assistantfinal"}, {"analysis", "assistantcommentary"},
 }
 
@@ -239,10 +242,10 @@ func (s *Scanner) tagEnd(i int) int {
 // falseStart consumes the {" with which a model begins, or a prompt makes it begin, before it starts
 // again.
 func (s *Scanner) falseStart() bool {
-	if !s.opening || !s.Starts(s.pos, `{"`) {
+	if !s.opening || s.At(s.pos) != '{' || s.At(s.SkipSpace(s.pos+1)) != '"' {
 		return false
 	}
-	again := s.nameEnd(s.pos + len(`{"`))
+	again := s.SkipSpace(s.nameEnd(s.SkipSpace(s.pos+1) + 1))
 	if !s.Starts(again, `{"`) || s.nameEnd(again+len(`{"`)) == again+len(`{"`) || !s.QuotedKeyAt(again+1) {
 		return false
 	}

@@ -65,7 +65,7 @@ func (s *Scanner) goesOn(a *Answer, next int) bool {
 	switch {
 	case !nests(paragraph), (a.Reading.MendsBrackets() || s.StringAt(next)) && strings.TrimRight(a.after[0].text, "]}") != a.after[0].text:
 		return true
-	case s.startsBareMember(a, s.Blank(next)):
+	case a.Reading.IsRows && startsRow(a.text[a.End:a.after[0].end()]), s.startsBareMember(a, s.Blank(next)):
 		return true
 	case c == '[' || c == '{':
 		isCitation := spelling.IsDigit(s.At(token)) || first == '^'
@@ -77,6 +77,9 @@ func (s *Scanner) goesOn(a *Answer, next int) bool {
 	}
 	return mayBeOpen || first != '`' && (s.ValueAt(token) || s.KeyAt(token) || !spelling.IsWordRune(first))
 }
+
+// startsRow matches a next row's number or bullet, whatever follows that.
+var startsRow = syntax.Pattern("^`?[ \\t\\r]*\\n[ \\t]*(\\d+[.)、]|[-*•] )")
 
 // startsBareMember reports whether the words at i are more likely a key without quotes than a label
 // such as "Sources:". A token limit may have left only the start of one.

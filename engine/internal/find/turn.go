@@ -83,16 +83,51 @@ func (a *Answer) repliesAfter(turn int) bool {
 	return len(a.after) > 0 && a.after[len(a.after)-1].start > turn
 }
 
-// labelledTurn is otherTurn for a transcript in plain text.
-func (a *Answer) labelledTurn() int {
-	const reply = "\nAssistant:"
-	if !strings.Contains(a.text, reply) {
-		return -1
+// speakerLabels start the turns of a transcript in plain text.
+var speakerLabels = map[string]speaker{
+	"assistant": model, "ai": model, "response": model, "bot": model, "model": model, "助手": model, "asistente": model, "assistent": model,
+	"user": other, "human": other, "system": other, "instruction": other, "用户": other, "usuario": other, "benutzer": other, "utilisateur": other,
+}
+
+// labelOf returns whose turn a line starts: "User: hello", "### Response:" or "assistant" alone.
+func labelOf(line string) speaker {
+	const longestName = len("**instruction**:")
+	line = strings.TrimLeft(line, "#* ")
+	name := line[:min(len(line), longestName)]
+	if end := strings.IndexAny(name, ":：*\r\n"); end >= 0 {
+		name = name[:end]
 	}
-	before, after := "\n"+strings.TrimLeft(a.text[:a.Start], " \r\n"), a.text[a.End:]
-	question := max(strings.LastIndex(before, "\nUser:"), strings.LastIndex(before, "\nHuman:"))
-	if question > 0 || question == 0 && strings.Contains(after, reply) {
-		return a.Start - (len(before) - 1 - question)
+	if name == "" || strings.IndexByte(name, ' ') >= 0 {
+		return nobody
+	}
+	return speakerLabels[strings.ToLower(name)]
+}
+
+// labelledTurn is otherTurn for a transcript in plain text, which takes a label of each speaker.
+func (a *Answer) labelledTurn() int {
+	question, replies, followsReply := -1, false, false
+	for _, prose := range a.before {
+		offset := prose.start
+		for line := range strings.Lines(prose.text) {
+			switch labelOf(line) {
+			case other:
+				isOpening := question < 0 && offset == a.before[0].start || question >= 0 && !replies
+				question, replies, followsReply = offset, false, followsReply || !isOpening
+			case model:
+				replies = true
+			}
+			offset += len(line)
+		}
+	}
+	if question < 0 || followsReply && replies {
+		return question
+	}
+	for _, prose := range a.after {
+		for line := range strings.Lines(prose.text) {
+			if labelOf(line) == model {
+				return question
+			}
+		}
 	}
 	return -1
 }

@@ -24,11 +24,14 @@ func (a *Answer) meanings() phrase.Meaning {
 	meanings := phrase.Invented | phrase.Refusal
 	switch root := &a.Reading.Root; {
 	case a.isKeyless():
-		meanings |= phrase.Partial | phrase.Denial | phrase.Inability
+		meanings |= phrase.Partial | phrase.Denial
 	case isEmpty(root):
 		meanings |= phrase.Inability
 	case holdsItems(root):
 		meanings |= phrase.Partial
+	}
+	if a.AtLimit {
+		meanings |= phrase.Deliberation
 	}
 	return meanings
 }
@@ -107,6 +110,9 @@ func (a *Answer) notice() (edit.Problem, bool) {
 			return disowned(m.Start, "the tag "+edit.Excerpt(tag)+" makes the value an example"), true
 		}
 	}
+	if strings.HasSuffix(a.text[:a.Start], "~~") && strings.HasPrefix(a.text[a.End:], "~~") && !a.Enclosed {
+		return disowned(a.Start, "the value is struck out"), true
+	}
 	if a.isKeyless() && usesBareText(a.Reading) && phrase.Has(a.text[a.Start:min(a.End, a.Start+reach)], phrase.Inability|phrase.Refusal) {
 		return listInProse(a.Start, "the words in brackets are a notice, and no list"), true
 	}
@@ -125,6 +131,8 @@ func objectionTo(prose stretch, match phrase.Match) edit.Problem {
 			Kind: rule.FaultLeftOutData, Reach: rule.ReachRest, Guess: rule.LeftOutData, Offset: offset,
 			Message: "the prose says that items were left out: " + sentence,
 		}
+	case phrase.Deliberation:
+		return draft(offset)
 	case phrase.OtherList, phrase.Denial:
 		return listInProse(offset, "the prose says that the list is not the answer: "+sentence)
 	}

@@ -33,17 +33,18 @@ func (in *Inspector) damage(n *tree.Node, shape *schema.Shape) {
 // lostLetter returns the offset of a control character that no text has a use for there, or -1.
 // Constrained decoding leaves one where it cuts an escape such as \u00e9 short.
 func lostLetter(text string) int {
-	const escape, recordSeparator, unitSeparator = 0x1b, 0x1e, 0x1f
+	const escape, del = 0x1b, 0x7f
+	const separators = "\x01\x1d\x1e\x1f" // of fields in protocols and barcodes
 	for i := range len(text) {
 		c := text[i]
-		if c >= ' ' || '\b' <= c && c <= '\r' {
+		if c >= ' ' && c != del || '\b' <= c && c <= '\r' {
 			continue
 		}
 		before, _ := utf8.DecodeLastRuneInString(text[:i])
 		after, _ := utf8.DecodeRuneInString(text[i+1:])
 		switch {
 		case c == escape && strings.ContainsRune(`[]()\`, after), c == '\a' && strings.Contains(text[:i], "\x1b]"): // a terminal's codes
-		case (c == recordSeparator || c == unitSeparator) && !unicode.IsLower(after):
+		case strings.IndexByte(separators, c) >= 0 && !unicode.IsLower(after):
 		case unicode.IsLetter(before) || spelling.IsWordRune(after), c == 0 && after == 0:
 			return i
 		}
@@ -55,7 +56,7 @@ func lostLetter(text string) int {
 var callTags = []string{"parameter", "invoke", "function", "function_calls", "tool_call", "arg_key", "arg_value"}
 
 var markup = sync.OnceValue(func() *regexp.Regexp {
-	return regexp.MustCompile(`<[|｜][^<>\s]{1,40}[|｜]>|<escape>|<(/?)(?:\w+:)?([\w-]+)(?:(?:=| name=)["']?([^<>"'\s]+)[^<>]*)?>`)
+	return regexp.MustCompile(`<[|｜][^<>\s]{1,40}[|｜]>|<escape>|<(/?)(?:\w+:|｜DSML｜)?([\w-]+)(?:(?:=| name=)["']?([^<>"'\s]+)[^<>]*)?>`)
 })
 
 // leakedMarkup returns the first token or tag in a string that belongs to the template around it, or "".
@@ -63,7 +64,7 @@ var markup = sync.OnceValue(func() *regexp.Regexp {
 func leakedMarkup(n *tree.Node) string {
 	const mostTags = 100
 	text := n.Text
-	if !slices.ContainsFunc([]string{"</", "<param", "<escape>", "|>", "｜>"}, func(sign string) bool { return strings.Contains(text, sign) }) {
+	if !slices.ContainsFunc([]string{"</", "<param", "<｜", "<escape>", "|>", "｜>"}, func(sign string) bool { return strings.Contains(text, sign) }) {
 		return ""
 	}
 	for _, m := range markup().FindAllStringSubmatchIndex(text, mostTags) {
@@ -92,7 +93,7 @@ func leakedMarkup(n *tree.Node) string {
 func (in *Inspector) swallowedMembers(object *tree.Node, shape *schema.Shape) {
 	for i := range object.Children {
 		member := &object.Children[i]
-		if member.Kind != tree.String || strings.IndexByte(member.Text, ':') < 0 {
+		if member.Kind != tree.String || !strings.Contains(member.Text, ":") && !strings.Contains(member.Text, "：") {
 			continue
 		}
 		if key := swallowedKey(member.Text); key != "" {
@@ -110,11 +111,11 @@ const quotes = `"'“”‘’`
 // swallowedKey returns the first quoted key in text that follows a quote and a comma, outside braces, or "".
 func swallowedKey(text string) string {
 	const longestKey = 80
-	for colon := range len(text) {
-		if text[colon] == '{' {
+	for colon, r := range text {
+		if r == '{' {
 			break
 		}
-		if text[colon] != ':' {
+		if r != ':' && r != '：' {
 			continue
 		}
 		near := text[max(colon-longestKey, 0):colon]

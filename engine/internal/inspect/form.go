@@ -1,7 +1,9 @@
 package inspect
 
 import (
+	"slices"
 	"strings"
+	"unicode"
 	"unicode/utf8"
 
 	"github.com/seam/seam/engine/internal/spelling"
@@ -50,8 +52,10 @@ func isPlaceholder(n *tree.Node, key string, shape *schema.Shape) bool {
 	case spelling.IsPlaceholder(text):
 		// The name of a type is the answer to a question about one.
 		found = !spelling.IsWordRune(rune(last)) || last >= utf8.RuneSelf || !strings.Contains(strings.ToLower(key), "type")
-	case text[0] == '[' && last == ']', text[0] == '{' && last == '}':
-		found = asksForValue(strings.Trim(text, "[]{} "), key)
+	case text[0] == '[' && last == ']', (text[0] == '{' || text[0] == '$') && last == '}':
+		found = asksForValue(strings.Trim(text, "$[]{} "), key)
+	case len(text) > len(" here") && strings.EqualFold(text[len(text)-len("here"):], "here"):
+		found = asksForValue(strings.ReplaceAll(text, "_", " "), key)
 	default:
 		// Generators make a title of the key, and one word may well be the value too.
 		description := strings.TrimSuffix(shape.Description(), ".")
@@ -64,5 +68,6 @@ func isPlaceholder(n *tree.Node, key string, shape *schema.Shape) bool {
 func asksForValue(words, key string) bool {
 	first, _, _ := strings.Cut(strings.ToLower(words), " ")
 	namesKey := key != "" && strings.Contains(spelling.Name(words), spelling.Name(key)) && !strings.ContainsAny(words, `"':,`)
-	return namesKey || first == "your" || first == "insert" || first == "enter"
+	isTitle := strings.Contains(words, " ") && unicode.IsUpper(rune(words[0])) && strings.ToUpper(words) != words && !strings.ContainsAny(words, `"':,.0123456789`)
+	return namesKey || isTitle && !strings.HasSuffix(words, "here") || slices.Contains([]string{"your", "insert", "enter"}, first)
 }

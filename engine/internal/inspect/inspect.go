@@ -117,10 +117,12 @@ func (in *Inspector) lastItem(list *tree.Node, shape *schema.Shape) {
 		return
 	}
 	last := &list.Children[len(list.Children)-1]
-	if last.Kind != tree.String || len(last.Text) > longest || !standsForItems(last.Text) || isMember(last, shape.Item(len(list.Children)-1)) {
+	item := shape.Item(len(list.Children) - 1)
+	isRemark := last.Kind == tree.String && len(last.Text) <= longest && standsForItems(last.Text) && !isMember(last, item)
+	if !isRemark && (last.Kind != tree.Object || !IsForm(last, item)) {
 		return
 	}
-	problem := in.report(last, rule.FaultLeftOutData, edit.Excerpt(last.Text)+" stands for items that were left out")
+	problem := in.report(last, rule.FaultLeftOutData, "the last item stands for others that were left out")
 	problem.Reach, problem.Choices = rule.ReachRest, []edit.Choice{{Rule: rule.LeftOutData}, {Rule: rule.UnlikelyValue, Value: last}}
 }
 
@@ -130,6 +132,8 @@ func standsForItems(text string) bool {
 	switch {
 	case words == "":
 		return hasEllipsis
+	case words == "etc":
+		return true
 	case hasEllipsis:
 		return phrase.Has(words, phrase.Partial)
 	}

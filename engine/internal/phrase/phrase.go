@@ -4,7 +4,6 @@
 package phrase
 
 import (
-	"bytes"
 	"iter"
 )
 
@@ -13,7 +12,9 @@ type Meaning uint16
 
 // The meanings. phrases.txt says where each is looked for.
 const (
-	Example Meaning = 1 << iota
+	// harmless words hide the phrases that start inside them: "no correction".
+	harmless Meaning = 1 << iota
+	Example
 	Invented
 	Refusal
 	Inability
@@ -25,8 +26,7 @@ const (
 	Denial
 	Exclusion
 	Statement
-	// harmless words hide the phrases that start inside them: "no correction".
-	harmless
+	Deliberation
 )
 
 // Match is a sentence that holds a phrase.
@@ -47,19 +47,18 @@ func All(text string, wanted Meaning) iter.Seq[Match] {
 		var room [512]byte
 		for offset := 0; offset < len(text); {
 			words, size := appendSentence(room[:0], text[offset:])
-			for rest := words; len(rest) > 0; rest = rest[wordEnd(rest):] {
-				if !index.mayStart(rest) {
-					continue
-				}
-				switch meaning, last := index.match(rest, wanted|harmless); meaning {
+			for rest := words; len(rest) > len("$ "); {
+				next := wordEnd(rest)
+				switch meaning, end := index.match(rest, next, wanted|harmless); meaning {
 				case 0:
 				case harmless:
-					rest = rest[last:]
+					next = end
 				default:
 					if !yield(Match{meaning, text[offset : offset+size], offset}) {
 						return
 					}
 				}
+				rest = rest[next:]
 			}
 			offset += size
 		}
@@ -83,21 +82,23 @@ func wordEnd(words []byte) int {
 	return i + 1
 }
 
-// match returns the meaning of a phrase that words start with, and the offset of its last word.
-// Of several it takes the first in the order of the meanings, but a harmless one before all.
-func (x *index) match(words []byte, wanted Meaning) (found Meaning, last int) {
-	for _, p := range x.byKey[keyOf(words)] {
-		if p.meaning&wanted == 0 || p.meaning != harmless && found != 0 && p.meaning >= found {
+// match returns the meaning and the end of a phrase that words start with. Their second starts at next.
+// Of several phrases it takes the first in the order of the meanings.
+func (x *index) match(words []byte, next int, wanted Meaning) (found Meaning, end int) {
+	first := keyOf(words)
+	for _, b := range [...]*bucket{x.bucketOf(first, keyOf(words[next:])), x.bucketOf(first, 0)} {
+		if b.meanings&wanted == 0 {
 			continue
 		}
-		if end := matchSlots(p.slots, words, 0); end >= 0 {
-			found, last = p.meaning, bytes.LastIndexByte(words[:end-1], ' ')+1
-			if found == harmless {
-				break
+		for i := b.last; i > 0; i = x.entries[i-1].previous {
+			if p := x.entries[i-1].pattern; p.meaning&wanted != 0 && (found == 0 || p.meaning < found) {
+				if matched := matchSlots(p.slots, words, 0); matched >= 0 {
+					found, end = p.meaning, matched
+				}
 			}
 		}
 	}
-	return found, last
+	return found, end
 }
 
 // longestGap is the most bytes that ~ stands for: about five words, or ten Chinese characters.

@@ -30,7 +30,7 @@ func TestSentences(t *testing.T) {
 		"The user cannot open the app since Tuesday.": 0,
 	} {
 		var got Meaning
-		for match := range All(text, all&^(Exclusion|Statement)) {
+		for match := range All(text, all&^(Exclusion|Statement|Deliberation)) {
 			got |= match.Meaning
 		}
 		if got != want {
@@ -104,9 +104,11 @@ func TestEachLanguageHasEachKindOfPhrase(t *testing.T) {
 	found := map[string]Meaning{}
 	for p := range patterns() {
 		found[p.language] |= p.meaning
-		for _, spelling := range p.slots[0].spellings {
-			if p.meaning == 0 || len(spelling) < keySize && !strings.HasSuffix(spelling, " ") {
-				t.Errorf("%s: %q has no meaning, or is too short a stem", p.language, spelling)
+		for _, s := range p.slots {
+			for _, spelling := range s.spellings {
+				if stem := spelling[strings.LastIndexByte(spelling, ' ')+1:]; p.meaning == 0 || stem != "" && len(stem) < keySize {
+					t.Errorf("%s: %q has no meaning, or is too short a stem", p.language, spelling)
+				}
 			}
 		}
 	}

@@ -13,7 +13,7 @@ var table string
 var meaningNames = map[string]Meaning{
 	"example": Example, "invented": Invented, "refusal": Refusal, "inability": Inability, "retraction": Retraction,
 	"revision": Revision, "partial": Partial, "omission": Omission, "other-list": OtherList, "denial": Denial,
-	"exclusion": Exclusion, "statement": Statement, "harmless": harmless,
+	"exclusion": Exclusion, "statement": Statement, "deliberation": Deliberation, "harmless": harmless,
 }
 
 // pattern is one phrase of the table.
@@ -89,16 +89,30 @@ func spellingsOf(field string, named map[string][]string) []string {
 	return spellings
 }
 
-// index finds phrases by the start of their first word. Nearly every word of a text starts none,
-// and one bit shows that.
+// index finds phrases by the starts of their first two words, or of the first where the second is open.
+// Nearly every word of a text starts none, and its bucket's meanings show that.
 type index struct {
-	byKey map[uint32][]*pattern
-	bits  [1 << 10]uint64
+	buckets [1 << bucketBits]bucket
+	entries []entry
+}
+
+const bucketBits = 14
+
+type bucket struct {
+	meanings Meaning
+	// last is 1 more than the index of its last entry, as each entry's previous is.
+	last uint16
+}
+
+type entry struct {
+	*pattern
+	previous uint16
 }
 
 // keySize is the most bytes of a word that make its key, and so the least that a stem may have.
 const keySize = 4
 
+// keyOf returns the key of the first word.
 func keyOf[Words string | []byte](words Words) (key uint32) {
 	for i := 0; i < keySize && words[i] != ' '; i++ {
 		key = key<<8 | uint32(words[i])
@@ -106,23 +120,33 @@ func keyOf[Words string | []byte](words Words) (key uint32) {
 	return key
 }
 
-func bitOf(key uint32) uint32 { return key * 0x9E3779B1 >> 16 }
+// bucketOf takes 0 for a second word that is open.
+func (x *index) bucketOf(first, second uint32) *bucket {
+	return &x.buckets[(first*0x9E3779B1^second*0x85EBCA77)>>(32-bucketBits)]
+}
 
-func (x *index) mayStart(words []byte) bool {
-	bit := bitOf(keyOf(words))
-	return x.bits[bit/64]>>(bit%64)&1 != 0
+func (x *index) add(p *pattern, first, second uint32) {
+	if b := x.bucketOf(first, second); b.last == 0 || x.entries[b.last-1].pattern != p {
+		x.entries = append(x.entries, entry{p, b.last})
+		b.meanings, b.last = b.meanings|p.meaning, uint16(len(x.entries))
+	}
 }
 
 // loadIndex waits for the first prose, which many processes never meet.
 var loadIndex = sync.OnceValue(func() *index {
-	x := &index{byKey: make(map[uint32][]*pattern, 1<<11)}
+	x := &index{entries: make([]entry, 0, 1<<13)}
 	for p := range patterns() {
 		for _, spelling := range p.slots[0].spellings {
-			key := keyOf(spelling)
-			if known := x.byKey[key]; len(known) == 0 || known[len(known)-1] != p {
-				x.byKey[key] = append(known, p)
+			switch _, rest, _ := strings.Cut(spelling, " "); {
+			case rest != "":
+				x.add(p, keyOf(spelling), keyOf(rest))
+			case len(p.slots) == 1 || p.slots[1].afterGap:
+				x.add(p, keyOf(spelling), 0)
+			default:
+				for _, second := range p.slots[1].spellings {
+					x.add(p, keyOf(spelling), keyOf(second))
+				}
 			}
-			x.bits[bitOf(key)/64] |= 1 << (bitOf(key) % 64)
 		}
 	}
 	return x

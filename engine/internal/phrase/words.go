@@ -31,6 +31,10 @@ func appendWords(words []byte, text string) ([]byte, int) {
 			words, i = append(words, letter), i+1
 			continue
 		}
+		if c == ' ' {
+			words, i = endWord(words), i+1
+			continue
+		}
 		r, size := rune(c), 1
 		if c >= utf8.RuneSelf {
 			if r, size = utf8.DecodeRuneInString(text[i:]); isLetter(r) {
@@ -40,7 +44,6 @@ func appendWords(words []byte, text string) ([]byte, int) {
 		}
 		words = endWord(words)
 		switch i += size; {
-		case r == ' ':
 		case unicode.IsDigit(r):
 			words, i = append(words, "# "...), numberEnd(text, i)
 		case r == ',' || r == '，' || r == '、' || r == '،':

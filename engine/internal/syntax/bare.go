@@ -8,6 +8,7 @@ import (
 	"github.com/seam/seam/engine/internal/runs"
 	"github.com/seam/seam/engine/internal/spelling"
 	"github.com/seam/seam/engine/rule"
+	"github.com/seam/seam/engine/schema"
 	"github.com/seam/seam/engine/tree"
 )
 
@@ -34,14 +35,16 @@ func (p *Parser) bare(n *tree.Node) bool {
 	return true
 }
 
-// decoratedLabel reads a whole answer that is one of the enum's members, in emphasis or with a full stop.
+// decoratedLabel reads a whole answer that is one of the enum's members or a boolean, in emphasis or with a full stop.
 func (p *Parser) decoratedLabel(n *tree.Node, text string) bool {
-	const decoration = "*_."
+	const decoration = "*_.。!"
 	label := strings.TrimRight(strings.TrimLeft(text, "*_"), decoration)
 	isMember := func(member tree.Node) bool {
 		return member.Kind == tree.String && spelling.Name(member.Text) == spelling.Name(label)
 	}
-	if label == text || strings.Contains(text, "..") || !slices.ContainsFunc(p.options.Shape.Enum(), isMember) {
+	_, isTruth := spelling.Boolean(label)
+	isLabel := slices.ContainsFunc(p.options.Shape.Enum(), isMember) || isTruth && p.options.Shape.Types() == schema.Boolean && !spelling.IsDigit(label[0])
+	if label == text || strings.Contains(text, "..") || !isLabel {
 		return false
 	}
 	start := strings.Index(text, label)
@@ -151,7 +154,7 @@ func (p *Parser) endsBare(i, depth int) bool {
 	case c == '/' || c == '#':
 		_, r := p.filler(i)
 		return r != "" && i > p.pos && runs.IsSpace(p.Text[i-1]) && (c == '/' || runs.IsSpace(p.At(i+1)) && !spelling.IsDigit(p.At(i+2)))
-	case c == '[' || c == '<':
+	case c == '[' || c == '<' || c == "【"[0]:
 		return i > p.pos && p.markupEnd(i) > 0
 	case c == ';':
 		next := p.SkipSpace(i + 1)

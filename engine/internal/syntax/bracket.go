@@ -3,6 +3,7 @@ package syntax
 import (
 	"strings"
 
+	"github.com/seam/seam/engine/internal/spelling"
 	"github.com/seam/seam/engine/rule"
 	"github.com/seam/seam/engine/tree"
 )
@@ -40,14 +41,18 @@ func (p *Parser) object(n *tree.Node, size int) {
 	}
 }
 
-// startsSet reports whether a string and a comma stand at i, after a brace where the schema wants a list.
+// startsSet reports whether a string or a number and a comma stand at i, after a brace where the schema wants a list.
 func (p *Parser) startsSet(i int) bool {
 	q := p.quoteAt(i)
-	if q == nil || p.options.Strict || p.options.NoLookahead {
+	if q == nil && !spelling.IsDigit(p.At(i)) || p.options.Strict || p.options.NoLookahead {
 		return false
 	}
 	end, size := p.plainStringEnd(i), 1
-	if end == 0 {
+	if q == nil {
+		for end = i; isTokenByte[p.At(end+1)]; {
+			end++
+		}
+	} else if end == 0 {
 		end, size = p.nextQuote(i+len(q.opener), q)
 	}
 	return end > 0 && p.At(end+size) == ',' && p.shape().WantsList()

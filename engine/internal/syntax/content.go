@@ -1,6 +1,7 @@
 package syntax
 
 import (
+	"html"
 	"strconv"
 	"strings"
 	"unicode/utf16"
@@ -35,6 +36,9 @@ func (p *Parser) content(end int, q *quote) string {
 	raw := p.Text[start:end]
 	p.pos = end
 	i := runs.PlainEnd(raw, 0)
+	if q.entities && html.UnescapeString(raw) != raw {
+		return p.unescapedEntities(start, raw)
+	}
 	if i == len(raw) {
 		return raw
 	}
@@ -58,6 +62,17 @@ func (p *Parser) content(end int, q *quote) string {
 	p.sawLatex, p.formulas = d.evidence.latex, d.evidence.formulas[:0]
 	d.reportDoubt()
 	return d.out.String()
+}
+
+// unescapedEntities returns the text of a string in an answer that was escaped for HTML.
+func (p *Parser) unescapedEntities(start int, raw string) string {
+	text := html.UnescapeString(raw)
+	if runs.PlainEnd(text, 0) < len(text) {
+		p.problem(edit.Problem{Kind: rule.FaultAmbiguousEscape, Offset: start, Message: "a string is escaped both for HTML and for JSON"})
+	}
+	quoted := QuoteText(text)
+	p.edit(rule.StrayMarkup, start, start+len(raw), quoted[1:len(quoted)-1])
+	return text
 }
 
 // rewrite replaces size bytes at i by json, which stands for text.

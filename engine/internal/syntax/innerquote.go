@@ -54,8 +54,8 @@ func (s *endSearch) consider(at, size int) bool {
 func (s *endSearch) noteCurlyQuotes(passed string) {
 	for _, r := range passed {
 		// “ opens a quotation in English, and closes one in German.
-		if r == '„' || r == '“' || r == '”' {
-			s.curlyOpen = r == '„' || r == '“' && !s.curlyOpen
+		if strings.ContainsRune("„“”«»", r) {
+			s.curlyOpen = r == '„' || r == '«' || r == '“' && !s.curlyOpen
 		}
 	}
 }

@@ -21,7 +21,7 @@ func (p *Parser) readComment(end int) {
 	comment := p.Text[p.pos:min(end, p.pos+longestRemark)]
 	if p.standsForData(comment, end) {
 		p.leftOut("the comment " + edit.Excerpt(comment) + " stands for data that was left out")
-	} else if disowns(comment) {
+	} else if p.disowns(comment) {
 		p.containerProblem(edit.Problem{
 			Kind: rule.FaultDisowned, Guess: rule.DisownedAnswer, Offset: p.pos,
 			Message: "the comment " + edit.Excerpt(comment) + " puts a value in doubt",
@@ -32,8 +32,11 @@ func (p *Parser) readComment(end int) {
 	}
 }
 
-func disowns(comment string) bool {
-	meanings := phrase.Retraction | phrase.Invented
+func (p *Parser) disowns(comment string) bool {
+	meanings := phrase.Retraction | phrase.Invented | phrase.Refusal
+	if before := strings.TrimRight(p.Text[:p.pos], ", \t"); strings.HasSuffix(before, "[]") || strings.HasSuffix(before, "{}") {
+		meanings |= phrase.Inability
+	}
 	if strings.ContainsAny(comment, "0123456789") {
 		meanings |= phrase.Revision
 	}

@@ -1,8 +1,10 @@
 package syntax
 
 import (
+	"regexp"
 	"strconv"
 	"strings"
+	"sync"
 	"unicode"
 	"unicode/utf8"
 
@@ -24,7 +26,7 @@ func (d *decoder) needlessEscape(i int) int {
 	switch {
 	case strings.ContainsRune("“”„‘’«»", char):
 		return d.rewrite(rule.NeedlessEscape, i, 1, "", "")
-	case char == '_' && spelling.IsWordRune(before) && spelling.IsWordRune(after), char == '*' && isStarOfText(d.raw, i, before, after):
+	case isMarkdownEscape(char, before, after) || strings.HasPrefix(rest, `*\*`):
 		if d.isPlainText() {
 			return d.rewrite(rule.NeedlessEscape, i, 1, "", "")
 		}
@@ -39,9 +41,18 @@ func (d *decoder) needlessEscape(i int) int {
 	return 0
 }
 
-// isStarOfText tells a product or emphasis from the star of a pattern such as logs\*.txt.
-func isStarOfText(raw string, i int, before, after rune) bool {
-	return before == ' ' && after == ' ' || unicode.IsDigit(before) && unicode.IsDigit(after) || before == '*' || strings.HasPrefix(raw[i:], `\*\*`)
+// isMarkdownEscape reports whether a character between two others is one that Markdown would have escaped,
+// and not the start of a name in a path, such as logs\*.txt.
+func isMarkdownEscape(char, before, after rune) bool {
+	switch char {
+	case '_':
+		return spelling.IsWordRune(before) && spelling.IsWordRune(after)
+	case '*':
+		return before == ' ' && after == ' ' || unicode.IsDigit(before) && unicode.IsDigit(after) || before == '*'
+	case '$':
+		return unicode.IsDigit(after)
+	}
+	return strings.ContainsRune("&#![]", char)
 }
 
 func (d *decoder) touchesLetter(i, size int) bool {
@@ -49,16 +60,19 @@ func (d *decoder) touchesLetter(i, size int) bool {
 }
 
 var (
-	looksLikeCode = Pattern(`^\^|\$$|\.[*+]|\]\\?[*+{]|\\[^_*xnt"“”„‘’«»]|[A-Za-z]:\\|%[^\s\dA-F]|%$|\$[^$]*\\_[^$]*\$`)
-	namesCode     = Pattern(`(?i)regex|pattern|glob|path|folder|dir$|directory|command|query|latex|code|script`)
+	looksLikeCode  = Pattern(`^\^|\$$|\.[*+]|\]\\?[*+{]|\\[^_*$&#!xnt"“”„‘’«»]|[A-Za-z]:\\|%[^\s\dA-F]|%$|(^|[^\\])\$[^$]*\\[^$]*\$`)
+	bracketedWords = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`\\\[\pL{3}[\pL\d ]*\\\]`) })
+	namesCode      = Pattern(`(?i)regex|pattern|glob|path|folder|dir$|directory|command|query|latex|code|script`)
 )
 
 // isPlainText reports whether neither the string nor its key points to a pattern, a path or a formula.
 func (d *decoder) isPlainText() bool {
 	if !d.judgedText {
-		d.evidence.gather()
+		// Words in escaped brackets are Markdown's, where a formula would have signs.
+		rest := evidence{raw: bracketedWords().ReplaceAllString(d.raw, "")}
+		rest.gather()
 		d.judgedText = true
-		d.plainText = !d.evidence.latex && !looksLikeCode(d.raw) && (d.inKey || !d.inObject() || !namesCode(d.top().key))
+		d.plainText = !rest.latex && !d.sawLatex && !looksLikeCode(rest.raw) && (d.inKey || !d.inObject() || !namesCode(d.top().key))
 	}
 	return d.plainText
 }

@@ -231,7 +231,7 @@ func (p *Parser) AtEnd(i int) bool {
 	case '`':
 		return p.Starts(i, "```")
 	case '<':
-		return p.Starts(i, "<|") && !p.Starts(i, tokenQuote.opener) || p.Starts(i, "</")
+		return p.Starts(i, "<|") && !p.Starts(i, tokenQuote.opener) || p.Starts(i, "</") && !p.Starts(i, "</p>")
 	}
 	return !p.Has(i)
 }

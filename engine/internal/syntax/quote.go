@@ -1,7 +1,6 @@
 package syntax
 
 import (
-	"html"
 	"strings"
 	"unicode/utf8"
 
@@ -22,6 +21,8 @@ type quote struct {
 	long bool
 	// raw is set where a backslash is only itself.
 	raw bool
+	// entities is set where the whole answer was escaped for HTML.
+	entities bool
 }
 
 var (
@@ -31,12 +32,12 @@ var (
 	backtick     = &quote{opener: "`", closers: []string{"`"}, rule: rule.JSLiteral}
 	// tokenQuote is Gemma's, between which nothing is escaped.
 	tokenQuote   = &quote{opener: `<|"|>`, closers: []string{`<|"|>`}, rule: rule.CallSyntax, long: true, raw: true}
-	entityQuote  = &quote{opener: "&quot;", closers: []string{"&quot;"}, rule: rule.StrayMarkup}
 	curlyClosers = []string{"”", "“", `"`}
 	otherQuotes  = []*quote{
 		{opener: `"""`, closers: []string{`"""`}, rule: rule.PythonLiteral, long: true},
 		{opener: `'''`, closers: []string{`'''`}, rule: rule.PythonLiteral, long: true},
-		plainQuote, singleQuote, escapedQuote, tokenQuote, entityQuote,
+		plainQuote, singleQuote, escapedQuote, tokenQuote,
+		entityQuote("&quot;"), entityQuote("&#34;"), entityQuote("&#x22;"), entityQuote("&#39;"), entityQuote("&#x27;"),
 		{opener: `\'`, closers: []string{`\'`}, rule: rule.SingleQuotes, apostrophe: true},
 		{opener: "<escape>", closers: []string{"<escape>"}, rule: rule.CallSyntax, long: true, raw: true},
 		{opener: `u'`, closers: []string{`'`}, rule: rule.PythonLiteral, apostrophe: true},
@@ -53,6 +54,10 @@ var (
 		{opener: "’", closers: []string{"’", `'`}, rule: rule.CurlyQuotes, apostrophe: true},
 	}
 )
+
+func entityQuote(entity string) *quote {
+	return &quote{opener: entity, closers: []string{entity}, rule: rule.StrayMarkup, entities: true}
+}
 
 // quoteAt returns the quote that opens a string at i, or nil.
 func (p *Parser) quoteAt(i int) *quote {
@@ -200,12 +205,6 @@ func (p *Parser) doubtDelimiters(n *tree.Node, q *quote, start int) {
 		})
 	case strings.Contains(p.Text[start:p.pos], "\n>") && p.QuoteDepth() > 0:
 		p.problem(edit.Problem{Kind: rule.FaultSyntax, Offset: start, Message: "a string runs over the lines of a block quote, whose marks may belong to it"})
-	case q == entityQuote && html.UnescapeString(n.Text) != n.Text:
-		p.problem(edit.Problem{
-			Kind: rule.FaultAmbiguousEscape, Reach: rule.ReachValue, Offset: start,
-			Choices: stringChoices(rule.AmbiguousEscape, html.UnescapeString(n.Text), n.Text),
-			Message: "the HTML entities in " + edit.Excerpt(n.Text) + " could be text, or stand for characters",
-		})
 	case q == escapedQuote && !p.escapedJSON && p.inObject():
 		p.problem(edit.Problem{
 			Kind: rule.FaultAmbiguousQuote, Reach: rule.ReachValue, Offset: start,

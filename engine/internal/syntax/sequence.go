@@ -54,13 +54,13 @@ func (p *Parser) sequence(n *tree.Node) {
 func (p *Parser) RowMarkupEnd(i int, opener byte) int {
 	const longestMarkup = 40
 	gap, _, found := strings.Cut(p.Text[i:min(i+longestMarkup, len(p.Text))], string(opener))
-	if !found || !strings.ContainsAny(gap, "-*.)`") || !isRowMarkup(gap) {
+	if !found || !strings.ContainsAny(gap, "-*•.)、:`") || !isRowMarkup(gap) {
 		return 0
 	}
 	return i + len(gap)
 }
 
-var isRowMarkup = Pattern("^,?[ \t\r]*\n\\s*([-*]|\\d+[.)]|```\\s+```(json)?)\\s+$")
+var isRowMarkup = Pattern("^`?,?[ \t\r]*\n\\s*(([-*•]|\\d+[.)]|(Row|Item|Line) \\d+:)\\s+`?|\\d+、|```\\s+```(json)?\\s+)$")
 
 // endSequence closes the list. marked means that its rows stand in Markdown, where a fence ends only one of them.
 func (p *Parser) endSequence(after mark, next byte, comma span, marked bool) {

@@ -25,7 +25,7 @@ func (p *Parser) filler(i int) (end int, r rule.ID) {
 		return i + len(`\n`), rule.EscapedJSON
 	case c == '\\' && p.escapesBracket(i):
 		return i + 1, rule.NeedlessEscape
-	case c == '<' || c == '[' || c == '&' || c == '-' || c == '*' || p.Starts(i, "•"):
+	case c == '<' || c == '[' || c == '&' || c == '-' || c == '*' || p.Starts(i, "•") || p.Starts(i, "【"):
 		if end := p.markupEnd(i); end > 0 {
 			return end, rule.StrayMarkup
 		}
@@ -60,7 +60,7 @@ func (p *Parser) markupEnd(i int) int {
 	if len(p.frames) == 0 {
 		return 0
 	}
-	for _, markup := range []string{"<br>", "<br/>", "<br />", "&nbsp;", "[cite_start]", "[cite_end]"} {
+	for _, markup := range []string{"<br>", "<br/>", "<br />", "<p>", "</p>", "&nbsp;", "[cite_start]", "[cite_end]"} {
 		if p.Starts(i, markup) {
 			return i + len(markup)
 		}
@@ -72,6 +72,16 @@ func (p *Parser) markupEnd(i int) int {
 		if p.Spend(end - i); p.At(end) == ']' {
 			return end + 1
 		}
+	}
+	if p.Starts(i, "【") { // OpenAI's 【4:0†source】
+		const longestMarker = 100
+		marker, _, closed := strings.Cut(p.Text[i:min(i+longestMarker, len(p.Text))], "】")
+		if closed && strings.Contains(marker, "†") {
+			return i + len(marker) + len("】")
+		}
+	}
+	if p.Starts(i, "**") && p.inObject() && (p.At(i+2) == '"' || p.Text[i-1] == '"') {
+		return i + len("**")
 	}
 	return p.bulletEnd(i)
 }

@@ -25,7 +25,7 @@ var (
 		`txt|csv|tsv|jsonl?|ya?ml|toml|xml|html?|md|pdf|docx?|xlsx?|pptx?|png|jpe?g|gif|svg|mp[34]|zip|gz|eml|log|exe|bin|ini|cfg|conf|` +
 		`py|[jt]sx?|go|rs|rb|java|php|css|vue|c|h|cpp|sql|sh)$|` +
 		`^[^A-Z]*\.(PDF|JPE?G|PNG|DOCX?|XLSX?|CSV|TXT)$`)
-	isPhoneNumber = Pattern(`^(\(\d{2,5}\) ?\d|0\d{1,4} \d)[\d -]{4,12}\d$`)
+	isPhoneNumber = Pattern(`^(\(\d{2,5}\) ?\d|0\d{1,4}[ /]\d)[\d -]{4,12}\d$`)
 	isNumber      = Pattern(`^[-+]?[\d.]*[eE][-+]?$|^[-+]?[\d.]+(\s+[-+]?[\d.]+)+$`)
 )
 
@@ -81,7 +81,7 @@ func (p *Parser) notText(text string) string {
 		return "a placeholder"
 	case p.openCalls > 0, p.inObject() && text == p.top().key:
 		return "a variable"
-	case p.inObject() && isPhoneNumber(text) && p.shape().Types()&^schema.Null == schema.String:
+	case len(p.frames) > 0 && isPhoneNumber(text) && p.shape().Types()&^schema.Null == schema.String:
 		return ""
 	case isCapitalised(text), isAddress(text) && !strings.Contains(text, `"`):
 		return ""
