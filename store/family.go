@@ -75,7 +75,7 @@ func (t *Tx) joinFamily(id ProfileID, p *Profile) *family {
 		i = slices.IndexFunc(families, func(f *family) bool { return slices.Contains(f.Schemas, digest) })
 	}
 	if i < 0 {
-		i, t.families = len(families), append(families, &family{Number: len(families) + 1})
+		i, t.families = len(families), append(t.families, &family{Number: len(families) + 1})
 	}
 	f, m := t.families[i], member{id, p.Settings.Expect.Agree, p.Settings.Expect.Unique, p.Settings.Locale}
 	if f.asksMore(&m) {

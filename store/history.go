@@ -109,7 +109,7 @@ func (t *Tx) Log(e *EventRow, records *roaring.Bitmap) {
 }
 
 // History returns up to limit events, newest first, that are older than the event numbered
-// before, or the newest if before is 0. Where("event", number) selects an event's records.
+// before, or the newest if before is 0. filter.Where("event", number) selects an event's records.
 func (s *Store) History(ctx context.Context, before, limit int) ([]Event, error) {
 	if before <= 0 {
 		before = Latest

@@ -57,7 +57,7 @@ type Step struct {
 	Progress func(Progress)
 }
 
-// ErrNoMatch, from Step.Revise, leaves a record out of the step.
+// ErrNoMatch is what Step.Revise returns to leave a record out of the step.
 var ErrNoMatch = errors.New("the decision does not apply to this record")
 
 // Refused is why a record cannot take a decision.

@@ -38,7 +38,7 @@ type Store struct {
 	file db.File
 	user string
 
-	// engines holds an *engine.Engine by profileID.
+	// engines holds an *engine.Engine by ProfileID.
 	engines sync.Map
 	// written holds the versions that this handle wrote, which its user has therefore seen.
 	written sync.Map

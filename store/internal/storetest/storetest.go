@@ -24,6 +24,7 @@ import (
 	"github.com/seam/seam/store/upkeep"
 )
 
+// OrderSchema is the schema of most tests.
 const OrderSchema = `{
 	"type": "object",
 	"properties": {
@@ -54,6 +55,7 @@ type Harness struct {
 	T *testing.T
 }
 
+// Must panics on an error.
 func Must[T any](value T, err error) T {
 	if err != nil {
 		panic(err)
@@ -61,6 +63,7 @@ func Must[T any](value T, err error) T {
 	return value
 }
 
+// Check fails the test on an error.
 func Check(t *testing.T, err error) {
 	t.Helper()
 	if err != nil {
@@ -68,6 +71,7 @@ func Check(t *testing.T, err error) {
 	}
 }
 
+// Equal fails the test unless got is deeply equal to want.
 func Equal[T any](t *testing.T, got, want T) {
 	t.Helper()
 	if !reflect.DeepEqual(got, want) {
@@ -75,6 +79,7 @@ func Equal[T any](t *testing.T, got, want T) {
 	}
 }
 
+// WantError demands an error that says text.
 func WantError(t *testing.T, err error, text string) {
 	t.Helper()
 	if err == nil || !strings.Contains(err.Error(), text) {
@@ -82,11 +87,12 @@ func WantError(t *testing.T, err error, text string) {
 	}
 }
 
+// ProfileOf returns the profile of a schema, with no settings.
 func ProfileOf(name, text string) store.Profile {
 	return store.Profile{SchemaName: name, Schema: new(Must(schema.Compile([]byte(text))).Source())}
 }
 
-// newStore loads responses as alice. Whatever the test does, the store must verify at its end.
+// New loads responses as alice. Whatever the test does, the store must verify at its end.
 func New(t *testing.T, responses ...string) Harness {
 	t.Helper()
 	h := Unverified(t, responses...)
@@ -98,6 +104,7 @@ func New(t *testing.T, responses ...string) Harness {
 	return h
 }
 
+// Unverified is New for a test that damages its store.
 func Unverified(t *testing.T, responses ...string) Harness {
 	t.Helper()
 	h := Harness{Store: Must(store.OpenOrCreate(t.Context(), filepath.Join(t.TempDir(), "seam.db"), "alice")), T: t}
@@ -107,6 +114,7 @@ func Unverified(t *testing.T, responses ...string) Harness {
 	return h
 }
 
+// Lines returns an input that has each response under one id.
 func Lines(responses ...string) string {
 	var text strings.Builder
 	for _, response := range responses {
@@ -125,28 +133,36 @@ func (h Harness) Write(name, text string) string {
 	return path
 }
 
+// Load loads a path under OrderSchema.
 func (h Harness) Load(path string) load.Summary {
 	return Must(load.Run(h.T.Context(), h.Store, load.Options{Path: path, Profile: ProfileOf("order", OrderSchema)}))
 }
 
+// As opens the store again, as another user.
 func (h Harness) As(user string) Harness {
 	return Harness{Store: Must(store.Open(h.T.Context(), h.Path(), user)), T: h.T}
 }
 
+// Where selects by a filter.
 func (h Harness) Where(text string) store.Selection {
 	return Must(h.Select(h.T.Context(), Must(filter.Parse(text))))
 }
 
+// Decide takes a decision on what a filter matches.
 func (h Harness) Decide(text string, decision review.Decision) store.Outcome {
 	return Must(review.Decide(h.T.Context(), h.Store, h.Where(text), decision))
 }
 
+// Read reads one record.
 func (h Harness) Read(number int) *store.Record { return Must(h.Record(h.T.Context(), number)) }
 
+// MustUndo undoes a step.
 func (h Harness) MustUndo() store.Event { return Must(h.Undo(h.T.Context())) }
 
+// MustRedo redoes a step.
 func (h Harness) MustRedo() store.Event { return Must(h.Redo(h.T.Context())) }
 
+// Numbers lists a selection.
 func Numbers(selection store.Selection) (all []int) {
 	for row := range selection.Len() {
 		all = append(all, selection.At(row))
@@ -154,6 +170,7 @@ func Numbers(selection store.Selection) (all []int) {
 	return all
 }
 
+// WantMatches demands that a filter match just these records.
 func (h Harness) WantMatches(text string, want ...int) {
 	h.T.Helper()
 	if got := Numbers(h.Where(text)); !reflect.DeepEqual(got, want) {
@@ -161,6 +178,7 @@ func (h Harness) WantMatches(text string, want ...int) {
 	}
 }
 
+// WantValue demands a record's state and value.
 func (h Harness) WantValue(number int, state store.State, value string) {
 	h.T.Helper()
 	if r := h.Read(number); r.State != state || string(r.Value()) != value {
@@ -168,6 +186,7 @@ func (h Harness) WantValue(number int, state store.State, value string) {
 	}
 }
 
+// Raw takes text for JSON.
 func Raw(text string) json.RawMessage { return json.RawMessage(text) }
 
 // Snapshot describes all that a step can change.
@@ -179,14 +198,17 @@ func (h Harness) Snapshot() (text string) {
 	return text
 }
 
+// WithLocale rechecks under a locale and no other setting.
 func WithLocale(locale string) review.RecheckOptions {
 	return review.RecheckOptions{Settings: func(store.Profile) (engine.Settings, error) { return engine.Settings{Locale: locale}, nil }}
 }
 
+// WithSchema rechecks under another schema.
 func WithSchema(text string) review.RecheckOptions {
 	return review.RecheckOptions{Schema: Must(schema.Compile([]byte(text))), SchemaName: "new"}
 }
 
+// Recheck judges what a filter matches again.
 func (h Harness) Recheck(text string, options review.RecheckOptions) store.Outcome {
 	h.T.Helper()
 	plan := Must(review.PlanRecheck(h.T.Context(), h.Store, h.Where(text), options))
@@ -194,11 +216,13 @@ func (h Harness) Recheck(text string, options review.RecheckOptions) store.Outco
 	return plan.Outcome
 }
 
+// Exported is what an export gave.
 type Exported struct {
 	Values    []string
 	Withdrawn []int
 }
 
+// Finish reads an export and enters it in the history.
 func (h Harness) Finish(snapshot *export.Snapshot) (out Exported) {
 	h.T.Helper()
 	for r, err := range snapshot.Records(h.T.Context()) {
@@ -210,19 +234,23 @@ func (h Harness) Finish(snapshot *export.Snapshot) (out Exported) {
 	return out
 }
 
+// Export begins and finishes an export.
 func (h Harness) Export(options export.Scope) Exported {
 	h.T.Helper()
 	return h.Finish(Must(export.Begin(h.T.Context(), h.Store, options)))
 }
 
+// Attempt logs an answer for a record, and reports whether that approved it.
 func (h Harness) Attempt(run *retry.Log, record *store.Record, answer string, approve bool) bool {
 	response := engine.Response{Text: answer}
 	result := Must(h.Engine(h.T.Context(), record)).Judge(response)
 	return Must(run.Add(h.T.Context(), record, store.Attempt{Response: response, Model: "m", OutputTokens: 7, Result: result}, approve))
 }
 
+// Content returns the bytes of the store's file.
 func (h Harness) Content() []byte { return Must(os.ReadFile(h.Path())) }
 
+// Varied returns a store of two batches whose five records differ in all that a filter can see.
 func Varied(t *testing.T) Harness {
 	t.Helper()
 	h := New(t)
