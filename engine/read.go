@@ -2,6 +2,7 @@ package engine
 
 import (
 	"slices"
+	"sync"
 	"unicode/utf8"
 
 	"github.com/seam/seam/engine/internal/coerce"
@@ -237,13 +238,19 @@ func (j *judge) applyFixes(a *reading) {
 
 // Parse reads strict JSON within seam's limits, with no key repeated. Its error is a *Fault.
 func Parse(text string) (tree.Node, error) {
-	parsed, fault := parseStrict(new(syntax.Parser), text)
+	parser := strictParsers.Get().(*syntax.Parser)
+	defer strictParsers.Put(parser)
+	parsed, fault := parseStrict(parser, text)
 	if fault != nil {
 		return tree.Node{}, fault
 	}
-	moveTree(&parsed.Root, parsed.Start)
-	return parsed.Root, nil
+	root := parsed.Root.Clone()
+	moveTree(&root, parsed.Start)
+	return root, nil
 }
+
+// strictParsers saves Parse a parser's stacks, which for a small value are several times its tree.
+var strictParsers = sync.Pool{New: func() any { return new(syntax.Parser) }}
 
 func moveTree(n *tree.Node, by int) {
 	if by == 0 {

@@ -130,15 +130,15 @@ func (s *settler) settleDocuments() error {
 		return err
 	}
 	places, restanding := map[int]role{}, roaring.And(s.touched, s.linked)
-	for _, g := range groups {
-		records, err := s.answersIn(g)
-		if err != nil {
+	for len(groups) > 0 {
+		var records []*Record
+		var settled []role
+		if records, settled, groups, err = s.settleSome(groups); err != nil {
 			return err
 		}
-		for i, next := range s.placesOf(records) {
-			r := records[i]
+		for i, r := range records {
 			s.touched.AddInt(r.Number)
-			if next.supersededBy == r.standing.supersededBy && reflect.DeepEqual(next.disputes, r.standing.disputes) {
+			if next := settled[i]; next.supersededBy == r.standing.supersededBy && reflect.DeepEqual(next.disputes, r.standing.disputes) {
 				restanding.Remove(uint32(r.Number))
 			} else {
 				restanding.AddInt(r.Number)
@@ -149,6 +149,24 @@ func (s *settler) settleDocuments() error {
 	return s.restand(restanding, func(r *Record, next *standing) {
 		next.supersededBy, next.disputes = places[r.Number].supersededBy, places[r.Number].disputes
 	})
+}
+
+// settleSome settles a chunk's worth of documents on every core. It returns their records, each with its role.
+func (s *settler) settleSome(groups []group) (records []*Record, places []role, rest []group, _ error) {
+	var documents [][]*Record
+	for size := 0; len(groups) > 0 && len(records) < chunkRecords && size < chunkBytes; groups = groups[1:] {
+		answers, err := s.answersIn(groups[0])
+		if err != nil {
+			return nil, nil, nil, err
+		}
+		for _, r := range answers {
+			records, size = append(records, r), size+r.textSize()
+		}
+		documents = append(documents, answers)
+	}
+	settled := make([][]role, len(documents))
+	err := inParallel(s.ctx, len(documents), func(i int) error { settled[i] = s.placesOf(documents[i]); return nil })
+	return records, slices.Concat(settled...), groups, err
 }
 
 func (s *settler) anyComparer(wanted func(*comparer) bool) bool {
@@ -174,7 +192,7 @@ func (s *settler) answersIn(g group) (records []*Record, _ error) {
 				"load them with an --id-field or a --source-field that tells them apart", MostAnswers, words.Shorten(r.ID, 80))
 		}
 	}
-	return records, s.ctx.Err()
+	return records, nil
 }
 
 // agreeOf returns the paths of a document: those of its newest record that has any. It is nil if none has.

@@ -20,15 +20,13 @@ func (s *settler) settleDuplicates() error {
 	if !s.anyComparer(func(c *comparer) bool { return len(c.familyKeys) > 0 }) {
 		return nil
 	}
-	groups, err := s.groups(index.Uniques, func(r *Record) []uint64 {
-		return slices.Collect(maps.Keys(s.keysOf(r)))
-	})
+	groups, err := s.groups(index.Uniques, s.uniqueHashes)
 	if err != nil {
 		return err
 	}
 	originals, restanding := map[int]int{}, roaring.And(s.touched, s.linked)
 	for _, g := range groups {
-		s.findDuplicates(g, func(number, original int) {
+		s.findDuplicates(&g, func(number, original int) {
 			restanding.AddInt(number)
 			originals[number] = original
 		})
@@ -66,41 +64,41 @@ func (s *settler) keysOf(r *Record) map[uint64]*uniqueKey {
 	return hashes
 }
 
+func (s *settler) uniqueHashes(r *Record) []uint64 { return slices.Collect(maps.Keys(s.keysOf(r))) }
+
 // findDuplicates finds the first record that holds a group's key, and calls found for each record whose
 // standing may depend on that. original is 0 for one that is no duplicate.
-func (s *settler) findDuplicates(g group, found func(number, original int)) {
+func (s *settler) findDuplicates(g *group, found func(number, original int)) {
 	var first *Record
 	for _, entry := range g.members {
 		// If the first has not changed, nor has any record before it, the untouched ones stand as they did.
-		if first != nil && first.Number < g.firstTouched && !s.touched.ContainsInt(entry.Number()) {
+		if first != nil && first.Number < g.firstTouched() && !s.touched.ContainsInt(entry.Number()) {
 			continue
 		}
 		r := s.read(entry.Number(), Latest)
-		if r == nil || r.State == StateDiscarded {
+		if r == nil || r.State == StateDiscarded || !s.hasKey(g, r.Number) {
 			continue
 		}
-		key := s.keysOf(r)[g.hash]
-		if key == nil {
-			continue
-		}
-		if first == nil && s.holds(r, g.hash) {
+		// The key of an answer that lost is not its document's, unless the winner has it too.
+		if first == nil && (r.SupersededBy == 0 || s.hasKey(g, r.SupersededBy)) {
 			first = r
 		}
-		switch {
-		case key != s.comparer(r).unique:
-		case first != nil && r.SupersededBy == 0 && r.Document() != first.Document():
-			found(r.Number, first.Number)
-		case len(r.standing.duplicate) > 0:
-			found(r.Number, 0)
+		original := 0
+		if first != nil && r.SupersededBy == 0 && r.Document() != first.Document() {
+			original = first.Number
+		}
+		if (original != 0 || len(r.standing.duplicate) > 0) && s.keysOf(r)[g.hash] == s.comparer(r).unique {
+			found(r.Number, original)
 		}
 	}
 }
 
-// holds reports whether a record's key is that of its document, and not only of an answer that lost.
-func (s *settler) holds(r *Record, hash uint64) bool {
-	if r.SupersededBy == 0 {
-		return true
+// hasKey reports whether a record has a group's key now.
+func (s *settler) hasKey(g *group, number int) bool {
+	if s.touched.ContainsInt(number) {
+		i, found := slices.BinarySearchFunc(g.touched, number, func(key keyed, number int) int { return int(key.number) - number })
+		return found && !g.touched[i].former
 	}
-	lead := s.read(r.SupersededBy, Latest)
-	return lead != nil && s.keysOf(lead)[hash] != nil
+	r := s.read(number, Latest)
+	return r != nil && s.keysOf(r)[g.hash] != nil
 }

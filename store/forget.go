@@ -12,12 +12,7 @@ import (
 
 // Forget removes what the store's shared tables say of records.
 func (t *Tx) Forget(records *roaring.Bitmap) {
-	t.forget(records)
-	// The records may be unreadable, so there is no asking which others they bore on.
-	t.unsettle(t.Index.LookUp(index.Linked))
-}
-
-func (t *Tx) forget(records *roaring.Bitmap) {
+	t.unsettle(t.neighbours(records))
 	terms := t.Index.TermsOf(records)
 	t.Index.Remove(terms)
 	t.Index.ForgetHashes(records)
@@ -39,11 +34,7 @@ func (t *Tx) forget(records *roaring.Bitmap) {
 
 // Remove takes one record that no step has changed out of the store.
 func (t *Tx) Remove(number int) {
-	forget := t.Forget
-	if r, err := t.Record(number, Latest); err == nil && len(r.Faults) > 0 {
-		forget = t.forget // an undecided reject bears on no other record
-	}
-	forget(roaring.BitmapOf(uint32(number)))
+	t.Forget(roaring.BitmapOf(uint32(number)))
 	t.Delete(db.Records, db.Key(number))
 	t.DeleteRows(db.Drafts, db.Key(number))
 }

@@ -1,9 +1,9 @@
 package store
 
 import (
-	"bytes"
 	"cmp"
 	"math"
+	"reflect"
 	"slices"
 	"strings"
 
@@ -105,15 +105,15 @@ func (s *settler) keysOfTouched(hashes func(*Record) []uint64) (keys []keyed, _ 
 		var records []*Record
 		var former []bool
 		for size := 0; numbers.HasNext() && len(records) < chunkRecords && size < chunkBytes; {
-			number := int(numbers.Next())
-			if r := s.read(number, Latest); r != nil {
-				records, former, size = append(records, r), append(former, false), size+r.textSize()
-			}
-			if !changed.ContainsInt(number) {
+			r := s.read(int(numbers.Next()), Latest)
+			if r == nil {
 				continue
 			}
-			if r := s.read(number, s.before); r != nil {
-				records, former = append(records, r), append(former, true)
+			records, former, size = append(records, r), append(former, false), size+r.textSize()
+			if changed.ContainsInt(r.Number) {
+				if old := s.formerly(r); old != nil {
+					records, former = append(records, old), append(former, true)
+				}
 			}
 		}
 		found := make([][]uint64, len(records))
@@ -121,9 +121,9 @@ func (s *settler) keysOfTouched(hashes func(*Record) []uint64) (keys []keyed, _ 
 			return nil, err
 		}
 		for i, r := range records {
-			for j, hash := range found[i] {
+			for _, hash := range found[i] {
 				// A record's former keys follow its present ones, and are mostly the same.
-				if !former[i] || i == 0 || j >= len(found[i-1]) || found[i-1][j] != hash {
+				if !former[i] || !slices.Contains(found[i-1], hash) {
 					keys = append(keys, keyed{hash, int32(r.Number), former[i]})
 				}
 			}
@@ -133,13 +133,29 @@ func (s *settler) keysOfTouched(hashes func(*Record) []uint64) (keys []keyed, _ 
 	return keys, nil
 }
 
+// formerly returns the record that was read last as it was before the transaction, or nil if it had the same keys.
+func (s *settler) formerly(r *Record) *Record {
+	last := len(s.revisions) - 1
+	for s.revisions[last].version > s.before {
+		last--
+	}
+	old := r.With(s.revisions[last])
+	sameFamily := s.familyOf(old.Judgement().Profile) == s.familyOf(r.Judgement().Profile)
+	if sameFamily && sameValue(old, r) && (len(old.Faults) == 0) == (len(r.Faults) == 0) {
+		return nil
+	}
+	return old
+}
+
 // group is the records that may have a key which some touched record has or had.
 type group struct {
 	hash uint64
-	// firstTouched is the lowest of those touched records.
-	firstTouched int
-	members      []index.Hashed
+	// touched are those touched records, in order.
+	touched []keyed
+	members []index.Hashed
 }
+
+func (g *group) firstTouched() int { return int(g.touched[0].number) }
 
 // groups files the touched records under their keys, and returns the groups of more than one record.
 func (s *settler) groups(kind index.Key, hashes func(*Record) []uint64) (groups []group, _ error) {
@@ -162,18 +178,19 @@ func (s *settler) groups(kind index.Key, hashes func(*Record) []uint64) (groups 
 	slices.Sort(filed)
 	s.write(&changeSet{kind: kind, hashes: missing})
 
-	for i, key := range keys {
-		if i > 0 && keys[i-1].hash == key.hash {
-			continue
+	for same := 0; len(keys) > 0; keys = keys[same:] {
+		key := keys[0]
+		if same = slices.IndexFunc(keys, func(other keyed) bool { return other.hash != key.hash }); same < 0 {
+			same = len(keys)
 		}
 		start, _ := slices.BinarySearch(filed, index.Hash(key.hash, 0))
 		end, _ := slices.BinarySearch(filed, index.Hash(key.hash, math.MaxInt32))
 		if end-start > 1 {
-			groups = append(groups, group{key.hash, int(key.number), filed[start:end]})
+			groups = append(groups, group{key.hash, keys[:same], filed[start:end]})
 		}
 	}
 	// Neighbours in the file are read together.
-	slices.SortFunc(groups, func(a, b group) int { return a.firstTouched - b.firstTouched })
+	slices.SortFunc(groups, func(a, b group) int { return a.firstTouched() - b.firstTouched() })
 	return groups, nil
 }
 
@@ -189,9 +206,9 @@ func (s *settler) restand(records *roaring.Bitmap, change func(*Record, *standin
 		}
 		after := *before
 		change(before, &after.standing)
-		if entry := after.standing.entry(); !bytes.Equal(entry, before.standing.entry()) {
+		if !reflect.DeepEqual(after.standing, before.standing) {
 			after.show(before.revision)
-			set.add(&effect{before: before, after: &after, entry: entry})
+			set.add(&effect{before: before, after: &after, entry: after.standing.entry()})
 		}
 	}
 	s.write(set)
@@ -210,4 +227,36 @@ func (r *Record) validValue() *tree.Node {
 		return nil
 	}
 	return Tree(r.Value())
+}
+
+// neighbours returns the records that share a document or a unique key with any of records. A damaged
+// record cannot say which those are, so with one it returns all that have a standing as well.
+func (t *Tx) neighbours(records *roaring.Bitmap) *roaring.Bitmap {
+	s, near := settler{Tx: t, comparers: t.comparers()}, roaring.New()
+	if len(s.comparers) == 0 {
+		return near
+	}
+	wanted, damaged := map[index.Key][]index.Hashed{}, false
+	for number := range index.Members(records) {
+		r, err := t.Record(number, Latest)
+		if err != nil {
+			damaged = true
+			continue
+		}
+		for kind, hashes := range map[index.Key][]uint64{index.Documents: s.documentHashes(r), index.Uniques: s.uniqueHashes(r)} {
+			for _, hash := range hashes {
+				wanted[kind] = append(wanted[kind], index.Hash(hash, 0))
+			}
+		}
+	}
+	for kind, hashes := range wanted {
+		slices.Sort(hashes)
+		for _, entry := range t.Index.FindHashes(kind, hashes) {
+			near.AddInt(entry.Number())
+		}
+	}
+	if damaged {
+		near.Or(t.Index.LookUp(index.Linked))
+	}
+	return near
 }

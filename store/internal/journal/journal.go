@@ -85,14 +85,16 @@ type Journal struct {
 	// written counts the rows that the transaction has written, and pretended holds those that it has not, by block.
 	written   int
 	pretended map[int][]row
-	// rows are those of the block that was read last, if cached is set.
-	cached bool
-	block  int
-	rows   []row
+	// recent holds the rows of the last few blocks that were read: a document's answers lie in several.
+	recent map[int][]row
 }
 
+const mostRecent = 16
+
 // In returns the journal of a transaction.
-func In(tx *db.Tx) *Journal { return &Journal{tx: tx} }
+func In(tx *db.Tx) *Journal {
+	return &Journal{tx: tx, pretended: map[int][]row{}, recent: map[int][]row{}}
+}
 
 // Write stores a batch under a version of the store and an event.
 func (j *Journal) Write(b *Batch, version, event int) {
@@ -104,16 +106,14 @@ func (j *Journal) Write(b *Batch, version, event int) {
 }
 
 func (j *Journal) put(prefix []byte, r *row, event int) {
-	j.cached = false
+	clear(j.recent)
 	j.tx.Put(db.Changes, binary.BigEndian.AppendUint64(prefix, r.mask), codec.Encoder(nil).Number(event).Bytes(r.packed))
 }
 
 // Pretend makes this transaction read a batch as if it had been written, under the next version.
 func (j *Journal) Pretend(b *Batch) {
 	b.close()
-	if j.cached = false; j.pretended == nil {
-		j.pretended = map[int][]row{}
-	}
+	clear(j.recent)
 	version := j.tx.Version() + 1
 	for _, r := range b.rows {
 		r.version = version
@@ -161,15 +161,24 @@ func (j *Journal) unpack(r *row) bool {
 	return d.Err == nil
 }
 
+func (j *Journal) rowsIn(block int) []row {
+	rows, known := j.recent[block]
+	if !known {
+		if len(j.recent) == mostRecent {
+			clear(j.recent)
+		}
+		rows = append(slices.Collect(j.stored(db.Key(block))), j.pretended[block]...)
+		j.recent[block] = rows
+	}
+	return rows
+}
+
 // Entries appends a record's entries up to a version of the store, oldest first.
 // Its error leaves the transaction usable.
 func (j *Journal) Entries(entries []Entry, number, version int) ([]Entry, error) {
-	if block := number >> blockBits; !j.cached || block != j.block {
-		j.cached, j.block = true, block
-		j.rows = append(slices.AppendSeq(j.rows[:0], j.stored(db.Key(block))), j.pretended[block]...)
-	}
-	for i := range j.rows {
-		r := &j.rows[i]
+	rows := j.rowsIn(number >> blockBits)
+	for i := range rows {
+		r := &rows[i]
 		if r.mask&bit(number) == 0 || r.version > version {
 			continue
 		}
@@ -229,7 +238,7 @@ func (j *Journal) Forget(records, stored *roaring.Bitmap) {
 				}
 			}
 		}
-		j.cached = false
+		clear(j.recent)
 		j.tx.Delete(db.Changes, r.key)
 		if kept.close(); len(kept.rows) > 0 {
 			j.put(bytes.Clone(r.key[:maskStart]), &kept.rows[0], r.event)
