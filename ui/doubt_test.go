@@ -36,6 +36,16 @@ func TestDoubt_IsSettledByAChoiceOrApprovedAsItIs(t *testing.T) {
 	d.wantExported("true", `"total":8`)
 }
 
+func TestDemo_OpensOnAFalseTotalAndOffersADroppedLine(t *testing.T) {
+	t.Parallel()
+	term := termtest.Start(t, newDesk(t).command("demo"), 80, 24)
+	term.Wait("DOUBTED", "? total", "settles both doubts")
+	term.Type("/", "cause:does-not-hold/total", termtest.Enter, "+")
+	term.Wait("Add /lines/")
+	term.Type(ctrlC)
+	term.Exit()
+}
+
 func TestDoubt_BulkApprovalSaysWhatItOverrules(t *testing.T) {
 	t.Parallel()
 	term := newBillDesk(t, billExpectations, line("a", `{"total": 3}`, billSource), line("b", `{"total": 4}`, billSource)).review()

@@ -4,10 +4,11 @@ import (
 	"flag"
 	"fmt"
 	"math/rand/v2"
-	"syscall"
 	"os/exec"
 	"path/filepath"
+	"regexp"
 	"strings"
+	"syscall"
 	"testing"
 	"time"
 
@@ -21,12 +22,12 @@ func TestUntrustedTextIsShownAndNeverObeyed(t *testing.T) {
 	d.write(title+".jsonl", line(title, title+`{"currency": "\u001b]0;owned\u0007", "\u009b": 1}`, title))
 	term := d.review("--schema", "invoice", title+".jsonl")
 	term.Wait("Loaded 1 record", "␛]0;owned␇")
-	term.Type("v")
-	term.Wait("[raw]")
-	term.Type("v")
-	term.Wait("[source]")
-	term.Type("v")
-	term.Wait("[history]")
+	current := regexp.MustCompile(`\[(diff|fields|raw|source|history)\]`)
+	for range 5 { // each view, whichever it opened on
+		last := current.FindString(term.Screen())
+		term.Type("v")
+		term.WaitUntil("the view after "+last, func(screen string) bool { return current.FindString(screen) != last && current.MatchString(screen) })
+	}
 	for _, heading := range []string{"COMMONEST", "BY BATCH", "WHO"} {
 		term.Type("]")
 		term.Wait(heading)

@@ -226,7 +226,7 @@ func TestSameFix_ShowsWhatIsDroppedTheLeastAlikeFirst(t *testing.T) {
 		`{"revenue": "12 (in millions)"}`, `{"revenue": "7 employees were asked"}`,
 	).review()
 	term.Type("1", "A", termtest.Tab)
-	order := regexp.MustCompile(`(?s)1  "7 employees were asked" → 7  drops employees.*1  "12 \(in millions\)" → 12  drops in millions.*2  "450 \(in thousands\)" → 450  drops in thousands`)
+	order := regexp.MustCompile(`(?s)1  "7 employees were asked" → 7  drops employees.*1  "12 \(in millions\)" → 12  drops in millions.*2  like "450 \(in thousands\)" → 450  drops in thousands`)
 	term.WaitUntil(order.String(), order.MatchString)
 }
 

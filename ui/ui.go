@@ -38,6 +38,8 @@ type Options struct {
 	Override func(engine.Settings) engine.Settings
 	// Filter is the first filter of the Records screen.
 	Filter filter.Filter
+	// First, if not 0, is the number of the record to open on.
+	First int
 }
 
 // Run shows the console on standard output, which must be a terminal, until the user quits or ctx ends.
@@ -110,8 +112,8 @@ func newConsole(ctx context.Context, options Options, post func(func())) *consol
 		if len(options.Files) > 0 {
 			c.transfer.LoadFiles(options.Files, options.Load, fail)
 		}
-		if options.Filter.String() != "" {
-			c.records.Show(options.Filter, 0, fail)
+		if options.Filter.String() != "" || options.First > 0 {
+			c.records.Show(options.Filter, options.First, fail)
 		}
 		c.shell.WhenIdle(c.Reload)
 	}

@@ -9,10 +9,12 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/seam/seam/engine/expect"
 	"github.com/seam/seam/schemas"
 	"github.com/seam/seam/schemas/safefile"
 	"github.com/seam/seam/schemas/sample"
 	"github.com/seam/seam/store"
+	"github.com/seam/seam/store/filter"
 	"github.com/seam/seam/store/input"
 	"github.com/seam/seam/store/load"
 	"github.com/seam/seam/ui"
@@ -75,5 +77,11 @@ func prepareDemo(ctx context.Context, folder string) (options ui.Options, err er
 	_, err = load.Run(ctx, options.Store, load.Options{
 		Path: "-", Name: "demo", Input: input.Options{Stdin: &batch}, Profile: store.ProfileOf(setup),
 	})
+	if err != nil {
+		return options, err
+	}
+	// It opens on a false total, which is the quickest way to see what seam is for.
+	falseTotals, err := options.Store.Select(ctx, filter.Where("cause", expect.NotInSource+"/total"))
+	options.First = falseTotals.At(0)
 	return options, err
 }

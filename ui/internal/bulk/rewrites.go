@@ -149,7 +149,11 @@ func (r *rewrites) rows() []paint.Line {
 		if f.distance > 0 {
 			ink = paint.Warn
 		}
-		row := paint.In(ink|paint.Bold, phrase.Padded(f.count)).Join("", widget.Value([]byte(paint.Middle(f.from, widestValue))))
+		row := paint.In(ink|paint.Bold, phrase.Padded(f.count))
+		if f.count > 1 {
+			row = row.Add(paint.Muted, "like ")
+		}
+		row = row.Join("", widget.Value([]byte(paint.Middle(f.from, widestValue))))
 		if f.to == "" {
 			row = row.Add(ink, " is deleted")
 		} else {

@@ -163,16 +163,29 @@ func (v *View) GoTo(path string) {
 }
 
 // Additions returns what could be added to each list and object around the cursor, the
-// nearest first: one more item, or a field that the schema names.
+// nearest first: one more item, also in a list beside the cursor, or a field that the schema names.
 func (v *View) Additions() []Field {
 	var additions []Field
+	addItem := func(list Field) {
+		next := len(list.Node.Children)
+		item := Field{Path: tree.Join(list.Path, strconv.Itoa(next)), Shape: list.Shape.Item(next)}
+		if !slices.ContainsFunc(additions, func(other Field) bool { return other.Path == item.Path }) {
+			additions = append(additions, item)
+		}
+	}
 	for at := v.at(); at >= 0; at = int(v.rows[at].parent) {
 		switch holder := v.field(at); {
 		case holder.Node == nil:
 		case holder.Node.Kind == tree.Array:
-			next := len(holder.Node.Children)
-			additions = append(additions, Field{Path: tree.Join(holder.Path, strconv.Itoa(next)), Shape: holder.Shape.Item(next)})
+			addItem(holder)
 		case holder.Node.Kind == tree.Object:
+			const mostMembers = 200
+			for member, tried := at+1, 0; member < int(v.rows[at].end) && tried < mostMembers; tried++ {
+				if node := v.rows[member].node; node != nil && node.Kind == tree.Array {
+					addItem(v.field(member))
+				}
+				member = max(member+1, int(v.rows[member].end))
+			}
 			for _, property := range absent(holder.Node, holder.Shape) {
 				additions = append(additions, Field{Path: tree.Join(holder.Path, property.Name), Shape: property.Shape})
 			}

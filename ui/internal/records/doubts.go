@@ -120,8 +120,13 @@ func (s *Screen) doubtPanel(room paint.Area) panel {
 	}
 	if len(p.rows) == 0 {
 		ways := widget.Hint(keys.Edit, "edits the field")
-		if sheet.source != nil && doubts[0].Kind == expect.NotInSource {
+		switch kind := doubts[0].Kind; {
+		case kind == expect.NotInSource && sheet.source != nil:
 			ways = widget.Hint(keys.Source, "picks from the source")
+		case kind == expect.DoesNotHold:
+			ways = widget.Hint(keys.Edit, "edits").Join("   ", widget.Hint(keys.Add, "adds what is missing"))
+		case kind == expect.Duplicate && !s.listless:
+			ways = widget.Hint(keys.Filter, "record:NUMBER shows that one")
 		}
 		p.rows = []paint.Line{ways.Join("   ", widget.Hint(keys.Approve, "approves it as it is")).Join("   ", widget.Hint(keys.Discard, "discards it"))}
 	}
