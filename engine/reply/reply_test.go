@@ -99,7 +99,7 @@ func TestRead_LeavesAnswersThatResembleReplies(t *testing.T) {
 func TestStopFor(t *testing.T) {
 	for want, reasons := range map[engine.Stop][]string{
 		engine.StopUnknown:    {"", " ", "None", "null", "NaN", "N/A"},
-		engine.StopFinished:   {"stop", "COMPLETE", "tool-calls", "End Turn", "endTurn", "FinishReason.STOP", "FINISH_REASON_STOP", "<FinishReason.STOP: 'STOP'>"},
+		engine.StopFinished:   {"stop", "ｓｔｏｐ", "COMPLETE", "tool-calls", "End Turn", "endTurn", "FinishReason.STOP", "FINISH_REASON_STOP", "<FinishReason.STOP: 'STOP'>"},
 		engine.StopLimit:      {"length", "maxTokens", "FinishReason.MAX_TOKENS", "StopReason.out_of_tokens"},
 		engine.StopRefused:    {"content-filter", "FinishReason.SAFETY"},
 		engine.StopUnfinished: {"schema_enforcement_failed", "unknown", "other", "incomplete", "FINISH_REASON_UNSPECIFIED", "3", "not stop", "停止"},

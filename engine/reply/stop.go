@@ -5,6 +5,7 @@ import (
 	"unicode"
 
 	"github.com/tidwall/gjson"
+	"golang.org/x/text/width"
 
 	"github.com/seam/seam/engine"
 )
@@ -53,7 +54,7 @@ func letters(text string) string {
 			return -1
 		}
 		return unicode.ToLower(r)
-	}, text)
+	}, width.Fold.String(text))
 }
 
 // DescribeReason returns the stop reason in the JSON value of a member, or "" if it gives none.

@@ -53,7 +53,7 @@ func keysOf(objects []*tree.Node) []*word {
 }
 
 // keysAreData reports whether objects are maps, as from a product's name to its price. Most of their keys
-// are then rare, or many are, and all lead to objects.
+// are then rare, or many are, and most lead to objects.
 func keysAreData(keys []*word, objects int, members []*tree.Node) bool {
 	const many = 10
 	rareKeys, rareMembers := 0, 0
@@ -62,8 +62,8 @@ func keysAreData(keys []*word, objects int, members []*tree.Node) bool {
 			rareKeys, rareMembers = rareKeys+1, rareMembers+len(key.values)
 		}
 	}
-	others := countOf(members, func(value *tree.Node) bool { return value.Kind != tree.Object })
-	return 2*rareMembers > len(members) || rareKeys >= many && isRare(others, len(members))
+	toObjects := countOf(members, func(value *tree.Node) bool { return value.Kind == tree.Object })
+	return 2*rareMembers > len(members) || rareKeys >= many && !isRare(rareMembers, len(members)) && 3*toObjects > 2*len(members)
 }
 
 // withoutStrangers leaves out objects that have none of the keys that most have, such as a wrapper or an error.

@@ -25,8 +25,8 @@ type itemDecoder struct {
 	answer *schema.Shape
 
 	items []Item
-	// depth counts the lists that are being read.
-	depth int
+	// depth counts the lists that are being read, and rowsRead the rows of all lists in the piece.
+	depth, rowsRead int
 	memberScanner
 	rows rowParser
 	row  []byte
@@ -39,16 +39,21 @@ func newItemDecoder(options *Options, answer *schema.Shape) *itemDecoder {
 // decode returns the items of a piece, which are good until the next call. What cannot be
 // read becomes an item too, so that it is reported and kept.
 func (d *itemDecoder) decode(p *piece) []Item {
-	d.items = d.items[:0]
+	d.items, d.rowsRead = d.items[:0], 0
 	if err := d.read(p); err != nil {
-		d.items = d.items[:0]
+		d.items, d.rowsRead = d.items[:0], 0
 		d.addUnreadable(p.text, p.kind == jsonPiece, err)
 	}
 	for i := range d.items {
 		item := &d.items[i]
 		item.File, item.Line, item.Replaces = p.origin.file, p.line, p.replaces && i == 0
 		if item.ID == "" {
-			item.ID = p.place()
+			if item.ID = p.place(); d.rowsRead > 1 {
+				item.ID += "#" + strconv.Itoa(item.row)
+			}
+		}
+		if p.origin.isSheet {
+			noteFullCell(&item.Response)
 		}
 	}
 	return d.items
@@ -59,6 +64,8 @@ func (p *piece) place() string {
 	switch {
 	case p.kind == rawPiece || p.kind == filePiece:
 		return p.origin.label
+	case p.wrapperLine > 0:
+		return p.origin.label + ":" + strconv.Itoa(p.wrapperLine) + "#" + strconv.Itoa(p.index)
 	case p.index > 0:
 		return p.origin.label + "#" + strconv.Itoa(p.index)
 	default:
@@ -162,7 +169,7 @@ func (d *itemDecoder) readList(list []byte) error {
 	defer func() { d.depth-- }()
 	first, failure := len(d.items), errNoRows
 	for _, value := range gjson.ParseBytes(list).Array() {
-		object := []byte(value.Raw)
+		object, before := []byte(value.Raw), len(d.items)
 		_, err := d.scan(object)
 		if err == nil {
 			err = d.readObject(object)
@@ -170,6 +177,7 @@ func (d *itemDecoder) readList(list []byte) error {
 		if err != nil {
 			d.addUnreadable(object, true, err)
 		}
+		d.numberRow(d.items[before:])
 		if _, ambiguous := errors.AsType[*ambiguity](err); err == nil || ambiguous {
 			failure = nil
 		}
@@ -178,4 +186,15 @@ func (d *itemDecoder) readList(list []byte) error {
 		d.items = d.items[:first]
 	}
 	return failure
+}
+
+// numberRow gives the items of one row its number, unless they are from a list within it.
+func (d *itemDecoder) numberRow(items []Item) {
+	if len(items) == 0 || items[0].row > 0 {
+		return
+	}
+	d.rowsRead++
+	for i := range items {
+		items[i].row = d.rowsRead
+	}
 }

@@ -61,7 +61,9 @@ type Options struct {
 	Encoding string
 	// Delimiter separates the cells of a table. Zero means that it is found from the header row.
 	Delimiter byte
-	Fields    Fields
+	// Sheet is the name or number of a workbook's sheet. The default is the only one with a response column.
+	Sheet  string
+	Fields Fields
 	// Requests supplies the source of each response that has none.
 	Requests *Requests
 	// Source is that of each response that has no other.
@@ -97,6 +99,9 @@ type Item struct {
 	// Replaces marks an item that was still being written when it was last read. It
 	// supersedes the last item that was read from its File.
 	Replaces bool
+
+	// row counts from 1 the rows of the lists within one piece.
+	row int
 }
 
 // Input is a file, a folder or standard input. It holds nothing open, and is judged once.
@@ -116,6 +121,8 @@ type Input struct {
 	later   map[string]bool // files that are left for another Input
 	reached *Mark           // the latest that was emitted
 	tally   tally
+	// ofRequests means that it is a batch's input file.
+	ofRequests bool
 }
 
 // Open checks that path can be read. The path "-" is standard input.
@@ -192,7 +199,7 @@ func (in *Input) listFolder() error {
 
 // isHousekeeping reports whether a name in a folder is one that a system or seam itself leaves there.
 func isHousekeeping(name string) bool {
-	return strings.HasPrefix(name, ".") || strings.HasPrefix(name, "seam.db") || strings.HasSuffix(name, safefile.PartialSuffix) ||
+	return strings.HasPrefix(name, ".") || strings.HasPrefix(name, "~$") || strings.HasPrefix(name, "seam.db") || strings.HasSuffix(name, safefile.PartialSuffix) ||
 		slices.Contains([]string{"seam.toml", "Thumbs.db", "desktop.ini", "__MACOSX", "manifest.json.out"}, name)
 }
 

@@ -93,7 +93,7 @@ func (d *itemDecoder) readWithoutResponse(object []byte, best *picked) error {
 }
 
 // listNames are the keys under which a list is taken for rows, whatever is in it.
-var listNames = []string{"data", "results", "responses", "records", "rows", "inlinedresponses"}
+var listNames = []string{"data", "results", "responses", "records", "rows", "samples", "inlinedresponses"}
 
 // reworded gives the places in an error of reply.Find as --response-field takes them.
 func reworded(err error, column string) error {
@@ -237,7 +237,10 @@ func (d *itemDecoder) addReplies(described Item, replies []reply.Reply) {
 		r, item := &replies[i], &d.items[len(d.items)-1]
 		item.ID = cmp.Or(item.ID, r.ID)
 		if requests := d.options.Requests; requests != nil {
-			request, found := requests.byID[item.ID]
+			request, found, err := requests.find(item.ID)
+			if err != nil {
+				r.Response.Stop, r.Response.Detail = engine.StopUnreadable, err.Error()
+			}
 			if r.Join(request); !found {
 				d.notes.unmatched++
 			}

@@ -145,6 +145,7 @@ var layouts = []struct {
 	{name: "a log of samples", content: `{"eval":{},"samples":[{"id":"a","output":` + chatBody + `},{"id":"b","output":{},"error":{"message":"x"}}]}`, want: "a=[1] finished | b={} error"},
 	{name: "promptfoo's results", content: `{"results":{"results":[{"id":"a","response":{"output":"[1]","tokenUsage":{}}},{"id":"b","error":"x","response":{"error":"x"}}]}}`, want: `a=[1] | b={"error":"x"} error`},
 	{name: "OTLP", content: `{"resourceSpans":[{"scopeSpans":[{"spans":[{"attributes":[{"key":"gen_ai.output.messages","value":{"stringValue":"[{\"role\":\"assistant\",\"parts\":[{\"type\":\"tool_call\",\"arguments\":[1]}],\"finish_reason\":\"tool_call\"}]"}}]}]}]}]}`, want: "f:1=[1] finished"},
+	{name: "wrapped rows without ids", content: `{"rows":[{"response":"[1]"},{"response":"[2]"}]}`, want: "f:1#1=[1] | f:1#2=[2]"},
 	{name: "a bare answer is no row", content: `{"answer":42}`, want: `f:1={"answer":42} unreadable`},
 	{name: "lone surrogate", content: `{"id":"a","response":"\ud83d!"}`, want: `a=\ud83d! unreadable`},
 	{name: "invalid byte", content: "{\"id\":\"a\",\"response\":\"\xe9\"}\n" + lineB, want: "a={\"id\":\"a\",\"response\":\"\xe9\"} unreadable | b=[2]"},
@@ -161,6 +162,9 @@ var layouts = []struct {
 	{name: "too many cells", file: "f.csv", content: "id,response\na,[1,2]\nb,[2]\n", want: "f.csv:2=a,[1,2] unreadable | b=[2]"},
 	{name: "undoubled quote", file: "f.csv", content: "id,response\na,\"[\"x\"]\"\nb,[2]\n", want: `f.csv:2=a,"["x"]" unreadable | b=[2]`},
 	{name: "open quote", file: "f.csv", content: "id,response\na,\"[1]", want: `f.csv:2=a,"[1] unreadable`},
+	{name: "open quote before plain rows", file: "f.csv", content: "id,response\nx,\"[1\na,[1]\n\nb,[2]\n", want: `f.csv:2=x,"[1 unreadable | ` + bothRead},
+	{name: "open quote before quoted rows", file: "f.csv", content: "id,response\r\nx,\"[1\r\na,\"[1]\"\r\nb,\"[2]\"", want: `f.csv:2=x,"[1 unreadable | ` + bothRead},
+	{name: "a broken cell's lines are no rows", file: "f.csv", content: "response,id\n\"[\n{\"n\": 1},\n[1],[2]\n]\",x\n[2],b\n", want: "f.csv:2=\"[\n{\"n\": 1},\n[1],[2]\n]\",x\n[2],b unreadable"},
 
 	{name: "two streams", content: framed(event("a", "[1]", "null"), "[DONE]", event("b", "[2]", "null"), "[DONE]"), want: bothRead},
 	{name: "dropped stream, then another", content: framed(event("a", "[1]", "null"), opening("b"), event("b", "[2]", "null"), "[DONE]"), want: "a=[1] cut-off | b=[2]"},
@@ -255,23 +259,23 @@ func zipped(text string) string {
 	return out.String()
 }
 
-func utf16(text string, order unicode.Endianness, mark unicode.BOMPolicy) string {
+func inUTF16(text string, order unicode.Endianness, mark unicode.BOMPolicy) string {
 	return must(unicode.UTF16(order, mark).NewEncoder().String(text))
 }
 
 func TestEncodings(t *testing.T) {
 	const text, want = "id,response\na,é\uFFFD😀\n", "a=é\uFFFD😀"
-	little := utf16(text, unicode.LittleEndian, unicode.UseBOM)
+	little := inUTF16(text, unicode.LittleEndian, unicode.UseBOM)
 	for name, c := range map[string]struct{ content, encoding, want string }{
 		"UTF-8 mark":       {"\uFEFF" + text, "", want},
 		"UTF-16":           {little, "", want},
-		"big-endian":       {utf16(text, unicode.BigEndian, unicode.UseBOM), "", want},
-		"no mark":          {utf16(text, unicode.LittleEndian, unicode.IgnoreBOM), "utf-16le", want},
+		"big-endian":       {inUTF16(text, unicode.BigEndian, unicode.UseBOM), "", want},
+		"no mark":          {inUTF16(text, unicode.LittleEndian, unicode.IgnoreBOM), "utf-16le", want},
 		"gzip":             {zipped(little), "", want},
 		"mark wins":        {little, "latin1", want},
 		"code page":        {"id,response\na,\xe9\x80\n", "windows-1252", "a=é€"},
 		"undefined byte":   {"id,response\na,\x81\nb,x\n", "windows-1252", "f:2=a,\xff\xff\xff unreadable | b=x"},
-		"half of a UTF-16": {utf16("id,response\na,", unicode.LittleEndian, unicode.UseBOM) + "\x3d\xd8x\x00", "", "f:2=a,\xff\xff\xffx unreadable"},
+		"half of a UTF-16": {inUTF16("id,response\na,", unicode.LittleEndian, unicode.UseBOM) + "\x3d\xd8x\x00", "", "f:2=a,\xff\xff\xffx unreadable"},
 	} {
 		items, err := readFile(t, "f", c.content, Options{Encoding: c.encoding})
 		if got := describe(items); err != nil || got != c.want {
@@ -284,8 +288,11 @@ func TestRefusals(t *testing.T) {
 	for _, c := range []struct{ file, content, want string }{
 		{"f.csv", "id,body\na,1\n", `no response column among "id", "body"; name it with --response-field`},
 		{"f.csv", "output,completion\n1,2\n", `both "output" and "completion"`},
-		{"f.csv", utf16("id,response\n", unicode.LittleEndian, unicode.IgnoreBOM), "--encoding utf-16le"},
-		{"f.xlsx", "PK\x03\x04", "save the sheet as CSV"},
+		{"f.csv", inUTF16("id,response\n", unicode.LittleEndian, unicode.IgnoreBOM), "--encoding utf-16le"},
+		{"f.xlsx", "PK\x03\x04", "the workbook is damaged or cut short"},
+		{"f.zip", archived("a.jsonl", lineA), "unpack the archive"},
+		{"f.tgz", zipped(tarred("a.jsonl", lineA)), "it is a tar archive; unpack it"},
+		{"f", "\x89PNG\r\n\x1a\n\x00\x00", "it is a binary file"},
 		{"f.gz", zipped(lineA)[:20], "gzip data is cut short"},
 	} {
 		if items, err := readFile(t, c.file, c.content, Options{}); err == nil || !strings.Contains(err.Error(), c.want) || len(items) > 0 {

@@ -7,6 +7,7 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+	"unicode/utf8"
 
 	"github.com/go-json-experiment/json/jsontext"
 	"github.com/tidwall/gjson"
@@ -16,33 +17,63 @@ import (
 
 // extension returns what names a file's format, as in batch.jsonl.out or batch.csv.gz.
 func extension(name string) string {
-	name = strings.TrimSuffix(strings.TrimSuffix(strings.ToLower(name), ".gz"), ".out")
-	return strings.TrimPrefix(filepath.Ext(name), ".")
+	name = strings.ToLower(name)
+	for _, c := range compressions {
+		name = strings.TrimSuffix(name, c.extension)
+	}
+	return strings.TrimPrefix(filepath.Ext(strings.TrimSuffix(name, ".out")), ".")
 }
 
 // headBytes is how much of a text is looked at to recognise its format.
 const headBytes = 64 << 10
 
 // head returns the start of the text without leading spaces. It waits for no more than it must.
-func (s *splitter) head() []byte {
-	for {
-		head := bytes.TrimLeft(s.text.buf, spaces)
+// Blank lines before a batch are dropped as they come, however many there are.
+func (s *splitter) head(isBatch bool) []byte {
+	for w, blank := s.text, 0; ; {
+		head := bytes.TrimLeft(w.buf[blank:], spaces)
+		if blank = len(w.buf) - len(head); isBatch {
+			w.drop(bytes.LastIndexByte(w.buf[:blank], '\n') + 1)
+			w.drop(max(0, len(w.buf)-len(head)-headBytes))
+			blank = len(w.buf) - len(head)
+		}
 		enough := startsJSON(head) || s.in.mayPause() && bytes.IndexByte(head, '\n') >= 0
-		if enough || len(head) >= headBytes || len(s.text.buf) > s.limit || !s.text.more() {
+		if enough || len(head) >= headBytes || len(w.buf) > s.limit || !w.more() {
 			return head
 		}
 	}
 }
 
+// binaryKinds say what to do with a file that has a signature at an offset.
+var binaryKinds = []struct {
+	offset            int
+	signature, advice string
+}{
+	{257, "ustar", "it is a tar archive; unpack it with tar -xf, and give the folder or the files"},
+	{0, "\xd0\xcf\x11\xe0", "it is an .xls workbook, or one with a password; save it as .xlsx without a password"},
+	{0, "PAR1", "it is a Parquet file; save it as JSON Lines or CSV"},
+	{0, "ARROW1", "it is an Arrow file; save it as JSON Lines or CSV"},
+	{0, "SQLite format 3", "it is an SQLite database; save the table as JSON Lines or CSV"},
+	{0, "%PDF-", "it is a PDF file; give the model's responses, not the document"},
+	{0, "7z\xbc\xaf", "it is a 7z archive; unpack it"},
+	{0, "\x04\x22\x4d\x18", "it is compressed with LZ4; undo that with lz4 -d"},
+}
+
 // refuseBinary names what a file is, if it is plainly not text in the encoding that it was read in.
 func refuseBinary(head []byte) error {
+	const near = 512
+	head = head[:min(len(head), near)]
+	hasNul := bytes.IndexByte(head, 0) >= 0
+	for _, kind := range binaryKinds {
+		if bytes.HasPrefix(head[min(len(head), kind.offset):], []byte(kind.signature)) && (kind.offset == 0 || hasNul) {
+			return errors.New(kind.advice)
+		}
+	}
 	switch {
-	case bytes.HasPrefix(head, []byte("PK\x03\x04")), bytes.HasPrefix(head, []byte("\xd0\xcf\x11\xe0")):
-		return errors.New("it is a workbook or a zip archive; save the sheet as CSV, or unpack the archive")
-	case bytes.HasPrefix(head, []byte("PAR1")):
-		return errors.New("it is a Parquet file; save it as JSON Lines or CSV")
 	case bytes.IndexByte(head[:min(len(head), 4)], 0) >= 0:
 		return errors.New("it is not UTF-8 text; for UTF-16 without a byte order mark, give --encoding utf-16le or utf-16be")
+	case hasNul && !utf8.Valid(head) && !startsJSON(head):
+		return errors.New("it is a binary file of a kind that seam does not read; save it as JSON Lines, CSV or .xlsx")
 	}
 	return nil
 }

@@ -11,12 +11,15 @@ import (
 )
 
 func (s *splitter) splitRows() error {
-	w, delimiter := s.text, s.origin.table.delimiter
+	w, table := s.text, s.origin.table
 	for w.skip("\r\n") {
 		next := s.begin(rowPiece)
-		if !w.moveToRowEnd(delimiter) {
+		if !w.moveToRowEnd(table.delimiter) {
 			next.kind = unreadablePiece
 			next.reason = `a quoted cell is not closed, or has a quote in it that is not doubled ("")`
+			if lines := w.moveToSoundRow(table); lines > 0 {
+				next.reason += fmt.Sprintf("; the row is taken to end on line %d", next.line+lines)
+			}
 		}
 		end := w.offset + int64(w.at)
 		w.trim()
@@ -32,18 +35,21 @@ func (s *splitter) splitRows() error {
 	return nil
 }
 
-// moveToRowEnd moves the cursor to the end of a row, and reports whether its quoted cells are
-// well formed. A quote within a cell that does not start with one is plain text.
+// moveToRowEnd moves the cursor to the end of a row, and reports whether its quoted cells are well formed.
+// If one is not, it stops at the end of the line on which that cell opens, and so swallows no other row.
+// A quote within a cell that does not start with one is plain text.
 func (w *window) moveToRowEnd(delimiter byte) bool {
 	cellStart := true
-	for c, ok := w.peek(); ok && c != '\n' && c != '\r'; c, ok = w.peek() {
+	for c, ok := w.peek(); ok && !isLineEnd(c); c, ok = w.peek() {
 		w.at++
 		switch {
 		case c == '"' && cellStart:
-			if !w.moveToCellEnd(delimiter) {
-				w.moveTo('\n')
-				return false
+			if size, closed := w.quotedEnd(0, delimiter); closed {
+				w.at += size
+				continue
 			}
+			w.moveToLineEnd()
+			return false
 		case c != ' ' || delimiter == '\t':
 			cellStart = c == delimiter
 		}
@@ -51,21 +57,81 @@ func (w *window) moveToRowEnd(delimiter byte) bool {
 	return true
 }
 
-func (w *window) moveToCellEnd(delimiter byte) bool {
-	for w.moveTo('"') {
+func isLineEnd(c byte) bool { return c == '\n' || c == '\r' }
+
+func (w *window) moveToLineEnd() {
+	for c, ok := w.peek(); ok && !isLineEnd(c); c, ok = w.peek() {
 		w.at++
-		c, ok := w.peek()
+	}
+}
+
+// quotedEnd returns how far from the cursor a quoted cell ends, given how far from it the cell's text starts.
+func (w *window) quotedEnd(from int, delimiter byte) (size int, closed bool) {
+	for size = from; ; {
+		if _, ok := w.ahead(size); !ok {
+			return size, false
+		}
+		rest := w.buf[w.at+size:]
+		quote := bytes.IndexByte(rest, '"')
+		if quote < 0 {
+			size += len(rest)
+			continue
+		}
+		size += quote + 1
+		c, ok := w.ahead(size)
 		if c == '"' {
-			w.at++
+			size++
 			continue
 		}
 		padded := c == ' '
-		for ; ok && c == ' '; c, ok = w.peek() {
-			w.at++
+		for ; ok && c == ' '; c, ok = w.ahead(size) {
+			size++
 		}
-		return !ok || c == '\n' || c == '\r' || c == delimiter && !padded
+		return size, !ok && w.exhausted || isLineEnd(c) || c == delimiter && !padded
 	}
-	return false
+}
+
+// moveToSoundRow moves the cursor, from the end of a line of a broken row, over the lines that may be more of
+// that row. It returns their number. A piece of a response must not be taken for a row, since it could pass.
+func (w *window) moveToSoundRow(t *table) (lines int) {
+	for blank := 0; ; {
+		gap := 0
+		for c, ok := w.ahead(gap); ok && isLineEnd(c); c, ok = w.ahead(gap) {
+			if gap++; c == '\n' {
+				blank++
+			}
+		}
+		if _, more := w.ahead(gap); !more || w.isSoundRow(gap, t) {
+			return lines
+		}
+		w.at += gap
+		w.moveToLineEnd()
+		lines, blank = lines+max(blank, 1), 0
+	}
+}
+
+// isSoundRow reports whether the text that far from the cursor has a table's cells, with no stray quote or bracket.
+func (w *window) isSoundRow(from int, t *table) bool {
+	// JSON has commas of its own, so where those part the cells, a bare quote shows that a line is JSON.
+	mayBeJSON := t.delimiter == ',' || len(t.names) == 1
+	cells, cellStart := 1, true
+	for c, ok := w.ahead(from); ok && !isLineEnd(c); c, ok = w.ahead(from) {
+		from++
+		switch {
+		case c == '"' && cellStart:
+			var closed bool
+			if from, closed = w.quotedEnd(from, t.delimiter); !closed {
+				return false
+			}
+		case mayBeJSON && (c == '"' || cells == 1 && cellStart && (c == '{' || c == '[')):
+			return false
+		case c == t.delimiter:
+			cells, cellStart = cells+1, true
+		case c != ' ':
+			cellStart = false
+		}
+	}
+	return cells == len(t.names) || cells > max(t.response, 1) && cells < len(t.names)
 }
 
 // rowParser splits rows into cells, and reuses its buffers.

@@ -3,7 +3,6 @@ package input
 import (
 	"bufio"
 	"bytes"
-	"compress/gzip"
 	"context"
 	"errors"
 	"fmt"
@@ -22,6 +21,8 @@ type source struct {
 	io.Reader
 	file *os.File // nil for standard input
 	size int64
+	// isSheet means that the text is a sheetText.
+	isSheet bool
 	// stored counts the bytes read from the file itself.
 	stored *countingReader
 }
@@ -41,8 +42,18 @@ func (in *Input) open(ctx context.Context, name string, follow bool) (*source, e
 			}
 		}
 	}
-	var err error
-	if s.Reader, err = asText(s.stored, in.decoder); err != nil {
+	plain, err := decompress(s.stored)
+	switch {
+	case err != nil:
+	case startsWith(plain, zipSignature) && in.options.Format != Raw && in.IsBatch(name):
+		s.isSheet = true
+		s.Reader, err = openSheet(plain, &in.options)
+	case in.options.Sheet != "" && name == "":
+		err = errors.New("--sheet is for a workbook, and this is not an .xlsx file")
+	default:
+		s.Reader, err = asText(plain, in.decoder)
+	}
+	if err != nil {
 		s.close()
 		return nil, err
 	}
@@ -55,19 +66,9 @@ func (s *source) close() {
 	}
 }
 
-// asText undoes gzip and any encoding but UTF-8. decoder is nil for UTF-8.
-func asText(stored io.Reader, decoder transform.Transformer) (io.Reader, error) {
-	// The smallest buffer, which larger reads bypass.
-	buffered := bufio.NewReaderSize(stored, 0)
+// asText undoes any encoding but UTF-8. decoder is nil for UTF-8.
+func asText(buffered *bufio.Reader, decoder transform.Transformer) (io.Reader, error) {
 	first, err := buffered.Peek(1)
-	if err == nil && first[0] == 0x1f {
-		unzipped, failure := gzip.NewReader(buffered)
-		if failure != nil {
-			return nil, failure
-		}
-		buffered = bufio.NewReaderSize(gzipReader{unzipped}, 0)
-		first, err = buffered.Peek(1)
-	}
 	if err != nil && !errors.Is(err, io.EOF) {
 		return nil, err
 	}
@@ -78,17 +79,6 @@ func asText(stored io.Reader, decoder transform.Transformer) (io.Reader, error) 
 		decoder = transform.Nop
 	}
 	return transform.NewReader(buffered, strictDecoder{unicode.BOMOverride(decoder)}), nil
-}
-
-// gzipReader words the errors of a damaged archive.
-type gzipReader struct{ reader *gzip.Reader }
-
-func (g gzipReader) Read(p []byte) (int, error) {
-	n, err := g.reader.Read(p)
-	if errors.Is(err, io.ErrUnexpectedEOF) {
-		err = errors.New("the gzip data is cut short; copy or download the file again")
-	}
-	return n, err
 }
 
 func decoderFor(label string) (transform.Transformer, error) {

@@ -8,6 +8,7 @@ import (
 	"sync"
 	"unicode"
 
+	"github.com/seam/seam/engine"
 	"github.com/seam/seam/engine/reply"
 )
 
@@ -37,10 +38,12 @@ type piece struct {
 	reach
 	line int
 	// index counts the items of a list from 1, and is 0 outside one.
-	index    int
-	replaces bool
-	replies  []reply.Reply // of a streamPiece
-	reason   string        // of an unreadablePiece
+	index int
+	// wrapperLine is that of the object around the list, or 0.
+	wrapperLine int
+	replaces    bool
+	replies     []reply.Reply // of a streamPiece
+	reason      string        // of an unreadablePiece
 }
 
 // reach is the offset at which a piece ends, with the sum and head of a Mark there.
@@ -54,6 +57,7 @@ type origin struct {
 	// file is the value of Item.File, and label starts the id of an item that has none.
 	file, label string
 	table       *table
+	isSheet     bool
 	// whole means that the file is one piece.
 	whole bool
 }
@@ -125,7 +129,7 @@ func (s *splitter) splitFile(ctx context.Context, file string) (err error) {
 	if s.in.mayPause() {
 		s.text.beforeRead = s.flush
 	}
-	s.origin, s.from, s.stream = &origin{file: file, label: file}, nil, savedStream{}
+	s.origin, s.from, s.stream = &origin{file: file, label: file, isSheet: s.source.isSheet}, nil, savedStream{}
 	if file == "" {
 		s.origin.label = filepath.Base(s.in.Name)
 	}
@@ -145,18 +149,21 @@ func (s *splitter) splitFile(ctx context.Context, file string) (err error) {
 
 func (s *splitter) splitText(name string) error {
 	format := s.in.options.Format
-	if format == Raw {
-		return s.splitWhole(rawPiece)
+	switch {
+	case format == Raw:
+		return s.splitWhole(rawPiece, min(s.limit, engine.MaxResponseBytes))
+	case s.origin.isSheet:
+		return s.splitJSON()
 	}
 	named, _ := ParseFormat(extension(name)) // any other extension says nothing
-	head := s.head()
 	// A log keeps its kind when it is renamed to app.jsonl.1.
-	wasBatch := s.from != nil && !s.from.Whole
+	isBatch := s.in.IsBatch(s.origin.file) || s.from != nil && !s.from.Whole
+	head := s.head(isBatch)
 	switch {
 	case format == SSE || format == "" && !startsJSON(head) && (named == SSE || s.text.recogniseStream() == SSE):
 		return s.splitEvents()
-	case !s.in.IsBatch(s.origin.file) && !wasBatch:
-		return s.splitWhole(filePiece)
+	case !isBatch:
+		return s.splitWhole(filePiece, s.limit)
 	case len(head) == 0:
 		return nil
 	}
@@ -182,7 +189,7 @@ func (in *Input) IsBatch(file string) bool {
 		return in.options.Format != Raw
 	}
 	named, _ := ParseFormat(extension(file))
-	return named != "" && extension(file) != "json" || in.options.Fields.Response != ""
+	return named != "" && extension(file) != "json" || extension(file) == "xlsx" || in.options.Fields.Response != ""
 }
 
 var fence = []byte("```")
@@ -193,11 +200,13 @@ func (s *splitter) isFence(line []byte) bool {
 	return s.fenced && ok && !bytes.ContainsFunc(language, func(r rune) bool { return !unicode.IsLetter(r) })
 }
 
-func (s *splitter) splitWhole(kind pieceKind) error {
-	next := s.begin(kind)
-	for s.text.at = len(s.text.buf); s.text.more(); {
-		s.text.at = len(s.text.buf)
+// splitWhole takes the text as one piece. It reads no further than shows that to be over a limit.
+func (s *splitter) splitWhole(kind pieceKind, limit int) error {
+	next, w := s.begin(kind), s.text
+	for more := true; more && len(w.buf) <= limit; {
+		more = w.more()
 	}
+	w.at, w.limit = min(len(w.buf), limit+1), limit
 	s.cut(&next)
 	s.origin.whole, next.replaces = true, s.from != nil
 	return s.add(&next)

@@ -2,34 +2,52 @@ package input
 
 import (
 	"bytes"
+	"math"
 	"strings"
 )
+
+// openList is the list whose items are being split.
+type openList struct {
+	index int
+	// In a list of objects, a string is the debris of a broken one, and no response.
+	ofStrings bool
+	// wrappers counts the objects around the list, of which the outermost starts on wrapperLine.
+	wrappers, wrapperLine int
+}
+
+// describe makes a piece that starts with first the list's next item.
+func (l *openList) describe(item *piece, first byte) {
+	l.index++
+	item.index, item.wrapperLine = l.index, l.wrapperLine
+	if l.ofStrings = l.ofStrings || l.index == 1 && first == '"'; l.ofStrings && first == '"' {
+		item.kind = stringPiece
+	}
+}
 
 // splitJSON splits JSON Lines, a list, or objects in a row. It only finds where values end;
 // a broken one costs no more than itself, and the workers say what is wrong with it.
 func (s *splitter) splitJSON() error {
 	w := s.text
-	// In a list of objects, a string is the debris of a broken one, and no response.
-	inList, ofStrings, byLines := false, false, false
-	index, filledLine := 0, 0
+	var list openList
+	inList, byLines, filledLine := false, false, 0
 	for w.skip(spaces + ",") {
 		next, first := s.begin(jsonPiece), w.buf[0]
 		// Once a value has filled one line, the rest is taken to be JSON Lines, which needs no scan.
 		byLines = byLines || !inList && filledLine > 0 && w.line > filledLine
 		switch {
 		case inList && first == ']', !inList && !byLines && first == '[' && w.opensList():
-			inList = !inList
 			w.drop(1)
+			w.leaveObjects(list.wrappers)
+			inList, list.wrappers, list.wrapperLine = !inList, 0, 0
 			continue
 		case inList:
-			index++
-			next.index, ofStrings = index, ofStrings || index == 1 && first == '"'
-			if ofStrings && first == '"' {
-				next.kind = stringPiece
-			}
+			list.describe(&next, first)
 			w.moveToValueEnd()
 		case first == '{' && !byLines:
-			w.moveToValueEnd()
+			if wrappers := s.moveToObjectEnd(); wrappers > 0 {
+				inList, list = true, openList{wrappers: wrappers, wrapperLine: next.line}
+				continue
+			}
 			if filledLine = 0; bytes.IndexByte(w.buf[:w.at], '\n') < 0 {
 				filledLine = next.line
 			}
@@ -69,19 +87,27 @@ func (w *window) opensList() bool {
 
 // moveToValueEnd moves the cursor past the value at it, and by at least one byte. A broken
 // value ends with its first line, or before the next line that can only be a new object.
-func (w *window) moveToValueEnd() {
-	scan := valueScan{firstLine: true, indent: -1}
+func (w *window) moveToValueEnd() { w.moveOn(newValueScan(), math.MaxInt) }
+
+// moveOn goes on with a scan, and reports whether the value ends before the cursor is past most.
+func (w *window) moveOn(scan *valueScan, most int) bool {
 	for c, ok := w.peek(); ok && !scan.endsBefore(c); c, ok = w.peek() {
+		if w.at > most {
+			return false
+		}
 		if c != '"' {
 			w.at++
 		} else if closed := w.moveToStringEnd(); !closed && scan.firstLine {
-			return
+			break
 		}
 		if scan.pass(c); len(scan.open) == 0 && (c == '"' || c == '}' || c == ']') {
-			return
+			break
 		}
 	}
+	return true
 }
+
+func newValueScan() *valueScan { return &valueScan{firstLine: true, indent: -1} }
 
 // valueScan is what must be known of a value so far to find its end.
 type valueScan struct {

@@ -15,16 +15,34 @@ import (
 // maxTitleRows is how many rows may stand above the header.
 const maxTitleRows = 30
 
-// table is the header of a CSV or TSV file.
+// table is the header of a CSV or TSV file, or of a sheet.
 type table struct {
 	delimiter byte
 	names     []string
 	// keys are the names as JSON strings, made distinct.
-	keys []string
+	keys  []string
+	taken map[string]bool
 	// response is the index of the response's column.
 	response int
-	// end is the offset at which the header row ends.
+	// end is the offset at which the header row ends, or in a sheet, its number.
 	end int
+}
+
+func newTable(header []string, delimiter byte, end int) *table {
+	t := &table{delimiter: delimiter, end: end}
+	for _, name := range header {
+		t.names = append(t.names, strings.TrimSpace(name))
+	}
+	return t
+}
+
+// addColumn adds a column to a table that has been checked.
+func (t *table) addColumn(name string) {
+	key := name
+	if name == "" || t.taken[name] {
+		key = strings.TrimSpace(fmt.Sprintf("%s column %d", name, len(t.names)+1))
+	}
+	t.taken[key], t.names, t.keys = true, append(t.names, name), append(t.keys, tree.Quote(key))
 }
 
 // findTable looks for a header row with a response column, and moves past it. If the file is
@@ -66,11 +84,8 @@ func findHeader(head []byte, delimiter byte, finder *fieldFinder, known bool) (h
 		for row := 0; row <= maxTitleRows && w.skip("\r\n"); row++ {
 			w.moveToRowEnd(delimiter)
 			text, _ := w.cut()
-			cells := slices.Clone(parser.cells(bytes.TrimRight(text, " "), delimiter))
-			for i := range cells {
-				cells[i] = strings.TrimSpace(cells[i])
-			}
-			found := &table{delimiter: delimiter, names: cells, end: int(w.offset)}
+			found := newTable(parser.cells(bytes.TrimRight(text, " "), delimiter), delimiter, int(w.offset))
+			cells := found.names
 			if filled(cells) > filled(widest) {
 				widest = cells
 			}
@@ -109,14 +124,11 @@ func (t *table) check(finder *fieldFinder) error {
 		return errors.New("in the header, " + notUTF8)
 	}
 	members := make([]member, len(t.names))
-	taken := map[string]bool{}
-	for i, name := range t.names {
+	names := t.names
+	t.names, t.taken = nil, map[string]bool{}
+	for i, name := range names {
 		members[i].key = finder.key([]byte(name))
-		if name == "" || taken[name] {
-			name = strings.TrimSpace(fmt.Sprintf("%s column %d", name, i+1))
-		}
-		taken[name] = true
-		t.keys = append(t.keys, tree.Quote(name))
+		t.addColumn(name)
 	}
 	best, err := finder.pick(members)
 	for i := range members {

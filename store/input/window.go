@@ -71,7 +71,7 @@ func (w *window) more() bool {
 		if w.err = w.beforeRead(); w.err != nil {
 			break
 		}
-		if w.at > w.limit {
+		if w.at > w.limit || w.overflow != nil {
 			w.overflow = w.kept()
 			w.drop(w.at)
 		}
@@ -105,15 +105,25 @@ func (w *window) peek() (byte, bool) {
 	return w.buf[w.at], true
 }
 
+// ahead returns the byte that far past the cursor, if there is one within the limit on a piece.
+func (w *window) ahead(distance int) (byte, bool) {
+	for w.at+distance >= len(w.buf) {
+		if distance > w.limit || !w.more() {
+			return 0, false
+		}
+	}
+	return w.buf[w.at+distance], true
+}
+
 // moveTo moves the cursor to the next c, or else to the end of the text.
-func (w *window) moveTo(c byte) bool {
+func (w *window) moveTo(c byte) {
 	for {
 		if i := bytes.IndexByte(w.buf[w.at:], c); i >= 0 {
 			w.at += i
-			return true
+			return
 		}
 		if w.at = len(w.buf); !w.more() {
-			return false
+			return
 		}
 	}
 }

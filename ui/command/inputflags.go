@@ -15,6 +15,7 @@ type inputFlags struct {
 	format    string
 	encoding  string
 	delimiter string
+	sheet     string
 	requests  []string
 	fields    input.Fields
 }
@@ -25,6 +26,7 @@ func (f *inputFlags) register(cmd *cobra.Command) {
 	flags.StringVar(&f.format, "input-format", "", "`format` of the input, if it is not recognised: jsonl, json, csv, tsv or sse")
 	flags.StringVar(&f.encoding, "encoding", "", "`name` of the input's encoding, such as windows-1252 (default UTF-8)")
 	flags.StringVar(&f.delimiter, "delimiter", "", "`character` between the cells of a table, if it is not recognised")
+	flags.StringVar(&f.sheet, "sheet", "", "`name` or number of a workbook's sheet, if several have a response column")
 	flags.StringArrayVar(&f.requests, "requests", nil, "a batch's input `file`, whose prompts become the sources; may be repeated")
 	flags.StringVar(&f.fields.Response, "response-field", "", "`name` or dotted path of the response; . is the whole object")
 	flags.StringVar(&f.fields.ID, "id-field", "", "`name` or dotted path of the id")
@@ -35,7 +37,7 @@ func (f *inputFlags) register(cmd *cobra.Command) {
 
 // options checks the flags, and reads the files of --requests.
 func (f *inputFlags) options(cmd *cobra.Command) (options input.Options, err error) {
-	options = input.Options{Encoding: f.encoding, Fields: f.fields, Stdin: cmd.InOrStdin()}
+	options = input.Options{Encoding: f.encoding, Sheet: f.sheet, Fields: f.fields, Stdin: cmd.InOrStdin()}
 	if options.Format, err = input.ParseFormat(f.format); err != nil {
 		return options, err
 	}
