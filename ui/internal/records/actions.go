@@ -110,7 +110,6 @@ func (s *Screen) toggleColumn() {
 	} else {
 		s.shell.Say("The list leaves out %s.", path)
 	}
-	s.layout.take(s.window)
 }
 
 // listed returns the rows of the list, which no step over several records goes beyond.

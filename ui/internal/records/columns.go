@@ -114,8 +114,8 @@ func firstScalars(node *tree.Node, path string, depth int, visit func(path strin
 func (c columns) learn(w window) {
 	unknown := map[int][]*tree.Node{}
 	for i, row := range w.rows {
-		if c[row.Batch] == nil && w.values[i] != nil {
-			unknown[row.Batch] = append(unknown[row.Batch], w.values[i])
+		if c[row.Batch] == nil && w.value(i) != nil {
+			unknown[row.Batch] = append(unknown[row.Batch], w.value(i))
 		}
 	}
 	for batch, values := range unknown {

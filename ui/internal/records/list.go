@@ -15,17 +15,21 @@ import (
 type window struct {
 	first int
 	rows  []store.Row
-	// values holds each row's value, or nil.
-	values []*tree.Node
+	// values holds those of the rows that have been drawn. Only the drawing loop uses it.
+	values map[int]*tree.Node
 }
 
-func newWindow(first int, rows []store.Row) window {
-	const longestRead = 32 << 10 // a window of longer responses could not be read within a key
-	w := window{first, rows, make([]*tree.Node, len(rows))}
-	for i := range rows {
-		w.values[i] = store.Tree(rows[i].Value(longestRead))
+func newWindow(first int, rows []store.Row) window { return window{first, rows, map[int]*tree.Node{}} }
+
+// value returns that of the row at an index of rows, or nil.
+func (w window) value(index int) *tree.Node {
+	const longestRead = 32 << 10 // a screen of longer responses could not be read within a key
+	value, read := w.values[index]
+	if !read {
+		value = store.Tree(w.rows[index].Value(longestRead))
+		w.values[index] = value
 	}
-	return w
+	return value
 }
 
 func (w window) covers(first, end int) bool { return w.first <= first && end <= w.first+len(w.rows) }

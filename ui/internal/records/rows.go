@@ -22,7 +22,6 @@ type listLayout struct {
 }
 
 func (l *listLayout) take(w window) {
-	const widestNumber = 14
 	l.columns.learn(w)
 	for i := range w.rows {
 		row := &w.rows[i]
@@ -36,9 +35,16 @@ func (l *listLayout) take(w window) {
 			l.idStart = l.idStart[:strings.LastIndexAny(l.idStart[:len(l.idStart)-1], "-_/:. ")+1]
 		}
 		l.idWidth = max(l.idWidth, paint.Width(row.ID))
-		for _, c := range l.columns.cells(row.Batch, w.values[i]) {
+	}
+}
+
+// fitNumbers makes room for the numbers of the rows from first up to end.
+func (l *listLayout) fitNumbers(w window, first, end int) {
+	const widest = 14
+	for i := max(0, first-w.first); i < min(len(w.rows), end-w.first); i++ {
+		for _, c := range l.columns.cells(w.rows[i].Batch, w.value(i)) {
 			if c.numeric {
-				l.numberWidth = min(max(l.numberWidth, c.line.Width()), widestNumber)
+				l.numberWidth = min(max(l.numberWidth, c.line.Width()), widest)
 			}
 		}
 	}
@@ -49,9 +55,12 @@ func (s *Screen) drawList(area paint.Area) {
 	if s.filter.String() != "" {
 		frame.Title = paint.In(paint.Accent|paint.Bold, paint.Middle(s.filter.String(), area.W-6))
 	}
-	s.cursor.Draw(area.Box(frame), s.selection.Len(), frame.Focused, func(index int, area paint.Area) {
+	inside := area.Box(frame)
+	first, end := s.cursor.Window(inside, s.selection.Len())
+	s.layout.fitNumbers(s.window, first, end)
+	s.cursor.Draw(inside, s.selection.Len(), frame.Focused, func(index int, area paint.Area) {
 		if s.window.covers(index, index+1) {
-			s.drawRow(area, &s.window.rows[index-s.window.first], s.window.values[index-s.window.first])
+			s.drawRow(area, &s.window.rows[index-s.window.first], s.window.value(index-s.window.first))
 		}
 	})
 	area.Foot(s.cursor.Position(s.selection.Len()))
