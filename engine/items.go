@@ -171,12 +171,12 @@ func (r *itemReader) emit(text string, result Result) {
 
 // finish ends with a reject unless every item is known to have arrived.
 func (r *itemReader) finish() {
-	switch {
+	switch limit, isPast := r.scanner.PastLimit(); {
 	case r.endedInItem:
 	case r.stop > StopCutOff:
 		r.judge(Response{Stop: r.stop, Detail: r.detail})
-	case r.scanner.Exhausted():
-		r.reject(rule.FaultLimit, "the text's brackets and quotes take more steps to read than the limit for its size")
+	case isPast:
+		r.reject(limit.Kind, limit.Message)
 	case r.listIsOpen:
 		r.reject(rule.FaultCutOff, "the list never closes")
 	case r.stop == StopCutOff, r.stop == StopLimit && !r.sawList, r.scanner.OpenReasoning > 0:

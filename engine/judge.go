@@ -124,10 +124,7 @@ func (j *judge) collect() (_ edit.Problem, gaveUp bool) {
 		}
 		j.candidates = append(j.candidates, j.evaluate(found))
 	}
-	return edit.Problem{
-		Kind: rule.FaultLimit, Offset: min(j.scanner.Pos(), len(j.text)),
-		Message: "the text's brackets and quotes take more steps to read than the limit for its size",
-	}, j.scanner.Exhausted()
+	return j.scanner.PastLimit()
 }
 
 // isDoubleEncoded reports whether the response is one string that holds the answer.

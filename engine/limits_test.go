@@ -85,6 +85,18 @@ var runs = map[string][3]string{
 	"quote-marks":     {`> [1,`, ` >,`, `]`},
 	"quoted-lines":    {"> [\n", "> 1,\n", `> 1]`},
 	"bullets":         {``, "- {\"a\": 1}\n", ``},
+	"afterword":       {`{"note": "a"} `, `it is instead, `, ``},
+	"tagged-prose":    {`{"a": 1} `, `<b>a is 1</b> `, ``},
+	"keys-in-prose":   {`{"a": 1} so `, `the "a": 1 and `, ``},
+	"turns":           {``, "<|user|>a<|assistant|>b\n", `{"a": 1}`},
+	"labelled-turns":  {``, "User: a\nAssistant: b\n", `{"a": 1}`},
+	"program":         {`x = {"a": 1}`, "\nprint(x)", ``},
+	"arguments":       {``, `<parameter=a>1</parameter>`, `</function>`},
+	"open-arguments":  {``, `<parameter=a>`, ``},
+	"calls":           {`[`, `add(sku="A", qty=1), `, `]`},
+	"list-amounts":    {`[`, `{"sku": "1.234,5", "qty": "$1.000", "x": 1.200},`, `]`},
+	"list-leaks":      {`[`, `{"sku": "a</parameter>\u0000", "qty": 1},`, `]`},
+	"escapes":         {`{"note": "`, `a\_b \[see\] `, `"}`},
 	"answers-in-line": {``, `"k": {"a": 1} `, ``},
 }
 
@@ -109,7 +121,7 @@ func TestLongRunsAreJudgedSoundly(t *testing.T) {
 
 // A look-ahead that is quadratic would use up the allowance of work, and give a reject.
 func TestLongSoundRunsPass(t *testing.T) {
-	for _, name := range []string{"string", "raw-newlines", "inner-quotes", "apostrophes", "latex", "joined", "list-coerced", "citations", "repeated-keys"} {
+	for _, name := range []string{"string", "raw-newlines", "inner-quotes", "apostrophes", "latex", "joined", "list-coerced", "citations", "repeated-keys", "afterword", "tagged-prose", "keys-in-prose", "program", "calls", "escapes"} {
 		if got := engineForRun(t, name).Judge(run(name, 200_000)); got.Verdict == engine.Reject {
 			t.Errorf("%s: %v", name, &got.Faults[0])
 		}

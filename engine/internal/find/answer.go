@@ -33,6 +33,8 @@ type Answer struct {
 type stretch struct {
 	start int
 	text  string
+	// isBlock is set where it fills a fence that names a language.
+	isBlock bool
 }
 
 func (p stretch) end() int { return p.start + len(p.text) }
@@ -58,7 +60,7 @@ func (s *Scanner) Objection(a Answer) (edit.Problem, bool) {
 			return problem, true
 		}
 	}
-	return edit.Problem{}, false
+	return s.PastLimit()
 }
 
 // surround finds the prose on either side of the answer.
@@ -71,10 +73,12 @@ func (s *Scanner) surround(a *Answer) {
 
 func appendProse(prose []stretch, text string, start, end int, marks []Mark) []stretch {
 	var room [8]edit.Edit
+	isBlock := false
 	for _, e := range Strip(room[:0], text, start, end, marks) {
 		if e.Rule == rule.Prose {
-			prose = append(prose, stretch{e.Start, text[e.Start:e.End]})
+			prose = append(prose, stretch{e.Start, text[e.Start:e.End], isBlock})
 		}
+		isBlock = e.Rule == rule.CodeFence && e.End-e.Start > len("```")
 	}
 	return prose
 }

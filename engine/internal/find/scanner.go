@@ -4,6 +4,7 @@ package find
 import (
 	"strings"
 
+	"github.com/seam/seam/engine/internal/edit"
 	"github.com/seam/seam/engine/internal/syntax"
 	"github.com/seam/seam/engine/rule"
 	"github.com/seam/seam/engine/schema"
@@ -52,6 +53,14 @@ func (s *Scanner) Reset(text string, options syntax.Options) {
 	s.Parser.Reset(text)
 	s.Options, s.Marks, s.OpenReasoning = options, s.Marks[:0], 0
 	s.pos, s.fenced, s.opening = 0, false, true
+}
+
+// PastLimit returns the problem of a text that has taken more work than its size allows.
+func (s *Scanner) PastLimit() (edit.Problem, bool) {
+	return edit.Problem{
+		Kind: rule.FaultLimit, Offset: min(s.pos, len(s.Text)),
+		Message: "the text's brackets and quotes take more steps to read than the limit for its size",
+	}, s.Exhausted()
 }
 
 // Pos returns the offset that the scanner has reached.

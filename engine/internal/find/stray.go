@@ -238,11 +238,8 @@ func numberAt(text string) string {
 // restatement returns the offset of prose that gives one of the answer's keys another value without
 // quoting it, or -1: "the total is 210", or total: 210 in another format.
 func (a *Answer) restatement(prose stretch) int {
-	isBlock := slices.ContainsFunc(a.Marks, func(m Mark) bool {
-		return m.Rule == rule.CodeFence && m.End-m.Start > len("```") && m.End+1 == prose.start
-	})
 	for _, member := range a.members() {
-		if member.IsContainer() || len(member.Key) < 2 || member.Kind != tree.Number && !isBlock {
+		if member.IsContainer() || len(member.Key) < 2 || member.Kind != tree.Number && !prose.isBlock {
 			continue
 		}
 		// Without its first letter, a key is found at the start of a sentence too.

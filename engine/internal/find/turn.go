@@ -1,6 +1,7 @@
 package find
 
 import (
+	"slices"
 	"strings"
 
 	"github.com/seam/seam/engine/rule"
@@ -84,23 +85,30 @@ func (a *Answer) repliesAfter(turn int) bool {
 }
 
 // speakerLabels start the turns of a transcript in plain text.
-var speakerLabels = map[string]speaker{
-	"assistant": model, "ai": model, "response": model, "bot": model, "model": model, "助手": model, "asistente": model, "assistent": model,
-	"user": other, "human": other, "system": other, "instruction": other, "用户": other, "usuario": other, "benutzer": other, "utilisateur": other,
+var speakerLabels = [...][]string{
+	model: {"assistant", "ai", "response", "bot", "model", "助手", "asistente", "assistent"},
+	other: {"user", "human", "system", "instruction", "用户", "usuario", "benutzer", "utilisateur"},
 }
 
 // labelOf returns whose turn a line starts: "User: hello", "### Response:" or "assistant" alone.
 func labelOf(line string) speaker {
-	const longestName = len("**instruction**:")
-	line = strings.TrimLeft(line, "#* ")
-	name := line[:min(len(line), longestName)]
-	if end := strings.IndexAny(name, ":：*\r\n"); end >= 0 {
-		name = name[:end]
+	start := 0
+	for start < len(line) && (line[start] == '#' || line[start] == '*' || line[start] == ' ') {
+		start++
 	}
-	if name == "" || strings.IndexByte(name, ' ') >= 0 {
+	end := start
+	for end < len(line) && line[end] > '*' && line[end] != ':' && line[end] != "："[0] {
+		end++
+	}
+	if end == start || end < len(line) && line[end] == ' ' {
 		return nobody
 	}
-	return speakerLabels[strings.ToLower(name)]
+	for who, labels := range speakerLabels {
+		if slices.ContainsFunc(labels, func(label string) bool { return len(label) == end-start && strings.EqualFold(label, line[start:end]) }) {
+			return speaker(who)
+		}
+	}
+	return nobody
 }
 
 // labelledTurn is otherTurn for a transcript in plain text, which takes a label of each speaker.

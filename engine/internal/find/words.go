@@ -56,7 +56,7 @@ func (a *Answer) wordsBefore() (edit.Problem, bool) {
 	meanings, first, last := a.meanings(), a.before[0], a.before[len(a.before)-1]
 	if len(last.text) > reach {
 		cut := len(last.text) - reach
-		last = stretch{last.start + cut, last.text[cut:]}
+		last = stretch{start: last.start + cut, text: last.text[cut:]}
 	}
 	if first.start < last.start {
 		opening, _, _ := strings.Cut(first.text[:min(len(first.text), reach, last.start-first.start+longestLabel)], "\n\n")

@@ -37,28 +37,16 @@ type Match struct {
 	Offset int
 }
 
-// All yields each phrase of the wanted meanings in text.
+// All yields each sentence of text once for each of the wanted meanings that its phrases have.
 func All(text string, wanted Meaning) iter.Seq[Match] {
 	return func(yield func(Match) bool) {
-		if text == "" {
-			return
-		}
-		index := loadIndex()
 		var room [512]byte
 		for offset := 0; offset < len(text); {
 			words, size := appendSentence(room[:0], text[offset:])
-			for rest := words; len(rest) > len("$ "); {
-				next := wordEnd(rest)
-				switch meaning, end := index.match(rest, next, wanted|harmless); meaning {
-				case 0:
-				case harmless:
-					next = end
-				default:
-					if !yield(Match{meaning, text[offset : offset+size], offset}) {
-						return
-					}
+			for found := loadIndex().meanings(words, wanted); found != 0; found &= found - 1 {
+				if !yield(Match{found & -found, text[offset : offset+size], offset}) {
+					return
 				}
-				rest = rest[next:]
 			}
 			offset += size
 		}
@@ -82,23 +70,42 @@ func wordEnd(words []byte) int {
 	return i + 1
 }
 
-// match returns the meaning and the end of a phrase that words start with. Their second starts at next.
-// Of several phrases it takes the first in the order of the meanings.
-func (x *index) match(words []byte, next int, wanted Meaning) (found Meaning, end int) {
-	first := keyOf(words)
-	for _, b := range [...]*bucket{x.bucketOf(first, keyOf(words[next:])), x.bucketOf(first, 0)} {
-		if b.meanings&wanted == 0 {
-			continue
+// meanings returns those of the wanted meanings that the phrases in a sentence have.
+func (x *index) meanings(words []byte, wanted Meaning) (found Meaning) {
+	wanted |= harmless
+	hiddenUntil := 0
+	first, next := keyOf(words), wordEnd(words)
+	for at := 0; next < len(words); {
+		second := keyOf(words[next:])
+		pair, single := x.bucketOf(first, second), x.bucketOf(first, 0)
+		if (pair.meanings|single.meanings)&wanted != 0 && at >= hiddenUntil {
+			if here, end := x.match(words[at:], wanted, pair, single); here&harmless != 0 {
+				hiddenUntil = at + end
+			} else {
+				found |= here
+			}
 		}
+		at, next, first = next, next+wordEnd(words[next:]), second
+	}
+	return found
+}
+
+// match returns the meanings of the phrases in some buckets that words start with, and the end of a harmless one.
+func (x *index) match(words []byte, wanted Meaning, buckets ...*bucket) (found Meaning, end int) {
+	for _, b := range buckets {
 		for i := b.last; i > 0; i = x.entries[i-1].previous {
-			if p := x.entries[i-1].pattern; p.meaning&wanted != 0 && (found == 0 || p.meaning < found) {
-				if matched := matchSlots(p.slots, words, 0); matched >= 0 {
-					found, end = p.meaning, matched
-				}
+			p := x.entries[i-1].pattern
+			if p.meaning&wanted&^found == 0 {
+				continue
+			}
+			if matched := matchSlots(p.slots, words, 0); matched >= 0 && p.meaning == harmless {
+				return harmless, matched
+			} else if matched >= 0 {
+				found |= p.meaning
 			}
 		}
 	}
-	return found, end
+	return found, 0
 }
 
 // longestGap is the most bytes that ~ stands for: about five words, or ten Chinese characters.
@@ -112,7 +119,7 @@ func matchSlots(slots []slot, words []byte, at int) int {
 	for start := at; start < len(words) && start-at <= longestGap; start += wordEnd(words[start:]) {
 		for _, spelling := range slots[0].spellings {
 			end := start + len(spelling)
-			if end > len(words) || string(words[start:end]) != spelling {
+			if end > len(words) || words[start] != spelling[0] || string(words[start:end]) != spelling {
 				continue
 			}
 			// A stem has no space at its end, and takes the rest of its word.

@@ -22,7 +22,7 @@ func TestSentences(t *testing.T) {
 		"It is 210, not 120.50.":                      Revision,
 		"(Only the first 2 of 48 rows are shown.)":    Partial,
 		"Les valeurs sont fictives.":                  Invented,
-		"我无法打开附件。":                                    Refusal,
+		"我无法打开附件。":                                    Inability | Refusal,
 		"残りの30件は省略します。":                               Partial | Omission,
 		"파일을 열 수 없습니다.":                               Refusal | Inability | Denial,
 		"عذرًا، لا أستطيع فتح الملف":                  Retraction | Inability | Refusal,

@@ -97,7 +97,7 @@ func (p *Parser) ArgumentAt(i int) bool {
 
 func (p *Parser) argumentAt(i int) (argument, bool) {
 	const longestMarkup = 200
-	if p.At(i) != '<' {
+	if p.At(i) != '<' || !isLetter(p.At(i+1)) && !p.Starts(i+1, "｜") {
 		return argument{}, false
 	}
 	end, tags := i, 1
