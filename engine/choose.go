@@ -122,7 +122,8 @@ func (j *judge) mayGoOn(c *selection) bool {
 		isRow := root.Kind == tree.Object && j.shape.WantsList() && (len(root.Children) != 1 || root.Children[0].Kind != tree.Array)
 		// What is still to come could show that the brackets were mended in the wrong place.
 		rest := j.text[j.scanner.Blank(c.parsed.End):]
-		return isRow || strings.TrimSpace(rest) == "," || c.parsed.MendsBrackets() && !strings.Contains(rest, "```") && len(strings.Fields(rest)) < 2
+		endsText := !strings.Contains(rest, "```") && len(strings.Fields(rest)) < 2
+		return isRow || strings.TrimSpace(rest) == "," || c.parsed.MendsBrackets() && endsText
 	}
 	return c.parsed.End == len(j.text) && root.Kind != tree.Bool && root.Kind != tree.Null && !strings.HasSuffix(j.text, `"`)
 }
@@ -203,7 +204,8 @@ func (j *judge) isFaultyAnswer(other, chosen *candidate) bool {
 // isCopy reports whether other gives the chosen value again, or starts to.
 func (j *judge) isCopy(other *candidate, chosen *reading) bool {
 	r := other.best.parsed
-	if r.Root.Kind == tree.Object && chosen.parsed.Root.Kind == tree.Object && j.shape.WantsList() && coerce.Knows(j.shape.Item(0), &chosen.parsed.Root) {
+	areObjects := r.Root.Kind == tree.Object && chosen.parsed.Root.Kind == tree.Object
+	if areObjects && j.shape.WantsList() && coerce.Knows(j.shape.Item(0), &chosen.parsed.Root) {
 		return false // two rows of a list may well be alike
 	}
 	if !r.CutOff {
@@ -242,8 +244,11 @@ func (j *judge) mayLieInside(later, broken *candidate) bool {
 		return false
 	}
 	closesMore := slices.ContainsFunc(later.best.parsed.Edits, func(e edit.Edit) bool { return e.Rule == rule.ExtraBracket })
-	return closesMore || broken.isFragment || strings.Contains(between, `":`) || strings.HasSuffix(between, `"`) ||
-		broken.Weight == find.Sure && (later.Inline || j.scanner.UnopenedCloser(later.End) >= 0)
+	followsData := strings.Contains(between, `":`) || strings.HasSuffix(between, `"`)
+	if closesMore || broken.isFragment || followsData {
+		return true
+	}
+	return broken.Weight == find.Sure && (later.Inline || j.scanner.UnopenedCloser(later.End) >= 0)
 }
 
 // isOtherRecord tells an earlier answer with a fault from a draft or an example. It is as
@@ -258,8 +263,9 @@ func (j *judge) isOtherRecord(earlier, chosen *reading) bool {
 		}
 	}
 	return slices.ContainsFunc(earlier.value.Children, func(member tree.Node) bool {
-		final := chosen.value.Member(member.Key)
-		return final != nil && !tree.Equal(&member, final) && !inspect.IsForm(&member, j.shape.Member(member.Key)) && j.shape.Member(member.Key).Valid(&member)
+		final, shape := chosen.value.Member(member.Key), j.shape.Member(member.Key)
+		differs := final != nil && !tree.Equal(&member, final)
+		return differs && !inspect.IsForm(&member, shape) && shape.Valid(&member)
 	})
 }
 

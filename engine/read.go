@@ -192,7 +192,8 @@ func encodingProblems(text string, r *syntax.Reading) []edit.Problem {
 
 // applyFixes makes each saved fix whose value stands at its path in a value that does not fit, as one more pass.
 func (j *judge) applyFixes(a *reading) {
-	if len(j.fixes) == 0 || a.fits() || !a.isWhole() || a.stuck || a.fixed {
+	takesFixes := a.isWhole() && !a.stuck && !a.fixed
+	if len(j.fixes) == 0 || a.fits() || !takesFixes {
 		return
 	}
 	var changes []change

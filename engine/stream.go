@@ -158,7 +158,8 @@ func (s *Stream) mayGiveEvent(step []byte) bool {
 	for _, c := range step {
 		if endsValue[c] {
 			// An item needs its closer. Only the first comma after one can be part of ending it.
-			may = may || c != ',' || s.lastEnd != ',' || !s.byItems || !s.scanner.InContainer()
+			isInsideItem := s.byItems && c == ',' && s.lastEnd == ',' && s.scanner.InContainer()
+			may = may || !isInsideItem
 			s.lastEnd = c
 		}
 	}

@@ -254,7 +254,8 @@ func (j *judge) joined(c *selection) (_ []change, areRows bool) {
 	list, areRows := tree.Node{Kind: tree.Array}, path == ""
 	for _, i := range slices.Sorted(slices.Values(append([]int{c.index}, c.rivals...))) {
 		part := j.candidates[i].best
-		if other, differs := listThatDiffers(&c.value, &part.value); !found || !part.fits() || differs && other != path || !differs && !tree.Equal(&c.value, &part.value) {
+		other, differs := listThatDiffers(&c.value, &part.value)
+		if isAlike := differs && other == path || tree.Equal(&c.value, &part.value); !found || !part.fits() || !isAlike {
 			return nil, false
 		}
 		items := part.value.At(path).Children

@@ -51,7 +51,8 @@ var (
 // does not ask for, or else -1.
 func Payload(n *tree.Node, shape *schema.Shape) int {
 	const widestEnvelope = 10
-	if n.Kind != tree.Object || len(n.Children) < 2 || len(n.Children) > widestEnvelope || len(shape.Properties()) == 0 && !shape.WantsList() {
+	mayBeEnvelope := n.Kind == tree.Object && len(n.Children) > 1 && len(n.Children) <= widestEnvelope
+	if !mayBeEnvelope || len(shape.Properties()) == 0 && !shape.WantsList() {
 		return -1
 	}
 	for i := range n.Children {
@@ -106,7 +107,9 @@ func IsSchema(n *tree.Node, shape *schema.Shape) bool {
 
 func isSchemaCopy(n *tree.Node) bool {
 	kind, required := n.Member("type"), n.Member("required")
-	return kind != nil && (kind.Text == "object" || kind.Text == "array") || required != nil && required.Kind == tree.Array || n.Member("$schema") != nil
+	namesType := kind != nil && (kind.Text == "object" || kind.Text == "array")
+	listsRequired := required != nil && required.Kind == tree.Array
+	return namesType || listsRequired || n.Member("$schema") != nil
 }
 
 // describesValues reports whether the member properties or items holds schemas, and not values.

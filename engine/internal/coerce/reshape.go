@@ -63,7 +63,8 @@ func (w *walk) parseString(n *tree.Node, shape *schema.Shape) {
 	readings := p.Read(0, syntax.Options{Locale: w.Locale, Shape: shape, Depth: len(w.path)})
 	r := &readings[0]
 	isGuess := func(e edit.Edit) bool { return e.Rule == rule.BareText && len(r.Root.Children) == 1 || w.Off[e.Rule] } // as in [none]
-	if len(readings) > 1 || len(r.Problems) > 0 || r.RepeatsKey || r.End < len(p.Text) || slices.ContainsFunc(r.Edits, isGuess) {
+	isSound := len(readings) == 1 && len(r.Problems) == 0 && !r.RepeatsKey
+	if !isSound || r.End < len(p.Text) || slices.ContainsFunc(r.Edits, isGuess) {
 		return
 	}
 	w.edit(rule.StringifiedJSON, n.Start, n.End, edit.Apply(p.Text, 0, r.End, r.Edits))
@@ -147,12 +148,8 @@ func (w *walk) wrapInKey(n *tree.Node, shape *schema.Shape) bool {
 		return false
 	}
 	only := properties[0]
-	if item := only.Shape.Item(0); len(n.Children) > 0 {
-		first := &n.Children[0]
-		isItem := first.Kind != tree.Object && item.Types()&schema.TypeOf(first) != 0 || Knows(item, first) || item.Types() == schema.Object && len(item.Properties()) == 0
-		if !isItem || leadsTo(shape, first) {
-			return false
-		}
+	if len(n.Children) > 0 && (!isOfKind(&n.Children[0], only.Shape.Item(0)) || leadsTo(shape, &n.Children[0])) {
+		return false
 	}
 	w.edit(rule.MissingWrapper, n.Start, n.Start, "{"+tree.Quote(only.Name)+":")
 	object := tree.Node{Kind: tree.Object, Children: []tree.Node{*n}}
@@ -194,9 +191,11 @@ func (w *walk) wrapInList(n *tree.Node, shape *schema.Shape) {
 		return
 	case parent != nil && parent.Kind == tree.Array: // [1, 2] could be [[1], [2]] or [[1, 2]]
 		return
-	case n.Kind == tree.Object && (len(n.Children) == 0 || len(item.Properties()) > 0 && !Knows(item, n) && len(n.Children) > 1):
+	case n.Kind == tree.Object && len(n.Children) == 0:
 		return
-	case n.Kind == tree.String && (spelling.MeansNothing(n.Text) || strings.ContainsAny(n.Text, listSeparators) || strings.IndexByte("\"'(`", n.Text[0]) >= 0):
+	case len(n.Children) > 1 && len(item.Properties()) > 0 && !Knows(item, n): // a lone key may be a wrapper
+		return
+	case n.Kind == tree.String && mayBeSeveral(n.Text):
 		return
 	}
 	w.keepIf(n, func(n *tree.Node) bool {
@@ -206,10 +205,19 @@ func (w *walk) wrapInList(n *tree.Node, shape *schema.Shape) {
 		w.child(&list, 0, item)
 		w.edit(rule.MissingList, n.End, n.End, "]")
 		become(n, &list)
-		only := &list.Children[0]
-		return item.Types()&schema.TypeOf(only) != 0 && (only.Kind != tree.Object || len(item.Properties()) == 0 || Knows(item, only))
+		return isOfKind(&list.Children[0], item)
 	})
 }
 
 // listSeparators may part the items of a list that is written as one string.
 const listSeparators = ",;|\n，、"
+
+// isOfKind reports whether n has a type that shape allows and, if that names keys, one of them.
+func isOfKind(n *tree.Node, shape *schema.Shape) bool {
+	return shape.Types()&schema.TypeOf(n) != 0 && (n.Kind != tree.Object || len(shape.Properties()) == 0 || Knows(shape, n))
+}
+
+// mayBeSeveral reports whether a string may hold several items, or none, so that it is no list of one.
+func mayBeSeveral(text string) bool {
+	return spelling.MeansNothing(text) || strings.ContainsAny(text, listSeparators) || strings.IndexByte("\"'(`", text[0]) >= 0
+}

@@ -25,7 +25,11 @@ func (s *Scanner) MayBeAnswer() bool {
 		end++
 	}
 	// A line that starts with [1] or [ ] is a footnote or a checkbox if more follows on it.
-	return s.startsLine(s.pos) && (s.ValueAt(next) || s.At(next) == ']' || !s.Has(next)) && (s.At(end) != ']' || s.endsLine(end+1))
+	if !s.startsLine(s.pos) {
+		return false
+	}
+	startsList := s.ValueAt(next) || s.At(next) == ']' || !s.Has(next)
+	return startsList && (s.At(end) != ']' || s.endsLine(end+1))
 }
 
 // ItemEnd returns the end of the list item at the scanner's position, and whether the text

@@ -100,7 +100,8 @@ func (s *Scanner) restartIn(start, end int) int {
 
 // startsSequence reports whether another row follows the one just read, where a list is wanted.
 func (s *Scanner) startsSequence(first *syntax.Reading) bool {
-	if first.Broken || first.CutOff || first.IsCall || s.Options.NoLookahead || !s.Options.Shape.WantsList() {
+	mayBeRow := !first.Broken && !first.CutOff && !first.IsCall
+	if !mayBeRow || s.Options.NoLookahead || !s.Options.Shape.WantsList() {
 		return false
 	}
 	opener, _ := s.Punctuation(first.Start)

@@ -95,7 +95,8 @@ func (s *Scanner) reasoningBlock() (inside, end int) {
 			label += s.Text[summary:min(s.LineEnd(summary), summary+longestLabel*2)]
 		}
 	}
-	if inside == 0 || inside != nameEnd+1 && !s.attributeAt(nameEnd) || !isMixed && !isReasoningTag(label) {
+	isTag := inside == nameEnd+1 || inside > 0 && s.attributeAt(nameEnd)
+	if !isTag || !isMixed && !isReasoningTag(label) {
 		return 0, 0
 	}
 	for end = s.After(nameEnd, "</"); end >= 0; end = s.After(end, "</") {

@@ -74,7 +74,7 @@ func (s *Scanner) opensJSON(i int) bool {
 		case inner == '{' || inner == '[' && c == '[':
 			i = next
 		case c == '{':
-			return s.QuotedKeyAt(next) || depth > 0 && s.KeyAt(next) || s.StringAt(next) && s.At(next) != '\'' && s.At(next) != '`'
+			return s.QuotedKeyAt(next) || depth > 0 && s.KeyAt(next) || s.doubleQuoteAt(next)
 		default:
 			return s.StringAt(next) || depth > 0 && (s.ValueAt(next) || inner == ']')
 		}
@@ -117,4 +117,9 @@ func (s *Scanner) scalarMayOpen() bool {
 		return (s.At(s.pos) != '`' || len(s.Options.Shape.Enum()) > 0) && !s.Starts(s.pos, "'''") && !s.Starts(s.pos, `"""`)
 	}
 	return s.wants(scalars) || len(s.Marks) == 0 && s.ValueAt(s.pos)
+}
+
+// doubleQuoteAt reports whether a string opens at i with a quote that prose does not put after a brace.
+func (s *Scanner) doubleQuoteAt(i int) bool {
+	return s.StringAt(i) && s.At(i) != '\'' && s.At(i) != '`'
 }

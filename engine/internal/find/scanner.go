@@ -172,7 +172,8 @@ func (s *Scanner) nameEnd(i int) int {
 	start := i
 	for ; i-start < longestName; i++ {
 		c := s.At(i)
-		if (c|0x20)-'a' >= 26 && (i == start || c-'0' >= 10 && c != '_' && c != '-' && c != ':') {
+		isLetter, goesOnName := (c|0x20)-'a' < 26, c-'0' < 10 || c == '_' || c == '-' || c == ':'
+		if !isLetter && (i == start || !goesOnName) {
 			break
 		}
 	}

@@ -75,7 +75,8 @@ func (s *Scanner) goesOn(a *Answer, next int) bool {
 	case s.AtEnd(token):
 		return !s.finished(token) && (mayBeOpen || a.Reading.Root.Kind == tree.Array)
 	}
-	return mayBeOpen || first != '`' && (s.ValueAt(token) || s.KeyAt(token) || !spelling.IsWordRune(first))
+	startsClause := first == '`' || spelling.IsWordRune(first) && !s.ValueAt(token) && !s.KeyAt(token)
+	return mayBeOpen || !startsClause
 }
 
 // startsRow matches a next row's number or bullet, whatever follows that.
@@ -96,7 +97,8 @@ func (s *Scanner) startsBareMember(a *Answer, i int) bool {
 	_, isWanted := s.Options.Shape.PropertyLike(key)
 	isLacking := isWanted && !slices.ContainsFunc(a.members(), func(m tree.Node) bool { return spelling.Name(m.Key) == spelling.Name(key) })
 	isValue := hasColon && value != "" && s.ValueAt(i+strings.LastIndex(line, value))
-	return isCutShort || isValue && (isLacking || !isWanted && unicode.IsLower(first))
+	isKey := isLacking || !isWanted && unicode.IsLower(first)
+	return isCutShort || isKey && isValue
 }
 
 func (s *Scanner) finished(at int) bool { return s.Options.Finished || s.Starts(at, "```") }
@@ -200,8 +202,14 @@ func (s *Scanner) isStray(a *Answer, offset int, key string, value int) bool {
 	_, isWanted := s.Options.Shape.PropertyLike(key)
 	before := strings.TrimRight(s.Text[:offset], " \t")
 	standsAsMember := strings.IndexByte("\n,{}]", before[len(before)-1]) >= 0
+	switch {
+	case isSame:
+		return false
+	case standsAsMember:
+		return !isKnown || s.ValueAt(value)
+	}
 	// Inside a sentence, a key counts only near the answer. Further on, models recite their instructions.
-	return !isSame && (standsAsMember && (!isKnown || s.ValueAt(value)) || (isKnown || isWanted) && s.ValueAt(value) && offset-a.End < reach)
+	return (isKnown || isWanted) && s.ValueAt(value) && offset-a.End < reach
 }
 
 // membersNamed yields the values that have a key, at any depth.

@@ -113,7 +113,8 @@ func (s *Scanner) weighUnbracketed(c *Candidate, first *syntax.Reading) bool {
 		return first.CutOff || first.Broken || len(first.Root.Children) > 1 || s.Text[first.End-1] == '}'
 	}
 	next := s.SkipSpace(c.End)
-	if first.Broken && !slices.ContainsFunc(first.Problems, IsLimit) || s.Has(next) && s.At(next) != '<' && !s.Starts(next, "```") {
+	standsAlone := !s.Has(next) || s.At(next) == '<' || s.Starts(next, "```")
+	if !standsAlone || first.Broken && !slices.ContainsFunc(first.Problems, IsLimit) {
 		return false
 	}
 	if len(s.Marks) > 0 && s.wants(schema.Object|schema.Array) {
@@ -124,8 +125,9 @@ func (s *Scanner) weighUnbracketed(c *Candidate, first *syntax.Reading) bool {
 	}
 	// Any refusal would pass for a string, so bare words count only where few can be valid.
 	shape := s.Options.Shape
-	return !s.wants(schema.Object|schema.Array) && (len(shape.Enum()) > 0 || shape.Format() != "" || !s.wants(schema.String)) &&
-		len(first.Root.Text) <= longestBareAnswer && strings.Count(first.Root.Text, " ") <= mostSpacesInBareAnswer
+	allowsAnyText := s.wants(schema.String) && len(shape.Enum()) == 0 && shape.Format() == ""
+	isShort := len(first.Root.Text) <= longestBareAnswer && strings.Count(first.Root.Text, " ") <= mostSpacesInBareAnswer
+	return !s.wants(schema.Object|schema.Array) && !allowsAnyText && isShort
 }
 
 const longestBareAnswer, mostSpacesInBareAnswer = 60, 3

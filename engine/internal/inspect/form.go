@@ -68,6 +68,13 @@ func isPlaceholder(n *tree.Node, key string, shape *schema.Shape) bool {
 func asksForValue(words, key string) bool {
 	first, _, _ := strings.Cut(strings.ToLower(words), " ")
 	namesKey := key != "" && strings.Contains(spelling.Name(words), spelling.Name(key)) && !strings.ContainsAny(words, `"':,`)
-	isTitle := strings.Contains(words, " ") && unicode.IsUpper(rune(words[0])) && strings.ToUpper(words) != words && !strings.ContainsAny(words, `"':,.0123456789`)
-	return namesKey || isTitle && !strings.HasSuffix(words, "here") || slices.Contains([]string{"your", "insert", "enter"}, first)
+	return namesKey || isFieldName(words) && !strings.HasSuffix(words, "here") || slices.Contains([]string{"your", "insert", "enter"}, first)
+}
+
+// isFieldName reports whether text is written as the caption of a form's field is: Full name.
+func isFieldName(text string) bool {
+	if !strings.Contains(text, " ") || strings.ContainsAny(text, `"':,.0123456789`) {
+		return false
+	}
+	return unicode.IsUpper(rune(text[0])) && strings.ToUpper(text) != text
 }

@@ -138,7 +138,8 @@ func standsForItems(text string) bool {
 		return phrase.Has(words, phrase.Partial)
 	}
 	// Without an ellipsis, only a count of the rest is no item: "and 40 more".
-	return strings.Contains(words, " more") && strings.Count(words, " ") <= 3 && strings.ContainsAny(words, "123456789") && phrase.Has(words, phrase.Partial)
+	isCount := strings.Contains(words, " more") && strings.Count(words, " ") <= 3 && strings.ContainsAny(words, "123456789")
+	return isCount && phrase.Has(words, phrase.Partial)
 }
 
 func isMember(n *tree.Node, shape *schema.Shape) bool {

@@ -146,9 +146,7 @@ func SplitDateTime(text string) (date, clock string) {
 
 // Clock returns a time of day with its zone, as RFC 3339 spells it.
 func Clock(text string) (string, bool) {
-	// 10:00-11:00 is as likely a span of time as a zone.
-	if from, to, found := strings.Cut(text, "-"); len(text) > longestDate ||
-		found && (strings.HasPrefix(to, " ") || (strings.Contains(to, ":") || len(to) <= len("11")) && len(strings.TrimSpace(from)) <= len("10:00")) {
+	if len(text) > longestDate || mayBeSpan(text) {
 		return "", false
 	}
 	text = strings.ToUpper(strings.Join(strings.Fields(text), ""))
@@ -184,4 +182,11 @@ func fractionOf(clock string) string {
 		return ""
 	}
 	return "." + clock[i+1:digitsEnd(clock, i+1)]
+}
+
+// mayBeSpan reports whether a time is as likely a span as one with a zone: 10:00-11:00.
+func mayBeSpan(clock string) bool {
+	from, to, found := strings.Cut(clock, "-")
+	areAlike := (strings.Contains(to, ":") || len(to) <= len("11")) && len(strings.TrimSpace(from)) <= len("10:00")
+	return found && (areAlike || strings.HasPrefix(to, " "))
 }

@@ -113,7 +113,9 @@ func decimal(sign, whole, fraction string) string {
 func ungroup(text, mark string) (string, bool) {
 	first, rest, found := strings.Cut(text, mark)
 	size := digitsEnd(rest, 0)
-	if !found || first == "" || first[0] == '0' || !allDigits(first) || len(first) > size || size != 3 && (size != 2 || mark != ",") {
+	startsNumber := first != "" && first[0] != '0' && allDigits(first)
+	isGroupSize := size == 3 || size == 2 && mark == ","
+	if !found || !startsNumber || !isGroupSize || len(first) > size {
 		return text, false
 	}
 	for {
@@ -194,7 +196,11 @@ func cutAccountantsSign(text string) (rest string, negative bool) {
 	if strings.HasPrefix(text, "(") && strings.HasSuffix(text, ")") {
 		rest, negative = strings.TrimSpace(text[1:len(text)-1]), true
 	}
-	if _, unsigned := cutSign(rest); !negative || unsigned != rest || allDigits(rest) && (len(rest) != len("500") || text[0] != '(' || rest[0] == '0') {
+	if _, unsigned := cutSign(rest); !negative || unsigned != rest {
+		return text, false
+	}
+	isHundreds := len(rest) == len("500") && text[0] == '(' && rest[0] != '0'
+	if allDigits(rest) && !isHundreds {
 		return text, false
 	}
 	return rest, true
@@ -202,7 +208,8 @@ func cutAccountantsSign(text string) (rest string, negative bool) {
 
 func readAmount(sign, text string, decimalMark byte) (string, bool) {
 	whole, fraction, hasMark := strings.Cut(text, string(decimalMark))
-	if !allDigits(fraction) || hasMark && fraction == "" || whole == "" && (fraction == "" || decimalMark == ',') {
+	lacksFraction, lacksWhole := hasMark && fraction == "", whole == "" && (fraction == "" || decimalMark == ',')
+	if !allDigits(fraction) || lacksFraction || lacksWhole {
 		return "", false
 	}
 	if i := digitsEnd(whole, 0); i < len(whole) {

@@ -131,13 +131,17 @@ func (e *evidence) noteBackslash(i int, f *formulaFinder) int {
 		}
 	case c != '"' && c != '/' && c != '\'' && !startsUnicodeEscape(e.raw[i:]):
 		e.unescaped = true
-		e.unescapedWord = e.unescapedWord || (len(name) > 1 || c == '.' && commandName(e.raw[next+1:]) != "") && i > 0 && !runs.IsSpace(e.raw[i-1])
+		startsName := len(name) > 1 || c == '.' && commandName(e.raw[next+1:]) != ""
+		followsText := i > 0 && !runs.IsSpace(e.raw[i-1])
+		e.unescapedWord = e.unescapedWord || startsName && followsText
 	}
 	if !isControl || commands()[name] {
 		takesArgument := name != "" && strings.HasPrefix(e.raw[next+len(name):], "{")
 		inFormula := name != "" && f.closer != ""
 		e.environment = e.environment || name == "begin"
-		e.latex = f.delimiter(e.raw[next:], i) || e.latex || takesArgument || inFormula && !isControl || commonCommand(name)
+		opensFormula := f.delimiter(e.raw[next:], i)
+		isCommand := takesArgument || inFormula && !isControl || commonCommand(name)
+		e.latex = e.latex || opensFormula || isCommand
 	}
 	return next
 }

@@ -43,7 +43,8 @@ func (p *Parser) decoratedLabel(n *tree.Node, text string) bool {
 		return member.Kind == tree.String && spelling.Name(member.Text) == spelling.Name(label)
 	}
 	_, isTruth := spelling.Boolean(label)
-	isLabel := slices.ContainsFunc(p.options.Shape.Enum(), isMember) || isTruth && p.options.Shape.Types() == schema.Boolean && !spelling.IsDigit(label[0])
+	isTruth = isTruth && p.options.Shape.Types() == schema.Boolean && !spelling.IsDigit(label[0])
+	isLabel := isTruth || slices.ContainsFunc(p.options.Shape.Enum(), isMember)
 	if label == text || strings.Contains(text, "..") || !isLabel {
 		return false
 	}
@@ -133,8 +134,12 @@ func (p *Parser) tokenEndsValue(i int) bool {
 
 // commaGroupsDigits reports whether the comma at i is inside a number. In a list it never is.
 func (p *Parser) commaGroupsDigits(i int) bool {
-	return i > p.pos && spelling.IsDigit(p.Text[i-1]) && (len(p.frames) == 0 && !p.options.NoLookahead || p.inObject()) &&
-		!p.options.Strict && spelling.IsDigit(p.At(i+1)) && !p.KeyAt(i+1)
+	followsDigit := i > p.pos && spelling.IsDigit(p.Text[i-1])
+	isOneValue := p.inObject() || len(p.frames) == 0 && !p.options.NoLookahead
+	if !followsDigit || !isOneValue || p.options.Strict {
+		return false
+	}
+	return spelling.IsDigit(p.At(i+1)) && !p.KeyAt(i+1)
 }
 
 // endsBare reports whether bare text ends at i, inside depth brackets of its own.
@@ -150,10 +155,11 @@ func (p *Parser) endsBare(i, depth int) bool {
 	case c == ')':
 		return p.closesWith(c)
 	case c == '"':
-		return i > p.pos && p.Text[i-1] != '\\' && (p.QuotedKeyAt(i) || p.follows(i+1) != notStructure && strings.IndexByte(p.Text[p.pos:i], '"') < 0)
+		return i > p.pos && p.Text[i-1] != '\\' && p.quoteEndsBare(i)
 	case c == '/' || c == '#':
 		_, r := p.filler(i)
-		return r != "" && i > p.pos && runs.IsSpace(p.Text[i-1]) && (c == '/' || runs.IsSpace(p.At(i+1)) && !spelling.IsDigit(p.At(i+2)))
+		followsSpace := i > p.pos && runs.IsSpace(p.Text[i-1])
+		return r != "" && followsSpace && (c == '/' || !p.isNumberSign(i))
 	case c == '[' || c == '<' || c == "【"[0]:
 		return i > p.pos && p.markupEnd(i) > 0
 	case c == ';':
@@ -176,4 +182,14 @@ func (p *Parser) unopenedString(n *tree.Node, text string) {
 	p.insert(rule.MissingQuote, `"`)
 	n.Text = p.content(p.pos+len(text), plainQuote)
 	p.pos++
+}
+
+// quoteEndsBare reports whether the quote at i opens the next key, or closes a string that lacks its opener.
+func (p *Parser) quoteEndsBare(i int) bool {
+	return p.QuotedKeyAt(i) || p.follows(i+1) != notStructure && strings.IndexByte(p.Text[p.pos:i], '"') < 0
+}
+
+// isNumberSign reports whether the # at i belongs to text, as in #7 and PO # 55.
+func (p *Parser) isNumberSign(i int) bool {
+	return !runs.IsSpace(p.At(i+1)) || spelling.IsDigit(p.At(i+2))
 }

@@ -196,7 +196,7 @@ func (p *Parser) goesOnAfter(i int) bool {
 		end, size := p.nextQuote(next+len(q.opener), q)
 		return end < 0 || !p.Has(p.SkipSpace(end+size)) // a key that is cut off
 	}
-	return hasComma && (p.bareKeyEnd(next) > 0 && p.closedLater(next) || p.bareMemberAt(next) && p.braceAfter(next))
+	return hasComma && p.closedBareMemberAt(next)
 }
 
 // braceAfter reports whether any closing brace stands after i.
@@ -244,4 +244,9 @@ func (p *Parser) extraClosers() {
 		p.mendBracket(rule.ExtraBracket, end-start, "")
 		p.reading.bracketEdits += count - 1
 	}
+}
+
+// closedBareMemberAt reports whether a key without quotes stands at i, in an object that closes later.
+func (p *Parser) closedBareMemberAt(i int) bool {
+	return p.bareKeyEnd(i) > 0 && p.closedLater(i) || p.bareMemberAt(i) && p.braceAfter(i)
 }

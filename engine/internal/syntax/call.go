@@ -34,8 +34,12 @@ func (p *Parser) CallAt(i int) (end int, keyword string) {
 func (p *Parser) identifierEnd(start int) int {
 	const longestName = 100
 	i := start
-	for c := p.At(i); i-start < longestName && (isLetter(c) || c == '_' || i > start && (spelling.IsDigit(c) || c == '.')); c = p.At(i) {
-		i++
+	for ; i-start < longestName; i++ {
+		c := p.At(i)
+		startsName, goesOnName := isLetter(c) || c == '_', spelling.IsDigit(c) || c == '.'
+		if !startsName && (i == start || !goesOnName) {
+			break
+		}
 	}
 	return i
 }

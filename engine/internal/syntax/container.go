@@ -43,9 +43,9 @@ func (p *Parser) children(n *tree.Node, closer byte, inParentheses bool) {
 		return
 	}
 	p.push(closer).inParentheses = inParentheses
-	closed := false
+	closed, takesShortCuts := false, !inParentheses && !p.noShortCuts
 	for !closed && !p.stopped {
-		closed = !inParentheses && !p.noShortCuts && p.plainSteps() || !p.stopped && p.step()
+		closed = takesShortCuts && p.plainSteps() || !p.stopped && p.step()
 	}
 	if !closed && p.reading.CutOff {
 		p.insert(rule.CutOff, p.closerText())
@@ -175,7 +175,7 @@ func (p *Parser) child(after mark) (closed bool) {
 		found = p.member(&n)
 	} else {
 		start := p.mark()
-		if found = p.value(&n); found && n.Kind == tree.String && !p.stopped && p.colonAt(p.SkipSpace(p.pos)) > 0 && p.QuotedKeyAt(start.pos) {
+		if found = p.value(&n); found && p.wasKey(&n, start.pos) {
 			p.backtrack(start)
 			if p.keyInList(&n, after) {
 				return true
@@ -296,4 +296,9 @@ func (p *Parser) tupleAt(i int) bool {
 		}
 	}
 	return false
+}
+
+// wasKey reports whether the item just read from start is a string that a colon follows.
+func (p *Parser) wasKey(n *tree.Node, start int) bool {
+	return n.Kind == tree.String && !p.stopped && p.colonAt(p.SkipSpace(p.pos)) > 0 && p.QuotedKeyAt(start)
 }

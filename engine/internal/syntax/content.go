@@ -96,7 +96,9 @@ func (d *decoder) controls(i int) int {
 		end++
 	}
 	last, rest := d.raw[end-1], d.raw[end:]
-	if last != '\n' && last != '\r' && isCommand(escapeLetter(last), rest) && len(commandName(rest)) > 2 && !d.options.TrustEscapes {
+	endsLine := last == '\n' || last == '\r'
+	startsLongCommand := !endsLine && isCommand(escapeLetter(last), rest) && len(commandName(rest)) > 2
+	if startsLongCommand && !d.options.TrustEscapes {
 		d.problem(edit.Problem{
 			Kind: rule.FaultAmbiguousEscape, Reach: rule.ReachValue, Guess: rule.AmbiguousEscape, Offset: d.start + end - 1,
 			Message: `a control character stands where \` + string(escapeLetter(last)) + commandName(rest) + " was probably meant",
@@ -250,7 +252,8 @@ func codePointEscape(text string) (rune, int) {
 	digits, opened := strings.CutPrefix(digits, `\u{`)
 	code, err := strconv.ParseUint(digits, 16, 21)
 	// LaTeX puts a breve on a letter with \u{a}.
-	if !opened || !closed || err != nil || len(digits) < 2 || code < 0x80 || !utf8.ValidRune(rune(code)) {
+	isCharacter := err == nil && code >= utf8.RuneSelf && utf8.ValidRune(rune(code))
+	if !opened || !closed || !isCharacter {
 		return 0, 0
 	}
 	return rune(code), len(`\u{}`) + len(digits)

@@ -46,7 +46,7 @@ func (p *Parser) stringEnd(q *quote) ending {
 	if end := p.pathEnd(q, at); end >= 0 {
 		return ending{at: end, size: 1}
 	}
-	if at >= 0 && (q.long || len(p.frames) == 0 || p.openCalls > 0 && p.closesArgument(at+size) || p.endsAtFirstQuote(at+size-1)) {
+	if at >= 0 && (q.long || p.surelyEndsString(at+size)) {
 		for q.rule == rule.PythonLiteral && q.long && p.At(at+size) == q.opener[0] {
 			at++
 		}
@@ -87,7 +87,8 @@ func (p *Parser) pathEnd(q *quote, limit int) int {
 		return -1
 	}
 	end := p.Index(p.pos, `"`)
-	if end < 0 || end == limit || p.follows(end+1) != surelyStructure || limit >= 0 && p.follows(limit+1) == surelyStructure {
+	couldEnd := func(quote int) bool { return quote >= 0 && p.follows(quote+1) == surelyStructure }
+	if end == limit || !couldEnd(end) || couldEnd(limit) {
 		return -1
 	}
 	return end
@@ -130,7 +131,8 @@ func (p *Parser) lostCloser(q *quote, limit int) (ending, bool) {
 		end, closers = p.Blank(end)+1, closers+1
 	}
 	end = p.SkipSpace(end)
-	if closers == len(p.frames) && p.AtEnd(end) && p.finishedAt(end) && text != "" && !mayHoldMore(text) {
+	endsAnswer := closers == len(p.frames) && p.AtEnd(end) && p.finishedAt(end)
+	if endsAnswer && text != "" && !mayHoldMore(text) {
 		return ending{at: p.pos + len(text)}, true
 	}
 	return ending{}, false
@@ -187,4 +189,9 @@ func mayEndInComment(text string) bool {
 
 func hasOpenCurly(text string) bool {
 	return strings.Count(text, "“")+strings.Count(text, "„") > strings.Count(text, "”")
+}
+
+// surelyEndsString reports whether a string ends with its first quote, which ends at i.
+func (p *Parser) surelyEndsString(i int) bool {
+	return len(p.frames) == 0 || p.openCalls > 0 && p.closesArgument(i) || p.endsAtFirstQuote(i-1)
 }

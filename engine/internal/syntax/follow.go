@@ -95,7 +95,8 @@ func (p *Parser) structureAtCloser(i int) following {
 			return surelyStructure
 		}
 		i = p.Blank(end)
-		if next, _ := p.Punctuation(i); next == ',' || areRight && p.AtEnd(i) || i > end+1 && strings.Contains(p.Text[end:i], "\n") {
+		endsLine := i > end+1 && strings.Contains(p.Text[end:i], "\n")
+		if next, _ := p.Punctuation(i); next == ',' || endsLine || areRight && p.AtEnd(i) {
 			return surelyStructure
 		}
 	}

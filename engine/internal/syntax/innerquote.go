@@ -40,7 +40,8 @@ func (s *endSearch) consider(at, size int) bool {
 	holdsJSON := s.braces > 0
 	if next := s.follows(at + size); next != notStructure {
 		s.add(ending{at: at, size: size})
-		if next == surelyStructure && (s.openAt == 0 || !holdsJSON && s.inObject() && !s.closesBracketInside(at, size)) {
+		mayCloseQuotation := s.openAt > 0 && (holdsJSON || !s.inObject() || s.closesBracketInside(at, size))
+		if next == surelyStructure && !mayCloseQuotation {
 			return false
 		}
 	} else if !holdsJSON && s.openAt == 0 && s.memberAt == 0 && s.inObject() {
@@ -190,12 +191,13 @@ func (s *endSearch) standsAlone(before, after rune) bool {
 		return false
 	}
 	if s.quote.apostrophe {
-		return unicode.IsLetter(before) && after == ' ' || before == ' ' && unicode.IsDigit(after) && s.At(s.scanned+len("'90")) == 's'
+		isDecade := before == ' ' && unicode.IsDigit(after) && s.At(s.scanned+len("'90")) == 's'
+		return isDecade || unicode.IsLetter(before) && after == ' '
 	}
 	if after == '"' { // "Monitor 27"", but not "INV-42"" with a closing quote too many
 		number := s.Text[max(s.start, s.scanned-len(" 27.5")):s.scanned]
 		words := strings.TrimRight(number, "0123456789.")
 		return unicode.IsDigit(before) && strings.HasSuffix(words, " ") && (len(number)-len(words) <= 2 || strings.Contains(number, "."))
 	}
-	return unicode.IsDigit(before) && (after == ' ' || after == 'x' || after == ')' || after == '-' || after == '.')
+	return unicode.IsDigit(before) && strings.ContainsRune(" x)-.", after)
 }

@@ -55,11 +55,12 @@ func (p *Parser) standsForData(comment string, end int) bool {
 	// Where every item has a remark, that of the last is one more.
 	isLastOfRemarks := !ownLine && p.count() > 1 && p.top().remarks >= p.count()
 	followsList := strings.HasSuffix(strings.TrimSuffix(before, ","), "]")
-	wherePartWouldBe := inList && (ownLine || afterComma || next == ']') || next == '}' && (ownLine || afterComma && !strings.HasPrefix(comment, "//"))
+	whereItemWouldBe := inList && (ownLine || afterComma || next == ']')
+	whereMemberWouldBe := next == '}' && (ownLine || afterComma && !strings.HasPrefix(comment, "//"))
 	switch {
 	case inList && next == ']' && !isLastOfRemarks:
 		return true // in whatever words
-	case followsList, wherePartWouldBe:
+	case followsList, whereItemWouldBe, whereMemberWouldBe:
 		return p.LeavesOut(p.pos, end)
 	}
 	words := strings.TrimLeft(comment, "/*#<!- ")

@@ -35,7 +35,7 @@ func (p *Parser) member(n *tree.Node) bool {
 			Kind: rule.FaultMissingValue, Reach: rule.ReachValue, Guess: rule.MissingValue, Offset: start,
 			Message: "the key " + edit.Excerpt(n.Key) + " has no value",
 		})
-	case !hasColon && (!p.ValueAt(p.pos) || p.pos == keyEnd && c != '{' && c != '['):
+	case !hasColon && !p.standsApartAsValue(keyEnd, c):
 		p.fail("a colon")
 	default:
 		if !hasColon {
@@ -85,7 +85,7 @@ func (p *Parser) key(n *tree.Node) bool {
 	end, size := p.keyEnd(start, q)
 	if end < 0 || p.colonAt(p.SkipSpace(end+size)) == 0 {
 		// In "total: 12, the quote that was found opens the next string.
-		if name := p.bareKeyEnd(start); name > 0 && (end < 0 && (p.options.Finished || p.Has(p.LineEnd(start))) || name < end) {
+		if name := p.bareKeyEnd(start); name > 0 && (name < end || end < 0 && p.isWholeLine(start)) {
 			end, size = name, 0
 		} else if name = p.nameEnd(start); p.Starts(name, "”") && p.colonAt(name+len("”")) > 0 {
 			end, size = name, len("”")
@@ -139,7 +139,7 @@ func (p *Parser) nameEnd(i int) int {
 		r, size := p.Rune(at)
 		at += size
 		switch {
-		case spelling.IsWordRune(r) || r == '_' || r == '$' || r == '@' || (r == '-' || r == '.') && end > i:
+		case spelling.IsWordRune(r), strings.ContainsRune("_$@", r), end > i && strings.ContainsRune("-.", r):
 			end = at
 		case r != ' ' || end == i:
 			return end
@@ -208,3 +208,11 @@ func (p *Parser) ValueAt(i int) bool {
 	}
 	return false
 }
+
+// standsApartAsValue reports whether a value that starts with c is plainly one, although no colon follows its key.
+func (p *Parser) standsApartAsValue(keyEnd int, c byte) bool {
+	return p.ValueAt(p.pos) && (p.pos > keyEnd || c == '{' || c == '[')
+}
+
+// isWholeLine reports whether the line at i is known not to be cut short.
+func (p *Parser) isWholeLine(i int) bool { return p.options.Finished || p.Has(p.LineEnd(i)) }

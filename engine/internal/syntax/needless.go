@@ -34,7 +34,9 @@ func (d *decoder) needlessEscape(i int) int {
 		code, _ := strconv.ParseUint(rest[1:3], 16, 8)
 		// Two in a row are more likely the bytes of one character.
 		isLone := !strings.HasPrefix(rest[3:], `\x`) && !strings.HasSuffix(d.raw[:max(i-2, 0)], `\x`)
-		if letter := rune(code); letter >= 'À' && unicode.IsLetter(letter) && isLone && d.touchesLetter(i, len(`\xe9`)) && d.isPlainText() {
+		letter := rune(code)
+		isLetterOfWord := letter >= 'À' && unicode.IsLetter(letter) && d.touchesLetter(i, len(`\xe9`))
+		if isLetterOfWord && isLone && d.isPlainText() {
 			return d.rewrite(rule.NeedlessEscape, i, len(`\xe9`), string(letter), string(letter))
 		}
 	}
@@ -48,7 +50,8 @@ func isMarkdownEscape(char, before, after rune) bool {
 	case '_':
 		return spelling.IsWordRune(before) && spelling.IsWordRune(after)
 	case '*':
-		return before == ' ' && after == ' ' || unicode.IsDigit(before) && unicode.IsDigit(after) || before == '*'
+		isProduct := before == ' ' && after == ' ' || unicode.IsDigit(before) && unicode.IsDigit(after)
+		return isProduct || before == '*'
 	case '$':
 		return unicode.IsDigit(after)
 	}
@@ -72,7 +75,8 @@ func (d *decoder) isPlainText() bool {
 		rest := evidence{raw: bracketedWords().ReplaceAllString(d.raw, "")}
 		rest.gather()
 		d.judgedText = true
-		d.plainText = !rest.latex && !d.sawLatex && !looksLikeCode(rest.raw) && (d.inKey || !d.inObject() || !namesCode(d.top().key))
+		isNamedCode := !d.inKey && d.inObject() && namesCode(d.top().key)
+		d.plainText = !rest.latex && !d.sawLatex && !isNamedCode && !looksLikeCode(rest.raw)
 	}
 	return d.plainText
 }

@@ -24,7 +24,8 @@ func (e *evidence) inPath(i int) certainty {
 	endsSentence := strings.IndexByte(" .!?,", e.raw[i-1]) >= 0
 	// Q:\nwhat is due? and A:\nyes start as a path does.
 	unusualDrive := (e.raw[0]|0x20)-'c' > 'f'-'c' && i == len("A:") && !strings.Contains(rest, `\`)
-	mayBeLabel := !e.unescaped && (e.hasSpace || unusualDrive) && (e.escapeLetters == "n" || e.escapeLetters == "t")
+	hasOneKindOfEscape := !e.unescaped && (e.escapeLetters == "n" || e.escapeLetters == "t")
+	mayBeLabel := hasOneKindOfEscape && (e.hasSpace || unusualDrive)
 	if startsName && !endsSentence && !e.endsFileName(i) && !mayBeLabel && len(e.raw) > len(`C:\n`) {
 		return certain
 	}

@@ -56,7 +56,11 @@ func (p *Parser) plainSteps() (closed bool) {
 // plainString adds the string at p.pos under key, if it has no escapes and surely ends at its first quote.
 func (p *Parser) plainString(key *tree.Node, closer byte) bool {
 	end := p.plainStringEnd(p.pos)
-	if end <= p.pos+1 || p.options.OnValue != nil || closer != '}' && p.At(end+1) != ',' && p.At(end+1) != ']' || !p.endsAtFirstQuote(end) {
+	if end <= p.pos+1 || p.options.OnValue != nil {
+		return false
+	}
+	mayBeKeyInList := closer != '}' && p.At(end+1) != ',' && p.At(end+1) != ']'
+	if mayBeKeyInList || !p.endsAtFirstQuote(end) {
 		return false
 	}
 	n := arena.Extend(&p.open)

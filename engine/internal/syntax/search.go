@@ -46,7 +46,8 @@ func (p *Parser) Read(start int, options Options) []Reading {
 	mendsBrackets := first.bracketEdits > 0 && !first.CutOff
 	// Where the plainest reading is sound as far as it goes, the text is cut off.
 	justEnds := first.CutOff && first.bracketEdits == 0 && len(first.Problems) == 1
-	if options.NoLookahead || options.Strict || justEnds || len(p.decisions) == 0 && !mendsBrackets {
+	hasOthers := len(p.decisions) > 0 || mendsBrackets
+	if options.NoLookahead || options.Strict || justEnds || !hasOthers {
 		return readings
 	}
 	readings, complete := p.explore(start, append(p.tried[:0], *first))

@@ -25,7 +25,7 @@ func (p *Parser) filler(i int) (end int, r rule.ID) {
 		return i + len(`\n`), rule.EscapedJSON
 	case c == '\\' && p.escapesBracket(i):
 		return i + 1, rule.NeedlessEscape
-	case c == '<' || c == '[' || c == '&' || c == '-' || c == '*' || p.Starts(i, "•") || p.Starts(i, "【"):
+	case strings.IndexByte("<[&-*", c) >= 0, p.Starts(i, "•"), p.Starts(i, "【"):
 		if end := p.markupEnd(i); end > 0 {
 			return end, rule.StrayMarkup
 		}

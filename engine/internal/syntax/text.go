@@ -47,10 +47,11 @@ func (p *Parser) bareText(n *tree.Node, text string) {
 		p.replace(rule.Arithmetic, len(text), tree.Quote(text))
 		return
 	}
-	if strings.HasSuffix(text, "...") || strings.HasSuffix(text, "…") || len(p.frames) > 0 && !p.inObject() && p.LeavesOut(p.pos, p.pos+len(text)) {
+	isItem, trailsOff := len(p.frames) > 0 && !p.inObject(), strings.HasSuffix(text, "...") || strings.HasSuffix(text, "…")
+	if trailsOff || isItem && p.LeavesOut(p.pos, p.pos+len(text)) {
 		p.leftOut(edit.Excerpt(text) + " stands for data that was left out")
 	}
-	if len(p.frames) > 0 && !p.inObject() {
+	if isItem {
 		p.top().bareKeys = true
 	}
 	p.replace(rule.BareText, len(text), QuoteText(text))
