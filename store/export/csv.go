@@ -12,8 +12,6 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/tidwall/gjson"
-
 	"github.com/seam/seam/engine/tree"
 	"github.com/seam/seam/schemas/safefile"
 	"github.com/seam/seam/store"
@@ -138,8 +136,8 @@ func (t *csvTable) layOut() {
 // grow adds the columns that a record needs, and reports whether that changed the rows before it.
 func (t *csvTable) grow(record *store.Record) bool {
 	header, cells := t.header, t.dataLayout.Cells
-	t.data.Observe(gjson.ParseBytes(record.Value()))
-	t.others.Observe(gjson.ParseBytes(record.Columns))
+	t.data.Observe(grid.CellOf(record.Value()))
+	t.others.Observe(grid.CellOf(record.Columns))
 	t.layOut()
 	return !slices.Equal(header, t.header) || !slices.Equal(cells, t.dataLayout.Cells)
 }
@@ -165,7 +163,7 @@ func (t *csvTable) fill(record *store.Record) bool {
 	}
 	t.levels[0].Reset(len(t.dataLayout.Cells))
 	t.items = t.items[:0]
-	return t.fillLevel(t.data, new(gjson.ParseBytes(record.Value())))
+	return t.fillLevel(t.data, grid.CellOf(record.Value()))
 }
 
 func (t *csvTable) fillOthers(record *store.Record) bool {
@@ -173,7 +171,7 @@ func (t *csvTable) fillOthers(record *store.Record) bool {
 		return len(record.Columns) <= len("{}")
 	}
 	t.otherRow.Reset(len(t.otherLayout.Cells))
-	t.others.Fill(&t.otherRow, new(gjson.ParseBytes(record.Columns)))
+	t.others.Fill(&t.otherRow, grid.CellOf(record.Columns))
 	for _, cell := range t.otherRow.Cells {
 		t.own = append(t.own, t.textOf(cell))
 	}
@@ -182,27 +180,28 @@ func (t *csvTable) fillOthers(record *store.Record) bool {
 
 // fillLevel adds a value to the row, and writes a line for each item of its list. With no items
 // it still writes one, so that no record is lost.
-func (t *csvTable) fillLevel(place *grid.Column, value *gjson.Result) (fits bool) {
+func (t *csvTable) fillLevel(place *grid.Column, value grid.Cell) (fits bool) {
 	depth := len(t.items)
 	row := &t.levels[depth]
 	if place.Fill(row, value); len(row.Strays) > 0 {
 		return false
 	}
-	count, fits := 0, true
+	count := 0
 	for _, list := range row.Lists {
-		list.Value.ForEach(func(_, item gjson.Result) bool {
+		for _, item := range list.Value.Children() {
 			count++
 			next := &t.levels[depth+1]
 			next.Reset(0)
 			next.Cells, t.items = append(next.Cells, row.Cells...), append(t.items[:depth], count)
-			fits = t.fillLevel(list.Column.Items, &item)
-			return fits
-		})
+			if !t.fillLevel(list.Column.Items, item) {
+				return false
+			}
+		}
 	}
 	if count == 0 {
 		t.writeRow(row)
 	}
-	return fits
+	return true
 }
 
 func (t *csvTable) writeRow(row *grid.Row) {

@@ -17,8 +17,8 @@ import (
 	"github.com/seam/seam/store"
 	"github.com/seam/seam/store/export"
 	st "github.com/seam/seam/store/internal/storetest"
-	"github.com/seam/seam/store/review"
 	"github.com/seam/seam/store/load"
+	"github.com/seam/seam/store/review"
 )
 
 func must[T any](value T, err error) T {

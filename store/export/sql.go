@@ -10,7 +10,6 @@ import (
 	"strings"
 
 	"github.com/RoaringBitmap/roaring/v2"
-	"github.com/tidwall/gjson"
 
 	"github.com/seam/seam/engine/schema"
 	"github.com/seam/seam/engine/tree"
@@ -43,7 +42,9 @@ type sqlScript struct {
 	// pending holds the numbers of the records whose rows are not written yet, and size is that of those rows.
 	pending []byte
 	size    int
+	// key starts each row of the record.
 	record  *store.Record
+	key     []byte
 	misfits int
 }
 
@@ -90,7 +91,7 @@ func (s *sqlScript) begin(ctx context.Context, j *job) error {
 			if err != nil {
 				return err
 			}
-			root.Infer(gjson.ParseBytes(record.Value()))
+			root.Infer(grid.CellOf(record.Value()))
 		}
 	}
 	root.Freeze()
@@ -182,8 +183,10 @@ func (s *sqlScript) delete(tables []*sqlTable, condition string) {
 }
 
 func (s *sqlScript) add(record *store.Record) error {
+	start := len(s.pending)
 	s.record, s.pending = record, strconv.AppendInt(append(s.pending, ','), int64(record.Number), 10)
-	err := s.layout.Walk(gjson.ParseBytes(record.Value()), s.addRow)
+	s.key = append(append(append(s.key[:0], ",\n("...), s.store...), s.pending[start:]...)
+	err := s.layout.Walk(grid.CellOf(record.Value()), s.addRow)
 	if s.size >= flushBytes {
 		s.flush()
 	}
@@ -192,8 +195,7 @@ func (s *sqlScript) add(record *store.Record) error {
 
 func (s *sqlScript) addRow(table int, items []int, row *grid.Row) error {
 	t := s.tables[table]
-	text := append(append(append(t.rows, ",\n("...), s.store...), ',')
-	text = strconv.AppendInt(text, int64(s.record.Number), 10)
+	text := append(t.rows, s.key...) //nolint:gocritic // it is assigned to t.rows below
 	for _, item := range items {
 		text = strconv.AppendInt(append(text, ','), int64(item), 10)
 	}

@@ -40,16 +40,20 @@ type sqlColumn struct {
 	kind          sqlType
 }
 
-type sqlType string
+type sqlType int
 
 const (
-	sqlText     sqlType = "TEXT"
-	sqlInteger  sqlType = "BIGINT"
-	sqlNumeric  sqlType = "NUMERIC"
-	sqlBoolean  sqlType = "BOOLEAN"
-	sqlDate     sqlType = "DATE"
-	sqlDateTime sqlType = "TIMESTAMPTZ"
+	sqlText sqlType = iota
+	sqlInteger
+	sqlNumeric
+	sqlBoolean
+	sqlDate
+	sqlDateTime
 )
+
+func (t sqlType) String() string {
+	return [...]string{"TEXT", "BIGINT", "NUMERIC", "BOOLEAN", "DATE", "TIMESTAMPTZ"}[t]
+}
 
 func sqlTypeOf(types schema.Types, format string) sqlType {
 	switch types &^= schema.Null; {
@@ -95,6 +99,9 @@ func isSQLTime(format, text string) bool {
 }
 
 func appendSQLText(dst []byte, text string) []byte {
+	if isPlain(text) {
+		return append(append(append(dst, '\''), text...), '\'')
+	}
 	if !utf8.ValidString(text) { // a note or a file's name; PostgreSQL refuses such bytes
 		text = strings.ToValidUTF8(text, "\uFFFD")
 	}
@@ -102,6 +109,16 @@ func appendSQLText(dst []byte, text string) []byte {
 		return appendSQLLines(dst, text)
 	}
 	return append(append(append(dst, '\''), strings.ReplaceAll(text, "'", "''")...), '\'')
+}
+
+// isPlain reports whether text is ASCII with nothing to escape, as most is.
+func isPlain(text string) bool {
+	for i := range len(text) {
+		if c := text[i]; c == '\'' || c == '\r' || c >= utf8.RuneSelf {
+			return false
+		}
+	}
+	return true
 }
 
 // appendSQLLines ends no line of the script with a carriage return, which sqlite3 would drop.

@@ -27,7 +27,7 @@ func parseTime(format, text string) (_ time.Time, ok bool) {
 // fitsDouble reports whether a JSON number comes back from a 64-bit float with every digit.
 func fitsDouble(number string) bool {
 	const mostDigits, mostExponent = 15, 290
-	if len(number) <= mostDigits && !strings.ContainsAny(number, "eE") {
+	if len(number) <= mostDigits && !strings.Contains(number, "e") && !strings.Contains(number, "E") {
 		return true
 	}
 	digits, exponent, hasExponent := strings.Cut(strings.ToLower(number), "e")

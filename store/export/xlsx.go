@@ -8,8 +8,6 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/tidwall/gjson"
-
 	"github.com/seam/seam/engine/tree"
 	"github.com/seam/seam/store"
 	"github.com/seam/seam/store/export/internal/grid"
@@ -39,8 +37,8 @@ func writeXLSX(ctx context.Context, j *job, w io.Writer) error {
 		if err != nil {
 			return err
 		}
-		data.Observe(gjson.ParseBytes(record.Value()))
-		others.Observe(gjson.ParseBytes(record.Columns))
+		data.Observe(grid.CellOf(record.Value()))
+		others.Observe(grid.CellOf(record.Columns))
 	}
 	b := &book{tables: data.Tables(), own: provenance, link: provenance[:2]}
 	switch {
@@ -57,7 +55,7 @@ func writeXLSX(ctx context.Context, j *job, w io.Writer) error {
 	}
 	err := j.each(ctx, func(record *store.Record) error {
 		b.record = record
-		return b.tables[0].Walk(gjson.ParseBytes(record.Value()), b.addRow)
+		return b.tables[0].Walk(grid.CellOf(record.Value()), b.addRow)
 	})
 	if err != nil {
 		return err
@@ -114,7 +112,7 @@ func (b *book) addRow(index int, items []int, row *grid.Row) (err error) {
 		return cmp.Or(err, b.addCells(sheet, table, row), sheet.EndRow())
 	}
 	if err = cmp.Or(b.addCells(sheet, table, row), b.addOwn(sheet, b.own)); err == nil && b.others != nil {
-		err = b.others.Walk(gjson.ParseBytes(b.record.Columns), func(_ int, _ []int, row *grid.Row) error { return b.addCells(sheet, b.others, row) })
+		err = b.others.Walk(grid.CellOf(b.record.Columns), func(_ int, _ []int, row *grid.Row) error { return b.addCells(sheet, b.others, row) })
 	}
 	return cmp.Or(err, sheet.EndRow())
 }

@@ -49,7 +49,8 @@ func (b *bench) timeLoad() error {
 	if err != nil {
 		return err
 	}
-	best, err := b.fastest(seam("check", "--schema", sample.Schema, "all.jsonl"), seam("export"))
+	best, err := b.fastest(seam("check", "--schema", sample.Schema, "all.jsonl"), seam("export"),
+		seam("export", "--format", "csv"), seam("export", "--format", "sql"))
 	if err != nil {
 		return err
 	}
@@ -59,6 +60,9 @@ func (b *bench) timeLoad() error {
 	atMost("The store's size, against the input", float64(storeSize)/float64(inputSize), 1.5,
 		fmt.Sprintf("%.0f MB against %.0f MB", float64(storeSize)/megabyte, float64(inputSize)/megabyte))
 	atMost("`seam export`, against `check`", export.over(check), 1, fmt.Sprintf("%s against %s", export, check))
+	for i, format := range []string{"CSV", "SQL"} {
+		atMost("An export as "+format+", against JSON Lines", best[2+i].over(export), 2, fmt.Sprintf("%s against %s", best[2+i], export))
+	}
 	return nil
 }
 

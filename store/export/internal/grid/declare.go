@@ -4,9 +4,8 @@ import (
 	"math"
 	"slices"
 
-	"github.com/tidwall/gjson"
-
 	"github.com/seam/seam/engine/schema"
+	"github.com/seam/seam/engine/tree"
 )
 
 // Declare adds the keys that a schema names, in its order, so that they are there even if no record has them.
@@ -115,28 +114,22 @@ func (c *Column) Freeze() {
 }
 
 // Infer is Observe for values that have no schema. It also notes their types.
-func (c *Column) Infer(value gjson.Result) {
+func (c *Column) Infer(value Cell) {
 	c.Observe(value)
 	c.noteTypes(value)
 }
 
-func (c *Column) noteTypes(value gjson.Result) {
-	switch {
-	case value.IsObject():
-		c.Types |= schema.Object
-		value.ForEach(func(key, value gjson.Result) bool {
-			if member := c.byKey[key.Str]; member != nil {
-				member.noteTypes(value)
-			}
-			return true
-		})
-	case value.IsArray():
-		c.Types |= schema.Array
-	case value.IsBool():
-		c.Types |= schema.Boolean
-	case value.Type == gjson.Number:
-		c.Types |= schema.Number
-	case value.Type == gjson.String:
-		c.Types |= schema.String
+func (c *Column) noteTypes(value Cell) {
+	c.Types |= schema.TypeOf(&tree.Node{Kind: value.Kind, Text: value.Text})
+	if value.Kind == tree.Number {
+		c.Types |= schema.Number // a later export may have a fraction here
+	}
+	if value.Kind != tree.Object {
+		return
+	}
+	for key, value := range value.Children() {
+		if member := c.byKey[key]; member != nil {
+			member.noteTypes(value)
+		}
 	}
 }

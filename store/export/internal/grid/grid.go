@@ -6,8 +6,6 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/tidwall/gjson"
-
 	"github.com/seam/seam/engine/schema"
 	"github.com/seam/seam/engine/tree"
 )
@@ -30,7 +28,9 @@ type Column struct {
 	// Items is the place of a list's items, if each gets a row.
 	Items *Column
 
+	// key and index place it among its object's members.
 	key     string
+	index   int
 	members []*Column
 	byKey   map[string]*Column
 	// hasCell means that some value here is not spread over members or items, and whole that none is.
@@ -77,7 +77,8 @@ func (c *Column) member(key string) *Column {
 	}
 	key = strings.Clone(key)
 	member := c.below(tree.Join(c.Pointer, key), append(slices.Clip(c.Keys), key))
-	member.key, c.members, c.byKey[key] = key, append(c.members, member), member
+	member.key, member.index = key, len(c.members)
+	c.members, c.byKey[key] = append(c.members, member), member
 	c.shared.columns++
 	return member
 }
@@ -111,22 +112,19 @@ func (c *Column) dropItems() {
 }
 
 // Observe adds whatever columns a value needs.
-func (c *Column) Observe(value gjson.Result) {
+func (c *Column) Observe(value Cell) {
 	switch {
-	case value.Type == gjson.Null:
-	case value.IsObject() && !c.whole:
-		value.ForEach(func(key, value gjson.Result) bool {
-			member := c.member(key.Str)
-			if member != nil {
+	case value.Kind == tree.Null:
+	case value.Kind == tree.Object && !c.whole:
+		for key, value := range value.Children() {
+			if member := c.member(key); member != nil {
 				member.Observe(value)
 			}
-			return member != nil
-		})
-	case value.IsArray() && c.items() != nil:
-		value.ForEach(func(_, item gjson.Result) bool {
+		}
+	case value.Kind == tree.Array && c.items() != nil:
+		for _, item := range value.Children() {
 			c.Items.Observe(item)
-			return true
-		})
+		}
 	default:
 		c.hasCell = true
 	}

@@ -1,45 +1,6 @@
 package grid
 
-import (
-	"github.com/tidwall/gjson"
-
-	"github.com/seam/seam/engine/tree"
-)
-
-// Cell is one value. Text is a string's content, and the JSON of anything else but null.
-type Cell struct {
-	Kind tree.Kind
-	Text string
-}
-
-// AppendJSON appends the cell's value.
-func (c Cell) AppendJSON(dst []byte) []byte {
-	switch c.Kind {
-	case tree.String:
-		return tree.AppendString(dst, c.Text)
-	case tree.Null:
-		return append(dst, "null"...)
-	default:
-		return append(dst, c.Text...)
-	}
-}
-
-func cellOf(value *gjson.Result) Cell {
-	switch value.Type {
-	case gjson.Null:
-		return Cell{}
-	case gjson.String:
-		return Cell{tree.String, value.Str}
-	case gjson.Number:
-		return Cell{tree.Number, value.Raw}
-	case gjson.True, gjson.False:
-		return Cell{tree.Bool, value.Raw}
-	}
-	if value.Raw[0] == '[' {
-		return Cell{tree.Array, value.Raw}
-	}
-	return Cell{tree.Object, value.Raw}
-}
+import "github.com/seam/seam/engine/tree"
 
 // Row is a value, taken apart.
 type Row struct {
@@ -53,7 +14,7 @@ type Row struct {
 // List is a list at a column that has Items.
 type List struct {
 	Column *Column
-	Value  gjson.Result
+	Value  Cell
 }
 
 // Stray is a value, with a pointer to it like that of a Column.
@@ -68,14 +29,13 @@ func (r *Row) Reset(cells int) {
 }
 
 // Fill adds the value at c to a row of the layout that c was last given.
-func (c *Column) Fill(row *Row, value *gjson.Result) {
-	cell := cellOf(value)
+func (c *Column) Fill(row *Row, cell Cell) {
 	switch {
 	case cell.Kind == tree.Null:
 	case cell.Kind == tree.Object && !c.whole && (cell.Text != "{}" || c.cell < 0):
-		c.fillMembers(row, value)
+		c.fillMembers(row, cell)
 	case cell.Kind == tree.Array && c.Items != nil:
-		row.Lists = append(row.Lists, List{c, *value})
+		row.Lists = append(row.Lists, List{c, cell})
 	case cell.Kind == tree.Array && c.spreads, !c.hasCell && cell.Kind != tree.Object:
 		row.Strays = append(row.Strays, Stray{c.Pointer, cell})
 	default:
@@ -83,19 +43,20 @@ func (c *Column) Fill(row *Row, value *gjson.Result) {
 	}
 }
 
-func (c *Column) fillMembers(row *Row, object *gjson.Result) {
+func (c *Column) fillMembers(row *Row, object Cell) {
 	next := 0 // keys mostly come in the order of the columns
-	object.ForEach(func(key, value gjson.Result) bool {
-		if next < len(c.members) && c.members[next].key == key.Str {
-			c.members[next].Fill(row, &value)
-			next++
-		} else if member := c.byKey[key.Str]; member != nil {
-			member.Fill(row, &value)
-		} else {
-			row.Strays = append(row.Strays, Stray{tree.Join(c.Pointer, key.Str), cellOf(&value)})
+	for key, value := range object.Children() {
+		if next >= len(c.members) || c.members[next].key != key {
+			member := c.byKey[key]
+			if member == nil {
+				row.Strays = append(row.Strays, Stray{tree.Join(c.Pointer, key), value})
+				continue
+			}
+			next = member.index
 		}
-		return true
-	})
+		c.members[next].Fill(row, value)
+		next++
+	}
 }
 
 // Table is the rows of one place: the whole values, or the items of one list.
@@ -108,7 +69,9 @@ type Table struct {
 	// index is its place among the Tables, and below holds the table of each of its Lists.
 	index int
 	below map[*Column]*Table
+	// row and items are those of the last value.
 	row   Row
+	items []int
 }
 
 // Tables lays out a table for the value at c, and then one for each list in it, outer lists first.
@@ -129,21 +92,21 @@ func (c *Column) Tables() []*Table {
 type Emit func(table int, items []int, row *Row) error
 
 // Walk emits a value's row in t, and then the rows of its lists.
-func (t *Table) Walk(value gjson.Result, emit Emit) error {
-	return t.walk(&value, make([]int, 0, 4), emit)
-}
-
-func (t *Table) walk(value *gjson.Result, items []int, emit Emit) error {
+func (t *Table) Walk(value Cell, emit Emit) error {
 	t.row.Reset(len(t.Cells))
 	t.Root.Fill(&t.row, value)
-	err := emit(t.index, items, &t.row)
-	for i := 0; err == nil && i < len(t.row.Lists); i++ {
-		below, items := t.below[t.row.Lists[i].Column], append(items, 0)
-		t.row.Lists[i].Value.ForEach(func(_, item gjson.Result) bool {
-			items[t.Depth]++
-			err = below.walk(&item, items, emit)
-			return err == nil
-		})
+	if err := emit(t.index, t.items, &t.row); err != nil {
+		return err
 	}
-	return err
+	for _, list := range t.row.Lists {
+		below := t.below[list.Column]
+		below.items = append(append(below.items[:0], t.items...), 0)
+		for _, item := range list.Value.Children() {
+			below.items[t.Depth]++
+			if err := below.Walk(item, emit); err != nil {
+				return err
+			}
+		}
+	}
+	return nil
 }

@@ -28,10 +28,11 @@ var ErrTooLong = errors.New("a cell holds at most 32,767 characters")
 // Sheet is a table under a frozen header. Its methods add the cells of a row from left to right.
 type Sheet struct {
 	name string
-	// letters and widths are by column.
-	letters []string
-	widths  []int
-	spool   *safefile.Spool
+	// These are by column. numeric means that it has a cell which is aligned to the right.
+	header, letters []string
+	widths          []int
+	numeric         []bool
+	spool           *safefile.Spool
 	// rows counts the finished rows. row holds the next, which has reached column.
 	rows, column int
 	row          []byte
@@ -39,21 +40,15 @@ type Sheet struct {
 
 // NewSheet starts a sheet, whose name must come from FitName. The caller closes it.
 func NewSheet(name string, header []string) (_ *Sheet, err error) {
-	s := &Sheet{name: name, widths: make([]int, len(header))}
-	if s.spool, err = safefile.NewSpool(); err != nil {
-		return nil, err
-	}
-	const filterButton = 3
+	s := &Sheet{name: name, header: header, widths: make([]int, len(header)), numeric: make([]bool, len(header)), rows: 1}
 	for i, title := range header {
+		if isTooLong(title) {
+			return nil, ErrTooLong
+		}
 		s.letters = append(s.letters, lettersOf(i))
-		err = errors.Join(err, s.text(title, heading))
-		s.widths[i] += filterButton
 	}
-	if err = errors.Join(err, s.EndRow()); err != nil {
-		s.Close()
-		return nil, err
-	}
-	return s, nil
+	s.spool, err = safefile.NewSpool()
+	return s, err
 }
 
 // Close frees the sheet's room.
@@ -91,6 +86,7 @@ func (s *Sheet) begin(look style, width int) {
 		s.row = strconv.AppendInt(append(s.row, `" s="`...), int64(look), 10)
 	}
 	s.widths[s.column] = max(s.widths[s.column], width)
+	s.numeric[s.column] = s.numeric[s.column] || look == plain || look >= boolean
 	s.column++
 }
 
@@ -99,20 +95,25 @@ func (s *Sheet) Skip() { s.column++ }
 
 // Text adds text, which stays text whatever it looks like.
 func (s *Sheet) Text(text string) error {
-	if first, _ := utf8.DecodeRuneInString(text); unicode.IsLetter(first) {
-		return s.text(text, plain)
+	switch {
+	case isTooLong(text):
+		return ErrTooLong
+	case strings.Contains(text, "\n"):
+		s.text(text, multiline, 0)
+	default:
+		s.text(text, quoted, 0)
 	}
-	return s.text(text, quoted)
+	return nil
 }
 
-func (s *Sheet) text(text string, look style) error {
-	if len(text) > maxText && len(utf16.Encode([]rune(text))) > maxText {
-		return ErrTooLong
-	}
-	s.begin(look, utf8.RuneCountInString(text))
+func isTooLong(text string) bool {
+	return len(text) > maxText && len(utf16.Encode([]rune(text))) > maxText
+}
+
+func (s *Sheet) text(text string, look style, margin int) {
+	s.begin(look, utf8.RuneCountInString(text)+margin)
 	s.row = appendText(append(s.row, `" t="inlineStr"><is><t xml:space="preserve">`...), text)
 	s.row = append(s.row, "</t></is></c>"...)
-	return nil
 }
 
 // Number adds a JSON number, shown with the decimal places that it has.
@@ -127,7 +128,7 @@ func (s *Sheet) Number(number string) {
 
 // Bool adds TRUE or FALSE.
 func (s *Sheet) Bool(value bool) {
-	if s.begin(plain, len("FALSE")); value {
+	if s.begin(boolean, len("FALSE")); value {
 		s.row = append(s.row, `" t="b"><v>1</v></c>`...)
 	} else {
 		s.row = append(s.row, `" t="b"><v>0</v></c>`...)
@@ -161,8 +162,23 @@ func (s *Sheet) EndRow() error {
 	return err
 }
 
+// headerRow is made last, when it is known what each column holds.
+func (s *Sheet) headerRow() string {
+	const filterButton = 3
+	top := Sheet{letters: s.letters, widths: s.widths, numeric: s.numeric}
+	for i, title := range s.header {
+		if s.numeric[i] {
+			top.text(title, rightHeading, filterButton)
+		} else {
+			top.text(title, heading, filterButton)
+		}
+	}
+	return `<row r="1">` + string(top.row) + "</row>"
+}
+
 func (s *Sheet) content() (io.Reader, error) {
-	const widest, margin = 60, 2
+	const widest, margin = 60, 3
+	header := s.headerRow()
 	extent := fmt.Sprintf("A1:%s%d", s.letters[len(s.letters)-1], s.rows)
 	var start strings.Builder
 	fmt.Fprintf(&start, `<worksheet xmlns="%s"><dimension ref="%s"/><sheetViews><sheetView workbookViewId="0">`, mainSchema, extent)
@@ -170,7 +186,7 @@ func (s *Sheet) content() (io.Reader, error) {
 	for i, width := range s.widths {
 		fmt.Fprintf(&start, `<col min="%d" max="%[1]d" width="%d" customWidth="1"/>`, i+1, min(width, widest)+margin)
 	}
-	start.WriteString("</cols><sheetData>")
+	start.WriteString("</cols><sheetData>" + header)
 	rows, err := s.spool.Reader()
 	return io.MultiReader(strings.NewReader(start.String()), rows, strings.NewReader(`</sheetData><autoFilter ref="`+extent+`"/></worksheet>`)), err
 }

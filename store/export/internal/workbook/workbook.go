@@ -104,8 +104,12 @@ type style int
 const (
 	plain style = iota
 	heading
+	// rightHeading stands over numbers, clear of the filter's button.
+	rightHeading
 	// quoted is for text that must not become a formula or a number when its cell is edited.
 	quoted
+	multiline
+	boolean
 	date
 	dateTime
 	// whole is followed by a style for each count of decimal places.
@@ -114,15 +118,25 @@ const (
 )
 
 func styleSheet() string {
-	codes := []string{`yyyy\-mm\-dd`, `yyyy\-mm\-dd\ hh:mm:ss\ &quot;UTC&quot;`, "0"}
+	codes := []string{`&quot;TRUE&quot;;&quot;TRUE&quot;;&quot;FALSE&quot;`, `yyyy\-mm\-dd`, `yyyy\-mm\-dd\ hh:mm:ss\ &quot;UTC&quot;`, "0"}
 	for places := 1; places <= mostPlaces; places++ {
 		codes = append(codes, "0."+strings.Repeat("0", places))
 	}
-	const firstCustom, rest = 164, `fillId="0" borderId="0" xfId="0"`
 	var formats, cells strings.Builder
+	add := func(format, font, quote int, alignment string) {
+		fmt.Fprintf(&cells, `<xf numFmtId="%d" fontId="%d" fillId="0" borderId="0" xfId="0" quotePrefix="%d" applyNumberFormat="1" applyFont="1" applyAlignment="1">`+
+			`<alignment vertical="top" %s/></xf>`, format, font, quote, alignment)
+	}
+	const left = `horizontal="left" indent="1"`
+	add(0, 0, 0, "")
+	add(0, 1, 1, left)
+	add(0, 1, 1, `horizontal="right" indent="2"`)
+	add(0, 0, 1, left)
+	add(0, 0, 1, left+` wrapText="1"`)
 	for i, code := range codes {
+		const firstCustom = 164
 		fmt.Fprintf(&formats, `<numFmt numFmtId="%d" formatCode="%s"/>`, firstCustom+i, code)
-		fmt.Fprintf(&cells, `<xf numFmtId="%d" fontId="0" %s applyNumberFormat="1"/>`, firstCustom+i, rest)
+		add(firstCustom+i, 0, 0, "")
 	}
 	const font = `<sz val="11"/><name val="Calibri"/></font>`
 	return fmt.Sprintf(`<styleSheet xmlns="%s"><numFmts count="%d">%s</numFmts>`, mainSchema, len(codes), &formats) +
@@ -130,8 +144,6 @@ func styleSheet() string {
 		`<fills count="2"><fill><patternFill patternType="none"/></fill><fill><patternFill patternType="gray125"/></fill></fills>` +
 		`<borders count="1"><border><left/><right/><top/><bottom/><diagonal/></border></borders>` +
 		`<cellStyleXfs count="1"><xf numFmtId="0" fontId="0" fillId="0" borderId="0"/></cellStyleXfs>` +
-		fmt.Sprintf(`<cellXfs count="%d">`, int(date)+len(codes)) +
-		`<xf numFmtId="0" fontId="0" ` + rest + `/><xf numFmtId="0" fontId="1" ` + rest + ` applyFont="1" quotePrefix="1"/>` +
-		`<xf numFmtId="0" fontId="0" ` + rest + ` quotePrefix="1"/>` + cells.String() + `</cellXfs>` +
+		fmt.Sprintf(`<cellXfs count="%d">%s</cellXfs>`, int(boolean)+len(codes), &cells) +
 		`<cellStyles count="1"><cellStyle name="Normal" xfId="0" builtinId="0"/></cellStyles></styleSheet>`
 }
