@@ -99,6 +99,16 @@ func TestAnExportReplacesNoDatabase(t *testing.T) {
 	}
 }
 
+func TestAFileThatWasPipedIsProtectedAndNeverSkipped(t *testing.T) {
+	s := newSite(t)
+	s.write("in.jsonl", numbered(0, 3))
+	piped := s.command(load)
+	piped.Stdin = bytes.NewReader(s.read("in.jsonl"))
+	s.start(piped)(0)
+	s.says(2, "export -o in.jsonl", "will not be replaced")
+	s.says(0, load+"in.jsonl", "Loaded 3 records")
+}
+
 func TestEachVersionIsDeliveredOnce(t *testing.T) {
 	s := newSite(t)
 	const count = 3000
@@ -159,9 +169,7 @@ func TestKilledWritersLeaveNoCopyAndDeliverOnce(t *testing.T) {
 		s.check(export.Start())
 		s.check(backup.Start())
 		if round%2 == 0 { // aim between the file and its marks
-			for len(s.files(name)) == 0 && t.Context().Err() == nil {
-				time.Sleep(10 * time.Microsecond)
-			}
+			s.eventually(name+" had appeared", func() bool { return len(s.files(name)) > 0 })
 		} else {
 			time.Sleep(time.Duration(round) * time.Millisecond)
 		}

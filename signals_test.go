@@ -18,7 +18,7 @@ import (
 // eventually waits for something that another process brings about.
 func (s site) eventually(what string, holds func() bool) {
 	s.t.Helper()
-	for deadline := time.Now().Add(90 * time.Second); !holds(); time.Sleep(time.Millisecond) {
+	for deadline := time.Now().Add(90 * time.Second); !holds(); time.Sleep(100 * time.Microsecond) {
 		if time.Now().After(deadline) {
 			s.t.Fatalf("waited in vain until %s", what)
 		}

@@ -5,7 +5,6 @@ import (
 	"context"
 	"errors"
 	"io"
-	"os"
 
 	"github.com/cespare/xxhash/v2"
 )
@@ -39,13 +38,13 @@ func (in *Input) Sample(file string) (*Sample, error) {
 		// Damage further on is for Judge to report, after the items that come before it.
 		_, _ = buffer.ReadFrom(io.LimitReader(text, SampleBytes))
 		s.text = buffer.Bytes()
+		if text.info != nil {
+			s.Stamp = stampOf(text.info)
+		}
 		return nil
 	})
 	if err != nil {
 		return nil, err
-	}
-	if info, err := os.Stat(in.nameOf(file)); err == nil {
-		s.Stamp = stampOf(info)
 	}
 	s.Start = xxhash.Sum64(s.text)
 	for size := 1; size <= len(s.text); size *= 2 {

@@ -19,7 +19,8 @@ var utf8Mark = []byte("\uFEFF")
 // source is one open file, as UTF-8 text.
 type source struct {
 	io.Reader
-	file *os.File // nil for standard input
+	file *os.File    // nil for standard input
+	info os.FileInfo // nil for anything but a regular file
 	size int64
 	// isSheet means that the text is a sheetText.
 	isSheet bool
@@ -36,7 +37,7 @@ func (in *Input) open(ctx context.Context, name string, follow bool) (*source, e
 		}
 		s.file, s.stored.reader = file, file
 		if info, err := file.Stat(); err == nil && info.Mode().IsRegular() {
-			s.size = info.Size()
+			s.info, s.size = info, info.Size()
 			if follow {
 				s.stored.reader = &follower{done: ctx.Done(), file: file, info: info}
 			}

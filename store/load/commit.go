@@ -35,11 +35,18 @@ func (l *loader) commit(ctx context.Context, chunks []*judgedChunk) error {
 	next := *l
 	err := l.store.UpdateUnseen(ctx, func(t *store.Tx) error {
 		first := t.Counter(db.LastRecord) + 1
-		if next.putRecords(t, chunks); t.Counter(db.LastRecord) < first || l.survey == nil {
+		if next.putRecords(t, chunks); t.Counter(db.LastRecord) < first {
+			return nil
+		}
+		reached := reachedBy(chunks, first)
+		if l.survey == nil {
+			if l.event == 0 {
+				origin.ProtectPiped(t.Tx, reached[""].Mark)
+			}
 			return nil
 		}
 		load := origin.Load{Batch: next.batch, Event: next.event, Paused: chunks[len(chunks)-1].Idle}
-		return l.survey.Commit(t.Tx, load, reachedBy(chunks, first))
+		return l.survey.Commit(t.Tx, load, reached)
 	})
 	if err != nil {
 		return err

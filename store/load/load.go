@@ -124,6 +124,7 @@ func (l *loader) remark(format string, args ...any) {
 // resume skips what is already loaded, and chooses the batch for the rest.
 func (l *loader) resume(ctx context.Context) (err error) {
 	if l.in.Path == "" {
+		l.in.Resume(nil, nil)
 		return nil
 	}
 	if l.survey, err = origin.Take(ctx, l.store.File(), l.in, l.options.Again); err != nil {

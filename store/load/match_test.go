@@ -5,6 +5,8 @@ import (
 	"compress/gzip"
 	"context"
 	"fmt"
+	"math/rand/v2"
+	"os"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -91,4 +93,44 @@ func TestAForcedLoadThatWasCancelledIsFinishedByAPlainOne(t *testing.T) {
 	_, _ = load.Run(ctx, h.Store, load.Options{Path: path, Again: true, Progress: func(store.Progress) { cancel() }})
 	h.Load(path)
 	st.Equal(t, h.Where("").Len(), 2*count)
+}
+
+// Logs grow, are renamed and are copied at random, and are loaded now alone and now with their folder.
+func TestEachLineLoadsOnce(t *testing.T) {
+	for seed := range uint64(12) {
+		h, random := st.New(t), rand.New(rand.NewPCG(seed, 0))
+		folder := filepath.Dir(h.Write("in/0.jsonl", ""))
+		names, lines := []string{"0.jsonl"}, 0
+		padding := strings.Repeat("x", []int{0, 300, 20_000}[seed%3]) // files then start alike
+		for step := 1; step <= 30; step++ {
+			i, fresh := random.IntN(len(names)), fmt.Sprintf("%d-%d.jsonl", random.IntN(10), step)
+			path := filepath.Join(folder, names[i])
+			text := string(st.Must(os.ReadFile(path)))
+			switch random.IntN(6) {
+			case 0, 1:
+				for range 1 + random.IntN(4) {
+					lines++
+					text += fmt.Sprintf(`{"source":"%s","id":"r","response":"[%d]"}`+"\n", padding, lines)
+				}
+				h.Write("in/"+names[i], text)
+			case 2:
+				names[i] = fresh
+				st.Check(t, os.Rename(path, filepath.Join(folder, fresh)))
+			case 3:
+				names = append(names, fresh)
+				h.Write("in/"+fresh, []string{text, ""}[random.IntN(2)])
+				h.Load(folder) // before either grows, as a part of a file is not known for one
+			case 4:
+				h.Load(path)
+			default:
+				h.Load(folder)
+			}
+		}
+		h.Load(folder)
+		seen := map[string]bool{}
+		for record, err := range h.Records(t.Context(), h.Where("")) {
+			seen[st.Must(record, err).Response.Text] = true
+		}
+		st.Equal(t, []int{len(seen), h.Where("").Len()}, []int{lines, lines})
+	}
 }

@@ -18,6 +18,15 @@ const (
 	format1Flag place = 0
 )
 
+// format1Row is a row of its origins, which has a batch, or of its marks, which has the rest.
+type format1Row struct {
+	Batch int    `json:"batch"`
+	Size  int64  `json:"size"`
+	Sum   uint64 `json:"sum"`
+	Items int64  `json:"items"`
+	Last  int    `json:"last"`
+}
+
 // Upgrade stores in fresh the marks of a store in format 1. A damaged one is left out.
 func Upgrade(old, fresh *db.Tx, batchName func(batch int) string) {
 	places, contents := rows{}, rows{}
@@ -26,7 +35,7 @@ func Upgrade(old, fresh *db.Tx, batchName func(batch int) string) {
 	likely := map[place]place{}
 	for key, sealed := range old.FormerRows("origins", nil) {
 		if row, sound := db.Sound(key, sealed); sound {
-			root, batch := place(binary.BigEndian.Uint64(key)), db.Decode[Mark](old, row).Batch
+			root, batch := place(binary.BigEndian.Uint64(key)), db.Decode[format1Row](old, row).Batch
 			places[string(root.key())], places[string(format1Flag.key())] = Mark{Batch: batch}, Mark{}
 			if name := batchName(batch); filepath.IsLocal(name) {
 				likely[root] = storeFolder.down(filepath.ToSlash(filepath.Clean(name)))
@@ -38,7 +47,8 @@ func Upgrade(old, fresh *db.Tx, batchName func(batch int) string) {
 		if !sound {
 			continue
 		}
-		mark, name := db.Decode[Mark](old, row), string(key[format1KeySize:])
+		stored, name := db.Decode[format1Row](old, row), string(key[format1KeySize:])
+		mark := Mark{Size: stored.Size, Sum: stored.Sum, Items: stored.Items, Last: stored.Last}
 		mark.Root = place(binary.BigEndian.Uint64(key))
 		mark.Batch = places[string(mark.Root.key())].Batch
 		mark.Whole = name != "" && mark.Items == 1

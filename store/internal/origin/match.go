@@ -51,7 +51,7 @@ func (c *candidates) gatherBatches(t *db.Tx, head uint64) {
 	}
 	for _, size := range sizes[within:] {
 		for _, row := range t.Rows(db.Contents, join(head, uint64(size))) {
-			c.batches = append(c.batches, db.Decode[Mark](t, row))
+			c.batches = append(c.batches, decode(t, row))
 		}
 	}
 }
@@ -89,6 +89,7 @@ func (c *candidates) choose() (sure, doubted *Mark) {
 	if c.named != nil {
 		others = append(others, *c.named)
 	}
+	others = slices.DeleteFunc(others, func(mark Mark) bool { return mark.Items == 0 })
 	slices.SortFunc(others, func(a, b Mark) int { return int(b.Size - a.Size) })
 	for _, mark := range others {
 		if c.here != nil && (mark.Size <= c.here.Size || c.here.Again && mark.Version < c.here.Version) {

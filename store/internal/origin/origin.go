@@ -1,5 +1,5 @@
 // Package origin remembers which files were loaded into a store, and how far, so that each is known
-// again wherever it lies. It keeps only digests, so no name outlives a purge. It imports db and input.
+// again wherever it lies. It keeps only digests, so no name outlives a purge. It imports codec, db and input.
 //
 // A mark is stored twice. Places has it under the file's path, and Contents under its text.
 package origin
@@ -15,26 +15,50 @@ import (
 	"github.com/cespare/xxhash/v2"
 
 	"github.com/seam/seam/store/input"
+	"github.com/seam/seam/store/internal/codec"
 	"github.com/seam/seam/store/internal/db"
 )
 
 // Mark is how far one file was loaded.
 type Mark struct {
-	Size  int64  `json:"size,omitempty"`
-	Sum   uint64 `json:"sum,omitempty"`
-	Items int64  `json:"items,omitempty"`
-	Whole bool   `json:"whole,omitempty"`
+	Size  int64
+	Sum   uint64
+	Items int64
+	Whole bool
 	// Last is the number of the last record from the file, and Batch is that record's.
-	Last  int `json:"last,omitempty"`
-	Batch int `json:"batch,omitempty"`
+	Last  int
+	Batch int
 	// Version is that of the store when the mark was written, and Event is the load that wrote it.
-	Version int `json:"version,omitempty"`
-	Event   int `json:"event,omitempty"`
+	Version int
+	Event   int
 	// Again means that the load was forced, so that older marks of the text say nothing of what it has left to do.
-	Again bool `json:"again,omitempty"`
+	Again bool
 	// Stamp is that of the file's input.Sample, and Root is the place of the input that it was part of.
-	Stamp uint64 `json:"stamp,omitempty"`
-	Root  place  `json:"root,omitempty"`
+	Stamp uint64
+	Root  place
+}
+
+// encode is not JSON, as a folder may have a file, and so two marks, for each record.
+func (m Mark) encode() []byte {
+	e := make(codec.Encoder, 0, 64).Number(int(m.Size)).Number(int(m.Items)).Flag(m.Whole).Flag(m.Again)
+	return e.Number(m.Last).Number(m.Batch).Number(m.Version).Number(m.Event).Bytes(join(m.Sum, m.Stamp, uint64(m.Root)))
+}
+
+// decode gives the zero Mark for no row.
+func decode(t *db.Tx, row []byte) Mark {
+	d := codec.Decoder{Rest: row}
+	m := Mark{
+		Size: int64(d.Number()), Items: int64(d.Number()), Whole: d.Flag(), Again: d.Flag(),
+		Last: d.Number(), Batch: d.Number(), Version: d.Number(), Event: d.Number(),
+	}
+	if digests := d.View(); len(digests) == 3*numberSize {
+		order := binary.BigEndian
+		m.Sum, m.Stamp, m.Root = order.Uint64(digests), order.Uint64(digests[numberSize:]), place(order.Uint64(digests[2*numberSize:]))
+	}
+	if d.Err != nil {
+		t.Fail(t.Damaged("the mark of a loaded file cannot be read"))
+	}
+	return m
 }
 
 // place is a digest of a path.
@@ -91,7 +115,7 @@ func join(numbers ...uint64) []byte {
 
 func get(t *db.Tx, table db.Table, key []byte) (_ Mark, found bool) {
 	row := t.Get(table, key)
-	return db.Decode[Mark](t, row), row != nil
+	return decode(t, row), row != nil
 }
 
 // rows are marks by their keys, waiting to be stored.
@@ -100,7 +124,7 @@ type rows map[string]Mark
 // put stores them in order, since bbolt takes quadratic time over keys in any other.
 func (r rows) put(t *db.Tx, table db.Table) {
 	for _, key := range slices.Sorted(maps.Keys(r)) {
-		t.Put(table, []byte(key), db.EncodeJSON(r[key]))
+		t.Put(table, []byte(key), r[key].encode())
 	}
 }
 
@@ -122,10 +146,23 @@ func batchSizes(t *db.Tx, head uint64, most int64) (sizes []int64) {
 func Protect(t *db.Tx, paths []string) {
 	for _, path := range paths {
 		if key := placeOf(t.File(), db.RealPath(path)).key(); t.Get(db.Places, key) == nil {
-			t.Put(db.Places, key, db.EncodeJSON(Mark{}))
+			t.Put(db.Places, key, Mark{}.encode())
 		}
 		if sample := sampleOf(path); sample != nil && t.Get(db.Contents, wholeKey(sample.Start, "")) == nil {
-			t.Put(db.Contents, wholeKey(sample.Start, ""), db.EncodeJSON(Mark{}))
+			t.Put(db.Contents, wholeKey(sample.Start, ""), Mark{}.encode())
+		}
+	}
+}
+
+// ProtectPiped notes the start of what a pipe gave, so that no export replaces the file that fed it.
+// The mark has no items, so no load skips anything for it.
+func ProtectPiped(t *db.Tx, start input.Mark) {
+	if start.Whole {
+		return // the data alone of one response may be just the same text
+	}
+	for key, mark := range (rows{string(headKey(start.Head)): {}, string(batchKey(start.Head, start.Size, start.Sum)): {Size: start.Size, Sum: start.Sum}}) {
+		if t.Get(db.Contents, []byte(key)) == nil {
+			t.Put(db.Contents, []byte(key), mark.encode())
 		}
 	}
 }
