@@ -69,6 +69,8 @@ type walk struct {
 	gaveUp bool
 	// calledTool is the name in the first tool call that was unwrapped.
 	calledTool string
+	// symbol is the first currency symbol that was dropped.
+	symbol string
 }
 
 // ancestor is a container, with the index of the child that leads to the value at hand.

@@ -103,12 +103,21 @@ func currencyInKey(n *tree.Node, amount spelling.Amount) (agrees bool, contradic
 		if code := strings.ToUpper(word); slices.Contains(commonCodes, code) {
 			currency = code
 		}
-		if slices.Contains(minorUnits, word) || currency != "" && !amount.IsIn(currency) {
+		if slices.Contains(minorUnits, word) || isUnscaled(amount, word) || currency != "" && !amount.IsIn(currency) {
 			return false, "the key " + edit.Excerpt(n.Key) + " says " + word
 		}
 		agrees = agrees || currency != ""
 	}
 	return agrees, ""
+}
+
+// isUnscaled reports whether an amount is in the millions, although a word of its key already says so.
+func isUnscaled(amount spelling.Amount, word string) bool {
+	if len(amount.Readings) == 0 || !strings.HasSuffix(strings.TrimSuffix(word, "s"), "illion") {
+		return false
+	}
+	whole, _, _ := strings.Cut(amount.Readings[0].Text, ".")
+	return len(whole) >= len("1000000")
 }
 
 func isUnitKey(key string) bool {

@@ -1,6 +1,7 @@
 package coerce
 
 import (
+	"cmp"
 	"strings"
 
 	"github.com/seam/seam/engine/internal/spelling"
@@ -54,12 +55,23 @@ func (w *walk) number(n *tree.Node, types schema.Types) (string, rule.ID) {
 		if len(amount.Readings) != 1 || contradiction != "" || amount.Code != "" && !agrees {
 			return "", ""
 		}
+		isCode := types&schema.Number == 0 && len(n.Text) == len("(415)") && n.Text[0] == '(' // an integer is seldom an accountant's
+		if isCode || !agrees && !w.takesSymbol(amount.Symbol) {
+			return "", ""
+		}
 		number, r = amount.Readings[0].Text, rule.FormattedAmount
 	}
 	if whole, fraction, _ := strings.Cut(number, "."); types&schema.Number == 0 && strings.Trim(fraction, "0") == "" {
 		number = whole
 	}
 	return number, r
+}
+
+// takesSymbol reports whether a currency symbol that nothing else names can be dropped. Where a response
+// has two, they are all that tells its amounts apart.
+func (w *walk) takesSymbol(symbol string) bool {
+	w.symbol = cmp.Or(w.symbol, symbol)
+	return strings.HasSuffix(w.symbol, symbol) || strings.HasSuffix(symbol, w.symbol)
 }
 
 // plainNumber reads text that is a number and nothing else.

@@ -138,7 +138,8 @@ func standsForItems(text string) bool {
 		return phrase.Has(words, phrase.Partial)
 	}
 	// Without an ellipsis, only a count of the rest is no item: "and 40 more".
-	isCount := strings.Contains(words, " more") && strings.Count(words, " ") <= 3 && strings.ContainsAny(words, "123456789")
+	endsAsCount := strings.Contains(words, " more") || strings.HasSuffix(words, " others")
+	isCount := endsAsCount && strings.Count(words, " ") <= 3 && strings.ContainsAny(words, "123456789")
 	return isCount && phrase.Has(words, phrase.Partial)
 }
 

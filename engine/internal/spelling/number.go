@@ -150,6 +150,9 @@ func ParseAmount(text string, locale Locale) Amount {
 	if len(text) > 2*MaxDigits {
 		return Amount{}
 	}
+	if whole, rest, found := strings.Cut(text, ",-"); found && !strings.ContainsAny(rest, "0123456789") {
+		text = whole + ",00" + rest // as prices are written in Germany and the Nordic countries
+	}
 	code, signed := cutCode(strings.TrimSpace(text))
 	if rest, negative := cutAccountantsSign(signed); negative {
 		signed = "-" + rest

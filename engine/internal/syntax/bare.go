@@ -191,5 +191,5 @@ func (p *Parser) quoteEndsBare(i int) bool {
 
 // isNumberSign reports whether the # at i belongs to text, as in #7 and PO # 55.
 func (p *Parser) isNumberSign(i int) bool {
-	return !runs.IsSpace(p.At(i+1)) || spelling.IsDigit(p.At(i+2))
+	return !runs.IsSpace(p.At(i+1)) || spelling.IsDigit(p.At(i+2)) && !isWhole(strings.TrimSpace(p.Text[p.pos:i]))
 }

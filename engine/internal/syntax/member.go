@@ -64,6 +64,8 @@ func (p *Parser) colonAt(i int) int {
 
 func (p *Parser) colon() bool {
 	switch size := p.colonAt(p.pos); {
+	case p.Starts(p.pos, ":: "):
+		p.replace(rule.WrongSeparator, len("::"), ":")
 	case size > 0:
 		p.take(':', size)
 	case p.Starts(p.pos, "=>"):

@@ -55,7 +55,7 @@ func isMarkdownEscape(char, before, after rune) bool {
 	case '$':
 		return unicode.IsDigit(after)
 	}
-	return strings.ContainsRune("&#![]", char)
+	return strings.ContainsRune("&#![]`", char)
 }
 
 func (d *decoder) touchesLetter(i, size int) bool {
@@ -63,7 +63,7 @@ func (d *decoder) touchesLetter(i, size int) bool {
 }
 
 var (
-	looksLikeCode  = Pattern(`^\^|\$$|\.[*+]|\]\\?[*+{]|\\[^_*$&#!xnt"“”„‘’«»]|[A-Za-z]:\\|%[^\s\dA-F]|%$|(^|[^\\])\$[^$]*\\[^$]*\$`)
+	looksLikeCode  = Pattern(`^\^|\$$|\.[*+]|\]\\?[*+{]|\\[^_*$&#!\x60xnt"“”„‘’«»]|[A-Za-z]:\\|%[^\s\dA-F]|%$|(^|[^\\])\$[^$]*\\[^$]*\$`)
 	bracketedWords = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`\\\[\pL{3}[\pL\d ]*\\\]`) })
 	namesCode      = Pattern(`(?i)regex|pattern|glob|path|folder|dir$|directory|command|query|latex|code|script`)
 )

@@ -1,7 +1,9 @@
 package syntax
 
 import (
+	"strconv"
 	"strings"
+	"unicode"
 
 	"github.com/seam/seam/engine/rule"
 	"github.com/seam/seam/engine/tree"
@@ -16,6 +18,7 @@ func (p *Parser) sequence(n *tree.Node) {
 	if c, _ := p.Punctuation(p.pos); c == '[' && !p.QuotedKeyAt(p.SkipSpace(p.pos+1)) {
 		opener = c
 	}
+	lastNumber := 0
 	for marked := false; !p.stopped; {
 		var item tree.Node
 		if p.value(&item) {
@@ -23,6 +26,11 @@ func (p *Parser) sequence(n *tree.Node) {
 		}
 		if end := p.RowMarkupEnd(p.pos, opener); end > 0 && !p.stopped {
 			marked = true
+			number, _ := strconv.Atoi(strings.TrimFunc(p.Text[p.pos:end], func(r rune) bool { return !unicode.IsDigit(r) }))
+			if lastNumber > 0 && number > lastNumber+1 {
+				p.leftOut("the numbers of the rows skip some")
+			}
+			lastNumber = number
 			p.replace(rule.ObjectSequence, end-p.pos, ",")
 			continue
 		}
