@@ -1,6 +1,7 @@
 package reply
 
 import (
+	"bytes"
 	"cmp"
 	"fmt"
 	"slices"
@@ -22,6 +23,9 @@ type Found struct {
 
 	proof proof
 }
+
+// IsBare reports whether it is only a role and a text, with no sign of a real call.
+func (f Found) IsBare() bool { return f.proof == turn }
 
 // proof is how sure a shape makes it that a model wrote the text in it.
 type proof uint8
@@ -72,14 +76,21 @@ func best(all []Found) (Found, bool, error) {
 	return first, true, nil
 }
 
-// MayWrap reports whether a text starts as replies do. It is quick, so that every response can be asked.
+// MayWrap reports whether a text starts as replies do, and has a sign of one. It is quick, so that every response can be asked.
 func MayWrap(text []byte) bool {
-	const longest = 64
-	key, opened := strings.CutPrefix(strings.TrimLeft(string(text[:min(len(text), longest)]), "[ \t\r\n"), "{")
+	return startsAsReply(string(text[:min(len(text), 64)])) && slices.ContainsFunc(signs, func(sign []byte) bool { return bytes.Contains(text, sign) })
+}
+
+func startsAsReply(text string) bool {
+	key, opened := strings.CutPrefix(strings.TrimLeft(text, "[ \t\r\n"), "{")
 	key, quoted := strings.CutPrefix(strings.TrimLeft(key, " \t\r\n"), `"`)
 	key, _, _ = strings.Cut(key, `"`)
-	return opened && quoted && (Owns(key) || slices.Contains(firstKeys, key))
+	// Many answers start with their reasoning, and no reply does.
+	return opened && quoted && (Owns(key) && key != "reasoning" && key != "thinking" || slices.Contains(firstKeys, key))
 }
+
+// signs are parts of keys, of which every reply has one.
+var signs = bytes.Fields([]byte("_reason Reason choices candidates status done _metadata _kwargs Usage Feedback"))
 
 // firstKeys start a message or an SDK's result, where a provider's key does not.
 var firstKeys = []string{
@@ -108,7 +119,7 @@ func (s search) in(value gjson.Result) []Found {
 		return s.inObject(value.Map())
 	case value.IsArray():
 		return s.inList(value)
-	case value.Type == gjson.String && MayWrap([]byte(value.Str)) && isJSON(value.Str):
+	case value.Type == gjson.String && startsAsReply(value.Str) && isJSON(value.Str):
 		return s.in(gjson.Parse(value.Str))
 	}
 	return nil

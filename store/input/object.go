@@ -148,7 +148,7 @@ func (d *itemDecoder) addRow(best *picked) error {
 		switch found, ok, err := reply.FindInAnswer(d.forReply(response.text)); {
 		case err != nil:
 			return reworded(err, response.name)
-		case ok:
+		case ok && (startsJSON(response.value) || !found.IsBare()): // the model may have written that, so it is for the engine to repair
 			return d.addFound(item, found)
 		}
 	}

@@ -134,6 +134,7 @@ var layouts = []struct {
 	{name: "a model's column beside a reference", content: `{"id":"a","output":"[0]","expected_output":"[0]","model_name":"m","llm_output2":"x"}`, want: "a=[0]"},
 	{name: "a bad row in a wrapped list", content: `{"data":[` + lineA + `,{"id":"x"}]}`, want: `a=[1] | x={"id":"x"} unreadable`},
 	{name: "a reply in a cell", file: "f.csv", content: "id,response\na,\"" + strings.ReplaceAll(chatBody, `"`, `""`) + `"`, want: "a=[1] finished"},
+	{name: "a bare message in a string", content: `{"id":"a","response":"{\"role\":\"assistant\",\"content\":\"done\"}"}`, want: `a={"role":"assistant","content":"done"}`},
 	{name: "a reply under any name", content: `{"id":"a","call":{"http":{"body":` + chatBody + `}}}`, want: "a=[1] finished"},
 	{name: "a reply that was only input", content: `{"id":"a","inputs":` + chatBody + `}`, want: `a={"id":"a","inputs":` + chatBody + `} unreadable`},
 	{name: "a made-up conversation", content: `{"id":"a","response":{"messages":` + conversation + `}}`, want: `a={"messages":` + conversation + `}`},
@@ -223,10 +224,10 @@ func TestAmbiguousResponses(t *testing.T) {
 }
 
 func TestSchemaKeepsAnAnswerThatLooksLikeAReply(t *testing.T) {
-	const answer = `{"role":"assistant","content":"[1]"}`
+	const answer = `{"content":"[1]","stop_reason":"stop"}`
 	for text, want := range map[string]string{
-		`{"properties":{"role":{},"content":{}}}`:  "a=" + answer,
-		`{"properties":{"title":{},"content":{}}}`: "a=[1]",
+		`{"properties":{"stop_reason":{},"content":{}}}`: "a=" + answer,
+		`{"properties":{"title":{},"content":{}}}`:       "a=[1] finished",
 	} {
 		decoder := newItemDecoder(&Options{}, must(schema.Compile([]byte(text))).Root())
 		line := fmt.Appendf(nil, `{"id":"a","response":%q}`, answer)
