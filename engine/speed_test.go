@@ -4,12 +4,15 @@ import (
 	"bytes"
 	"encoding/json"
 	"fmt"
+	"math/rand/v2"
 	"os"
 	"path/filepath"
+	"strconv"
 	"strings"
 	"testing"
 
 	"github.com/seam/seam/engine"
+	"github.com/seam/seam/engine/schema"
 )
 
 // BenchmarkCorpus judges real responses. SEAM_CORPUS names a folder with NAME.schema.json and
@@ -85,5 +88,29 @@ func BenchmarkStream(b *testing.B) {
 				s.Close(engine.StopFinished, "")
 			}
 		})
+	}
+}
+
+// BenchmarkHugeEnum judges 200 near misses of an enum with 10,000 members, under a schema that is new each time.
+func BenchmarkHugeEnum(b *testing.B) {
+	random, members := rand.New(rand.NewPCG(1, 2)), make([]string, 10_000)
+	for i := range members {
+		members[i] = strconv.FormatUint(random.Uint64()>>8, 36) + " ltd"
+	}
+	text := []byte(`{"properties":{"vendor":{"enum":["` + strings.Join(members, `","`) + `"]}}}`)
+	for b.Loop() {
+		compiled, err := schema.Compile(text)
+		if err != nil {
+			b.Fatal(err)
+		}
+		e, err := engine.New(compiled, engine.Settings{})
+		if err != nil {
+			b.Fatal(err)
+		}
+		for _, member := range members[:200] {
+			if result := e.Judge(engine.Response{Text: `{"vendor":"_x` + member[1:] + `"}`}); len(result.Suggestions) == 0 {
+				b.Fatalf("nothing is suggested for a slip in %q", member)
+			}
+		}
 	}
 }

@@ -34,6 +34,24 @@ func benchInvoices(b *testing.B) []*tree.Node {
 	return invoices
 }
 
+// BenchmarkCompile_ManyDefinitions should take about ten times as long for ten times as many.
+func BenchmarkCompile_ManyDefinitions(b *testing.B) {
+	for _, count := range []int{300, 3000} {
+		properties, definitions := make([]string, count), make([]string, count)
+		for i := range count {
+			properties[i] = fmt.Sprintf(`"p%d":{"$ref":"#/$defs/d%[1]d"}`, i)
+			definitions[i] = fmt.Sprintf(`"d%d":{"type":"object","required":["a"],"properties":{"a":{"prefixItems":[{"type":"string"}]},"b":{"$ref":"#/$defs/d%d"}}}`,
+				i, (7*i+1)%count)
+		}
+		text := `{"properties":{` + strings.Join(properties, ",") + `},"$defs":{` + strings.Join(definitions, ",") + "}}"
+		b.Run(fmt.Sprint(count), func(b *testing.B) {
+			for b.Loop() {
+				mustCompile(b, text).Root().Valid(parse(b, `{"p1":{"a":["x"]}}`))
+			}
+		})
+	}
+}
+
 func BenchmarkValid(b *testing.B) {
 	invoices, root := benchInvoices(b), mustCompile(b, benchSchema).Root()
 	plain, err := plainLibrary(benchSchema)

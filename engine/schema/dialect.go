@@ -13,12 +13,13 @@ import (
 // drafts are the values of $schema that the library knows, without scheme or fragment.
 var drafts = []string{
 	draft4, "json-schema.org/draft-06/schema", "json-schema.org/draft-07/schema",
-	draft2019, "json-schema.org/draft/2020-12/schema", "json-schema.org/schema",
+	draft2019, draft2020, "json-schema.org/schema",
 }
 
 const (
 	draft4    = "json-schema.org/draft-04/schema"
 	draft2019 = "json-schema.org/draft/2019-09/schema"
+	draft2020 = "json-schema.org/draft/2020-12/schema"
 )
 
 // snakeCase holds the keywords as Gemini's Python SDK writes them.
@@ -30,10 +31,14 @@ var snakeCase = map[string]string{
 }
 
 // dialect rewrites one document into JSON Schema that the library compiles.
-// No standard subschema moves, so every $ref still finds its target.
+// No subschema that a $ref leads to moves.
 type dialect struct {
 	draft      string
 	tupleItems bool
+	// needs2020 means that something would mean another thing, or nothing, in 2019-09.
+	needs2020 bool
+	// tuples are the schemas with prefixItems.
+	tuples []*tree.Node
 }
 
 // standardise returns the rewritten copy of a document.
@@ -50,13 +55,31 @@ func standardise(document *tree.Node) (*tree.Node, error) {
 	if err := d.rewrite(&standard, ""); err != nil {
 		return nil, err
 	}
+	if standard.Kind != tree.Object {
+		return &standard, nil
+	}
 	if d.draft == "" && d.tupleItems {
 		d.draft = draft2019 // the last draft in which items can be a list
 	}
-	if d.draft == "" {
-		return &standard, nil
+	if d.draft == "" || d.draft == draft2020 {
+		d.draft = d.quickestDraft()
 	}
 	return &standard, standard.Set("/$schema", tree.Node{Kind: tree.String, Text: "https://" + d.draft})
+}
+
+// quickestDraft turns a 2020-12 document into 2019-09 where that means the same, and returns the draft that it
+// is then in. Under 2020-12 the library searches the whole document for each subschema, which takes quadratic time.
+func (d *dialect) quickestDraft() string {
+	if d.needs2020 || d.tupleItems {
+		return draft2020
+	}
+	for _, tuple := range d.tuples {
+		if rest := tuple.Member("items"); rest != nil {
+			rest.Key = "additionalItems"
+		}
+		tuple.Member("prefixItems").Key = "items"
+	}
+	return draft2019
 }
 
 // rewrite handles a schema, or a list of them. What stands under an unknown keyword is treated
@@ -72,6 +95,9 @@ func (d *dialect) rewrite(node *tree.Node, pointer string) error {
 		rewriteExclusive(node, "exclusiveMaximum", "maximum")
 	}
 	hidePatterns(node)
+	if node.Member("prefixItems") != nil {
+		d.tuples = append(d.tuples, node)
+	}
 	for i := range node.Children {
 		if err := d.rewriteKeyword(&node.Children[i], tree.Join(pointer, node.Children[i].Key)); err != nil {
 			return err
@@ -91,6 +117,12 @@ func (d *dialect) rewriteKeyword(keyword *tree.Node, pointer string) error {
 		return nil
 	case "properties", "patternProperties", "dependencies", "dependentSchemas", "$defs", "definitions", "schemas":
 		return d.rewriteEach(keyword, pointer)
+	case "$dynamicRef", "$dynamicAnchor", "$anchor", "contains", "additionalItems":
+		d.needs2020 = true
+	case "prefixItems":
+		d.needs2020 = d.needs2020 || keyword.Kind != tree.Array
+	case "$ref":
+		d.needs2020 = d.needs2020 || strings.Contains(keyword.Text, "/prefixItems") || strings.Contains(keyword.Text, "/items")
 	case "items":
 		d.tupleItems = d.tupleItems || keyword.Kind == tree.Array
 	}

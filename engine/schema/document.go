@@ -68,6 +68,7 @@ func readNumber(text string) (tree.Node, error) {
 
 func readChildren(decoder *json.Decoder, kind tree.Kind) (tree.Node, error) {
 	parent := tree.Node{Kind: kind}
+	var keys nameList
 	for decoder.More() {
 		var key tree.Node
 		var err error
@@ -81,8 +82,8 @@ func readChildren(decoder *json.Decoder, kind tree.Kind) (tree.Node, error) {
 			return parent, err
 		}
 		child.Key = key.Text
-		if earlier := parent.Member(child.Key); earlier != nil {
-			*earlier = child // as in other validators, the last one counts
+		if kind == tree.Object && !keys.add(child.Key) {
+			parent.Children[keys.index(child.Key)] = child // as in other validators, the last one counts
 		} else {
 			parent.Children = append(parent.Children, child)
 		}

@@ -9,7 +9,7 @@ import (
 	"github.com/seam/seam/engine/tree"
 )
 
-// fingerprint holds all that the keywords at a place can see of a value, so the library gives
+// fingerprint holds all that the keywords of a set can see of a value, so the library gives
 // the same answers for two values with the same one. It decides nothing itself.
 //
 // It is a string of bytes, packed seven to a word after a leading 1. Most fit in one word.
@@ -65,7 +65,7 @@ func (f *fingerprint) addMatches(patterns []*pattern, text string) {
 }
 
 // addValue reports false for a value that has no fingerprint.
-func (f *fingerprint) addValue(p *place, value *tree.Node, children []child) bool {
+func (f *fingerprint) addValue(p *subschemaSet, value *tree.Node, children []child) bool {
 	const kinds = 8
 	f.addCount(p.id*kinds + int(value.Kind))
 	switch value.Kind {
@@ -96,7 +96,7 @@ const maxPlainNumber = 40
 
 // addNumber adds the decimal places and the rank among the bounds. Rounding to float64
 // keeps the order of numbers that stay apart; one that lands on a bound is told by its text.
-func (f *fingerprint) addNumber(p *place, text string) {
+func (f *fingerprint) addNumber(p *subschemaSet, text string) {
 	places, plain := runs.DecimalPlaces(text)
 	exact, below := p.digits || !plain || len(text) > maxPlainNumber, 0
 	if !exact && len(p.bounds) > 0 {
@@ -112,7 +112,7 @@ func (f *fingerprint) addNumber(p *place, text string) {
 	f.addCount(min(places, p.decimals+1))
 }
 
-func (f *fingerprint) addString(p *place, text string) {
+func (f *fingerprint) addString(p *subschemaSet, text string) {
 	if len(p.texts.names) > 0 {
 		f.addCount(p.texts.index(text) + 1)
 	}
@@ -127,7 +127,7 @@ func (f *fingerprint) addString(p *place, text string) {
 
 // addChildren adds each child's slot and answers, and counts those that have no slot of their own.
 // A run of such children that look alike says no more than its first, unless contains counts them.
-func (f *fingerprint) addChildren(p *place, value *tree.Node, children []child) (others int) {
+func (f *fingerprint) addChildren(p *subschemaSet, value *tree.Node, children []child) (others int) {
 	for i := range children {
 		child := &children[i]
 		if child.slot.id > 0 {
@@ -151,7 +151,7 @@ func (f *fingerprint) addChildren(p *place, value *tree.Node, children []child) 
 
 // hidesRepeat reports whether an object repeats a key in a way that its fingerprint does not
 // show. The library sees only the last member with that key.
-func (p *place) hidesRepeat(value *tree.Node, children []child) bool {
+func (p *subschemaSet) hidesRepeat(value *tree.Node, children []child) bool {
 	var room [16]string
 	keys := room[:0]
 	for i := range children {

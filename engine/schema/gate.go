@@ -45,7 +45,7 @@ func level(value *tree.Node, seal func(index int) *sealed) any {
 // open returns one level of a value whose children have their answers. From a long list it leaves
 // out items that change neither the fingerprint nor the first violations, since the library
 // would make an error for each.
-func (p *place) open(value *tree.Node, children []child) any {
+func (p *subschemaSet) open(value *tree.Node, children []child) any {
 	needed := len(children)
 	if value.Kind == tree.Array && !p.counted {
 		needed = slices.Max(append([]int{len(p.items)}, p.itemCounts...)) + 1
@@ -90,7 +90,7 @@ func (g gate) Validate(ctx jsonschema.ValidationContext, value any) error {
 			return nil
 		}
 		causes = append(causes, cause)
-	} else if child.slot.place.accepts(child.answers, g.sub) {
+	} else if child.slot.set.accepts(child.answers, g.sub) {
 		return nil
 	}
 	return &jsonschema.ValidationError{

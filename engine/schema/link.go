@@ -90,7 +90,7 @@ func (l *linker) addNullable(compiled *jsonschema.Schema, written *tree.Node) *s
 func (l *linker) register(compiled *jsonschema.Schema, written *tree.Node) *subschema {
 	sub := &subschema{id: len(l.schema.subschemas), compiled: compiled, written: written, types: AnyType}
 	l.schema.subschemas = append(l.schema.subschemas, sub)
-	l.locations = append(l.locations, l.files.shown(compiled.Location))
+	l.locations = append(l.locations, compiled.Location)
 	l.linked[compiled] = sub
 	compiled.Location = "#" + strconv.Itoa(sub.id) // so that an error leads back to sub
 	compiled.Extensions = map[string]jsonschema.ExtSchema{}
@@ -148,7 +148,7 @@ func isContainer(value any) bool {
 func (l *linker) reveal(sub *subschema, compiled *regexp.Regexp) *pattern {
 	revealed, err := reveal(compiled)
 	if err != nil {
-		l.fail(fmt.Errorf("at %s: %w", l.locations[sub.id], err))
+		l.fail(fmt.Errorf("at %s: %w", l.files.shown(l.locations[sub.id]), err))
 		return &pattern{linear: compiled}
 	}
 	return revealed
@@ -254,7 +254,7 @@ func (l *linker) linkItems(sub *subschema) {
 func (l *linker) weigh(sub *subschema) int {
 	const weighing = -1
 	if sub.weight == weighing {
-		l.fail(errLoop(l.locations[sub.id]))
+		l.fail(errLoop(l.files.shown(l.locations[sub.id])))
 	}
 	if sub.weight != 0 {
 		return sub.weight
@@ -265,7 +265,7 @@ func (l *linker) weigh(sub *subschema) int {
 		weight = min(weight+l.weigh(applied), maxWeight)
 	}
 	if weight == maxWeight {
-		l.fail(fmt.Errorf("at %s: the schema applies %d subschemas or more to one value, which is the limit", l.locations[sub.id], maxWeight))
+		l.fail(fmt.Errorf("at %s: the schema applies %d subschemas or more to one value, which is the limit", l.files.shown(l.locations[sub.id]), maxWeight))
 	}
 	sub.weight = max(weight, 1)
 	return sub.weight

@@ -3,6 +3,7 @@ package schema
 import (
 	"cmp"
 	"slices"
+	"sync"
 
 	"github.com/seam/seam/engine/internal/spelling"
 	"github.com/seam/seam/engine/tree"
@@ -143,13 +144,20 @@ func (s *Shape) merge() {
 			s.alternatives = append(s.alternatives, expand(option)...)
 		}
 	}
-	s.place = s.schema.placeOf(all)
+	s.set = s.schema.setOf(all)
 	for _, a := range s.alternatives {
 		s.types |= a.types()
 		members, _ := a.enum()
 		earlier := s.enum
 		s.enum = append(s.enum, slices.DeleteFunc(members, func(member tree.Node) bool { return hasMember(earlier, &member) })...)
 	}
+	s.enumNames = sync.OnceValue(func() *spelling.Names {
+		texts := make([]string, len(s.enum))
+		for i := range s.enum {
+			texts[i] = s.enum[i].Text
+		}
+		return spelling.NewNames(texts)
+	})
 	if len(s.ofType(AnyType&^Null)) > 1 {
 		for _, a := range s.alternatives {
 			s.branches = append(s.branches, s.schema.intern([]conjunction{conjunction(a)}, true))

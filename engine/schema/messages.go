@@ -158,13 +158,14 @@ func wordEnum(value *tree.Node, members []tree.Node) string {
 	if len(members) == 1 {
 		return fmt.Sprintf("expected %s, but found %s", shorten(string(members[0].JSON())), describe(value))
 	}
+	shown := members[:min(len(members), maxShownMembers)]
 	// Quotes are left off only where nothing could be mistaken without them.
-	bare := value.Kind == tree.String && !slices.ContainsFunc(members, func(member tree.Node) bool {
+	bare := value.Kind == tree.String && !slices.ContainsFunc(shown, func(member tree.Node) bool {
 		return member.Kind != tree.String || member.Text == "" || strings.Contains(member.Text, ",") ||
 			quote(member.Text) != `"`+strings.TrimSpace(member.Text)+`"`
 	})
 	var words []string
-	for _, member := range members[:min(len(members), maxShownMembers)] {
+	for _, member := range shown {
 		if bare {
 			words = append(words, member.Text)
 		} else {

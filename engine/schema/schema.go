@@ -3,8 +3,8 @@
 //
 // Three things are built from the library's compiled schema:
 //   - A subschema is one schema object, linked to those that it applies.
-//   - A place is the set of subschemas that may be applied to one value. The library judges
-//     values one level at a time, and its answers are remembered by what a place can see.
+//   - A subschemaSet is all the subschemas that may be applied to one value. The library judges
+//     values one level at a time, and its answers are remembered by whof a set can see.
 //   - A [Shape] is what the schema says of one value, to guide coercion and editing.
 package schema
 
@@ -41,9 +41,9 @@ type Schema struct {
 	answers *cache[answers]
 	errors  *cache[*jsonschema.ValidationError]
 
-	mu     sync.Mutex // guards shapes and places, which are made as values reach them
+	mu     sync.Mutex // guards shapes and sets, which are made as values reach them
 	shapes map[string]*Shape
-	places map[string]*place
+	sets   map[string]*subschemaSet
 }
 
 // Compile compiles a schema that refers to no other file.
@@ -84,7 +84,7 @@ func compile(document, inner *tree.Node, readFile func(path string) ([]byte, err
 		answers:   new(cache[answers]),
 		errors:    new(cache[*jsonschema.ValidationError]),
 		shapes:    map[string]*Shape{},
-		places:    map[string]*place{},
+		sets:      map[string]*subschemaSet{},
 	}
 	root, err := s.link(compiled, files)
 	if err != nil {

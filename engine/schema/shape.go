@@ -22,13 +22,14 @@ type Shape struct {
 	branch bool
 
 	once         sync.Once // the rest is filled in on first use
-	place        *place
+	set          *subschemaSet
 	alternatives []alternative
 	branches     []*Shape
 	types        Types
 	format       string
 	description  string
 	enum         []tree.Node
+	enumNames    func() *spelling.Names
 	properties   []Property
 	names        nameList // of properties
 	spellings    []string // of properties, by spelling.Name
@@ -92,6 +93,32 @@ func (s *Shape) Description() string { return s.load().description }
 
 // Enum returns the members of enum, or the one const.
 func (s *Shape) Enum() []tree.Node { return s.load().enum }
+
+// EnumSpelledBy returns the one string in Enum that text is, else the only one that it spells in another
+// case, or with other padding or word separators.
+func (s *Shape) EnumSpelledBy(text string) (member string, ok bool) {
+	if len(s.Enum()) == 0 {
+		return "", false
+	}
+	found := 0
+	for _, i := range s.enumNames().SpelledBy(text) {
+		if s.enum[i].Kind != tree.String {
+			continue
+		}
+		if member, found = s.enum[i].Text, found+1; member == text {
+			return member, true
+		}
+	}
+	return member, found == 1
+}
+
+// EnumNear returns the indexes in Enum of the members that text is like, the nearest first.
+func (s *Shape) EnumNear(text string) []int {
+	if len(s.Enum()) == 0 {
+		return nil
+	}
+	return s.enumNames().Nearest(text)
+}
 
 // Properties returns the keys named by properties or required, in the schema's order.
 // On a union, a key is Required if every branch for an object requires it.

@@ -11,25 +11,25 @@ import (
 	"github.com/santhosh-tekuri/jsonschema/v5"
 )
 
-// place is every subschema that may be applied to one value, whichever branches are taken.
+// subschemaSet is every subschema that may be applied to one value, whichever branches are taken.
 // All are answered in one visit, so a recursive union takes linear time.
-type place struct {
+type subschemaSet struct {
 	id     int
 	schema *Schema
 	subs   conjunction
 	once   sync.Once
-	sight
+	distinctions
 }
 
-// answers has one byte for each subschema of a place: 1 if the library accepts the value, else 0.
+// answers has one byte for each subschema of a set: 1 if the library accepts the value, else 0.
 type answers string
 
-func (p *place) accepts(found answers, sub *subschema) bool {
+func (p *subschemaSet) accepts(found answers, sub *subschema) bool {
 	return found[slices.Index(p.subs, sub)] == 1
 }
 
-// sight is what the keywords at a place can tell apart.
-type sight struct {
+// distinctions is what the keywords of a set can tell apart.
+type distinctions struct {
 	weight int
 	// whole means that a keyword compares whole lists or objects.
 	whole bool
@@ -54,7 +54,7 @@ type sight struct {
 	named        []slot // by the index of the name
 	unnamed      slot
 	keyPatterns  []*pattern
-	keys         *place // from propertyNames; nil if there is none
+	keys         *subschemaSet // from propertyNames; nil if there is none
 
 	// Lists.
 	itemCounts []int
@@ -62,14 +62,14 @@ type sight struct {
 	counted    bool   // contains counts the items that fit
 }
 
-// slot is a key or an index that the keywords at a place tell from the others.
+// slot is a key or an index that the keywords of a set tell from the others.
 type slot struct {
-	id    int    // 0 for any other
-	place *place // nil if nothing is applied to the child
+	id  int           // 0 for any other
+	set *subschemaSet // nil if nothing is applied to the child
 }
 
-// placeOf returns the one place for these subschemas, or nil if there are none.
-func (s *Schema) placeOf(subs conjunction) *place {
+// setOf returns the one set for these subschemas, or nil if there are none.
+func (s *Schema) setOf(subs conjunction) *subschemaSet {
 	if len(subs) == 0 {
 		return nil
 	}
@@ -77,14 +77,14 @@ func (s *Schema) placeOf(subs conjunction) *place {
 	key := subs.key()
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	if s.places[key] == nil {
-		s.places[key] = &place{id: len(s.places), schema: s, subs: subs}
+	if s.sets[key] == nil {
+		s.sets[key] = &subschemaSet{id: len(s.sets), schema: s, subs: subs}
 	}
-	return s.places[key]
+	return s.sets[key]
 }
 
-// survey fills in the sight, when the first value reaches the place.
-func (p *place) survey() {
+// survey fills in the distinctions, when the first value reaches the set.
+func (p *subschemaSet) survey() {
 	var applied []*subschema
 	seen := map[*subschema]bool{}
 	for queue := slices.Clone(p.subs); len(queue) > 0; queue = queue[1:] {
@@ -106,7 +106,7 @@ func (p *place) survey() {
 	}
 }
 
-func (p *place) surveyValue(sub *subschema) {
+func (p *subschemaSet) surveyValue(sub *subschema) {
 	c := sub.compiled
 	members := slices.Concat(c.Enum, c.Constant)
 	if sub.whole != nil {
@@ -160,7 +160,7 @@ func withCounts(counts []int, bounds ...int) []int {
 	return counts
 }
 
-func (p *place) surveyMembers(applied []*subschema) {
+func (p *subschemaSet) surveyMembers(applied []*subschema) {
 	var keys, anyMember, unnamed conjunction
 	for _, sub := range applied {
 		p.memberCounts = withCounts(p.memberCounts, sub.compiled.MinProperties, sub.compiled.MaxProperties)
@@ -169,7 +169,7 @@ func (p *place) surveyMembers(applied []*subschema) {
 			p.keyPatterns, anyMember = append(p.keyPatterns, property.pattern), anyMember.with(property.schema)
 		}
 	}
-	p.keys, p.unnamed.place = p.schema.placeOf(keys), p.schema.placeOf(anyMember.with(unnamed...))
+	p.keys, p.unnamed.set = p.schema.setOf(keys), p.schema.setOf(anyMember.with(unnamed...))
 	for _, sub := range applied {
 		for _, key := range sub.namedKeys() {
 			if !p.names.add(key) {
@@ -179,7 +179,7 @@ func (p *place) surveyMembers(applied []*subschema) {
 			for _, sub := range applied {
 				subs = subs.with(sub.forMember(key, func(*pattern) bool { return false })...)
 			}
-			p.named = append(p.named, slot{id: len(p.named) + 1, place: p.schema.placeOf(subs)})
+			p.named = append(p.named, slot{id: len(p.named) + 1, set: p.schema.setOf(subs)})
 		}
 	}
 }
@@ -198,7 +198,7 @@ func (s *subschema) namedKeys() []string {
 	return keys
 }
 
-func (p *place) surveyItems(applied []*subschema) {
+func (p *subschemaSet) surveyItems(applied []*subschema) {
 	longest := 0
 	for _, sub := range applied {
 		longest = max(longest, len(sub.prefix))
@@ -211,6 +211,6 @@ func (p *place) surveyItems(applied []*subschema) {
 		for _, sub := range applied {
 			subs = subs.with(sub.forItem(i), sub.contains, sub.unevaluatedItems)
 		}
-		p.items[i] = slot{id: (i + 1) % len(p.items), place: p.schema.placeOf(subs)}
+		p.items[i] = slot{id: (i + 1) % len(p.items), set: p.schema.setOf(subs)}
 	}
 }

@@ -42,9 +42,9 @@ type validation struct {
 	findings arena.Of[findings]
 }
 
-// visit names the place too, since copies of a node share their children.
+// visit names the set too, since copies of a node share their children.
 type visit struct {
-	place *place
+	set   *subschemaSet
 	value *tree.Node
 }
 
@@ -86,13 +86,13 @@ func (s *Shape) Valid(value *tree.Node) (valid bool) {
 		return true
 	}
 	s.load()
-	validate(func(v *validation) { valid = s.accepts(v.answer(s.place, value)) })
+	validate(func(v *validation) { valid = s.accepts(v.answer(s.set, value)) })
 	return valid
 }
 
 func (s *Shape) accepts(found answers) bool {
 	return slices.ContainsFunc(s.options, func(option conjunction) bool {
-		return !slices.ContainsFunc(option, func(sub *subschema) bool { return !s.place.accepts(found, sub) })
+		return !slices.ContainsFunc(option, func(sub *subschema) bool { return !s.set.accepts(found, sub) })
 	})
 }
 
@@ -102,8 +102,8 @@ func (v *validation) spend(steps int) {
 	}
 }
 
-// answer returns the library's answers for a value at a place.
-func (v *validation) answer(p *place, value *tree.Node) answers {
+// answer returns the library's answers for a value under a set.
+func (v *validation) answer(p *subschemaSet, value *tree.Node) answers {
 	if p == nil {
 		return ""
 	}
@@ -128,7 +128,7 @@ func (v *validation) answer(p *place, value *tree.Node) answers {
 	return found
 }
 
-func (v *validation) pushChildren(p *place, value *tree.Node) []child {
+func (v *validation) pushChildren(p *subschemaSet, value *tree.Node) []child {
 	base := len(v.children)
 	for i := range value.Children {
 		node := &value.Children[i]
@@ -140,14 +140,14 @@ func (v *validation) pushChildren(p *place, value *tree.Node) []child {
 		} else if p.keys != nil {
 			keyAnswers = v.answer(p.keys, &tree.Node{Kind: tree.String, Text: node.Key})
 		}
-		found := v.answer(at.place, node)
+		found := v.answer(at.set, node)
 		next := arena.Extend(&v.children)
 		next.slot, next.answers, next.keyAnswers = at, found, keyAnswers
 	}
 	return v.children[base:]
 }
 
-func (v *validation) recall(p *place, value *tree.Node, children []child) answers {
+func (v *validation) recall(p *subschemaSet, value *tree.Node, children []child) answers {
 	if v.fingerprint.reset(); !v.fingerprint.addValue(p, value, children) {
 		return ask(p, p.open(value, children))
 	}
@@ -159,8 +159,8 @@ func (v *validation) recall(p *place, value *tree.Node, children []child) answer
 	return found
 }
 
-// ask has the library judge one level of a value under each subschema of a place.
-func ask(p *place, level any) answers {
+// ask has the library judge one level of a value under each subschema of a set.
+func ask(p *subschemaSet, level any) answers {
 	found := make([]byte, 0, len(p.subs))
 	for _, sub := range p.subs {
 		found = append(found, bit(sub.judge(level) == nil))

@@ -37,8 +37,8 @@ func (s *Shape) Violations(value *tree.Node) []Violation {
 	r := report{schema: s.schema, room: maxViolations}
 	limit := validate(func(v *validation) {
 		v.explains, r.validation = true, v
-		if !s.accepts(v.answer(s.place, value)) {
-			r.explainShape(s, site{value: value, place: s.place, shape: s})
+		if !s.accepts(v.answer(s.set, value)) {
+			r.explainShape(s, site{value: value, set: s.set, shape: s})
 		}
 	})
 	if limit != "" {
@@ -67,7 +67,7 @@ type report struct {
 type site struct {
 	value  *tree.Node
 	path   string
-	place  *place
+	set    *subschemaSet
 	shape  *Shape
 	parent *tree.Node
 }
@@ -123,7 +123,7 @@ func (r *report) explainWith(at site, collect func(*findings)) {
 	if r.schema.scoped {
 		f.level = v.openScoped(at.value, 0)
 	} else {
-		f.slots = v.failed[visit{at.place, at.value}]
+		f.slots = v.failed[visit{at.set, at.value}]
 	}
 	collect(f)
 	r.emit(f)
@@ -143,7 +143,7 @@ func (f *fingerprint) setToError(sub *subschema, of *findings) (usable bool) {
 		f.addCount(len(child.answers))
 		f.addText(string(child.answers))
 	}
-	return f.addValue(of.place, of.value, of.slots)
+	return f.addValue(of.set, of.value, of.slots)
 }
 
 // judge returns the library's error for one level of a value.
@@ -158,7 +158,7 @@ func (r *report) judge(f *findings, sub *subschema) *jsonschema.ValidationError 
 		}
 	}
 	if f.level == nil && !r.schema.scoped {
-		f.level = f.place.open(f.value, f.slots)
+		f.level = f.set.open(f.value, f.slots)
 	}
 	err := sub.judge(f.level)
 	if usable {
@@ -222,7 +222,7 @@ func (r *report) explainChild(f *findings, chosen *Shape, failures []failure) {
 		at.shape = f.memberShape(chosen, at.value.Key)
 	}
 	if f.slots != nil {
-		at.place = f.slots[i].slot.place
+		at.set = f.slots[i].slot.set
 	}
 	r.explainWith(at, func(f *findings) {
 		for _, failed := range failures {

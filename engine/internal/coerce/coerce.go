@@ -245,8 +245,8 @@ func (w *walk) respelledKeys(n *tree.Node, shape *schema.Shape) map[int]string {
 
 // respell mends a string that is of the right type.
 func (w *walk) respell(n *tree.Node, shape *schema.Shape) {
-	if members := shape.Enum(); len(members) > 0 {
-		if member, ok := memberLike(members, n.Text); ok && member != n.Text {
+	if len(shape.Enum()) > 0 {
+		if member, ok := shape.EnumSpelledBy(n.Text); ok && member != n.Text {
 			w.set(n, rule.EnumSpelling, tree.String, member)
 		} else if !ok && !shape.Valid(n) && shape.Types()&^schema.String != 0 {
 			w.convert(n, shape.Types()&^schema.String)
@@ -279,21 +279,4 @@ func (c *Coercer) moment(text, format string) (string, bool) {
 		return spelling.Clock(text)
 	}
 	return "", false
-}
-
-// memberLike returns the one string among members that text spells.
-func memberLike(members []tree.Node, text string) (found string, ok bool) {
-	if slices.ContainsFunc(members, func(m tree.Node) bool { return m.Kind == tree.String && m.Text == text }) {
-		return text, true
-	}
-	name := spelling.Name(text)
-	for i := range members {
-		if members[i].Kind == tree.String && spelling.Name(members[i].Text) == name {
-			if ok {
-				return "", false
-			}
-			found, ok = members[i].Text, true
-		}
-	}
-	return found, ok
 }

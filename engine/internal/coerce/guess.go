@@ -194,11 +194,7 @@ func (g *guesser) date(text string) {
 // members offers the enum's members that are like n, then the rest if they are few.
 func (g *guesser) members(n *tree.Node) {
 	members := g.shape.Enum()
-	texts := make([]string, len(members))
-	for i := range members {
-		texts[i] = members[i].Text
-	}
-	for _, i := range spelling.Nearest(n.Text, texts) {
+	for _, i := range g.shape.EnumNear(n.Text) {
 		g.offer(rule.NearMiss, members[i], "")
 	}
 	if len(members) <= MaxChoices {

@@ -1,7 +1,6 @@
 package spelling
 
 import (
-	"cmp"
 	"go/ast"
 	"go/parser"
 	"go/token"
@@ -18,24 +17,7 @@ import (
 const longestGuess = 200
 
 // Nearest returns the indexes of the names that text is like, the nearest first.
-func Nearest(text string, names []string) []int {
-	const leastLikeness = 0.5
-	if text = Name(text); text == "" || len(text) > longestGuess {
-		return nil
-	}
-	var near []int
-	scores := make([]float64, len(names))
-	for i, name := range names {
-		if len(name) > longestGuess {
-			continue
-		}
-		if scores[i] = likeness(text, Name(name)); scores[i] > leastLikeness {
-			near = append(near, i)
-		}
-	}
-	slices.SortStableFunc(near, func(a, b int) int { return cmp.Compare(scores[b], scores[a]) })
-	return near
-}
+func Nearest(text string, names []string) []int { return NewNames(names).Nearest(text) }
 
 // likeness is 1 for equal names, and over a half for a slip, a part or a symbol.
 func likeness(text, name string) float64 {
