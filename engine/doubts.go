@@ -3,8 +3,10 @@ package engine
 import (
 	"encoding/json"
 	"slices"
+	"sync"
 
 	"github.com/seam/seam/engine/expect"
+	"github.com/seam/seam/engine/internal/syntax"
 	"github.com/seam/seam/engine/tree"
 )
 
@@ -25,8 +27,18 @@ func (e *Engine) ValidateAgainst(text, source string) Result {
 	return e.Doubt(e.Validate(text), source)
 }
 
-// Doubt returns a result of Validate or Revise with its doubts. It changes no verdict.
+// HasOptions reports whether there are several suggestions, or several choices for one fault.
+func (r *Result) HasOptions() bool {
+	return len(r.Suggestions) > 1 || slices.ContainsFunc(r.Faults, func(f Fault) bool { return len(f.Choices) > 1 })
+}
+
+// Doubt returns a result that was reached without a source, as that of Validate or Revise is, with
+// its doubts, or with its options in the source's order. It changes no verdict.
 func (e *Engine) Doubt(result Result, source string) Result {
+	if result.Verdict == Reject {
+		favourSource(&result, source)
+		return result
+	}
 	if e.expect.IsZero() && !result.Unrelated {
 		return result
 	}
@@ -41,7 +53,7 @@ func (j *judge) conclude(response Response) Result {
 	result := j.judge(response)
 	if result.Verdict != Reject {
 		j.doubt(&result, j.passed, response.Source)
-	} else if response.Source != "" {
+	} else {
 		favourSource(&result, response.Source)
 	}
 	return j.withFallback(result)
@@ -57,28 +69,44 @@ func (e *Engine) doubt(result *Result, value *tree.Node, source string) {
 
 // favourSource puts first the suggestions and choices that the source bears out.
 func favourSource(result *Result, text string) {
+	if text == "" || !result.HasOptions() {
+		return
+	}
+	result.Faults = slices.Clone(result.Faults) // Revise shares them with its caller
 	source := expect.NewSource(text)
-	favour(result.Suggestions, source, func(s Suggestion) json.RawMessage { return s.Data })
+	result.Suggestions = favour(result.Suggestions, source, func(s Suggestion) json.RawMessage { return s.Data })
 	for i := range result.Faults {
-		favour(result.Faults[i].Choices, source, func(c Choice) json.RawMessage { return c.Value })
+		result.Faults[i].Choices = favour(result.Faults[i].Choices, source, func(c Choice) json.RawMessage { return c.Value })
 	}
 }
 
+var parserPairs = sync.Pool{New: func() any { return new([2]syntax.Parser) }}
+
 // favour moves ahead the options that the source bears out better than the first.
-func favour[T any](options []T, source *expect.Source, valueOf func(T) json.RawMessage) {
+func favour[T any](options []T, source *expect.Source, valueOf func(T) json.RawMessage) []T {
 	if len(options) < 2 {
-		return
+		return options
 	}
-	first, _ := Parse(string(valueOf(options[0]))) // one that deletes a member is as null
+	parsers, _ := parserPairs.Get().(*[2]syntax.Parser)
+	defer parserPairs.Put(parsers)
+	read := func(p *syntax.Parser, option T) *tree.Node {
+		if text := valueOf(option); text != nil {
+			if parsed, fault := parseStrict(p, string(text)); fault == nil {
+				return &parsed.Root
+			}
+		}
+		return &tree.Node{} // one that deletes a member is as null
+	}
+	first := read(&parsers[0], options[0])
 	var better, rest []T
 	for _, option := range options[1:] {
-		if value, _ := Parse(string(valueOf(option))); isBetterFounded(&value, &first, source) {
+		if isBetterFounded(read(&parsers[1], option), first, source) {
 			better = append(better, option)
 		} else {
 			rest = append(rest, option)
 		}
 	}
-	copy(options, slices.Concat(better, options[:1], rest))
+	return slices.Concat(better, options[:1], rest)
 }
 
 // isBetterFounded reports whether, where two values differ, a has more that is in the source and

@@ -99,8 +99,7 @@ type outcome struct {
 	cure *tree.Node
 }
 
-func (e *expression) test(root *tree.Node, locale spelling.Locale) outcome {
-	r := &run{root: root, locale: locale}
+func (e *expression) test(r *run) outcome {
 	switch holds, err := r.truthOf(e.root); {
 	case errors.Is(err, errSkipped):
 		return outcome{skipped: true}

@@ -130,7 +130,8 @@ func (s *Set) Test(value *tree.Node, source string) (doubts []Doubt, skipped []s
 	t.source.reset(source)
 	t.testSource()
 	for _, e := range s.holds {
-		switch outcome := e.test(value, s.locale); {
+		t.run = run{root: value, locale: s.locale}
+		switch outcome := e.test(&t.run); {
 		case outcome.skipped:
 			skipped = append(skipped, e.name)
 		case outcome.failure != "":

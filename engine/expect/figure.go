@@ -158,28 +158,31 @@ func (r figureReader) readAmount(figure string, at Match) bool {
 	if len(figure) > longestFigure {
 		return false
 	}
-	readings := []spelling.Reading{{Text: figure}}
-	if point := strings.IndexByte(figure, '.'); !spelling.IsNumber(figure) || point >= 0 && point == len(figure)-len(".000") {
-		readings = spelling.ParseAmount(figure, spelling.Locale{}).Readings
+	withPoint, hasPoint := spelling.Figure(figure, '.')
+	withComma, hasComma := "", false
+	if last := len(figure) - len(",000"); !hasPoint || last > 0 && (figure[last] == ',' || figure[last] == '.') {
+		withComma, hasComma = spelling.Figure(figure, ',')
 	}
+	isAmbiguous := hasPoint && hasComma
 	negative, isPiece := signAround(r.text, at.Start, at.End)
-	at.Loose = at.Loose || isPiece
-	for _, reading := range readings {
-		isFraction := strings.Contains(reading.Text, ".")
-		if len(readings) > 1 && isFraction && !strings.ContainsAny(figure, r.decimalMarks) {
-			continue
+	give := func(number string, loose bool) {
+		if isAmbiguous && strings.Contains(number, ".") && !strings.ContainsAny(figure, r.decimalMarks) {
+			return
 		}
-		a := amountOf(reading.Text)
+		a, place := amountOf(number), Match{at.Start, at.End, at.Loose || isPiece || loose}
 		if negative {
 			a = a.negated()
 		}
-		// Of the two readings of 1,250, only that in which a point is the decimal mark is sure.
-		isOther := len(readings) > 1 && strings.Contains(figure, ",") == isFraction
-		place := Match{at.Start, at.End, at.Loose || isOther}
 		r.take(a, place)
 		readScaled(r.text, a, place, r.take)
 	}
-	return len(readings) > 0
+	if hasPoint {
+		give(withPoint, false)
+	}
+	if hasComma {
+		give(withComma, isAmbiguous) // of the two readings of 1,250, only that which JSON would agree with is sure
+	}
+	return hasPoint || hasComma
 }
 
 // signAround reports whether a figure is written as negative, and whether it is only a piece of

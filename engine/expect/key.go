@@ -21,7 +21,7 @@ func (s *Set) Key(value *tree.Node) string {
 		return "?" + value.Text
 	case value.Kind == tree.Number:
 		return "#" + amountOf(value.Text).String()
-	case value.Kind == tree.String && !Findable(value):
+	case value.Kind == tree.String && !Findable(value) && !mayBeAnswer(value.Text):
 		return ""
 	case value.Kind == tree.String:
 		return stringKey(strings.TrimSpace(value.Text), s.locale)
@@ -34,6 +34,12 @@ func (s *Set) Key(value *tree.Node) string {
 		}
 	}
 	return unorderedKey(keys)
+}
+
+// mayBeAnswer is true of the words for nothing that are also answers: a risk of "none" is not an
+// unknown one, and NA is Namibia.
+func mayBeAnswer(text string) bool {
+	return strings.EqualFold(text, "none") || strings.EqualFold(text, "na")
 }
 
 func unorderedKey(keys []string) string {

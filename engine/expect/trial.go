@@ -20,6 +20,7 @@ type trial struct {
 	*Set
 	root   *tree.Node
 	source Source
+	run    run
 	doubts []Doubt
 	// doubted has the values that are not in the source, as two paths may lead to one.
 	doubted map[*tree.Node]bool

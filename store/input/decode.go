@@ -17,7 +17,9 @@ const notUTF8 = "some bytes are not valid in the encoding; name the file's own w
 
 // itemDecoder turns pieces into items. Each worker has its own, and reuses its buffers.
 type itemDecoder struct {
-	options *Options
+	// skipsSources saves a copy of each source that is a plain string.
+	skipsSources bool
+	options      *Options
 	// notes is for the caller to take and clear.
 	notes notes
 

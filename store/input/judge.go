@@ -108,7 +108,24 @@ func (p *pipeline[T]) split(ctx context.Context) {
 
 func (p *pipeline[T]) work(ctx context.Context, judging *engine.Engine, add func(*T, *Item, *engine.Result)) {
 	judge, decoder := judging.NewWorker(), newItemDecoder(&p.in.options, judging.Schema().Root())
+	decoder.skipsSources = p.in.options.SkipSources && judging.Expectations().IsZero()
+	second := newItemDecoder(&p.in.options, judging.Schema().Root())
 	var result engine.Result
+	var sourced []Item // the current piece's items with their sources, once one has needed its own
+	judgeItem := func(item *Item, from *piece, index int) {
+		item.Source = cmp.Or(item.Source, p.in.options.Source)
+		response := item.Response
+		if !decoder.skipsSources {
+			response.Source = item.Source
+		}
+		// With nothing expected, a source only puts a reject's options in order, which few have.
+		if result = judge.Judge(response); decoder.skipsSources && result.HasOptions() {
+			if sourced == nil {
+				sourced = second.decode(from)
+			}
+			result = judging.Doubt(result, cmp.Or(sourced[index].Source, p.in.options.Source))
+		}
+	}
 	for {
 		var next *job[T]
 		select {
@@ -119,15 +136,13 @@ func (p *pipeline[T]) work(ctx context.Context, judging *engine.Engine, add func
 		for i := range next.batch.pieces {
 			piece := &next.batch.pieces[i]
 			items := decoder.decode(piece)
+			sourced = nil
 			for j := range items {
 				item := &items[j]
 				if item.Response.Stop == engine.StopUnreadable {
 					next.Unreadable = append(next.Unreadable, Problem{p.in.nameOf(item.File), item.Line, item.Response.Detail})
 				}
-				item.Source = cmp.Or(item.Source, p.in.options.Source)
-				response := item.Response
-				response.Source = item.Source
-				result = judge.Judge(response)
+				judgeItem(item, piece, j)
 				decoder.notes.passed = decoder.notes.passed || result.Verdict != engine.Reject
 				add(&next.Out, item, &result)
 			}

@@ -198,7 +198,7 @@ func (d *itemDecoder) describe(best *picked) Item {
 		}
 		// The text of its turns is not all of it, so it stays a column too.
 		item.Source, best[sourceField] = cmp.Or(request.Prompt, string(source.value)), nil
-	} else {
+	} else if !d.skipsSources {
 		item.Source = source.String()
 	}
 	item.Columns = d.otherColumns(best)

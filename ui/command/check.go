@@ -62,7 +62,7 @@ func openInputs(cmd *cobra.Command, reading *inputFlags, source string, paths []
 	if err != nil {
 		return nil, err
 	}
-	options.Source = source
+	options.Source, options.SkipSources = source, true
 	if len(paths) == 0 {
 		paths = []string{"-"}
 		if readsTerminal(options.Stdin) {

@@ -181,3 +181,8 @@ func DollarAtEnd(text string) (code string, named bool) {
 	}
 	return code, named
 }
+
+// Figure reads digits and marks as an amount with that decimal mark, and returns a JSON number.
+func Figure(figure string, decimalMark byte) (string, bool) {
+	return readAmount("", figure, decimalMark)
+}
