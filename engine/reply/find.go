@@ -61,6 +61,32 @@ func find(text string, from search) (Found, bool, error) {
 	return best(from.in(gjson.Parse(text)))
 }
 
+// ReasonBeside returns the stop reason of a response that a row has as plain text, where another column holds
+// it: the reply that the text was taken from, or an object of facts about the call. It returns "" if none does.
+func ReasonBeside(row, response string) string {
+	members, _ := parse(row)
+	reasons := []string{statusOf(members)}
+	for key, value := range members {
+		next, followed := search{outward: true}.member(key)
+		if !followed || value.Type != gjson.JSON {
+			continue
+		}
+		all := next.in(value)
+		if len(all) == 0 {
+			reasons = append(reasons, object(value.Map()).reason())
+		}
+		for _, found := range all {
+			for _, r := range found.Replies {
+				if strings.TrimSpace(r.Response.Text) == strings.TrimSpace(response) {
+					reasons = append(reasons, r.FinishReason)
+				}
+			}
+		}
+	}
+	// Of several, the one that lets least pass.
+	return slices.MaxFunc(reasons, func(a, b string) int { return cmp.Or(cmp.Compare(StopFor(a), StopFor(b)), cmp.Compare(a, b)) })
+}
+
 // best returns the best proved of all that was found. Logs often have one reply twice, whole and in part.
 func best(all []Found) (Found, bool, error) {
 	if len(all) == 0 {
@@ -95,7 +121,7 @@ var signs = bytes.Fields([]byte("_reason Reason choices candidates status done _
 // firstKeys start a message or an SDK's result, where a provider's key does not.
 var firstKeys = []string{
 	"finish_reason", "finishReason", "index", "parts", "refusal", "annotations", "function_call",
-	"lc", "generations", "completion", "body", "status_code", "statusCode",
+	"lc", "lc_serializable", "generations", "completion", "body", "status_code", "statusCode",
 }
 
 // search is the way to one value of a wrapper.
@@ -129,7 +155,7 @@ func (s search) inObject(body object) []Found {
 	if found, ok := s.read(body); ok {
 		return found
 	}
-	s.reason = cmp.Or(body.reason(), object(body.first("generation_info", "generationInfo", "details").Map()).reason(), s.reason)
+	s.reason = cmp.Or(reasonIn(body), s.reason)
 	var all []Found
 	for key, value := range body {
 		if next, followed := s.member(key); followed {
@@ -137,11 +163,8 @@ func (s search) inObject(body object) []Found {
 		}
 	}
 	slices.SortFunc(all, func(a, b Found) int { return cmp.Compare(a.Path, b.Path) })
-	if text, ok := s.caption(body); ok && len(all) == 0 {
-		var stream Stream
-		stream.readMessage(stream.choice(0), object{"content": text, "tool_calls": body["tool_calls"]}, false)
-		stream.choice(0).reason, stream.failure, stream.ended = s.reason, describeError(body["error"]), true
-		return s.found(stream.Replies(), described)
+	if text, ok := caption(body); ok && len(all) == 0 {
+		return s.found(readCaptioned(body, text), described)
 	}
 	return all
 }
@@ -167,9 +190,14 @@ func (s search) read(body object) (found []Found, known bool) {
 	return nil, true
 }
 
+// reasonIn returns the stop reason of an object, which some put among its details.
+func reasonIn(body object) string {
+	return cmp.Or(body.reason(), object(body.first("generation_info", "generationInfo", "details").Map()).reason())
+}
+
 // caption returns the text in an object that has only one, and says how the call for it went.
-func (s search) caption(body object) (text gjson.Result, ok bool) {
-	if body.reason() == "" && !body.first("tokenUsage", "generation_info", "generationInfo").IsObject() && body["details"].Get("finish_reason").Str == "" {
+func caption(body object) (text gjson.Result, ok bool) {
+	if reasonIn(body) == "" && !body.first("tokenUsage", "generation_info", "generationInfo").IsObject() {
 		return text, false
 	}
 	texts := 0
@@ -179,6 +207,15 @@ func (s search) caption(body object) (text gjson.Result, ok bool) {
 		}
 	}
 	return text, texts == 1 || texts == 0 && body.has("error")
+}
+
+func readCaptioned(body object, text gjson.Result) []Reply {
+	stream := Stream{failure: describeError(body["error"]), ended: true}
+	stream.readMessage(stream.choice(0), object{"content": text, "tool_calls": body["tool_calls"]}, false)
+	if body["isRefusal"].Bool() { // promptfoo
+		stream.choice(0).refusal.WriteString("the log marks it as a refusal")
+	}
+	return stream.Replies()
 }
 
 func (s search) found(replies []Reply, by proof) []Found {
@@ -221,7 +258,16 @@ func (s search) inList(list gjson.Result) []Found {
 		s.depth++ // a whole conversation could as well be the answer
 		found, _ := s.read(lastAnswer(entries))
 		return found
+	case slices.ContainsFunc(entries, isOutputItem): // of which some are not the answer, and only all together tell which
+		var stream Stream
+		stream.readResponses(object{"output": list, "status": list.Get(`#(status=="incomplete").status`)})
+		return s.found(stream.Replies(), described)
 	}
+	return s.inEach(list, entries)
+}
+
+// inEach takes a list of replies, or of rows that wrap them.
+func (s search) inEach(list gjson.Result, entries []gjson.Result) []Found {
 	var joined Found
 	for i, entry := range entries {
 		next := s
@@ -233,7 +279,9 @@ func (s search) inList(list gjson.Result) []Found {
 		if len(all) == 0 {
 			continue
 		}
-		if isRow := len(all) > 1 || all[0].Path != next.path || all[0].proof != whole && entry.Get("id").Exists() && !isMessage(entry.Map()); isRow && entry.IsObject() {
+		wraps := len(all) > 1 || all[0].Path != next.path
+		hasOwnID := all[0].proof != whole && entry.Get("id").Exists() && !isMessage(entry.Map())
+		if entry.IsObject() && (wraps || hasOwnID) {
 			return []Found{{Rows: list.Raw, Path: s.path, proof: all[0].proof}}
 		}
 		if all[0].Rows != "" || len(all) > 1 {
@@ -249,8 +297,14 @@ func (s search) inList(list gjson.Result) []Found {
 
 // isOthersTurn reports whether a value is a turn of a conversation that is not the model's.
 func isOthersTurn(value gjson.Result) bool {
-	who := cmp.Or(value.Get("role").Str, value.Get("type").Str)
+	_, who := turnOf(value)
 	return slices.Contains([]string{"user", "human", "system", "developer", "tool"}, who)
+}
+
+// isOutputItem reports whether a value is an item of the output of OpenAI's Responses.
+func isOutputItem(value gjson.Result) bool {
+	kind := value.Get("type").Str
+	return kind == "message" && value.Get("content.0.type").Str == "output_text" || kind == "function_call" && value.Get("call_id").Exists()
 }
 
 // readEvents takes a stream that was logged as a list.

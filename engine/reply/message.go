@@ -3,6 +3,7 @@ package reply
 import (
 	"cmp"
 	"slices"
+	"strings"
 
 	"github.com/tidwall/gjson"
 )
@@ -165,14 +166,27 @@ func (s *Stream) readAISDK(body object) {
 	c.reason, s.ended = body.reason(), true
 }
 
+// turnOf returns a turn of a conversation, and whose it is. LangChain saves one inside an object that names its kind.
+func turnOf(entry gjson.Result) (turn object, who string) {
+	turn = entry.Map()
+	who = cmp.Or(turn["role"].Str, turn["type"].Str)
+	if class := items(turn["id"]); who == "constructor" && len(class) > 0 {
+		who, _, _ = strings.Cut(strings.ToLower(class[len(class)-1].Str), "message")
+	}
+	if saved := turn.first("kwargs", "data"); saved.Get("content").Exists() {
+		turn = saved.Map()
+	}
+	return turn, who
+}
+
 // lastAnswer returns the model's last turn in a conversation, or nil if it has not answered the user's last.
 func lastAnswer(turns []gjson.Result) object {
 	for _, entry := range slices.Backward(turns) {
-		turn := object(entry.Map())
+		turn, who := turnOf(entry)
 		if isMessage(turn) {
 			return turn
 		}
-		if turn["role"].Str != "tool" && turn["type"].Str != "tool" {
+		if who != "tool" {
 			break
 		}
 	}

@@ -40,12 +40,14 @@ type Reply struct {
 	continuesPrefill bool
 }
 
-// StoppedBy gives a reply that has no stop reason of its own the one that was recorded beside it.
+// StoppedBy gives a reply the stop reason that was recorded beside it, if it has none of its own,
+// or if its own says that the model finished and that one does not.
 func (r *Reply) StoppedBy(reason string) {
-	if r.FinishReason != "" || reason == "" {
+	contradicts := r.Response.Stop == engine.StopFinished && StopFor(reason) > engine.StopFinished
+	if !contradicts && (r.FinishReason != "" || reason == "") {
 		return
 	}
-	if r.FinishReason = reason; r.Response.Stop == engine.StopUnknown {
+	if r.FinishReason = reason; contradicts || r.Response.Stop == engine.StopUnknown {
 		r.Response = ending(r.Response.Text, reason, r.Parsed)
 	}
 }

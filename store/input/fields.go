@@ -198,7 +198,7 @@ func (f *fieldFinder) pick(members []member) (picked, error) {
 	var rival *member
 	for i := range members {
 		m := &members[i]
-		if m.field == noField || m.field != responseField && isBlank(m.value) {
+		if m.field == noField || m.field != responseField && isBlank(m.value) || m.field == idField && bytes.HasPrefix(m.value, []byte("[")) {
 			continue
 		}
 		switch held := best[m.field]; {

@@ -36,9 +36,17 @@ func (d *itemDecoder) readObject(object []byte) error {
 		if response.rank == perhaps {
 			d.notes.guessed = response.name
 		}
+		lacksReason := best[reasonField] == nil && d.finder.given[reasonField] == ""
+		if lacksReason && response.value[0] == '"' && slices.ContainsFunc(d.members, mayHoldReason) {
+			best[reasonField] = memberOf(&key{}, []byte(tree.Quote(reply.ReasonBeside(d.forReply(object), response.String()))))
+		}
 		return d.addRow(&best)
 	}
 	return d.readWithoutResponse(object, &best)
+}
+
+func mayHoldReason(m member) bool {
+	return startsJSON(m.value) && bytes.Contains(m.value, []byte(`eason"`))
 }
 
 // isPlain reports whether an object is surely a user's row, so that no provider's shape need be tried.

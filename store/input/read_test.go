@@ -135,6 +135,16 @@ var layouts = []struct {
 	{name: "a bad row in a wrapped list", content: `{"data":[` + lineA + `,{"id":"x"}]}`, want: `a=[1] | x={"id":"x"} unreadable`},
 	{name: "a reply in a cell", file: "f.csv", content: "id,response\na,\"" + strings.ReplaceAll(chatBody, `"`, `""`) + `"`, want: "a=[1] finished"},
 	{name: "a bare message in a string", content: `{"id":"a","response":"{\"role\":\"assistant\",\"content\":\"done\"}"}`, want: `a={"role":"assistant","content":"done"}`},
+	{name: "a reason among the metadata", content: `{"id":"a","text":"[1]","meta_info":{"finish_reason":{"type":"abort"}}}`, want: "a=[1] unfinished"},
+	{name: "a reason in the reply beside", content: `{"id":"a","_output":"[1]","steps":[{"text":"[1]","finishReason":"content-filter","response":{"modelId":"m"}}]}`, want: "a=[1] refused"},
+	{name: "another call's reason", content: `{"id":"a","response":"[2","other":` + chatBody + `,"judge":{"finish_reason":"length"}}`, want: "a=[2"},
+	{name: "a serialised conversation", content: `{"id":"a","output":{"messages":[{"type":"constructor","id":["HumanMessage"],"kwargs":{"content":"[0]"}},` +
+		`{"type":"constructor","id":["AIMessage"],"kwargs":{"content":"[1]","tool_calls":[],"response_metadata":{}}}]}}`, want: "a=[1]"},
+	{name: "two reasons", content: `{"id":"a","finish_reason":"SAFETY","response":` + chatBody + `}`, want: "a=[1] refused"},
+	{name: "a status beside the text", content: `{"id":"a","output_text":"[1]","incomplete_details":{"reason":"content_filter"}}`, want: "a=[1] refused"},
+	{name: "promptfoo's refusal", content: `{"id":"a","response":{"output":"[1]","tokenUsage":{},"isRefusal":true}}`, want: "a=[1] refused"},
+	{name: "output items", content: `{"id":"a","output":[{"type":"message","role":"assistant","phase":"commentary","content":[{"type":"output_text","text":"[0]"}]},` +
+		`{"type":"function_call","arguments":"[1]"}]}`, want: "a=[1]"},
 	{name: "a reply under any name", content: `{"id":"a","call":{"http":{"body":` + chatBody + `}}}`, want: "a=[1] finished"},
 	{name: "a reply that was only input", content: `{"id":"a","inputs":` + chatBody + `}`, want: `a={"id":"a","inputs":` + chatBody + `} unreadable`},
 	{name: "a made-up conversation", content: `{"id":"a","response":{"messages":` + conversation + `}}`, want: `a={"messages":` + conversation + `}`},
