@@ -1,5 +1,5 @@
-// Package schemas finds the schema and the settings that judge a response: the bundled
-// schemas, a user's schema files, and seam.toml.
+// Package schemas finds the schema that judges a response: a bundled one, or a user's file.
+// Its settings come from package config. Of seam's own packages it imports only engine and those below that.
 package schemas
 
 import (
@@ -25,7 +25,8 @@ var bundled embed.FS
 // Bundled returns the names of the bundled schemas.
 func Bundled() []string { return []string{"invoice", "email", "ticket"} }
 
-func isBundled(name string) bool { return slices.Contains(Bundled(), name) }
+// IsBundled reports whether a name is one of Bundled.
+func IsBundled(name string) bool { return slices.Contains(Bundled(), name) }
 
 // Setup is a schema and the settings that go with it.
 type Setup struct {
@@ -41,6 +42,21 @@ type Setup struct {
 // Engine returns the engine that judges by this setup.
 func (s Setup) Engine() (*engine.Engine, error) { return engine.New(s.Schema, s.Settings) }
 
+// Open returns the Setup of the named schema, with no settings. With no name there is no schema.
+func Open(name string) (setup Setup, err error) {
+	if setup.Name, err = FullName(name, "."); err != nil || name == "" {
+		return setup, err
+	}
+	if setup.Schema, err = Load(name); err != nil || IsBundled(name) {
+		return setup, err
+	}
+	setup.Files = []string{name}
+	for neighbour := range setup.Schema.Source().Files {
+		setup.Files = append(setup.Files, beside(name, neighbour))
+	}
+	return setup, nil
+}
+
 // Load compiles a bundled schema or a schema file, with the neighbouring files that it
 // refers to. A bundled name wins over a file of that name, which can be given as ./invoice.
 func Load(name string) (*schema.Schema, error) {
@@ -53,7 +69,7 @@ func Load(name string) (*schema.Schema, error) {
 		return nil, fmt.Errorf("schema: %w", err)
 	}
 	compiled, err := schema.CompileWith(text, func(neighbour string) ([]byte, error) {
-		return readText(beside(name, neighbour))
+		return ReadText(beside(name, neighbour))
 	})
 	if err != nil {
 		return nil, fmt.Errorf("schema %s: %w", name, err)
@@ -66,14 +82,14 @@ func beside(name, neighbour string) string {
 }
 
 func read(name string) ([]byte, error) {
-	if isBundled(name) {
+	if IsBundled(name) {
 		return bundled.ReadFile("bundled/" + name + ".json")
 	}
-	return readText(name)
+	return ReadText(name)
 }
 
-// readText reads a file that may start with a byte order mark, or be UTF-16 from PowerShell.
-func readText(path string) ([]byte, error) {
+// ReadText reads a file that may start with a byte order mark, or be UTF-16 from PowerShell.
+func ReadText(path string) ([]byte, error) {
 	text, err := os.ReadFile(path)
 	if err != nil {
 		return nil, err
@@ -82,9 +98,9 @@ func readText(path string) ([]byte, error) {
 	return text, err
 }
 
-// fullName returns the form of name that Setup.Name has. A path is relative to folder.
-func fullName(name, folder string) (string, error) {
-	if name == "" || isBundled(name) {
+// FullName returns the form of name that Setup.Name has. A path is relative to folder.
+func FullName(name, folder string) (string, error) {
+	if name == "" || IsBundled(name) {
 		return name, nil
 	}
 	if !filepath.IsAbs(name) {

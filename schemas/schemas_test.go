@@ -1,20 +1,24 @@
 package schemas
 
 import (
+	"os"
 	"strings"
 	"testing"
+	"testing/fstest"
 
 	"github.com/seam/seam/engine"
 )
 
 func verdictUnder(t *testing.T, name, response string) engine.Verdict {
 	t.Helper()
-	config, err := ReadConfig("")
-	must(t, err)
-	setup, err := config.Setup(name)
-	must(t, err)
+	setup, err := Open(name)
+	if err != nil {
+		t.Fatal(err)
+	}
 	judge, err := setup.Engine()
-	must(t, err)
+	if err != nil {
+		t.Fatal(err)
+	}
 	return judge.Judge(engine.Response{Text: response}).Verdict
 }
 
@@ -37,12 +41,15 @@ func TestBundled_TakeTheirOwnKindOnly(t *testing.T) {
 
 func TestLoad_FilesAsPeopleSaveThem(t *testing.T) {
 	const text = `{"type":"boolean"}`
-	inFolder(t, map[string]string{
-		"marked.json": "\ufeff" + text,
-		"utf16.json":  "\xff\xfe" + strings.Join(strings.Split(text, ""), "\x00") + "\x00",
-		"invoice":     text,
-		"a/root.json": `{"$ref":"../marked.json"}`,
-	})
+	t.Chdir(t.TempDir())
+	if err := os.CopyFS(".", fstest.MapFS{
+		"marked.json": {Data: []byte("\ufeff" + text)},
+		"utf16.json":  {Data: []byte("\xff\xfe" + strings.Join(strings.Split(text, ""), "\x00") + "\x00")},
+		"invoice":     {Data: []byte(text)},
+		"a/root.json": {Data: []byte(`{"$ref":"../marked.json"}`)},
+	}); err != nil {
+		t.Fatal(err)
+	}
 	for _, name := range []string{"marked.json", "utf16.json", "./invoice", "a/root.json"} {
 		if verdictUnder(t, name, "true") != engine.Accept || verdictUnder(t, name, "{}") != engine.Reject {
 			t.Errorf("%s was not read", name)

@@ -12,7 +12,7 @@ import (
 	"github.com/charmbracelet/lipgloss"
 
 	"github.com/seam/seam/engine"
-	"github.com/seam/seam/schemas"
+	"github.com/seam/seam/schemas/config"
 	"github.com/seam/seam/store"
 	"github.com/seam/seam/store/filter"
 	"github.com/seam/seam/store/load"
@@ -28,7 +28,7 @@ import (
 // Options say what the console opens on.
 type Options struct {
 	Store  *store.Store
-	Config *schemas.Config
+	Config *config.File
 	// Files are loaded in order once the console is open, as Load says. "-" is standard input.
 	Files []string
 	Load  load.Options

@@ -17,7 +17,7 @@ import (
 
 	"github.com/seam/seam/engine"
 	"github.com/seam/seam/engine/expect/propose"
-	"github.com/seam/seam/schemas"
+	"github.com/seam/seam/schemas/config"
 	"github.com/seam/seam/store"
 	"github.com/seam/seam/store/filter"
 	"github.com/seam/seam/store/internal/index"
@@ -61,7 +61,7 @@ func (v *Survey) Sure() []propose.Proposal {
 
 // Run surveys each schema among a selection, from a sample of up to size records. Records that
 // were loaded without a schema are left out. The same store always gives the same surveys.
-func Run(ctx context.Context, s *store.Store, selection store.Selection, config *schemas.Config, size int) ([]Survey, error) {
+func Run(ctx context.Context, s *store.Store, selection store.Selection, configFile *config.File, size int) ([]Survey, error) {
 	uses, err := store.Read(ctx, s, func(t *store.Tx) ([]store.ProfileUse, error) {
 		records := roaring.AndNot(selection.Bitmap(), t.Index.LookUp(index.Of(filter.Verdict, string(engine.Reject))))
 		records.AndNot(t.Index.LookUp(index.Of(filter.State, string(store.StateDiscarded))))
@@ -79,7 +79,7 @@ func Run(ctx context.Context, s *store.Store, selection store.Selection, config 
 		if latest.Schema == nil || latest.SchemaName == "" || i > 0 && uses[i-1].SchemaName == latest.SchemaName {
 			continue
 		}
-		survey := Survey{Schema: latest.SchemaName, Expected: config.Settings(latest.SchemaName, latest.Settings).Expect}
+		survey := Survey{Schema: latest.SchemaName, Expected: configFile.Settings(latest.SchemaName, latest.Settings).Expect}
 		records := roaring.New()
 		for _, use := range uses[i:] {
 			if use.SchemaName == latest.SchemaName && use.SameSchema(latest.Profile) {
@@ -182,7 +182,7 @@ func (c Choice) expectations() engine.Expectations {
 // Take saves proposals to seam.toml, and rechecks all the records of their schemas as one step of
 // undo. Each batch keeps its other settings, and one whose schema lacks a field that is now expected
 // is left alone. Progress may be nil.
-func Take(ctx context.Context, s *store.Store, config *schemas.Config, choices []Choice, progress func(store.Progress)) (store.Outcome, error) {
+func Take(ctx context.Context, s *store.Store, configFile *config.File, choices []Choice, progress func(store.Progress)) (store.Outcome, error) {
 	expected := map[string]engine.Expectations{}
 	for _, c := range choices {
 		expected[c.Survey.Schema] = c.expectations()
@@ -213,18 +213,18 @@ func Take(ctx context.Context, s *store.Store, config *schemas.Config, choices [
 	if err != nil {
 		return store.Outcome{}, err
 	}
-	plan, err := review.PlanRecheck(ctx, s, selection, review.RecheckOptions{Files: []string{config.Path()}, Settings: settings, Progress: progress})
+	plan, err := review.PlanRecheck(ctx, s, selection, review.RecheckOptions{Files: []string{configFile.Path()}, Settings: settings, Progress: progress})
 	if err != nil {
 		return store.Outcome{}, err
 	}
 	// The file goes first. If the step then fails, seam recheck finishes the work.
 	for _, c := range choices {
-		if err := config.Expect(c.Survey.Schema, expected[c.Survey.Schema]); err != nil {
+		if err := configFile.Expect(c.Survey.Schema, expected[c.Survey.Schema]); err != nil {
 			return store.Outcome{}, err
 		}
 	}
 	if err := s.Apply(ctx, plan); err != nil {
-		return store.Outcome{}, fmt.Errorf("%s has the expectations, but the records were not rechecked; run seam recheck: %w", config.Path(), err)
+		return store.Outcome{}, fmt.Errorf("%s has the expectations, but the records were not rechecked; run seam recheck: %w", configFile.Path(), err)
 	}
 	return plan.Outcome, nil
 }

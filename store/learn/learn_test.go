@@ -9,6 +9,7 @@ import (
 
 	"github.com/seam/seam/engine/expect/propose"
 	"github.com/seam/seam/schemas"
+	"github.com/seam/seam/schemas/config"
 	"github.com/seam/seam/schemas/sample"
 	"github.com/seam/seam/store"
 	st "github.com/seam/seam/store/internal/storetest"
@@ -19,7 +20,7 @@ import (
 // folder is a store, with a seam.toml and a schema beside it.
 type folder struct {
 	st.Harness
-	config *schemas.Config
+	config *config.File
 }
 
 // newFolder has the bundled invoice schema, with a rating and a summary added.
@@ -31,7 +32,7 @@ func newFolder(t *testing.T, settings string) folder {
 	st.Check(t, json.Unmarshal([]byte(invoice), &document))
 	document["properties"] = append([]byte(`{"rating":{"type":"integer"},"summary":{"type":"string"},`), document["properties"][1:]...)
 	h.Write("invoice.json", string(st.Must(json.Marshal(document))))
-	return folder{h, st.Must(schemas.ReadConfig(h.Write("seam.toml", settings)))}
+	return folder{h, st.Must(config.Read(h.Write("seam.toml", settings)))}
 }
 
 func (f folder) load(name string, batch sample.Batch, locale string) (lines []sample.Line) {

@@ -9,7 +9,7 @@ import (
 
 	"github.com/seam/seam/engine"
 	"github.com/seam/seam/engine/tree"
-	"github.com/seam/seam/schemas"
+	"github.com/seam/seam/schemas/config"
 	"github.com/seam/seam/store"
 )
 
@@ -78,14 +78,14 @@ func valuesAtFault(record *store.Record, path string) (values []*tree.Node) {
 }
 
 // Remember saves the lesson. A fix gets its name.
-func (l Lesson) Remember(config *schemas.Config) (err error) {
+func (l Lesson) Remember(configFile *config.File) (err error) {
 	switch {
 	case l.Fix != nil:
-		*l.Fix, err = config.AddFix(l.SchemaName, *l.Fix)
+		*l.Fix, err = configFile.AddFix(l.SchemaName, *l.Fix)
 		return err
 	case l.Locale != "":
-		return config.SetLocale(l.SchemaName, l.Locale)
+		return configFile.SetLocale(l.SchemaName, l.Locale)
 	default:
-		return config.Trust(l.SchemaName, l.Trust)
+		return configFile.Trust(l.SchemaName, l.Trust)
 	}
 }

@@ -8,6 +8,7 @@ import (
 
 	"github.com/seam/seam/engine"
 	"github.com/seam/seam/schemas"
+	"github.com/seam/seam/schemas/config"
 	"github.com/seam/seam/store/filter"
 	"github.com/seam/seam/store/report"
 	"github.com/seam/seam/ui/internal/safe"
@@ -73,11 +74,11 @@ func ruleNames(onlySuggesting bool) (names []string) {
 func completeRules(*cobra.Command) []string { return ruleNames(false) }
 
 func completeFixes(cmd *cobra.Command) (names []string) {
-	config, err := schemas.ReadConfig(cmd.Flag("config").Value.String())
+	configFile, err := config.Read(cmd.Flag("config").Value.String())
 	if err != nil {
 		return nil
 	}
-	for _, fix := range config.Fixes() {
+	for _, fix := range configFile.Fixes() {
 		names = append(names, fix.Name)
 	}
 	return names

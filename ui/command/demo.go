@@ -10,7 +10,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/seam/seam/engine/expect"
-	"github.com/seam/seam/schemas"
+	"github.com/seam/seam/schemas/config"
 	"github.com/seam/seam/schemas/safefile"
 	"github.com/seam/seam/schemas/sample"
 	"github.com/seam/seam/store"
@@ -61,7 +61,7 @@ func prepareDemo(ctx context.Context, folder string) (options ui.Options, err er
 	if err := errors.Join(sample.Demo().Write(&batch), os.WriteFile(settings, nil, 0o600)); err != nil {
 		return options, err
 	}
-	if options.Config, err = schemas.ReadConfig(settings); err != nil {
+	if options.Config, err = config.Read(settings); err != nil {
 		return options, err
 	}
 	if err := options.Config.Expect(sample.Schema, sample.Expectations()); err != nil {

@@ -13,6 +13,7 @@ import (
 
 	"github.com/seam/seam/engine"
 	"github.com/seam/seam/schemas"
+	"github.com/seam/seam/schemas/config"
 	"github.com/seam/seam/ui/internal/phrase"
 	"github.com/seam/seam/ui/internal/safe"
 )
@@ -50,18 +51,18 @@ func addConfigFlag(cmd *cobra.Command, path *string) {
 // setup returns the chosen schema and its settings; its Engine method gives the engine.
 // It warns of a schema that checks nothing, and remarks on the lack of one.
 func (f *engineFlags) setup() (schemas.Setup, error) {
-	config, err := schemas.ReadConfig(f.config)
+	configFile, err := config.Read(f.config)
 	if err != nil {
 		return schemas.Setup{}, err
 	}
-	setup, err := f.setupFrom(config)
+	setup, err := f.setupFrom(configFile)
 	if err == nil && setup.Schema == nil && !f.noSchema {
 		remark(f.cmd, "seam: no schema, so only syntax is judged; name one with --schema, or draft one with seam schema")
 	}
 	return setup, err
 }
 
-func (f *engineFlags) setupFrom(config *schemas.Config) (schemas.Setup, error) {
+func (f *engineFlags) setupFrom(configFile *config.File) (schemas.Setup, error) {
 	name := f.schema
 	switch given := f.cmd.Flags().Changed("schema"); {
 	case given && f.noSchema:
@@ -69,24 +70,24 @@ func (f *engineFlags) setupFrom(config *schemas.Config) (schemas.Setup, error) {
 	case given && name == "":
 		return schemas.Setup{}, errors.New("--schema is empty; give a file or a bundled name, or use --no-schema")
 	case !given && !f.noSchema:
-		name = config.DefaultSchema()
+		name = configFile.DefaultSchema()
 	}
-	setup, err := config.Setup(name)
+	setup, err := configFile.Setup(name)
 	if err != nil {
 		return schemas.Setup{}, err
 	}
 	if setup.Schema != nil && setup.Schema.ChecksNothing() {
 		remark(f.cmd, "seam: warning: %s: this schema checks nothing", name)
 	}
-	f.remarkUnapplied(config, setup.Name)
+	f.remarkUnapplied(configFile, setup.Name)
 	setup.Settings = f.over(setup.Settings)
 	return setup, nil
 }
 
 // remarkUnapplied says, once for each schema, that the settings file is all about others.
-func (f *engineFlags) remarkUnapplied(config *schemas.Config, name string) {
+func (f *engineFlags) remarkUnapplied(configFile *config.File, name string) {
 	if _, said := f.remarked.LoadOrStore(name, true); !said {
-		if message := config.Unapplied(name); message != "" {
+		if message := configFile.Unapplied(name); message != "" {
 			remark(f.cmd, "seam: %s", safe.Line(message))
 		}
 	}
@@ -94,7 +95,7 @@ func (f *engineFlags) remarkUnapplied(config *schemas.Config, name string) {
 
 // over returns settings with each one that a flag gives replaced.
 func (f *engineFlags) over(settings engine.Settings) engine.Settings {
-	var given schemas.Overrides
+	var given config.Overrides
 	if f.cmd.Flags().Changed("locale") {
 		given.Locale = &f.locale
 	}

@@ -5,7 +5,7 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/seam/seam/schemas"
+	"github.com/seam/seam/schemas/config"
 )
 
 func newFixesCommand() *cobra.Command {
@@ -29,20 +29,20 @@ func listingFixes(cmd *cobra.Command) *cobra.Command {
 	asJSON := addJSONFlag(cmd, "a line of JSON for each fix")
 	cmd.Args = cobra.NoArgs
 	cmd.RunE = func(cmd *cobra.Command, _ []string) error {
-		config, err := schemas.ReadConfig(path)
+		configFile, err := config.Read(path)
 		if err != nil {
 			return err
 		}
 		if *asJSON {
-			return printJSON(cmd, config.Fixes()...)
+			return printJSON(cmd, configFile.Fixes()...)
 		}
-		if len(config.Fixes()) == 0 {
-			remark(cmd, "There are no saved fixes in %s. 'seam set --remember' saves one.", config.Path())
+		if len(configFile.Fixes()) == 0 {
+			remark(cmd, "There are no saved fixes in %s. 'seam set --remember' saves one.", configFile.Path())
 			return nil
 		}
 		p := newPage(cmd)
 		rows := p.table("NAME", "SCHEMA", "PATH", "FROM", "TO")
-		for _, fix := range config.Fixes() {
+		for _, fix := range configFile.Fixes() {
 			rows.row(fix.Name, fix.Schema, fix.Path, string(fix.From), cmp.Or(string(fix.To), "(deleted)"))
 		}
 		rows.write()
@@ -61,14 +61,14 @@ func newRemoveFixCommand() *cobra.Command {
 		Args:              cobra.ExactArgs(1),
 		ValidArgsFunction: firstArgument(completeFixes),
 		RunE: func(cmd *cobra.Command, args []string) error {
-			config, err := schemas.ReadConfig(path)
+			configFile, err := config.Read(path)
 			if err != nil {
 				return err
 			}
-			if err := config.RemoveFix(args[0]); err != nil {
+			if err := configFile.RemoveFix(args[0]); err != nil {
 				return err
 			}
-			remark(cmd, "Removed the fix %s from %s. 'seam recheck' judges stored records without it.", args[0], config.Path())
+			remark(cmd, "Removed the fix %s from %s. 'seam recheck' judges stored records without it.", args[0], configFile.Path())
 			return nil
 		},
 	}

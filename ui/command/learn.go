@@ -10,7 +10,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/seam/seam/engine/expect/propose"
-	"github.com/seam/seam/schemas"
+	"github.com/seam/seam/schemas/config"
 	"github.com/seam/seam/store"
 	"github.com/seam/seam/store/filter"
 	"github.com/seam/seam/store/learn"
@@ -52,7 +52,7 @@ that fails one is held with a doubt, for 'seam review'.`,
 }
 
 func (c *learnCommand) run(cmd *cobra.Command, s *store.Store, _ []string) error {
-	config, err := schemas.ReadConfig(c.configPath)
+	configFile, err := config.Read(c.configPath)
 	if err != nil {
 		return err
 	}
@@ -60,7 +60,7 @@ func (c *learnCommand) run(cmd *cobra.Command, s *store.Store, _ []string) error
 	if err != nil {
 		return err
 	}
-	surveys, err := learn.Run(cmd.Context(), s, selection, config, learn.FullSample)
+	surveys, err := learn.Run(cmd.Context(), s, selection, configFile, learn.FullSample)
 	if err != nil {
 		return err
 	}
@@ -86,22 +86,22 @@ func (c *learnCommand) run(cmd *cobra.Command, s *store.Store, _ []string) error
 		if len(choice.Proposals) > 0 || choice.Survey.Unapplied && *c.yes {
 			choices = append(choices, choice)
 		} else if choice.Survey.Unapplied {
-			remark(cmd, "Some records were judged under other expectations than those of %s. 'seam recheck' applies them.", config.Path())
+			remark(cmd, "Some records were judged under other expectations than those of %s. 'seam recheck' applies them.", configFile.Path())
 		}
 	}
 	switch {
 	case len(choices) == 0 || *c.dryRun:
 	case asks || *c.yes:
-		return take(cmd, s, config, choices)
+		return take(cmd, s, configFile, choices)
 	default:
 		remark(cmd, "Nothing changed. Give --yes to take the sure proposals, or run this on a terminal to choose.")
 	}
 	return nil
 }
 
-func take(cmd *cobra.Command, s *store.Store, config *schemas.Config, choices []learn.Choice) error {
+func take(cmd *cobra.Command, s *store.Store, configFile *config.File, choices []learn.Choice) error {
 	meter := newMeter(cmd, "recheck")
-	outcome, err := learn.Take(cmd.Context(), s, config, choices, meter.show)
+	outcome, err := learn.Take(cmd.Context(), s, configFile, choices, meter.show)
 	if meter.clear(); err != nil {
 		return err
 	}
@@ -110,7 +110,7 @@ func take(cmd *cobra.Command, s *store.Store, config *schemas.Config, choices []
 		taken += len(choice.Proposals)
 	}
 	if taken > 0 {
-		remark(cmd, "Saved %s to %s.", phrase.Plural(taken, "expectation"), config.Path())
+		remark(cmd, "Saved %s to %s.", phrase.Plural(taken, "expectation"), configFile.Path())
 	}
 	remark(cmd, "%s", summariseRecheck(outcome, false))
 	if outcome.Doubted > 0 {
@@ -217,12 +217,12 @@ func (a *asker) ask(sure bool) (takes bool, _ error) {
 
 // remarkOnLearning says what seam learn would do for a schema's records. It is only advice, so it
 // keeps quiet if it fails.
-func remarkOnLearning(ctx context.Context, cmd *cobra.Command, s *store.Store, config *schemas.Config, schemaName string) {
+func remarkOnLearning(ctx context.Context, cmd *cobra.Command, s *store.Store, configFile *config.File, schemaName string) {
 	selection, err := s.Select(ctx, filter.Where(string(filter.Schema), schemaName))
 	if err != nil {
 		return
 	}
-	surveys, _ := learn.Run(ctx, s, selection, config, learn.QuickSample)
+	surveys, _ := learn.Run(ctx, s, selection, configFile, learn.QuickSample)
 	for _, v := range surveys {
 		sure := v.Sure()
 		if len(sure) == 0 {

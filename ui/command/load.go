@@ -7,7 +7,7 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/seam/seam/schemas"
+	"github.com/seam/seam/schemas/config"
 	"github.com/seam/seam/store"
 	"github.com/seam/seam/store/input"
 	"github.com/seam/seam/store/load"
@@ -31,15 +31,15 @@ func addLoadFlags(cmd *cobra.Command) *loadFlags {
 
 // options checks the schema, the settings and every path, so that a mistake in any of them
 // is reported before a store is made or a record is loaded.
-func (f *loadFlags) options(cmd *cobra.Command, config *schemas.Config, paths []string) (load.Options, error) {
+func (f *loadFlags) options(cmd *cobra.Command, configFile *config.File, paths []string) (load.Options, error) {
 	options := load.Options{Again: f.again}
-	setup, err := f.engine.setupFrom(config)
+	setup, err := f.engine.setupFrom(configFile)
 	if err != nil {
 		return options, err
 	}
 	if len(paths) > 0 && setup.Schema == nil && !f.engine.noSchema {
 		return options, fmt.Errorf("loading needs a schema: give --schema, set schema in %s, or give --no-schema to judge only syntax; "+
-			"seam schema FILE > schema.json drafts one from the responses", config.Path())
+			"seam schema FILE > schema.json drafts one from the responses", configFile.Path())
 	}
 	if _, err := setup.Engine(); err != nil {
 		return options, err
@@ -91,11 +91,11 @@ func (c loadCommand) run(cmd *cobra.Command, paths []string) error {
 	case len(paths) > 1 && *c.follow:
 		return errors.New("--follow takes one input; run a load for each, as they can share the store")
 	}
-	config, err := schemas.ReadConfig(c.flags.engine.config)
+	configFile, err := config.Read(c.flags.engine.config)
 	if err != nil {
 		return err
 	}
-	options, err := c.flags.options(cmd, config, paths)
+	options, err := c.flags.options(cmd, configFile, paths)
 	if err != nil {
 		return err
 	}
@@ -114,7 +114,7 @@ func (c loadCommand) run(cmd *cobra.Command, paths []string) error {
 		}
 	}
 	if after, _ := s.Version(ctx); after > before {
-		remarkOnLearning(ctx, cmd, s, config, options.Profile.SchemaName)
+		remarkOnLearning(ctx, cmd, s, configFile, options.Profile.SchemaName)
 	}
 	return nil
 }

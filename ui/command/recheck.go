@@ -8,7 +8,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/seam/seam/engine"
-	"github.com/seam/seam/schemas"
+	"github.com/seam/seam/schemas/config"
 	"github.com/seam/seam/store"
 	"github.com/seam/seam/store/review"
 	"github.com/seam/seam/ui/internal/phrase"
@@ -53,21 +53,21 @@ func recheckOptions(flags *engineFlags) (options review.RecheckOptions, err erro
 	if flags.noSchema {
 		return options, errors.New("recheck cannot take a schema away; load the input with --again --no-schema")
 	}
-	config, err := schemas.ReadConfig(flags.config)
+	configFile, err := config.Read(flags.config)
 	if err != nil {
 		return options, err
 	}
-	options.Files = []string{config.Path()}
+	options.Files = []string{configFile.Path()}
 	if flags.cmd.Flag("schema").Changed {
-		setup, err := flags.setupFrom(config)
+		setup, err := flags.setupFrom(configFile)
 		if err != nil {
 			return options, err
 		}
 		options.Schema, options.SchemaName, options.Files = setup.Schema, setup.Name, setup.Files
 	}
 	options.Settings = func(stored store.Profile) (engine.Settings, error) {
-		flags.remarkUnapplied(config, stored.SchemaName)
-		return flags.over(config.Settings(stored.SchemaName, stored.Settings)), nil
+		flags.remarkUnapplied(configFile, stored.SchemaName)
+		return flags.over(configFile.Settings(stored.SchemaName, stored.Settings)), nil
 	}
 	return options, nil
 }

@@ -10,7 +10,7 @@ import (
 	"github.com/seam/seam/engine"
 	"github.com/seam/seam/engine/reask"
 	"github.com/seam/seam/engine/reask/provider"
-	"github.com/seam/seam/schemas"
+	"github.com/seam/seam/schemas/config"
 	"github.com/seam/seam/store"
 	"github.com/seam/seam/store/filter"
 	"github.com/seam/seam/store/retry"
@@ -70,12 +70,12 @@ func (r *retryCommand) run(cmd *cobra.Command, s *store.Store, args []string) er
 	if err != nil {
 		return err
 	}
-	config, err := schemas.ReadConfig(r.config)
+	configFile, err := config.Read(r.config)
 	if err != nil {
 		return err
 	}
 	r.options.Settings = func(stored store.Profile) (engine.Settings, error) {
-		return config.Settings(stored.SchemaName, stored.Settings), nil
+		return configFile.Settings(stored.SchemaName, stored.Settings), nil
 	}
 	if r.dryRun {
 		return r.printPrompts(cmd, s, selection)

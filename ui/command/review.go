@@ -8,7 +8,7 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/seam/seam/schemas"
+	"github.com/seam/seam/schemas/config"
 	"github.com/seam/seam/store"
 	"github.com/seam/seam/ui"
 )
@@ -37,7 +37,7 @@ func reviewing(cmd *cobra.Command) *cobra.Command {
 		if options.Filter, err = whereFilter(cmd); err != nil {
 			return err
 		}
-		if options.Config, err = schemas.ReadConfig(flags.engine.config); err != nil {
+		if options.Config, err = config.Read(flags.engine.config); err != nil {
 			return err
 		}
 		if options.Load, err = flags.options(cmd, options.Config, paths); err != nil {

@@ -11,7 +11,7 @@ import (
 
 	"github.com/seam/seam/engine"
 	"github.com/seam/seam/engine/tree"
-	"github.com/seam/seam/schemas"
+	"github.com/seam/seam/schemas/config"
 	"github.com/seam/seam/store"
 	"github.com/seam/seam/store/review"
 )
@@ -74,7 +74,7 @@ func (c *setCommand) run(cmd *cobra.Command, s *store.Store, args []string) erro
 		_, err := c.decide(s, selection, decision)
 		return err
 	}
-	config, err := schemas.ReadConfig(c.config)
+	configFile, err := config.Read(c.config)
 	if err != nil {
 		return err
 	}
@@ -85,10 +85,10 @@ func (c *setCommand) run(cmd *cobra.Command, s *store.Store, args []string) erro
 	if _, err := c.decide(s, selection, decision); err != nil || *c.dryRun {
 		return err
 	}
-	if err := lesson.Remember(config); err != nil {
+	if err := lesson.Remember(configFile); err != nil {
 		return fmt.Errorf("the records were changed, but the fix was not saved: %w", err)
 	}
-	remark(cmd, "Saved the fix %s in %s.", lesson.Fix.Name, config.Path())
+	remark(cmd, "Saved the fix %s in %s.", lesson.Fix.Name, configFile.Path())
 	return nil
 }
 

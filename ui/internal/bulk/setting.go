@@ -4,7 +4,7 @@ import (
 	"slices"
 
 	"github.com/seam/seam/engine"
-	"github.com/seam/seam/schemas"
+	"github.com/seam/seam/schemas/config"
 	"github.com/seam/seam/store"
 	"github.com/seam/seam/store/review"
 	"github.com/seam/seam/ui/internal/dialog"
@@ -24,9 +24,9 @@ func (s Setting) String() string {
 }
 
 func (s Setting) over(profile store.Profile) (engine.Settings, error) {
-	overrides := schemas.Overrides{Locale: &s.Locale}
+	overrides := config.Overrides{Locale: &s.Locale}
 	if s.Locale == "" {
-		overrides = schemas.Overrides{Trust: new(append(slices.Clone(profile.Settings.Trust), s.Trust))}
+		overrides = config.Overrides{Trust: new(append(slices.Clone(profile.Settings.Trust), s.Trust))}
 	}
 	return overrides.Over(profile.Settings), nil
 }

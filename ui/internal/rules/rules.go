@@ -9,7 +9,7 @@ import (
 	"strings"
 
 	"github.com/seam/seam/engine"
-	"github.com/seam/seam/schemas"
+	"github.com/seam/seam/schemas/config"
 	"github.com/seam/seam/store/filter"
 	"github.com/seam/seam/store/report"
 	"github.com/seam/seam/store/review"
@@ -77,7 +77,7 @@ func (s *Screen) read(filter filter.Filter) shell.Job {
 	}
 }
 
-func withFixes(fired []report.RuleUse, fixes []schemas.SavedFix) []use {
+func withFixes(fired []report.RuleUse, fixes []config.SavedFix) []use {
 	uses := make([]use, 0, len(fired))
 	for i := range fired {
 		rule, _ := engine.LookupRule(fired[i].Rule)

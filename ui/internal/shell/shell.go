@@ -13,7 +13,7 @@ import (
 
 	tea "github.com/charmbracelet/bubbletea"
 
-	"github.com/seam/seam/schemas"
+	"github.com/seam/seam/schemas/config"
 	"github.com/seam/seam/store"
 	"github.com/seam/seam/store/filter"
 	"github.com/seam/seam/ui/internal/keys"
@@ -75,7 +75,7 @@ type Shell struct {
 	Host
 	Store *store.Store
 	// Config may be used on the loop, and in jobs given to Do: these never overlap a key.
-	Config *schemas.Config
+	Config *config.File
 	// Counts are the figures in the header.
 	Counts store.Counts
 	// Notice is the outcome of the last key.
@@ -96,8 +96,8 @@ type Shell struct {
 }
 
 // New returns a shell whose work ends with ctx. post must run a function on the drawing loop.
-func New(ctx context.Context, host Host, s *store.Store, config *schemas.Config, post func(func())) *Shell {
-	return &Shell{Host: host, Store: s, Config: config, ctx: ctx, post: post}
+func New(ctx context.Context, host Host, s *store.Store, configFile *config.File, post func(func())) *Shell {
+	return &Shell{Host: host, Store: s, Config: configFile, ctx: ctx, post: post}
 }
 
 // Context ends when the console does.

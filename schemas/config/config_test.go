@@ -1,4 +1,4 @@
-package schemas
+package config
 
 import (
 	"encoding/json"
@@ -6,6 +6,7 @@ import (
 	"os"
 	"path/filepath"
 	"reflect"
+	"runtime"
 	"strings"
 	"sync"
 	"testing"
@@ -30,17 +31,17 @@ func must(t *testing.T, err error) {
 	}
 }
 
-func configOf(t *testing.T, text string) *Config {
+func configOf(t *testing.T, text string) *File {
 	t.Helper()
-	inFolder(t, map[string]string{configName: text})
-	config, err := ReadConfig("")
+	inFolder(t, map[string]string{fileName: text})
+	config, err := Read("")
 	must(t, err)
 	return config
 }
 
 func wantFile(t *testing.T, want string) {
 	t.Helper()
-	got, err := os.ReadFile(configName)
+	got, err := os.ReadFile(fileName)
 	must(t, err)
 	if string(got) != want {
 		t.Errorf("the file is\n%s\nwant\n%s", got, want)
@@ -75,7 +76,7 @@ off = []
 
 func TestSettings_NoFileKeepsTheBase(t *testing.T) {
 	inFolder(t, nil)
-	config, err := ReadConfig("")
+	config, err := Read("")
 	must(t, err)
 	stored := engine.Settings{Locale: "en-US", Fixes: []engine.Fix{{Name: "kept"}}}
 	if got := config.Settings("invoice", stored); !reflect.DeepEqual(got, stored) {
@@ -99,12 +100,12 @@ func TestReadConfig_Errors(t *testing.T) {
 		fix + "from = 'US'\nto = '1'":               "from must hold JSON",
 		strings.Repeat(fix+"from='1'\nto='2'\n", 2): `two fixes are named "a"`,
 	} {
-		inFolder(t, map[string]string{configName: text})
-		if _, err := ReadConfig(""); err == nil || !strings.Contains(err.Error(), want) {
+		inFolder(t, map[string]string{fileName: text})
+		if _, err := Read(""); err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("%q: got %v, want %q", text, err, want)
 		}
 	}
-	if _, err := ReadConfig("absent.toml"); err == nil {
+	if _, err := Read("absent.toml"); err == nil {
 		t.Error("a named file that is missing was not an error")
 	}
 }
@@ -118,7 +119,7 @@ func TestAddFix_ThenRemoveRestoresTheText(t *testing.T) {
 		config := configOf(t, text)
 		fix, err := config.AddFix("invoice", currencyFix(`"US 'Dollars'\n"`, `1.10`))
 		must(t, err)
-		again, err := ReadConfig("")
+		again, err := Read("")
 		must(t, err)
 		got := again.Settings("invoice", engine.Settings{}).Fixes
 		if !reflect.DeepEqual(got, []engine.Fix{fix}) || string(fix.To) != "1.10" {
@@ -155,7 +156,7 @@ delete = true
 
 func TestAddFix_KeysAFileByItsPathFromTheSettings(t *testing.T) {
 	inFolder(t, map[string]string{"conf/seam.toml": "", "shapes/order.json": "{}"})
-	config, err := ReadConfig("conf/seam.toml")
+	config, err := Read("conf/seam.toml")
 	must(t, err)
 	name, err := filepath.Abs("shapes/order.json")
 	must(t, err)
@@ -174,7 +175,7 @@ func TestAddFix_WritersTakeTurns(t *testing.T) {
 	shared := configOf(t, "")
 	var group sync.WaitGroup
 	for i := range writers {
-		config, err := ReadConfig("")
+		config, err := Read("")
 		must(t, err)
 		if i%2 == 0 {
 			config = shared
@@ -187,7 +188,7 @@ func TestAddFix_WritersTakeTurns(t *testing.T) {
 		})
 	}
 	group.Wait()
-	config, err := ReadConfig("")
+	config, err := Read("")
 	must(t, err)
 	if got := len(config.Fixes()); got != writers {
 		t.Errorf("%d fixes were kept, want %d", got, writers)
@@ -217,7 +218,7 @@ func TestEdit_RefusesWhatItCannotSplice(t *testing.T) {
 		}
 	}
 	wantFile(t, text)
-	if _, err := os.Stat(configName + ".seam-partial"); err == nil {
+	if _, err := os.Stat(fileName + ".seam-partial"); err == nil {
 		t.Error("the lock was left behind")
 	}
 }
@@ -244,22 +245,40 @@ func FuzzLayout(f *testing.F) {
 	f.Add("[[ schemas.invoice.fixes ]]\r\nname = 'a' # c\r\nfrom = '''\n\n1'''\r\ndelete = true\r\n")
 	f.Add("\r\n\n")
 	f.Fuzz(func(t *testing.T, text string) {
-		before, err := parseContents(configName, []byte(text))
+		before, err := parseContents(fileName, []byte(text))
 		if err != nil || before.hasFix("added") {
 			return
 		}
 		added := layout(text).withTable("[[schemas.email.fixes]]", encode(fixTable{Name: "added", From: "1", To: "2"}))
-		if _, err := parseContents(configName, []byte(added)); err != nil {
+		if _, err := parseContents(fileName, []byte(added)); err != nil {
 			return
 		}
 		if got := added.withoutFix("added"); got != layout(text).ended() {
 			t.Errorf("%q became %q", text, got)
 		}
 		for _, fix := range before.fixes {
-			if _, err := parseContents(configName, []byte(layout(text).withoutFix(fix.Name))); err != nil {
+			if _, err := parseContents(fileName, []byte(layout(text).withoutFix(fix.Name))); err != nil {
 				t.Errorf("%q without %q: %v", text, fix.Name, err)
 			}
 		}
 		_ = layout(text).withSetting("invoice", "locale", "locale = 'fr'")
 	})
+}
+
+func TestRead_TakesTheNearestFileAbove(t *testing.T) {
+	inFolder(t, map[string]string{fileName: `locale = "de"`, "a/" + fileName: `locale = "fr"`, "a/b/c/in.jsonl": ""})
+	t.Chdir("a/b/c")
+	want := func(locale string) {
+		t.Helper()
+		found, err := Read("")
+		must(t, err)
+		if got := found.Settings("", engine.Settings{}).Locale; got != locale {
+			t.Errorf("got the locale %q from %s, want %q", got, found.Path(), locale)
+		}
+	}
+	want("fr")
+	if runtime.GOOS != "windows" {
+		must(t, os.Chmod("../..", os.ModeSticky|0o777))
+		want("de")
+	}
 }

@@ -1,4 +1,4 @@
-package schemas
+package config
 
 import (
 	"bytes"
@@ -10,6 +10,8 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+
+	"github.com/seam/seam/schemas"
 
 	"github.com/pelletier/go-toml/v2"
 
@@ -41,7 +43,7 @@ type contents struct {
 }
 
 func readContents(path string) (*contents, []byte, error) {
-	text, err := readText(path)
+	text, err := schemas.ReadText(path)
 	if errors.Is(err, fs.ErrNotExist) {
 		return &contents{path: path}, nil, nil
 	}
@@ -67,14 +69,14 @@ func parseContents(path string, text []byte) (*contents, error) {
 
 // index takes in the table of one schema.
 func (c *contents) index(key string) error {
-	name, err := fullName(key, filepath.Dir(c.path))
+	name, err := schemas.FullName(key, filepath.Dir(c.path))
 	if err != nil {
 		return err
 	}
 	// A bare word that names no file is a mistyped bundled name. A path may be that of a file
 	// which has gone, as stored batches still have their schemas.
-	if _, err := os.Stat(name); err != nil && !isBundled(key) && !strings.ContainsAny(key, `./\`) {
-		return fmt.Errorf("[schemas.%s] names no file, and the bundled schemas are %s", key, strings.Join(Bundled(), ", "))
+	if _, err := os.Stat(name); err != nil && !schemas.IsBundled(key) && !strings.ContainsAny(key, `./\`) {
+		return fmt.Errorf("[schemas.%s] names no file, and the bundled schemas are %s", key, strings.Join(schemas.Bundled(), ", "))
 	}
 	if other, found := c.keyOf(name); found {
 		return fmt.Errorf("the tables for %q and %q name the same schema; join them", other, key)

@@ -1,4 +1,4 @@
-package schemas
+package config
 
 import (
 	"bytes"
@@ -16,11 +16,11 @@ var errNoSchema = errors.New("settings are saved by schema, and these records we
 
 // AddFix saves a fix for the schema with that Setup name, and returns it as saved: a fix with
 // no name is given one. It replaces a fix for the same path and old value.
-func (c *Config) AddFix(name string, fix engine.Fix) (engine.Fix, error) {
+func (f *File) AddFix(name string, fix engine.Fix) (engine.Fix, error) {
 	if name == "" {
 		return fix, errNoSchema
 	}
-	err := c.edit(func(now *contents, text layout) (layout, error) {
+	err := f.edit(func(now *contents, text layout) (layout, error) {
 		key := now.keyFor(name)
 		for _, old := range now.fixesOf(key) {
 			if old.Path != fix.Path || !bytes.Equal(old.From, fix.From) {
@@ -41,35 +41,35 @@ func (c *Config) AddFix(name string, fix engine.Fix) (engine.Fix, error) {
 }
 
 // RemoveFix removes the saved fix of that name.
-func (c *Config) RemoveFix(name string) error {
-	return c.edit(func(now *contents, text layout) (layout, error) {
+func (f *File) RemoveFix(name string) error {
+	return f.edit(func(now *contents, text layout) (layout, error) {
 		if !now.hasFix(name) {
-			return "", fmt.Errorf("%s has no saved fix named %q", c.path, name)
+			return "", fmt.Errorf("%s has no saved fix named %q", f.path, name)
 		}
 		shorter := text.withoutFix(name)
 		if shorter == text {
-			return "", fmt.Errorf("%s writes the fix %q inline; remove it in an editor", c.path, name)
+			return "", fmt.Errorf("%s writes the fix %q inline; remove it in an editor", f.path, name)
 		}
 		return shorter, nil
 	})
 }
 
 // SetLocale saves the locale of the schema with that Setup name.
-func (c *Config) SetLocale(name, locale string) error {
+func (f *File) SetLocale(name, locale string) error {
 	if name == "" {
 		return errNoSchema
 	}
-	return c.edit(func(now *contents, text layout) (layout, error) {
+	return f.edit(func(now *contents, text layout) (layout, error) {
 		return text.withSetting(now.keyFor(name), "locale", encode(Overrides{Locale: &locale})), nil
 	})
 }
 
 // Trust adds a rule to those trusted for the schema with that Setup name.
-func (c *Config) Trust(name, rule string) error {
+func (f *File) Trust(name, rule string) error {
 	if name == "" {
 		return errNoSchema
 	}
-	return c.edit(func(now *contents, text layout) (layout, error) {
+	return f.edit(func(now *contents, text layout) (layout, error) {
 		key, rules := now.keyFor(name), []string{rule}
 		if off := now.Schemas[key].Off; off != nil && slices.Contains(*off, rule) {
 			text = text.withSetting(key, "off", encode(Overrides{Off: new(without(*off, rules))}))
@@ -80,11 +80,11 @@ func (c *Config) Trust(name, rule string) error {
 }
 
 // Expect adds to the expectations of the schema with that Setup name. It leaves alone what is there already.
-func (c *Config) Expect(name string, more engine.Expectations) error {
+func (f *File) Expect(name string, more engine.Expectations) error {
 	if name == "" {
 		return errNoSchema
 	}
-	return c.edit(func(now *contents, text layout) (layout, error) {
+	return f.edit(func(now *contents, text layout) (layout, error) {
 		key := now.keyFor(name)
 		old := now.Schemas[key].Expect
 		all := old.With(more)
@@ -106,10 +106,10 @@ func (c *Config) Expect(name string, more engine.Expectations) error {
 }
 
 // edit changes the file as it is now, which may be newer than c, and brings c up to date.
-func (c *Config) edit(change func(now *contents, text layout) (layout, error)) error {
+func (f *File) edit(change func(now *contents, text layout) (layout, error)) error {
 	var next *contents
-	err := safefile.Update(c.path, safefile.Public, func(w io.Writer) error {
-		now, text, err := readContents(c.path)
+	err := safefile.Update(f.path, safefile.Public, func(w io.Writer) error {
+		now, text, err := readContents(f.path)
 		if err != nil {
 			return err
 		}
@@ -117,14 +117,14 @@ func (c *Config) edit(change func(now *contents, text layout) (layout, error)) e
 		if err != nil {
 			return err
 		}
-		if next, err = parseContents(c.path, []byte(changed)); err != nil {
-			return fmt.Errorf("%s is unchanged, as the change does not fit the way it is written; make it in an editor: %w", c.path, err)
+		if next, err = parseContents(f.path, []byte(changed)); err != nil {
+			return fmt.Errorf("%s is unchanged, as the change does not fit the way it is written; make it in an editor: %w", f.path, err)
 		}
 		_, err = io.WriteString(w, string(changed))
 		return err
 	})
 	if err == nil {
-		c.contents.Store(next)
+		f.contents.Store(next)
 	}
 	return err
 }

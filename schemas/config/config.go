@@ -1,4 +1,6 @@
-package schemas
+// Package config reads seam.toml, and changes it without disturbing what a person wrote there.
+// Of seam's own packages it imports only schemas, safefile and engine.
+package config
 
 import (
 	"fmt"
@@ -9,10 +11,12 @@ import (
 	"strings"
 	"sync/atomic"
 
+	"github.com/seam/seam/schemas"
+
 	"github.com/seam/seam/engine"
 )
 
-const configName = "seam.toml"
+const fileName = "seam.toml"
 
 // Overrides are the settings that one layer gives: the top of seam.toml, a schema's table
 // in it, or flags. A nil field is left to the layers below.
@@ -43,46 +47,46 @@ func without(rules, unwanted []string) []string {
 	return slices.DeleteFunc(slices.Clone(rules), func(rule string) bool { return slices.Contains(unwanted, rule) })
 }
 
-// Config is a seam.toml, as it was when it was read or last changed. The file need not exist.
+// File is a seam.toml, as it was when it was read or last changed. The file need not exist.
 // It is safe for concurrent use.
-type Config struct {
+type File struct {
 	path     string
 	contents atomic.Pointer[contents]
 }
 
-// ReadConfig reads the settings file at path, which must exist. With an empty path it reads
+// Read reads the settings file at path, which must exist. With an empty path it reads
 // seam.toml in the working directory or the nearest folder above it, if there is one.
-func ReadConfig(path string) (*Config, error) {
-	config := &Config{path: path}
+func Read(path string) (*File, error) {
+	f := &File{path: path}
 	if path == "" {
-		config.path = findConfig()
+		f.path = find()
 	}
-	now, _, err := readContents(config.path)
+	now, _, err := readContents(f.path)
 	if err != nil {
 		return nil, err
 	}
 	if path != "" && !now.exists {
 		return nil, fmt.Errorf("settings %s: there is no such file", path)
 	}
-	config.contents.Store(now)
-	return config, nil
+	f.contents.Store(now)
+	return f, nil
 }
 
-// findConfig returns the path of the nearest seam.toml, or of the one that the working directory would have.
-func findConfig() string {
+// find returns the path of the nearest seam.toml, or of the one that the working directory would have.
+func find() string {
 	folder, err := os.Getwd()
 	if err == nil {
 		folder, err = filepath.EvalSymlinks(folder)
 	}
-	if err != nil || exists(configName) {
-		return configName
+	if err != nil || exists(fileName) {
+		return fileName
 	}
 	for parent := filepath.Dir(folder); parent != folder; folder, parent = parent, filepath.Dir(parent) {
-		if path := filepath.Join(parent, configName); exists(path) && !isPublic(parent) {
+		if path := filepath.Join(parent, fileName); exists(path) && !isPublic(parent) {
 			return path
 		}
 	}
-	return configName
+	return fileName
 }
 
 func exists(path string) bool {
@@ -99,50 +103,38 @@ func isPublic(folder string) bool {
 
 // Unapplied returns a remark if the file has settings for other schemas and none for the one
 // with that Setup name, as happens when a schema's file is renamed. Otherwise it returns "".
-func (c *Config) Unapplied(name string) string {
-	now := c.contents.Load()
+func (f *File) Unapplied(name string) string {
+	now := f.contents.Load()
 	if _, found := now.keyOf(name); found || name == "" || len(now.Schemas) == 0 {
 		return ""
 	}
 	return fmt.Sprintf("%s has settings and saved fixes only for %s, so none apply to %s; if that is the same schema, rename its table to [schemas.%s]",
-		c.path, strings.Join(slices.Sorted(maps.Keys(now.Schemas)), ", "), now.keyFor(name), quoteKey(now.keyFor(name)))
+		f.path, strings.Join(slices.Sorted(maps.Keys(now.Schemas)), ", "), now.keyFor(name), quoteKey(now.keyFor(name)))
 }
 
 // Path returns where the file is, or would be written.
-func (c *Config) Path() string { return c.path }
+func (f *File) Path() string { return f.path }
 
 // DefaultSchema returns the schema to use when none is named, or "".
-func (c *Config) DefaultSchema() string {
-	name := c.contents.Load().Schema
-	if name == "" || isBundled(name) || filepath.IsAbs(name) {
+func (f *File) DefaultSchema() string {
+	name := f.contents.Load().Schema
+	if name == "" || schemas.IsBundled(name) || filepath.IsAbs(name) {
 		return name
 	}
 	// Join would clean ./invoice into a bundled name.
-	return filepath.Dir(c.path) + string(filepath.Separator) + filepath.Clean(name)
+	return filepath.Dir(f.path) + string(filepath.Separator) + filepath.Clean(name)
 }
 
 // Setup loads the named schema, and gives it its settings. With no name there is no schema.
-func (c *Config) Setup(name string) (Setup, error) {
-	full, err := fullName(name, ".")
-	if err != nil {
-		return Setup{}, err
-	}
-	setup := Setup{Name: full, Settings: c.Settings(full, engine.Settings{}), Files: []string{c.path}}
-	if name != "" {
-		setup.Schema, err = Load(name)
-	}
-	if setup.Schema != nil && !isBundled(name) {
-		setup.Files = append(setup.Files, name)
-		for neighbour := range setup.Schema.Source().Files {
-			setup.Files = append(setup.Files, beside(name, neighbour))
-		}
-	}
+func (f *File) Setup(name string) (schemas.Setup, error) {
+	setup, err := schemas.Open(name)
+	setup.Settings, setup.Files = f.Settings(setup.Name, engine.Settings{}), append(setup.Files, f.path)
 	return setup, err
 }
 
 // Settings returns base with each setting that the file gives for a schema replaced. The name
 // is a Setup's. Saved fixes and expectations live nowhere else, so if the file exists, base's own
 // are dropped.
-func (c *Config) Settings(name string, base engine.Settings) engine.Settings {
-	return c.contents.Load().settings(name, base)
+func (f *File) Settings(name string, base engine.Settings) engine.Settings {
+	return f.contents.Load().settings(name, base)
 }

@@ -1,4 +1,4 @@
-package schemas
+package config
 
 import (
 	"bytes"
@@ -10,6 +10,8 @@ import (
 	"slices"
 	"strings"
 	"unicode"
+
+	"github.com/seam/seam/schemas"
 
 	"github.com/seam/seam/engine"
 	"github.com/seam/seam/engine/tree"
@@ -86,7 +88,7 @@ func (c *contents) fixesOf(key string) (fixes []engine.Fix) {
 }
 
 // Fixes returns the saved fixes of every schema.
-func (c *Config) Fixes() []SavedFix { return slices.Clone(c.contents.Load().fixes) }
+func (f *File) Fixes() []SavedFix { return slices.Clone(f.contents.Load().fixes) }
 
 // keyFor returns the key that a schema's table has, or should be given.
 func (c *contents) keyFor(name string) string {
@@ -104,7 +106,7 @@ func (c *contents) keyFor(name string) string {
 	if err != nil {
 		return name
 	}
-	if isBundled(key) {
+	if schemas.IsBundled(key) {
 		return "./" + key
 	}
 	return filepath.ToSlash(key)
