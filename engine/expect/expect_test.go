@@ -158,7 +158,7 @@ func TestInSource(t *testing.T) {
 
 func TestKey_IsSharedWithinEachGroupOnly(t *testing.T) {
 	groups := [][]string{
-		{`null`, `""`, `"N/A"`, `[]`, `{"a":null}`, `"unknown"`}, {`"none"`, `"None"`},
+		{`null`, `""`, `[]`, `{"a":null}`}, {`"N/A"`}, {`"unknown"`}, {`"none"`, `"None"`},
 		{`1250`, `1.25e3`, `1250.00`, `"1,250.00"`, `"1250"`}, {`12.5`, `"12,50"`}, {`-12.5`}, {`"$12.50"`}, {`"€12.50"`}, {`7`}, {`"007"`},
 		{`"2026-08-14"`, `"14 Aug 2026"`, `"8/14/26"`}, {`"2026-08-15"`}, {`"2026-04-03"`}, {`"03/04/2026"`, `"3.4.2026"`},
 		{`"2026-08-14T10:00:00Z"`, `"2026-08-14T12:00:00+02:00"`}, {`"2026-08-14 11:00"`},
@@ -192,7 +192,9 @@ func TestUniqueKey_NeedsEveryValue(t *testing.T) {
 	if key(`{"number":"A-1","lines":[{"qty":1},{"qty":2}]}`) != key(`{"number":"a1","lines":[{"qty":2},{"qty":1}],"total":3}`) {
 		t.Error("the same values have two keys")
 	}
-	if got := key(`{"number":"","lines":[{"qty":1}]}`); got != "false" {
-		t.Errorf("a record with no number has the key %q", got)
+	for _, number := range []string{`""`, `null`, `"N/A"`} {
+		if got := key(`{"number":` + number + `,"lines":[{"qty":1}]}`); got != "false" {
+			t.Errorf("a record with the number %s has the key %q", number, got)
+		}
 	}
 }

@@ -12,7 +12,8 @@ import (
 
 // Key returns a string that two values share just when they agree: they are the same amount, day
 // or text, or lists of such in any order, or objects of such. It is "" for a value that says
-// nothing: nil, null, empty text, "N/A", or a list or object with nothing else in it.
+// nothing: nil, null, empty text, or a list or object with nothing else in it. "None" and "unknown"
+// are answers, as they may be members of an enum.
 func (s *Set) Key(value *tree.Node) string {
 	switch {
 	case value == nil || value.Kind == tree.Null:
@@ -21,7 +22,7 @@ func (s *Set) Key(value *tree.Node) string {
 		return "?" + value.Text
 	case value.Kind == tree.Number:
 		return "#" + amountOf(value.Text).String()
-	case value.Kind == tree.String && !Findable(value) && !mayBeAnswer(value.Text):
+	case value.Kind == tree.String && strings.TrimSpace(value.Text) == "":
 		return ""
 	case value.Kind == tree.String:
 		return stringKey(strings.TrimSpace(value.Text), s.locale)
@@ -34,12 +35,6 @@ func (s *Set) Key(value *tree.Node) string {
 		}
 	}
 	return unorderedKey(keys)
-}
-
-// mayBeAnswer is true of the words for nothing that are also answers: a risk of "none" is not an
-// unknown one, and NA is Namibia.
-func mayBeAnswer(text string) bool {
-	return strings.EqualFold(text, "none") || strings.EqualFold(text, "na")
 }
 
 func unorderedKey(keys []string) string {
@@ -146,11 +141,13 @@ func (s *Set) AgreeKeys(value *tree.Node) []string {
 func (s *Set) UniquePaths() []string { return s.written.Unique }
 
 // UniqueKey returns one key for the values at all of UniquePaths. There is none if a value is
-// missing: two invoices with no number are not the same invoice.
+// missing: two invoices with no number, or with "N/A" for one, are not the same invoice.
 func (s *Set) UniqueKey(value *tree.Node) (key string, ok bool) {
 	keys := make([]string, len(s.unique))
 	for i, p := range s.unique {
-		if keys[i] = s.keyAt(value, p); keys[i] == "" {
+		isGiven := false
+		walk(value, p.steps, nil, func(n *tree.Node, _ []int) { isGiven = isGiven || n.Kind != tree.String || Findable(n) })
+		if keys[i] = s.keyAt(value, p); keys[i] == "" || !isGiven {
 			return "", false
 		}
 	}

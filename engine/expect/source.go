@@ -45,6 +45,8 @@ type Source struct {
 	scans int
 	// anyMatch is set while the caller only asks whether a value is there.
 	anyMatch bool
+	// exactText is set while text other than a currency's code must be there as it is, or in capitals.
+	exactText bool
 	// tookOrder is set if the last call of Has found a date that could be read in another order.
 	tookOrder bool
 	// search is here so that each does not allocate.
@@ -128,6 +130,7 @@ func (s *Source) Has(value *tree.Node, unit int) bool {
 }
 
 // Count returns how many of the findable values in a value are in the source, and how many are not.
+// It is for ranking, and so saves the time that a search for inexact text takes.
 func (s *Source) Count(value *tree.Node) (found, lacking int) {
 	if value == nil {
 		return 0, 0
@@ -136,10 +139,12 @@ func (s *Source) Count(value *tree.Node) (found, lacking int) {
 		f, l := s.Count(&value.Children[i])
 		found, lacking = found+f, lacking+l
 	}
-	switch {
-	case !Findable(value):
+	if !Findable(value) {
 		return found, lacking
-	case s.Has(value, 0):
+	}
+	s.exactText = true
+	defer func() { s.exactText = false }()
+	if s.Has(value, 0) {
 		return 1, 0
 	}
 	return 0, 1
@@ -184,7 +189,7 @@ func (s *Source) findString(text string) (match Match) {
 	if capitals := strings.ToUpper(text); capitals != text {
 		match = match.or(s.findVerbatim(capitals))
 	}
-	if s.settles(match) {
+	if s.settles(match) || s.exactText && len(text) != len("USD") {
 		return match
 	}
 	return match.or(s.findText(text))
