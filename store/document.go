@@ -183,7 +183,7 @@ func (s *settler) documentHashes(r *Record) []uint64 {
 // answersIn reads the records of a group that do belong to its document.
 func (s *settler) answersIn(g group) (records []*Record, _ error) {
 	for _, entry := range g.members {
-		r := s.read(entry.Number(), Latest)
+		r := s.read(entry.Number())
 		if r == nil || !slices.Contains(s.documentHashes(r), g.hash) || len(records) > 0 && r.Document() != records[0].Document() {
 			continue
 		}

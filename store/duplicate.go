@@ -75,7 +75,7 @@ func (s *settler) findDuplicates(g *group, found func(number, original int)) {
 		if first != nil && first.Number < g.firstTouched() && !s.touched.ContainsInt(entry.Number()) {
 			continue
 		}
-		r := s.read(entry.Number(), Latest)
+		r := s.read(entry.Number())
 		if r == nil || r.State == StateDiscarded || !s.hasKey(g, r.Number) {
 			continue
 		}
@@ -99,6 +99,6 @@ func (s *settler) hasKey(g *group, number int) bool {
 		i, found := slices.BinarySearchFunc(g.touched, number, func(key keyed, number int) int { return int(key.number) - number })
 		return found && !g.touched[i].former
 	}
-	r := s.read(number, Latest)
+	r := s.read(number)
 	return r != nil && s.keysOf(r)[g.hash] != nil
 }

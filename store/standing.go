@@ -80,11 +80,11 @@ func (s *settler) comparer(r *Record) *comparer { return s.comparers[r.Judgement
 
 // read returns nil for a record that is gone. A damaged one is passed over too: it is reported
 // when it is asked for, and must not stop work on the others.
-func (s *settler) read(number, version int) *Record {
+func (s *settler) read(number int) *Record {
 	if !s.stored.ContainsInt(number) {
 		return nil
 	}
-	r, _ := s.Record(number, version)
+	r, _ := s.Record(number, Latest)
 	return r
 }
 
@@ -105,7 +105,7 @@ func (s *settler) keysOfTouched(hashes func(*Record) []uint64) (keys []keyed, _ 
 		var records []*Record
 		var former []bool
 		for size := 0; numbers.HasNext() && len(records) < chunkRecords && size < chunkBytes; {
-			r := s.read(int(numbers.Next()), Latest)
+			r := s.read(int(numbers.Next()))
 			if r == nil {
 				continue
 			}
@@ -178,9 +178,10 @@ func (s *settler) groups(kind index.Key, hashes func(*Record) []uint64) (groups 
 	slices.Sort(filed)
 	s.write(&changeSet{kind: kind, hashes: missing})
 
-	for same := 0; len(keys) > 0; keys = keys[same:] {
+	for len(keys) > 0 {
 		key := keys[0]
-		if same = slices.IndexFunc(keys, func(other keyed) bool { return other.hash != key.hash }); same < 0 {
+		same := slices.IndexFunc(keys, func(other keyed) bool { return other.hash != key.hash })
+		if same < 0 {
 			same = len(keys)
 		}
 		start, _ := slices.BinarySearch(filed, index.Hash(key.hash, 0))
@@ -188,6 +189,7 @@ func (s *settler) groups(kind index.Key, hashes func(*Record) []uint64) (groups 
 		if end-start > 1 {
 			groups = append(groups, group{key.hash, keys[:same], filed[start:end]})
 		}
+		keys = keys[same:]
 	}
 	// Neighbours in the file are read together.
 	slices.SortFunc(groups, func(a, b group) int { return a.firstTouched() - b.firstTouched() })
@@ -198,7 +200,7 @@ func (s *settler) groups(kind index.Key, hashes func(*Record) []uint64) (groups 
 func (s *settler) restand(records *roaring.Bitmap, change func(*Record, *standing)) error {
 	set := newChangeSet()
 	for number := range index.Members(records) {
-		before := s.read(number, Latest)
+		before := s.read(number)
 		if err := s.ctx.Err(); err != nil {
 			return err
 		} else if before == nil {
