@@ -140,6 +140,18 @@ func TestWorkbook_InAFolder(t *testing.T) {
 	}
 }
 
+func TestArchivesInAFolderAreNamed(t *testing.T) {
+	folder := t.TempDir()
+	write(t, filepath.Join(folder, "a.tar.gz"), zipped(tarred("a.json", "[1]")))
+	write(t, filepath.Join(folder, "b.zip"), archived("b.json", "[2]"))
+	items := must(decodeAll(must(Open(folder, Options{})), maxPieceBytes))
+	for i, want := range []string{"it is a tar archive", "it is a zip archive"} {
+		if got := items[i].Response; got.Stop != engine.StopUnreadable || !strings.HasPrefix(got.Detail, want) {
+			t.Errorf("%s: got %q", items[i].ID, got.Detail)
+		}
+	}
+}
+
 func FuzzWorkbook(f *testing.F) {
 	f.Add(row("id", "response") + `<row r="9"><c r="B9" t="s" s="1"><v>1</v></c><c s="1"><v>1.5</v></c></row>`)
 	f.Fuzz(func(t *testing.T, rows string) {

@@ -97,6 +97,11 @@ func (d *itemDecoder) salvageID(text []byte) string {
 }
 
 func (d *itemDecoder) read(p *piece) error {
+	if p.origin.whole && p.origin.file != "" { // one stray file in a folder must not stop the rest
+		if err := refuseBinary(p.text); err != nil {
+			return err
+		}
+	}
 	switch {
 	case p.kind == tooLargePiece:
 		d.items = append(d.items, Item{Response: engine.Response{Text: string(p.text), Stop: engine.StopTooLarge}})

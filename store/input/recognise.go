@@ -51,6 +51,7 @@ var binaryKinds = []struct {
 }{
 	{257, "ustar", "it is a tar archive; unpack it with tar -xf, and give the folder or the files"},
 	{0, "\xd0\xcf\x11\xe0", "it is an .xls workbook, or one with a password; save it as .xlsx without a password"},
+	{0, zipSignature, "it is a zip archive, or a workbook that is not named .xlsx; unpack or rename it"},
 	{0, "PAR1", "it is a Parquet file; save it as JSON Lines or CSV"},
 	{0, "ARROW1", "it is an Arrow file; save it as JSON Lines or CSV"},
 	{0, "SQLite format 3", "it is an SQLite database; save the table as JSON Lines or CSV"},
