@@ -16,12 +16,14 @@ import (
 	"github.com/seam/seam/schemas/sample"
 	"github.com/seam/seam/store"
 	"github.com/seam/seam/store/export"
+	"github.com/seam/seam/store/field"
 	"github.com/seam/seam/store/filter"
 	"github.com/seam/seam/store/input"
 	st "github.com/seam/seam/store/internal/storetest"
 	"github.com/seam/seam/store/load"
 	"github.com/seam/seam/store/report"
 	"github.com/seam/seam/store/review"
+	"github.com/seam/seam/store/table"
 	"github.com/seam/seam/store/upkeep"
 )
 
@@ -66,6 +68,14 @@ func BenchmarkStore(b *testing.B) {
 	run("Faults", func() { st.Must(report.Faults(ctx, s, filter.Filter{})) })
 	run("Rules", func() { st.Must(report.Rules(ctx, s, filter.Filter{})) })
 	run("FreeText", func() { where("nowhere") })
+	run("DataFilter", func() { where("/lines/*/qty>100") })
+	_, columns, err := new(table.Layout).Read(ctx, s, where(""), nil)
+	for _, column := range st.Must(columns, err) {
+		if column.Name == "/total" || column.Name == "/vendor" {
+			run("SortBy"+column.Heading, func() { st.Must(table.Sort(ctx, s, where(""), table.Order{Column: column}, nil)) })
+		}
+	}
+	run("Fields", func() { st.Must(field.Count(ctx, s, where(""), nil)) })
 	run("Verify", func() { st.Must(upkeep.Verify(ctx, s)) })
 	benchmarkFix(b, s)
 }

@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"compress/gzip"
 	"encoding/json"
+	"errors"
 	"flag"
 	"fmt"
 	"io"
@@ -17,6 +18,7 @@ import (
 	"github.com/seam/seam/engine/expect"
 	"github.com/seam/seam/engine/tree"
 	"github.com/seam/seam/store"
+	"github.com/seam/seam/store/audit"
 	"github.com/seam/seam/store/export"
 	"github.com/seam/seam/store/filter"
 	"github.com/seam/seam/store/internal/db"
@@ -85,6 +87,9 @@ func describe(h st.Harness) string {
 	st.Check(h.T, out.Encode(st.Must(report.StatusOf(ctx, h.Store, filter.Filter{}))))
 	st.Check(h.T, out.Encode(st.Must(report.Faults(ctx, h.Store, filter.Filter{}))))
 	st.Check(h.T, out.Encode(st.Must(report.Rules(ctx, h.Store, filter.Filter{}))))
+	if audited, err := audit.ReportOf(ctx, h.Store, 0); !errors.Is(err, audit.ErrNone) {
+		st.Check(h.T, out.Encode(st.Must(audited, err)))
+	}
 	for _, event := range st.Must(h.History(ctx, 0, 100)) {
 		st.Check(h.T, out.Encode(event))
 		if event.Action == store.ActionExport {
@@ -141,6 +146,7 @@ func writeFixture(t *testing.T) {
 	h.Attempt(run, h.Read(7), st.Accepted, false)
 	st.Check(t, h.SaveDraft(t.Context(), 4, `{"currency":`))
 	addDoubts(h)
+	st.Must(audit.Start(t.Context(), h.Store, filter.Where("batch", "1")))
 	h.Export(export.Scope{New: true})
 	h.As("bob").Decide("record:13", review.Discard())
 	h.Decide("record:2", review.Discard())

@@ -32,6 +32,7 @@ const (
 	ActionNote       Action = "note"
 	ActionRecheck    Action = "recheck"
 	ActionRetry      Action = "retry"
+	ActionAudit      Action = "audit"
 	ActionUndo       Action = "undo"
 	ActionRedo       Action = "redo"
 	ActionExport     Action = "export"

@@ -54,6 +54,23 @@ func (s *Store) Search(ctx context.Context, where filter.Filter, report func(Sel
 	return Selection{found, q.candidates.seen}, nil
 }
 
+// FirstMatches returns the matches that can be had at once, and whether those are all.
+func (s *Store) FirstMatches(ctx context.Context, where filter.Filter) (matches Selection, complete bool, err error) {
+	ctx, cancel := context.WithCancel(ctx)
+	defer cancel()
+	complete = true
+	all, err := s.Search(ctx, where, func(found Selection, progress Progress) {
+		if progress.Done < progress.Total {
+			matches, complete = found, false
+			cancel()
+		}
+	})
+	if !complete {
+		return matches, false, nil
+	}
+	return all, true, err
+}
+
 // recordTest is the part of a query that the index cannot answer.
 type recordTest struct {
 	needsResult bool

@@ -63,7 +63,7 @@ func (c *Condition) Check(stored func(Field) []string) error {
 		return c.checkColumn(stored(""))
 	}
 	if f == Cause {
-		return c.checkCauses()
+		return c.checkCauses(stored(Fault))
 	}
 	if f != Rule && f != Fault {
 		return nil
@@ -87,8 +87,8 @@ func (c *Condition) Check(stored func(Field) []string) error {
 	return nil
 }
 
-func (c *Condition) checkCauses() error {
-	known := slices.Concat(engineNames(Fault), expect.Kinds(), []string{Unapproved})
+func (c *Condition) checkCauses(stored []string) error {
+	known := slices.Concat(engineNames(Fault), stored, expect.Kinds(), []string{Unapproved})
 	for _, value := range c.Values {
 		kind, _, hasPath := strings.Cut(value.Text, "/")
 		if slices.ContainsFunc(known, Pattern{Text: kind, Prefix: value.Prefix && !hasPath}.Matches) {

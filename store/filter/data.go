@@ -48,15 +48,20 @@ func (o Operator) holds(order int) bool {
 // IsData reports whether the condition tests a record's value. Name is then a JSON Pointer.
 func (c *Condition) IsData() bool { return strings.HasPrefix(c.Name, "/") }
 
-// WhereData returns the filter for a JSON value at a path. Nil stands for null.
-func WhereData(path string, value []byte) Filter {
-	spelled := "null"
-	if parsed := gjson.ParseBytes(value); parsed.Type == gjson.String {
-		spelled = quote(parsed.Str)
-	} else if parsed.Exists() {
-		spelled = QuoteValue(parsed.Raw)
+// WhereData returns the filter for a value at a path.
+func WhereData(path string, value *tree.Node) Filter {
+	if value.Kind == tree.String {
+		return term(QuotePath(path) + string(Is) + quote(value.Text))
 	}
-	return term(QuotePath(path) + string(Is) + spelled)
+	return term(QuotePath(path) + string(Is) + QuoteValue(string(value.JSON())))
+}
+
+// WhereAny returns the filter for any value of a field, or any but null at a path.
+func WhereAny(name string) Filter {
+	if !isField(name) {
+		name = QuotePath(name)
+	}
+	return term(name + string(Is) + "*")
 }
 
 // QuotePath spells a JSON Pointer so that a filter reads it back. The whole value is a lone slash.

@@ -91,6 +91,14 @@ func (f Filter) And(other Filter) Filter {
 	return both
 }
 
+// Not returns the opposite of a filter of one term.
+func (f Filter) Not() Filter {
+	if rest, negated := strings.CutPrefix(f.String(), "-"); negated {
+		return term(rest)
+	}
+	return term("-" + f.String())
+}
+
 // String returns the filter's text, which is "" for the zero Filter.
 func (f Filter) String() string { return strings.TrimSpace(f.text) }
 

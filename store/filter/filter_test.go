@@ -21,8 +21,8 @@ func FuzzFilter(f *testing.F) {
 		if err != nil || len(quoted.conditions[0].Values) != 1 || quoted.conditions[0].Values[0].Prefix || !quoted.conditions[0].Allows(value) {
 			t.Fatalf("%q is read back as %+v (%v)", value, quoted.conditions, err)
 		}
-		if key := "k" + text; utf8.ValidString(key) && utf8.ValidString(value) {
-			data, err := Parse(WhereData(tree.Join("", key), []byte(tree.Quote(value))).String())
+		if key := text; key != "" && key != "*" && utf8.ValidString(key) && utf8.ValidString(value) {
+			data, err := Parse(WhereData(tree.Join("", key), &tree.Node{Kind: tree.String, Text: value}).String())
 			if err != nil {
 				t.Fatal(err)
 			}

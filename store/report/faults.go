@@ -72,7 +72,7 @@ func Faults(ctx context.Context, s *store.Store, where filter.Filter) ([]Cause, 
 		causes, models := []Cause{}, t.Index.GroupsWithin(filter.Model, records)
 		for _, g := range foldCauses(t.Index.GroupsWithin(filter.Cause, records), s.CauseFolder(t)) {
 			cause := Cause{
-				Open: index.Size(g.Records), Models: shares(g.Records, models),
+				Open: index.Size(g.Records), Models: Shares(g.Records, models),
 				Filter: where.And(filter.Where(string(filter.Cause), g.Value)),
 			}
 			cause.Kind, cause.Path = store.SplitCause(g.Value)
@@ -211,7 +211,7 @@ func causesOf(s *store.Store, t *store.Tx, found map[string]*sighting, within *r
 	for _, g := range foldCauses(groups, s.CauseFolder(t)) {
 		cause := Cause{
 			Records: index.Size(g.Records), Open: index.Overlap(g.Records, open), Values: []store.Count{},
-			Models: shares(g.Records, models), Example: int(g.Records.Minimum()),
+			Models: Shares(g.Records, models), Example: int(g.Records.Minimum()),
 		}
 		cause.Kind, cause.Path = store.SplitCause(g.Value)
 		values := map[string]int{}
@@ -236,8 +236,8 @@ func largerFirst(a, b index.Group) int {
 	return cmp.Or(index.Size(b.Records)-index.Size(a.Records), cmp.Compare(a.Value, b.Value))
 }
 
-// shares splits records among groups, the largest share first.
-func shares(records *roaring.Bitmap, groups []index.Group) []Share {
+// Shares splits records among groups, the largest share first.
+func Shares(records *roaring.Bitmap, groups []index.Group) []Share {
 	split := []Share{}
 	for _, g := range groups {
 		if count := index.Overlap(records, g.Records); count > 0 {
@@ -271,7 +271,7 @@ func Rules(ctx context.Context, s *store.Store, where filter.Filter) ([]RuleUse,
 				examples = g.Records
 			}
 			uses = append(uses, RuleUse{
-				Rule: g.Value, Records: index.Size(g.Records), Models: shares(g.Records, models), Batches: shares(g.Records, batches),
+				Rule: g.Value, Records: index.Size(g.Records), Models: Shares(g.Records, models), Batches: Shares(g.Records, batches),
 				Example: int(examples.Minimum()), Filter: where.And(filter.Where(string(filter.Rule), g.Value)),
 			})
 		}

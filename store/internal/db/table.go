@@ -28,13 +28,14 @@ const (
 	Hashes                      // kind of key, run: records by a hash of their id, document or unique values
 	Families                    // family: the profiles that count as one schema
 	ProfileNumbers              // number: a profile, which each record names in one byte in place of nine
+	Audits                      // audit: the seed of its order; audit, 0: its population
 	tableCount
 )
 
 var tableNames = [tableCount]string{
 	"seam", "records", "changes", "attempts", "drafts", "index",
 	"events", "stacks", "batches", "profiles", "places", "contents",
-	"hashes", "families", "profile numbers",
+	"hashes", "families", "profile numbers", "audits",
 }
 
 // mayBeAbsent reports whether the table is made by its first row, so that adding it took no new format.
@@ -52,6 +53,7 @@ const (
 	LastVersion Counter = "version"
 	LastRecord  Counter = "records"
 	LastEvent   Counter = "events"
+	LastAudit   Counter = "audits"
 	LastBatch   Counter = "batches"
 )
 

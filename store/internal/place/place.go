@@ -22,8 +22,6 @@ const mostPlaces = 1000
 type Place struct {
 	// Path is a JSON Pointer with Any for each item of a list, or value of a map.
 	Path string
-	// Key is the last step of Path that is not Any.
-	Key string
 	// Index counts the places of one tree from 0, for callers that keep something for each.
 	Index int
 	// Shapes are what each schema says of the place.
@@ -67,10 +65,8 @@ func (p *Place) declare(enclosing []*schema.Shape) {
 
 // child makes the place at a step. It leaves out the schemas that say nothing of it, unless all do.
 func (p *Place) child(step string, within func(*schema.Shape) *schema.Shape) *Place {
-	child := &Place{Path: tree.Join(p.Path, step), Key: step, Index: *p.count, count: p.count}
-	if *p.count++; step == Any {
-		child.Key = p.Key
-	}
+	child := &Place{Path: tree.Join(p.Path, step), Index: *p.count, count: p.count}
+	*p.count++
 	for _, shape := range p.Shapes {
 		if inner := within(shape); inner != nil && !slices.Contains(child.Shapes, inner) {
 			child.Shapes = append(child.Shapes, inner)
@@ -170,9 +166,12 @@ func (p *Place) Prune(value gjson.Result) tree.Node {
 	return pruned
 }
 
+// IsField reports whether the place holds values of its own.
+func (p *Place) IsField() bool { return p.hasValue || len(p.Members) == 0 && p.Each == nil }
+
 // Fields returns the places that hold values of their own, in the schemas' order.
 func (p *Place) Fields() (fields []*Place) {
-	if p.hasValue || len(p.Children()) == 0 {
+	if p.IsField() {
 		fields = append(fields, p)
 	}
 	for _, child := range p.Children() {

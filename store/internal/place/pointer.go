@@ -1,8 +1,8 @@
 package place
 
 import (
+	"cmp"
 	"slices"
-	"strconv"
 	"strings"
 
 	"github.com/tidwall/gjson"
@@ -20,30 +20,24 @@ func Visit(value gjson.Result, steps []string, visit func(gjson.Result) bool) (w
 	if len(steps) == 0 {
 		return visit(value)
 	}
-	wentOn, found := true, false
+	if steps[0] != Any {
+		return Visit(child(value, steps[0]), steps[1:], visit)
+	}
+	wentOn = true
 	if value.Type == gjson.JSON {
-		value.ForEach(func(key, child gjson.Result) bool {
-			if steps[0] == Any {
-				wentOn = Visit(child, steps[1:], visit)
-				return wentOn
-			}
-			if found = names(key, steps[0]); found {
-				wentOn = Visit(child, steps[1:], visit)
-			}
-			return !found
+		value.ForEach(func(_, item gjson.Result) bool {
+			wentOn = Visit(item, steps[1:], visit)
+			return wentOn
 		})
 	}
-	if found || slices.Contains(steps, Any) {
-		return wentOn
-	}
-	return visit(gjson.Result{})
+	return wentOn
 }
 
-func names(key gjson.Result, step string) bool {
-	if key.Type == gjson.String {
-		return key.Str == step
+func child(value gjson.Result, step string) gjson.Result {
+	if value.Type != gjson.JSON {
+		return gjson.Result{}
 	}
-	return strconv.Itoa(int(key.Num)) == step
+	return value.Get(gjson.Escape(step))
 }
 
 // Fold puts Any for each key of a pointer that none of the schemas names, so that the keys of a map
@@ -74,10 +68,8 @@ func Fold(pointer string, roots []*schema.Shape) string {
 	return string(folded)
 }
 
-// Label shortens a path for a heading: it drops the first slash, and each list's step.
+// Label shortens a path for a heading: it drops the first slash, and the step of each list.
 func Label(path string) string {
-	if label := strings.TrimPrefix(strings.ReplaceAll(path+"/", "/"+Any+"/", "/"), "/"); label != "" {
-		return strings.TrimSuffix(label, "/")
-	}
-	return "value"
+	steps, _ := tree.Split(path)
+	return cmp.Or(strings.Join(slices.DeleteFunc(steps, func(step string) bool { return step == Any }), "/"), "value")
 }

@@ -1,0 +1,94 @@
+package audit
+
+import (
+	"context"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/seam/seam/engine/expect"
+	"github.com/seam/seam/store"
+	"github.com/seam/seam/store/internal/index"
+)
+
+// Right notes, in the latest audit, that every value of a record is true. It is a step of undo.
+// It fails with a *store.ConflictError if someone else has changed the record since it was read.
+func Right(ctx context.Context, s *store.Store, record *store.Record) error {
+	return find(ctx, s, record, store.Finding{}, "right")
+}
+
+// Wrong is Right for a record with a false value, at the pointers if any are given. It reopens the
+// record, unless that has been corrected or discarded already.
+func Wrong(ctx context.Context, s *store.Store, record *store.Record, pointers ...string) error {
+	judge, err := s.Engine(ctx, record)
+	if err != nil {
+		return err
+	}
+	value := store.Tree(record.Value())
+	for _, pointer := range pointers {
+		// A value can be wrong by being absent, so the schema may vouch for a pointer too.
+		if _, err := expect.ShapeAt(judge.Schema().Root(), pointer); err != nil && (value == nil || value.At(pointer) == nil) {
+			return err
+		}
+	}
+	return find(ctx, s, record, store.Finding{Wrong: true, Paths: pointers}, strings.TrimSuffix("wrong at "+strings.Join(pointers, ", "), " at "))
+}
+
+func find(ctx context.Context, s *store.Store, record *store.Record, finding store.Finding, detail string) error {
+	var a *audit
+	var changes []string
+	var wrong []int
+	err := s.View(ctx, func(t *store.Tx) (err error) {
+		if a, err = read(t, 0); err != nil {
+			return err
+		}
+		if !a.population.ContainsInt(record.Number) {
+			return fmt.Errorf("record %d is not among those of audit %d; seam audit next names the one to judge", record.Number, a.number)
+		}
+		if changes, err = a.changes(t, record.Number); err != nil {
+			return err
+		}
+		r, err := a.run(t)
+		wrong = slices.Collect(index.Members(r.wrong))
+		return err
+	})
+	switch {
+	case err != nil:
+		return err
+	case finding.Wrong:
+		wrong = append(wrong, record.Number)
+	case len(changes) > 0:
+		return fmt.Errorf("record %d has been changed since the audit began, so it counts as wrong; undo the change if it was right", record.Number)
+	}
+	finding.Audit = a.number
+	plan, err := s.Plan(ctx, store.Only(record), store.Step{Action: store.ActionAudit, Detail: detail, Revise: func(r *store.Record) (store.Revision, error) {
+		next := r.Revision()
+		next.Findings = append(slices.DeleteFunc(slices.Clone(next.Findings), func(f store.Finding) bool { return f.Audit == finding.Audit }), finding)
+		if finding.Wrong && len(changes) == 0 && r.State != store.StateDiscarded {
+			next.Decision = store.Decision{State: store.StateOpen, DecidedBy: s.User(), DecidedAt: store.Now(), Order: r.Seen()}
+		}
+		return next, nil
+	}})
+	if err == nil {
+		err = a.remember(ctx, s, wrong)
+	}
+	if err != nil {
+		return err
+	}
+	return s.Apply(ctx, plan)
+}
+
+// remember adds records to EverWrong. It comes before the finding, so that a kill between the two errs on the safe side.
+func (a *audit) remember(ctx context.Context, s *store.Store, wrong []int) error {
+	if wrong = slices.DeleteFunc(wrong, func(number int) bool { return slices.Contains(a.EverWrong, number) }); len(wrong) == 0 {
+		return nil
+	}
+	return s.Update(ctx, func(t *store.Tx) error {
+		latest, err := read(t, a.number)
+		if err == nil {
+			latest.EverWrong = append(latest.EverWrong, wrong...)
+			latest.put(t)
+		}
+		return err
+	})
+}

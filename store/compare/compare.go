@@ -1,0 +1,222 @@
+// Package compare says which of two runs over the same documents is the better, and in which fields.
+// It judges what the models gave, so a review changes nothing but how much of the truth is known.
+// It writes nothing, and imports store and filter.
+package compare
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/RoaringBitmap/roaring/v2"
+
+	"github.com/seam/seam/store"
+	"github.com/seam/seam/store/filter"
+	"github.com/seam/seam/store/internal/db"
+	"github.com/seam/seam/store/internal/index"
+	"github.com/seam/seam/store/internal/stats"
+)
+
+// Options say what to compare.
+type Options struct {
+	A, B filter.Filter
+	// Truth, if not nil, selects the records that hold the truth. Otherwise those are the ones that
+	// a person approved, or found right in an audit.
+	Truth *filter.Filter
+	// Progress, if not nil, is called now and then.
+	Progress func(store.Progress)
+}
+
+// Winner is "a", "b", or nil where the difference could be chance.
+type Winner = *string
+
+// Comparison is the outcome. Its tests are exact, paired and two-sided, at 5%.
+type Comparison struct {
+	Paired int `json:"paired"`
+	// OtherSource counts the pairs whose records have different sources: another prompt, or another document.
+	OtherSource int `json:"other_source,omitempty"`
+	// Known counts the pairs whose truth is known, and Conflicting those left out because their truths disagree.
+	Known       int  `json:"known"`
+	Conflicting int  `json:"conflicting,omitempty"`
+	A           Side `json:"a"`
+	B           Side `json:"b"`
+	// Better is decided on whole records, in which a reject is not right. P is the chance of so large a difference between equal runs.
+	Better Winner            `json:"better"`
+	P      float64           `json:"p"`
+	Fields map[string]*Field `json:"fields"`
+	// Paths are the keys of Fields, in the schemas' order.
+	Paths []string `json:"-"`
+	// Faults has the kinds of fault and doubt, and Rules the rules, whose counts differ among the pairs.
+	Faults []Change `json:"faults"`
+	Rules  []Change `json:"rules"`
+}
+
+// Side is the figures of one run.
+type Side struct {
+	// Records, Reject and Doubted count all its records, paired or not.
+	Records int `json:"records"`
+	Reject  int `json:"reject"`
+	Doubted int `json:"doubted"`
+	// Right counts its records that agree with a known truth in every field, and OnlyRight those where the other run's does not.
+	Right     int `json:"right"`
+	OnlyRight int `json:"only_right"`
+}
+
+// Field is the figures of one path.
+type Field struct {
+	// Same and Different count the pairs in which both sides have data.
+	Same      int `json:"same"`
+	Different int `json:"different"`
+	// ARight and BRight count the pairs whose truth is known.
+	ARight  int    `json:"a_right"`
+	BRight  int    `json:"b_right"`
+	AErrors Errors `json:"a_errors"`
+	BErrors Errors `json:"b_errors"`
+	// Better and P are from the pairs in which both sides have data, so that rejects do not count against
+	// every field. P has Holm's correction for the number of fields.
+	Better Winner  `json:"better"`
+	P      float64 `json:"p"`
+
+	onlyRight [2]int
+}
+
+// Errors tells apart the ways in which a side's value is not the truth.
+type Errors struct {
+	// Missing is no value where the truth has one, and Invented a value where the truth has none.
+	Missing  int `json:"missing"`
+	Invented int `json:"invented"`
+	Wrong    int `json:"wrong"`
+}
+
+func (e Errors) all() int { return e.Missing + e.Invented + e.Wrong }
+
+// Change is how many of the paired records of each side have something.
+type Change struct {
+	Name string `json:"name"`
+	A    int    `json:"a"`
+	B    int    `json:"b"`
+}
+
+// Run pairs the records of two filters by id, and compares them.
+func Run(ctx context.Context, s *store.Store, options Options) (*Comparison, error) {
+	c := &Comparison{}
+	var selections [3]store.Selection
+	var listings [3]listing
+	var err error
+	for i, side := range []struct {
+		where filter.Filter
+		tally *Side
+	}{{options.A, &c.A}, {options.B, &c.B}} {
+		if selections[i], err = selectSome(ctx, s, side.where); err != nil {
+			return nil, err
+		}
+		if listings[i], err = list(ctx, s, selections[i], side.tally.count); err != nil {
+			return nil, err
+		}
+	}
+	if selections[2], err = selectTruths(ctx, s, options.Truth); err != nil {
+		return nil, err
+	}
+	if listings[2], err = list(ctx, s, selections[2], func(*store.Record) {}); err != nil {
+		return nil, err
+	}
+	sides := selections[0].Union(selections[1])
+	pairs := pairUp(listings[0], listings[1], listings[2], func(number int) bool { return options.Truth != nil || sides.Bitmap().ContainsInt(number) })
+	if len(pairs) == 0 {
+		return nil, fmt.Errorf("no record of %s has the id of a record of %s: both runs need the documents' ids, as from load --id-field", options.A, options.B)
+	}
+	j, err := newJudge(ctx, s, sides)
+	if err == nil {
+		err = j.judgeAll(ctx, s, pairs, options.Progress)
+	}
+	if err != nil {
+		return nil, err
+	}
+	if j.conclude(c); options.Truth != nil && c.Known+c.Conflicting == 0 {
+		return nil, fmt.Errorf("no record of the truth, %s, has the id of a pair", options.Truth)
+	}
+	return c, nil
+}
+
+func selectSome(ctx context.Context, s *store.Store, where filter.Filter) (store.Selection, error) {
+	if where.String() == "" {
+		return store.Selection{}, errors.New("a filter is empty; give one such as batch:1")
+	}
+	selection, err := s.Select(ctx, where)
+	if err == nil && selection.Len() == 0 {
+		err = fmt.Errorf("no record matches %s", where)
+	}
+	return selection, err
+}
+
+func selectTruths(ctx context.Context, s *store.Store, where *filter.Filter) (truths store.Selection, err error) {
+	if where != nil {
+		if truths, err = selectSome(ctx, s, *where); err != nil {
+			return truths, err
+		}
+	}
+	return store.Read(ctx, s, func(t *store.Tx) (store.Selection, error) {
+		in := func(state store.State) *roaring.Bitmap { return t.Index.LookUp(index.Of(filter.State, state)) }
+		valid := t.Matching(filter.Has, filter.Pattern{Text: filter.HasData})
+		if where != nil {
+			return truths.Among(roaring.AndNot(valid, in(store.StateDiscarded))), nil
+		}
+		byMachine := roaring.Or(t.Index.LookUp(index.Of(filter.By, store.ByEngine)), t.Index.LookUp(index.Of(filter.By, store.ByRetry)))
+		confirmed := roaring.New()
+		for audit := range t.Counter(db.LastAudit) {
+			confirmed.Or(t.Index.LookUp(index.Finding(audit+1, false)))
+			confirmed.AndNot(t.Index.LookUp(index.Finding(audit+1, true)))
+		}
+		// A person who has since reopened or discarded a confirmed record has taken the confirmation back.
+		confirmed.And(roaring.And(byMachine, valid))
+		return t.Select(roaring.Or(roaring.AndNot(in(store.StateApproved), byMachine), confirmed)), nil
+	})
+}
+
+// conclude runs the tests.
+func (j *judge) conclude(c *Comparison) {
+	c.Paired, c.OtherSource, c.Known, c.Conflicting = j.paired, j.otherSource, j.known, j.conflicting
+	c.A.Right, c.B.Right, c.A.OnlyRight, c.B.OnlyRight = j.right[0], j.right[1], j.onlyRight[0], j.onlyRight[1]
+	c.P = stats.McNemar(c.A.OnlyRight, c.B.OnlyRight)
+	c.Better = winner(j.onlyRight, c.P)
+	c.Fields = map[string]*Field{}
+	var chances []float64
+	for _, p := range j.root.Fields() {
+		f := j.field(p)
+		f.Same = j.bothHaveData - f.Different
+		f.ARight, f.BRight = j.knownWithData[0]-f.AErrors.all(), j.knownWithData[1]-f.BErrors.all()
+		c.Paths, c.Fields[p.Path] = append(c.Paths, p.Path), f
+		chances = append(chances, stats.McNemar(f.onlyRight[0], f.onlyRight[1]))
+	}
+	for i, chance := range stats.Holm(chances) {
+		f := c.Fields[c.Paths[i]]
+		f.P, f.Better = chance, winner(f.onlyRight, chance)
+	}
+	c.Faults, c.Rules = changesIn(j.faults), changesIn(j.rules)
+}
+
+func winner(onlyRight [2]int, chance float64) Winner {
+	switch {
+	case chance >= stats.Risk:
+		return nil
+	case onlyRight[0] > onlyRight[1]:
+		return new("a")
+	}
+	return new("b")
+}
+
+// changesIn returns the counts that differ, the largest difference first.
+func changesIn(counts map[string][2]int) []Change {
+	changes := []Change{}
+	for name, count := range counts {
+		if count[0] != count[1] {
+			changes = append(changes, Change{name, count[0], count[1]})
+		}
+	}
+	size := func(c Change) int { return max(c.A-c.B, c.B-c.A) }
+	slices.SortFunc(changes, func(x, y Change) int { return cmp.Or(size(y)-size(x), strings.Compare(x.Name, y.Name)) })
+	return changes
+}

@@ -1,0 +1,165 @@
+// Package field describes the stored values field by field: how often each is filled, its commonest
+// values and their spread, and what is or could be expected of it. It writes nothing, and imports
+// store, filter and learn.
+package field
+
+import (
+	"cmp"
+	"context"
+	"slices"
+	"sync"
+
+	"github.com/RoaringBitmap/roaring/v2"
+	"github.com/tidwall/gjson"
+
+	"github.com/seam/seam/store"
+	"github.com/seam/seam/store/filter"
+	"github.com/seam/seam/store/internal/index"
+	"github.com/seam/seam/store/internal/place"
+)
+
+// Schema is the fields of the valid records that have one schema's name.
+type Schema struct {
+	// Name is "" for records with no schema. Their fields are the keys that they have.
+	Name string
+	// Records counts those that have been read.
+	Records int
+	Fields  []Field
+	// Within narrows the filter that chose the records to those that were counted here.
+	Within filter.Filter
+}
+
+// Field is what the records have at one path.
+type Field struct {
+	// Path has * for a list's items and a map's values.
+	Path string `json:"path"`
+	// Filled counts the records that have something there other than null or blank text.
+	Filled int `json:"filled"`
+	// Distinct counts the different values. MoreDistinct means that there were too many to count them all.
+	Distinct     int  `json:"distinct"`
+	MoreDistinct bool `json:"more_distinct,omitempty"`
+	// Commonest has the values as JSON, each with the records that have it.
+	Commonest []store.Count `json:"commonest"`
+	Histogram *Histogram    `json:"histogram,omitempty"`
+}
+
+// counter is a Schema that is being counted.
+type counter struct {
+	Schema
+	total int
+	root  *place.Place
+	// columns has one for each place, by its Index.
+	columns []*column
+}
+
+// column is a field's tally, with the values that are being gathered for it and those that it is taking in.
+type column struct {
+	tally
+	gathered, taken []sighting
+}
+
+// Count reads the valid records of a selection, and describes those of each schema, the largest first.
+// Meanwhile it calls report now and then, if that is not nil, with a function that gives the figures so far.
+func Count(ctx context.Context, s *store.Store, selection store.Selection, report func(soFar func() []Schema, progress store.Progress)) ([]Schema, error) {
+	const roundRecords, roundBytes = 1 << 10, 1 << 20
+	var counters []*counter
+	byProfile := map[store.ProfileID]*counter{}
+	err := s.View(ctx, func(t *store.Tx) error {
+		valid := selection.Among(t.Matching(filter.Has, filter.Pattern{Text: filter.HasData}))
+		counters = countersFor(s.SchemasOf(t, valid.Bitmap()), selection.Len() > valid.Len(), byProfile)
+		selection = valid.AsAt(t.Version())
+		return nil
+	})
+	if err != nil {
+		return nil, err
+	}
+	// One round of values is tallied while the next is gathered.
+	var tallying sync.WaitGroup
+	defer tallying.Wait()
+	room, progress := mostDistinct, store.Progress{Total: int64(selection.Len())}
+	tallyRound := func() {
+		tallying.Wait()
+		var columns []*column
+		for _, c := range counters {
+			columns = append(columns, c.columns...)
+		}
+		for _, c := range columns {
+			c.gathered, c.taken = c.taken[:0], c.gathered
+		}
+		tallying.Go(func() {
+			for _, c := range columns {
+				c.add(c.taken, &room)
+			}
+		})
+	}
+	soFar := func() []Schema {
+		tallyRound()
+		tallying.Wait()
+		return describe(counters)
+	}
+	size := 0
+	for r, err := range s.RecordsAt(ctx, selection, selection.Seen()) {
+		if err != nil {
+			return nil, err
+		}
+		byProfile[r.Judgement().Profile].gather(r)
+		if progress.Records, size = progress.Records+1, size+len(r.Value()); progress.Records%roundRecords != 0 && size < roundBytes {
+			continue
+		}
+		tallyRound()
+		if progress.Done, size = int64(progress.Records), 0; report != nil {
+			report(soFar, progress)
+		}
+	}
+	return soFar(), ctx.Err()
+}
+
+// countersFor gives each schema's name a counter, and notes in byProfile which is whose.
+func countersFor(uses []store.SchemaUse, someInvalid bool, byProfile map[store.ProfileID]*counter) (counters []*counter) {
+	byName := map[string][]store.SchemaUse{}
+	for _, use := range uses {
+		byName[use.SchemaName] = append(byName[use.SchemaName], use)
+	}
+	for name, versions := range byName {
+		c, records := &counter{Schema: Schema{Name: name}, root: place.Of(store.Roots(versions)...)}, roaring.New()
+		for _, use := range versions {
+			byProfile[use.ID] = c
+			records.Or(use.Records)
+		}
+		if c.total = index.Size(records); someInvalid {
+			c.Within = filter.Where(string(filter.Has), filter.HasData)
+		}
+		if len(byName) > 1 {
+			c.Within = c.Within.And(filter.Where(string(filter.Schema), cmp.Or(name, "none")))
+		}
+		counters = append(counters, c)
+	}
+	slices.SortFunc(counters, func(a, b *counter) int { return cmp.Or(b.total-a.total, cmp.Compare(a.Name, b.Name)) })
+	return counters
+}
+
+func (c *counter) gather(r *store.Record) {
+	c.Records++
+	c.root.Walk(gjson.ParseBytes(r.Value()), func(p *place.Place, value gjson.Result) {
+		column := c.columnOf(p)
+		column.gathered = append(column.gathered, sight(r.Number, value))
+	})
+}
+
+func (c *counter) columnOf(p *place.Place) *column {
+	for len(c.columns) <= p.Index {
+		c.columns = append(c.columns, &column{})
+	}
+	return c.columns[p.Index]
+}
+
+func describe(counters []*counter) []Schema {
+	schemas := make([]Schema, len(counters))
+	for i, c := range counters {
+		schemas[i] = c.Schema
+		for _, p := range c.root.Fields() {
+			schemas[i].Fields = append(schemas[i].Fields, c.columnOf(p).field(p.Path))
+		}
+	}
+	return schemas
+}

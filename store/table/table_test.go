@@ -1,0 +1,95 @@
+package table_test
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"math/rand/v2"
+	"slices"
+	"testing"
+
+	"github.com/seam/seam/engine/tree"
+	"github.com/seam/seam/store"
+	st "github.com/seam/seam/store/internal/storetest"
+	"github.com/seam/seam/store/table"
+)
+
+func read(h st.Harness, numbers ...uint32) ([]table.Row, map[string]table.Column) {
+	rows, columns, err := new(table.Layout).Read(h.T.Context(), h.Store, h.Where(""), numbers)
+	byHeading := map[string]table.Column{}
+	for _, column := range st.Must(columns, err) {
+		for _, column := range append(column.Inside, column) {
+			byHeading[column.Heading] = column
+		}
+	}
+	return rows, byHeading
+}
+
+func newOrders(t *testing.T) st.Harness {
+	t.Helper()
+	return st.New(t,
+		`{"currency":"USD","total":10,"vendor":"bolt","lines":[{"qty":5},{"qty":1}]}`, st.NoAnswer,
+		`{"currency":"USD","total":"lots","vendor":"Cole \"C\", *"}`, `{"currency":"USD","total":9,"vendor":"Acme","lines":[{"qty":3}]}`)
+}
+
+func TestSort(t *testing.T) {
+	h := newOrders(t)
+	_, columns := read(h)
+	for heading, want := range map[string][2][]uint32{
+		"total":     {{4, 1, 3, 2}, {1, 4, 3, 2}},
+		"vendor":    {{4, 1, 3, 2}, {3, 1, 4, 2}},
+		"lines":     {{4, 1, 2, 3}, {1, 4, 2, 3}},
+		"lines/qty": {{1, 4, 2, 3}, {1, 4, 2, 3}},
+	} {
+		for i, descending := range []bool{false, true} {
+			st.Equal(t, st.Must(table.Sort(t.Context(), h.Store, h.Where(""), table.Order{Column: columns[heading], Descending: descending}, nil)), want[i])
+		}
+	}
+}
+
+func TestACellsFilterFindsItsRow(t *testing.T) {
+	h := newOrders(t)
+	rows, columns := read(h, 4, 2, 3, 1)
+	st.Equal(t, []int{rows[0].Number, rows[1].Number}, []int{4, 2})
+	for _, column := range columns {
+		for i := range rows {
+			values := column.Values(&rows[i])
+			if len(values) == 0 {
+				values = []*tree.Node{nil}
+			}
+			for _, value := range values {
+				where := column.Where(value)
+				_, with := h.Where(where.String()).Find(rows[i].Number)
+				_, without := h.Where(where.Not().String()).Find(rows[i].Number)
+				if !with || without {
+					t.Errorf("%s, or its opposite, is wrong about record %d", where, rows[i].Number)
+				}
+			}
+		}
+	}
+}
+
+func TestALongSortShowsItsRunsAndCanBeCancelled(t *testing.T) {
+	dice, totals := rand.New(rand.NewPCG(1, 2)), []int{0}
+	var responses []string
+	for range 5000 {
+		totals = append(totals, dice.IntN(700))
+		responses = append(responses, fmt.Sprintf(`{"currency":"USD","total":%d}`, totals[len(totals)-1]))
+	}
+	h := st.New(t, responses...)
+	_, columns := read(h)
+	order := table.Order{Column: columns["total"]}
+	var sizes []int
+	check := func(sorted []uint32, _ store.Progress) {
+		if sorted != nil && slices.IsSortedFunc(sorted, func(a, b uint32) int { return cmp.Or(totals[a]-totals[b], cmp.Compare(a, b)) }) {
+			sizes = append(sizes, len(slices.Compact(sorted)))
+		}
+	}
+	check(st.Must(table.Sort(t.Context(), h.Store, h.Where(""), order, check)), store.Progress{})
+	st.Equal(t, sizes, []int{1024, 2048, 4096, 5000})
+
+	ctx, cancel := context.WithCancel(t.Context())
+	_, err := table.Sort(ctx, h.Store, h.Where(""), order, func([]uint32, store.Progress) { cancel() })
+	st.Equal(t, errors.Is(err, context.Canceled), true)
+}
