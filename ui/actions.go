@@ -65,6 +65,7 @@ func (c *console) step(verb string, take func(context.Context) (store.Event, err
 		return func() {
 			c.shell.Say("%s: %s", verb, event)
 			c.records.Visit(event.First)
+			c.table.Visit(event.First)
 			c.Reload()
 		}, nil
 	})
@@ -81,6 +82,11 @@ func (c *console) stop() {
 
 func (c *console) askQuit() {
 	c.records.StopSearch()
+	for _, tab := range c.tabs {
+		if screen, ok := tab.Screen.(shell.Stopper); ok {
+			screen.Stop()
+		}
+	}
 	task := c.shell.Beside()
 	if task == nil {
 		c.quit()

@@ -87,6 +87,12 @@ func BenchmarkConsole(b *testing.B) {
 	b.Run("fields and source", benchKeys(d, panes, termtest.Tab, "from source", "j", "j", "j", "z", "k", "k", "k", "z"))
 	b.Run("pick from the source", benchKeys(d, panes, termtest.Tab+"p", "Becomes", termtest.Down, termtest.Up))
 	b.Run("change screen", benchKeys(d, panes, "", "1 of ", "]"))
+	b.Run("open Table", benchKeys(d, panes, "", "1 of ", "]", "["))
+	b.Run("move in Table", benchKeys(d, panes, "]", "h l column", "j", "j", "l", "j", pageDown, "l", "G", "k", "g", "h", "h"))
+	b.Run("begin a sort", benchKeys(d, panes, "]", "h l column", "s", "s", "s"))
+	b.Run("decide in Table", benchKeys(d, header, "]J", "h l column", "x", "u"))
+	b.Run("open Fields", benchKeys(d, panes, "]", "h l column", "]", "["))
+	b.Run("audit", benchKeys(d, panes, "[["+termtest.Enter, "none checked yet", " "))
 	b.Run("decide and undo", benchKeys(d, header, "J", "REJECT", "x", "u"))
 }
 

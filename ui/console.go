@@ -14,6 +14,7 @@ import (
 	"github.com/seam/seam/ui/internal/paint"
 	"github.com/seam/seam/ui/internal/records"
 	"github.com/seam/seam/ui/internal/shell"
+	"github.com/seam/seam/ui/internal/tableview"
 	"github.com/seam/seam/ui/internal/transfer"
 )
 
@@ -43,6 +44,7 @@ type console struct {
 	shell      *shell.Shell
 	transfer   *transfer.Forms
 	records    *records.Screen
+	table      *tableview.Screen
 	tabs       []tab
 	current    int
 	canvas     *paint.Canvas
@@ -206,7 +208,38 @@ func (c *console) point(msg tea.MouseMsg) {
 
 // goToTab changes screen once that has been read, so that it never shows stale or empty.
 func (c *console) goToTab(index int) {
-	c.shell.Do("Reading", c.read(index, func() { c.current = index }))
+	c.shell.Do("Reading", c.read(index, func() { c.setCurrent(index) }))
+}
+
+func (c *console) setCurrent(index int) {
+	if index == c.current {
+		return
+	}
+	if screen, ok := c.tabs[c.current].Screen.(shell.Visited); ok {
+		screen.Leave()
+	}
+	c.current, c.records.Opener = index, nil
+	if screen, ok := c.tabs[index].Screen.(shell.Visited); ok {
+		c.shell.WhenIdle(screen.Enter)
+	}
+}
+
+func (c *console) indexOf(screen shell.Screen) int {
+	return slices.IndexFunc(c.tabs, func(t tab) bool { return t.Screen == screen })
+}
+
+// showTable goes to the Table screen with a filter, in the column of a path. From there, esc comes back.
+func (c *console) showTable(filter filter.Filter, path string) {
+	from := c.current
+	c.table.Show(filter, path, func() { c.goToTab(from) })
+	c.shell.WhenIdle(func() { c.goToTab(c.indexOf(c.table)) })
+}
+
+// openFromTable goes to the table's record in the list. From there, esc comes back.
+func (c *console) openFromTable() {
+	from := c.current
+	c.goToTab(c.indexOf(c.records))
+	c.shell.WhenIdle(func() { c.records.Opener = func() { c.goToTab(from) } })
 }
 
 // Reload reads the header and the screen in view again.
@@ -223,7 +256,7 @@ func (c *console) ShowRecords(filter filter.Filter, first int) {
 		c.records.Return = func() { c.goToTab(from) }
 	}
 	c.records.Show(filter, first, c.shell.Fail)
-	c.shell.WhenIdle(func() { c.current = 0 })
+	c.shell.WhenIdle(func() { c.setCurrent(0) })
 }
 
 // Exec hands the terminal to a program until it ends.

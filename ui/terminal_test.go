@@ -28,7 +28,7 @@ func TestUntrustedTextIsShownAndNeverObeyed(t *testing.T) {
 		term.Type("v")
 		term.WaitUntil("the view after "+last, func(screen string) bool { return current.FindString(screen) != last && current.MatchString(screen) })
 	}
-	for _, heading := range []string{"COMMONEST", "BY BATCH", "WHO"} {
+	for _, heading := range []string{"h l column", "─ Fields", "first fault", "BY BATCH", "─ Audit", "WHO"} {
 		term.Type("]")
 		term.Wait(heading)
 	}
@@ -102,7 +102,7 @@ var randomKeys = flag.Int("keys", 600, "how many keys TestAnyKeys types at each 
 // TestAnyKeys leaves out the keys that quit, and those that reach files, programs or a model.
 func TestAnyKeys_LeaveTheConsoleStanding(t *testing.T) {
 	t.Parallel()
-	keys := append(strings.Split("jjjkkJJKgGnNvvvVhlzCmpppeedd+tcaxoAsSu112345 *y[]?", ""),
+	keys := append(strings.Split("jjjkkJJKgGnNvvvVhlzCmpppeedd+tcaxoAsSu112345 *y[]]]fF-?", ""),
 		termtest.Enter, termtest.Enter, termtest.Enter, termtest.Tab, termtest.Tab, termtest.Up, termtest.Down, termtest.Left,
 		shiftRight, termtest.Backspace, termtest.CtrlS, termtest.CtrlR, "\x18")
 	for _, size := range [][2]int{{40, 12}, {80, 24}, {160, 50}} {
@@ -135,7 +135,7 @@ func TestAnyKeys_LeaveTheConsoleStanding(t *testing.T) {
 
 func TestMouse_ScrollsAndChooses(t *testing.T) {
 	t.Parallel()
-	const wheelDown, clickFifthRow, clickFaults = "\x1b[<65;5;6M", "\x1b[<0;5;8M", "\x1b[<0;14;1M"
+	const wheelDown, clickFifthRow, clickFaults = "\x1b[<65;5;6M", "\x1b[<0;5;8M", "\x1b[<0;29;1M"
 	term := newLoadedDesk(t).review()
 	term.Wait("1 of 12")
 	term.Type(wheelDown)

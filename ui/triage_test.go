@@ -33,7 +33,7 @@ func TestSameFix_ClearsTwoHundredAndTheNextBatch(t *testing.T) {
 	d.writeBatch("tomorrow.jsonl", sample.Batch{Seed: 2, Count: 300, Defective: 30, Only: "us-dollars"})
 	term := d.review("--schema", "invoice", "today.jsonl")
 	term.Wait("Loaded 20,000 records", " 200 open")
-	term.Type("]")
+	term.Type("]]]")
 	term.Wait(`"US Dollars"`, "Open records by first fault")
 
 	term.Type(termtest.Enter, "1", "A")
@@ -56,7 +56,7 @@ func TestSameFix_ClearsTwoHundredAndTheNextBatch(t *testing.T) {
 		t.Errorf("the next batch is exported as %.500s", got)
 	}
 
-	term.Type("]]")
+	term.Type("]]]]")
 	term.Wait("saved-fix:", `set it to "USD"`)
 	term.Type("d", termtest.Enter)
 	term.Wait("Removed the fix")
@@ -142,7 +142,7 @@ func TestKeysThatCannotActSayWhy(t *testing.T) {
 		{"Z", "Z is not a key here"},
 		{ctrlZ, "no shell here"},
 		{termtest.Paste("xxx"), "never taken as keys"},
-		{"]a", "a has nothing to act on here"},
+		{"]]]a", "a has nothing to act on here"},
 	} {
 		term.Type(c[0])
 		term.Wait(c[1])
@@ -235,10 +235,10 @@ func TestStepsOverSeveralRecordsStayInsideTheFilter(t *testing.T) {
 	for name, keys := range map[string]string{
 		"same fix":          "1A",
 		"setting":           "s" + termtest.Enter,
-		"setting on Faults": "]/Acme" + termtest.Enter + "s" + termtest.Enter,
+		"setting on Faults": "]]]/Acme" + termtest.Enter + "s" + termtest.Enter,
 		"recheck":           "S" + termtest.Enter,
-		"recheck on Faults": "/" + termtest.CtrlU + termtest.Enter + "]/Acme" + termtest.Enter + "S" + termtest.Enter,
-		"discard on Faults": "]/Acme" + termtest.Enter + "x",
+		"recheck on Faults": "/" + termtest.CtrlU + termtest.Enter + "]]]/Acme" + termtest.Enter + "S" + termtest.Enter,
+		"discard on Faults": "]]]/Acme" + termtest.Enter + "x",
 	} {
 		t.Run(name, func(t *testing.T) {
 			t.Parallel()

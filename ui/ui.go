@@ -16,12 +16,15 @@ import (
 	"github.com/seam/seam/store"
 	"github.com/seam/seam/store/filter"
 	"github.com/seam/seam/store/load"
+	"github.com/seam/seam/ui/internal/auditview"
 	"github.com/seam/seam/ui/internal/faults"
+	"github.com/seam/seam/ui/internal/fieldview"
 	"github.com/seam/seam/ui/internal/history"
 	"github.com/seam/seam/ui/internal/paint"
 	"github.com/seam/seam/ui/internal/records"
 	"github.com/seam/seam/ui/internal/rules"
 	"github.com/seam/seam/ui/internal/shell"
+	"github.com/seam/seam/ui/internal/tableview"
 	"github.com/seam/seam/ui/internal/transfer"
 )
 
@@ -40,6 +43,8 @@ type Options struct {
 	Filter filter.Filter
 	// First, if not 0, is the number of the record to open on.
 	First int
+	// Audit opens the console on the Audit screen.
+	Audit bool
 }
 
 // Run shows the console on standard output, which must be a terminal, until the user quits or ctx ends.
@@ -98,11 +103,19 @@ func newConsole(ctx context.Context, options Options, post func(func())) *consol
 		c.transfer.Override = func(settings engine.Settings) engine.Settings { return settings }
 	}
 	c.records = records.New(c.shell, c.transfer.Retry)
+	c.table = tableview.New(c.shell, c.records, c.openFromTable)
+	auditing := auditview.New(c.shell)
 	c.tabs = []tab{
 		{name: "Records", Screen: c.records},
+		{name: "Table", Screen: c.table},
+		{name: "Fields", Screen: fieldview.New(c.shell, c.showTable)},
 		{name: "Faults", Screen: faults.New(c.shell, c.transfer.Retry)},
 		{name: "Rules", Screen: rules.New(c.shell)},
+		{name: "Audit", Screen: auditing},
 		{name: "History", Screen: history.New(c.shell)},
+	}
+	if options.Audit {
+		c.current = c.indexOf(auditing)
 	}
 	c.begin = func() {
 		fail := func(err error) {

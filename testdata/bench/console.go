@@ -111,7 +111,16 @@ func (b *bench) timeConsole() error {
 		return err
 	}
 	defer c.close()
-	return b.timeKeys(c)
+	if err := b.timeKeys(c); err != nil {
+		return err
+	}
+	return quick("Opening Table", 100*time.Millisecond, func() (time.Duration, error) {
+		took, err := c.press("]", "filter on cell")
+		if err == nil {
+			_, err = c.press("[", "pane")
+		}
+		return took, err
+	})
 }
 
 // timeKeys walks down the list. A key is done when the next record's response is drawn, which

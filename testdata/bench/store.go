@@ -50,7 +50,7 @@ func (b *bench) timeLoad() error {
 		return err
 	}
 	best, err := b.fastest(seam("check", "--schema", sample.Schema, "all.jsonl"), seam("export"),
-		seam("export", "--format", "csv"), seam("export", "--format", "sql"))
+		seam("export", "--format", "csv"), seam("export", "--format", "sql"), seam("list", "--where", "/lines/*/qty>1000000"), seam("fields"))
 	if err != nil {
 		return err
 	}
@@ -62,6 +62,9 @@ func (b *bench) timeLoad() error {
 	atMost("`seam export`, against `check`", export.over(check), 1, fmt.Sprintf("%s against %s", export, check))
 	for i, format := range []string{"CSV", "SQL"} {
 		atMost("An export as "+format+", against JSON Lines", best[2+i].over(export), 2, fmt.Sprintf("%s against %s", best[2+i], export))
+	}
+	for i, name := range []string{"A filter on data", "`seam fields`"} {
+		atMost(name+", against `export`", best[4+i].over(export), 1.5, fmt.Sprintf("%s against %s", best[4+i], export))
 	}
 	return nil
 }

@@ -70,10 +70,12 @@ func terminalWidth(w io.Writer) int {
 
 // collectGarbageLess trades a few megabytes for time. Judging keeps almost nothing alive, so
 // by default the collector would run after every few hundred responses.
-func collectGarbageLess() {
-	if os.Getenv("GOGC") == "" {
-		debug.SetGCPercent(400)
+func collectGarbageLess() (undo func()) {
+	if os.Getenv("GOGC") != "" {
+		return func() {}
 	}
+	before := debug.SetGCPercent(400)
+	return func() { debug.SetGCPercent(before) }
 }
 
 // collectGarbageLessWithin is collectGarbageLess for work that writes the store often. Each opening leaves

@@ -83,6 +83,8 @@ the console.`,
 	addGroup(root, "Read the store:", newStatusCommand(), newListCommand(), newShowCommand(),
 		newFaultsCommand(), newRulesCommand(), newHistoryCommand())
 
+	addGroup(root, "Measure:", newFieldsCommand(), newAuditCommand(), newCompareCommand())
+
 	addGroup(root, "Decide:", newApproveCommand(), newDiscardCommand(), newReopenCommand(), newSetCommand(),
 		newNoteCommand(), newRecheckCommand(), newUndoCommand(), newRedoCommand(), newFixesCommand())
 

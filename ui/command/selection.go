@@ -32,6 +32,7 @@ func selectWhere(cmd *cobra.Command, s *store.Store) (store.Selection, error) {
 	if err != nil {
 		return store.Selection{}, err
 	}
+	defer collectGarbageLess()() // a search reads records and keeps none of them
 	return s.Select(cmd.Context(), filter)
 }
 

@@ -74,6 +74,21 @@ var (
 	Setting  = declare("s", "setting", "cure the fault with a setting")
 )
 
+// The keys of the Table, Fields and Audit screens.
+var (
+	Across   = declare("h l", "column", "column before, after; or ← →", "h", "l", "left", "right")
+	Sort     = declare("s", "sort", "sort up, down, or not at all")
+	Alike    = declare("f", "filter on cell", "records with this; F without", "f", "F")
+	Hide     = declare("-", "hide", "hide the column")
+	Unhide   = declare("+", "unhide", "show all columns")
+	OpenList = declare("z", "list", "open or close the list")
+	Take     = declare("space", "take", "take the proposal", " ")
+	Dismiss  = declare("x", "drop", "drop the proposal")
+	TakeSure = declare("A", "take all sure", "take all the sure proposals")
+	Right    = declare("space", "right", "every value is true", " ")
+	Wrong    = declare("f", "false here", "this field is false; F any", "f", "F")
+)
+
 // The keys of dialogs and editors, where letters may be text.
 var (
 	Remember = declare("r", "remember", "remember a fix for later batches")
@@ -103,6 +118,9 @@ func Groups() []Group {
 		{"A record, or the marked ones", []Key{Mark, MarkAll, Approve, Discard, Reopen, Note, Retry}},
 		{"A record", []Key{Next, View, Fold, FoldAll, Column, Pick, Edit, Source, Delete, Add, Move, Text, External, SameFix, Setting}},
 		{"While picking from the source", []Key{Sideways, Stretch}},
+		{"Table", []Key{Across, Sort, Alike, Hide, Unhide, OpenList}},
+		{"Fields", []Key{Take, Dismiss, TakeSure}},
+		{"Audit", []Key{Right, Wrong}},
 		{"While typing", []Key{Save, Drop, ToFault, typing}},
 	}
 }

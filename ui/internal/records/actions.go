@@ -117,11 +117,15 @@ func (s *Screen) listed() bulk.Within { return bulk.Within{Records: s.selection,
 
 // subjects returns the marked records, or else the current one, and what to call them.
 func (s *Screen) subjects() (store.Selection, string) {
+	return s.subjectsOr(store.Only(s.sheet.Record), s.sheet.ID)
+}
+
+func (s *Screen) subjectsOr(current store.Selection, id string) (store.Selection, string) {
 	if s.marks.Len() > 0 {
 		return s.marks, phrase.Plural(s.marks.Len(), "marked record")
 	}
 	const longestID = 36
-	return store.Only(s.sheet.Record), paint.Middle(s.sheet.ID, longestID)
+	return current, paint.Middle(id, longestID)
 }
 
 func (s *Screen) decide(verb dialog.Verb) {
@@ -137,13 +141,16 @@ func (s *Screen) decide(verb dialog.Verb) {
 }
 
 func (s *Screen) mark() {
-	this := store.Only(s.sheet.Record)
-	if _, marked := s.marks.Find(s.sheet.Number); marked {
-		s.marks = s.marks.Without(this)
-	} else {
-		s.marks = s.marks.Union(this)
-	}
+	s.toggleMark(store.Only(s.sheet.Record))
 	s.goTo(s.cursor.Row + 1)
+}
+
+func (s *Screen) toggleMark(record store.Selection) {
+	if _, marked := s.marks.Find(record.At(0)); marked {
+		s.marks = s.marks.Without(record)
+	} else {
+		s.marks = s.marks.Union(record)
+	}
 }
 
 func (s *Screen) markAll() {
@@ -159,14 +166,18 @@ func (s *Screen) markAll() {
 
 func (s *Screen) askNote() {
 	selection, subject := s.subjects()
-	note := dialog.Field{Label: "Note", Help: "An empty note removes it."}.With(s.sheet.Note)
+	s.askNoteOn(selection, subject, s.sheet.Note)
+}
+
+func (s *Screen) askNoteOn(selection store.Selection, subject, before string) {
+	note := dialog.Field{Label: "Note", Help: "An empty note removes it."}.With(before)
 	form := &dialog.Form{Shell: s.shell, Title: "Note", About: "On " + subject + ".", Fields: []*dialog.Field{note}, Verb: "save"}
 	form.Submit = func() {
 		s.shell.Close()
 		verb := dialog.Verb{Decision: review.Note(note.Value()), Do: "Annotate", Done: "Annotated"}
 		dialog.Decide(s.shell, selection, verb, subject, func() {})
 	}
-	first, before := selection.At(0), s.sheet.Note
+	first := selection.At(0)
 	form.Unfinished = func(ctx context.Context) error { // on one record only, as nobody is there to confirm more
 		one, err := s.shell.Store.SelectNumbers(ctx, first)
 		if err == nil && note.Value() != "" && note.Value() != before {

@@ -18,7 +18,7 @@ func (s *Screen) Draw(area paint.Area) {
 	const wide, narrowest, besideID = 110, 64, 44
 	s.areas = [len(s.areas)]paint.Area{}
 	if s.selection.Len() == 0 {
-		s.drawEmpty(area.Box(paint.Frame{Title: widget.Filtered("Records", s.filter)}))
+		s.DrawEmpty(area.Box(paint.Frame{Title: widget.Filtered("Records", s.filter)}))
 		return
 	}
 	var list, record, panel paint.Area
@@ -51,7 +51,8 @@ func (s *Screen) Draw(area paint.Area) {
 	s.drawPanel(panel)
 }
 
-func (s *Screen) drawEmpty(area paint.Area) {
+// DrawEmpty says why the list has no rows.
+func (s *Screen) DrawEmpty(area paint.Area) {
 	switch loading := s.shell.Beside(); {
 	case !s.loaded:
 	case s.search != nil:

@@ -3,6 +3,7 @@ package records
 import (
 	"context"
 	"errors"
+	"math"
 	"slices"
 
 	"github.com/seam/seam/engine/tree"
@@ -43,7 +44,9 @@ type reader struct {
 	selection store.Selection
 	row       int
 	// reach is how many rows on either side of the cursor can be in view.
-	reach  int
+	reach int
+	// room is how many rows a record may have before it starts folded.
+	room   int
 	window window
 	// shown is the record on the screen. If it has not changed, sheet is not laid out again.
 	shown *store.Record
@@ -54,6 +57,9 @@ type reader struct {
 
 func (s *Screen) reader() reader {
 	r := reader{shell: s.shell, selection: s.selection, row: s.cursor.Row, reach: s.shell.Height, window: s.window}
+	if r.room = r.reach - rowsAroundRecord; s.listless { // nobody can vouch for a value that is folded away
+		r.room = math.MaxInt
+	}
 	if s.sheet != nil {
 		r.shown = s.sheet.Record
 	}
@@ -86,7 +92,7 @@ func (r *reader) read(ctx context.Context) error {
 		r.sheet = &sheet{Record: record}
 		return nil
 	}
-	r.sheet, err = newSheet(ctx, r.shell, record, r.reach-rowsAroundRecord)
+	r.sheet, err = newSheet(ctx, r.shell, record, r.room)
 	return err
 }
 
@@ -106,6 +112,9 @@ func (s *Screen) take(r reader) {
 	default:
 		s.sheet.show(s.preferred[s.sheet.firstView()])
 		s.sheet.startAtRule(s.filter.String())
+		if s.listless {
+			s.sheet.startAtValue()
+		}
 	}
 	if s.edited = nil; s.listless && s.sheet != nil {
 		s.focus = max(s.focus, paneRecord)
@@ -138,7 +147,7 @@ func (s *Screen) Read() shell.Job {
 		}
 		// What the user is about to see is what a later decision must be checked against.
 		r.selection, marks = within(all, r.selection), within(all, marks)
-		matches, complete, err := firstMatches(work, s.shell.Store, where)
+		matches, complete, err := s.shell.Store.FirstMatches(work, where)
 		if err != nil {
 			return nil, err
 		}

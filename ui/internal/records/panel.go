@@ -31,6 +31,9 @@ type panel struct {
 func (s *Screen) panelHeight(screen paint.Area) int {
 	const frameAndLead = 3
 	height := widget.PanelHeight(screen)
+	if sheet := s.sheet; s.listless && sheet != nil && sheet.State == store.StateApproved && sheet.view != viewDiff && sheet.Note+sheet.Draft == "" {
+		return 0 // it would only say that the record is approved, and the source needs the room
+	}
 	if s.sheet == nil || len(s.sheet.picks) == 0 {
 		return height
 	}

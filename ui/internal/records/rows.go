@@ -74,7 +74,7 @@ func (s *Screen) drawRow(area paint.Area, row *store.Row, value *tree.Node) {
 	if _, marked := s.marks.Find(row.Number); marked {
 		area.Text(0, 0, "●", paint.Accent)
 	}
-	sign, remark, idInk := describe(row)
+	sign, remark, idInk := Describe(row)
 	if area.Line(1, 0, sign); row.Note != "" {
 		area.Text(2, 0, "¶", paint.Accent)
 	}
@@ -122,8 +122,8 @@ func (l *listLayout) drawCells(area paint.Area, cells []cell, remark paint.Line,
 	}
 }
 
-// describe returns the sign before a row, the remark after it and the ink of its id.
-func describe(row *store.Row) (sign, remark paint.Line, idInk paint.Style) {
+// Describe returns the sign before a row, the remark after it and the ink of its id.
+func Describe(row *store.Row) (sign, remark paint.Line, idInk paint.Style) {
 	switch {
 	case row.Err != nil:
 		return paint.In(paint.Bad, "!"), paint.In(paint.Bad, "damaged or purged"), paint.Muted

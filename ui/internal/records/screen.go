@@ -29,6 +29,8 @@ const (
 type Screen struct {
 	// Return, if set, leads back to the screen that these records were chosen on.
 	Return func()
+	// Opener, if set, leads back to the table that the record was opened from, and keeps the filter.
+	Opener func()
 
 	shell     *shell.Shell
 	retry     func(selection store.Selection, subject string)
@@ -77,7 +79,7 @@ func (s *Screen) Keys() []keys.Action {
 		keys.ToOpen.Passes(func(pressed string) { s.goToOpen(keys.Direction(pressed)) }).
 			HintIf(s.sheet != nil && s.sheet.State != store.StateOpen && s.shell.Counts.Open > 0),
 		keys.Filter.Does(s.askFilter).Hint(),
-		keys.Back.Does(s.back).HintIf(s.Return != nil || s.focus != paneList || s.filter.String() != ""),
+		keys.Back.Does(s.back).HintIf(s.Return != nil || s.Opener != nil || s.focus != paneList || s.filter.String() != ""),
 	)
 }
 
@@ -95,6 +97,8 @@ func (s *Screen) back() {
 		s.shell.Warn("The search was stopped; these are the matches so far.")
 	case s.focus != paneList:
 		s.focus = paneList
+	case s.Opener != nil:
+		s.Opener()
 	case s.marks.Len() > 0:
 		s.marks = store.Selection{}
 	case s.filter.String() != "":

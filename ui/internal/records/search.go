@@ -1,8 +1,6 @@
 package records
 
 import (
-	"context"
-
 	"github.com/seam/seam/store"
 	"github.com/seam/seam/store/filter"
 	"github.com/seam/seam/ui/internal/shell"
@@ -13,7 +11,7 @@ import (
 func (s *Screen) Show(filter filter.Filter, first int, refuse func(error)) {
 	s.StopSearch()
 	s.shell.Do("Filtering", func(work *shell.Task) (func(), error) {
-		matches, complete, err := firstMatches(work, s.shell.Store, filter)
+		matches, complete, err := s.shell.Store.FirstMatches(work, filter)
 		return func() {
 			if err != nil {
 				refuse(err)
@@ -30,23 +28,6 @@ func (s *Screen) Show(filter filter.Filter, first int, refuse func(error)) {
 			}
 		}, nil
 	})
-}
-
-// firstMatches returns the matches that can be had at once, and whether those are all.
-func firstMatches(ctx context.Context, s *store.Store, filter filter.Filter) (matches store.Selection, complete bool, err error) {
-	ctx, cancel := context.WithCancel(ctx)
-	defer cancel()
-	complete = true
-	all, err := s.Search(ctx, filter, func(found store.Selection, progress store.Progress) {
-		if progress.Done < progress.Total {
-			matches, complete = found, false
-			cancel()
-		}
-	})
-	if !complete {
-		return matches, false, nil
-	}
-	return all, true, err
 }
 
 func (s *Screen) startSearch() {

@@ -38,6 +38,16 @@ func (s Single) Read() func(work *shell.Task, number int) (then func(), err erro
 	}
 }
 
+// startAtValue moves the cursor past the lists and objects that hold the first value.
+func (s *sheet) startAtValue() {
+	for s.view == viewFields && len(s.concerns()) == 0 && s.fields.Row+1 < s.fields.Len() {
+		if node := s.fields.Current().Node; node == nil || !node.IsContainer() {
+			return
+		}
+		s.move(1)
+	}
+}
+
 // Record returns the record that is shown, or nil.
 func (s Single) Record() *store.Record {
 	if s.screen.sheet == nil {

@@ -35,6 +35,17 @@ type Filtered interface {
 	Filter() filter.Filter
 }
 
+// Visited is a screen that is told when it comes into view, once it has been read, and when it goes out.
+type Visited interface {
+	Enter()
+	Leave()
+}
+
+// Stopper is a screen with work beside the keys that is not worth a question before quitting.
+type Stopper interface {
+	Stop()
+}
+
 // Dialog lies over the screen and takes every key.
 type Dialog interface {
 	Draw(area paint.Area)

@@ -1,0 +1,222 @@
+package fieldview
+
+import (
+	"cmp"
+	"fmt"
+	"math"
+	"path/filepath"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/charmbracelet/lipgloss"
+
+	"github.com/seam/seam/store"
+	"github.com/seam/seam/store/field"
+	"github.com/seam/seam/ui/internal/keys"
+	"github.com/seam/seam/ui/internal/paint"
+	"github.com/seam/seam/ui/internal/phrase"
+	"github.com/seam/seam/ui/internal/shell"
+	"github.com/seam/seam/ui/internal/widget"
+)
+
+// Draw draws the fields, and under them the one at the cursor.
+func (s *Screen) Draw(area paint.Area) {
+	if len(s.fields()) == 0 {
+		s.drawEmpty(area.Box(paint.Frame{Title: widget.Filtered("Fields", s.filter)}))
+		return
+	}
+	schema := &s.schemas[s.schema]
+	title, scope := "Fields", phrase.Plural(schema.Records, "valid record")
+	if schema.Name != "" {
+		title += " of " + filepath.Base(schema.Name)
+	}
+	if len(s.schemas) > 1 {
+		title += fmt.Sprintf(", schema %d of %d", s.schema+1, len(s.schemas))
+	}
+	aside := paint.In(paint.Muted, scope)
+	if !s.counted {
+		aside = paint.In(paint.Warn, "the first "+scope)
+	}
+	const frameAndHead, leastDetail = 3, 10
+	list, detail := area.SplitRows(min(len(schema.Fields)+frameAndHead, max(area.H/2, area.H-2*leastDetail)))
+	s.drawList(list.Box(paint.Frame{Title: widget.Filtered(title, s.filter), Aside: aside, Focused: true}), schema)
+	list.Foot(s.cursor.Position(len(schema.Fields)))
+	if survey := s.survey(); survey != nil && survey.Unapplied && s.learnt {
+		list.Legend(widget.Hint(keys.Recheck, "applies the expectations that some records lack"))
+	}
+	s.drawField(detail, &schema.Fields[s.cursor.Row])
+}
+
+func (s *Screen) drawEmpty(area paint.Area) {
+	switch {
+	case !s.loaded:
+	case s.shell.Counts.Records == 0:
+		widget.NoRecords(area)
+	case !s.counted:
+		widget.Empty(area, "No valid record yet.", widget.Hint(keys.Back, "stops the count"))
+	case s.filter.String() != "":
+		widget.Empty(area, "No valid record matches this filter.", widget.Hint(keys.Back, "counts all records"))
+	default:
+		widget.Empty(area, "No record is valid.", widget.Hint(keys.Screen, "goes on to Faults, which says why"))
+	}
+}
+
+// drawList leaves out a column that is empty and, in a narrow terminal, those that the pane below also has.
+func (s *Screen) drawList(area paint.Area, schema *field.Schema) {
+	const margins, gap, leastCommonest = 4, 2, 10
+	headings := []string{"FIELD", "FILLED", "DISTINCT", "IN SOURCE", "AGREE", "EXPECTED", "COMMONEST"}
+	const path, agree, expected, commonest = 0, 4, 5, 6
+	rows, widths := make([][]paint.Line, len(schema.Fields)), make([]int, len(headings))
+	for i := range rows {
+		rows[i] = row(&schema.Fields[i], &s.known[i], schema.Records)
+		for column, cell := range rows[i] {
+			if cell.Width() > 0 {
+				widths[column] = max(widths[column], cell.Width(), len(headings[column]))
+			}
+		}
+	}
+	widths[path], widths[expected], widths[commonest] = min(widths[path], area.W/3), min(widths[expected], max(len("in_source? +1"), area.W/5-2)), leastCommonest
+	room := area.W - margins + gap
+	for _, width := range widths {
+		room -= width + min(width, gap)
+	}
+	for _, column := range []int{agree, 2, 3, expected} {
+		if room < 0 {
+			room, widths[column] = room+widths[column]+min(widths[column], gap), 0
+		}
+	}
+	var table widget.Table
+	var shown []int
+	for column, width := range widths {
+		if width > 0 {
+			table, shown = append(table, widget.Column{Heading: headings[column], Width: width, Right: column > path && column < expected}), append(shown, column)
+		}
+	}
+	table[len(table)-1].Width = 0
+	table.List(table.Head(area), &s.cursor, len(rows), true, func(i int) (cells []paint.Line) {
+		rows[i][path] = paint.In(paint.Key, paint.Middle(rows[i][path].String(), widths[path]))
+		rows[i][expected] = expectedOf(&s.known[i], widths[expected])
+		rows[i][commonest] = commonestOf(&schema.Fields[i], leastCommonest+room)
+		for _, column := range shown {
+			cells = append(cells, rows[i][column])
+		}
+		return cells
+	})
+}
+
+func row(f *field.Field, known *field.Learnt, records int) []paint.Line {
+	plain := func(text string) paint.Line { return paint.In(paint.Plain, text) }
+	return []paint.Line{
+		plain(cmp.Or(f.Path, "/")), plain(phrase.Percent(f.Filled, records)), plain(phrase.Distinct(*f)),
+		plain(phrase.ShareIfAny(known.InSource)), plain(phrase.ShareIfAny(known.Agree)), expectedOf(known, math.MaxInt), nil,
+	}
+}
+
+// expectedOf names the expectations and then the proposals, and counts those that do not fit.
+func expectedOf(known *field.Learnt, width int) (line paint.Line) {
+	var names []paint.Line
+	for _, name := range known.Expected {
+		names = append(names, paint.In(paint.Good, name))
+	}
+	for _, p := range known.Proposals {
+		names = append(names, paint.In(paint.Warn, phrase.Proposed(p)))
+	}
+	for i, name := range names {
+		needed := line.Width() + 1 + name.Width()
+		if i < len(names)-1 {
+			needed += len(" +1")
+		}
+		if i > 0 && needed > width {
+			return line.Add(paint.Muted, " +"+strconv.Itoa(len(names)-i))
+		}
+		line = line.Join(" ", name)
+	}
+	return line
+}
+
+// commonestOf gives the values that are repeated, as many as fit whole.
+func commonestOf(f *field.Field, width int) (line paint.Line) {
+	const most = 4
+	for _, value := range f.Commonest[:min(len(f.Commonest), most)] {
+		longer := line.Join("  ", paint.In(paint.Muted, phrase.Count(value.Count)+"× ").Join("", widget.Value([]byte(value.Name))))
+		if value.Count == 1 || line != nil && longer.Width() > width {
+			break
+		}
+		line = longer
+	}
+	return line
+}
+
+func (s *Screen) drawField(area paint.Area, f *field.Field) {
+	known := &s.known[s.cursor.Row]
+	facts := paint.In(paint.Muted, phrase.Distinct(*f)+" distinct")
+	if known.InSource != nil {
+		facts = facts.Add(paint.Muted, ", "+phrase.Share(*known.InSource)+" in source")
+	}
+	if known.Agree != nil {
+		facts = facts.Add(paint.Muted, ", "+phrase.Share(*known.Agree)+" agree")
+	}
+	inside := area.Box(paint.Frame{Title: paint.In(paint.Key|paint.Bold, cmp.Or(f.Path, "/")), Aside: facts}).Pad()
+	values, rest := inside.SplitColumns(inside.W * 2 / 5)
+	drawValues(values.Part(0, 0, values.W-2, values.H), f.Commonest)
+	notes := s.notes(known, rest.W)
+	if f.Histogram != nil {
+		const tallest = 8
+		var spread paint.Area
+		spread, rest = rest.SplitRows(max(2, min(tallest, rest.H-len(notes)-1)) + 1)
+		drawHistogram(spread.Part(0, 0, spread.W, spread.H-1), f.Histogram)
+	}
+	rest.Lines(notes)
+}
+
+func drawValues(area paint.Area, values []store.Count) {
+	const numberKeys = 9
+	if len(values) == 0 {
+		area.Line(0, 0, paint.In(paint.Muted, "No record has a value here."))
+		return
+	}
+	var rows [][]paint.Line
+	for i, value := range values[:min(len(values), area.H)] {
+		var key paint.Line
+		if i < numberKeys {
+			key = paint.In(paint.Accent|paint.Bold, strconv.Itoa(i+1))
+		}
+		rows = append(rows, []paint.Line{key, paint.In(paint.Plain, phrase.Count(value.Count)+"×"), widget.Value([]byte(value.Name))})
+	}
+	widget.Table{{Width: 1}, {Width: len(phrase.Count(values[0].Count)) + 1, Right: true}, {}}.Draw(area, rows)
+}
+
+// drawHistogram draws bars over a row with the least and the most.
+func drawHistogram(area paint.Area, h *field.Histogram) {
+	const widestBar = 4
+	var counts []int
+	for _, count := range h.Counts {
+		counts = append(counts, slices.Repeat([]int{count}, max(1, min(widestBar, area.W/len(h.Counts))))...)
+	}
+	ends := paint.In(paint.Number, h.Least).Join(" ", paint.In(paint.Number, h.Most))
+	middle := lipgloss.PlaceHorizontal(max(0, len(counts)-ends.Width()-1), lipgloss.Center, phrase.Scale(h))
+	axis := paint.In(paint.Number, h.Least).Add(paint.Muted, " "+middle+" ").Add(paint.Number, h.Most)
+	area.Place(lipgloss.JoinVertical(lipgloss.Left, paint.Accent.Stock().Render(lipgloss.JoinVertical(lipgloss.Left, phrase.Bars(counts, area.H-1)...)), axis.Stock()))
+}
+
+// notes says what is expected of the field, and what is proposed.
+func (s *Screen) notes(known *field.Learnt, width int) (lines []paint.Line) {
+	if len(known.Expected) > 0 {
+		lines = append(lines, paint.In(paint.Muted, "Expected: ").Add(paint.Good, strings.Join(known.Expected, ", ")))
+	}
+	p, exists := s.current()
+	if !exists {
+		return lines
+	}
+	label := "Proposed: "
+	if count := len(known.Proposals); count > 1 {
+		label = fmt.Sprintf("Proposal %d of %d: ", s.proposal%count+1, count)
+	}
+	effect := phrase.Count(p.Meet) + " meet it; it would hold " + phrase.Count(p.Held)
+	if !p.Sure {
+		effect += ", which may be true"
+	}
+	return slices.Concat(lines, paint.In(paint.Muted, label).Add(paint.Warn|paint.Bold, p.String()).Wrap(width, 2),
+		paint.In(paint.Plain, shell.Capital(effect)+".").Wrap(width, 2), paint.In(paint.Muted, p.Example).Wrap(width, 2))
+}

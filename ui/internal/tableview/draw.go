@@ -1,0 +1,231 @@
+package tableview
+
+import (
+	"cmp"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/seam/seam/engine"
+	"github.com/seam/seam/engine/tree"
+	"github.com/seam/seam/store"
+	"github.com/seam/seam/store/table"
+	"github.com/seam/seam/ui/internal/paint"
+	"github.com/seam/seam/ui/internal/phrase"
+	"github.com/seam/seam/ui/internal/records"
+	"github.com/seam/seam/ui/internal/widget"
+)
+
+// The widths of what stands around the columns: the cursor's mark and a space on either side, the
+// mark and the sign of a row, and the gap after a column.
+const margins, signWidth, gap = 4, 2, 2
+
+// Draw draws the table, and under it the cell at the cursor in full.
+func (s *Screen) Draw(area paint.Area) {
+	// A search adds to the list by itself.
+	isBehind := s.rows.selection != s.list.Listed() || s.unsorted && !s.list.Searching()
+	if isBehind && s.shell.Blocking() == nil && s.shell.Dialog == nil {
+		s.follow()
+	}
+	frame := paint.Frame{Title: widget.Title("All records"), Focused: true}
+	if s.filter != "" {
+		frame.Title = paint.In(paint.Accent|paint.Bold, s.filter)
+	}
+	if s.grid.placed = nil; s.rows.len() == 0 || len(s.grid.shown) == 0 {
+		if inside := area.Box(frame); s.list.Listed().Len() == 0 {
+			s.list.DrawEmpty(inside)
+		}
+		return
+	}
+	const detailRows = 4
+	top, detail := area.SplitRows(area.H - detailRows)
+	indexes, layout := s.fit(top.W - 2 - margins - signWidth - gap)
+	frame.Aside = s.beyond(indexes)
+	s.drawRows(top.Box(frame), indexes, layout)
+	top.Foot(s.cursor.Position(s.rows.len()))
+	if marks := s.list.Marks().Len(); marks > 0 {
+		top.Legend(paint.In(paint.Accent|paint.Bold, "● "+phrase.Count(marks)))
+	}
+	if row := s.rowAt(s.cursor.Row); row != nil {
+		drawDetail(detail, row, s.grid.current())
+	}
+}
+
+// fit chooses the columns in view, so that the cursor's is among them, and gives each its width.
+func (s *Screen) fit(room int) (indexes []int, layout widget.Table) {
+	const leastWidest, mostWidest = 14, 26
+	g, widest := &s.grid, min(max(leastWidest, room/4), mostWidest)
+	widthOf := func(i, most int) int {
+		size := g.sizeOf(&g.shown[i])
+		if !size.hasText { // a number that is cut reads as another
+			most = max(most, room/3)
+		}
+		return max(min(size.width, most), min(paint.Width(s.heading(&g.shown[i])), widest+leastWidest))
+	}
+	idWidth := widthOf(0, min(widest, max(leastWidest, room/6)))
+	g.left = max(1, min(g.left, g.at))
+	for used, i := idWidth, g.at; i >= g.left; i-- {
+		if used += gap + widthOf(i, widest); used > room {
+			g.left = min(i+1, g.at)
+			break
+		}
+	}
+	indexes, layout = []int{0}, widget.Table{{Width: signWidth}, {Heading: s.heading(&g.shown[0]), Width: idWidth}}
+	room -= idWidth
+	for i := g.left; i < len(g.shown); i++ {
+		width, hasText := widthOf(i, widest), g.sizeOf(&g.shown[i]).hasText
+		if width+gap > room && i != g.at && (!hasText || room-gap < leastWidest) {
+			break
+		}
+		width = max(1, min(width, room-gap))
+		indexes, layout = append(indexes, i), append(layout, widget.Column{Heading: s.heading(&g.shown[i]), Width: width, Right: !hasText})
+		room -= width + gap
+	}
+	// What is left over goes to the columns that are cut, the id last.
+	for place := range indexes {
+		place = (place + 1) % len(indexes)
+		more := max(0, min(room, g.sizeOf(&g.shown[indexes[place]]).width-layout[place+1].Width))
+		layout[place+1].Width, room = layout[place+1].Width+more, room-more
+	}
+	return indexes, layout
+}
+
+func (s *Screen) heading(column *table.Column) string {
+	heading := column.Heading
+	// The columns of an open list all start with its name, which the pane below gives.
+	if list := strings.LastIndex(column.Name, "/*/"); list >= 0 {
+		heading = "·" + heading[strings.LastIndexByte(heading, '/')+1:]
+	}
+	if column.Inside != nil {
+		heading += " ▸"
+	}
+	switch {
+	case s.order == nil || s.order.Column.Name != column.Name:
+		return heading
+	case s.order.Descending:
+		return heading + " ▼"
+	}
+	return heading + " ▲"
+}
+
+// beyond says what is out of sight.
+func (s *Screen) beyond(indexes []int) (line paint.Line) {
+	add := func(count int, text string) {
+		if count > 0 {
+			line = line.Join("  ", paint.In(paint.Muted, text))
+		}
+	}
+	if len(s.rows.sorted) > 0 && s.sorting == nil {
+		add(s.rows.rest.Len(), phrase.Count(s.rows.rest.Len())+" unsorted")
+	}
+	before, after := s.grid.left-1, len(s.grid.shown)-1-indexes[len(indexes)-1]
+	add(len(s.grid.hidden), phrase.Count(len(s.grid.hidden))+" hidden")
+	add(before, "← "+phrase.Count(before))
+	add(after, phrase.Count(after)+" →")
+	return line
+}
+
+// drawRows puts the cells in place itself, as Lip Gloss's table would take a key's whole budget for them.
+func (s *Screen) drawRows(area paint.Area, indexes []int, layout widget.Table) {
+	starts := make([]int, len(layout))
+	for place := range layout[1:] {
+		starts[place+1] = starts[place] + layout[place].Width + gap
+	}
+	s.cursor.Draw(layout.Head(area), s.rows.len(), true, func(index int, area paint.Area) {
+		row := s.rowAt(index)
+		if row == nil {
+			return
+		}
+		sign, _, idInk := records.Describe(&row.Row)
+		if area = area.Pad(); s.list.Marks().Bitmap().ContainsInt(row.Number) {
+			area.Text(0, 0, "●", paint.Accent)
+		}
+		area.Line(1, 0, sign)
+		for place, i := range indexes {
+			column := layout[place+1]
+			line := paint.In(idInk, paint.Middle(row.ID, column.Width))
+			if i > 0 {
+				line = markedCell(row, &s.grid.shown[i])
+			}
+			drawCell(area.Part(starts[place+1], 0, column.Width, 1), line, column.Right, index == s.cursor.Row && i == s.grid.at)
+		}
+	})
+	for place, i := range indexes {
+		column := area.Part(margins/2+starts[place+1], 0, layout[place+1].Width, area.H)
+		if s.grid.placed = append(s.grid.placed, placed{i, column}); i == s.grid.at {
+			column.Row(0).Tint(paint.Bold | paint.Underline)
+		}
+	}
+}
+
+// drawCell fills the whole of the current cell, so that an empty one shows too.
+func drawCell(area paint.Area, line paint.Line, right, current bool) {
+	if current {
+		line = paint.In(paint.Plain, line.String())
+	}
+	if right {
+		area.Right(0, line)
+	} else {
+		area.Line(0, 0, line)
+	}
+	if current && area.Colour() {
+		area.Tint(paint.Chip)
+	} else if current {
+		area.Tint(paint.Reverse)
+	}
+}
+
+// trouble returns the message of a row's fault or doubt in a column, if it has one there.
+func trouble(row *table.Row, column *table.Column) (message string, ink paint.Style) {
+	isHere := func(path string) bool {
+		return path != "" && column.IsData() && store.PathsOverlap(tree.Fold(path), column.Name)
+	}
+	if row.Fault != "" && isHere(row.Path) {
+		return row.Message, paint.Bad
+	}
+	if i := slices.IndexFunc(row.Doubts, func(d engine.Doubt) bool { return isHere(d.Path) }); i >= 0 {
+		return row.Doubts[i].Message, paint.Warn
+	}
+	return "", paint.Plain
+}
+
+// markedCell is in the ink of a fault or doubt there, and faint where the value will not be exported.
+func markedCell(row *table.Row, column *table.Column) paint.Line {
+	line := cell(column.Values(row))
+	message, ink := trouble(row, column)
+	switch {
+	case row.TooLong && column.IsData():
+		return paint.In(paint.Muted, "…")
+	case message != "":
+		return paint.In(ink|paint.Bold, cmp.Or(line.String(), "–"))
+	case row.Fault != "", row.State == store.StateDiscarded, row.State == store.StateSuperseded, !column.IsData():
+		return paint.In(paint.Muted, line.String())
+	}
+	return line
+}
+
+func drawDetail(area paint.Area, row *table.Row, column table.Column) {
+	sign, remark, _ := records.Describe(&row.Row)
+	title := sign.Join(" ", widget.Title(paint.Middle(row.ID, area.W/2))).Join("  ", remark)
+	inside := area.Box(paint.Frame{Title: title, Aside: paint.In(paint.Muted, "record "+strconv.Itoa(row.Number))}).Pad()
+	line := paint.In(paint.Key, cmp.Or(column.Name, "/"))
+	const mostValues = 50
+	values := column.Values(row)
+	for _, value := range values[:min(len(values), mostValues)] {
+		line = line.Join("  ", widget.Value(value.JSON()))
+	}
+	if row.TooLong && column.IsData() {
+		line = line.Add(paint.Muted, "  The record is too long for the table. enter opens it.")
+	} else if len(values) == 0 {
+		line = line.Add(paint.Muted, "  no value")
+	}
+	message, ink := trouble(row, &column)
+	if message == "" && row.Fault != "" {
+		message, ink = strings.TrimPrefix(row.Path+": "+row.Message, ": "), paint.Bad
+	}
+	if message == "" {
+		inside.Lines(line.Wrap(inside.W, inside.H))
+	} else {
+		inside.Lines([]paint.Line{line, paint.In(ink, message)})
+	}
+}
