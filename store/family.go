@@ -28,6 +28,8 @@ type member struct {
 	Agree   []string  `json:"agree,omitempty"`
 	Unique  []string  `json:"unique,omitempty"`
 	Locale  string    `json:"locale,omitempty"`
+	// Exact is all that the comparison needs of the schema.
+	Exact []string `json:"exact,omitempty"`
 }
 
 // comparer compares the records of one profile with those of its family.
@@ -48,7 +50,9 @@ type uniqueKey struct {
 	name string
 }
 
-func (m *member) keyName() string { return fmt.Sprintf("%q %q", m.Unique, m.Locale) }
+func (m *member) keyName() string {
+	return fmt.Sprintf("%q %q", slices.Concat(m.Unique, m.Exact), m.Locale)
+}
 
 // asksMore reports whether a profile compares records in a way that none of the family has.
 func (f *family) asksMore(m *member) bool {
@@ -77,7 +81,13 @@ func (t *Tx) joinFamily(id ProfileID, p *Profile) *family {
 	if i < 0 {
 		i, t.families = len(families), append(t.families, &family{Number: len(families) + 1})
 	}
-	f, m := t.families[i], member{id, p.Settings.Expect.Agree, p.Settings.Expect.Unique, p.Settings.Locale}
+	f, m := t.families[i], member{Profile: id, Agree: p.Settings.Expect.Agree, Unique: p.Settings.Expect.Unique, Locale: p.Settings.Locale}
+	if len(m.Agree)+len(m.Unique) > 0 {
+		judge, err := p.Compile()
+		if t.Fail(err); err == nil {
+			m.Exact = judge.Expectations().Exact()
+		}
+	}
 	if f.asksMore(&m) {
 		t.unsettleFamily(f)
 	}
@@ -108,7 +118,7 @@ func (t *Tx) comparers() map[ProfileID]*comparer {
 			if t.Fail(err); err != nil {
 				return nil
 			}
-			if len(m.Agree) > 0 {
+			if set.CompareExactly(m.Exact); len(m.Agree) > 0 {
 				own[i].agree, agrees = set, true
 			}
 			if len(m.Unique) > 0 {

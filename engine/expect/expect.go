@@ -65,6 +65,8 @@ type Set struct {
 	locale                  spelling.Locale
 	inSource, agree, unique []path
 	holds                   []*expression
+	// exact holds the texts that agree only with themselves.
+	exact map[string]bool
 	// untested names the expressions that ForItems left out.
 	untested []string
 }
@@ -75,7 +77,7 @@ func (s *Set) IsZero() bool { return s.written.IsZero() }
 // Compile refuses a path or a field that the schema does not have, and an expression that cannot
 // be evaluated. The schema may be nil. The locale, which may be "", settles text with two readings.
 func Compile(x Expectations, s *schema.Schema, locale string) (*Set, error) {
-	set := &Set{written: x, shape: s.Root()}
+	set := &Set{written: x, shape: s.Root(), exact: map[string]bool{}}
 	var err error
 	if set.locale, err = spelling.ParseLocale(locale); err != nil {
 		return nil, err
@@ -92,6 +94,10 @@ func Compile(x Expectations, s *schema.Schema, locale string) (*Set, error) {
 			}
 			*list.paths = append(*list.paths, p)
 		}
+	}
+	seen := map[*schema.Shape]bool{}
+	for _, p := range slices.Concat(set.agree, set.unique) {
+		set.noteExact(p.shape, seen)
 	}
 	for _, name := range slices.Sorted(maps.Keys(x.Holds)) {
 		e, err := compileExpression(name, x.Holds[name], set.shape)

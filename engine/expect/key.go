@@ -2,11 +2,13 @@ package expect
 
 import (
 	"encoding/binary"
+	"maps"
 	"slices"
 	"strings"
 	"time"
 
 	"github.com/seam/seam/engine/internal/spelling"
+	"github.com/seam/seam/engine/schema"
 	"github.com/seam/seam/engine/tree"
 )
 
@@ -24,6 +26,8 @@ func (s *Set) Key(value *tree.Node) string {
 		return "#" + amountOf(value.Text).String()
 	case value.Kind == tree.String && strings.TrimSpace(value.Text) == "":
 		return ""
+	case value.Kind == tree.String && s.exact[value.Text]:
+		return "=" + value.Text
 	case value.Kind == tree.String:
 		return stringKey(strings.TrimSpace(value.Text), s.locale)
 	}
@@ -35,6 +39,40 @@ func (s *Set) Key(value *tree.Node) string {
 		}
 	}
 	return unorderedKey(keys)
+}
+
+// Exact returns the members of the schema's enums that differ only in spelling, as mW and MW do.
+// The schema makes them different answers.
+func (s *Set) Exact() []string { return slices.Sorted(maps.Keys(s.exact)) }
+
+// CompareExactly gives a set that was compiled without its schema what Exact returned for it.
+func (s *Set) CompareExactly(texts []string) {
+	for _, text := range texts {
+		s.exact[text] = true
+	}
+}
+
+// noteExact finds the texts of Exact in a shape and all that it holds.
+func (s *Set) noteExact(shape *schema.Shape, seen map[*schema.Shape]bool) {
+	if shape == nil || seen[shape] {
+		return
+	}
+	seen[shape] = true
+	byKey := map[string]string{}
+	for _, member := range shape.Enum() {
+		if member.Kind != tree.String {
+			continue
+		}
+		key := stringKey(strings.TrimSpace(member.Text), s.locale)
+		if other, taken := byKey[key]; taken && other != member.Text {
+			s.exact[other], s.exact[member.Text] = true, true
+		}
+		byKey[key] = member.Text
+	}
+	s.noteExact(shape.Item(0), seen)
+	for _, property := range shape.Properties() {
+		s.noteExact(property.Shape, seen)
+	}
 }
 
 func unorderedKey(keys []string) string {
