@@ -12,7 +12,7 @@ import (
 	"github.com/rogpeppe/go-internal/testscript"
 )
 
-var update = flag.Bool("update", false, "rewrite the expected output in testdata/script and the tour")
+var update = flag.Bool("update", false, "rewrite the expected output in testdata/script and the manual")
 
 func TestMain(m *testing.M) {
 	// Each seam that a test starts would otherwise sleep for a second at exit under -race.

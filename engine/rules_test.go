@@ -12,7 +12,7 @@ import (
 	"github.com/seam/seam/engine/rule"
 )
 
-var update = flag.Bool("update", false, "rewrite docs/rules.md")
+var update = flag.Bool("update", false, "rewrite docs/reference/rules.md")
 
 func fired(result engine.Result, name string) bool {
 	return slices.ContainsFunc(result.Corrections, func(c engine.Correction) bool { return c.Rule == name })
@@ -54,7 +54,7 @@ func TestARuleThatIsOffNeitherFiresNorSuggests(t *testing.T) {
 }
 
 func TestRulesPageIsCurrent(t *testing.T) {
-	const path = "../docs/rules.md"
+	const path = "../docs/reference/rules.md"
 	want := rulesPage()
 	if *update {
 		if err := os.WriteFile(path, []byte(want), 0o600); err != nil {

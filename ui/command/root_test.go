@@ -51,7 +51,7 @@ func unquotedFlags(args []string) []string {
 }
 
 func TestManual_NamesEveryCommandAndFlag(t *testing.T) {
-	text, err := os.ReadFile("../../docs/commands.md")
+	text, err := os.ReadFile("../../docs/reference/commands.md")
 	if err != nil {
 		t.Fatal(err)
 	}
