@@ -29,6 +29,8 @@ type Outcome struct {
 	// Refused counts the records that could not take the decision. Refusals holds the first 100.
 	Refused  int       `json:"refused"`
 	Refusals []Refusal `json:"refusals,omitempty"`
+	// RefusedForDoubts counts those of them that are valid, and whose doubts the step may not overrule.
+	RefusedForDoubts int `json:"refused_for_doubts,omitempty"`
 	// Overruled counts, by user, the changed records that someone else had decided. Tell the user.
 	Overruled []Count `json:"overruled,omitempty"`
 	// Moves counts the records whose verdict, state or data a recheck changes.
@@ -76,9 +78,12 @@ const (
 	mostExamples = 5
 )
 
-func (o *Outcome) refuse(r *Record, reason string) {
+func (o *Outcome) refuse(r *Record, reason Refused) {
+	if reason == ErrDoubted {
+		o.RefusedForDoubts++
+	}
 	if o.Refused++; len(o.Refusals) < mostRefusals {
-		o.Refusals = append(o.Refusals, Refusal{r.Number, r.ID, reason})
+		o.Refusals = append(o.Refusals, Refusal{r.Number, r.ID, string(reason)})
 	}
 }
 

@@ -65,6 +65,9 @@ type Refused string
 
 func (r Refused) Error() string { return string(r) }
 
+// ErrDoubted refuses a record because the step may not overrule its doubts.
+const ErrDoubted Refused = "a doubt holds it"
+
 // Plan works out a step, and writes nothing.
 func (s *Store) Plan(ctx context.Context, selection Selection, step Step) (*Plan, error) {
 	plan := &Plan{step: step, changes: newChangeSet()}
@@ -126,7 +129,7 @@ func (s *Store) gather(ctx context.Context, plan *Plan, e *effect, seen int) err
 	}
 	plan.Outcome.Matched++
 	if reason, refused := errors.AsType[Refused](e.err); refused {
-		plan.Outcome.refuse(e.before, string(reason))
+		plan.Outcome.refuse(e.before, reason)
 		return nil
 	}
 	if e.err == nil && e.after != nil {

@@ -72,6 +72,18 @@ var fixedValues = map[Field][]string{
 	Has:     {HasData, "doubt", "overruled", "edit", "note", "suggestion", "attempt"},
 }
 
+// AsksForDoubts reports whether a term of the filter selects records for being doubted, and for nothing else.
+func (f Filter) AsksForDoubts() bool {
+	return slices.ContainsFunc(f.conditions, func(c Condition) bool {
+		return !c.Negated && !slices.ContainsFunc(c.Values, func(value Pattern) bool { return !value.namesDoubt(c.Field()) })
+	})
+}
+
+func (p Pattern) namesDoubt(field Field) bool {
+	kind, _, _ := strings.Cut(p.Text, "/")
+	return field == Doubt || field == Has && strings.EqualFold(p.Text, "doubt") || field == Cause && slices.Contains(expect.Kinds(), kind)
+}
+
 // ParseRange reads 7, 10-20 or 10-.
 func ParseRange(text string) (first, last int, ok bool) {
 	from, to, isRange := strings.Cut(text, "-")

@@ -15,6 +15,7 @@ import (
 	"github.com/seam/seam/engine/tree"
 	"github.com/seam/seam/engine/words"
 	"github.com/seam/seam/store"
+	"github.com/seam/seam/store/filter"
 	"github.com/seam/seam/store/internal/db"
 )
 
@@ -49,6 +50,15 @@ func (d Decision) String() string {
 // It overrules the doubts of each. It never approves a reject's partial reading, even one that fits the schema.
 func Approve() Decision {
 	return Decision{action: store.ActionApprove, revise: (*review).approveAsItIs}
+}
+
+// ApproveMatching is Approve for the records that a filter has found, which nobody need have seen.
+// Unless the filter asks for doubted records, it overrules nothing, and refuses those.
+func ApproveMatching(where filter.Filter) Decision {
+	if where.AsksForDoubts() {
+		return Approve()
+	}
+	return Decision{action: store.ActionApprove, revise: (*review).approveUnlessDoubted}
 }
 
 // Discard discards each record.

@@ -166,6 +166,21 @@ func (r *review) approveAsItIs() error {
 	return nil
 }
 
+func (r *review) approveUnlessDoubted() error {
+	record := r.record
+	if record.State == store.StateApproved || record.State == store.StateSuperseded {
+		return nil
+	}
+	if len(record.Doubts) > 0 {
+		return store.ErrDoubted
+	}
+	c, err := r.checkAsItIs()
+	if err != nil {
+		return err
+	}
+	return r.approve(c, false)
+}
+
 // checkAsItIs refuses a reject's partial reading, even one that fits the schema.
 func (r *review) checkAsItIs() (checked, error) {
 	if len(r.record.Faults) > 0 || r.record.Edit == nil && r.record.Result.Verdict == engine.Reject {

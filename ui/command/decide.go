@@ -18,7 +18,10 @@ func newApproveCommand() *cobra.Command {
 		Use:   "approve [RECORD...]",
 		Short: "Approve records whose value is valid",
 		Long: `Approve records whose data or edit is valid. Any other is refused, and the exit
-status is then 1. With --take, approve each with one of its own suggestions.`,
+status is then 1. With --take, approve each with one of its own suggestions.
+
+A doubt is overruled only if you give the record's number, or a filter that asks
+for doubted records, such as has:doubt or doubt:duplicate.`,
 		Example: `  seam approve 12 15
   seam approve 42 --take 1
   seam approve --where fault:cut-off --take cut-off`,
@@ -26,12 +29,9 @@ status is then 1. With --take, approve each with one of its own suggestions.`,
 	step := newStep(cmd)
 	take := cmd.Flags().String("take", "", "take the `suggestion` with this number, or each record's first from this rule")
 	cmd.RunE = withStore(func(cmd *cobra.Command, s *store.Store, args []string) error {
-		decision := review.Approve()
-		if cmd.Flag("take").Changed {
-			var err error
-			if decision, err = takeDecision(*take); err != nil {
-				return err
-			}
+		decision, err := approval(cmd, *take)
+		if err != nil {
+			return err
 		}
 		outcome, err := step.decideOn(s, args, decision)
 		if err == nil && outcome.Refused > 0 {
@@ -40,6 +40,18 @@ status is then 1. With --take, approve each with one of its own suggestions.`,
 		return err
 	})
 	return cmd
+}
+
+func approval(cmd *cobra.Command, take string) (review.Decision, error) {
+	switch {
+	case cmd.Flag("take").Changed:
+		return takeDecision(take)
+	case cmd.Flag("where").Changed:
+		where, err := whereFilter(cmd)
+		return review.ApproveMatching(where), err
+	default:
+		return review.Approve(), nil
+	}
 }
 
 func takeDecision(take string) (review.Decision, error) {

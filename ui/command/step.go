@@ -91,6 +91,9 @@ func (t step) report(outcome store.Outcome) {
 	if more := outcome.Refused - len(shown); more > 0 {
 		remark(t.cmd, "Refused %s more.", phrase.Count(more))
 	}
+	if outcome.RefusedForDoubts > 0 {
+		remark(t.cmd, "Doubts keep %s open. To overrule them, give record numbers, or add has:doubt to the filter.", phrase.Plural(outcome.RefusedForDoubts, "record"))
+	}
 }
 
 func summariseDecision(outcome store.Outcome, dryRun bool) string {
