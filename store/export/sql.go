@@ -151,6 +151,22 @@ func (s *sqlScript) create(t *sqlTable) {
 		s.printf(",\n  FOREIGN KEY (%[1]s) REFERENCES %[2]s (%[1]s) ON DELETE CASCADE", strings.Join(t.keys[:2], ", "), s.tables[0].name)
 	}
 	s.printf("\n);\n")
+	s.printf("%s", byDialect("", "DO "+string(appendSQLText(nil, catchUp(t)))+";"))
+}
+
+// catchUp returns a block for PostgreSQL that fits a table from an earlier version of the schema to
+// this one. A BIGINT would round a fraction without a word. It alters the table only where it must,
+// since that takes its owner and an exclusive lock. SQLite has no way to add a column only if it is missing.
+func catchUp(t *sqlTable) string {
+	var columns []string
+	for _, column := range t.values() {
+		columns = append(columns, fmt.Sprintf("(%s, '%s')", appendSQLText(nil, column.name), column.kind))
+	}
+	return fmt.Sprintf("DECLARE t regclass := %s; c record; BEGIN FOR c IN SELECT name, kind, atttypid FROM (VALUES %s) AS wanted (name, kind) "+
+		"LEFT JOIN pg_attribute ON attrelid = t AND attname = (parse_ident(name))[1] LOOP "+
+		"IF c.atttypid IS NULL THEN EXECUTE format('ALTER TABLE %%s ADD COLUMN %%s %%s', t, c.name, c.kind); "+
+		"ELSIF c.kind = '%s' AND c.atttypid = 'bigint'::regtype THEN EXECUTE format('ALTER TABLE %%s ALTER COLUMN %%s TYPE %%s', t, c.name, c.kind); "+
+		"END IF; END LOOP; END", appendSQLText(nil, t.name), strings.Join(columns, ", "), sqlNumeric)
 }
 
 // remove deletes records, which need not be there. So a script is right whichever earlier ones were run.

@@ -183,3 +183,17 @@ func TestSQL_IsOneTransaction(t *testing.T) {
 		d.want("SELECT count(*), (SELECT count(*) FROM orders_lines) FROM orders", "2103|2103")
 	})
 }
+
+func TestSQL_FollowsASchemaThatGrows(t *testing.T) {
+	inBoth(t, func(d database) {
+		d.fill(loaded(d.t, `{"type":"object","properties":{"n":{"type":"integer"}}}`, rows(`{"n":1}`)...), export.Options{})
+		const grown = `{"type":"object","properties":{"n":{"type":"number"},"It's $$ */ \"%s":{"type":"string"}}}`
+		later := loaded(d.t, grown, rows(`{"n":2.5,"It's $$ */ \"%s":"new"}`)...)
+		const column = `"It's $$ */ ""%s"`
+		if !d.isPostgres {
+			d.run("ALTER TABLE orders ADD COLUMN " + column + " TEXT")
+		}
+		d.fill(later, export.Options{})
+		d.want("SELECT n, "+column+" FROM orders ORDER BY n", "1|", "2.5|new")
+	})
+}
