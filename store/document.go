@@ -27,15 +27,26 @@ type Document struct {
 	ID, Source string
 	// Call keeps the tool calls of one reply apart.
 	Call int
+	// Reply is the number of the first record of one reply, where nothing ties that reply to another. Otherwise it is 0.
+	Reply int
 }
 
 // Document returns the record's document, among those of its schema.
-func (r *Record) Document() Document { return Document{r.ID, r.Source, r.Call} }
+func (r *Record) Document() Document {
+	document := Document{ID: r.ID, Source: r.Source, Call: r.Call}
+	if r.Source == "" && isSerial(r.ID, r.Line) {
+		document.Reply = r.Reply()
+	}
+	return document
+}
+
+// Reply returns the number of the first record that came in one reply with this one, as the choices of n=2 do.
+func (r *Record) Reply() int { return r.Number - r.earlierInReply }
 
 func (d Document) hash(family int) uint64 {
 	var digest xxhash.Digest
 	digest.Reset()
-	_, _ = digest.Write(codec.Encoder(nil).Number(family).Number(d.Call).Text(d.ID)) // a digest takes any bytes
+	_, _ = digest.Write(codec.Encoder(nil).Number(family).Number(d.Call).Number(d.Reply).Text(d.ID)) // a digest takes any bytes
 	_, _ = digest.WriteString(d.Source)
 	return digest.Sum64()
 }
@@ -229,10 +240,22 @@ func (s *settler) placesOf(records []*Record) []role {
 		case disputes != nil && a.Keys != nil:
 			places[i].disputes = disputes
 		case a.Number != outcome.Lead:
-			places[i].supersededBy = outcome.Lead
+			lead := slices.IndexFunc(records, func(r *Record) bool { return r.Number == outcome.Lead })
+			if lead >= 0 && mayBeUnrelated(records[i], records[lead]) {
+				places[i].disputes = disputesAt(set.AgreePaths(), a.Estranged(answers[lead]))
+			}
+			if places[i].disputes == nil {
+				places[i].supersededBy = outcome.Lead
+			}
 		}
 	}
 	return places
+}
+
+// mayBeUnrelated reports whether only an id ties a record to the lead of its document, and no person has weighed the two.
+func mayBeUnrelated(r, lead *Record) bool {
+	decision := &lead.revision.Decision
+	return r.Source == "" && r.Batch != lead.Batch && (!decision.byPerson() || r.LoadedAt.After(decision.DecidedAt))
 }
 
 func disputesAt(paths []string, disputed []bool) (doubts []engine.Doubt) {

@@ -27,6 +27,15 @@ type Intake struct {
 	recent  []*termPlaces
 	at      time.Time
 	profile ProfileID
+	// reply is that of the last record, and replyStart the place in rows of its first.
+	reply      replyPlace
+	replyStart int
+}
+
+// replyPlace is the same for the items of one reply. They follow each other, and never span two intakes.
+type replyPlace struct {
+	file, id string
+	line     int
 }
 
 type intakeRow struct {
@@ -57,6 +66,10 @@ func (p *Intake) Add(item *input.Item, profile ProfileID, result *engine.Result)
 		Line: item.Line, ID: item.ID, Model: item.Model, Source: item.Source, Response: item.Response,
 		FinishReason: item.FinishReason, Columns: item.Columns, Call: item.Call, LoadedAt: p.at, loaded: Judgement{profile, *result},
 	}
+	if reply := (replyPlace{item.File, item.ID, item.Line}); reply != p.reply {
+		p.reply, p.replyStart = reply, len(p.rows)
+	}
+	r.earlierInReply = len(p.rows) - p.replyStart
 	r.show(Revision{})
 	var room [16]index.Term
 	for i, t := range r.appendTerms(r.appendFixedTerms(room[:0])) {

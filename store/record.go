@@ -75,6 +75,9 @@ type Record struct {
 	// Draft is this user's unfinished edit, or "".
 	Draft string
 
+	// earlierInReply counts the records before this one in its reply.
+	earlierInReply int
+
 	loaded   Judgement
 	revision Revision
 	standing standing
@@ -235,8 +238,12 @@ func (j *Judgement) Equal(other *Judgement) bool {
 
 // appendRow appends a record's row in the table of records, but for its first fields, which rowStart gives.
 func (r *Record) appendRow(e codec.Encoder) codec.Encoder {
-	return e.Text(r.ID).Text(r.Model).Text(r.Source).Response(&r.Response).Text(r.FinishReason).Bytes(r.Columns).
+	e = e.Text(r.ID).Text(r.Model).Text(r.Source).Response(&r.Response).Text(r.FinishReason).Bytes(r.Columns).
 		Number(r.Call).Number(r.Line).Time(r.LoadedAt).Result(&r.loaded.Result)
+	if r.earlierInReply > 0 {
+		e = e.Number(r.earlierInReply)
+	}
+	return e
 }
 
 // rowStart returns the fields of a record's row that only a transaction can know.
@@ -254,6 +261,9 @@ func (t *Tx) readText(d *codec.Decoder) *Record {
 
 func (r *Record) readRest(d *codec.Decoder) {
 	r.Call, r.Line, r.LoadedAt, r.loaded.Result = d.Number(), d.Number(), d.Time(), d.Result()
+	if len(d.Rest) > 0 {
+		r.earlierInReply = d.Number()
+	}
 }
 
 func (r *Record) textSize() int { return len(r.Response.Text) + len(r.Source) + len(r.Columns) }

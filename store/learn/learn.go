@@ -105,20 +105,29 @@ func (v *Survey) study(ctx context.Context, s *store.Store, records store.Select
 	if sample.Schema, err = profile.CompileSchema(); err != nil {
 		return err
 	}
-	if sample.Records, err = draw(ctx, s, records, size); err != nil {
+	drawn, err := draw(ctx, s, records, size)
+	if err != nil {
 		return err
+	}
+	for _, answer := range drawn {
+		sample.Records = append(sample.Records, answer.Record)
 	}
 	v.Records, v.Sampled = records.Len(), len(sample.Records)
 	v.Findings, err = propose.From(sample)
+	for i := range v.Proposals {
+		if p := &v.Proposals[i]; p.Kind == propose.Agree && mayShareIDsByChance(drawn) {
+			p.Sure, p.Example = false, p.Example+"; with no source, only the id says that they are about one document"
+		}
+	}
 	return err
 }
 
 // draw reads records at random, each with the others that have its id, until the sample is full.
 // It goes in rounds, so that one which is cut short by large records is still spread over all.
-func draw(ctx context.Context, s *store.Store, records store.Selection, size int) ([]propose.Record, error) {
+func draw(ctx context.Context, s *store.Store, records store.Selection, size int) ([]answer, error) {
 	const firstRound, largestRound = 8, 512
 	random, room, left := rand.New(rand.NewPCG(1, 1)), size*bytesForEach, records
-	read := map[int]propose.Record{}
+	read := map[int]answer{}
 	take := func(chosen store.Selection) (ids []string, _ error) {
 		left = left.Without(chosen)
 		for r, err := range s.Records(ctx, chosen) {
@@ -129,12 +138,8 @@ func draw(ctx context.Context, s *store.Store, records store.Selection, size int
 			if r.Edit != nil && r.State == store.StateApproved {
 				value = r.Edit
 			}
-			id := r.ID
-			if r.Call > 0 {
-				id = fmt.Sprintf("%s, call %d", r.ID, r.Call)
-			}
 			if parsed := store.Tree(value); parsed != nil {
-				read[r.Number] = propose.Record{ID: id, Source: r.Source, Value: parsed}
+				read[r.Number] = answer{propose.Record{ID: nameOf(r.Document()), Source: r.Source, Value: parsed}, r.Reply()}
 			}
 			// A value takes several times its size as a tree.
 			ids, room = append(ids, r.ID), room-len(r.Source)-4*len(value)
@@ -158,7 +163,7 @@ func draw(ctx context.Context, s *store.Store, records store.Selection, size int
 			return nil, err
 		}
 	}
-	sample := make([]propose.Record, 0, len(read))
+	sample := make([]answer, 0, len(read))
 	for _, number := range slices.Sorted(maps.Keys(read)) {
 		sample = append(sample, read[number])
 	}

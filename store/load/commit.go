@@ -14,7 +14,8 @@ import (
 // prepared is a chunk's records, with where each came from.
 type prepared struct {
 	store.Intake
-	places []place
+	places     []place
+	sourceless int
 }
 
 type place struct {
@@ -28,6 +29,9 @@ type judgedChunk = input.Chunk[prepared]
 func (l *loader) prepare(out *prepared, item *input.Item, result *engine.Result) {
 	out.Add(item, l.profile, result)
 	out.places = append(out.places, place{item.File, item.Replaces})
+	if item.Source == "" {
+		out.sourceless++
+	}
 }
 
 // commit stores chunks with their marks. The loader changes only if that succeeds.
@@ -53,7 +57,7 @@ func (l *loader) commit(ctx context.Context, chunks []*judgedChunk) error {
 	}
 	l.batch, l.event, l.remarks = next.batch, next.event, next.remarks
 	for _, chunk := range chunks {
-		l.stored += chunk.Items
+		l.stored, l.sourceless = l.stored+chunk.Items, l.sourceless+chunk.Out.sourceless
 		chunk.Out.Recycle()
 		listed := min(len(chunk.Unreadable), mostUnreadable-len(l.unreadable))
 		l.unreadable, l.unlisted = append(l.unreadable, chunk.Unreadable[:listed]...), l.unlisted+len(chunk.Unreadable)-listed

@@ -85,6 +85,8 @@ type loader struct {
 
 	stored  int
 	skipped int
+	// sourceless counts the stored records that have no source.
+	sourceless int
 	// beforeRewrite counts the stored records that came from a text which the input no longer has.
 	beforeRewrite int
 	// findings are the remarks on the last survey.
@@ -195,6 +197,10 @@ func (l *loader) summary(ctx context.Context) Summary {
 	}
 	if l.unlisted > 0 {
 		l.remark("%d more could not be read; the filter fault:unreadable finds them all", l.unlisted)
+	}
+	if l.sourceless > 0 && len(l.options.Profile.Settings.Expect.Agree) > 0 {
+		l.remark("%s: %s came with no source, so agree goes by id alone, and not across replies where the id only counts, as request-1 does; "+
+			"--requests or --source-field gives the sources", l.name(), store.Plural(l.sourceless, "response"))
 	}
 	summary.Remarks = slices.Concat(l.findings, l.remarks)
 	return summary

@@ -121,6 +121,24 @@ func (a *Answer) givesWayTo(other *Answer) bool {
 	return true
 }
 
+// Estranged marks the paths at which an answer differs from the lead, if those are several and most of all.
+// It is then more likely to be about another document than to be mistaken. Otherwise it returns nil.
+func (a *Answer) Estranged(lead *Answer) []bool {
+	if a.Keys == nil || lead.Keys == nil {
+		return nil
+	}
+	differ, count := differences([]*Answer{lead, a}), 0
+	for _, differs := range differ {
+		if differs {
+			count++
+		}
+	}
+	if count < 2 || 2*count <= len(differ) {
+		return nil
+	}
+	return differ
+}
+
 // differences marks the paths at which valid answers differ, and is nil if there is none.
 func differences(valid []*Answer) (differ []bool) {
 	for _, a := range valid {
