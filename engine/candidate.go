@@ -127,7 +127,7 @@ func (j *judge) roleOf(c *candidate) role {
 		return faint
 	case c.Weight == find.Weak:
 		return aside
-	case j.isTemplate(&a.value):
+	case j.holdsTemplate(a):
 		return template
 	case resembles(&a.value, j.shape), a.valid && !j.isUnrelated(&a.value), c.Weight == find.Sure && a.parsed.CutOff:
 		return answer
@@ -146,6 +146,15 @@ func resembles(n *tree.Node, shape *schema.Shape) bool {
 		return slices.ContainsFunc(n.Children, func(item tree.Node) bool { return item.Kind == tree.Object && resembles(&item, shape) })
 	}
 	return coerce.Knows(shape, n) || coerce.Knows(shape.Item(0), n)
+}
+
+// holdsTemplate is isTemplate for a reading, which under a schema has mostly been inspected for that.
+func (j *judge) holdsTemplate(a *reading) bool {
+	if j.shape == nil || !a.isWhole() {
+		return j.isTemplate(&a.value)
+	}
+	isForm := slices.ContainsFunc(a.problems, func(p edit.Problem) bool { return p.Kind == rule.FaultPlaceholder })
+	return isForm || coerce.IsSchema(&a.value, j.shape)
 }
 
 // isTemplate reports whether n is the schema, or the answer's form with placeholders.

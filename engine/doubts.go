@@ -74,9 +74,16 @@ func favourSource(result *Result, text string) {
 	}
 	result.Faults = slices.Clone(result.Faults) // Revise shares them with its caller
 	source := expect.NewSource(text)
-	result.Suggestions = favour(result.Suggestions, source, func(s Suggestion) json.RawMessage { return s.Data })
+	// Suggestions that are made of choices alone differ only as those do, which are far shorter to read.
+	mayMove := false
 	for i := range result.Faults {
-		result.Faults[i].Choices = favour(result.Faults[i].Choices, source, func(c Choice) json.RawMessage { return c.Value })
+		choices := result.Faults[i].Choices
+		favoured := favour(choices, source, func(c Choice) json.RawMessage { return c.Value })
+		mayMove = mayMove || len(choices) == 0 || &favoured[0] != &choices[0]
+		result.Faults[i].Choices = favoured
+	}
+	if mayMove {
+		result.Suggestions = favour(result.Suggestions, source, func(s Suggestion) json.RawMessage { return s.Data })
 	}
 }
 
@@ -105,6 +112,9 @@ func favour[T any](options []T, source *expect.Source, valueOf func(T) json.RawM
 		} else {
 			rest = append(rest, option)
 		}
+	}
+	if better == nil {
+		return options
 	}
 	return slices.Concat(better, options[:1], rest)
 }

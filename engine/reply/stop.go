@@ -37,6 +37,9 @@ func StopFor(reason string) engine.Stop {
 // plainReason removes what is only spelling: letter case, punctuation, and the name of an enum,
 // as in FinishReason.MAX_TOKENS, FINISH_REASON_STOP or Python's <FinishReason.STOP: 1>.
 func plainReason(reason string) string {
+	if reason == "" || reason == "stop" {
+		return reason // as nearly all are
+	}
 	if name, _, isRepr := strings.Cut(reason, ":"); isRepr && strings.HasPrefix(reason, "<") {
 		reason = name
 	}

@@ -196,8 +196,8 @@ func (w *walk) isOptionalNull(member *tree.Node, shape *schema.Shape) bool {
 // propertyFor returns the property that a key spells, even with its colon inside the quotes.
 func propertyFor(shape *schema.Shape, key string) (schema.Property, bool) {
 	property, ok := shape.PropertyLike(key)
-	if name := strings.TrimRight(key, ": "); !ok && name != key {
-		return shape.PropertyLike(name)
+	if !ok && strings.Contains(key, ":") {
+		return shape.PropertyLike(strings.TrimRight(key, ": "))
 	}
 	return property, ok
 }

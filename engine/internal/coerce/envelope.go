@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"slices"
 	"strings"
+	"sync"
 
 	"github.com/seam/seam/engine/rule"
 	"github.com/seam/seam/engine/schema"
@@ -47,12 +48,22 @@ var (
 	}
 )
 
+var envelopeKeys = sync.OnceValue(func() map[string]bool {
+	keys := map[string]bool{}
+	for _, e := range envelopes {
+		for _, key := range slices.Concat(e.payloads, e.others) {
+			keys[key] = true
+		}
+	}
+	return keys
+})
+
 // Payload returns the index of the member that holds the answer, if n is an envelope that the schema
 // does not ask for, or else -1.
 func Payload(n *tree.Node, shape *schema.Shape) int {
 	const widestEnvelope = 10
 	mayBeEnvelope := n.Kind == tree.Object && len(n.Children) > 1 && len(n.Children) <= widestEnvelope
-	if !mayBeEnvelope || len(shape.Properties()) == 0 && !shape.WantsList() {
+	if !mayBeEnvelope || !envelopeKeys()[n.Children[len(n.Children)-1].Key] || len(shape.Properties()) == 0 && !shape.WantsList() {
 		return -1
 	}
 	for i := range n.Children {

@@ -24,7 +24,7 @@ func Gather(e *spelling.Evidence, n *tree.Node, shape *schema.Shape) {
 		e.NoteDate(n.Text)
 	}
 	for i := range n.Children {
-		if child := &n.Children[i]; child.Kind >= tree.String {
+		if child := &n.Children[i]; HasFigures(child) {
 			Gather(e, child, shapeNear(shape, n, i))
 		}
 	}
@@ -59,13 +59,25 @@ func HasFigures(n *tree.Node) bool {
 	return n.Kind == tree.String && isFigure(n.Text)
 }
 
+// isFigure reports whether text has a mark between digits, and few letters.
 func isFigure(text string) bool {
-	for i := 1; i+1 < len(text) && len(text) <= longestFigure; i++ {
-		if c := text[i]; ',' <= c && c <= '/' && spelling.IsDigit(text[i-1]) && spelling.IsDigit(text[i+1]) {
-			return c != '-' || i <= len("31") // not a date that starts with its year
+	const mostLetters = len("USD") + len("PM UTC")
+	if len(text) < len("1,5") || len(text) > longestFigure {
+		return false
+	}
+	hasMark, letters := false, 0
+	for i := 1; i+1 < len(text) && letters <= mostLetters; i++ {
+		switch c := text[i]; {
+		case (c|0x20)-'a' < 26:
+			letters++
+		case ',' <= c && c <= '/' && spelling.IsDigit(text[i-1]) && spelling.IsDigit(text[i+1]):
+			if !hasMark && c == '-' && i > len("31") {
+				return false // a date that starts with its year
+			}
+			hasMark = true
 		}
 	}
-	return false
+	return hasMark && letters <= mostLetters
 }
 
 // GroupedNumbers returns a problem for each number, such as 1.200, whose point may group digits.

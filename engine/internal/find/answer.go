@@ -48,6 +48,9 @@ func (a *Answer) hasProse() bool { return len(a.before)+len(a.after) > 0 }
 // Objection returns the first reason that the text around an answer keeps it from passing.
 // Structure is asked first. Words can only add to what it finds.
 func (s *Scanner) Objection(a Answer) (edit.Problem, bool) {
+	if a.Start == 0 && a.End == len(s.Text) && a.Reading.Root.Kind == tree.Object {
+		return edit.Problem{}, false
+	}
 	s.surround(&a)
 	if turn := a.otherTurn(); turn >= 0 {
 		return disowned(turn, "the value belongs to an echoed prompt, or answers a question that the model made up"), true

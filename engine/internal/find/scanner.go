@@ -83,14 +83,17 @@ func (s *Scanner) Next() Sign {
 		if !s.Has(s.pos) {
 			break
 		}
-		if lone, found := s.reasoning(); lone {
+		s.Approach(s.pos)
+		isBrace := s.At(s.pos) == '{'
+		switch lone, found := s.reasoning(); {
+		case lone:
 			return ReasoningEnded
-		} else if found || s.labelledReasoning() || s.fence() || s.falseStart() {
+		case found, isBrace && s.falseStart():
 			continue
-		}
-		if s.Approach(s.pos); s.ArgumentAt(s.pos) {
+		case isBrace:
+		case s.ArgumentAt(s.pos):
 			return Start
-		} else if s.tag() {
+		case s.labelledReasoning(), s.fence(), s.tag():
 			continue
 		}
 		if s.bracketMayOpen() || s.opening && (s.callOpens() || s.scalarMayOpen()) {

@@ -86,7 +86,10 @@ var startsRow = syntax.Pattern("^`?[ \\t\\r]*\\n[ \\t]*(\\d+[.)、]|[-*•] )")
 // such as "Sources:". A token limit may have left only the start of one.
 func (s *Scanner) startsBareMember(a *Answer, i int) bool {
 	const mostWords = 2
-	line := s.Text[i:min(s.LineEnd(i), i+reach)]
+	line := s.Text[i:min(s.LineEnd(i), i+3*longestLabel)]
+	if !a.AtLimit && strings.IndexByte(line, ':') < 0 && !strings.Contains(line, "：") {
+		return false
+	}
 	key, value, hasColon := strings.Cut(strings.Replace(line, "：", ":", 1), ":")
 	key, value = strings.Trim(key, "[]{}"), strings.TrimSpace(value)
 	first, _ := utf8.DecodeRuneInString(key)

@@ -22,7 +22,7 @@ func IsForm(n *tree.Node, shape *schema.Shape) bool {
 func countPlaceholders(n *tree.Node, key string, shape *schema.Shape) (placeholders int, filled bool) {
 	switch n.Kind {
 	case tree.Number:
-		return 0, strings.Trim(n.Text, "0.") != ""
+		return 0, n.Text != "0" && n.Text != "0.0" && n.Text != "0.00"
 	case tree.String:
 		if isPlaceholder(n, key, shape) {
 			return 1, false

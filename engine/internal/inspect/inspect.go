@@ -72,11 +72,18 @@ func (in *Inspector) value(n *tree.Node, shape *schema.Shape) {
 	}
 	depth := len(in.path)
 	in.path = append(in.path, step{parent: n})
-	named := 0
+	named, properties := 0, shape.Properties()
 	for i := range n.Children {
 		in.path[depth].index = i
 		child := &n.Children[i]
-		inner, isNamed := in.shapeOf(n, i, shape)
+		var inner *schema.Shape
+		// Models mostly keep the schema's order, which saves looking the key up.
+		isNamed := n.Kind == tree.Object && i < len(properties) && properties[i].Name == child.Key
+		if isNamed {
+			inner = properties[i].Shape
+		} else {
+			inner, isNamed = in.shapeOf(n, i, shape)
+		}
 		if isNamed && child.Kind != tree.Null {
 			named++
 		}
@@ -86,7 +93,7 @@ func (in *Inspector) value(n *tree.Node, shape *schema.Shape) {
 	}
 	if n.Kind == tree.Array {
 		in.lastItem(n, shape)
-	} else if named < len(shape.Properties()) {
+	} else if named < len(properties) {
 		in.swallowedMembers(n, shape)
 	}
 	in.path = in.path[:depth]

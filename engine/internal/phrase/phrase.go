@@ -43,7 +43,11 @@ func All(text string, wanted Meaning) iter.Seq[Match] {
 		var room [512]byte
 		for offset := 0; offset < len(text); {
 			words, size := appendSentence(room[:0], text[offset:])
-			for found := loadIndex().meanings(words, wanted); found != 0; found &= found - 1 {
+			found := latinIndex().meanings(words, wanted)
+			if hasOtherScript(words) {
+				found |= otherIndex().meanings(words, wanted)
+			}
+			for ; found != 0; found &= found - 1 {
 				if !yield(Match{found & -found, text[offset : offset+size], offset}) {
 					return
 				}
@@ -77,8 +81,8 @@ func (x *index) meanings(words []byte, wanted Meaning) (found Meaning) {
 	first, next := keyOf(words), wordEnd(words)
 	for at := 0; next < len(words); {
 		second := keyOf(words[next:])
-		pair, single := x.bucketOf(first, second), x.bucketOf(first, 0)
-		if (pair.meanings|single.meanings)&wanted != 0 && at >= hiddenUntil {
+		pair, single := hashOf(first, second), hashOf(first, 0)
+		if (x.bucketOf(pair).meanings|x.bucketOf(single).meanings)&wanted != 0 && at >= hiddenUntil {
 			if here, end := x.match(words[at:], wanted, pair, single); here&harmless != 0 {
 				hiddenUntil = at + end
 			} else {
@@ -90,22 +94,32 @@ func (x *index) meanings(words []byte, wanted Meaning) (found Meaning) {
 	return found
 }
 
-// match returns the meanings of the phrases in some buckets that words start with, and the end of a harmless one.
-func (x *index) match(words []byte, wanted Meaning, buckets ...*bucket) (found Meaning, end int) {
-	for _, b := range buckets {
-		for i := b.last; i > 0; i = x.entries[i-1].previous {
-			p := x.entries[i-1].pattern
-			if p.meaning&wanted&^found == 0 {
+// match returns the meanings of the phrases under some hashes that words start with, and the end of a harmless one.
+func (x *index) match(words []byte, wanted Meaning, hashes ...uint32) (found Meaning, end int) {
+	for _, hash := range hashes {
+		for i := x.bucketOf(hash).last; i > 0; i = x.entries[i-1].previous {
+			e := &x.entries[i-1]
+			if e.hash != hash || e.meaning&wanted&^found == 0 {
 				continue
 			}
-			if matched := matchSlots(p.slots, words, 0); matched >= 0 && p.meaning == harmless {
+			if matched := matchSpelling(e.spelling, e.slots[1:], words, 0); matched >= 0 && e.meaning == harmless {
 				return harmless, matched
 			} else if matched >= 0 {
-				found |= p.meaning
+				found |= e.meaning
 			}
 		}
 	}
 	return found, 0
+}
+
+// matchSpelling returns the end of the words from offset at on that are a spelling and then fill the slots, or -1.
+func matchSpelling(spelling string, slots []slot, words []byte, at int) int {
+	end := at + len(spelling)
+	if end > len(words) || string(words[at:end]) != spelling {
+		return -1
+	}
+	// A stem has no space at its end, and takes the rest of its word.
+	return matchSlots(slots, words, end-1+wordEnd(words[end-1:]))
 }
 
 // longestGap is the most bytes that ~ stands for: about five words, or ten Chinese characters.
@@ -118,12 +132,10 @@ func matchSlots(slots []slot, words []byte, at int) int {
 	}
 	for start := at; start < len(words) && start-at <= longestGap; start += wordEnd(words[start:]) {
 		for _, spelling := range slots[0].spellings {
-			end := start + len(spelling)
-			if end > len(words) || words[start] != spelling[0] || string(words[start:end]) != spelling {
+			if words[start] != spelling[0] {
 				continue
 			}
-			// A stem has no space at its end, and takes the rest of its word.
-			if end = matchSlots(slots[1:], words, end-1+wordEnd(words[end-1:])); end >= 0 {
+			if end := matchSpelling(spelling, slots[1:], words, start); end >= 0 {
 				return end
 			}
 		}

@@ -58,7 +58,7 @@ func samplesOf(p *pattern) (samples []string) {
 
 func tableSamples() string {
 	byLine := map[string][]string{}
-	for p := range patterns() {
+	for p := range patterns(table) {
 		for name, meaning := range meaningNames {
 			if meaning == p.meaning {
 				byLine[p.language+" "+name] = append(byLine[p.language+" "+name], samplesOf(p)...)
@@ -102,7 +102,7 @@ func TestEveryPhraseIsStillFound(t *testing.T) {
 func TestEachLanguageHasEachKindOfPhrase(t *testing.T) {
 	const wanted = Example | Invented | Refusal | Inability | Retraction | Revision | Partial | Omission | OtherList | Denial | Exclusion
 	found := map[string]Meaning{}
-	for p := range patterns() {
+	for p := range patterns(table) {
 		found[p.language] |= p.meaning
 		for _, s := range p.slots {
 			for _, spelling := range s.spellings {

@@ -30,23 +30,24 @@ type slot struct {
 	afterGap bool
 }
 
-// patterns yields the phrases of the table, whose form its own head describes.
-func patterns() iter.Seq[*pattern] {
+// patterns yields the phrases in a part of the table, whose head describes their form.
+func patterns(part string) iter.Seq[*pattern] {
 	return func(yield func(*pattern) bool) {
 		var language string
-		named := map[string][]string{}
-		for line := range strings.Lines(table) {
+		r := tableReader{named: map[string][]string{}, spellings: make([]string, 0, len(part)/6)}
+		r.words.Grow(2 * len(part))
+		for line := range strings.Lines(part) {
 			head, rest, _ := strings.Cut(strings.TrimSpace(line), " ")
 			switch {
 			case head == "" || head == "//":
 			case head[0] == '[':
 				language = strings.Trim(head, "[]")
-				clear(named)
 			case head[0] == '{':
-				named[head] = append(named[head], spellingsOf(rest, named)...)
+				r.named[head] = r.spellingsOf(rest)
 			default:
+				meaning := meaningNames[strings.TrimSuffix(head, ":")]
 				for text := range strings.SplitSeq(rest, ";") {
-					if !yield(&pattern{language, meaningNames[strings.TrimSuffix(head, ":")], slotsOf(text, named)}) {
+					if !yield(&pattern{language, meaning, r.slotsOf(text)}) {
 						return
 					}
 				}
@@ -55,24 +56,35 @@ func patterns() iter.Seq[*pattern] {
 	}
 }
 
-func slotsOf(text string, named map[string][]string) (slots []slot) {
-	afterGap := false
+// tableReader cuts all spellings from two blocks of memory, since a process waits for it.
+type tableReader struct {
+	named     map[string][]string
+	words     strings.Builder
+	spellings []string
+}
+
+func (r *tableReader) slotsOf(text string) []slot {
+	slots, afterGap := make([]slot, 0, strings.Count(text, " ")+1), false
 	for field := range strings.FieldsSeq(text) {
 		if field != "~" {
-			slots = append(slots, slot{spellingsOf(field, named), afterGap})
+			slots = append(slots, slot{r.spellingsOf(field), afterGap})
 		}
 		afterGap = field == "~"
 	}
 	return slots
 }
 
-func spellingsOf(field string, named map[string][]string) []string {
-	if spellings, ok := named[field]; ok {
+func (r *tableReader) spellingsOf(field string) []string {
+	if spellings, isName := r.named[field]; isName {
 		return spellings
 	}
-	spellings := make([]string, 0, strings.Count(field, "|")+1)
+	first := len(r.spellings)
 	var room [64]byte
 	for text := range strings.SplitSeq(field, "|") {
+		if text[0] == '{' {
+			r.spellings = append(r.spellings, r.named[text]...)
+			continue
+		}
 		words := room[:0]
 		for word := range strings.SplitSeq(text, "_") {
 			if word == "^" || word == "$" || word == "#" {
@@ -84,9 +96,11 @@ func spellingsOf(field string, named map[string][]string) []string {
 		if strings.HasSuffix(text, "*") {
 			words = words[:len(words)-1]
 		}
-		spellings = append(spellings, string(words))
+		start := r.words.Len()
+		r.words.Write(words)
+		r.spellings = append(r.spellings, r.words.String()[start:])
 	}
-	return spellings
+	return r.spellings[first:len(r.spellings):len(r.spellings)]
 }
 
 // index finds phrases by the starts of their first two words, or of the first where the second is open.
@@ -96,7 +110,7 @@ type index struct {
 	entries []entry
 }
 
-const bucketBits = 14
+const bucketBits = 13
 
 type bucket struct {
 	meanings Meaning
@@ -106,6 +120,9 @@ type bucket struct {
 
 type entry struct {
 	*pattern
+	// spelling is the one of its first slot that it was filed under, and hash that of its keys.
+	spelling string
+	hash     uint32
 	previous uint16
 }
 
@@ -120,34 +137,41 @@ func keyOf[Words string | []byte](words Words) (key uint32) {
 	return key
 }
 
-// bucketOf takes 0 for a second word that is open.
-func (x *index) bucketOf(first, second uint32) *bucket {
-	return &x.buckets[(first*0x9E3779B1^second*0x85EBCA77)>>(32-bucketBits)]
+// hashOf takes 0 for a second word that is open.
+func hashOf(first, second uint32) uint32 { return first*0x9E3779B1 ^ second*0x85EBCA77 }
+
+func (x *index) bucketOf(hash uint32) *bucket { return &x.buckets[hash>>(32-bucketBits)] }
+
+func (x *index) add(p *pattern, spelling string, second uint32) {
+	hash := hashOf(keyOf(spelling), second)
+	b := x.bucketOf(hash)
+	x.entries = append(x.entries, entry{p, spelling, hash, b.last})
+	b.meanings, b.last = b.meanings|p.meaning, uint16(len(x.entries))
 }
 
-func (x *index) add(p *pattern, first, second uint32) {
-	if b := x.bucketOf(first, second); b.last == 0 || x.entries[b.last-1].pattern != p {
-		x.entries = append(x.entries, entry{p, b.last})
-		b.meanings, b.last = b.meanings|p.meaning, uint16(len(x.entries))
-	}
-}
+// Each part of the table waits for the first prose in its scripts, which many processes never meet.
+var (
+	latinIndex = sync.OnceValue(func() *index { return newIndex(table[:otherScripts()]) })
+	otherIndex = sync.OnceValue(func() *index { return newIndex(table[otherScripts():]) })
+)
 
-// loadIndex waits for the first prose, which many processes never meet.
-var loadIndex = sync.OnceValue(func() *index {
-	x := &index{entries: make([]entry, 0, 1<<13)}
-	for p := range patterns() {
+func otherScripts() int { return strings.Index(table, "\n// Other scripts") + 1 }
+
+func newIndex(part string) *index {
+	x := &index{entries: make([]entry, 0, len(part)/8)}
+	for p := range patterns(part) {
 		for _, spelling := range p.slots[0].spellings {
 			switch _, rest, _ := strings.Cut(spelling, " "); {
 			case rest != "":
-				x.add(p, keyOf(spelling), keyOf(rest))
+				x.add(p, spelling, keyOf(rest))
 			case len(p.slots) == 1 || p.slots[1].afterGap:
-				x.add(p, keyOf(spelling), 0)
+				x.add(p, spelling, 0)
 			default:
 				for _, second := range p.slots[1].spellings {
-					x.add(p, keyOf(spelling), keyOf(second))
+					x.add(p, spelling, keyOf(second))
 				}
 			}
 		}
 	}
 	return x
-})
+}

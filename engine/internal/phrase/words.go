@@ -1,6 +1,7 @@
 package phrase
 
 import (
+	"bytes"
 	"strings"
 	"unicode"
 	"unicode/utf8"
@@ -109,4 +110,12 @@ func KeyWords(key string) string {
 		words.WriteRune(r)
 	}
 	return words.String()
+}
+
+// hasOtherScript reports whether words have a letter that is not Latin.
+func hasOtherScript(words []byte) bool {
+	if utf8.RuneCount(words) == len(words) {
+		return false
+	}
+	return bytes.ContainsFunc(words, func(r rune) bool { return r >= 'Ͱ' && !unicode.Is(unicode.Latin, r) })
 }

@@ -26,6 +26,9 @@ func (e *Evidence) NoteAmount(text string) {
 // NoteDate takes the order of a date in figures that has one reading: 25/03/2026.
 func (e *Evidence) NoteDate(text string) {
 	date, _ := SplitDateTime(text)
+	if strings.Count(date, "/") != 2 && strings.Count(date, ".") < 2 && strings.Count(date, "-") != 2 {
+		return
+	}
 	fields, _ := dateFields(date)
 	if len(fields) != 3 || !allDigits(fields[0]) || !allDigits(fields[1]) {
 		return

@@ -77,5 +77,5 @@ func IsPlaceholder(text string) bool {
 	if strings.HasPrefix(text, "<") {
 		return strings.IndexByte(text, '>') == len(text)-1
 	}
-	return len(text) > 2 && strings.Trim(text, "_.…") == ""
+	return len(text) > 2 && !strings.ContainsFunc(text, func(r rune) bool { return r != '_' && r != '.' && r != '…' })
 }

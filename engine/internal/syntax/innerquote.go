@@ -54,9 +54,13 @@ func (s *endSearch) consider(at, size int) bool {
 
 func (s *endSearch) noteCurlyQuotes(passed string) {
 	for _, r := range passed {
-		// “ opens a quotation in English, and closes one in German.
-		if strings.ContainsRune("„“”«»", r) {
-			s.curlyOpen = r == '„' || r == '«' || r == '“' && !s.curlyOpen
+		switch r {
+		case '„', '«':
+			s.curlyOpen = true
+		case '”', '»':
+			s.curlyOpen = false
+		case '“': // it opens a quotation in English, and closes one in German
+			s.curlyOpen = !s.curlyOpen
 		}
 	}
 }

@@ -68,15 +68,31 @@ var (
 	namesCode      = Pattern(`(?i)regex|pattern|glob|path|folder|dir$|directory|command|query|latex|code|script`)
 )
 
+// hasCommand reports whether a backslash in raw starts a word, as in LaTeX, a pattern or a path.
+func hasCommand(raw string) bool {
+	for {
+		_, after, found := strings.Cut(raw, `\`)
+		if !found || after == "" {
+			return false
+		}
+		if isLetter(after[0]) && strings.IndexByte("xnt", after[0]) < 0 {
+			return true
+		}
+		raw = after[1:]
+	}
+}
+
 // isPlainText reports whether neither the string nor its key points to a pattern, a path or a formula.
 func (d *decoder) isPlainText() bool {
 	if !d.judgedText {
+		if d.judgedText = true; d.sawLatex || hasCommand(d.raw) {
+			return false
+		}
 		// Words in escaped brackets are Markdown's, where a formula would have signs.
 		rest := evidence{raw: bracketedWords().ReplaceAllString(d.raw, "")}
 		rest.gather()
-		d.judgedText = true
 		isNamedCode := !d.inKey && d.inObject() && namesCode(d.top().key)
-		d.plainText = !rest.latex && !d.sawLatex && !isNamedCode && !looksLikeCode(rest.raw)
+		d.plainText = !rest.latex && !isNamedCode && !looksLikeCode(rest.raw)
 	}
 	return d.plainText
 }
