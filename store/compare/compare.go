@@ -44,9 +44,11 @@ type Comparison struct {
 	A           Side `json:"a"`
 	B           Side `json:"b"`
 	// Better is decided on whole records, in which a reject is not right. P is the chance of so large a difference between equal runs.
-	Better Winner            `json:"better"`
-	P      float64           `json:"p"`
-	Fields map[string]*Field `json:"fields"`
+	Better Winner  `json:"better"`
+	P      float64 `json:"p"`
+	// BetterWithData is Better for the pairs in which both sides have data. Where the two differ, rejects made the difference.
+	BetterWithData Winner            `json:"better_with_data"`
+	Fields         map[string]*Field `json:"fields"`
 	// Paths are the keys of Fields, in the schemas' order.
 	Paths []string `json:"-"`
 	// Faults has the kinds of fault and doubt, and Rules the rules, whose counts differ among the pairs.
@@ -182,6 +184,7 @@ func (j *judge) conclude(c *Comparison) {
 	c.A.Right, c.B.Right, c.A.OnlyRight, c.B.OnlyRight = j.right[0], j.right[1], j.onlyRight[0], j.onlyRight[1]
 	c.P = stats.McNemar(c.A.OnlyRight, c.B.OnlyRight)
 	c.Better = winner(j.onlyRight, c.P)
+	c.BetterWithData = winner(j.onlyRightWithData, stats.McNemar(j.onlyRightWithData[0], j.onlyRightWithData[1]))
 	c.Fields = map[string]*Field{}
 	var chances []float64
 	for _, p := range j.root.Fields() {

@@ -2,6 +2,7 @@ package compare_test
 
 import (
 	"fmt"
+	"slices"
 	"strings"
 	"testing"
 
@@ -65,6 +66,16 @@ func TestTheRunWithRejectsCanBeTheBetter(t *testing.T) {
 	h.Decide("model:b /total:123", review.Set("/total", st.Raw("0")))
 	h.Decide("model:a verdict:reject", review.Discard())
 	st.Equal(t, st.Must(run(h, "truth")), c)
+}
+
+func TestRejectsCanOutweighFalseRecords(t *testing.T) {
+	h := st.New(t)
+	right, wrong := slices.Repeat([]string{order(1, "")}, 30), slices.Repeat([]string{order(2, "")}, 8)
+	answer(h, "a", slices.Concat(wrong, right[8:])...)
+	answer(h, "b", slices.Concat(right[:8], slices.Repeat([]string{st.NoAnswer}, 22))...)
+	answer(h, "truth", right...)
+	c := st.Must(run(h, "truth"))
+	st.Equal(t, []string{*c.Better, *c.BetterWithData, *c.Fields["/total"].Better}, []string{"a", "b", "b"})
 }
 
 func TestWhatAgreesWithTheTruth(t *testing.T) {

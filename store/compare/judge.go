@@ -24,7 +24,7 @@ type judge struct {
 	fold func(cause string) string
 
 	paired, otherSource, bothHaveData, known, conflicting int
-	knownWithData, right, onlyRight                       [2]int
+	knownWithData, right, onlyRight, onlyRightWithData    [2]int
 	fields                                                map[*place.Place]*Field
 	faults, rules                                         map[string][2]int
 }
@@ -189,6 +189,9 @@ func (j *judge) judge(sides [2]*store.Record, truths []*store.Record) {
 		}
 		if right[side] && !right[other] {
 			j.onlyRight[side]++
+			if bothHaveData {
+				j.onlyRightWithData[side]++
+			}
 		}
 		for _, p := range wrong[other] {
 			if bothHaveData && !slices.Contains(wrong[side], p) {

@@ -91,6 +91,12 @@ func conclusions(c *compare.Comparison, options compare.Options) (sentences []st
 		winner := map[string]filter.Filter{"a": options.A, "b": options.B}[*c.Better]
 		sentences = append(sentences, fmt.Sprintf("%s is the better: %s.", strings.ToUpper(*c.Better), winner), evidence)
 	}
+	switch withData := c.BetterWithData; {
+	case withData != nil && (c.Better == nil || *c.Better != *withData):
+		sentences = append(sentences, fmt.Sprintf("But where both have data, %s is the better. Its rejects count against it, and a setting may cure those.", strings.ToUpper(*withData)))
+	case withData == nil && c.Better != nil:
+		sentences = append(sentences, "That rests on rejects: where both have data, neither is shown to be the better.")
+	}
 	for _, path := range c.Paths {
 		if f := c.Fields[path]; f.Better != nil {
 			sentences = append(sentences, fmt.Sprintf("%s is better at %s (%s).", strings.ToUpper(*f.Better), pathLabel(path), chance(f.P)))
