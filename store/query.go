@@ -114,6 +114,15 @@ func (s *Store) atPlace(t *Tx, f filter.Field, value filter.Pattern) *roaring.Bi
 	return t.Index.Union(f, literal, func(found []byte) bool { return fits(string(found)) || fits(fold(string(found))) })
 }
 
+// Causes groups the open ones of records by their cause, the largest first, with the keys of a map as one.
+func (s *Store) Causes(t *Tx, records *roaring.Bitmap) []*index.Folded {
+	causes, fold := t.Index.GroupsWithin(filter.Cause, records), func(cause string) string { return cause }
+	if len(causes) > 1 { // or else no schema need be compiled
+		fold = s.CauseFolder(t)
+	}
+	return index.Fold(causes, fold)
+}
+
 // CauseFolder returns the function that puts * for each key of a cause, or of a path, that no stored schema names.
 func (s *Store) CauseFolder(t *Tx) func(cause string) string {
 	roots := Roots(s.SchemasOf(t, t.Index.LookUp(index.All)))

@@ -124,9 +124,9 @@ const looseSchema = `{"type": "object", "properties": {
 	"extra": {"type": "object"}
 }}`
 
-func loadLoose(h st.Harness, responses ...string) {
+func loadLoose(h st.Harness, responses ...string) load.Summary {
 	options := load.Options{Path: h.Write("loose.jsonl", st.Lines(responses...)), Profile: st.ProfileOf("loose", looseSchema)}
-	st.Must(load.Run(h.T.Context(), h.Store, options))
+	return st.Must(load.Run(h.T.Context(), h.Store, options))
 }
 
 func TestFilterOnData(t *testing.T) {
@@ -201,7 +201,7 @@ func TestKeysOfAMapAreOneCause(t *testing.T) {
 	for i := range 600 {
 		responses = append(responses, fmt.Sprintf(`{"votes":{"key%d":%q}}`, i, []string{"lots", "lots", "few"}[i%3]))
 	}
-	loadLoose(h, append(responses, `{"n":"lots"}`)...)
+	st.Equal(t, loadLoose(h, append(responses, `{"n":"lots"}`)...).Faults[0], store.Count{Name: "type /votes/*", Count: 600})
 	summary := func(causes []report.Cause) (lines []string) {
 		for _, c := range causes {
 			lines = append(lines, fmt.Sprintln(c.Kind, c.Path, c.Records, c.Open, c.Values, c.Filter))

@@ -12,7 +12,6 @@ import (
 
 	"github.com/seam/seam/engine"
 	"github.com/seam/seam/store"
-	"github.com/seam/seam/store/filter"
 	"github.com/seam/seam/store/input"
 	"github.com/seam/seam/store/internal/index"
 	"github.com/seam/seam/store/internal/origin"
@@ -175,11 +174,11 @@ func (l *loader) count(ctx context.Context, summary *Summary) {
 	_ = l.store.View(ctx, func(t *store.Tx) error {
 		records := t.Index.LookUp(index.Event(l.event))
 		summary.Counts = t.Counting()(records)
-		for _, cause := range t.Index.GroupsWithin(filter.Cause, records) {
+		for _, cause := range l.store.Causes(t, records) {
 			kind, path := store.SplitCause(cause.Value)
 			summary.Faults = append(summary.Faults, store.Count{Name: strings.TrimSpace(kind + " " + path), Count: index.Size(cause.Records)})
 		}
-		summary.Faults = store.CommonestFirst(summary.Faults)[:min(len(summary.Faults), mostLoadedFaults)]
+		summary.Faults = summary.Faults[:min(len(summary.Faults), mostLoadedFaults)]
 		summary.Untested = t.Skipped(records)
 		return nil
 	})

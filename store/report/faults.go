@@ -1,7 +1,6 @@
 package report
 
 import (
-	"cmp"
 	"context"
 	"slices"
 	"strings"
@@ -43,34 +42,11 @@ type Cause struct {
 
 const mostValues, mostTallied = 10, 1000
 
-// folded is the causes that differ only in the keys of a map.
-type folded struct {
-	index.Group
-	members map[string]*roaring.Bitmap
-}
-
-// foldCauses joins causes, the largest first. One that is alone keeps its keys, as they say more than a *.
-func foldCauses(causes []index.Group, fold func(string) string) (joined []*folded) {
-	byName := map[string]*folded{}
-	for _, cause := range causes {
-		name := fold(cause.Value)
-		if group := byName[name]; group != nil {
-			group.Value, group.members[cause.Value] = name, cause.Records
-			group.Records.Or(cause.Records)
-			continue
-		}
-		byName[name] = &folded{index.Group{Value: cause.Value, Records: cause.Records.Clone()}, map[string]*roaring.Bitmap{cause.Value: cause.Records}}
-		joined = append(joined, byName[name])
-	}
-	slices.SortFunc(joined, func(a, b *folded) int { return largerFirst(a.Group, b.Group) })
-	return joined
-}
-
 // Faults groups the open records that match a filter by cause, the largest first.
 func Faults(ctx context.Context, s *store.Store, where filter.Filter) ([]Cause, error) {
 	return figure(ctx, s, where, func(t *store.Tx, records *roaring.Bitmap) ([]Cause, error) {
 		causes, models := []Cause{}, t.Index.GroupsWithin(filter.Model, records)
-		for _, g := range foldCauses(t.Index.GroupsWithin(filter.Cause, records), s.CauseFolder(t)) {
+		for _, g := range s.Causes(t, records) {
 			cause := Cause{
 				Open: index.Size(g.Records), Models: Shares(g.Records, models),
 				Filter: where.And(filter.Where(string(filter.Cause), g.Value)),
@@ -97,15 +73,15 @@ func causeMessage(t *store.Tx, cause Cause) string {
 	}
 }
 
-// values yields each posting of a value at fault under the causes, with the records of its cause.
-func (g *folded) values(t *store.Tx, yield func(value []byte, p index.Posting, within *roaring.Bitmap)) {
+// eachValue yields each posting of a value at fault under the causes, with the records of its cause.
+func eachValue(t *store.Tx, g *index.Folded, yield func(value []byte, p index.Posting, within *roaring.Bitmap)) {
 	prefix := index.ValueAt(g.Value, "").Value
-	if len(g.members) > 1 {
+	if len(g.Members) > 1 {
 		prefix, _, _ = strings.Cut(g.Value, place.Any)
 	}
 	for term, p := range t.Index.Postings(filter.Value, prefix) {
-		if cause, value := index.SplitValue(term); g.members[string(cause)] != nil {
-			yield(value, p, g.members[string(cause)])
+		if cause, value := index.SplitValue(term); g.Members[string(cause)] != nil {
+			yield(value, p, g.Members[string(cause)])
 		}
 	}
 }
@@ -113,9 +89,9 @@ func (g *folded) values(t *store.Tx, yield func(value []byte, p index.Posting, w
 // commonestValues counts the values of one cause, and finds a record with the commonest. Where nearly
 // every record has its own, a tally of them all would be slow, so past a bound a value that is alone in
 // its block starts no new entry. Those that come out on top are then counted exactly.
-func commonestValues(t *store.Tx, g *folded) (counts []store.Count, example int) {
+func commonestValues(t *store.Tx, g *index.Folded) (counts []store.Count, example int) {
 	places, counts := map[string]int{}, []store.Count{}
-	g.values(t, func(value []byte, p index.Posting, within *roaring.Bitmap) {
+	eachValue(t, g, func(value []byte, p index.Posting, within *roaring.Bitmap) {
 		place, tallied := places[string(value)]
 		if _, alone := p.Lone(); !tallied && alone && len(counts) >= mostTallied {
 			return
@@ -131,7 +107,7 @@ func commonestValues(t *store.Tx, g *folded) (counts []store.Count, example int)
 	for _, count := range counts {
 		having[count.Name] = roaring.New()
 	}
-	g.values(t, func(value []byte, p index.Posting, within *roaring.Bitmap) {
+	eachValue(t, g, func(value []byte, p index.Posting, within *roaring.Bitmap) {
 		if records := having[string(value)]; records != nil {
 			records.Or(roaring.And(t.Index.Records(p), within))
 		}
@@ -208,14 +184,14 @@ func causesOf(s *store.Store, t *store.Tx, found map[string]*sighting, within *r
 		groups = append(groups, index.Group{Value: name, Records: seen.records})
 	}
 	causes, models, open := []Cause{}, t.Index.GroupsWithin(filter.Model, within), t.Index.LookUp(index.Of(filter.State, store.StateOpen))
-	for _, g := range foldCauses(groups, s.CauseFolder(t)) {
+	for _, g := range index.Fold(groups, s.CauseFolder(t)) {
 		cause := Cause{
 			Records: index.Size(g.Records), Open: index.Overlap(g.Records, open), Values: []store.Count{},
 			Models: Shares(g.Records, models), Example: int(g.Records.Minimum()),
 		}
 		cause.Kind, cause.Path = store.SplitCause(g.Value)
 		values := map[string]int{}
-		for name, records := range g.members {
+		for name, records := range g.Members {
 			for value, count := range found[name].values {
 				values[value] += count
 			}
@@ -230,10 +206,6 @@ func causesOf(s *store.Store, t *store.Tx, found map[string]*sighting, within *r
 		causes = append(causes, cause)
 	}
 	return causes
-}
-
-func largerFirst(a, b index.Group) int {
-	return cmp.Or(index.Size(b.Records)-index.Size(a.Records), cmp.Compare(a.Value, b.Value))
 }
 
 // Shares splits records among groups, the largest share first.
@@ -265,7 +237,7 @@ func Rules(ctx context.Context, s *store.Store, where filter.Filter) ([]RuleUse,
 	return figure(ctx, s, where, func(t *store.Tx, records *roaring.Bitmap) ([]RuleUse, error) {
 		uses, repairs := []RuleUse{}, t.Index.LookUp(index.Of(filter.Verdict, engine.Repair))
 		models, batches := t.Index.GroupsWithin(filter.Model, records), t.Index.GroupsWithin(filter.Batch, records)
-		for _, g := range slices.SortedFunc(slices.Values(t.Index.GroupsWithin(filter.Rule, records)), largerFirst) {
+		for _, g := range slices.SortedFunc(slices.Values(t.Index.GroupsWithin(filter.Rule, records)), index.LargerFirst) {
 			examples := roaring.And(g.Records, repairs)
 			if examples.IsEmpty() {
 				examples = g.Records

@@ -53,11 +53,14 @@ func (s *Screen) Filter() filter.Filter { return s.filter }
 
 // Read counts again. While a count is under way it leaves that to end first, as a load would never let it.
 func (s *Screen) Read() shell.Job {
-	if s.reading != nil {
+	if s.isCounting() {
 		return func(*shell.Task) (func(), error) { return func() { s.outdated = true }, nil }
 	}
 	return s.read(s.filter)
 }
+
+// isCounting is false for work that is only the survey of a sample.
+func (s *Screen) isCounting() bool { return s.reading != nil && s.reading.Label != "" }
 
 // read counts as many records as it can at once, and leaves the rest to go on beside the keys.
 func (s *Screen) read(where filter.Filter) shell.Job {
@@ -187,7 +190,8 @@ func (s *Screen) Leave() { s.Stop() }
 // Stop stops counting, and leaves the figures so far.
 func (s *Screen) Stop() {
 	if s.reading != nil {
+		s.outdated = s.outdated || s.isCounting()
 		s.reading.Cancel()
-		s.outdated, s.reading = s.outdated || s.reading.Label != "" && s.counted, nil
+		s.reading = nil
 	}
 }

@@ -45,9 +45,9 @@ func (s *Screen) Keys() []keys.Action {
 }
 
 func (s *Screen) back() {
-	if s.reading != nil && !s.counted {
+	if s.isCounting() {
 		s.Stop()
-		s.shell.Warn("The count was stopped; these are the figures so far.")
+		s.shell.Warn("The count was stopped; the figures are partial or out of date.")
 	} else if s.filter.String() != "" {
 		s.shell.Do("Counting", s.read(filter.Filter{}))
 	}
