@@ -19,34 +19,6 @@ var rivals = [...]struct{ part, weight float64 }{{0, 0.5}, {0.25, 0.25}, {0.5, 0
 // Sample is the records that were checked, in a random order, and those of them that were wrong.
 type Sample struct{ Wrong, Checked int }
 
-// Bound returns the most that the share of wrong records can be, for draws with replacement.
-// It is what MostWrong tends to as the population grows.
-func (s Sample) Bound() float64 {
-	low, high := 0.0, 1.0
-	for range 60 {
-		share, evidence := (low+high)/2, 0.0
-		for _, rival := range rivals {
-			if rival.part > 0 || s.Wrong == 0 {
-				perRight := math.Log1p(-rival.part*share) - math.Log1p(-share)
-				evidence += rival.weight * math.Exp(logPower(rival.part, s.Wrong)+float64(s.Checked-s.Wrong)*perRight)
-			}
-		}
-		if evidence >= 1/Risk {
-			high = share
-		} else {
-			low = share
-		}
-	}
-	return high
-}
-
-func logPower(base float64, exponent int) float64 {
-	if exponent == 0 {
-		return 0
-	}
-	return float64(exponent) * math.Log(base)
-}
-
 // MostWrong returns the most records of a population that can be wrong, those in the sample
 // included, for draws without replacement.
 func (s Sample) MostWrong(population int) int {

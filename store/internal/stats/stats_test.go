@@ -8,12 +8,40 @@ import (
 	"testing"
 )
 
+// bound returns the most that the share of wrong records can be, for draws with replacement.
+// It is what MostWrong tends to as the population grows.
+func (s Sample) bound() float64 {
+	low, high := 0.0, 1.0
+	for range 60 {
+		share, evidence := (low+high)/2, 0.0
+		for _, rival := range rivals {
+			if rival.part > 0 || s.Wrong == 0 {
+				perRight := math.Log1p(-rival.part*share) - math.Log1p(-share)
+				evidence += rival.weight * math.Exp(logPower(rival.part, s.Wrong)+float64(s.Checked-s.Wrong)*perRight)
+			}
+		}
+		if evidence >= 1/Risk {
+			high = share
+		} else {
+			low = share
+		}
+	}
+	return high
+}
+
+func logPower(base float64, exponent int) float64 {
+	if exponent == 0 {
+		return 0
+	}
+	return float64(exponent) * math.Log(base)
+}
+
 func TestBoundWithReplacement(t *testing.T) {
 	for sample, want := range map[Sample]float64{
 		{0, 100}: 0.0338480420, {0, 299}: 0.0114563632, {1, 100}: 0.0718533829, {3, 200}: 0.0540236422, {10, 1000}: 0.0227202475,
 		{0, 0}: 1, {5, 5}: 1,
 	} {
-		if got := sample.Bound(); math.Abs(got-want) > 1e-10 {
+		if got := sample.bound(); math.Abs(got-want) > 1e-10 {
 			t.Errorf("%+v gives %.10f, want %.10f", sample, got, want)
 		}
 		const vast = 100_000_000
@@ -116,7 +144,7 @@ func TestBoundSurvivesAReviewerWhoStopsWhenItLooksGood(t *testing.T) {
 			return float64(count) / audits
 		}
 		without := fooled(false, func(s Sample) bool { return s.MostWrong(population) < wrong })
-		with := fooled(true, func(s Sample) bool { return s.Bound() < share })
+		with := fooled(true, func(s Sample) bool { return s.bound() < share })
 		usual := fooled(true, func(s Sample) bool { return clopperPearsonExcludes(s, share) })
 		t.Logf("%.0f%% false: too low in %.3f without replacement, %.3f with, %.3f by Clopper-Pearson", 100*share, without, with, usual)
 		if without > Risk || with > Risk || usual < 1.5*Risk {
