@@ -5,6 +5,7 @@ import (
 	"context"
 	"fmt"
 	"runtime"
+	"slices"
 
 	"golang.org/x/sync/semaphore"
 
@@ -26,7 +27,7 @@ type Chunk[T any] struct {
 	Items int
 	// Unreadable lists the items in which no response was found. Each was judged, as a reject.
 	Unreadable []Problem
-	// Marks say how far each file has been read once this chunk is kept. See Input.Resume.
+	// Marks has one for the end of each line, row or reply, in order. See Input.Resume.
 	Marks []Mark
 	// Read is how many bytes of Input.Size have been read.
 	Read int64
@@ -148,7 +149,7 @@ func (p *pipeline[T]) work(ctx context.Context, judging *engine.Engine, add func
 			}
 			next.Items += len(items)
 			if p.in.resumed != nil && len(items) > 0 {
-				next.Marks = extendMarks(next.Marks, piece, len(items))
+				next.Marks = append(slices.Grow(next.Marks, len(next.batch.pieces)-i), markAfter(piece, len(items)))
 			}
 		}
 		next.notes, decoder.notes = decoder.notes, notes{}

@@ -84,28 +84,22 @@ func (in *Input) Resume(marks []Mark, later map[string]bool) {
 	}
 }
 
-// extendMarks moves a chunk's marks past a piece. Until countOn, they count only that chunk's items.
-func extendMarks(marks []Mark, p *piece, items int) []Mark {
-	if len(marks) == 0 || marks[len(marks)-1].File != p.origin.file {
-		marks = append(marks, Mark{File: p.origin.file})
-	}
-	last := &marks[len(marks)-1]
-	last.Size, last.Sum, last.Head, last.Whole = p.end, p.sum, p.head, p.origin.whole
-	last.Items += int64(items)
+// markAfter returns the mark at the end of a piece. Until countOn, it counts only that piece's items.
+func markAfter(p *piece, items int) Mark {
 	if p.replaces {
-		last.Items--
+		items--
 	}
-	return marks
+	return Mark{File: p.origin.file, Size: p.end, Sum: p.sum, Head: p.head, Whole: p.origin.whole, Items: int64(items)}
 }
 
-// countOn adds the items before a chunk to its marks.
+// countOn adds to each of a chunk's marks the items before it.
 func (in *Input) countOn(marks []Mark) {
 	for i := range marks {
-		before := in.resumed[marks[i].File]
 		if in.reached != nil && in.reached.File == marks[i].File {
-			before = *in.reached
+			marks[i].Items += in.reached.Items
+		} else {
+			marks[i].Items += in.resumed[marks[i].File].Items
 		}
-		marks[i].Items += before.Items
-		in.reached = new(marks[i])
+		in.reached = &marks[i]
 	}
 }

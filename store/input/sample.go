@@ -5,6 +5,9 @@ import (
 	"context"
 	"errors"
 	"io"
+	"iter"
+	"slices"
+	"strings"
 
 	"github.com/cespare/xxhash/v2"
 )
@@ -96,11 +99,15 @@ func (s *Sample) Sums(sizes []int64) (map[int64]uint64, error) {
 
 // End returns the mark that the file is likely to have once all its items have been read.
 func (s *Sample) End() (end Mark, err error) {
+	trailing := afterLastItem
+	if first := bytes.TrimLeft(s.text, spaces); len(first) > 0 && first[0] != '[' && first[0] != '{' {
+		trailing = "\r\n" // a table's row may end in an empty cell
+	}
 	err = s.read(func(text *source) error {
 		sum, block := newDigest(Mark{}), make([]byte, SampleBytes)
 		for n := len(block); n == len(block); {
 			n, _ = io.ReadFull(text, block) // Judge reports any damage
-			if items := bytes.TrimRight(block[:n], afterLastItem); len(items) > 0 {
+			if items := bytes.TrimRight(block[:n], trailing); len(items) > 0 {
 				ended := *sum
 				_, _ = ended.Write(items) // it never fails
 				end = Mark{File: s.File, Size: ended.size, Sum: ended.Sum64(), Head: ended.head}
@@ -112,10 +119,12 @@ func (s *Sample) End() (end Mark, err error) {
 	return end, err
 }
 
+// A text is varied if it has this many bytes of distinct lines, or this many changes from one line to another.
+const enoughBytes, enoughSwitches = 200, 64
+
 // IsVaried reports whether the text's first bytes say too much to be another file's by chance.
 // A thousand lines of {"spam": false} do not, but a thousand that switch to true now and then do.
 func (s *Sample) IsVaried(size int64) bool {
-	const enoughBytes, enoughSwitches = 200, 64
 	seen, last := map[string]bool{}, ""
 	distinct, switches := 0, 0
 	for line := range bytes.Lines(s.text[:min(size, s.Len())]) {
@@ -134,15 +143,43 @@ func (s *Sample) IsVaried(size int64) bool {
 
 // HasIDs reports whether the file, read as a batch, gives its first response an id.
 func (s *Sample) HasIDs() bool {
+	for item, from := range s.firstItems() {
+		return item.ID != from.place()
+	}
+	return false
+}
+
+// HasVariedItems is a stricter IsVaried, which leaves out ids: those that count up are the same in every run.
+func (s *Sample) HasVariedItems() bool {
+	var texts []string
+	for item := range s.firstItems() {
+		texts = append(texts, item.Response.Text+item.Source+string(item.Columns))
+	}
+	if texts = slices.Compact(texts); len(texts) >= enoughSwitches {
+		return true
+	}
+	// A few labels, however long, or a few more short ones, come in the same order by chance.
+	const fewKinds, manyKinds = 3, 10
+	kinds := slices.Compact(slices.Sorted(slices.Values(texts)))
+	return len(kinds) >= manyKinds || len(kinds) >= fewKinds && len(strings.Join(kinds, "")) >= fewKinds*enoughBytes
+}
+
+// firstItems yields the items of the file's first chunk, read as a batch. An unreadable file has none.
+func (s *Sample) firstItems() iter.Seq2[*Item, *piece] {
 	options := s.in.options
 	options.Follow = false
 	alone := &Input{Name: s.in.nameOf(s.File), Path: s.in.Path, options: options, decoder: s.in.decoder}
-	found := false
-	_ = alone.split(context.Background(), maxPieceBytes, func(batch run) error { // an unreadable file has none
-		first := &batch.pieces[0]
-		items := newItemDecoder(&options, nil).decode(first)
-		found = len(items) > 0 && items[0].ID != first.place()
-		return io.EOF
-	})
-	return found
+	return func(yield func(*Item, *piece) bool) {
+		_ = alone.split(context.Background(), maxPieceBytes, func(batch run) error {
+			decoder := newItemDecoder(&options, nil)
+			for i := range batch.pieces {
+				for _, item := range decoder.decode(&batch.pieces[i]) {
+					if !yield(&item, &batch.pieces[i]) {
+						return io.EOF
+					}
+				}
+			}
+			return io.EOF
+		})
+	}
 }

@@ -138,8 +138,13 @@ func reachedBy(chunks []*judgedChunk, first int) map[string]origin.Reached {
 			last[place.file] = first
 			first++
 		}
-		for _, mark := range chunk.Marks {
-			reached[mark.File] = origin.Reached{Mark: mark, Last: last[mark.File]}
+		for marks := chunk.Marks; len(marks) > 0; {
+			file, count := marks[0].File, 1
+			for count < len(marks) && marks[count].File == file {
+				count++
+			}
+			reached[file] = origin.Reached{Mark: marks[count-1], Last: last[file], Passed: append(reached[file].Passed, marks[:count])}
+			marks = marks[count:]
 		}
 	}
 	return reached

@@ -119,7 +119,7 @@ func TestEachLineLoadsOnce(t *testing.T) {
 			case 3:
 				names = append(names, fresh)
 				h.Write("in/"+fresh, []string{text, ""}[random.IntN(2)])
-				h.Load(folder) // before either grows, as a part of a file is not known for one
+				h.Load(folder) // before either grows, as two files that only start alike both load whole
 			case 4:
 				h.Load(path)
 			default:
@@ -133,4 +133,39 @@ func TestEachLineLoadsOnce(t *testing.T) {
 		}
 		st.Equal(t, []int{len(seen), h.Where("").Len()}, []int{lines, lines})
 	}
+}
+
+func TestTheFirstLinesOfALoadedFileAreSkipped(t *testing.T) {
+	for _, format := range []struct{ name, header, line string }{
+		{"a.jsonl", "", `{"id":"r","response":"[%d]"}` + "\n"}, {"a.jsonl", "", `{"response":"[%d]"}` + "\r\n"}, {"a.csv", "id,response\r\n", "r,[%d]\r\n"},
+		{"a.csv", "response,note\n", "%d,\n"},
+	} {
+		first := func(count int) string {
+			lines := []string{format.header}
+			for i := range count {
+				lines = append(lines, fmt.Sprintf(format.line, i))
+			}
+			return strings.Join(lines, "")
+		}
+		const all = 10_000
+		h := st.New(t)
+		h.Load(h.Write(format.name, first(all)))
+		for _, count := range []int{10, 37, 512, 513, 8192, all - 1} {
+			summary := h.Load(h.Write("head-"+format.name, first(count)))
+			st.Equal(t, []int{summary.Records, summary.Skipped}, []int{0, count})
+		}
+		st.Equal(t, h.Load(h.Write("head-"+format.name, first(all-1)+fmt.Sprintf(format.line, -1))).Records, 1)
+		st.Equal(t, h.Load(h.Write("other-"+format.name, first(36)+fmt.Sprintf(format.line, 99))).Records, 37)
+	}
+}
+
+func TestFirstLinesThatMayBeAnotherRunLoad(t *testing.T) {
+	h, text := st.New(t), ""
+	for i := range 40 {
+		text += fmt.Sprintf(`{"id":"request-%d","response":{"spam":%t}}`+"\n", i, i%9 == 0)
+	}
+	h.Load(h.Write("monday.jsonl", text))
+	summary := h.Load(h.Write("tuesday.jsonl", text[:strings.Index(text, `{"id":"request-20"`)]))
+	st.Equal(t, summary.Records, 20)
+	wantRemark(t, summary, "same content as batch 1")
 }

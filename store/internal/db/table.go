@@ -29,13 +29,14 @@ const (
 	Families                    // family: the profiles that count as one schema
 	ProfileNumbers              // number: a profile, which each record names in one byte in place of nine
 	Audits                      // audit: the seed of its order; audit, 0: its population
+	Ends                        // digests of a text: where each of its lines ends
 	tableCount
 )
 
 var tableNames = [tableCount]string{
 	"seam", "records", "changes", "attempts", "drafts", "index",
 	"events", "stacks", "batches", "profiles", "places", "contents",
-	"hashes", "families", "profile numbers", "audits",
+	"hashes", "families", "profile numbers", "audits", "ends",
 }
 
 // mayBeAbsent reports whether the table is made by its first row, so that adding it took no new format.

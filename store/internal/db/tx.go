@@ -72,7 +72,7 @@ func (t *Tx) bucket(table Table) *bolt.Bucket {
 	}
 	// Rows arrive in order, except in the index, under digests, and when a reviewer jumps about.
 	switch table {
-	case Index, Places, Contents:
+	case Index, Places, Contents, Ends:
 	case Changes:
 		bucket.FillPercent = 0.8
 	default:

@@ -16,6 +16,8 @@ var ErrOvertaken = errors.New("another load of this input is ahead")
 type Reached struct {
 	input.Mark
 	Last int
+	// Passed holds, in runs, the marks at the end of each of its pieces since the last Commit.
+	Passed [][]input.Mark
 }
 
 // Load is who stores marks.
@@ -33,6 +35,7 @@ func (s *Survey) Commit(t *db.Tx, load Load, reached map[string]Reached) error {
 	s.hasCompany, s.wrote = s.hasCompany || t.Version() != s.wrote+1, t.Version()
 	writer := Mark{Version: t.Version(), Event: load.Event}
 	places, contents := rows{string(s.root.key()): {Batch: load.Batch}}, rows{}
+	ends := endRows{}
 	for name, at := range reached {
 		if s.hasCompany && !s.again && s.isOvertaken(t, at.Mark, load.Event) {
 			return ErrOvertaken
@@ -47,6 +50,7 @@ func (s *Survey) Commit(t *db.Tx, load Load, reached map[string]Reached) error {
 			contents[string(wholeKey(at.Start(), s.nameOf(name)))] = *f.mark
 			continue
 		}
+		ends.add(*f.mark, at.Passed)
 		// Where a transaction happened to end is no place for another file to be resumed from.
 		if f.passing != nil {
 			t.Delete(db.Contents, f.passing)
@@ -59,6 +63,7 @@ func (s *Survey) Commit(t *db.Tx, load Load, reached map[string]Reached) error {
 	}
 	places.put(t, db.Places)
 	contents.put(t, db.Contents)
+	ends.put(t)
 	return nil
 }
 

@@ -17,10 +17,13 @@ type candidates struct {
 	// here is the mark of the file's own path, and named that of a whole file with its name and start.
 	here, named *Mark
 	batches     []Mark
+	// longest is the size of the longest text in Ends that starts like the file, and part is the file's own end in one of those.
+	longest int64
+	part    *Mark
 }
 
 func gather(t *db.Tx, sample *input.Sample, path, name string) *candidates {
-	c := &candidates{sample: sample}
+	c := &candidates{sample: sample, longest: longestLike(t, sample)}
 	if mark, _ := markAt(t, path); mark.Items > 0 {
 		c.here = &mark
 	}
@@ -89,6 +92,9 @@ func (c *candidates) choose() (sure, doubted *Mark) {
 	if c.named != nil {
 		others = append(others, *c.named)
 	}
+	if c.part != nil {
+		others = append(others, *c.part)
+	}
 	others = slices.DeleteFunc(others, func(mark Mark) bool { return mark.Items == 0 })
 	slices.SortFunc(others, func(a, b Mark) int { return int(b.Size - a.Size) })
 	for _, mark := range others {
@@ -109,6 +115,9 @@ func (c *candidates) isNoChance(mark Mark) bool {
 	switch {
 	case mark.Stamp != 0 && mark.Stamp == c.sample.Stamp:
 		return true
+	case c.part != nil && mark == *c.part:
+		// Any of a file's ends may match, so chance has far more tries.
+		return c.sample.HasVariedItems()
 	case mark.Whole:
 		return c.sample.IsVaried(mark.Size)
 	default:

@@ -2,6 +2,7 @@
 // again wherever it lies. It keeps only digests, so no name outlives a purge. It imports codec, db and input.
 //
 // A mark is stored twice. Places has it under the file's path, and Contents under its text.
+// Ends has a short form of the mark after each line, by which the first part of a file is known too.
 package origin
 
 import (

@@ -136,6 +136,9 @@ func (s *Survey) match(ctx context.Context, store db.File, names []string) error
 		if err = cmp.Or(err, ctx.Err()); err == nil {
 			err = c.prove()
 		}
+		if err == nil {
+			err = c.findAsPart(ctx, store)
+		}
 		f.mark, f.doubted = c.choose()
 		f.changed, f.moved = wasHere && c.here == nil, f.mark != c.here
 	}
