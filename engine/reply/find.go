@@ -104,15 +104,20 @@ func best(all []Found) (Found, bool, error) {
 
 // MayWrap reports whether a text starts as replies do, and has a sign of one. It is quick, so that every response can be asked.
 func MayWrap(text []byte) bool {
-	return startsAsReply(string(text[:min(len(text), 64)])) && slices.ContainsFunc(signs, func(sign []byte) bool { return bytes.Contains(text, sign) })
+	return startsAsReply(text[:min(len(text), 64)]) && slices.ContainsFunc(signs, func(sign []byte) bool { return bytes.Contains(text, sign) })
 }
 
-func startsAsReply(text string) bool {
-	key, opened := strings.CutPrefix(strings.TrimLeft(text, "[ \t\r\n"), "{")
-	key, quoted := strings.CutPrefix(strings.TrimLeft(key, " \t\r\n"), `"`)
-	key, _, _ = strings.Cut(key, `"`)
+func startsAsReply(text []byte) bool {
+	isSpace := func(r rune) bool { return r <= ' ' }
+	text, opened := bytes.CutPrefix(bytes.TrimLeftFunc(text, func(r rune) bool { return r == '[' || isSpace(r) }), []byte("{"))
+	text, quoted := bytes.CutPrefix(bytes.TrimLeftFunc(text, isSpace), []byte(`"`))
+	if !opened || !quoted {
+		return false
+	}
+	name, _, _ := bytes.Cut(text, []byte(`"`))
+	key := string(name)
 	// Many answers start with their reasoning, and no reply does.
-	return opened && quoted && (Owns(key) && key != "reasoning" && key != "thinking" || slices.Contains(firstKeys, key))
+	return Owns(key) && key != "reasoning" && key != "thinking" || slices.Contains(firstKeys, key)
 }
 
 // signs are parts of keys, of which every reply has one.

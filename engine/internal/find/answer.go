@@ -47,24 +47,31 @@ func (a *Answer) hasProse() bool { return len(a.before)+len(a.after) > 0 }
 
 // Objection returns the first reason that the text around an answer keeps it from passing.
 // Structure is asked first. Words can only add to what it finds.
-func (s *Scanner) Objection(a Answer) (edit.Problem, bool) {
-	if a.Start == 0 && a.End == len(s.Text) && a.Reading.Root.Kind == tree.Object {
+func (s *Scanner) Objection(answer Answer) (edit.Problem, bool) {
+	if answer.Start == 0 && answer.End == len(s.Text) && answer.Reading.Root.Kind == tree.Object {
 		return edit.Problem{}, false
 	}
-	s.surround(&a)
+	s.answer = answer
+	a := &s.answer
+	s.surround(a)
 	if turn := a.otherTurn(); turn >= 0 {
 		return disowned(turn, "the value belongs to an echoed prompt, or answers a question that the model made up"), true
 	}
 	if !a.hasProse() {
 		return a.notice()
 	}
-	for _, test := range []func(*Answer) (edit.Problem, bool){s.strayData, (*Answer).computedOn, (*Answer).unvouched, (*Answer).wordsBefore, (*Answer).wordsAfter} {
-		if problem, found := test(&a); found {
+	if problem, found := s.strayData(a); found {
+		return problem, true
+	}
+	for _, test := range proseTests {
+		if problem, found := test(a); found {
 			return problem, true
 		}
 	}
 	return s.PastLimit()
 }
+
+var proseTests = []func(*Answer) (edit.Problem, bool){(*Answer).computedOn, (*Answer).unvouched, (*Answer).wordsBefore, (*Answer).wordsAfter}
 
 // surround finds the prose on either side of the answer.
 func (s *Scanner) surround(a *Answer) {

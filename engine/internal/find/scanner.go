@@ -21,7 +21,8 @@ type Scanner struct {
 	// OpenReasoning is the offset of the text of a reasoning block that never closes, or 0.
 	OpenReasoning int
 
-	// prose is room for the stretches around an answer.
+	// answer and prose are room for an answer and the stretches around it.
+	answer Answer
 	prose  []stretch
 	pos    int
 	fenced bool

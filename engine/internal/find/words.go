@@ -37,7 +37,12 @@ func (a *Answer) meanings() phrase.Meaning {
 }
 
 func isEmpty(n *tree.Node) bool {
-	return n.Text == "" && !slices.ContainsFunc(n.Children, func(child tree.Node) bool { return !isEmpty(&child) })
+	for i := range n.Children {
+		if !isEmpty(&n.Children[i]) {
+			return false
+		}
+	}
+	return n.Text == ""
 }
 
 func holdsItems(n *tree.Node) bool {

@@ -102,7 +102,7 @@ func (x *index) match(words []byte, wanted Meaning, hashes ...uint32) (found Mea
 			if e.hash != hash || e.meaning&wanted&^found == 0 {
 				continue
 			}
-			if matched := matchSpelling(e.spelling, e.slots[1:], words, 0); matched >= 0 && e.meaning == harmless {
+			if matched := matchSpelling(e.slots[0].spellings[e.spelling], e.slots[1:], words, 0); matched >= 0 && e.meaning == harmless {
 				return harmless, matched
 			} else if matched >= 0 {
 				found |= e.meaning

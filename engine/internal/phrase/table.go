@@ -34,8 +34,8 @@ type slot struct {
 func patterns(part string) iter.Seq[*pattern] {
 	return func(yield func(*pattern) bool) {
 		var language string
-		r := tableReader{named: map[string][]string{}, spellings: make([]string, 0, len(part)/6)}
-		r.words.Grow(2 * len(part))
+		r := tableReader{named: map[string][]string{}, spellings: make([]string, 0, len(part)/8)}
+		r.words.Grow(len(part))
 		for line := range strings.Lines(part) {
 			head, rest, _ := strings.Cut(strings.TrimSpace(line), " ")
 			switch {
@@ -120,10 +120,9 @@ type bucket struct {
 
 type entry struct {
 	*pattern
-	// spelling is the one of its first slot that it was filed under, and hash that of its keys.
-	spelling string
-	hash     uint32
-	previous uint16
+	// hash is that of the keys that it was filed under, and spelling the index of the one in its first slot.
+	hash               uint32
+	spelling, previous uint16
 }
 
 // keySize is the most bytes of a word that make its key, and so the least that a stem may have.
@@ -142,10 +141,10 @@ func hashOf(first, second uint32) uint32 { return first*0x9E3779B1 ^ second*0x85
 
 func (x *index) bucketOf(hash uint32) *bucket { return &x.buckets[hash>>(32-bucketBits)] }
 
-func (x *index) add(p *pattern, spelling string, second uint32) {
-	hash := hashOf(keyOf(spelling), second)
+func (x *index) add(p *pattern, spelling int, second uint32) {
+	hash := hashOf(keyOf(p.slots[0].spellings[spelling]), second)
 	b := x.bucketOf(hash)
-	x.entries = append(x.entries, entry{p, spelling, hash, b.last})
+	x.entries = append(x.entries, entry{p, hash, uint16(spelling), b.last})
 	b.meanings, b.last = b.meanings|p.meaning, uint16(len(x.entries))
 }
 
@@ -160,15 +159,15 @@ func otherScripts() int { return strings.Index(table, "\n// Other scripts") + 1 
 func newIndex(part string) *index {
 	x := &index{entries: make([]entry, 0, len(part)/8)}
 	for p := range patterns(part) {
-		for _, spelling := range p.slots[0].spellings {
+		for i, spelling := range p.slots[0].spellings {
 			switch _, rest, _ := strings.Cut(spelling, " "); {
 			case rest != "":
-				x.add(p, spelling, keyOf(rest))
+				x.add(p, i, keyOf(rest))
 			case len(p.slots) == 1 || p.slots[1].afterGap:
-				x.add(p, spelling, 0)
+				x.add(p, i, 0)
 			default:
 				for _, second := range p.slots[1].spellings {
-					x.add(p, spelling, keyOf(second))
+					x.add(p, i, keyOf(second))
 				}
 			}
 		}
