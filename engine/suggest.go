@@ -10,7 +10,6 @@ import (
 	"github.com/seam/seam/engine/internal/edit"
 	"github.com/seam/seam/engine/rule"
 	"github.com/seam/seam/engine/tree"
-	"github.com/seam/seam/engine/words"
 )
 
 // guess is a valid value that suggesting rules reach.
@@ -85,7 +84,7 @@ func (g *guess) describe() string {
 			parts = append(parts, "without "+c.path)
 			continue
 		}
-		parts = append(parts, strings.TrimPrefix(c.path+" = "+words.Shorten(string(c.Value.JSON()), longestValue), " = "))
+		parts = append(parts, strings.TrimPrefix(c.path+" = "+tree.Shorten(string(c.Value.JSON()), longestValue), " = "))
 	}
 	if len(g.changes) > mostNamed {
 		parts = append(parts, "and more")

@@ -16,7 +16,6 @@ import (
 	"github.com/seam/seam/engine"
 	"github.com/seam/seam/engine/expect"
 	"github.com/seam/seam/engine/tree"
-	"github.com/seam/seam/engine/words"
 	"github.com/seam/seam/store/internal/agree"
 	"github.com/seam/seam/store/internal/codec"
 	"github.com/seam/seam/store/internal/index"
@@ -117,7 +116,7 @@ func offer(doubt *engine.Doubt, own *tree.Node, answers []*Record) {
 			doubt.Choices = append(doubt.Choices, expect.Choice{Value: value})
 		}
 		if len(named) < mostNamed {
-			named = append(named, fmt.Sprintf("record %d has %s", answer.Number, cmp.Or(words.Shorten(string(value), longest), "nothing")))
+			named = append(named, fmt.Sprintf("record %d has %s", answer.Number, cmp.Or(tree.Shorten(string(value), longest), "nothing")))
 		}
 	}
 	if len(named) > 0 {
@@ -200,7 +199,7 @@ func (s *settler) answersIn(g group) (records []*Record, _ error) {
 		}
 		if records = append(records, r); len(records) > MostAnswers {
 			return nil, fmt.Errorf("more than %d records have the id %q and one source, so agree would take them for answers to one question: "+
-				"load them with an --id-field or a --source-field that tells them apart", MostAnswers, words.Shorten(r.ID, 80))
+				"load them with an --id-field or a --source-field that tells them apart", MostAnswers, tree.Shorten(r.ID, 80))
 		}
 	}
 	return records, nil

@@ -10,7 +10,6 @@ import (
 
 	"github.com/seam/seam/engine/internal/spelling"
 	"github.com/seam/seam/engine/tree"
-	"github.com/seam/seam/engine/words"
 )
 
 // The limits on one evaluation. Long numbers and strings take more than a step.
@@ -60,15 +59,15 @@ func (o operand) String() string {
 	const longest, mostItems = 60, 12
 	switch {
 	case o.kind == tree.Number:
-		return words.Shorten(o.number.String(), longest)
+		return tree.Shorten(o.number.String(), longest)
 	case o.kind == tree.String:
-		return tree.Quote(words.Shorten(o.text, longest))
+		return tree.Quote(tree.Shorten(o.text, longest))
 	case o.kind == tree.Bool:
 		return fmt.Sprint(o.holds)
 	case o.kind == tree.Null:
 		return "null"
 	case o.node != nil:
-		return words.Shorten(string(o.node.JSON()), longest)
+		return tree.Shorten(string(o.node.JSON()), longest)
 	}
 	var items []string
 	for _, item := range o.items[:min(len(o.items), mostItems)] {
@@ -77,7 +76,7 @@ func (o operand) String() string {
 		}
 		items = append(items, item.String())
 	}
-	return words.Shorten("["+strings.Join(items, ", ")+"]", longest)
+	return tree.Shorten("["+strings.Join(items, ", ")+"]", longest)
 }
 
 // run is one evaluation.

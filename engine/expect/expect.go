@@ -2,7 +2,7 @@
 // and that its sums hold. It has the one matcher of values to a source, and the comparison by
 // which a store finds duplicates and disagreements.
 //
-// It imports packages schema, tree and words, and nothing else of the engine but its spellings.
+// It imports packages schema and tree, and nothing else of the engine but its spellings.
 package expect
 
 import (

@@ -7,7 +7,6 @@ import (
 	"sync"
 
 	"github.com/seam/seam/engine/tree"
-	"github.com/seam/seam/engine/words"
 )
 
 // largestReused is the size of the largest source whose buffers are kept for the next.
@@ -96,7 +95,7 @@ const mostWithChoices = 16
 
 func (t *trial) addMissing(value *tree.Node, pointer string, unit int) {
 	const longestShown = 60
-	shown := tree.Node{Kind: value.Kind, Text: words.Shorten(value.Text, longestShown)}
+	shown := tree.Node{Kind: value.Kind, Text: tree.Shorten(value.Text, longestShown)}
 	doubt := Doubt{Kind: NotInSource, Path: pointer, Message: string(shown.JSON()) + " is not in the source"}
 	if len(t.doubts) < mostWithChoices {
 		choices := t.source.Choices(value)

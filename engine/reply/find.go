@@ -104,8 +104,11 @@ func best(all []Found) (Found, bool, error) {
 
 // MayWrap reports whether a text starts as replies do, and has a sign of one. It is quick, so that every response can be asked.
 func MayWrap(text []byte) bool {
-	return startsAsReply(text[:min(len(text), 64)]) && slices.ContainsFunc(signs, func(sign []byte) bool { return bytes.Contains(text, sign) })
+	return startsAsReply(text[:min(len(text), longestOpening)]) && slices.ContainsFunc(signs, func(sign []byte) bool { return bytes.Contains(text, sign) })
 }
+
+// longestOpening is how much of a text is read for its first key.
+const longestOpening = 64
 
 func startsAsReply(text []byte) bool {
 	isSpace := func(r rune) bool { return r <= ' ' }
@@ -150,7 +153,7 @@ func (s search) in(value gjson.Result) []Found {
 		return s.inObject(value.Map())
 	case value.IsArray():
 		return s.inList(value)
-	case value.Type == gjson.String && startsAsReply(value.Str) && isJSON(value.Str):
+	case value.Type == gjson.String && startsAsReply([]byte(value.Str[:min(len(value.Str), longestOpening)])) && isJSON(value.Str):
 		return s.in(gjson.Parse(value.Str))
 	}
 	return nil

@@ -9,7 +9,6 @@ import (
 	"github.com/santhosh-tekuri/jsonschema/v5"
 
 	"github.com/seam/seam/engine/tree"
-	"github.com/seam/seam/engine/words"
 )
 
 const (
@@ -229,7 +228,7 @@ func describe(value *tree.Node) string {
 
 func quote(text string) string { return tree.Quote(shorten(text)) }
 
-func shorten(text string) string { return words.Shorten(text, maxShownRunes) }
+func shorten(text string) string { return tree.Shorten(text, maxShownRunes) }
 
 func count(n int, noun string) string {
 	if n == 1 {

@@ -159,3 +159,16 @@ func copyPlain(out, src []byte, in, at int) (int, int) {
 	}
 	return in, at
 }
+
+// Shorten returns text for a message, with an ellipsis for all past its first few characters.
+func Shorten(text string, most int) string {
+	if len(text) <= most {
+		return text
+	}
+	for i := range text {
+		if most--; most < 0 {
+			return text[:i] + "…"
+		}
+	}
+	return text
+}

@@ -13,7 +13,6 @@ import (
 
 	"github.com/seam/seam/engine"
 	"github.com/seam/seam/engine/tree"
-	"github.com/seam/seam/engine/words"
 	"github.com/seam/seam/store"
 	"github.com/seam/seam/store/filter"
 	"github.com/seam/seam/store/internal/db"
@@ -149,7 +148,7 @@ func showPath(pointer string) string { return cmp.Or(pointer, "the whole value")
 
 func showValue(value json.RawMessage) string {
 	const longest = 80
-	return cmp.Or(words.Shorten(string(value), longest), "nothing")
+	return cmp.Or(tree.Shorten(string(value), longest), "nothing")
 }
 
 // Plan works out a decision. progress may be nil.

@@ -8,7 +8,6 @@ import (
 	"github.com/seam/seam/engine/expect"
 	"github.com/seam/seam/engine/schema"
 	"github.com/seam/seam/engine/tree"
-	"github.com/seam/seam/engine/words"
 )
 
 // mostFields bounds the places that are studied. An object whose keys are data has no end of them.
@@ -153,7 +152,7 @@ func (f *field) show(record int) string {
 
 func shorten(text string) string {
 	const longest = 50
-	return words.Shorten(text, longest)
+	return tree.Shorten(text, longest)
 }
 
 func (s *study) example(record int, text string) string {

@@ -4,7 +4,7 @@
 // A proposal is sure only if few fail for no visible reason, and it is made only if it fails when
 // values are moved between records: what holds then holds by chance.
 //
-// It does no I/O, and imports only packages expect, schema, tree and words.
+// It does no I/O, and imports only packages expect, schema and tree.
 package propose
 
 import (

@@ -7,7 +7,6 @@ import (
 
 	"github.com/seam/seam/engine/rule"
 	"github.com/seam/seam/engine/tree"
-	"github.com/seam/seam/engine/words"
 )
 
 // Edit replaces the bytes from Start to End by Text.
@@ -86,5 +85,5 @@ func Origin(edits []Edit, offset int) int {
 // Excerpt returns text in quotes for a message, shortened if it is long.
 func Excerpt(text string) string {
 	const most = 40
-	return tree.Quote(words.Shorten(text, most))
+	return tree.Quote(tree.Shorten(text, most))
 }

@@ -12,7 +12,7 @@ import (
 	"github.com/agnivade/levenshtein"
 
 	"github.com/seam/seam/engine"
-	"github.com/seam/seam/engine/words"
+	"github.com/seam/seam/engine/tree"
 	"github.com/seam/seam/store/review"
 	"github.com/seam/seam/ui/internal/paint"
 	"github.com/seam/seam/ui/internal/phrase"
@@ -46,7 +46,7 @@ func isFigure(term string) bool { return strings.IndexFunc(term, unicode.IsNumbe
 
 func rewriteOf(fix engine.Fix) rewrite {
 	const longest = 300
-	r := rewrite{from: words.Shorten(string(fix.From), longest), to: words.Shorten(string(fix.To), longest)}
+	r := rewrite{from: tree.Shorten(string(fix.From), longest), to: tree.Shorten(string(fix.To), longest)}
 	unclaimed := map[string]int{}
 	for _, kept := range term.FindAllString(r.to, -1) {
 		unclaimed[essence(kept)]++

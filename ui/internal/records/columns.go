@@ -6,7 +6,6 @@ import (
 	"unicode"
 
 	"github.com/seam/seam/engine/tree"
-	"github.com/seam/seam/engine/words"
 	"github.com/seam/seam/ui/internal/fields"
 	"github.com/seam/seam/ui/internal/paint"
 )
@@ -150,7 +149,7 @@ func (c columns) cells(batch int, value *tree.Node) []cell {
 		switch node := value.At(path); {
 		case node == nil:
 		case node.Kind == tree.String:
-			cells[i].line = paint.In(paint.String, words.Shorten(node.Text, longest))
+			cells[i].line = paint.In(paint.String, tree.Shorten(node.Text, longest))
 		default:
 			cells[i] = cell{fields.Summary(node), node.Kind == tree.Number}
 		}

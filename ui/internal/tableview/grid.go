@@ -5,7 +5,6 @@ import (
 	"strings"
 
 	"github.com/seam/seam/engine/tree"
-	"github.com/seam/seam/engine/words"
 	"github.com/seam/seam/store/table"
 	"github.com/seam/seam/ui/internal/fields"
 	"github.com/seam/seam/ui/internal/paint"
@@ -155,7 +154,7 @@ func cell(values []*tree.Node) (line paint.Line) {
 	for _, value := range values[:min(len(values), mostValues)] {
 		shown := fields.Summary(value)
 		if value.Kind == tree.String && strings.TrimSpace(value.Text) != "" {
-			shown = paint.In(paint.Plain, words.Shorten(value.Text, longest))
+			shown = paint.In(paint.Plain, tree.Shorten(value.Text, longest))
 		} else if value.Kind == tree.Array {
 			shown = paint.In(paint.Muted, phrase.Plural(len(value.Children), "item"))
 		}
