@@ -33,11 +33,15 @@ type Document struct {
 // Document returns the record's document, among those of its schema.
 func (r *Record) Document() Document {
 	document := Document{ID: r.ID, Source: r.Source, Call: r.Call}
-	if r.Source == "" && isSerial(r.ID, r.Line) {
+	if !r.HasOwnSource() && isSerial(r.ID, r.Line) {
 		document.Reply = r.Reply()
 	}
 	return document
 }
+
+// HasOwnSource reports whether the record's source says which document it is about.
+// One prompt for a whole batch does not, as when the documents are images.
+func (r *Record) HasOwnSource() bool { return r.Source != "" && !r.sourceIsShared }
 
 // Reply returns the number of the first record that came in one reply with this one, as the choices of n=2 do.
 func (r *Record) Reply() int { return r.Number - r.earlierInReply }
@@ -254,7 +258,7 @@ func (s *settler) placesOf(records []*Record) []role {
 // mayBeUnrelated reports whether only an id ties a record to the lead of its document, and no person has weighed the two.
 func mayBeUnrelated(r, lead *Record) bool {
 	decision := &lead.revision.Decision
-	return r.Source == "" && r.Batch != lead.Batch && (!decision.byPerson() || r.LoadedAt.After(decision.DecidedAt))
+	return !r.HasOwnSource() && r.Batch != lead.Batch && (!decision.byPerson() || r.LoadedAt.After(decision.DecidedAt))
 }
 
 func disputesAt(paths []string, disputed []bool) (doubts []engine.Doubt) {

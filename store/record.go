@@ -77,6 +77,8 @@ type Record struct {
 
 	// earlierInReply counts the records before this one in its reply.
 	earlierInReply int
+	// sourceIsShared means that the records around it had its source too.
+	sourceIsShared bool
 
 	loaded   Judgement
 	revision Revision
@@ -238,12 +240,9 @@ func (j *Judgement) Equal(other *Judgement) bool {
 
 // appendRow appends a record's row in the table of records, but for its first fields, which rowStart gives.
 func (r *Record) appendRow(e codec.Encoder) codec.Encoder {
-	e = e.Text(r.ID).Text(r.Model).Text(r.Source).Response(&r.Response).Text(r.FinishReason).Bytes(r.Columns).
-		Number(r.Call).Number(r.Line).Time(r.LoadedAt).Result(&r.loaded.Result)
-	if r.earlierInReply > 0 {
-		e = e.Number(r.earlierInReply)
-	}
-	return e
+	return e.Text(r.ID).Text(r.Model).Text(r.Source).Response(&r.Response).Text(r.FinishReason).Bytes(r.Columns).
+		Number(r.Call).Number(r.Line).Time(r.LoadedAt).Result(&r.loaded.Result).
+		Number(r.earlierInReply).Flag(r.sourceIsShared) // Intake.row may set this last byte
 }
 
 // rowStart returns the fields of a record's row that only a transaction can know.
@@ -264,6 +263,7 @@ func (r *Record) readRest(d *codec.Decoder) {
 	if len(d.Rest) > 0 {
 		r.earlierInReply = d.Number()
 	}
+	r.sourceIsShared = len(d.Rest) > 0 && d.Flag()
 }
 
 func (r *Record) textSize() int { return len(r.Response.Text) + len(r.Source) + len(r.Columns) }

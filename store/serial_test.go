@@ -52,3 +52,16 @@ func TestAMajority_DoesNotSupersedeWhatMayBeAnotherDocument(t *testing.T) {
 	h.Decide("record:5", review.Approve())
 	h.WantMatches("state:superseded", 1, 2, 3, 4)
 }
+
+func TestOnePromptForAWholeBatch_TiesNoBatchesTogether(t *testing.T) {
+	const count = 514 // the last chunk is too short to tell by itself
+	var lines []string
+	for i := range count {
+		lines = append(lines, st.Answer(fmt.Sprintf("request-%d", i), "Acme", 1))
+	}
+	h := st.New(t)
+	for range 2 {
+		h.LoadAnswers(agreeOnBoth, lines...)
+	}
+	st.Equal(t, h.Where("state:approved").Len(), 2*count)
+}

@@ -12,7 +12,8 @@ import (
 // answer is a record of a sample, with the reply that it came in.
 type answer struct {
 	propose.Record
-	reply int
+	reply        int
+	hasOwnSource bool
 }
 
 // nameOf returns an id that, with the source, tells a document from all others.
@@ -36,7 +37,7 @@ func mayShareIDsByChance(sample []answer) bool {
 	for _, a := range sample {
 		earlier, known := first[a.ID]
 		switch {
-		case a.Source != "":
+		case a.hasOwnSource:
 		case !known:
 			first[a.ID] = a
 			for path, leaf := range leaves("", a.Value) {

@@ -116,7 +116,7 @@ func (v *Survey) study(ctx context.Context, s *store.Store, records store.Select
 	v.Findings, err = propose.From(sample)
 	for i := range v.Proposals {
 		if p := &v.Proposals[i]; p.Kind == propose.Agree && mayShareIDsByChance(drawn) {
-			p.Sure, p.Example = false, p.Example+"; with no source, only the id says that they are about one document"
+			p.Sure, p.Example = false, p.Example+"; with no source of their own, only the id says that they are about one document"
 		}
 	}
 	return err
@@ -139,7 +139,7 @@ func draw(ctx context.Context, s *store.Store, records store.Selection, size int
 				value = r.Edit
 			}
 			if parsed := store.Tree(value); parsed != nil {
-				read[r.Number] = answer{propose.Record{ID: nameOf(r.Document()), Source: r.Source, Value: parsed}, r.Reply()}
+				read[r.Number] = answer{propose.Record{ID: nameOf(r.Document()), Source: r.Source, Value: parsed}, r.Reply(), r.HasOwnSource()}
 			}
 			// A value takes several times its size as a tree.
 			ids, room = append(ids, r.ID), room-len(r.Source)-4*len(value)

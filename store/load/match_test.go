@@ -165,7 +165,7 @@ func TestFirstLinesThatMayBeAnotherRunLoad(t *testing.T) {
 		text += fmt.Sprintf(`{"id":"request-%d","response":{"spam":%t}}`+"\n", i, i%9 == 0)
 	}
 	h.Load(h.Write("monday.jsonl", text))
-	summary := h.Load(h.Write("tuesday.jsonl", text[:strings.Index(text, `{"id":"request-20"`)]))
+	summary := h.Load(h.Write("tuesday.jsonl", strings.Join(strings.SplitAfter(text, "\n")[:20], "")))
 	st.Equal(t, summary.Records, 20)
 	wantRemark(t, summary, "same content as batch 1")
 }
