@@ -32,6 +32,28 @@ func Purge(ctx context.Context, s *store.Store, selection store.Selection) error
 	}))
 }
 
+// OtherAnswers returns the records that a purge would leave of the selection's documents. Those hold
+// the same source, and one of them may take a purged record's place in exports. It looks at the first thousand records.
+func OtherAnswers(ctx context.Context, s *store.Store, selection store.Selection) (store.Selection, error) {
+	const mostRead = 1000
+	return store.Read(ctx, s, func(t *store.Tx) (store.Selection, error) {
+		found, askedIDs := roaring.New(), map[string]bool{}
+		for number := range index.Members(selection.Slice(0, mostRead).Bitmap()) {
+			record, err := t.Record(number, store.Latest)
+			// A damaged record can be purged unread, and an id that thousands share is searched once.
+			if err != nil || askedIDs[record.ID] {
+				continue
+			}
+			askedIDs[record.ID] = true
+			answers, _ := t.Answers(record)
+			for _, answer := range answers {
+				found.AddInt(answer.Number)
+			}
+		}
+		return t.Select(found).Without(selection), nil
+	})
+}
+
 // Backup copies the store at path, which may be in use, to a new file, and returns its size.
 // It takes a path, as it also saves a store that store.Open refuses for a damaged header.
 func Backup(ctx context.Context, path, destination string) (size int64, err error) {

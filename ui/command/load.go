@@ -103,7 +103,7 @@ func (c loadCommand) run(cmd *cobra.Command, paths []string) error {
 	collectGarbageLessWithin(180 << 20)
 	ctx, stop := interruptible(cmd)
 	defer stop()
-	s, err := store.OpenOrCreate(ctx, storePath(cmd), store.CurrentUser())
+	s, err := openOrCreateStore(ctx, cmd, configFile)
 	if err != nil {
 		return err
 	}

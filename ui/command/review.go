@@ -9,7 +9,6 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/seam/seam/schemas/config"
-	"github.com/seam/seam/store"
 	"github.com/seam/seam/ui"
 )
 
@@ -46,7 +45,7 @@ func reviewing(cmd *cobra.Command) *cobra.Command {
 		if !onTerminal {
 			return usageError(cmd, errNoTerminal)
 		}
-		if options.Store, err = store.OpenOrCreate(cmd.Context(), storePath(cmd), store.CurrentUser()); err != nil {
+		if options.Store, err = openOrCreateStore(cmd.Context(), cmd, options.Config); err != nil {
 			return err
 		}
 		ctx, stop := untilTerminated(cmd)

@@ -87,6 +87,14 @@ it asks first. Inputs, exports, backups and seam.toml are not touched.`,
 			return nil
 		}
 		records := phrase.Plural(selection.Len(), "record")
+		others, err := upkeep.OtherAnswers(cmd.Context(), s, selection)
+		if err != nil {
+			return err
+		}
+		if others.Len() > 0 {
+			remark(cmd, "This leaves %s for the same documents, starting with record %d. Purge those too if the source must go.",
+				phrase.Plural(others.Len(), "other answer"), others.At(0))
+		}
 		if !*yes && !confirmed(cmd, fmt.Sprintf("Remove %s from %s for good?", records, s.Path())) {
 			return errors.New("nothing was removed; answer y, or give --yes")
 		}
