@@ -50,6 +50,8 @@ type Snapshot struct {
 	unapproved *roaring.Bitmap
 	// rivals holds the names of the schemas, if they are more than versions of one.
 	rivals []string
+	// versions are the profiles of all the stored records whose schema has the name of one of Schemas, the oldest first.
+	versions []store.ProfileUse
 }
 
 // Begin fixes the records of an export. It writes nothing.
@@ -67,6 +69,7 @@ func Begin(ctx context.Context, s *store.Store, options Scope) (*Snapshot, error
 	err = s.View(ctx, func(t *store.Tx) (err error) {
 		approved := t.Index.LookUp(index.Of(filter.State, store.StateApproved))
 		e.storeID, e.unapproved = t.StoreID(), roaring.AndNot(index.Span(1, t.Counter(db.LastRecord)+1), approved)
+		e.versions = t.ProfilesOf(t.Index.LookUp(index.All))
 		if options.Repeat != 0 {
 			uses, err = e.repeat(t, options.Repeat, approved)
 			return err
@@ -130,12 +133,17 @@ func (e *Snapshot) repeat(t *store.Tx, number int, approved *roaring.Bitmap) (us
 }
 
 func (e *Snapshot) compileSchemas(uses []store.ProfileUse) error {
-	slices.SortFunc(uses, func(a, b store.ProfileUse) int { return int(a.Records.Minimum()) - int(b.Records.Minimum()) })
+	oldestFirst := func(a, b store.ProfileUse) int { return int(a.Records.Minimum()) - int(b.Records.Minimum()) }
+	slices.SortFunc(uses, oldestFirst)
 	if e.Selection.Len() == 0 {
 		uses = uses[max(0, len(uses)-1):]
 	} else {
 		uses = slices.DeleteFunc(uses, func(use store.ProfileUse) bool { return !use.Records.Intersects(e.Selection.Bitmap()) })
 	}
+	slices.SortFunc(e.versions, oldestFirst)
+	e.versions = slices.DeleteFunc(e.versions, func(version store.ProfileUse) bool {
+		return !slices.ContainsFunc(uses, func(use store.ProfileUse) bool { return use.SchemaName == version.SchemaName })
+	})
 	for i, use := range uses {
 		isRival := func(other store.ProfileUse) bool {
 			return other.SchemaName != use.SchemaName && !other.SameSchema(use.Profile)
@@ -182,6 +190,19 @@ func (e *Snapshot) declare(root *grid.Column) error {
 		root.Declare(s.Root())
 	}
 	return nil
+}
+
+// declareEveryVersion is declare for tables that outlast an export. Whichever records this one has, a key
+// keeps its column, and the table of a list that the schema has lost still loses its withdrawn rows.
+func (e *Snapshot) declareEveryVersion(root *grid.Column) error {
+	for _, version := range e.versions {
+		compiled, err := version.CompileSchema()
+		if err != nil {
+			return err
+		}
+		root.Declare(compiled.Root())
+	}
+	return e.declare(root)
 }
 
 func (e *Snapshot) delivery(destination string) *delivery {

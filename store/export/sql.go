@@ -82,7 +82,7 @@ func (s *sqlScript) printf(format string, args ...any) { s.out.add(fmt.Appendf(n
 // begin creates the tables. Their columns come from the schema alone, so that every export has the same.
 func (s *sqlScript) begin(ctx context.Context, j *job) error {
 	root := grid.New(grid.AllLists)
-	if err := j.records.declare(root); err != nil {
+	if err := j.records.declareEveryVersion(root); err != nil {
 		return err
 	}
 	if s.inferred = root.IsEmpty() && root.Types&schema.Object != 0; s.inferred {

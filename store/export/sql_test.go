@@ -14,6 +14,7 @@ import (
 	"github.com/seam/seam/store"
 	"github.com/seam/seam/store/export"
 	st "github.com/seam/seam/store/internal/storetest"
+	"github.com/seam/seam/store/load"
 	"github.com/seam/seam/store/review"
 	"github.com/seam/seam/store/upkeep"
 )
@@ -195,5 +196,25 @@ func TestSQL_FollowsASchemaThatGrows(t *testing.T) {
 		}
 		d.fill(later, export.Options{})
 		d.want("SELECT n, "+column+" FROM orders ORDER BY n", "1|", "2.5|new")
+	})
+}
+
+func TestSQL_KeepsTheColumnsAndTablesOfEarlierVersions(t *testing.T) {
+	inBoth(t, func(d database) {
+		h, onlyNew := st.New(d.t), export.Options{Scope: export.Scope{New: true}}
+		add := func(properties, value string) {
+			options := load.Options{Path: "-", Profile: st.ProfileOf("order", `{"type":"object","properties":{`+properties+`}}`)}
+			options.Input.Stdin = strings.NewReader(rows(value)[0])
+			st.Must(load.Run(d.t.Context(), h.Store, options))
+		}
+		const nested = `"a":{"type":"object","properties":{"b":{"type":"string"}}}`
+		add(nested+`,"lines":{"type":"array","items":{"type":"object","properties":{"q":{"type":"integer"}}}}`, `{"a":{"b":"old"},"lines":[{"q":1}]}`)
+		d.fill(h.Store, onlyNew)
+		add(`"a_b":{"type":"string"},`+nested, `{"a_b":"flat","a":{"b":"new"}}`)
+		h.Decide("record:1", review.Discard())
+		d.run("ALTER TABLE orders ADD COLUMN a_b_2 TEXT")
+		d.fill(h.Store, onlyNew)
+		d.want("SELECT a_b, a_b_2 FROM orders", "new|flat")
+		d.want("SELECT count(*) FROM orders_lines", "0")
 	})
 }
