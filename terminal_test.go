@@ -66,7 +66,7 @@ func TestReview_LoadsThenOtherCommandsSeeTheStore(t *testing.T) {
 func TestDemo_LeavesNothingBehind(t *testing.T) {
 	folder := t.TempDir()
 	console := termtest.Start(t, onTerminal(folder, "demo"), 120, 30)
-	console.Wait("inv-10001", "200 accept")
+	console.Wait("DOUBTED", "200 accept")
 	console.Type("q")
 	if status := console.Exit(); status != 0 {
 		t.Errorf("exit status %d", status)
