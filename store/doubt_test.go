@@ -178,3 +178,13 @@ func TestIDAndSchemaFilters(t *testing.T) {
 	_, err := h.Select(t.Context(), filter.Where("schema", "list"))
 	st.WantError(t, err, "the store has lists.schema.json, order")
 }
+
+func TestARuling_LastsThroughAnEditBackToTheModelsValue(t *testing.T) {
+	h := st.New(t)
+	h.LoadAnswers(expect.Expectations{Holds: map[string]string{"small": "total < 2"}}, st.Answer("a", "Acme", 3))
+	h.Decide("record:1", review.Approve())
+	for _, vendor := range []string{`"Bolt"`, `"Acme"`} {
+		h.Decide("record:1", review.Set("/vendor", st.Raw(vendor)))
+		h.WantMatches("state:approved has:overruled", 1)
+	}
+}

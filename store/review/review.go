@@ -87,7 +87,7 @@ func (r *review) approve(c checked, chosen bool) error {
 	}
 	r.decide(store.StateApproved)
 	if earlier.State == store.StateApproved {
-		r.next.Overruled = r.stillOverruled(earlier.Overruled, c.value)
+		r.next.Overruled = r.stillOverruled(earlier.Overruled, c)
 	}
 	switch {
 	case chosen:
@@ -103,12 +103,12 @@ func (r *review) approve(c checked, chosen bool) error {
 }
 
 // stillOverruled returns the doubts that were about values which an edit has left alone.
-func (r *review) stillOverruled(overruled []engine.Doubt, edited json.RawMessage) []engine.Doubt {
+func (r *review) stillOverruled(overruled []engine.Doubt, edited checked) []engine.Doubt {
 	if len(overruled) == 0 {
 		return nil
 	}
 	judge, err := r.engine()
-	before, after := store.Tree(r.value()), store.Tree(edited)
+	before, after := store.Tree(r.value()), store.Tree(edited.value)
 	if err != nil || before == nil || after == nil {
 		return nil
 	}
@@ -122,7 +122,7 @@ func (r *review) stillOverruled(overruled []engine.Doubt, edited json.RawMessage
 		case expect.Duplicate:
 			return !same(judge.Expectations().UniquePaths()...)
 		case expect.DoesNotHold: // it may read any field, and its message gives what they came to
-			return !slices.ContainsFunc(r.next.Doubts, func(now engine.Doubt) bool { return now.Message == doubt.Message })
+			return !slices.ContainsFunc(edited.Doubts, func(now engine.Doubt) bool { return now.Message == doubt.Message })
 		case expect.NoSource:
 			return false
 		default:
