@@ -81,6 +81,25 @@ func Payload(n *tree.Node, shape *schema.Shape) int {
 	return -1
 }
 
+// MayBeEnvelope reports whether n is an envelope, or too like one to be taken for the answer: a named
+// call or tool whose arguments are the schema's own keys, a schema or nothing, whatever else it has.
+func MayBeEnvelope(n *tree.Node, shape *schema.Shape) bool {
+	if name := n.Member("name"); name == nil || name.Kind != tree.String {
+		return Payload(n, shape) >= 0
+	}
+	for _, key := range []string{"arguments", "args", "parameters", "schema", "input_schema"} {
+		inner := n.Member(key)
+		if inner == nil || len(shape.Properties()) == 0 || asksFor(shape, key) {
+			continue
+		}
+		isEmptyCall := len(n.Children) == 2 && len(inner.Children) == 0 && inner.Text == ""
+		if isEmptyCall || Knows(shape, inner) || isSchemaCopy(inner) {
+			return true
+		}
+	}
+	return Payload(n, shape) >= 0
+}
+
 func asksFor(shape *schema.Shape, key string) bool {
 	_, ofAnswer := shape.PropertyLike(key)
 	_, ofItem := shape.Item(0).PropertyLike(key)

@@ -78,6 +78,13 @@ func (s *Scanner) surround(a *Answer) {
 	s.prose = appendProse(s.prose[:0], s.Text, 0, a.Start, a.Marks)
 	count := len(s.prose)
 	s.prose = appendProse(s.prose, s.Text, a.End, len(s.Text), a.Marks)
+	for _, m := range a.Marks {
+		// Second thoughts count as well inside a comment or reasoning, once the answer has been given.
+		if m.Start >= a.End && (m.Rule == rule.Comment || m.Rule == rule.ReasoningBlock) {
+			start := m.Start + strings.IndexAny(s.Text[m.Start:m.End], ">] ") + 1
+			s.prose = append(s.prose, stretch{start: start, text: s.Text[start:m.End]})
+		}
+	}
 	a.text, a.before, a.after = s.Text, s.prose[:count], s.prose[count:]
 }
 

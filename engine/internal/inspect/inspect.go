@@ -97,7 +97,7 @@ func (in *Inspector) value(n *tree.Node, shape *schema.Shape) {
 		in.swallowedMembers(n, shape)
 	}
 	in.path = in.path[:depth]
-	if n.Kind == tree.Object && named < len(n.Children) && !in.Off[rule.Envelope] && coerce.Payload(n, shape) >= 0 {
+	if n.Kind == tree.Object && named < len(n.Children) && !in.Off[rule.Envelope] && coerce.MayBeEnvelope(n, shape) {
 		in.report(n, rule.FaultSyntax, "the value is a tool call or another envelope, and not the answer inside it")
 	}
 }
