@@ -31,8 +31,7 @@ func (r *race) add(b *bench, schema, input string, responses int) error {
 	}
 	best, err := b.fastest(processes...)
 	for i, took := range best {
-		r.totals[i].wall += took.wall
-		r.totals[i].cpu += took.cpu
+		r.totals[i] = r.totals[i].plus(took)
 	}
 	r.responses += responses
 	return err

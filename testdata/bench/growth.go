@@ -25,7 +25,7 @@ func (b *bench) timeGrowth() error {
 		return err
 	}
 	atMost(fmt.Sprintf("The store after `set`, `undo`, `redo`, `note` and `discard`, each over %d invoices", count), growth, 2, "against its size before")
-	row("Their peak heap", fmt.Sprint(heap, " MB"), "< 300 MB", heap < 300, fmt.Sprintf("%d MB for a third of the records", thirdHeap))
+	heapWithin("Their peak heap", heap, fmt.Sprintf("%d MB for a third of the records", thirdHeap))
 
 	// Each gives every record other settings, under which no invoice is read differently.
 	recheck := func(rule string) process { return seam("recheck", "--off", rule) }
@@ -71,11 +71,11 @@ func (b *bench) timeSmallLoads(count int) error {
 		if err != nil {
 			return err
 		}
-		if all = (timing{all.wall + took.wall, all.cpu + took.cpu}); i < count/10 {
+		if all = all.plus(took); i < count/10 {
 			tenth = all
 		}
 	}
-	atMost(fmt.Sprintf("%d loads of ten invoices, against the first %d", count, count/10), all.over(tenth), 15, fmt.Sprintf("%s against %s", all, tenth))
+	atMost(fmt.Sprintf("%d loads of ten invoices, against the first %d", count, count/10), all.over(tenth), tenfoldLimit, fmt.Sprintf("%s against %s", all, tenth))
 	return nil
 }
 

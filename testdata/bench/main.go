@@ -26,10 +26,28 @@ import (
 const projectRoot = "../.."
 
 type bench struct {
-	corpus        string
-	records, runs int
+	corpus, earlier string
+	records, runs   int
 	// dir holds the programs, inputs and stores, and is where the programs run.
 	dir string
+}
+
+// part is some rows of the table, which -only can choose.
+type part struct {
+	name string
+	run  func(*bench) error
+}
+
+var parts = []part{
+	{"corpus", (*bench).timeCorpus}, {"check", (*bench).timeCheck}, {"doubts", (*bench).timeDoubts}, {"store", (*bench).timeStore},
+	{"growth", (*bench).timeGrowth}, {"shapes", (*bench).timeShapes}, {"commands", (*bench).timeCommands}, {"earlier", (*bench).timeEarlier},
+}
+
+func partNames() (names []string) {
+	for _, p := range parts {
+		names = append(names, p.name)
+	}
+	return names
 }
 
 func main() {
@@ -37,9 +55,10 @@ func main() {
 	var b bench
 	flag.StringVar(&b.corpus, "corpus", os.Getenv("SEAM_CORPUS"),
 		"absolute `path` of a folder of NAME.jsonl, NAME.hard.jsonl and NAME.schema.json (default $SEAM_CORPUS)")
+	flag.StringVar(&b.earlier, "earlier", "", "absolute `path` of an earlier seam, to compare start-up and small loads with")
 	flag.IntVar(&b.records, "records", 1_000_000, "invoices in the store; a million take about 2 GB of temporary disk")
 	flag.IntVar(&b.runs, "runs", 3, "runs of each long timing, of which the fastest counts")
-	only := flag.String("only", "corpus,check,doubts,store,growth", "`parts` to run")
+	only := flag.String("only", strings.Join(partNames(), ","), "`parts` to run")
 	flag.Parse()
 	if b.records < 1000 || b.runs < 1 {
 		log.Fatal("bench: -records must be at least 1000, and -runs at least 1")
@@ -50,9 +69,10 @@ func main() {
 }
 
 func (b *bench) run(names []string) (err error) {
-	parts := map[string]func() error{"corpus": b.timeCorpus, "check": b.timeCheck, "doubts": b.timeDoubts, "store": b.timeStore, "growth": b.timeGrowth}
-	if i := slices.IndexFunc(names, func(name string) bool { return parts[name] == nil }); i >= 0 {
-		return fmt.Errorf("there is no part %q; they are corpus, check, doubts, store and growth", names[i])
+	for _, name := range names {
+		if !slices.Contains(partNames(), name) {
+			return fmt.Errorf("there is no part %q; they are %s", name, strings.Join(partNames(), ", "))
+		}
 	}
 	if b.dir, err = os.MkdirTemp("", "seam-bench"); err != nil {
 		return err
@@ -67,12 +87,14 @@ func (b *bench) run(names []string) (err error) {
 	}
 	fmt.Printf("%s %s/%s, %d cores\n\n", runtime.Version(), runtime.GOOS, runtime.GOARCH, runtime.NumCPU())
 	fmt.Println("| Work | Result | Target | Met | From |\n|---|--:|--:|---|---|")
-	for _, name := range names {
-		if err := parts[name](); err != nil {
-			return err
+	// A part that fails does not cost the figures of the others.
+	for _, p := range parts {
+		if start := time.Now(); slices.Contains(names, p.name) {
+			err = errors.Join(err, p.run(b))
+			log.Printf("bench: %s took %.0f s", p.name, time.Since(start).Seconds())
 		}
 	}
-	return nil
+	return err
 }
 
 func (b *bench) path(name string) string { return filepath.Join(b.dir, name) }
@@ -112,6 +134,10 @@ func atLeast(work string, ratio, target float64, from string) {
 
 func atMost(work string, ratio, target float64, from string) {
 	row(work, fmt.Sprintf("%.2fx", ratio), fmt.Sprintf("≤ %gx", target), ratio <= target, from)
+}
+
+func heapWithin(work string, megabytes int, from string) {
+	row(work, fmt.Sprint(megabytes, " MB"), "< 300 MB", megabytes < 300, from)
 }
 
 func within(work string, took, target time.Duration, from string) {

@@ -33,6 +33,10 @@ func (t timing) String() string {
 
 func (t timing) over(other timing) float64 { return t.wall.Seconds() / other.wall.Seconds() }
 
+func (t timing) cpuOver(other timing) float64 { return t.cpu.Seconds() / other.cpu.Seconds() }
+
+func (t timing) plus(other timing) timing { return timing{t.wall + other.wall, t.cpu + other.cpu} }
+
 func (b *bench) command(p process) *exec.Cmd {
 	cmd := exec.Command(b.path(p.args[0]), p.args[1:]...)
 	cmd.Dir = b.dir
@@ -57,7 +61,7 @@ func (b *bench) once(p process) (timing, string, error) {
 	err := cmd.Run()
 	wall := time.Since(start)
 	// seam's exit status 1 only says that it found a reject or an open record.
-	found := p.args[0] == "seam" && cmd.ProcessState.ExitCode() == 1
+	found := p.args[0] != "peers" && cmd.ProcessState.ExitCode() == 1
 	if err != nil && !found {
 		return timing{}, "", fmt.Errorf("%v: %w\n%s", p.args, err, &messages)
 	}
