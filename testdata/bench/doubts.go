@@ -9,9 +9,6 @@ import (
 	"strings"
 	"time"
 
-	"github.com/pelletier/go-toml/v2"
-
-	"github.com/seam/seam/engine"
 	"github.com/seam/seam/schemas/sample"
 )
 
@@ -22,11 +19,7 @@ func (b *bench) timeDoubts() error {
 	}
 	expected := sample.Expectations()
 	expected.Unique = nil
-	settings, err := toml.Marshal(map[string]map[string]map[string]engine.Expectations{"schemas": {schema: {"expect": expected}}})
-	if err != nil {
-		return err
-	}
-	if err := os.WriteFile(b.path("expect.toml"), settings, 0o600); err != nil {
+	if err := b.writeSettings("expect.toml", schema, expected); err != nil {
 		return err
 	}
 	batch := invoices(b.records / 20)

@@ -50,15 +50,16 @@ func (b *bench) timeLoad() error {
 		return err
 	}
 	best, err := b.fastest(seam("check", "--schema", sample.Schema, "all.jsonl"), seam("export"),
-		seam("export", "--format", "csv"), seam("export", "--format", "sql"), seam("list", "--where", "/lines/*/qty>1000000"), seam("fields"))
+		seam("export", "--format", "csv"), seam("export", "--format", "sql"), seam("list", "--where", "/lines/*/qty>1000000"), seam("fields"), seam("recheck"))
 	if err != nil {
 		return err
 	}
 	check, export := best[0], best[1]
 	atMost(fmt.Sprintf("`seam load` of %d invoices, against `check`", b.records), load.over(check), 1.5, fmt.Sprintf("%s against %s", load, check))
-	row("Its peak heap", fmt.Sprint(heap, " MB"), "< 300 MB", heap < 300, fmt.Sprintf("%d MB for a tenth of the input", tenthHeap))
+	heapWithin("Its peak heap", heap, fmt.Sprintf("%d MB for a tenth of the input", tenthHeap))
 	atMost("The store's size, against the input", float64(storeSize)/float64(inputSize), 1.5,
 		fmt.Sprintf("%.0f MB against %.0f MB", float64(storeSize)/megabyte, float64(inputSize)/megabyte))
+	atMost("`seam recheck` where nothing moves, against `check`, by CPU time", best[6].cpuOver(check), 1, fmt.Sprintf("%s against %s", best[6], check))
 	atMost("`seam export`, against `check`", export.over(check), 1, fmt.Sprintf("%s against %s", export, check))
 	for i, format := range []string{"CSV", "SQL"} {
 		atMost("An export as "+format+", against JSON Lines", best[2+i].over(export), 2, fmt.Sprintf("%s against %s", best[2+i], export))
