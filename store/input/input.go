@@ -128,7 +128,15 @@ type Input struct {
 }
 
 // Open checks that path can be read. The path "-" is standard input.
-func Open(path string, options Options) (*Input, error) {
+func Open(path string, options Options) (*Input, error) { return newInput(path, options, true) }
+
+// Check returns the error that Open would. It spares a large folder the measuring of each file.
+func Check(path string, options Options) error {
+	_, err := newInput(path, options, false)
+	return err
+}
+
+func newInput(path string, options Options, measures bool) (*Input, error) {
 	decoder, err := decoderFor(options.Encoding)
 	if err != nil {
 		return nil, err
@@ -141,13 +149,13 @@ func Open(path string, options Options) (*Input, error) {
 		in.Name, in.stdin = "stdin", cmp.Or[io.Reader](options.Stdin, os.Stdin)
 		return in, nil
 	}
-	if err := in.inspect(); err != nil {
+	if err := in.inspect(measures); err != nil {
 		return nil, cannotRead(path, err)
 	}
 	return in, nil
 }
 
-func (in *Input) inspect() error {
+func (in *Input) inspect(measures bool) error {
 	info, err := os.Stat(in.Name)
 	if err != nil {
 		return err
@@ -162,7 +170,7 @@ func (in *Input) inspect() error {
 		return err
 	}
 	if info.IsDir() {
-		return in.listFolder()
+		return in.listFolder(measures)
 	}
 	in.Size = info.Size()
 	file, err := os.Open(in.Path)
@@ -172,7 +180,7 @@ func (in *Input) inspect() error {
 	return file.Close()
 }
 
-func (in *Input) listFolder() error {
+func (in *Input) listFolder(measures bool) error {
 	if in.options.Follow {
 		return errors.New("--follow takes a file or a pipe, not a folder")
 	}
@@ -184,6 +192,9 @@ func (in *Input) listFolder() error {
 		case isHousekeeping(entry.Name()) && entry.IsDir():
 			return fs.SkipDir
 		case isHousekeeping(entry.Name()):
+			return nil
+		case !measures && entry.Type().IsRegular():
+			in.folder = append(in.folder, name)
 			return nil
 		}
 		info, err := fs.Stat(folder, name) // follows a link, as the entry's own Info does not

@@ -8,6 +8,7 @@ import (
 	"fmt"
 	"io"
 	"os"
+	"syscall"
 
 	"golang.org/x/text/encoding/htmlindex"
 	"golang.org/x/text/encoding/unicode"
@@ -31,7 +32,11 @@ type source struct {
 func (in *Input) open(ctx context.Context, name string, follow bool) (*source, error) {
 	s := &source{stored: &countingReader{reader: in.stdin}}
 	if in.stdin == nil {
-		file, err := os.Open(in.nameOf(name))
+		flags := os.O_RDONLY
+		if name != "" {
+			flags |= syscall.O_NONBLOCK // a folder's files are regular, so this only spares os four system calls
+		}
+		file, err := os.OpenFile(in.nameOf(name), flags, 0)
 		if err != nil {
 			return nil, err
 		}

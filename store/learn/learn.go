@@ -9,6 +9,7 @@ import (
 	"fmt"
 	"maps"
 	"math"
+	"math/bits"
 	"math/rand/v2"
 	"reflect"
 	"slices"
@@ -35,6 +36,12 @@ const (
 	// mostAnswers bounds the records that are read for one id.
 	mostAnswers = 16
 )
+
+// IsWorthALook reports whether a quick survey may have news, now that added of total records are new.
+// A survey takes longer than a small load, so a run of those gets one only each time the total doubles.
+func IsWorthALook(total, added int) bool {
+	return added >= QuickSample || bits.Len(uint(total)) > bits.Len(uint(max(total-added, 0)))
+}
 
 // Survey is what the records of one schema show.
 type Survey struct {

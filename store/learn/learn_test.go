@@ -118,3 +118,18 @@ func TestRun_SamplesWholeDocumentsAcrossBatches(t *testing.T) {
 		t.Errorf("%d were read, and gave %+v", survey.Sampled, agree)
 	}
 }
+
+func TestIsWorthALook(t *testing.T) {
+	looks := 0
+	for total := 10; total <= 10_000; total += 10 {
+		if learn.IsWorthALook(total, 10) {
+			looks++
+		}
+	}
+	if looks != 11 {
+		t.Errorf("a thousand small loads get %d looks, want the first and one for each of ten doublings", looks)
+	}
+	if !learn.IsWorthALook(600, 300) || !learn.IsWorthALook(1_000_000, learn.QuickSample) {
+		t.Error("a second run over the documents, and a large load, must each get a look")
+	}
+}

@@ -14,13 +14,6 @@ import (
 	"github.com/seam/seam/store/internal/place"
 )
 
-// Share is how many of a model's or a batch's records have something. A batch's Name is its number.
-type Share struct {
-	Name  string `json:"name"`
-	Count int    `json:"count"`
-	Of    int    `json:"of"`
-}
-
 // Cause is the records that have one first fault or doubt at one folded path. Open records with
 // neither count under the kind "unapproved", so the causes add up to all open records.
 type Cause struct {
@@ -45,10 +38,10 @@ const mostValues, mostTallied = 10, 1000
 // Faults groups the open records that match a filter by cause, the largest first.
 func Faults(ctx context.Context, s *store.Store, where filter.Filter) ([]Cause, error) {
 	return figure(ctx, s, where, func(t *store.Tx, records *roaring.Bitmap) ([]Cause, error) {
-		causes, models := []Cause{}, t.Index.GroupsWithin(filter.Model, records)
+		causes, models := []Cause{}, newSplitter(t.Index.GroupsWithin(filter.Model, records))
 		for _, g := range s.Causes(t, records) {
 			cause := Cause{
-				Open: index.Size(g.Records), Models: Shares(g.Records, models),
+				Open: index.Size(g.Records), Models: models.shares(g.Records),
 				Filter: where.And(filter.Where(string(filter.Cause), g.Value)),
 			}
 			cause.Kind, cause.Path = store.SplitCause(g.Value)
@@ -183,11 +176,11 @@ func causesOf(s *store.Store, t *store.Tx, found map[string]*sighting, within *r
 	for name, seen := range found {
 		groups = append(groups, index.Group{Value: name, Records: seen.records})
 	}
-	causes, models, open := []Cause{}, t.Index.GroupsWithin(filter.Model, within), t.Index.LookUp(index.Of(filter.State, store.StateOpen))
+	causes, models, open := []Cause{}, newSplitter(t.Index.GroupsWithin(filter.Model, within)), t.Index.LookUp(index.Of(filter.State, store.StateOpen))
 	for _, g := range index.Fold(groups, s.CauseFolder(t)) {
 		cause := Cause{
 			Records: index.Size(g.Records), Open: index.Overlap(g.Records, open), Values: []store.Count{},
-			Models: Shares(g.Records, models), Example: int(g.Records.Minimum()),
+			Models: models.shares(g.Records), Example: int(g.Records.Minimum()),
 		}
 		cause.Kind, cause.Path = store.SplitCause(g.Value)
 		values := map[string]int{}
@@ -208,18 +201,6 @@ func causesOf(s *store.Store, t *store.Tx, found map[string]*sighting, within *r
 	return causes
 }
 
-// Shares splits records among groups, the largest share first.
-func Shares(records *roaring.Bitmap, groups []index.Group) []Share {
-	split := []Share{}
-	for _, g := range groups {
-		if count := index.Overlap(records, g.Records); count > 0 {
-			split = append(split, Share{g.Value, count, index.Size(g.Records)})
-		}
-	}
-	slices.SortStableFunc(split, func(a, b Share) int { return b.Count - a.Count })
-	return split
-}
-
 // RuleUse is the records on which a rule fired.
 type RuleUse struct {
 	Rule    string  `json:"rule"`
@@ -236,14 +217,14 @@ type RuleUse struct {
 func Rules(ctx context.Context, s *store.Store, where filter.Filter) ([]RuleUse, error) {
 	return figure(ctx, s, where, func(t *store.Tx, records *roaring.Bitmap) ([]RuleUse, error) {
 		uses, repairs := []RuleUse{}, t.Index.LookUp(index.Of(filter.Verdict, engine.Repair))
-		models, batches := t.Index.GroupsWithin(filter.Model, records), t.Index.GroupsWithin(filter.Batch, records)
+		models, batches := newSplitter(t.Index.GroupsWithin(filter.Model, records)), newSplitter(t.Index.GroupsWithin(filter.Batch, records))
 		for _, g := range slices.SortedFunc(slices.Values(t.Index.GroupsWithin(filter.Rule, records)), index.LargerFirst) {
 			examples := roaring.And(g.Records, repairs)
 			if examples.IsEmpty() {
 				examples = g.Records
 			}
 			uses = append(uses, RuleUse{
-				Rule: g.Value, Records: index.Size(g.Records), Models: Shares(g.Records, models), Batches: Shares(g.Records, batches),
+				Rule: g.Value, Records: index.Size(g.Records), Models: models.shares(g.Records), Batches: batches.shares(g.Records),
 				Example: int(examples.Minimum()), Filter: where.And(filter.Where(string(filter.Rule), g.Value)),
 			})
 		}

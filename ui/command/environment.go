@@ -48,6 +48,7 @@ func withStore(run func(*cobra.Command, *store.Store, []string) error) func(*cob
 		if err != nil {
 			return err
 		}
+		collectGarbageLessWithin(storeRoom)
 		return run(cmd, s, args)
 	}
 }
@@ -92,6 +93,9 @@ func collectGarbageLess() (undo func()) {
 	before := debug.SetGCPercent(400)
 	return func() { debug.SetGCPercent(before) }
 }
+
+// storeRoom is the heap within which work on the store is kept.
+const storeRoom = 180 << 20
 
 // collectGarbageLessWithin is collectGarbageLess for work that writes the store often. Each opening leaves
 // a pool of pages that outlives one collection, so without a limit the percentage would feed on itself.

@@ -215,11 +215,11 @@ func (a *asker) ask(sure bool) (takes bool, _ error) {
 	}
 }
 
-// remarkOnLearning says what seam learn would do for a schema's records. It is only advice, so it
-// keeps quiet if it fails.
-func remarkOnLearning(ctx context.Context, cmd *cobra.Command, s *store.Store, configFile *config.File, schemaName string) {
+// remarkOnLearning says what seam learn would do for a schema's records, of which some were just added.
+// It is only advice, so it keeps quiet if it fails.
+func remarkOnLearning(ctx context.Context, cmd *cobra.Command, s *store.Store, configFile *config.File, schemaName string, added int) {
 	selection, err := s.Select(ctx, filter.Where(string(filter.Schema), schemaName))
-	if err != nil {
+	if err != nil || !learn.IsWorthALook(selection.Len(), added) {
 		return
 	}
 	surveys, _ := learn.Run(ctx, s, selection, configFile, learn.QuickSample)

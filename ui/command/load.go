@@ -50,7 +50,7 @@ func (f *loadFlags) options(cmd *cobra.Command, configFile *config.File, paths [
 		return options, err
 	}
 	for _, path := range paths {
-		if _, err := input.Open(path, options.Input); err != nil {
+		if err := input.Check(path, options.Input); err != nil {
 			return options, err
 		}
 	}
@@ -100,26 +100,28 @@ func (c loadCommand) run(cmd *cobra.Command, paths []string) error {
 		return err
 	}
 	options.Input.Follow = *c.follow
-	collectGarbageLessWithin(180 << 20)
+	collectGarbageLessWithin(storeRoom)
 	ctx, stop := interruptible(cmd)
 	defer stop()
 	s, err := openOrCreateStore(ctx, cmd, configFile)
 	if err != nil {
 		return err
 	}
-	before, _ := s.Version(ctx)
+	added := 0
 	for _, options.Path = range paths {
-		if err := c.load(ctx, cmd, s, options); err != nil {
+		summary, err := c.load(ctx, cmd, s, options)
+		if err != nil {
 			return err
 		}
+		added += summary.Records
 	}
-	if after, _ := s.Version(ctx); after > before {
-		remarkOnLearning(ctx, cmd, s, configFile, options.Profile.SchemaName)
+	if added > 0 {
+		remarkOnLearning(ctx, cmd, s, configFile, options.Profile.SchemaName, added)
 	}
 	return nil
 }
 
-func (c loadCommand) load(ctx context.Context, cmd *cobra.Command, s *store.Store, options load.Options) error {
+func (c loadCommand) load(ctx context.Context, cmd *cobra.Command, s *store.Store, options load.Options) (load.Summary, error) {
 	name := options.Path
 	if name == "-" {
 		name = "standard input"
@@ -132,16 +134,16 @@ func (c loadCommand) load(ctx context.Context, cmd *cobra.Command, s *store.Stor
 		err = c.interruption(options)
 	}
 	if err != nil && summary.Records == 0 {
-		return err
+		return summary, err
 	}
 	for _, text := range summary.Remarks {
 		remark(cmd, "%s", safe.Line(text))
 	}
 	if !*c.asJSON {
 		reportLoad(cmd, safe.Line(name), summary)
-		return err
+		return summary, err
 	}
-	return errors.Join(err, printJSON(cmd, struct {
+	return summary, errors.Join(err, printJSON(cmd, struct {
 		Input string `json:"input"`
 		load.Summary
 	}{options.Path, summary}))

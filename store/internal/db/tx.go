@@ -20,7 +20,9 @@ type Tx struct {
 	tx      *bolt.Tx
 	file    File
 	buckets [tableCount]*bolt.Bucket
-	err     error
+	// lastRecord stands at the record that was read last, in a transaction that only reads.
+	lastRecord *bolt.Cursor
+	err        error
 }
 
 // run gives body the transaction, once the file has proved to be a store in the present format.
@@ -254,10 +256,27 @@ func (t *Tx) Err() error { return t.err }
 
 // Sealed returns a row unchecked, for a caller that can go on past damage. It is nil for a key that is absent.
 func (t *Tx) Sealed(table Table, key []byte) []byte {
-	if bucket := t.bucket(table); bucket != nil {
+	bucket := t.bucket(table)
+	switch {
+	case bucket == nil:
+		return nil
+	case table != Records || t.tx.Writable():
 		return bucket.Get(key)
 	}
-	return nil
+	// Records are mostly read in order, and a step costs less than a search.
+	var found, sealed []byte
+	if t.lastRecord == nil {
+		t.lastRecord = bucket.Cursor()
+	} else {
+		found, sealed = t.lastRecord.Next()
+	}
+	if !bytes.Equal(found, key) {
+		found, sealed = t.lastRecord.Seek(key)
+	}
+	if !bytes.Equal(found, key) {
+		return nil
+	}
+	return sealed
 }
 
 // Check reports each row that fails its checksum, and each break in the file's structure.
