@@ -233,9 +233,21 @@ func (r *Record) ChangedSince(earlier *Record) bool {
 	return r.changedAt != earlier.changedAt
 }
 
-// Equal reports whether two judgements are stored alike.
-func (j *Judgement) Equal(other *Judgement) bool {
-	return j.Profile == other.Profile && bytes.Equal(codec.Encoder(nil).Result(&j.Result), codec.Encoder(nil).Result(&other.Result))
+// Renewed returns the judgement that a new result makes, which is j itself if the two are stored alike.
+// It keeps nothing of result, so that may be a worker's.
+func (j *Judgement) Renewed(profile ProfileID, result *engine.Result) *Judgement {
+	var oldRoom, newRoom [512]byte
+	encoded := codec.Encoder(newRoom[:0]).Result(result)
+	switch {
+	case !bytes.Equal(encoded, codec.Encoder(oldRoom[:0]).Result(&j.Result)):
+		renewed := &Judgement{profile, (&codec.Decoder{Rest: bytes.Clone(encoded)}).Result()}
+		renewed.Result.Data = bytes.Clone(result.Data)
+		return renewed
+	case profile != j.Profile:
+		return &Judgement{profile, j.Result}
+	default:
+		return j
+	}
 }
 
 // appendRow appends a record's row in the table of records, but for its first fields, which rowStart gives.

@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"slices"
 	"strings"
+	"sync"
 
 	"github.com/seam/seam/engine"
 	"github.com/seam/seam/engine/schema"
@@ -31,6 +32,20 @@ type RecheckOptions struct {
 type judge struct {
 	id     store.ProfileID
 	engine *engine.Engine
+	// workers holds an *engine.Worker for each core that is at work.
+	workers *sync.Pool
+}
+
+func newJudge(id store.ProfileID, compiled *engine.Engine) judge {
+	return judge{id, compiled, &sync.Pool{New: func() any { return compiled.NewWorker() }}}
+}
+
+// renew judges a record's response again.
+func (j judge) renew(record *store.Record) *store.Judgement {
+	worker := j.workers.Get().(*engine.Worker)
+	defer j.workers.Put(worker)
+	result := worker.Judge(record.Response)
+	return record.Judgement().Renewed(j.id, &result)
 }
 
 // PlanRecheck judges stored responses again. Apply writes the plan; a dry run does not call it.
@@ -55,7 +70,7 @@ func PlanRecheck(ctx context.Context, s *store.Store, selection store.Selection,
 		if err != nil {
 			return nil, err
 		}
-		judges[use.ID], step.Profiles = judge{profile.ID(), compiled}, append(step.Profiles, profile)
+		judges[use.ID], step.Profiles = newJudge(profile.ID(), compiled), append(step.Profiles, profile)
 	}
 	at := store.Now()
 	step.Revise = func(record *store.Record) (store.Revision, error) {
@@ -65,7 +80,7 @@ func PlanRecheck(ctx context.Context, s *store.Store, selection store.Selection,
 		}
 		r := review{record: record, next: record.Revision(), user: s.User(), now: at}
 		r.engine = func() (*engine.Engine, error) { return j.engine, nil }
-		r.recheck(&store.Judgement{Profile: j.id, Result: j.engine.Judge(record.Response)})
+		r.recheck(j.renew(record))
 		return r.next, r.err
 	}
 	return s.Plan(ctx, selection, step)
@@ -110,7 +125,7 @@ func (r *review) recheck(j *store.Judgement) {
 		// What was approved is a value. If the rules now read another, it lives on as an edit.
 		kept = r.value()
 	}
-	if !j.Equal(old.Judgement()) {
+	if j != old.Judgement() {
 		r.next.Rechecked = j
 		if r.next.DecidedBy == "" {
 			r.next.DecidedAt = r.now
