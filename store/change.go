@@ -6,6 +6,7 @@ import (
 
 	"github.com/RoaringBitmap/roaring/v2"
 
+	"github.com/seam/seam/engine"
 	"github.com/seam/seam/store/internal/index"
 	"github.com/seam/seam/store/internal/journal"
 )
@@ -19,7 +20,9 @@ type effect struct {
 	entry []byte
 	// dataChanged marks a record that is approved before and after, with other data.
 	dataChanged bool
-	err         error
+	// answersAlike marks a record of which agree and unique can see no change but in its profile.
+	answersAlike bool
+	err          error
 }
 
 func effectOf(before *Record, next Revision, entry []byte) effect {
@@ -27,6 +30,7 @@ func effectOf(before *Record, next Revision, entry []byte) effect {
 		return effect{before: before}
 	}
 	e := effect{before: before, after: before.With(next), entry: entry}
+	e.answersAlike = answersAlike(before, e.after)
 	if before.State == StateApproved && e.after.State == StateApproved && !sameValue(before, e.after) {
 		e.err = e.after.Replay()
 		e.dataChanged = before.Replay() != nil || !bytes.Equal(before.Value(), e.after.Value())
@@ -39,18 +43,35 @@ func sameValue(a, b *Record) bool {
 	return bytes.Equal(a.Edit, b.Edit) && slices.Equal(a.Result.Corrections, b.Result.Corrections)
 }
 
+// answersAlike reports whether two revisions of a record have the same value, faults, doubts and decision.
+func answersAlike(a, b *Record) bool {
+	x, y := &a.revision, &b.revision
+	sameDoubts := func(x, y []engine.Doubt) bool { return slices.EqualFunc(x, y, SameDoubt) }
+	sameDecision := x.State == y.State && x.DecidedAt.Equal(y.DecidedAt) && x.Order == y.Order && x.TestedUpTo == y.TestedUpTo && sameDoubts(x.Overruled, y.Overruled)
+	judgedAlike := a.Result.Verdict == b.Result.Verdict && len(a.Faults) == len(b.Faults) && sameDoubts(a.ownDoubts(), b.ownDoubts())
+	return x.DecidedBy == y.DecidedBy && (x.DecidedBy == "" || sameDecision) && judgedAlike && sameValue(a, b)
+}
+
+// profileChange is a record's profile before a step and after it, which may be the same.
+type profileChange struct{ from, to ProfileID }
+
 // changeSet is changes to records as they will be stored. It takes a few bytes for each record.
 type changeSet struct {
 	records, dataChanged *roaring.Bitmap
 	entries              journal.Batch
 	added, removed       index.Sets
+	// alike holds the records whose effects are answersAlike.
+	alike map[profileChange]*roaring.Bitmap
 	// hashes are entries for the keys of one kind.
 	kind   index.Key
 	hashes []index.Hashed
 }
 
 func newChangeSet() *changeSet {
-	return &changeSet{records: roaring.New(), dataChanged: roaring.New(), added: index.Sets{}, removed: index.Sets{}}
+	return &changeSet{
+		records: roaring.New(), dataChanged: roaring.New(), added: index.Sets{}, removed: index.Sets{},
+		alike: map[profileChange]*roaring.Bitmap{},
+	}
 }
 
 func (c *changeSet) add(e *effect) {
@@ -58,6 +79,13 @@ func (c *changeSet) add(e *effect) {
 	c.records.AddInt(number)
 	c.entries.Add(number, e.entry)
 	c.reindex(e.before, e.after)
+	if e.answersAlike {
+		change := profileChange{e.before.Judgement().Profile, e.after.Judgement().Profile}
+		if c.alike[change] == nil {
+			c.alike[change] = roaring.New()
+		}
+		c.alike[change].AddInt(number)
+	}
 	if e.dataChanged {
 		c.dataChanged.AddInt(number)
 	}
@@ -88,6 +116,38 @@ type preview struct {
 	sets    []*changeSet
 }
 
+// forecast is what follows from some changes for agree and unique, as long as the store stays at one version.
+type forecast struct {
+	standings []*changeSet
+	version   int
+}
+
+// foresee makes a transaction that only reads behave as if it had written a set, under profiles that may be new.
+func (t *Tx) foresee(c *changeSet, profiles []Profile) (forecast, error) {
+	t.preview = &preview{revised: c.records}
+	for _, profile := range profiles {
+		if id := profile.ID(); t.familyOf(id) == 0 {
+			t.joinFamily(id, &profile)
+		}
+	}
+	t.revise(0, c)
+	err := t.Settle()
+	return forecast{t.preview.sets[1:], t.Version()}, err
+}
+
+// holds reports whether a write transaction is the first since the forecast.
+func (f *forecast) holds(t *Tx) bool { return t.Version() == f.version+1 }
+
+// reviseAsForeseen is revise, which spares the transaction its settling if the forecast still holds.
+func (t *Tx) reviseAsForeseen(event int, c *changeSet, f *forecast) {
+	if t.revise(event, c); f.holds(t) {
+		for _, set := range f.standings {
+			t.write(set)
+		}
+		t.unsettled = nil
+	}
+}
+
 // write stores a set under the transaction's latest event or, in a preview, pretends to.
 func (t *Tx) write(c *changeSet) {
 	if t.preview != nil {
@@ -105,7 +165,13 @@ func (t *Tx) write(c *changeSet) {
 func (t *Tx) revise(event int, c *changeSet) {
 	t.event = event
 	t.write(c)
-	t.unsettle(c.records)
+	bearing := c.records.Clone()
+	for change, records := range c.alike {
+		if t.comparesAlike(change.from, change.to) {
+			bearing.AndNot(records)
+		}
+	}
+	t.unsettle(bearing)
 }
 
 // Revise gives one record, as this transaction read it, a revision under an event.

@@ -6,7 +6,6 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/RoaringBitmap/roaring/v2"
 	"github.com/cespare/xxhash/v2"
 
 	"github.com/seam/seam/engine"
@@ -24,8 +23,11 @@ func (s *settler) settleDuplicates() error {
 	if err != nil {
 		return err
 	}
-	originals, restanding := map[int]int{}, roaring.And(s.touched, s.linked)
+	originals, restanding := map[int]int{}, s.duplicates.Clone()
 	for _, g := range groups {
+		if s.isUncontested(&g) {
+			continue
+		}
 		s.findDuplicates(&g, func(number, original int) {
 			restanding.AddInt(number)
 			originals[number] = original
@@ -65,6 +67,21 @@ func (s *settler) keysOf(r *Record) map[uint64]*uniqueKey {
 }
 
 func (s *settler) uniqueHashes(r *Record) []uint64 { return slices.Collect(maps.Keys(s.keysOf(r))) }
+
+// isUncontested reports whether a group is known to have no duplicate, before or now, as with
+// the answers for one document. Its records then need not be read.
+func (s *settler) isUncontested(g *group) bool {
+	standing := 0
+	for _, entry := range g.members {
+		if !s.touched.ContainsInt(entry.Number()) || s.duplicates.ContainsInt(entry.Number()) {
+			return false
+		}
+		if !s.aside.ContainsInt(entry.Number()) {
+			standing++
+		}
+	}
+	return standing <= 1
+}
 
 // findDuplicates finds the first record that holds a group's key, and calls found for each record whose
 // standing may depend on that. original is 0 for one that is no duplicate.

@@ -1,6 +1,7 @@
 package store
 
 import (
+	"bytes"
 	"fmt"
 	"slices"
 	"sync"
@@ -145,6 +146,20 @@ func (t *Tx) familyOf(id ProfileID) int {
 		}
 	}
 	return 0
+}
+
+// comparesAlike reports whether two profiles are of one family, and compare their records in one way.
+func (t *Tx) comparesAlike(a, b ProfileID) bool {
+	for _, f := range t.loadFamilies() {
+		i := slices.IndexFunc(f.Members, func(m member) bool { return m.Profile == a })
+		j := slices.IndexFunc(f.Members, func(m member) bool { return m.Profile == b })
+		if i >= 0 && j >= 0 {
+			renamed := f.Members[i]
+			renamed.Profile = b
+			return bytes.Equal(db.EncodeJSON(renamed), db.EncodeJSON(f.Members[j]))
+		}
+	}
+	return false
 }
 
 func (t *Tx) putFamily(f *family) { t.Put(db.Families, db.Key(f.Number), db.EncodeJSON(f)) }

@@ -22,10 +22,8 @@ type Plan struct {
 	// drafts are the records whose drafts the step replaces.
 	drafts *roaring.Bitmap
 	// seen is the version of the store at which the records were read.
-	seen int
-	// standings are what follows for agree and unique, as long as the store is at the version previewed.
-	standings []*changeSet
-	previewed int
+	seen     int
+	forecast forecast
 }
 
 // ConflictError says that a record was changed after the caller saw it. Nothing was written.
@@ -140,18 +138,10 @@ func (s *Store) gather(ctx context.Context, plan *Plan, e *effect, seen int) err
 }
 
 // preview works out what the plan would mean for agree and unique, and so its outcome.
-func (p *Plan) preview(t *Tx) error {
-	t.preview = &preview{revised: p.changes.records}
-	for _, profile := range p.step.Profiles {
-		if id := profile.ID(); t.familyOf(id) == 0 {
-			t.joinFamily(id, &profile)
-		}
-	}
-	t.revise(0, p.changes)
-	if err := t.Settle(); err != nil {
+func (p *Plan) preview(t *Tx) (err error) {
+	if p.forecast, err = t.foresee(p.changes, p.step.Profiles); err != nil {
 		return err
 	}
-	p.standings, p.previewed = t.preview.sets[1:], t.Version()
 	p.Outcome.count(t, p.step.Action, t.preview.sets)
 	return nil
 }
@@ -181,13 +171,7 @@ func (s *Store) Apply(ctx context.Context, plan *Plan) error {
 		event := t.NewEvent(plan.step.Action, s.user, plan.step.Detail)
 		t.PushStep(event)
 		t.Log(event, records)
-		t.revise(event.Number, plan.changes)
-		if t.Version() == plan.previewed+1 {
-			for _, set := range plan.standings {
-				t.write(set)
-			}
-			t.unsettled = nil
-		}
+		t.reviseAsForeseen(event.Number, plan.changes, &plan.forecast)
 		return nil
 	})
 }

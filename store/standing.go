@@ -73,6 +73,9 @@ type settler struct {
 	before int
 	// touched are the records to look at, and linked those that had any standing.
 	stored, touched, linked *roaring.Bitmap
+	// duplicates are the touched records that stand as such, and aside those that are superseded or
+	// discarded. keysOfTouched notes both as it reads.
+	duplicates, aside *roaring.Bitmap
 }
 
 // comparer is nil for a record that is compared with no other.
@@ -101,6 +104,7 @@ func (s *settler) keysOfTouched(hashes func(*Record) []uint64) (keys []keyed, _ 
 	if s.preview != nil {
 		changed = s.preview.revised
 	}
+	s.duplicates, s.aside = roaring.New(), roaring.New()
 	for numbers := s.touched.Iterator(); numbers.HasNext(); {
 		var records []*Record
 		var former []bool
@@ -109,6 +113,7 @@ func (s *settler) keysOfTouched(hashes func(*Record) []uint64) (keys []keyed, _ 
 			if r == nil {
 				continue
 			}
+			s.noteStanding(r)
 			records, former, size = append(records, r), append(former, false), size+r.textSize()
 			if changed.ContainsInt(r.Number) {
 				if old := s.formerly(r); old != nil {
@@ -131,6 +136,15 @@ func (s *settler) keysOfTouched(hashes func(*Record) []uint64) (keys []keyed, _ 
 	}
 	slices.SortFunc(keys, func(a, b keyed) int { return cmp.Or(cmp.Compare(a.hash, b.hash), cmp.Compare(a.number, b.number)) })
 	return keys, nil
+}
+
+func (s *settler) noteStanding(r *Record) {
+	if len(r.standing.duplicate) > 0 {
+		s.duplicates.AddInt(r.Number)
+	}
+	if r.State == StateSuperseded || r.State == StateDiscarded {
+		s.aside.AddInt(r.Number)
+	}
 }
 
 // formerly returns the record that was read last as it was before the transaction, or nil if it had the same keys.

@@ -63,8 +63,13 @@ func randomStep(h st.Harness, random *rand.Rand) string {
 		st.Check(h.T, upkeep.Purge(ctx, h.Store, h.Where(where)))
 		return "purge " + where
 	case 4:
-		plan = st.Must(review.PlanRecheck(ctx, h.Store, h.Where(where), st.WithExpectations(expectations)))
-		where += fmt.Sprint(" recheck ", expectations)
+		// A rule that never fires here gives the records another profile, which compares them as before.
+		off := pick(random, nil, []string{"block-quote"})
+		settings := func(store.Profile) (engine.Settings, error) {
+			return engine.Settings{Expect: expectations, Off: off}, nil
+		}
+		plan = st.Must(review.PlanRecheck(ctx, h.Store, h.Where(where), review.RecheckOptions{Settings: settings}))
+		where += fmt.Sprint(" recheck ", expectations, off)
 	default:
 		decision := pick(random, review.Approve(), review.Approve(), review.Discard(), review.Reopen(), review.Note(vendor),
 			review.Set("/total", st.Raw(fmt.Sprint(total))), review.Set("/vendor", st.Raw(`"`+vendor+`"`)),

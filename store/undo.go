@@ -31,35 +31,65 @@ func (s *Store) Undo(ctx context.Context) (Event, error) { return s.turn(ctx, Ac
 // Redo makes again the step that this user last undid, and returns it.
 func (s *Store) Redo(ctx context.Context) (Event, error) { return s.turn(ctx, ActionRedo) }
 
-// turn moves a step from one stack to the other. Nothing needs validating, so it is one transaction.
-func (s *Store) turn(ctx context.Context, action Action) (turned Event, err error) {
-	err = s.Update(ctx, func(t *Tx) error {
-		tops := db.Decode[stacks](t.Tx, t.Get(db.Stacks, stacksKey(s.user)))
-		from, to, nothing := &tops.Undo, &tops.Redo, ErrNothingToUndo
-		if action == ActionRedo {
-			from, to, nothing = to, from, ErrNothingToRedo
+// turn moves a step from one stack to the other. It is worked out beside other readers, and again
+// under the lock only if someone has written meanwhile.
+func (s *Store) turn(ctx context.Context, action Action) (Event, error) {
+	var next turning
+	var foreseen forecast
+	err := s.View(ctx, func(t *Tx) (err error) {
+		if next, err = t.nextTurn(s.user, action); err == nil {
+			foreseen, err = t.foresee(next.changes, nil)
 		}
-		for *from != 0 && t.Err() == nil {
-			step := t.Event(*from)
-			*from = step.Below
-			set, err := t.restore(step.Number, action)
-			if err != nil {
-				return err
-			} else if set.records.IsEmpty() {
-				continue // its records were purged
-			}
-			step.Below, *to, step.Undone = *to, step.Number, action == ActionUndo
-			t.PutEvent(step)
-			t.Put(db.Stacks, stacksKey(s.user), db.EncodeJSON(tops))
-			event := t.NewEvent(action, s.user, step.String())
-			t.Log(event, set.records)
-			t.revise(event.Number, set)
-			turned = step.Event
-			return nil
-		}
-		return nothing
+		return err
 	})
-	return turned, err
+	if err != nil {
+		return Event{}, err
+	}
+	err = s.Update(ctx, func(t *Tx) (err error) {
+		if !foreseen.holds(t) {
+			if next, err = t.nextTurn(s.user, action); err != nil {
+				return err
+			}
+		}
+		t.PutEvent(next.step)
+		t.Put(db.Stacks, stacksKey(s.user), db.EncodeJSON(next.tops))
+		event := t.NewEvent(action, s.user, next.step.String())
+		t.Log(event, next.changes.records)
+		t.reviseAsForeseen(event.Number, next.changes, &foreseen)
+		return nil
+	})
+	if err != nil {
+		return Event{}, err
+	}
+	return next.step.Event, nil
+}
+
+// turning is an undo or a redo that has not been written. Its step and tops are as they will be.
+type turning struct {
+	step    *EventRow
+	tops    stacks
+	changes *changeSet
+}
+
+func (t *Tx) nextTurn(user string, action Action) (turning, error) {
+	tops := db.Decode[stacks](t.Tx, t.Get(db.Stacks, stacksKey(user)))
+	from, to, nothing := &tops.Undo, &tops.Redo, ErrNothingToUndo
+	if action == ActionRedo {
+		from, to, nothing = to, from, ErrNothingToRedo
+	}
+	for *from != 0 && t.Err() == nil {
+		step := t.Event(*from)
+		*from = step.Below
+		set, err := t.restore(step.Number, action)
+		if err != nil {
+			return turning{}, err
+		} else if set.records.IsEmpty() {
+			continue // its records were purged
+		}
+		step.Below, *to, step.Undone = *to, step.Number, action == ActionUndo
+		return turning{step, tops, set}, nil
+	}
+	return turning{}, nothing
 }
 
 // restore gives each record of a step its revision from before the step, or from after it.
