@@ -36,10 +36,3 @@ func Resolve(path string) string {
 	}
 	return path
 }
-
-// Same reports whether two paths lead to one file, by whatever links, hard links or letter case.
-func Same(a, b string) bool {
-	first, err := os.Stat(a)
-	second, missing := os.Stat(b)
-	return err == nil && missing == nil && os.SameFile(first, second)
-}

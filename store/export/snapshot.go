@@ -78,7 +78,8 @@ func Begin(ctx context.Context, s *store.Store, options Scope) (*Snapshot, error
 		if options.New {
 			delivered := t.Index.LookUp(index.Delivered)
 			e.Selection = e.Selection.Without(t.Select(t.Index.LookUp(index.Sent)))
-			e.Withdrawn, touched = t.Select(roaring.AndNot(delivered, approved)), e.Selection.Among(delivered)
+			e.Withdrawn = t.Select(roaring.AndNot(delivered, roaring.Or(approved, underOtherSchemas(e.versions, uses))))
+			touched = e.Selection.Among(delivered)
 		}
 		if len(uses) == 0 {
 			uses = soleSchema(t)
@@ -93,6 +94,20 @@ func Begin(ctx context.Context, s *store.Store, options Scope) (*Snapshot, error
 	}
 	e.Selection = e.Selection.Among(roaring.AndNot(e.Selection.Bitmap(), e.unchanged))
 	return e, e.compileSchemas(uses)
+}
+
+// underOtherSchemas returns the records of those of all whose schema no profile in matched has. Each schema
+// may have an export of its own, which must be the one to withdraw its records. The filter itself cannot
+// say whose a withdrawal is: the step that withdrew a record may be why it no longer matches.
+func underOtherSchemas(all, matched []store.ProfileUse) *roaring.Bitmap {
+	others := roaring.New()
+	for _, use := range all {
+		isMatched := func(m store.ProfileUse) bool { return m.SchemaName == use.SchemaName }
+		if len(matched) > 0 && !slices.ContainsFunc(matched, isMatched) {
+			others.Or(use.Records)
+		}
+	}
+	return others
 }
 
 // soleSchema returns a profile that judges no record, if all that were ever stored have one schema.

@@ -5,7 +5,9 @@ import (
 	"testing"
 
 	"github.com/seam/seam/store/export"
+	"github.com/seam/seam/store/filter"
 	st "github.com/seam/seam/store/internal/storetest"
+	"github.com/seam/seam/store/load"
 	"github.com/seam/seam/store/review"
 )
 
@@ -27,6 +29,21 @@ func TestExportNew(t *testing.T) {
 
 	h.MustUndo()
 	st.Equal(t, h.Export(fresh), st.Exported{Values: []string{`{"currency":"EUR","total":2}`}, Withdrawn: []int{3}})
+}
+
+func TestExportNew_LeavesAWithdrawalToTheExportOfItsSchema(t *testing.T) {
+	h := st.New(t, st.Accepted)
+	st.Must(load.Run(t.Context(), h.Store, load.Options{
+		Path: h.Write("tickets.jsonl", st.Lines(`{"title":"a"}`)), Profile: st.ProfileOf("ticket", `{"properties":{"title":{}}}`),
+	}))
+	orders := export.Scope{New: true, Filter: st.Must(filter.Parse("schema:order"))}
+	tickets := export.Scope{New: true, Filter: st.Must(filter.Parse("schema:ticket state:approved"))}
+	h.Export(orders)
+	h.Export(tickets)
+
+	h.Decide("record:2", review.Discard())
+	st.Equal(t, h.Export(orders), st.Exported{})
+	st.Equal(t, h.Export(tickets), st.Exported{Withdrawn: []int{2}})
 }
 
 func TestExportIsOfOneMomentAndCanBeRepeated(t *testing.T) {

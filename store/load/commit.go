@@ -14,11 +14,12 @@ import (
 // prepared is a chunk's records, with where each came from.
 type prepared struct {
 	store.Intake
-	places     []place
+	arrivals   []arrival
 	sourceless int
 }
 
-type place struct {
+// arrival says which file a record came from.
+type arrival struct {
 	file     string
 	replaces bool
 }
@@ -28,7 +29,7 @@ type judgedChunk = input.Chunk[prepared]
 // prepare runs in the workers.
 func (l *loader) prepare(out *prepared, item *input.Item, result *engine.Result) {
 	out.Add(item, l.profile, result)
-	out.places = append(out.places, place{item.File, item.Replaces})
+	out.arrivals = append(out.arrivals, arrival{item.File, item.Replaces})
 	if item.Source == "" {
 		out.sourceless++
 	}
@@ -73,9 +74,9 @@ func (l *loader) putRecords(t *store.Tx, chunks []*judgedChunk) {
 	event := l.begin(t)
 	var intakes []*store.Intake
 	for _, chunk := range chunks {
-		for _, place := range chunk.Out.places {
-			if place.replaces {
-				l.replaceUnfinished(t, l.survey.Last(place.file))
+		for _, from := range chunk.Out.arrivals {
+			if from.replaces {
+				l.replaceUnfinished(t, l.survey.Last(from.file))
 			}
 		}
 		intakes = append(intakes, &chunk.Out.Intake)
@@ -134,8 +135,8 @@ func discardUnfinished(t *store.Tx, number int) bool {
 func reachedBy(chunks []*judgedChunk, first int) map[string]origin.Reached {
 	reached, last := map[string]origin.Reached{}, map[string]int{}
 	for _, chunk := range chunks {
-		for _, place := range chunk.Out.places {
-			last[place.file] = first
+		for _, from := range chunk.Out.arrivals {
+			last[from.file] = first
 			first++
 		}
 		for marks := chunk.Marks; len(marks) > 0; {

@@ -13,14 +13,14 @@ import (
 // Types that refer to each other have endless keys, so only the first that a path meets is spread.
 // Types that share others can have millions, so the levels are taken in turn, while there is room.
 func (c *Column) Declare(root *schema.Shape) {
-	type place struct {
+	type pending struct {
 		column *Column
 		shape  *schema.Shape
 		// inCycle means that a shape above this one contains itself.
 		inCycle bool
 	}
 	cycles := cycleFinder{}
-	for queue := []place{{c, root, false}}; len(queue) > 0; queue = queue[1:] {
+	for queue := []pending{{c, root, false}}; len(queue) > 0; queue = queue[1:] {
 		column, shape, inCycle := queue[0].column, queue[0].shape, queue[0].inCycle
 		column.allow(shape)
 		if cycles.containsItself(shape) {
@@ -34,13 +34,13 @@ func (c *Column) Declare(root *schema.Shape) {
 		if shape.Types()&schema.Object != 0 && (column == c || c.shared.columns+len(properties) <= maxColumns/2) {
 			for _, property := range properties {
 				if member := column.member(property.Name); member != nil {
-					queue = append(queue, place{member, property.Shape, inCycle})
+					queue = append(queue, pending{member, property.Shape, inCycle})
 				}
 			}
 		}
 		isList := shape.Types()&schema.Array != 0 && (shape.Types() != schema.AnyType || itemsOf(shape) != nil)
 		if isList && column.items() != nil {
-			queue = append(queue, place{column.Items, itemsOf(shape), inCycle})
+			queue = append(queue, pending{column.Items, itemsOf(shape), inCycle})
 		}
 	}
 }
