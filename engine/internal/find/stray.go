@@ -204,7 +204,7 @@ func (s *Scanner) isStray(a *Answer, offset int, key string, value int) bool {
 	}
 	_, isWanted := s.Options.Shape.PropertyLike(key)
 	before := strings.TrimRight(s.Text[:offset], " \t")
-	standsAsMember := strings.IndexByte("\n,{}]", before[len(before)-1]) >= 0
+	standsAsMember := strings.IndexByte("\n,{}]", before[len(before)-1]) >= 0 || strings.HasSuffix(before, "*/")
 	switch {
 	case isSame:
 		return false
