@@ -58,6 +58,9 @@ type Step struct {
 // ErrNoMatch is what Step.Revise returns to leave a record out of the step.
 var ErrNoMatch = errors.New("the decision does not apply to this record")
 
+// ErrUnchanged is a quicker way for Step.Revise to return the record's own revision.
+var ErrUnchanged = errors.New("the record stays as it is")
+
 // Refused is why a record cannot take a decision.
 type Refused string
 
@@ -109,7 +112,9 @@ func (s *Store) work(ctx context.Context, plan *Plan, selection Selection) error
 
 func (p *Plan) effectOn(record *Record) effect {
 	next, err := p.step.Revise(record)
-	if err != nil {
+	if errors.Is(err, ErrUnchanged) {
+		return effect{before: record}
+	} else if err != nil {
 		return effect{before: record, err: err}
 	}
 	return effectOf(record, next, record.entryFor(&next))

@@ -78,9 +78,13 @@ func PlanRecheck(ctx context.Context, s *store.Store, selection store.Selection,
 		if !planned {
 			return store.Revision{}, store.Refused("it was rechecked meanwhile")
 		}
+		renewed := j.renew(record)
+		if renewed == record.Judgement() && record.Revision().DecidedBy == "" && record.Edit == nil {
+			return store.Revision{}, store.ErrUnchanged
+		}
 		r := review{record: record, next: record.Revision(), user: s.User(), now: at}
 		r.engine = func() (*engine.Engine, error) { return j.engine, nil }
-		r.recheck(j.renew(record))
+		r.recheck(renewed)
 		return r.next, r.err
 	}
 	return s.Plan(ctx, selection, step)
