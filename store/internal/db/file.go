@@ -108,8 +108,9 @@ func (f File) openLocked(purpose access, use func(*bolt.DB) error) (err error) {
 		}
 	}()
 	db, err = bolt.Open(f.Path, ownerOnly, &bolt.Options{
-		ReadOnly: purpose != writing,
-		Timeout:  lockTimeout,
+		ReadOnly:        purpose != writing,
+		Timeout:         lockTimeout,
+		InitialMmapSize: f.mappingFor(purpose),
 		OpenFile: func(name string, flag int, mode os.FileMode) (_ *os.File, err error) {
 			descriptor, err = os.OpenFile(name, flag&^os.O_CREATE, mode)
 			return descriptor, err
@@ -120,6 +121,20 @@ func (f File) openLocked(purpose access, use func(*bolt.DB) error) (err error) {
 	}
 	db.AllocSize = growBytes
 	return f.explain(errors.Join(use(db), db.Close()))
+}
+
+// mappingFor leaves a writer room to grow, as bbolt copies all of a transaction's rows each time
+// that it maps the file again. On Windows the file would grow with the mapping.
+func (f File) mappingFor(purpose access) int {
+	const room = 16 << 20
+	if purpose != writing || runtime.GOOS == "windows" {
+		return 0
+	}
+	info, err := os.Stat(f.Path)
+	if err != nil {
+		return 0 // the opening reports it
+	}
+	return int(info.Size()) + room
 }
 
 // CreateIfAbsent makes an empty store where there is none, or only an empty file.
