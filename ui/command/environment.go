@@ -9,6 +9,7 @@ import (
 	"path/filepath"
 	"runtime"
 	"runtime/debug"
+	"runtime/metrics"
 	"syscall"
 
 	"github.com/charmbracelet/x/term"
@@ -104,6 +105,16 @@ func collectGarbageLessWithin(room int64) {
 	if os.Getenv("GOMEMLIMIT") == "" {
 		var memory runtime.MemStats
 		runtime.ReadMemStats(&memory)
-		debug.SetMemoryLimit(2*int64(memory.HeapAlloc) + room)
+		limitMemory(2*int64(memory.HeapAlloc) + room)
 	}
+}
+
+// limitMemory sets the limit again after each collection, to least or to twice what is alive.
+// Under a fixed one, a step that must hold more would do little but collect.
+func limitMemory(least int64) {
+	const outsideHeap = 32 << 20
+	live := []metrics.Sample{{Name: "/gc/heap/live:bytes"}}
+	metrics.Read(live)
+	debug.SetMemoryLimit(max(least, 2*int64(live[0].Value.Uint64())+outsideHeap))
+	runtime.AddCleanup(new(*byte), limitMemory, least)
 }
