@@ -5,6 +5,7 @@ linters:
   enable:
     - bodyclose
     - copyloopvar
+    - depguard
     - dupl
     - durationcheck
     - errorlint
@@ -31,6 +32,18 @@ linters:
     - usetesting
     - wastedassign
   settings:
+    # Imports run one way: ui, store, schemas, engine.
+    depguard:
+      rules:
+        engine:
+          files: ["${base-path}/engine/**", "!$test"]
+          deny: [{ pkg: github.com/seam/seam/schemas }]
+        engine-and-schemas:
+          files: ["${base-path}/engine/**", "${base-path}/schemas/**", "!$test"]
+          deny: [{ pkg: github.com/seam/seam/store }]
+        below-ui:
+          files: ["${base-path}/engine/**", "${base-path}/schemas/**", "${base-path}/store/**", "!$test"]
+          deny: [{ pkg: github.com/seam/seam/ui }]
     errcheck:
       # Text goes to standard error, or through a buffer whose Flush is checked.
       exclude-functions: [fmt.Fprint, fmt.Fprintf, fmt.Fprintln]

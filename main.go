@@ -1,5 +1,5 @@
 // Command seam judges a model's JSON responses as accept, repair or reject, and gives a
-// reviewer the rest.
+// reviewer the rest. It imports only package command.
 package main
 
 import (

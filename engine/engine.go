@@ -9,6 +9,7 @@
 //
 // Use Decode to get a Go value in one call, New and Engine.Judge to judge under a JSON
 // Schema, and Engine.NewStream for a response that is still arriving.
+// It does no I/O, and imports only packages beneath it.
 package engine
 
 import (

@@ -1,5 +1,5 @@
 // Package ui is seam's console. This package is the frame: the header, the footer, and who
-// gets each key. Each screen is a package of its own under internal.
+// gets each key. Each screen is a package of its own under internal. It imports them all, and no command.
 package ui
 
 import (

@@ -1,5 +1,6 @@
 // Package reask asks a model to correct a reject or a doubt, and decides whether the new answer can
 // be approved without a person. Any function can be the model; package provider has HTTP clients.
+// It imports the engine, and nothing that uses the network.
 package reask
 
 import (

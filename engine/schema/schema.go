@@ -4,8 +4,10 @@
 // Three things are built from the library's compiled schema:
 //   - A subschema is one schema object, linked to those that it applies.
 //   - A subschemaSet is all the subschemas that may be applied to one value. The library judges
-//     values one level at a time, and its answers are remembered by whof a set can see.
+//     values one level at a time, and its answers are remembered by what a set can see.
 //   - A [Shape] is what the schema says of one value, to guide coercion and editing.
+//
+// It imports none of the engine's stages.
 package schema
 
 import (

@@ -1,5 +1,5 @@
 // Package tree holds a JSON value as it was written: keys in their order, numbers as
-// their decimal text, and each part with its place in the text that it came from.
+// their decimal text, and each part with its place in the text that it came from. Of seam, it imports only runs.
 package tree
 
 import "encoding/json"

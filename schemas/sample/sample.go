@@ -1,6 +1,6 @@
 // Package sample makes up responses for the bundled invoice schema, with the defects that
 // models' responses have. It supplies the demo, the benchmarks and large tests. The vendors
-// and models are fictional, and the same Batch always gives the same bytes.
+// and models are fictional, and the same Batch always gives the same bytes. It imports no store.
 package sample
 
 import (

@@ -2,6 +2,7 @@
 //
 // Reading has two halves. One goroutine splits an input into pieces (a line, a row, a list
 // item, a saved stream), which is cheap. Workers then decode each piece into items and judge them.
+// It imports no store, so that seam check needs none.
 package input
 
 import (

@@ -1,6 +1,7 @@
 // Package learn proposes expectations from the stored records, and takes those that are chosen.
 // It is the one operation behind seam learn, a load's remark and the console's Fields screen.
 // Package propose does the reasoning; this one draws the sample, saves and rechecks.
+// Of the other operations, it imports only review.
 package learn
 
 import (

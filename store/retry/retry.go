@@ -1,5 +1,5 @@
 // Package retry asks a model to correct open records, and stores each answer as it arrives.
-// It is the one operation behind seam retry and the console's key.
+// It is the one operation behind seam retry and the console's key. Of the other operations, it imports only review.
 package retry
 
 import (

@@ -1,5 +1,5 @@
 // Package command is seam's command line. A command parses its flags, calls the operation
-// that the console also calls, and prints the outcome.
+// that the console also calls, and prints the outcome. It may import any layer, and only main imports it.
 package command
 
 import (

@@ -1,5 +1,5 @@
 // Package termtest runs a program in a pseudo-terminal, so that a test can type into it
-// and read its screen.
+// and read its screen. It imports nothing of seam.
 package termtest
 
 import (

@@ -1,4 +1,5 @@
 // Package arena holds the short-lived values of one response, to save an allocation for each.
+// It imports nothing of seam.
 package arena
 
 import "slices"

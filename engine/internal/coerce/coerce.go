@@ -1,5 +1,5 @@
 // Package coerce gives values the type and spelling that the schema wants, where there is
-// one reading, and offers the readings where there are more.
+// one reading, and offers the readings where there are more. Of the other stages, it imports only syntax.
 package coerce
 
 import (

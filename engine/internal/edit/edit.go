@@ -1,5 +1,5 @@
 // Package edit holds what the engine's stages produce: edits to a text, and the problems
-// that no edit can cure.
+// that no edit can cure. It imports no stage.
 package edit
 
 import (

@@ -1,4 +1,5 @@
 // Package find locates the candidates for the answer in a response, and names the text around them.
+// Of the other stages, it imports only syntax.
 package find
 
 import (

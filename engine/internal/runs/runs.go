@@ -1,5 +1,6 @@
 // Package runs finds where a run of plain bytes ends. It tests eight at a time: most runs in
 // JSON are too short to pay for a call of strings.IndexByte, which also seeks only one byte.
+// It imports nothing of seam.
 package runs
 
 import "math/bits"

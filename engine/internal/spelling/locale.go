@@ -1,5 +1,5 @@
 // Package spelling reads amounts, dates and names as people write them. Each function
-// returns every reading, so that its caller can tell a certain one from a guess.
+// returns every reading, so that its caller can tell a certain one from a guess. It imports nothing of seam.
 package spelling
 
 import (

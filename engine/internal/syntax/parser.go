@@ -2,7 +2,7 @@
 // can repair, and records the edits that make the text strict.
 //
 // Where the text allows several readings, the parser takes one and notes the others. Read
-// runs it again for each, within a bound, and leaves the choice among them to the schema.
+// runs it again for each, within a bound, and leaves the choice among them to the schema. It imports no other stage.
 package syntax
 
 import (

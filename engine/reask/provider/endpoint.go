@@ -2,7 +2,7 @@
 // which covers Ollama, vLLM and llama.cpp, and Anthropic Messages.
 //
 // A key is read from the environment, and goes only to the host of the base URL: never to a
-// redirect, through a proxy in the clear, or into an error or an answer.
+// redirect, through a proxy in the clear, or into an error or an answer. It imports reask and reply, and no store.
 package provider
 
 import (

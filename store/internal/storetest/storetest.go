@@ -1,4 +1,4 @@
-// Package storetest is the harness that the tests of the store and its operations share.
+// Package storetest is the harness that the tests of the store and its operations share. Only tests import it.
 package storetest
 
 import (

@@ -1,5 +1,5 @@
 // Package auditview is the Audit screen: the next record of a random sample beside its source,
-// under the bound that the sample gives so far.
+// under the bound that the sample gives so far. Of the other screens, it imports only records.
 package auditview
 
 import (

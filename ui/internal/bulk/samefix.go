@@ -1,5 +1,5 @@
 // Package bulk takes what a reviewer did to one record and offers it to the others:
-// as the same fix, or as a setting.
+// as the same fix, or as a setting. It imports no screen.
 package bulk
 
 import (

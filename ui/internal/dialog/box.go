@@ -1,4 +1,4 @@
-// Package dialog holds the dialogs that screens build on: a confirmation, a picker and a form.
+// Package dialog holds the dialogs that screens build on: a confirmation, a picker and a form. It imports no screen.
 package dialog
 
 import (

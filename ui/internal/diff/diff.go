@@ -1,5 +1,5 @@
 // Package diff shows what changed: from a response to its repair, with each span tied to
-// its rule, and from one value to another.
+// its rule, and from one value to another. It imports nothing that draws.
 package diff
 
 import (

@@ -1,5 +1,5 @@
 // Package edit changes a record's value: one field, the whole text, or in the user's own
-// editor. What is typed is validated and kept as it is typed.
+// editor. What is typed is validated and kept as it is typed. It imports no screen.
 package edit
 
 import (

@@ -1,4 +1,5 @@
 // Package faults is the Faults screen: the open records, grouped by their first fault or doubt.
+// It imports no other screen.
 package faults
 
 import (

@@ -1,4 +1,4 @@
-// Package fields shows a value one field to a row, as its schema sees it.
+// Package fields shows a value one field to a row, as its schema sees it. It imports no screen.
 package fields
 
 import (

@@ -1,4 +1,5 @@
 // Package fieldview is the Fields screen: what the records have in each field, and what could be expected of it.
+// It imports no other screen.
 package fieldview
 
 import (

@@ -1,4 +1,4 @@
-// Package history is the History screen: each load, decision and export, newest first.
+// Package history is the History screen: each load, decision and export, newest first. It imports no other screen.
 package history
 
 import (

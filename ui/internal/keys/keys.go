@@ -1,5 +1,5 @@
 // Package keys declares each key once, with its help text. The footer and the help
-// screen are both drawn from here.
+// screen are both drawn from here. It imports nothing of seam.
 package keys
 
 import "github.com/charmbracelet/bubbles/key"

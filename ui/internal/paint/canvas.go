@@ -1,5 +1,5 @@
 // Package paint draws the console on a grid of cells. All text enters the grid through
-// Glyph, so no response, id or file name can reach the terminal as an escape sequence.
+// Glyph, so no response, id or file name can reach the terminal as an escape sequence. Of seam, it imports only safe.
 package paint
 
 import (

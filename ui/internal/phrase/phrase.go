@@ -1,4 +1,5 @@
 // Package phrase writes counts, shares and times in one way for the console and the commands.
+// It imports nothing that draws.
 package phrase
 
 import (

@@ -1,5 +1,5 @@
 // Package records is the Records screen: a list, one record in several views, and a panel
-// that explains its fault or correction.
+// that explains its fault or correction. It imports no other screen.
 package records
 
 import (

@@ -1,5 +1,5 @@
 // Package rules is the Rules screen: each rule that fired, on which models and batches, with
-// a real example. Saved fixes are listed among them.
+// a real example. Saved fixes are listed among them. It imports no other screen.
 package rules
 
 import (

@@ -1,5 +1,6 @@
 // Package safe makes untrusted text fit to print on a terminal. Whatever a terminal would
 // obey or hide, such as an escape sequence or a change of direction, becomes a visible symbol.
+// It imports nothing of seam.
 package safe
 
 import (

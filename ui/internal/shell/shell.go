@@ -1,5 +1,5 @@
 // Package shell is what the screens share: the store, work done off the drawing loop,
-// the notice line and the open dialog. Its methods are for the drawing loop alone.
+// the notice line and the open dialog. Its methods are for the drawing loop alone. It imports no screen.
 package shell
 
 import (

@@ -1,4 +1,5 @@
 // Package tableview is the Table screen: the records of the list as rows, and their fields as columns.
+// Of the other screens, it imports only records.
 package tableview
 
 import (

@@ -1,5 +1,5 @@
 // Package textview shows a window on a text of any size: wrapped, numbered, in the colours
-// of JSON, with marked spans and notes in the margin.
+// of JSON, with marked spans and notes in the margin. It imports no screen.
 package textview
 
 import (

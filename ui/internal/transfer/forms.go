@@ -1,5 +1,5 @@
 // Package transfer holds the forms for work on many records that reaches outside the store:
-// loading, rechecking under a schema, exporting and asking a model.
+// loading, rechecking under a schema, exporting and asking a model. It imports no screen.
 package transfer
 
 import (

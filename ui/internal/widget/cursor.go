@@ -1,4 +1,4 @@
-// Package widget draws the pieces that several screens have.
+// Package widget draws the pieces that several screens have. It imports no screen.
 package widget
 
 import (

@@ -1,4 +1,4 @@
-// Package providertest has a loopback server that speaks a provider's protocol, for tests.
+// Package providertest has a loopback server that speaks a provider's protocol, for tests. Only tests import it.
 package providertest
 
 import (
