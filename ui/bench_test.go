@@ -57,14 +57,14 @@ func benchKeys(d desk, rows int, prepare, ready string, keys ...string) func(*te
 	}
 }
 
-// BenchmarkConsole needs about 2 GB of disk. Run it with -benchtime 500x.
+// BenchmarkConsole needs about 3 GB of disk. Run it with -benchtime 500x.
 func BenchmarkConsole(b *testing.B) {
 	d := newDesk(b).with("NO_COLOR=", "COLORTERM=truecolor")
 	file, err := os.Create(filepath.Join(d.dir, "invoices.jsonl"))
 	if err != nil {
 		b.Fatal(err)
 	}
-	if err := (sample.Batch{Seed: 1, Count: *benchRecords, Defective: *benchRecords * 15 / 100}).Write(file); err != nil {
+	if err := (sample.Batch{Seed: 1, Count: *benchRecords, Defective: *benchRecords * 15 / 100, Sources: true}).Write(file); err != nil {
 		b.Fatal(err)
 	}
 	_ = file.Close() // the load would report a short file
@@ -83,9 +83,10 @@ func BenchmarkConsole(b *testing.B) {
 		watch.report(b)
 	})
 	pageDown := "\x1b[6~"
+	onFields := "/verdict:accept" + termtest.Enter + termtest.Tab
 	b.Run("move", benchKeys(d, panes, "", "1 of ", "j", "j", "v", "j", pageDown, "J", "G", "k", "g"))
-	b.Run("fields and source", benchKeys(d, panes, termtest.Tab, "from source", "j", "j", "j", "z", "k", "k", "k", "z"))
-	b.Run("pick from the source", benchKeys(d, panes, termtest.Tab+"p", "Becomes", termtest.Down, termtest.Up))
+	b.Run("fields and source", benchKeys(d, panes, onFields, "from source", "j", "j", "j", "z", "k", "k", "k", "z"))
+	b.Run("pick from the source", benchKeys(d, panes, onFields+"p", "Becomes", termtest.Down, termtest.Up))
 	b.Run("change screen", benchKeys(d, panes, "", "1 of ", "]"))
 	b.Run("open Table", benchKeys(d, panes, "", "1 of ", "]", "["))
 	b.Run("move in Table", benchKeys(d, panes, "]", "h l column", "j", "j", "l", "j", pageDown, "l", "G", "k", "g", "h", "h"))

@@ -109,7 +109,7 @@ func (f *Forms) tellLoaded(total load.Summary, err error) {
 	case len(total.Remarks) > 0:
 		f.Shell.Warn("%s %s", loaded, strings.Join(total.Remarks, " "))
 	case total.Open > 0:
-		f.Shell.Say("%s ] groups the open ones by fault.", loaded)
+		f.Shell.Say("%s The Faults screen groups the open ones by cause.", loaded)
 	default:
 		f.Shell.Say("%s", loaded)
 	}
