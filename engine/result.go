@@ -236,6 +236,15 @@ func appendList[T any](dst []byte, key string, items []T, appendMembers func(*T,
 // Replay applies corrections to a response, and returns the outcome as compact JSON.
 // With the corrections of an accept or a repair, that is the result's Data.
 func Replay(response string, corrections []Correction) (json.RawMessage, error) {
+	text, err := Corrected(response, corrections)
+	if err != nil {
+		return nil, err
+	}
+	return appendCompact(nil, text), nil
+}
+
+// Corrected is Replay with the response's own white space, for a caller that only reads the value.
+func Corrected(response string, corrections []Correction) (string, error) {
 	text := response
 	for len(corrections) > 0 {
 		var out strings.Builder
@@ -244,7 +253,7 @@ func Replay(response string, corrections []Correction) (json.RawMessage, error) 
 		for pass := corrections[0].Pass; len(corrections) > 0 && corrections[0].Pass == pass; corrections = corrections[1:] {
 			c := &corrections[0]
 			if c.Start < at || c.End < c.Start || c.End > len(text) {
-				return nil, fmt.Errorf("the correction %s at %d to %d does not fit the text of pass %d", c.Rule, c.Start, c.End, pass)
+				return "", fmt.Errorf("the correction %s at %d to %d does not fit the text of pass %d", c.Rule, c.Start, c.End, pass)
 			}
 			out.WriteString(text[at:c.Start])
 			out.WriteString(c.Text)
@@ -253,7 +262,7 @@ func Replay(response string, corrections []Correction) (json.RawMessage, error) 
 		out.WriteString(text[at:])
 		text = out.String()
 	}
-	return appendCompact(nil, text), nil
+	return text, nil
 }
 
 // appendCompact appends strict JSON without the white space between its tokens.

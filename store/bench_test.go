@@ -6,6 +6,7 @@ import (
 	"errors"
 	"flag"
 	"fmt"
+	"io"
 	"os"
 	"path/filepath"
 	"runtime/metrics"
@@ -51,11 +52,7 @@ func BenchmarkStore(b *testing.B) {
 
 	run("JudgeAlone", func() { st.Must(0, judgeAlone(ctx, options)) })
 	b.Run("Load", func(b *testing.B) { benchmarkLoad(b, options) })
-	run("Export", func() {
-		for r, err := range st.Must(export.Begin(ctx, s, export.Scope{})).Records(ctx) {
-			st.Must(r, err)
-		}
-	})
+	run("Export", func() { st.Must(export.ToWriter(ctx, s, io.Discard, "", export.Options{Format: export.JSONLines})) })
 	run("FirstScreen", func() {
 		s := st.Must(store.Open(ctx, s.Path(), "alice"))
 		st.Must(report.StatusOf(ctx, s, filter.Filter{}))

@@ -22,20 +22,26 @@ const (
 	chunkBytes   = 4 << 20
 )
 
-// chunks reads a selection as it was at a version of the store, one transaction per chunk.
-// The next chunk is read while the caller works on the last.
+// chunks reads a selection as it was at a version of the store.
 func (s *Store) chunks(ctx context.Context, selection Selection, version int) iter.Seq2[[]*Record, error] {
-	return func(yield func([]*Record, error) bool) {
+	return readAhead(ctx, s, selection, version, (*Tx).chunk)
+}
+
+// readAhead gives read one transaction per chunk. The next chunk is read while the caller works on the last.
+func readAhead[T any](ctx context.Context, s *Store, selection Selection, version int,
+	read func(t *Tx, numbers roaring.IntIterable, version int) ([]T, error),
+) iter.Seq2[[]T, error] {
+	return func(yield func([]T, error) bool) {
 		ctx, cancel := context.WithCancel(ctx)
 		var reader sync.WaitGroup
 		defer reader.Wait()
 		defer cancel()
 
 		numbers := selection.Bitmap().Iterator()
-		var next []*Record
+		var next []T
 		var err error
 		readNext := func() {
-			next, err = Read(ctx, s, func(t *Tx) ([]*Record, error) { return t.chunk(numbers, version) })
+			next, err = Read(ctx, s, func(t *Tx) ([]T, error) { return read(t, numbers, version) })
 		}
 		for readNext(); err == nil; reader.Wait() {
 			chunk, more := next, numbers.HasNext()
@@ -113,6 +119,42 @@ func (s *Store) RecordsAt(ctx context.Context, selection Selection, version int)
 			}
 		}
 	}
+}
+
+// Value is a record's value, with as little else as it takes to sort or count it.
+type Value struct {
+	Number    int
+	ID, Model string
+	Profile   ProfileID
+	// JSON is Record.Value, perhaps with white space, or "" if there is none.
+	JSON string
+}
+
+// Values is RecordsAt for a pass that needs only the values, in about half the time. It yields them a chunk at a time.
+func (s *Store) Values(ctx context.Context, selection Selection, version int) iter.Seq2[[]Value, error] {
+	return readAhead(ctx, s, selection, version, (*Tx).values)
+}
+
+// values reads those of the next records of numbers. It passes over records that have been purged.
+func (t *Tx) values(numbers roaring.IntIterable, version int) (values []Value, _ error) {
+	// A chunk's work is short, so that a sort shows its first rows at once, and stops at once.
+	const most = chunkRecords / 2
+	r := new(Record)
+	values = make([]Value, 0, most)
+	for size := 0; numbers.HasNext() && len(values) < most && size < chunkBytes; {
+		err := t.readRecord(r, int(numbers.Next()), version, withoutSource)
+		if errors.Is(err, ErrNoRecord) {
+			continue
+		} else if err != nil {
+			return nil, err
+		}
+		text, err := r.valueText()
+		if err != nil {
+			return nil, err
+		}
+		values, size = append(values, Value{r.Number, r.ID, r.Model, r.Judgement().Profile, text}), size+r.textSize()
+	}
+	return values, nil
 }
 
 // Row is what a list shows of a record.

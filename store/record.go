@@ -220,12 +220,28 @@ func (r *Record) Replay() (err error) {
 		return nil
 	}
 	if r.Result.Data, err = engine.Replay(r.Response.Text, r.Result.Corrections); err != nil {
-		return fmt.Errorf("record %d: its corrections do not replay (%w): run seam recheck", r.Number, err)
+		return r.cannotReplay(err)
 	}
 	if r.revision.Rechecked == nil {
 		r.loaded.Result.Data = r.Result.Data // the first edit is stored against it
 	}
 	return nil
+}
+
+// valueText is Value without the need of Replay, and not always compact. It is "" if nothing was read.
+func (r *Record) valueText() (string, error) {
+	if value := r.Value(); value != nil || r.Result.Verdict == engine.Reject {
+		return string(value), nil
+	}
+	text, err := engine.Corrected(r.Response.Text, r.Result.Corrections)
+	if err != nil {
+		return "", r.cannotReplay(err)
+	}
+	return text, nil
+}
+
+func (r *Record) cannotReplay(cause error) error {
+	return fmt.Errorf("record %d: its corrections do not replay (%w): run seam recheck", r.Number, cause)
 }
 
 // ChangedSince reports whether a step has changed the record since an earlier reading of it.
@@ -263,11 +279,13 @@ func (t *Tx) rowStart(batch int, profile ProfileID) codec.Encoder {
 }
 
 // readText reads the start of a row: what the input said.
-func (t *Tx) readText(d *codec.Decoder) *Record {
-	batch, loaded := d.Number(), Judgement{Profile: t.numberedProfile(d.Number())}
-	r := &Record{Batch: batch, loaded: loaded, ID: d.Text(), Model: d.Text(), Source: d.Text(), Response: d.Response(), FinishReason: d.Text(), Columns: d.Bytes()}
+func (t *Tx) readText(r *Record, d *codec.Decoder, wanted extent) {
+	*r = Record{Batch: d.Number(), loaded: Judgement{Profile: t.numberedProfile(d.Number())}, ID: d.Text(), Model: d.Text()}
+	if source := d.View(); wanted != withoutSource {
+		r.Source = string(source)
+	}
+	r.Response, r.FinishReason, r.Columns = d.Response(), d.Text(), d.Bytes()
 	r.Response.Source = r.Source
-	return r
 }
 
 func (r *Record) readRest(d *codec.Decoder) {
@@ -288,44 +306,59 @@ const Latest = math.MaxInt32
 
 // Record reads a record as it was at a version of the store, without its data and draft.
 // Its error does not fail the transaction, as damage to one record leaves the others readable.
-func (t *Tx) Record(number, version int) (*Record, error) { return t.record(number, version, true) }
+func (t *Tx) Record(number, version int) (*Record, error) {
+	r := new(Record)
+	if err := t.readRecord(r, number, version, wholeRecord); err != nil {
+		return nil, err
+	}
+	return r, nil
+}
 
-// record may leave out all but the record's text, edit, note and attempts, unless whole is set.
-// It leaves the record's revisions in t.revisions.
-func (t *Tx) record(number, version int, whole bool) (*Record, error) {
+// extent is how much of a record a reader needs.
+type extent int
+
+const (
+	wholeRecord extent = iota
+	withoutSource
+	// textOnly may leave out all but the record's text, edit, note and attempts.
+	textOnly
+)
+
+// readRecord overwrites r, so that a pass over many records needs only one. It leaves the record's revisions in t.revisions.
+func (t *Tx) readRecord(r *Record, number, version int, wanted extent) error {
 	if number < 1 || number > math.MaxInt32 {
-		return nil, noRecord(number)
+		return noRecord(number)
 	}
 	key := db.Key(number)
 	sealed := t.Sealed(db.Records, key)
 	if sealed == nil {
 		if t.Index.Has(index.All, number) {
-			return nil, t.Damaged("record %d is missing", number)
+			return t.Damaged("record %d is missing", number)
 		}
-		return nil, noRecord(number)
+		return noRecord(number)
 	}
 	row, err := t.Unseal(db.Records, key, sealed)
 	if err != nil {
-		return nil, err
+		return err
 	}
 	if t.entries, err = t.journal.Entries(t.entries[:0], number, version); err != nil {
-		return nil, err
+		return err
 	}
 	d := codec.Decoder{Rest: row}
-	r := t.readText(&d)
-	if r.Number = number; whole || len(t.entries) > 0 {
+	t.readText(r, &d, wanted)
+	if r.Number = number; wanted != textOnly || len(t.entries) > 0 {
 		r.readRest(&d)
 	}
 	if r.Attempts, err = t.attempts(number); err != nil {
-		return nil, err
+		return err
 	}
 	if d.Err == nil {
 		t.revisions, d.Err = r.follow(t.revisions[:0], t.entries)
 	}
 	if d.Err != nil {
-		return nil, t.unreadable(number, d.Err)
+		return t.unreadable(number, d.Err)
 	}
-	return r, nil
+	return nil
 }
 
 func (t *Tx) unreadable(number int, cause error) error {

@@ -73,16 +73,16 @@ func (s *Store) FirstMatches(ctx context.Context, where filter.Filter) (matches 
 
 // recordTest is the part of a query that the index cannot answer.
 type recordTest struct {
-	needsResult bool
-	matches     func(*Record) (bool, error)
+	needs   extent
+	matches func(*Record) (bool, error)
 }
 
 func (q *query) recordTest() recordTest {
 	matchesText := matcher(q.unindexed)
 	if len(q.data) == 0 {
-		return recordTest{false, func(r *Record) (bool, error) { return matchesText(r), nil }}
+		return recordTest{textOnly, func(r *Record) (bool, error) { return matchesText(r), nil }}
 	}
-	return recordTest{true, func(r *Record) (bool, error) {
+	return recordTest{wholeRecord, func(r *Record) (bool, error) {
 		if err := r.Replay(); err != nil {
 			return false, err
 		}
@@ -162,8 +162,9 @@ func (s *Store) searchInParallel(ctx context.Context, selection Selection, test 
 
 // search adds the matches among the next records of numbers to found.
 func (t *Tx) search(numbers roaring.IntIterable, version int, test recordTest, found *roaring.Bitmap) error {
+	r := new(Record)
 	for size := 0; numbers.HasNext() && size < chunkBytes; {
-		r, err := t.record(int(numbers.Next()), version, test.needsResult)
+		err := t.readRecord(r, int(numbers.Next()), version, test.needs)
 		if errors.Is(err, ErrNoRecord) {
 			continue
 		} else if err != nil {

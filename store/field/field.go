@@ -61,7 +61,6 @@ type column struct {
 // Count reads the valid records of a selection, and describes those of each schema, the largest first.
 // Meanwhile it calls report now and then, if that is not nil, with a function that gives the figures so far.
 func Count(ctx context.Context, s *store.Store, selection store.Selection, report func(soFar func() []Schema, progress store.Progress)) ([]Schema, error) {
-	const roundRecords, roundBytes = 1 << 10, 1 << 20
 	var counters []*counter
 	byProfile := map[store.ProfileID]*counter{}
 	err := s.View(ctx, func(t *store.Tx) error {
@@ -97,17 +96,16 @@ func Count(ctx context.Context, s *store.Store, selection store.Selection, repor
 		tallying.Wait()
 		return describe(counters)
 	}
-	size := 0
-	for r, err := range s.RecordsAt(ctx, selection, selection.Seen()) {
+	for values, err := range s.Values(ctx, selection, selection.Seen()) {
 		if err != nil {
 			return nil, err
 		}
-		byProfile[r.Judgement().Profile].gather(r)
-		if progress.Records, size = progress.Records+1, size+len(r.Value()); progress.Records%roundRecords != 0 && size < roundBytes {
-			continue
+		for i := range values {
+			byProfile[values[i].Profile].gather(&values[i])
 		}
 		tallyRound()
-		if progress.Done, size = int64(progress.Records), 0; report != nil {
+		progress.Records += len(values)
+		if progress.Done = int64(progress.Records); report != nil && progress.Done < progress.Total {
 			report(soFar, progress)
 		}
 	}
@@ -138,9 +136,9 @@ func countersFor(uses []store.SchemaUse, someInvalid bool, byProfile map[store.P
 	return counters
 }
 
-func (c *counter) gather(r *store.Record) {
+func (c *counter) gather(r *store.Value) {
 	c.Records++
-	c.root.Walk(gjson.ParseBytes(r.Value()), func(p *place.Place, value gjson.Result) {
+	c.root.Walk(gjson.Parse(r.JSON), func(p *place.Place, value gjson.Result) {
 		column := c.columnOf(p)
 		column.gathered = append(column.gathered, sight(r.Number, value))
 	})

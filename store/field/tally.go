@@ -48,7 +48,10 @@ func sight(record int, value gjson.Result) sighting {
 	case value.Type == gjson.Number && math.Abs(value.Num) < exactInFloat:
 		s.kind, s.key = kindNumber, math.Float64bits(value.Num)
 	case value.Type != gjson.String:
-		s.key = xxhash.Sum64String(value.Raw) + 1 // true is not "true"
+		if value.Type == gjson.JSON {
+			s.text = value.Get("@ugly").Raw
+		}
+		s.key = xxhash.Sum64String(s.text) + 1 // true is not "true"
 	default:
 		s.key, s.isBlank = xxhash.Sum64String(value.Str), strings.TrimSpace(value.Str) == ""
 		if len(value.Str) != len(time.DateOnly) || value.Str[4] != '-' {

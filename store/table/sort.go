@@ -41,14 +41,14 @@ func textKey(text string) key {
 }
 
 // keyOf takes, of the items of a list, the one that comes first. So the largest quantity of all is on top.
-func (o *Order) keyOf(r *store.Record) key {
+func (o *Order) keyOf(r *store.Value) key {
 	best := key{rank: rankNone}
 	if !o.Column.IsData() {
 		if label := o.Column.label(r.ID, r.Model); label != "" {
 			best = textKey(label)
 		}
 	} else {
-		place.Visit(gjson.ParseBytes(r.Value()), o.Column.steps, func(value gjson.Result) bool {
+		place.Visit(gjson.Parse(r.JSON), o.Column.steps, func(value gjson.Result) bool {
 			if next := valueKey(value); o.compare(next, best) < 0 {
 				best = next
 			}
@@ -94,9 +94,9 @@ func (o *Order) compare(a, b key) int {
 // Sort returns the numbers of a selection's records in an order. Meanwhile it calls report, if that is
 // not nil, now and then. Sorted is then the order of the records that have been read, or nil if that is as before.
 func Sort(ctx context.Context, s *store.Store, selection store.Selection, o Order, report func(sorted []uint32, progress store.Progress)) ([]uint32, error) {
-	const firstRun, longestRun, reportEvery = 1 << 10, 1 << 17, 1 << 10
-	keys, sorted := make([]key, 0, selection.Len()), 0
-	var room []key
+	const longestRun = 1 << 17
+	var keys, room []key
+	sorted := 0
 	// Each run is sorted and merged in as it is read, so there is a first screen at once and no long wait at the end.
 	mergeRun := func() []uint32 {
 		room = append(room[:0], keys[sorted:]...)
@@ -109,20 +109,24 @@ func Sort(ctx context.Context, s *store.Store, selection store.Selection, o Orde
 		}
 		return numbers
 	}
-	for r, err := range s.Records(ctx, selection) {
+	for values, err := range s.Values(ctx, selection, store.Latest) {
 		if err != nil {
 			return nil, err
 		}
-		if keys = append(keys, o.keyOf(r)); len(keys)%reportEvery != 0 || len(keys) == selection.Len() {
+		if len(keys) >= longestRun { // not sooner, as a sort that is cancelled should cost little
+			keys = slices.Grow(keys, selection.Len()-len(keys))
+		}
+		for i := range values {
+			keys = append(keys, o.keyOf(&values[i]))
+		}
+		if report == nil || len(keys) == selection.Len() {
 			continue
 		}
 		var numbers []uint32
-		if len(keys)-sorted >= min(max(sorted, firstRun), longestRun) {
+		if len(keys)-sorted >= min(sorted, longestRun) {
 			numbers = mergeRun()
 		}
-		if report != nil {
-			report(numbers, store.Progress{Done: int64(len(keys)), Total: int64(selection.Len()), Records: len(keys)})
-		}
+		report(numbers, store.Progress{Done: int64(len(keys)), Total: int64(selection.Len()), Records: len(keys)})
 		if err := ctx.Err(); err != nil {
 			return nil, err
 		}

@@ -1,5 +1,5 @@
 // Package place finds the fields of stored values: the places that their schemas name or, where a
-// schema leaves that open, that the values have. It reads compact JSON where it lies, without a tree,
+// schema leaves that open, that the values have. It reads JSON where it lies, without a tree,
 // as its callers go through every record. It imports only the engine.
 package place
 
