@@ -99,20 +99,23 @@ func Only(record *Record) Selection {
 // SelectNumbers selects records by number, or returns ErrNoRecord.
 func (s *Store) SelectNumbers(ctx context.Context, numbers ...int) (Selection, error) {
 	return Read(ctx, s, func(t *Tx) (Selection, error) {
-		all, selected := t.Index.LookUp(index.All), roaring.New()
+		selected := roaring.New()
 		for _, number := range numbers {
-			if number != int(uint32(number)) || !all.ContainsInt(number) {
+			if number != int(uint32(number)) {
 				return Selection{}, noRecord(number)
 			}
 			selected.AddInt(number)
 		}
-		return Selection{selected, t.Version()}, nil
+		if err := t.requireStored(selected); err != nil {
+			return Selection{}, err
+		}
+		return t.Select(selected), nil
 	})
 }
 
 // requireStored fails if one of records has been purged.
 func (t *Tx) requireStored(records *roaring.Bitmap) error {
-	if gone := roaring.AndNot(records, t.Index.LookUp(index.All)); !gone.IsEmpty() {
+	if gone := t.Index.Lacking(index.All, records); !gone.IsEmpty() {
 		return noRecord(int(gone.Minimum()))
 	}
 	return nil

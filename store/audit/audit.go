@@ -73,8 +73,9 @@ func (a *audit) order() iter.Seq[int] {
 			}
 			return place
 		}
+		var hash xxhash.Digest
 		for drawn := range size {
-			hash := xxhash.NewWithSeed(a.Seed)
+			hash.ResetWithSeed(a.Seed)
 			_, _ = hash.Write(db.Key(drawn)) // it cannot fail
 			place := drawn + int(hash.Sum64()%uint64(size-drawn))
 			number, _ := a.population.Select(uint32(at(place)))

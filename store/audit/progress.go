@@ -40,8 +40,11 @@ type Progress struct {
 
 // run is the unbroken run of judged records from the start of an audit's order.
 type run struct {
-	Progress
 	checked, wrong *roaring.Bitmap
+	// found has every record with a finding, in the run or past it.
+	found *roaring.Bitmap
+	// next is the record that ends the run, or 0.
+	next, purged int
 }
 
 // ProgressOf reads an audit by its number, or the latest for 0. It is quick enough to call after each key.
@@ -52,20 +55,23 @@ func ProgressOf(ctx context.Context, s *store.Store, number int) (Progress, erro
 			return Progress{}, err
 		}
 		r, err := a.run(t)
-		return r.Progress, err
+		if err != nil {
+			return Progress{}, err
+		}
+		return a.progress(t, r), nil
 	})
 }
 
 func (a *audit) run(t *store.Tx) (run, error) {
-	stored, edited := t.Index.LookUp(index.All), t.Index.LookUp(index.HasEdit)
+	edited := t.Index.LookUp(index.HasEdit)
 	right, wrong := t.Index.LookUp(index.Finding(a.number, false)), t.Index.LookUp(index.Finding(a.number, true))
-	purged := roaring.AndNot(a.population, stored)
+	purged := roaring.AndNot(a.population, t.Index.LookUp(index.All))
 	for _, number := range a.EverWrong {
 		if purged.CheckedRemove(uint32(number)) {
 			wrong.AddInt(number)
 		}
 	}
-	r := run{checked: roaring.New(), wrong: roaring.New()}
+	r := run{checked: roaring.New(), wrong: roaring.New(), found: roaring.Or(right, wrong), purged: index.Size(purged)}
 	for number := range a.order() {
 		if purged.ContainsInt(number) {
 			continue
@@ -79,18 +85,24 @@ func (a *audit) run(t *store.Tx) (run, error) {
 			isWrong = len(changes) > 0
 		}
 		if !isWrong && !right.ContainsInt(number) {
-			r.Next = number
+			r.next = number
 			break
 		}
 		if r.checked.AddInt(number); isWrong {
 			r.wrong.AddInt(number)
 		}
 	}
-	r.Audit, r.Where, r.Purged = a.number, t.Event(a.Event).Detail, index.Size(purged)
-	r.Population, r.Checked, r.Wrong = index.Size(a.population)-r.Purged, index.Size(r.checked), index.Size(r.wrong)
-	r.Waiting = index.Overlap(roaring.AndNot(roaring.Or(right, wrong), r.checked), a.population)
-	r.bound()
 	return r, nil
+}
+
+func (a *audit) progress(t *store.Tx, r run) Progress {
+	p := Progress{
+		Audit: a.number, Where: t.Event(a.Event).Detail, Population: index.Size(a.population) - r.purged, Purged: r.purged,
+		Checked: index.Size(r.checked), Wrong: index.Size(r.wrong), Next: r.next,
+		Waiting: index.Overlap(roaring.AndNot(r.found, r.checked), a.population),
+	}
+	p.bound()
+	return p
 }
 
 // changes returns the pointers at which a record's value is no longer the one that was approved at the
@@ -132,6 +144,7 @@ func (p *Progress) bound() {
 	if p.MostWrong = sample.MostWrong(p.Population); p.Population > 0 {
 		p.UpperBound = float64(p.MostWrong) / float64(p.Population)
 	}
+	chosen := 0
 	for _, goal := range goals {
 		most := goal * p.Population / whole
 		if most >= p.MostWrong {
@@ -139,12 +152,15 @@ func (p *Progress) bound() {
 		}
 		// A goal under the share found so far would take luck, not work.
 		if p.Wrong*whole > goal*p.Checked || p.Wrong > most {
-			return
+			break
 		}
-		p.Goal = float64(goal) / whole
-		if p.More, _ = sample.MoreToShow(most, p.Population); goal <= highestWorthShowing {
-			return
+		if chosen = goal; goal <= highestWorthShowing {
+			break
 		}
+	}
+	if chosen > 0 {
+		p.Goal = float64(chosen) / whole
+		p.More, _ = sample.MoreToShow(chosen*p.Population/whole, p.Population)
 	}
 }
 
@@ -173,7 +189,7 @@ func ReportOf(ctx context.Context, s *store.Store, number int) (Report, error) {
 		}
 		fields, err := a.wrongFields(s, t, roaring.And(r.wrong, t.Index.LookUp(index.All)))
 		return Report{
-			Progress: r.Progress, Fields: fields, Records: append([]uint32{}, r.wrong.ToArray()...),
+			Progress: a.progress(t, r), Fields: fields, Records: append([]uint32{}, r.wrong.ToArray()...),
 			Rules:  report.Shares(r.wrong, t.Index.GroupsWithin(filter.Rule, r.checked)),
 			Models: report.Shares(r.wrong, t.Index.GroupsWithin(filter.Model, r.checked)),
 		}, err

@@ -105,6 +105,18 @@ func (x Index) LookUp(term Term) *roaring.Bitmap {
 	return records
 }
 
+// Lacking returns those of records that do not have a term. It reads only their blocks.
+func (x Index) Lacking(term Term, records *roaring.Bitmap) *roaring.Bitmap {
+	lacking := records.Clone()
+	if records.IsEmpty() {
+		return lacking
+	}
+	for block := int(records.Minimum() >> BlockBits); block <= min(int(records.Maximum()>>BlockBits), x.Blocks()-1); block++ {
+		lacking.AndNot(x.Records(x.tx.Get(db.Index, indexKey(block, term))))
+	}
+	return lacking
+}
+
 // Has reports whether a record has a term.
 func (x Index) Has(term Term, number int) bool {
 	return x.Records(x.tx.Get(db.Index, indexKey(number>>BlockBits, term))).ContainsInt(number)

@@ -32,15 +32,31 @@ func (s Sample) MostWrong(population int) int {
 // MoreToShow returns how many more records must be checked, and none be wrong, to bring MostWrong
 // down to a count. It reports false if more than that many are wrong already.
 func (s Sample) MoreToShow(most, population int) (more int, possible bool) {
+	if s.Wrong > most {
+		return population - s.Checked, false
+	}
 	return sort.Search(population-s.Checked, func(more int) bool {
-		return Sample{s.Wrong, s.Checked + more}.MostWrong(population) <= most
-	}), s.Wrong <= most
+		return !urn{Sample{s.Wrong, s.Checked + more}, population}.allowsMoreThan(most)
+	}), true
 }
 
 // urn is a sample with the size of its population.
 type urn struct {
 	Sample
 	population int
+}
+
+// allowsMoreThan reports whether MostWrong is over a count, without the search for how far over.
+func (u urn) allowsMoreThan(most int) bool {
+	low, high := most+1, u.population-(u.Checked-u.Wrong)
+	if low > high {
+		return false
+	}
+	if u.Checked == 0 || u.leastEvidence(low, low) < 1/Risk {
+		return true
+	}
+	_, found := u.largestPlausible(low, high)
+	return found
 }
 
 // largestPlausible returns the largest count from low to high that the sample does not rule out.

@@ -136,41 +136,53 @@ func (s *Screen) goTo(row int) {
 
 // Read keeps the rows where they are, and adds those that have arrived.
 func (s *Screen) Read() shell.Job {
-	r, marks, where := s.reader(), s.marks, s.filter
+	r, readList := s.reader(), s.listReader()
 	r.window = window{}
 	toOpen := s.toOpen
 	s.toOpen = false
 	return func(work *shell.Task) (func(), error) {
-		all, err := s.shell.Store.Select(work, filter.Filter{})
+		listed, takeList, err := readList(work)
+		if r.selection = listed; err == nil && toOpen {
+			r.row, _, err = r.openRow(work, 1)
+		}
+		if err == nil {
+			err = r.read(work)
+		}
 		if err != nil {
-			return nil, err
-		}
-		// What the user is about to see is what a later decision must be checked against.
-		r.selection, marks = within(all, r.selection), within(all, marks)
-		matches, complete, err := s.shell.Store.FirstMatches(work, where)
-		if err != nil {
-			return nil, err
-		}
-		r.selection = r.selection.Refresh(matches)
-		if toOpen {
-			if r.row, _, err = r.openRow(work, 1); err != nil {
-				return nil, err
-			}
-		}
-		if err := r.read(work); err != nil {
 			return nil, err
 		}
 		return func() {
+			takeList()
+			r.selection = s.selection
+			s.tellOfOthers(r.sheet)
+			s.take(r)
+		}, nil
+	}
+}
+
+// listReader returns the part of Read that finds which records are listed and marked.
+func (s *Screen) listReader() func(context.Context) (listed store.Selection, take func(), err error) {
+	listed, marks, where := s.selection, s.marks, s.filter
+	return func(ctx context.Context) (store.Selection, func(), error) {
+		all, err := s.shell.Store.Select(ctx, filter.Filter{})
+		matches, complete := all, true
+		if err == nil && where.String() != "" {
+			matches, complete, err = s.shell.Store.FirstMatches(ctx, where)
+		}
+		if err != nil {
+			return store.Selection{}, nil, err
+		}
+		// What the user is about to see is what a later decision must be checked against.
+		listed, marks = within(all, listed).Refresh(matches), within(all, marks)
+		return listed, func() {
 			if s.search != nil || !complete { // a search may have found more meanwhile
-				r.selection = r.selection.Refresh(s.selection)
+				listed = listed.Refresh(s.selection)
 			}
 			if !complete && s.search == nil && all.Len() > s.searched {
 				s.startSearch()
 			}
-			s.marks, s.loaded = marks, true
+			s.selection, s.marks, s.loaded = listed, marks, true
 			s.counts.expire()
-			s.tellOfOthers(r.sheet)
-			s.take(r)
 		}, nil
 	}
 }

@@ -4,9 +4,19 @@ import (
 	"github.com/seam/seam/store"
 	"github.com/seam/seam/ui/internal/dialog"
 	"github.com/seam/seam/ui/internal/keys"
+	"github.com/seam/seam/ui/internal/shell"
 )
 
 // This file is the list as the Table screen has it: the same filter, rows, marks and keys, in another order.
+
+// ReadList is Read without the rows and the record, which the Records screen reads when it comes into view.
+func (s *Screen) ReadList() shell.Job {
+	read := s.listReader()
+	return func(work *shell.Task) (func(), error) {
+		_, take, err := read(work)
+		return take, err
+	}
+}
 
 // Listed returns the rows of the list.
 func (s *Screen) Listed() store.Selection { return s.selection }
@@ -23,6 +33,7 @@ func (s *Screen) Current() int { return s.selection.At(s.cursor.Row) }
 // GoTo puts the cursor on a record, if it is in the list.
 func (s *Screen) GoTo(number int) {
 	if row, found := s.selection.Find(number); found && row != s.cursor.Row {
+		s.window = window{} // ReadList has not kept it up to date
 		s.goTo(row)
 	}
 }

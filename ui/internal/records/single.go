@@ -23,7 +23,7 @@ func NewSingle(sh *shell.Shell) Single {
 // job that it returns may be given a number that another job works out.
 func (s Single) Read() func(work *shell.Task, number int) (then func(), err error) {
 	r := s.screen.reader()
-	r.window, r.selection = window{}, store.Selection{}
+	r.window, r.selection, r.reach = window{}, store.Selection{}, 0
 	return func(work *shell.Task, number int) (_ func(), err error) {
 		if number > 0 {
 			r.selection, err = r.shell.Store.SelectNumbers(work, number)

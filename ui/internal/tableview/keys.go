@@ -79,12 +79,16 @@ func (s *Screen) nextOrder(column table.Column) {
 		s.order = &table.Order{Column: column, Descending: true}
 	default:
 		s.Stop()
-		s.order, s.rows, s.cursor.Row = nil, rows{}, 0
+		s.order, s.unsorted, s.rows, s.cursor.Row = nil, false, rows{}, 0
+		s.follow()
+		return
 	}
-	if s.unsorted = s.order != nil; s.unsorted && s.list.Searching() {
+	if s.unsorted = true; s.list.Searching() {
 		s.shell.Say("The rows will be sorted when the search has ended.")
+		return
 	}
-	s.follow()
+	s.goTo(0)
+	s.sort()
 }
 
 func (s *Screen) filterOnCell(row *table.Row, column table.Column, negated bool) {
