@@ -46,14 +46,12 @@ func (s *Store) query(t *Tx, where filter.Filter) (query, error) {
 		case c.Field() == "" || c.Field() == filter.ID:
 			t.narrowByID(&c, q.candidates.records)
 			q.unindexed = append(q.unindexed, c)
-		case c.Field() == filter.Part: // it is worked out record by record, so the others go first
-			indexed = append(indexed, c)
 		default:
-			indexed = slices.Insert(indexed, 0, c)
+			indexed = append(indexed, c)
 		}
 	}
 	for _, c := range indexed {
-		if matches := s.matchingAny(t, c, q.candidates.records); c.Negated {
+		if matches := s.matchingAny(t, c); c.Negated {
 			q.candidates.records.AndNot(matches)
 		} else {
 			q.candidates.records.And(matches)
@@ -72,12 +70,12 @@ func (t *Tx) check(c *filter.Condition) error {
 	return c.Check(t.Names)
 }
 
-func (s *Store) matchingAny(t *Tx, c filter.Condition, candidates *roaring.Bitmap) *roaring.Bitmap {
+func (s *Store) matchingAny(t *Tx, c filter.Condition) *roaring.Bitmap {
 	matches := roaring.New()
 	for _, value := range c.Values {
 		switch f := c.Field(); f {
 		case filter.Part:
-			matches.Or(partOf(candidates, value.Text))
+			matches.Or(t.partOf(value.Text))
 		case filter.Path, filter.Cause:
 			matches.Or(s.atPlace(t, f, value))
 		default:
@@ -87,16 +85,11 @@ func (s *Store) matchingAny(t *Tx, c filter.Condition, candidates *roaring.Bitma
 	return matches
 }
 
-// partOf deals records out by their numbers alone, so that a record stays in its part whatever
-// is decided or loaded. Multiples of the golden ratio deal any regular pattern evenly, where a
-// remainder would give every third record, and so perhaps every reject, to one reviewer.
-func partOf(records *roaring.Bitmap, text string) *roaring.Bitmap {
-	const goldenRatio = 0x9e3779b9 // of 1<<32
+// partOf deals records out by their ids alone. So a record stays in its part whatever is decided or
+// loaded, and the answers for one document, which are one piece of work, go to one reviewer.
+func (t *Tx) partOf(text string) *roaring.Bitmap {
 	part, parts, _ := filter.ParsePart(text)
-	dealt := slices.DeleteFunc(records.ToArray(), func(number uint32) bool {
-		return int(uint64(number*goldenRatio)*uint64(parts)>>32) != part-1
-	})
-	return roaring.BitmapOf(dealt...)
+	return t.Index.ShareOf(index.IDs, part-1, parts)
 }
 
 // atPlace answers cause: and path:. In those, * is any list index, or any key that no schema names.

@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"runtime"
 	"slices"
+	"strings"
 	"testing"
 
 	"github.com/seam/seam/store"
@@ -180,19 +181,47 @@ func TestFilterOnData(t *testing.T) {
 }
 
 func TestPartsShareOutAnyPatternAndStayPut(t *testing.T) {
-	h := st.New(t, slices.Repeat([]string{st.Dollars, st.Accepted, st.Accepted}, 90)...)
+	h := st.New(t)
+	lines := strings.SplitAfter(st.Lines(slices.Repeat([]string{st.Dollars, st.Accepted, st.Accepted}, 900)...), "\n")
+	for i := range lines {
+		lines[i] = strings.Replace(lines[i], `"id":"r"`, fmt.Sprintf(`"id":"request-%d"`, i), 1)
+	}
+	h.Load(h.Write("in.jsonl", strings.Join(lines, "")))
 	var all store.Selection
 	for _, part := range []string{"1/3", "2/3", "3/3"} {
 		share := h.Where("state:open part:" + part)
-		if share.Len() < 25 || share.Len() > 35 || all.Union(share).Len() != all.Len()+share.Len() {
+		if share.Len() < 250 || share.Len() > 350 || all.Union(share).Len() != all.Len()+share.Len() {
 			t.Fatalf("part %s has %v", part, st.Numbers(share))
 		}
 		all = all.Union(share)
 	}
-	st.Equal(t, all.Len(), 90)
+	st.Equal(t, all.Len(), 900)
 	second := st.Numbers(h.Where("part:2/3 state:open"))
 	h.Decide("state:open part:1/3", review.Discard())
 	h.WantMatches("state:open part:2/3", second...)
+}
+
+func TestAPartHasAllTheAnswersForItsDocuments(t *testing.T) {
+	const documents = 60
+	h := st.New(t)
+	for total := range 2 {
+		var lines []string
+		for i := range documents {
+			lines = append(lines, st.Answer(fmt.Sprint("bill-", i), "Acme", total+1))
+		}
+		h.LoadAnswers(agreeing, lines...)
+	}
+	dealt := 0
+	for _, part := range []string{"1/3", "2/3", "3/3"} {
+		share := h.Where("doubt:disagreement part:" + part)
+		for _, number := range st.Numbers(share) {
+			if _, found := share.Find((number-1+documents)%(2*documents) + 1); !found {
+				t.Errorf("part %s has record %d, but not the other answer for its document", part, number)
+			}
+		}
+		dealt += share.Len()
+	}
+	st.Equal(t, dealt, 2*documents)
 }
 
 func TestKeysOfAMapAreOneCause(t *testing.T) {

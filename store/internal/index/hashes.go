@@ -129,6 +129,30 @@ func (x Index) findInRun(found []Hashed, prefix []byte, wanted []Hashed) []Hashe
 	return found
 }
 
+// ShareOf divides all hashes into equal shares, counted from 0, and returns the records that are filed under one.
+func (x Index) ShareOf(k Key, share, shares int) *roaring.Bitmap {
+	const wordBits = 64
+	// The entries are in no order of number, so plain words take them much faster than a bitmap would.
+	words := make([]uint64, x.Blocks()<<BlockBits/wordBits)
+	first, end := uint64(share)<<32/uint64(shares), uint64(share+1)<<32/uint64(shares)
+	var room [rowHashes]Hashed
+	for run := range x.runs(k) {
+		for from := Hashed(first << 32); ; {
+			entries := appendHashes(room[:0], x.tx.First(db.Hashes, k.runKey(run), binary.BigEndian.AppendUint64(nil, uint64(from))))
+			for _, entry := range entries {
+				if hash, number := uint64(entry>>32), entry.Number(); first <= hash && hash < end && number/wordBits < len(words) {
+					words[number/wordBits] |= 1 << (number % wordBits)
+				}
+			}
+			if len(entries) == 0 || uint64(entries[len(entries)-1]>>32) >= end {
+				break
+			}
+			from = entries[len(entries)-1] + 1
+		}
+	}
+	return roaring.FromDense(words, false)
+}
+
 // ForgetHashes removes every entry of records.
 func (x Index) ForgetHashes(records *roaring.Bitmap) {
 	for _, k := range []Key{IDs, Documents, Uniques} {
