@@ -183,6 +183,19 @@ type Row struct {
 	record *Record
 }
 
+// Length returns the size of the record's response, in bytes.
+func (r *Row) Length() int {
+	if r.record == nil {
+		return 0
+	}
+	return len(r.record.Response.Text)
+}
+
+// ChangedSince reports whether a step has changed the record since an earlier reading of its row.
+func (r *Row) ChangedSince(earlier *Row) bool {
+	return r.record == nil || earlier.record == nil || r.record.ChangedSince(earlier.record)
+}
+
 // Value returns the record's value, or nil if it has none or its response is longer than most bytes.
 func (r *Row) Value(most int) json.RawMessage {
 	if r.record == nil || len(r.record.Response.Text) > most || r.record.Replay() != nil {

@@ -7,11 +7,13 @@ import (
 	"fmt"
 	"math/rand/v2"
 	"slices"
+	"strings"
 	"testing"
 
 	"github.com/seam/seam/engine/tree"
 	"github.com/seam/seam/store"
 	st "github.com/seam/seam/store/internal/storetest"
+	"github.com/seam/seam/store/review"
 	"github.com/seam/seam/store/table"
 )
 
@@ -31,6 +33,30 @@ func newOrders(t *testing.T) st.Harness {
 	return st.New(t,
 		`{"currency":"USD","total":10,"vendor":"bolt","lines":[{"qty":5},{"qty":1}]}`, st.NoAnswer,
 		`{"currency":"USD","total":"lots","vendor":"Cole \"C\", *"}`, `{"currency":"USD","total":9,"vendor":"Acme","lines":[{"qty":3}]}`)
+}
+
+func TestReadLong_HoldsTheValuesNearTheCursor(t *testing.T) {
+	long := `{"currency":"USD","total":7,"vendor":"` + strings.Repeat("x", 6<<20) + `"}`
+	h := st.Unverified(t, long, long, long, st.Accepted)
+	layout, numbers := new(table.Layout), []uint32{1, 2, 3, 4}
+	unread := func(rows []table.Row) (flags []bool) {
+		for _, row := range rows {
+			st.Equal(t, row.Tree == nil, row.Unread)
+			flags = append(flags, row.Unread)
+		}
+		return flags
+	}
+	rows, _, err := layout.Read(t.Context(), h.Store, h.Where(""), numbers)
+	st.Equal(t, unread(st.Must(rows, err)), []bool{true, true, true, false})
+	for cursor, want := range [][]bool{{false, false, true, false}, {false, false, true, false}, {true, false, false, false}} {
+		for table.LacksValues(rows, cursor) {
+			rows, _ = layout.ReadLong(rows, cursor)
+		}
+		st.Equal(t, unread(rows), want)
+	}
+	h.Decide("record:2", review.Set("/total", st.Raw("8")))
+	rows, _, err = layout.Read(t.Context(), h.Store, h.Where(""), numbers)
+	st.Equal(t, unread(st.Must(rows, err)), []bool{true, true, false, false})
 }
 
 func TestSort(t *testing.T) {

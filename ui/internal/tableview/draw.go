@@ -22,11 +22,7 @@ const margins, signWidth, gap = 4, 2, 2
 
 // Draw draws the table, and under it the cell at the cursor in full.
 func (s *Screen) Draw(area paint.Area) {
-	// A search adds to the list by itself.
-	isBehind := s.rows.selection != s.list.Listed() || s.unsorted && !s.list.Searching()
-	if isBehind && s.shell.Blocking() == nil && s.shell.Dialog == nil {
-		s.follow()
-	}
+	s.catchUp()
 	frame := paint.Frame{Title: widget.Title("All records"), Focused: true}
 	if s.filter != "" {
 		frame.Title = paint.In(paint.Accent|paint.Bold, s.filter)
@@ -194,7 +190,7 @@ func markedCell(row *table.Row, column *table.Column) paint.Line {
 	line := cell(column.Values(row))
 	message, ink := trouble(row, column)
 	switch {
-	case row.TooLong && column.IsData():
+	case row.Unread && column.IsData():
 		return paint.In(paint.Muted, "…")
 	case message != "":
 		return paint.In(ink|paint.Bold, cmp.Or(line.String(), "–"))
@@ -209,16 +205,7 @@ func drawDetail(area paint.Area, row *table.Row, column table.Column) {
 	title := sign.Join(" ", widget.Title(paint.Middle(row.ID, area.W/2))).Join("  ", remark)
 	inside := area.Box(paint.Frame{Title: title, Aside: paint.In(paint.Muted, "record "+strconv.Itoa(row.Number))}).Pad()
 	line := paint.In(paint.Key, cmp.Or(column.Name, "/"))
-	const mostValues = 50
-	values := column.Values(row)
-	for _, value := range values[:min(len(values), mostValues)] {
-		line = line.Join("  ", widget.Value(value.JSON()))
-	}
-	if row.TooLong && column.IsData() {
-		line = line.Add(paint.Muted, "  The record is too long for the table. enter opens it.")
-	} else if len(values) == 0 {
-		line = line.Add(paint.Muted, "  no value")
-	}
+	line = line.Join("  ", inFull(row, &column))
 	message, ink := trouble(row, &column)
 	if message == "" && row.Fault != "" {
 		message, ink = strings.TrimPrefix(row.Path+": "+row.Message, ": "), paint.Bad
@@ -228,4 +215,22 @@ func drawDetail(area paint.Area, row *table.Row, column table.Column) {
 	} else {
 		inside.Lines([]paint.Line{line, paint.In(ink, message)})
 	}
+}
+
+// inFull returns a cell's values as JSON, but for those of a long row, which could take longer than a frame.
+func inFull(row *table.Row, column *table.Column) (line paint.Line) {
+	const mostValues = 50
+	values := column.Values(row)
+	switch {
+	case row.Unread && column.IsData():
+		return paint.In(paint.Muted, "…")
+	case len(values) == 0:
+		return paint.In(paint.Muted, "no value")
+	case row.IsLong():
+		return cell(values)
+	}
+	for _, value := range values[:min(len(values), mostValues)] {
+		line = line.Join("  ", widget.Value(value.JSON()))
+	}
+	return line
 }

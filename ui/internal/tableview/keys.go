@@ -21,7 +21,7 @@ import (
 func (s *Screen) Keys() []keys.Action {
 	actions := keys.Moves(s.cursor.Height(), func(rows int) { s.goTo(s.cursor.Row + rows) })
 	if row := s.rowAt(s.cursor.Row); row != nil {
-		actions = slices.Concat(actions, s.recordKeys(row), s.cellKeys(row))
+		actions = slices.Concat(actions, s.recordKeys(row), s.cellKeys())
 	}
 	return append(actions,
 		keys.Filter.Does(func() {
@@ -42,7 +42,7 @@ func (s *Screen) recordKeys(row *table.Row) []keys.Action {
 	return append(actions, keys.ToOpen.Passes(func(pressed string) { s.goToOpen(keys.Direction(pressed)) }))
 }
 
-func (s *Screen) cellKeys(row *table.Row) []keys.Action {
+func (s *Screen) cellKeys() []keys.Action {
 	column := s.grid.current()
 	enter := keys.Enter.Does(s.open).As("record")
 	if column.Inside != nil {
@@ -51,13 +51,27 @@ func (s *Screen) cellKeys(row *table.Row) []keys.Action {
 	return []keys.Action{
 		keys.Across.Passes(func(pressed string) { s.grid.move(keys.Direction(pressed)) }).Hint(),
 		keys.Sort.Does(func() { s.nextOrder(column) }).Hint(),
-		keys.Alike.Passes(func(pressed string) { s.filterOnCell(row, column, pressed == "F") }).Hint(),
+		keys.Alike.Passes(func(pressed string) {
+			s.withValue(func(row *table.Row) { s.filterOnCell(row, column, pressed == "F") })
+		}).Hint(),
 		enter,
 		keys.Hide.Does(s.hide).Hint(),
 		keys.Unhide.Does(s.unhide).HintIf(len(s.grid.hidden) > 0),
 		keys.OpenList.Does(s.toggleList),
-		keys.Copy.Does(func() { s.copy(row, column) }),
+		keys.Copy.Does(func() { s.withValue(func(row *table.Row) { s.copy(row, column) }) }),
 	}
+}
+
+// withValue acts on the row under the cursor, once its value has been read.
+func (s *Screen) withValue(act func(*table.Row)) {
+	if s.rowAt(s.cursor.Row).Unread {
+		s.readLong()
+	}
+	s.shell.WhenIdle(func() {
+		if row := s.rowAt(s.cursor.Row); row != nil && !row.Unread {
+			act(row)
+		}
+	})
 }
 
 // Point follows the mouse. A click on a heading sorts.
@@ -103,21 +117,22 @@ func (s *Screen) filterOnCell(row *table.Row, column table.Column, negated bool)
 			s.shell.Fail(err)
 		})
 	}
+	values := column.Values(row)
+	if len(values) > 0 && column.Inside != nil {
+		s.shell.Warn("Open the list with enter, and choose a value in it.")
+		return
+	}
 	var options []dialog.Option
-	for _, value := range column.Values(row) {
-		label := string(value.JSON())
-		if !slices.ContainsFunc(options, func(o dialog.Option) bool { return o.Label == label }) {
-			options = append(options, dialog.Option{Label: label, Take: func() { narrow(value) }})
+	offered := map[string]bool{}
+	for _, value := range values {
+		if label := string(value.JSON()); !offered[label] {
+			offered[label], options = true, append(options, dialog.Option{Label: label, Take: func() { narrow(value) }})
 		}
 	}
-	switch {
-	case row.TooLong:
-		s.shell.Warn("This record is too long for the table to read. / takes a filter.")
-	case len(options) == 0:
+	switch len(options) {
+	case 0:
 		narrow(nil)
-	case column.Inside != nil:
-		s.shell.Warn("Open the list with enter, and choose a value in it.")
-	case len(options) == 1:
+	case 1:
 		options[0].Take()
 	default:
 		dialog.Pick(s.shell, "Filter on "+column.Name, "This cell has several values.", options, 0)

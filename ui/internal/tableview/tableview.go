@@ -135,6 +135,30 @@ func (s *Screen) read(r rows, row int) {
 	})
 }
 
+// catchUp begins what the screen is behind with. It is called for each frame, when the keys so far
+// have had their turn, so long values are read one at a time between keys.
+func (s *Screen) catchUp() {
+	switch {
+	case s.shell.Blocking() != nil || s.shell.Dialog != nil:
+	case s.rows.selection != s.list.Listed() || s.unsorted && !s.list.Searching(): // a search adds to the list by itself
+		s.follow()
+	case table.LacksValues(s.window.rows, s.cursor.Row-s.window.first):
+		s.readLong()
+	}
+}
+
+// readLong reads the value of the nearest long row that lacks it.
+func (s *Screen) readLong() {
+	layout, rows, cursor := s.layout, s.window.rows, s.cursor.Row-s.window.first
+	s.shell.Do("Reading", func(*shell.Task) (func(), error) {
+		read, columns := layout.ReadLong(rows, cursor)
+		return func() {
+			s.window.rows = read
+			s.grid.take(columns, read)
+		}, nil
+	})
+}
+
 func (s *Screen) goTo(row int) {
 	row = max(0, min(row, s.rows.len()-1))
 	if s.rowAt(max(0, row-s.reach())) != nil && s.rowAt(min(s.rows.len()-1, row+s.reach())) != nil {
@@ -159,6 +183,11 @@ func (s *Screen) sort() {
 		return
 	}
 	s.sorting = s.shell.Start("Sorting", func(work *shell.Task) (func(), error) {
+		end := func() {
+			if s.sorting == work {
+				s.sorting = nil
+			}
+		}
 		showWhenIdle := func(numbers []uint32, done bool) func() {
 			sorted := sortedRows(numbers)
 			return func() {
@@ -166,8 +195,8 @@ func (s *Screen) sort() {
 					if s.sorting == work && s.filter == s.Filter().String() {
 						show(sorted)
 					}
-					if s.sorting == work && done {
-						s.sorting = nil
+					if done {
+						end()
 					}
 				})
 			}
@@ -178,11 +207,7 @@ func (s *Screen) sort() {
 			}
 		})
 		if err != nil {
-			return func() {
-				if s.sorting == work {
-					s.sorting = nil
-				}
-			}, err
+			return end, err
 		}
 		return showWhenIdle(numbers, true), nil
 	})
