@@ -14,7 +14,7 @@ import (
 // Right notes, in the latest audit, that every value of a record is true. It is a step of undo.
 // It fails with a *store.ConflictError if someone else has changed the record since it was read.
 func Right(ctx context.Context, s *store.Store, record *store.Record) error {
-	return find(ctx, s, record, store.Finding{}, "right")
+	return note(ctx, s, record, store.Finding{}, "right")
 }
 
 // Wrong is Right for a record with a false value, at the pointers if any are given. It reopens the
@@ -31,10 +31,15 @@ func Wrong(ctx context.Context, s *store.Store, record *store.Record, pointers .
 			return err
 		}
 	}
-	return find(ctx, s, record, store.Finding{Wrong: true, Paths: pointers}, strings.TrimSuffix("wrong at "+strings.Join(pointers, ", "), " at "))
+	detail := "wrong"
+	if len(pointers) > 0 {
+		detail += " at " + strings.Join(pointers, ", ")
+	}
+	return note(ctx, s, record, store.Finding{Wrong: true, Paths: pointers}, detail)
 }
 
-func find(ctx context.Context, s *store.Store, record *store.Record, finding store.Finding, detail string) error {
+// note stores a finding of the latest audit, with a detail for the history.
+func note(ctx context.Context, s *store.Store, record *store.Record, finding store.Finding, detail string) error {
 	var a *audit
 	var changes []string
 	var wrong []int

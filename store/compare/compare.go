@@ -13,6 +13,7 @@ import (
 
 	"github.com/RoaringBitmap/roaring/v2"
 
+	"github.com/seam/seam/engine"
 	"github.com/seam/seam/store"
 	"github.com/seam/seam/store/filter"
 	"github.com/seam/seam/store/internal/db"
@@ -67,6 +68,15 @@ type Side struct {
 	OnlyRight int `json:"only_right"`
 }
 
+func (s *Side) count(r *store.Record) {
+	switch s.Records++; {
+	case r.Result.Verdict == engine.Reject:
+		s.Reject++
+	case len(r.Result.Doubts) > 0:
+		s.Doubted++
+	}
+}
+
 // Field is the figures of one path.
 type Field struct {
 	// Same and Different count the pairs in which both sides have data.
@@ -105,28 +115,21 @@ type Change struct {
 // Run pairs the records of two filters by id, and compares them.
 func Run(ctx context.Context, s *store.Store, options Options) (*Comparison, error) {
 	c := &Comparison{}
-	var selections [3]store.Selection
-	var listings [3]listing
-	var err error
-	for i, side := range []struct {
-		where filter.Filter
-		tally *Side
-	}{{options.A, &c.A}, {options.B, &c.B}} {
-		if selections[i], err = selectSome(ctx, s, side.where); err != nil {
-			return nil, err
-		}
-		if listings[i], err = list(ctx, s, selections[i], side.tally.count); err != nil {
-			return nil, err
-		}
-	}
-	if selections[2], err = selectTruths(ctx, s, options.Truth); err != nil {
+	a, listedA, err := readSide(ctx, s, options.A, &c.A)
+	if err != nil {
 		return nil, err
 	}
-	if listings[2], err = list(ctx, s, selections[2], func(*store.Record) {}); err != nil {
+	b, listedB, err := readSide(ctx, s, options.B, &c.B)
+	if err != nil {
 		return nil, err
 	}
-	sides := selections[0].Union(selections[1])
-	pairs := pairUp(listings[0], listings[1], listings[2], func(number int) bool { return options.Truth != nil || sides.Bitmap().ContainsInt(number) })
+	truths, err := listTruths(ctx, s, options.Truth)
+	if err != nil {
+		return nil, err
+	}
+	sides := a.Union(b)
+	vouches := func(truth int) bool { return options.Truth != nil || sides.Bitmap().ContainsInt(truth) }
+	pairs := pairUp(listedA, listedB, truths, vouches)
 	if len(pairs) == 0 {
 		return nil, fmt.Errorf("no record of %s has the id of a record of %s: both runs need the documents' ids, as from load --id-field", options.A, options.B)
 	}
@@ -141,6 +144,24 @@ func Run(ctx context.Context, s *store.Store, options Options) (*Comparison, err
 		return nil, fmt.Errorf("no record of the truth, %s, has the id of a pair", options.Truth)
 	}
 	return c, nil
+}
+
+// readSide selects and lists the records of one run, and counts them in figures.
+func readSide(ctx context.Context, s *store.Store, where filter.Filter, figures *Side) (store.Selection, listing, error) {
+	selection, err := selectSome(ctx, s, where)
+	if err != nil {
+		return selection, nil, err
+	}
+	listed, err := list(ctx, s, selection, figures.count)
+	return selection, listed, err
+}
+
+func listTruths(ctx context.Context, s *store.Store, where *filter.Filter) (listing, error) {
+	truths, err := selectTruths(ctx, s, where)
+	if err != nil {
+		return nil, err
+	}
+	return list(ctx, s, truths, func(*store.Record) {})
 }
 
 func selectSome(ctx context.Context, s *store.Store, where filter.Filter) (store.Selection, error) {

@@ -169,10 +169,13 @@ func (j *judge) judge(sides [2]*store.Record, truths []*store.Record) {
 			j.field(p).Different++
 		}
 	}
-	truth := j.truthOf(truths)
-	if truth == nil {
-		return
+	if truth := j.truthOf(truths); truth != nil {
+		j.score(answers, truth, bothHaveData)
 	}
+}
+
+// score counts what each side has right. An answer is nil for a reject.
+func (j *judge) score(answers [2]*answer, truth *answer, bothHaveData bool) {
 	j.known++
 	var wrong [2][]*place.Place
 	var right [2]bool

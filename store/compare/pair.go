@@ -8,7 +8,6 @@ import (
 
 	"github.com/cespare/xxhash/v2"
 
-	"github.com/seam/seam/engine"
 	"github.com/seam/seam/store"
 )
 
@@ -98,13 +97,4 @@ func pairUp(a, b, truths listing, vouches func(number int) bool) (pairs []pair) 
 	}
 	slices.SortFunc(pairs, func(x, y pair) int { return x.a - y.a })
 	return pairs
-}
-
-func (s *Side) count(r *store.Record) {
-	switch s.Records++; {
-	case r.Result.Verdict == engine.Reject:
-		s.Reject++
-	case len(r.Result.Doubts) > 0:
-		s.Doubted++
-	}
 }
