@@ -73,6 +73,16 @@ func (o *Outcome) Moved() (count int) {
 	return count
 }
 
+// Became counts the records of the Moves that have a state which they did not have before.
+func (o *Outcome) Became(state State) (count int) {
+	for _, move := range o.Moves {
+		if move.ToState == state && move.FromState != state {
+			count += move.Count
+		}
+	}
+	return count
+}
+
 const (
 	mostRefusals = 100
 	mostExamples = 5

@@ -60,6 +60,31 @@ func TestFields_LeadsToTheRecordsOfAValueAndTakesAProposal(t *testing.T) {
 	if config := d.read("seam.toml"); !strings.Contains(config, "/total") {
 		t.Errorf("seam.toml has no expectation:\n%s", config)
 	}
+
+	term.Type("d")
+	term.Wait("Remove an expectation", "/total is in the source")
+	term.Type(termtest.Enter)
+	term.Wait("5 more records now approved", " 0 open", "it would hold 5")
+	if config := d.read("seam.toml"); strings.Contains(config, "/total") {
+		t.Errorf("seam.toml still has the expectation:\n%s", config)
+	}
+}
+
+func TestTable_ShowsTheValuesOfLongResponses(t *testing.T) {
+	t.Parallel()
+	d := newDesk(t)
+	var lines []string
+	for i := range 30 {
+		lines = append(lines, line(fmt.Sprintf("bill-%04d", i), fmt.Sprintf(`{"total": %d, "terms": "%s"}`, 7000+i, strings.Repeat("so ", 30_000)), ""))
+	}
+	d.write("in.jsonl", strings.Join(lines, ""))
+	d.run("load", "--no-schema", "in.jsonl")
+	term := d.reviewAt(80, 24)
+	term.Type("]")
+	term.Wait("7000", "7010", "so so")
+	goToTotal(term, "l")
+	term.Type("G", "f") // the filter does not wait for a frame to show the value
+	term.Wait("/total:7029", "1 of 1")
 }
 
 func TestTable_SortsFiltersAndDecidesTheRowUnderTheCursor(t *testing.T) {

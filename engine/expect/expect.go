@@ -58,6 +58,22 @@ func (x Expectations) With(more Expectations) Expectations {
 	return x
 }
 
+// Without returns x without the paths and the named expressions of less. Unique goes whole or not
+// at all, since a part of it would expect more.
+func (x Expectations) Without(less Expectations) Expectations {
+	without := func(paths, others []string) []string {
+		return slices.DeleteFunc(slices.Clone(paths), func(path string) bool { return slices.Contains(others, path) })
+	}
+	x.InSource, x.Agree, x.Holds = without(x.InSource, less.InSource), without(x.Agree, less.Agree), maps.Clone(x.Holds)
+	if len(less.Unique) > 0 {
+		x.Unique = nil
+	}
+	for name := range less.Holds {
+		delete(x.Holds, name)
+	}
+	return x
+}
+
 // Set is Expectations that were checked against a schema. It is safe for concurrent use.
 type Set struct {
 	written                 Expectations

@@ -81,19 +81,44 @@ func (f *File) Trust(name, rule string) error {
 
 // Expect adds to the expectations of the schema with that Setup name. It leaves alone what is there already.
 func (f *File) Expect(name string, more engine.Expectations) error {
+	return f.editExpectations(name, func(old engine.Expectations) engine.Expectations { return old.With(more) })
+}
+
+// StopExpecting removes some of the expectations of the schema with that Setup name.
+func (f *File) StopExpecting(name string, less engine.Expectations) error {
+	return f.editExpectations(name, func(old engine.Expectations) engine.Expectations { return old.Without(less) })
+}
+
+func (f *File) editExpectations(name string, change func(old engine.Expectations) engine.Expectations) error {
 	if name == "" {
 		return errNoSchema
 	}
-	return f.edit(func(now *contents, text layout) (layout, error) {
+	return f.edit(func(now *contents, text layout) (_ layout, err error) {
 		key := now.keyFor(name)
 		old := now.Schemas[key].Expect
-		all := old.With(more)
+		all := change(old)
+		remove := func(setting string, within ...string) {
+			shorter := text.withoutSetting(key, setting, within...)
+			if shorter == text {
+				err = fmt.Errorf("%s writes %s inline; remove it in an editor", f.path, setting)
+			}
+			text = shorter
+		}
 		for _, list := range []struct {
 			name     string
 			old, all []string
 		}{{"in_source", old.InSource, all.InSource}, {"agree", old.Agree, all.Agree}, {"unique", old.Unique, all.Unique}} {
-			if !slices.Equal(list.old, list.all) {
+			switch {
+			case slices.Equal(list.old, list.all):
+			case len(list.all) == 0:
+				remove(list.name, "expect")
+			default:
 				text = text.withSetting(key, list.name, encode(map[string][]string{list.name: list.all}), "expect")
+			}
+		}
+		for name := range old.Holds {
+			if _, kept := all.Holds[name]; !kept {
+				remove(name, "expect", "holds")
 			}
 		}
 		for _, name := range slices.Sorted(maps.Keys(all.Holds)) {
@@ -101,7 +126,7 @@ func (f *File) Expect(name string, more engine.Expectations) error {
 				text = text.withSetting(key, name, encode(map[string]string{name: all.Holds[name]}), "expect", "holds")
 			}
 		}
-		return text, nil
+		return text, err
 	})
 }
 

@@ -110,6 +110,19 @@ func (l layout) withSetting(schemaKey, setting, entry string, within ...string) 
 	return l.withTable("["+strings.Join(append([]string{"schemas", quoteKey(schemaKey)}, within...), ".")+"]", entry)
 }
 
+// withoutSetting takes a setting out of a schema's table, or one within that, and leaves its comment.
+func (l layout) withoutSetting(schemaKey, setting string, within ...string) layout {
+	wanted := slices.Concat([]string{"schemas", schemaKey}, within, []string{setting})
+	for _, section := range l.sections() {
+		for _, entry := range section.entries {
+			if slices.Equal(slices.Concat(section.header.key, entry.key), wanted) {
+				return l.without(entry)
+			}
+		}
+	}
+	return l
+}
+
 // withoutFix takes out the header and keys of the named fix, and leaves its comments.
 func (l layout) withoutFix(name string) layout {
 	for _, section := range l.sections()[1:] {

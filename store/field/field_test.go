@@ -26,6 +26,18 @@ func summary(schema field.Schema) (lines []string) {
 	return lines
 }
 
+func TestCount_IgnoresWhiteSpace(t *testing.T) {
+	h := st.New(t)
+	lines := st.Lines(`{"n":1,"next":{"n":2,"next":{"n":3}}}`, "\n { \"n\" : 1 , \"next\": { \"n\": 2,\n \"next\": {\"n\" : 3} } } \n")
+	recursive := st.ProfileOf("chain.json", `{"type":"object","properties":{"n":{"type":"integer"},"next":{"$ref":"#"}}}`)
+	st.Must(load.Run(t.Context(), h.Store, load.Options{Path: h.Write("chain.jsonl", lines), Profile: recursive}))
+	fields := count(h)[0].Fields
+	for _, f := range fields {
+		st.Equal(t, []int{f.Filled, f.Distinct}, []int{2, 1})
+	}
+	st.Equal(t, fields[len(fields)-1].Commonest[0].Name[0], '{')
+}
+
 func TestCount(t *testing.T) {
 	h := st.New(t,
 		`{"currency":"USD","total":1.0,"vendor":"","lines":[{"qty":2},{"qty":2},{"qty":3}],"aside":1}`,

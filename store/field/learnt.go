@@ -1,6 +1,7 @@
 package field
 
 import (
+	"cmp"
 	"regexp"
 	"slices"
 	"strings"
@@ -46,7 +47,9 @@ func LearntOf(survey *learn.Survey, path string) (learnt Learnt) {
 	if i := slices.IndexFunc(survey.Fields, func(f propose.Field) bool { return f.Path == path }); i >= 0 {
 		learnt.InSource, learnt.Agree = share(survey.Fields[i].InSource), share(survey.Fields[i].Agree)
 	}
-	learnt.Expected = expectedAt(survey.Expected, path)
+	for _, p := range InForce(survey.Expected, path) {
+		learnt.Expected = append(learnt.Expected, keyOf(p))
+	}
 	for _, p := range survey.Proposals {
 		if covers(p.Paths, path) {
 			p.Meet, p.Held = survey.Estimate(p.Meet), survey.Estimate(p.Held)
@@ -60,20 +63,34 @@ func covers(paths []string, path string) bool {
 	return slices.ContainsFunc(paths, func(other string) bool { return store.PathsOverlap(other, path) })
 }
 
-// expectedAt names a path's expectations by their keys in seam.toml.
-func expectedAt(x engine.Expectations, path string) (names []string) {
-	for name, paths := range map[string][]string{propose.InSource: x.InSource, propose.Agree: x.Agree, propose.Unique: x.Unique} {
-		if covers(paths, path) {
-			names = append(names, name)
+// InForce returns the expectations that concern a path, each in the form of the proposal that would make it.
+func InForce(x engine.Expectations, path string) (found []propose.Proposal) {
+	concerning := func(paths []string) []string {
+		return slices.DeleteFunc(slices.Clone(paths), func(other string) bool { return !store.PathsOverlap(other, path) })
+	}
+	for _, p := range []propose.Proposal{
+		{Kind: propose.InSource, Paths: concerning(x.InSource)}, {Kind: propose.Agree, Paths: concerning(x.Agree)}, {Kind: propose.Unique, Paths: x.Unique},
+	} {
+		if covers(p.Paths, path) {
+			found = append(found, p)
 		}
 	}
-	label := place.Label(path)
-	key := regexp.MustCompile(`(^|[^\pL\d_])` + regexp.QuoteMeta(strings.ToValidUTF8(label[strings.LastIndexByte(label, '/')+1:], "")) + `($|[^\pL\d_(])`)
+	mention := mentionOf(path)
 	for name, expression := range x.Holds {
-		if key.MatchString(expression) {
-			names = append(names, name)
+		if mention.MatchString(expression) {
+			found = append(found, propose.Proposal{Kind: propose.Holds, Name: name, Expression: expression})
 		}
 	}
-	slices.Sort(names)
-	return names
+	slices.SortFunc(found, func(a, b propose.Proposal) int { return cmp.Compare(keyOf(a), keyOf(b)) })
+	return found
+}
+
+// keyOf names an expectation by its key in seam.toml.
+func keyOf(p propose.Proposal) string { return cmp.Or(p.Name, p.Kind) }
+
+// mentionOf matches the last key of a path where it is a whole word of an expression, and no function's name.
+func mentionOf(path string) *regexp.Regexp {
+	label := place.Label(path)
+	key := strings.ToValidUTF8(label[strings.LastIndexByte(label, '/')+1:], "")
+	return regexp.MustCompile(`(^|[^\pL\d_])` + regexp.QuoteMeta(key) + `($|[^\pL\d_(])`)
 }

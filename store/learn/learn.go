@@ -178,27 +178,38 @@ func draw(ctx context.Context, s *store.Store, records store.Selection, size int
 	return sample, nil
 }
 
-// Choice is the proposals that are taken from a survey.
+// Choice is the proposals that are taken from a survey, and those of its expectations that are given up.
 type Choice struct {
 	Survey    *Survey
 	Proposals []propose.Proposal
+	Removed   engine.Expectations
 }
 
-func (c Choice) expectations() engine.Expectations {
-	x := c.Survey.Expected
+// Expectations returns all that the schema expects after the choice.
+func (c Choice) Expectations() engine.Expectations {
+	x := c.Survey.Expected.Without(c.Removed)
 	for i := range c.Proposals {
 		x = x.With(c.Proposals[i].Expectations())
 	}
 	return x
 }
 
-// Take saves proposals to seam.toml, and rechecks all the records of their schemas as one step of
+func (c Choice) save(configFile *config.File) error {
+	if !c.Removed.IsZero() {
+		if err := configFile.StopExpecting(c.Survey.Schema, c.Removed); err != nil {
+			return err
+		}
+	}
+	return configFile.Expect(c.Survey.Schema, c.Expectations())
+}
+
+// Take saves choices to seam.toml, and rechecks all the records of their schemas as one step of
 // undo. Each batch keeps its other settings, and one whose schema lacks a field that is now expected
 // is left alone. Progress may be nil.
 func Take(ctx context.Context, s *store.Store, configFile *config.File, choices []Choice, progress func(store.Progress)) (store.Outcome, error) {
 	expected := map[string]engine.Expectations{}
 	for _, c := range choices {
-		expected[c.Survey.Schema] = c.expectations()
+		expected[c.Survey.Schema] = c.Expectations()
 	}
 	settings := func(stored store.Profile) (engine.Settings, error) {
 		stored.Settings.Expect = expected[stored.SchemaName]
@@ -232,12 +243,12 @@ func Take(ctx context.Context, s *store.Store, configFile *config.File, choices 
 	}
 	// The file goes first. If the step then fails, seam recheck finishes the work.
 	for _, c := range choices {
-		if err := configFile.Expect(c.Survey.Schema, expected[c.Survey.Schema]); err != nil {
+		if err := c.save(configFile); err != nil {
 			return store.Outcome{}, err
 		}
 	}
 	if err := s.Apply(ctx, plan); err != nil {
-		return store.Outcome{}, fmt.Errorf("%s has the expectations, but the records were not rechecked; run seam recheck: %w", configFile.Path(), err)
+		return store.Outcome{}, fmt.Errorf("%s was changed, but the records were not rechecked; run seam recheck: %w", configFile.Path(), err)
 	}
 	return plan.Outcome, nil
 }

@@ -7,6 +7,7 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/seam/seam/engine"
 	"github.com/seam/seam/engine/expect/propose"
 	"github.com/seam/seam/schemas"
 	"github.com/seam/seam/schemas/config"
@@ -105,6 +106,27 @@ func TestTake_KeepsWhatIsThereAndIsOneStep(t *testing.T) {
 	f.MustUndo()
 	st.Equal(t, f.Snapshot(), before)
 	st.Equal(t, f.survey(learn.FullSample).Unapplied, true)
+}
+
+func TestTake_RemovesExpectationsAndKeepsTheRest(t *testing.T) {
+	const head, holds = "[schemas.\"invoice.json\".expect]\n", "[schemas.\"invoice.json\".expect.holds]\npositive = \"total > 0\"\n"
+	f := newFolder(t, head+"in_source = [\"/total\", \"/number\"] # why\nunique = [\"/vendor\", \"/number\"]\n"+holds+"never = \"total < 0\"\n")
+	f.load("batch.jsonl", sample.Batch{Seed: 1, Count: 20, Sources: true}, "")
+	st.Equal(t, f.Where("has:doubt").Len(), 20)
+	removed := engine.Expectations{InSource: []string{"/total"}, Unique: []string{"/number"}, Holds: map[string]string{"never": ""}}
+	st.Must(learn.Take(t.Context(), f.Store, f.config, []learn.Choice{{Survey: f.survey(learn.FullSample), Removed: removed}}, nil))
+	st.Equal(t, string(st.Must(os.ReadFile(f.config.Path()))), head+"in_source = ['/number'] # why\n"+holds)
+	st.Equal(t, f.Where("has:doubt").Len(), 0)
+}
+
+func TestTake_ChangesNothingIfItCannotRemove(t *testing.T) {
+	const inline = "[schemas.\"invoice.json\".expect]\nholds = {never = \"total < 0\"}\n"
+	f := newFolder(t, inline)
+	f.load("batch.jsonl", sample.Batch{Seed: 1, Count: 20}, "")
+	survey := f.survey(learn.FullSample)
+	_, err := learn.Take(t.Context(), f.Store, f.config, []learn.Choice{{Survey: survey, Removed: survey.Expected}}, nil)
+	st.WantError(t, err, "remove it in an editor")
+	st.Equal(t, f.Where("has:doubt").Len(), 20)
 }
 
 func TestRun_SamplesWholeDocumentsAcrossBatches(t *testing.T) {

@@ -62,42 +62,66 @@ func (s *Screen) drawEmpty(area paint.Area) {
 	}
 }
 
-// drawList leaves out a column that is empty and, in a narrow terminal, those that the pane below also has.
-func (s *Screen) drawList(area paint.Area, schema *field.Schema) {
+// The columns of the list.
+const (
+	pathColumn = iota
+	filledColumn
+	distinctColumn
+	inSourceColumn
+	agreeColumn
+	expectedColumn
+	commonestColumn
+)
+
+var headings = []string{"FIELD", "FILLED", "DISTINCT", "IN SOURCE", "AGREE", "EXPECTED", "COMMONEST"}
+
+// fit returns each column's width. That is 0 for one that is empty and, in a narrow terminal, for
+// those that the pane below also has. The commonest values get what is left.
+func fit(rows [][]paint.Line, total int) []int {
 	const margins, gap, leastCommonest = 4, 2, 10
-	headings := []string{"FIELD", "FILLED", "DISTINCT", "IN SOURCE", "AGREE", "EXPECTED", "COMMONEST"}
-	const path, agree, expected, commonest = 0, 4, 5, 6
-	rows, widths := make([][]paint.Line, len(schema.Fields)), make([]int, len(headings))
-	for i := range rows {
-		rows[i] = row(&schema.Fields[i], &s.known[i], schema.Records)
-		for column, cell := range rows[i] {
+	widths := make([]int, len(headings))
+	for _, cells := range rows {
+		for column, cell := range cells {
 			if cell.Width() > 0 {
 				widths[column] = max(widths[column], cell.Width(), len(headings[column]))
 			}
 		}
 	}
-	widths[path], widths[expected], widths[commonest] = min(widths[path], area.W/3), min(widths[expected], max(len("in_source? +1"), area.W/5-2)), leastCommonest
-	room := area.W - margins + gap
-	for _, width := range widths {
-		room -= width + min(width, gap)
+	widths[pathColumn] = min(widths[pathColumn], total/3)
+	widths[expectedColumn] = min(widths[expectedColumn], max(len("in_source? +1"), total/5-gap))
+	withGap := func(column int) int { return widths[column] + min(widths[column], gap) }
+	room := total - margins - leastCommonest
+	for column := range widths {
+		room -= withGap(column)
 	}
-	for _, column := range []int{agree, 2, 3, expected} {
+	for _, column := range []int{agreeColumn, distinctColumn, inSourceColumn, expectedColumn} {
 		if room < 0 {
-			room, widths[column] = room+widths[column]+min(widths[column], gap), 0
+			room, widths[column] = room+withGap(column), 0
 		}
 	}
+	widths[commonestColumn] = max(1, leastCommonest+room)
+	return widths
+}
+
+func (s *Screen) drawList(area paint.Area, schema *field.Schema) {
+	rows := make([][]paint.Line, len(schema.Fields))
+	for i := range rows {
+		rows[i] = row(&schema.Fields[i], &s.known[i], schema.Records)
+	}
+	widths := fit(rows, area.W)
 	var table widget.Table
 	var shown []int
 	for column, width := range widths {
 		if width > 0 {
-			table, shown = append(table, widget.Column{Heading: headings[column], Width: width, Right: column > path && column < expected}), append(shown, column)
+			isFigure := filledColumn <= column && column <= agreeColumn
+			table, shown = append(table, widget.Column{Heading: headings[column], Width: width, Right: isFigure}), append(shown, column)
 		}
 	}
 	table[len(table)-1].Width = 0
 	table.List(table.Head(area), &s.cursor, len(rows), true, func(i int) (cells []paint.Line) {
-		rows[i][path] = paint.In(paint.Key, paint.Middle(rows[i][path].String(), widths[path]))
-		rows[i][expected] = expectedOf(&s.known[i], widths[expected])
-		rows[i][commonest] = commonestOf(&schema.Fields[i], leastCommonest+room)
+		rows[i][pathColumn] = paint.In(paint.Key, paint.Middle(rows[i][pathColumn].String(), widths[pathColumn]))
+		rows[i][expectedColumn] = expectedOf(&s.known[i], widths[expectedColumn])
+		rows[i][commonestColumn] = commonestOf(&schema.Fields[i], widths[commonestColumn])
 		for _, column := range shown {
 			cells = append(cells, rows[i][column])
 		}

@@ -85,6 +85,7 @@ var (
 	Take     = declare("space", "take", "take the proposal", " ")
 	Dismiss  = declare("x", "drop", "drop the proposal")
 	TakeSure = declare("A", "take all sure", "take all the sure proposals")
+	Remove   = declare("d", "remove", "remove an expectation")
 	Right    = declare("space", "right", "every value is true", " ")
 	Wrong    = declare("f", "false here", "this field is false; F any", "f", "F")
 )
@@ -119,7 +120,7 @@ func Groups() []Group {
 		{"A record", []Key{Next, View, Fold, FoldAll, Column, Pick, Edit, Source, Delete, Add, Move, Text, External, SameFix, Setting}},
 		{"While picking from the source", []Key{Sideways, Stretch}},
 		{"Table", []Key{Across, Sort, Alike, Hide, Unhide, OpenList}},
-		{"Fields", []Key{Take, Dismiss, TakeSure}},
+		{"Fields", []Key{Take, Dismiss, TakeSure, Remove}},
 		{"Audit", []Key{Right, Wrong}},
 		{"While typing", []Key{Save, Drop, ToFault, typing}},
 	}
