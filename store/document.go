@@ -143,7 +143,7 @@ func (s *settler) settleDocuments() error {
 	if err != nil {
 		return err
 	}
-	places, restanding := map[int]role{}, roaring.And(s.touched, s.linked)
+	places, unsettled := map[int]role{}, roaring.And(s.touched, s.linked)
 	for len(groups) > 0 {
 		var records []*Record
 		var settled []role
@@ -153,14 +153,14 @@ func (s *settler) settleDocuments() error {
 		for i, r := range records {
 			s.touched.AddInt(r.Number)
 			if next := settled[i]; next.supersededBy == r.standing.supersededBy && reflect.DeepEqual(next.disputes, r.standing.disputes) {
-				restanding.Remove(uint32(r.Number))
+				unsettled.Remove(uint32(r.Number))
 			} else {
-				restanding.AddInt(r.Number)
+				unsettled.AddInt(r.Number)
 				places[r.Number] = next
 			}
 		}
 	}
-	return s.restand(restanding, func(r *Record, next *standing) {
+	return s.reviseStandings(unsettled, func(r *Record, next *standing) {
 		next.supersededBy, next.disputes = places[r.Number].supersededBy, places[r.Number].disputes
 	})
 }

@@ -23,20 +23,20 @@ func (s *settler) settleDuplicates() error {
 	if err != nil {
 		return err
 	}
-	originals, restanding := map[int]int{}, s.duplicates.Clone()
+	originals, unsettled := map[int]int{}, s.duplicates.Clone()
 	for _, g := range groups {
 		if s.isUncontested(&g) {
 			continue
 		}
 		s.findDuplicates(&g, func(number, original int) {
-			restanding.AddInt(number)
+			unsettled.AddInt(number)
 			originals[number] = original
 		})
 		if err := s.ctx.Err(); err != nil {
 			return err
 		}
 	}
-	return s.restand(restanding, func(r *Record, next *standing) {
+	return s.reviseStandings(unsettled, func(r *Record, next *standing) {
 		if next.duplicate = nil; originals[r.Number] != 0 {
 			paths := s.comparer(r).unique.UniquePaths()
 			next.duplicate = []engine.Doubt{{

@@ -210,8 +210,8 @@ func (s *settler) groups(kind index.Key, hashes func(*Record) []uint64) (groups 
 	return groups, nil
 }
 
-// restand gives records the standing that change makes of theirs, where that differs.
-func (s *settler) restand(records *roaring.Bitmap, change func(*Record, *standing)) error {
+// reviseStandings gives records the standing that change makes of theirs, where that differs.
+func (s *settler) reviseStandings(records *roaring.Bitmap, change func(*Record, *standing)) error {
 	set := newChangeSet()
 	for number := range index.Members(records) {
 		before := s.read(number)
