@@ -61,11 +61,8 @@ The exit status is 1 if B is the worse, so it can guard a change of prompt.`,
 	return cmd
 }
 
+// writeComparison ends with the conclusions, as the tables would push them off a small screen.
 func writeComparison(p *page, c *compare.Comparison, options compare.Options) {
-	for _, sentence := range conclusions(c, options) {
-		p.paragraph(sentence)
-	}
-	p.line("")
 	sides := p.table("", "RUN", ">RECORDS", ">REJECT", ">DOUBTED", ">RIGHT")
 	for i, side := range []compare.Side{c.A, c.B} {
 		right := "?"
@@ -78,6 +75,10 @@ func writeComparison(p *page, c *compare.Comparison, options compare.Options) {
 	writeComparedFields(p, c)
 	writeChanges(p, "FAULT OR DOUBT", c.Faults)
 	writeChanges(p, "RULE", c.Rules)
+	p.line("")
+	for _, sentence := range conclusions(c, options) {
+		p.paragraph(sentence)
+	}
 }
 
 func conclusions(c *compare.Comparison, options compare.Options) (sentences []string) {
