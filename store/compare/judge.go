@@ -105,7 +105,7 @@ func (j *judge) answerOf(r *store.Record, value []byte) *answer {
 func (j *judge) valuesOf(a *answer) map[*place.Place][]gjson.Result {
 	if a.values == nil {
 		a.values = map[*place.Place][]gjson.Result{}
-		j.root.Walk(gjson.ParseBytes(a.text), func(p *place.Place, value gjson.Result) { a.values[p] = append(a.values[p], value) })
+		j.root.Walk(string(a.text), func(p *place.Place, value gjson.Result) { a.values[p] = append(a.values[p], value) })
 	}
 	return a.values
 }

@@ -138,7 +138,7 @@ func countersFor(uses []store.SchemaUse, someInvalid bool, byProfile map[store.P
 
 func (c *counter) gather(r *store.Value) {
 	c.Records++
-	c.root.Walk(gjson.Parse(r.JSON), func(p *place.Place, value gjson.Result) {
+	c.root.Walk(r.JSON, func(p *place.Place, value gjson.Result) {
 		column := c.columnOf(p)
 		column.gathered = append(column.gathered, sight(r.Number, value))
 	})

@@ -1,8 +1,9 @@
 package field
 
 import (
-	"hash/maphash"
 	"iter"
+	"math/bits"
+	"math/rand/v2"
 )
 
 // set counts records by a key. It stands in for a Go map, with which counting a million invoices took
@@ -11,6 +12,8 @@ type set struct {
 	// slots has a power of two of them, of which at most three in four are used.
 	slots []slot
 	size  int
+	// touched only keeps the compiler from dropping the reads of touch.
+	touched uint32
 }
 
 // slot is free while last is 0, which is no record's number.
@@ -25,8 +28,15 @@ const isNamed = 1 << 31
 
 func (s *slot) count() uint32 { return s.records &^ isNamed }
 
-// seed keeps responses from choosing keys that all want one slot.
-var seed = maphash.MakeSeed()
+// scatter is random, to keep responses from choosing keys that all want one slot.
+var scatter = [2]uint64{rand.Uint64(), rand.Uint64() | 1}
+
+// home returns the index of the first slot that a key may have.
+func (s *set) home(key uint64) uint64 {
+	high, low := bits.Mul64(key^scatter[0], scatter[1])
+	high, low = bits.Mul64(high^low, scatter[1])
+	return (high ^ low) & uint64(len(s.slots)-1)
+}
 
 // find returns the slot of a key, or else the free one where it would go.
 func (s *set) find(key uint64) *slot {
@@ -34,10 +44,17 @@ func (s *set) find(key uint64) *slot {
 	if s.slots == nil {
 		s.slots = make([]slot, first)
 	}
-	for at := maphash.Comparable(seed, key); ; at++ {
+	for at := s.home(key); ; at++ {
 		if found := &s.slots[at&uint64(len(s.slots)-1)]; found.key == key || found.last == 0 {
 			return found
 		}
+	}
+}
+
+// touch brings a key's slot into the processor's cache. Touches wait for memory side by side, and finds one by one.
+func (s *set) touch(key uint64) {
+	if s.slots != nil {
+		s.touched += s.slots[s.home(key)].last
 	}
 }
 

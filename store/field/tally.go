@@ -79,6 +79,9 @@ type tally struct {
 // add counts sightings, which are in the order of their records. room is how many more distinct values may be kept.
 func (t *tally) add(sightings []sighting, room *int) {
 	for i := range sightings {
+		t.sets[sightings[i].kind].touch(sightings[i].key)
+	}
+	for i := range sightings {
 		s := &sightings[i]
 		if s.record != t.lastFilled && !s.isBlank {
 			t.filled, t.lastFilled = t.filled+1, s.record

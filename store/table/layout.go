@@ -78,7 +78,7 @@ func (l *Layout) follow(uses []store.SchemaUse) {
 func (l *Layout) parse(row *Row) {
 	value := row.Value(math.MaxInt)
 	if row.Tree, row.Unread = store.Tree(value), false; row.Fault == "" {
-		l.root.Walk(gjson.ParseBytes(value), func(*place.Place, gjson.Result) {})
+		l.root.Walk(string(value), func(*place.Place, gjson.Result) {})
 	}
 }
 

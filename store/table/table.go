@@ -3,6 +3,8 @@
 package table
 
 import (
+	"math"
+
 	"github.com/seam/seam/engine/tree"
 	"github.com/seam/seam/store"
 	"github.com/seam/seam/store/filter"
@@ -38,7 +40,10 @@ type Row struct {
 }
 
 // Values returns what a row has in the column: several values for the items of a list, and none for null.
-func (c *Column) Values(row *Row) (values []*tree.Node) {
+func (c *Column) Values(row *Row) []*tree.Node { return c.FirstValues(row, math.MaxInt) }
+
+// FirstValues is Values up to a count, however long the row's lists are.
+func (c *Column) FirstValues(row *Row, most int) (values []*tree.Node) {
 	var collect func(n *tree.Node, steps []string)
 	collect = func(n *tree.Node, steps []string) {
 		switch {
@@ -48,7 +53,7 @@ func (c *Column) Values(row *Row) (values []*tree.Node) {
 		case steps[0] != place.Any:
 			collect(n.Member(steps[0]), steps[1:])
 		default:
-			for i := range n.Children {
+			for i := 0; i < len(n.Children) && len(values) < most; i++ {
 				collect(&n.Children[i], steps[1:])
 			}
 		}

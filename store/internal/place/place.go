@@ -30,6 +30,7 @@ type Place struct {
 	Members []*Place
 	Each    *Place
 
+	key   string
 	byKey map[string]*Place
 	// whole means that a list or an object here is one value, and hasValue that a value was seen here.
 	whole, hasValue bool
@@ -81,7 +82,7 @@ func (p *Place) child(step string, within func(*schema.Shape) *schema.Shape) *Pl
 
 func (p *Place) addMember(key string) *Place {
 	member := p.child(key, func(s *schema.Shape) *schema.Shape { return s.Member(key) })
-	if p.byKey == nil {
+	if member.key = key; p.byKey == nil {
 		p.byKey = map[string]*Place{}
 	}
 	p.Members, p.byKey[key] = append(p.Members, member), member
@@ -121,38 +122,21 @@ func (p *Place) at(key gjson.Result) *Place {
 	return p.Each
 }
 
-// spreads reports whether a value is made of fields, as opposed to being one.
-func (p *Place) spreads(value gjson.Result) bool {
-	if value.Type != gjson.JSON || p.whole {
+// spreads reports whether a value, given as JSON, is made of fields, as opposed to being one.
+func (p *Place) spreads(text string) bool {
+	if p.whole || text == "" || text[0] != '{' && text[0] != '[' {
 		return false
 	}
 	wanted := schema.Object
-	if value.Raw[0] == '[' {
+	if text[0] == '[' {
 		wanted = schema.Array
 	}
 	return slices.ContainsFunc(p.Shapes, func(s *schema.Shape) bool { return s.Types()&wanted != 0 })
 }
 
-// Walk calls visit with each value of each field, in the order of the text. It leaves out nulls.
-func (p *Place) Walk(value gjson.Result, visit func(field *Place, value gjson.Result)) {
-	switch {
-	case value.Type == gjson.Null:
-	case !p.spreads(value):
-		p.hasValue = true
-		visit(p, value)
-	default:
-		value.ForEach(func(key, value gjson.Result) bool {
-			if child := p.at(key); child != nil {
-				child.Walk(value, visit)
-			}
-			return true
-		})
-	}
-}
-
 // Prune returns a value without the keys that Walk passes over.
 func (p *Place) Prune(value gjson.Result) tree.Node {
-	if !p.spreads(value) {
+	if !p.spreads(value.Raw) {
 		return Node(value)
 	}
 	pruned := tree.Node{Kind: kindOf(value)}

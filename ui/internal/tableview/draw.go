@@ -187,7 +187,7 @@ func trouble(row *table.Row, column *table.Column) (message string, ink paint.St
 
 // markedCell is in the ink of a fault or doubt there, and faint where the value will not be exported.
 func markedCell(row *table.Row, column *table.Column) paint.Line {
-	line := cell(column.Values(row))
+	line := cell(shownValues(column, row))
 	message, ink := trouble(row, column)
 	switch {
 	case row.Unread && column.IsData():
@@ -219,8 +219,7 @@ func drawDetail(area paint.Area, row *table.Row, column table.Column) {
 
 // inFull returns a cell's values as JSON, but for those of a long row, which could take longer than a frame.
 func inFull(row *table.Row, column *table.Column) (line paint.Line) {
-	const mostValues = 50
-	values := column.Values(row)
+	values := shownValues(column, row)
 	switch {
 	case row.Unread && column.IsData():
 		return paint.In(paint.Muted, "…")
@@ -229,7 +228,7 @@ func inFull(row *table.Row, column *table.Column) (line paint.Line) {
 	case row.IsLong():
 		return cell(values)
 	}
-	for _, value := range values[:min(len(values), mostValues)] {
+	for _, value := range values {
 		line = line.Join("  ", widget.Value(value.JSON()))
 	}
 	return line

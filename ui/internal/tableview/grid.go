@@ -139,13 +139,20 @@ func (g *grid) sizeOf(column *table.Column) *size {
 	}
 	size := g.sizes[column.Name]
 	for i := 0; !size.measured && i < len(g.rows); i++ {
-		values := column.Values(&g.rows[i])
+		values := shownValues(column, &g.rows[i])
 		size.width = max(size.width, cell(values).Width())
 		// What a reject has in place of a number does not make a column of text.
 		size.hasText = size.hasText || len(values) > 0 && g.rows[i].Fault == "" && (len(values) > 1 || values[0].Kind != tree.Number)
 	}
 	size.measured = true
 	return size
+}
+
+// mostShown is the most values that a cell, or the pane below, has room for.
+const mostShown = 50
+
+func shownValues(column *table.Column, row *table.Row) []*tree.Node {
+	return column.FirstValues(row, mostShown)
 }
 
 // cell returns values as they stand in a column, where text needs no quotes.
