@@ -70,8 +70,10 @@ func (s *Scanner) goesOn(a *Answer, next int) bool {
 	case c == '[' || c == '{':
 		isCitation := spelling.IsDigit(s.At(token)) || first == '^'
 		return mayBeOpen || !isCitation && (s.ValueAt(token) || !spelling.IsWordRune(first))
+	case c == ':':
+		return mayBeOpen || s.ValueAt(token)
 	case c != ',':
-		return mayBeOpen && (c == ':' || s.StringAt(next) && c != '`')
+		return mayBeOpen && s.StringAt(next) && c != '`'
 	case s.AtEnd(token):
 		return !s.finished(token) && (mayBeOpen || a.Reading.Root.Kind == tree.Array)
 	}

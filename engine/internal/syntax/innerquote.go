@@ -129,7 +129,7 @@ func (s *endSearch) pair(at, size int) {
 	side := s.sidesOf(at, size)
 	switch {
 	case s.quote.apostrophe && spelling.IsWordRune(side.before) && spelling.IsWordRune(side.after):
-	case s.openAt > 0 && s.isNoQuotation(at, size):
+	case s.openAt > 0 && s.isNoQuotation(at, size, side):
 		s.strayAt = cmp.Or(s.strayAt, s.openAt)
 	case s.openAt > 0 && side.mayClose() && (s.openAt+size != at || !spelling.IsWordRune(side.after)):
 		s.openAt = 0
@@ -149,8 +149,8 @@ func (s *endSearch) pair(at, size int) {
 
 // isNoQuotation reports whether what lies between the open quote and the one at at more likely
 // lies between two strings.
-func (s *endSearch) isNoQuotation(at, size int) bool {
-	return s.looksClosed && (at-s.openAt > longestOddQuotation || strings.Contains(s.Text[s.openAt:at], "\n")) ||
+func (s *endSearch) isNoQuotation(at, size int, side sides) bool {
+	return s.looksClosed && (!side.trails || at-s.openAt > longestOddQuotation || strings.Contains(s.Text[s.openAt:at], "\n")) ||
 		slices.Contains(joiningWords, s.Text[min(s.openAt+size, at):at])
 }
 
