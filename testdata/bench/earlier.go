@@ -39,7 +39,7 @@ func (b *bench) timeEarlier() error {
 			return []string{"check", "--schema", sample.Schema, "one.jsonl"}
 		}),
 		b.againstEarlier("A load of ten invoices into a store", runs, 1.5, func(program string, run int) []string {
-			return []string{"load", "--db", program + ".db", "--schema", sample.Schema, fmt.Sprint("ten-", run, ".jsonl")}
+			return []string{"load", "--db", program + "-small.db", "--schema", sample.Schema, fmt.Sprint("ten-", run, ".jsonl")}
 		}),
 		b.againstEarlier(fmt.Sprintf("A load of a folder of %d responses", files), b.runs, 1.5, func(program string, run int) []string {
 			return []string{"load", "--db", fmt.Sprint(program, run, ".db"), "--schema", sample.Schema, "folder"}
