@@ -20,14 +20,16 @@ import (
 // strayData objects to prose that looks like data: text that goes on where the answer ends, or a
 // member that it lacks or has with another value.
 func (s *Scanner) strayData(a *Answer) (edit.Problem, bool) {
+	// What looks like a comment may be prose, so the text is tried from it and from past it.
 	next := s.SkipSpace(a.End)
+	pastComments := s.Blank(next)
 	switch {
 	case a.Reading.Root.Kind == tree.Array && s.EllipsisAt(next):
 		return edit.Problem{
 			Kind: rule.FaultLeftOutData, Reach: rule.ReachRest, Guess: rule.LeftOutData, Offset: next,
 			Message: "an ellipsis after the list stands for data that was left out",
 		}, true
-	case s.goesOn(a, next):
+	case s.goesOn(a, next), pastComments > next && s.goesOn(a, pastComments):
 		problem := edit.Problem{Kind: rule.FaultSyntax, Guess: rule.LeftOutData, Offset: next, Message: "more data follows where the value seems to end"}
 		if a.AtLimit {
 			problem.Kind, problem.Guess = rule.FaultCutOff, rule.CutOff
@@ -65,7 +67,7 @@ func (s *Scanner) goesOn(a *Answer, next int) bool {
 	switch {
 	case !nests(paragraph), (a.Reading.MendsBrackets() || s.StringAt(next)) && strings.TrimRight(a.after[0].text, "]}") != a.after[0].text:
 		return true
-	case a.Reading.IsRows && startsRow(a.text[a.End:a.after[0].end()]), s.startsBareMember(a, s.Blank(next)):
+	case a.Reading.IsRows && startsRow(a.text[a.End:a.after[0].end()]), s.startsBareMember(a, next):
 		return true
 	case c == '[' || c == '{':
 		isCitation := spelling.IsDigit(s.At(token)) || first == '^'
