@@ -50,6 +50,7 @@ func reviewing(cmd *cobra.Command) *cobra.Command {
 		}
 		ctx, stop := untilTerminated(cmd)
 		defer stop()
+		collectGarbageLessWithin(storeRoom)
 		return ui.Run(ctx, options)
 	}
 	return cmd
