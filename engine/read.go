@@ -59,11 +59,11 @@ func (j *judge) inspect(a *reading) {
 		return
 	}
 	j.inspector.Off = j.off
-	text := j.text[a.parsed.Start:a.parsed.End]
-	problems := j.inspector.Problems(&a.value, j.shape, text)
+	text, isStrict := j.text[a.parsed.Start:a.parsed.End], len(a.parsed.Edits) == 0
+	problems := j.inspector.Problems(&a.value, j.shape, text, isStrict)
 	if len(problems) > 0 && !a.coerced && !a.stuck {
 		j.coerce(a)
-		problems = j.inspector.Problems(&a.value, j.shape, text)
+		problems = j.inspector.Problems(&a.value, j.shape, text, isStrict)
 	}
 	if a.evidence.ShowsDecimalComma() {
 		problems = append(problems, a.groupedNumbers()...)

@@ -30,10 +30,13 @@ func (in *Inspector) damage(n *tree.Node, shape *schema.Shape) {
 	}
 }
 
+// del is the one control character that strict JSON need not escape.
+const del = 0x7f
+
 // lostLetter returns the offset of a control character that no text has a use for there, or -1.
 // Constrained decoding leaves one where it cuts an escape such as \u00e9 short.
 func lostLetter(text string) int {
-	const escape, del = 0x1b, 0x7f
+	const escape = 0x1b
 	const separators = "\x01\x1d\x1e\x1f" // of fields in protocols and barcodes
 	for i := range len(text) {
 		c := text[i]
@@ -64,7 +67,7 @@ var markup = sync.OnceValue(func() *regexp.Regexp {
 func leakedMarkup(n *tree.Node) string {
 	const mostTags = 100
 	text := n.Text
-	if !slices.ContainsFunc([]string{"</", "<param", "<｜", "<escape>", "|>", "｜>"}, func(sign string) bool { return strings.Contains(text, sign) }) {
+	if strings.IndexByte(text, '<') < 0 || !slices.ContainsFunc([]string{"</", "<param", "<｜", "<escape>", "|>", "｜>"}, func(sign string) bool { return strings.Contains(text, sign) }) {
 		return ""
 	}
 	for _, m := range markup().FindAllStringSubmatchIndex(text, mostTags) {

@@ -21,7 +21,7 @@ type Inspector struct {
 	// path holds the containers around the value at hand, each with the index of its child.
 	path     []step
 	problems []edit.Problem
-	// mayBeDamaged is set where the text has a byte that markup or a control character would need.
+	// mayBeDamaged is set where the text could spell markup or a control character.
 	mayBeDamaged bool
 }
 
@@ -31,7 +31,8 @@ type step struct {
 }
 
 // Problems returns what is unlikely in a value that was read from text. Offsets are the value's own.
-func (in *Inspector) Problems(root *tree.Node, shape *schema.Shape, text string) []edit.Problem {
+// Text that is not strict JSON has more ways to spell a control character.
+func (in *Inspector) Problems(root *tree.Node, shape *schema.Shape, text string, isStrict bool) []edit.Problem {
 	in.path, in.problems = in.path[:0], nil
 	switch {
 	case shape == nil:
@@ -40,7 +41,7 @@ func (in *Inspector) Problems(root *tree.Node, shape *schema.Shape, text string)
 	case IsForm(root, shape):
 		in.report(root, rule.FaultPlaceholder, "the value holds only placeholders")
 	default:
-		in.mayBeDamaged = strings.IndexByte(text, '<') >= 0 || strings.Contains(text, `\u00`) || strings.IndexByte(text, 0) >= 0
+		in.mayBeDamaged = !isStrict || strings.IndexByte(text, '<') >= 0 || strings.Contains(text, `\u00`) || strings.IndexByte(text, del) >= 0
 		in.value(root, shape)
 	}
 	return in.problems
