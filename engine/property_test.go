@@ -58,6 +58,7 @@ func FuzzReplay(f *testing.F) {
 	engines := someEngines(f)
 	for which := range engines {
 		f.Add("{\"\xfb\":0,\"qty\":0,\"qty\":0}", uint8(which), uint8(0))
+		f.Add("<parameter=0>\n[]", uint8(which), uint8(0))
 	}
 	f.Fuzz(func(t *testing.T, text string, which, stop uint8) {
 		judgeSoundly(t, engines[int(which)%len(engines)], engine.Response{Text: text, Stop: engine.Stop(stop % 4)})
