@@ -93,7 +93,9 @@ func TestTypedTextOutlivesASignal(t *testing.T) {
 			term.Type(typed[:]...)
 			term.Wait(typed[1])
 			term.Signal(signal)
-			term.Exit()
+			if status := term.Exit(); status != 0 {
+				t.Fatalf("after %v the console ended with status %d:\n%s", signal, status, term.Output())
+			}
 		}
 		term := d.review("--where", "id:inv-2")
 		term.Wait("¶ ring the vendor")

@@ -57,9 +57,8 @@ func Run(ctx context.Context, options Options) error {
 	var program *tea.Program
 	post := func(call func()) { program.Send(callMsg(call)) }
 	c := newConsole(work, options, post)
-	// Bubble Tea's own handler of signals hangs if the same signal also ends ctx.
-	program = tea.NewProgram(c, tea.WithContext(ctx), tea.WithoutSignalHandler(),
-		tea.WithAltScreen(), tea.WithMouseCellMotion(), tea.WithFPS(framesPerSecond))
+	// Bubble Tea gets neither ctx nor the signals: ended by a context, it closes its reader of keys while that is in use.
+	program = tea.NewProgram(c, tea.WithoutSignalHandler(), tea.WithAltScreen(), tea.WithMouseCellMotion(), tea.WithFPS(framesPerSecond))
 	interrupts := make(chan os.Signal, 1)
 	signal.Notify(interrupts, os.Interrupt)
 	defer signal.Stop(interrupts)
@@ -79,11 +78,12 @@ func Run(ctx context.Context, options Options) error {
 	return c.failure
 }
 
-// quitOn ends the program on an interrupt, unless that is ctrl+c in another program that has the terminal.
+// quitOn ends the program with ctx, or on an interrupt that is not ctrl+c in another program that has the terminal.
 func (c *console) quitOn(ctx context.Context, interrupts <-chan os.Signal, program *tea.Program) {
 	for {
 		select {
 		case <-ctx.Done():
+			program.Quit()
 			return
 		case <-interrupts:
 			if !c.lent.Load() {
