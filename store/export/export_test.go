@@ -21,23 +21,16 @@ import (
 	"github.com/seam/seam/store/review"
 )
 
-func must[T any](value T, err error) T {
-	if err != nil {
-		panic(err)
-	}
-	return value
-}
-
 // loaded returns a store that holds the lines, judged under a schema unless that is "".
 func loaded(t *testing.T, schemaText string, lines ...string) *store.Store {
 	t.Helper()
-	s := must(store.OpenOrCreate(t.Context(), filepath.Join(t.TempDir(), "seam.db"), "ada"))
+	s := st.Must(store.OpenOrCreate(t.Context(), filepath.Join(t.TempDir(), "seam.db"), "ada"))
 	options := load.Options{Path: "-"}
 	options.Input.Stdin = strings.NewReader(strings.Join(lines, "\n"))
 	if schemaText != "" {
-		options.Profile.Schema = new(must(schema.Compile([]byte(schemaText))).Source())
+		options.Profile.Schema = new(st.Must(schema.Compile([]byte(schemaText))).Source())
 	}
-	must(load.Run(t.Context(), s, options))
+	st.Must(load.Run(t.Context(), s, options))
 	return s
 }
 
@@ -53,7 +46,7 @@ func holding(t *testing.T, schemaText string, values ...string) *store.Store {
 
 func rows(values ...string) []string {
 	for i, value := range values {
-		values[i] = `{"response":` + string(must(json.Marshal(value))) + "}"
+		values[i] = `{"response":` + string(st.Must(json.Marshal(value))) + "}"
 	}
 	return values
 }
@@ -61,7 +54,7 @@ func rows(values ...string) []string {
 func exported(t *testing.T, s *store.Store, options export.Options) (string, export.Summary) {
 	t.Helper()
 	var out bytes.Buffer
-	summary := must(export.ToWriter(t.Context(), s, &out, "a test", options))
+	summary := st.Must(export.ToWriter(t.Context(), s, &out, "a test", options))
 	return out.String(), summary
 }
 
@@ -96,7 +89,7 @@ func TestCSV_KeepsAMapWithEndlessKeysInOneCell(t *testing.T) {
 		values = append(values, fmt.Sprintf(`{"counts":{"k%d":1},"n%d":2}`, i, i/999))
 	}
 	text, _ := exported(t, loaded(t, "", rows(values...)...), export.Options{Format: export.CSV, Bare: true})
-	table := must(csv.NewReader(strings.NewReader(text)).ReadAll())
+	table := st.Must(csv.NewReader(strings.NewReader(text)).ReadAll())
 	if got := fmt.Sprint(table[0], table[1], table[1500]); got != `[counts n0 n1] [{"k0":1} 2 ] [{"k1499":1}  2]` {
 		t.Errorf("got %.200s", got)
 	}
@@ -143,7 +136,7 @@ func TestToFile_KeepsTheOldFileWhenInterrupted(t *testing.T) {
 	s := loaded(t, "", rows(strings.Fields(strings.Repeat(`["`+strings.Repeat("x", 1000)+`"] `, 5000))...)...)
 	folder := t.TempDir()
 	path := filepath.Join(folder, "out.jsonl")
-	must(0, os.WriteFile(path, []byte("old"), 0o600))
+	st.Must(0, os.WriteFile(path, []byte("old"), 0o600))
 	ctx, cancel := context.WithCancel(t.Context())
 	defer cancel()
 	options := onlyNew
@@ -152,10 +145,10 @@ func TestToFile_KeepsTheOldFileWhenInterrupted(t *testing.T) {
 	if _, err := export.ToFile(ctx, s, path, options); !errors.Is(err, context.Canceled) {
 		t.Fatalf("got %v", err)
 	}
-	if got, files := must(os.ReadFile(path)), must(os.ReadDir(folder)); string(got) != "old" || len(files) != 1 {
+	if got, files := st.Must(os.ReadFile(path)), st.Must(os.ReadDir(folder)); string(got) != "old" || len(files) != 1 {
 		t.Errorf("the file holds %.20q, among %d files", got, len(files))
 	}
-	if summary := must(export.ToFile(t.Context(), s, path, options)); summary.Records != 5000 {
+	if summary := st.Must(export.ToFile(t.Context(), s, path, options)); summary.Records != 5000 {
 		t.Errorf("then got %+v", summary)
 	}
 }

@@ -146,9 +146,9 @@ func TestSQL_ValuesAndKeysStayData(t *testing.T) {
 	properties, values := map[string]any{"text": map[string]string{"type": "string"}}, []string{}
 	for _, text := range texts {
 		properties[text] = map[string]any{"type": []string{"string", "array"}, "items": map[string]any{"properties": map[string]any{text: true}}}
-		values = append(values, string(must(json.Marshal(map[string]any{"text": text, text: []any{map[string]string{text: text}}}))))
+		values = append(values, string(st.Must(json.Marshal(map[string]any{"text": text, text: []any{map[string]string{text: text}}}))))
 	}
-	for name, schema := range map[string]string{"declared": string(must(json.Marshal(map[string]any{"properties": properties}))), "inferred": ""} {
+	for name, schema := range map[string]string{"declared": string(st.Must(json.Marshal(map[string]any{"properties": properties}))), "inferred": ""} {
 		t.Run(name, func(t *testing.T) {
 			inBoth(t, func(d database) {
 				t := d.t
@@ -160,7 +160,7 @@ func TestSQL_ValuesAndKeysStayData(t *testing.T) {
 					query = "SELECT encode(convert_to(" + column + ", 'UTF8'), 'hex') FROM orders ORDER BY seam_record"
 				}
 				for i, got := range strings.Split(d.run(query), "\n") {
-					st.Equal(t, string(must(hex.DecodeString(got))), texts[i])
+					st.Equal(t, string(st.Must(hex.DecodeString(got))), texts[i])
 				}
 			})
 		})

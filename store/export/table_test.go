@@ -110,7 +110,7 @@ func sheetCells(t *testing.T, book fs.FS, number int) (lines []string) {
 			} `xml:"c"`
 		} `xml:"sheetData>row"`
 	}
-	st.Check(t, xml.Unmarshal(must(fs.ReadFile(book, fmt.Sprintf("xl/worksheets/sheet%d.xml", number))), &sheet))
+	st.Check(t, xml.Unmarshal(st.Must(fs.ReadFile(book, fmt.Sprintf("xl/worksheets/sheet%d.xml", number))), &sheet))
 	for _, row := range sheet.Rows[1:] {
 		line := ""
 		for _, cell := range row.Cells {
@@ -127,9 +127,9 @@ func TestXLSX(t *testing.T) {
 		`{"n":1,"total":19.90,"paid":true,"text":"=1+1 <&>\r\n","day":"2026-03-04","at":"2026-03-04T14:00:00+02:00","tags":["007"],"lines":[{"price":2},{"price":3}]}`,
 		`{"n":1234567890123456,"text":"\u0001_x0041_","day":"1899-12-31"}`)
 	for range 2 { // seam's own workbook may be replaced
-		must(export.ToFile(t.Context(), s, path, export.Options{Bare: true}))
+		st.Must(export.ToFile(t.Context(), s, path, export.Options{Bare: true}))
 	}
-	book := must(zip.OpenReader(path))
+	book := st.Must(zip.OpenReader(path))
 	defer func() { st.Check(t, book.Close()) }()
 	st.Equal(t, sheetCells(t, book, 1), []string{
 		`A2=1 B2=19.90 C2=b1 D2="=1+1 <&>\r\n" E2=46085 F2=46085.5 H2=1`, `A3="1234567890123456" D3="_x0001__x005F_x0041_" E3="1899-12-31" H3=2`,
@@ -137,7 +137,7 @@ func TestXLSX(t *testing.T) {
 	st.Equal(t, sheetCells(t, book, 2), []string{`A2=1 B2=1 C2="007"`})
 	st.Equal(t, sheetCells(t, book, 3), []string{"A2=1 B2=1 C2=2", "A3=1 B3=2 C3=3"})
 
-	saved := must(os.Create(path + ".xlsx"))
+	saved := st.Must(os.Create(path + ".xlsx"))
 	again := zip.NewWriter(saved)
 	st.Check(t, again.AddFS(book))
 	st.Check(t, again.Close())
