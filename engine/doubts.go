@@ -140,6 +140,9 @@ func isBetterFounded(a, b *tree.Node, source *expect.Source) bool {
 
 func appendDoubt(d *Doubt, dst []byte) []byte {
 	dst = appendString(dst, `"kind":`, d.Kind)
+	if d.Name != "" {
+		dst = appendString(dst, `,"name":`, d.Name)
+	}
 	dst = appendString(dst, `,"path":`, d.Path)
 	dst = appendString(dst, `,"message":`, d.Message)
 	if len(d.Choices) > 0 {

@@ -30,6 +30,8 @@ func Kinds() []string {
 type Doubt struct {
 	// Kind is one of Kinds.
 	Kind string `json:"kind"`
+	// Name tells the doubt from others where its kind does not identify it. It is an expression's name.
+	Name string `json:"name,omitempty"`
 	// Path is a JSON Pointer into the data. For an expression, it is the field that the
 	// expression is most about.
 	Path string `json:"path"`

@@ -125,7 +125,7 @@ func (t *trial) offer(doubt *Doubt, value *tree.Node) {
 // addFailure adds the doubt for an expression. The value that would make it hold is a choice only
 // if the source has that and lacks the present one: the sum of too few lines is no better a total.
 func (t *trial) addFailure(e *expression, outcome outcome) {
-	doubt := Doubt{Kind: DoesNotHold, Path: e.subject, Message: e.name + ": " + outcome.failure}
+	doubt := Doubt{Kind: DoesNotHold, Name: e.name, Path: e.subject, Message: e.name + ": " + outcome.failure}
 	if cure := outcome.cure; cure != nil && !t.source.Has(t.root.At(e.subject), 0) && t.source.Has(cure, 0) {
 		t.offer(&doubt, cure)
 		for i := range t.doubts {
