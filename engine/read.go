@@ -199,7 +199,7 @@ func (j *judge) applyFixes(a *reading) {
 	var changes []change
 	for i := range j.fixes {
 		fix := &j.fixes[i]
-		for path, value := range a.value.Matches(fix.path) {
+		for path, value := range tree.Path(fix.path).Unfold(&a.value) {
 			// A fix of one of a key's two values would hide the other.
 			isDisputed := func(p edit.Problem) bool { return p.Path == path && p.Kind == rule.FaultConflictingKey }
 			if tree.Equal(value, &fix.from) && !slices.ContainsFunc(a.problems, isDisputed) {

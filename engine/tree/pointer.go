@@ -3,7 +3,6 @@ package tree
 import (
 	"errors"
 	"fmt"
-	"iter"
 	"slices"
 	"strconv"
 	"strings"
@@ -56,21 +55,6 @@ func Split(pointer string) ([]string, error) {
 	return steps, nil
 }
 
-// Fold replaces each step that is all digits by *, so that /lines/0/qty and /lines/7/qty
-// are one place: /lines/*/qty.
-func Fold(pointer string) string {
-	if !strings.ContainsAny(pointer, "0123456789") {
-		return pointer
-	}
-	steps := strings.Split(pointer, "/")
-	for i, step := range steps {
-		if step != "" && strings.Trim(step, "0123456789") == "" {
-			steps[i] = "*"
-		}
-	}
-	return strings.Join(steps, "/")
-}
-
 // Step returns the key or index under which n holds its child i.
 func (n *Node) Step(i int) string {
 	if n.Kind == Object {
@@ -111,38 +95,6 @@ func (n *Node) At(pointer string) *Node {
 		n = &n.Children[i]
 	}
 	return n
-}
-
-// Matches yields the values that pattern names, with their pointers, in order. In the
-// pattern, the step * stands for any step that Fold would replace.
-func (n *Node) Matches(pattern string) iter.Seq2[string, *Node] {
-	return func(yield func(string, *Node) bool) {
-		if steps, err := Split(pattern); err == nil {
-			n.match("", steps, yield)
-		}
-	}
-}
-
-func (n *Node) match(pointer string, steps []string, yield func(string, *Node) bool) bool {
-	if len(steps) == 0 {
-		return yield(pointer, n)
-	}
-	for i := range n.Children {
-		step := n.Step(i)
-		if (step == steps[0] || Fold(step) == steps[0]) && !n.Children[i].match(Join(pointer, step), steps[1:], yield) {
-			return false
-		}
-	}
-	return true
-}
-
-// Find returns the pointers of Matches, for a caller that goes on to change the values.
-func (n *Node) Find(pattern string) []string {
-	var pointers []string
-	for pointer := range n.Matches(pattern) {
-		pointers = append(pointers, pointer)
-	}
-	return pointers
 }
 
 // Set puts value at a JSON Pointer. A new key goes last, as does a list item at the

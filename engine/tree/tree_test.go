@@ -1,7 +1,6 @@
 package tree_test
 
 import (
-	"slices"
 	"testing"
 
 	"github.com/seam/seam/engine"
@@ -66,14 +65,6 @@ func TestSetAndDelete(t *testing.T) {
 		if got != c.want || string(original.JSON()) != text {
 			t.Errorf("%s: got %s, and the original is %s", c.pointer, got, original.JSON())
 		}
-	}
-}
-
-func TestFindTakesWhatFoldGives(t *testing.T) {
-	n := parse(t, `{"l2":[{"q":1},{"r":2},{"q":3}]}`)
-	pattern := tree.Fold("/l2/10/q")
-	if got := n.Find(pattern); pattern != "/l2/*/q" || !slices.Equal(got, []string{"/l2/0/q", "/l2/2/q"}) {
-		t.Errorf("%s finds %q", pattern, got)
 	}
 }
 

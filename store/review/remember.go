@@ -68,7 +68,7 @@ func valuesAtFault(record *store.Record, path string) (values []*tree.Node) {
 	if value == nil {
 		return nil
 	}
-	for _, pointer := range value.Find(path) {
+	for pointer := range tree.Path(path).Unfold(value) {
 		within := func(fault engine.Fault) bool { return strings.HasPrefix(fault.Path+"/", pointer+"/") }
 		if slices.ContainsFunc(record.Result.Faults, within) {
 			values = append(values, value.At(pointer))

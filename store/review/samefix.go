@@ -72,7 +72,7 @@ func SameFix(fix engine.Fix) Decision {
 				return store.ErrNoMatch
 			}
 			var changes []change
-			for _, pointer := range root.Find(fix.Path) {
+			for pointer := range tree.Path(fix.Path).Unfold(&root) {
 				if tree.Equal(root.At(pointer), &from) {
 					changes = append(changes, change{pointer, to})
 				}

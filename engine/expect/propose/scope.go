@@ -58,7 +58,7 @@ func (s *study) scopes() (scopes []*scope) {
 			if s.lacksAnAmount(i) {
 				continue
 			}
-			for _, node := range s.Records[i].Value.Matches(path) {
+			for node := range tree.Path(path).Values(s.Records[i].Value) {
 				sc.rows = append(sc.rows, row{i, node})
 			}
 		}
