@@ -9,7 +9,6 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/seam/seam/schemas/config"
 	"github.com/seam/seam/store"
 	"github.com/seam/seam/store/audit"
 	"github.com/seam/seam/store/filter"
@@ -35,17 +34,17 @@ an audit if there is none.`,
   seam audit report --json`,
 		Args: cobra.NoArgs,
 	}
-	var configPath string
-	addConfigFlag(cmd, &configPath)
+	addConfigFlag(cmd)
 	cmd.RunE = withStore(func(cmd *cobra.Command, s *store.Store, _ []string) error {
 		if terminalWidth(cmd.OutOrStdout()) == 0 {
 			return usageError(cmd, errors.New("the console needs a terminal; without one, use seam audit start, next, right and wrong"))
 		}
-		configFile, err := config.Read(configPath)
+		configFile, err := readConfig(cmd)
 		if err != nil {
 			return err
 		}
-		if _, err = audit.ProgressOf(cmd.Context(), s, 0); errors.Is(err, audit.ErrNone) {
+		_, err = audit.ProgressOf(cmd.Context(), s, 0)
+		if errors.Is(err, audit.ErrNone) {
 			_, err = audit.Start(cmd.Context(), s, filter.Filter{})
 		}
 		if err != nil {
@@ -80,14 +79,8 @@ func newAuditStartCommand() *cobra.Command {
 The population is the approved records that match --where. Unless that has a
 by: or state: term, it is only those that the engine approved.`,
 		Example: "  seam audit start\n  seam audit start --where batch:3",
-		Args:    cobra.NoArgs,
 	}
-	addWhereFlag(cmd)
-	cmd.RunE = withStore(func(cmd *cobra.Command, s *store.Store, _ []string) error {
-		where, err := whereFilter(cmd)
-		if err != nil {
-			return err
-		}
+	return withFilter(cmd, func(cmd *cobra.Command, s *store.Store, where filter.Filter) error {
 		p, err := audit.Start(cmd.Context(), s, where)
 		if err != nil {
 			return err
@@ -98,7 +91,6 @@ by: or state: term, it is only those that the engine approved.`,
 		}
 		return nil
 	})
-	return cmd
 }
 
 func newAuditNextCommand() *cobra.Command {
@@ -117,9 +109,8 @@ func newAuditNextCommand() *cobra.Command {
 				remark(cmd, "Every record of audit %d has been judged.", p.Audit)
 				return errFindings
 			}
-			out := newPage(cmd)
-			out.line("%d", p.Next)
-			return out.flush()
+			_, err = fmt.Fprintln(cmd.OutOrStdout(), p.Next)
+			return err
 		}),
 	}
 }
@@ -160,11 +151,12 @@ func newAuditReportCommand() *cobra.Command {
 		Args:              cobra.MaximumNArgs(1),
 		ValidArgsFunction: cobra.NoFileCompletions,
 	}
-	asJSON := addJSONFlag(cmd, "one JSON object")
+	addJSONFlag(cmd, "one JSON object")
 	cmd.RunE = withStore(func(cmd *cobra.Command, s *store.Store, args []string) (err error) {
 		number := 0
 		if len(args) > 0 {
-			if number, err = strconv.Atoi(args[0]); err != nil || number < 1 {
+			number, err = strconv.Atoi(args[0])
+			if err != nil || number < 1 {
 				return fmt.Errorf("%q is not the number of an audit", args[0])
 			}
 		}
@@ -172,12 +164,7 @@ func newAuditReportCommand() *cobra.Command {
 		if err != nil {
 			return err
 		}
-		if *asJSON {
-			return printJSON(cmd, r)
-		}
-		p := newPage(cmd)
-		writeAudit(p, r)
-		return p.flush()
+		return printOne(cmd, r, writeAudit)
 	})
 	return cmd
 }
@@ -197,28 +184,17 @@ func writeAudit(p *page, r audit.Report) {
 	if r.Purged > 0 {
 		p.line("It leaves out %s that a purge removed.", phrase.Plural(r.Purged, "record"))
 	}
-	if len(r.Fields) > 0 {
-		p.line("")
-		rows := p.table("FIELD", ">WRONG")
-		for _, field := range r.Fields {
-			rows.row(pathLabel(field.Name), phrase.Count(field.Count))
-		}
-		rows.write()
+	fields := p.section("FIELD", ">WRONG")
+	for _, field := range r.Fields {
+		fields.row(pathLabel(field.Name), phrase.Count(field.Count))
 	}
 	writeWrongShares(p, "RULE", r.Rules)
 	writeWrongShares(p, "MODEL", r.Models)
 }
 
 func writeWrongShares(p *page, heading string, shares []report.Share) {
-	if len(shares) == 0 {
-		return
-	}
-	p.line("")
-	rows := p.table(heading, ">WRONG", ">CHECKED")
+	rows := p.section(heading, ">WRONG", ">CHECKED")
 	for _, share := range shares {
 		rows.row(share.Name, phrase.Count(share.Count), phrase.Count(share.Of))
 	}
-	rows.write()
 }
-
-func pathLabel(path string) string { return cmp.Or(path, "/") }

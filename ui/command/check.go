@@ -1,6 +1,11 @@
 package command
 
 import (
+	"errors"
+	"maps"
+	"math/big"
+	"slices"
+	"strings"
 	"sync"
 
 	"github.com/spf13/cobra"
@@ -9,11 +14,7 @@ import (
 	"github.com/seam/seam/engine/tree"
 	"github.com/seam/seam/store/input"
 	"github.com/seam/seam/ui/internal/phrase"
-	"github.com/seam/seam/ui/internal/safe"
 )
-
-// maxProblemsShown is how many unreadable lines of one input are also reported on standard error.
-const maxProblemsShown = 5
 
 func newCheckCommand() *cobra.Command {
 	cmd := &cobra.Command{
@@ -47,7 +48,8 @@ or with --allow, if more than that share are.`,
 		}
 		counts := make([]checkCount, len(inputs))
 		for i, in := range inputs {
-			if counts[i], err = check(cmd, judge, in); err != nil {
+			counts[i], err = check(cmd, judge, in)
+			if err != nil {
 				return err
 			}
 		}
@@ -56,33 +58,12 @@ or with --allow, if more than that share are.`,
 	return cmd
 }
 
-// openInputs opens every input before any is judged, so that a mistyped name prints no results.
-func openInputs(cmd *cobra.Command, reading *inputFlags, source string, paths []string) ([]*input.Input, error) {
-	options, err := reading.options(cmd)
-	if err != nil {
-		return nil, err
-	}
-	options.Source, options.SkipSources = source, true
-	if len(paths) == 0 {
-		paths = []string{"-"}
-		if readsTerminal(options.Stdin) {
-			remark(cmd, "seam: reading standard input; end it with Ctrl-D, or name a file")
-		}
-	}
-	inputs := make([]*input.Input, len(paths))
-	for i, path := range paths {
-		if inputs[i], err = input.Open(path, options); err != nil {
-			return nil, err
-		}
-	}
-	return inputs, nil
-}
-
 // checked is the output for one chunk.
 type checked struct {
 	lines    *[]byte
 	findings int
-	skipped  skips
+	// skipped names an expression for each time that it was skipped.
+	skipped []string
 }
 
 var lineBuffers = sync.Pool{New: func() any { return new([]byte) }}
@@ -107,60 +88,83 @@ func (c *checked) add(item *input.Item, result *engine.Result) {
 	if result.NeedsPerson() {
 		c.findings++
 	}
-	for _, name := range result.Skipped {
-		c.skipped.add(name, 1)
-	}
+	c.skipped = append(c.skipped, result.Skipped...)
 }
 
 func check(cmd *cobra.Command, judge *engine.Engine, in *input.Input) (checkCount, error) {
 	out := dataWriter(cmd)
-	var count checkCount
-	var skipped skips
-	reading := inputReport{cmd: cmd, in: in}
-	err := input.Judge(cmd.Context(), in, judge, (*checked).add, func(chunk *input.Chunk[checked]) error {
-		reading.add(chunk.Unreadable)
-		for name, times := range chunk.Out.skipped {
-			skipped.add(name, times)
+	findings, skips := 0, map[string]int{}
+	responses, err := judgeInput(cmd, in, judge, (*checked).add, func(chunk checked) error {
+		for _, name := range chunk.skipped {
+			skips[name]++
 		}
-		count.responses += chunk.Items
-		count.findings += chunk.Out.findings
-		lines := chunk.Out.lines
-		if lines == nil {
+		findings += chunk.findings
+		if chunk.lines == nil {
 			return nil
 		}
-		_, err := out.Write(*lines)
-		*lines = (*lines)[:0]
-		lineBuffers.Put(lines)
+		_, err := out.Write(*chunk.lines)
+		*chunk.lines = (*chunk.lines)[:0]
+		lineBuffers.Put(chunk.lines)
 		return err
 	})
 	if err != nil {
-		return count, err
+		return checkCount{}, err
 	}
-	reading.end()
-	skipped.report(cmd)
-	return count, nil
+	for _, name := range slices.Sorted(maps.Keys(skips)) {
+		remark(cmd, "seam: %s was skipped on %s, for want of a value that it reads", name, phrase.Plural(skips[name], "response"))
+	}
+	return checkCount{responses, findings}, nil
 }
 
-// inputReport tells the user what could not be read in one input.
-type inputReport struct {
-	cmd        *cobra.Command
-	in         *input.Input
-	unreadable int
+// checkCount is what check found in one input. A finding is a reject, or a value with a doubt.
+type checkCount struct{ responses, findings int }
+
+// allowance is the value of --allow. The zero value, for no flag, allows no finding.
+type allowance struct {
+	text    string
+	percent *big.Rat
 }
 
-func (r *inputReport) add(problems []input.Problem) {
-	for _, problem := range problems {
-		if r.unreadable++; r.unreadable <= maxProblemsShown {
-			remark(r.cmd, "seam: %s", safe.Line(problem.String()))
+func (a *allowance) String() string { return a.text }
+
+func (a *allowance) Type() string { return "share" }
+
+// Set wants the sign, since a bare 0.5 could be half of the responses or one in two hundred.
+func (a *allowance) Set(text string) error {
+	figure, signed := strings.CutSuffix(text, "%")
+	figure = strings.TrimSpace(figure)
+	if strings.Trim(figure, "0123456789.") == "" && (signed || figure == "0") {
+		if percent, ok := new(big.Rat).SetString(figure); ok && percent.Cmp(big.NewRat(100, 1)) <= 0 {
+			a.text, a.percent = figure+"%", percent
+			return nil
 		}
 	}
+	return errors.New("give a share from 0% to 100%, with its sign, such as 2% or 0.5%")
 }
 
-func (r *inputReport) end() {
-	if more := r.unreadable - maxProblemsShown; more > 0 {
-		remark(r.cmd, "seam: %s: %s could not be read", r.in.Name, phrase.Plural(more, "more line"))
+// judge returns errFindings unless the inputs, taken together, are within the allowance.
+func (a *allowance) judge(cmd *cobra.Command, counts []checkCount) error {
+	var all checkCount
+	anyEmpty := false
+	for _, count := range counts {
+		all.responses, all.findings = all.responses+count.responses, all.findings+count.findings
+		anyEmpty = anyEmpty || count.responses == 0
 	}
-	for _, message := range r.in.Remarks() {
-		remark(r.cmd, "seam: %s", safe.Line(message))
+	switch {
+	case a.percent == nil && all.findings == 0:
+		return nil
+	case a.percent == nil:
+		return errFindings
+	case anyEmpty:
+		remark(cmd, "seam: an empty input fails --allow, since the job that should fill it may have broken")
+		return errFindings
 	}
+	percent := big.NewRat(100*int64(all.findings), int64(all.responses))
+	relation, verdict := "within", error(nil)
+	if percent.Cmp(a.percent) > 0 {
+		relation, verdict = "over", errFindings
+	}
+	remark(cmd, "Rejected or doubted: %s of %s (%s%%), which is %s the %s allowed.",
+		phrase.Count(all.findings), phrase.Plural(all.responses, "response"), percent.FloatString(2), relation, a.text)
+	return verdict
 }

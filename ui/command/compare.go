@@ -29,14 +29,15 @@ The exit status is 1 if B is the worse, so it can guard a change of prompt.`,
 		ValidArgsFunction: cobra.NoFileCompletions,
 	}
 	truth := cmd.Flags().String("truth", "", "the records that match this `filter` hold the true values")
-	asJSON := addJSONFlag(cmd, "one JSON object")
+	addJSONFlag(cmd, "one JSON object")
 	cmd.RunE = withStore(func(cmd *cobra.Command, s *store.Store, args []string) error {
 		var filters [3]filter.Filter
 		for i, text := range append(args, *truth) {
-			var err error
-			if filters[i], err = filter.Parse(text); err != nil {
+			parsed, err := filter.Parse(text)
+			if err != nil {
 				return fmt.Errorf("%s: %w", text, err)
 			}
+			filters[i] = parsed
 		}
 		meter := newMeter(cmd, "compare")
 		options := compare.Options{A: filters[0], B: filters[1], Progress: meter.show}
@@ -44,16 +45,12 @@ The exit status is 1 if B is the worse, so it can guard a change of prompt.`,
 			options.Truth = &filters[2]
 		}
 		c, err := compare.Run(cmd.Context(), s, options)
-		if meter.clear(); err != nil {
+		meter.clear()
+		if err != nil {
 			return err
 		}
-		p := newPage(cmd)
-		if *asJSON {
-			writeJSON(p, c)
-		} else {
-			writeComparison(p, c, options)
-		}
-		if err := p.flush(); err != nil || c.Better == nil || *c.Better == "b" {
+		err = printOne(cmd, c, func(p *page, c *compare.Comparison) { writeComparison(p, c, options) })
+		if err != nil || c.Better == nil || *c.Better == "b" {
 			return err
 		}
 		return errFindings
@@ -64,14 +61,15 @@ The exit status is 1 if B is the worse, so it can guard a change of prompt.`,
 // writeComparison ends with the conclusions, as the tables would push them off a small screen.
 func writeComparison(p *page, c *compare.Comparison, options compare.Options) {
 	sides := p.table("", "RUN", ">RECORDS", ">REJECT", ">DOUBTED", ">RIGHT")
-	for i, side := range []compare.Side{c.A, c.B} {
+	addSide := func(name string, run filter.Filter, side compare.Side) {
 		right := "?"
 		if c.Known > 0 {
 			right = phrase.Count(side.Right) + " of " + phrase.Count(c.Known)
 		}
-		sides.row("AB"[i:i+1], []filter.Filter{options.A, options.B}[i].String(), phrase.Count(side.Records), phrase.Count(side.Reject), phrase.Count(side.Doubted), right)
+		sides.row(name, run.String(), phrase.Count(side.Records), phrase.Count(side.Reject), phrase.Count(side.Doubted), right)
 	}
-	sides.write()
+	addSide("A", options.A, c.A)
+	addSide("B", options.B, c.B)
 	writeComparedFields(p, c)
 	writeChanges(p, "FAULT OR DOUBT", c.Faults)
 	writeChanges(p, "RULE", c.Rules)
@@ -130,35 +128,31 @@ func writeComparedFields(p *page, c *compare.Comparison) {
 		shown = 5
 	}
 	rows := p.table([]string{"FIELD", ">SAME", ">DIFFERENT", ">A RIGHT", ">B RIGHT"}[:shown]...)
-	errors, anyError := p.table("ERRORS", "", ">MISSING", ">INVENTED", ">WRONG"), false
+	errors := p.section("ERRORS", "", ">MISSING", ">INVENTED", ">WRONG")
+	addErrors := func(label, side string, e compare.Errors) {
+		errors.row(label, side, phrase.Count(e.Missing), phrase.Count(e.Invented), phrase.Count(e.Wrong))
+	}
 	for _, path := range c.Paths {
 		f := c.Fields[path]
 		rows.row([]string{pathLabel(path), phrase.Count(f.Same), phrase.Count(f.Different), phrase.Count(f.ARight), phrase.Count(f.BRight)}[:shown]...)
-		if f.AErrors == (compare.Errors{}) && f.BErrors == (compare.Errors{}) {
-			continue
+		if f.AErrors != (compare.Errors{}) || f.BErrors != (compare.Errors{}) {
+			addErrors(pathLabel(path), "A", f.AErrors)
+			addErrors("", "B", f.BErrors)
 		}
-		for i, e := range []compare.Errors{f.AErrors, f.BErrors} {
-			errors.row([]string{pathLabel(path), ""}[i], "AB"[i:i+1], phrase.Count(e.Missing), phrase.Count(e.Invented), phrase.Count(e.Wrong))
-		}
-		anyError = true
-	}
-	if rows.write(); anyError {
-		p.line("")
-		errors.write()
 	}
 }
 
 func writeChanges(p *page, heading string, changes []compare.Change) {
 	const mostShown = 10
-	if len(changes) == 0 {
-		return
-	}
-	p.line("")
-	rows := p.table(heading, ">A", ">B", "")
+	rows := p.section(heading, ">A", ">B", "")
 	for _, change := range changes[:min(len(changes), mostShown)] {
-		rows.row(change.Name, phrase.Count(change.A), phrase.Count(change.B), map[bool]string{true: "rose", false: "fell"}[change.B > change.A])
+		direction := "fell"
+		if change.B > change.A {
+			direction = "rose"
+		}
+		rows.row(change.Name, phrase.Count(change.A), phrase.Count(change.B), direction)
 	}
-	if rows.write(); len(changes) > mostShown {
+	if len(changes) > mostShown {
 		p.line("and %s more, which --json lists", phrase.Count(len(changes)-mostShown))
 	}
 }

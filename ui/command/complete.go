@@ -8,7 +8,6 @@ import (
 
 	"github.com/seam/seam/engine"
 	"github.com/seam/seam/schemas"
-	"github.com/seam/seam/schemas/config"
 	"github.com/seam/seam/store/filter"
 	"github.com/seam/seam/store/report"
 	"github.com/seam/seam/ui/internal/safe"
@@ -74,7 +73,7 @@ func ruleNames(onlySuggesting bool) (names []string) {
 func completeRules(*cobra.Command) []string { return ruleNames(false) }
 
 func completeFixes(cmd *cobra.Command) (names []string) {
-	configFile, err := config.Read(cmd.Flag("config").Value.String())
+	configFile, err := readConfig(cmd)
 	if err != nil {
 		return nil
 	}

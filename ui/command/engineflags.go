@@ -4,7 +4,6 @@ import (
 	"bytes"
 	"errors"
 	"fmt"
-	"maps"
 	"os"
 	"slices"
 	"sync"
@@ -14,8 +13,6 @@ import (
 	"github.com/seam/seam/engine"
 	"github.com/seam/seam/schemas"
 	"github.com/seam/seam/schemas/config"
-	"github.com/seam/seam/ui/internal/phrase"
-	"github.com/seam/seam/ui/internal/safe"
 )
 
 // engineFlags are the flags that choose a schema and settings, over those of seam.toml.
@@ -23,7 +20,6 @@ type engineFlags struct {
 	cmd      *cobra.Command
 	schema   string
 	noSchema bool
-	config   string
 	locale   string
 	off      []string
 	trust    []string
@@ -40,18 +36,23 @@ func addEngineFlags(cmd *cobra.Command) *engineFlags {
 	flags.StringVar(&f.locale, "locale", "", "`tag`, such as en-US, that settles amounts and dates with two readings")
 	flags.StringSliceVar(&f.off, "off", nil, "`rules` that must not fire, or the stages extraction and coercion")
 	flags.StringSliceVar(&f.trust, "trust", nil, "suggesting `rules` whose first suggestion counts as a repair")
-	addConfigFlag(cmd, &f.config)
+	addConfigFlag(cmd)
 	return f
 }
 
-func addConfigFlag(cmd *cobra.Command, path *string) {
-	cmd.Flags().StringVar(path, "config", "", "settings `file` (default seam.toml in the working directory, or the nearest above it)")
+// addConfigFlag gives cmd --config, which readConfig reads.
+func addConfigFlag(cmd *cobra.Command) {
+	cmd.Flags().String("config", "", "settings `file` (default seam.toml in the working directory, or the nearest above it)")
+}
+
+func readConfig(cmd *cobra.Command) (*config.File, error) {
+	return config.Read(cmd.Flag("config").Value.String())
 }
 
 // setup returns the chosen schema and its settings; its Engine method gives the engine.
 // It warns of a schema that checks nothing, and remarks on the lack of one.
 func (f *engineFlags) setup() (schemas.Setup, error) {
-	configFile, err := config.Read(f.config)
+	configFile, err := readConfig(f.cmd)
 	if err != nil {
 		return schemas.Setup{}, err
 	}
@@ -88,7 +89,7 @@ func (f *engineFlags) setupFrom(configFile *config.File) (schemas.Setup, error) 
 func (f *engineFlags) remarkUnapplied(configFile *config.File, name string) {
 	if _, said := f.remarked.LoadOrStore(name, true); !said {
 		if message := configFile.Unapplied(name); message != "" {
-			remark(f.cmd, "seam: %s", safe.Line(message))
+			remark(f.cmd, "seam: %s", message)
 		}
 	}
 }
@@ -133,7 +134,8 @@ func (f *storelessFlags) engine() (*engine.Engine, error) {
 		if err != nil {
 			return nil, fmt.Errorf("--fallback: %w", err)
 		}
-		if setup.Settings.Fallback = bytes.TrimSpace(bytes.TrimPrefix(value, []byte("\uFEFF"))); len(setup.Settings.Fallback) == 0 {
+		setup.Settings.Fallback = bytes.TrimSpace(bytes.TrimPrefix(value, []byte("\uFEFF")))
+		if len(setup.Settings.Fallback) == 0 {
 			return nil, fmt.Errorf("--fallback: %s is empty; it must hold one JSON value", f.fallback)
 		}
 	}
@@ -149,20 +151,4 @@ func (f *storelessFlags) engine() (*engine.Engine, error) {
 		remark(f.cmd, "seam: unique and agree compare stored records, so %s does not test them; seam load does", f.cmd.Name())
 	}
 	return judge, err
-}
-
-// skips counts, for each expression, the values on which it was skipped.
-type skips map[string]int
-
-func (s *skips) add(name string, count int) {
-	if *s == nil {
-		*s = skips{}
-	}
-	(*s)[name] += count
-}
-
-func (s skips) report(cmd *cobra.Command) {
-	for _, name := range slices.Sorted(maps.Keys(s)) {
-		remark(cmd, "seam: %s was skipped on %s, for want of a value that it reads", safe.Line(name), phrase.Plural(s[name], "response"))
-	}
 }

@@ -8,8 +8,8 @@ import (
 
 	"github.com/seam/seam/store"
 	"github.com/seam/seam/store/export"
+	"github.com/seam/seam/store/filter"
 	"github.com/seam/seam/ui/internal/phrase"
-	"github.com/seam/seam/ui/internal/safe"
 )
 
 func newExportCommand() *cobra.Command {
@@ -26,7 +26,6 @@ A file appears whole or not at all. Every export has a number in 'seam history',
   seam export --bare --where batch:3
   seam export --new -o today.jsonl
   seam export --format chat -o train.jsonl`,
-		Args: cobra.NoArgs,
 	}
 	var options export.Options
 	flags := cmd.Flags()
@@ -39,11 +38,8 @@ A file appears whole or not at all. Every export has a number in 'seam history',
 	flags.BoolVar(&options.New, "new", false, "only what was approved or changed since it was last exported with --new")
 	flags.BoolVar(&options.Overwrite, "overwrite", false, "let --new replace a file that has content, whose records will not be written again")
 	flags.IntVar(&options.Repeat, "repeat", 0, "write the records of an earlier export again, by its `number`")
-	addWhereFlag(cmd)
-	cmd.RunE = withStore(func(cmd *cobra.Command, s *store.Store, _ []string) (err error) {
-		if options.Filter, err = whereFilter(cmd); err != nil {
-			return err
-		}
+	return withFilter(cmd, func(cmd *cobra.Command, s *store.Store, where filter.Filter) error {
+		options.Filter = where
 		if flags.Changed("repeat") && options.Repeat < 1 {
 			return errors.New("--repeat takes the number of an export; seam history lists them")
 		}
@@ -53,7 +49,6 @@ A file appears whole or not at all. Every export has a number in 'seam history',
 		}
 		return reportExport(cmd, s, summary)
 	})
-	return cmd
 }
 
 func runExport(cmd *cobra.Command, s *store.Store, path string, options export.Options) (export.Summary, error) {
@@ -93,7 +88,7 @@ func reportExport(cmd *cobra.Command, s *store.Store, summary export.Summary) er
 		if errors.Is(row.Err, store.ErrNoRecord) {
 			remark(cmd, "  record %d is purged", row.Number)
 		} else {
-			remark(cmd, "  record %d (%s) is %s", row.Number, safe.Line(row.ID), row.State)
+			remark(cmd, "  record %d (%s) is %s", row.Number, row.ID, row.State)
 		}
 	}
 	return err

@@ -5,7 +5,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"strings"
 
 	"github.com/spf13/cobra"
 
@@ -15,13 +14,7 @@ import (
 	"github.com/seam/seam/store/filter"
 	"github.com/seam/seam/store/learn"
 	"github.com/seam/seam/ui/internal/phrase"
-	"github.com/seam/seam/ui/internal/safe"
 )
-
-type learnCommand struct {
-	configPath          string
-	yes, dryRun, asJSON *bool
-}
 
 func newLearnCommand() *cobra.Command {
 	cmd := &cobra.Command{
@@ -40,19 +33,17 @@ that fails one is held with a doubt, for 'seam review'.`,
 		Args:              cobra.NoArgs,
 		ValidArgsFunction: cobra.NoFileCompletions,
 	}
-	c := &learnCommand{
-		yes:    cmd.Flags().BoolP("yes", "y", false, "take the sure proposals, and ask nothing"),
-		dryRun: cmd.Flags().Bool("dry-run", false, "list the proposals, and change nothing"),
-		asJSON: addJSONFlag(cmd, "a line of JSON for each proposal, and change nothing"),
-	}
+	yes := cmd.Flags().BoolP("yes", "y", false, "take the sure proposals, and ask nothing")
+	addDryRunFlag(cmd, "list the proposals, and change nothing")
+	addJSONFlag(cmd, "a line of JSON for each proposal, and change nothing")
 	addWhereFlag(cmd)
-	addConfigFlag(cmd, &c.configPath)
-	cmd.RunE = withStore(c.run)
+	addConfigFlag(cmd)
+	cmd.RunE = withStore(func(cmd *cobra.Command, s *store.Store, _ []string) error { return runLearn(cmd, s, *yes) })
 	return cmd
 }
 
-func (c *learnCommand) run(cmd *cobra.Command, s *store.Store, _ []string) error {
-	configFile, err := config.Read(c.configPath)
+func runLearn(cmd *cobra.Command, s *store.Store, yes bool) error {
+	configFile, err := readConfig(cmd)
 	if err != nil {
 		return err
 	}
@@ -68,30 +59,31 @@ func (c *learnCommand) run(cmd *cobra.Command, s *store.Store, _ []string) error
 		remark(cmd, "There is nothing to learn from: no valid record was loaded with a schema.")
 		return nil
 	}
-	if *c.asJSON {
+	if wantsJSON(cmd) {
 		return printProposalsAsJSON(cmd, surveys)
 	}
 	var choices []learn.Choice
-	asks, answers := !*c.yes && !*c.dryRun && readsTerminal(cmd.InOrStdin()), asker{cmd: cmd, in: bufio.NewReader(cmd.InOrStdin())}
+	asks := !yes && !isDryRun(cmd) && readsTerminal(cmd.InOrStdin())
+	answers := asker{cmd: cmd, in: bufio.NewReader(cmd.InOrStdin())}
 	for i := range surveys {
 		choice := learn.Choice{Survey: &surveys[i], Proposals: surveys[i].Sure()}
 		if asks {
 			choice.Proposals, err = answers.about(choice.Survey)
 		} else {
-			err = printProposals(cmd, choice.Survey)
+			err = printOne(cmd, choice.Survey, writeProposals)
 		}
 		if err != nil {
 			return err
 		}
-		if len(choice.Proposals) > 0 || choice.Survey.Unapplied && *c.yes {
+		if len(choice.Proposals) > 0 || choice.Survey.Unapplied && yes {
 			choices = append(choices, choice)
 		} else if choice.Survey.Unapplied {
 			remark(cmd, "Some records were judged under other expectations than those of %s. 'seam recheck' applies them.", configFile.Path())
 		}
 	}
 	switch {
-	case len(choices) == 0 || *c.dryRun:
-	case asks || *c.yes:
+	case len(choices) == 0 || isDryRun(cmd):
+	case asks || yes:
 		return take(cmd, s, configFile, choices)
 	default:
 		remark(cmd, "Nothing changed. Give --yes to take the sure proposals, or run this on a terminal to choose.")
@@ -102,7 +94,8 @@ func (c *learnCommand) run(cmd *cobra.Command, s *store.Store, _ []string) error
 func take(cmd *cobra.Command, s *store.Store, configFile *config.File, choices []learn.Choice) error {
 	meter := newMeter(cmd, "recheck")
 	outcome, err := learn.Take(cmd.Context(), s, configFile, choices, meter.show)
-	if meter.clear(); err != nil {
+	meter.clear()
+	if err != nil {
 		return err
 	}
 	taken := 0
@@ -112,7 +105,7 @@ func take(cmd *cobra.Command, s *store.Store, configFile *config.File, choices [
 	if taken > 0 {
 		remark(cmd, "Saved %s to %s.", phrase.Plural(taken, "expectation"), configFile.Path())
 	}
-	remark(cmd, "%s", summariseRecheck(outcome, false))
+	remarkEach(cmd, "", summariseRecheck(outcome, false))
 	if outcome.Doubted > 0 {
 		remark(cmd, "'seam review --where has:doubt' opens those that are held.")
 	}
@@ -120,7 +113,7 @@ func take(cmd *cobra.Command, s *store.Store, configFile *config.File, choices [
 }
 
 func describeSurvey(v *learn.Survey) string {
-	text := safe.Line(schemaLabel(v.Schema)) + ": " + phrase.Plural(v.Records, "valid record")
+	text := schemaLabel(v.Schema) + ": " + phrase.Plural(v.Records, "valid record")
 	if v.Sampled < v.Records {
 		text += ", with counts estimated from " + phrase.Count(v.Sampled)
 	}
@@ -130,36 +123,37 @@ func describeSurvey(v *learn.Survey) string {
 	return text + "."
 }
 
-func printProposals(cmd *cobra.Command, v *learn.Survey) error {
-	p := newPage(cmd)
+func writeProposals(p *page, v *learn.Survey) {
 	p.line("%s", describeSurvey(v))
-	if len(v.Proposals) > 0 {
-		t := p.table("SURE", ">MEET", ">HELD", "EXPECTATION")
-		for _, proposal := range v.Proposals {
-			sure := map[bool]string{true: "yes", false: "no"}[proposal.Sure]
-			t.row(sure, phrase.Count(v.Estimate(proposal.Meet)), phrase.Count(v.Estimate(proposal.Held)), proposal.String())
-			t.row("", "", "", "  "+proposal.Example)
-		}
-		t.write()
+	if len(v.Proposals) == 0 {
+		return
 	}
-	return p.flush()
+	t := p.table("SURE", ">MEET", ">HELD", "EXPECTATION")
+	for _, proposal := range v.Proposals {
+		sure := "no"
+		if proposal.Sure {
+			sure = "yes"
+		}
+		t.row(sure, phrase.Count(v.Estimate(proposal.Meet)), phrase.Count(v.Estimate(proposal.Held)), proposal.String())
+		t.row("", "", "", "  "+proposal.Example)
+	}
 }
 
 func printProposalsAsJSON(cmd *cobra.Command, surveys []learn.Survey) error {
-	type row struct {
+	type line struct {
 		Schema string `json:"schema"`
 		propose.Proposal
 		Records int `json:"records"`
 		Sampled int `json:"sampled"`
 	}
-	var rows []row
+	var lines []line
 	for _, v := range surveys {
 		for _, p := range v.Proposals {
 			p.Meet, p.Held = v.Estimate(p.Meet), v.Estimate(p.Held)
-			rows = append(rows, row{v.Schema, p, v.Records, v.Sampled})
+			lines = append(lines, line{v.Schema, p, v.Records, v.Sampled})
 		}
 	}
-	return printJSON(cmd, rows...)
+	return printJSON(cmd, lines...)
 }
 
 // asker puts proposals to the user.
@@ -175,10 +169,11 @@ func (a *asker) about(v *learn.Survey) (taken []propose.Proposal, _ error) {
 	for _, p := range v.Proposals {
 		takes := p.Sure
 		if !a.takesSure {
-			remark(a.cmd, "\n%s\n  %s meet it, and it would hold %s. For example, %s",
-				safe.Line(p.String()), phrase.Count(v.Estimate(p.Meet)), phrase.Count(v.Estimate(p.Held)), safe.Line(p.Example))
+			remarkEach(a.cmd, "", []string{"", p.String()})
+			remark(a.cmd, "  %s meet it, and it would hold %s. For example, %s", phrase.Count(v.Estimate(p.Meet)), phrase.Count(v.Estimate(p.Held)), p.Example)
 			var err error
-			if takes, err = a.ask(p.Sure); err != nil {
+			takes, err = a.ask(p.Sure)
+			if err != nil {
 				return nil, err
 			}
 		}
@@ -190,18 +185,16 @@ func (a *asker) about(v *learn.Survey) (taken []propose.Proposal, _ error) {
 }
 
 func (a *asker) ask(sure bool) (takes bool, _ error) {
-	question := "  Take it? [Y/n, or s for all the sure ones] "
+	question := "  Take it? [Y/n, or s for all the sure ones]"
 	if !sure {
-		question = "  Those it would hold may be true. Take it? [y/N, or s for all the sure ones] "
+		question = "  Those it would hold may be true. Take it? [y/N, or s for all the sure ones]"
 	}
 	for {
-		a.cmd.PrintErr(question)
-		answer, err := a.in.ReadString('\n')
+		answer, err := prompt(a.cmd, a.in, question)
 		if err != nil {
-			a.cmd.PrintErrln()
 			return false, errors.New("no answer was given, so nothing changed")
 		}
-		switch strings.ToLower(strings.TrimSpace(answer)) {
+		switch answer {
 		case "y", "yes":
 			return true, nil
 		case "n", "no":
@@ -236,7 +229,7 @@ func remarkOnLearning(ctx context.Context, cmd *cobra.Command, s *store.Store, c
 		case held == 0:
 			stake = "no record in a sample fails"
 		case v.Sampled < v.Records:
-			stake = strings.Replace(stake, "hold", "hold about", 1)
+			stake = fmt.Sprintf("would hold about %s that may be false", phrase.Plural(v.Estimate(held), "record"))
 		}
 		remark(cmd, "'seam learn' has %s to propose, which %s.", phrase.Plural(len(sure), "expectation"), stake)
 	}

@@ -12,7 +12,6 @@ import (
 	"github.com/seam/seam/store/input"
 	"github.com/seam/seam/store/load"
 	"github.com/seam/seam/ui/internal/phrase"
-	"github.com/seam/seam/ui/internal/safe"
 )
 
 // loadFlags are the flags that load and review share.
@@ -46,7 +45,8 @@ func (f *loadFlags) options(cmd *cobra.Command, configFile *config.File, paths [
 	}
 	setup.Files = append(setup.Files, f.input.requests...)
 	options.Profile = store.ProfileOf(setup)
-	if options.Input, err = f.input.options(cmd); err != nil {
+	options.Input, err = f.input.options(cmd)
+	if err != nil {
 		return options, err
 	}
 	for _, path := range paths {
@@ -58,8 +58,8 @@ func (f *loadFlags) options(cmd *cobra.Command, configFile *config.File, paths [
 }
 
 type loadCommand struct {
-	flags          *loadFlags
-	follow, asJSON *bool
+	flags  *loadFlags
+	follow *bool
 }
 
 func newLoadCommand() *cobra.Command {
@@ -76,8 +76,8 @@ in a file that has grown, and finishes a load that was stopped.`,
 	c := loadCommand{
 		flags:  addLoadFlags(cmd),
 		follow: cmd.Flags().BoolP("follow", "f", false, "wait for more lines at the end of the file, until Ctrl-C"),
-		asJSON: addJSONFlag(cmd, "a line of JSON with the counts of each input"),
 	}
+	addJSONFlag(cmd, "a line of JSON with the counts of each input")
 	cmd.RunE = c.run
 	return cmd
 }
@@ -91,7 +91,7 @@ func (c loadCommand) run(cmd *cobra.Command, paths []string) error {
 	case len(paths) > 1 && *c.follow:
 		return errors.New("--follow takes one input; run a load for each, as they can share the store")
 	}
-	configFile, err := config.Read(c.flags.engine.config)
+	configFile, err := readConfig(cmd)
 	if err != nil {
 		return err
 	}
@@ -136,11 +136,9 @@ func (c loadCommand) load(ctx context.Context, cmd *cobra.Command, s *store.Stor
 	if err != nil && summary.Records == 0 {
 		return summary, err
 	}
-	for _, text := range summary.Remarks {
-		remark(cmd, "%s", safe.Line(text))
-	}
-	if !*c.asJSON {
-		reportLoad(cmd, safe.Line(name), summary)
+	remarkEach(cmd, "", summary.Remarks)
+	if !wantsJSON(cmd) {
+		reportLoad(cmd, name, summary)
 		return summary, err
 	}
 	return summary, errors.Join(err, printJSON(cmd, struct {
@@ -170,7 +168,7 @@ func reportLoad(cmd *cobra.Command, name string, summary load.Summary) {
 	remark(cmd, "Loaded %s from %s into batch %d: %s.",
 		phrase.Plural(summary.Records, "record"), name, summary.Batch, describeVerdicts(summary.Counts))
 	for _, expression := range summary.Untested {
-		remark(cmd, "%s.", safe.Line(describeUntested(expression)))
+		remark(cmd, "%s.", describeUntested(expression))
 	}
 	if summary.Superseded > 0 {
 		remark(cmd, "%s superseded by another answer for the same document.", phrase.Count(summary.Superseded))
@@ -184,6 +182,10 @@ func reportLoad(cmd *cobra.Command, name string, summary load.Summary) {
 	}
 	remark(cmd, "%s open, for 'seam review'. Commonest %s:", phrase.Count(summary.Open), causes)
 	for _, fault := range summary.Faults {
-		remark(cmd, "  %*s  %s", len(phrase.Count(summary.Open)), phrase.Count(fault.Count), safe.Line(fault.Name))
+		remark(cmd, "  %*s  %s", len(phrase.Count(summary.Open)), phrase.Count(fault.Count), fault.Name)
 	}
+}
+
+func describeVerdicts(counts store.Counts) string {
+	return fmt.Sprintf("%s accept, %s repair, %s reject", phrase.Count(counts.Accept), phrase.Count(counts.Repair), phrase.Count(counts.Reject))
 }

@@ -3,12 +3,10 @@ package command
 import (
 	"errors"
 	"fmt"
-	"strings"
 
 	"github.com/spf13/cobra"
 
 	"github.com/seam/seam/engine"
-	"github.com/seam/seam/schemas/config"
 	"github.com/seam/seam/store"
 	"github.com/seam/seam/store/review"
 	"github.com/seam/seam/ui/internal/phrase"
@@ -28,8 +26,8 @@ approved value that no longer fits is reopened with its edit.`,
   seam recheck --where batch:3 --schema order.schema.json`,
 		Args: cobra.NoArgs,
 	}
-	step, flags := newStep(cmd), addEngineFlags(cmd)
-	step.summarise = summariseRecheck
+	addStepFlags(cmd)
+	flags := addEngineFlags(cmd)
 	cmd.Flag("no-schema").Hidden = true
 	cmd.RunE = withStore(func(cmd *cobra.Command, s *store.Store, _ []string) error {
 		options, err := recheckOptions(flags)
@@ -40,7 +38,7 @@ approved value that no longer fits is reopened with its edit.`,
 		if err != nil {
 			return err
 		}
-		_, err = step.run(s, func(progress func(store.Progress)) (*store.Plan, error) {
+		_, err = runStep(cmd, s, summariseRecheck, func(progress func(store.Progress)) (*store.Plan, error) {
 			options.Progress = progress
 			return review.PlanRecheck(cmd.Context(), s, selection, options)
 		})
@@ -53,7 +51,7 @@ func recheckOptions(flags *engineFlags) (options review.RecheckOptions, err erro
 	if flags.noSchema {
 		return options, errors.New("recheck cannot take a schema away; load the input with --again --no-schema")
 	}
-	configFile, err := config.Read(flags.config)
+	configFile, err := readConfig(flags.cmd)
 	if err != nil {
 		return options, err
 	}
@@ -73,14 +71,14 @@ func recheckOptions(flags *engineFlags) (options review.RecheckOptions, err erro
 }
 
 // summariseRecheck counts what moved. The other records may still take the new settings.
-func summariseRecheck(outcome store.Outcome, dryRun bool) string {
-	var moves strings.Builder
+func summariseRecheck(outcome store.Outcome, dryRun bool) []string {
 	verb := "moved"
-	for _, move := range outcome.Moves {
-		fmt.Fprintf(&moves, "\n  %s %s (such as record %d)", phrase.Count(move.Count), move, move.Examples[0])
-	}
 	if dryRun {
 		verb = "would move"
 	}
-	return fmt.Sprintf("Rechecked %s: %s %s.%s", phrase.Plural(outcome.Matched, "record"), phrase.Count(outcome.Moved()), verb, &moves)
+	lines := []string{fmt.Sprintf("Rechecked %s: %s %s.", phrase.Plural(outcome.Matched, "record"), phrase.Count(outcome.Moved()), verb)}
+	for _, move := range outcome.Moves {
+		lines = append(lines, fmt.Sprintf("  %s %s (such as record %d)", phrase.Count(move.Count), move, move.Examples[0]))
+	}
+	return lines
 }

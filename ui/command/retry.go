@@ -10,20 +10,13 @@ import (
 	"github.com/seam/seam/engine"
 	"github.com/seam/seam/engine/reask"
 	"github.com/seam/seam/engine/reask/provider"
-	"github.com/seam/seam/schemas/config"
 	"github.com/seam/seam/store"
 	"github.com/seam/seam/store/filter"
 	"github.com/seam/seam/store/retry"
 	"github.com/seam/seam/ui/internal/phrase"
-	"github.com/seam/seam/ui/internal/safe"
 )
 
-type retryCommand struct {
-	options retry.Options
-	config  string
-	dryRun  bool
-	asJSON  *bool
-}
+type retryCommand struct{ options retry.Options }
 
 func newRetryCommand() *cobra.Command {
 	var r retryCommand
@@ -54,11 +47,11 @@ seam.toml.`,
 	flags.IntVar(&r.options.MaxAttempts, "max-attempts", reask.DefaultAttempts, "most `attempts` for a record, counted across runs")
 	flags.IntVar(&r.options.MaxCalls, "max-calls", retry.DefaultMaxCalls, "most `calls` in this run")
 	flags.IntVar(&r.options.Concurrency, "concurrency", retry.DefaultConcurrency, "most `calls` at once")
-	flags.BoolVar(&r.dryRun, "dry-run", false, "print the prompts, and send nothing")
-	r.asJSON = addJSONFlag(cmd, "the summary as JSON")
+	addDryRunFlag(cmd, "print the prompts, and send nothing")
+	addJSONFlag(cmd, "the summary as JSON")
 	cmd.MarkFlagsMutuallyExclusive("dry-run", "json")
 	addWhereFlag(cmd)
-	addConfigFlag(cmd, &r.config)
+	addConfigFlag(cmd)
 	return cmd
 }
 
@@ -70,14 +63,14 @@ func (r *retryCommand) run(cmd *cobra.Command, s *store.Store, args []string) er
 	if err != nil {
 		return err
 	}
-	configFile, err := config.Read(r.config)
+	configFile, err := readConfig(cmd)
 	if err != nil {
 		return err
 	}
 	r.options.Settings = func(stored store.Profile) (engine.Settings, error) {
 		return configFile.Settings(stored.SchemaName, stored.Settings), nil
 	}
-	if r.dryRun {
+	if isDryRun(cmd) {
 		return r.printPrompts(cmd, s, selection)
 	}
 	r.options.Endpoint = provider.FromEnvironment(r.options.Endpoint)
@@ -107,7 +100,7 @@ func (r *retryCommand) printPrompts(cmd *cobra.Command, s *store.Store, selectio
 		return err
 	}
 	remark(cmd, "%s; nothing was sent", phrase.Plural(summary.Calls, "prompt"))
-	printRetryRemarks(cmd, summary)
+	remarkEach(cmd, "", summary.Remarks())
 	return nil
 }
 
@@ -118,11 +111,11 @@ func (r *retryCommand) ask(cmd *cobra.Command, s *store.Store, selection store.S
 	r.options.Progress = meter.show
 	summary, err := retry.Run(ctx, s, selection, r.options)
 	meter.clear()
-	if *r.asJSON {
+	if wantsJSON(cmd) {
 		err = errors.Join(err, printJSON(cmd, summary))
 	} else {
 		remark(cmd, "%s", summary)
-		printRetryRemarks(cmd, summary)
+		remarkEach(cmd, "", summary.Remarks())
 	}
 	switch {
 	case ctx.Err() != nil:
@@ -131,11 +124,5 @@ func (r *retryCommand) ask(cmd *cobra.Command, s *store.Store, selection store.S
 		return errors.New("no call got an answer")
 	default:
 		return err
-	}
-}
-
-func printRetryRemarks(cmd *cobra.Command, summary retry.Summary) {
-	for _, line := range summary.Remarks() {
-		remark(cmd, "%s", safe.Line(line))
 	}
 }

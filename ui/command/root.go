@@ -10,11 +10,10 @@ import (
 	"runtime/debug"
 	"strings"
 
-	"github.com/seam/seam/store"
-
 	"github.com/spf13/cobra"
 	"github.com/spf13/pflag"
 
+	"github.com/seam/seam/store"
 	"github.com/seam/seam/ui/command/internal/quietterm"
 	"github.com/seam/seam/ui/internal/safe"
 )
@@ -48,7 +47,7 @@ func Main() int {
 	case errors.Is(err, errFindings):
 		return exitFindings
 	default:
-		remark(cmd, "seam: %v", err)
+		cmd.PrintErrln(safe.Text("seam: " + err.Error()))
 		return exitFailed
 	}
 }
@@ -141,11 +140,6 @@ func explainArguments(cmd *cobra.Command) {
 // usageError is a mistake in how a command was called.
 func usageError(cmd *cobra.Command, cause error) error {
 	return fmt.Errorf("%w\nSee '%s --help'", cause, cmd.CommandPath())
-}
-
-// remark writes one message to standard error. Its arguments may hold untrusted text.
-func remark(cmd *cobra.Command, format string, args ...any) {
-	cmd.PrintErrln(safe.Text(fmt.Sprintf(format, args...)))
 }
 
 func buildVersion() string {

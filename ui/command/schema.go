@@ -12,7 +12,6 @@ import (
 	"github.com/seam/seam/schemas/draft"
 	"github.com/seam/seam/store/input"
 	"github.com/seam/seam/ui/internal/phrase"
-	"github.com/seam/seam/ui/internal/safe"
 )
 
 func newSchemaCommand() *cobra.Command {
@@ -69,11 +68,8 @@ func sampleValues(cmd *cobra.Command, inputs []*input.Input) (sample *draft.Samp
 		}
 	}
 	for _, in := range inputs {
-		reading := inputReport{cmd: cmd, in: in}
-		err := input.Judge(cmd.Context(), in, syntaxOnly, keep, func(chunk *input.Chunk[[]string]) error {
-			reading.add(chunk.Unreadable)
-			responses += chunk.Items
-			for _, value := range chunk.Out {
+		count, err := judgeInput(cmd, in, syntaxOnly, keep, func(values []string) error {
+			for _, value := range values {
 				sample.Add(value)
 			}
 			return nil
@@ -81,7 +77,7 @@ func sampleValues(cmd *cobra.Command, inputs []*input.Input) (sample *draft.Samp
 		if err != nil {
 			return nil, 0, err
 		}
-		reading.end()
+		responses += count
 	}
 	return sample, responses, nil
 }
@@ -95,14 +91,15 @@ func listSlips(cmd *cobra.Command, slips []draft.Slip) {
 		line := cmp.Or(slip.Path, "the whole value") + ": " + slip.Problem
 		examples := make([]string, len(slip.Examples))
 		for i, example := range slip.Examples {
-			if examples[i] = fmt.Sprintf("%.*s", maxExample, example); examples[i] != example {
+			examples[i] = fmt.Sprintf("%.*s", maxExample, example)
+			if examples[i] != example {
 				examples[i] += "…"
 			}
 		}
 		if len(examples) > 0 {
 			line += " (" + strings.Join(examples, ", ") + ")"
 		}
-		remark(cmd, "%s%s", phrase.Padded(slip.Count), safe.Line(line))
+		remark(cmd, "%s%s", phrase.Padded(slip.Count), line)
 	}
 	if more := len(slips) - maxShown; more > 0 {
 		remark(cmd, "and %s", phrase.Plural(more, "rarer kind"))

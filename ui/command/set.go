@@ -1,6 +1,7 @@
 package command
 
 import (
+	"cmp"
 	"encoding/json"
 	"errors"
 	"fmt"
@@ -17,8 +18,7 @@ import (
 )
 
 type setCommand struct {
-	step
-	from, config     string
+	from             string
 	remove, remember bool
 }
 
@@ -36,11 +36,12 @@ later responses that have the same old value there.`,
   seam set --where path:/confidence --delete /confidence
   seam set 42 /total -12.50`,
 	}
-	c := &setCommand{step: newStep(cmd)}
+	var c setCommand
+	addStepFlags(cmd)
 	cmd.Flags().StringVar(&c.from, "from", "", "only open records that have this old JSON `value` there")
 	cmd.Flags().BoolVar(&c.remove, "delete", false, "delete what is at POINTER, and take no VALUE")
 	cmd.Flags().BoolVar(&c.remember, "remember", false, "save the fix for later batches")
-	addConfigFlag(cmd, &c.config)
+	addConfigFlag(cmd)
 	cmd.RunE = withStore(c.run)
 	return cmd
 }
@@ -58,7 +59,7 @@ func padNegativeValue(args []string) []string {
 }
 
 func (c *setCommand) run(cmd *cobra.Command, s *store.Store, args []string) error {
-	records, fix, err := c.parse(args)
+	records, fix, err := c.parse(cmd, args)
 	if err != nil {
 		return usageError(cmd, err)
 	}
@@ -71,10 +72,10 @@ func (c *setCommand) run(cmd *cobra.Command, s *store.Store, args []string) erro
 		decision = review.SameFix(fix)
 	}
 	if !c.remember {
-		_, err := c.decide(s, selection, decision)
+		_, err := decide(cmd, s, selection, decision)
 		return err
 	}
-	configFile, err := config.Read(c.config)
+	configFile, err := readConfig(cmd)
 	if err != nil {
 		return err
 	}
@@ -82,7 +83,7 @@ func (c *setCommand) run(cmd *cobra.Command, s *store.Store, args []string) erro
 	if err != nil {
 		return fmt.Errorf("nothing changed, as --remember %w", err)
 	}
-	if _, err := c.decide(s, selection, decision); err != nil || *c.dryRun {
+	if _, err := decide(cmd, s, selection, decision); err != nil || isDryRun(cmd) {
 		return err
 	}
 	if err := lesson.Remember(configFile); err != nil {
@@ -93,10 +94,11 @@ func (c *setCommand) run(cmd *cobra.Command, s *store.Store, args []string) erro
 }
 
 // parse splits the arguments into record numbers and the edit. From is nil without --from.
-func (c *setCommand) parse(args []string) (records []string, fix engine.Fix, err error) {
+func (c *setCommand) parse(cmd *cobra.Command, args []string) (records []string, fix engine.Fix, err error) {
 	if !c.remove && len(args) >= 2 {
 		last := len(args) - 1
-		if fix.To, err = jsonArgument("VALUE", args[last]); err != nil {
+		fix.To, err = jsonArgument("VALUE", args[last])
+		if err != nil {
 			return nil, fix, err
 		}
 		args = args[:last]
@@ -104,7 +106,8 @@ func (c *setCommand) parse(args []string) (records []string, fix engine.Fix, err
 		return nil, fix, errors.New("give POINTER and VALUE, or --delete and POINTER")
 	}
 	records, fix.Path = args[:len(args)-1], args[len(args)-1]
-	if _, err = tree.Split(fix.Path); err == nil && c.cmd.Flag("from").Changed {
+	_, err = tree.Split(fix.Path)
+	if err == nil && cmd.Flag("from").Changed {
 		fix.From, err = jsonArgument("--from", c.from)
 	}
 	return records, fix, err
@@ -116,4 +119,68 @@ func jsonArgument(name, text string) (json.RawMessage, error) {
 		return nil, fmt.Errorf("%s is not JSON (%w); a string needs its quotes, as in '%s'", name, err, tree.Quote(text))
 	}
 	return value.JSON(), nil
+}
+
+func newFixesCommand() *cobra.Command {
+	cmd := listingFixes(&cobra.Command{
+		Use:   "fixes",
+		Short: "List or remove the saved fixes in seam.toml",
+		Long:  "List or remove the saved fixes in seam.toml.\n'seam set --remember' saves one, as does the console.",
+		Example: `  seam fixes
+  seam fixes remove currency-us-dollars`,
+	})
+	cmd.AddCommand(
+		listingFixes(&cobra.Command{Use: "list", Short: "List the saved fixes", Example: "  seam fixes list --json"}),
+		newRemoveFixCommand(),
+	)
+	return cmd
+}
+
+func listingFixes(cmd *cobra.Command) *cobra.Command {
+	addConfigFlag(cmd)
+	addJSONFlag(cmd, "a line of JSON for each fix")
+	cmd.Args = cobra.NoArgs
+	cmd.RunE = func(cmd *cobra.Command, _ []string) error {
+		configFile, err := readConfig(cmd)
+		if err != nil {
+			return err
+		}
+		if len(configFile.Fixes()) == 0 && !wantsJSON(cmd) {
+			remark(cmd, "There are no saved fixes in %s. 'seam set --remember' saves one.", configFile.Path())
+			return nil
+		}
+		return printList(cmd, configFile.Fixes(), writeFixes)
+	}
+	return cmd
+}
+
+func writeFixes(p *page, fixes []config.SavedFix) {
+	rows := p.table("NAME", "SCHEMA", "PATH", "FROM", "TO")
+	for _, fix := range fixes {
+		rows.row(fix.Name, fix.Schema, fix.Path, string(fix.From), cmp.Or(string(fix.To), "(deleted)"))
+	}
+}
+
+func newRemoveFixCommand() *cobra.Command {
+	cmd := &cobra.Command{
+		Use:               "remove NAME",
+		Short:             "Remove a saved fix",
+		Long:              "Remove a saved fix. Records that it has repaired stay so until 'seam recheck'.",
+		Example:           "  seam fixes remove currency-us-dollars",
+		Args:              cobra.ExactArgs(1),
+		ValidArgsFunction: firstArgument(completeFixes),
+		RunE: func(cmd *cobra.Command, args []string) error {
+			configFile, err := readConfig(cmd)
+			if err != nil {
+				return err
+			}
+			if err := configFile.RemoveFix(args[0]); err != nil {
+				return err
+			}
+			remark(cmd, "Removed the fix %s from %s. 'seam recheck' judges stored records without it.", args[0], configFile.Path())
+			return nil
+		},
+	}
+	addConfigFlag(cmd)
+	return cmd
 }

@@ -4,14 +4,12 @@ import (
 	"bufio"
 	"errors"
 	"fmt"
-	"strings"
 
 	"github.com/spf13/cobra"
 
 	"github.com/seam/seam/store"
 	"github.com/seam/seam/store/upkeep"
 	"github.com/seam/seam/ui/internal/phrase"
-	"github.com/seam/seam/ui/internal/safe"
 )
 
 func newVerifyCommand() *cobra.Command {
@@ -22,13 +20,13 @@ func newVerifyCommand() *cobra.Command {
 		Example: "  seam verify --db backup.db",
 		Args:    cobra.NoArgs,
 	}
-	asJSON := addJSONFlag(cmd, "one JSON object")
+	addJSONFlag(cmd, "one JSON object")
 	cmd.RunE = withStore(func(cmd *cobra.Command, s *store.Store, _ []string) error {
 		report, err := upkeep.Verify(cmd.Context(), s)
 		if err != nil {
 			return err
 		}
-		if *asJSON {
+		if wantsJSON(cmd) {
 			if err := printJSON(cmd, report); err != nil {
 				return err
 			}
@@ -37,9 +35,7 @@ func newVerifyCommand() *cobra.Command {
 			remark(cmd, "%s is sound, with %s.", s.Path(), phrase.Plural(report.Records, "record"))
 			return nil
 		}
-		for _, problem := range report.Problems {
-			remark(cmd, "%s", safe.Line(problem))
-		}
+		remarkEach(cmd, "", report.Problems)
 		return fmt.Errorf("%s is damaged: %s. Restore a backup, or export what can be read", s.Path(), phrase.Plural(len(report.Problems), "problem"))
 	})
 	return cmd
@@ -110,11 +106,6 @@ it asks first. Inputs, exports, backups and seam.toml are not touched.`,
 }
 
 func confirmed(cmd *cobra.Command, question string) bool {
-	cmd.PrintErr(safe.Line(question), " [y/N] ")
-	answer, err := bufio.NewReader(cmd.InOrStdin()).ReadString('\n')
-	if err != nil || !readsTerminal(cmd.InOrStdin()) {
-		cmd.PrintErrln()
-	}
-	answer = strings.ToLower(strings.TrimSpace(answer))
+	answer, _ := prompt(cmd, bufio.NewReader(cmd.InOrStdin()), question+" [y/N]") // no answer is a no
 	return answer == "y" || answer == "yes"
 }

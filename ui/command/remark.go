@@ -1,6 +1,7 @@
 package command
 
 import (
+	"bufio"
 	"fmt"
 	"io"
 	"strings"
@@ -14,6 +15,28 @@ import (
 	"github.com/seam/seam/ui/internal/phrase"
 	"github.com/seam/seam/ui/internal/safe"
 )
+
+// remark writes one line to standard error, whatever its arguments hold.
+func remark(cmd *cobra.Command, format string, args ...any) {
+	cmd.PrintErrln(safe.Line(fmt.Sprintf(format, args...)))
+}
+
+// remarkEach writes each of the lines after a prefix.
+func remarkEach(cmd *cobra.Command, prefix string, lines []string) {
+	for _, line := range lines {
+		remark(cmd, "%s%s", prefix, line)
+	}
+}
+
+// prompt puts a question, and returns the next line of in, trimmed and in lower case.
+func prompt(cmd *cobra.Command, in *bufio.Reader, question string) (string, error) {
+	cmd.PrintErr(safe.Line(question), " ")
+	answer, err := in.ReadString('\n')
+	if err != nil || !readsTerminal(cmd.InOrStdin()) {
+		cmd.PrintErrln() // no line feed was echoed
+	}
+	return strings.ToLower(strings.TrimSpace(answer)), err
+}
 
 const (
 	meterInterval = 100 * time.Millisecond

@@ -6,7 +6,6 @@ import (
 	"io"
 	"os"
 	"os/signal"
-	"path/filepath"
 	"runtime"
 	"runtime/debug"
 	"runtime/metrics"
@@ -14,45 +13,7 @@ import (
 
 	"github.com/charmbracelet/x/term"
 	"github.com/spf13/cobra"
-
-	"github.com/seam/seam/schemas/config"
-	"github.com/seam/seam/store"
-	"github.com/seam/seam/ui/internal/safe"
 )
-
-const defaultStore = "seam.db"
-
-// storePath returns the path of the store: --db, else SEAM_DB, else seam.db.
-func storePath(cmd *cobra.Command) string {
-	return cmp.Or(cmd.Flag("db").Value.String(), os.Getenv("SEAM_DB"), defaultStore)
-}
-
-// openStore opens the store, which must exist, as SEAM_USER or else the login name.
-func openStore(cmd *cobra.Command) (*store.Store, error) {
-	return store.Open(cmd.Context(), storePath(cmd), store.CurrentUser())
-}
-
-// openOrCreateStore says so if a new store is not the one that lies beside the settings, in a folder above.
-func openOrCreateStore(ctx context.Context, cmd *cobra.Command, configFile *config.File) (*store.Store, error) {
-	path, above := storePath(cmd), filepath.Join(filepath.Dir(configFile.Path()), defaultStore)
-	_, missing := os.Stat(path)
-	if _, err := os.Stat(above); err == nil && missing != nil && path == defaultStore {
-		remark(cmd, "This starts a new store here. For the one beside your settings, give --db %s.", safe.Line(above))
-	}
-	return store.OpenOrCreate(ctx, path, store.CurrentUser())
-}
-
-// withStore makes a command's RunE from a function that needs the store.
-func withStore(run func(*cobra.Command, *store.Store, []string) error) func(*cobra.Command, []string) error {
-	return func(cmd *cobra.Command, args []string) error {
-		s, err := openStore(cmd)
-		if err != nil {
-			return err
-		}
-		collectGarbageLessWithin(storeRoom)
-		return run(cmd, s, args)
-	}
-}
 
 // interruptible returns a context that Ctrl-C, kill or the closing of the terminal ends.
 // A second Ctrl-C ends the process.

@@ -6,7 +6,9 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/seam/seam/engine"
 	"github.com/seam/seam/store/input"
+	"github.com/seam/seam/ui/internal/phrase"
 )
 
 // inputFlags are the flags that say how to read responses.
@@ -38,7 +40,8 @@ func (f *inputFlags) register(cmd *cobra.Command) {
 // options checks the flags, and reads the files of --requests.
 func (f *inputFlags) options(cmd *cobra.Command) (options input.Options, err error) {
 	options = input.Options{Encoding: f.encoding, Sheet: f.sheet, Fields: f.fields, Stdin: cmd.InOrStdin()}
-	if options.Format, err = input.ParseFormat(f.format); err != nil {
+	options.Format, err = input.ParseFormat(f.format)
+	if err != nil {
 		return options, err
 	}
 	if f.raw {
@@ -47,7 +50,8 @@ func (f *inputFlags) options(cmd *cobra.Command) (options input.Options, err err
 		}
 		options.Format = input.Raw
 	}
-	if options.Delimiter, err = parseDelimiter(f.delimiter); err != nil {
+	options.Delimiter, err = parseDelimiter(f.delimiter)
+	if err != nil {
 		return options, err
 	}
 	if len(f.requests) > 0 {
@@ -66,4 +70,53 @@ func parseDelimiter(text string) (byte, error) {
 		return 0, fmt.Errorf(`--delimiter %q: give "tab" or one ASCII character, such as ; or |`, text)
 	}
 	return text[0], nil
+}
+
+// openInputs opens every input before any is judged, so that a mistyped name prints no results.
+func openInputs(cmd *cobra.Command, reading *inputFlags, source string, paths []string) ([]*input.Input, error) {
+	options, err := reading.options(cmd)
+	if err != nil {
+		return nil, err
+	}
+	options.Source, options.SkipSources = source, true
+	if len(paths) == 0 {
+		paths = []string{"-"}
+		if readsTerminal(options.Stdin) {
+			remark(cmd, "seam: reading standard input; end it with Ctrl-D, or name a file")
+		}
+	}
+	inputs := make([]*input.Input, len(paths))
+	for i, path := range paths {
+		inputs[i], err = input.Open(path, options)
+		if err != nil {
+			return nil, err
+		}
+	}
+	return inputs, nil
+}
+
+// maxProblemsShown is how many unreadable lines of one input are also reported on standard error.
+const maxProblemsShown = 5
+
+// judgeInput is input.Judge for a command: it counts the responses, and says what could not be read.
+func judgeInput[T any](cmd *cobra.Command, in *input.Input, judge *engine.Engine, add func(*T, *input.Item, *engine.Result), take func(T) error) (responses int, _ error) {
+	unreadable := 0
+	err := input.Judge(cmd.Context(), in, judge, add, func(chunk *input.Chunk[T]) error {
+		for _, problem := range chunk.Unreadable {
+			unreadable++
+			if unreadable <= maxProblemsShown {
+				remark(cmd, "seam: %s", problem.String())
+			}
+		}
+		responses += chunk.Items
+		return take(chunk.Out)
+	})
+	if err != nil {
+		return 0, err
+	}
+	if more := unreadable - maxProblemsShown; more > 0 {
+		remark(cmd, "seam: %s: %s could not be read", in.Name, phrase.Plural(more, "more line"))
+	}
+	remarkEach(cmd, "seam: ", in.Remarks())
+	return responses, nil
 }

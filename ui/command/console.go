@@ -4,6 +4,8 @@ import (
 	"bytes"
 	"context"
 	"errors"
+	"io"
+	"io/fs"
 	"os"
 	"path/filepath"
 
@@ -19,6 +21,64 @@ import (
 	"github.com/seam/seam/store/load"
 	"github.com/seam/seam/ui"
 )
+
+var errNoTerminal = errors.New("the console needs a terminal; without one, use seam load, list and export")
+
+func newReviewCommand() *cobra.Command {
+	return reviewing(&cobra.Command{
+		Use:   "review [FILE...]",
+		Short: "Load any files, and open the console",
+		Example: `  seam review --schema invoice responses.jsonl
+  seam review --where 'state:open batch:3'`,
+	})
+}
+
+// reviewing makes cmd open the console.
+func reviewing(cmd *cobra.Command) *cobra.Command {
+	flags := addLoadFlags(cmd)
+	addWhereFlag(cmd)
+	cmd.RunE = func(cmd *cobra.Command, paths []string) (err error) {
+		onTerminal := terminalWidth(cmd.OutOrStdout()) > 0
+		if onTerminal && len(paths) == 0 && carriesInput(cmd.InOrStdin()) {
+			paths = []string{"-"}
+		}
+		options := ui.Options{Files: paths, Schema: flags.engine.schema, Override: flags.engine.over}
+		options.Filter, err = whereFilter(cmd)
+		if err != nil {
+			return err
+		}
+		options.Config, err = readConfig(cmd)
+		if err != nil {
+			return err
+		}
+		options.Load, err = flags.options(cmd, options.Config, paths)
+		if err != nil {
+			return err
+		}
+		if !onTerminal {
+			return usageError(cmd, errNoTerminal)
+		}
+		options.Store, err = openOrCreateStore(cmd.Context(), cmd, options.Config)
+		if err != nil {
+			return err
+		}
+		ctx, stop := untilTerminated(cmd)
+		defer stop()
+		collectGarbageLessWithin(storeRoom)
+		return ui.Run(ctx, options)
+	}
+	return cmd
+}
+
+// carriesInput reports whether r is a pipe or a file, and not a terminal or the null device.
+func carriesInput(r io.Reader) bool {
+	file, ok := r.(*os.File)
+	if !ok {
+		return false
+	}
+	info, err := file.Stat()
+	return err == nil && info.Mode()&fs.ModeCharDevice == 0
+}
 
 func newDemoCommand() *cobra.Command {
 	cmd := &cobra.Command{
@@ -61,7 +121,8 @@ func prepareDemo(ctx context.Context, folder string) (options ui.Options, err er
 	if err := errors.Join(sample.Demo().Write(&batch), os.WriteFile(settings, nil, 0o600)); err != nil {
 		return options, err
 	}
-	if options.Config, err = config.Read(settings); err != nil {
+	options.Config, err = config.Read(settings)
+	if err != nil {
 		return options, err
 	}
 	if err := options.Config.Expect(sample.Schema, sample.Expectations()); err != nil {
@@ -71,7 +132,8 @@ func prepareDemo(ctx context.Context, folder string) (options ui.Options, err er
 	if err != nil {
 		return options, err
 	}
-	if options.Store, err = store.OpenOrCreate(ctx, filepath.Join(folder, "demo.db"), store.CurrentUser()); err != nil {
+	options.Store, err = store.OpenOrCreate(ctx, filepath.Join(folder, "demo.db"), store.CurrentUser())
+	if err != nil {
 		return options, err
 	}
 	_, err = load.Run(ctx, options.Store, load.Options{
