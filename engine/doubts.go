@@ -7,6 +7,7 @@ import (
 
 	"github.com/seam/seam/engine/expect"
 	"github.com/seam/seam/engine/internal/syntax"
+	"github.com/seam/seam/engine/source"
 	"github.com/seam/seam/engine/tree"
 )
 
@@ -73,24 +74,24 @@ func favourSource(result *Result, text string) {
 		return
 	}
 	result.Faults = slices.Clone(result.Faults) // Revise shares them with its caller
-	source := expect.NewSource(text)
+	src := source.New(text)
 	// Suggestions that are made of choices alone differ only as those do, which are far shorter to read.
 	mayMove := false
 	for i := range result.Faults {
 		choices := result.Faults[i].Choices
-		favoured := favour(choices, source, func(c Choice) json.RawMessage { return c.Value })
+		favoured := favour(choices, src, func(c Choice) json.RawMessage { return c.Value })
 		mayMove = mayMove || len(choices) == 0 || &favoured[0] != &choices[0]
 		result.Faults[i].Choices = favoured
 	}
 	if mayMove {
-		result.Suggestions = favour(result.Suggestions, source, func(s Suggestion) json.RawMessage { return s.Data })
+		result.Suggestions = favour(result.Suggestions, src, func(s Suggestion) json.RawMessage { return s.Data })
 	}
 }
 
 var parserPairs = sync.Pool{New: func() any { return new([2]syntax.Parser) }}
 
 // favour moves ahead the options that the source bears out better than the first.
-func favour[T any](options []T, source *expect.Source, valueOf func(T) json.RawMessage) []T {
+func favour[T any](options []T, src *source.Source, valueOf func(T) json.RawMessage) []T {
 	if len(options) < 2 {
 		return options
 	}
@@ -107,7 +108,7 @@ func favour[T any](options []T, source *expect.Source, valueOf func(T) json.RawM
 	first := read(&parsers[0], options[0])
 	var better, rest []T
 	for _, option := range options[1:] {
-		if isBetterFounded(read(&parsers[1], option), first, source) {
+		if isBetterFounded(read(&parsers[1], option), first, src) {
 			better = append(better, option)
 		} else {
 			rest = append(rest, option)
@@ -121,18 +122,18 @@ func favour[T any](options []T, source *expect.Source, valueOf func(T) json.RawM
 
 // isBetterFounded reports whether, where two values differ, a has more that is in the source and
 // less that is not. So none gains by leaving something out, or by adding it.
-func isBetterFounded(a, b *tree.Node, source *expect.Source) bool {
+func isBetterFounded(a, b *tree.Node, src *source.Source) bool {
 	differences := tree.Compare(b, a)
 	var found, lacking int
 	for _, d := range differences {
-		f, l := source.Count(d.Before)
+		f, l := src.Count(d.Before)
 		found, lacking = found-f, lacking-l
 	}
 	if lacking == 0 {
 		return false
 	}
 	for _, d := range differences {
-		f, l := source.Count(d.After)
+		f, l := src.Count(d.After)
 		found, lacking = found+f, lacking+l
 	}
 	return found > 0 && lacking < 0

@@ -5,25 +5,50 @@ import (
 	"strings"
 )
 
-// The kinds of doubt.
+// The names of the kinds of doubt.
 const (
-	// Unrelated is an object that has keys, but none of the schema's.
-	Unrelated = "unrelated"
-	// NotInSource is a value that cannot be found in the record's source.
-	NotInSource = "not-in-source"
-	// NoSource is a record with values that should be in its source, and no source.
-	NoSource = "no-source"
-	// DoesNotHold is an expression that is false, or cannot be worked out.
-	DoesNotHold = "does-not-hold"
-	// Duplicate is a document with the unique values of an earlier one. Only a store raises it.
-	Duplicate = "duplicate"
-	// Disagreement is a document whose records differ. Only a store raises it.
+	Unrelated    = "unrelated"
+	NotInSource  = "not-in-source"
+	NoSource     = "no-source"
+	DoesNotHold  = "does-not-hold"
+	Duplicate    = "duplicate"
 	Disagreement = "disagreement"
 )
 
-// Kinds returns the kinds of doubt.
+// Kind describes one kind of doubt.
+type Kind struct {
+	Name, Explanation string
+	// Answerable means that a new answer from the model could remove it.
+	Answerable bool
+}
+
+// kinds is the one list of the kinds of doubt. Only a store raises those that compare records.
+var kinds = []Kind{
+	{Unrelated, "The object has none of the schema's keys, so it is valid only by accident.", true},
+	{NotInSource, "A value that should be copied from the source cannot be found there.", true},
+	{NoSource, "The record has no source to find its values in.", false},
+	{DoesNotHold, "An expression that should be true of every record is false of this one.", true},
+	{Duplicate, "An earlier document has the same values where they should be unique.", false},
+	{Disagreement, "The answers for one document differ, and nothing settles which is right.", true},
+}
+
+// Kinds returns the names of the kinds of doubt.
 func Kinds() []string {
-	return []string{Unrelated, NotInSource, NoSource, DoesNotHold, Duplicate, Disagreement}
+	names := make([]string, len(kinds))
+	for i, kind := range kinds {
+		names[i] = kind.Name
+	}
+	return names
+}
+
+// KindNamed returns the kind of doubt with a name, if there is one.
+func KindNamed(name string) (Kind, bool) {
+	for _, kind := range kinds {
+		if kind.Name == name {
+			return kind, true
+		}
+	}
+	return Kind{}, false
 }
 
 // Doubt is an expectation that a valid value fails.

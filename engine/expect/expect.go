@@ -1,8 +1,6 @@
 // Package expect tests a valid value against what is expected of it: that it is in its source,
-// and that its sums hold. It has the one matcher of values to a source, and the comparison by
-// which a store finds duplicates and disagreements.
-//
-// It imports packages schema and tree, and nothing else of the engine but its spellings.
+// and that its sums hold. It also has the comparison by which a store finds duplicates and
+// disagreements. Package source finds the values, and package expr evaluates the expressions.
 package expect
 
 import (
@@ -10,8 +8,10 @@ import (
 	"maps"
 	"slices"
 
+	"github.com/seam/seam/engine/expect/expr"
 	"github.com/seam/seam/engine/internal/spelling"
 	"github.com/seam/seam/engine/schema"
+	"github.com/seam/seam/engine/source"
 	"github.com/seam/seam/engine/tree"
 )
 
@@ -76,95 +76,104 @@ func (x Expectations) Without(less Expectations) Expectations {
 
 // Set is Expectations that were checked against a schema. It is safe for concurrent use.
 type Set struct {
-	written                 Expectations
-	shape                   *schema.Shape
-	locale                  spelling.Locale
-	inSource, agree, unique []path
-	holds                   []*expression
+	written       Expectations
+	shape         *schema.Shape
+	locale        spelling.Locale
+	inSource      []copied
+	agree, unique []tree.Path
+	holds         []named
 	// exact holds the texts that agree only with themselves.
 	exact map[string]bool
 	// untested names the expressions that ForItems left out.
 	untested []string
 }
 
+// copied is a path of InSource, with the unit in which its field counts.
+type copied struct {
+	path tree.Path
+	unit int
+}
+
+// named is one of Holds.
+type named struct {
+	name string
+	*expr.Expression
+}
+
 // IsZero reports whether nothing is expected.
 func (s *Set) IsZero() bool { return s.written.IsZero() }
 
 // Compile refuses a path or a field that the schema does not have, and an expression that cannot
-// be evaluated. The schema may be nil. The locale, which may be "", settles text with two readings.
+// be evaluated. The schema may be nil. The locale, which may be "", decides how to read text with two readings.
 func Compile(x Expectations, s *schema.Schema, locale string) (*Set, error) {
-	set := &Set{written: x, shape: s.Root(), exact: map[string]bool{}}
-	var err error
-	if set.locale, err = spelling.ParseLocale(locale); err != nil {
+	conventions, err := spelling.ParseLocale(locale)
+	if err != nil {
 		return nil, err
 	}
-	for _, list := range []struct {
-		name     string
-		pointers []string
-		paths    *[]path
-	}{{"in_source", x.InSource, &set.inSource}, {"agree", x.Agree, &set.agree}, {"unique", x.Unique, &set.unique}} {
-		for _, pointer := range list.pointers {
-			p, err := parsePath(pointer, set.shape)
-			if err != nil {
-				return nil, fmt.Errorf("expect.%s: %w", list.name, err)
-			}
-			*list.paths = append(*list.paths, p)
+	set := &Set{written: x, shape: s.Root(), locale: conventions, exact: map[string]bool{}}
+	for _, pointer := range x.InSource {
+		path, shape, err := set.lookUp("in_source", pointer)
+		if err != nil {
+			return nil, err
 		}
+		set.inSource = append(set.inSource, copied{path, source.UnitOf(path.LastKey(), shape)})
 	}
-	seen := map[*schema.Shape]bool{}
-	for _, p := range slices.Concat(set.agree, set.unique) {
-		set.noteExact(p.shape, seen)
+	set.agree, err = set.compileCompared("agree", x.Agree)
+	if err != nil {
+		return nil, err
+	}
+	set.unique, err = set.compileCompared("unique", x.Unique)
+	if err != nil {
+		return nil, err
 	}
 	for _, name := range slices.Sorted(maps.Keys(x.Holds)) {
-		e, err := compileExpression(name, x.Holds[name], set.shape)
+		e, err := expr.Compile(x.Holds[name], set.shape, locale)
 		if err != nil {
 			return nil, fmt.Errorf("expect.holds.%s: %w", name, err)
 		}
-		set.holds = append(set.holds, e)
+		set.holds = append(set.holds, named{name, e})
 	}
 	return set, nil
+}
+
+// lookUp checks a path of the setting with that key.
+func (s *Set) lookUp(key, pointer string) (tree.Path, *schema.Shape, error) {
+	path, err := tree.ParsePath(pointer)
+	if err != nil {
+		return "", nil, fmt.Errorf("expect.%s: %w", key, err)
+	}
+	shape, err := s.shape.Lookup(path)
+	if err != nil {
+		return "", nil, fmt.Errorf("expect.%s: %w", key, err)
+	}
+	return path, shape, nil
+}
+
+// compileCompared checks the paths at which records are compared, and notes the texts of Exact there.
+func (s *Set) compileCompared(key string, pointers []string) (paths []tree.Path, err error) {
+	seen := map[*schema.Shape]bool{}
+	for _, pointer := range pointers {
+		path, shape, err := s.lookUp(key, pointer)
+		if err != nil {
+			return nil, err
+		}
+		s.noteExact(shape, seen)
+		paths = append(paths, path)
+	}
+	return paths, nil
 }
 
 // ForItems returns the expectations of a list for one of its items. Expressions are about the
 // whole list, so each counts as skipped.
 func (s *Set) ForItems() *Set {
 	items := &Set{shape: s.shape.Item(0), locale: s.locale}
-	for _, p := range s.inSource {
-		if len(p.steps) == 0 || p.steps[0] == anyItem {
-			items.inSource = append(items.inSource, path{steps: p.steps[min(1, len(p.steps)):], unit: p.unit})
+	for _, c := range s.inSource {
+		if first, rest := c.path.Cut(); c.path == "" || first == tree.Wildcard {
+			items.inSource = append(items.inSource, copied{rest, c.unit})
 		}
 	}
 	for _, e := range s.holds {
 		items.untested = append(items.untested, e.name)
 	}
 	return items
-}
-
-// Test returns the doubts that a value raises by itself, and the names of the expressions that
-// were skipped because they read a missing or null value.
-func (s *Set) Test(value *tree.Node, source string) (doubts []Doubt, skipped []string) {
-	skipped = slices.Clone(s.untested)
-	if len(s.inSource)+len(s.holds) == 0 {
-		return nil, skipped
-	}
-	t, _ := trials.Get().(*trial)
-	t.Set, t.root = s, value
-	t.source.reset(source)
-	t.testSource()
-	for _, e := range s.holds {
-		t.run = run{root: value, locale: s.locale}
-		switch outcome := e.test(&t.run); {
-		case outcome.skipped:
-			skipped = append(skipped, e.name)
-		case outcome.failure != "":
-			t.addFailure(e, outcome)
-		}
-	}
-	doubts = t.doubts
-	if len(source) <= largestReused {
-		t.source.reset("")
-		*t = trial{source: t.source}
-		trials.Put(t)
-	}
-	return doubts, skipped
 }

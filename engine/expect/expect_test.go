@@ -6,8 +6,10 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/seam/seam/engine"
 	"github.com/seam/seam/engine/expect"
 	"github.com/seam/seam/engine/schema"
+	"github.com/seam/seam/engine/tree"
 )
 
 const (
@@ -20,6 +22,15 @@ const (
 	invoice = `{"number":"A-1","issued":"2026-08-14","due":"1 September 2026","paid":false,"total":0.5,"tax":null,"unit price":"$1,200.50",
 		"tags":["a","b"],"lines":[{"qty":3,"price":0.1,"off":1},{"qty":1,"price":0.2}]}`
 )
+
+func parse(tb testing.TB, text string) *tree.Node {
+	tb.Helper()
+	value, err := engine.Parse(text)
+	if err != nil {
+		tb.Fatalf("%s: %v", text, err)
+	}
+	return &value
+}
 
 func compile(tb testing.TB, x expect.Expectations) (*expect.Set, error) {
 	tb.Helper()
@@ -56,70 +67,27 @@ func holds(text string) expect.Expectations {
 	return expect.Expectations{Holds: map[string]string{"x": text}}
 }
 
-var holdsCases = [][2]string{
-	{`sum(lines, .qty * .price) == total`, ""},
-	{`0.1 + 0.2 == 0.3 and 1_000.000000000000000000001 > 1000`, ""},
-	{`abs(sum(lines, .price) - total) <= 0.01`, "/total: x: 0.3 is not 0.5"},
-	{`due >= issued and due - issued == 18 and issued + 18 == due`, ""},
-	{`due < issued`, `/due: x: "1 September 2026" is not before "2026-08-14"`},
-	{`total + tax > 0`, "skipped x"},
-	{`total + (tax ?? 1) == 1.5 and tax == null and total != nil`, ""},
-	{`sum(lines, .off) == 1`, "skipped x"},
-	{`sum(lines, .off ?? 0) == 1`, ""},
-	{`all(lines, .qty in [1, 2])`, "/lines: x: 3 is not in [1, 2]"},
-	{`all(lines, .off > 1)`, "/lines: x: 1 is not more than 1"},
-	{`all(lines, .off > 0)`, "skipped x"},
-	{`any(lines, .price > total)`, "/total: x: it is false"},
-	{`not paid and "a" in tags and "c" not in tags and "A-" in number`, ""},
-	{`len(lines) == 2 && len(number) == 3 && lines[0].qty % 2 == 1`, ""},
-	{`round(2 / 3, 2) == 0.67 and round(-2.5) == -3`, ""},
-	{`max(map(lines, .price)) == 0.2 and min(total, 7, 1) == total and max(due, issued) == due`, ""},
-	{`0 < total < 0.4`, "/total: x: 0.5 is not less than 0.4"},
-	{`paid ? total == 0 : total > 0`, ""},
-	{`$env["unit price"] * 2 == 2401`, ""},
-	{`extra.anything > 1`, "skipped x"},
-	{`number > 1`, `/number: x: it cannot be worked out: "A-1" is not a number`},
-	{`1 / (total - 0.5) > 0`, "/total: x: it cannot be worked out: it divides by zero"},
-	{`1e300` + strings.Repeat(` * 1e300`, 9) + ` > 0`, "x: it cannot be worked out: a result is over the limit of 2000 digits"},
-	{strings.Repeat(`all(lines, `, 30) + `true` + strings.Repeat(`)`, 30), "/lines: x: it cannot be worked out: it takes more than the limit of 2000000 steps"},
-
-	{`totl > 0`, `expect.holds.x: the schema has no field "totl"; did you mean "total"?`},
-	{`sum(lines, .cost) > 0`, `expect.holds.x: the schema has no field "cost"`},
-	{`total + 1`, "expect.holds.x: the expression must be true or false, as a comparison is"},
-	{`sum(total) > 0`, "expect.holds.x: sum needs a list"},
-	{`paid == 1`, "expect.holds.x: the two sides of == are never of one type"},
-	{`total ** 2 > 0`, "expect.holds.x: the operator ** is not part of this language"},
-	{`now() > due`, "expect.holds.x: there is no function now; the functions are abs, round, len, sum, min, max, all, any and map"},
-	{`total >`, "expect.holds.x: unexpected token EOF, at character 7"},
-	{strings.Repeat(`1 < (`, 40) + `1` + strings.Repeat(` ? 1 : 1) < 1`, 40), "expect.holds.x: ? needs something that is true or false"},
-	{strings.Repeat(`1 < (`, 40) + `true` + strings.Repeat(` ? 1 : 1) < 1`, 40), "expect.holds.x: the expression is over the limit of 4096 terms"},
-}
-
 func TestHolds(t *testing.T) {
-	for _, c := range holdsCases {
-		if got := report(t, holds(c[0]), invoice, ""); got != c[1] {
-			t.Errorf("%s:\n got %q\nwant %q", c[0], got, c[1])
+	for text, want := range map[string]string{
+		`total > 0`:       "",
+		`total > 1`:       "/total: x: 0.5 is not more than 1",
+		`total + tax > 0`: "skipped x",
+		`totl > 0`:        `expect.holds.x: the schema has no field "totl"; did you mean "total"?`,
+	} {
+		if got := report(t, holds(text), invoice, ""); got != want {
+			t.Errorf("%s:\n got %q\nwant %q", text, got, want)
 		}
 	}
 }
 
-// FuzzHolds holds that any expression on any value ends in an error, a doubt, a skip or nothing.
-func FuzzHolds(f *testing.F) {
-	for _, c := range holdsCases {
-		if len(c[0]) < 200 {
-			f.Add(c[0], `1e1000`)
-		}
+func TestHolds_NamesItsDoubt(t *testing.T) {
+	set, err := compile(t, holds(`total > 1`))
+	if err != nil {
+		t.Fatal(err)
 	}
-	f.Fuzz(func(t *testing.T, text, total string) {
-		set, err := expect.Compile(holds(text), nil, "")
-		value, invalid := parseOrError(strings.Replace(invoice, "0.5", total, 1))
-		if err != nil || invalid != nil {
-			return
-		}
-		if doubts, skipped := set.Test(value, total); len(doubts)+len(skipped) > 1 || len(doubts) == 1 && len(doubts[0].Message) > 2000 {
-			t.Errorf("got %v and %v", doubts, skipped)
-		}
-	})
+	if doubts, _ := set.Test(parse(t, invoice), ""); len(doubts) != 1 || doubts[0].Name != "x" {
+		t.Errorf("got %v", doubts)
+	}
 }
 
 func TestInSource(t *testing.T) {

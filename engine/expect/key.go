@@ -7,8 +7,10 @@ import (
 	"strings"
 	"time"
 
+	"github.com/seam/seam/engine/internal/lex"
 	"github.com/seam/seam/engine/internal/spelling"
 	"github.com/seam/seam/engine/schema"
+	"github.com/seam/seam/engine/source"
 	"github.com/seam/seam/engine/tree"
 )
 
@@ -23,7 +25,7 @@ func (s *Set) Key(value *tree.Node) string {
 	case value.Kind == tree.Bool:
 		return "?" + value.Text
 	case value.Kind == tree.Number:
-		return "#" + amountOf(value.Text).String()
+		return "#" + source.PlainNumber(value.Text)
 	case value.Kind == tree.String && strings.TrimSpace(value.Text) == "":
 		return ""
 	case value.Kind == tree.String && s.exact[value.Text]:
@@ -97,17 +99,13 @@ func stringKey(text string, locale spelling.Locale) string {
 	if moment, err := time.Parse(time.RFC3339, text); err == nil {
 		return "@" + moment.UTC().Format(time.RFC3339Nano)
 	}
-	if d, ok := settledDay(text, locale); ok {
+	if days := spelling.Days(text, locale); days != nil {
 		_, clock := spelling.SplitDateTime(text)
-		return "@" + d.String() + textKey(clock)
+		return strings.Repeat("@", len(days)) + days[0].String() + textKey(clock)
 	}
-	if days := daysOf(text); days != nil {
-		_, clock := spelling.SplitDateTime(text)
-		return "@@" + days[0].String() + textKey(clock)
-	}
-	if written := amountsOf(text); len(written.Readings) > 0 {
-		if settled := spelling.ParseAmount(text, locale).Readings; len(settled) == 1 {
-			return "#" + amountOf(settled[0].Text).String() + written.Symbol + written.Code
+	if source.Amounts(text) != nil {
+		if written := spelling.ParseAmount(text, locale); len(written.Readings) == 1 {
+			return "#" + source.PlainNumber(written.Readings[0].Text) + written.Symbol + written.Code
 		}
 		return "#" + text
 	}
@@ -117,32 +115,15 @@ func stringKey(text string, locale spelling.Locale) string {
 	return "'" + text
 }
 
-// Days returns the days that text could name, if it is one date in any usual spelling, as 2026-08-14.
-// A month alone is 2026-08.
-func Days(text string) (days []string) {
-	for _, d := range daysOf(strings.TrimSpace(text)) {
-		days = append(days, d.String())
-	}
-	return days
-}
-
-// Amounts returns the numbers that text could spell, if it is one amount, as JSON spells them.
-func Amounts(text string) (amounts []string) {
-	for _, reading := range amountsOf(strings.TrimSpace(text)).Readings {
-		amounts = append(amounts, reading.Text)
-	}
-	return amounts
-}
-
 // textKey is spelling.Bare with the marks that change a meaning: those of 1.5 mg, 1/2, <5, A- and C++.
 func textKey(text string) string {
 	key := make([]byte, 0, len(text))
 	for i, r := range text {
-		afterWord, beforeDigit := classBefore(text, i) == letter, isDigitAt(text, i+1)
+		afterWord, beforeDigit := lex.ClassBefore(text, i) == lex.Letter, lex.IsDigitAt(text, i+1)
 		switch {
-		case (r == '.' || r == ',') && isDigitAt(text, i-1) && beforeDigit:
+		case (r == '.' || r == ',') && lex.IsDigitAt(text, i-1) && beforeDigit:
 			key = append(key, '.')
-		case r == '/' && isDigitAt(text, i-1) && beforeDigit, r == '<', r == '>', r == '%',
+		case r == '/' && lex.IsDigitAt(text, i-1) && beforeDigit, r == '<', r == '>', r == '%',
 			r == '+' && !beforeDigit, r == '#' && afterWord && !beforeDigit,
 			r == '-' && (i == len(text)-1 || beforeDigit && i == 0), r == '≤', r == '≥', spelling.IsSymbol(string(r)):
 			key = append(key, string(r)...)
@@ -154,10 +135,12 @@ func textKey(text string) string {
 }
 
 // keyAt returns the key of what stands at a path. With * in the path, that is a list.
-func (s *Set) keyAt(value *tree.Node, p path) string {
+func (s *Set) keyAt(value *tree.Node, p tree.Path) string {
 	var keys []string
-	walk(value, p.steps, nil, func(n *tree.Node, _ []int) { keys = append(keys, s.Key(n)) })
-	if p.isList || len(keys) != 1 {
+	for n := range p.Values(value) {
+		keys = append(keys, s.Key(n))
+	}
+	if p.HasWildcard() || len(keys) != 1 {
 		return unorderedKey(keys)
 	}
 	return keys[0]
@@ -184,7 +167,9 @@ func (s *Set) UniqueKey(value *tree.Node) (key string, ok bool) {
 	keys := make([]string, len(s.unique))
 	for i, p := range s.unique {
 		isGiven := false
-		walk(value, p.steps, nil, func(n *tree.Node, _ []int) { isGiven = isGiven || n.Kind != tree.String || Findable(n) })
+		for n := range p.Values(value) {
+			isGiven = isGiven || n.Kind != tree.String || source.Findable(n)
+		}
 		if keys[i] = s.keyAt(value, p); keys[i] == "" || !isGiven {
 			return "", false
 		}

@@ -6,9 +6,9 @@ import (
 	"strings"
 
 	"github.com/seam/seam/engine"
-	"github.com/seam/seam/engine/expect"
 	"github.com/seam/seam/engine/rule"
 	"github.com/seam/seam/engine/schema"
+	"github.com/seam/seam/engine/source"
 	"github.com/seam/seam/engine/tree"
 )
 
@@ -36,7 +36,7 @@ func (c Case) objection(result engine.Result) string {
 		return "it only closes the unfinished answer"
 	}
 	changes := comparison{
-		response: c.Response.Text, faults: c.Faults, source: expect.NewSource(c.Source), shape: c.Engine.Schema().Root(), answer: &after,
+		response: c.Response.Text, faults: c.Faults, source: source.New(c.Source), shape: c.Engine.Schema().Root(), answer: &after,
 	}
 	if slices.ContainsFunc(c.Faults, isCutOff) {
 		changes.unfinished = lastValues(&before)
@@ -63,7 +63,7 @@ func lastValues(n *tree.Node) []*tree.Node {
 type comparison struct {
 	response string
 	faults   []engine.Fault
-	source   *expect.Source
+	source   *source.Source
 	// answer is the attempt's value, and shape its schema.
 	answer *tree.Node
 	shape  *schema.Shape

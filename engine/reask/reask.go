@@ -70,7 +70,7 @@ func NewCase(e *engine.Engine, source string, response engine.Response, result e
 // asFaults returns the doubts that a new answer could remove, in the form that a prompt lists.
 func asFaults(doubts []engine.Doubt) (faults []engine.Fault) {
 	for _, doubt := range doubts {
-		if doubt.Kind != expect.NoSource && doubt.Kind != expect.Duplicate {
+		if kind, _ := expect.KindNamed(doubt.Kind); kind.Answerable {
 			faults = append(faults, engine.Fault{Kind: doubt.Kind, Path: doubt.Path, Message: doubt.Message})
 		}
 	}

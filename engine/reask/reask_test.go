@@ -8,8 +8,8 @@ import (
 	"testing"
 
 	"github.com/seam/seam/engine"
-	"github.com/seam/seam/engine/expect"
 	"github.com/seam/seam/engine/schema"
+	"github.com/seam/seam/engine/source"
 )
 
 const (
@@ -155,7 +155,7 @@ func TestPrompt_DataCannotCloseItsBlock(t *testing.T) {
 }
 
 func TestSource_HasOnlyWholeValues(t *testing.T) {
-	s := comparison{source: expect.NewSource("Acmeco, INV-1001 of 2026-08-14 at 09:30: 東京商事 owes €1.234,50 (was USD1,250), less -7.5, x3 at .25; mail a.b@example.com by 03/04/2026.")}
+	s := comparison{source: source.New("Acmeco, INV-1001 of 2026-08-14 at 09:30: 東京商事 owes €1.234,50 (was USD1,250), less -7.5, x3 at .25; mail a.b@example.com by 03/04/2026.")}
 	for text, want := range map[string]bool{
 		`"Acmeco"`: true, `"INV-1001"`: true, `"2026-08-14"`: true, `"東京"`: true, `"a.b@example.com"`: true, `"owes\n€"`: true,
 		`1234.5`: true, `1250`: true, `-7.50`: true, `3`: true, `0.25`: true,

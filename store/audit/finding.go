@@ -6,7 +6,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/seam/seam/engine/expect"
+	"github.com/seam/seam/engine/tree"
 	"github.com/seam/seam/store"
 	"github.com/seam/seam/store/internal/index"
 )
@@ -26,8 +26,12 @@ func Wrong(ctx context.Context, s *store.Store, record *store.Record, pointers .
 	}
 	value := store.Tree(record.Value())
 	for _, pointer := range pointers {
+		path, err := tree.ParsePath(pointer)
+		if err != nil {
+			return err
+		}
 		// A value can be wrong by being absent, so the schema may vouch for a pointer too.
-		if _, err := expect.ShapeAt(judge.Schema().Root(), pointer); err != nil && (value == nil || value.At(pointer) == nil) {
+		if _, err := judge.Schema().Root().Lookup(path); err != nil && (value == nil || value.At(pointer) == nil) {
 			return err
 		}
 	}

@@ -13,8 +13,8 @@ import (
 	"github.com/tidwall/gjson"
 
 	"github.com/seam/seam/engine"
-	"github.com/seam/seam/engine/expect"
 	"github.com/seam/seam/engine/schema"
+	"github.com/seam/seam/engine/source"
 	"github.com/seam/seam/engine/tree"
 	"github.com/seam/seam/store/internal/place"
 )
@@ -143,7 +143,7 @@ func (c *Condition) checkCommas() error {
 // CheckAgainst refuses a test of data that no value of a schema could meet: the schema has no such
 // path, or another kind of value there. named is false if the schema leaves the path open.
 func (c *Condition) CheckAgainst(root *schema.Shape) (named bool, err error) {
-	shape, err := expect.ShapeAt(root, c.pointer())
+	shape, err := root.Lookup(tree.Path(c.pointer()))
 	if err != nil {
 		return false, c.Mistake("%v", err)
 	}
@@ -246,7 +246,7 @@ func (o *operand) bounds(value gjson.Result, operator Operator) bool {
 	case value.Type != gjson.String:
 		return false
 	case o.number != nil:
-		return slices.ContainsFunc(expect.Amounts(value.Str), func(amount string) bool {
+		return slices.ContainsFunc(source.Amounts(value.Str), func(amount string) bool {
 			rounded, _ := strconv.ParseFloat(amount, 64)
 			return operator.holds(o.compareNumber(amount, rounded))
 		})
@@ -254,7 +254,7 @@ func (o *operand) bounds(value gjson.Result, operator Operator) bool {
 	if moment, err := time.Parse(time.RFC3339, value.Str); !o.isDay && err == nil {
 		return operator.holds(moment.Compare(o.moment))
 	}
-	return slices.ContainsFunc(expect.Days(value.Str), func(day string) bool {
+	return slices.ContainsFunc(source.Days(value.Str), func(day string) bool {
 		shared := min(len(day), len(o.Text)) // a month stands for each of its days
 		return operator.holds(strings.Compare(day[:shared], o.Text[:shared]))
 	})

@@ -5,8 +5,8 @@ import (
 	"strings"
 	"unicode"
 
-	"github.com/seam/seam/engine/expect"
 	"github.com/seam/seam/engine/schema"
+	"github.com/seam/seam/engine/source"
 	"github.com/seam/seam/engine/tree"
 )
 
@@ -23,7 +23,7 @@ type field struct {
 	values [][]*tree.Node
 	// Of the values that say something: how many there are, and of what sort.
 	findable, numbers, withDigits, words int
-	forms                                [expect.Date + 1]int
+	forms                                [source.Date + 1]int
 	// misses has, for each record that has one, the first value that is not in its source.
 	misses map[int]*miss
 }
@@ -38,7 +38,7 @@ func (f *field) meanWords() float64 { return float64(f.words) / float64(max(f.fi
 // isCode is true of the likes of an invoice's number.
 func (f *field) isCode() bool {
 	const mostWords = 3
-	return f.isMostly(f.forms[expect.Text]) && f.isMostly(f.withDigits) && f.meanWords() <= mostWords
+	return f.isMostly(f.forms[source.Text]) && f.isMostly(f.withDigits) && f.meanWords() <= mostWords
 }
 
 // isFreeText is true of what two careful answers would word differently.
@@ -105,7 +105,7 @@ func (s *study) collect(record int, n *tree.Node, path, key string, shape *schem
 			return
 		}
 		f = &field{
-			Field: Field{Path: path}, key: key, shape: shape, unit: expect.UnitOf(key, shape),
+			Field: Field{Path: path}, key: key, shape: shape, unit: source.UnitOf(key, shape),
 			values: make([][]*tree.Node, len(s.Records)), misses: map[int]*miss{},
 		}
 		s.fields, s.byPath[path] = append(s.fields, f), f
@@ -115,11 +115,11 @@ func (s *study) collect(record int, n *tree.Node, path, key string, shape *schem
 
 func (f *field) add(record int, n *tree.Node) {
 	f.values[record] = append(f.values[record], n)
-	if !expect.Findable(n) {
+	if !source.Findable(n) {
 		return
 	}
 	f.findable++
-	f.forms[expect.FormOf(n)]++
+	f.forms[source.FormOf(n)]++
 	f.words += countWords(n.Text)
 	if n.Kind == tree.Number {
 		f.numbers++

@@ -11,6 +11,7 @@ import (
 	"unicode"
 
 	"github.com/seam/seam/engine/expect"
+	"github.com/seam/seam/engine/source"
 	"github.com/seam/seam/engine/tree"
 )
 
@@ -110,10 +111,10 @@ func (s *study) lacksItem(e *equation, record int) bool {
 	if strings.TrimSpace(r.Source) == "" || math.IsNaN(gap) || math.IsInf(gap, 0) {
 		return true
 	}
-	source := expect.NewSource(r.Source)
+	src := source.New(r.Source)
 	for quantity := 1.0; quantity <= mostQuantity && gap > 0; quantity++ {
 		price := tree.Node{Kind: tree.Number, Text: strconv.FormatFloat(gap/quantity, 'f', 2, 64)}
-		if match, found := source.Find(&price); found && match.End-match.Start > 1 {
+		if match, found := src.Find(&price); found && match.End-match.Start > 1 {
 			return true
 		}
 		if len(e.base.fields) == 1 {

@@ -7,7 +7,7 @@ import (
 	"strings"
 	"unicode"
 
-	"github.com/seam/seam/engine/expect"
+	"github.com/seam/seam/engine/source"
 	"github.com/seam/seam/engine/tree"
 )
 
@@ -74,7 +74,7 @@ func (s *study) lacksAnAmount(record int) bool {
 	const usually = 0.8
 	return slices.ContainsFunc(s.fields, func(f *field) bool {
 		m := f.misses[record]
-		return m != nil && f.InSource.Fraction() >= usually && expect.FormOf(m.value) == expect.Amount && strings.Trim(m.value.Text, "0.") != ""
+		return m != nil && f.InSource.Fraction() >= usually && source.FormOf(m.value) == source.Amount && strings.Trim(m.value.Text, "0.") != ""
 	})
 }
 
@@ -93,9 +93,9 @@ func (s *study) addColumns(sc *scope) {
 	var lists []string
 	for _, f := range s.fields {
 		own := scopeOf(f.Path)
-		isNumber := f.isMostly(f.forms[expect.Amount])
+		isNumber := f.isMostly(f.forms[source.Amount])
 		switch {
-		case own == sc.path && f.isMostly(f.forms[expect.Date]):
+		case own == sc.path && f.isMostly(f.forms[source.Date]):
 			sc.dates = append(sc.dates, f)
 		case own == sc.path && isNumber:
 			sc.numbers = append(sc.numbers, sc.column(access(f.Path), f.key, []*field{f}, func(n *tree.Node) float64 { return numberAt(n, f.Path[len(own):]) }))

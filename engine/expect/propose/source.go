@@ -5,7 +5,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/seam/seam/engine/expect"
+	"github.com/seam/seam/engine/source"
 	"github.com/seam/seam/engine/tree"
 )
 
@@ -23,44 +23,44 @@ func (s *study) searchSources() {
 		if strings.TrimSpace(text) == "" {
 			continue
 		}
-		source := expect.NewSource(text)
+		src := source.New(text)
 		for _, i := range records {
 			for _, f := range s.fields {
-				f.search(source, i)
+				f.search(src, i)
 				if len(s.sameSource) > 1 {
-					f.searchByChance(source, s.stranger(i))
+					f.searchByChance(src, s.stranger(i))
 				}
 			}
 		}
 	}
 }
 
-func (f *field) search(source *expect.Source, record int) {
+func (f *field) search(src *source.Source, record int) {
 	for _, value := range f.values[record] {
-		if !expect.Findable(value) {
+		if !source.Findable(value) {
 			continue
 		}
-		found := source.Has(value, f.unit)
+		found := src.Has(value, f.unit)
 		if f.InSource.count(found); !found && f.misses[record] == nil {
-			isUnconverted := f.unit != 0 && source.Has(value, 0)
-			f.misses[record] = &miss{value, isUnconverted || f.isFigure() && source.IsSlip(value)}
+			isUnconverted := f.unit != 0 && src.Has(value, 0)
+			f.misses[record] = &miss{value, isUnconverted || f.isFigure() && src.IsSlip(value)}
 		}
 	}
 }
 
 // searchByChance stops at enough values to tell by, since a miss costs far more than a find.
-func (f *field) searchByChance(source *expect.Source, record int) {
+func (f *field) searchByChance(src *source.Source, record int) {
 	const enough = 400
 	if values := f.values[record]; f.ByChance.Whole < enough && len(values) > 0 {
-		if value := values[record%len(values)]; expect.Findable(value) {
-			f.ByChance.count(source.Has(value, f.unit))
+		if value := values[record%len(values)]; source.Findable(value) {
+			f.ByChance.count(src.Has(value, f.unit))
 		}
 	}
 }
 
 // isFigure is true of amounts, dates and codes, which a model copies and does not reword.
 func (f *field) isFigure() bool {
-	return f.isCode() || f.isMostly(f.forms[expect.Amount]+f.forms[expect.Date])
+	return f.isCode() || f.isMostly(f.forms[source.Amount]+f.forms[source.Date])
 }
 
 // What a field needs to be proposed as copied from the source.
@@ -123,13 +123,13 @@ func (s *study) weighInSource(f *field) (_ *copying, worthAsking bool) {
 	s.explainStockValues(f)
 	for i, r := range s.Records {
 		switch m := f.misses[i]; {
-		case !slices.ContainsFunc(f.values[i], expect.Findable):
+		case !slices.ContainsFunc(f.values[i], source.Findable):
 		case strings.TrimSpace(r.Source) == "":
 			p.held = append(p.held, i)
 			sourceless++
 		case m == nil:
 			if p.Meet++; p.Example == "" {
-				p.Example = s.example(i, shorten(string(f.values[i][slices.IndexFunc(f.values[i], expect.Findable)].JSON()))+" is in the source")
+				p.Example = s.example(i, shorten(string(f.values[i][slices.IndexFunc(f.values[i], source.Findable)].JSON()))+" is in the source")
 			}
 		default:
 			if len(p.held) == sourceless {

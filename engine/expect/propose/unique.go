@@ -7,7 +7,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/seam/seam/engine/expect"
+	"github.com/seam/seam/engine/source"
 )
 
 // What a key needs to be proposed as unique, as shares of the documents.
@@ -122,7 +122,7 @@ func (s *study) widen(key candidateKey) candidateKey {
 		case f.isInList() || f.isFreeText() || f.isCode() || len(f.shape.Enum()) > 0 || f == key.fields[0] || f.findable*100 < len(s.Records)*98:
 		case f.isFigure():
 			figures = append(figures, f)
-		case f.isMostly(f.forms[expect.Text]) && (f.InSource.Whole == 0 || f.isMostly(f.InSource.Part)):
+		case f.isMostly(f.forms[source.Text]) && (f.InSource.Whole == 0 || f.isMostly(f.InSource.Part)):
 			names = append(names, f)
 		}
 	}

@@ -1,192 +1,385 @@
 package spelling
 
 import (
-	"net/mail"
-	"strconv"
+	"slices"
 	"strings"
 	"time"
 	"unicode"
+
+	"github.com/seam/seam/engine/internal/lex"
 )
 
-const longestDate = 64
+// This file is the one grammar of dates. ReadDates finds them in a document. Days and Date read a
+// text that is one date: Days as generously, and Date only where it is fit to become data.
 
-// Date returns the readings of a whole date, as RFC 3339 spells them.
-func Date(text string, locale Locale) []Reading {
-	fields, weekday := dateFields(text)
-	if len(fields) == 1 && len(fields[0]) == len("20060102") {
-		fields = []string{fields[0][:4], fields[0][4:6], fields[0][6:]}
+const (
+	longestDate = 64
+	// NoYear is the year of a date that gives none.
+	NoYear = -1
+)
+
+// Day is a date as far as it is written. The year may have two digits, or be NoYear. The day of
+// the month is 0 where only a month is named.
+type Day struct{ Year, Month, Day int }
+
+// DayOf returns the day of a moment.
+func DayOf(t time.Time) Day { return Day{t.Year(), int(t.Month()), t.Day()} }
+
+// Time returns the start of the day, in UTC. It takes a year of two digits as package time does.
+func (d Day) Time() time.Time {
+	const firstOfLastCentury = 69
+	if d.Year < firstOfLastCentury {
+		d.Year += 2000
+	} else if d.Year < 100 {
+		d.Year += 1900
 	}
-	if len(fields) != 3 {
-		return nil
+	return time.Date(d.Year, time.Month(d.Month), max(d.Day, 1), 0, 0, 0, 0, time.UTC)
+}
+
+// String spells a day as 2026-08-14, and a month alone as 2026-08.
+func (d Day) String() string {
+	if d.Day == 0 {
+		return d.Time().Format("2006-01")
 	}
-	var readings []Reading
-	add := func(year, month, day, locale string) {
-		date, ok := makeDate(year, month, day)
-		if ok && (weekday == "" || strings.HasPrefix(strings.ToLower(date.Weekday().String()), weekday)) {
-			readings = append(readings, Reading{date.Format(time.DateOnly), locale})
-		}
+	return d.Time().Format(time.DateOnly)
+}
+
+// Swapped returns the date with its day and month exchanged, and whether that is another date.
+func (d Day) Swapped() (Day, bool) {
+	return Day{d.Year, d.Day, d.Month}, 1 <= d.Day && d.Day <= 12 && d.Day != d.Month
+}
+
+func (d Day) exists() bool {
+	const leapYear, inEveryMonth = 2000, 28
+	if d.Year == NoYear {
+		d.Year = leapYear
 	}
-	switch a, b, c := fields[0], fields[1], fields[2]; {
-	case len(a) == 4 && allDigits(a):
-		add(a, b, c, "")
-	case !allDigits(a):
-		add(c, a, b, "")
-	case !allDigits(b):
-		add(c, b, a, "")
-	default:
-		add(c, a, b, "en-US")
-		add(c, b, a, "en-GB")
-	}
-	if len(readings) == 2 && locale.order == dayFirst {
-		return readings[1:]
-	}
-	if len(readings) == 2 && (locale.order == monthFirst || readings[0].Text == readings[1].Text) {
-		return readings[:1]
+	return 1 <= d.Month && d.Month <= 12 && (d.Day <= inEveryMonth || d.Time().Day() == d.Day)
+}
+
+// IsYear reports whether a number could be a year in full. Records use 9999 for "no end".
+func IsYear(number int) bool { return 1000 <= number && number < 3000 || number == 9999 }
+
+// Order is which of the day and the month comes first in a date that is all digits. It is 0 for any
+// other date. As a set, it is what several dates show.
+type Order uint8
+
+// The orders.
+const (
+	DayFirst Order = 1 << iota
+	MonthFirst
+	BothOrders = DayFirst | MonthFirst
+)
+
+// DateStyle is how a date that is all digits is written. The dates of one style in a document
+// share an order. It is zero unless one mark stands between all the parts.
+type DateStyle struct {
+	Mark       byte
+	YearDigits int
+}
+
+// WrittenDate is one reading of a date in a text.
+type WrittenDate struct {
+	Day
+	// Start and End are byte offsets.
+	Start, End int
+	// Loose marks what may be no date, or only part of one: it lacks its year or the usual marks.
+	Loose bool
+	Order Order
+	Style DateStyle
+}
+
+// Date returns the readings of a text that is one date in full, as RFC 3339 spells them.
+// Of two, that with the month first comes first.
+func Date(text string, locale Locale) (readings []Reading) {
+	locales := [...]string{DayFirst: "en-GB", MonthFirst: "en-US"}
+	for _, date := range slices.Backward(locale.choose(fullDates(text))) {
+		readings = append(readings, Reading{date.String(), locales[date.Order]})
 	}
 	return readings
 }
 
-// dateFields splits a date into its numbers and month name, apart from a weekday.
-func dateFields(text string) (fields []string, weekday string) {
-	if len(text) > longestDate {
-		return nil, ""
+// Days returns the days that a text could name, if it is one date, with or without a time.
+// Its year may have two digits, and it may be only a month. Of two, that with the day first comes first.
+func Days(text string, locale Locale) (days []Day) {
+	if len(text) < len("1/2/26") || len(text) > longestDate || !strings.ContainsAny(text, lex.Digits) {
+		return nil
 	}
-	isSeparator := func(r rune) bool { return unicode.IsSpace(r) || strings.ContainsRune("/-.,年月日", r) }
-	for _, field := range strings.FieldsFunc(strings.ToLower(text), isSeparator) {
-		digits := digitsEnd(field, 0)
-		switch suffix := field[digits:]; {
-		case digits > 0 && (suffix == "st" || suffix == "nd" || suffix == "rd" || suffix == "th" || suffix == "er"):
-			fields = append(fields, field[:digits])
-		case field == "of" || field == "the" || field == "de":
-		case isWeekday(field):
-			weekday = field
-		default:
-			fields = append(fields, field)
+	if day, ok := isoDay(text); ok {
+		return []Day{day}
+	}
+	text, _ = SplitDateTime(text)
+	dates := slices.DeleteFunc(wholeDates(text), func(date WrittenDate) bool { return date.Loose })
+	for _, date := range locale.choose(dates) {
+		days = append(days, date.Day)
+	}
+	return days
+}
+
+// isoDay reads 2026-08-14 or 2026-08, which most values are, sooner than the grammar would.
+func isoDay(text string) (Day, bool) {
+	if len(text) == len(time.DateOnly) && text[len("2006")] == '-' {
+		moment, err := time.Parse(time.DateOnly, text)
+		return DayOf(moment), err == nil && moment.Year() >= 100
+	}
+	if len(text) == len("2006-01") && text[len("2006")] == '-' {
+		moment, err := time.Parse("2006-01", text)
+		return Day{moment.Year(), int(moment.Month()), 0}, err == nil && IsYear(moment.Year())
+	}
+	return Day{}, false
+}
+
+// choose leaves one of a date's two readings, if they are the same day or the locale has an order.
+func (l Locale) choose(dates []WrittenDate) []WrittenDate {
+	switch {
+	case len(dates) != 2:
+		return dates
+	case dates[0].Order == l.order && l.order != 0:
+		return dates[:1]
+	case dates[1].Order == l.order && l.order != 0, dates[0].Day == dates[1].Day:
+		return dates[1:]
+	}
+	return dates
+}
+
+// fullDates returns the readings of a text that has a day in digits, a sure month and a year of
+// four digits, and nothing that could qualify them, as ? or < would.
+func fullDates(text string) []WrittenDate {
+	isQualifier := func(r rune) bool {
+		return lex.ClassOf(r) == lex.Gap && !unicode.IsSpace(r) && !strings.ContainsRune("/-.,", r)
+	}
+	if len(text) > longestDate || strings.ContainsFunc(text, isQualifier) {
+		return nil
+	}
+	parts, hasYear := 0, false
+	for t := range lex.All(text) {
+		switch word := t.Text(text); {
+		case t.Class == lex.Digit && t.Size() == len("20060102"):
+			parts, hasYear = parts+3, true
+		case t.Class == lex.Digit || isSureMonth(word):
+			parts, hasYear = parts+1, hasYear || t.Class == lex.Digit && t.Size() == len("2006")
+		case !isDateFiller(word) && !isWeekday(word):
+			return nil
 		}
 	}
-	return fields, weekday
+	if parts != 3 || !hasYear {
+		return nil
+	}
+	return slices.DeleteFunc(wholeDates(strings.TrimSpace(text)), func(date WrittenDate) bool { return date.Day.Day == 0 })
+}
+
+// wholeDates returns the readings that take up all of a text, but for fillers and a day of the week
+// that fits them.
+func wholeDates(text string) (dates []WrittenDate) {
+	if lex.ClassAt(text, 0) == lex.Gap {
+		return nil
+	}
+	var weekday string
+	start, end := len(text), 0
+	for t := range lex.All(text) {
+		switch word := t.Text(text); {
+		case weekday == "" && isWeekday(word):
+			weekday = strings.ToLower(word)
+			text = text[:t.Start] + strings.Repeat(" ", t.Size()) + text[t.End:]
+		case !isDateFiller(word):
+			start, end = min(start, t.Start), t.End
+		}
+	}
+	for t := range lex.All(text) {
+		ReadDates(text, t, func(date WrittenDate) {
+			if date.Start == start && date.End == end && (weekday == "" || namesWeekday(weekday, date.Time().Weekday())) {
+				dates = append(dates, date)
+			}
+		})
+	}
+	return dates
 }
 
 func isWeekday(word string) bool {
 	for day := time.Sunday; day <= time.Saturday; day++ {
-		if len(word) >= 3 && strings.HasPrefix(strings.ToLower(day.String()), word) {
+		if namesWeekday(word, day) {
 			return true
 		}
 	}
 	return false
 }
 
-// monthNames are in English, German, French, Spanish, Italian, Portuguese and Dutch.
-var monthNames = [12]string{
-	"january januar janvier enero gennaio janeiro januari",
-	"february februar février febrero febbraio fevereiro februari",
-	"march märz mars marzo março maart",
-	"april avril abril aprile",
-	"may mai mayo maggio maio mei",
-	"june juni juin junio giugno junho",
-	"july juli juillet julio luglio julho",
-	"august août agosto augustus",
-	"september septembre septiembre settembre setembro",
-	"october oktober octobre octubre ottobre outubro",
-	"november novembre noviembre novembro",
-	"december dezember décembre diciembre dicembre dezembro",
+func namesWeekday(word string, day time.Weekday) bool {
+	name := day.String()
+	return len("Mon") <= len(word) && len(word) <= len(name) && strings.EqualFold(word, name[:len(word)])
 }
 
-// monthNumber returns 0 for what is no month, or could be short for two.
-func monthNumber(word string) int {
-	if allDigits(word) {
-		month, _ := strconv.Atoi(word) // 0 where it overflows
-		return month
+// ReadDates gives each date whose day of the month is the token t. A token may also be a whole date,
+// as 20260814 is, or a year beside a month.
+func ReadDates(text string, t lex.Token, give func(WrittenDate)) {
+	number := t.Number(text, len("20060102"))
+	switch {
+	case t.Class == lex.Letter:
+		if words, number := dayInWords(text, t); number > 0 {
+			around(text, words).readNamed(number, give)
+		}
+	case t.Size() <= 2 && 1 <= number && number <= 31 && !isCalledMonth(text, t):
+		parts := around(text, t)
+		parts.readNamed(number, give)
+		parts.readDigits(number, give)
+	case t.Size() == len("20060102") && IsYear(number/10000):
+		if d := (Day{number / 10000, number / 100 % 100, number % 100}); d.Day > 0 && d.exists() {
+			give(WrittenDate{Day: d, Start: t.Start, End: t.End})
+		}
+	case IsYear(number):
+		around(text, t).readMonths(number, give)
 	}
-	found := 0
-	for i, names := range monthNames {
-		if len(word) >= 3 && strings.Contains(" "+names, " "+word) {
-			if found != 0 {
-				return 0
+}
+
+// dateParts is a token with the parts of a date that may stand on either side of it.
+type dateParts struct {
+	text              string
+	before, at, after lex.Token
+}
+
+func around(text string, t lex.Token) dateParts {
+	return dateParts{text, partBefore(text, t), t, partAfter(text, t)}
+}
+
+const (
+	// dateReach is the most bytes of space and marks between two parts of a date.
+	dateReach   = 8
+	mostFillers = 5
+)
+
+func partAfter(text string, t lex.Token) lex.Token {
+	for i := 0; i < mostFillers && t.Class != lex.Gap; i++ {
+		t = lex.After(text, t.End, dateReach)
+		if t.Class == lex.Digit || !isDateFiller(t.Text(text)) {
+			return t
+		}
+	}
+	return lex.Token{}
+}
+
+func partBefore(text string, t lex.Token) lex.Token {
+	for i := 0; i < mostFillers && t.Class != lex.Gap; i++ {
+		t = lex.Before(text, t.Start, dateReach)
+		if t.Class == lex.Digit || !isDateFiller(t.Text(text)) {
+			return t
+		}
+	}
+	return lex.Token{}
+}
+
+// isCalledMonth reports whether the text says that a number is a month, and so no day.
+func isCalledMonth(text string, t lex.Token) bool {
+	after, before := text[t.End:], text[:t.Start]
+	return strings.HasPrefix(after, "月") || strings.HasPrefix(after, "월") || strings.HasSuffix(before, "tháng ")
+}
+
+// yearIn returns the year that a token gives, or NoYear. An hour and the start of an amount give none.
+func yearIn(text string, t lex.Token) int {
+	year := t.Number(text, len("2006"))
+	goesOn := lex.IsDigitAt(text, t.End+1) && strings.IndexByte(":.", text[t.End]) >= 0
+	if IsYear(year) || year >= 0 && t.Size() == 2 && !goesOn {
+		return year
+	}
+	return NoYear
+}
+
+// dayInWords reads "first" or "twenty-first", from its last word.
+func dayInWords(text string, t lex.Token) (lex.Token, int) {
+	number, _ := NumberWord(t.Text(text))
+	if number == 0 || number > 31 {
+		return t, 0
+	}
+	before := lex.Before(text, t.Start, 1)
+	if tens, _ := NumberWord(before.Text(text)); number < 10 && (tens == 20 || tens == 30) {
+		return lex.Token{Start: before.Start, End: t.End, Class: lex.Letter}, tens + number
+	}
+	return t, number
+}
+
+// readMonths gives the months that stand beside a year.
+func (p dateParts) readMonths(year int, give func(WrittenDate)) {
+	if month := monthWord(p.before.Text(p.text)); month != 0 {
+		give(WrittenDate{Day: Day{year, month, 0}, Start: p.before.Start, End: p.at.End})
+	}
+	for _, other := range []lex.Token{p.before, p.after} {
+		if d := (Day{year, other.Number(p.text, 2), 0}); d.exists() {
+			give(WrittenDate{Day: d, Start: min(p.at.Start, other.Start), End: max(p.at.End, other.End), Loose: true})
+		}
+	}
+}
+
+// readNamed gives the dates in which a month's name stands beside the day.
+func (p dateParts) readNamed(day int, give func(WrittenDate)) {
+	text := p.text
+	offer := func(month int, from, to, year lex.Token, loose bool) {
+		date := WrittenDate{Day: Day{yearIn(text, year), month, day}, Start: from.Start, End: to.End, Loose: true}
+		if date.Year != NoYear {
+			date.Start, date.End, date.Loose = min(from.Start, year.Start), max(to.End, year.End), loose
+		}
+		if date.exists() {
+			give(date)
+		}
+		// A form prints the century, and leaves a blank for the rest: 20 26.
+		rest := lex.After(text, year.End, len(" __"))
+		if (date.Year == 19 || date.Year == 20) && rest.Size() == 2 && yearIn(text, rest) != NoYear {
+			date.Year, date.End, date.Loose = date.Year*100+yearIn(text, rest), rest.End, true
+			if date.exists() {
+				give(date)
 			}
-			found = i + 1
 		}
 	}
-	return found
+	// The first day of a range, as in 14-16 August, is apart from its month or its year.
+	isRange := p.after.Number(text, 2) > day && strings.Trim(text[p.at.End:p.after.Start], " -–") == ""
+	next := p.after
+	if isRange {
+		next = partAfter(text, p.after)
+	}
+	if month := monthWord(next.Text(text)); month != 0 {
+		offer(month, p.at, next, partAfter(text, next), isRange)
+	}
+	month := monthWord(p.before.Text(text))
+	if month == 0 {
+		return
+	}
+	earlier := partBefore(text, p.before)
+	switch {
+	case isRange && IsYear(yearIn(text, next)):
+		offer(month, p.before, p.at, next, true)
+	case yearIn(text, p.after) != NoYear:
+		offer(month, p.before, p.at, p.after, false)
+	case IsYear(yearIn(text, earlier)):
+		offer(month, p.before, p.at, earlier, false)
+	case earlier.Number(text, 2) < 0 || text[earlier.End:p.before.Start] != text[p.before.End:p.at.Start]:
+		offer(month, p.before, p.at, lex.Token{}, true) // but the 26 of 14 Aug 26 is a year
+	}
 }
 
-func makeDate(year, month, day string) (time.Time, bool) {
-	date, err := time.Parse("2006 1 2", year+" "+strconv.Itoa(monthNumber(month))+" "+day)
-	return date, err == nil
-}
-
-// DateTime returns a moment that has a date, a time and a zone, as RFC 3339 spells it.
-func DateTime(text string, locale Locale) (string, bool) {
-	date, clock := SplitDateTime(text)
-	readings := Date(date, locale)
-	if len(readings) != 1 {
-		return "", false
-	}
-	if spelled, ok := Clock(clock); ok {
-		return readings[0].Text + "T" + spelled, true
-	}
-	// A mail header may follow its numeric zone with a comment. Go reads an unknown zone name as UTC.
-	if moment, err := mail.ParseDate(text); err == nil && strings.HasSuffix(text, ")") && strings.ContainsAny(clock, "+-") {
-		return moment.Format(time.RFC3339), true
-	}
-	return "", false
-}
-
-// SplitDateTime cuts text before its time of day. clock is empty where there is none.
-func SplitDateTime(text string) (date, clock string) {
-	start := strings.IndexByte(text, ':')
-	if start < 0 || len(text) > longestDate {
-		return text, ""
-	}
-	for start > 0 && IsDigit(text[start-1]) {
-		start--
-	}
-	return strings.TrimSuffix(strings.TrimRight(text[:start], "Tt ,"), " at"), text[start:]
-}
-
-// Clock returns a time of day with its zone, as RFC 3339 spells it.
-func Clock(text string) (string, bool) {
-	if len(text) > longestDate || mayBeSpan(text) {
-		return "", false
-	}
-	text = strings.ToUpper(strings.Join(strings.Fields(text), ""))
-	for _, name := range []string{"UTC", "GMT"} {
-		if before, offset, found := strings.Cut(text, name); found && offset == "" {
-			text = before + "Z"
-		} else if hours, _, _ := strings.Cut(offset, ":"); found && len(hours) == len("+5") {
-			text = before + offset[:1] + "0" + offset[1:]
-		} else if found {
-			text = before + offset
+// readDigits gives the dates that are all digits.
+func (p dateParts) readDigits(day int, give func(WrittenDate)) {
+	text := p.text
+	offer := func(first, middle, last, year, month lex.Token, order Order) {
+		date := WrittenDate{Day: Day{yearIn(text, year), month.Number(text, 2), day}, Start: first.Start, End: last.End, Order: order}
+		if date.Year == NoYear || !date.exists() {
+			return
+		}
+		mark, other := strings.TrimSpace(text[first.End:middle.Start]), strings.TrimSpace(text[middle.End:last.Start])
+		isMarked := mark == other && (mark == "/" || mark == "-" || mark == ".")
+		isWorded := lex.ClassAt(mark, 0) != lex.Gap && lex.ClassAt(other, 0) != lex.Gap
+		if isMarked {
+			date.Style = DateStyle{mark[0], year.Size()}
+		}
+		date.Loose = !isMarked && !isWorded || order == 0 && year.Size() == 2
+		if isMarked || isWorded || IsYear(date.Year) && !strings.Contains(mark+other, ":") {
+			give(date)
 		}
 	}
-	for _, clock := range []string{"15:04:05", "15:04", "3:04:05PM", "3:04PM"} {
-		for _, zone := range []string{"Z07:00", "Z0700", "Z07"} {
-			if moment, err := time.Parse(clock+zone, text); err == nil && isZone(moment) {
-				return moment.Format("15:04:05") + fractionOf(text) + moment.Format("Z07:00"), true
-			}
-		}
+	if p.after.Class == lex.Digit {
+		year := partAfter(text, p.after)
+		offer(p.at, p.after, year, year, p.after, DayFirst)
 	}
-	return "", false
-}
-
-func isZone(moment time.Time) bool {
-	const hour = 60 * 60
-	_, offset := moment.Zone()
-	return -12*hour <= offset && offset <= 14*hour
-}
-
-// fractionOf keeps every digit of a second's fraction, which time.Time would round.
-func fractionOf(clock string) string {
-	i := strings.IndexAny(clock, ".,")
-	if i < 0 {
-		return ""
+	if p.before.Class == lex.Digit {
+		offer(p.before, p.at, p.after, p.after, p.before, MonthFirst)
+		year := partBefore(text, p.before)
+		offer(year, p.before, p.at, year, p.before, 0)
 	}
-	return "." + clock[i+1:digitsEnd(clock, i+1)]
-}
-
-// mayBeSpan reports whether a time is as likely a span as one with a zone: 10:00-11:00.
-func mayBeSpan(clock string) bool {
-	from, to, found := strings.Cut(clock, "-")
-	areAlike := (strings.Contains(to, ":") || len(to) <= len("11")) && len(strings.TrimSpace(from)) <= len("10:00")
-	return found && (areAlike || strings.HasPrefix(to, " "))
 }

@@ -3,7 +3,10 @@ package spelling
 import "strings"
 
 // Evidence is what the amounts and dates of one response show of how it writes them.
-type Evidence struct{ decimalPoint, decimalComma, dayFirst, monthFirst bool }
+type Evidence struct {
+	decimalPoint, decimalComma bool
+	order                      Order
+}
 
 // contested stands for the decimal mark where there is evidence for both.
 const contested = '?'
@@ -29,14 +32,9 @@ func (e *Evidence) NoteDate(text string) {
 	if strings.Count(date, "/") != 2 && strings.Count(date, ".") < 2 && strings.Count(date, "-") != 2 {
 		return
 	}
-	fields, _ := dateFields(date)
-	if len(fields) != 3 || !allDigits(fields[0]) || !allDigits(fields[1]) {
-		return
+	if dates := fullDates(date); len(dates) == 1 {
+		e.order |= dates[0].Order
 	}
-	_, asDayFirst := makeDate(fields[2], fields[1], fields[0])
-	_, asMonthFirst := makeDate(fields[2], fields[0], fields[1])
-	e.dayFirst = e.dayFirst || asDayFirst && !asMonthFirst
-	e.monthFirst = e.monthFirst || asMonthFirst && !asDayFirst
 }
 
 // ShowsDecimalComma reports whether some amount has a decimal comma, or groups its digits with points.
@@ -54,15 +52,7 @@ func (l Locale) Given(e Evidence) Locale {
 	case comma:
 		l.decimalMark = ','
 	}
-	day, month := e.dayFirst || l.order == dayFirst, e.monthFirst || l.order == monthFirst
-	switch {
-	case day && month:
-		l.order = contestedOrder
-	case day:
-		l.order = dayFirst
-	case month:
-		l.order = monthFirst
-	}
+	l.order |= e.order
 	return l
 }
 
@@ -73,4 +63,4 @@ func (l Locale) MayGroupWithPoints() bool { return l.decimalMark == ',' || l.dec
 func (l Locale) ContestsAmounts() bool { return l.decimalMark == contested }
 
 // ContestsDates reports whether no locale could settle a date.
-func (l Locale) ContestsDates() bool { return l.order == contestedOrder }
+func (l Locale) ContestsDates() bool { return l.order == BothOrders }

@@ -1,5 +1,5 @@
 // Package spelling reads amounts, dates and names as people write them. Each function
-// returns every reading, so that its caller can tell a certain one from a guess. It imports nothing of seam.
+// returns every reading, so that its caller can tell a certain one from a guess. It imports nothing of seam but package lex.
 package spelling
 
 import (
@@ -14,18 +14,9 @@ import (
 // Locale settles what has two readings. The zero Locale settles nothing.
 type Locale struct {
 	decimalMark byte
-	order       dateOrder
+	// order is 0 where either may be meant, and BothOrders where a response has evidence for both.
+	order Order
 }
-
-type dateOrder uint8
-
-const (
-	eitherOrder dateOrder = iota
-	dayFirst
-	monthFirst
-	// contestedOrder is where a response has evidence for both.
-	contestedOrder
-)
 
 // cldr has the conventions of every locale in CLDR. x/text has no date patterns, and its
 // decimal marks are those of a CLDR that is many years old.
@@ -53,7 +44,7 @@ func ParseLocale(name string) (Locale, error) {
 	}
 	if region == (language.Region{}) {
 		if written == "en" { // which CLDR takes for American, as most who write it do not
-			locale.order = eitherOrder
+			locale.order = 0
 		}
 		return locale, nil
 	}
@@ -77,9 +68,9 @@ func fromCLDR(tag string) (Locale, bool) {
 		locale := Locale{decimalMark: line[0]}
 		switch line[len(". "):len(". dmy")] { // a locale that puts the year first says nothing of other dates
 		case "dmy":
-			locale.order = dayFirst
+			locale.order = DayFirst
 		case "mdy":
-			locale.order = monthFirst
+			locale.order = MonthFirst
 		}
 		return locale, true
 	}
@@ -91,7 +82,7 @@ func (l Locale) sharedWith(other Locale) Locale {
 		l.decimalMark = 0
 	}
 	if l.order != other.order {
-		l.order = eitherOrder
+		l.order = 0
 	}
 	return l
 }

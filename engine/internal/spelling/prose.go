@@ -2,14 +2,15 @@ package spelling
 
 import (
 	"fmt"
+	"iter"
 	"strings"
 	"sync"
 
 	"golang.org/x/text/currency"
 )
 
-// This file holds the words in which documents write numbers, dates and currencies. They only
-// ever find a value that is already known, so they are more generous than those that make one.
+// This file holds the words in which documents write numbers, dates and currencies. Most only
+// ever find a value that is already known, so they are more generous than what makes one.
 // Case and accents do not count.
 
 // vocabulary has a number for each word, as Bare spells it.
@@ -22,11 +23,7 @@ func (v vocabulary) lookUp(word string) (int, bool) {
 	}
 	bare := make([]byte, 0, longest)
 	for _, r := range word {
-		if lower := r | 0x20; 'a' <= lower && lower <= 'z' {
-			bare = append(bare, byte(lower))
-		} else {
-			bare = AppendBare(bare, r)
-		}
+		bare = AppendBare(bare, r)
 	}
 	value, ok := v[string(bare)]
 	return value, ok
@@ -107,6 +104,22 @@ func ScaleWord(word string) int { return scaleWords().valueOf(word) }
 // ScaleLetter is ScaleWord for the short forms, as in 5k, which as often mean something else.
 func ScaleLetter(word string) int { return scaleLetters().valueOf(word) }
 
+// monthNames are in English, German, French, Spanish, Italian, Portuguese and Dutch.
+var monthNames = [12]string{
+	"january januar janvier enero gennaio janeiro januari",
+	"february februar février febrero febbraio fevereiro februari",
+	"march märz mars marzo março maart",
+	"april avril abril aprile",
+	"may mai mayo maggio maio mei",
+	"june juni juin junio giugno junho",
+	"july juli juillet julio luglio julho",
+	"august août agosto augustus",
+	"september septembre septiembre settembre setembro",
+	"october oktober octobre octubre ottobre outubro",
+	"november novembre noviembre novembro",
+	"december dezember décembre diciembre dicembre dezembro",
+}
+
 // moreMonthNames go with monthNames. They are in Russian, Ukrainian, Polish, Czech, Turkish,
 // Indonesian, Malay, Swedish, Romanian, Greek, Arabic and Hindi, in the forms that dates use.
 var moreMonthNames = [12]string{
@@ -128,28 +141,59 @@ var moreMonthNames = [12]string{
 var monthWords = sync.OnceValue(func() vocabulary {
 	months := vocabulary{}
 	for i := range monthNames {
-		for name := range strings.FieldsSeq(monthNames[i] + " " + moreMonthNames[i]) {
-			letters := []rune(Bare(name))
-			for end := min(len(letters), 3); end <= len(letters); end++ {
-				start := string(letters[:end])
-				if other, taken := months[start]; taken && other != i+1 {
-					months[start] = 0
-				} else {
-					months[start] = i + 1
-				}
+		for start := range startsOf(monthNames[i] + " " + moreMonthNames[i]) {
+			if other, taken := months[start]; taken && other != i+1 {
+				months[start] = 0
+			} else {
+				months[start] = i + 1
 			}
 		}
 	}
 	return months
 })
 
-// MonthWord returns the month that a word names or is short for, or 0.
-func MonthWord(word string) int { return monthWords().valueOf(word) }
+// sureMonthWords leaves out the starts of moreMonthNames, which neighbouring languages have for other
+// months: lip is July in Polish and June in Croatian. The same goes for listopad, even in full.
+var sureMonthWords = sync.OnceValue(func() vocabulary {
+	months := vocabulary{}
+	for i := range monthNames {
+		for start := range startsOf(monthNames[i]) {
+			months[start] = i + 1
+		}
+		for name := range strings.FieldsSeq(moreMonthNames[i]) {
+			months[Bare(name)] = i + 1
+		}
+	}
+	delete(months, "listopada")
+	delete(months, "listopadu")
+	return months
+})
+
+// startsOf yields each of some names as Bare spells it, and its starts of three letters or more.
+func startsOf(names string) iter.Seq[string] {
+	const shortest = 3
+	return func(yield func(string) bool) {
+		for name := range strings.FieldsSeq(names) {
+			letters := []rune(Bare(name))
+			for end := min(len(letters), shortest); end <= len(letters); end++ {
+				if !yield(string(letters[:end])) {
+					return
+				}
+			}
+		}
+	}
+}
+
+// monthWord returns the month that a word names or is short for, or 0.
+func monthWord(word string) int { return monthWords().valueOf(word) }
+
+// isSureMonth reports whether a word can name only one month, whatever its language.
+func isSureMonth(word string) bool { return sureMonthWords().valueOf(word) != 0 }
 
 var dateFillers = table(map[int]string{1: "st nd rd th er º of the day de del días mes tháng năm 年 月 日 년 월 일"})
 
-// IsDateFiller reports whether a word may stand between the parts of a date.
-func IsDateFiller(word string) bool {
+// isDateFiller reports whether a word may stand between the parts of a date.
+func isDateFiller(word string) bool {
 	return len(word) <= len("tháng") && dateFillers().valueOf(word) != 0
 }
 

@@ -14,7 +14,7 @@ import (
 	"github.com/seam/seam/ui/internal/keys"
 	"github.com/seam/seam/ui/internal/paint"
 	"github.com/seam/seam/ui/internal/shell"
-	"github.com/seam/seam/ui/internal/source"
+	"github.com/seam/seam/ui/internal/sourceview"
 	"github.com/seam/seam/ui/internal/widget"
 )
 
@@ -23,9 +23,9 @@ import (
 type sourcePicker struct {
 	Target
 	*stretcher
-	view *source.View
+	view *sourceview.View
 	// span is in whole words, and anchor is the word at which a drag began.
-	span, anchor source.Span
+	span, anchor sourceview.Span
 	// query is what has been typed, and matched is where it was last found.
 	query   string
 	matched int
@@ -34,7 +34,7 @@ type sourcePicker struct {
 
 // FromSource lets the user pick a field's value from the source, starting at a byte offset or,
 // if that is negative, where the view last looked. It calls closed when they have finished.
-func (t Target) FromSource(field fields.Field, view *source.View, offset int, closed func()) {
+func (t Target) FromSource(field fields.Field, view *sourceview.View, offset int, closed func()) {
 	const scalars = schema.String | schema.Number | schema.Integer
 	if field.Shape.Types()&scalars == 0 || field.Node != nil && field.Node.IsContainer() && field.Shape.Types() == schema.AnyType {
 		t.Shell.Warn("Only a text or a number can be picked from the source. Move to one first.")
@@ -64,11 +64,11 @@ func (p *sourcePicker) open(offset int) {
 	p.choose(cmp.Or(p.next(word, 1), p.next(word, -1), word))
 }
 
-func (p *sourcePicker) wordNear(offset int) source.Span {
+func (p *sourcePicker) wordNear(offset int) sourceview.Span {
 	return cmp.Or(p.wordFrom(offset), p.wordBefore(offset))
 }
 
-func (p *sourcePicker) choose(span source.Span) {
+func (p *sourcePicker) choose(span sourceview.Span) {
 	if span.End > 0 {
 		p.span = span
 	}
@@ -86,7 +86,7 @@ func (p *sourcePicker) Point(x, y int, dragged bool) {
 	switch word := p.wordNear(offset); {
 	case !inside:
 	case dragged:
-		p.choose(source.Span{Start: min(p.anchor.Start, word.Start), End: max(p.anchor.End, word.End)})
+		p.choose(sourceview.Span{Start: min(p.anchor.Start, word.Start), End: max(p.anchor.End, word.End)})
 	case p.anchor.End > 0 && p.span.Start <= offset && offset < p.span.End:
 		p.take()
 	default:
@@ -122,7 +122,7 @@ func (p *sourcePicker) stepRow(pressed string) {
 	p.moveTo(p.next(word, direction))
 }
 
-func (p *sourcePicker) moveTo(span source.Span) {
+func (p *sourcePicker) moveTo(span sourceview.Span) {
 	if p.query = ""; span.End == 0 {
 		p.Shell.Warn("There is nothing more for this field that way. Type to search, or click.")
 	}
@@ -177,7 +177,7 @@ func (p *sourcePicker) search(from int) {
 		p.choose(cmp.Or(p.next(first, 1), first))
 		return
 	}
-	p.choose(source.Span{Start: first.Start, End: max(first.End, p.wordBefore(from+found[1]).End)})
+	p.choose(sourceview.Span{Start: first.Start, End: max(first.End, p.wordBefore(from+found[1]).End)})
 }
 
 func (p *sourcePicker) close() {

@@ -8,12 +8,12 @@ import (
 	"unicode/utf8"
 
 	"github.com/seam/seam/engine"
-	"github.com/seam/seam/engine/expect"
 	"github.com/seam/seam/engine/schema"
+	"github.com/seam/seam/engine/source"
 	"github.com/seam/seam/engine/tree"
 	"github.com/seam/seam/store"
 	"github.com/seam/seam/ui/internal/fields"
-	"github.com/seam/seam/ui/internal/source"
+	"github.com/seam/seam/ui/internal/sourceview"
 )
 
 // wanted is the kind of thing that a field takes from its source.
@@ -70,13 +70,13 @@ func newStretcher(text string, field fields.Field, locale string) (*stretcher, e
 }
 
 // read returns the values that a stretch could mean, of those that the schema allows in the field.
-func (s *stretcher) read(span source.Span) (values []tree.Node) {
+func (s *stretcher) read(span sourceview.Span) (values []tree.Node) {
 	text := strings.Join(strings.Fields(s.text[span.Start:span.End]), " ")
 	switch {
 	case s.speller != nil:
 		values = s.spell(text)
 	case s.wants == wantsMember:
-		stretch := expect.NewSource(text)
+		stretch := source.New(text)
 		values = slices.DeleteFunc(slices.Clone(s.field.Shape.Enum()), func(member tree.Node) bool { return !stretch.Has(&member, 0) })
 	default:
 		values = []tree.Node{{Kind: tree.String, Text: text}}
@@ -107,14 +107,14 @@ func standsAlone(r rune) bool {
 }
 
 // wordFrom returns the first word that ends after an offset, or none.
-func (s *stretcher) wordFrom(offset int) source.Span {
+func (s *stretcher) wordFrom(offset int) sourceview.Span {
 	const longest = 200
 	skip := strings.IndexFunc(s.text[offset:], func(r rune) bool { return !isBlank(r) })
 	if skip < 0 {
-		return source.Span{}
+		return sourceview.Span{}
 	}
 	first, size := utf8.DecodeRuneInString(s.text[offset+skip:])
-	word := source.Span{Start: offset + skip, End: offset + skip + size}
+	word := sourceview.Span{Start: offset + skip, End: offset + skip + size}
 	joins := func(r rune, size int) bool {
 		return size > 0 && !standsAlone(first) && !isBlank(r) && !standsAlone(r) && word.End-word.Start < longest
 	}
@@ -128,16 +128,16 @@ func (s *stretcher) wordFrom(offset int) source.Span {
 }
 
 // wordBefore returns the last word that starts before an offset, or none.
-func (s *stretcher) wordBefore(offset int) source.Span {
+func (s *stretcher) wordBefore(offset int) sourceview.Span {
 	last := strings.LastIndexFunc(s.text[:offset], func(r rune) bool { return !isBlank(r) })
 	if last < 0 {
-		return source.Span{}
+		return sourceview.Span{}
 	}
 	return s.wordFrom(last)
 }
 
 // neighbour returns the word after a stretch or, for a negative direction, the one before it.
-func (s *stretcher) neighbour(span source.Span, direction int) source.Span {
+func (s *stretcher) neighbour(span sourceview.Span, direction int) sourceview.Span {
 	if direction < 0 {
 		return s.wordBefore(span.Start)
 	}
@@ -145,7 +145,7 @@ func (s *stretcher) neighbour(span source.Span, direction int) source.Span {
 }
 
 // around grows a word into what the field wants: a whole amount or date, or a phrase up to a gap or a colon.
-func (s *stretcher) around(word source.Span) source.Span {
+func (s *stretcher) around(word sourceview.Span) sourceview.Span {
 	const mostDateWords, mostPhraseWords = 6, 12
 	switch s.wants {
 	case wantsDate:
@@ -172,7 +172,7 @@ func (s *stretcher) around(word source.Span) source.Span {
 }
 
 // grown adds words to a stretch, before it if negative, but not past a gap, a line's end or a colon.
-func (s *stretcher) grown(span source.Span, words int) source.Span {
+func (s *stretcher) grown(span sourceview.Span, words int) sourceview.Span {
 	for range max(words, -words) {
 		left, right := span, s.neighbour(span, words)
 		if right.End == 0 {
@@ -185,13 +185,13 @@ func (s *stretcher) grown(span source.Span, words int) source.Span {
 		if between != "" && between != " " || strings.HasSuffix(s.text[:left.End], ":") || strings.HasSuffix(s.text[:left.End], "：") {
 			break
 		}
-		span = source.Span{Start: left.Start, End: right.End}
+		span = sourceview.Span{Start: left.Start, End: right.End}
 	}
 	return span
 }
 
 // trimmed leaves out the punctuation around a stretch. An amount keeps its brackets, which may be its sign.
-func (s *stretcher) trimmed(span source.Span) source.Span {
+func (s *stretcher) trimmed(span sourceview.Span) sourceview.Span {
 	text, marks := s.text[span.Start:span.End], `"“”«»*,;:、。：`
 	if s.wants != wantsNumber && strings.Count(text, "(")+strings.Count(text, ")") == 1 {
 		marks += "()"
@@ -201,13 +201,13 @@ func (s *stretcher) trimmed(span source.Span) source.Span {
 		marks += "."
 	}
 	if kept := strings.TrimRight(rest, marks); kept != "" {
-		return source.Span{Start: span.End - len(rest), End: span.End - len(rest) + len(kept)}
+		return sourceview.Span{Start: span.End - len(rest), End: span.End - len(rest) + len(kept)}
 	}
 	return span
 }
 
 // next returns the nearest stretch in a direction, from a word on, that the field could take, or none.
-func (s *stretcher) next(word source.Span, direction int) source.Span {
+func (s *stretcher) next(word sourceview.Span, direction int) sourceview.Span {
 	const mostRead = 300 // keeps a key quick in a long text that has nothing for the field
 	for read := 0; word.End > 0 && read < mostRead; word = s.neighbour(word, direction) {
 		if s.speller != nil && !strings.ContainsFunc(s.text[word.Start:word.End], unicode.IsDigit) {
@@ -217,5 +217,5 @@ func (s *stretcher) next(word source.Span, direction int) source.Span {
 			return s.around(word)
 		}
 	}
-	return source.Span{}
+	return sourceview.Span{}
 }

@@ -7,7 +7,7 @@ import (
 	"github.com/seam/seam/engine/schema"
 	"github.com/seam/seam/store"
 	"github.com/seam/seam/ui/internal/fields"
-	"github.com/seam/seam/ui/internal/source"
+	"github.com/seam/seam/ui/internal/sourceview"
 )
 
 func stretcherFor(tb testing.TB, text, schemaText, old string) *stretcher {
@@ -59,7 +59,7 @@ func FuzzStretches(f *testing.F) {
 	f.Fuzz(func(t *testing.T, document string) {
 		for schemaText, old := range map[string]string{number: "1", date: `""`, text: `"a b"`} {
 			s := stretcherFor(t, document, schemaText, old)
-			for direction, first := range map[int]source.Span{1: s.wordFrom(0), -1: s.wordBefore(len(document))} {
+			for direction, first := range map[int]sourceview.Span{1: s.wordFrom(0), -1: s.wordBefore(len(document))} {
 				steps := 0
 				for span := s.next(first, direction); span.End > 0; span = s.next(s.neighbour(span, direction), direction) {
 					if steps++; steps > len(document) || span.Start >= span.End {

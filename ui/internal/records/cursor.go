@@ -5,7 +5,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/seam/seam/engine/expect"
+	"github.com/seam/seam/engine/source"
 	"github.com/seam/seam/engine/tree"
 	"github.com/seam/seam/store"
 	"github.com/seam/seam/ui/internal/fields"
@@ -102,7 +102,7 @@ func (s *sheet) followField() {
 // lacks reports whether the source does not have a field's value. The members of an enum are
 // the schema's words, which no source is expected to use.
 func (s *sheet) lacks(field fields.Field) bool {
-	return expect.Findable(field.Node) && len(field.Shape.Enum()) == 0 && !s.source.Has(field.Node)
+	return source.Findable(field.Node) && len(field.Shape.Enum()) == 0 && !s.source.Has(field.Node)
 }
 
 // sameRecord reports whether two reads of a record would look the same.

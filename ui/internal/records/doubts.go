@@ -7,6 +7,7 @@ import (
 
 	"github.com/seam/seam/engine"
 	"github.com/seam/seam/engine/expect"
+	"github.com/seam/seam/engine/source"
 	"github.com/seam/seam/engine/tree"
 	"github.com/seam/seam/store"
 	"github.com/seam/seam/ui/internal/edit"
@@ -61,7 +62,7 @@ func (s *sheet) doubtPicks(doubts []engine.Doubt) []pick {
 // leave, and says so, with whether the source has the value.
 func (s *sheet) weigh(path string, value *tree.Node) (left int, aside paint.Line) {
 	const longestTried = 256 << 10 // this runs within a key
-	if s.source != nil && expect.Findable(value) {
+	if s.source != nil && source.Findable(value) {
 		if aside = paint.In(paint.Warn, "not in the source"); s.source.Has(value) {
 			aside = paint.In(paint.Muted, "in the source")
 		}

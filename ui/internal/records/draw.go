@@ -8,7 +8,7 @@ import (
 	"github.com/seam/seam/ui/internal/fields"
 	"github.com/seam/seam/ui/internal/keys"
 	"github.com/seam/seam/ui/internal/paint"
-	"github.com/seam/seam/ui/internal/source"
+	"github.com/seam/seam/ui/internal/sourceview"
 	"github.com/seam/seam/ui/internal/widget"
 )
 
@@ -77,9 +77,9 @@ func (s *Screen) drawSource(area paint.Area) paint.Area {
 	switch {
 	case sheet.source == nil:
 	case sheet.view == viewFields:
-		area, pane = source.Beside(area)
+		area, pane = sourceview.Beside(area)
 	case sheet.view == viewAnswers:
-		area, pane = source.Below(area, sheet.answers.Len()+frameAndHead)
+		area, pane = sourceview.Below(area, sheet.answers.Len()+frameAndHead)
 	}
 	if pane.H == 0 && s.picking {
 		area, pane = paint.Area{}, area

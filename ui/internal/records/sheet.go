@@ -16,7 +16,7 @@ import (
 	"github.com/seam/seam/ui/internal/fields"
 	"github.com/seam/seam/ui/internal/paint"
 	"github.com/seam/seam/ui/internal/shell"
-	"github.com/seam/seam/ui/internal/source"
+	"github.com/seam/seam/ui/internal/sourceview"
 	"github.com/seam/seam/ui/internal/textview"
 )
 
@@ -42,7 +42,7 @@ type sheet struct {
 	value  *tree.Node
 	fields *fields.View
 	// source is nil if the record has none.
-	source *source.View
+	source *sourceview.View
 	// answers is nil unless the record's document has others that differ.
 	answers *answers.View
 	// doubts are the record's, by path.
@@ -84,7 +84,7 @@ func newSheet(ctx context.Context, sh *shell.Shell, record *store.Record, room i
 	}
 	s.addText(viewRaw, textview.Code(record.Response.Text))
 	if strings.TrimSpace(record.Source) != "" {
-		s.source = source.New(record.Source, s.value, sh.Colour)
+		s.source = sourceview.New(record.Source, s.value, sh.Colour)
 		s.texts[viewSource], s.views = s.source.View, append(s.views, viewSource)
 	}
 	if record.Edit != nil {

@@ -62,18 +62,9 @@ func Empty(area paint.Area, why string, next ...paint.Line) {
 // PanelHeight returns the height of the pane at the foot of a screen, with its frame.
 func PanelHeight(screen paint.Area) int { return min(max(6, screen.H/6), 8, screen.H/2) }
 
-var doubtExplanations = map[string]string{
-	expect.Unrelated:    "The object has none of the schema's keys, so it is valid only by accident.",
-	expect.NotInSource:  "A value that should be copied from the source cannot be found there.",
-	expect.NoSource:     "The record has no source to find its values in.",
-	expect.DoesNotHold:  "An expression that should be true of every record is false of this one.",
-	expect.Duplicate:    "An earlier document has the same values where they should be unique.",
-	expect.Disagreement: "The answers for one document differ, and nothing settles which is right.",
-}
-
 // KindInk returns the colour of a kind of fault or doubt.
 func KindInk(name string) paint.Style {
-	if doubtExplanations[name] != "" {
+	if _, isDoubt := expect.KindNamed(name); isDoubt {
 		return paint.Warn
 	}
 	return paint.Bad
@@ -86,7 +77,8 @@ func Explanation(name string) string {
 			return kind.Explanation
 		}
 	}
-	return doubtExplanations[name]
+	doubt, _ := expect.KindNamed(name)
+	return doubt.Explanation
 }
 
 // SplitDetail divides a screen between a table of some rows and the detail of one of them.

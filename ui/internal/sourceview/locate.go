@@ -1,9 +1,9 @@
-package source
+package sourceview
 
 import (
 	"strings"
 
-	"github.com/seam/seam/engine/expect"
+	"github.com/seam/seam/engine/source"
 	"github.com/seam/seam/engine/tree"
 )
 
@@ -14,7 +14,7 @@ type Span struct{ Start, End int }
 // quantity of 2 stands in many, so the values of a list's item are looked for beside each other.
 type locator struct {
 	text    string
-	matcher *expect.Source
+	matcher *source.Source
 	// spans also holds the values that were not found.
 	spans map[*tree.Node]Span
 }
@@ -22,7 +22,7 @@ type locator struct {
 // find returns where a value stands, which is the first such place unless locate knew better.
 func (l *locator) find(node *tree.Node) Span {
 	span, known := l.spans[node]
-	if !known && expect.Findable(node) {
+	if !known && source.Findable(node) {
 		if match, ok := l.matcher.Find(node); ok {
 			span = Span{match.Start, match.End}
 		}
@@ -91,7 +91,7 @@ func (l *locator) prefer(node *tree.Node, stretches ...Span) {
 	}
 	var loose Span
 	for _, in := range stretches {
-		match, ok := expect.NewSource(l.text[in.Start:in.End]).Find(node)
+		match, ok := source.New(l.text[in.Start:in.End]).Find(node)
 		span := Span{in.Start + match.Start, in.Start + match.End}
 		if ok && !match.Loose {
 			l.spans[node] = span

@@ -1,4 +1,4 @@
-package expect
+package expr
 
 import (
 	"cmp"
@@ -7,6 +7,7 @@ import (
 
 	"github.com/shopspring/decimal"
 
+	"github.com/seam/seam/engine/source"
 	"github.com/seam/seam/engine/tree"
 )
 
@@ -32,7 +33,7 @@ func (r *run) compare(operator string, a, b operand) (bool, error) {
 
 func (r *run) contains(whole, part operand) (found bool, err error) {
 	if whole.kind == tree.String && part.kind == tree.String {
-		return strings.Contains(whole.text, part.text), r.spend(len(whole.text) / 8)
+		return strings.Contains(whole.text, part.text), r.spend(len(whole.text) / bytesInStep)
 	}
 	err = r.each(whole, func(item operand) (bool, error) {
 		if item.kind == tree.Null {
@@ -51,7 +52,7 @@ func (r *run) order(a, b operand, onlyEquality bool) (int, error) {
 	case a.kind == tree.Number || b.kind == tree.Number:
 		x, err := r.asNumber(a)
 		y, other := r.asNumber(b)
-		return x.Cmp(y), firstError(firstError(err, other), r.align(x, y))
+		return x.Cmp(y), cmp.Or(err, other, r.align(x, y))
 	case a.kind == tree.Null || b.kind == tree.Null || !onlyEquality && (a.isMissing() || b.isMissing()):
 		return 0, errSkipped
 	case a.kind == tree.String && b.kind == tree.String:
@@ -69,22 +70,22 @@ func (r *run) orderStrings(a, b operand, onlyEquality bool) (int, error) {
 	y, bIsDate, other := r.asTime(b)
 	switch {
 	case a.text == b.text:
-		return 0, r.spend(len(a.text) / 8)
+		return 0, r.spend(len(a.text) / bytesInStep)
 	case aIsDate && bIsDate:
-		return x.Compare(y), firstError(err, other)
+		return x.Compare(y), cmp.Or(err, other)
 	case onlyEquality:
 	case aIsDate:
 		return 0, b.isNot("a date")
 	case bIsDate:
 		return 0, a.isNot("a date")
-	case len(amountsOf(a.text).Readings) > 0 && len(amountsOf(b.text).Readings) > 0:
+	case source.Amounts(a.text) != nil && source.Amounts(b.text) != nil:
 		first, err := r.asNumber(a)
 		if err != nil {
 			return 0, err
 		}
 		return r.order(number(first), b, false)
 	}
-	return cmp.Compare(a.text, b.text), r.spend(min(len(a.text), len(b.text)) / 8)
+	return cmp.Compare(a.text, b.text), r.spend(min(len(a.text), len(b.text)) / bytesInStep)
 }
 
 // comparison is one that came out false, with what its sides came to.
@@ -126,21 +127,22 @@ func (c comparison) String() string {
 		return "it is false"
 	}
 	denial := denials[c.operator]
-	if c.a.kind == tree.String && daysOf(c.a.text) != nil {
+	if c.a.kind == tree.String && source.Days(c.a.text) != nil {
 		denial = cmp.Or(dateDenials[c.operator], denial)
 	}
 	return fmt.Sprintf("%s %s %s", c.a, denial, c.b)
 }
 
-func (c comparison) cure(subject string) *tree.Node {
+// solve returns the value of the subject that would make an equation hold, or nil.
+func (c comparison) solve(subject string) *tree.Node {
 	if c.operator != "==" || subject == "" {
 		return nil
 	}
 	other := c.a
-	if c.left.pointer == subject {
+	if c.left.pointer() == subject {
 		other = c.b
 	}
-	if c.left.pointer != subject && c.right.pointer != subject || other.kind != tree.Number {
+	if c.left.pointer() != subject && c.right.pointer() != subject || other.kind != tree.Number {
 		return nil
 	}
 	return &tree.Node{Kind: tree.Number, Text: other.number.String()}

@@ -1,6 +1,7 @@
-package expect
+package expr
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"strings"
@@ -9,13 +10,15 @@ import (
 	"github.com/shopspring/decimal"
 
 	"github.com/seam/seam/engine/internal/spelling"
+	"github.com/seam/seam/engine/source"
 	"github.com/seam/seam/engine/tree"
 )
 
 // The limits on one evaluation. Long numbers and strings take more than a step.
 const (
-	mostSteps  = 2_000_000
-	mostDigits = 2 * spelling.MaxDigits
+	mostSteps   = 2_000_000
+	bytesInStep = 8
+	mostDigits  = 2 * spelling.MaxDigits
 	// quotientPlaces is where a division that does not come out is rounded.
 	quotientPlaces = 32
 )
@@ -25,13 +28,6 @@ var (
 	errSteps   = fmt.Errorf("it takes more than the limit of %d steps", mostSteps)
 	errDigits  = fmt.Errorf("a result is over the limit of %d digits", mostDigits)
 )
-
-func firstError(a, b error) error {
-	if a != nil {
-		return a
-	}
-	return b
-}
 
 // operand is a value in an expression. The zero operand is null.
 type operand struct {
@@ -89,29 +85,9 @@ type run struct {
 	failed comparison
 }
 
-// outcome is how an expression fared.
-type outcome struct {
-	skipped bool
-	// failure says why it does not hold, or is "".
-	failure string
-	// cure is the value of the subject that would make it hold, if there is just one.
-	cure *tree.Node
-}
-
-func (e *expression) test(r *run) outcome {
-	switch holds, err := r.truthOf(e.root); {
-	case errors.Is(err, errSkipped):
-		return outcome{skipped: true}
-	case err != nil:
-		return outcome{failure: "it cannot be worked out: " + err.Error()}
-	case holds:
-		return outcome{}
-	}
-	return outcome{failure: r.failed.String(), cure: r.failed.cure(e.subject)}
-}
-
 func (r *run) spend(steps int) error {
-	if r.steps += steps; r.steps > mostSteps {
+	r.steps += steps
+	if r.steps > mostSteps {
 		return errSteps
 	}
 	return nil
@@ -125,12 +101,13 @@ func (r *run) read(n *tree.Node) (operand, error) {
 	if n.IsContainer() {
 		value.node = n
 	} else if n.Kind == tree.Number {
-		var ok bool
-		if value.number, ok = decimalOf(n.Text); !ok {
+		exact, ok := decimalOf(n.Text)
+		if !ok {
 			return operand{}, errDigits
 		}
+		value.number = exact
 	}
-	return value, r.spend(1 + len(n.Text)/8)
+	return value, r.spend(1 + len(n.Text)/bytesInStep)
 }
 
 // decimalOf reads a JSON number. Most fit an int64, and then need no copy of their text.
@@ -162,7 +139,8 @@ func optional(r *run, t term) (operand, error) {
 }
 
 func (r *run) both(left, right term) (a, b operand, err error) {
-	if a, err = left.eval(r); err == nil {
+	a, err = left.eval(r)
+	if err == nil {
 		b, err = right.eval(r)
 	}
 	return a, b, err
@@ -179,7 +157,7 @@ func (r *run) truthOf(t term) (bool, error) {
 	case value.holds:
 		r.failed = comparison{}
 	}
-	return value.holds, firstError(err, r.spend(1))
+	return value.holds, cmp.Or(err, r.spend(1))
 }
 
 func (r *run) numberOf(t term) (decimal.Decimal, error) {
@@ -200,7 +178,7 @@ func (r *run) asNumber(o operand) (decimal.Decimal, error) {
 	case o.kind == tree.String:
 		if readings := spelling.ParseAmount(o.text, r.locale).Readings; len(readings) == 1 {
 			exact, err := decimal.NewFromString(readings[0].Text)
-			return exact, firstError(err, r.spend(1+len(o.text)))
+			return exact, cmp.Or(err, r.spend(1+len(o.text)))
 		} else if len(readings) > 1 {
 			return decimal.Zero, errSkipped
 		}
@@ -209,7 +187,7 @@ func (r *run) asNumber(o operand) (decimal.Decimal, error) {
 }
 
 func (o operand) isMissing() bool {
-	return o.kind == tree.Null || o.kind == tree.String && !Findable(&tree.Node{Kind: tree.String, Text: o.text})
+	return o.kind == tree.Null || o.kind == tree.String && !source.Findable(&tree.Node{Kind: tree.String, Text: o.text})
 }
 
 // asTime reads a string that is a date or a moment. A date with two readings is as good as missing.
@@ -226,13 +204,13 @@ func (r *run) asTime(o operand) (t time.Time, isDate bool, err error) {
 			}
 		}
 	}
-	if d, ok := settledDay(o.text, r.locale); ok {
-		return d.time(), true, nil
+	switch days := spelling.Days(o.text, r.locale); len(days) {
+	case 0:
+		return t, false, nil
+	case 1:
+		return days[0].Time(), true, nil
 	}
-	if daysOf(o.text) != nil {
-		return t, true, errSkipped
-	}
-	return t, false, nil
+	return t, true, errSkipped
 }
 
 // each calls visit with each item of a list, until it returns false. A null item is null.
@@ -264,12 +242,12 @@ func (r *run) bounded(n decimal.Decimal) (operand, error) {
 	if size > mostDigits {
 		return operand{}, errDigits
 	}
-	return number(n), r.spend(1 + size/8)
+	return number(n), r.spend(1 + size/bytesInStep)
 }
 
 // align charges for bringing two numbers to one exponent.
 func (r *run) align(x, y decimal.Decimal) error {
-	return r.spend(int(max(x.Exponent()-y.Exponent(), y.Exponent()-x.Exponent())) / 8)
+	return r.spend(int(max(x.Exponent()-y.Exponent(), y.Exponent()-x.Exponent())) / bytesInStep)
 }
 
 func (r *run) calculate(operator string, a, b operand) (operand, error) {
@@ -281,7 +259,7 @@ func (r *run) calculate(operator string, a, b operand) (operand, error) {
 	}
 	x, err := r.asNumber(a)
 	y, other := r.asNumber(b)
-	if err := firstError(firstError(err, other), r.align(x, y)); err != nil {
+	if err := cmp.Or(err, other, r.align(x, y)); err != nil {
 		return operand{}, err
 	}
 	switch {
@@ -316,7 +294,7 @@ func (r *run) calculateDays(operator string, from time.Time, b operand) (operand
 		days = days.Neg()
 	}
 	moved, layout := from.AddDate(0, 0, int(days.IntPart())), time.RFC3339
-	if moved.Equal(dayOf(moved).time()) {
+	if moved.Equal(spelling.DayOf(moved).Time()) {
 		layout = time.DateOnly
 	}
 	return operand{kind: tree.String, text: moved.Format(layout)}, nil

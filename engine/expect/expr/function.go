@@ -1,6 +1,7 @@
-package expect
+package expr
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"unicode/utf8"
@@ -47,7 +48,7 @@ func rounded(terms []term) term {
 	return term{types: numeric, eval: func(r *run) (operand, error) {
 		value, err := r.numberOf(terms[0])
 		places, other := r.numberOf(terms[1])
-		if err := firstError(err, other); err != nil {
+		if err := cmp.Or(err, other); err != nil {
 			return operand{}, err
 		}
 		if !places.IsInteger() || places.Abs().GreaterThan(decimal.NewFromInt(mostPlaces)) {
@@ -112,16 +113,19 @@ func (c *compiler) overList(name string, arguments []ast.Node) (term, error) {
 	if len(arguments) == 0 {
 		return term{}, fmt.Errorf("%s needs a list", name)
 	}
-	list, err := c.compileAs(arguments[0], schema.Array, name+" needs a list")
+	list, err := c.compileNode(arguments[0])
 	if err != nil {
 		return term{}, err
+	}
+	if list.types&schema.Array == 0 {
+		return term{}, fmt.Errorf("%s needs a list", name)
 	}
 	var body ast.Node = &ast.PointerNode{}
 	if len(arguments) > 1 {
 		body = arguments[1]
 	}
-	c.items = append(c.items, list.shape.Item(0))
-	defer func() { c.items = c.items[:len(c.items)-1] }()
+	c.lists = append(c.lists, list)
+	defer func() { c.lists = c.lists[:len(c.lists)-1] }()
 	switch name {
 	case "sum":
 		each, err := c.compileAs(body, numeric|schema.String, "sum needs numbers, as in sum(lines, .amount)")
@@ -198,6 +202,6 @@ func quantified(list, each term, decisive bool) term {
 		if decided {
 			return truth(decisive), err
 		}
-		return truth(!decisive), firstError(err, skipped)
+		return truth(!decisive), cmp.Or(err, skipped)
 	}}
 }

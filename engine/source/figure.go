@@ -1,9 +1,11 @@
-package expect
+package source
 
 import (
 	"iter"
 	"strings"
+	"unicode/utf8"
 
+	"github.com/seam/seam/engine/internal/lex"
 	"github.com/seam/seam/engine/internal/spelling"
 )
 
@@ -20,13 +22,13 @@ func isFigureMark(r rune) bool {
 
 // figureAround returns the stretch of digits, and of marks between digits, that holds offset i.
 func figureAround(text string, i int) (start, end int) {
-	run := digitsAround(text, i)
-	start, end = run.start, run.end
-	for r, size := runeBefore(text, start); isFigureMark(r) && isDigitAt(text, start-size-1); r, size = runeBefore(text, start) {
-		start = digitsAround(text, start-size).start
+	run := lex.DigitsAround(text, i)
+	start, end = run.Start, run.End
+	for r, size := lex.RuneBefore(text, start); isFigureMark(r) && lex.IsDigitAt(text, start-size-1); r, size = lex.RuneBefore(text, start) {
+		start = lex.DigitsAround(text, start-size).Start
 	}
-	for r, size := runeAt(text, end); isFigureMark(r) && isDigitAt(text, end+size); r, size = runeAt(text, end) {
-		end = digitsAround(text, end+size).end
+	for r, size := lex.RuneAt(text, end); isFigureMark(r) && lex.IsDigitAt(text, end+size); r, size = lex.RuneAt(text, end) {
+		end = lex.DigitsAround(text, end+size).End
 	}
 	return start, end
 }
@@ -35,10 +37,11 @@ func figuresIn(text string) iter.Seq2[int, int] {
 	return func(yield func(start, end int) bool) {
 		for i := 0; i < len(text); i++ {
 			if spelling.IsDigit(text[i]) {
-				var start int
-				if start, i = figureAround(text, i); !yield(start, i) {
+				start, end := figureAround(text, i)
+				if !yield(start, end) {
 					return
 				}
+				i = end
 			}
 		}
 	}
@@ -70,55 +73,55 @@ func decimalMarks(text string) string {
 	return ","
 }
 
+// amountFunc takes one reading of an amount, and where it stands.
+type amountFunc func(amount, Match)
+
 // figureReader gives the amounts that the figures of a text may be.
 type figureReader struct {
 	text string
 	// decimalMarks are those that may be decimal in a figure with two readings, such as 1,250. That
 	// the mark groups digits is always possible, since OCR mistakes one mark for the other.
 	decimalMarks string
-	amountTaker
 }
-
-type amountTaker interface{ take(amount, Match) }
 
 // readFigure gives each amount that the figure from start to end may be, alone or as the last
 // part of one that has spaces in it.
-func (r figureReader) readFigure(start, end int) {
+func (r figureReader) readFigure(start, end int, give amountFunc) {
 	text, figure := r.text, r.text[start:end]
-	if start > 0 && text[start-1] == '.' && classBefore(text, start-1) == gap && strings.Trim(figure, digits) == "" {
-		r.readAmount("."+figure, Match{Start: start - 1, End: end})
-		r.readAmount(figure, Match{start, end, true}) // the point may end a row of dots
+	if start > 0 && text[start-1] == '.' && lex.ClassBefore(text, start-1) == lex.Gap && strings.Trim(figure, lex.Digits) == "" {
+		r.readAmount("."+figure, Match{Start: start - 1, End: end}, give)
+		r.readAmount(figure, Match{start, end, true}, give) // the point may end a row of dots
 		return
 	}
-	first := r.readSpaced(start, end)
+	first := r.readSpaced(start, end, give)
 	if first < start && isLoneAmount(text, first, end) {
 		return
 	}
-	if !r.readAmount(figure, Match{start, end, first < start}) {
-		r.readBroken(start, end)
+	if !r.readAmount(figure, Match{start, end, first < start}, give) {
+		r.readBroken(start, end, give)
 	}
 }
 
 // readSpaced gives the amounts that end in this figure and start before a space: 1 234,50, or
 // 12. 50 as OCR leaves it. It returns where the longest that is grouped by spaces starts.
-func (r figureReader) readSpaced(start, end int) int {
+func (r figureReader) readSpaced(start, end int, give amountFunc) int {
 	const mostGroups = 6
 	text, first := r.text, start
 	for range mostGroups {
-		if !isDigitAt(text, first-2) || text[first-1] != ' ' || digitsAround(text, first).size() != 3 {
+		if !lex.IsDigitAt(text, first-2) || text[first-1] != ' ' || lex.DigitsAround(text, first).Size() != 3 {
 			break
 		}
 		group, _ := figureAround(text, first-2)
-		if !r.readAmount(text[group:end], Match{Start: group, End: end}) && text[group] != '0' {
+		if !r.readAmount(text[group:end], Match{Start: group, End: end}, give) && text[group] != '0' {
 			break
 		}
 		first = group
 	}
-	if size := digitsAround(text, start).size(); isDigitAt(text, start-3) && (size == 2 || size == 3) {
+	if size := lex.DigitsAround(text, start).Size(); lex.IsDigitAt(text, start-3) && (size == 2 || size == 3) {
 		switch between := text[start-2 : start]; between {
 		case ", ", ". ", " ,", " .":
 			before, _ := figureAround(text, start-3)
-			r.readAmount(text[before:start-2]+strings.TrimSpace(between)+text[start:end], Match{before, end, true})
+			r.readAmount(text[before:start-2]+strings.TrimSpace(between)+text[start:end], Match{before, end, true}, give)
 		}
 	}
 	return first
@@ -131,22 +134,22 @@ func isLoneAmount(text string, start, end int) bool {
 	before, after := text[max(start-reach, 0):start], text[end:min(end+reach, len(text))]
 	before = before[strings.LastIndexByte(before, '\n')+1:]
 	after, _, _ = strings.Cut(after, "\n")
-	return text[end-len(",50")] == ',' && !strings.ContainsAny(before, digits) && !strings.ContainsAny(after, digits)
+	return text[end-len(",50")] == ',' && !strings.ContainsAny(before, lex.Digits) && !strings.ContainsAny(after, lex.Digits)
 }
 
 // readBroken reads a figure that is no amount as it stands: 1.234.50, in which OCR mistook a
 // mark, or cells with only commas between them.
-func (r figureReader) readBroken(start, end int) {
+func (r figureReader) readBroken(start, end int, give amountFunc) {
 	figure := r.text[start:end]
 	if last := strings.LastIndexAny(figure, ".,"); last > 0 {
 		grouped := strings.ReplaceAll(figure, ".", ",")
-		if !r.readAmount(grouped, Match{start, end, true}) {
-			r.readAmount(grouped[:last]+"."+grouped[last+1:], Match{start, end, true})
+		if !r.readAmount(grouped, Match{start, end, true}, give) {
+			r.readAmount(grouped[:last]+"."+grouped[last+1:], Match{start, end, true}, give)
 		}
 	}
 	for cell := range strings.SplitSeq(figure, ",") {
 		if len(cell) < len(figure) {
-			r.readAmount(cell, Match{start, start + len(cell), true})
+			r.readAmount(cell, Match{start, start + len(cell), true}, give)
 		}
 		start += len(cell) + 1
 	}
@@ -154,7 +157,7 @@ func (r figureReader) readBroken(start, end int) {
 
 // readAmount gives each reading of a figure that stands at a place in text, with the sign and
 // the scale that it has there. It reports whether there is any.
-func (r figureReader) readAmount(figure string, at Match) bool {
+func (r figureReader) readAmount(figure string, at Match, give amountFunc) bool {
 	if len(figure) > longestFigure {
 		return false
 	}
@@ -165,7 +168,7 @@ func (r figureReader) readAmount(figure string, at Match) bool {
 	}
 	isAmbiguous := hasPoint && hasComma
 	negative, isPiece := signAround(r.text, at.Start, at.End)
-	give := func(number string, loose bool) {
+	offer := func(number string, loose bool) {
 		if isAmbiguous && strings.Contains(number, ".") && !strings.ContainsAny(figure, r.decimalMarks) {
 			return
 		}
@@ -173,14 +176,14 @@ func (r figureReader) readAmount(figure string, at Match) bool {
 		if negative {
 			a = a.negated()
 		}
-		r.take(a, place)
-		readScaled(r.text, a, place, r.take)
+		give(a, place)
+		readScaled(r.text, a, place, give)
 	}
 	if hasPoint {
-		give(withPoint, false)
+		offer(withPoint, false)
 	}
 	if hasComma {
-		give(withComma, isAmbiguous) // of the two readings of 1,250, only that which JSON would agree with is sure
+		offer(withComma, isAmbiguous) // of the two readings of 1,250, only that which JSON would agree with is sure
 	}
 	return hasPoint || hasComma
 }
@@ -189,15 +192,70 @@ func (r figureReader) readAmount(figure string, at Match) bool {
 // a date, a time or a code.
 func signAround(text string, start, end int) (negative, isPiece bool) {
 	isJoiner := func(r rune) bool { return r == '-' || r == '/' || r == ':' }
-	after, _ := runeAt(text, end)
-	isPiece = isJoiner(after) && isDigitAt(text, end+1)
-	before, size := runeBefore(text, start)
+	after, _ := lex.RuneAt(text, end)
+	isPiece = isJoiner(after) && lex.IsDigitAt(text, end+1)
+	before, size := lex.RuneBefore(text, start)
 	if spelling.IsSymbol(text[start-size : start]) {
 		start -= size
-		before, size = runeBefore(text, start)
+		before, size = lex.RuneBefore(text, start)
 	}
-	if joined := classBefore(text, start-size); isJoiner(before) && (joined == digit || joined == letter && before == '-') {
+	if joined := lex.ClassBefore(text, start-size); isJoiner(before) && (joined == lex.Digit || joined == lex.Letter && before == '-') {
 		return false, true
 	}
 	return before == '-' || before == '−' || before == '–' || before == '(' && after == ')', isPiece
+}
+
+// asciiText is a source with the digits and marks of every script as ASCII.
+type asciiText struct {
+	text string
+	// offsets gives the offset in the source for each in text. It is nil if they are the same.
+	offsets []int32
+}
+
+var asciiMarks = map[rune]byte{'，': ',', '．': '.', '／': '/', '－': '-', '％': '%', '٫': '.', '٬': ',', '٪': '%'}
+
+func asciiFigure(r rune) (byte, bool) {
+	const firstOtherDigit = 0x660
+	if r < firstOtherDigit {
+		return 0, false
+	}
+	if mark, ok := asciiMarks[r]; ok {
+		return mark, true
+	}
+	return spelling.Digit(r)
+}
+
+func newASCIIText(source string) *asciiText {
+	if !strings.ContainsFunc(source, func(r rune) bool { _, ok := asciiFigure(r); return ok }) {
+		return &asciiText{text: source}
+	}
+	text, offsets := make([]byte, 0, len(source)), make([]int32, 0, len(source)+1)
+	for i := 0; i < len(source); {
+		r, size := utf8.DecodeRuneInString(source[i:])
+		if c, ok := asciiFigure(r); ok {
+			text = append(text, c)
+		} else {
+			text = append(text, source[i:i+size]...)
+		}
+		for len(offsets) < len(text) {
+			offsets = append(offsets, int32(i))
+		}
+		i += size
+	}
+	return &asciiText{string(text), append(offsets, int32(len(source)))}
+}
+
+func (s *Source) ascii() *asciiText {
+	if s.asciiText == nil {
+		s.asciiText = newASCIIText(s.text)
+	}
+	return s.asciiText
+}
+
+// inSource returns a match in a.text as one in the source.
+func (a *asciiText) inSource(m Match) Match {
+	if a.offsets != nil {
+		m.Start, m.End = int(a.offsets[m.Start]), int(a.offsets[m.End])
+	}
+	return m
 }

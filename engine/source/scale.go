@@ -1,29 +1,29 @@
-package expect
+package source
 
 import (
 	"slices"
 	"strings"
 
+	"github.com/seam/seam/engine/internal/lex"
 	"github.com/seam/seam/engine/internal/spelling"
 	"github.com/seam/seam/engine/schema"
-	"github.com/seam/seam/engine/tree"
 )
 
 // scaleAt returns the power of ten that a token names, and where the name ends. Two signs may
 // make one name, as in 百万.
-func scaleAt(text string, t token) (power, end int) {
-	if t.class == sign {
-		if next := tokenAfter(text, t.end, 0); next.class == sign {
-			if power := spelling.ScaleWord(text[t.start:next.end]); power != 0 {
-				return power, next.end
+func scaleAt(text string, t lex.Token) (power, end int) {
+	if t.Class == lex.Unspaced {
+		if next := lex.After(text, t.End, 0); next.Class == lex.Unspaced {
+			if power := spelling.ScaleWord(text[t.Start:next.End]); power != 0 {
+				return power, next.End
 			}
 		}
 	}
-	return spelling.ScaleWord(t.word(text)), t.end
+	return spelling.ScaleWord(t.Text(text)), t.End
 }
 
 // readScaled gives an amount as the word or percent sign after it makes it.
-func readScaled(text string, a amount, at Match, give func(amount, Match)) {
+func readScaled(text string, a amount, at Match, give amountFunc) {
 	rest := strings.TrimPrefix(strings.TrimPrefix(text[at.End:], " "), "\u00a0")
 	from := len(text) - len(rest)
 	for _, percent := range []string{"%", "percent", "per cent"} {
@@ -31,15 +31,15 @@ func readScaled(text string, a amount, at Match, give func(amount, Match)) {
 			give(a.shifted(-2), Match{at.Start, from + len(percent), at.Loose})
 		}
 	}
-	if next := classAt(text, from); next != letter && next != sign {
+	if next := lex.ClassAt(text, from); next != lex.Letter && next != lex.Unspaced {
 		return
 	}
-	t := tokenAfter(text, from, 0)
+	t := lex.After(text, from, 0)
 	if power, end := scaleAt(text, t); power != 0 {
 		give(a.shifted(power), Match{at.Start, end, at.Loose})
 	}
-	if power := spelling.ScaleLetter(t.word(text)); power != 0 {
-		give(a.shifted(power), Match{at.Start, t.end, true})
+	if power := spelling.ScaleLetter(t.Text(text)); power != 0 {
+		give(a.shifted(power), Match{at.Start, t.End, true})
 	}
 }
 
@@ -54,40 +54,40 @@ func (s *Source) statedScales() []int {
 // "(€ million)", "$m", "$'000", "单位：万元". It is never nil.
 func scalesIn(text string) []int {
 	scales := []int{}
-	var before token
-	for t := range tokens(text) {
-		if t.start < before.end {
+	var before lex.Token
+	for t := range lex.All(text) {
+		if t.Start < before.End {
 			continue
 		}
-		if t.class == letter && before.class == letter && t.start == before.end+1 && text[before.end] == ' ' && !introducesScale(text, before) {
+		if t.Class == lex.Letter && before.Class == lex.Letter && t.Start == before.End+1 && text[before.End] == ' ' && !introducesScale(text, before) {
 			before = t // most words are not worth looking up
 			continue
 		}
-		between := strings.TrimSpace(text[before.end:t.start])
-		last, size := runeBefore(between, len(between))
+		between := strings.TrimSpace(text[before.End:t.Start])
+		last, size := lex.RuneBefore(between, len(between))
 		afterSymbol := spelling.IsSymbol(between[len(between)-size:])
 		power, end := scaleAt(text, t)
-		isHeading := afterSymbol || last == '(' || last == '（' || t.class == sign && (last == '：' || last == ':') || introducesScale(text, before)
+		isHeading := afterSymbol || last == '(' || last == '（' || t.Class == lex.Unspaced && (last == '：' || last == ':') || introducesScale(text, before)
 		switch {
-		case text[t.start:t.end] == "000":
-			power, isHeading = 3, afterSymbol || last == '(' || (before.class != digit || len(between) > size) && (last == '\'' || last == '’')
+		case text[t.Start:t.End] == "000":
+			power, isHeading = 3, afterSymbol || last == '(' || (before.Class != lex.Digit || len(between) > size) && (last == '\'' || last == '’')
 		case power == 0 && afterSymbol:
-			power = spelling.ScaleLetter(t.word(text))
+			power = spelling.ScaleLetter(t.Text(text))
 		}
-		if followsFigure := before.class == digit && between == ""; power != 0 && isHeading && !followsFigure && !slices.Contains(scales, power) {
+		if followsFigure := before.Class == lex.Digit && between == ""; power != 0 && isHeading && !followsFigure && !slices.Contains(scales, power) {
 			scales = append(scales, power)
 		}
-		before = token{t.start, end, t.class}
+		before = lex.Token{Start: t.Start, End: end, Class: t.Class}
 	}
 	return scales
 }
 
 // introducesScale is true of "in" in several languages, and of a currency's code.
-func introducesScale(text string, t token) bool {
-	if t.class != letter || t.size() > len("dalam") {
+func introducesScale(text string, t lex.Token) bool {
+	if t.Class != lex.Letter || t.Size() > len("dalam") {
 		return false
 	}
-	switch word := t.word(text); word {
+	switch word := t.Text(text); word {
 	case "in", "In", "IN", "en", "En", "EN", "em", "Em", "i", "w", "в", "В", "dalam", "Dalam":
 		return true
 	default:
@@ -105,7 +105,7 @@ func UnitOf(key string, shape *schema.Shape) int {
 	description := shape.Description()
 	scales := scalesIn(key + ". " + description)
 	// A description that has several scale words explains how to convert, and gives no unit.
-	for t := range tokens(description) {
+	for t := range lex.All(description) {
 		if power, _ := scaleAt(description, t); power != 0 && !slices.Contains(scales, power) {
 			return 0
 		}
@@ -114,16 +114,4 @@ func UnitOf(key string, shape *schema.Shape) int {
 		return 0
 	}
 	return scales[0]
-}
-
-// converted returns what a number would be in a unit, if it was copied from under a heading
-// that gives another.
-func (s *Source) converted(value *tree.Node, unit int) (choices []tree.Node) {
-	if unit == 0 || value.Kind != tree.Number || !s.findFigure(amountOf(value.Text)).found() {
-		return nil
-	}
-	for _, scale := range s.statedScales() {
-		choices = append(choices, tree.Node{Kind: tree.Number, Text: amountOf(value.Text).shifted(scale - unit).String()})
-	}
-	return choices
 }

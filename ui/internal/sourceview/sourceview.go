@@ -1,13 +1,13 @@
-// Package source shows the document that a model was given, with a record's values marked where
-// they stand in it. The matching is package expect's. It imports no screen and no store.
-package source
+// Package sourceview shows the document that a model was given, with a record's values marked where
+// they stand in it. The matching is package source's. It imports no screen and no store.
+package sourceview
 
 import (
 	"cmp"
 	"slices"
 	"strings"
 
-	"github.com/seam/seam/engine/expect"
+	"github.com/seam/seam/engine/source"
 	"github.com/seam/seam/engine/tree"
 	"github.com/seam/seam/ui/internal/paint"
 	"github.com/seam/seam/ui/internal/textview"
@@ -33,7 +33,7 @@ func New(text string, value *tree.Node, colour bool) *View {
 	// In a long source, each value takes longer to find. The rest are found as the cursor reaches them.
 	const mostValues, bytesToSearch = 400, 4 << 20
 	text = strings.TrimRight(text, "\n")
-	v := &View{View: textview.New(textview.Doc{Text: text, Columns: columnsWidth(text)}), locator: locator{text, expect.NewSource(text), map[*tree.Node]Span{}}, colour: colour}
+	v := &View{View: textview.New(textview.Doc{Text: text, Columns: columnsWidth(text)}), locator: locator{text, source.New(text), map[*tree.Node]Span{}}, colour: colour}
 	if value != nil {
 		v.locate(value, min(mostValues, bytesToSearch/(len(text)+1)))
 	}

@@ -1,4 +1,4 @@
-package expect_test
+package source_test
 
 import (
 	"fmt"
@@ -7,29 +7,25 @@ import (
 	"testing"
 
 	"github.com/seam/seam/engine"
-	"github.com/seam/seam/engine/expect"
+	"github.com/seam/seam/engine/source"
 	"github.com/seam/seam/engine/tree"
 )
 
-func parseOrError(text string) (*tree.Node, error) {
-	value, err := engine.Parse(text)
-	return &value, err
-}
-
 func parse(tb testing.TB, text string) *tree.Node {
 	tb.Helper()
-	value, err := parseOrError(text)
+	value, err := engine.Parse(text)
 	if err != nil {
 		tb.Fatalf("%s: %v", text, err)
 	}
-	return value
+	return &value
 }
 
 // indexed returns a source that has been asked so much that it no longer scans.
-func indexed(text string) *expect.Source {
-	s := expect.NewSource(text)
-	for i := range 70 {
+func indexed(text string) *source.Source {
+	s := source.New(text)
+	for i := range 600 {
 		s.Find(&tree.Node{Kind: tree.String, Text: fmt.Sprint("q", i)})
+		s.Find(&tree.Node{Kind: tree.Number, Text: fmt.Sprint(i)})
 	}
 	return s
 }
@@ -164,13 +160,13 @@ var findCases = [][3]string{
 func TestSource_Find(t *testing.T) {
 	for _, c := range findCases {
 		value, text, want := parse(t, c[0]), c[1], c[2]
-		for way, source := range map[string]*expect.Source{"scanning": expect.NewSource(text), "indexed": indexed(text)} {
-			match, found := source.Find(value)
+		for way, s := range map[string]*source.Source{"scanning": source.New(text), "indexed": indexed(text)} {
+			match, found := s.Find(value)
 			got := text[match.Start:match.End]
 			if match.Loose && found {
 				got = "~" + got
 			}
-			if got != want || found != (want != "") || source.Has(value, 0) != found {
+			if got != want || found != (want != "") || s.Has(value, 0) != found {
 				t.Errorf("%s in %q, %s: got %q, want %q", c[0], text, way, got, want)
 			}
 		}
@@ -193,7 +189,7 @@ func TestSource_Choices(t *testing.T) {
 		{`"Borealis"`, "Acme Supply", nil},
 	} {
 		var got []string
-		for _, choice := range expect.NewSource(c.source).Choices(parse(t, c.value)) {
+		for _, choice := range source.New(c.source).Choices(parse(t, c.value)) {
 			got = append(got, string(choice.JSON()))
 		}
 		if !slices.Equal(got, c.want) {
@@ -214,14 +210,14 @@ func FuzzSource(f *testing.F) {
 			values = append(values, &value)
 		}
 		for _, value := range values {
-			match, found := expect.NewSource(text).Find(value)
+			match, found := source.New(text).Find(value)
 			if found && (match.Start < 0 || match.Start >= match.End || match.End > len(text)) {
 				t.Fatalf("%+v is no span of the source", match)
 			}
 			if _, again := indexed(text).Find(value); again && !found {
 				t.Errorf("it is found only by the indexes")
 			}
-			for _, choice := range expect.NewSource(text).Choices(value) {
+			for _, choice := range source.New(text).Choices(value) {
 				parse(t, string(choice.JSON()))
 			}
 		}
@@ -243,9 +239,9 @@ func BenchmarkSource(b *testing.B) {
 		b.Run(fmt.Sprint(text.Len()>>10, "KB"), func(b *testing.B) {
 			b.SetBytes(int64(text.Len()))
 			for b.Loop() {
-				source := expect.NewSource(text.String())
+				s := source.New(text.String())
 				for i := range values {
-					source.Has(&values[i], 0)
+					s.Has(&values[i], 0)
 				}
 			}
 		})

@@ -1,6 +1,7 @@
-package expect
+package expr
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"slices"
@@ -8,30 +9,12 @@ import (
 	"strings"
 
 	"github.com/expr-lang/expr/ast"
-	"github.com/expr-lang/expr/file"
-	"github.com/expr-lang/expr/parser"
 	"github.com/shopspring/decimal"
 
 	"github.com/seam/seam/engine/internal/spelling"
 	"github.com/seam/seam/engine/schema"
 	"github.com/seam/seam/engine/tree"
 )
-
-// The limits on an expression as it is written.
-const (
-	longestExpression = 4096
-	// mostTerms counts the middle of a < b < c twice, as it is compiled twice.
-	mostTerms = 4096
-)
-
-// expression is one of Expectations.Holds. The parser is expr's. The evaluation is not, because
-// expr's numbers are floats.
-type expression struct {
-	name string
-	// subject is the pointer of the field that a doubt is shown at, or "".
-	subject string
-	root    term
-}
 
 // term is a compiled part of an expression.
 type term struct {
@@ -40,39 +23,33 @@ type term struct {
 	types schema.Types
 	// shape is that of the field that it reads, if it only reads one.
 	shape *schema.Shape
-	// pointer is that field's, if it is the same one in every evaluation.
-	pointer string
+	// path is that field's, with * for the item of a list that is being gone through.
+	path tree.Path
+	// isField means that it has a path, and isFixed that this leads to the same value in every evaluation.
+	isField, isFixed bool
 	// balance has both sides of a difference, as in abs(a - b).
 	balance *[2]term
+}
+
+// pointer returns where the one value that the term reads stands in the record, or "".
+func (t *term) pointer() string {
+	if !t.isFixed {
+		return ""
+	}
+	return string(t.path)
 }
 
 const numeric = schema.Number | schema.Integer
 
 type compiler struct {
-	text  []rune
-	root  *schema.Shape
-	items []*schema.Shape // of the lists that are being gone through, the innermost last
+	text []rune
+	root *schema.Shape
+	// lists are those that are being gone through, the innermost last.
+	lists []term
 	terms int
 	// compared is the first field that is one side of a comparison, and last the last one read.
 	compared, last string
-}
-
-func compileExpression(name, text string, root *schema.Shape) (*expression, error) {
-	if len(text) > longestExpression {
-		return nil, fmt.Errorf("the expression is over the limit of %d bytes", longestExpression)
-	}
-	parsed, err := parser.Parse(text)
-	if syntax, ok := errors.AsType[*file.Error](err); ok {
-		return nil, fmt.Errorf("%s, at character %d", syntax.Message, syntax.From+1)
-	} else if err != nil {
-		return nil, err
-	}
-	c := compiler{text: []rune(text), root: root}
-	t, err := c.compileAs(parsed.Node, schema.Boolean, "the expression must be true or false, as a comparison is")
-	if c.compared == "" {
-		c.compared = c.last
-	}
-	return &expression{name, c.compared, t}, err
+	reads          []tree.Path
 }
 
 func (c *compiler) compileAs(node ast.Node, types schema.Types, complaint string) (term, error) {
@@ -83,8 +60,19 @@ func (c *compiler) compileAs(node ast.Node, types schema.Types, complaint string
 	return t, err
 }
 
+// compile compiles a node whose value is used, and notes the field that it reads.
 func (c *compiler) compile(node ast.Node) (term, error) {
-	if c.terms++; c.terms > mostTerms {
+	t, err := c.compileNode(node)
+	if t.isField && !slices.Contains(c.reads, t.path) {
+		c.reads = append(c.reads, t.path)
+	}
+	return t, err
+}
+
+// compileNode is compile for a node that may only be the way to a field, as lines is in lines[0].qty.
+func (c *compiler) compileNode(node ast.Node) (term, error) {
+	c.terms++
+	if c.terms > mostTerms {
 		return term{}, fmt.Errorf("the expression is over the limit of %d terms", mostTerms)
 	}
 	switch n := node.(type) {
@@ -103,9 +91,9 @@ func (c *compiler) compile(node ast.Node) (term, error) {
 	case *ast.PointerNode:
 		return c.item(n)
 	case *ast.ChainNode:
-		return c.compile(n.Node)
+		return c.compileNode(n.Node)
 	case *ast.PredicateNode:
-		return c.compile(n.Node)
+		return c.compileNode(n.Node)
 	case *ast.MemberNode:
 		return c.member(n)
 	case *ast.ArrayNode:
@@ -139,12 +127,8 @@ func (c *compiler) fraction(n *ast.FloatNode) (term, error) {
 	return constant(number(exact), numeric), nil
 }
 
-func field(shape *schema.Shape, eval func(*run) (operand, error)) term {
-	return term{shape: shape, types: shape.Types(), eval: eval}
-}
-
 func (c *compiler) record() term {
-	return field(c.root, func(r *run) (operand, error) { return r.read(r.root) })
+	return term{shape: c.root, types: c.root.Types(), isField: true, isFixed: true, eval: func(r *run) (operand, error) { return r.read(r.root) }}
 }
 
 func (c *compiler) identifier(name string) (term, error) {
@@ -154,62 +138,64 @@ func (c *compiler) identifier(name string) (term, error) {
 	case "null":
 		return constant(operand{}, schema.Null), nil
 	}
-	return c.step(c.record(), name, true)
+	return c.step(c.record(), name)
 }
 
 // item is the # of a predicate, which .qty implies.
 func (c *compiler) item(n *ast.PointerNode) (term, error) {
-	if n.Name != "" || len(c.items) == 0 {
+	if n.Name != "" || len(c.lists) == 0 {
 		return term{}, fmt.Errorf("#%s is not part of this language", n.Name)
 	}
-	return field(c.items[len(c.items)-1], func(r *run) (operand, error) { return r.item, nil }), nil
+	list := c.lists[len(c.lists)-1]
+	item := term{shape: list.shape.Item(0), path: list.path.Child(tree.Wildcard), isField: list.isField}
+	item.types = item.shape.Types()
+	item.eval = func(r *run) (operand, error) { return r.item, nil }
+	return item, nil
 }
 
 func (c *compiler) member(n *ast.MemberNode) (term, error) {
-	parent, err := c.compile(n.Node)
+	parent, err := c.compileNode(n.Node)
 	if err != nil {
 		return term{}, err
 	}
-	name, isName := n.Node.(*ast.IdentifierNode)
-	fixed := parent.pointer != "" || isName && name.Value == "$env"
 	switch key := n.Property.(type) {
 	case *ast.StringNode:
-		return c.step(parent, key.Value, fixed)
+		return c.step(parent, key.Value)
 	case *ast.IntegerNode:
-		return c.step(parent, strconv.Itoa(key.Value), fixed)
+		return c.step(parent, strconv.Itoa(key.Value))
 	}
 	return term{}, errors.New(`only a key in quotes or an index may stand in brackets, as in $env["unit price"] or lines[0]`)
 }
 
-// step reads a member or an item. A fixed one is the same in every evaluation.
-func (c *compiler) step(parent term, key string, fixed bool) (term, error) {
-	shape, err := stepInto(parent.shape, key)
-	if err != nil {
-		return term{}, err
+// step reads a member or an item.
+func (c *compiler) step(parent term, key string) (term, error) {
+	step := tree.Path("").Child(key)
+	shape, err := parent.shape.Lookup(step)
+	if missing, ok := errors.AsType[*schema.NoFieldError](err); ok {
+		return term{}, errors.New(missing.Reason)
 	}
-	pointer := tree.Join("", key)
-	t := field(shape, func(r *run) (operand, error) {
+	t := term{shape: shape, types: shape.Types(), path: parent.path + step, isField: parent.isField, isFixed: parent.isFixed}
+	t.eval = func(r *run) (operand, error) {
+		const membersInStep = 16
 		holder, err := parent.eval(r)
 		if err != nil || holder.node == nil {
-			return operand{}, firstError(err, errSkipped)
+			return operand{}, cmp.Or(err, errSkipped)
 		}
-		r.steps += len(holder.node.Children) / 16
-		return r.read(holder.node.At(pointer))
-	})
-	if fixed {
-		t.pointer = parent.pointer + pointer
-		c.last = t.pointer
+		r.steps += len(holder.node.Children) / membersInStep
+		return r.read(holder.node.At(string(step)))
 	}
-	return t, nil
+	c.last = cmp.Or(t.pointer(), c.last)
+	return t, err
 }
 
 func (c *compiler) compileAll(nodes []ast.Node) ([]term, error) {
 	terms := make([]term, len(nodes))
 	for i, node := range nodes {
-		var err error
-		if terms[i], err = c.compile(node); err != nil {
+		t, err := c.compile(node)
+		if err != nil {
 			return nil, err
 		}
+		terms[i] = t
 	}
 	return terms, nil
 }
@@ -219,10 +205,11 @@ func (c *compiler) list(nodes []ast.Node) (term, error) {
 	return term{types: schema.Array, eval: func(r *run) (operand, error) {
 		list := operand{kind: tree.Array, items: make([]operand, len(terms))}
 		for i := range terms {
-			var err error
-			if list.items[i], err = terms[i].eval(r); err != nil {
+			item, err := terms[i].eval(r)
+			if err != nil {
 				return operand{}, err
 			}
+			list.items[i] = item
 		}
 		return list, r.spend(len(terms))
 	}}, err
@@ -255,7 +242,8 @@ func (c *compiler) conditional(n *ast.ConditionalNode) (term, error) {
 	}
 	return term{types: branches[0].types | branches[1].types, eval: func(r *run) (operand, error) {
 		holds, err := r.truthOf(test)
-		if r.failed = (comparison{}); err != nil {
+		r.failed = comparison{}
+		if err != nil {
 			return operand{}, err
 		}
 		if holds {
@@ -277,7 +265,7 @@ func (c *compiler) binary(n *ast.BinaryNode) (term, error) {
 	left, right := sides[0], sides[1]
 	switch n.Operator {
 	case "??":
-		return term{types: left.types | right.types, shape: left.shape, eval: func(r *run) (operand, error) {
+		return term{types: left.types | right.types, shape: left.shape, path: left.path, isField: left.isField, eval: func(r *run) (operand, error) {
 			if value, err := optional(r, left); err != nil || value.kind != tree.Null {
 				return value, err
 			}
@@ -297,8 +285,8 @@ func (c *compiler) noteCompared(left, right term) {
 	if left.balance != nil {
 		sides = left.balance[:]
 	}
-	if i := slices.IndexFunc(sides, func(t term) bool { return t.pointer != "" }); i >= 0 && c.compared == "" {
-		c.compared = sides[i].pointer
+	if i := slices.IndexFunc(sides, func(t term) bool { return t.pointer() != "" }); i >= 0 && c.compared == "" {
+		c.compared = sides[i].pointer()
 	}
 }
 
@@ -313,7 +301,8 @@ func (c *compiler) logical(n *ast.BinaryNode) (term, error) {
 		holds, err := r.truthOf(left)
 		if err == nil && holds != decisive {
 			first := r.failed
-			if holds, err = r.truthOf(right); decisive && first.operator != "" {
+			holds, err = r.truthOf(right)
+			if decisive && first.operator != "" {
 				r.failed = first // the first alternative is the usual one
 			}
 		}
@@ -344,7 +333,7 @@ func compared(operator string, left, right term) (term, error) {
 		return term{types: schema.Boolean, eval: func(r *run) (operand, error) {
 			a, err := optional(r, left)
 			b, other := optional(r, right)
-			return r.note(comparison{operator, a, b, &left, &right}, (a.kind == b.kind) == (operator == "==")), firstError(err, other)
+			return r.note(comparison{operator, a, b, &left, &right}, (a.kind == b.kind) == (operator == "==")), cmp.Or(err, other)
 		}}, nil
 	}
 	switch scalar := numeric | schema.String; {

@@ -1,7 +1,6 @@
-package expect
+package source
 
 import (
-	"bytes"
 	"cmp"
 	"maps"
 	"slices"
@@ -9,6 +8,7 @@ import (
 	"unicode"
 	"unicode/utf8"
 
+	"github.com/seam/seam/engine/internal/lex"
 	"github.com/seam/seam/engine/internal/spelling"
 )
 
@@ -27,7 +27,7 @@ const (
 func (s *Source) findMisspelt(wanted string) Match {
 	count := 0
 	for _, r := range wanted {
-		if classOf(r) != digit {
+		if lex.ClassOf(r) != lex.Digit {
 			count++
 		}
 	}
@@ -36,16 +36,6 @@ func (s *Source) findMisspelt(wanted string) Match {
 		return Match{}
 	}
 	return s.nearest(wanted, allowed, forbidden)
-}
-
-// textLike returns the stretch of the source that is closest to text, if half of it is the same.
-func (s *Source) textLike(text string) []string {
-	wanted := spelling.Bare(text)
-	match := s.nearest(wanted, utf8.RuneCountInString(wanted)*editCost/2, editCost)
-	if !match.found() {
-		return nil
-	}
-	return []string{strings.ToValidUTF8(strings.Join(strings.Fields(s.text[match.Start:match.End]), " "), "\ufffd")}
 }
 
 // nearest returns the stretch of whole words that costs least, if that is within what is allowed.
@@ -71,7 +61,7 @@ func (s *Source) likelyStarts(wanted []rune) []int {
 	for i := range pieces {
 		from := i * (len(wanted) - size) / max(pieces-1, 1)
 		lead := len(string(wanted[:from]))
-		for _, at := range s.places(string(wanted[from:from+size]), mostPlacesOfPiece) {
+		for at := range s.bare().places(string(wanted[from:from+size]), mostPlacesOfPiece) {
 			votes[max(at-lead, 0)]++
 		}
 	}
@@ -109,14 +99,15 @@ func (a alignment) drop(r rune) int {
 // window returns the letters from drift before an offset to drift past the size of wanted, and
 // the offset of each and of the end.
 func (s *Source) window(a alignment, start int) (window []rune, offsets []int) {
-	bare := s.letters.bare
+	bare := s.letters.text
 	for back := 0; start > 0 && (back < a.drift || !utf8.RuneStart(bare[start])); {
-		if start--; utf8.RuneStart(bare[start]) {
+		start--
+		if utf8.RuneStart(bare[start]) {
 			back++
 		}
 	}
 	for start < len(bare) && len(window) < len(a.wanted)+2*a.drift {
-		r, size := utf8.DecodeRune(bare[start:])
+		r, size := utf8.DecodeRuneInString(bare[start:])
 		window, offsets = append(window, r), append(offsets, start)
 		start += size
 	}
@@ -169,11 +160,11 @@ func (s *Source) align(a alignment, start int) (best Match, least int) {
 // findWrapped finds words that stand in order, with something else where a line ends between two
 // of them. That may be the figures beside a table's cell, or in a passage, a page's heading too.
 func (s *Source) findWrapped(text string) Match {
-	const mostStarts, passage, wordsPerBreak = 64, 12, 40
+	const mostStarts, passage = 64, 12
 	var words []string
 	for word := range strings.FieldsSeq(text) {
-		if word = spelling.Bare(word); word != "" {
-			words = append(words, word)
+		if bare := spelling.Bare(word); bare != "" {
+			words = append(words, bare)
 		}
 	}
 	if len(words) < 2 {
@@ -183,18 +174,8 @@ func (s *Source) findWrapped(text string) Match {
 	if isPassage {
 		lead = strings.Join(words[:3], "")
 	}
-	for _, from := range s.places(lead, mostStarts) {
-		at, breaks := from, 2+len(words)/wordsPerBreak
-		for i := 0; i < len(words) && at >= 0; i++ {
-			if !bytes.HasPrefix(s.letters.bare[at:], []byte(words[i])) {
-				if at, breaks = s.resumesAt(at, words[i:], isPassage), breaks-1; at < 0 || breaks < 0 {
-					at = -1
-					break
-				}
-			}
-			at += len(words[i])
-		}
-		if at > from {
+	for from := range s.bare().places(lead, mostStarts) {
+		if at := s.endOfWrapped(from, words, isPassage); at > from {
 			if start, end := s.span(from, at); s.whole(text, start, end).found() {
 				return Match{start, end, true}
 			}
@@ -203,15 +184,33 @@ func (s *Source) findWrapped(text string) Match {
 	return Match{}
 }
 
+// endOfWrapped returns the offset in the source's letters at which words end, if they start at
+// an offset and have few breaks, or -1.
+func (s *Source) endOfWrapped(at int, words []string, isPassage bool) int {
+	const wordsPerBreak = 40
+	breaksLeft := 2 + len(words)/wordsPerBreak
+	for i, word := range words {
+		if !strings.HasPrefix(s.letters.text[at:], word) {
+			at = s.resumesAt(at, words[i:], isPassage)
+			if at < 0 || breaksLeft == 0 {
+				return -1
+			}
+			breaksLeft--
+		}
+		at += len(word)
+	}
+	return at
+}
+
 // resumesAt returns the offset in the source's letters at which words go on after a break at
 // an offset, or -1.
 func (s *Source) resumesAt(at int, words []string, isPassage bool) int {
 	const longestFigures, longestHeading = 24, 120
-	bare, next, reach := s.letters.bare, words[0], longestFigures
+	bare, next, reach := s.letters.text, words[0], longestFigures
 	if isPassage {
 		next, reach = strings.Join(words[:min(len(words), 3)], ""), longestHeading
 	}
-	skipped := bytes.Index(bare[at:min(at+reach+len(next), len(bare))], []byte(next))
+	skipped := strings.Index(bare[at:min(at+reach+len(next), len(bare))], next)
 	if skipped < 0 || spelling.IsDigit(next[0]) {
 		return -1
 	}

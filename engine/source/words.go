@@ -1,9 +1,10 @@
-package expect
+package source
 
 import (
 	"strconv"
 	"strings"
 
+	"github.com/seam/seam/engine/internal/lex"
 	"github.com/seam/seam/engine/internal/spelling"
 )
 
@@ -17,13 +18,13 @@ type wordNumber struct {
 }
 
 // add takes the next word for a number, and reports whether it goes on with this one.
-func (n *wordNumber) add(value int64, class class) bool {
+func (n *wordNumber) add(value int64, class lex.Class) bool {
 	units := n.group % 10
-	multiplies := value == 100 || value == 10 && class == sign
+	multiplies := value == 100 || value == 10 && class == lex.Unspaced
 	switch {
-	case multiplies && units > 0 && class == sign:
+	case multiplies && units > 0 && class == lex.Unspaced:
 		n.group += units*value - units
-	case multiplies && n.group > 0 && n.group < 100 && class != sign:
+	case multiplies && n.group > 0 && n.group < 100 && class != lex.Unspaced:
 		n.group *= value
 	case n.at.found() && value >= n.room:
 		return false
@@ -34,7 +35,7 @@ func (n *wordNumber) add(value int64, class class) bool {
 	case value == 0: // 零 marks a gap
 	case value >= 100:
 		n.room = 100
-	case value%10 == 0 && class != digit:
+	case value%10 == 0 && class != lex.Digit:
 		n.room = 10
 	default:
 		n.room = 0
@@ -42,7 +43,7 @@ func (n *wordNumber) add(value int64, class class) bool {
 	return true
 }
 
-func (n *wordNumber) scale(power int, class class) bool {
+func (n *wordNumber) scale(power int, class lex.Class) bool {
 	const mostDone = 1e5
 	factor := int64(1)
 	for range power {
@@ -51,7 +52,7 @@ func (n *wordNumber) scale(power int, class class) bool {
 	switch {
 	case n.group > mostDone || n.done > 1e17:
 		return false
-	case class == sign && power == 3:
+	case class == lex.Unspaced && power == 3:
 		n.group = max(n.group, 1) * factor
 	case n.done > 0 && n.done < min(factor, mostDone):
 		n.done, n.group = (n.done+n.group)*factor, 0
@@ -65,29 +66,29 @@ func (n *wordNumber) scale(power int, class class) bool {
 }
 
 // take reports whether a token is a number's word that goes on with n.
-func (n *wordNumber) take(text string, t token) bool {
-	word, taken := t.word(text), false
+func (n *wordNumber) take(text string, t lex.Token) bool {
+	word, taken := t.Text(text), false
 	if value, ok := spelling.NumberWord(word); ok {
-		taken = n.add(int64(value), t.class)
-	} else if power := spelling.ScaleWord(word); power != 0 && (n.at.found() || tokenBefore(text, t.start, 1).class != digit) {
-		taken = n.scale(power, t.class)
-	} else if t.class == digit && t.size() <= len("5000") && (classAt(text, t.end) == sign || n.at.End == t.start && n.at.found()) {
-		value, err := strconv.Atoi(text[t.start:t.end]) // as in 3億5000万
-		start, end := figureAround(text, t.start)
-		taken = err == nil && start == t.start && end == t.end && n.add(int64(value), digit)
+		taken = n.add(int64(value), t.Class)
+	} else if power := spelling.ScaleWord(word); power != 0 && (n.at.found() || lex.Before(text, t.Start, 1).Class != lex.Digit) {
+		taken = n.scale(power, t.Class)
+	} else if t.Class == lex.Digit && t.Size() <= len("5000") && (lex.ClassAt(text, t.End) == lex.Unspaced || n.at.End == t.Start && n.at.found()) {
+		value, err := strconv.Atoi(text[t.Start:t.End]) // as in 3億5000万
+		start, end := figureAround(text, t.Start)
+		taken = err == nil && start == t.Start && end == t.End && n.add(int64(value), lex.Digit)
 	}
 	if taken && !n.at.found() {
-		n.at.Start = t.start
+		n.at.Start = t.Start
 	}
 	if taken {
-		n.at.End = t.end
+		n.at.End = t.End
 	}
 	return taken
 }
 
 // readNumberWords gives the numbers that a text writes in words. They are loose matches, as
 // "one" and "due" are words of other kinds too.
-func readNumberWords(text string, give func(amount, Match)) {
+func readNumberWords(text string, give amountFunc) {
 	var n wordNumber
 	finish := func() {
 		if n.at.found() {
@@ -98,12 +99,12 @@ func readNumberWords(text string, give func(amount, Match)) {
 		n = wordNumber{}
 	}
 	end := 0
-	for t := range tokens(text) {
-		if n.at.found() && strings.Trim(text[end:t.start], " -\n") != "" {
+	for t := range lex.All(text) {
+		if n.at.found() && strings.Trim(text[end:t.Start], " -\n") != "" {
 			finish()
 		}
-		end = t.end
-		if word := text[t.start:t.end]; n.at.found() && (word == "and" || word == "y" || word == "e" || word == "et") {
+		end = t.End
+		if word := text[t.Start:t.End]; n.at.found() && (word == "and" || word == "y" || word == "e" || word == "et") {
 			continue
 		}
 		if started := n.at.found(); !n.take(text, t) && started {

@@ -1,0 +1,136 @@
+package expr_test
+
+import (
+	"fmt"
+	"strings"
+	"testing"
+
+	"github.com/seam/seam/engine"
+	"github.com/seam/seam/engine/expect/expr"
+	"github.com/seam/seam/engine/schema"
+)
+
+const (
+	invoiceSchema = `{"type":"object","properties":{
+		"number":{"type":"string"},"issued":{"type":"string"},"due":{"type":"string"},"paid":{"type":"boolean"},
+		"total":{"type":"number","minimum":0},"tax":{"type":["number","null"]},"unit price":{"type":"string"},
+		"revenue":{"type":"number","description":"In thousands of euros"},"extra":{"type":"object"},
+		"tags":{"type":"array","items":{"type":"string"}},
+		"lines":{"type":"array","items":{"type":"object","properties":{"qty":{"type":"integer"},"price":{"type":"number"},"off":{"type":"number"}}}}}}`
+	invoice = `{"number":"A-1","issued":"2026-08-14","due":"1 September 2026","paid":false,"total":0.5,"tax":null,"unit price":"$1,200.50",
+		"tags":["a","b"],"lines":[{"qty":3,"price":0.1,"off":1},{"qty":1,"price":0.2}]}`
+)
+
+func invoiceShape(t *testing.T) *schema.Shape {
+	t.Helper()
+	s, err := schema.Compile([]byte(invoiceSchema))
+	if err != nil {
+		t.Fatal(err)
+	}
+	return s.Root()
+}
+
+// Each case is an expression and what comes of it: nothing, a skip, its subject and failure, or an error.
+var holdsCases = [][2]string{
+	{`sum(lines, .qty * .price) == total`, ""},
+	{`0.1 + 0.2 == 0.3 and 1_000.000000000000000000001 > 1000`, ""},
+	{`abs(sum(lines, .price) - total) <= 0.01`, "/total: 0.3 is not 0.5"},
+	{`due >= issued and due - issued == 18 and issued + 18 == due`, ""},
+	{`due < issued`, `/due: "1 September 2026" is not before "2026-08-14"`},
+	{`total + tax > 0`, "skipped"},
+	{`total + (tax ?? 1) == 1.5 and tax == null and total != nil`, ""},
+	{`sum(lines, .off) == 1`, "skipped"},
+	{`sum(lines, .off ?? 0) == 1`, ""},
+	{`all(lines, .qty in [1, 2])`, "/lines: 3 is not in [1, 2]"},
+	{`all(lines, .off > 1)`, "/lines: 1 is not more than 1"},
+	{`all(lines, .off > 0)`, "skipped"},
+	{`any(lines, .price > total)`, "/total: it is false"},
+	{`not paid and "a" in tags and "c" not in tags and "A-" in number`, ""},
+	{`len(lines) == 2 && len(number) == 3 && lines[0].qty % 2 == 1`, ""},
+	{`round(2 / 3, 2) == 0.67 and round(-2.5) == -3`, ""},
+	{`max(map(lines, .price)) == 0.2 and min(total, 7, 1) == total and max(due, issued) == due`, ""},
+	{`0 < total < 0.4`, "/total: 0.5 is not less than 0.4"},
+	{`paid ? total == 0 : total > 0`, ""},
+	{`$env["unit price"] * 2 == 2401`, ""},
+	{`extra.anything > 1`, "skipped"},
+	{`number > 1`, `/number: it cannot be worked out: "A-1" is not a number`},
+	{`1 / (total - 0.5) > 0`, "/total: it cannot be worked out: it divides by zero"},
+	{`1e300` + strings.Repeat(` * 1e300`, 9) + ` > 0`, ": it cannot be worked out: a result is over the limit of 2000 digits"},
+	{strings.Repeat(`all(lines, `, 30) + `true` + strings.Repeat(`)`, 30), "/lines: it cannot be worked out: it takes more than the limit of 2000000 steps"},
+
+	{`totl > 0`, `the schema has no field "totl"; did you mean "total"?`},
+	{`sum(lines, .cost) > 0`, `the schema has no field "cost"`},
+	{`total + 1`, "the expression must be true or false, as a comparison is"},
+	{`sum(total) > 0`, "sum needs a list"},
+	{`paid == 1`, "the two sides of == are never of one type"},
+	{`total ** 2 > 0`, "the operator ** is not part of this language"},
+	{`now() > due`, "there is no function now; the functions are abs, round, len, sum, min, max, all, any and map"},
+	{`total >`, "unexpected token EOF, at character 7"},
+	{strings.Repeat(`1 < (`, 40) + `1` + strings.Repeat(` ? 1 : 1) < 1`, 40), "? needs something that is true or false"},
+	{strings.Repeat(`1 < (`, 40) + `true` + strings.Repeat(` ? 1 : 1) < 1`, 40), "the expression is over the limit of 4096 terms"},
+}
+
+func TestExpression_Test(t *testing.T) {
+	record, err := engine.Parse(invoice)
+	if err != nil {
+		t.Fatal(err)
+	}
+	report := func(text string) string {
+		e, err := expr.Compile(text, invoiceShape(t), "")
+		if err != nil {
+			return err.Error()
+		}
+		switch outcome := e.Test(&record); {
+		case outcome.Skipped:
+			return "skipped"
+		case outcome.Failure != "":
+			return e.Subject + ": " + outcome.Failure
+		}
+		return ""
+	}
+	for _, c := range holdsCases {
+		if got := report(c[0]); got != c[1] {
+			t.Errorf("%s:\n got %q\nwant %q", c[0], got, c[1])
+		}
+	}
+}
+
+func TestExpression_Reads(t *testing.T) {
+	for text, want := range map[string]string{
+		`total > 0`:                           "[/total]",
+		`sum(lines, .qty * .price) == total`:  "[/lines/*/qty /lines/*/price /total]",
+		`all(lines ?? [], .price <= total)`:   "[/lines /lines/*/price /total]",
+		`lines[0].qty == len(tags)`:           "[/lines/0/qty /tags]",
+		`any(tags, # == "total")`:             "[/tags/*]",
+		`$env["unit price"] > extra?.a.b`:     "[/unit price /extra/a/b]",
+		`all(map(lines, .qty), # > 0)`:        "[/lines/*/qty]",
+		`total + (tax ?? 0) > 0 or total < 0`: "[/total /tax]",
+	} {
+		e, err := expr.Compile(text, invoiceShape(t), "")
+		if err != nil {
+			t.Fatalf("%s: %v", text, err)
+		}
+		if got := fmt.Sprint(e.Reads); got != want {
+			t.Errorf("%s reads %s, want %s", text, got, want)
+		}
+	}
+}
+
+// FuzzExpression holds that any expression on any value ends in an error, a short failure, a skip or nothing.
+func FuzzExpression(f *testing.F) {
+	for _, c := range holdsCases {
+		if len(c[0]) < 200 {
+			f.Add(c[0], `1e1000`)
+		}
+	}
+	f.Fuzz(func(t *testing.T, text, total string) {
+		e, err := expr.Compile(text, nil, "")
+		record, invalid := engine.Parse(strings.Replace(invoice, "0.5", total, 1))
+		if err != nil || invalid != nil {
+			return
+		}
+		if outcome := e.Test(&record); outcome.Skipped && outcome.Failure != "" || len(outcome.Failure) > 2000 {
+			t.Errorf("got %+v", outcome)
+		}
+	})
+}

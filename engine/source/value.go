@@ -1,0 +1,77 @@
+package source
+
+import (
+	"strings"
+
+	"github.com/seam/seam/engine/internal/lex"
+	"github.com/seam/seam/engine/internal/spelling"
+	"github.com/seam/seam/engine/tree"
+)
+
+// Findable reports whether a value is one that a source could bear out: a number, or text that
+// says something. Null, a boolean, an empty string and the likes of "N/A" claim nothing.
+func Findable(value *tree.Node) bool {
+	const longestNothing = 40
+	if value == nil || value.Kind != tree.String {
+		return value != nil && value.Kind == tree.Number
+	}
+	return strings.TrimSpace(value.Text) != "" && (len(value.Text) > longestNothing || !spelling.MeansNothing(value.Text))
+}
+
+// Form is what a value spells.
+type Form uint8
+
+// The forms of a findable value.
+const (
+	Text Form = iota
+	// Amount is a number, or a string that is one amount and is more than digits.
+	Amount
+	Date
+)
+
+// FormOf returns what a findable value spells.
+func FormOf(value *tree.Node) Form {
+	switch text := strings.TrimSpace(value.Text); {
+	case value.Kind == tree.Number:
+		return Amount
+	case strings.Trim(text, lex.Digits) == "":
+		return Text
+	case daysOf(text) != nil:
+		return Date
+	case len(amountsOf(text).Readings) > 0:
+		return Amount
+	}
+	return Text
+}
+
+// Days returns the days that text could name, if it is one date in any usual spelling, as 2026-08-14.
+// A month alone is 2026-08.
+func Days(text string) (days []string) {
+	for _, d := range daysOf(strings.TrimSpace(text)) {
+		days = append(days, d.String())
+	}
+	return days
+}
+
+// Amounts returns the numbers that text could spell, if it is one amount, as JSON spells them.
+func Amounts(text string) (amounts []string) {
+	for _, reading := range amountsOf(strings.TrimSpace(text)).Readings {
+		amounts = append(amounts, reading.Text)
+	}
+	return amounts
+}
+
+// PlainNumber returns a JSON number in the one spelling that equal numbers share.
+func PlainNumber(number string) string { return amountOf(number).String() }
+
+// daysOf returns the readings of a string that is one date.
+func daysOf(text string) []spelling.Day { return spelling.Days(text, spelling.Locale{}) }
+
+// amountsOf reads a string that is one amount. One that starts as 007 does is a code.
+func amountsOf(text string) spelling.Amount {
+	const longest = 48
+	if len(text) > longest || spelling.HasLeadingZero(text) || !strings.ContainsAny(text, lex.Digits) {
+		return spelling.Amount{}
+	}
+	return spelling.ParseAmount(text, spelling.Locale{})
+}
