@@ -273,7 +273,7 @@ func (f *fieldReader) field(pointer []byte, shape *schema.Shape, value *tree.Nod
 		f.unreported = true
 		return
 	}
-	if !coerce.Settled(value, shape) {
+	if !coerce.IsUnneeded(value, shape) {
 		f.engine.coercer.Coerce(value, shape)
 	}
 	if value.Kind != tree.Null || shape.Types()&schema.Null != 0 {

@@ -44,10 +44,12 @@ func (s Setup) Engine() (*engine.Engine, error) { return engine.New(s.Schema, s.
 
 // Open returns the Setup of the named schema, with no settings. With no name there is no schema.
 func Open(name string) (setup Setup, err error) {
-	if setup.Name, err = FullName(name, "."); err != nil || name == "" {
+	setup.Name, err = FullName(name, ".")
+	if err != nil || name == "" {
 		return setup, err
 	}
-	if setup.Schema, err = Load(name); err != nil || IsBundled(name) {
+	setup.Schema, err = Load(name)
+	if err != nil || IsBundled(name) {
 		return setup, err
 	}
 	setup.Files = []string{name}

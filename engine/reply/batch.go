@@ -20,7 +20,7 @@ func readBatchLine(line object) ([]Reply, bool) {
 	}
 	replies, ok := readBody(members, kind)
 	if !ok && line.has("recordId") { // Bedrock passes on each model's own shape
-		found, _, _ := best(search{outward: true, depth: maxWrapperDepth - 2}.in(body))
+		found, _, _ := best(search{underOutput: true, depth: maxWrapperDepth - 2}.in(body))
 		replies, ok = found.Replies, len(found.Replies) > 0
 	}
 	if !ok && failure == "" {

@@ -16,7 +16,8 @@ func (s *Stream) readConverseBlock(c *choice, block object) {
 		c.prose.add(cited.Get("text"))
 	}
 	call := object(block["toolUse"].Map())
-	if kind := call["type"].Str; call.has("input") && (kind == "" || kind == "tool_use") {
+	kind := call["type"].Str
+	if call.has("input") && (kind == "" || kind == "tool_use") {
 		s.newCall(c).add(call["input"])
 	}
 }

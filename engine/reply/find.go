@@ -67,7 +67,7 @@ func ReasonBeside(row, response string) string {
 	members, _ := parse(row)
 	reasons := []string{statusOf(members)}
 	for key, value := range members {
-		next, followed := search{outward: true}.member(key)
+		next, followed := search{underOutput: true}.member(key)
 		if !followed || value.Type != gjson.JSON {
 			continue
 		}
@@ -139,8 +139,8 @@ type search struct {
 	depth    int
 	// reason is the stop reason that the nearest object on the way gives.
 	reason string
-	// outward means that a key on the way names output.
-	outward bool
+	// underOutput means that a key on the way names output.
+	underOutput bool
 }
 
 const maxWrapperDepth = 12
@@ -192,7 +192,7 @@ func (s search) read(body object) (found []Found, known bool) {
 		return s.found(replies, whole), true
 	case replies[0].FinishReason != "" || s.reason != "" || isLangChain(body):
 		return s.found(replies, described), true
-	case s.inAnswer && s.depth == 0 || !s.inAnswer && s.outward:
+	case s.inAnswer && s.depth == 0 || !s.inAnswer && s.underOutput:
 		return s.found(replies, turn), true
 	}
 	return nil, true
@@ -238,13 +238,13 @@ func (s search) member(key string) (next search, followed bool) {
 	for _, word := range Words(key) {
 		switch strings.TrimSuffix(word, "s") {
 		case "output", "response", "completion", "generation", "result", "reply", "choice", "prediction":
-			s.outward = true
+			s.underOutput = true
 		case "input", "request", "prompt", "history", "context", "example", "previous", "var", "config", "judge", "grading", "score",
 			"expected", "target", "reference", "ideal", "gold", "truth", "label":
 			return s, false
 		}
 	}
-	s.outward = s.outward || key == "message"
+	s.underOutput = s.underOutput || key == "message"
 	s.path, s.depth = strings.TrimPrefix(s.path+"."+key, "."), s.depth+1
 	return s, true
 }

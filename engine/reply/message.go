@@ -48,7 +48,8 @@ func (s *Stream) readLoneMessage(body object) {
 
 // statusOf returns the stop reason of a reply that gives it as its status, as OpenAI's Responses do.
 func statusOf(body object) string {
-	if status := body["status"].Str; body["type"].Str == "message" || body["object"].Str == "response" || body.has("incomplete_details") {
+	status := body["status"].Str
+	if body["type"].Str == "message" || body["object"].Str == "response" || body.has("incomplete_details") {
 		return cmp.Or(body["incomplete_details"].Get("reason").Str, status)
 	}
 	return ""
@@ -81,7 +82,8 @@ func (s *Stream) readCalls(c *choice, calls gjson.Result, inFragments bool) {
 			continue
 		}
 		var call *text
-		if index := item.Get("index"); inFragments && (index.Exists() || item.Get("id").Str == "") {
+		index := item.Get("index")
+		if inFragments && (index.Exists() || item.Get("id").Str == "") {
 			call = s.callAt(c, index.Int())
 		} else {
 			call = s.newCall(c)
@@ -98,7 +100,8 @@ func (s *Stream) readCalls(c *choice, calls gjson.Result, inFragments bool) {
 
 // argumentsOf returns a tool call's arguments. Go's SDK writes them as a union, and has every other key, empty.
 func argumentsOf(call object) gjson.Result {
-	if union := call["arguments"].Get("OfString"); call["arguments"].IsObject() && union.Exists() {
+	union := call["arguments"].Get("OfString")
+	if call["arguments"].IsObject() && union.Exists() {
 		call["arguments"] = union
 	}
 	for _, key := range [...]string{"arguments", "args", "input", "parameters"} {
@@ -170,7 +173,8 @@ func (s *Stream) readAISDK(body object) {
 func turnOf(entry gjson.Result) (turn object, who string) {
 	turn = entry.Map()
 	who = cmp.Or(turn["role"].Str, turn["type"].Str)
-	if class := items(turn["id"]); who == "constructor" && len(class) > 0 {
+	class := items(turn["id"])
+	if who == "constructor" && len(class) > 0 {
 		who, _, _ = strings.Cut(strings.ToLower(class[len(class)-1].Str), "message")
 	}
 	if saved := turn.first("kwargs", "data"); saved.Get("content").Exists() {

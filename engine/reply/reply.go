@@ -47,7 +47,8 @@ func (r *Reply) StoppedBy(reason string) {
 	if !contradicts && (r.FinishReason != "" || reason == "") {
 		return
 	}
-	if r.FinishReason = reason; contradicts || r.Response.Stop == engine.StopUnknown {
+	r.FinishReason = reason
+	if contradicts || r.Response.Stop == engine.StopUnknown {
 		r.Response = ending(r.Response.Text, reason, r.Parsed)
 	}
 }

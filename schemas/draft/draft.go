@@ -30,7 +30,9 @@ type Sample struct {
 
 // Add gives the sample one response's value, as strict JSON.
 func (s *Sample) Add(value string) {
-	if s.given++; (s.given-1)%(1<<s.halvings) != 0 {
+	index, stride := s.given, 1<<s.halvings
+	s.given++
+	if index%stride != 0 {
 		return
 	}
 	s.values, s.bytes = append(s.values, value), s.bytes+len(value)
@@ -38,9 +40,10 @@ func (s *Sample) Add(value string) {
 	const fewest, most = 64, 50_000
 	if len(s.values) > most || s.bytes > maxSampleBytes && len(s.values) > fewest {
 		kept := make([]string, 0, len(s.values))
-		for s.bytes = 0; 2*len(kept) < len(s.values); {
-			next := s.values[2*len(kept)]
-			kept, s.bytes = append(kept, next), s.bytes+len(next)
+		s.bytes = 0
+		for i := 0; i < len(s.values); i += 2 {
+			kept = append(kept, s.values[i])
+			s.bytes += len(s.values[i])
 		}
 		s.values, s.halvings = kept, s.halvings+1
 	}

@@ -7,7 +7,7 @@ import (
 )
 
 func (d *drafter) objectKeywords(path string, objects []*tree.Node) []tree.Node {
-	objects = d.withoutStrangers(path, objects)
+	objects = d.withoutOutliers(path, objects)
 	keys, members := keysOf(objects), childrenOf(objects)
 	if len(members) == 0 {
 		return nil
@@ -31,7 +31,8 @@ func (d *drafter) objectKeywords(path string, objects []*tree.Node) []tree.Node 
 			}
 		}
 		if missing := len(objects) - len(key.values); isRare(missing, len(objects)) {
-			if required = append(required, key.usual); missing > 0 {
+			required = append(required, key.usual)
+			if missing > 0 {
 				d.leaveOut(at, "missing", missing, nil)
 			}
 		}
@@ -66,25 +67,25 @@ func keysAreData(keys []*word, objects int, members []*tree.Node) bool {
 	return 2*rareMembers > len(members) || rareKeys >= many && !isRare(rareMembers, len(members)) && 3*toObjects > 2*len(members)
 }
 
-// withoutStrangers leaves out objects that have none of the keys that most have, such as a wrapper or an error.
-func (d *drafter) withoutStrangers(path string, objects []*tree.Node) []*tree.Node {
+// withoutOutliers leaves out objects that have none of the keys that most have, such as a wrapper or an error.
+func (d *drafter) withoutOutliers(path string, objects []*tree.Node) []*tree.Node {
 	usual := map[string]bool{}
 	for _, key := range wordsIn(childrenOf(objects), keyOf, false) {
 		if 2*len(key.values) > len(objects) {
 			usual[plainOf(key.usual)] = true
 		}
 	}
-	isStranger := func(object *tree.Node) bool {
+	isOutlier := func(object *tree.Node) bool {
 		return len(object.Children) > 0 && !slices.ContainsFunc(object.Children, func(m tree.Node) bool { return usual[plainOf(m.Key)] })
 	}
-	if !isMinor(countOf(objects, isStranger), len(objects)) {
+	if !isMinor(countOf(objects, isOutlier), len(objects)) {
 		return objects
 	}
 	return slices.DeleteFunc(slices.Clone(objects), func(object *tree.Node) bool {
-		stranger := isStranger(object)
-		if stranger {
+		outlier := isOutlier(object)
+		if outlier {
 			d.leaveOut(path, "an object with none of the usual keys", 1, object)
 		}
-		return stranger
+		return outlier
 	})
 }

@@ -13,6 +13,8 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
+	"strings"
+	"time"
 )
 
 // The modes of a file that does not exist yet, before the umask. One that exists keeps its own.
@@ -54,9 +56,10 @@ func begin(path string, mode fs.FileMode, open opener) (*Draft, error) {
 	default:
 		mode = Private // until it has the old file's owner
 	}
-	if d.file, err = open(filepath.Dir(d.target), mode); err == nil {
+	d.file, err = open(filepath.Dir(d.target), mode)
+	if err == nil {
 		removeAbandoned(d.partial())
-	} else if err = d.createPartial(mode); err != nil {
+	} else if err := d.createPartial(mode); err != nil {
 		return nil, d.explain(err)
 	}
 	if old != nil {
@@ -83,7 +86,7 @@ func (d *Draft) Replace() error {
 	err := d.file.Sync()
 	if err == nil && !d.named {
 		// A link cannot replace a file, so only a new one can do without the partial path.
-		if err = linkUnnamed(d.file, d.target); err == nil {
+		if err := linkUnnamed(d.file, d.target); err == nil {
 			syncFolder(d.target)
 			return nil
 		}
@@ -189,4 +192,97 @@ func syncFolder(path string) {
 		_ = folder.Sync() // not every system can sync a folder
 		_ = folder.Close()
 	}
+}
+
+// PartialSuffix ends the name of a draft, where drafts need names.
+const PartialSuffix = ".seam-partial"
+
+var errBusy = errors.New("another process is writing it; try again when that has finished")
+
+// partial is the one path that a named draft of the file can have, so that the next writer finds it.
+func (d *Draft) partial() string {
+	const longest = 255 - len(PartialSuffix)
+	folder, name := filepath.Split(d.target)
+	if len(name) > longest {
+		name = strings.ToValidUTF8(name[:longest], "")
+	}
+	return folder + name + PartialSuffix
+}
+
+func (d *Draft) createPartial(mode fs.FileMode) error {
+	return d.takePartial(func() (err error) {
+		d.file, err = os.OpenFile(d.partial(), os.O_RDWR|os.O_CREATE|os.O_EXCL, mode)
+		if err != nil {
+			return err
+		}
+		// Until it is held, another writer may take it for abandoned.
+		if !hold(d.file) || !isAt(d.file, d.partial()) {
+			_ = d.file.Close()
+			return fs.ErrExist
+		}
+		return nil
+	})
+}
+
+// takePartial calls create until the partial path is free for it.
+func (d *Draft) takePartial(create func() error) error {
+	const patience, pause = 10 * time.Second, 5 * time.Millisecond
+	for waited := time.Duration(0); waited < patience; waited += pause {
+		if err := create(); !errors.Is(err, fs.ErrExist) {
+			d.named = err == nil
+			return err
+		}
+		removeAbandoned(d.partial())
+		time.Sleep(pause)
+	}
+	return errBusy
+}
+
+// removeAbandoned removes a draft whose process has died.
+func removeAbandoned(partial string) {
+	if file, err := os.Open(partial); err == nil {
+		if hold(file) {
+			removeOpen(file, partial)
+		}
+		_ = file.Close()
+	}
+}
+
+func isAt(file *os.File, path string) bool {
+	opened, err := file.Stat()
+	named, missing := os.Lstat(path)
+	return err == nil && missing == nil && os.SameFile(opened, named)
+}
+
+// Resolve returns the absolute path at which a write to path would land. Unlike
+// filepath.EvalSymlinks, it follows a link to a file that does not exist yet.
+func Resolve(path string) string {
+	const mostLinks = 40 // a loop is left for the system to report
+	for range mostLinks {
+		// Paths are joined without cleaning, as ".." after a link is not the link's own folder.
+		folder, name := filepath.Split(path)
+		if resolved, err := filepath.EvalSymlinks(folder + "."); err == nil {
+			path = filepath.Join(resolved, name)
+			folder, _ = filepath.Split(path)
+		}
+		next, err := os.Readlink(path)
+		if err != nil {
+			break
+		}
+		if !filepath.IsAbs(next) {
+			next = folder + next
+		}
+		path = next
+	}
+	if filepath.IsAbs(path) {
+		return path
+	}
+	// The working folder may itself have been reached through a link.
+	if here, err := os.Getwd(); err == nil && filepath.VolumeName(path) == "" && !os.IsPathSeparator((path + ".")[0]) {
+		return filepath.Join(Resolve(here), path)
+	}
+	if absolute, err := filepath.Abs(path); err == nil {
+		return absolute
+	}
+	return path
 }

@@ -1,7 +1,10 @@
 package safefile
 
 import (
+	"bufio"
 	"errors"
+	"fmt"
+	"io"
 	"os"
 )
 
@@ -38,4 +41,51 @@ func NewScratch() (*Scratch, error) {
 func (s *Scratch) Remove() error {
 	defer s.dismiss()
 	return os.RemoveAll(s.Path)
+}
+
+// Spool holds what is too large for memory, in a temporary file that goes however the process ends.
+type Spool struct {
+	file   *os.File
+	buffer *bufio.Writer
+	size   int64
+}
+
+// NewSpool returns an empty spool, in the system's temporary folder.
+func NewSpool() (*Spool, error) {
+	file, err := createVanishing()
+	if err != nil {
+		return nil, explainSpool(err)
+	}
+	return &Spool{file: file, buffer: bufio.NewWriterSize(io.NewOffsetWriter(file, 0), 64<<10)}, nil
+}
+
+func (s *Spool) Write(p []byte) (int, error) {
+	n, err := s.buffer.Write(p)
+	s.size += int64(n)
+	return n, explainSpool(err)
+}
+
+// Empty drops what was written.
+func (s *Spool) Empty() {
+	s.buffer.Reset(io.NewOffsetWriter(s.file, 0))
+	s.size = 0
+}
+
+// Reader returns a reader of what was written.
+func (s *Spool) Reader() (io.Reader, error) {
+	return io.NewSectionReader(s.file, 0, s.size), explainSpool(s.buffer.Flush())
+}
+
+// Close frees the spool's room.
+func (s *Spool) Close() { _ = s.file.Close() }
+
+func explainSpool(err error) error {
+	switch {
+	case err == nil:
+		return nil
+	case IsFull(err):
+		return fmt.Errorf("there is no room for a temporary file in %s: free some disk space, or name another folder in TMPDIR", os.TempDir())
+	default:
+		return fmt.Errorf("cannot write a temporary file; TMPDIR names another folder for it: %w", err)
+	}
 }

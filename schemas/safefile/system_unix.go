@@ -26,7 +26,9 @@ func copyAccess(file *os.File, path string, old fs.FileInfo) error {
 		if keptGroup {
 			copyAccessList(file, path)
 		} else {
-			mode = mode&^0o070 | mode&0o007<<3 // another group gets what everyone had
+			// Another group gets what everyone had.
+			const group, others = 0o070, 0o007
+			mode = mode&^group | (mode&others)<<3
 		}
 	}
 	err := file.Chmod(mode)

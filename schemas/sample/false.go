@@ -71,7 +71,9 @@ func mistype(random *rand.Rand, amount string) string {
 	if next := text[i+1]; next != '.' && next != '0' && next != text[i] && random.IntN(2) == 0 {
 		text[i], text[i+1] = next, text[i]
 	} else {
-		text[i] = '1' + (text[i]-'0'+byte(random.IntN(8)))%9
+		// A step of one to eight around the digits 1 to 9 never comes back to the same one.
+		digit, step := text[i]-'0', byte(1+random.IntN(8))
+		text[i] = '1' + (digit+step-1)%9
 	}
 	return string(text)
 }
@@ -89,7 +91,8 @@ type liar struct {
 // choose returns the falsehood for a sound response, or nil, and readies the invoice for it.
 func (l *liar) choose(v *invoice) *falsehood {
 	isFalse := l.left > 0 && l.earlier != nil && l.random.IntN(l.sound) < l.left
-	if l.sound--; !isFalse {
+	l.sound--
+	if !isFalse {
 		l.earlier = v
 		return nil
 	}

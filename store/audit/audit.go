@@ -22,9 +22,9 @@ import (
 // ErrNone comes from asking about an audit before any was started.
 var ErrNone = errors.New("no audit has been started; seam audit start begins one")
 
-// row is an audit as it is stored. It has no text, as a purge would have to remove that: the filter is
+// stored is an audit as the store keeps it. It has no text, as a purge would have to remove that: the filter is
 // in its event. The findings are in the records' revisions, where undo reaches them.
-type row struct {
+type stored struct {
 	Event int `json:"event"`
 	// Version is that of the store at the start. The audit is of the values that were approved then.
 	Version int    `json:"version"`
@@ -34,7 +34,7 @@ type row struct {
 }
 
 type audit struct {
-	row
+	stored
 	number     int
 	population *roaring.Bitmap
 }
@@ -49,7 +49,7 @@ func read(t *store.Tx, number int) (*audit, error) {
 	case number < 0 || number > last:
 		return nil, fmt.Errorf("there is no audit %d; the latest is %d", number, last)
 	}
-	a := &audit{row: db.Decode[row](t.Tx, t.Get(db.Audits, db.Key(number))), number: number, population: roaring.New()}
+	a := &audit{stored: db.Decode[stored](t.Tx, t.Get(db.Audits, db.Key(number))), number: number, population: roaring.New()}
 	if err := a.population.UnmarshalBinary(t.Get(db.Audits, populationKey(number))); err != nil {
 		return nil, t.Damaged("audit %d cannot be read (%v)", number, err)
 	}
@@ -59,17 +59,17 @@ func read(t *store.Tx, number int) (*audit, error) {
 // populationKey is that of a row of its own, as a bitmap in JSON would be slow to read after each key.
 func populationKey(audit int) []byte { return db.Key(audit, 0) }
 
-func (a *audit) put(t *store.Tx) { t.Put(db.Audits, db.Key(a.number), db.EncodeJSON(a.row)) }
+func (a *audit) put(t *store.Tx) { t.Put(db.Audits, db.Key(a.number), db.EncodeJSON(a.stored)) }
 
 // order yields the population in the audit's random order. It is a Fisher-Yates shuffle that keeps
-// only the rows which it has moved, so its cost is that of the records drawn. The draws come from a hash, as
+// only the places which it has moved, so its cost is that of the records drawn. The draws come from a hash, as
 // a stored seed must give the same order in every release.
 func (a *audit) order() iter.Seq[int] {
 	return func(yield func(int) bool) {
 		size, moved := index.Size(a.population), map[int]int{}
 		at := func(place int) int {
-			if row, ok := moved[place]; ok {
-				return row
+			if other, ok := moved[place]; ok {
+				return other
 			}
 			return place
 		}
@@ -106,7 +106,7 @@ func Start(ctx context.Context, s *store.Store, where filter.Filter) (Progress, 
 	if selection.Len() == 0 {
 		return Progress{}, fmt.Errorf("there is nothing to audit, as no record matches %s", Population(where))
 	}
-	a := &audit{row: row{Version: selection.Seen(), Seed: rand.Uint64()}, population: selection.Bitmap().Clone()}
+	a := &audit{stored: stored{Version: selection.Seen(), Seed: rand.Uint64()}, population: selection.Bitmap().Clone()}
 	a.population.RunOptimize()
 	encoded, _ := a.population.ToBytes() // writing to memory cannot fail
 	err = s.Update(ctx, func(t *store.Tx) error {

@@ -48,13 +48,15 @@ func note(ctx context.Context, s *store.Store, record *store.Record, finding sto
 	var changes []string
 	var wrong []int
 	err := s.View(ctx, func(t *store.Tx) (err error) {
-		if a, err = read(t, 0); err != nil {
+		a, err = read(t, 0)
+		if err != nil {
 			return err
 		}
 		if !a.population.ContainsInt(record.Number) {
 			return fmt.Errorf("record %d is not among those of audit %d; seam audit next names the one to judge", record.Number, a.number)
 		}
-		if changes, err = a.changes(t, record.Number); err != nil {
+		changes, err = a.changes(t, record.Number)
+		if err != nil {
 			return err
 		}
 		r, err := a.run(t)
@@ -89,7 +91,8 @@ func note(ctx context.Context, s *store.Store, record *store.Record, finding sto
 
 // remember adds records to EverWrong. It comes before the finding, so that a kill between the two errs on the safe side.
 func (a *audit) remember(ctx context.Context, s *store.Store, wrong []int) error {
-	if wrong = slices.DeleteFunc(wrong, func(number int) bool { return slices.Contains(a.EverWrong, number) }); len(wrong) == 0 {
+	wrong = slices.DeleteFunc(wrong, func(number int) bool { return slices.Contains(a.EverWrong, number) })
+	if len(wrong) == 0 {
 		return nil
 	}
 	return s.Update(ctx, func(t *store.Tx) error {

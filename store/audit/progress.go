@@ -77,7 +77,8 @@ func (a *audit) run(t *store.Tx) (run, error) {
 			continue
 		}
 		isWrong := wrong.ContainsInt(number)
-		if mayBeChanged := !right.ContainsInt(number) || edited.ContainsInt(number); !isWrong && mayBeChanged {
+		mayBeChanged := !right.ContainsInt(number) || edited.ContainsInt(number)
+		if !isWrong && mayBeChanged {
 			changes, err := a.changes(t, number)
 			if err != nil {
 				return r, err
@@ -88,7 +89,8 @@ func (a *audit) run(t *store.Tx) (run, error) {
 			r.next = number
 			break
 		}
-		if r.checked.AddInt(number); isWrong {
+		r.checked.AddInt(number)
+		if isWrong {
 			r.wrong.AddInt(number)
 		}
 	}
@@ -117,7 +119,8 @@ func (a *audit) changes(t *store.Tx, number int) (pointers []string, _ error) {
 		if err != nil {
 			return nil, err
 		}
-		if values[i] = store.Tree(r.Value()); values[i] == nil {
+		values[i] = store.Tree(r.Value())
+		if values[i] == nil {
 			return []string{""}, nil
 		}
 	}
@@ -141,7 +144,8 @@ func (p *Progress) bound() {
 	// With few checked, the nearest goal is too high to be worth working towards.
 	const whole, highestWorthShowing = 10_000, 500
 	sample := stats.Sample{Wrong: p.Wrong, Checked: p.Checked}
-	if p.MostWrong = sample.MostWrong(p.Population); p.Population > 0 {
+	p.MostWrong = sample.MostWrong(p.Population)
+	if p.Population > 0 {
 		p.UpperBound = float64(p.MostWrong) / float64(p.Population)
 	}
 	chosen := 0
@@ -154,7 +158,8 @@ func (p *Progress) bound() {
 		if p.Wrong*whole > goal*p.Checked || p.Wrong > most {
 			break
 		}
-		if chosen = goal; goal <= highestWorthShowing {
+		chosen = goal
+		if goal <= highestWorthShowing {
 			break
 		}
 	}

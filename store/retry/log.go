@@ -46,10 +46,12 @@ func (l *Log) Add(ctx context.Context, record *store.Record, attempt store.Attem
 		if err != nil {
 			return err
 		}
-		if event = t.Event(l.event); l.event == 0 || event.Undone {
+		event = t.Event(l.event)
+		if l.event == 0 || event.Undone {
 			event, isStep = t.NewEvent(store.ActionRetry, l.store.User(), l.model), false
 		}
-		if approved = rescued != nil && !current.ChangedSince(record); approved {
+		approved = rescued != nil && !current.ChangedSince(record)
+		if approved {
 			t.Revise(event.Number, current, *rescued)
 			if !isStep {
 				t.PushStep(event)

@@ -7,6 +7,8 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"maps"
+	"slices"
 	"sync"
 
 	"golang.org/x/sync/errgroup"
@@ -71,7 +73,8 @@ func Run(ctx context.Context, s *store.Store, selection store.Selection, options
 		group.Go(func() error {
 			err := r.correct(running, open.At(row))
 			r.update(func(*Summary) {
-				if done++; options.Progress != nil {
+				done++
+				if options.Progress != nil {
 					options.Progress(store.Progress{Done: int64(done), Total: int64(open.Len()), Records: done})
 				}
 			})
@@ -98,17 +101,14 @@ func (r *run) correct(ctx context.Context, number int) error {
 		r.update(func(s *Summary) { s.skip(next.skip, 1) })
 		return nil
 	}
-	var outcome *int // the count in the summary that the record belongs to so far
-	defer r.update(func(*Summary) {
-		if outcome != nil {
-			*outcome++
-		}
-	})
+	last := unanswered
+	defer r.update(func(s *Summary) { s.count(last) })
 	for attempt, err := range next.Attempts(ctx, r.call, r.options.MaxAttempts) {
 		if err != nil {
-			return r.fail(ctx, number, err, outcome == nil)
+			return r.fail(ctx, number, err, last == unanswered)
 		}
-		if outcome, err = r.keep(ctx, next.record, attempt); err != nil {
+		last, err = r.keep(ctx, next.record, attempt)
+		if err != nil {
 			return err
 		}
 	}
@@ -119,7 +119,8 @@ func (r *run) correct(ctx context.Context, number int) error {
 func (r *run) call(ctx context.Context, prompt string) (reask.Answer, error) {
 	var err error
 	r.update(func(s *Summary) {
-		if err = context.Cause(ctx); err == nil {
+		err = context.Cause(ctx)
+		if err == nil {
 			err = s.countCall(r.options.MaxCalls)
 		}
 	})
@@ -129,7 +130,9 @@ func (r *run) call(ctx context.Context, prompt string) (reask.Answer, error) {
 	answer, err := r.model(provider.WithRepeatCheck(ctx, r.countRepeat), prompt)
 	if err == nil {
 		r.update(func(s *Summary) {
-			s.InputTokens, s.OutputTokens, r.failuresInRow = s.InputTokens+answer.InputTokens, s.OutputTokens+answer.OutputTokens, 0
+			s.InputTokens += answer.InputTokens
+			s.OutputTokens += answer.OutputTokens
+			r.failuresInRow = 0
 			r.answered = true
 		})
 	}
@@ -149,20 +152,20 @@ func (r *run) countRepeat() (err error) {
 }
 
 // keep stores an attempt, even if the run has been stopped: the answer is paid for.
-func (r *run) keep(ctx context.Context, record *store.Record, attempt reask.Attempt) (outcome *int, err error) {
-	approved, err := r.log.Add(context.WithoutCancel(ctx), record, store.Attempt{
+func (r *run) keep(ctx context.Context, record *store.Record, attempt reask.Attempt) (outcome, error) {
+	isApproved, err := r.log.Add(context.WithoutCancel(ctx), record, store.Attempt{
 		Response: attempt.Response, Model: r.options.Endpoint.Model, Result: attempt.Result, Remark: attempt.Remark,
 		InputTokens: attempt.InputTokens, OutputTokens: attempt.OutputTokens,
 	}, attempt.Approved)
 	switch {
 	case err != nil:
-		return nil, err
-	case approved:
-		return &r.summary.Approved, nil
+		return unanswered, err
+	case isApproved:
+		return approved, nil
 	case attempt.Result.Verdict != engine.Reject:
-		return &r.summary.Suggested, nil
+		return suggested, nil
 	default:
-		return &r.summary.Rejected, nil
+		return rejected, nil
 	}
 }
 
@@ -178,13 +181,15 @@ func (r *run) fail(ctx context.Context, number int, cause error, isFirstCall boo
 			}
 			return
 		}
-		if s.Failed++; s.FirstFailure == "" {
+		s.Failed++
+		if s.FirstFailure == "" {
 			s.FirstFailure = fmt.Sprintf("record %d: %v", number, cause)
 		}
 		if refused, ok := errors.AsType[*provider.ForbiddenError](cause); ok && (refused.Flagged || r.answered) {
 			return // it is about this record, and says nothing of the next
 		}
-		if r.failuresInRow++; r.failuresInRow == maxFailuresInRow {
+		r.failuresInRow++
+		if r.failuresInRow == maxFailuresInRow {
 			err = fmt.Errorf("stopped after %d calls in a row failed: %w", maxFailuresInRow, cause)
 		}
 	})
@@ -216,4 +221,86 @@ func DryRun(ctx context.Context, s *store.Store, selection store.Selection, opti
 		show(next.record, next.prompt)
 	}
 	return summary, nil
+}
+
+// Summary is what a run did.
+type Summary struct {
+	// Approved, Suggested and Rejected count the records that got an answer, by the last one.
+	Approved  int `json:"approved"`
+	Suggested int `json:"suggested"`
+	Rejected  int `json:"rejected"`
+	// Skipped counts the records that were not asked about, by the reason.
+	Skipped map[string]int `json:"skipped,omitempty"`
+	// Calls counts requests, and Repeats those of them that sent a prompt again. Failed counts the prompts that got no answer.
+	Calls        int `json:"calls"`
+	Repeats      int `json:"repeats"`
+	Failed       int `json:"failed"`
+	InputTokens  int `json:"input_tokens"`
+	OutputTokens int `json:"output_tokens"`
+
+	FirstFailure string `json:"first_failure,omitempty"`
+}
+
+// outcome is what came of the last answer for a record.
+type outcome uint8
+
+const (
+	unanswered outcome = iota
+	approved
+	suggested
+	rejected
+)
+
+func (s *Summary) count(last outcome) {
+	switch last {
+	case approved:
+		s.Approved++
+	case suggested:
+		s.Suggested++
+	case rejected:
+		s.Rejected++
+	}
+}
+
+func (s *Summary) skip(reason error, records int) {
+	if records == 0 {
+		return
+	}
+	if s.Skipped == nil {
+		s.Skipped = map[string]int{}
+	}
+	s.Skipped[reason.Error()] += records
+}
+
+func (s *Summary) countCall(maxCalls int) error {
+	if s.Calls >= maxCalls {
+		return errCallsUsed
+	}
+	s.Calls++
+	return nil
+}
+
+// String gives the outcome and the cost in one line.
+func (s Summary) String() string {
+	calls := "calls"
+	if s.Calls == 1 {
+		calls = "call"
+	}
+	return fmt.Sprintf("%d approved, %d with a suggestion, %d still rejected; %d %s, %d tokens in, %d out",
+		s.Approved, s.Suggested, s.Rejected, s.Calls, calls, s.InputTokens, s.OutputTokens)
+}
+
+// Remarks has a line each for the calls that failed and those that were repeats, and one for each reason for skipping records.
+// They may quote a server.
+func (s Summary) Remarks() (lines []string) {
+	if s.Failed > 0 {
+		lines = append(lines, fmt.Sprintf("%d failed, using up no attempt; %s", s.Failed, s.FirstFailure))
+	}
+	if s.Repeats > 0 {
+		lines = append(lines, fmt.Sprintf("%d of the calls repeated a request that had failed", s.Repeats))
+	}
+	for _, reason := range slices.Sorted(maps.Keys(s.Skipped)) {
+		lines = append(lines, fmt.Sprintf("%d skipped: %s", s.Skipped[reason], reason))
+	}
+	return lines
 }

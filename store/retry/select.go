@@ -79,7 +79,8 @@ func (s *selector) prepare(ctx context.Context, number int) (candidate, error) {
 		if err != nil {
 			return candidate{}, err
 		}
-		if result := current.Judge(record.Response); result.Verdict != engine.Reject && (record.Result.Verdict == engine.Reject || len(result.Doubts) == 0) && !result.Unrelated {
+		result := current.Judge(record.Response)
+		if result.Verdict != engine.Reject && (record.Result.Verdict == engine.Reject || len(result.Doubts) == 0) && !result.Unrelated {
 			next.skip = errRepairable
 		}
 	}

@@ -36,9 +36,9 @@ func (c *Coercer) Coerce(value *tree.Node, shape *schema.Shape) (edits []edit.Ed
 	return append(edits, w.edits...), w.again
 }
 
-// Settled reports whether value needs no coercion, given that its children have had theirs.
+// IsUnneeded reports whether value needs no coercion, given that its children have been coerced.
 // It is quick, and errs towards false.
-func Settled(value *tree.Node, shape *schema.Shape) bool {
+func IsUnneeded(value *tree.Node, shape *schema.Shape) bool {
 	switch {
 	case shape == nil:
 		return true

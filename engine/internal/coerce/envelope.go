@@ -117,7 +117,8 @@ func (w *walk) unwrapEnvelope(n *tree.Node, shape *schema.Shape) bool {
 		if member.Kind != tree.String || !slices.Contains(toolNames, member.Key) {
 			continue
 		}
-		if w.calledTool = cmp.Or(w.calledTool, member.Text); w.calledTool != member.Text {
+		w.calledTool = cmp.Or(w.calledTool, member.Text)
+		if w.calledTool != member.Text {
 			return false
 		}
 		break

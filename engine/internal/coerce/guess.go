@@ -182,7 +182,8 @@ func (g *guesser) date(text string) {
 	spelled, whole := spelling.Clock(clock)
 	if !whole {
 		r = rule.PartialDate
-		if spelled, whole = spelling.Clock(cmp.Or(clock, "00:00") + "Z"); whole && len(readings) == 1 {
+		spelled, whole = spelling.Clock(cmp.Or(clock, "00:00") + "Z")
+		if whole && len(readings) == 1 {
 			g.problem.Message = edit.Excerpt(text) + " does not give both a time and a time zone"
 		}
 	}
@@ -217,7 +218,8 @@ func (g *guesser) missingKey(path string) {
 		}
 	}
 	for _, i := range spelling.Nearest(steps[len(steps)-1], keys) {
-		if g.offer(rule.NearMiss, *values[i], ""); g.problem.MovedBy == "" && len(g.problem.Choices) > 0 {
+		g.offer(rule.NearMiss, *values[i], "")
+		if g.problem.MovedBy == "" && len(g.problem.Choices) > 0 {
 			g.problem.MovedFrom, g.problem.MovedBy = tree.Join(tree.Parent(path), keys[i]), rule.NearMiss
 		}
 	}

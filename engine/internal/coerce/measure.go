@@ -90,7 +90,8 @@ func (s surroundings) currency(amount spelling.Amount) (agrees bool, contradicti
 		if contradiction != "" {
 			return false, contradiction
 		}
-		if agrees, contradiction = currencyInKey(n, amount); agrees || contradiction != "" {
+		agrees, contradiction = currencyInKey(n, amount)
+		if agrees || contradiction != "" {
 			return agrees, contradiction
 		}
 	}

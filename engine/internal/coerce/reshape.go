@@ -85,7 +85,8 @@ func (w *walk) unwrapList(n *tree.Node, shape *schema.Shape) {
 	if len(n.Children) != 1 || w.Off[rule.SingleItemList] || n.Children[0].Kind == tree.Null {
 		return
 	}
-	if item := &n.Children[0]; len(item.Children) > 0 && item.Kind == tree.Object && len(shape.Properties()) > 0 && !leadsTo(shape, item) {
+	item := &n.Children[0]
+	if len(item.Children) > 0 && item.Kind == tree.Object && len(shape.Properties()) > 0 && !leadsTo(shape, item) {
 		return
 	}
 	w.keepIf(n, func(n *tree.Node) bool {

@@ -53,7 +53,8 @@ func (w *walk) keepIf(n *tree.Node, change func(n *tree.Node) bool) bool {
 func (w *walk) union(n *tree.Node, shape *schema.Shape) {
 	if shape.Valid(n) {
 		// An optional key may still be misspelt.
-		if chosen := shape.Choose(n); n.IsContainer() && chosen != shape && chosen.Valid(n) {
+		chosen := shape.Choose(n)
+		if n.IsContainer() && chosen != shape && chosen.Valid(n) {
 			w.value(n, chosen)
 		}
 		return

@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"github.com/seam/seam/engine/internal/edit"
+	"github.com/seam/seam/engine/internal/runs"
 	"github.com/seam/seam/engine/internal/spelling"
 	"github.com/seam/seam/engine/internal/syntax"
 	"github.com/seam/seam/engine/rule"
@@ -25,7 +26,7 @@ type Answer struct {
 
 	text          string
 	before, after []stretch
-	// figures are those in the answer, once isNews has asked.
+	// figures are those in the answer, once addsToAnswer has asked.
 	figures map[string]bool
 }
 
@@ -71,7 +72,7 @@ func (s *Scanner) Objection(answer Answer) (edit.Problem, bool) {
 	return s.PastLimit()
 }
 
-var proseTests = []func(*Answer) (edit.Problem, bool){(*Answer).computedOn, (*Answer).unvouched, (*Answer).wordsBefore, (*Answer).wordsAfter}
+var proseTests = []func(*Answer) (edit.Problem, bool){(*Answer).computedOn, (*Answer).unmarkedValue, (*Answer).wordsBefore, (*Answer).wordsAfter}
 
 // surround finds the prose on either side of the answer.
 func (s *Scanner) surround(a *Answer) {
@@ -122,8 +123,8 @@ func (a *Answer) isKeyless() bool {
 	return root.Kind == tree.Array && len(root.Children) > 0 && !root.Children[0].IsContainer()
 }
 
-// unvouched objects to a value that only a fence or a tag could set apart from the prose.
-func (a *Answer) unvouched() (edit.Problem, bool) {
+// unmarkedValue objects to a value that only a fence or a tag could set apart from the prose.
+func (a *Answer) unmarkedValue() (edit.Problem, bool) {
 	wordsBefore, wordsAfter := slices.ContainsFunc(a.before, stretch.hasWords), slices.ContainsFunc(a.after, stretch.hasWords)
 	switch {
 	case a.Enclosed:
@@ -133,4 +134,98 @@ func (a *Answer) unvouched() (edit.Problem, bool) {
 		return listInProse(a.Start, "a list of numbers or strings stands in prose, with no fence or tag to show that it is the answer"), true
 	}
 	return edit.Problem{}, false
+}
+
+// computedOn objects to a value in a program, unless that only hands a literal on.
+func (a *Answer) computedOn() (edit.Problem, bool) {
+	indented := a.text[strings.LastIndexByte(a.text[:a.Start], '\n')+1 : a.Start]
+	line := strings.TrimSpace(indented)
+	isReturned := strings.TrimRight(line, " (") == "return"
+	if !isReturned && !strings.HasSuffix(line, "=") && !strings.HasSuffix(line, "(") {
+		return edit.Problem{}, false
+	}
+	code, _, _ := strings.Cut(a.text[a.End:], "```")
+	restOfLine, later, _ := strings.Cut(code, "\n")
+	switch {
+	case isReturned, strings.HasSuffix(line, "=="), followsBranch(a.text[:a.Start-len(indented)], indented):
+		return disowned(a.Start, "the value is one that a program may return or compare, and no answer"), true
+	case usesBareText(a.Reading):
+		return disowned(a.Start, "the value stands in a program, where a word without quotes is a variable"), true
+	case continuesExpression(restOfLine), changes(later, assignedName(line)):
+		return disowned(a.End, "the program goes on to work with the value"), true
+	}
+	return edit.Problem{}, false
+}
+
+// followsBranch reports whether a line is indented under the head of a block, such as "except ValueError:".
+func followsBranch(before, line string) bool {
+	head := strings.TrimRight(before, " \r\n")
+	return strings.TrimLeft(line, " \t") != line && opensBranch(head[strings.LastIndexByte(head, '\n')+1:])
+}
+
+var (
+	opensBranch         = syntax.Pattern(`^[\s}]*(if|else|elif|except|catch|case|for|while)\b.*[:{]$`)
+	continuesExpression = syntax.Pattern(`^[)\s]*([[+|*]|\.\w|(if|for|or|and) .*\b(else|in)\b|;\s*\w+\s*[[.=])`)
+	handsOn             = syntax.Pattern(`(?i)\b(print|pprint|dumps?|stringify|log|marshal\w*|write|return|exports?)\b`)
+)
+
+// assignedName returns the variable that a line such as const data: Invoice = assigns to, or "".
+func assignedName(line string) string {
+	left, _, isAssignment := strings.Cut(line, "=")
+	left, _, _ = strings.Cut(left, ":")
+	names := strings.FieldsFunc(left, isNotOfName)
+	if !isAssignment || len(names) == 0 {
+		return ""
+	}
+	return names[len(names)-1]
+}
+
+func isNotOfName(r rune) bool { return !spelling.IsWordRune(r) && r != '_' }
+
+// changes reports whether code does anything with a variable but print it whole.
+func changes(code, name string) bool {
+	for line := range strings.Lines(code) {
+		isCode := strings.ContainsAny(line, "=([")
+		if name == "" || !isCode || !slices.Contains(strings.FieldsFunc(line, isNotOfName), name) {
+			continue
+		}
+		rest := strings.TrimSpace(line[strings.LastIndex(line, name)+len(name):])
+		isWhole := rest == "" || strings.IndexByte("),;", rest[0]) >= 0
+		if !isWhole || !handsOn(line) {
+			return true
+		}
+	}
+	return false
+}
+
+// Strip appends the edits that delete all but white space from text[start:end].
+// Each of the marks there, which are in order, is deleted under its own rule.
+func Strip(edits []edit.Edit, text string, start, end int, marks []Mark) []edit.Edit {
+	for _, m := range marks {
+		if m.Start >= start && m.End <= end {
+			edits = stripProse(edits, text, start, m.Start)
+			edits = append(edits, edit.Edit{Rule: m.Rule, Start: m.Start, End: m.End})
+			start = m.End
+		}
+	}
+	return stripProse(edits, text, start, end)
+}
+
+func stripProse(edits []edit.Edit, text string, start, end int) []edit.Edit {
+	for start < end && runs.IsSpace(text[start]) {
+		start++
+	}
+	for start < end && runs.IsSpace(text[end-1]) {
+		end--
+	}
+	r := rule.Prose
+	switch prose := text[start:end]; {
+	case prose == "":
+		return edits
+	case strings.TrimLeftFunc(prose, syntax.IsInvisible) == "":
+		r = rule.InvisibleCharacter
+	case prose == "]]>":
+		r = rule.MarkupTag
+	}
+	return append(edits, edit.Edit{Rule: r, Start: start, End: end})
 }

@@ -4,6 +4,8 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/seam/seam/engine/internal/runs"
+	"github.com/seam/seam/engine/internal/syntax"
 	"github.com/seam/seam/engine/rule"
 )
 
@@ -41,10 +43,10 @@ var chatTokens = []string{
 // mayStartTag is a quick test for a tag or a token at i.
 func (s *Scanner) mayStartTag(i int) bool {
 	if c := s.At(i); c != '[' {
-		return c == '<' || c == "◁"[0]
+		return c == '<' || c == syntax.LeadOfSymbols
 	}
 	next := s.At(i + 1)
-	return next == '/' || next-'A' < 26
+	return next == '/' || runs.IsUpper(next)
 }
 
 // reasoning consumes a reasoning block, or the lone closing tag of one that the prompt opened.
@@ -256,7 +258,8 @@ func (s *Scanner) falseStart() bool {
 
 // closeFalseStart consumes the "} after an answer that followed a false start.
 func (s *Scanner) closeFalseStart(c *Candidate) {
-	if last := len(s.Marks) - 1; last >= 0 && s.Marks[last].Rule == rule.FalseStart && s.Marks[last].End == c.Start && s.Starts(s.pos, `"}`) {
+	last := len(s.Marks) - 1
+	if last >= 0 && s.Marks[last].Rule == rule.FalseStart && s.Marks[last].End == c.Start && s.Starts(s.pos, `"}`) {
 		s.mark(rule.FalseStart, s.pos+len(`"}`))
 	}
 }

@@ -4,8 +4,11 @@ package find
 
 import (
 	"strings"
+	"unicode/utf8"
 
 	"github.com/seam/seam/engine/internal/edit"
+	"github.com/seam/seam/engine/internal/runs"
+	"github.com/seam/seam/engine/internal/spelling"
 	"github.com/seam/seam/engine/internal/syntax"
 	"github.com/seam/seam/engine/rule"
 	"github.com/seam/seam/engine/schema"
@@ -72,7 +75,7 @@ func (s *Scanner) Pos() int { return s.pos }
 func (s *Scanner) Seek(pos int) { s.pos, s.opening = pos, false }
 
 // mayStartSomething is 1 for the bytes that can start a value, a fence, a tag or a token.
-var mayStartSomething = [256]byte{'{': 1, '[': 1, '<': 1, '`': 1, '~': 1, 0xEF: 1, 0xE2: 1}
+var mayStartSomething = [256]byte{'{': 1, '[': 1, '<': 1, '`': 1, '~': 1, syntax.LeadOfFullWidth: 1, syntax.LeadOfSymbols: 1}
 
 // Next moves to the next sign.
 func (s *Scanner) Next() Sign {
@@ -108,7 +111,8 @@ func (s *Scanner) Next() Sign {
 
 func (s *Scanner) skipProse() {
 	for s.Has(s.pos) {
-		if s.pos = nextSign(s.Text, s.pos); s.pos < len(s.Text) {
+		s.pos = nextSign(s.Text, s.pos)
+		if s.pos < len(s.Text) {
 			return
 		}
 	}
@@ -131,7 +135,7 @@ func (s *Scanner) skipInvisible() {
 	for {
 		s.pos = s.SkipSpace(s.pos)
 		r, size := s.Rune(s.pos)
-		if r < 0x80 || !syntax.IsInvisible(r) {
+		if r < utf8.RuneSelf || !syntax.IsInvisible(r) {
 			return
 		}
 		s.pos += size
@@ -177,8 +181,8 @@ func (s *Scanner) nameEnd(i int) int {
 	start := i
 	for ; i-start < longestName; i++ {
 		c := s.At(i)
-		isLetter, goesOnName := (c|0x20)-'a' < 26, c-'0' < 10 || c == '_' || c == '-' || c == ':'
-		if !isLetter && (i == start || !goesOnName) {
+		goesOnName := spelling.IsDigit(c) || c == '_' || c == '-' || c == ':'
+		if !runs.IsLetter(c) && (i == start || !goesOnName) {
 			break
 		}
 	}

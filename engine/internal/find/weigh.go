@@ -66,7 +66,9 @@ func (s *Scanner) weighList(c *Candidate, first *syntax.Reading) bool {
 	items := first.Root.Children
 	switch {
 	case usesBareText(first):
-		if c.Weight, c.Offered = Weak, s.introduced(c.Start) && s.endsLine(c.End); len(items) < 2 {
+		c.Weight = Weak
+		c.Offered = s.introduced(c.Start) && s.endsLine(c.End)
+		if len(items) < 2 {
 			c.Weight = Faint
 		}
 		return !first.Broken && (c.Offered || !c.Inline && c.Weight == Weak)
@@ -74,7 +76,8 @@ func (s *Scanner) weighList(c *Candidate, first *syntax.Reading) bool {
 		c.Weight = Sure
 		return !first.Broken || len(items) > 0 || s.opening
 	}
-	switch c.Offered = s.introduced(c.Start); {
+	c.Offered = s.introduced(c.Start)
+	switch {
 	case first.CutOff:
 	case len(items) > 1 && c.Offered:
 		c.Weight = Weak

@@ -99,7 +99,7 @@ func (a *Answer) wordsAfter() (edit.Problem, bool) {
 	meanings := a.meanings() | phrase.Retraction | phrase.Revision
 	for _, prose := range a.after {
 		for match := range phrase.All(prose.text, meanings) {
-			if match.Meaning != phrase.Revision || a.isNews(match.Sentence) {
+			if match.Meaning != phrase.Revision || a.addsToAnswer(match.Sentence) {
 				return objectionTo(prose, match), true
 			}
 		}
@@ -111,7 +111,8 @@ func (a *Answer) wordsAfter() (edit.Problem, bool) {
 func (a *Answer) notice() (edit.Problem, bool) {
 	for _, m := range a.Marks {
 		opensAround := m.Rule == rule.MarkupTag && m.End <= a.Start && a.text[m.Start+1] != '/' && strings.TrimSpace(a.text[m.End:a.Start]) == ""
-		if tag := a.text[m.Start:m.End]; opensAround && phrase.Has(phrase.KeyWords(tag), phrase.Example|phrase.Invented) {
+		tag := a.text[m.Start:m.End]
+		if opensAround && phrase.Has(phrase.KeyWords(tag), phrase.Example|phrase.Invented) {
 			return disowned(m.Start, "the tag "+edit.Excerpt(tag)+" makes the value an example"), true
 		}
 	}
@@ -144,8 +145,8 @@ func objectionTo(prose stretch, match phrase.Match) edit.Problem {
 	return disowned(offset, "the prose says that the model could not answer: "+sentence)
 }
 
-// isNews reports whether a sentence has a figure that the answer lacks, or names one of its keys without that key's value.
-func (a *Answer) isNews(sentence string) bool {
+// addsToAnswer reports whether a sentence has a figure that the answer lacks, or names one of its keys without that key's value.
+func (a *Answer) addsToAnswer(sentence string) bool {
 	if a.figures == nil {
 		a.figures = map[string]bool{}
 		for figure := range figuresIn(a.text[a.Start:a.End]) {

@@ -71,20 +71,22 @@ func leakedMarkup(n *tree.Node) string {
 		return ""
 	}
 	for _, m := range markup().FindAllStringSubmatchIndex(text, mostTags) {
-		found := text[m[0]:m[1]]
-		if m[4] < 0 {
-			before, _ := utf8.DecodeLastRuneInString(text[:m[0]])
-			after, _ := utf8.DecodeRuneInString(text[m[1]:])
-			if spelling.IsWordRune(before) || spelling.IsWordRune(after) || before == '.' && m[1] == len(text) {
+		start, end, nameStart, nameEnd := m[0], m[1], m[4], m[5]
+		isToken, isCloser, namesKey := nameStart < 0, m[3] > m[2], m[6] >= 0
+		found := text[start:end]
+		if isToken {
+			before, _ := utf8.DecodeLastRuneInString(text[:start])
+			after, _ := utf8.DecodeRuneInString(text[end:])
+			if spelling.IsWordRune(before) || spelling.IsWordRune(after) || before == '.' && end == len(text) {
 				return found
 			}
 			continue
 		}
-		name, isCloser := text[m[4]:m[5]], m[3] > m[2]
+		name := text[nameStart:nameEnd]
 		switch {
-		case isCloser && (name == n.Key || slices.Contains(callTags, name)) && !strings.Contains(text[:m[0]], "<"+name):
+		case isCloser && (name == n.Key || slices.Contains(callTags, name)) && !strings.Contains(text[:start], "<"+name):
 			return found
-		case name == "parameter" && m[6] >= 0 && !strings.Contains(text[m[1]:], "parameter>"):
+		case name == "parameter" && namesKey && !strings.Contains(text[end:], "parameter>"):
 			return found
 		}
 	}

@@ -47,8 +47,8 @@ func All(text string, wanted Meaning) iter.Seq[Match] {
 			if hasOtherScript(words) {
 				found |= otherIndex().meanings(words, wanted)
 			}
-			for ; found != 0; found &= found - 1 {
-				if !yield(Match{found & -found, text[offset : offset+size], offset}) {
+			for meaning := Example; meaning <= found; meaning <<= 1 {
+				if found&meaning != 0 && !yield(Match{meaning, text[offset : offset+size], offset}) {
 					return
 				}
 			}
@@ -102,11 +102,14 @@ func (x *index) match(words []byte, wanted Meaning, hashes ...uint32) (found Mea
 			if e.hash != hash || e.meaning&wanted&^found == 0 {
 				continue
 			}
-			if matched := matchSpelling(e.slots[0].spellings[e.spelling], e.slots[1:], words, 0); matched >= 0 && e.meaning == harmless {
-				return harmless, matched
-			} else if matched >= 0 {
-				found |= e.meaning
+			matched := matchSpelling(e.slots[0].spellings[e.spelling], e.slots[1:], words, 0)
+			if matched < 0 {
+				continue
 			}
+			if e.meaning == harmless {
+				return harmless, matched
+			}
+			found |= e.meaning
 		}
 	}
 	return found, 0

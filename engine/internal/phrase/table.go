@@ -137,7 +137,11 @@ func keyOf[Words string | []byte](words Words) (key uint32) {
 }
 
 // hashOf takes 0 for a second word that is open.
-func hashOf(first, second uint32) uint32 { return first*0x9E3779B1 ^ second*0x85EBCA77 }
+func hashOf(first, second uint32) uint32 {
+	// Large odd factors carry each byte of a key into the top bits, which choose the bucket.
+	const firstFactor, secondFactor = 0x9E3779B1, 0x85EBCA77
+	return first*firstFactor ^ second*secondFactor
+}
 
 func (x *index) bucketOf(hash uint32) *bucket { return &x.buckets[hash>>(32-bucketBits)] }
 

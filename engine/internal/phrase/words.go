@@ -38,13 +38,15 @@ func appendWords(words []byte, text string) ([]byte, int) {
 		}
 		r, size := rune(c), 1
 		if c >= utf8.RuneSelf {
-			if r, size = utf8.DecodeRuneInString(text[i:]); isLetter(r) {
+			r, size = utf8.DecodeRuneInString(text[i:])
+			if isLetter(r) {
 				words, i = appendLetter(words, r), i+size
 				continue
 			}
 		}
 		words = endWord(words)
-		switch i += size; {
+		i += size
+		switch {
 		case unicode.IsDigit(r):
 			words, i = append(words, "# "...), numberEnd(text, i)
 		case r == ',' || r == '，' || r == '、' || r == '،':
@@ -61,7 +63,7 @@ func appendWords(words []byte, text string) ([]byte, int) {
 func isLetter(r rune) bool { return unicode.IsLetter(r) || unicode.IsMark(r) }
 
 func appendLetter(words []byte, r rune) []byte {
-	const firstUnspaced = '฀'
+	const firstUnspaced = '\u0E00' // where Thai starts
 	switch {
 	case '\u064B' <= r && r <= '\u0652': // Arabic is written with or without its vowels
 		return words
@@ -79,7 +81,7 @@ func endWord(words []byte) []byte {
 }
 
 func numberEnd(text string, i int) int {
-	isDigit := func(i int) bool { return i < len(text) && text[i]-'0' < 10 }
+	isDigit := func(i int) bool { return i < len(text) && '0' <= text[i] && text[i] <= '9' }
 	for isDigit(i) || isDigit(i+1) && (text[i] == '.' || text[i] == ',') {
 		i++
 	}
@@ -104,7 +106,8 @@ func KeyWords(key string) string {
 		if unicode.IsUpper(r) && unicode.IsLower(previous) {
 			words.WriteByte(' ')
 		}
-		if previous = r; r == '_' || r == '-' {
+		previous = r
+		if r == '_' || r == '-' {
 			r = ' '
 		}
 		words.WriteRune(r)
@@ -117,5 +120,6 @@ func hasOtherScript(words []byte) bool {
 	if utf8.RuneCount(words) == len(words) {
 		return false
 	}
-	return bytes.ContainsFunc(words, func(r rune) bool { return r >= 'Ͱ' && !unicode.Is(unicode.Latin, r) })
+	const firstGreek = '\u0370' // all letters and accents before it go with Latin
+	return bytes.ContainsFunc(words, func(r rune) bool { return r >= firstGreek && !unicode.Is(unicode.Latin, r) })
 }

@@ -1,4 +1,4 @@
-// Package runs finds where a run of plain bytes ends. It tests eight at a time: most runs in
+// Package runs classifies bytes, and finds where a run of plain ones ends. It tests eight at a time: most runs in
 // JSON are too short to pay for a call of strings.IndexByte, which also seeks only one byte.
 // It imports nothing of seam.
 package runs
@@ -8,6 +8,7 @@ import "math/bits"
 // WordSize is the number of bytes that are tested at once.
 const WordSize = 8
 
+// A byte times ones is that byte in each place of a word, and highs has the top bit of each place.
 const ones, highs = 0x0101010101010101, 0x8080808080808080
 
 // Word returns the bytes from i on as one number, the first the lowest.
@@ -18,6 +19,8 @@ func Word(text string, i int) uint64 {
 }
 
 // Special marks the first quote, backslash or control character in a word, and is 0 if there is none.
+// A subtraction sets the top bit of an ASCII byte only if that is too small: under a space, or 0
+// after an exclusive or with the byte that is sought.
 func Special(word uint64) uint64 {
 	return ((word - ones*' ') | ((word ^ ones*'"') - ones) | ((word ^ ones*'\\') - ones)) &^ word & highs
 }
@@ -47,6 +50,15 @@ func PlainEnd(text string, i int) int {
 // IsSpace reports whether c is JSON's white space.
 func IsSpace(c byte) bool { return c <= ' ' && (c == ' ' || c == '\n' || c == '\t' || c == '\r') }
 
+// IsLower reports whether c is a small ASCII letter.
+func IsLower(c byte) bool { return 'a' <= c && c <= 'z' }
+
+// IsUpper reports whether c is a capital ASCII letter.
+func IsUpper(c byte) bool { return 'A' <= c && c <= 'Z' }
+
+// IsLetter reports whether c is an ASCII letter.
+func IsLetter(c byte) bool { return IsLower(c) || IsUpper(c) }
+
 // SpaceEnd returns the offset of the first byte at or after i that is not white space, or len(text).
 func SpaceEnd(text string, i int) int {
 	for i < len(text) && IsSpace(text[i]) {
@@ -58,4 +70,21 @@ func SpaceEnd(text string, i int) int {
 		}
 	}
 	return i
+}
+
+// DecimalPlaces returns the length of a number's fraction, without zeros at its end. plain is
+// false for a number with an exponent.
+func DecimalPlaces(number string) (places int, plain bool) {
+	point := len(number)
+	for i := range len(number) {
+		switch c := number[i]; {
+		case c == '.':
+			point = i
+		case c == 'e' || c == 'E':
+			return 0, false
+		case c != '0' && i > point:
+			places = i - point
+		}
+	}
+	return places, true
 }

@@ -60,7 +60,8 @@ func (p *Parser) startsSet(i int) bool {
 
 // list reads a list, or an object that was opened as one.
 func (p *Parser) list(n *tree.Node, size int) {
-	if first := p.SkipSpace(p.pos + size); !p.options.NoLookahead && !p.options.Strict && p.At(first) == '"' && p.QuotedKeyAt(first) {
+	first := p.SkipSpace(p.pos + size)
+	if !p.options.NoLookahead && !p.options.Strict && p.At(first) == '"' && p.QuotedKeyAt(first) {
 		p.mendBracket(rule.WrongBracket, size, "{")
 		p.container(n, '}')
 		return
@@ -100,7 +101,8 @@ func (p *Parser) wrongCloser(after mark, c byte, size int) (closed bool) {
 	}
 	// The likeliest goes first, since a stream takes no other.
 	order := [3]int{standsIn, closesNothing, belongsOutside}
-	if next, _ := p.Punctuation(p.SkipSpace(p.pos + size)); options == 3 && next != ',' && next != p.top().closer {
+	next, _ := p.Punctuation(p.SkipSpace(p.pos + size))
+	if options == 3 && next != ',' && next != p.top().closer {
 		order = [3]int{belongsOutside, standsIn, closesNothing}
 	}
 	choice := order[p.choose(options)]
@@ -216,13 +218,15 @@ func (p *Parser) UnopenedCloser(i int) int {
 	for depth := 0; p.Has(i) && !p.Exhausted(); i++ {
 		switch p.Text[i] {
 		case '`':
-			if before := strings.TrimRight(p.Text[start:i], " "); p.Starts(i, "```") && (before == "" || before[len(before)-1] == '\n') {
+			before := strings.TrimRight(p.Text[start:i], " ")
+			if p.Starts(i, "```") && (before == "" || before[len(before)-1] == '\n') {
 				return -1
 			}
 		case '{', '[':
 			depth++
 		case '}', ']':
-			if depth--; depth < 0 {
+			depth--
+			if depth < 0 {
 				return i
 			}
 		}

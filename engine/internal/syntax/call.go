@@ -1,12 +1,14 @@
 package syntax
 
 import (
+	"cmp"
 	"encoding/json"
 	"regexp"
 	"strings"
 	"sync"
 
 	"github.com/seam/seam/engine/internal/edit"
+	"github.com/seam/seam/engine/internal/runs"
 	"github.com/seam/seam/engine/internal/spelling"
 	"github.com/seam/seam/engine/rule"
 	"github.com/seam/seam/engine/schema"
@@ -25,7 +27,8 @@ func (p *Parser) CallAt(i int) (end int, keyword string) {
 	}
 	start := p.SkipSpace(name + 1)
 	wordEnd := p.identifierEnd(start)
-	if equals := p.SkipSpace(wordEnd); wordEnd == start || p.At(equals) != '=' || p.At(equals+1) == '=' {
+	equals := p.SkipSpace(wordEnd)
+	if wordEnd == start || p.At(equals) != '=' || p.At(equals+1) == '=' {
 		return 0, ""
 	}
 	return name + 1, p.Text[start:wordEnd]
@@ -36,7 +39,7 @@ func (p *Parser) identifierEnd(start int) int {
 	i := start
 	for ; i-start < longestName; i++ {
 		c := p.At(i)
-		startsName, goesOnName := isLetter(c) || c == '_', spelling.IsDigit(c) || c == '.'
+		startsName, goesOnName := runs.IsLetter(c) || c == '_', spelling.IsDigit(c) || c == '.'
 		if !startsName && (i == start || !goesOnName) {
 			break
 		}
@@ -101,7 +104,7 @@ func (p *Parser) ArgumentAt(i int) bool {
 
 func (p *Parser) argumentAt(i int) (argument, bool) {
 	const longestMarkup = 200
-	if p.At(i) != '<' || !isLetter(p.At(i+1)) && !p.Starts(i+1, "｜") {
+	if p.At(i) != '<' || !runs.IsLetter(p.At(i+1)) && !p.Starts(i+1, "｜") {
 		return argument{}, false
 	}
 	end, tags := i, 1
@@ -114,15 +117,19 @@ func (p *Parser) argumentAt(i int) (argument, bool) {
 		}
 	}
 	markup := p.Text[i:end]
-	if p.Spend(len(markup)); !strings.Contains(markup, "parameter") && !strings.HasSuffix(markup, "<arg_value>") {
+	p.Spend(len(markup))
+	if !strings.Contains(markup, "parameter") && !strings.HasSuffix(markup, "<arg_value>") {
 		return argument{}, false
 	}
 	m := argumentMarkup().FindStringSubmatch(markup)
 	if m == nil {
 		return argument{}, false
 	}
-	key := strings.Trim(m[2]+m[3]+m[5], ` "'`)
-	return argument{key: key, end: i + len(m[0]), tag: m[1] + m[6], isText: strings.Contains(m[4], `string="true"`)}, true
+	whole, tag, bareKey, quotedKey, attributes, pairKey, pairTag := m[0], m[1], m[2], m[3], m[4], m[5], m[6]
+	return argument{
+		key: strings.Trim(cmp.Or(bareKey, quotedKey, pairKey), ` "'`), tag: cmp.Or(tag, pairTag),
+		end: i + len(whole), isText: strings.Contains(attributes, `string="true"`),
+	}, true
 }
 
 // arguments reads a run of arguments in tags, up to the tag that closes the call.
@@ -195,7 +202,8 @@ func (p *Parser) argumentValue(n *tree.Node, text string, isText bool) {
 	types, end := p.shape().Types(), p.pos+len(text)
 	if word := strings.TrimSpace(text); !isText && types&spelledType(word) != 0 && json.Valid([]byte(word)) {
 		p.pos = p.SkipSpace(p.pos)
-		if p.value(n); p.pos > end || strings.TrimSpace(p.Text[p.pos:end]) != "" {
+		p.value(n)
+		if p.pos > end || strings.TrimSpace(p.Text[p.pos:end]) != "" {
 			p.fail("the end of the argument")
 		}
 		return

@@ -2,8 +2,11 @@ package syntax
 
 import (
 	"html"
+	"regexp"
 	"strconv"
 	"strings"
+	"sync"
+	"unicode"
 	"unicode/utf16"
 	"unicode/utf8"
 
@@ -18,6 +21,7 @@ import (
 type decoder struct {
 	*Parser
 	quote *quote
+	isKey bool
 	// raw is the content, and start its offset in the input.
 	raw      string
 	start    int
@@ -31,7 +35,7 @@ type decoder struct {
 }
 
 // content consumes a string's content up to end, and returns its text.
-func (p *Parser) content(end int, q *quote) string {
+func (p *Parser) content(end int, q *quote, isKey bool) string {
 	start := p.pos
 	raw := p.Text[start:end]
 	p.pos = end
@@ -42,7 +46,7 @@ func (p *Parser) content(end int, q *quote) string {
 	if i == len(raw) {
 		return raw
 	}
-	d := decoder{Parser: p, quote: q, raw: raw, start: start, evidence: evidence{raw: raw, latex: p.sawLatex, formulas: p.formulas}}
+	d := decoder{Parser: p, quote: q, isKey: isKey, raw: raw, start: start, evidence: evidence{raw: raw, latex: p.sawLatex, formulas: p.formulas}}
 	d.out.Grow(len(raw))
 	d.out.WriteString(raw[:i])
 	for i < len(raw) {
@@ -124,14 +128,14 @@ func (d *decoder) controls(i int) int {
 func (d *decoder) mayLookLost(i, end int) bool {
 	last, rest := d.raw[end-1], d.raw[end:]
 	return last == '\b' || last == '\f' || isCommand(escapeLetter(last), rest) || hasArgument(rest) || endsWithDriveLetter(d.raw[:i]) ||
-		end < len(d.raw) && isLower(d.raw[end]) && d.evidence.nearDrive(i)
+		end < len(d.raw) && runs.IsLower(d.raw[end]) && d.evidence.nearDrive(i)
 }
 
 func longEscapes(controls string) string {
 	const hex = "0123456789abcdef"
 	var out []byte
 	for _, c := range []byte(controls) {
-		out = append(out, '\\', 'u', '0', '0', hex[c>>4], hex[c&15])
+		out = append(out, '\\', 'u', '0', '0', hex[c/16], hex[c%16])
 	}
 	return string(out)
 }
@@ -281,6 +285,7 @@ func (d *decoder) unicodeEscape(i int) int {
 // wholeEscapesEnd returns the end of text without the escape or character that it is cut
 // off in. The string's content begins at start.
 func wholeEscapesEnd(text string, start int) int {
+	const firstHighSurrogate, lastHighSurrogate = 0xD800, 0xDBFF
 	end := len(text)
 	for i := start; i < end; i++ {
 		plain := strings.IndexByte(text[i:], '\\')
@@ -289,7 +294,7 @@ func wholeEscapesEnd(text string, start int) int {
 		}
 		i += plain
 		size := len(`\n`)
-		if r, _ := tree.Unescape(text[i:]); r >= 0xD800 && r < 0xDC00 {
+		if r, _ := tree.Unescape(text[i:]); firstHighSurrogate <= r && r <= lastHighSurrogate {
 			size = len(`\ud83d\udce6`)
 		} else if strings.HasPrefix(text[i:], `\u`) {
 			size = len(`\u0000`)
@@ -305,4 +310,90 @@ func wholeEscapesEnd(text string, start int) int {
 		}
 	}
 	return end
+}
+
+// A model that writes Markdown escapes punctuation inside JSON as it would outside. In a pattern, a
+// path or a formula the same backslash is text, so it goes only where nothing points to those.
+
+// needlessEscape decodes the invalid escape at i if it stands for its character, and returns its end, or 0.
+func (d *decoder) needlessEscape(i int) int {
+	rest := d.raw[i+1:]
+	before, after := d.runeBefore(d.start+i), rune(0)
+	char, size := utf8.DecodeRuneInString(rest)
+	if size < len(rest) {
+		after, _ = utf8.DecodeRuneInString(rest[size:])
+	}
+	switch {
+	case strings.ContainsRune("“”„‘’«»", char):
+		return d.rewrite(rule.NeedlessEscape, i, 1, "", "")
+	case isMarkdownEscape(char, before, after) || strings.HasPrefix(rest, `*\*`):
+		if d.isPlainText() {
+			return d.rewrite(rule.NeedlessEscape, i, 1, "", "")
+		}
+	case char == 'x' && isHex(rest[1:], 2):
+		code, _ := strconv.ParseUint(rest[1:3], 16, 8)
+		// Two in a row are more likely the bytes of one character.
+		isLone := !strings.HasPrefix(rest[3:], `\x`) && !strings.HasSuffix(d.raw[:max(i-2, 0)], `\x`)
+		letter := rune(code)
+		isLetterOfWord := letter >= 'À' && unicode.IsLetter(letter) && d.touchesLetter(i, len(`\xe9`))
+		if isLetterOfWord && isLone && d.isPlainText() {
+			return d.rewrite(rule.NeedlessEscape, i, len(`\xe9`), string(letter), string(letter))
+		}
+	}
+	return 0
+}
+
+// isMarkdownEscape reports whether a character between two others is one that Markdown would have escaped,
+// and not the start of a name in a path, such as logs\*.txt.
+func isMarkdownEscape(char, before, after rune) bool {
+	switch char {
+	case '_':
+		return spelling.IsWordRune(before) && spelling.IsWordRune(after)
+	case '*':
+		isProduct := before == ' ' && after == ' ' || unicode.IsDigit(before) && unicode.IsDigit(after)
+		return isProduct || before == '*'
+	case '$':
+		return unicode.IsDigit(after)
+	}
+	return strings.ContainsRune("&#![]`", char)
+}
+
+func (d *decoder) touchesLetter(i, size int) bool {
+	return i > 0 && runs.IsLetter(d.raw[i-1]) || i+size < len(d.raw) && runs.IsLetter(d.raw[i+size])
+}
+
+var (
+	looksLikeCode  = Pattern(`^\^|\$$|\.[*+]|\]\\?[*+{]|\\[^_*$&#!\x60xnt"“”„‘’«»]|[A-Za-z]:\\|%[^\s\dA-F]|%$|(^|[^\\])\$[^$]*\\[^$]*\$`)
+	bracketedWords = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`\\\[\pL{3}[\pL\d ]*\\\]`) })
+	namesCode      = Pattern(`(?i)regex|pattern|glob|path|folder|dir$|directory|command|query|latex|code|script`)
+)
+
+// hasCommand reports whether a backslash in raw starts a word, as in LaTeX, a pattern or a path.
+func hasCommand(raw string) bool {
+	for {
+		_, after, found := strings.Cut(raw, `\`)
+		if !found || after == "" {
+			return false
+		}
+		if runs.IsLetter(after[0]) && strings.IndexByte("xnt", after[0]) < 0 {
+			return true
+		}
+		raw = after[1:]
+	}
+}
+
+// isPlainText reports whether neither the string nor its key points to a pattern, a path or a formula.
+func (d *decoder) isPlainText() bool {
+	if !d.judgedText {
+		d.judgedText = true
+		if d.sawLatex || hasCommand(d.raw) {
+			return false
+		}
+		// Words in escaped brackets are Markdown's, where a formula would have signs.
+		rest := evidence{raw: bracketedWords().ReplaceAllString(d.raw, "")}
+		rest.gather()
+		isNamedCode := !d.isKey && d.inObject() && namesCode(d.top().key)
+		d.plainText = !rest.latex && !isNamedCode && !looksLikeCode(rest.raw)
+	}
+	return d.plainText
 }

@@ -1,8 +1,12 @@
 package syntax
 
 import (
+	"fmt"
+
 	"github.com/seam/seam/engine/internal/arena"
+	"github.com/seam/seam/engine/internal/edit"
 	"github.com/seam/seam/engine/rule"
+	"github.com/seam/seam/engine/tree"
 )
 
 // take consumes punctuation that Punctuation returned.
@@ -28,10 +32,13 @@ func (p *Parser) edit(r rule.ID, start, end int, text string) {
 		p.stop(rule.FaultSyntax, start, "this is not strict JSON ("+string(r)+")")
 	}
 	p.shift += len(text) - (end - start)
-	e := arena.Extend(&p.reading.Edits)
-	for edits, i := p.reading.Edits, len(p.reading.Edits)-2; i >= 0 && edits[i].End > start; i-- {
-		*e, e = edits[i], &edits[i]
+	arena.Extend(&p.reading.Edits)
+	edits := p.reading.Edits
+	at := len(edits) - 1
+	for ; at > 0 && edits[at-1].End > start; at-- {
+		edits[at] = edits[at-1]
 	}
+	e := &edits[at]
 	e.Rule, e.Start, e.End, e.Text = r, start, end, text
 }
 
@@ -62,4 +69,51 @@ func (p *Parser) discard(m mark, r rule.ID) {
 	if end > m.pos {
 		p.replace(r, end-m.pos, "")
 	}
+}
+
+// problem records a problem with the value being read.
+func (p *Parser) problem(problem edit.Problem) { p.problemAt(len(p.frames), problem) }
+
+// containerProblem records a problem with the container being read.
+func (p *Parser) containerProblem(problem edit.Problem) {
+	p.problemAt(max(len(p.frames)-1, 0), problem)
+}
+
+func (p *Parser) problemAt(depth int, problem edit.Problem) {
+	if len(p.reading.Problems) >= maxProblems && !p.stopped {
+		return
+	}
+	for _, step := range p.steps(depth) {
+		problem.Path = tree.Join(problem.Path, step)
+	}
+	p.reading.Problems = append(p.reading.Problems, problem)
+}
+
+// stop gives up on the value.
+func (p *Parser) stop(kind string, offset int, message string) {
+	if !p.stopped {
+		p.stopped, p.reading.Broken = true, true
+		p.containerProblem(edit.Problem{Kind: kind, Offset: offset, Message: message})
+	}
+}
+
+// fail gives up because what stands at p.pos is not what was wanted.
+func (p *Parser) fail(wanted string) {
+	found := "the end of the text"
+	if p.Has(p.pos) {
+		found = edit.Excerpt(p.Text[p.pos:p.LineEnd(p.pos)])
+	}
+	p.stop(rule.FaultSyntax, p.pos, fmt.Sprintf("expected %s, found %s", wanted, found))
+}
+
+// cutOff records that the text ends at p.pos, inside the value. Each open container then
+// closes itself.
+func (p *Parser) cutOff(where string) {
+	if p.stopped {
+		return
+	}
+	p.stopped, p.reading.CutOff = true, true
+	p.containerProblem(edit.Problem{
+		Kind: rule.FaultCutOff, Reach: rule.ReachRest, Guess: rule.CutOff, Offset: p.pos, Message: "the response ends " + where,
+	})
 }

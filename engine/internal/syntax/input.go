@@ -7,6 +7,20 @@ import (
 	"github.com/seam/seam/engine/internal/runs"
 )
 
+// The first bytes in UTF-8 of the characters that can be syntax. A test of one byte spares decoding the others.
+const (
+	// leadOfLatin1 starts « and the no-break space, and no character outside ASCII starts with less.
+	leadOfLatin1 = 0xC2
+	// leadOfArabicComma starts the first of the commas outside ASCII.
+	leadOfArabicComma = 0xD8
+	// LeadOfSymbols starts curly quotes, the ellipsis and ◁.
+	LeadOfSymbols = 0xE2
+	// leadOfCJK starts 「.
+	leadOfCJK = 0xE3
+	// LeadOfFullWidth starts ｛ and the other full-width forms.
+	LeadOfFullWidth = 0xEF
+)
+
 // Input is a text that may still be arriving. Reading past its end waits for more.
 type Input struct {
 	Text string
@@ -132,7 +146,8 @@ func (in *Input) SkipSpace(i int) int {
 
 func (in *Input) skipSpace(i int) int {
 	for {
-		if i = runs.SpaceEnd(in.Text, i); i < len(in.Text) || !in.wait(i) {
+		i = runs.SpaceEnd(in.Text, i)
+		if i < len(in.Text) || !in.wait(i) {
 			return i
 		}
 	}
@@ -140,7 +155,7 @@ func (in *Input) skipSpace(i int) int {
 
 // Punctuation returns the byte at i, or the ASCII form of full-width punctuation, and its size.
 func (in *Input) Punctuation(i int) (byte, int) {
-	if i < len(in.Text) && in.Text[i] < "،"[0] {
+	if i < len(in.Text) && in.Text[i] < leadOfArabicComma {
 		return in.Text[i], 1
 	}
 	return in.widePunctuation(i)
@@ -152,7 +167,7 @@ func (in *Input) widePunctuation(i int) (byte, int) {
 			return ',', len(comma)
 		}
 	}
-	if c := in.At(i); c != 0xEF {
+	if c := in.At(i); c != LeadOfFullWidth {
 		return c, 1
 	}
 	const fullWidthOffset = '｛' - '{'
@@ -160,7 +175,7 @@ func (in *Input) widePunctuation(i int) (byte, int) {
 	if strings.ContainsRune("｛｝［］，：；", r) {
 		return byte(r - fullWidthOffset), size
 	}
-	return 0xEF, 1
+	return LeadOfFullWidth, 1
 }
 
 // plainStringEnd returns the offset of the next quote, if a quote stands at i and no backslash
@@ -170,7 +185,8 @@ func (in *Input) plainStringEnd(i int) int {
 		return 0
 	}
 	for i++; in.Has(i); {
-		if i = runs.PlainEnd(in.Text, i); i == len(in.Text) {
+		i = runs.PlainEnd(in.Text, i)
+		if i == len(in.Text) {
 			continue
 		}
 		if in.Text[i] == '"' {

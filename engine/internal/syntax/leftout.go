@@ -76,7 +76,7 @@ func (p *Parser) EllipsisAt(i int) bool {
 	switch p.At(i) {
 	case '.':
 		return p.At(i+1) == '.' && p.At(i+2) != '/' || p.Starts(i, ". . .")
-	case 0xE2:
+	case LeadOfSymbols:
 		return p.Starts(i, "…") || p.Starts(i, "⋮")
 	case 'e':
 		return p.Starts(i, "etc") && p.nameEnd(i) <= i+len("etc.") && !p.KeyAt(i) && p.At(i+len("etc")) != '/'

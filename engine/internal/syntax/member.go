@@ -89,7 +89,7 @@ func (p *Parser) key(n *tree.Node) bool {
 		// In "total: 12, the quote that was found opens the next string.
 		if name := p.bareKeyEnd(start); name > 0 && (name < end || end < 0 && p.isWholeLine(start)) {
 			end, size = name, 0
-		} else if name = p.nameEnd(start); p.Starts(name, "”") && p.colonAt(name+len("”")) > 0 {
+		} else if name := p.nameEnd(start); p.Starts(name, "”") && p.colonAt(name+len("”")) > 0 {
 			end, size = name, len("”")
 		}
 	}
@@ -100,9 +100,7 @@ func (p *Parser) key(n *tree.Node) bool {
 	}
 	p.escapedJSON = p.escapedJSON || q == escapedQuote
 	p.openString(q)
-	p.inKey = true
-	n.Key = p.content(end, q)
-	p.inKey = false
+	n.Key = p.content(end, q, true)
 	p.closeString(q, size)
 	return true
 }
@@ -153,7 +151,8 @@ func (p *Parser) nameEnd(i int) int {
 // bareKeyEnd returns the end of the key without quotes that stands before a colon at i, or 0.
 func (p *Parser) bareKeyEnd(i int) int {
 	end := p.nameEnd(i)
-	if colon := p.SkipSpace(end); end == i || p.colonAt(colon) == 0 || p.Starts(colon, "://") {
+	colon := p.SkipSpace(end)
+	if end == i || p.colonAt(colon) == 0 || p.Starts(colon, "://") {
 		return 0
 	}
 	return end

@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"strings"
 	"unicode"
+	"unicode/utf8"
 
 	"github.com/seam/seam/engine/internal/edit"
 	"github.com/seam/seam/engine/internal/spelling"
@@ -28,7 +29,7 @@ func (p *Parser) numberPastLimits(n *tree.Node) {
 
 // oddNumber reads a number that is not spelled as JSON's, unless the schema wants a string.
 func (p *Parser) oddNumber(n *tree.Node, text string) bool {
-	if first := []rune(text[:min(len(text), 4)])[0]; unicode.IsLetter(first) {
+	if first, _ := utf8.DecodeRuneInString(text); unicode.IsLetter(first) {
 		return false
 	}
 	number, ok := spelling.Number(text)
@@ -36,7 +37,8 @@ func (p *Parser) oddNumber(n *tree.Node, text string) bool {
 	var readings []spelling.Reading
 	if !ok && strings.Contains(text, ",") && text[0] != '(' {
 		amount := spelling.ParseAmount(text, p.options.Locale)
-		if readings = amount.Readings; len(readings) > 0 && amount.Symbol+amount.Code == "" {
+		readings = amount.Readings
+		if len(readings) > 0 && amount.Symbol+amount.Code == "" {
 			number, ok, fired = readings[0].Text, true, rule.FormattedAmount
 		}
 	}
@@ -81,7 +83,7 @@ func (p *Parser) continuesNumber() bool {
 	return p.pos >= 2 && p.Text[p.pos-1] == ',' && spelling.IsDigit(p.Text[p.pos-2])
 }
 
-// TwoReadings words the fault of a text that a locale would settle, unless the response contests it.
+// TwoReadings words the fault of a text that a locale would decide, unless the response contests it.
 func TwoReadings(text string, readings []spelling.Reading, isContested bool) string {
 	remedy := "a locale settles it"
 	if isContested {

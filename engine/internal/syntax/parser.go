@@ -11,6 +11,7 @@ import (
 
 	"github.com/seam/seam/engine/internal/arena"
 	"github.com/seam/seam/engine/internal/edit"
+	"github.com/seam/seam/engine/internal/runs"
 	"github.com/seam/seam/engine/internal/spelling"
 	"github.com/seam/seam/engine/rule"
 	"github.com/seam/seam/engine/schema"
@@ -112,7 +113,6 @@ type state struct {
 	escapedJSON bool
 	sawBareKey  bool
 	sawLatex    bool
-	inKey       bool
 	// openCalls counts the Python calls around the value at hand, and calledTool names the last in the outermost list.
 	openCalls    int
 	calledTool   string
@@ -201,7 +201,7 @@ func (p *Parser) value(n *tree.Node) bool {
 		if q := p.quoteAt(p.pos); q != nil {
 			p.stringValue(n, q)
 		} else {
-			found = isLetter(c) && p.call(n) || p.bare(n)
+			found = runs.IsLetter(c) && p.call(n) || p.bare(n)
 		}
 	}
 	n.End = p.pos + p.shift

@@ -38,7 +38,8 @@ func (p *Parser) plainSteps() (closed bool) {
 		if !isFirst && parent == closer {
 			p.passFork(next)
 		}
-		switch p.pos = start; {
+		p.pos = start
+		switch {
 		case p.plainString(&n, closer):
 		case closer != '}':
 			if p.child(after) {

@@ -71,7 +71,7 @@ func (p *Parser) quoteAt(i int) *quote {
 			return nil
 		}
 		return backtick
-	case '\'', '\\', 'u', 'r', '<', '&', 0xC2, 0xE2, 0xE3, 0xEF:
+	case '\'', '\\', 'u', 'r', '<', '&', leadOfLatin1, LeadOfSymbols, leadOfCJK, LeadOfFullWidth:
 	default:
 		return nil
 	}
@@ -90,7 +90,8 @@ func (p *Parser) StringAt(i int) bool { return p.quoteAt(i) != nil }
 // not escaped, or -1.
 func (p *Parser) nextQuote(from int, q *quote) (at, size int) {
 	for at = from; ; at++ {
-		if at, size = p.nextCloser(at, q); at < 0 {
+		at, size = p.nextCloser(at, q)
+		if at < 0 {
 			p.work += len(p.Text) - from
 			return -1, 0
 		}
@@ -159,7 +160,7 @@ func (p *Parser) stringValue(n *tree.Node, q *quote) {
 	var joined strings.Builder
 	for {
 		end := p.stringEnd(q)
-		n.Text = p.content(end.at, q)
+		n.Text = p.content(end.at, q, false)
 		next := p.joinedStringAt(end.at + end.size)
 		if next < 0 || end.size == 0 || end.doubt != "" {
 			if joined.Len() > 0 {
@@ -224,11 +225,48 @@ func stringChoices(r rule.ID, texts ...string) []edit.Choice {
 
 // joinedStringAt returns the offset of the string that a + at or after i joins on, or -1.
 func (p *Parser) joinedStringAt(i int) int {
-	if i = p.SkipSpace(i); p.At(i) != '+' || p.options.Strict {
+	i = p.SkipSpace(i)
+	if p.At(i) != '+' || p.options.Strict {
 		return -1
 	}
-	if i = p.SkipSpace(i + 1); p.quoteAt(i) == nil {
+	i = p.SkipSpace(i + 1)
+	if p.quoteAt(i) == nil {
 		return -1
 	}
 	return i
+}
+
+// QuoteText returns text as a JSON string that is read back as the same text, whatever
+// follows its control characters.
+func QuoteText(text string) string {
+	var out strings.Builder
+	for text != "" {
+		i := strings.IndexAny(text, "\n\r\t")
+		if i < 0 {
+			i = len(text)
+		}
+		plain := tree.Quote(text[:i])
+		out.WriteString(plain[1 : len(plain)-1])
+		end := min(i+1, len(text))
+		out.WriteString(longEscapes(text[i:end]))
+		text = text[end:]
+	}
+	return `"` + out.String() + `"`
+}
+
+// Unquote returns the edits that replace the strict JSON string text[start:end] by its content.
+func Unquote(text string, start, end int) []edit.Edit {
+	edits := []edit.Edit{{Rule: rule.DoubleEncoded, Start: start, End: start + 1}}
+	for i := start + 1; i < end-1; i++ {
+		if text[i] != '\\' {
+			continue
+		}
+		r, size := tree.Unescape(text[i:])
+		e := edit.Edit{Rule: rule.DoubleEncoded, Start: i, End: i + size, Text: string(r)}
+		if r == rune(text[i+1]) && size == len(`\"`) {
+			e.End, e.Text = i+1, "" // only the backslash goes
+		}
+		edits, i = append(edits, e), i+size-1
+	}
+	return append(edits, edit.Edit{Rule: rule.DoubleEncoded, Start: end - 1, End: end})
 }

@@ -21,7 +21,7 @@ type search struct {
 	// troubled holds the chains that a bracket repair touched in this run.
 	troubled   []int
 	lastClosed int
-	// suspects are the forks that bear on the repairs of a sound reading.
+	// suspects are the forks that could have caused the repairs of a reading with no problem.
 	suspects []suspect
 	// forced is the offset of the fork that this run takes, or -1.
 	forced int
@@ -33,7 +33,7 @@ type decision struct{ taken, options int }
 
 type fork struct{ offset, chain int }
 
-// suspect is a fork, with the number of repairs to brackets in the reading that it bears on.
+// suspect is a fork, with the number of repairs to brackets in the reading that it was found in.
 type suspect struct{ offset, repairs int }
 
 // Read returns the readings of the value at start that need the fewest repairs to brackets,
@@ -52,7 +52,8 @@ func (p *Parser) Read(start int, options Options) []Reading {
 	}
 	readings, complete := p.explore(start, append(p.tried[:0], *first))
 	// A fork may rival a sound reading, but is too far-fetched to rescue a text that has none.
-	if repairs := fewestSoundRepairs(readings); complete && repairs > 0 {
+	repairs := fewestSoundRepairs(readings)
+	if complete && repairs > 0 {
 		readings, complete = p.exploreForks(start, readings, repairs)
 	}
 	p.tried, readings = readings, p.readings.Keep(cheapest(readings)...)
@@ -121,7 +122,8 @@ func (p *Parser) exploreForks(start int, readings []Reading, mostEdits int) (_ [
 			return readings, false
 		}
 		p.decisions, p.decided, p.forced, p.mostEdits = p.decisions[:0], 0, offset, mostEdits
-		if readings, complete = p.explore(start, append(readings, p.run(start))); !complete {
+		readings, complete = p.explore(start, append(readings, p.run(start)))
+		if !complete {
 			return readings, false
 		}
 	}
@@ -141,7 +143,7 @@ func (p *Parser) noteSuspects() {
 	p.forks, p.troubled, p.lastClosed = p.forks[:0], p.troubled[:0], 0
 }
 
-// forksToTry returns the offsets of the forks that bear on the readings with the fewest repairs.
+// forksToTry returns the offsets of the suspects of the readings with the fewest repairs.
 func (p *Parser) forksToTry(mostEdits int) []int {
 	var offsets []int
 	for _, s := range p.suspects {
@@ -214,7 +216,8 @@ func (p *Parser) forksAt(offset int) bool {
 
 // mendBracket makes a repair to a bracket at p.pos.
 func (p *Parser) mendBracket(r rule.ID, size int, text string) {
-	if p.reading.bracketEdits++; p.forced >= 0 && p.reading.bracketEdits > p.mostEdits {
+	p.reading.bracketEdits++
+	if p.forced >= 0 && p.reading.bracketEdits > p.mostEdits {
 		p.stop(rule.FaultAmbiguousBracket, p.pos, "this reading needs more repairs than another")
 	}
 	if p.notesForks() {

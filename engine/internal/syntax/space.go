@@ -33,7 +33,7 @@ func (p *Parser) filler(i int) (end int, r rule.ID) {
 		if end := p.quoteMarksEnd(i); end > 0 {
 			return end, rule.BlockQuote
 		}
-	case c >= 0xC2 || c == '\f' || c == '\v':
+	case c >= leadOfLatin1 || c == '\f' || c == '\v':
 		if r, size := p.Rune(i); IsInvisible(r) {
 			return i + size, rule.InvisibleCharacter
 		}
@@ -65,11 +65,13 @@ func (p *Parser) markupEnd(i int) int {
 			return i + len(markup)
 		}
 	}
-	if end := i + len("[cite:"); p.Starts(i, "[cite:") {
+	end := i + len("[cite:")
+	if p.Starts(i, "[cite:") {
 		for strings.IndexByte("0123456789,- ", p.At(end)) >= 0 {
 			end++
 		}
-		if p.Spend(end - i); p.At(end) == ']' {
+		p.Spend(end - i)
+		if p.At(end) == ']' {
 			return end + 1
 		}
 	}
@@ -117,7 +119,7 @@ func (p *Parser) hashStartsComment(i int) bool {
 
 var mayStartFiller = func() (table [256]bool) {
 	for c := range table {
-		table[c] = c >= 0xC2 || strings.IndexByte("/#<>[&-*\\\f\v", byte(c)) >= 0
+		table[c] = c >= leadOfLatin1 || strings.IndexByte("/#<>[&-*\\\f\v", byte(c)) >= 0
 	}
 	return table
 }()
@@ -125,7 +127,8 @@ var mayStartFiller = func() (table [256]bool) {
 // space consumes white space, and deletes comments and invisible characters.
 func (p *Parser) space() {
 	for {
-		if p.pos = p.SkipSpace(p.pos); !mayStartFiller[p.At(p.pos)] || p.stopped {
+		p.pos = p.SkipSpace(p.pos)
+		if !mayStartFiller[p.At(p.pos)] || p.stopped {
 			return
 		}
 		end, r := p.filler(p.pos)
@@ -155,7 +158,8 @@ func (p *Parser) IsCommented(i int) bool {
 func (p *Parser) blank(i int) (end int, commented bool) {
 	start := i
 	for {
-		if i = p.SkipSpace(i); !mayStartFiller[p.At(i)] || p.Exhausted() {
+		i = p.SkipSpace(i)
+		if !mayStartFiller[p.At(i)] || p.Exhausted() {
 			break
 		}
 		next, r := p.filler(i)
@@ -166,4 +170,42 @@ func (p *Parser) blank(i int) (end int, commented bool) {
 	}
 	p.work += i - start
 	return i, commented
+}
+
+// quoteContext is what is known of a block quote around the value at hand.
+type quoteContext struct {
+	start int
+	// depth is the number of marks that start the value's first line, once known is set.
+	depth int
+	known bool
+}
+
+// Approach readies the parser to look at a value that may start at i.
+func (p *Parser) Approach(i int) { p.blockQuote = quoteContext{start: i} }
+
+// QuoteDepth returns the number of block quotes that the value at hand starts in.
+func (p *Parser) QuoteDepth() int {
+	if q := &p.blockQuote; !q.known {
+		line := p.LineBefore(q.start)
+		q.depth, q.known = strings.Count(line[:len(line)-len(strings.TrimLeft(line, "> \t"))], ">"), true
+	}
+	return p.blockQuote.depth
+}
+
+// quoteMarksEnd returns the end of the block quote's marks, if they start a line at i, or else 0.
+// Any more than the value's first line has are text, as in >100.
+func (p *Parser) quoteMarksEnd(i int) int {
+	if p.QuoteDepth() == 0 || !strings.HasSuffix(strings.TrimRight(p.Text[:i], " \t"), "\n") {
+		return 0
+	}
+	for range p.QuoteDepth() {
+		if p.At(i) == ' ' {
+			i++
+		}
+		if p.At(i) != '>' {
+			return 0
+		}
+		i++
+	}
+	return i
 }

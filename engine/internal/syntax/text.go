@@ -8,6 +8,7 @@ import (
 	"sync"
 
 	"github.com/seam/seam/engine/internal/edit"
+	"github.com/seam/seam/engine/internal/runs"
 	"github.com/seam/seam/engine/internal/spelling"
 	"github.com/seam/seam/engine/rule"
 	"github.com/seam/seam/engine/schema"
@@ -110,7 +111,7 @@ func isStartOfLiteral(text string) bool {
 }
 
 // isCapitalised reports whether text is one word of letters that starts with a capital, as most bare text is.
-func isCapitalised(text string) bool { return text[0]-'A' < 26 && commandName(text) == text }
+func isCapitalised(text string) bool { return runs.IsUpper(text[0]) && commandName(text) == text }
 
 // startsWithLiteral spots a value with a remark, as in null (not given).
 func startsWithLiteral(text string) bool {

@@ -54,7 +54,8 @@ func (c *client) ask(ctx context.Context, prompt string) (reask.Answer, error) {
 	if err == nil && !newLimitField && c.endpoint.Provider != Anthropic &&
 		response.status == http.StatusBadRequest && gjson.Get(response.body, "error.param").Str == "max_tokens" {
 		c.newLimitField.Store(true)
-		if err = beforeRepeat(ctx); err == nil {
+		err = beforeRepeat(ctx)
+		if err == nil {
 			response, err = c.post(ctx, prompt, true)
 		}
 	}

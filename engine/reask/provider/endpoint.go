@@ -101,7 +101,8 @@ func (e Endpoint) headers() (header http.Header, key string) {
 	}
 	// This is the version that Anthropic and the servers compatible with it all take.
 	header.Set("Anthropic-Version", "2023-06-01")
-	if key = set("X-Api-Key", "", e.keyVariable()); key == "" {
+	key = set("X-Api-Key", "", e.keyVariable())
+	if key == "" {
 		key = set("Authorization", "Bearer ", "ANTHROPIC_AUTH_TOKEN")
 	}
 	return header, key

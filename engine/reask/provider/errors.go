@@ -44,7 +44,8 @@ func (c *client) statusError(response received) error {
 	if replies, ok := reply.Read(response.body); ok {
 		detail = replies[0].Response.Detail
 	}
-	if detail = c.excerpt(detail); detail != "" {
+	detail = c.excerpt(detail)
+	if detail != "" {
 		message += " (" + detail + ")"
 	}
 	if advice := c.advice(response); advice != "" {

@@ -94,7 +94,8 @@ func mayPass(ctx context.Context, response *http.Response, err error) (bool, err
 	}
 	body, err := io.ReadAll(response.Body)
 	response.Body = io.NopCloser(bytes.NewReader(body))
-	if wait, _ := requestedWait(response.Header); err != nil || wait > maxWait || isOutOfQuota(status, string(body)) {
+	wait, _ := requestedWait(response.Header)
+	if err != nil || wait > maxWait || isOutOfQuota(status, string(body)) {
 		return false, err
 	}
 	if told, err := strconv.ParseBool(response.Header.Get("X-Should-Retry")); err == nil {

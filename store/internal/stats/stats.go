@@ -3,7 +3,9 @@
 package stats
 
 import (
+	"cmp"
 	"math"
+	"slices"
 	"sort"
 )
 
@@ -70,7 +72,7 @@ func (u urn) largestPlausible(low, high int) (count int, found bool) {
 		return low, true
 	}
 	middle := (low + high) / 2
-	if count, found = u.largestPlausible(middle+1, high); found {
+	if count, found := u.largestPlausible(middle+1, high); found {
 		return count, true
 	}
 	return u.largestPlausible(low, middle)
@@ -101,4 +103,34 @@ func logArrangements(all, some int) float64 {
 	whole, _ := math.Lgamma(float64(all + 1))
 	rest, _ := math.Lgamma(float64(all - some + 1))
 	return whole - rest
+}
+
+// McNemar returns the exact two-sided p-value for two runs over the same documents, from the counts
+// of documents on which only the one, or only the other, is right.
+func McNemar(onlyA, onlyB int) float64 {
+	all, fewer := onlyA+onlyB, min(onlyA, onlyB)
+	// The tail is summed from its largest term down, as the smallest may be too small for a float.
+	term := math.Exp(logArrangements(all, fewer) - logArrangements(fewer, fewer) - float64(all)*math.Ln2)
+	tail := 0.0
+	for count := fewer; count >= 0 && term > 0; count-- {
+		tail += term
+		term *= float64(count) / float64(all-count+1)
+	}
+	return min(1, 2*tail)
+}
+
+// Holm raises the p-values of several tests, so that the chance of any false finding among them
+// is that of one test.
+func Holm(values []float64) []float64 {
+	order := make([]int, len(values))
+	for i := range order {
+		order[i] = i
+	}
+	slices.SortFunc(order, func(a, b int) int { return cmp.Compare(values[a], values[b]) })
+	adjusted, highest := make([]float64, len(values)), 0.0
+	for rank, i := range order {
+		highest = max(highest, min(1, float64(len(values)-rank)*values[i]))
+		adjusted[i] = highest
+	}
+	return adjusted
 }
