@@ -10,10 +10,10 @@ import (
 
 	"github.com/RoaringBitmap/roaring/v2"
 
+	"github.com/seam/seam/engine/schema"
 	"github.com/seam/seam/engine/tree"
 	"github.com/seam/seam/store/filter"
 	"github.com/seam/seam/store/internal/index"
-	"github.com/seam/seam/store/internal/place"
 )
 
 // Select returns the records that match a filter.
@@ -99,7 +99,7 @@ func (s *Store) atPlace(t *Tx, f filter.Field, value filter.Pattern) *roaring.Bi
 		rest, starts := strings.CutPrefix(found, wanted)
 		return starts && (rest == "" || value.Prefix || f == filter.Path && wanted != "" && rest[0] == '/')
 	}
-	literal, _, hasAny := strings.Cut(wanted, place.Any)
+	literal, _, hasAny := strings.Cut(wanted, tree.Wildcard)
 	if !hasAny {
 		return t.Index.Union(f, wanted, func(found []byte) bool { return fits(string(found)) })
 	}
@@ -121,7 +121,7 @@ func (s *Store) CauseFolder(t *Tx) func(cause string) string {
 	roots := Roots(s.SchemasOf(t, t.Index.LookUp(index.All)))
 	return func(cause string) string {
 		kind, path := SplitCause(cause)
-		return kind + place.Fold(path, roots)
+		return kind + schema.FoldKeys(path, roots)
 	}
 }
 

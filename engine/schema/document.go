@@ -32,62 +32,37 @@ func parseDocument(text []byte) (tree.Node, error) {
 		line := 1 + bytes.Count(text[:max(syntax.Offset-1, 0)], []byte("\n"))
 		return tree.Node{}, fmt.Errorf("the schema is not JSON: line %d: %w", line, syntax)
 	}
-	decoder := json.NewDecoder(bytes.NewReader(text))
-	decoder.UseNumber()
-	return readValue(decoder)
+	root := tree.RawOf(string(text)).Node()
+	err = normalize(&root)
+	return root, err
 }
 
-func readValue(decoder *json.Decoder) (tree.Node, error) {
-	token, err := decoder.Token()
-	switch token := token.(type) {
-	case bool:
-		return tree.Node{Kind: tree.Bool, Text: strconv.FormatBool(token)}, nil
-	case string:
-		return tree.Node{Kind: tree.String, Text: token}, nil
-	case json.Number:
-		return readNumber(string(token))
-	case json.Delim:
-		if token == '[' {
-			return readChildren(decoder, tree.Array)
-		}
-		return readChildren(decoder, tree.Object)
-	default:
-		return tree.Node{}, err
+// normalize refuses a number that is too large, and keeps the last value of a repeated key, as other validators do.
+func normalize(n *tree.Node) error {
+	if n.Kind == tree.Number {
+		return checkNumber(n.Text)
 	}
+	var keys nameList
+	kept := n.Children[:0]
+	for _, child := range n.Children {
+		if err := normalize(&child); err != nil {
+			return err
+		}
+		if n.Kind == tree.Object && !keys.add(child.Key) {
+			kept[keys.index(child.Key)] = child
+		} else {
+			kept = append(kept, child)
+		}
+	}
+	n.Children = kept
+	return nil
 }
 
-func readNumber(text string) (tree.Node, error) {
+func checkNumber(text string) error {
 	digits, power, _ := strings.Cut(strings.ToLower(text), "e")
 	exponent, _ := strconv.Atoi(power) // absent gives 0, and too large the largest int
 	if len(digits) > maxNumberSize || exponent > maxNumberSize || exponent < -maxNumberSize {
-		return tree.Node{}, fmt.Errorf("the schema's number %s is past the limit of %d digits and an exponent of ±%[2]d",
-			shorten(text), maxNumberSize)
+		return fmt.Errorf("the schema's number %s is past the limit of %d digits and an exponent of ±%[2]d", shorten(text), maxNumberSize)
 	}
-	return tree.Node{Kind: tree.Number, Text: text}, nil
-}
-
-func readChildren(decoder *json.Decoder, kind tree.Kind) (tree.Node, error) {
-	parent := tree.Node{Kind: kind}
-	var keys nameList
-	for decoder.More() {
-		var key tree.Node
-		var err error
-		if kind == tree.Object {
-			if key, err = readValue(decoder); err != nil {
-				return parent, err
-			}
-		}
-		child, err := readValue(decoder)
-		if err != nil {
-			return parent, err
-		}
-		child.Key = key.Text
-		if kind == tree.Object && !keys.add(child.Key) {
-			parent.Children[keys.index(child.Key)] = child // as in other validators, the last one counts
-		} else {
-			parent.Children = append(parent.Children, child)
-		}
-	}
-	_, err := decoder.Token()
-	return parent, err
+	return nil
 }

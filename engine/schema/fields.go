@@ -200,7 +200,7 @@ func (f *Field) child(holder tree.Kind, key string) *Field {
 
 // spreads reports whether a value of some kind is made of fields here, as opposed to being one.
 func (f *Field) spreads(kind tree.Kind) bool {
-	if f.whole || kind != tree.Array && kind != tree.Object {
+	if f.whole || !kind.IsContainer() {
 		return false
 	}
 	wanted := Object
@@ -245,4 +245,50 @@ func (f *Field) Walk(value *tree.Node, visit func(*Field, *tree.Node)) {
 		f.hasValue = true
 		visit(f, value)
 	}
+}
+
+// WalkRaw is Walk for text.
+func (f *Field) WalkRaw(value tree.Raw, visit func(*Field, tree.Raw)) {
+	cursor := value.Cursor()
+	f.walkNext(&cursor, visit)
+}
+
+func (f *Field) walkNext(cursor *tree.Cursor, visit func(*Field, tree.Raw)) {
+	kind := cursor.Kind()
+	if !f.spreads(kind) {
+		value := cursor.Value()
+		if kind != tree.Null {
+			f.hasValue = true
+			visit(f, value)
+		}
+		return
+	}
+	expected := f.Members // models mostly keep to the schema's order, which saves a look-up
+	cursor.Enter()
+	for cursor.More() {
+		key := cursor.Key(kind)
+		if kind == tree.Object && len(expected) > 0 && expected[0].key == key {
+			expected[0].walkNext(cursor, visit)
+			expected = expected[1:]
+		} else if child := f.child(kind, key); child != nil {
+			child.walkNext(cursor, visit)
+		} else {
+			cursor.Value()
+		}
+	}
+}
+
+// Prune returns a value without the keys that Walk passes over.
+func (f *Field) Prune(value tree.Node) tree.Node {
+	if !f.spreads(value.Kind) {
+		return value
+	}
+	var kept []tree.Node
+	for _, inner := range value.Children {
+		if child := f.child(value.Kind, inner.Key); child != nil {
+			kept = append(kept, child.Prune(inner))
+		}
+	}
+	value.Children = kept
+	return value
 }

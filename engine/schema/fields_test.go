@@ -1,7 +1,9 @@
 package schema
 
 import (
+	"encoding/json"
 	"errors"
+	"slices"
 	"strings"
 	"testing"
 
@@ -76,4 +78,37 @@ func TestFoldKeys(t *testing.T) {
 			t.Errorf("%s: got %s, want %s", pointer, got, want)
 		}
 	}
+}
+
+func TestPrune(t *testing.T) {
+	pruned := Fields(rootOf(t, orderSchema)).Prune(tree.Raw(`{"stray":1,"lines":[{"qty":5,"note":"x"}],"extra":{"a":1}}`).Node())
+	if got, want := string(pruned.JSON()), `{"lines":[{"qty":5}],"extra":{"a":1}}`; got != want {
+		t.Errorf("got %s, want %s", got, want)
+	}
+}
+
+func FuzzWalkRaw_AgreesWithWalk(f *testing.F) {
+	for _, text := range []string{
+		` { "total" : 1, "stray":{"x":["}"]}, "lines" : [ {"qty":-2.5e3} ,null, {"b\"}":"]\\","qty":[]} ] , "extra":{"":"","*":[{}]}}`,
+		`{"rates":{"a":1},"total":{"x":["}",{}]}}`, `"\u00e9"`, ` 7 `, `null`, `[[],[[false]]]`, `{"lines":`, `{"a`,
+	} {
+		f.Add(text)
+	}
+	f.Fuzz(func(t *testing.T, text string) {
+		for _, root := range []*Shape{nil, rootOf(t, orderSchema)} {
+			var got, want []string
+			Fields(root).WalkRaw(tree.RawOf(text), func(f *Field, value tree.Raw) {
+				got = append(got, string(f.Path)+"="+string(new(value.Node()).JSON()))
+			})
+			if !json.Valid([]byte(text)) {
+				return
+			}
+			Fields(root).Walk(new(tree.RawOf(text).Node()), func(f *Field, value *tree.Node) {
+				want = append(want, string(f.Path)+"="+string(value.JSON()))
+			})
+			if !slices.Equal(got, want) {
+				t.Errorf("got %q, want %q", got, want)
+			}
+		}
+	})
 }

@@ -22,6 +22,9 @@ func (k Kind) String() string {
 	return [...]string{"null", "boolean", "number", "string", "array", "object"}[k]
 }
 
+// IsContainer reports whether k is Array or Object.
+func (k Kind) IsContainer() bool { return k >= Array }
+
 // Node is one JSON value.
 type Node struct {
 	Kind Kind
@@ -38,7 +41,7 @@ type Node struct {
 }
 
 // IsContainer reports whether n is a list or an object.
-func (n *Node) IsContainer() bool { return n.Kind >= Array }
+func (n *Node) IsContainer() bool { return n.Kind.IsContainer() }
 
 // Member returns an object's value for key, or nil.
 func (n *Node) Member(key string) *Node {

@@ -1,7 +1,9 @@
 package tree
 
 import (
+	"cmp"
 	"iter"
+	"slices"
 	"strings"
 )
 
@@ -73,6 +75,12 @@ func (p Path) LastKey() (key string) {
 		p = rest
 	}
 	return key
+}
+
+// Label shortens the path for a heading: it drops the first slash, and each *.
+func (p Path) Label() string {
+	keys := slices.DeleteFunc(p.Steps(), func(step string) bool { return step == Wildcard })
+	return cmp.Or(strings.Join(keys, "/"), "value")
 }
 
 // HasWildcard reports whether a step is *, so that the path may lead to several values.

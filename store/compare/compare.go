@@ -208,11 +208,11 @@ func (j *judge) conclude(c *Comparison) {
 	c.BetterWithData = winner(j.onlyRightWithData, stats.McNemar(j.onlyRightWithData[0], j.onlyRightWithData[1]))
 	c.Fields = map[string]*Field{}
 	var chances []float64
-	for _, p := range j.root.Fields() {
+	for _, p := range j.root.List() {
 		f := j.field(p)
 		f.Same = j.bothHaveData - f.Different
 		f.ARight, f.BRight = j.knownWithData[0]-f.AErrors.all(), j.knownWithData[1]-f.BErrors.all()
-		c.Paths, c.Fields[p.Path] = append(c.Paths, p.Path), f
+		c.Paths, c.Fields[string(p.Path)] = append(c.Paths, string(p.Path)), f
 		chances = append(chances, stats.McNemar(f.onlyRight[0], f.onlyRight[1]))
 	}
 	for i, chance := range stats.Holm(chances) {

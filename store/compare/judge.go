@@ -5,35 +5,33 @@ import (
 	"context"
 	"slices"
 
-	"github.com/tidwall/gjson"
-
 	"github.com/seam/seam/engine"
 	"github.com/seam/seam/engine/expect"
+	"github.com/seam/seam/engine/schema"
 	"github.com/seam/seam/engine/tree"
 	"github.com/seam/seam/store"
 	"github.com/seam/seam/store/internal/index"
-	"github.com/seam/seam/store/internal/place"
 )
 
 // judge counts pairs. Its arrays have side A first.
 type judge struct {
 	version int
-	root    *place.Place
+	root    *schema.Field
 	// keys says which values agree, by the profile that judged them, as that has the locale.
 	keys map[store.ProfileID]*expect.Set
 	fold func(cause string) string
 
 	paired, otherSource, bothHaveData, known, conflicting int
 	knownWithData, right, onlyRight, onlyRightWithData    [2]int
-	fields                                                map[*place.Place]*Field
+	fields                                                map[*schema.Field]*Field
 	faults, rules                                         map[string][2]int
 }
 
 func newJudge(ctx context.Context, s *store.Store, sides store.Selection) (*judge, error) {
 	return store.Read(ctx, s, func(t *store.Tx) (*judge, error) {
 		j := &judge{
-			version: t.Version(), root: place.Of(store.Roots(s.SchemasOf(t, sides.Bitmap()))...), keys: map[store.ProfileID]*expect.Set{}, fold: s.CauseFolder(t),
-			fields: map[*place.Place]*Field{}, faults: map[string][2]int{}, rules: map[string][2]int{},
+			version: t.Version(), root: schema.Fields(store.Roots(s.SchemasOf(t, sides.Bitmap()))...), keys: map[store.ProfileID]*expect.Set{}, fold: s.CauseFolder(t),
+			fields: map[*schema.Field]*Field{}, faults: map[string][2]int{}, rules: map[string][2]int{},
 		}
 		for _, use := range t.ProfilesOf(t.Index.LookUp(index.All)) {
 			var err error
@@ -91,7 +89,7 @@ func (p pair) read(t *store.Tx, version int) (records []*store.Record, _ error) 
 type answer struct {
 	text   []byte
 	keys   *expect.Set
-	values map[*place.Place][]gjson.Result
+	values map[*schema.Field][]tree.Raw
 }
 
 // answerOf returns nil for no value.
@@ -102,33 +100,32 @@ func (j *judge) answerOf(r *store.Record, value []byte) *answer {
 	return &answer{text: value, keys: j.keys[r.Judgement().Profile]}
 }
 
-func (j *judge) valuesOf(a *answer) map[*place.Place][]gjson.Result {
+func (j *judge) valuesOf(a *answer) map[*schema.Field][]tree.Raw {
 	if a.values == nil {
-		a.values = map[*place.Place][]gjson.Result{}
-		j.root.Walk(string(a.text), func(p *place.Place, value gjson.Result) { a.values[p] = append(a.values[p], value) })
+		a.values = map[*schema.Field][]tree.Raw{}
+		j.root.WalkRaw(tree.Raw(a.text), func(p *schema.Field, value tree.Raw) { a.values[p] = append(a.values[p], value) })
 	}
 	return a.values
 }
 
 // key returns what two answers share at a place just if they agree there. It is "" for no value.
-func (a *answer) key(p *place.Place) string {
+func (a *answer) key(p *schema.Field) string {
 	all := tree.Node{Kind: tree.Array}
 	for _, value := range a.values[p] {
-		all.Children = append(all.Children, place.Node(value))
+		all.Children = append(all.Children, value.Node())
 	}
 	return a.keys.Key(&all)
 }
 
 // differences returns the fields in which two answers do not agree, and whether they agree as a whole.
 // They may not, though no field differs: two lines can have each other's quantities.
-func (j *judge) differences(x, y *answer) (fields []*place.Place, agree bool) {
+func (j *judge) differences(x, y *answer) (fields []*schema.Field, agree bool) {
 	if bytes.Equal(x.text, y.text) {
 		return nil, true
 	}
 	ours, theirs := j.valuesOf(x), j.valuesOf(y)
-	sameText := func(a, b gjson.Result) bool { return a.Raw == b.Raw }
 	for p := range ours {
-		if !slices.EqualFunc(ours[p], theirs[p], sameText) && x.key(p) != y.key(p) {
+		if !slices.Equal(ours[p], theirs[p]) && x.key(p) != y.key(p) {
 			fields = append(fields, p)
 		}
 	}
@@ -140,11 +137,11 @@ func (j *judge) differences(x, y *answer) (fields []*place.Place, agree bool) {
 	if len(fields) > 0 {
 		return fields, false
 	}
-	first, second := j.root.Prune(gjson.ParseBytes(x.text)), j.root.Prune(gjson.ParseBytes(y.text))
+	first, second := j.root.Prune(tree.Raw(x.text).Node()), j.root.Prune(tree.Raw(y.text).Node())
 	return nil, tree.Equal(&first, &second) || x.keys.Key(&first) == y.keys.Key(&second)
 }
 
-func (j *judge) field(p *place.Place) *Field {
+func (j *judge) field(p *schema.Field) *Field {
 	if j.fields[p] == nil {
 		j.fields[p] = &Field{}
 	}
@@ -177,7 +174,7 @@ func (j *judge) judge(sides [2]*store.Record, truths []*store.Record) {
 // score counts what each side has right. An answer is nil for a reject.
 func (j *judge) score(answers [2]*answer, truth *answer, bothHaveData bool) {
 	j.known++
-	var wrong [2][]*place.Place
+	var wrong [2][]*schema.Field
 	var right [2]bool
 	for side, a := range answers {
 		if a != nil {
@@ -219,7 +216,7 @@ func (j *judge) truthOf(records []*store.Record) *answer {
 	return truth
 }
 
-func (j *judge) countErrors(side int, given, truth *answer, wrong []*place.Place) {
+func (j *judge) countErrors(side int, given, truth *answer, wrong []*schema.Field) {
 	for _, p := range wrong {
 		counts := [2]*Errors{&j.field(p).AErrors, &j.field(p).BErrors}[side]
 		switch {

@@ -87,8 +87,8 @@ func (w *wholeWriter) addLines(ctx context.Context, text io.Reader) error {
 // csvTable has the data's columns, then the provenance, then the input's other columns.
 type csvTable struct {
 	bare, exact bool
-	// rows is the pointer of the list whose items get a row each, or nil.
-	rows *string
+	// rows is the path of the list whose items get a row each, or nil.
+	rows *tree.Path
 
 	data, others            *grid.Column
 	dataLayout, otherLayout grid.Layout
@@ -107,13 +107,21 @@ type csvTable struct {
 func newCSVTable(j *job) (*csvTable, error) {
 	t := &csvTable{bare: j.options.Bare, exact: j.options.Exact, data: grid.New(grid.NoLists), others: grid.New(grid.NoLists)}
 	if j.options.Rows != "" {
-		rows := strings.TrimSuffix(strings.TrimSuffix("/"+strings.TrimPrefix(j.options.Rows, "/"), "/*"), "/")
-		t.rows, t.data = &rows, grid.New(func(pointer string) bool { return strings.HasPrefix(rows+"/*/", pointer+"/*/") })
+		rows := listPath(j.options.Rows)
+		t.rows = &rows
+		// The lists around it get rows too.
+		t.data = grid.New(func(list tree.Path) bool { return strings.HasPrefix(string(rows)+"/*/", string(list)+"/*/") })
 	}
 	t.writer = csv.NewWriter(&t.text)
 	err := j.records.declare(t.data)
 	t.layOut()
 	return t, err
+}
+
+// listPath reads --rows, which may lack the first slash, and may name the list's items.
+func listPath(rows string) tree.Path {
+	path := "/" + strings.TrimPrefix(rows, "/")
+	return tree.Path(strings.TrimSuffix(strings.TrimSuffix(path, "/*"), "/"))
 }
 
 func (t *csvTable) layOut() {
@@ -136,14 +144,14 @@ func (t *csvTable) layOut() {
 // grow adds the columns that a record needs, and reports whether that changed the rows before it.
 func (t *csvTable) grow(record *store.Record) bool {
 	header, cells := t.header, t.dataLayout.Cells
-	t.data.Observe(grid.CellOf(record.Value()))
-	t.others.Observe(grid.CellOf(record.Columns))
+	t.data.Observe(tree.Raw(record.Value()))
+	t.others.Observe(tree.Raw(record.Columns))
 	t.layOut()
 	return !slices.Equal(header, t.header) || !slices.Equal(cells, t.dataLayout.Cells)
 }
 
 func (t *csvTable) checkRows() error {
-	if t.rows == nil || slices.ContainsFunc(t.dataLayout.Lists, func(list *grid.Column) bool { return list.Pointer == *t.rows }) {
+	if t.rows == nil || slices.ContainsFunc(t.dataLayout.Lists, func(list *grid.Column) bool { return list.Path == *t.rows }) {
 		return nil
 	}
 	return fmt.Errorf("--rows takes the pointer of a list, such as /lines or /orders/*/lines, and these records have none at %s", cmp.Or(*t.rows, "/"))
@@ -163,7 +171,7 @@ func (t *csvTable) fill(record *store.Record) bool {
 	}
 	t.levels[0].Reset(len(t.dataLayout.Cells))
 	t.items = t.items[:0]
-	return t.fillLevel(t.data, grid.CellOf(record.Value()))
+	return t.fillLevel(t.data, tree.Raw(record.Value()))
 }
 
 func (t *csvTable) fillOthers(record *store.Record) bool {
@@ -171,7 +179,7 @@ func (t *csvTable) fillOthers(record *store.Record) bool {
 		return len(record.Columns) <= len("{}")
 	}
 	t.otherRow.Reset(len(t.otherLayout.Cells))
-	t.others.Fill(&t.otherRow, grid.CellOf(record.Columns))
+	t.others.Fill(&t.otherRow, tree.Raw(record.Columns))
 	for _, cell := range t.otherRow.Cells {
 		t.own = append(t.own, t.textOf(cell))
 	}
@@ -180,7 +188,7 @@ func (t *csvTable) fillOthers(record *store.Record) bool {
 
 // fillLevel adds a value to the row, and writes a line for each item of its list. With no items
 // it still writes one, so that no record is lost.
-func (t *csvTable) fillLevel(place *grid.Column, value grid.Cell) (fits bool) {
+func (t *csvTable) fillLevel(place *grid.Column, value tree.Raw) (fits bool) {
 	depth := len(t.items)
 	row := &t.levels[depth]
 	if place.Fill(row, value); len(row.Strays) > 0 {

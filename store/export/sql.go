@@ -91,7 +91,7 @@ func (s *sqlScript) begin(ctx context.Context, j *job) error {
 			if err != nil {
 				return err
 			}
-			root.Infer(grid.CellOf(record.Value()))
+			root.Infer(tree.Raw(record.Value()))
 		}
 	}
 	root.Freeze()
@@ -121,14 +121,14 @@ func newSQLTable(table *grid.Table, bare bool) *sqlTable {
 		if strings.HasPrefix(strings.ToLower(name), ownPrefix) {
 			name = "_" + name
 		}
-		t.data = append(t.data, sqlColumn{quoteSQLName(distinctName(taken, name, fitSQLName)), column.Pointer, sqlTypeOf(column.Types, column.Format)})
+		t.data = append(t.data, sqlColumn{quoteSQLName(distinctName(taken, name, fitSQLName)), column.Path, sqlTypeOf(column.Types, column.Format)})
 	}
 	if bare || table.Depth > 0 {
 		return t
 	}
 	others := ownColumn{othersColumn, schema.Object, "", func(r *store.Record) grid.Cell { return textCell(string(r.Columns)) }}
 	for _, column := range append(slices.Clone(provenance[1:]), others) {
-		t.own, t.cells = append(t.own, sqlColumn{column.name, column.name, sqlTypeOf(column.types, column.format)}), append(t.cells, column.cell)
+		t.own, t.cells = append(t.own, sqlColumn{column.name, tree.Path(column.name), sqlTypeOf(column.types, column.format)}), append(t.cells, column.cell)
 	}
 	return t
 }
@@ -202,7 +202,7 @@ func (s *sqlScript) add(record *store.Record) error {
 	start := len(s.pending)
 	s.record, s.pending = record, strconv.AppendInt(append(s.pending, ','), int64(record.Number), 10)
 	s.key = append(append(append(s.key[:0], ",\n("...), s.store...), s.pending[start:]...)
-	err := s.layout.Walk(grid.CellOf(record.Value()), s.addRow)
+	err := s.layout.Walk(tree.Raw(record.Value()), s.addRow)
 	if s.size >= flushBytes {
 		s.flush()
 	}
@@ -233,7 +233,7 @@ func (s *sqlScript) appendCell(dst []byte, t *sqlTable, column *sqlColumn, cell 
 	}
 	dst, fits := column.kind.append(append(dst, ','), cell)
 	if !fits {
-		row.Strays = append(row.Strays, grid.Stray{Pointer: column.pointer, Cell: cell})
+		row.Strays = append(row.Strays, grid.Stray{Path: column.path, Cell: cell})
 		s.misfits++
 	}
 	return dst
@@ -246,7 +246,7 @@ func appendStrays(dst []byte, root *grid.Column, strays []grid.Stray) []byte {
 	}
 	var object []byte
 	for _, stray := range strays {
-		object = tree.AppendString(append(object, ','), strings.TrimPrefix(stray.Pointer, root.Pointer))
+		object = tree.AppendString(append(object, ','), strings.TrimPrefix(string(stray.Path), string(root.Path)))
 		object = stray.AppendJSON(append(object, ':'))
 	}
 	return appendSQLText(dst, "{"+string(object[1:])+"}")

@@ -36,8 +36,9 @@ func fitSQLName(name, suffix string) string {
 func quoteSQLName(name string) string { return `"` + strings.ReplaceAll(name, `"`, `""`) + `"` }
 
 type sqlColumn struct {
-	name, pointer string
-	kind          sqlType
+	name string
+	path tree.Path
+	kind sqlType
 }
 
 type sqlType int

@@ -37,8 +37,8 @@ func writeXLSX(ctx context.Context, j *job, w io.Writer) error {
 		if err != nil {
 			return err
 		}
-		data.Observe(grid.CellOf(record.Value()))
-		others.Observe(grid.CellOf(record.Columns))
+		data.Observe(tree.Raw(record.Value()))
+		others.Observe(tree.Raw(record.Columns))
 	}
 	b := &book{tables: data.Tables(), own: provenance, link: provenance[:2]}
 	switch {
@@ -55,7 +55,7 @@ func writeXLSX(ctx context.Context, j *job, w io.Writer) error {
 	}
 	err := j.each(ctx, func(record *store.Record) error {
 		b.record = record
-		return b.tables[0].Walk(grid.CellOf(record.Value()), b.addRow)
+		return b.tables[0].Walk(tree.Raw(record.Value()), b.addRow)
 	})
 	if err != nil {
 		return err
@@ -102,7 +102,7 @@ func (b *book) close() {
 func (b *book) addRow(index int, items []int, row *grid.Row) (err error) {
 	table, sheet := b.tables[index], b.sheets[index]
 	if sheet.IsFull() {
-		return errSheetFull("there are too many items at " + table.Root.Pointer)
+		return errSheetFull("there are too many items at " + string(table.Root.Path))
 	}
 	if index > 0 {
 		err = b.addOwn(sheet, b.link)
@@ -112,7 +112,7 @@ func (b *book) addRow(index int, items []int, row *grid.Row) (err error) {
 		return cmp.Or(err, b.addCells(sheet, table, row), sheet.EndRow())
 	}
 	if err = cmp.Or(b.addCells(sheet, table, row), b.addOwn(sheet, b.own)); err == nil && b.others != nil {
-		err = b.others.Walk(grid.CellOf(b.record.Columns), func(_ int, _ []int, row *grid.Row) error { return b.addCells(sheet, b.others, row) })
+		err = b.others.Walk(tree.Raw(b.record.Columns), func(_ int, _ []int, row *grid.Row) error { return b.addCells(sheet, b.others, row) })
 	}
 	return cmp.Or(err, sheet.EndRow())
 }
@@ -126,7 +126,7 @@ func (b *book) addOwn(sheet *workbook.Sheet, columns []ownColumn) (err error) {
 
 func (b *book) addCells(sheet *workbook.Sheet, table *grid.Table, row *grid.Row) (err error) {
 	for i, column := range table.Cells {
-		err = cmp.Or(err, b.addCell(sheet, column.Pointer, column.Format, row.Cells[i]))
+		err = cmp.Or(err, b.addCell(sheet, string(column.Path), column.Format, row.Cells[i]))
 	}
 	return err
 }

@@ -10,12 +10,12 @@ import (
 	"sync"
 
 	"github.com/RoaringBitmap/roaring/v2"
-	"github.com/tidwall/gjson"
 
+	"github.com/seam/seam/engine/schema"
+	"github.com/seam/seam/engine/tree"
 	"github.com/seam/seam/store"
 	"github.com/seam/seam/store/filter"
 	"github.com/seam/seam/store/internal/index"
-	"github.com/seam/seam/store/internal/place"
 )
 
 // Schema is the fields of the valid records that have one schema's name.
@@ -47,8 +47,8 @@ type Field struct {
 type counter struct {
 	Schema
 	total int
-	root  *place.Place
-	// columns has one for each place, by its Index.
+	root  *schema.Field
+	// columns has one for each field, by its Index.
 	columns []*column
 }
 
@@ -87,7 +87,9 @@ func Count(ctx context.Context, s *store.Store, selection store.Selection, repor
 		}
 		tallying.Go(func() {
 			for _, c := range columns {
-				c.add(c.taken, &room)
+				for i := range c.taken {
+					c.add(&c.taken[i], &room)
+				}
 			}
 		})
 	}
@@ -119,7 +121,7 @@ func countersFor(uses []store.SchemaUse, someInvalid bool, byProfile map[store.P
 		byName[use.SchemaName] = append(byName[use.SchemaName], use)
 	}
 	for name, versions := range byName {
-		c, records := &counter{Schema: Schema{Name: name}, root: place.Of(store.Roots(versions)...)}, roaring.New()
+		c, records := &counter{Schema: Schema{Name: name}, root: schema.Fields(store.Roots(versions)...)}, roaring.New()
 		for _, use := range versions {
 			byProfile[use.ID] = c
 			records.Or(use.Records)
@@ -138,25 +140,25 @@ func countersFor(uses []store.SchemaUse, someInvalid bool, byProfile map[store.P
 
 func (c *counter) gather(r *store.Value) {
 	c.Records++
-	c.root.Walk(r.JSON, func(p *place.Place, value gjson.Result) {
-		column := c.columnOf(p)
+	c.root.WalkRaw(tree.RawOf(r.JSON), func(f *schema.Field, value tree.Raw) {
+		column := c.columnOf(f)
 		column.gathered = append(column.gathered, sight(r.Number, value))
 	})
 }
 
-func (c *counter) columnOf(p *place.Place) *column {
-	for len(c.columns) <= p.Index {
+func (c *counter) columnOf(f *schema.Field) *column {
+	for len(c.columns) <= f.Index {
 		c.columns = append(c.columns, &column{})
 	}
-	return c.columns[p.Index]
+	return c.columns[f.Index]
 }
 
 func describe(counters []*counter) []Schema {
 	schemas := make([]Schema, len(counters))
 	for i, c := range counters {
 		schemas[i] = c.Schema
-		for _, p := range c.root.Fields() {
-			schemas[i].Fields = append(schemas[i].Fields, c.columnOf(p).field(p.Path))
+		for _, f := range c.root.List() {
+			schemas[i].Fields = append(schemas[i].Fields, c.columnOf(f).describe(f.Path))
 		}
 	}
 	return schemas

@@ -8,8 +8,8 @@ import (
 
 	"github.com/seam/seam/engine"
 	"github.com/seam/seam/engine/expect/propose"
+	"github.com/seam/seam/engine/tree"
 	"github.com/seam/seam/store"
-	"github.com/seam/seam/store/internal/place"
 	"github.com/seam/seam/store/learn"
 )
 
@@ -90,7 +90,7 @@ func keyOf(p propose.Proposal) string { return cmp.Or(p.Name, p.Kind) }
 
 // mentionOf matches the last key of a path where it is a whole word of an expression, and no function's name.
 func mentionOf(path string) *regexp.Regexp {
-	label := place.Label(path)
+	label := tree.Path(path).Label()
 	key := strings.ToValidUTF8(label[strings.LastIndexByte(label, '/')+1:], "")
 	return regexp.MustCompile(`(^|[^\pL\d_])` + regexp.QuoteMeta(key) + `($|[^\pL\d_(])`)
 }

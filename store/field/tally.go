@@ -1,14 +1,17 @@
 package field
 
 import (
+	"bytes"
+	"encoding/json"
 	"math"
+	"slices"
 	"strconv"
 	"strings"
 	"time"
 
 	"github.com/cespare/xxhash/v2"
-	"github.com/tidwall/gjson"
 
+	"github.com/seam/seam/engine/tree"
 	"github.com/seam/seam/store"
 )
 
@@ -19,8 +22,8 @@ const mostCommonest, longestNamed = 20, 1000
 // a count, at about 30 bytes each. Past it, those seen already are still counted exactly.
 const mostDistinct = 8 << 20
 
-// The kinds of value, each counted in a set of its own. Numbers are keyed by their bits and days by
-// their number, so that those sets are also the histogram. All else is keyed by a hash.
+// The kinds of value, each counted in a map of its own. Numbers are keyed by their bits and days by
+// their number, so that those maps are also the histogram. All else is keyed by a hash.
 const (
 	kindNumber = iota
 	kindDay
@@ -39,108 +42,179 @@ type sighting struct {
 
 const secondsInDay = 24 * 60 * 60
 
-func sight(record int, value gjson.Result) sighting {
+func sight(record int, value tree.Raw) sighting {
 	const exactInFloat = 1 << 53 // beyond it are identifiers, which a float would run together
-	s := sighting{text: value.Raw, record: uint32(record), kind: kindOther}
-	switch {
-	case value.Type == gjson.Number && value.Num == 0: // -0 too
-		s.kind = kindNumber
-	case value.Type == gjson.Number && math.Abs(value.Num) < exactInFloat:
-		s.kind, s.key = kindNumber, math.Float64bits(value.Num)
-	case value.Type != gjson.String:
-		if value.Type == gjson.JSON {
-			s.text = value.Get("@ugly").Raw
+	s := sighting{text: string(value), record: uint32(record), kind: kindOther}
+	switch value.Kind() {
+	case tree.String:
+		text := value.Text()
+		if day, ok := dayNumber(text); ok {
+			s.kind, s.key = kindDay, keyOfNumber(day)
+		} else {
+			s.key, s.isBlank = xxhash.Sum64String(text), strings.TrimSpace(text) == ""
 		}
-		s.key = xxhash.Sum64String(s.text) + 1 // true is not "true"
-	default:
-		s.key, s.isBlank = xxhash.Sum64String(value.Str), strings.TrimSpace(value.Str) == ""
-		if len(value.Str) != len(time.DateOnly) || value.Str[4] != '-' {
-			break
+		return s
+	case tree.Number:
+		if number := value.Float(); math.Abs(number) < exactInFloat {
+			s.kind, s.key = kindNumber, keyOfNumber(number)
+			return s
 		}
-		// This is the layout that package time has a quick path for.
-		if day, err := time.Parse(time.RFC3339, value.Str+"T00:00:00Z"); err == nil {
-			s.kind, s.key = kindDay, math.Float64bits(float64(day.Unix()/secondsInDay))
-		}
+	case tree.Array, tree.Object:
+		var compact bytes.Buffer
+		_ = json.Compact(&compact, []byte(value)) // it is valid
+		s.text = compact.String()
 	}
+	s.key = xxhash.Sum64String(s.text) + 1 // true is not "true"
 	return s
+}
+
+func keyOfNumber(number float64) uint64 {
+	if number == 0 {
+		return 0 // -0 has other bits
+	}
+	return math.Float64bits(number)
+}
+
+// dayNumber counts the days from 1970 to one such as 2026-08-01.
+func dayNumber(text string) (days float64, ok bool) {
+	if len(text) != len(time.DateOnly) || text[len("2006")] != '-' {
+		return 0, false
+	}
+	day, err := time.Parse(time.RFC3339, text+"T00:00:00Z") // package time has a quick path for this layout
+	return float64(day.Unix() / secondsInDay), err == nil
 }
 
 // tally counts the values of one field. A record counts once for each value, however long its lists are.
 type tally struct {
 	filled     int
 	lastFilled uint32
-	sets       [kinds]set
-	// commonest is in no order. Counts rise by one, so a value can enter only by passing least, the lowest there.
-	commonest  []sighting
+	counts     [kinds]valueCounts
+	// commonest is in no order, and none of it has fewer records than least.
+	// Counts rise by one, so a value can enter only by passing that.
+	commonest  []commonValue
 	least      uint32
 	overflowed bool
 }
 
-// add counts sightings, which are in the order of their records. room is how many more distinct values may be kept.
-func (t *tally) add(sightings []sighting, room *int) {
-	for i := range sightings {
-		t.sets[sightings[i].kind].touch(sightings[i].key)
+// valueCounts has, for the key of each value, how many records have it and the number of the last, which is never 0.
+type valueCounts map[uint64]struct{ records, last uint32 }
+
+// commonValue is a value with the number of records that have it.
+type commonValue struct {
+	sighting
+	records uint32
+}
+
+// add counts a sighting. They come in the order of their records. room is how many more distinct values may be kept.
+func (t *tally) add(s *sighting, room *int) {
+	if s.record != t.lastFilled && !s.isBlank {
+		t.filled++
+		t.lastFilled = s.record
 	}
-	for i := range sightings {
-		s := &sightings[i]
-		if s.record != t.lastFilled && !s.isBlank {
-			t.filled, t.lastFilled = t.filled+1, s.record
-		}
-		values := &t.sets[s.kind]
-		slot := values.find(s.key)
-		switch {
-		case slot.last == s.record:
-			continue
-		case slot.last == 0 && *room == 0:
-			t.overflowed = true
-			continue
-		case slot.last == 0:
-			*room--
-			slot = values.add(s.key)
-		}
-		slot.records, slot.last = slot.records+1, s.record
-		if slot.records&isNamed == 0 && slot.records > t.least && len(s.text) <= longestNamed && t.name(*s, slot.records) {
-			slot.records |= isNamed
-		}
+	if t.counts[s.kind] == nil {
+		t.counts[s.kind] = valueCounts{}
+	}
+	count := t.counts[s.kind][s.key]
+	switch {
+	case count.last == s.record:
+		return
+	case count.records == 0 && *room == 0:
+		t.overflowed = true
+		return
+	case count.records == 0:
+		*room--
+	}
+	count.records++
+	count.last = s.record
+	t.counts[s.kind][s.key] = count
+	if count.records > t.least {
+		t.rank(s, count.records)
 	}
 }
 
-func (t *tally) slotOf(s *sighting) *slot { return t.sets[s.kind].find(s.key) }
-
-// name puts a value among the commonest, unless all of those are at least as common.
-func (t *tally) name(value sighting, count uint32) bool {
+// rank puts a value among the commonest, unless all of those are at least as common.
+func (t *tally) rank(value *sighting, records uint32) {
+	for i := range t.commonest {
+		if known := &t.commonest[i]; known.key == value.key && known.kind == value.kind {
+			known.records = records
+			return
+		}
+	}
+	if len(value.text) > longestNamed {
+		return
+	}
 	if len(t.commonest) < mostCommonest {
-		value.text = strings.Clone(value.text)
-		t.commonest = append(t.commonest, value)
-		return true
+		t.commonest = append(t.commonest, commonValue{})
 	}
 	rarest := &t.commonest[0]
-	t.least = t.slotOf(rarest).count()
 	for i := range t.commonest {
-		if other := t.slotOf(&t.commonest[i]).count(); other < t.least {
-			rarest, t.least = &t.commonest[i], other
+		if t.commonest[i].records < rarest.records {
+			rarest = &t.commonest[i]
 		}
 	}
-	if count <= t.least {
-		return false
+	t.least = rarest.records
+	if records > t.least {
+		*rarest = commonValue{*value, records}
+		rarest.text = strings.Clone(value.text) // or it would keep its whole record in memory
 	}
-	t.slotOf(rarest).records &^= isNamed
-	value.text = strings.Clone(value.text)
-	*rarest = value
-	return true
 }
 
-func (t *tally) field(path string) Field {
-	numbers, days := &t.sets[kindNumber], &t.sets[kindDay]
-	f := Field{Path: path, Filled: t.filled, Distinct: numbers.size + days.size + t.sets[kindOther].size, MoreDistinct: t.overflowed, Commonest: []store.Count{}}
-	for i := range t.commonest {
-		f.Commonest = append(f.Commonest, store.Count{Name: t.commonest[i].text, Count: int(t.slotOf(&t.commonest[i]).count())})
+func (t *tally) describe(path tree.Path) Field {
+	numbers, days, others := t.counts[kindNumber], t.counts[kindDay], t.counts[kindOther]
+	f := Field{Path: string(path), Filled: t.filled, Distinct: len(numbers) + len(days) + len(others), MoreDistinct: t.overflowed, Commonest: []store.Count{}}
+	for _, value := range t.commonest {
+		f.Commonest = append(f.Commonest, store.Count{Name: value.text, Count: int(value.records)})
 	}
 	store.CommonestFirst(f.Commonest)
-	if numbers.size >= days.size {
+	if len(numbers) >= len(days) {
 		f.Histogram = histogramOf(numbers, true, func(n float64) string { return strconv.FormatFloat(n, 'f', -1, 64) })
 	} else {
 		f.Histogram = histogramOf(days, false, func(n float64) string { return time.Unix(int64(n)*secondsInDay, 0).UTC().Format(time.DateOnly) })
 	}
 	return f
+}
+
+// Histogram is how the numbers or the dates of a field are spread.
+type Histogram struct {
+	Least string `json:"least"`
+	Most  string `json:"most"`
+	// Counts are for equal stretches from Least to Most. If Logarithmic is set, they are equal on the
+	// scale of asinh, which is a logarithm that also takes zero and negative numbers.
+	Counts      []int `json:"counts"`
+	Logarithmic bool  `json:"logarithmic,omitempty"`
+}
+
+// histogramOf returns nil unless there are two values to spread.
+func histogramOf(values valueCounts, mayBeLogarithmic bool, spell func(float64) string) *Histogram {
+	const mostBins = 24
+	if len(values) < 2 {
+		return nil
+	}
+	least, most, allWhole := math.Inf(1), math.Inf(-1), true
+	for bits := range values {
+		n := math.Float64frombits(bits)
+		least, most, allWhole = min(least, n), max(most, n), allWhole && n == math.Trunc(n)
+	}
+	bins := mostBins
+	if allWhole && most-least < mostBins {
+		bins = int(most-least) + 1
+	}
+	spread := func(scale func(float64) float64) (counts []int, total int) {
+		counts = make([]int, bins)
+		start, width := scale(least), scale(most)-scale(least)
+		for bits, count := range values {
+			bin := int((scale(math.Float64frombits(bits)) - start) / width * float64(bins))
+			counts[max(0, min(bin, bins-1))] += int(count.records)
+			total += int(count.records)
+		}
+		return counts, total
+	}
+	counts, total := spread(func(n float64) float64 { return n })
+	// Amounts often run over several powers of ten, and would be one bar and an outlier.
+	if fullest := slices.Max(counts); mayBeLogarithmic && bins == mostBins && fullest*2 > total {
+		if stretched, _ := spread(math.Asinh); slices.Max(stretched)*3 < fullest*2 {
+			return &Histogram{spell(least), spell(most), stretched, true}
+		}
+	}
+	return &Histogram{spell(least), spell(most), counts, false}
 }

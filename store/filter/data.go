@@ -10,13 +10,10 @@ import (
 	"strings"
 	"time"
 
-	"github.com/tidwall/gjson"
-
 	"github.com/seam/seam/engine"
 	"github.com/seam/seam/engine/schema"
 	"github.com/seam/seam/engine/source"
 	"github.com/seam/seam/engine/tree"
-	"github.com/seam/seam/store/internal/place"
 )
 
 // Operator stands between a path and a value.
@@ -66,17 +63,18 @@ func WhereAny(name string) Filter {
 
 // QuotePath spells a JSON Pointer so that a filter reads it back. The whole value is a lone slash.
 func QuotePath(path string) string {
-	if path = cmp.Or(path, "/"); pathLength(path) < len(path) {
+	path = cmp.Or(path, "/")
+	if pathLength(path) < len(path) {
 		return quote(path)
 	}
 	return path
 }
 
-func (c *Condition) pointer() string {
+func (c *Condition) path() tree.Path {
 	if c.Name == "/" {
 		return ""
 	}
-	return c.Name
+	return tree.Path(c.Name)
 }
 
 // operand is a pattern as each kind of value that it can be read as.
@@ -143,7 +141,7 @@ func (c *Condition) checkCommas() error {
 // CheckAgainst refuses a test of data that no value of a schema could meet: the schema has no such
 // path, or another kind of value there. named is false if the schema leaves the path open.
 func (c *Condition) CheckAgainst(root *schema.Shape) (named bool, err error) {
-	shape, err := root.Lookup(tree.Path(c.pointer()))
+	shape, err := root.Lookup(c.path())
 	if err != nil {
 		return false, c.Mistake("%v", err)
 	}
@@ -191,15 +189,14 @@ func (c *Condition) checkKind(o operand, shape *schema.Shape) error {
 
 // DataTest is a condition on data, ready for many values.
 type DataTest struct {
-	steps    []string
+	path     tree.Path
 	operator Operator
 	operands []operand
 }
 
 // DataTest prepares a condition that IsData.
 func (c *Condition) DataTest() *DataTest {
-	test := &DataTest{operator: c.Operator}
-	test.steps, _ = tree.Split(c.pointer())
+	test := &DataTest{path: c.path(), operator: c.Operator}
 	for _, value := range c.Values {
 		test.operands = append(test.operands, operandOf(value))
 	}
@@ -208,60 +205,64 @@ func (c *Condition) DataTest() *DataTest {
 
 // Allows reports whether any value at the path meets the test, and whether the path leads to any.
 func (t *DataTest) Allows(data []byte) (allowed, present bool) {
-	allowed = !place.Visit(gjson.ParseBytes(data), t.steps, func(value gjson.Result) bool {
-		present = present || value.Exists()
-		return !t.allows(value)
-	})
-	return allowed, present
+	for value := range t.path.RawValues(tree.RawOf(string(data))) {
+		present = present || value != ""
+		if t.allows(value) {
+			return true, present
+		}
+	}
+	return false, present
 }
 
 // allows takes a list for any of its items.
-func (t *DataTest) allows(value gjson.Result) bool {
+func (t *DataTest) allows(value tree.Raw) bool {
 	for i := range t.operands {
 		if o := &t.operands[i]; t.operator == Is && o.equals(value) || t.operator != Is && o.bounds(value, t.operator) {
 			return true
 		}
 	}
-	return value.IsArray() && !place.Visit(value, []string{place.Any}, func(item gjson.Result) bool { return !t.allows(item) })
+	if value.Kind() == tree.Array {
+		for _, item := range value.Children() {
+			if t.allows(item) {
+				return true
+			}
+		}
+	}
+	return false
 }
 
-func (o *operand) equals(value gjson.Result) bool {
-	switch {
-	case o.isAbsent || value.Type == gjson.Null:
-		return o.isAbsent && value.Type == gjson.Null
-	case value.Type == gjson.String:
-		return o.Matches(value.Str)
-	case value.Type == gjson.Number && o.number != nil:
-		return o.compareNumber(value.Raw, value.Num) == 0
+func (o *operand) equals(value tree.Raw) bool {
+	switch kind := value.Kind(); {
+	case o.isAbsent || kind == tree.Null:
+		return o.isAbsent && kind == tree.Null
+	case kind == tree.Number && o.number != nil:
+		return o.compareNumber(value) == 0
 	}
-	return o.Matches(value.Raw)
+	return o.Matches(value.Text())
 }
 
 // bounds reports whether a value lies on the operator's side of the operand. Text counts as the
 // amount or the day that it spells and, if it could spell two, as either.
-func (o *operand) bounds(value gjson.Result, operator Operator) bool {
-	switch {
-	case value.Type == gjson.Number:
-		return o.number != nil && operator.holds(o.compareNumber(value.Raw, value.Num))
-	case value.Type != gjson.String:
-		return false
-	case o.number != nil:
-		return slices.ContainsFunc(source.Amounts(value.Str), func(amount string) bool {
-			rounded, _ := strconv.ParseFloat(amount, 64)
-			return operator.holds(o.compareNumber(amount, rounded))
-		})
+func (o *operand) bounds(value tree.Raw, operator Operator) bool {
+	if value.Kind() != tree.String {
+		return value.Kind() == tree.Number && o.number != nil && operator.holds(o.compareNumber(value))
 	}
-	if moment, err := time.Parse(time.RFC3339, value.Str); !o.isDay && err == nil {
+	text := value.Text()
+	if o.number != nil {
+		return slices.ContainsFunc(source.Amounts(text), func(amount string) bool { return operator.holds(o.compareNumber(tree.Raw(amount))) })
+	}
+	if moment, err := time.Parse(time.RFC3339, text); !o.isDay && err == nil {
 		return operator.holds(moment.Compare(o.moment))
 	}
-	return slices.ContainsFunc(source.Days(value.Str), func(day string) bool {
+	return slices.ContainsFunc(source.Days(text), func(day string) bool {
 		shared := min(len(day), len(o.Text)) // a month stands for each of its days
 		return operator.holds(strings.Compare(day[:shared], o.Text[:shared]))
 	})
 }
 
 // compareNumber looks at the digits only where floats cannot tell the two apart.
-func (o *operand) compareNumber(digits string, rounded float64) int {
+func (o *operand) compareNumber(number tree.Raw) int {
+	digits, rounded := string(number), number.Float()
 	if rounded != o.rounded || digits == o.Text {
 		return cmp.Compare(rounded, o.rounded)
 	}

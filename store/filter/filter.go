@@ -1,5 +1,5 @@
 // Package filter is the language that selects records: it parses a filter, finds the mistakes in
-// it, and tests text against its terms. It needs no store, and imports only the engine and package place.
+// it, and tests text against its terms. It needs no store, and imports only the engine.
 package filter
 
 import (

@@ -181,3 +181,57 @@ func (s *memberScanner) defect(object []byte) error {
 	}
 	return errors.New("the JSON object is cut off")
 }
+
+// Python writes NaN, Infinity and -Infinity in JSON. In a column they become null.
+// A response keeps them, for the engine to judge.
+
+// readPythonValue is readValue for a value with those words.
+func (s *memberScanner) readPythonValue(m *member, text []byte) bool {
+	size := tree.ValueEnd(text)
+	standard := replaceNaN(text[:size], "null")
+	if checked, err := s.check(standard); err != nil || checked < len(standard) {
+		return false
+	}
+	m.value, m.extra, s.sawNaN = standard, size-len(standard), true
+	if string(standard) != "null" {
+		m.text = text[:size]
+	}
+	return true
+}
+
+// forReply returns a value of the last object as package reply can read it. Each of the words becomes a
+// number past the engine's limit, so that one inside a tool call's arguments is still a reject.
+func (s *memberScanner) forReply(value []byte) string {
+	if s.sawNaN {
+		value = replaceNaN(value, "1e9999")
+	}
+	return string(value)
+}
+
+// replaceNaN returns text with each of the words replaced, except in strings.
+func replaceNaN(text []byte, with string) (standard []byte) {
+	for len(text) > 0 {
+		size := nanSize(text)
+		switch {
+		case size > 0:
+			standard = append(standard, with...)
+		case text[0] == '"':
+			size = tree.ValueEnd(text)
+			standard = append(standard, text[:size]...)
+		default:
+			size = 1
+			standard = append(standard, text[0])
+		}
+		text = text[size:]
+	}
+	return standard
+}
+
+func nanSize(text []byte) int {
+	for _, word := range [...]string{"NaN", "Infinity", "-Infinity"} {
+		if len(text) >= len(word) && string(text[:len(word)]) == word {
+			return len(word)
+		}
+	}
+	return 0
+}

@@ -4,6 +4,8 @@ import (
 	"bytes"
 	"math"
 	"strings"
+
+	"github.com/seam/seam/engine/tree"
 )
 
 // openList is the list whose items are being split.
@@ -155,22 +157,16 @@ func (v *valueScan) pass(c byte) {
 // If there is none, it stops at the end of the line.
 func (w *window) moveToStringEnd() bool {
 	w.at++
-	for escaped := false; ; {
-		for i, c := range w.buf[w.at:] {
-			switch {
-			case c > '\\':
-				escaped = false
-			case c == '\n':
-				w.at += i
-				return false
-			case c == '"' && !escaped:
-				w.at += i + 1
-				return true
-			default:
-				escaped = c == '\\' && !escaped
-			}
-		}
-		if w.at = len(w.buf); !w.more() {
+	for {
+		w.at = tree.StringEnd(w.buf, w.at)
+		switch rest := w.buf[w.at:]; {
+		case len(rest) > 0 && rest[0] == '"':
+			w.at++
+			return true
+		case len(rest) > 0 && rest[0] == '\n':
+			return false
+		case !w.more():
+			w.at = len(w.buf)
 			return false
 		}
 	}

@@ -6,10 +6,10 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/seam/seam/engine/schema"
 	"github.com/seam/seam/store"
 	"github.com/seam/seam/store/filter"
 	"github.com/seam/seam/store/internal/index"
-	"github.com/seam/seam/store/internal/place"
 )
 
 // Completion is one way to finish the last term of a filter.
@@ -50,8 +50,8 @@ func completeName(s *store.Store, t *store.Tx, before, typed string) (completion
 		offer(filter.QuoteColumn(column), "a column of the input")
 	}
 	if typed == "" || strings.HasPrefix(strings.TrimPrefix(typed, `"`), "/") {
-		for _, field := range place.Of(store.Roots(s.SchemasOf(t, t.Index.LookUp(index.All)))...).Fields() {
-			offer(filter.QuotePath(field.Path), "a value in the data; also takes > >= < <=")
+		for _, field := range schema.Fields(store.Roots(s.SchemasOf(t, t.Index.LookUp(index.All)))...).List() {
+			offer(filter.QuotePath(string(field.Path)), "a value in the data; also takes > >= < <=")
 		}
 	}
 	return completions

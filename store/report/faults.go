@@ -8,10 +8,10 @@ import (
 	"github.com/RoaringBitmap/roaring/v2"
 
 	"github.com/seam/seam/engine"
+	"github.com/seam/seam/engine/tree"
 	"github.com/seam/seam/store"
 	"github.com/seam/seam/store/filter"
 	"github.com/seam/seam/store/internal/index"
-	"github.com/seam/seam/store/internal/place"
 )
 
 // Cause is the records that have one first fault or doubt at one folded path. Open records with
@@ -70,7 +70,7 @@ func causeMessage(t *store.Tx, cause Cause) string {
 func eachValue(t *store.Tx, g *index.Folded, yield func(value []byte, p index.Posting, within *roaring.Bitmap)) {
 	prefix := index.ValueAt(g.Value, "").Value
 	if len(g.Members) > 1 {
-		prefix, _, _ = strings.Cut(g.Value, place.Any)
+		prefix, _, _ = strings.Cut(g.Value, tree.Wildcard)
 	}
 	for term, p := range t.Index.Postings(filter.Value, prefix) {
 		if cause, value := index.SplitValue(term); g.Members[string(cause)] != nil {

@@ -6,17 +6,16 @@ import (
 	"slices"
 
 	"github.com/RoaringBitmap/roaring/v2"
-	"github.com/tidwall/gjson"
 
+	"github.com/seam/seam/engine/schema"
 	"github.com/seam/seam/engine/tree"
 	"github.com/seam/seam/store"
-	"github.com/seam/seam/store/internal/place"
 )
 
 // Layout is the columns of a selection. Where its schemas leave keys open, it learns them from
 // the rows that it reads, so it is not safe for concurrent use. The zero Layout is ready.
 type Layout struct {
-	root     *place.Place
+	root     *schema.Field
 	profiles []store.ProfileID
 	hasModel bool
 	// long has the long rows whose values have been read, by number, so that scrolling does not read them again.
@@ -70,15 +69,15 @@ func (l *Layout) follow(uses []store.SchemaUse) {
 		profiles[i] = uses[i].ID
 	}
 	if l.root == nil || !slices.Equal(profiles, l.profiles) {
-		l.root, l.profiles, l.long = place.Of(store.Roots(uses)...), profiles, nil
+		l.root, l.profiles, l.long = schema.Fields(store.Roots(uses)...), profiles, nil
 	}
 }
 
 // parse gives a row its value, and learns from it the keys that the schemas leave open.
 func (l *Layout) parse(row *Row) {
-	value := row.Value(math.MaxInt)
-	if row.Tree, row.Unread = store.Tree(value), false; row.Fault == "" {
-		l.root.Walk(string(value), func(*place.Place, gjson.Result) {})
+	row.Tree, row.Unread = store.Tree(row.Value(math.MaxInt)), false
+	if row.Fault == "" && row.Tree != nil {
+		l.root.Walk(row.Tree, func(*schema.Field, *tree.Node) {})
 	}
 }
 
@@ -133,9 +132,9 @@ func (l *Layout) columns() []Column {
 	return columns
 }
 
-func columnsAt(p *place.Place) (columns []Column) {
-	own := Column{Name: p.Path, Heading: place.Label(p.Path)}
-	if own.steps, _ = tree.Split(p.Path); p.IsField() {
+func columnsAt(p *schema.Field) (columns []Column) {
+	own := Column{Name: string(p.Path), Heading: p.Path.Label()}
+	if p.HoldsValues() {
 		columns = append(columns, own)
 	}
 	for _, member := range p.Members {

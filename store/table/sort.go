@@ -6,10 +6,8 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/tidwall/gjson"
-
+	"github.com/seam/seam/engine/tree"
 	"github.com/seam/seam/store"
-	"github.com/seam/seam/store/internal/place"
 )
 
 // Order is a column and a direction.
@@ -48,28 +46,29 @@ func (o *Order) keyOf(r *store.Value) key {
 			best = textKey(label)
 		}
 	} else {
-		place.Visit(gjson.Parse(r.JSON), o.Column.steps, func(value gjson.Result) bool {
+		for value := range tree.Path(o.Column.Name).RawValues(tree.RawOf(r.JSON)) {
 			if next := valueKey(value); o.compare(next, best) < 0 {
 				best = next
 			}
-			return true
-		})
+		}
 	}
 	best.record = uint32(r.Number)
 	return best
 }
 
 // valueKey takes a list or an object for its size.
-func valueKey(value gjson.Result) (k key) {
-	switch value.Type {
-	case gjson.Null:
+func valueKey(value tree.Raw) (k key) {
+	switch value.Kind() {
+	case tree.Null:
 		k.rank = rankNone
-	case gjson.Number:
-		k.number = value.Num
-	case gjson.JSON:
-		value.ForEach(func(_, _ gjson.Result) bool { k.number++; return true })
+	case tree.Number:
+		k.number = value.Float()
+	case tree.Array, tree.Object:
+		for range value.Children() {
+			k.number++
+		}
 	default:
-		k = textKey(value.String())
+		k = textKey(value.Text())
 	}
 	return k
 }

@@ -8,7 +8,6 @@ import (
 	"github.com/seam/seam/engine/tree"
 	"github.com/seam/seam/store"
 	"github.com/seam/seam/store/filter"
-	"github.com/seam/seam/store/internal/place"
 )
 
 // Column is one thing that each record may have.
@@ -18,8 +17,6 @@ type Column struct {
 	Heading string
 	// Inside are the columns that a list of objects opens into. Its own cell is the list.
 	Inside []Column
-
-	steps []string
 }
 
 // The columns that are not data.
@@ -44,24 +41,19 @@ func (c *Column) Values(row *Row) []*tree.Node { return c.FirstValues(row, math.
 
 // FirstValues is Values up to a count, however long the row's lists are.
 func (c *Column) FirstValues(row *Row, most int) (values []*tree.Node) {
-	var collect func(n *tree.Node, steps []string)
-	collect = func(n *tree.Node, steps []string) {
-		switch {
-		case n == nil || n.Kind == tree.Null:
-		case len(steps) == 0:
-			values = append(values, n)
-		case steps[0] != place.Any:
-			collect(n.Member(steps[0]), steps[1:])
-		default:
-			for i := 0; i < len(n.Children) && len(values) < most; i++ {
-				collect(&n.Children[i], steps[1:])
-			}
+	if !c.IsData() {
+		if text := c.label(row.ID, row.Model); text != "" {
+			values = append(values, &tree.Node{Kind: tree.String, Text: text})
 		}
+		return values
 	}
-	if c.IsData() {
-		collect(row.Tree, c.steps)
-	} else if text := c.label(row.ID, row.Model); text != "" {
-		values = append(values, &tree.Node{Kind: tree.String, Text: text})
+	for value := range tree.Path(c.Name).Values(row.Tree) {
+		if value.Kind != tree.Null {
+			values = append(values, value)
+		}
+		if len(values) >= most {
+			break
+		}
 	}
 	return values
 }

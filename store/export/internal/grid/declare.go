@@ -114,17 +114,17 @@ func (c *Column) Freeze() {
 }
 
 // Infer is Observe for values that have no schema. It also notes their types.
-func (c *Column) Infer(value Cell) {
+func (c *Column) Infer(value tree.Raw) {
 	c.Observe(value)
 	c.noteTypes(value)
 }
 
-func (c *Column) noteTypes(value Cell) {
-	c.Types |= schema.TypeOf(&tree.Node{Kind: value.Kind, Text: value.Text})
-	if value.Kind == tree.Number {
+func (c *Column) noteTypes(value tree.Raw) {
+	c.Types |= schema.TypeOf(&tree.Node{Kind: value.Kind(), Text: value.Text()})
+	if value.Kind() == tree.Number {
 		c.Types |= schema.Number // a later export may have a fraction here
 	}
-	if value.Kind != tree.Object {
+	if value.Kind() != tree.Object {
 		return
 	}
 	for key, value := range value.Children() {

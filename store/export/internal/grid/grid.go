@@ -19,9 +19,9 @@ const (
 
 // Column is a place in the values. It may have a cell of its own, members, and items.
 type Column struct {
-	// Pointer leads here from the whole value, with * for each list. Keys are its other steps.
-	Pointer string
-	Keys    []string
+	// Path leads here from the whole value, with * for each list. Keys are its other steps.
+	Path tree.Path
+	Keys []string
 	// Types are those that the schemas allow here. Format is the one that they agree on.
 	Types  schema.Types
 	Format string
@@ -45,22 +45,22 @@ type Column struct {
 // shared is what all the columns of one value have in common.
 type shared struct {
 	columns, lists int
-	spreads        func(pointer string) bool
+	spreads        func(list tree.Path) bool
 }
 
 // New returns the place of a whole value. spreads says of which lists each item gets a row.
-func New(spreads func(pointer string) bool) *Column {
+func New(spreads func(list tree.Path) bool) *Column {
 	return &Column{spreads: spreads(""), shared: &shared{spreads: spreads}}
 }
 
 // AllLists gives the items of every list rows.
-func AllLists(string) bool { return true }
+func AllLists(tree.Path) bool { return true }
 
 // NoLists keeps each list in one cell.
-func NoLists(string) bool { return false }
+func NoLists(tree.Path) bool { return false }
 
-func (c *Column) below(pointer string, keys []string) *Column {
-	return &Column{Pointer: pointer, Keys: keys, spreads: c.shared.spreads(pointer), shared: c.shared}
+func (c *Column) below(path tree.Path, keys []string) *Column {
+	return &Column{Path: path, Keys: keys, spreads: c.shared.spreads(path), shared: c.shared}
 }
 
 // member returns the column for a key, or nil if there is no room for it.
@@ -76,7 +76,7 @@ func (c *Column) member(key string) *Column {
 		c.byKey = map[string]*Column{}
 	}
 	key = strings.Clone(key)
-	member := c.below(tree.Join(c.Pointer, key), append(slices.Clip(c.Keys), key))
+	member := c.below(c.Path.Child(key), append(slices.Clip(c.Keys), key))
 	member.key, member.index = key, len(c.members)
 	c.members, c.byKey[key] = append(c.members, member), member
 	c.shared.columns++
@@ -87,7 +87,7 @@ func (c *Column) member(key string) *Column {
 func (c *Column) items() *Column {
 	if c.Items == nil && c.spreads {
 		if c.spreads = c.shared.lists < maxLists; c.spreads {
-			c.Items = c.below(c.Pointer+"/*", c.Keys)
+			c.Items = c.below(c.Path.Child(tree.Wildcard), c.Keys)
 			c.shared.lists++
 		}
 	}
@@ -112,16 +112,16 @@ func (c *Column) dropItems() {
 }
 
 // Observe adds whatever columns a value needs.
-func (c *Column) Observe(value Cell) {
-	switch {
-	case value.Kind == tree.Null:
-	case value.Kind == tree.Object && !c.whole:
+func (c *Column) Observe(value tree.Raw) {
+	switch kind := value.Kind(); {
+	case kind == tree.Null:
+	case kind == tree.Object && !c.whole:
 		for key, value := range value.Children() {
 			if member := c.member(key); member != nil {
 				member.Observe(value)
 			}
 		}
-	case value.Kind == tree.Array && c.items() != nil:
+	case kind == tree.Array && c.items() != nil:
 		for _, item := range value.Children() {
 			c.Items.Observe(item)
 		}

@@ -2,6 +2,27 @@ package grid
 
 import "github.com/seam/seam/engine/tree"
 
+// Cell is one value. Text is a string's content, and the JSON of anything else but null.
+type Cell struct {
+	Kind tree.Kind
+	Text string
+}
+
+// CellOf returns a value as a cell.
+func CellOf(value tree.Raw) Cell { return Cell{value.Kind(), value.Text()} }
+
+// AppendJSON appends the cell's value.
+func (c Cell) AppendJSON(dst []byte) []byte {
+	switch c.Kind {
+	case tree.String:
+		return tree.AppendString(dst, c.Text)
+	case tree.Null:
+		return append(dst, "null"...)
+	default:
+		return append(dst, c.Text...)
+	}
+}
+
 // Row is a value, taken apart.
 type Row struct {
 	Cells []Cell
@@ -14,12 +35,12 @@ type Row struct {
 // List is a list at a column that has Items.
 type List struct {
 	Column *Column
-	Value  Cell
+	Value  tree.Raw
 }
 
-// Stray is a value, with a pointer to it like that of a Column.
+// Stray is a value, with a path to it like that of a Column.
 type Stray struct {
-	Pointer string
+	Path tree.Path
 	Cell
 }
 
@@ -29,27 +50,27 @@ func (r *Row) Reset(cells int) {
 }
 
 // Fill adds the value at c to a row of the layout that c was last given.
-func (c *Column) Fill(row *Row, cell Cell) {
-	switch {
-	case cell.Kind == tree.Null:
-	case cell.Kind == tree.Object && !c.whole && (cell.Text != "{}" || c.cell < 0):
-		c.fillMembers(row, cell)
-	case cell.Kind == tree.Array && c.Items != nil:
-		row.Lists = append(row.Lists, List{c, cell})
-	case cell.Kind == tree.Array && c.spreads, !c.hasCell && cell.Kind != tree.Object:
-		row.Strays = append(row.Strays, Stray{c.Pointer, cell})
+func (c *Column) Fill(row *Row, value tree.Raw) {
+	switch kind := value.Kind(); {
+	case kind == tree.Null:
+	case kind == tree.Object && !c.whole && (value != "{}" || c.cell < 0):
+		c.fillMembers(row, value)
+	case kind == tree.Array && c.Items != nil:
+		row.Lists = append(row.Lists, List{c, value})
+	case kind == tree.Array && c.spreads, !c.hasCell && kind != tree.Object:
+		row.Strays = append(row.Strays, Stray{c.Path, CellOf(value)})
 	default:
-		row.Cells[c.cell] = cell
+		row.Cells[c.cell] = CellOf(value)
 	}
 }
 
-func (c *Column) fillMembers(row *Row, object Cell) {
+func (c *Column) fillMembers(row *Row, object tree.Raw) {
 	next := 0 // keys mostly come in the order of the columns
 	for key, value := range object.Children() {
 		if next >= len(c.members) || c.members[next].key != key {
 			member := c.byKey[key]
 			if member == nil {
-				row.Strays = append(row.Strays, Stray{tree.Join(c.Pointer, key), value})
+				row.Strays = append(row.Strays, Stray{c.Path.Child(key), CellOf(value)})
 				continue
 			}
 			next = member.index
@@ -92,7 +113,7 @@ func (c *Column) Tables() []*Table {
 type Emit func(table int, items []int, row *Row) error
 
 // Walk emits a value's row in t, and then the rows of its lists.
-func (t *Table) Walk(value Cell, emit Emit) error {
+func (t *Table) Walk(value tree.Raw, emit Emit) error {
 	t.row.Reset(len(t.Cells))
 	t.Root.Fill(&t.row, value)
 	if err := emit(t.index, t.items, &t.row); err != nil {
