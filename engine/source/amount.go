@@ -151,10 +151,6 @@ func (s *Source) allAmounts() map[amount]Match {
 	}
 	const usualCount = 64
 	s.amounts = make(map[amount]Match, usualCount)
-	text, keep := s.ascii().text, s.ascii().indexInto(s.amounts)
-	reader := figureReader{text, decimalMarks(text)}
-	for start, end := range figuresIn(text) {
-		reader.readFigure(start, end, keep)
-	}
+	readFigures(s.ascii().text, s.ascii().indexInto(s.amounts))
 	return s.amounts
 }

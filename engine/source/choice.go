@@ -26,11 +26,15 @@ func (s *Source) Choices(value *tree.Node) []tree.Node {
 		texts = s.textLike(text)
 	}
 	const mostChoices = 3
-	choices := make([]tree.Node, min(len(texts), mostChoices))
-	for i := range choices {
-		choices[i] = tree.Node{Kind: value.Kind, Text: texts[i]}
+	return nodesOf(value.Kind, texts[:min(len(texts), mostChoices)])
+}
+
+func nodesOf(kind tree.Kind, texts []string) []tree.Node {
+	nodes := make([]tree.Node, len(texts))
+	for i, text := range texts {
+		nodes[i] = tree.Node{Kind: kind, Text: text}
 	}
-	return choices
+	return nodes
 }
 
 // IsSlip reports whether a value that the source lacks is there with its digits, or its day and
@@ -168,5 +172,5 @@ func (s *Source) textLike(text string) []string {
 	if !match.found() {
 		return nil
 	}
-	return []string{strings.ToValidUTF8(strings.Join(strings.Fields(s.text[match.Start:match.End]), " "), "\ufffd")}
+	return []string{strings.ToValidUTF8(strings.Join(strings.Fields(s.textOf(match.Span)), " "), "\ufffd")}
 }

@@ -72,7 +72,7 @@ func (s *Source) allDays() map[spelling.Day]Match {
 	add := func(d spelling.Day, at Match) { s.days[d] = s.days[d].or(ascii.inSource(at)) }
 	for t := range lex.All(ascii.text) {
 		if year := t.Number(ascii.text, len("2006")); spelling.IsYear(year) {
-			add(spelling.Day{Year: year}, Match{t.Start, t.End, true})
+			add(spelling.Day{Year: year}, Match{Span{t.Start, t.End}, true})
 		}
 		spelling.ReadDates(ascii.text, t, func(date spelling.WrittenDate) {
 			if at := s.matchOf(date); at.found() {
@@ -87,7 +87,7 @@ func (s *Source) allDays() map[spelling.Day]Match {
 // matchOf returns the match for a reading. For one of the two of 03/04/2026, it is none if the
 // source's other dates speak against it, and loose unless they speak for it.
 func (s *Source) matchOf(date spelling.WrittenDate) Match {
-	match := Match{date.Start, date.End, date.Loose}
+	match := Match{Span{date.Start, date.End}, date.Loose}
 	if _, hasTwoReadings := date.Swapped(); date.Order == 0 || !hasTwoReadings {
 		return match
 	}

@@ -84,20 +84,28 @@ type figureReader struct {
 	decimalMarks string
 }
 
+// readFigures gives each amount that a figure of a text may be.
+func readFigures(text string, give amountFunc) {
+	reader := figureReader{text, decimalMarks(text)}
+	for start, end := range figuresIn(text) {
+		reader.readFigure(start, end, give)
+	}
+}
+
 // readFigure gives each amount that the figure from start to end may be, alone or as the last
 // part of one that has spaces in it.
 func (r figureReader) readFigure(start, end int, give amountFunc) {
 	text, figure := r.text, r.text[start:end]
 	if start > 0 && text[start-1] == '.' && lex.ClassBefore(text, start-1) == lex.Gap && strings.Trim(figure, lex.Digits) == "" {
-		r.readAmount("."+figure, Match{Start: start - 1, End: end}, give)
-		r.readAmount(figure, Match{start, end, true}, give) // the point may end a row of dots
+		r.readAmount("."+figure, Match{Span: Span{start - 1, end}}, give)
+		r.readAmount(figure, Match{Span{start, end}, true}, give) // the point may end a row of dots
 		return
 	}
 	first := r.readSpaced(start, end, give)
 	if first < start && isLoneAmount(text, first, end) {
 		return
 	}
-	if !r.readAmount(figure, Match{start, end, first < start}, give) {
+	if !r.readAmount(figure, Match{Span{start, end}, first < start}, give) {
 		r.readBroken(start, end, give)
 	}
 }
@@ -112,7 +120,7 @@ func (r figureReader) readSpaced(start, end int, give amountFunc) int {
 			break
 		}
 		group, _ := figureAround(text, first-2)
-		if !r.readAmount(text[group:end], Match{Start: group, End: end}, give) && text[group] != '0' {
+		if !r.readAmount(text[group:end], Match{Span: Span{group, end}}, give) && text[group] != '0' {
 			break
 		}
 		first = group
@@ -121,7 +129,7 @@ func (r figureReader) readSpaced(start, end int, give amountFunc) int {
 		switch between := text[start-2 : start]; between {
 		case ", ", ". ", " ,", " .":
 			before, _ := figureAround(text, start-3)
-			r.readAmount(text[before:start-2]+strings.TrimSpace(between)+text[start:end], Match{before, end, true}, give)
+			r.readAmount(text[before:start-2]+strings.TrimSpace(between)+text[start:end], Match{Span{before, end}, true}, give)
 		}
 	}
 	return first
@@ -143,13 +151,13 @@ func (r figureReader) readBroken(start, end int, give amountFunc) {
 	figure := r.text[start:end]
 	if last := strings.LastIndexAny(figure, ".,"); last > 0 {
 		grouped := strings.ReplaceAll(figure, ".", ",")
-		if !r.readAmount(grouped, Match{start, end, true}, give) {
-			r.readAmount(grouped[:last]+"."+grouped[last+1:], Match{start, end, true}, give)
+		if !r.readAmount(grouped, Match{Span{start, end}, true}, give) {
+			r.readAmount(grouped[:last]+"."+grouped[last+1:], Match{Span{start, end}, true}, give)
 		}
 	}
 	for cell := range strings.SplitSeq(figure, ",") {
 		if len(cell) < len(figure) {
-			r.readAmount(cell, Match{start, start + len(cell), true}, give)
+			r.readAmount(cell, Match{Span{start, start + len(cell)}, true}, give)
 		}
 		start += len(cell) + 1
 	}
@@ -172,7 +180,7 @@ func (r figureReader) readAmount(figure string, at Match, give amountFunc) bool 
 		if isAmbiguous && strings.Contains(number, ".") && !strings.ContainsAny(figure, r.decimalMarks) {
 			return
 		}
-		a, place := amountOf(number), Match{at.Start, at.End, at.Loose || isPiece || loose}
+		a, place := amountOf(number), Match{at.Span, at.Loose || isPiece || loose}
 		if negative {
 			a = a.negated()
 		}

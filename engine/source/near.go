@@ -150,7 +150,7 @@ func (s *Source) align(a alignment, start int) (best Match, least int) {
 	for j := first; j <= len(window); j++ {
 		if c := above[j]; c.cost <= least && c.cost < forbidden && c.from < j {
 			if from, to := s.span(offsets[c.from], offsets[j]); edgeAt(s.text, to) != inside {
-				best, least = Match{from, to, true}, c.cost
+				best, least = Match{Span{from, to}, true}, c.cost
 			}
 		}
 	}
@@ -177,7 +177,7 @@ func (s *Source) findWrapped(text string) Match {
 	for from := range s.bare().places(lead, mostStarts) {
 		if at := s.endOfWrapped(from, words, isPassage); at > from {
 			if start, end := s.span(from, at); s.whole(text, start, end).found() {
-				return Match{start, end, true}
+				return Match{Span{start, end}, true}
 			}
 		}
 	}

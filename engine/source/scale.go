@@ -28,7 +28,7 @@ func readScaled(text string, a amount, at Match, give amountFunc) {
 	from := len(text) - len(rest)
 	for _, percent := range []string{"%", "percent", "per cent"} {
 		if strings.HasPrefix(rest, percent) {
-			give(a.shifted(-2), Match{at.Start, from + len(percent), at.Loose})
+			give(a.shifted(-2), Match{Span{at.Start, from + len(percent)}, at.Loose})
 		}
 	}
 	if next := lex.ClassAt(text, from); next != lex.Letter && next != lex.Unspaced {
@@ -36,10 +36,10 @@ func readScaled(text string, a amount, at Match, give amountFunc) {
 	}
 	t := lex.After(text, from, 0)
 	if power, end := scaleAt(text, t); power != 0 {
-		give(a.shifted(power), Match{at.Start, end, at.Loose})
+		give(a.shifted(power), Match{Span{at.Start, end}, at.Loose})
 	}
 	if power := spelling.ScaleLetter(t.Text(text)); power != 0 {
-		give(a.shifted(power), Match{at.Start, t.End, true})
+		give(a.shifted(power), Match{Span{at.Start, t.End}, true})
 	}
 }
 

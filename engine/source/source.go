@@ -14,18 +14,20 @@ import (
 	"github.com/seam/seam/engine/tree"
 )
 
+// Span is a stretch of a source, in bytes. The zero Span is none.
+type Span struct{ Start, End int }
+
+func (s Span) found() bool { return s.End > 0 }
+
 // Match is where a value stands in a source.
 type Match struct {
-	// Start and End are byte offsets.
-	Start, End int
+	Span
 	// Loose marks a match that takes some goodwill: a piece of a date or a code, another sign,
 	// a scale that a heading gives, one of two readings, a date with no year, a currency's sign, or
 	// text that differs in more than case and spacing. It raises no doubt, but is too little to
 	// approve a new value on.
 	Loose bool
 }
-
-func (m Match) found() bool { return m.End > 0 }
 
 // or returns the better of two matches, and m if they are as good.
 func (m Match) or(other Match) Match {
@@ -89,6 +91,8 @@ func (s *Source) Reset(text string) {
 	buffers := letters{buffer: s.letters.buffer[:0], offsets: s.letters.offsets[:0]}
 	*s = Source{text: text, verbatim: textIndex{text: text}, letters: buffers}
 }
+
+func (s *Source) textOf(span Span) string { return s.text[span.Start:span.End] }
 
 // Text returns the source's text.
 func (s *Source) Text() string { return s.text }

@@ -155,7 +155,7 @@ func (s *Source) whole(text string, start, end int) Match {
 			return Match{}
 		}
 	}
-	return Match{start, end, worst == joined}
+	return Match{Span{start, end}, worst == joined}
 }
 
 const (
@@ -235,12 +235,12 @@ func (s *Source) findReworded(text string, g goal) (best Match) {
 	}
 	for _, other := range others {
 		match := s.findLetters(other, spelling.Bare(other), g)
-		if strings.Contains(text, ",") || strings.Contains(s.text[match.Start:match.End], ",") {
+		if strings.Contains(text, ",") || strings.Contains(s.textOf(match.Span), ",") {
 			best = best.or(match)
 		}
 	}
 	if other := strings.ReplaceAll(text, " and ", " "); other != text {
-		if match := s.findLetters(other, spelling.Bare(other), g); strings.Contains(s.text[match.Start:match.End], "&") {
+		if match := s.findLetters(other, spelling.Bare(other), g); strings.Contains(s.textOf(match.Span), "&") {
 			best = best.or(match)
 		}
 	}
@@ -269,7 +269,7 @@ func (s *Source) findCounted(text string) Match {
 		before := lex.Before(s.text, start, len(") "))
 		_, isLastWord := spelling.NumberWord(lex.Before(s.text, before.Start, 1).Text(s.text)) // as in twenty-two
 		if countIn(s.text, before) == count && !isLastWord && s.whole(text, before.Start, end).found() {
-			return Match{before.Start, end, true}
+			return Match{Span{before.Start, end}, true}
 		}
 	}
 	return Match{}
@@ -285,7 +285,7 @@ func (s *Source) findCurrency(code string, g goal) Match {
 		}
 		for at := range occurrences(s.text, name) {
 			if other, named := spelling.DollarAtEnd(s.text[:at+len(name)]); !named || other == code {
-				return Match{Start: at, End: at + len(name)}
+				return Match{Span: Span{at, at + len(name)}}
 			}
 		}
 	}

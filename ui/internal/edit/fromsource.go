@@ -1,14 +1,13 @@
 package edit
 
 import (
-	"cmp"
-	"regexp"
 	"strings"
 	"unicode/utf8"
 
 	tea "github.com/charmbracelet/bubbletea"
 
 	"github.com/seam/seam/engine/schema"
+	"github.com/seam/seam/engine/source"
 	"github.com/seam/seam/ui/internal/dialog"
 	"github.com/seam/seam/ui/internal/fields"
 	"github.com/seam/seam/ui/internal/keys"
@@ -22,10 +21,11 @@ import (
 // the source, and this draws only what the stretch comes to.
 type sourcePicker struct {
 	Target
-	*stretcher
-	view *sourceview.View
+	field  fields.Field
+	picker *source.Picker
+	view   *sourceview.View
 	// span is in whole words, and anchor is the word at which a drag began.
-	span, anchor sourceview.Span
+	span, anchor source.Span
 	// query is what has been typed, and matched is where it was last found.
 	query   string
 	matched int
@@ -42,10 +42,10 @@ func (t Target) FromSource(field fields.Field, view *sourceview.View, offset int
 		return
 	}
 	t.Shell.Do("Opening", func(work *shell.Task) (func(), error) {
-		p := &sourcePicker{Target: t, view: view, closed: closed}
+		p := &sourcePicker{Target: t, field: field, view: view, closed: closed}
 		profile, err := t.Shell.Store.Profile(work, t.Record)
 		if err == nil {
-			p.stretcher, err = newStretcher(view.Text(), field, profile.Settings.Locale)
+			p.picker, err = source.NewPicker(view.Text(), field.Shape, field.Node, profile.Settings.Locale)
 		}
 		if err != nil {
 			return closed, err
@@ -60,33 +60,28 @@ func (p *sourcePicker) open(offset int) {
 		p.click(offset)
 		return
 	}
-	word := p.wordNear(p.view.Focus().Start)
-	p.choose(cmp.Or(p.next(word, 1), p.next(word, -1), word))
+	p.choose(p.picker.Nearest(p.view.Focus().Start))
 }
 
-func (p *sourcePicker) wordNear(offset int) sourceview.Span {
-	return cmp.Or(p.wordFrom(offset), p.wordBefore(offset))
-}
-
-func (p *sourcePicker) choose(span sourceview.Span) {
+func (p *sourcePicker) choose(span source.Span) {
 	if span.End > 0 {
 		p.span = span
 	}
-	p.view.Select(p.trimmed(p.span))
+	p.view.Select(p.picker.Trim(p.span))
 }
 
 func (p *sourcePicker) click(offset int) {
-	p.anchor, p.query = p.wordNear(offset), ""
-	p.choose(p.around(p.anchor))
+	p.anchor, p.query = p.picker.WordAt(offset), ""
+	p.choose(p.picker.Around(p.anchor))
 }
 
 // Point picks by a click or a drag. A click on what is picked takes it.
 func (p *sourcePicker) Point(x, y int, dragged bool) {
 	offset, inside := p.view.OffsetAt(x, y)
-	switch word := p.wordNear(offset); {
+	switch word := p.picker.WordAt(offset); {
 	case !inside:
 	case dragged:
-		p.choose(sourceview.Span{Start: min(p.anchor.Start, word.Start), End: max(p.anchor.End, word.End)})
+		p.choose(source.Span{Start: min(p.anchor.Start, word.Start), End: max(p.anchor.End, word.End)})
 	case p.anchor.End > 0 && p.span.Start <= offset && offset < p.span.End:
 		p.take()
 	default:
@@ -105,42 +100,22 @@ func (p *sourcePicker) Keys() []keys.Action {
 	}
 }
 
-func (p *sourcePicker) step(pressed string) {
-	direction := keys.Direction(pressed)
-	p.moveTo(p.next(p.neighbour(p.span, direction), direction))
-}
+func (p *sourcePicker) step(pressed string) { p.moveTo(p.picker.Next(p.span, keys.Direction(pressed))) }
 
 func (p *sourcePicker) stepRow(pressed string) {
 	direction := keys.Direction(pressed)
-	word := p.wordFrom(p.view.Step(p.span.Start, direction))
-	switch {
-	case direction < 0 && (word.End == 0 || word.Start >= p.span.Start):
-		word = p.wordBefore(p.span.Start)
-	case direction > 0 && word.End > 0 && word.Start < p.span.End:
-		word = p.wordFrom(p.span.End)
-	}
-	p.moveTo(p.next(word, direction))
+	p.moveTo(p.picker.NextFrom(p.view.Step(p.span.Start, direction), p.span, direction))
 }
 
-func (p *sourcePicker) moveTo(span sourceview.Span) {
+func (p *sourcePicker) moveTo(span source.Span) {
 	if p.query = ""; span.End == 0 {
 		p.Shell.Warn("There is nothing more for this field that way. Type to search, or click.")
 	}
 	p.choose(span)
 }
 
-// resize adds a word at the end or takes one off. A single word grows to the left instead.
 func (p *sourcePicker) resize(pressed string) {
-	span := p.span
-	switch shorter := p.wordBefore(p.wordBefore(span.End).Start); {
-	case keys.Direction(pressed) > 0:
-		span.End = max(span.End, p.wordFrom(span.End).End)
-	case shorter.End > span.Start:
-		span.End = shorter.End
-	case shorter.End > 0:
-		span.Start = shorter.Start
-	}
-	p.choose(span)
+	p.choose(p.picker.Resize(p.span, keys.Direction(pressed)))
 }
 
 // Type searches the source as the user types.
@@ -156,28 +131,17 @@ func (p *sourcePicker) Type(key tea.KeyMsg) {
 	p.search(p.matched)
 }
 
-// search picks the words that hold the query next, going round the end. For an amount or a
-// date, a label leads to the value after it.
 func (p *sourcePicker) search(from int) {
-	pattern, err := regexp.Compile("(?i)" + regexp.QuoteMeta(p.query))
-	if strings.TrimSpace(p.query) == "" || err != nil {
+	if strings.TrimSpace(p.query) == "" {
 		return
 	}
-	found := pattern.FindStringIndex(p.text[from:])
-	if found == nil {
-		from, found = 0, pattern.FindStringIndex(p.text)
-	}
-	if found == nil {
+	span, at := p.picker.Search(p.query, from)
+	if span.End == 0 {
 		p.Shell.Warn("The source does not have %q.", p.query)
 		return
 	}
-	p.matched = from + found[0]
-	first := p.wordNear(p.matched)
-	if p.speller != nil {
-		p.choose(cmp.Or(p.next(first, 1), first))
-		return
-	}
-	p.choose(sourceview.Span{Start: first.Start, End: max(first.End, p.wordBefore(from+found[1]).End)})
+	p.matched = at
+	p.choose(span)
 }
 
 func (p *sourcePicker) close() {
@@ -187,7 +151,7 @@ func (p *sourcePicker) close() {
 }
 
 func (p *sourcePicker) take() {
-	values := p.read(p.trimmed(p.span))
+	values := p.picker.Read(p.span)
 	if len(values) == 0 {
 		p.Shell.Warn("The schema does not allow this in %s.", name(p.field))
 		return
@@ -210,7 +174,7 @@ func (p *sourcePicker) Draw(screen paint.Area) {
 	title := widget.Title("Pick ").Add(paint.Key|paint.Bold, name(p.field)).Add(paint.Bold, " from the source")
 	inside := outside.Box(paint.Frame{Title: title, Aside: paint.In(paint.Muted, p.field.Wants()), Focused: true}).Pad()
 	var becomes paint.Line
-	for _, value := range p.read(p.trimmed(p.span)) {
+	for _, value := range p.picker.Read(p.span) {
 		becomes = becomes.Join(" or ", fields.Summary(&value))
 	}
 	if becomes == nil {

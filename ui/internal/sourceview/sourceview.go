@@ -3,7 +3,6 @@
 package sourceview
 
 import (
-	"cmp"
 	"slices"
 	"strings"
 
@@ -17,13 +16,14 @@ import (
 // View is a window on a source.
 type View struct {
 	*textview.View
-	locator
+	text   string
+	places *source.Places
 	colour bool
 	// found are the marks of all the values, in order.
 	found []textview.Mark
 	// follows is the value that the view was last asked to show, and focus is where it looked.
 	follows *tree.Node
-	focus   Span
+	focus   source.Span
 	// selected is set while a stretch is being picked.
 	selected bool
 }
@@ -33,25 +33,11 @@ func New(text string, value *tree.Node, colour bool) *View {
 	// In a long source, each value takes longer to find. The rest are found as the cursor reaches them.
 	const mostValues, bytesToSearch = 400, 4 << 20
 	text = strings.TrimRight(text, "\n")
-	v := &View{View: textview.New(textview.Doc{Text: text, Columns: columnsWidth(text)}), locator: locator{text, source.New(text), map[*tree.Node]Span{}}, colour: colour}
-	if value != nil {
-		v.locate(value, min(mostValues, bytesToSearch/(len(text)+1)))
+	places := source.New(text).Locate(value, min(mostValues, bytesToSearch/(len(text)+1)))
+	v := &View{View: textview.New(textview.Doc{Text: text, Columns: columnsWidth(text)}), text: text, places: places, colour: colour}
+	for _, span := range places.Spans() {
+		v.found = append(v.found, textview.Mark{Start: span.Start, End: span.End, Style: paint.String | paint.Underline})
 	}
-	for _, span := range v.spans {
-		if span.End > 0 {
-			v.found = append(v.found, textview.Mark{Start: span.Start, End: span.End, Style: paint.String | paint.Underline})
-		}
-	}
-	slices.SortFunc(v.found, func(a, b textview.Mark) int { return cmp.Or(a.Start-b.Start, b.End-a.End) })
-	apart := v.found[:0]
-	for _, mark := range v.found {
-		if last := len(apart) - 1; last >= 0 && mark.Start < apart[last].End {
-			apart[last].End = max(apart[last].End, mark.End)
-		} else {
-			apart = append(apart, mark)
-		}
-	}
-	v.found = apart
 	v.SetMarks(v.found...)
 	return v
 }
@@ -70,10 +56,13 @@ func columnsWidth(text string) (width int) {
 func (v *View) Text() string { return v.text }
 
 // Has reports whether a value stands in the source.
-func (v *View) Has(node *tree.Node) bool { return v.find(node).End > 0 }
+func (v *View) Has(node *tree.Node) bool {
+	_, found := v.places.Of(node)
+	return found
+}
 
 // Focus returns the stretch that was last highlighted, or none.
-func (v *View) Focus() Span { return v.focus }
+func (v *View) Focus() source.Span { return v.focus }
 
 // Follow scrolls to a value and highlights it. If the source lacks the value, it shows the first
 // of the alternatives that it has. A list or an object is shown by the first value in it.
@@ -82,23 +71,17 @@ func (v *View) Follow(node *tree.Node, alternatives ...*tree.Node) {
 		return
 	}
 	v.follows = node
-	span, style := v.firstIn(node), paint.Found
-	for i := 0; span.End == 0 && i < len(alternatives); i++ {
-		span, style = v.firstIn(alternatives[i]), paint.Good|paint.Added|paint.Bold|paint.Underline
+	match, found := v.places.First(node)
+	style := paint.Found
+	for i := 0; !found && i < len(alternatives); i++ {
+		match, found = v.places.First(alternatives[i])
+		style = paint.Good | paint.Added | paint.Bold | paint.Underline
 	}
-	v.highlight(span, style)
-}
-
-func (v *View) firstIn(node *tree.Node) (span Span) {
-	const mostTried = 4
-	for i := 0; node != nil && span.End == 0 && i < min(len(node.Children), mostTried); i++ {
-		span = v.firstIn(&node.Children[i])
-	}
-	return cmp.Or(span, v.find(node))
+	v.highlight(match.Span, style)
 }
 
 // Select highlights a stretch that is being picked, until Deselect.
-func (v *View) Select(span Span) {
+func (v *View) Select(span source.Span) {
 	v.selected = true
 	v.highlight(span, paint.Chip|paint.Bold)
 }
@@ -106,7 +89,7 @@ func (v *View) Select(span Span) {
 // Deselect goes back to following values.
 func (v *View) Deselect() { v.selected, v.follows = false, nil }
 
-func (v *View) highlight(span Span, style paint.Style) {
+func (v *View) highlight(span source.Span, style paint.Style) {
 	if span.End == 0 {
 		v.SetMarks(v.found...)
 		return
@@ -124,7 +107,7 @@ func (v *View) highlight(span Span, style paint.Style) {
 }
 
 // Beside divides a pane between a record and its source. The source gets no room in a small pane.
-func Beside(area paint.Area) (record, source paint.Area) {
+func Beside(area paint.Area) (record, pane paint.Area) {
 	const roomBeside = 76
 	if area.W < roomBeside {
 		return Below(area, area.H)
@@ -133,7 +116,7 @@ func Beside(area paint.Area) (record, source paint.Area) {
 }
 
 // Below is Beside for what needs the pane's whole width, and no more than some rows.
-func Below(area paint.Area, rows int) (record, source paint.Area) {
+func Below(area paint.Area, rows int) (record, pane paint.Area) {
 	const roomBelow = 12
 	if area.H < roomBelow {
 		return area, paint.Area{}

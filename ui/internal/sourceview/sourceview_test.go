@@ -1,29 +1,26 @@
 package sourceview
 
 import (
-	"strings"
 	"testing"
 
 	"github.com/seam/seam/engine"
+	"github.com/seam/seam/engine/tree"
 )
 
-func TestAnItemsValuesAreFoundBesideEachOther(t *testing.T) {
-	const text = "Page 2 of 2\nToner 2 x 9.50\n2 Paper 9.50\nToner 2 x 3.00\nTotal 1,044.00"
-	value, err := engine.Parse(`{"lines": [{"sku": "Toner", "qty": 2, "price": 9.5}, {"sku": "Paper", "qty": 2, "price": 9.5},
-		{"sku": "Toner", "qty": 2, "price": 3}], "total": 1044, "po": "B-7"}`)
+func TestFollow_ShowsAnAlternativeToAValueThatIsNotThere(t *testing.T) {
+	const text = "Toner 9.50\nTotal 106.86"
+	value, err := engine.Parse(`{"lines": [{"sku": "Toner"}], "total": 160.86}`)
 	if err != nil {
 		t.Fatal(err)
 	}
 	view := New(text, &value, true)
-	for path, wantLine := range map[string]int{
-		"/lines/0/qty": 1, "/lines/0/price": 1, "/lines/1/qty": 2, "/lines/1/price": 2, "/lines/2/sku": 3, "/lines/2/qty": 3, "/lines/1": 2, "/total": 4,
-	} {
-		view.Follow(value.At(path))
-		if line := strings.Count(text[:view.Focus().Start], "\n"); line != wantLine {
-			t.Errorf("%s is shown on line %d, want %d", path, line, wantLine)
+	for path, want := range map[string]string{"/lines": "Toner", "/total": "106.86"} {
+		view.Follow(value.At(path), &tree.Node{Kind: tree.Number, Text: "106.86"})
+		if got := text[view.Focus().Start:view.Focus().End]; got != want {
+			t.Errorf("%s is shown by %q, want %q", path, got, want)
 		}
 	}
-	if view.Has(value.At("/po")) {
-		t.Error("/po was found")
+	if view.Has(value.At("/total")) {
+		t.Error("/total was found")
 	}
 }
