@@ -240,7 +240,7 @@ func (j *judge) inRow(a, b *candidate) bool {
 // mayLieInside reports whether later could be a piece of broken, whose end is only a guess.
 func (j *judge) mayLieInside(later, broken *candidate) bool {
 	between := j.text[min(broken.End, later.Start):later.Start]
-	if broken.role == template && !broken.isFragment || strings.Contains(j.text[min(max(broken.End-1, 0), later.Start):later.Start], "\n```") {
+	if broken.role == template && !broken.isFragment || strings.Contains(j.text[min(broken.End-1, later.Start):later.Start], "\n```") {
 		return false
 	}
 	closesMore := slices.ContainsFunc(later.best.parsed.Edits, func(e edit.Edit) bool { return e.Rule == rule.ExtraBracket })

@@ -172,6 +172,8 @@ func (p *Parser) argument(a argument) {
 	end := p.After(a.end, closer)
 	if end < 0 {
 		p.cutOff("inside the argument " + edit.Excerpt(a.key))
+		// Its markup is part of the reading, which would else be empty and pass for a copy of any answer.
+		p.replace(rule.CutOff, a.end-p.pos, "")
 		return
 	}
 	raw := p.Text[a.end : end-len(closer)]
