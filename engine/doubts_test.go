@@ -3,6 +3,7 @@ package engine_test
 import (
 	"encoding/json"
 	"errors"
+	"fmt"
 	"strings"
 	"testing"
 
@@ -85,6 +86,21 @@ func TestSuggestions_ThatTheSourceBearsOutComeFirst(t *testing.T) {
 		result := e.Judge(engine.Response{Text: `{"day":"03/04/2026"}`, Source: source})
 		if result.Verdict != engine.Reject || string(result.Suggestions[0].Data) != `{"day":`+want+`}` || string(result.Faults[0].Choices[0].Value) != want {
 			t.Errorf("%s: got %s", source, result.AppendMembers(nil))
+		}
+	}
+}
+
+func TestSuggestions_OfAnyLengthAreRankedByTheSource(t *testing.T) {
+	e := expecting(t, `{"type":"array","items":{"type":"string"}}`, engine.Expectations{})
+	for _, count := range []int{3, 45, 2000} {
+		var copied, invented []string
+		for i := range count {
+			copied, invented = append(copied, fmt.Sprint("Part K", i)), append(invented, fmt.Sprint("Widget Z", i))
+		}
+		first, second := `["`+strings.Join(copied, `","`)+`"]`, `["`+strings.Join(invented, `","`)+`"]`
+		result := e.Judge(engine.Response{Text: first + "\nOr:\n" + second, Source: strings.Join(copied, "\n")})
+		if len(result.Suggestions) < 2 || string(result.Suggestions[0].Data) != first {
+			t.Errorf("of lists of %d, the one in the source is not suggested first", count)
 		}
 	}
 }

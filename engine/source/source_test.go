@@ -173,6 +173,16 @@ func TestSource_Find(t *testing.T) {
 	}
 }
 
+func TestSource_CountTakesTextOnlyAsItWasCopied(t *testing.T) {
+	const text = "ACME SUPPLY, 14 Aug 2026: He said \"hi\", for $1,250.50"
+	value := parse(t, `["Acme Supply", "2026-08-14", "He said \"hi\"", 1250.5, "USD", "He said hi", 7, null, "N/A"]`)
+	for way, s := range map[string]*source.Source{"scanning": source.New(text), "indexed": indexed(text)} {
+		if found, lacking := s.Count(value); found != 5 || lacking != 2 {
+			t.Errorf("%s: %d are found and %d lacking", way, found, lacking)
+		}
+	}
+}
+
 func TestSource_Choices(t *testing.T) {
 	for _, c := range []struct {
 		value, source string
@@ -214,8 +224,8 @@ func FuzzSource(f *testing.F) {
 			if found && (match.Start < 0 || match.Start >= match.End || match.End > len(text)) {
 				t.Fatalf("%+v is no span of the source", match)
 			}
-			if _, again := indexed(text).Find(value); again && !found {
-				t.Errorf("it is found only by the indexes")
+			if _, again := indexed(text).Find(value); again != found {
+				t.Errorf("scanning finds it: %v, and the indexes: %v", found, again)
 			}
 			for _, choice := range source.New(text).Choices(value) {
 				parse(t, string(choice.JSON()))

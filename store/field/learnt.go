@@ -2,11 +2,10 @@ package field
 
 import (
 	"cmp"
-	"regexp"
 	"slices"
-	"strings"
 
 	"github.com/seam/seam/engine"
+	"github.com/seam/seam/engine/expect/expr"
 	"github.com/seam/seam/engine/expect/propose"
 	"github.com/seam/seam/engine/tree"
 	"github.com/seam/seam/store"
@@ -75,9 +74,8 @@ func InForce(x engine.Expectations, path string) (found []propose.Proposal) {
 			found = append(found, p)
 		}
 	}
-	mention := mentionOf(path)
 	for name, expression := range x.Holds {
-		if mention.MatchString(expression) {
+		if reads(expression, path) {
 			found = append(found, propose.Proposal{Kind: propose.Holds, Name: name, Expression: expression})
 		}
 	}
@@ -88,9 +86,8 @@ func InForce(x engine.Expectations, path string) (found []propose.Proposal) {
 // keyOf names an expectation by its key in seam.toml.
 func keyOf(p propose.Proposal) string { return cmp.Or(p.Name, p.Kind) }
 
-// mentionOf matches the last key of a path where it is a whole word of an expression, and no function's name.
-func mentionOf(path string) *regexp.Regexp {
-	label := tree.Path(path).Label()
-	key := strings.ToValidUTF8(label[strings.LastIndexByte(label, '/')+1:], "")
-	return regexp.MustCompile(`(^|[^\pL\d_])` + regexp.QuoteMeta(key) + `($|[^\pL\d_(])`)
+// reads reports whether an expression uses the values at a path.
+func reads(expression, path string) bool {
+	e, err := expr.Compile(expression, nil, "")
+	return err == nil && slices.ContainsFunc(e.Reads, tree.Path(path).Overlaps)
 }

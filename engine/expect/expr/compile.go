@@ -167,12 +167,18 @@ func (c *compiler) member(n *ast.MemberNode) (term, error) {
 	return term{}, errors.New(`only a key in quotes or an index may stand in brackets, as in $env["unit price"] or lines[0]`)
 }
 
+// noFieldError leaves the path out of its message, since an expression does not spell it.
+type noFieldError struct{ cause *schema.NoFieldError }
+
+func (e noFieldError) Error() string { return e.cause.Reason }
+func (e noFieldError) Unwrap() error { return e.cause }
+
 // step reads a member or an item.
 func (c *compiler) step(parent term, key string) (term, error) {
 	step := tree.Path("").Child(key)
 	shape, err := parent.shape.Lookup(step)
 	if missing, ok := errors.AsType[*schema.NoFieldError](err); ok {
-		return term{}, errors.New(missing.Reason)
+		return term{}, noFieldError{&schema.NoFieldError{Path: parent.path + step, Reason: missing.Reason}}
 	}
 	t := term{shape: shape, types: shape.Types(), path: parent.path + step, isField: parent.isField, isFixed: parent.isFixed}
 	t.eval = func(r *run) (operand, error) {

@@ -36,7 +36,8 @@ type Expression struct {
 }
 
 // Compile refuses an expression that cannot be evaluated, or reads a field that the schema does not
-// have. The shape may be nil. The locale, which may be "", decides how to read text with two readings.
+// have, for which the error wraps a *schema.NoFieldError. The shape may be nil. The locale, which may
+// be "", decides how to read text with two readings.
 func Compile(text string, shape *schema.Shape, locale string) (*Expression, error) {
 	if len(text) > longestExpression {
 		return nil, fmt.Errorf("the expression is over the limit of %d bytes", longestExpression)

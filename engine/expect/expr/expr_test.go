@@ -1,6 +1,7 @@
 package expr_test
 
 import (
+	"errors"
 	"fmt"
 	"strings"
 	"testing"
@@ -113,6 +114,13 @@ func TestExpression_Reads(t *testing.T) {
 		if got := fmt.Sprint(e.Reads); got != want {
 			t.Errorf("%s reads %s, want %s", text, got, want)
 		}
+	}
+}
+
+func TestCompile_NamesAFieldThatTheSchemaLacks(t *testing.T) {
+	_, err := expr.Compile(`sum(lines, .cost) > 0`, invoiceShape(t), "")
+	if missing, ok := errors.AsType[*schema.NoFieldError](err); !ok || missing.Path != "/lines/*/cost" {
+		t.Errorf("got %v", err)
 	}
 }
 

@@ -50,7 +50,7 @@ func (s *study) proposeAgree() []Proposal {
 }
 
 // dissenter returns one of the records that differs from the first at a field, or -1.
-func (s *study) dissenter(f *field, records []int) int {
+func (s *study) dissenter(f *fieldSample, records []int) int {
 	first := s.keyOf(f, records[0])
 	for _, i := range records[1:] {
 		if s.keyOf(f, i) != first {
@@ -62,9 +62,9 @@ func (s *study) dissenter(f *field, records []int) int {
 
 // agreePath returns the whole list that a field is in, if none of it is free text, so that a
 // price is compared together with its line.
-func (s *study) agreePath(f *field) string {
+func (s *study) agreePath(f *fieldSample) string {
 	list, _, isInList := strings.Cut(f.Path+"/", "/*/")
-	hasFreeText := slices.ContainsFunc(s.fields, func(other *field) bool { return covers([]string{list}, other.Path) && other.isFreeText() })
+	hasFreeText := slices.ContainsFunc(s.fields, func(other *fieldSample) bool { return covers([]string{list}, other.Path) && other.isFreeText() })
 	if !isInList || hasFreeText {
 		return f.Path
 	}

@@ -126,7 +126,8 @@ func (sc *scope) equations() (chosen []equation) {
 			found = sc.appendSums(found, equation{result: result, base: base}, 0)
 			for _, factor := range sc.numbers[min(i+1, len(sc.numbers)):] {
 				for _, divisor := range []float64{1, 100} {
-					if e := (equation{result: result, base: base, factor: factor, divisor: divisor}); factor != result && e.fit() {
+					e := equation{result: result, base: base, factor: factor, divisor: divisor}
+					if factor != result && e.fit() {
 						found = append(found, e)
 					}
 				}
@@ -138,7 +139,7 @@ func (sc *scope) equations() (chosen []equation) {
 		return cmp.Or(cmp.Compare(b.merit(), a.merit()), a.subtractions()-b.subtractions(),
 			slices.Index(sc.numbers, b.result)-slices.Index(sc.numbers, a.result))
 	})
-	var known span
+	var known knownSums
 	for _, e := range found {
 		isVariant := slices.ContainsFunc(chosen, func(c equation) bool { return c.overlaps(&e) })
 		if !isVariant && (e.factor != nil || known.add(&e)) {
@@ -152,7 +153,8 @@ func (sc *scope) equations() (chosen []equation) {
 func (sc *scope) appendSums(found []equation, e equation, from int) []equation {
 	for _, e.lenient = range []bool{true, false} {
 		differs := e.lenient || slices.ContainsFunc(e.addends, func(a addend) bool { return a.isOptional() })
-		if tried := e; differs && tried.fit() {
+		tried := e
+		if differs && tried.fit() {
 			tried.addends = slices.Clone(e.addends)
 			found = append(found, tried)
 		}
@@ -196,8 +198,8 @@ func (e *equation) overlaps(other *equation) bool {
 	return (e.factor == nil) == (other.factor == nil) && (within(a, b) || within(b, a))
 }
 
-// span is the sums that are known, as vectors reduced by Gaussian elimination.
-type span []vector
+// knownSums are the sums that were chosen, as vectors reduced by Gaussian elimination.
+type knownSums []vector
 
 type vector struct {
 	pivot   *column
@@ -205,7 +207,7 @@ type vector struct {
 }
 
 // add takes in a sum, and reports whether it is new: not one that the known ones add up to.
-func (s *span) add(e *equation) bool {
+func (s *knownSums) add(e *equation) bool {
 	const zero = 1e-9
 	weights := map[*column]float64{e.result: -1, e.base: 1}
 	for _, a := range e.addends {

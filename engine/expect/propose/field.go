@@ -1,7 +1,6 @@
 package propose
 
 import (
-	"slices"
 	"strings"
 	"unicode"
 
@@ -13,8 +12,8 @@ import (
 // mostFields bounds the places that are studied. An object whose keys are data has no end of them.
 const mostFields = 300
 
-// field is a place in the schema at which records have numbers, strings or booleans.
-type field struct {
+// fieldSample is the numbers, strings or booleans that the sample has at one field.
+type fieldSample struct {
 	Field
 	key   string
 	shape *schema.Shape
@@ -28,21 +27,21 @@ type field struct {
 	misses map[int]*miss
 }
 
-func (f *field) isInList() bool { return strings.Contains(f.Path+"/", "/*/") }
+func (f *fieldSample) isInList() bool { return tree.Path(f.Path).HasWildcard() }
 
 // isMostly reports whether nine in ten of the field's values are among those counted.
-func (f *field) isMostly(count int) bool { return f.findable > 0 && count*10 >= f.findable*9 }
+func (f *fieldSample) isMostly(count int) bool { return f.findable > 0 && count*10 >= f.findable*9 }
 
-func (f *field) meanWords() float64 { return float64(f.words) / float64(max(f.findable, 1)) }
+func (f *fieldSample) meanWords() float64 { return float64(f.words) / float64(max(f.findable, 1)) }
 
 // isCode is true of the likes of an invoice's number.
-func (f *field) isCode() bool {
+func (f *fieldSample) isCode() bool {
 	const mostWords = 3
 	return f.isMostly(f.forms[source.Text]) && f.isMostly(f.withDigits) && f.meanWords() <= mostWords
 }
 
 // isFreeText is true of what two careful answers would word differently.
-func (f *field) isFreeText() bool {
+func (f *fieldSample) isFreeText() bool {
 	const phrase, sentence, passage = 3.5, 7, 20
 	switch words := f.meanWords(); {
 	case len(f.shape.Enum()) > 0 || words < phrase:
@@ -65,55 +64,36 @@ func countWords(text string) int {
 	return len(strings.Fields(text)) + signs/2
 }
 
+// collectFields finds the fields at which the records have values, in the schema's order.
 func (s *study) collectFields() {
+	root, met := schema.Fields(s.Schema.Root()), map[*schema.Field]*fieldSample{}
 	for i, r := range s.Records {
-		s.collect(i, r.Value, "", "", s.Schema.Root())
-	}
-	// An optional field may first be met late.
-	rank := func(f *field) []int {
-		var places []int
-		steps, _ := tree.Split(f.Path)
-		shape := s.Schema.Root()
-		for _, step := range steps {
-			places = append(places, slices.IndexFunc(shape.Properties(), func(p schema.Property) bool { return p.Name == step }))
-			if step == "*" {
-				shape = shape.Item(0)
-			} else {
-				shape = shape.Member(step)
+		root.Walk(r.Value, func(place *schema.Field, value *tree.Node) {
+			if value.IsContainer() || met[place] == nil && len(met) == mostFields {
+				return
 			}
-		}
-		return places
+			if met[place] == nil {
+				met[place] = s.newField(place)
+			}
+			met[place].add(i, value)
+		})
 	}
-	slices.SortStableFunc(s.fields, func(a, b *field) int { return slices.Compare(rank(a), rank(b)) })
+	for _, place := range root.List() {
+		if f := met[place]; f != nil {
+			s.fields = append(s.fields, f)
+		}
+	}
 }
 
-func (s *study) collect(record int, n *tree.Node, path, key string, shape *schema.Shape) {
-	for i := range n.Children {
-		child := &n.Children[i]
-		if n.Kind == tree.Array {
-			s.collect(record, child, path+"/*", key, shape.Item(0))
-		} else if _, named := shape.Property(child.Key); (named || len(shape.Properties()) == 0) && child.Key != "*" {
-			s.collect(record, child, tree.Join(path, child.Key), child.Key, shape.Member(child.Key))
-		}
+func (s *study) newField(place *schema.Field) *fieldSample {
+	key, shape := place.Path.LastKey(), place.Shapes[0]
+	return &fieldSample{
+		Field: Field{Path: string(place.Path)}, key: key, shape: shape, unit: source.UnitOf(key, shape),
+		values: make([][]*tree.Node, len(s.Records)), misses: map[int]*miss{},
 	}
-	if n.IsContainer() || n.Kind == tree.Null {
-		return
-	}
-	f := s.byPath[path]
-	if f == nil {
-		if len(s.fields) == mostFields {
-			return
-		}
-		f = &field{
-			Field: Field{Path: path}, key: key, shape: shape, unit: source.UnitOf(key, shape),
-			values: make([][]*tree.Node, len(s.Records)), misses: map[int]*miss{},
-		}
-		s.fields, s.byPath[path] = append(s.fields, f), f
-	}
-	f.add(record, n)
 }
 
-func (f *field) add(record int, n *tree.Node) {
+func (f *fieldSample) add(record int, n *tree.Node) {
 	f.values[record] = append(f.values[record], n)
 	if !source.Findable(n) {
 		return
@@ -130,7 +110,7 @@ func (f *field) add(record int, n *tree.Node) {
 }
 
 // keyOf returns what two records share if they agree on a field, and "" if a record says nothing there.
-func (s *study) keyOf(f *field, record int) string {
+func (s *study) keyOf(f *fieldSample, record int) string {
 	list := tree.Node{Kind: tree.Array}
 	for _, value := range f.values[record] {
 		list.Children = append(list.Children, *value)
@@ -139,7 +119,7 @@ func (s *study) keyOf(f *field, record int) string {
 }
 
 // show returns a record's values at a field, for an example.
-func (f *field) show(record int) string {
+func (f *fieldSample) show(record int) string {
 	var shown []string
 	for _, value := range f.values[record] {
 		shown = append(shown, string(value.JSON()))

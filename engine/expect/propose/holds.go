@@ -10,7 +10,7 @@ import (
 	"strings"
 	"unicode"
 
-	"github.com/seam/seam/engine/expect"
+	"github.com/seam/seam/engine/expect/expr"
 	"github.com/seam/seam/engine/source"
 	"github.com/seam/seam/engine/tree"
 )
@@ -28,7 +28,7 @@ const (
 // claim is an expression to weigh.
 type claim struct {
 	name, text string
-	fields     []*field
+	fields     []*fieldSample
 	// lacksItem, if set, reports whether a record fails by an amount that its source has and it lacks.
 	lacksItem func(record int) bool
 }
@@ -56,10 +56,12 @@ func (s *study) proposeHolds() (proposals []Proposal) {
 	return proposals
 }
 
-// isExpected reports whether an expression that is already expected names all of a claim's fields.
+// isExpected reports whether an expression that is already expected reads all of a claim's fields.
 func (s *study) isExpected(c claim) bool {
 	for _, text := range s.Expected.Holds {
-		if !slices.ContainsFunc(c.fields, func(f *field) bool { return !strings.Contains(text, f.key) }) {
+		e, err := expr.Compile(text, nil, "")
+		isUnread := func(f *fieldSample) bool { return !slices.ContainsFunc(e.Reads, tree.Path(f.Path).Overlaps) }
+		if err == nil && !slices.ContainsFunc(c.fields, isUnread) {
 			return true
 		}
 	}
@@ -93,7 +95,7 @@ func (s *study) claimOf(sc *scope, e *equation) claim {
 func (s *study) lacksItem(e *equation, record int) bool {
 	const mostQuantity = 25
 	r := s.Records[record]
-	one := &scope{rows: []row{{record, r.Value}}}
+	one := &scope{rows: []scopeRow{{record, r.Value}}}
 	s.addColumns(one)
 	here := *e
 	local := func(c *column) *column {
@@ -127,11 +129,11 @@ func (s *study) lacksItem(e *equation, record int) bool {
 // dateOrders returns a claim for each two dates that keep their order within a row, and not
 // between rows.
 func (s *study) dateOrders(sc *scope) (claims []claim) {
-	set, err := expect.Compile(expect.Expectations{Holds: map[string]string{"": "b >= a"}}, nil, s.Locale)
+	ordered, err := expr.Compile("b >= a", nil, s.Locale)
 	if err != nil {
 		return nil
 	}
-	inOrder := func(earlier, later *field, moved int) (share Share) {
+	inOrder := func(earlier, later *fieldSample, moved int) (share Share) {
 		for i, r := range sc.rows {
 			a := r.node.At(earlier.Path[len(sc.path):])
 			b := sc.rows[(i+moved)%len(sc.rows)].node.At(later.Path[len(sc.path):])
@@ -139,8 +141,8 @@ func (s *study) dateOrders(sc *scope) (claims []claim) {
 				continue
 			}
 			pair := tree.Node{Kind: tree.Object, Children: []tree.Node{{Kind: a.Kind, Text: a.Text, Key: "a"}, {Kind: b.Kind, Text: b.Text, Key: "b"}}}
-			if doubts, skipped := set.Test(&pair, ""); len(skipped) == 0 {
-				share.count(len(doubts) == 0)
+			if outcome := ordered.Test(&pair); !outcome.Skipped {
+				share.count(outcome.Failure == "")
 			}
 		}
 		return share
@@ -162,7 +164,7 @@ func (s *study) dateOrders(sc *scope) (claims []claim) {
 			}
 			claims = append(claims, claim{
 				name: slug(later.key, "after", earlier.key), text: sc.wrap(access(later.Path) + operator + access(earlier.Path)),
-				fields: []*field{earlier, later},
+				fields: []*fieldSample{earlier, later},
 			})
 		}
 	}
@@ -176,7 +178,7 @@ func (s *study) weigh(c claim) (_ Proposal, worthAsking bool) {
 	for _, f := range c.fields {
 		p.Paths = append(p.Paths, f.Path)
 	}
-	set, err := expect.Compile(p.Expectations(), s.Schema, s.Locale)
+	e, err := expr.Compile(c.text, s.Schema.Root(), s.Locale)
 	if err != nil {
 		return p, false
 	}
@@ -184,16 +186,20 @@ func (s *study) weigh(c claim) (_ Proposal, worthAsking bool) {
 	var unexplained, unseen int
 	var misses []*miss
 	for i, r := range s.Records {
-		doubts, skipped := set.Test(r.Value, "")
-		if len(doubts) == 0 {
-			if p.Meet += 1 - len(skipped); p.Meet == 1 && met == "" {
+		outcome := e.Test(r.Value)
+		if outcome.Skipped {
+			continue
+		}
+		if outcome.Failure == "" {
+			p.Meet++
+			if met == "" {
 				met = s.example(i, "it holds")
 			}
 			continue
 		}
 		p.held = append(p.held, i)
-		failed = cmp.Or(failed, s.example(i, strings.TrimPrefix(doubts[0].Message, c.name+": ")))
-		switch j := slices.IndexFunc(c.fields, func(f *field) bool { return f.misses[i] != nil }); {
+		failed = cmp.Or(failed, s.example(i, outcome.Failure))
+		switch j := slices.IndexFunc(c.fields, func(f *fieldSample) bool { return f.misses[i] != nil }); {
 		case j >= 0:
 			misses = append(misses, c.fields[j].misses[i])
 		case strings.TrimSpace(r.Source) == "" || c.lacksItem != nil && c.lacksItem(i):

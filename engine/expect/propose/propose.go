@@ -4,7 +4,7 @@
 // A proposal is sure only if few fail for no visible reason, and it is made only if it fails when
 // values are moved between records: what holds then holds by chance.
 //
-// It does no I/O, and imports only packages expect, schema and tree.
+// It does no I/O, and imports only packages of the engine.
 package propose
 
 import (
@@ -141,8 +141,7 @@ type study struct {
 	Sample
 	// keys compares values.
 	keys   *expect.Set
-	fields []*field
-	byPath map[string]*field
+	fields []*fieldSample
 	// sameSource and documents group the indexes of the records, in order.
 	sameSource, documents [][]int
 	// sourceOf gives each record's group in sameSource.
@@ -155,7 +154,7 @@ func From(sample Sample) (Findings, error) {
 	if err != nil {
 		return Findings{}, err
 	}
-	s := &study{Sample: sample, keys: keys, byPath: map[string]*field{}, sourceOf: make([]int, len(sample.Records))}
+	s := &study{Sample: sample, keys: keys, sourceOf: make([]int, len(sample.Records))}
 	s.documents = groupBy(sample.Records, func(r Record) [2]string { return [2]string{r.ID, r.Source} })
 	s.sameSource = groupBy(sample.Records, func(r Record) string { return r.Source })
 	for group, records := range s.sameSource {
@@ -186,9 +185,9 @@ func groupBy[K comparable](records []Record, keyOf func(Record) K) (groups [][]i
 	return groups
 }
 
-// stranger returns a record with another source than record i's, or with none to go by, another
+// unrelatedRecord returns a record with another source than record i's or, if all share one, another
 // record. It is far away, since neighbours are often alike.
-func (s *study) stranger(i int) int {
+func (s *study) unrelatedRecord(i int) int {
 	if groups := len(s.sameSource); groups > 1 {
 		others := s.sameSource[(s.sourceOf[i]+groups/2)%groups]
 		return others[i%len(others)]
@@ -208,5 +207,5 @@ func (s *study) isFew(count, total int, share float64) bool {
 
 // covers reports whether one of the paths is path, or holds it.
 func covers(paths []string, path string) bool {
-	return slices.ContainsFunc(paths, func(outer string) bool { return strings.HasPrefix(path+"/", outer+"/") })
+	return slices.ContainsFunc(paths, func(outer string) bool { return tree.Path(outer).Contains(tree.Path(path)) })
 }

@@ -22,13 +22,14 @@ const (
 type scope struct {
 	// path is that of a row, such as "" or "/lines/*".
 	path string
-	rows []row
+	rows []scopeRow
 	// numbers are fields of a row. totals are worked out from its lists.
 	numbers, totals []*column
-	dates           []*field
+	dates           []*fieldSample
 }
 
-type row struct {
+// scopeRow is a record, or one of its items.
+type scopeRow struct {
 	record int
 	node   *tree.Node
 }
@@ -39,7 +40,7 @@ type column struct {
 	// text reads it in an expression.
 	text   string
 	name   string
-	fields []*field
+	fields []*fieldSample
 	values []float64
 	filled int
 }
@@ -59,7 +60,7 @@ func (s *study) scopes() (scopes []*scope) {
 				continue
 			}
 			for node := range tree.Path(path).Values(s.Records[i].Value) {
-				sc.rows = append(sc.rows, row{i, node})
+				sc.rows = append(sc.rows, scopeRow{i, node})
 			}
 		}
 		s.addColumns(sc)
@@ -72,24 +73,19 @@ func (s *study) scopes() (scopes []*scope) {
 // is likely false, and a small slip in it would pass for rounding.
 func (s *study) lacksAnAmount(record int) bool {
 	const usually = 0.8
-	return slices.ContainsFunc(s.fields, func(f *field) bool {
+	return slices.ContainsFunc(s.fields, func(f *fieldSample) bool {
 		m := f.misses[record]
 		return m != nil && f.InSource.Fraction() >= usually && source.FormOf(m.value) == source.Amount && strings.Trim(m.value.Text, "0.") != ""
 	})
 }
 
 // scopeOf returns the path of the innermost list item that holds or is path, or "".
-func scopeOf(path string) string {
-	if i := strings.LastIndex(path+"/", "/*/"); i >= 0 {
-		return path[:i+len("/*")]
-	}
-	return ""
-}
+func scopeOf(path string) string { return string(tree.Path(path).Item()) }
 
 func listOf(scope string) string { return strings.TrimSuffix(scope, "/*") }
 
 func (s *study) addColumns(sc *scope) {
-	factors := map[string][]*field{}
+	factors := map[string][]*fieldSample{}
 	var lists []string
 	for _, f := range s.fields {
 		own := scopeOf(f.Path)
@@ -98,7 +94,7 @@ func (s *study) addColumns(sc *scope) {
 		case own == sc.path && f.isMostly(f.forms[source.Date]):
 			sc.dates = append(sc.dates, f)
 		case own == sc.path && isNumber:
-			sc.numbers = append(sc.numbers, sc.column(access(f.Path), f.key, []*field{f}, func(n *tree.Node) float64 { return numberAt(n, f.Path[len(own):]) }))
+			sc.numbers = append(sc.numbers, sc.column(access(f.Path), f.key, []*fieldSample{f}, func(n *tree.Node) float64 { return numberAt(n, f.Path[len(own):]) }))
 		case own != "" && isNumber && scopeOf(listOf(own)) == sc.path && len(factors[own]) < mostFactors:
 			if factors[own] = append(factors[own], f); len(factors[own]) == 1 {
 				lists = append(lists, own)
@@ -132,7 +128,7 @@ func fullest(columns []*column) []*column {
 	return slices.DeleteFunc(columns, func(c *column) bool { return c.filled == 0 || slices.Index(ranked, c) >= mostColumns })
 }
 
-func (sc *scope) column(text, name string, fields []*field, read func(*tree.Node) float64) *column {
+func (sc *scope) column(text, name string, fields []*fieldSample, read func(*tree.Node) float64) *column {
 	c := &column{text: text, name: name, fields: fields, values: make([]float64, len(sc.rows))}
 	for i, r := range sc.rows {
 		if c.values[i] = read(r.node); !math.IsNaN(c.values[i]) {
@@ -143,14 +139,14 @@ func (sc *scope) column(text, name string, fields []*field, read func(*tree.Node
 }
 
 // addTotal adds the sum over a list of one field, or of the product of two.
-func (sc *scope) addTotal(items string, factors ...*field) {
+func (sc *scope) addTotal(items string, factors ...*fieldSample) {
 	list := listOf(items)
 	texts := make([]string, len(factors))
 	for i, f := range factors {
 		texts[i] = access(f.Path)
 	}
 	text := "sum(" + access(list) + ", " + strings.Join(texts, " * ") + ")"
-	sc.totals = append(sc.totals, sc.column(text, list[strings.LastIndexByte(list, '/')+1:], factors, func(n *tree.Node) (sum float64) {
+	sc.totals = append(sc.totals, sc.column(text, tree.Path(list).LastKey(), factors, func(n *tree.Node) (sum float64) {
 		if n = n.At(list[len(sc.path):]); n == nil || n.Kind != tree.Array {
 			return math.NaN()
 		}
@@ -181,8 +177,7 @@ func access(path string) string {
 	if own != "" {
 		text = "#"
 	}
-	steps, _ := tree.Split(path[len(own):])
-	for _, step := range steps {
+	for _, step := range tree.Path(path[len(own):]).Steps() {
 		switch {
 		case !isName(step):
 			text += "[" + strconv.Quote(step) + "]"

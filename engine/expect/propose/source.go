@@ -16,7 +16,7 @@ type miss struct {
 	explained bool
 }
 
-// searchSources looks for each value in its own source, and in a stranger's.
+// searchSources looks for each value in its own source, and in another record's.
 func (s *study) searchSources() {
 	for _, records := range s.sameSource {
 		text := s.Records[records[0]].Source
@@ -28,14 +28,14 @@ func (s *study) searchSources() {
 			for _, f := range s.fields {
 				f.search(src, i)
 				if len(s.sameSource) > 1 {
-					f.searchByChance(src, s.stranger(i))
+					f.searchByChance(src, s.unrelatedRecord(i))
 				}
 			}
 		}
 	}
 }
 
-func (f *field) search(src *source.Source, record int) {
+func (f *fieldSample) search(src *source.Source, record int) {
 	for _, value := range f.values[record] {
 		if !source.Findable(value) {
 			continue
@@ -49,7 +49,7 @@ func (f *field) search(src *source.Source, record int) {
 }
 
 // searchByChance stops at enough values to tell by, since a miss costs far more than a find.
-func (f *field) searchByChance(src *source.Source, record int) {
+func (f *fieldSample) searchByChance(src *source.Source, record int) {
 	const enough = 400
 	if values := f.values[record]; f.ByChance.Whole < enough && len(values) > 0 {
 		if value := values[record%len(values)]; source.Findable(value) {
@@ -59,7 +59,7 @@ func (f *field) searchByChance(src *source.Source, record int) {
 }
 
 // isFigure is true of amounts, dates and codes, which a model copies and does not reword.
-func (f *field) isFigure() bool {
+func (f *fieldSample) isFigure() bool {
 	return f.isCode() || f.isMostly(f.forms[source.Amount]+f.forms[source.Date])
 }
 
@@ -73,15 +73,15 @@ const (
 	unexplainedFigures = 0.025
 	unexplainedWords   = 0.005
 	// Fewer may miss with a value that the other answers for the same source give too.
-	seconded = 0.01
+	missesInCommon = 0.01
 	// More may miss, if for each of them this many are shown to be mistakes.
 	explainedForEach = 5
 	// A field that is not sure is still worth a question up to this share.
 	unexplainedToAsk = 0.2
 )
 
-// copying is a proposal that a field is in the source, with the records that lack it for no visible reason.
-type copying struct {
+// sourceProposal is a proposal that a field is in the source, with the records that lack it for no visible reason.
+type sourceProposal struct {
 	Proposal
 	unexplained []int
 	// allowed is the share of records that may be among those.
@@ -89,7 +89,7 @@ type copying struct {
 }
 
 func (s *study) proposeInSource() (proposals []Proposal) {
-	var all []*copying
+	var all []*sourceProposal
 	for _, f := range s.fields {
 		found := f.InSource.Fraction()
 		if found < leastFound || f.ByChance.Whole == 0 || found-f.ByChance.Fraction() < leastLead || covers(s.Expected.InSource, f.Path) {
@@ -101,7 +101,7 @@ func (s *study) proposeInSource() (proposals []Proposal) {
 	}
 	// A noisy source lacks a few values of every field, so the fields share one allowance.
 	ranked, held := slices.Clone(all), map[float64]map[int]bool{unexplainedFigures: {}, unexplainedWords: {}}
-	slices.SortStableFunc(ranked, func(a, b *copying) int { return len(a.unexplained) - len(b.unexplained) })
+	slices.SortStableFunc(ranked, func(a, b *sourceProposal) int { return len(a.unexplained) - len(b.unexplained) })
 	for _, c := range ranked {
 		with := maps.Clone(held[c.allowed])
 		for _, record := range c.unexplained {
@@ -117,8 +117,8 @@ func (s *study) proposeInSource() (proposals []Proposal) {
 	return proposals
 }
 
-func (s *study) weighInSource(f *field) (_ *copying, worthAsking bool) {
-	p := &copying{Proposal: Proposal{Kind: InSource, Paths: []string{f.Path}}, allowed: unexplainedWords}
+func (s *study) weighInSource(f *fieldSample) (_ *sourceProposal, worthAsking bool) {
+	p := &sourceProposal{Proposal: Proposal{Kind: InSource, Paths: []string{f.Path}}, allowed: unexplainedWords}
 	var shared, sourceless int
 	s.explainStockValues(f)
 	for i, r := range s.Records {
@@ -148,7 +148,7 @@ func (s *study) weighInSource(f *field) (_ *copying, worthAsking bool) {
 		p.allowed = unexplainedFigures
 	}
 	tested, unexplained := p.Meet+p.Held, len(p.unexplained)
-	p.Sure = s.isFew(unexplained, tested, p.allowed) && s.isFew(shared+sourceless, tested, seconded)
+	p.Sure = s.isFew(unexplained, tested, p.allowed) && s.isFew(shared+sourceless, tested, missesInCommon)
 	if doubtful := unexplained + sourceless; doubtful*explainedForEach <= p.Held-doubtful {
 		p.Sure, p.unexplained = true, nil
 	}
@@ -157,7 +157,7 @@ func (s *study) weighInSource(f *field) (_ *copying, worthAsking bool) {
 
 // explainStockValues finds a value that is given for several sources, is in none, and stands where
 // documents differ. A model has copied it from its prompt's example.
-func (s *study) explainStockValues(f *field) {
+func (s *study) explainStockValues(f *fieldSample) {
 	const fewestSources, leastVariety = 3, 0.25
 	lacking, found := map[string]map[int]bool{}, map[string]int{}
 	for i := range s.Records {
@@ -181,7 +181,7 @@ func (s *study) explainStockValues(f *field) {
 
 // votes counts the other answers for a record's source that give its missing value, and those that
 // give the commonest value that is found.
-func (s *study) votes(f *field, record int) (with, against int) {
+func (s *study) votes(f *fieldSample, record int) (with, against int) {
 	const mostVoters = 32
 	own, counts := s.keyOf(f, record), map[string]int{}
 	others := s.sameSource[s.sourceOf[record]]

@@ -20,7 +20,7 @@ const (
 
 // candidateKey is some fields, and how they fare as the key of a document.
 type candidateKey struct {
-	fields          []*field
+	fields          []*fieldSample
 	filled, clashes int
 	// repeats pairs each document's record with that of the first that has its key.
 	repeats [][2]int
@@ -72,12 +72,12 @@ func (k candidateKey) isBetter(earlier candidateKey) bool {
 }
 
 // isSerial is true of a number that its key calls an id. Nothing else tells one from an amount.
-func (f *field) isSerial() bool {
+func (f *fieldSample) isSerial() bool {
 	named, _ := regexp.MatchString(`(?i:(^|[ _-])(id|no|nr|num|number)$)|[a-z](Id|ID|No|Number)$`, f.key)
 	return named && f.isMostly(f.numbers)
 }
 
-func (s *study) tryKey(fields ...*field) candidateKey {
+func (s *study) tryKey(fields ...*fieldSample) candidateKey {
 	key, first := candidateKey{fields: fields}, map[string]int{}
 	for _, records := range s.documents {
 		record, parts := records[0], make([]string, len(fields))
@@ -102,7 +102,7 @@ func (s *study) tryKey(fields ...*field) candidateKey {
 }
 
 // areCopies reports whether two records agree on at least half of the figures outside a key.
-func (s *study) areCopies(a, b int, key []*field) bool {
+func (s *study) areCopies(a, b int, key []*fieldSample) bool {
 	var same Share
 	for _, f := range s.fields {
 		if f.isFigure() && !slices.Contains(key, f) && f.values[a] != nil {
@@ -116,7 +116,7 @@ func (s *study) areCopies(a, b int, key []*field) bool {
 // It adds dates and amounts while documents clash, or while those outside the sample might.
 func (s *study) widen(key candidateKey) candidateKey {
 	const mostParts = 3
-	var names, figures []*field
+	var names, figures []*fieldSample
 	for _, f := range s.fields {
 		switch {
 		case f.isInList() || f.isFreeText() || f.isCode() || len(f.shape.Enum()) > 0 || f == key.fields[0] || f.findable*100 < len(s.Records)*98:
@@ -140,7 +140,7 @@ func (s *study) widen(key candidateKey) candidateKey {
 }
 
 // sharing estimates the chance that two documents have one value at a field. It is never 0.
-func (s *study) sharing(f *field) float64 {
+func (s *study) sharing(f *fieldSample) float64 {
 	counts, pairs := map[string]int{}, 1
 	for _, records := range s.documents {
 		if key := s.keyOf(f, records[0]); key != "" {
