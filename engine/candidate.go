@@ -91,7 +91,8 @@ func (j *judge) chooseReading(c *candidate) {
 	}
 	first := max(slices.IndexFunc(fitting, (*reading).fits), 0)
 	c.best = fitting[first]
-	if c.others = slices.Delete(fitting, first, first+1); len(c.others) > 0 {
+	c.others = slices.Delete(fitting, first, first+1)
+	if len(c.others) > 0 {
 		c.best.problems = append(c.best.problems, ambiguity(c.best.parsed, c.others[0].parsed))
 	}
 }

@@ -221,7 +221,8 @@ func startsAlike(whole, part string) bool {
 		if runs.IsSpace(c) {
 			continue
 		}
-		if whole = strings.TrimLeft(whole, " \t\r\n"); whole == "" || whole[0] != c {
+		whole = strings.TrimLeft(whole, " \t\r\n")
+		if whole == "" || whole[0] != c {
 			return false
 		}
 		whole = whole[1:]

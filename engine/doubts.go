@@ -37,7 +37,7 @@ func (r *Result) HasOptions() bool {
 // its doubts, or with its options in the source's order. It changes no verdict.
 func (e *Engine) Doubt(result Result, source string) Result {
 	if result.Verdict == Reject {
-		favourSource(&result, source)
+		rankBySource(&result, source)
 		return result
 	}
 	if e.expect.IsZero() && !result.Unrelated {
@@ -49,15 +49,16 @@ func (e *Engine) Doubt(result Result, source string) Result {
 	return result
 }
 
-// conclude judges a response, and then adds what never changes a verdict.
-func (j *judge) conclude(response Response) Result {
-	result := j.judge(response)
+// conclude judges a response, and then adds what never changes a verdict. It also returns the value
+// of an accept or a repair.
+func (j *judge) conclude(response Response) (Result, *tree.Node) {
+	result, value := j.judge(response)
 	if result.Verdict != Reject {
-		j.doubt(&result, j.passed, response.Source)
+		j.doubt(&result, value, response.Source)
 	} else {
-		favourSource(&result, response.Source)
+		rankBySource(&result, response.Source)
 	}
-	return j.withFallback(result)
+	return j.withFallback(result), value
 }
 
 func (e *Engine) doubt(result *Result, value *tree.Node, source string) {
@@ -68,8 +69,8 @@ func (e *Engine) doubt(result *Result, value *tree.Node, source string) {
 	}
 }
 
-// favourSource puts first the suggestions and choices that the source bears out.
-func favourSource(result *Result, text string) {
+// rankBySource puts first the suggestions and choices whose values are in the source.
+func rankBySource(result *Result, text string) {
 	if text == "" || !result.HasOptions() {
 		return
 	}
@@ -79,19 +80,19 @@ func favourSource(result *Result, text string) {
 	mayMove := false
 	for i := range result.Faults {
 		choices := result.Faults[i].Choices
-		favoured := favour(choices, src, func(c Choice) json.RawMessage { return c.Value })
-		mayMove = mayMove || len(choices) == 0 || &favoured[0] != &choices[0]
-		result.Faults[i].Choices = favoured
+		ranked := promote(choices, src, func(c Choice) json.RawMessage { return c.Value })
+		mayMove = mayMove || len(choices) == 0 || &ranked[0] != &choices[0]
+		result.Faults[i].Choices = ranked
 	}
 	if mayMove {
-		result.Suggestions = favour(result.Suggestions, src, func(s Suggestion) json.RawMessage { return s.Data })
+		result.Suggestions = promote(result.Suggestions, src, func(s Suggestion) json.RawMessage { return s.Data })
 	}
 }
 
 var parserPairs = sync.Pool{New: func() any { return new([2]syntax.Parser) }}
 
-// favour moves ahead the options that the source bears out better than the first.
-func favour[T any](options []T, src *source.Source, valueOf func(T) json.RawMessage) []T {
+// promote moves ahead the options that have more in the source than the first.
+func promote[T any](options []T, src *source.Source, valueOf func(T) json.RawMessage) []T {
 	if len(options) < 2 {
 		return options
 	}
@@ -108,7 +109,7 @@ func favour[T any](options []T, src *source.Source, valueOf func(T) json.RawMess
 	first := read(&parsers[0], options[0])
 	var better, rest []T
 	for _, option := range options[1:] {
-		if isBetterFounded(read(&parsers[1], option), first, src) {
+		if hasMoreInSource(read(&parsers[1], option), first, src) {
 			better = append(better, option)
 		} else {
 			rest = append(rest, option)
@@ -120,9 +121,9 @@ func favour[T any](options []T, src *source.Source, valueOf func(T) json.RawMess
 	return slices.Concat(better, options[:1], rest)
 }
 
-// isBetterFounded reports whether, where two values differ, a has more that is in the source and
+// hasMoreInSource reports whether, where two values differ, a has more that is in the source and
 // less that is not. So none gains by leaving something out, or by adding it.
-func isBetterFounded(a, b *tree.Node, src *source.Source) bool {
+func hasMoreInSource(a, b *tree.Node, src *source.Source) bool {
 	differences := tree.Compare(b, a)
 	var found, lacking int
 	for _, d := range differences {
@@ -137,31 +138,4 @@ func isBetterFounded(a, b *tree.Node, src *source.Source) bool {
 		found, lacking = found+f, lacking+l
 	}
 	return found > 0 && lacking < 0
-}
-
-func appendDoubt(d *Doubt, dst []byte) []byte {
-	dst = appendString(dst, `"kind":`, d.Kind)
-	if d.Name != "" {
-		dst = appendString(dst, `,"name":`, d.Name)
-	}
-	dst = appendString(dst, `,"path":`, d.Path)
-	dst = appendString(dst, `,"message":`, d.Message)
-	if len(d.Choices) > 0 {
-		dst = appendList(dst, `,"choices":`, d.Choices, func(c *expect.Choice, dst []byte) []byte { return appendRaw(dst, `"value":`, c.Value) })
-	}
-	return dst
-}
-
-func (r *Result) appendDoubts(dst []byte) []byte {
-	if len(r.Doubts) > 0 {
-		dst = appendList(dst, `,"doubts":`, r.Doubts, appendDoubt)
-	}
-	if len(r.Skipped) == 0 {
-		return dst
-	}
-	before := `,"skipped":[`
-	for _, name := range r.Skipped {
-		dst, before = appendString(dst, before, name), ","
-	}
-	return append(dst, ']')
 }

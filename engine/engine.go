@@ -9,7 +9,6 @@
 //
 // Use Decode to get a Go value in one call, New and Engine.Judge to judge under a JSON
 // Schema, and Engine.NewStream for a response that is still arriving.
-// It does no I/O, and imports only packages beneath it.
 package engine
 
 import (
@@ -45,16 +44,20 @@ func New(s *schema.Schema, settings Settings) (*Engine, error) {
 	if err != nil {
 		return nil, err
 	}
-	if e.off, err = rulesTurnedOff(settings.Off); err != nil {
+	e.off, err = rulesTurnedOff(settings.Off)
+	if err != nil {
 		return nil, err
 	}
-	if e.trusted, err = rulesTrusted(settings.Trust); err != nil {
+	e.trusted, err = rulesTrusted(settings.Trust)
+	if err != nil {
 		return nil, err
 	}
-	if e.fixes, err = parseFixes(settings.Fixes); err != nil {
+	e.fixes, err = parseFixes(settings.Fixes)
+	if err != nil {
 		return nil, err
 	}
-	if e.expect, err = expect.Compile(settings.Expect, s, settings.Locale); err != nil {
+	e.expect, err = expect.Compile(settings.Expect, s, settings.Locale)
+	if err != nil {
 		return nil, err
 	}
 	e.coercer = coerce.Coercer{Locale: locale, Off: e.off}
@@ -75,7 +78,8 @@ func (e *Engine) Schema() *schema.Schema { return e.schema }
 func (e *Engine) Judge(response Response) Result {
 	j := e.newJudge()
 	defer j.release()
-	return j.conclude(response)
+	result, _ := j.conclude(response)
+	return result
 }
 
 func (e *Engine) withFallback(result Result) Result {
@@ -152,5 +156,6 @@ func (e *Engine) NewWorker() *Worker { return &Worker{judge{Engine: e}} }
 // Judge is Engine.Judge, but the next call overwrites the slices in the result. Strings stay as they are.
 func (w *Worker) Judge(response Response) Result {
 	w.judge.reset()
-	return w.judge.conclude(response)
+	result, _ := w.judge.conclude(response)
+	return result
 }

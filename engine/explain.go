@@ -19,15 +19,15 @@ func (j *judge) rejectUnread(problem edit.Problem) Result {
 
 // reject explains why the chosen value cannot pass. If trusted rules reach its first
 // suggestion, that passes instead.
-func (j *judge) reject(c *selection) Result {
+func (j *judge) reject(c *selection) (Result, *tree.Node) {
 	problems := slices.Concat(c.objections, j.problemsOf(c.reading), c.laterObjections)
 	guesses := j.guesses(c, problems)
 	if len(guesses) > 0 && len(j.trusted) > 0 {
-		if result, ok := j.passTrusted(c, &guesses[0]); ok {
-			return result
+		if trusted := j.trustedSelection(c, &guesses[0]); trusted != nil {
+			return j.pass(trusted)
 		}
 	}
-	return j.explain(c, problems, guesses)
+	return j.explain(c, problems, guesses), nil
 }
 
 func (j *judge) explain(c *selection, problems []edit.Problem, guesses []guess) Result {
@@ -73,6 +73,7 @@ func (j *judge) problemsOf(a *reading) []edit.Problem {
 	return problems
 }
 
+// rank puts a cut-off before other problems.
 func rank(problem edit.Problem) int {
 	if problem.Kind == rule.FaultCutOff {
 		return 0
@@ -121,18 +122,18 @@ func (j *judge) rejectRuleOff(c *selection, needed Correction) Result {
 }
 
 // rejectNoAnswer explains why a response has no candidate.
-func (j *judge) rejectNoAnswer() Result {
+func (j *judge) rejectNoAnswer() (Result, *tree.Node) {
 	switch {
 	case j.scanner.OpenReasoning > 0:
 		return j.rejectOpenReasoning()
 	case j.stop == StopLimit || j.stop == StopCutOff:
-		return j.rejectUnread(edit.Problem{Kind: rule.FaultCutOff, Offset: len(j.text), Message: "the response ends before any answer"})
+		return j.rejectUnread(edit.Problem{Kind: rule.FaultCutOff, Offset: len(j.text), Message: "the response ends before any answer"}), nil
 	case !j.hasProse(0, len(j.text)):
-		return j.rejectUnread(edit.Problem{Kind: rule.FaultEmpty, Message: "the response holds no answer"})
+		return j.rejectUnread(edit.Problem{Kind: rule.FaultEmpty, Message: "the response holds no answer"}), nil
 	}
 	return j.rejectUnread(edit.Problem{
 		Kind: rule.FaultNoJSON, Message: "the response holds no JSON: " + edit.Excerpt(strings.TrimSpace(j.text)),
-	})
+	}), nil
 }
 
 func (j *judge) hasProse(start, end int) bool {
@@ -140,7 +141,7 @@ func (j *judge) hasProse(start, end int) bool {
 }
 
 // rejectOpenReasoning suggests the last draft in reasoning that never ends.
-func (j *judge) rejectOpenReasoning() Result {
+func (j *judge) rejectOpenReasoning() (Result, *tree.Node) {
 	problem := edit.Problem{
 		Kind: rule.FaultCutOff, Guess: rule.UnclosedReasoning, Offset: len(j.text), Message: "the response ends inside its reasoning",
 	}
@@ -155,7 +156,7 @@ func (j *judge) rejectOpenReasoning() Result {
 			}
 		}
 	}
-	return j.rejectUnread(problem)
+	return j.rejectUnread(problem), nil
 }
 
 // faultsOf turns problems, whose offsets are into text and whose paths are into root, into faults.

@@ -127,7 +127,8 @@ func (r *itemReader) readItem() {
 	case !isWhole:
 		response.Stop = StopCutOff
 	}
-	if r.endedInItem = !isWhole; isStray && isWhole {
+	r.endedInItem = !isWhole
+	if isStray && isWhole {
 		r.reject(rule.FaultSyntax, "members stand outside any item, so the last one may have closed too early: "+edit.Excerpt(response.Text))
 	} else {
 		r.judge(response)

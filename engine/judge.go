@@ -27,8 +27,6 @@ type judge struct {
 	scanner    find.Scanner
 	inspector  inspect.Inspector
 	candidates []candidate
-	// passed is the value of the last accept or repair.
-	passed *tree.Node
 	memory
 }
 
@@ -38,21 +36,22 @@ func (e *Engine) parserOptions(stop Stop) syntax.Options {
 	}
 }
 
-func (j *judge) judge(response Response) Result {
+// judge gives the verdict. Like the steps below, it also returns the value of an accept or a repair, or else nil.
+func (j *judge) judge(response Response) (Result, *tree.Node) {
 	j.text, j.stop = response.Text, response.Stop
 	if problem, refused := refusal(response); refused {
-		return j.rejectUnread(problem)
+		return j.rejectUnread(problem), nil
 	}
 	j.scanner.Reset(j.text, j.parserOptions(j.stop))
 	if problem, gaveUp := j.collect(); gaveUp {
-		return j.rejectUnread(problem)
+		return j.rejectUnread(problem), nil
 	}
 	if len(j.candidates) == 1 && j.isDoubleEncoded(j.candidates[0].best) {
 		return j.judgeDecoded(j.candidates[0].best, response.Detail)
 	}
 	chosen := j.choose()
 	if chosen == nil && j.stop == StopUnfinished {
-		return j.rejectUnread(unfinished(response.Detail, len(j.text)))
+		return j.rejectUnread(unfinished(response.Detail, len(j.text))), nil
 	}
 	if chosen == nil {
 		return j.rejectNoAnswer()
@@ -138,7 +137,7 @@ func (j *judge) isDoubleEncoded(a *reading) bool {
 }
 
 // judgeDecoded takes one level of encoding off the response, and judges what is left.
-func (j *judge) judgeDecoded(a *reading, detail string) Result {
+func (j *judge) judgeDecoded(a *reading, detail string) (Result, *tree.Node) {
 	r := a.parsed
 	edits := find.Strip(nil, j.text, 0, r.Start, j.scanner.Marks)
 	edits = append(edits, syntax.Unquote(j.text, r.Start, r.End)...)
@@ -149,7 +148,7 @@ func (j *judge) judgeDecoded(a *reading, detail string) Result {
 		response.Stop = StopUnknown
 	}
 	outer := j.text
-	result := j.judge(response)
+	result, value := j.judge(response)
 	j.text = outer
 	for i := range result.Corrections {
 		result.Corrections[i].Pass++
@@ -162,23 +161,22 @@ func (j *judge) judgeDecoded(a *reading, detail string) Result {
 		result.Faults[i].Offset = edit.Origin(edits, result.Faults[i].Offset)
 	}
 	locate(outer, result.Faults)
-	return result
+	return result, value
 }
 
 // pass returns the accept or repair of a value that fits, unless it needs a rule that is off.
-func (j *judge) pass(c *selection) Result {
+func (j *judge) pass(c *selection) (Result, *tree.Node) {
 	corrections := j.corrections(c)
 	if len(j.off) > 0 {
 		if i := slices.IndexFunc(corrections, func(c Correction) bool { return j.off[rule.ID(c.Rule)] }); i >= 0 {
-			return j.rejectRuleOff(c, corrections[i])
+			return j.rejectRuleOff(c, corrections[i]), nil
 		}
 	}
-	j.passed = &c.value
 	result := Result{Verdict: Repair, Corrections: corrections, Data: j.keepCompact(c.strictText(j.text)), Unrelated: j.isUnrelated(&c.value)}
 	if len(corrections) == 0 {
 		result.Verdict = Accept
 	}
-	return result
+	return result, &c.value
 }
 
 // corrections lists all that leads from the response to the chosen value.
@@ -264,7 +262,7 @@ func (j *judge) reset() {
 	if len(j.text) > largestReused {
 		*j = judge{Engine: j.Engine}
 	}
-	j.stop, j.passed, j.candidates, j.scanner.Marks = StopUnknown, nil, j.candidates[:0], j.scanner.Marks[:0]
+	j.stop, j.candidates, j.scanner.Marks = StopUnknown, j.candidates[:0], j.scanner.Marks[:0]
 	j.readings.Reset()
 	j.selections.Reset()
 	j.nodes.Reset()

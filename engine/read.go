@@ -45,7 +45,8 @@ func (j *judge) fit(r *syntax.Reading) *reading {
 			a.evidence.NoteAmount(j.text[e.Start:e.End])
 		}
 	}
-	if a.valid = j.shape.Valid(&a.value); !a.valid && !a.stuck {
+	a.valid = j.shape.Valid(&a.value)
+	if !a.valid && !a.stuck {
 		j.coerce(a)
 	}
 	j.applyFixes(a)
@@ -71,7 +72,8 @@ func (j *judge) inspect(a *reading) {
 	for i := range problems {
 		problems[i].Offset = a.origin(problems[i].Offset)
 	}
-	if problems = append(problems, j.contestedAmounts(a)...); len(problems) > 0 || !a.valid {
+	problems = append(problems, j.contestedAmounts(a)...)
+	if len(problems) > 0 || !a.valid {
 		a.problems = append(slices.Clip(a.problems), problems...)
 		j.applyFixes(a)
 	}
@@ -231,7 +233,8 @@ func (j *judge) applyFixes(a *reading) {
 	}
 	a.problems = slices.DeleteFunc(a.problems, func(p edit.Problem) bool { return p.Path != "" && rules[p.Path] != "" && p.Reach.IsLocal() })
 	if a.reparse(j.text) {
-		if a.valid = j.shape.Valid(&a.value); !a.valid {
+		a.valid = j.shape.Valid(&a.value)
+		if !a.valid {
 			j.coerce(a)
 		}
 	}

@@ -7,6 +7,7 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/seam/seam/engine/expect"
 	"github.com/seam/seam/engine/internal/runs"
 	"github.com/seam/seam/engine/rule"
 	"github.com/seam/seam/engine/tree"
@@ -189,6 +190,33 @@ func (s *Suggestion) appendMembers(dst []byte) []byte {
 		dst = append(dst, `,"incomplete":true`...)
 	}
 	return dst
+}
+
+func appendDoubt(d *Doubt, dst []byte) []byte {
+	dst = appendString(dst, `"kind":`, d.Kind)
+	if d.Name != "" {
+		dst = appendString(dst, `,"name":`, d.Name)
+	}
+	dst = appendString(dst, `,"path":`, d.Path)
+	dst = appendString(dst, `,"message":`, d.Message)
+	if len(d.Choices) > 0 {
+		dst = appendList(dst, `,"choices":`, d.Choices, func(c *expect.Choice, dst []byte) []byte { return appendRaw(dst, `"value":`, c.Value) })
+	}
+	return dst
+}
+
+func (r *Result) appendDoubts(dst []byte) []byte {
+	if len(r.Doubts) > 0 {
+		dst = appendList(dst, `,"doubts":`, r.Doubts, appendDoubt)
+	}
+	if len(r.Skipped) == 0 {
+		return dst
+	}
+	before := `,"skipped":[`
+	for _, name := range r.Skipped {
+		dst, before = appendString(dst, before, name), ","
+	}
+	return append(dst, ']')
 }
 
 // AppendJSON appends the event as one JSON object.

@@ -22,7 +22,8 @@ func (e *Engine) Validate(text string) Result {
 		return Result{Verdict: Reject, Faults: []Fault{*fault}}
 	}
 	a := &reading{parsed: parsed, value: parsed.Root}
-	if a.valid = e.shape.Valid(&a.value); !a.valid {
+	a.valid = e.shape.Valid(&a.value)
+	if !a.valid {
 		c := &selection{reading: a}
 		problems := j.problemsOf(a)
 		return j.explain(c, problems, j.guesses(c, problems))
@@ -39,18 +40,18 @@ func (f *Fault) IsMisreading() bool { return f.Reach != rule.ReachSchema }
 // until all that it reaches has been replaced.
 func (e *Engine) Revise(text string, faults []Fault, replaced ...string) Result {
 	result := e.Validate(text)
-	standing := misreadingsBeyond(faults, replaced)
-	if len(standing) == 0 {
+	remaining := misreadingsBeyond(faults, replaced)
+	if len(remaining) == 0 {
 		return result
 	}
-	revised := Result{Verdict: Reject, Faults: standing, Partial: result.Partial}
+	revised := Result{Verdict: Reject, Faults: remaining, Partial: result.Partial}
 	if result.Verdict != Reject {
 		revised.Partial = result.Data
 	}
 	// The schema's suggestions would hide the misreadings, so they go.
 	for _, fault := range result.Faults {
 		isCause := func(cause Fault) bool { return cause.Reach == rule.ReachValue && cause.Path == fault.Path }
-		if !slices.ContainsFunc(standing, isCause) {
+		if !slices.ContainsFunc(remaining, isCause) {
 			revised.Faults = append(revised.Faults, fault)
 		}
 	}
@@ -76,14 +77,14 @@ func (r *Result) MisreadingsIn(edited json.RawMessage) []Fault {
 }
 
 // misreadingsBeyond returns the misreadings that reach further than the values that were replaced.
-func misreadingsBeyond(faults []Fault, replaced []string) (standing []Fault) {
+func misreadingsBeyond(faults []Fault, replaced []string) (remaining []Fault) {
 	for _, fault := range faults {
 		covers := func(pointer string) bool {
 			return pointer == "" || fault.Reach.IsLocal() && strings.HasPrefix(fault.Path+"/", pointer+"/")
 		}
 		if fault.IsMisreading() && !slices.ContainsFunc(replaced, covers) {
-			standing = append(standing, fault)
+			remaining = append(remaining, fault)
 		}
 	}
-	return standing
+	return remaining
 }

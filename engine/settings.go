@@ -13,7 +13,7 @@ import (
 
 // Settings change how responses are judged. The zero value is the default.
 type Settings struct {
-	// Locale is a BCP 47 tag, such as "en-US", that settles amounts and dates with two readings.
+	// Locale is a BCP 47 tag, such as "en-US", that decides how to read amounts and dates with two readings.
 	Locale string `json:"locale,omitempty"`
 	// Off names rules that must not fire. "extraction" and "coercion" name whole stages.
 	Off []string `json:"off,omitempty"`
@@ -120,22 +120,25 @@ type savedFix struct {
 func parseFixes(fixes []Fix) ([]savedFix, error) {
 	parsed := make([]savedFix, len(fixes))
 	for i, fix := range fixes {
-		if err := parsed[i].parse(fix); err != nil {
+		saved, err := parseFix(fix)
+		if err != nil {
 			return nil, fmt.Errorf("saved fix %q: %w", fix.Name, err)
 		}
+		parsed[i] = saved
 	}
 	return parsed, nil
 }
 
-func (f *savedFix) parse(fix Fix) (err error) {
-	f.path, f.to.Rule = fix.Path, rule.ID(SavedFixPrefix+fix.Name)
-	if _, err = tree.Split(fix.Path); err != nil {
-		return err
+func parseFix(fix Fix) (savedFix, error) {
+	if _, err := tree.ParsePath(fix.Path); err != nil {
+		return savedFix{}, err
 	}
-	if f.from, err = Parse(string(fix.From)); err != nil || fix.To == nil {
-		return err
+	from, err := Parse(string(fix.From))
+	saved := savedFix{path: fix.Path, from: from, to: edit.Choice{Rule: rule.ID(SavedFixPrefix + fix.Name)}}
+	if err != nil || fix.To == nil {
+		return saved, err
 	}
 	to, err := Parse(string(fix.To))
-	f.to.Value = &to
-	return err
+	saved.to.Value = &to
+	return saved, err
 }

@@ -20,7 +20,8 @@ func newEngine(tb testing.TB, schemaText string, settings engine.Settings) *engi
 	var s *schema.Schema
 	if schemaText != "" && schemaText != "{}" {
 		var err error
-		if s, err = schema.Compile([]byte(schemaText)); err != nil {
+		s, err = schema.Compile([]byte(schemaText))
+		if err != nil {
 			tb.Fatal(err)
 		}
 	}

@@ -126,7 +126,8 @@ func (s *Stream) Write(chunk []byte) (int, error) {
 		}
 		s.received.Write(step)
 		s.tooLarge = s.received.Len() > MaxResponseBytes
-		if s.unread += len(step); s.mayGiveEvent(step) || s.unread >= largestStep {
+		s.unread += len(step)
+		if s.mayGiveEvent(step) || s.unread >= largestStep {
 			s.catchUp()
 		}
 	}
@@ -216,8 +217,8 @@ type fieldReader struct {
 	value *tree.Node
 	// reporting is set while a candidate's fields stand, and reading while it is still open.
 	reporting, reading bool
-	// settled is set once a candidate resembles the answer, so that later ones are not reported.
-	settled bool
+	// foundAnswer is set once a candidate resembles the answer, so that later ones are not reported.
+	foundAnswer bool
 	// unreported is set where value has a field that was not reported.
 	unreported bool
 	// paths and memory are room for the paths and values of events, to save allocating each.
@@ -231,15 +232,17 @@ func (f *fieldReader) read() {
 	for sign := s.Next(); sign != find.End && !f.closed; sign = s.Next() {
 		if sign == find.ReasoningEnded {
 			f.withdraw()
-			f.settled = false
+			f.foundAnswer = false
 			continue
 		}
 		s.Options.OnValue = nil
-		if f.reading = !f.settled && s.MayBeAnswer(); f.reading {
+		f.reading = !f.foundAnswer && s.MayBeAnswer()
+		if f.reading {
 			f.withdraw()
 			s.Options.OnValue = f.field
 		}
-		if found, ok := s.Read(); f.reading {
+		found, ok := s.Read()
+		if f.reading {
 			f.ended(&found.Readings[0], ok)
 		}
 	}
@@ -256,7 +259,7 @@ func (f *fieldReader) ended(r *syntax.Reading, isCandidate bool) {
 		return value.Kind == tree.Object && member.Kind == tree.Null && f.engine.shape.Member(member.Key).Types()&schema.Null == 0
 	})
 	f.value, f.unreported = &value, f.unreported || len(r.Problems) > 0
-	f.settled = resembles(&value, f.engine.shape) && !r.Broken && !f.engine.isTemplate(&value)
+	f.foundAnswer = resembles(&value, f.engine.shape) && !r.Broken && !f.engine.isTemplate(&value)
 }
 
 func (f *fieldReader) withdraw() {
@@ -316,11 +319,11 @@ func (f *fieldReader) emitAll(n *tree.Node, path string) {
 func (f *fieldReader) finish() {
 	j := f.engine.newJudge()
 	defer j.release()
-	result := j.conclude(Response{Text: f.received.String(), Stop: f.stop, Detail: f.detail, Source: f.Source})
+	result, value := j.conclude(Response{Text: f.received.String(), Stop: f.stop, Detail: f.detail, Source: f.Source})
 	if result.Verdict != Reject {
-		if f.value == nil || f.unreported || !tree.Equal(f.value, j.passed) {
+		if f.value == nil || f.unreported || !tree.Equal(f.value, value) {
 			f.withdraw()
-			f.emitAll(j.passed, "")
+			f.emitAll(value, "")
 		}
 		f.final = result.Data
 	}

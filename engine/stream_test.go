@@ -29,7 +29,7 @@ func stream(open func(func(engine.Event)) *engine.Stream, response engine.Respon
 func every(size int) func() int { return func() int { return size } }
 
 // checkStream checks that a stream ends as Judge does, that its events do not depend on the
-// chunks, and that the fields left standing are those of the data.
+// chunks, and that the fields that were not withdrawn are those of the data.
 func checkStream(t *testing.T, e *engine.Engine, response engine.Response, size func() int) {
 	t.Helper()
 	events, want := stream(e.NewStream, response, size), e.Judge(response)
@@ -42,17 +42,18 @@ func checkStream(t *testing.T, e *engine.Engine, response engine.Response, size 
 	if want.Verdict == engine.Reject {
 		return
 	}
-	standing := map[string]string{}
+	reported := map[string]string{}
 	for _, event := range events[:len(events)-1] {
-		if standing[event.Path] = string(event.Value); event.Kind == engine.EventReset {
-			clear(standing)
+		reported[event.Path] = string(event.Value)
+		if event.Kind == engine.EventReset {
+			clear(reported)
 		}
 	}
 	data := parse(t, string(want.Data))
 	for i := range data.Children {
 		path := tree.Join("", data.Step(i))
-		if standing[path] == "" || !tree.Equal(parse(t, standing[path]), &data.Children[i]) {
-			t.Fatalf("%q leaves %s as %q: %v", response.Text, path, standing[path], describe(events))
+		if reported[path] == "" || !tree.Equal(parse(t, reported[path]), &data.Children[i]) {
+			t.Fatalf("%q leaves %s as %q: %v", response.Text, path, reported[path], describe(events))
 		}
 	}
 }
@@ -176,7 +177,8 @@ func TestItemStreamReportsAnItemAsItCloses(t *testing.T) {
 	results := 0
 	s := newEngine(t, schemas["line"], engine.Settings{}).NewItemStream(func(engine.Event) { results++ })
 	defer s.Close(engine.StopFinished, "")
-	if _, _ = s.WriteString(`{"qty": 1, "sku": "A"}`); results != 1 {
+	_, _ = s.WriteString(`{"qty": 1, "sku": "A"}`)
+	if results != 1 {
 		t.Errorf("%d results", results)
 	}
 }

@@ -219,7 +219,8 @@ func (g *guesser) addMoved(a *reading, problems []edit.Problem) {
 
 func (g *guesser) addLabelled(a *reading, changes []change, label string) {
 	before := len(g.found)
-	if g.add(a, nil, changes); len(g.found) > before {
+	g.add(a, nil, changes)
+	if len(g.found) > before {
 		g.found[before].label = label
 	}
 }
@@ -254,7 +255,8 @@ func (j *judge) joined(c *selection) (_ []change, areRows bool) {
 	for _, i := range slices.Sorted(slices.Values(append([]int{c.index}, c.rivals...))) {
 		part := j.candidates[i].best
 		other, differs := listThatDiffers(&c.value, &part.value)
-		if isAlike := differs && other == path || tree.Equal(&c.value, &part.value); !found || !part.fits() || !isAlike {
+		isAlike := differs && other == path || tree.Equal(&c.value, &part.value)
+		if !found || !part.fits() || !isAlike {
 			return nil, false
 		}
 		items := part.value.At(path).Children
@@ -283,7 +285,8 @@ func (g *guesser) addSoundItems(a *reading, problems []edit.Problem) {
 	for _, p := range problems {
 		item, list := p.Path, (*tree.Node)(nil)
 		for ; item != ""; item = tree.Parent(item) {
-			if list = a.value.At(tree.Parent(item)); list != nil && list.Kind == tree.Array && len(list.Children) > 1 {
+			list = a.value.At(tree.Parent(item))
+			if list != nil && list.Kind == tree.Array && len(list.Children) > 1 {
 				break
 			}
 		}
@@ -292,7 +295,8 @@ func (g *guesser) addSoundItems(a *reading, problems []edit.Problem) {
 		}
 		if !slices.ContainsFunc(changes, func(c change) bool { return c.path == item }) {
 			changes = append(changes, change{item, edit.Choice{Rule: rule.FaultyItems}})
-			if dropped[list]++; 2*dropped[list] > len(list.Children) {
+			dropped[list]++
+			if 2*dropped[list] > len(list.Children) {
 				return
 			}
 		}
@@ -318,7 +322,8 @@ func (g *guesser) addRivals(indexes []int, label string) bool {
 
 // add keeps the value that changes make of a's, if it is valid and new.
 func (g *guesser) add(a *reading, rules []rule.ID, changes []change) {
-	if g.tries--; g.tries < 0 || len(g.found) == g.most {
+	g.tries--
+	if g.tries < 0 || len(g.found) == g.most {
 		return
 	}
 	candidate := guess{from: a, value: &g.nodes.Keep(a.value)[0], changes: changes}
@@ -341,7 +346,8 @@ func (g *guesser) add(a *reading, rules []rule.ID, changes []change) {
 			}
 			candidate.rules = append(candidate.rules, c.Rule)
 		}
-		if valid = g.shape.Valid(candidate.value); !valid {
+		valid = g.shape.Valid(candidate.value)
+		if !valid {
 			*candidate.value = candidate.value.Clone()
 			edits, _ := g.coercerFor(a).Coerce(candidate.value, g.shape)
 			valid = len(edits) > 0 && g.shape.Valid(candidate.value)
@@ -366,14 +372,15 @@ func (g *guesser) unshare(root *tree.Node, pointer string) {
 	}
 }
 
-// passTrusted repairs the response to a guess, if every rule that it takes is trusted.
-func (j *judge) passTrusted(c *selection, g *guess) (Result, bool) {
+// trustedSelection returns the selection that repairs the response to a guess, or nil unless every
+// rule that it takes is trusted.
+func (j *judge) trustedSelection(c *selection, g *guess) *selection {
 	if g.from != c.reading || slices.ContainsFunc(g.rules, func(r rule.ID) bool { return !j.trusted[r] }) {
-		return Result{}, false
+		return nil
 	}
 	a := *c.reading
 	if !a.reparse(j.text) {
-		return Result{}, false
+		return nil
 	}
 	edits := edit.Diff(&a.value, g.value, func(path string) rule.ID {
 		for _, c := range g.changes {
@@ -388,8 +395,9 @@ func (j *judge) passTrusted(c *selection, g *guess) (Result, bool) {
 	if len(edits) == 0 && !slices.ContainsFunc(j.corrections(trusted), func(c Correction) bool { return c.Rule == string(g.rules[0]) }) {
 		edits = []edit.Edit{{Rule: g.rules[0], Start: a.value.End, End: a.value.End}}
 	}
-	if a.value = *g.value; len(edits) > 0 {
+	a.value = *g.value
+	if len(edits) > 0 {
 		a.passes = append(slices.Clip(a.passes), edits)
 	}
-	return j.pass(trusted), true
+	return trusted
 }

@@ -37,7 +37,8 @@ func newCase(t *testing.T, source, response string) Case {
 func run(t *testing.T, c Case, maxAttempts int, answers ...string) (attempts []Attempt, prompts []string) {
 	t.Helper()
 	model := func(_ context.Context, prompt string) (Answer, error) {
-		if prompts = append(prompts, prompt); len(prompts) > len(answers) {
+		prompts = append(prompts, prompt)
+		if len(prompts) > len(answers) {
 			return Answer{}, errors.New("asked once too often")
 		}
 		return Answer{Response: engine.Response{Text: answers[len(prompts)-1]}}, nil

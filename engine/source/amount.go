@@ -129,19 +129,24 @@ func (a *asciiText) indexInto(amounts map[amount]Match) amountFunc {
 	return func(read amount, at Match) { amounts[read] = amounts[read].or(a.inSource(at)) }
 }
 
-// endsInDigitsOf is a quick test of whether a figure could be size, or its last groups.
+// endsInDigitsOf is a quick test of whether a figure could be size, or its last groups. It compares
+// only the digits 1 to 9, since marks and zeros come and go with the spelling.
 func endsInDigitsOf(size, figure string) bool {
+	isCompared := func(c byte) bool { return '1' <= c && c <= '9' }
 	i := len(size)
 	for j := len(figure) - 1; j >= 0; j-- {
-		if c := figure[j]; '1' <= c && c <= '9' {
-			for i--; i >= 0 && size[i] < '1'; {
-				i--
-			}
-			if i < 0 || size[i] != c {
-				return false
-			}
+		if !isCompared(figure[j]) {
+			continue
+		}
+		i--
+		for i >= 0 && !isCompared(size[i]) {
+			i--
+		}
+		if i < 0 || size[i] != figure[j] {
+			return false
 		}
 	}
+	// A figure that is all zeros may be 0 itself, or a last group.
 	return i < len(size) || size == "0" || len(figure) >= len("000")
 }
 

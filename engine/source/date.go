@@ -91,10 +91,10 @@ func (s *Source) matchOf(date spelling.WrittenDate) Match {
 	if _, hasTwoReadings := date.Swapped(); date.Order == 0 || !hasTwoReadings {
 		return match
 	}
-	switch shown := s.orderShown(date.Style); {
-	case shown == date.Order:
+	switch s.orderShown(date.Style) {
+	case date.Order:
 		return match
-	case shown == 0 || shown == spelling.BothOrders:
+	case 0, spelling.BothOrders:
 		return match.loosely()
 	}
 	return Match{}

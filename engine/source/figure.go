@@ -52,17 +52,8 @@ func figuresIn(text string) iter.Seq2[int, int] {
 func decimalMarks(text string) string {
 	var point, comma bool
 	for start, end := range figuresIn(text) {
-		figure := text[start:end]
-		last := strings.LastIndexAny(figure, ".,")
-		if last < 0 {
-			continue
-		}
-		// 12.5 and 1,234,567 show a point. The last mark of 1,234 shows nothing.
-		isGroup, isOnly := len(figure)-last == len(",000"), strings.IndexAny(figure, ".,") == last
-		if isGroup && !isOnly || !isGroup && len(figure)-last < len(",000") && (isOnly || len(amountsOf(figure).Readings) == 1) {
-			isPoint := (figure[last] == '.') != (isGroup && strings.Count(figure, figure[last:last+1]) > 1)
-			point, comma = point || isPoint, comma || !isPoint
-		}
+		mark := decimalMarkOf(text[start:end])
+		point, comma = point || mark == '.', comma || mark == ','
 	}
 	switch {
 	case point == comma:
@@ -71,6 +62,27 @@ func decimalMarks(text string) string {
 		return "."
 	}
 	return ","
+}
+
+// decimalMarkOf returns the decimal mark that a figure shows, or 0. Both 12.5 and 1,234,567 show
+// a point, and 1,234 shows nothing.
+func decimalMarkOf(figure string) byte {
+	last := strings.LastIndexAny(figure, ".,")
+	if last < 0 {
+		return 0
+	}
+	mark, places, isOnly := figure[last], len(figure)-last-1, strings.IndexAny(figure, ".,") == last
+	switch {
+	case places < 3 && (isOnly || len(amountsOf(figure).Readings) == 1):
+		return mark
+	case places != 3 || isOnly:
+		return 0
+	case strings.IndexByte(figure, mark) == last:
+		return mark // it follows groups with the other mark
+	case mark == '.':
+		return ','
+	}
+	return '.'
 }
 
 // amountFunc takes one reading of an amount, and where it stands.

@@ -74,7 +74,8 @@ func FuzzStretches(f *testing.F) {
 			for direction, first := range map[int]source.Span{1: {}, -1: {Start: len(document), End: len(document)}} {
 				steps := 0
 				for span := s.Next(first, direction); span.End > 0; span = s.Next(span, direction) {
-					if steps++; steps > len(document) || span.Start >= span.End {
+					steps++
+					if steps > len(document) || span.Start >= span.End {
 						t.Fatalf("step %d is at %v", steps, span)
 					}
 				}

@@ -6,7 +6,6 @@ import (
 
 	"github.com/seam/seam/engine/internal/lex"
 	"github.com/seam/seam/engine/internal/spelling"
-	"github.com/seam/seam/engine/schema"
 )
 
 // scaleAt returns the power of ten that a token names, and where the name ends. Two signs may
@@ -97,21 +96,4 @@ func introducesScale(text string, t lex.Token) bool {
 		_, isCode := spelling.CurrencyCode(word)
 		return isCode
 	}
-}
-
-// UnitOf returns the power of ten in which a field counts, where its key or its description
-// gives one, as "in thousands of euros" does. Otherwise it is 0.
-func UnitOf(key string, shape *schema.Shape) int {
-	description := shape.Description()
-	scales := scalesIn(key + ". " + description)
-	// A description that has several scale words explains how to convert, and gives no unit.
-	for t := range lex.All(description) {
-		if power, _ := scaleAt(description, t); power != 0 && !slices.Contains(scales, power) {
-			return 0
-		}
-	}
-	if len(scales) != 1 {
-		return 0
-	}
-	return scales[0]
 }

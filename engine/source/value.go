@@ -1,14 +1,16 @@
 package source
 
 import (
+	"slices"
 	"strings"
 
 	"github.com/seam/seam/engine/internal/lex"
 	"github.com/seam/seam/engine/internal/spelling"
+	"github.com/seam/seam/engine/schema"
 	"github.com/seam/seam/engine/tree"
 )
 
-// Findable reports whether a value is one that a source could bear out: a number, or text that
+// Findable reports whether a value is one that a source could have: a number, or text that
 // says something. Null, a boolean, an empty string and the likes of "N/A" claim nothing.
 func Findable(value *tree.Node) bool {
 	const longestNothing = 40
@@ -74,4 +76,21 @@ func amountsOf(text string) spelling.Amount {
 		return spelling.Amount{}
 	}
 	return spelling.ParseAmount(text, spelling.Locale{})
+}
+
+// UnitOf returns the power of ten in which a field counts, where its key or its description
+// gives one, as "in thousands of euros" does. Otherwise it is 0.
+func UnitOf(key string, shape *schema.Shape) int {
+	description := shape.Description()
+	scales := scalesIn(key + ". " + description)
+	// A description that has several scale words explains how to convert, and gives no unit.
+	for t := range lex.All(description) {
+		if power, _ := scaleAt(description, t); power != 0 && !slices.Contains(scales, power) {
+			return 0
+		}
+	}
+	if len(scales) != 1 {
+		return 0
+	}
+	return scales[0]
 }

@@ -77,7 +77,8 @@ func (e *equation) fit() bool {
 		if i > 0 && tighter.failures() >= 2*e.failures()+fewestRounded {
 			break
 		}
-		if *e = tighter; e.balanced.Part < fewestRecords || e.balanced.Fraction() < leastBalanced {
+		*e = tighter
+		if e.balanced.Part < fewestRecords || e.balanced.Fraction() < leastBalanced {
 			return false
 		}
 	}

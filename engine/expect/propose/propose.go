@@ -111,7 +111,8 @@ type Share struct {
 func (s Share) Fraction() float64 { return float64(s.Part) / float64(max(s.Whole, 1)) }
 
 func (s *Share) count(isPart bool) {
-	if s.Whole++; isPart {
+	s.Whole++
+	if isPart {
 		s.Part++
 	}
 }

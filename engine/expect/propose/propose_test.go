@@ -121,7 +121,8 @@ func TestFrom(t *testing.T) {
 		}, nil},
 	} {
 		got := learn(t, 300, expect.Expectations{}, c.next)
-		if slices.Sort(got); !slices.Equal(got, slices.Sorted(slices.Values(c.want))) {
+		slices.Sort(got)
+		if !slices.Equal(got, slices.Sorted(slices.Values(c.want))) {
 			t.Errorf("%s: got\n%s", name, strings.Join(got, "\n"))
 		}
 	}

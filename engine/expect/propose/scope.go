@@ -96,7 +96,8 @@ func (s *study) addColumns(sc *scope) {
 		case own == sc.path && isNumber:
 			sc.numbers = append(sc.numbers, sc.column(access(f.Path), f.key, []*fieldSample{f}, func(n *tree.Node) float64 { return numberAt(n, f.Path[len(own):]) }))
 		case own != "" && isNumber && scopeOf(listOf(own)) == sc.path && len(factors[own]) < mostFactors:
-			if factors[own] = append(factors[own], f); len(factors[own]) == 1 {
+			factors[own] = append(factors[own], f)
+			if len(factors[own]) == 1 {
 				lists = append(lists, own)
 			}
 		}
@@ -131,7 +132,8 @@ func fullest(columns []*column) []*column {
 func (sc *scope) column(text, name string, fields []*fieldSample, read func(*tree.Node) float64) *column {
 	c := &column{text: text, name: name, fields: fields, values: make([]float64, len(sc.rows))}
 	for i, r := range sc.rows {
-		if c.values[i] = read(r.node); !math.IsNaN(c.values[i]) {
+		c.values[i] = read(r.node)
+		if !math.IsNaN(c.values[i]) {
 			c.filled++
 		}
 	}
@@ -147,7 +149,8 @@ func (sc *scope) addTotal(items string, factors ...*fieldSample) {
 	}
 	text := "sum(" + access(list) + ", " + strings.Join(texts, " * ") + ")"
 	sc.totals = append(sc.totals, sc.column(text, tree.Path(list).LastKey(), factors, func(n *tree.Node) (sum float64) {
-		if n = n.At(list[len(sc.path):]); n == nil || n.Kind != tree.Array {
+		n = n.At(list[len(sc.path):])
+		if n == nil || n.Kind != tree.Array {
 			return math.NaN()
 		}
 		for i := range n.Children {
@@ -162,7 +165,8 @@ func (sc *scope) addTotal(items string, factors ...*fieldSample) {
 }
 
 func numberAt(n *tree.Node, pointer string) float64 {
-	if n = n.At(pointer); n != nil {
+	n = n.At(pointer)
+	if n != nil {
 		if value, err := strconv.ParseFloat(n.Text, 64); err == nil && !math.IsInf(value, 0) {
 			return value
 		}

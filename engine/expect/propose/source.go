@@ -41,7 +41,8 @@ func (f *fieldSample) search(src *source.Source, record int) {
 			continue
 		}
 		found := src.Has(value, f.unit)
-		if f.InSource.count(found); !found && f.misses[record] == nil {
+		f.InSource.count(found)
+		if !found && f.misses[record] == nil {
 			isUnconverted := f.unit != 0 && src.Has(value, 0)
 			f.misses[record] = &miss{value, isUnconverted || f.isFigure() && src.IsSlip(value)}
 		}
@@ -107,7 +108,8 @@ func (s *study) proposeInSource() (proposals []Proposal) {
 		for _, record := range c.unexplained {
 			with[record] = true
 		}
-		if c.Sure = c.Sure && s.isFew(len(with), len(s.Records), c.allowed); c.Sure {
+		c.Sure = c.Sure && s.isFew(len(with), len(s.Records), c.allowed)
+		if c.Sure {
 			held[c.allowed] = with
 		}
 	}
@@ -128,7 +130,8 @@ func (s *study) weighInSource(f *fieldSample) (_ *sourceProposal, worthAsking bo
 			p.held = append(p.held, i)
 			sourceless++
 		case m == nil:
-			if p.Meet++; p.Example == "" {
+			p.Meet++
+			if p.Example == "" {
 				p.Example = s.example(i, shorten(string(f.values[i][slices.IndexFunc(f.values[i], source.Findable)].JSON()))+" is in the source")
 			}
 		default:

@@ -40,10 +40,10 @@ func AppendBare(dst []byte, r rune) []byte {
 // appendPlain is AppendBare for a character that has no parts.
 func appendPlain(dst []byte, r rune) []byte {
 	switch {
-	case 'a' <= r|0x20 && r|0x20 <= 'z':
-		return append(dst, byte(r|0x20))
-	case '0' <= r && r <= '9':
+	case 'a' <= r && r <= 'z', '0' <= r && r <= '9':
 		return append(dst, byte(r))
+	case 'A' <= r && r <= 'Z':
+		return append(dst, byte(r-'A'+'a'))
 	case r < utf8.RuneSelf:
 		return dst
 	}

@@ -18,7 +18,8 @@ var dollars = map[string]string{
 
 // CurrencyCode returns text as an ISO 4217 code, if it is one in any letter case.
 func CurrencyCode(text string) (string, bool) {
-	if text = strings.TrimSpace(text); len(text) != len("USD") {
+	text = strings.TrimSpace(text)
+	if len(text) != len("USD") {
 		return "", false
 	}
 	unit, err := currency.ParseISO(text)

@@ -6,8 +6,8 @@ import (
 	"testing"
 )
 
-// settles returns how a locale reads an amount and a date that each have two readings.
-func settles(locale Locale) string {
+// readUnder returns how a locale reads an amount and a date that each have two readings.
+func readUnder(locale Locale) string {
 	only := func(readings []Reading) string {
 		if len(readings) != 1 {
 			return "?"
@@ -28,8 +28,8 @@ func TestParseLocale(t *testing.T) {
 		"? ?":              "en-BR de-US",
 	} {
 		for name := range strings.FieldsSeq(names) {
-			if locale, err := ParseLocale(name); err != nil || settles(locale) != want {
-				t.Errorf("%s: got %q, %v; want %q", name, settles(locale), err, want)
+			if locale, err := ParseLocale(name); err != nil || readUnder(locale) != want {
+				t.Errorf("%s: got %q, %v; want %q", name, readUnder(locale), err, want)
 			}
 		}
 	}
@@ -49,8 +49,8 @@ func TestParseLocale_EveryLocaleInCLDR(t *testing.T) {
 		fields := strings.Fields(line)
 		want := amounts[fields[0]] + " " + dates[fields[1]]
 		for _, name := range fields[2:] {
-			if locale, err := ParseLocale(name); name != "en" && (err != nil || settles(locale) != want) {
-				t.Errorf("%s: got %q, %v; want %q", name, settles(locale), err, want)
+			if locale, err := ParseLocale(name); name != "en" && (err != nil || readUnder(locale) != want) {
+				t.Errorf("%s: got %q, %v; want %q", name, readUnder(locale), err, want)
 			}
 		}
 	}

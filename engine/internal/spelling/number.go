@@ -15,7 +15,7 @@ const (
 )
 
 // IsDigit reports whether c is 0 to 9.
-func IsDigit(c byte) bool { return c-'0' < 10 }
+func IsDigit(c byte) bool { return '0' <= c && c <= '9' }
 
 func digitsEnd(text string, i int) int {
 	for i < len(text) && IsDigit(text[i]) {
@@ -39,8 +39,10 @@ func IsNumber(text string) bool {
 	return i == len(text) || isExponent(text[i:])
 }
 
+func isExponentMark(c byte) bool { return c == 'e' || c == 'E' }
+
 func isExponent(text string) bool {
-	if len(text) < 2 || text[0]|0x20 != 'e' {
+	if len(text) < 2 || !isExponentMark(text[0]) {
 		return false
 	}
 	if text[1] == '+' || text[1] == '-' {
@@ -55,7 +57,7 @@ func WithinLimits(number string) bool {
 		return true
 	}
 	for i := range len(number) {
-		if number[i]|0x20 == 'e' {
+		if isExponentMark(number[i]) {
 			exponent, err := strconv.Atoi(number[i+1:])
 			return err == nil && max(exponent, -exponent) <= MaxExponent && len(number)-i <= MaxDigits && WithinLimits(number[:i])
 		}
@@ -71,7 +73,8 @@ func Number(text string) (string, bool) {
 	sign, text := cutSign(text)
 	exponent := ""
 	if i := strings.IndexAny(text, "eE"); i >= 0 {
-		if text, exponent = text[:i], text[i:]; !isExponent(exponent) {
+		text, exponent = text[:i], text[i:]
+		if !isExponent(exponent) {
 			return "", false
 		}
 	}
@@ -99,7 +102,8 @@ func cutSign(text string) (sign, rest string) {
 }
 
 func decimal(sign, whole, fraction string) string {
-	if whole = strings.TrimLeft(whole, "0"); whole == "" {
+	whole = strings.TrimLeft(whole, "0")
+	if whole == "" {
 		whole = "0"
 	}
 	if fraction == "" {
@@ -123,7 +127,8 @@ func ungroup(text, mark string) (string, bool) {
 		if !allDigits(group) || more && len(group) != size || !more && len(group) != 3 {
 			return text, false
 		}
-		if rest = after; !more {
+		rest = after
+		if !more {
 			return strings.ReplaceAll(text, mark, ""), true
 		}
 	}
@@ -157,7 +162,8 @@ func ParseAmount(text string, locale Locale) Amount {
 	if rest, negative := cutAccountantsSign(signed); negative {
 		signed = "-" + rest
 	}
-	if strings.IndexByte(signed, "１"[0]) >= 0 {
+	const firstByteOfFullWidth = 0xef
+	if strings.IndexByte(signed, firstByteOfFullWidth) >= 0 {
 		signed = width.Fold.String(signed)
 	}
 	sign, text := cutSign(signed)
@@ -218,7 +224,8 @@ func readAmount(sign, text string, decimalMark byte) (string, bool) {
 	if i := digitsEnd(whole, 0); i < len(whole) {
 		mark, size := utf8.DecodeRuneInString(whole[i:])
 		var grouped bool
-		if whole, grouped = ungroup(whole, whole[i:i+size]); !grouped || !strings.ContainsRune(",.'’ \u00a0\u202f\u2009", mark) {
+		whole, grouped = ungroup(whole, whole[i:i+size])
+		if !grouped || !strings.ContainsRune(",.'’ \u00a0\u202f\u2009", mark) {
 			return "", false
 		}
 	}

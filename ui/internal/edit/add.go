@@ -85,7 +85,8 @@ func (f *objectForm) object() (object tree.Node, refused int) {
 		if lacking || text != "" && !member.IsContainer() && !property.Shape.Valid(&member) {
 			refused = i
 		}
-		if member.Key = property.Name; text != "" {
+		member.Key = property.Name
+		if text != "" {
 			object.Children = slices.Insert(object.Children, 0, member)
 		}
 	}

@@ -42,7 +42,8 @@ const editedName = "response.json"
 func (t Target) returned(program string, folder *safefile.Scratch, before string, failure error) {
 	t.Shell.Do("Reading", func(*shell.Task) (func(), error) {
 		content, err := os.ReadFile(filepath.Join(folder.Path, editedName))
-		if err = cmp.Or(failure, err, folder.Remove()); err != nil {
+		err = cmp.Or(failure, err, folder.Remove())
+		if err != nil {
 			return nil, fmt.Errorf("the editor %s failed, and nothing was changed: %w", program, err)
 		}
 		return func() {

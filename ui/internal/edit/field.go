@@ -130,7 +130,8 @@ func (e *fieldEditor) readField(text string) reading {
 	got.faults = slices.DeleteFunc(got.faults, func(fault engine.Fault) bool {
 		return !strings.HasPrefix(fault.Path+"/", e.field.Path+"/")
 	})
-	if elsewhere -= len(got.faults); elsewhere > 0 {
+	elsewhere -= len(got.faults)
+	if elsewhere > 0 {
 		got.aside = got.aside.Add(paint.Warn, "  "+phrase.Plural(elsewhere, "fault")+" left in other fields")
 	}
 	return got

@@ -108,7 +108,8 @@ func (p *sourcePicker) stepRow(pressed string) {
 }
 
 func (p *sourcePicker) moveTo(span source.Span) {
-	if p.query = ""; span.End == 0 {
+	p.query = ""
+	if span.End == 0 {
 		p.Shell.Warn("There is nothing more for this field that way. Type to search, or click.")
 	}
 	p.choose(span)

@@ -47,7 +47,8 @@ type live struct {
 func (l *live) check() {
 	const longText, pause, longestUnkept = 100_000, 250 * time.Millisecond, 5 * time.Second
 	text := l.editor.Text()
-	if l.fresh = l.fresh && text == l.lastText; l.fresh || l.inProgress != nil {
+	l.fresh = l.fresh && text == l.lastText
+	if l.fresh || l.inProgress != nil {
 		return
 	}
 	// A long text is read when the typing pauses, which leaves the processor to the keys.
@@ -79,7 +80,8 @@ func (l *live) beside(job shell.Job) {
 		then, err := job(work)
 		return func() {
 			then()
-			if l.inProgress = nil; work.Err() == nil && l.isOpen() {
+			l.inProgress = nil
+			if work.Err() == nil && l.isOpen() {
 				l.check()
 			}
 		}, err
