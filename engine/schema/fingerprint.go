@@ -103,7 +103,8 @@ func (f *fingerprint) addNumber(p *subschemaSet, text string) {
 		nearest, _ := strconv.ParseFloat(text, 64) // short and without an exponent, so in range
 		below, exact = slices.BinarySearch(p.bounds, nearest)
 	}
-	if f.addBool(exact); exact {
+	f.addBool(exact)
+	if exact {
 		f.addCount(len(text))
 		f.addText(text)
 		return

@@ -53,7 +53,8 @@ func (p *subschemaSet) open(value *tree.Node, children []child) any {
 	alike := map[answers]int{}
 	return level(value, func(i int) *sealed {
 		if i >= needed {
-			if alike[children[i].answers]++; alike[children[i].answers] > maxViolations {
+			alike[children[i].answers]++
+			if alike[children[i].answers] > maxViolations {
 				return nil
 			}
 		}

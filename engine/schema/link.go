@@ -129,7 +129,8 @@ func (l *linker) linkValue(sub *subschema) {
 		sub.whole, c.Extensions["whole"] = whole, wholeValue{whole}
 	}
 	if c.Pattern != nil {
-		if sub.pattern = l.reveal(sub, c.Pattern); sub.pattern.linear == nil {
+		sub.pattern = l.reveal(sub, c.Pattern)
+		if sub.pattern.linear == nil {
 			c.Pattern, c.Extensions["pattern"] = nil, sub.pattern
 		}
 	}
@@ -230,7 +231,8 @@ func (l *linker) linkMembers(sub *subschema) {
 		c.Properties, c.PatternProperties, c.AdditionalProperties = nil, nil, nil
 		c.Extensions["members"] = memberPatterns{sub}
 	}
-	if sub.names = l.link(c.PropertyNames); sub.names != nil {
+	sub.names = l.link(c.PropertyNames)
+	if sub.names != nil {
 		labelled := blank() // marks the errors that are about a key, and not about the object
 		labelled.Location, labelled.AllOf = c.Location+"/propertyNames", []*jsonschema.Schema{c.PropertyNames}
 		c.PropertyNames = labelled

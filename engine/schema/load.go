@@ -57,7 +57,8 @@ func (l *loader) compile(document *tree.Node) (compiled *jsonschema.Schema, err 
 		}
 		return l.load(address)
 	}
-	if compiled, err = compiler.Compile(homeURL); err != nil {
+	compiled, err = compiler.Compile(homeURL)
+	if err != nil {
 		return nil, l.reword(err)
 	}
 	return compiled, nil

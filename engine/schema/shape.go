@@ -105,7 +105,8 @@ func (s *Shape) EnumSpelledBy(text string) (member string, ok bool) {
 		if s.enum[i].Kind != tree.String {
 			continue
 		}
-		if member, found = s.enum[i].Text, found+1; member == text {
+		member, found = s.enum[i].Text, found+1
+		if member == text {
 			return member, true
 		}
 	}
@@ -139,7 +140,8 @@ func (s *Shape) PropertyLike(key string) (Property, bool) {
 	i := s.names.index(key)
 	if i < 0 && len(s.properties) > 0 {
 		name := spelling.Name(key)
-		if i = slices.Index(s.spellings, name); slices.Contains(s.spellings[i+1:], name) {
+		i = slices.Index(s.spellings, name)
+		if slices.Contains(s.spellings[i+1:], name) {
 			i = -1
 		}
 	}

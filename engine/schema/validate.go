@@ -97,7 +97,8 @@ func (s *Shape) accepts(found answers) bool {
 }
 
 func (v *validation) spend(steps int) {
-	if v.steps += steps; v.steps > maxSteps {
+	v.steps += steps
+	if v.steps > maxSteps {
 		panic(tooManySteps)
 	}
 }
@@ -148,7 +149,8 @@ func (v *validation) pushChildren(p *subschemaSet, value *tree.Node) []child {
 }
 
 func (v *validation) recall(p *subschemaSet, value *tree.Node, children []child) answers {
-	if v.fingerprint.reset(); !v.fingerprint.addValue(p, value, children) {
+	v.fingerprint.reset()
+	if !v.fingerprint.addValue(p, value, children) {
 		return ask(p, p.open(value, children))
 	}
 	found, ok := p.schema.answers.get(&v.fingerprint)

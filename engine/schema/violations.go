@@ -136,7 +136,8 @@ func (f *fingerprint) setToError(sub *subschema, of *findings) (usable bool) {
 	f.addCount(sub.id)
 	f.addCount(len(of.slots))
 	for i, child := range of.slots {
-		if f.addCount(child.slot.id); child.slot.id == 0 {
+		f.addCount(child.slot.id)
+		if child.slot.id == 0 {
 			f.addCount(len(of.value.Children[i].Key))
 			f.addText(of.value.Children[i].Key)
 		}

@@ -166,7 +166,8 @@ func Shorten(text string, most int) string {
 		return text
 	}
 	for i := range text {
-		if most--; most < 0 {
+		most--
+		if most < 0 {
 			return text[:i] + "…"
 		}
 	}

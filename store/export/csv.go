@@ -53,7 +53,8 @@ func writeCSV(ctx context.Context, j *job, w io.Writer) error {
 	table.writeLine(table.guarded(table.header))
 	out.add(table.text.Bytes())
 	for record, err := range j.records.recordsOf(ctx, j.records.Selection.Slice(0, stale)) {
-		if err = cmp.Or(err, out.err); err != nil {
+		err = cmp.Or(err, out.err)
+		if err != nil {
 			return err
 		}
 		table.fill(record)
@@ -77,7 +78,8 @@ func (w *wholeWriter) addLines(ctx context.Context, text io.Reader) error {
 		if err == io.EOF { //nolint:errorlint // a reader gives it unwrapped
 			return w.flush()
 		}
-		if err = cmp.Or(err, w.err, ctx.Err()); err != nil {
+		err = cmp.Or(err, w.err, ctx.Err())
+		if err != nil {
 			return err
 		}
 		_, _ = reader.Discard(len(block)) // it is buffered
@@ -191,7 +193,8 @@ func (t *csvTable) fillOthers(record *store.Record) bool {
 func (t *csvTable) fillLevel(place *grid.Column, value tree.Raw) (fits bool) {
 	depth := len(t.items)
 	row := &t.levels[depth]
-	if place.Fill(row, value); len(row.Strays) > 0 {
+	place.Fill(row, value)
+	if len(row.Strays) > 0 {
 		return false
 	}
 	count := 0
@@ -218,7 +221,8 @@ func (t *csvTable) writeRow(row *grid.Row) {
 		t.line = append(t.line, t.textOf(cell))
 	}
 	for level := 0; !t.bare && level < len(t.dataLayout.Lists); level++ {
-		if t.line = append(t.line, ""); level < len(t.items) {
+		t.line = append(t.line, "")
+		if level < len(t.items) {
 			t.line[len(t.line)-1] = strconv.Itoa(t.items[level])
 		}
 	}

@@ -69,7 +69,8 @@ func (d *delivery) promise(ctx context.Context, s *store.Store) error {
 
 // takeTurn waits until no other export of new records is running, and settles what the last one promised.
 func takeTurn(ctx context.Context, s *store.Store) (release func(), err error) {
-	if release, err = s.File().LockExports(ctx); err != nil {
+	release, err = s.File().LockExports(ctx)
+	if err != nil {
 		return nil, err
 	}
 	promised, err := store.Read(ctx, s, func(t *store.Tx) (*delivery, error) {
@@ -78,7 +79,8 @@ func takeTurn(ctx context.Context, s *store.Store) (release func(), err error) {
 	if err == nil && promised != nil {
 		kept := promised.isKept()
 		err = s.Update(ctx, func(t *store.Tx) error {
-			if t.Delete(db.Counters, promiseKey); kept {
+			t.Delete(db.Counters, promiseKey)
+			if kept {
 				promised.enter(t)
 			}
 			return nil
@@ -138,7 +140,8 @@ func lastDeliveries(t *store.Tx, records *roaring.Bitmap) (exports []store.Selec
 		}
 		written := roaring.And(t.Index.LookUp(index.Event(number)), sought)
 		exports = append(exports, t.Select(written).AsAt(event.Version))
-		if found.Or(written); event.New != nil {
+		found.Or(written)
+		if event.New != nil {
 			sought.AndNot(written)
 		}
 	}

@@ -155,7 +155,8 @@ func (j *job) each(ctx context.Context, write func(*store.Record) error) error {
 		if err != nil {
 			return err
 		}
-		if j.written++; j.options.Progress != nil && j.written%reportEvery == 0 {
+		j.written++
+		if j.options.Progress != nil && j.written%reportEvery == 0 {
 			j.options.Progress(store.Progress{Done: int64(j.written), Total: int64(total), Records: j.written})
 		}
 	}
@@ -172,7 +173,8 @@ type wholeWriter struct {
 }
 
 func (w *wholeWriter) add(text []byte) {
-	if w.pending = append(w.pending, text...); len(w.pending) >= flushBytes {
+	w.pending = append(w.pending, text...)
+	if len(w.pending) >= flushBytes {
 		w.err = w.flush()
 	}
 }

@@ -19,7 +19,8 @@ func writeJSON(ctx context.Context, j *job, w io.Writer) error {
 	out, isList := &wholeWriter{w: w}, j.options.Format == JSON
 	var line []byte
 	err := j.each(ctx, func(record *store.Record) error {
-		if line = line[:0]; isList && j.written == 0 {
+		line = line[:0]
+		if isList && j.written == 0 {
 			line = append(line, "[\n"...)
 		} else if isList {
 			line = append(line, ",\n"...)

@@ -85,7 +85,8 @@ func (s *sqlScript) begin(ctx context.Context, j *job) error {
 	if err := j.records.declareEveryVersion(root); err != nil {
 		return err
 	}
-	if s.inferred = root.IsEmpty() && root.Types&schema.Object != 0; s.inferred {
+	s.inferred = root.IsEmpty() && root.Types&schema.Object != 0
+	if s.inferred {
 		root = grid.New(grid.NoLists)
 		for record, err := range j.records.Records(ctx) {
 			if err != nil {
@@ -272,7 +273,8 @@ func (s *sqlScript) flush() {
 			names, updates = append(names, column.name), append(updates, column.name+" = excluded."+column.name)
 		}
 		s.printf("INSERT INTO %s (%s) VALUES", t.name, strings.Join(names, ", "))
-		if s.out.add(t.rows[1:]); t.Depth == 0 {
+		s.out.add(t.rows[1:])
+		if t.Depth == 0 {
 			s.printf("\nON CONFLICT (%s) DO UPDATE SET %s", strings.Join(t.keys, ", "), strings.Join(updates, ", "))
 		}
 		s.printf(";\n")

@@ -57,7 +57,8 @@ func (t sqlType) String() string {
 }
 
 func sqlTypeOf(types schema.Types, format string) sqlType {
-	switch types &^= schema.Null; {
+	types &^= schema.Null
+	switch {
 	case types == schema.Integer:
 		return sqlInteger
 	case types&^schema.Integer == schema.Number:

@@ -111,7 +111,8 @@ func (b *book) addRow(index int, items []int, row *grid.Row) (err error) {
 		}
 		return cmp.Or(err, b.addCells(sheet, table, row), sheet.EndRow())
 	}
-	if err = cmp.Or(b.addCells(sheet, table, row), b.addOwn(sheet, b.own)); err == nil && b.others != nil {
+	err = cmp.Or(b.addCells(sheet, table, row), b.addOwn(sheet, b.own))
+	if err == nil && b.others != nil {
 		err = b.others.Walk(tree.Raw(b.record.Columns), func(_ int, _ []int, row *grid.Row) error { return b.addCells(sheet, b.others, row) })
 	}
 	return cmp.Or(err, sheet.EndRow())

@@ -107,7 +107,8 @@ func Count(ctx context.Context, s *store.Store, selection store.Selection, repor
 		}
 		tallyRound()
 		progress.Records += len(values)
-		if progress.Done = int64(progress.Records); report != nil && progress.Done < progress.Total {
+		progress.Done = int64(progress.Records)
+		if report != nil && progress.Done < progress.Total {
 			report(soFar, progress)
 		}
 	}
@@ -126,7 +127,8 @@ func countersFor(uses []store.SchemaUse, someInvalid bool, byProfile map[store.P
 			byProfile[use.ID] = c
 			records.Or(use.Records)
 		}
-		if c.total = index.Size(records); someInvalid {
+		c.total = index.Size(records)
+		if someInvalid {
 			c.Within = filter.Where(string(filter.Has), filter.HasData)
 		}
 		if len(byName) > 1 {

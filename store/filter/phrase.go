@@ -67,7 +67,8 @@ func unescape(text string) string {
 	plain := make([]byte, 0, len(text))
 	for {
 		before, after, found := strings.Cut(text, `\`)
-		if plain = append(plain, before...); !found {
+		plain = append(plain, before...)
+		if !found {
 			return string(plain)
 		}
 		if r, size := tree.Unescape(text[len(before):]); size > 0 && r >= ' ' {

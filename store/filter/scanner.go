@@ -38,7 +38,8 @@ func (s *scanner) conditions() (conditions []Condition, err error) {
 		}
 		c := Condition{start: s.at}
 		problem := s.condition(&c)
-		if c.end = s.at; problem != "" {
+		c.end = s.at
+		if problem != "" {
 			err = c.Mistake("%s", problem)
 		}
 		conditions = append(conditions, c)
@@ -72,7 +73,8 @@ func (s *scanner) condition(c *Condition) (problem string) {
 // named takes a name of some length and its operator, or else nothing.
 func (s *scanner) named(c *Condition, length int) bool {
 	name := s.rest()[:length]
-	if s.at += length; s.operator(c, name) {
+	s.at += length
+	if s.operator(c, name) {
 		return true
 	}
 	s.at -= length

@@ -50,7 +50,8 @@ func (d *itemDecoder) decode(p *piece) []Item {
 		item := &d.items[i]
 		item.File, item.Line, item.Replaces = p.origin.file, p.line, p.replaces && i == 0
 		if item.ID == "" {
-			if item.ID = p.place(); d.rowsRead > 1 {
+			item.ID = p.place()
+			if d.rowsRead > 1 {
 				item.ID += "#" + strconv.Itoa(item.row)
 			}
 		}
@@ -141,7 +142,8 @@ func (d *itemDecoder) readFile(p *piece) {
 
 func (d *itemDecoder) readRow(p *piece) (err error) {
 	table := p.origin.table
-	if d.row, err = table.appendObject(d.row[:0], d.rows.cells(p.text, table.delimiter)); err != nil {
+	d.row, err = table.appendObject(d.row[:0], d.rows.cells(p.text, table.delimiter))
+	if err != nil {
 		return err
 	}
 	return d.readObjects(d.row)

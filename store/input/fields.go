@@ -161,7 +161,8 @@ func (f *fieldFinder) key(name []byte) *key {
 	}
 	k := &key{name: string(name)}
 	k.provider, k.hint = reply.Owns(k.name), k.name == "done" || k.name == "object"
-	if k.field, k.rank = f.fieldOf(k.name); f.given[responseField] == "" && (k.field == responseField || k.field == noField) {
+	k.field, k.rank = f.fieldOf(k.name)
+	if f.given[responseField] == "" && (k.field == responseField || k.field == noField) {
 		k.claim = claimOf(k.name)
 	}
 	if len(f.keys) == maxKeys {
@@ -203,14 +204,16 @@ func (f *fieldFinder) pick(members []member) (picked, error) {
 		}
 		switch held := best[m.field]; {
 		case held == nil || m.rank < held.rank:
-			if best[m.field] = m; m.field == responseField {
+			best[m.field] = m
+			if m.field == responseField {
 				rival = nil
 			}
 		case m.rank == held.rank && m.field == responseField:
 			rival = m
 		}
 	}
-	if rival = cmp.Or(rival, claimant(members, best[responseField])); rival != nil {
+	rival = cmp.Or(rival, claimant(members, best[responseField]))
+	if rival != nil {
 		return best, &ambiguity{best[responseField].name, rival.name}
 	}
 	return best, nil

@@ -164,10 +164,12 @@ func (in *Input) inspect(measures bool) error {
 	if !info.IsDir() && !info.Mode().IsRegular() || in.Name == "/dev/stdin" {
 		return nil
 	}
-	if in.Path, err = filepath.Abs(in.Name); err != nil {
+	in.Path, err = filepath.Abs(in.Name)
+	if err != nil {
 		return err
 	}
-	if in.Path, err = filepath.EvalSymlinks(in.Path); err != nil {
+	in.Path, err = filepath.EvalSymlinks(in.Path)
+	if err != nil {
 		return err
 	}
 	if info.IsDir() {

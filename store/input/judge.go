@@ -120,7 +120,8 @@ func (p *pipeline[T]) work(ctx context.Context, judging *engine.Engine, add func
 			response.Source = item.Source
 		}
 		// With nothing expected, a source only puts a reject's options in order, which few have.
-		if result = judge.Judge(response); decoder.skipsSources && result.HasOptions() {
+		result = judge.Judge(response)
+		if decoder.skipsSources && result.HasOptions() {
 			if sourced == nil {
 				sourced = second.decode(from)
 			}

@@ -24,7 +24,8 @@ type Listener interface {
 // one and the format is not Raw, and else the plain text of one response.
 func Listen(ctx context.Context, in *Input, listener Listener) (err error) {
 	s := &splitter{in: in, limit: maxPieceBytes, live: listener, origin: &origin{label: in.Name}}
-	if s.source, err = in.open(ctx, "", false); err != nil {
+	s.source, err = in.open(ctx, "", false)
+	if err != nil {
 		return cannotRead(in.Name, err)
 	}
 	defer s.source.close()

@@ -65,7 +65,8 @@ func (d *digest) Write(p []byte) (int, error) {
 			n = min(n, d.expected.Size-d.size)
 		}
 		_, _ = d.Digest.Write(rest[:n]) // it never fails
-		if d.size, rest = d.size+n, rest[n:]; d.size == headSize(d.size) {
+		d.size, rest = d.size+n, rest[n:]
+		if d.size == headSize(d.size) {
 			d.head = d.Sum64()
 		}
 		if d.size == d.expected.Size {

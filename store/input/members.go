@@ -102,7 +102,8 @@ func (s *memberScanner) scan(text []byte) (int, error) {
 	}
 	for more = !bytes.HasPrefix(rest, []byte("}")); more; rest, more = cutMark(rest, ',') {
 		var ok bool
-		if rest, ok = s.addMember(rest); !ok {
+		rest, ok = s.addMember(rest)
+		if !ok {
 			return 0, s.defect(text)
 		}
 	}
@@ -129,7 +130,8 @@ func (s *memberScanner) addMember(text []byte) (rest []byte, ok bool) {
 	if !s.readString(&name, text) {
 		return nil, false
 	}
-	if rest, ok = cutMark(text[len(name.value):], ':'); !ok {
+	rest, ok = cutMark(text[len(name.value):], ':')
+	if !ok {
 		return nil, false
 	}
 	s.members = append(s.members, member{key: s.finder.key(name.text)})
@@ -150,7 +152,8 @@ func (s *memberScanner) readValue(m *member, text []byte) bool {
 	if err != nil {
 		return s.readPythonValue(m, text)
 	}
-	if m.value = text[:size]; string(m.value) != "null" {
+	m.value = text[:size]
+	if string(m.value) != "null" {
 		m.text = m.value
 	}
 	return true

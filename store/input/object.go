@@ -249,7 +249,8 @@ func (d *itemDecoder) addReplies(described Item, replies []reply.Reply) {
 			if err != nil {
 				r.Response.Stop, r.Response.Detail = engine.StopUnreadable, err.Error()
 			}
-			if r.Join(request); !found {
+			r.Join(request)
+			if !found {
 				d.notes.unmatched++
 			}
 		}

@@ -32,7 +32,8 @@ const headBytes = 64 << 10
 func (s *splitter) head(isBatch bool) []byte {
 	for w, blank := s.text, 0; ; {
 		head := bytes.TrimLeft(w.buf[blank:], spaces)
-		if blank = len(w.buf) - len(head); isBatch {
+		blank = len(w.buf) - len(head)
+		if isBatch {
 			w.drop(bytes.LastIndexByte(w.buf[:blank], '\n') + 1)
 			w.drop(max(0, len(w.buf)-len(head)-headBytes))
 			blank = len(w.buf) - len(head)
@@ -104,7 +105,8 @@ func recogniseEvents(head []byte) (format Format, sure bool) {
 	for len(head) > 0 {
 		line, rest, whole := bytes.Cut(head, []byte("\n"))
 		if data, ok := bytes.CutPrefix(line, []byte("data:")); ok {
-			switch data = bytes.TrimSpace(data); {
+			data = bytes.TrimSpace(data)
+			switch {
 			case len(data) == 0:
 				return Raw, whole
 			case data[0] != '{':
@@ -143,7 +145,8 @@ func recogniseObject(text []byte) (format Format, sure bool) {
 	}
 	for err == nil {
 		telling := atTellingKey(decoder)
-		if token, err = decoder.ReadToken(); err == nil && telling && token.Kind() == '"' && !mayBeProviders(token.String()) {
+		token, err = decoder.ReadToken()
+		if err == nil && telling && token.Kind() == '"' && !mayBeProviders(token.String()) {
 			return Raw, true
 		}
 	}

@@ -93,7 +93,8 @@ func (r *Requests) add(request reply.Request) error {
 		return nil
 	}
 	r.byID[strings.Clone(request.ID)] = text // which would else keep its whole line alive
-	if r.held = append(append(r.held, request.Prompt...), request.Prefill...); len(r.held) > heldBytes {
+	r.held = append(append(r.held, request.Prompt...), request.Prefill...)
+	if len(r.held) > heldBytes {
 		return r.spill()
 	}
 	return nil
@@ -101,7 +102,8 @@ func (r *Requests) add(request reply.Request) error {
 
 func (r *Requests) spill() (err error) {
 	if r.scratch == nil {
-		if r.scratch, err = namelessFile(); err != nil {
+		r.scratch, err = namelessFile()
+		if err != nil {
 			return fmt.Errorf("the prompts need a temporary file: %w", err)
 		}
 	}

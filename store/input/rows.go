@@ -97,7 +97,8 @@ func (w *window) moveToSoundRow(t *table) (lines int) {
 	for blank := 0; ; {
 		gap := 0
 		for c, ok := w.ahead(gap); ok && isLineEnd(c); c, ok = w.ahead(gap) {
-			if gap++; c == '\n' {
+			gap++
+			if c == '\n' {
 				blank++
 			}
 		}
@@ -120,7 +121,8 @@ func (w *window) isSoundRow(from int, t *table) bool {
 		switch {
 		case c == '"' && cellStart:
 			var closed bool
-			if from, closed = w.quotedEnd(from, t.delimiter); !closed {
+			from, closed = w.quotedEnd(from, t.delimiter)
+			if !closed {
 				return false
 			}
 		case mayBeJSON && (c == '"' || cells == 1 && cellStart && (c == '{' || c == '[')):

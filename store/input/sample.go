@@ -128,10 +128,12 @@ func (s *Sample) IsVaried(size int64) bool {
 	seen, last := map[string]bool{}, ""
 	distinct, switches := 0, 0
 	for line := range bytes.Lines(s.text[:min(size, s.Len())]) {
-		if line = bytes.TrimRight(line, afterLastItem); string(line) == last || len(line) == 0 {
+		line = bytes.TrimRight(line, afterLastItem)
+		if string(line) == last || len(line) == 0 {
 			continue
 		}
-		if last, switches = string(line), switches+1; !seen[last] {
+		last, switches = string(line), switches+1
+		if !seen[last] {
 			seen[last], distinct = true, distinct+len(line)
 		}
 		if distinct >= enoughBytes || switches >= enoughSwitches {
@@ -155,7 +157,8 @@ func (s *Sample) HasVariedItems() bool {
 	for item := range s.firstItems() {
 		texts = append(texts, item.Response.Text+item.Source+string(item.Columns))
 	}
-	if texts = slices.Compact(texts); len(texts) >= enoughSwitches {
+	texts = slices.Compact(texts)
+	if len(texts) >= enoughSwitches {
 		return true
 	}
 	// A few labels, however long, or a few more short ones, come in the same order by chance.

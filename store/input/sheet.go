@@ -56,10 +56,12 @@ func openSheet(stored io.Reader, options *Options) (*sheetText, error) {
 	var widest []string
 	for _, sheet := range sheets {
 		text := &sheetText{name: sheet.Name, line: 1}
-		if text.rows, err = book.Rows(sheet); err != nil {
+		text.rows, err = book.Rows(sheet)
+		if err != nil {
 			return nil, err
 		}
-		if widest, err = text.findHeader(finder, widest); err != nil {
+		widest, err = text.findHeader(finder, widest)
+		if err != nil {
 			return nil, err
 		}
 		if text.table != nil {
@@ -132,7 +134,8 @@ func (s *sheetText) Read(p []byte) (int, error) {
 			s.table.addColumn("")
 		}
 		s.text, s.line = bytes.Repeat([]byte("\n"), row.Number-s.line), row.Number
-		if s.text, err = s.table.appendObject(s.text, row.Cells); err != nil {
+		s.text, err = s.table.appendObject(s.text, row.Cells)
+		if err != nil {
 			return 0, err
 		}
 	}

@@ -120,7 +120,8 @@ func (in *Input) split(ctx context.Context, limit int, send func(run) error) err
 }
 
 func (s *splitter) splitFile(ctx context.Context, file string) (err error) {
-	if s.source, err = s.in.open(ctx, file, s.in.options.Follow); err != nil {
+	s.source, err = s.in.open(ctx, file, s.in.options.Follow)
+	if err != nil {
 		return err
 	}
 	defer s.source.close()
@@ -220,7 +221,8 @@ func (s *splitter) begin(kind pieceKind) piece {
 // cut ends a piece at the cursor.
 func (s *splitter) cut(p *piece) {
 	var whole bool
-	if p.text, whole = s.text.cut(); !whole {
+	p.text, whole = s.text.cut()
+	if !whole {
 		p.kind = tooLargePiece
 	}
 	p.end = s.text.offset

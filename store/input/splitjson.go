@@ -21,7 +21,8 @@ type openList struct {
 func (l *openList) describe(item *piece, first byte) {
 	l.index++
 	item.index, item.wrapperLine = l.index, l.wrapperLine
-	if l.ofStrings = l.ofStrings || l.index == 1 && first == '"'; l.ofStrings && first == '"' {
+	l.ofStrings = l.ofStrings || l.index == 1 && first == '"'
+	if l.ofStrings && first == '"' {
 		item.kind = stringPiece
 	}
 }
@@ -50,18 +51,21 @@ func (s *splitter) splitJSON() error {
 				inList, list = true, openList{wrappers: wrappers, wrapperLine: next.line}
 				continue
 			}
-			if filledLine = 0; bytes.IndexByte(w.buf[:w.at], '\n') < 0 {
+			filledLine = 0
+			if bytes.IndexByte(w.buf[:w.at], '\n') < 0 {
 				filledLine = next.line
 			}
 		default:
 			w.moveTo('\n')
-			if w.trim(); w.at == 1 && first == '{' {
+			w.trim()
+			if w.at == 1 && first == '{' {
 				w.at = 0
 				w.moveToValueEnd()
 			}
 		}
 		w.trim()
-		if s.cut(&next); s.isFence(next.text) {
+		s.cut(&next)
+		if s.isFence(next.text) {
 			continue
 		}
 		if err := s.addJSON(&next); err != nil {
@@ -102,7 +106,8 @@ func (w *window) moveOn(scan *valueScan, most int) bool {
 		} else if closed := w.moveToStringEnd(); !closed && scan.firstLine {
 			break
 		}
-		if scan.pass(c); len(scan.open) == 0 && (c == '"' || c == '}' || c == ']') {
+		scan.pass(c)
+		if len(scan.open) == 0 && (c == '"' || c == '}' || c == ']') {
 			break
 		}
 	}

@@ -68,7 +68,8 @@ func (w *window) makeRoom() {
 // more reads once, and reports whether that gave more text.
 func (w *window) more() bool {
 	for w.err == nil {
-		if w.err = w.beforeRead(); w.err != nil {
+		w.err = w.beforeRead()
+		if w.err != nil {
 			break
 		}
 		if w.at > w.limit || w.overflow != nil {
@@ -122,7 +123,8 @@ func (w *window) moveTo(c byte) {
 			w.at += i
 			return
 		}
-		if w.at = len(w.buf); !w.more() {
+		w.at = len(w.buf)
+		if !w.more() {
 			return
 		}
 	}

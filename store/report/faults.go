@@ -166,7 +166,8 @@ type sighting struct {
 }
 
 func (s *sighting) add(number int, value string) {
-	if s.records.AddInt(number); value != "" {
+	s.records.AddInt(number)
+	if value != "" {
 		s.values[value]++
 	}
 }

@@ -86,7 +86,8 @@ func (c *Column) member(key string) *Column {
 // items returns Items, or nil if a list here stays in its cell.
 func (c *Column) items() *Column {
 	if c.Items == nil && c.spreads {
-		if c.spreads = c.shared.lists < maxLists; c.spreads {
+		c.spreads = c.shared.lists < maxLists
+		if c.spreads {
 			c.Items = c.below(c.Path.Child(tree.Wildcard), c.Keys)
 			c.shared.lists++
 		}
@@ -146,7 +147,8 @@ func (c *Column) LayOut(flat bool) (layout Layout) {
 }
 
 func (c *Column) addTo(layout *Layout, flat bool) {
-	if c.cell = -1; c.hasCell || c.IsEmpty() {
+	c.cell = -1
+	if c.hasCell || c.IsEmpty() {
 		c.cell, layout.Cells = len(layout.Cells), append(layout.Cells, c)
 	}
 	for _, member := range c.members {
@@ -155,7 +157,8 @@ func (c *Column) addTo(layout *Layout, flat bool) {
 	if c.Items == nil {
 		return
 	}
-	if layout.Lists = append(layout.Lists, c); flat {
+	layout.Lists = append(layout.Lists, c)
+	if flat {
 		c.Items.addTo(layout, flat)
 	}
 }

@@ -65,7 +65,8 @@ func FitName(name, suffix string) string {
 	for len(utf16.Encode(runes))+len(suffix) > longestTab {
 		runes = runes[:min(len(runes)-1, longestTab)]
 	}
-	if name = string(runes) + suffix; name == "" || strings.EqualFold(name, "History") { // Excel keeps that for itself
+	name = string(runes) + suffix
+	if name == "" || strings.EqualFold(name, "History") { // Excel keeps that for itself
 		return name + "_"
 	}
 	return name
@@ -128,7 +129,8 @@ func (s *Sheet) Number(number string) {
 
 // Bool adds TRUE or FALSE.
 func (s *Sheet) Bool(value bool) {
-	if s.begin(boolean, len("FALSE")); value {
+	s.begin(boolean, len("FALSE"))
+	if value {
 		s.row = append(s.row, `" t="b"><v>1</v></c>`...)
 	} else {
 		s.row = append(s.row, `" t="b"><v>0</v></c>`...)

@@ -82,7 +82,8 @@ func addPart(ctx context.Context, archive *zip.Writer, name string, content io.R
 	part, err := archive.CreateHeader(&zip.FileHeader{Name: name, Method: zip.Deflate, Modified: time.Now()})
 	content = io.MultiReader(bytes.NewReader([]byte(xml.Header)), content)
 	for err == nil {
-		if _, err = io.CopyN(part, content, 4<<20); err == io.EOF { //nolint:errorlint // CopyN gives it unwrapped
+		_, err = io.CopyN(part, content, 4<<20)
+		if err == io.EOF { //nolint:errorlint // CopyN gives it unwrapped
 			return nil
 		}
 		err = cmp.Or(err, ctx.Err())

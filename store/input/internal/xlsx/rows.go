@@ -70,13 +70,15 @@ func (r *Rows) read(start *xml.StartElement) (Row, error) {
 	if err := r.decoder.DecodeElement(&stored, start); err != nil {
 		return Row{}, err
 	}
-	if r.number = max(r.number+1, stored.Number); r.number > maxRows {
+	r.number = max(r.number+1, stored.Number)
+	if r.number > maxRows {
 		return Row{}, errors.New("it has more rows than a sheet can")
 	}
 	row, column := Row{Number: r.number}, 0
 	for _, c := range stored.Cells {
 		text, err := r.book.textOf(c)
-		if column = max(column+1, columnOf(c.Place)); err != nil || column > maxColumns {
+		column = max(column+1, columnOf(c.Place))
+		if err != nil || column > maxColumns {
 			return Row{}, fmt.Errorf("the cell %q cannot be read", c.Place)
 		}
 		if text != "" {
@@ -175,7 +177,8 @@ func showsDate(code string) bool {
 	closers := map[byte]string{'"': `"`, '[': "]"}
 	for code = strings.ToLower(code); code != ""; {
 		c := code[0]
-		switch code = code[1:]; {
+		code = code[1:]
+		switch {
 		case closers[c] != "":
 			_, code, _ = strings.Cut(code, closers[c])
 		case c == '\\' || c == '_' || c == '*':
