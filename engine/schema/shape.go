@@ -242,3 +242,90 @@ func (s *Shape) At(value *tree.Node, pointer string) *Shape {
 	}
 	return s
 }
+
+// Types is a set of JSON Schema types.
+type Types uint8
+
+// The types. A Shape that allows Number also allows Integer.
+const (
+	Null Types = 1 << iota
+	Boolean
+	Integer
+	Number
+	String
+	Array
+	Object
+	AnyType = Null | Boolean | Integer | Number | String | Array | Object
+)
+
+// typeNames is in the order of the bits of Types.
+var typeNames = []string{"null", "boolean", "integer", "number", "string", "array", "object"}
+
+// typeNamed returns what the type keyword allows by a name, and 0 for an unknown one.
+func typeNamed(name string) Types {
+	if name == "number" {
+		return Number | Integer
+	}
+	if i := slices.Index(typeNames, name); i >= 0 {
+		return 1 << i
+	}
+	return 0
+}
+
+// TypeOf returns the narrowest type of a value.
+func TypeOf(value *tree.Node) Types {
+	if value.IsInteger() {
+		return Integer
+	}
+	return [...]Types{
+		tree.Null: Null, tree.Bool: Boolean, tree.Number: Number,
+		tree.String: String, tree.Array: Array, tree.Object: Object,
+	}[value.Kind]
+}
+
+// typesOf returns the types of an enum's members.
+func typesOf(members []tree.Node) (types Types) {
+	for i := range members {
+		types |= TypeOf(&members[i])
+	}
+	if types&Number != 0 {
+		types |= Integer
+	}
+	return types
+}
+
+// nameList numbers distinct strings in the order in which they were added.
+type nameList struct {
+	names   []string
+	indexes map[string]int
+}
+
+// add reports whether name is new.
+func (l *nameList) add(name string) bool {
+	if l.index(name) >= 0 {
+		return false
+	}
+	if l.indexes == nil {
+		l.indexes = map[string]int{}
+	}
+	l.indexes[name], l.names = len(l.names), append(l.names, name)
+	return true
+}
+
+// index returns the number of name, or -1. It runs for every key of every response, and
+// comparing a few names is quicker than hashing one.
+func (l *nameList) index(name string) int {
+	const few = 12
+	if len(l.names) > few {
+		if i, ok := l.indexes[name]; ok {
+			return i
+		}
+		return -1
+	}
+	for i, known := range l.names {
+		if len(known) == len(name) && (name == "" || known[0] == name[0] && known == name) {
+			return i
+		}
+	}
+	return -1
+}

@@ -73,7 +73,7 @@ func Escape(c byte) string {
 		return `\t`
 	}
 	const hex = "0123456789abcdef"
-	return `\u00` + string([]byte{hex[c>>4], hex[c&15]})
+	return `\u00` + string([]byte{hex[c/16], hex[c%16]})
 }
 
 // shortEscapes gives the byte that each letter stands for after a backslash.

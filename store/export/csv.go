@@ -11,6 +11,8 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+	"unicode"
+	"unicode/utf8"
 
 	"github.com/seam/seam/engine/tree"
 	"github.com/seam/seam/schemas/safefile"
@@ -252,4 +254,13 @@ func (t *csvTable) guarded(names []string) (cells []string) {
 		cells = append(cells, t.textOf(textCell(name)))
 	}
 	return cells
+}
+
+// looksLikeFormula reports whether a spreadsheet would run the text if it were typed into a cell.
+func looksLikeFormula(text string) bool {
+	if text == "" || 'A' <= text[0] && text[0] <= 'z' { // most text, and none of the signs
+		return false
+	}
+	first, _ := utf8.DecodeRuneInString(strings.TrimLeftFunc(text, unicode.IsSpace))
+	return strings.ContainsRune("=+-@＝＋－＠", first) || text[0] == '\t' || text[0] == '\r'
 }

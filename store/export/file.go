@@ -15,6 +15,8 @@ import (
 	"github.com/seam/seam/schemas/safefile"
 	"github.com/seam/seam/store"
 	"github.com/seam/seam/store/export/internal/workbook"
+	"github.com/seam/seam/store/internal/db"
+	"github.com/seam/seam/store/internal/origin"
 )
 
 // writeFile puts the export at path, if what is there may be replaced.
@@ -85,9 +87,19 @@ func isBinary(path string) (bool, error) {
 		return false, err
 	}
 	defer func() { _ = file.Close() }()
-	start, err := io.ReadAll(io.LimitReader(file, 8000))
+	const near = 8000
+	start, err := io.ReadAll(io.LimitReader(file, near))
 	if bytes.HasPrefix(start, []byte("\xff\xfe")) || bytes.HasPrefix(start, []byte("\xfe\xff")) {
 		return bytes.Contains(start, []byte("\x00\x00\x00")), err
 	}
 	return bytes.IndexByte(start, 0) >= 0 || bytes.HasPrefix(start, []byte("%PDF-")), err
+}
+
+// Protects reports whether path is a store, one of this store's lock files, or a file that was
+// loaded into it or given with a load or a recheck, wherever that lay at the time.
+func Protects(ctx context.Context, s *store.Store, path string) (bool, error) {
+	if s.File().IsOwn(path) || db.IsStore(path) {
+		return true, nil
+	}
+	return origin.Knows(ctx, s.File(), path)
 }

@@ -42,8 +42,7 @@ type sqlScript struct {
 	// pending holds the numbers of the records whose rows are not written yet, and size is that of those rows.
 	pending []byte
 	size    int
-	// key starts each row of the record.
-	record  *store.Record
+	// key starts each row of the record that is being added.
 	key     []byte
 	misfits int
 }
@@ -201,17 +200,19 @@ func (s *sqlScript) delete(tables []*sqlTable, condition string) {
 
 func (s *sqlScript) add(record *store.Record) error {
 	start := len(s.pending)
-	s.record, s.pending = record, strconv.AppendInt(append(s.pending, ','), int64(record.Number), 10)
+	s.pending = strconv.AppendInt(append(s.pending, ','), int64(record.Number), 10)
 	s.key = append(append(append(s.key[:0], ",\n("...), s.store...), s.pending[start:]...)
-	err := s.layout.Walk(tree.Raw(record.Value()), s.addRow)
+	err := s.layout.Walk(tree.Raw(record.Value()), func(table int, items []int, row *grid.Row) error {
+		s.addRow(record, s.tables[table], items, row)
+		return nil
+	})
 	if s.size >= flushBytes {
 		s.flush()
 	}
 	return cmp.Or(err, s.out.err)
 }
 
-func (s *sqlScript) addRow(table int, items []int, row *grid.Row) error {
-	t := s.tables[table]
+func (s *sqlScript) addRow(record *store.Record, t *sqlTable, items []int, row *grid.Row) {
 	text := append(t.rows, s.key...) //nolint:gocritic // it is assigned to t.rows below
 	for _, item := range items {
 		text = strconv.AppendInt(append(text, ','), int64(item), 10)
@@ -220,11 +221,10 @@ func (s *sqlScript) addRow(table int, items []int, row *grid.Row) error {
 		text = s.appendCell(text, t, &t.data[i], cell, row)
 	}
 	for i, cell := range t.cells {
-		text = s.appendCell(text, t, &t.own[i], cell(s.record), row)
+		text = s.appendCell(text, t, &t.own[i], cell(record), row)
 	}
 	text = append(appendStrays(append(text, ','), t.Root, row.Strays), ')')
 	s.size, t.rows = s.size+len(text)-len(t.rows), text
-	return nil
 }
 
 func (s *sqlScript) appendCell(dst []byte, t *sqlTable, column *sqlColumn, cell grid.Cell, row *grid.Row) []byte {

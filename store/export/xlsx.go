@@ -22,7 +22,6 @@ type book struct {
 	own, link []ownColumn
 	// others is the input's other columns, or nil.
 	others *grid.Table
-	record *store.Record
 }
 
 func writeXLSX(ctx context.Context, j *job, w io.Writer) error {
@@ -54,8 +53,8 @@ func writeXLSX(ctx context.Context, j *job, w io.Writer) error {
 		return err
 	}
 	err := j.each(ctx, func(record *store.Record) error {
-		b.record = record
-		return b.tables[0].Walk(tree.Raw(record.Value()), b.addRow)
+		addRow := func(index int, items []int, row *grid.Row) error { return b.addRow(record, index, items, row) }
+		return b.tables[0].Walk(tree.Raw(record.Value()), addRow)
 	})
 	if err != nil {
 		return err
@@ -81,7 +80,10 @@ func (b *book) open(first string) error {
 		if table.Depth > 0 {
 			name = cmp.Or(strings.Join(table.Root.Keys, "."), "items")
 			header = slices.Concat(namesOf(b.link), itemColumns(table.Depth), header)
-		} else if header = append(header, namesOf(b.own)...); b.others != nil {
+		} else {
+			header = append(header, namesOf(b.own)...)
+		}
+		if table.Depth == 0 && b.others != nil {
 			header = append(header, dottedNames(b.others.Root, b.others.Cells, othersColumn)...)
 		}
 		sheet, err := workbook.NewSheet(distinctName(taken, name, workbook.FitName), header)
@@ -99,41 +101,41 @@ func (b *book) close() {
 	}
 }
 
-func (b *book) addRow(index int, items []int, row *grid.Row) (err error) {
+func (b *book) addRow(record *store.Record, index int, items []int, row *grid.Row) (err error) {
 	table, sheet := b.tables[index], b.sheets[index]
 	if sheet.IsFull() {
 		return errSheetFull("there are too many items at " + string(table.Root.Path))
 	}
 	if index > 0 {
-		err = b.addOwn(sheet, b.link)
+		err = addOwn(record, sheet, b.link)
 		for _, item := range items {
 			sheet.Number(numberCell(item).Text)
 		}
-		return cmp.Or(err, b.addCells(sheet, table, row), sheet.EndRow())
+		return cmp.Or(err, addCells(record, sheet, table, row), sheet.EndRow())
 	}
-	err = cmp.Or(b.addCells(sheet, table, row), b.addOwn(sheet, b.own))
+	err = cmp.Or(addCells(record, sheet, table, row), addOwn(record, sheet, b.own))
 	if err == nil && b.others != nil {
-		err = b.others.Walk(tree.Raw(b.record.Columns), func(_ int, _ []int, row *grid.Row) error { return b.addCells(sheet, b.others, row) })
+		err = b.others.Walk(tree.Raw(record.Columns), func(_ int, _ []int, row *grid.Row) error { return addCells(record, sheet, b.others, row) })
 	}
 	return cmp.Or(err, sheet.EndRow())
 }
 
-func (b *book) addOwn(sheet *workbook.Sheet, columns []ownColumn) (err error) {
+func addOwn(record *store.Record, sheet *workbook.Sheet, columns []ownColumn) (err error) {
 	for _, column := range columns {
-		err = cmp.Or(err, b.addCell(sheet, column.name, column.format, column.cell(b.record)))
+		err = cmp.Or(err, addCell(record, sheet, column.name, column.format, column.cell(record)))
 	}
 	return err
 }
 
-func (b *book) addCells(sheet *workbook.Sheet, table *grid.Table, row *grid.Row) (err error) {
+func addCells(record *store.Record, sheet *workbook.Sheet, table *grid.Table, row *grid.Row) (err error) {
 	for i, column := range table.Cells {
-		err = cmp.Or(err, b.addCell(sheet, string(column.Path), column.Format, row.Cells[i]))
+		err = cmp.Or(err, addCell(record, sheet, string(column.Path), column.Format, row.Cells[i]))
 	}
 	return err
 }
 
 // addCell writes as text whatever a spreadsheet would change: a number of over 15 digits, or a day before March 1900.
-func (b *book) addCell(sheet *workbook.Sheet, place, format string, cell grid.Cell) error {
+func addCell(record *store.Record, sheet *workbook.Sheet, place, format string, cell grid.Cell) error {
 	if format == dateFormat || format == dateTimeFormat {
 		if at, ok := parseTime(format, cell.Text); ok && sheet.Time(at, format == dateTimeFormat) {
 			return nil
@@ -148,7 +150,7 @@ func (b *book) addCell(sheet *workbook.Sheet, place, format string, cell grid.Ce
 		sheet.Number(cell.Text)
 	default:
 		if err := sheet.Text(cell.Text); err != nil {
-			return fmt.Errorf("record %d has too long a text at %s, and %w: leave it out with --where -record:%[1]d, or use .csv or .sql", b.record.Number, cmp.Or(place, "/"), err)
+			return fmt.Errorf("record %d has too long a text at %s, and %w: leave it out with --where -record:%[1]d, or use .csv or .sql", record.Number, cmp.Or(place, "/"), err)
 		}
 	}
 	return nil

@@ -48,12 +48,12 @@ type counter struct {
 	Schema
 	total int
 	root  *schema.Field
-	// columns has one for each field, by its Index.
-	columns []*column
+	// tallies has one for each field, by its Index.
+	tallies []*bufferedTally
 }
 
-// column is a field's tally, with the values that are being gathered for it and those that it is taking in.
-type column struct {
+// bufferedTally is a field's tally, with the values that are being gathered for it and those that it is taking in.
+type bufferedTally struct {
 	tally
 	gathered, taken []sighting
 }
@@ -78,15 +78,15 @@ func Count(ctx context.Context, s *store.Store, selection store.Selection, repor
 	room, progress := mostDistinct, store.Progress{Total: int64(selection.Len())}
 	tallyRound := func() {
 		tallying.Wait()
-		var columns []*column
+		var tallies []*bufferedTally
 		for _, c := range counters {
-			columns = append(columns, c.columns...)
+			tallies = append(tallies, c.tallies...)
 		}
-		for _, c := range columns {
+		for _, c := range tallies {
 			c.gathered, c.taken = c.taken[:0], c.gathered
 		}
 		tallying.Go(func() {
-			for _, c := range columns {
+			for _, c := range tallies {
 				for i := range c.taken {
 					c.add(&c.taken[i], &room)
 				}
@@ -143,16 +143,16 @@ func countersFor(uses []store.SchemaUse, someInvalid bool, byProfile map[store.P
 func (c *counter) gather(r *store.Value) {
 	c.Records++
 	c.root.WalkRaw(tree.RawOf(r.JSON), func(f *schema.Field, value tree.Raw) {
-		column := c.columnOf(f)
-		column.gathered = append(column.gathered, sight(r.Number, value))
+		t := c.tallyOf(f)
+		t.gathered = append(t.gathered, sight(r.Number, value))
 	})
 }
 
-func (c *counter) columnOf(f *schema.Field) *column {
-	for len(c.columns) <= f.Index {
-		c.columns = append(c.columns, &column{})
+func (c *counter) tallyOf(f *schema.Field) *bufferedTally {
+	for len(c.tallies) <= f.Index {
+		c.tallies = append(c.tallies, &bufferedTally{})
 	}
-	return c.columns[f.Index]
+	return c.tallies[f.Index]
 }
 
 func describe(counters []*counter) []Schema {
@@ -160,7 +160,7 @@ func describe(counters []*counter) []Schema {
 	for i, c := range counters {
 		schemas[i] = c.Schema
 		for _, f := range c.root.List() {
-			schemas[i].Fields = append(schemas[i].Fields, c.columnOf(f).describe(f.Path))
+			schemas[i].Fields = append(schemas[i].Fields, c.tallyOf(f).describe(f.Path))
 		}
 	}
 	return schemas

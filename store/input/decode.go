@@ -27,15 +27,15 @@ type itemDecoder struct {
 	answer *schema.Shape
 
 	items []Item
-	// depth counts the lists that are being read, and rowsRead the rows of all lists in the piece.
-	depth, rowsRead int
+	// rowsRead counts the rows of all lists in the piece.
+	rowsRead int
 	memberScanner
 	rows rowParser
 	row  []byte
 }
 
 func newItemDecoder(options *Options, answer *schema.Shape) *itemDecoder {
-	return &itemDecoder{options: options, answer: answer, memberScanner: memberScanner{finder: newFieldFinder(options.Fields)}}
+	return &itemDecoder{options: options, answer: answer, memberScanner: memberScanner{finder: newRoleFinder(options.Fields)}}
 }
 
 // decode returns the items of a piece, which are good until the next call. What cannot be
@@ -89,9 +89,9 @@ func (d *itemDecoder) addUnreadable(text []byte, mayHaveID bool, cause error) {
 
 // salvageID returns the id of an object that could not be read, so that the reject can be matched to its request.
 func (d *itemDecoder) salvageID(text []byte) string {
-	_, _ = d.scan(text) // the members before the defect are wanted
-	best, _ := d.finder.pick(d.members)
-	if id := best[idField].String(); utf8.ValidString(id) {
+	o, _ := d.scan(text) // the members before the defect are wanted
+	best, _ := d.finder.pick(o.members)
+	if id := best[idRole].String(); utf8.ValidString(id) {
 		return id
 	}
 	return ""
@@ -121,8 +121,7 @@ func (d *itemDecoder) read(p *piece) error {
 		return d.readRow(p)
 	default:
 		if p.kind == stringPiece && isJSON(p.text) {
-			d.members = d.members[:0]
-			return d.addRow(&picked{responseField: memberOf(&key{}, p.text)})
+			return d.addRow(&object{}, &picked{responseRole: memberOf(&key{}, p.text)})
 		}
 		return d.readObjects(p.text)
 	}
@@ -153,38 +152,37 @@ func (d *itemDecoder) readRow(p *piece) (err error) {
 func (d *itemDecoder) readObjects(text []byte) error {
 	for len(text) > 0 {
 		if text[0] == '[' && isJSON(text) {
-			return d.readList(text)
+			return d.readList(text, 0)
 		}
-		size, err := d.scan(text)
+		o, err := d.scan(text)
 		if err != nil {
 			return err
 		}
-		if err := d.readObject(text[:size]); err != nil {
+		if err := d.readObject(&o); err != nil {
 			return err
 		}
-		text = bytes.TrimPrefix(bytes.TrimLeft(text[size:], spaces+","), utf8Mark)
+		text = bytes.TrimPrefix(bytes.TrimLeft(text[len(o.text):], spaces+","), utf8Mark)
 	}
 	return nil
 }
 
 var errNoRows = errors.New("it is not a JSON object, nor a list of rows")
 
-// readList reads a list of rows. One that cannot be read costs no more than itself, unless none can.
-func (d *itemDecoder) readList(list []byte) error {
-	if d.depth == maxListDepth {
+// readList reads a list of rows, within depth others. A row that cannot be read costs no more than itself, unless none can.
+func (d *itemDecoder) readList(list []byte, depth int) error {
+	if depth == maxListDepth {
 		return errNoRows
 	}
-	d.depth++
-	defer func() { d.depth-- }()
 	first, failure := len(d.items), errNoRows
 	for _, value := range gjson.ParseBytes(list).Array() {
-		object, before := []byte(value.Raw), len(d.items)
-		_, err := d.scan(object)
+		text, before := []byte(value.Raw), len(d.items)
+		o, err := d.scan(text)
 		if err == nil {
-			err = d.readObject(object)
+			o.depth = depth + 1
+			err = d.readObject(&o)
 		}
 		if err != nil {
-			d.addUnreadable(object, true, err)
+			d.addUnreadable(text, true, err)
 		}
 		d.numberRow(d.items[before:])
 		if _, ambiguous := errors.AsType[*ambiguity](err); err == nil || ambiguous {

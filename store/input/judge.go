@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"runtime"
 	"slices"
+	"sync"
 
 	"golang.org/x/sync/semaphore"
 
@@ -194,4 +195,57 @@ func (p *pipeline[T]) collect(ctx context.Context, emit func(*Chunk[T]) error) e
 // too, and the few that do not may give the wrong column. A pipe still gets an answer for each line.
 func (p *pipeline[T]) isAmbiguousThroughout(first *job[T]) bool {
 	return p.in.tally.items == 0 && first.notes.ambiguous != nil && 2*len(first.Unreadable) >= first.Items && !p.in.mayPause()
+}
+
+// notes are what decoding and judging found that is not about any one item.
+type notes struct {
+	// unmatched counts the items that Options.Requests has no request for.
+	unmatched int
+	// guessed is a column that was taken for the response, though its name could mean something else.
+	guessed string
+	// passed means that some response was not a reject.
+	passed bool
+	// ambiguous is the first doubt about which column holds the response.
+	ambiguous error
+}
+
+// tally gathers what is worth telling the user about an input as a whole.
+type tally struct {
+	notes
+	items, unreadable int
+	// mutex guards remarks, which the splitter adds to.
+	mutex   sync.Mutex
+	remarks []string
+}
+
+func (t *tally) add(items, unreadable int, more notes) {
+	t.items += items
+	t.unreadable += unreadable
+	t.notes = notes{t.unmatched + more.unmatched, cmp.Or(t.guessed, more.guessed), t.passed || more.passed, cmp.Or(t.ambiguous, more.ambiguous)}
+}
+
+func (t *tally) remark(format string, args ...any) {
+	t.mutex.Lock()
+	defer t.mutex.Unlock()
+	t.remarks = append(t.remarks, fmt.Sprintf(format, args...))
+}
+
+// Remarks returns whole messages for the user about the input. Call it after Judge.
+func (in *Input) Remarks() []string {
+	t := &in.tally
+	t.mutex.Lock()
+	defer t.mutex.Unlock()
+	remarks := slices.Clone(t.remarks)
+	switch fresh := len(in.resumed)+len(in.later) == 0; {
+	case t.items == 0 && fresh:
+		remarks = append(remarks, in.Name+" holds no responses")
+	case t.items == t.unreadable && fresh && in.options.Format != Raw:
+		remarks = append(remarks, in.Name+": no line could be read; if the whole input is one response, use --raw")
+	case t.guessed != "" && !t.passed:
+		remarks = append(remarks, fmt.Sprintf("%s: the responses were taken from %q, and all are rejects; --response-field names another column", in.Name, t.guessed))
+	}
+	if t.unmatched > 0 {
+		remarks = append(remarks, fmt.Sprintf("%s: --requests has no request for %d of %d responses", in.Name, t.unmatched, t.items))
+	}
+	return remarks
 }

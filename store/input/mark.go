@@ -34,7 +34,13 @@ func (m Mark) Start() uint64 {
 }
 
 // headSize is the largest power of two that is within both size and a sample.
-func headSize(size int64) int64 { return 1 << bits.Len64(uint64(min(size, SampleBytes))) >> 1 }
+func headSize(size int64) int64 {
+	if size == 0 {
+		return 0
+	}
+	highestBit := bits.Len64(uint64(min(size, SampleBytes))) - 1
+	return 1 << highestBit
+}
 
 // ErrRewritten ends the reading of a file that no longer holds what was read from it.
 var ErrRewritten = errors.New("the file was replaced or overwritten while it was read; run the command again")

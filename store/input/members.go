@@ -27,14 +27,15 @@ type member struct {
 	value, text []byte
 	// halfCharacter marks a string with a lone surrogate. Its text keeps its escapes, so that stays in sight.
 	halfCharacter bool
-	// extra is how much longer than value the input is, where that has NaN or Infinity for null.
-	extra int
 }
 
-// memberOf returns the member with a value that is known to be JSON.
+// memberOf returns the member with a value that is known to be JSON, or Python's form of it.
 func memberOf(k *key, value []byte) *member {
 	m := &member{key: k}
-	new(memberScanner).readValue(m, value)
+	var s memberScanner
+	if s.readValue(m, value) == 0 {
+		s.readPythonValue(m, value)
+	}
 	return m
 }
 
@@ -78,39 +79,48 @@ func (m *member) reply() reply.Reply {
 
 func isBlank(value []byte) bool { return string(value) == "null" || string(value) == `""` }
 
-// memberScanner cuts an object into its members. Nearly all of a row is strings, which are decoded
+// object is a JSON object, cut into its members. It is good until the next is scanned.
+type object struct {
+	text    []byte
+	members []member
+	// hasNaN means that it is JSON only as Python writes it.
+	hasNaN bool
+	// depth counts the lists of rows around it.
+	depth int
+}
+
+// memberScanner cuts objects into their members. Nearly all of a row is strings, which are decoded
 // as they are passed. jsontext reads every other value, and words every error.
 type memberScanner struct {
-	finder *fieldFinder
-	// members are those of the last object, or as many as came before its defect.
-	members []member
+	finder *roleFinder
 
-	// sawNaN means that the last object is JSON only as Python writes it.
-	sawNaN bool
-
+	// The rest is memory that each object reuses.
+	room   []member
 	texts  []byte
 	json   jsontext.Decoder
 	unread bytes.Buffer
 }
 
-// scan checks the object that starts text, and returns its size.
-func (s *memberScanner) scan(text []byte) (int, error) {
-	s.members, s.texts, s.sawNaN = s.members[:0], s.texts[:0], false
-	rest, more := cutMark(text, '{')
-	if !more {
-		return 0, errNotObject
+// scan checks the object that starts text. With an error, it returns the members that came before the defect.
+func (s *memberScanner) scan(text []byte) (object, error) {
+	o := object{members: s.room[:0]}
+	s.texts = s.texts[:0]
+	rest, opened := cutMark(text, '{')
+	if !opened {
+		return o, errNotObject
 	}
-	for more = !bytes.HasPrefix(rest, []byte("}")); more; rest, more = cutMark(rest, ',') {
-		var ok bool
-		rest, ok = s.addMember(rest)
-		if !ok {
-			return 0, s.defect(text)
+	for more := !bytes.HasPrefix(rest, []byte("}")); more; rest, more = cutMark(rest, ',') {
+		size := s.addMember(&o, rest)
+		if size == 0 {
+			return o, s.defect(text)
 		}
+		rest = rest[size:]
 	}
 	if !bytes.HasPrefix(rest, []byte("}")) {
-		return 0, s.defect(text)
+		return o, s.defect(text)
 	}
-	return len(text) - len(rest) + 1, nil
+	o.text, s.room = text[:len(text)-len(rest)+1], o.members
+	return o, nil
 }
 
 // cutMark drops the punctuation c, if text starts with it, and the white space on both sides.
@@ -125,38 +135,44 @@ func cutMark(text []byte, c byte) (rest []byte, found bool) {
 	return text, found
 }
 
-func (s *memberScanner) addMember(text []byte) (rest []byte, ok bool) {
+// addMember adds the member that starts text, and returns its size, or 0 if there is none.
+func (s *memberScanner) addMember(o *object, text []byte) int {
 	var name member
 	if !s.readString(&name, text) {
-		return nil, false
+		return 0
 	}
-	rest, ok = cutMark(text[len(name.value):], ':')
+	rest, ok := cutMark(text[len(name.value):], ':')
 	if !ok {
-		return nil, false
+		return 0
 	}
-	s.members = append(s.members, member{key: s.finder.key(name.text)})
-	m := &s.members[len(s.members)-1]
-	if !s.readValue(m, rest) {
-		s.members = s.members[:len(s.members)-1]
-		return nil, false
+	m := member{key: s.finder.key(name.text)}
+	size := s.readValue(&m, rest)
+	if size == 0 {
+		size = s.readPythonValue(&m, rest)
+		o.hasNaN = true
 	}
-	return rest[len(m.value)+m.extra:], true
+	if size == 0 {
+		return 0
+	}
+	o.members = append(o.members, m)
+	return len(text) - len(rest) + size
 }
 
-// readValue gives m the value that starts text, and reports whether there is one.
-func (s *memberScanner) readValue(m *member, text []byte) bool {
+// readValue gives m the value that starts text, and returns its size, or 0 if there is none.
+func (s *memberScanner) readValue(m *member, text []byte) int {
 	if len(text) > 0 && text[0] == '"' {
-		return s.readString(m, text)
+		s.readString(m, text)
+		return len(m.value)
 	}
 	size, err := s.check(text)
 	if err != nil {
-		return s.readPythonValue(m, text)
+		return 0
 	}
 	m.value = text[:size]
 	if string(m.value) != "null" {
 		m.text = m.value
 	}
-	return true
+	return size
 }
 
 func (s *memberScanner) readString(m *member, text []byte) bool {
@@ -177,8 +193,8 @@ func (s *memberScanner) check(text []byte) (int, error) {
 }
 
 // defect says what is wrong with an object that could not be scanned.
-func (s *memberScanner) defect(object []byte) error {
-	_, err := s.check(object)
+func (s *memberScanner) defect(text []byte) error {
+	_, err := s.check(text)
 	if syntax, ok := errors.AsType[*jsontext.SyntacticError](err); ok && !errors.Is(err, io.ErrUnexpectedEOF) {
 		return fmt.Errorf("it is not valid JSON: at byte %d, %w", syntax.ByteOffset+1, syntax.Err)
 	}
@@ -189,23 +205,23 @@ func (s *memberScanner) defect(object []byte) error {
 // A response keeps them, for the engine to judge.
 
 // readPythonValue is readValue for a value with those words.
-func (s *memberScanner) readPythonValue(m *member, text []byte) bool {
+func (s *memberScanner) readPythonValue(m *member, text []byte) int {
 	size := tree.ValueEnd(text)
 	standard := replaceNaN(text[:size], "null")
 	if checked, err := s.check(standard); err != nil || checked < len(standard) {
-		return false
+		return 0
 	}
-	m.value, m.extra, s.sawNaN = standard, size-len(standard), true
+	m.value = standard
 	if string(standard) != "null" {
 		m.text = text[:size]
 	}
-	return true
+	return size
 }
 
-// forReply returns a value of the last object as package reply can read it. Each of the words becomes a
+// forReply returns a value in the object as package reply can read it. Each of the words becomes a
 // number past the engine's limit, so that one inside a tool call's arguments is still a reject.
-func (s *memberScanner) forReply(value []byte) string {
-	if s.sawNaN {
+func (o *object) forReply(value []byte) string {
+	if o.hasNaN {
 		value = replaceNaN(value, "1e9999")
 	}
 	return string(value)

@@ -24,14 +24,15 @@ func FuzzMembers(f *testing.F) {
 		if !strings.HasPrefix(text, "{") {
 			return
 		}
-		s := memberScanner{finder: newFieldFinder(Fields{})}
-		size, err := s.scan([]byte(text))
+		s := memberScanner{finder: newRoleFinder(Fields{})}
+		o, err := s.scan([]byte(text))
+		size := len(o.text)
 		value, wantErr := jsontext.NewDecoder(strings.NewReader(text), lenient...).ReadValue()
 		if (err == nil) != (wantErr == nil) || size != len(value) {
 			t.Fatalf("%q gives %d, %v; want %d, %v", text, size, err, len(value), wantErr)
 		}
 		var got, want []string
-		for _, m := range s.members {
+		for _, m := range o.members {
 			got = append(got, string(m.value))
 		}
 		for _, member := range gjson.ParseBytes(value).ForEach {

@@ -18,31 +18,31 @@ import (
 // maxListDepth bounds the lists of rows within rows. OpenTelemetry has three.
 const maxListDepth = 4
 
-// readObject reads the object whose members were just scanned.
-func (d *itemDecoder) readObject(object []byte) error {
-	best, tie := d.finder.pick(d.members)
-	d.finder.pickNested(&best, object)
-	response := best[responseField]
-	if d.finder.given[responseField] == "" && (tie != nil || !d.isPlain(response)) {
-		if replies, ok := reply.Read(d.forReply(object)); ok {
-			d.addReplies(d.describeReply(object), replies)
+// readObject adds the items of an object.
+func (d *itemDecoder) readObject(o *object) error {
+	best, tie := d.finder.pick(o.members)
+	d.finder.pickNested(&best, o.text)
+	response := best[responseRole]
+	if d.finder.given[responseRole] == "" && (tie != nil || !o.isPlain(response)) {
+		if replies, ok := reply.Read(o.forReply(o.text)); ok {
+			d.addReplies(d.describeReply(o), replies)
 			return nil
 		}
 	}
 	switch {
 	case tie != nil:
 		return tie
-	case response != nil && (response.rank < perhaps || response.value[0] == '"' || best[idField] != nil):
+	case response != nil && (response.rank < perhaps || response.value[0] == '"' || best[idRole] != nil):
 		if response.rank == perhaps {
 			d.notes.guessed = response.name
 		}
-		lacksReason := best[reasonField] == nil && d.finder.given[reasonField] == ""
-		if lacksReason && response.value[0] == '"' && slices.ContainsFunc(d.members, mayHoldReason) {
-			best[reasonField] = memberOf(&key{}, []byte(tree.Quote(reply.ReasonBeside(d.forReply(object), response.String()))))
+		lacksReason := best[reasonRole] == nil && d.finder.given[reasonRole] == ""
+		if lacksReason && response.value[0] == '"' && slices.ContainsFunc(o.members, mayHoldReason) {
+			best[reasonRole] = memberOf(&key{}, []byte(tree.Quote(reply.ReasonBeside(o.forReply(o.text), response.String()))))
 		}
-		return d.addRow(&best)
+		return d.addRow(o, &best)
 	}
-	return d.readWithoutResponse(object, &best)
+	return d.readWithoutResponse(o, &best)
 }
 
 func mayHoldReason(m member) bool {
@@ -50,52 +50,52 @@ func mayHoldReason(m member) bool {
 }
 
 // isPlain reports whether an object is surely a user's row, so that no provider's shape need be tried.
-func (d *itemDecoder) isPlain(response *member) bool {
-	if response == nil || slices.ContainsFunc(d.members, func(m member) bool { return m.hint }) {
+func (o *object) isPlain(response *member) bool {
+	if response == nil || slices.ContainsFunc(o.members, func(m member) bool { return m.hint }) {
 		return false
 	}
 	// Beside a response, the last turn of a conversation is more likely the right answer than the model's.
 	return response.rank < perhaps && response.value[0] == '"' ||
-		slices.ContainsFunc(d.members, func(m member) bool { return m.name == "messages" })
+		slices.ContainsFunc(o.members, func(m member) bool { return m.name == "messages" })
 }
 
-func (d *itemDecoder) readWithoutResponse(object []byte, best *picked) error {
-	names := make([]string, len(d.members))
+func (d *itemDecoder) readWithoutResponse(o *object, best *picked) error {
+	names := make([]string, len(o.members))
 	var list []byte
-	for i, m := range d.members {
+	for i, m := range o.members {
 		names[i] = m.name
 		if m.value[0] == '[' && slices.Contains(listNames, foldKey(m.name)) {
 			list = m.text
 		}
 	}
-	if _, ok := reply.ReadRequest(string(object)); ok && slices.Contains(names, "custom_id") || slices.Contains(names, "requests") {
-		if best[errorField].failure() == "" {
+	if _, ok := reply.ReadRequest(string(o.text)); ok && slices.Contains(names, "custom_id") || slices.Contains(names, "requests") {
+		if best[errorRole].failure() == "" {
 			return errors.New("it is a request, not a response; give its file with --requests")
 		}
 	}
 	missing := errors.New(d.finder.missingResponse("field", names))
 	found, ok, err := reply.Found{Rows: string(list)}, list != nil, error(nil)
 	if !ok {
-		found, ok, err = reply.Find(d.forReply(object))
+		found, ok, err = reply.Find(o.forReply(o.text))
 	}
 	switch {
 	case ok && found.Rows != "":
-		if err := d.addFound(d.describe(best), found); !errors.Is(err, errNoRows) {
+		if err := d.addFound(o, d.describe(o, best), found); !errors.Is(err, errNoRows) {
 			return err
 		}
-	case best[errorField].failure() != "":
-		best[responseField] = &member{value: []byte("null")}
-		return d.addRow(best)
-	case d.finder.given[responseField] != "":
+	case best[errorRole].failure() != "":
+		best[responseRole] = &member{value: []byte("null")}
+		return d.addRow(o, best)
+	case d.finder.given[responseRole] != "":
 	case err != nil:
 		return reworded(err, "")
 	case ok:
 		d.notes.guessed = found.Path
-		d.members = slices.DeleteFunc(d.members, func(m member) bool { return m.name == found.Path })
-		*best, _ = d.finder.pick(d.members)
-		d.finder.pickNested(best, object)
-		best[responseField] = nil
-		return d.addFound(d.describe(best), found)
+		o.members = slices.DeleteFunc(o.members, func(m member) bool { return m.name == found.Path })
+		*best, _ = d.finder.pick(o.members)
+		d.finder.pickNested(best, o.text)
+		best[responseRole] = nil
+		return d.addFound(o, d.describe(o, best), found)
 	}
 	return missing
 }
@@ -114,13 +114,13 @@ func reworded(err error, column string) error {
 }
 
 // addFound adds what a row was found to wrap.
-func (d *itemDecoder) addFound(described Item, found reply.Found) error {
+func (d *itemDecoder) addFound(o *object, described Item, found reply.Found) error {
 	if found.Rows == "" {
 		d.addReplies(described, found.Replies)
 		return nil
 	}
 	first := len(d.items)
-	if err := d.readList([]byte(found.Rows)); err != nil {
+	if err := d.readList([]byte(found.Rows), o.depth); err != nil {
 		return err
 	}
 	// The row's own id is that of one call, and not that of a whole job.
@@ -131,33 +131,33 @@ func (d *itemDecoder) addFound(described Item, found reply.Found) error {
 }
 
 // describeReply returns what the user has put beside a provider's own members.
-func (d *itemDecoder) describeReply(object []byte) Item {
-	d.members = slices.DeleteFunc(d.members, func(m member) bool {
-		isUsers := m.name == "custom_id" || m.name == "key" || m.field == idField && d.finder.given[idField] != ""
+func (d *itemDecoder) describeReply(o *object) Item {
+	o.members = slices.DeleteFunc(o.members, func(m member) bool {
+		isUsers := m.name == "custom_id" || m.name == "key" || m.role == idRole && d.finder.given[idRole] != ""
 		return m.provider && !isUsers || isBlank(m.value)
 	})
-	best, _ := d.finder.pick(d.members)
-	d.finder.pickNested(&best, object)
-	best[responseField], best[errorField] = nil, nil
-	return d.describe(&best)
+	best, _ := d.finder.pick(o.members)
+	d.finder.pickNested(&best, o.text)
+	best[responseRole], best[errorRole] = nil, nil
+	return d.describe(o, &best)
 }
 
-func (d *itemDecoder) addRow(best *picked) error {
-	response := best[responseField]
+func (d *itemDecoder) addRow(o *object, best *picked) error {
+	response := best[responseRole]
 	failure := ""
-	if best[errorField] != nil && response.isAbsent() {
-		failure = best[errorField].failure()
+	if best[errorRole] != nil && response.isAbsent() {
+		failure = best[errorRole].failure()
 	}
 	if failure == "" {
-		best[errorField] = nil // it stays a column: a user's own parser may have written it
+		best[errorRole] = nil // it stays a column: a user's own parser may have written it
 	}
-	item := d.describe(best)
+	item := d.describe(o, best)
 	if failure == "" && d.mayWrap(response.text, startsJSON(response.value)) {
-		switch found, ok, err := reply.FindInAnswer(d.forReply(response.text)); {
+		switch found, ok, err := reply.FindInAnswer(o.forReply(response.text)); {
 		case err != nil:
 			return reworded(err, response.name)
 		case ok && (startsJSON(response.value) || !found.IsBare()): // the model may have written that, so it is for the engine to repair
-			return d.addFound(item, found)
+			return d.addFound(o, item, found)
 		}
 	}
 	r := response.reply()
@@ -181,43 +181,44 @@ func (d *itemDecoder) mayWrap(response []byte, parsed bool) bool {
 	if wanted.WantsList() {
 		wanted = wanted.Item(0)
 	}
-	lead := 0
+	named, others := 0, 0
 	value.ForEach(func(key, _ gjson.Result) bool {
-		if _, named := wanted.Property(key.Str); named {
-			lead += 2
+		if _, ok := wanted.Property(key.Str); ok {
+			named++
+		} else {
+			others++
 		}
-		lead--
 		return true
 	})
-	return lead <= 0
+	return named <= others
 }
 
 // describe returns an item with everything but its response.
-func (d *itemDecoder) describe(best *picked) Item {
+func (d *itemDecoder) describe(o *object, best *picked) Item {
 	item := Item{
-		ID:           strings.TrimSpace(best[idField].String()),
-		Model:        strings.TrimSpace(best[modelField].String()),
-		FinishReason: best[reasonField].reason(),
+		ID:           strings.TrimSpace(best[idRole].String()),
+		Model:        strings.TrimSpace(best[modelRole].String()),
+		FinishReason: best[reasonRole].reason(),
 	}
-	if source := best[sourceField]; source != nil && source.value[0] != '"' {
+	if source := best[sourceRole]; source != nil && source.value[0] != '"' {
 		request, _ := reply.ReadRequest(`{"input":[` + string(source.value) + `]}`)
 		if source.name == "request" {
 			request, _ = reply.ReadRequest(string(source.value))
 		}
 		// The text of its turns is not all of it, so it stays a column too.
-		item.Source, best[sourceField] = cmp.Or(request.Prompt, string(source.value)), nil
+		item.Source, best[sourceRole] = cmp.Or(request.Prompt, string(source.value)), nil
 	} else if !d.skipsSources {
 		item.Source = source.String()
 	}
-	item.Columns = d.otherColumns(best)
+	item.Columns = o.otherColumns(best)
 	return item
 }
 
-func (d *itemDecoder) otherColumns(best *picked) []byte {
+func (o *object) otherColumns(best *picked) []byte {
 	var columns []byte
-	for i := range d.members {
-		m := &d.members[i]
-		if m.field != noField && (best[m.field] == m || isBlank(m.value)) {
+	for i := range o.members {
+		m := &o.members[i]
+		if m.role != noRole && (best[m.role] == m || isBlank(m.value)) {
 			continue
 		}
 		columns = append(append(tree.AppendString(append(columns, ','), m.name), ':'), compacted(m.value)...)

@@ -51,7 +51,7 @@ func openSheet(stored io.Reader, options *Options) (*sheetText, error) {
 	if err != nil {
 		return nil, err
 	}
-	finder := newFieldFinder(options.Fields)
+	finder := newRoleFinder(options.Fields)
 	var found []*sheetText
 	var widest []string
 	for _, sheet := range sheets {
@@ -96,7 +96,7 @@ func namedSheets(book *xlsx.Workbook, name string) ([]xlsx.Sheet, error) {
 }
 
 // findHeader looks among the first rows, as for a CSV file. It returns the widest of them, or the one given.
-func (s *sheetText) findHeader(finder *fieldFinder, widest []string) ([]string, error) {
+func (s *sheetText) findHeader(finder *roleFinder, widest []string) ([]string, error) {
 	for len(s.ahead) <= maxTitleRows {
 		row, err := s.rows.Next()
 		if errors.Is(err, io.EOF) {

@@ -220,8 +220,8 @@ func (s *splitter) begin(kind pieceKind) piece {
 
 // cut ends a piece at the cursor.
 func (s *splitter) cut(p *piece) {
-	var whole bool
-	p.text, whole = s.text.cut()
+	text, whole := s.text.cut()
+	p.text = text
 	if !whole {
 		p.kind = tooLargePiece
 	}

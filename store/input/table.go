@@ -48,7 +48,7 @@ func (t *table) addColumn(name string) {
 // findTable looks for a header row with a response column, and moves past it. If the file is
 // known to be a table, it waits for the header, and its absence is an error.
 func (s *splitter) findTable(known bool) (bool, error) {
-	w, finder := s.text, newFieldFinder(s.in.options.Fields)
+	w, finder := s.text, newRoleFinder(s.in.options.Fields)
 	for {
 		head := w.buf[:min(len(w.buf), 2*headBytes)]
 		if !w.exhausted {
@@ -73,7 +73,7 @@ func (s *splitter) findTable(known bool) (bool, error) {
 // findHeader returns the first row that names a response column, under the delimiter that gives
 // it most cells. A row of one cell may be a title, so it counts only if there is no wider one.
 // With no header, it returns the first of the widest rows.
-func findHeader(head []byte, delimiter byte, finder *fieldFinder, known bool) (header *table, widest []string) {
+func findHeader(head []byte, delimiter byte, finder *roleFinder, known bool) (header *table, widest []string) {
 	delimiters := []byte(",\t;|")
 	if delimiter != 0 {
 		delimiters = []byte{delimiter}
@@ -119,7 +119,7 @@ func (t *table) beats(other *table) bool {
 }
 
 // check refuses a header that leaves the response in doubt, and names the columns.
-func (t *table) check(finder *fieldFinder) error {
+func (t *table) check(finder *roleFinder) error {
 	if !utf8.ValidString(strings.Join(t.names, "")) {
 		return errors.New("in the header, " + notUTF8)
 	}
@@ -132,7 +132,7 @@ func (t *table) check(finder *fieldFinder) error {
 	}
 	best, err := finder.pick(members)
 	for i := range members {
-		if best[responseField] == &members[i] {
+		if best[responseRole] == &members[i] {
 			t.response = i
 		}
 	}

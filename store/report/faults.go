@@ -38,7 +38,7 @@ const mostValues, mostTallied = 10, 1000
 // Faults groups the open records that match a filter by cause, the largest first.
 func Faults(ctx context.Context, s *store.Store, where filter.Filter) ([]Cause, error) {
 	return figure(ctx, s, where, func(t *store.Tx, records *roaring.Bitmap) ([]Cause, error) {
-		causes, models := []Cause{}, newSplitter(t.Index.GroupsWithin(filter.Model, records))
+		causes, models := []Cause{}, newGroupTree(t.Index.GroupsWithin(filter.Model, records))
 		for _, g := range s.Causes(t, records) {
 			cause := Cause{
 				Open: index.Size(g.Records), Models: models.shares(g.Records),
@@ -126,7 +126,7 @@ func AllFaults(ctx context.Context, s *store.Store, where filter.Filter) ([]Caus
 	if err != nil {
 		return nil, err
 	}
-	found := map[string]*sighting{}
+	found := map[string]*causeTally{}
 	for r, err := range s.Records(ctx, troubled) {
 		if err != nil {
 			return nil, err
@@ -134,7 +134,7 @@ func AllFaults(ctx context.Context, s *store.Store, where filter.Filter) ([]Caus
 		if fault, ok := firstTrouble(r); ok {
 			name := store.CauseOf(fault)
 			if found[name] == nil {
-				found[name] = &sighting{records: roaring.New(), values: map[string]int{}, message: fault.Message}
+				found[name] = &causeTally{records: roaring.New(), values: map[string]int{}, message: fault.Message}
 			}
 			found[name].add(r.Number, string(fault.Value))
 		}
@@ -158,26 +158,26 @@ func firstTrouble(r *store.Record) (engine.Fault, bool) {
 	return engine.Fault{Kind: doubts[0].Kind, Path: doubts[0].Path, Message: doubts[0].Message}, true
 }
 
-// sighting is the records that were read with one cause. Its message is that of the first.
-type sighting struct {
+// causeTally is the records that were read with one cause. Its message is that of the first.
+type causeTally struct {
 	records *roaring.Bitmap
 	values  map[string]int
 	message string
 }
 
-func (s *sighting) add(number int, value string) {
+func (s *causeTally) add(number int, value string) {
 	s.records.AddInt(number)
 	if value != "" {
 		s.values[value]++
 	}
 }
 
-func causesOf(s *store.Store, t *store.Tx, found map[string]*sighting, within *roaring.Bitmap) []Cause {
+func causesOf(s *store.Store, t *store.Tx, found map[string]*causeTally, within *roaring.Bitmap) []Cause {
 	var groups []index.Group
 	for name, seen := range found {
 		groups = append(groups, index.Group{Value: name, Records: seen.records})
 	}
-	causes, models, open := []Cause{}, newSplitter(t.Index.GroupsWithin(filter.Model, within)), t.Index.LookUp(index.Of(filter.State, store.StateOpen))
+	causes, models, open := []Cause{}, newGroupTree(t.Index.GroupsWithin(filter.Model, within)), t.Index.LookUp(index.Of(filter.State, store.StateOpen))
 	for _, g := range index.Fold(groups, s.CauseFolder(t)) {
 		cause := Cause{
 			Records: index.Size(g.Records), Open: index.Overlap(g.Records, open), Values: []store.Count{},
@@ -218,7 +218,7 @@ type RuleUse struct {
 func Rules(ctx context.Context, s *store.Store, where filter.Filter) ([]RuleUse, error) {
 	return figure(ctx, s, where, func(t *store.Tx, records *roaring.Bitmap) ([]RuleUse, error) {
 		uses, repairs := []RuleUse{}, t.Index.LookUp(index.Of(filter.Verdict, engine.Repair))
-		models, batches := newSplitter(t.Index.GroupsWithin(filter.Model, records)), newSplitter(t.Index.GroupsWithin(filter.Batch, records))
+		models, batches := newGroupTree(t.Index.GroupsWithin(filter.Model, records)), newGroupTree(t.Index.GroupsWithin(filter.Batch, records))
 		for _, g := range slices.SortedFunc(slices.Values(t.Index.GroupsWithin(filter.Rule, records)), index.LargerFirst) {
 			examples := roaring.And(g.Records, repairs)
 			if examples.IsEmpty() {
@@ -231,4 +231,64 @@ func Rules(ctx context.Context, s *store.Store, where filter.Filter) ([]RuleUse,
 		}
 		return uses, nil
 	})
+}
+
+// Share is how many of a model's or a batch's records have something. A batch's Name is its number.
+type Share struct {
+	Name  string `json:"name"`
+	Count int    `json:"count"`
+	Of    int    `json:"of"`
+}
+
+// Shares splits records among groups, the largest share first.
+func Shares(records *roaring.Bitmap, groups []index.Group) []Share {
+	return newGroupTree(groups).shares(records)
+}
+
+// groupTree is Shares for many sets of records. With it, a small set is not tried against each of thousands of groups.
+type groupTree struct {
+	// groups are those of a leaf. Any other node has branches.
+	groups   []index.Group
+	branches []groupTree
+	// records are all those below the node.
+	records *roaring.Bitmap
+}
+
+func newGroupTree(groups []index.Group) groupTree {
+	const width = 16
+	s := groupTree{records: roaring.New()}
+	if len(groups) <= width {
+		s.groups = groups
+		for _, g := range groups {
+			s.records.Or(g.Records)
+		}
+		return s
+	}
+	for part := range slices.Chunk(groups, max(width, len(groups)/width+1)) {
+		branch := newGroupTree(part)
+		s.branches = append(s.branches, branch)
+		s.records.Or(branch.records)
+	}
+	return s
+}
+
+func (s groupTree) shares(records *roaring.Bitmap) []Share {
+	split := s.appendShares([]Share{}, records)
+	slices.SortStableFunc(split, func(a, b Share) int { return b.Count - a.Count })
+	return split
+}
+
+func (s groupTree) appendShares(split []Share, records *roaring.Bitmap) []Share {
+	if !s.records.Intersects(records) {
+		return split
+	}
+	for _, branch := range s.branches {
+		split = branch.appendShares(split, records)
+	}
+	for _, g := range s.groups {
+		if count := index.Overlap(records, g.Records); count > 0 {
+			split = append(split, Share{g.Value, count, index.Size(g.Records)})
+		}
+	}
+	return split
 }

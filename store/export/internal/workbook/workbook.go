@@ -81,8 +81,9 @@ func Write(ctx context.Context, w io.Writer, sheets []*Sheet) error {
 func addPart(ctx context.Context, archive *zip.Writer, name string, content io.Reader) error {
 	part, err := archive.CreateHeader(&zip.FileHeader{Name: name, Method: zip.Deflate, Modified: time.Now()})
 	content = io.MultiReader(bytes.NewReader([]byte(xml.Header)), content)
+	const bytesAtOnce = 4 << 20
 	for err == nil {
-		_, err = io.CopyN(part, content, 4<<20)
+		_, err = io.CopyN(part, content, bytesAtOnce)
 		if err == io.EOF { //nolint:errorlint // CopyN gives it unwrapped
 			return nil
 		}

@@ -14,6 +14,8 @@ import (
 	"github.com/seam/seam/store/internal/db"
 )
 
+// This file has what CSV, SQL and workbooks share: seam's own columns, the names of columns, and the types of cells.
+
 // ownPrefix starts the name of every column that is not part of the data.
 const ownPrefix = "seam_"
 
@@ -116,4 +118,34 @@ func distinctName(taken map[string]bool, name string, fit func(name, suffix stri
 	}
 	taken[strings.ToLower(distinct)] = true
 	return distinct
+}
+
+// The formats of JSON Schema that a table has types for.
+const (
+	dateFormat     = "date"
+	dateTimeFormat = "date-time"
+)
+
+// parseTime reads a string that has one of those formats.
+func parseTime(format, text string) (_ time.Time, ok bool) {
+	layout := time.DateOnly
+	if format == dateTimeFormat {
+		layout, text = time.RFC3339, strings.ToUpper(text)
+	}
+	parsed, err := time.Parse(layout, text)
+	return parsed, err == nil
+}
+
+// fitsDouble reports whether a JSON number comes back from a 64-bit float with every digit.
+func fitsDouble(number string) bool {
+	const mostDigits, mostExponent = 15, 290
+	if len(number) <= mostDigits && !strings.Contains(number, "e") && !strings.Contains(number, "E") {
+		return true
+	}
+	digits, exponent, hasExponent := strings.Cut(strings.ToLower(number), "e")
+	power, err := strconv.Atoi(exponent)
+	if hasExponent && err != nil || max(power, -power) > mostExponent-len(digits) {
+		return false
+	}
+	return len(strings.Trim(strings.Replace(digits, ".", "", 1), "-0")) <= mostDigits
 }

@@ -13,17 +13,17 @@ import (
 	"github.com/seam/seam/engine/tree"
 )
 
-// field is a part of an item that a column can supply.
-type field uint8
+// role is the part of an item that a column supplies.
+type role uint8
 
 const (
-	responseField field = iota
-	idField
-	modelField
-	sourceField
-	reasonField
-	errorField
-	noField
+	responseRole role = iota
+	idRole
+	modelRole
+	sourceRole
+	reasonRole
+	errorRole
+	noRole
 )
 
 // wholeObject is the name under which an object is itself the response.
@@ -37,31 +37,31 @@ const (
 	perhaps
 )
 
-// usualField returns the field that a folded name supplies, and its rank among that field's names.
-func usualField(name string) (field, int) {
+// usualRole returns the role that a folded name supplies, and its rank among that role's names.
+func usualRole(name string) (role, int) {
 	switch name {
 	case "response":
-		return responseField, surely
+		return responseRole, surely
 	case "output", "completion", "generation", "generatedtext", "responsetext", "outputtext", "reply", "raw",
 		"rawresponse", "rawoutput", "modelresponse", "modeloutput", "llmresponse", "llmoutput", "airesponse", "assistant":
-		return responseField, usually
+		return responseRole, usually
 	case "prediction", "answer", "result", "content", "text":
-		return responseField, perhaps
+		return responseRole, perhaps
 	}
-	for field, names := range usualNames {
+	for r, names := range usualNames {
 		if rank := slices.Index(names, name); rank >= 0 {
-			return field, rank
+			return r, rank
 		}
 	}
-	return noField, 0
+	return noRole, 0
 }
 
-var usualNames = map[field][]string{
-	idField:     {"customid", "id", "recordid", "key", "uuid", "requestid"},
-	modelField:  {"model", "modelname", "modelid", "modelversion"},
-	sourceField: {"source", "prompt", "input", "document", "messages", "request"},
-	reasonField: {"finishreason", "stopreason", "donereason", "stoptype", "completionreason", "finishreasons"},
-	errorField:  {"error", "errorstr", "errormessage", "exception"},
+var usualNames = map[role][]string{
+	idRole:     {"customid", "id", "recordid", "key", "uuid", "requestid"},
+	modelRole:  {"model", "modelname", "modelid", "modelversion"},
+	sourceRole: {"source", "prompt", "input", "document", "messages", "request"},
+	reasonRole: {"finishreason", "stopreason", "donereason", "stoptype", "completionreason", "finishreasons"},
+	errorRole:  {"error", "errorstr", "errormessage", "exception"},
 }
 
 // claim is how far a column's name says that a model wrote it.
@@ -115,54 +115,54 @@ func foldKey(name string) string {
 // key is what is known of a column from its name.
 type key struct {
 	name  string
-	field field
+	role  role
 	rank  int
 	claim claim
 	// provider marks a name that providers use, and hint one that shows a string response to be part of a reply.
 	provider, hint bool
 }
 
-// picked holds the member that supplies each field, or nil.
-type picked [noField]*member
+// picked holds the member that supplies each role, or nil.
+type picked [noRole]*member
 
-// fieldFinder decides which columns supply which fields. It is not safe for concurrent use.
-type fieldFinder struct {
-	// given holds the user's name for each field, and paths the same as a gjson path, if it is nested.
-	given, paths [noField]string
+// roleFinder decides which column has which role. It is not safe for concurrent use.
+type roleFinder struct {
+	// given holds the user's name for each role, and paths the same as a gjson path, if it is nested.
+	given, paths [noRole]string
 	keys         map[string]*key
 }
 
-func newFieldFinder(fields Fields) *fieldFinder {
-	f := &fieldFinder{keys: map[string]*key{}}
-	f.given = [noField]string{fields.Response, fields.ID, fields.Model, fields.Source, fields.FinishReason}
-	for field, name := range f.given {
+func newRoleFinder(fields Fields) *roleFinder {
+	f := &roleFinder{keys: map[string]*key{}}
+	f.given = [noRole]string{fields.Response, fields.ID, fields.Model, fields.Source, fields.FinishReason}
+	for i, name := range f.given {
 		steps, err := tree.Split(name)
 		if err != nil {
 			steps = strings.FieldsFunc(name, func(r rune) bool { return r == '.' || r == '[' || r == ']' })
 		}
 		if len(steps) == 1 && err == nil {
-			f.given[field] = steps[0]
+			f.given[i] = steps[0]
 		}
-		for i := range steps {
-			steps[i] = gjson.Escape(steps[i])
+		for j := range steps {
+			steps[j] = gjson.Escape(steps[j])
 		}
 		if len(steps) > 1 {
-			f.paths[field] = strings.Join(steps, ".")
+			f.paths[i] = strings.Join(steps, ".")
 		}
 	}
 	return f
 }
 
 // key returns what a name stands for.
-func (f *fieldFinder) key(name []byte) *key {
+func (f *roleFinder) key(name []byte) *key {
 	const maxKeys = 4096
 	if known := f.keys[string(name)]; known != nil {
 		return known
 	}
 	k := &key{name: string(name)}
 	k.provider, k.hint = reply.Owns(k.name), k.name == "done" || k.name == "object"
-	k.field, k.rank = f.fieldOf(k.name)
-	if f.given[responseField] == "" && (k.field == responseField || k.field == noField) {
+	k.role, k.rank = f.roleOf(k.name)
+	if f.given[responseRole] == "" && (k.role == responseRole || k.role == noRole) {
 		k.claim = claimOf(k.name)
 	}
 	if len(f.keys) == maxKeys {
@@ -172,49 +172,49 @@ func (f *fieldFinder) key(name []byte) *key {
 	return k
 }
 
-func (f *fieldFinder) fieldOf(name string) (field, int) {
+func (f *roleFinder) roleOf(name string) (role, int) {
 	if i := slices.Index(f.given[:], name); i >= 0 && name != "" {
-		return field(i), surely
+		return role(i), surely
 	}
 	folded := foldKey(name)
 	for i, given := range f.given {
 		if given != "" && foldKey(given) == folded {
-			return field(i), usually
+			return role(i), usually
 		}
 	}
-	if usual, rank := usualField(folded); usual != noField && f.given[usual] == "" {
+	if usual, rank := usualRole(folded); usual != noRole && f.given[usual] == "" {
 		return usual, rank
 	}
-	return noField, 0
+	return noRole, 0
 }
 
-func (f *fieldFinder) namesResponse(name string) bool {
-	found, _ := f.fieldOf(name)
-	return found == responseField
+func (f *roleFinder) namesResponse(name string) bool {
+	found, _ := f.roleOf(name)
+	return found == responseRole
 }
 
-// pick chooses a member for each field. Its error is a tie for the response.
-func (f *fieldFinder) pick(members []member) (picked, error) {
+// pick chooses a member for each role. Its error is a tie for the response.
+func (f *roleFinder) pick(members []member) (picked, error) {
 	var best picked
 	var rival *member
 	for i := range members {
 		m := &members[i]
-		if m.field == noField || m.field != responseField && isBlank(m.value) || m.field == idField && bytes.HasPrefix(m.value, []byte("[")) {
+		if m.role == noRole || m.role != responseRole && isBlank(m.value) || m.role == idRole && bytes.HasPrefix(m.value, []byte("[")) {
 			continue
 		}
-		switch held := best[m.field]; {
+		switch held := best[m.role]; {
 		case held == nil || m.rank < held.rank:
-			best[m.field] = m
-			if m.field == responseField {
+			best[m.role] = m
+			if m.role == responseRole {
 				rival = nil
 			}
-		case m.rank == held.rank && m.field == responseField:
+		case m.rank == held.rank && m.role == responseRole:
 			rival = m
 		}
 	}
-	rival = cmp.Or(rival, claimant(members, best[responseField]))
+	rival = cmp.Or(rival, claimant(members, best[responseRole]))
 	if rival != nil {
-		return best, &ambiguity{best[responseField].name, rival.name}
+		return best, &ambiguity{best[responseRole].name, rival.name}
 	}
 	return best, nil
 }
@@ -241,23 +241,23 @@ func (a *ambiguity) Error() string {
 	return fmt.Sprintf("both %q and %q could hold the response; name one with --response-field", a[0], a[1])
 }
 
-// pickNested fills in the fields that the user named by a path.
-func (f *fieldFinder) pickNested(best *picked, object []byte) {
+// pickNested fills in the roles that the user named by a path.
+func (f *roleFinder) pickNested(best *picked, text []byte) {
 	for i, path := range f.paths {
 		if path == "" || best[i] != nil {
 			continue
 		}
-		if found := gjson.GetBytes(object, path); found.Exists() {
+		if found := gjson.GetBytes(text, path); found.Exists() {
 			best[i] = memberOf(&key{name: f.given[i]}, []byte(found.Raw))
 		}
 	}
-	if f.given[responseField] == wholeObject {
-		best[responseField] = memberOf(&key{name: wholeObject}, object)
+	if f.given[responseRole] == wholeObject {
+		best[responseRole] = memberOf(&key{name: wholeObject}, text)
 	}
 }
 
 // missingResponse says that none of the names, each that of a column or a field, is the response's.
-func (f *fieldFinder) missingResponse(noun string, names []string) string {
+func (f *roleFinder) missingResponse(noun string, names []string) string {
 	const maxNames, maxNameBytes = 8, 40
 	var list []string
 	for _, name := range names[:min(len(names), maxNames)] {
@@ -270,7 +270,7 @@ func (f *fieldFinder) missingResponse(noun string, names []string) string {
 	if len(list) > 0 {
 		among = " among " + strings.Join(list, ", ")
 	}
-	if given := f.given[responseField]; given != "" {
+	if given := f.given[responseRole]; given != "" {
 		return fmt.Sprintf("there is no %s %q%s; check --response-field", noun, given, among)
 	}
 	return fmt.Sprintf("there is no response %s%s; name it with --response-field", noun, among)
