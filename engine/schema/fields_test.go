@@ -16,9 +16,9 @@ const orderSchema = `{"type":"object","properties":{
 	"rates":{"type":"object","additionalProperties":{"type":"number"}},
 	"extra":{"type":"object"}}}`
 
-func rootOf(t *testing.T, text string) *Shape {
+func orderShape(t *testing.T) *Shape {
 	t.Helper()
-	compiled, err := Compile([]byte(text))
+	compiled, err := Compile([]byte(orderSchema))
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -34,7 +34,7 @@ func pathsOf(root *Field) string {
 }
 
 func TestLookup(t *testing.T) {
-	root := rootOf(t, orderSchema)
+	root := orderShape(t)
 	for path, want := range map[tree.Path]Types{"/lines/*/qty": Integer, "/lines/2/qty": Integer, "/rates/eur": Number | Integer, "/extra/a/b": AnyType} {
 		if shape, err := root.Lookup(path); err != nil || shape.Types() != want {
 			t.Errorf("%s: got %s, %v", path, sketch(shape), err)
@@ -53,7 +53,7 @@ func TestLookup(t *testing.T) {
 }
 
 func TestFieldsGrowOnlyWhereTheSchemaIsOpen(t *testing.T) {
-	fields := Fields(rootOf(t, orderSchema))
+	fields := Fields(orderShape(t))
 	if got, want := pathsOf(fields), "/total /lines/*/qty /rates /extra"; got != want {
 		t.Errorf("got %s, want %s", got, want)
 	}
@@ -72,7 +72,7 @@ func TestFieldsGrowOnlyWhereTheSchemaIsOpen(t *testing.T) {
 }
 
 func TestFoldKeys(t *testing.T) {
-	roots := []*Shape{rootOf(t, orderSchema)}
+	roots := []*Shape{orderShape(t)}
 	for pointer, want := range map[string]string{"/rates/eur": "/rates/*", "/lines/*/qty": "/lines/*/qty", "/extra/a/b": "/extra/*/b"} {
 		if got := FoldKeys(pointer, roots); got != want {
 			t.Errorf("%s: got %s, want %s", pointer, got, want)
@@ -81,7 +81,7 @@ func TestFoldKeys(t *testing.T) {
 }
 
 func TestPrune(t *testing.T) {
-	pruned := Fields(rootOf(t, orderSchema)).Prune(tree.Raw(`{"stray":1,"lines":[{"qty":5,"note":"x"}],"extra":{"a":1}}`).Node())
+	pruned := Fields(orderShape(t)).Prune(tree.Raw(`{"stray":1,"lines":[{"qty":5,"note":"x"}],"extra":{"a":1}}`).Node())
 	if got, want := string(pruned.JSON()), `{"lines":[{"qty":5}],"extra":{"a":1}}`; got != want {
 		t.Errorf("got %s, want %s", got, want)
 	}
@@ -95,7 +95,7 @@ func FuzzWalkRaw_AgreesWithWalk(f *testing.F) {
 		f.Add(text)
 	}
 	f.Fuzz(func(t *testing.T, text string) {
-		for _, root := range []*Shape{nil, rootOf(t, orderSchema)} {
+		for _, root := range []*Shape{nil, orderShape(t)} {
 			var got, want []string
 			Fields(root).WalkRaw(tree.RawOf(text), func(f *Field, value tree.Raw) {
 				got = append(got, string(f.Path)+"="+string(new(value.Node()).JSON()))

@@ -38,7 +38,7 @@ func (r *report) word(f *findings, err *jsonschema.ValidationError) {
 		}
 	case "dependencies", "dependentRequired":
 		pointer, _ := url.PathUnescape(rest) // the library escaped it
-		steps, _ := tree.Split("/" + pointer)
+		steps := tree.Path("/" + pointer).Steps()
 		if needed := sub.written.Member(keyword).At("/" + pointer); needed != nil {
 			f.addAtKey("required", needed.Text, fmt.Sprintf("the key %s is missing, and is required with %s", quote(needed.Text), quote(steps[0])))
 		}

@@ -180,7 +180,7 @@ func (r *report) emit(f *findings) {
 	}
 	for _, violation := range f.own {
 		if violation.Path != f.path {
-			steps, _ := tree.Split(violation.Path) // made by Join
+			steps := tree.Path(violation.Path).Steps()
 			violation.Shape = f.memberShape(shape, steps[len(steps)-1])
 		}
 		if len(r.found) < r.room && !slices.ContainsFunc(r.found, violation.repeats) {

@@ -34,7 +34,7 @@ func (c *Condition) checkValues() error {
 				return c.Mistake("part: takes one of so many parts, such as 1/3, not %q", value.Text)
 			}
 		case Path:
-			if _, err := tree.Split(value.Text); err != nil {
+			if _, err := tree.ParsePath(value.Text); err != nil {
 				return c.Mistake("a path starts with a slash: write path:/%s", value.Text)
 			}
 		}

@@ -222,7 +222,7 @@ func (s *memberScanner) readPythonValue(m *member, text []byte) int {
 // number past the engine's limit, so that one inside a tool call's arguments is still a reject.
 func (o *object) forReply(value []byte) string {
 	if o.hasNaN {
-		value = replaceNaN(value, "1e9999")
+		value = replaceNaN(value[:tree.ValueEnd(value)], "1e9999")
 	}
 	return string(value)
 }
