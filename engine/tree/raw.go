@@ -151,7 +151,7 @@ func (c *Cursor) Enter() { c.pass(1) }
 
 // More reports whether what was entered has another child. If not, it passes the closing bracket.
 func (c *Cursor) More() bool {
-	if c.at < len(c.text) && !isClosing(c.text[c.at]) {
+	if c.at < len(c.text) && !isClosing[c.text[c.at]] {
 		return true
 	}
 	c.pass(1)
@@ -175,7 +175,7 @@ func (c *Cursor) Key(holder Kind) string {
 // pass moves over some bytes, and the separators after them.
 func (c *Cursor) pass(size int) {
 	at := c.at + size
-	for at < len(c.text) && isSeparator(c.text[at]) {
+	for at < len(c.text) && isSeparator[c.text[at]] {
 		at++
 	}
 	c.at = min(at, len(c.text))
@@ -197,9 +197,12 @@ func (c *Cursor) node() Node {
 	return n
 }
 
-func isSeparator(c byte) bool { return c == ',' || c == ':' || c <= ' ' }
-
-func isClosing(c byte) bool { return c == '}' || c == ']' }
+// Looking a byte up is quicker than comparing it with each of these.
+var (
+	isSeparator = [256]bool{',': true, ':': true, ' ': true, '\t': true, '\r': true, '\n': true}
+	isClosing   = [256]bool{'}': true, ']': true}
+	isStructure = [256]bool{'"': true, '{': true, '[': true, '}': true, ']': true}
+)
 
 // ValueEnd returns the size of the value that text starts with, which is 0 only for no text. It minds
 // only quotes and brackets, so any other word, such as NaN, is a value too.
@@ -214,7 +217,7 @@ func ValueEnd[Text string | []byte](text Text) int {
 		return containerEnd(text)
 	}
 	end := 1
-	for end < len(text) && !isSeparator(text[end]) && !isClosing(text[end]) {
+	for end < len(text) && !isSeparator[text[end]] && !isClosing[text[end]] {
 		end++
 	}
 	return end
@@ -223,6 +226,9 @@ func ValueEnd[Text string | []byte](text Text) int {
 func containerEnd[Text string | []byte](text Text) int {
 	depth := 0
 	for i := 0; i < len(text); i++ {
+		if !isStructure[text[i]] {
+			continue
+		}
 		switch text[i] {
 		case '"':
 			i = StringEnd(text, i+1)

@@ -128,11 +128,12 @@ const (
 
 // parseTime reads a string that has one of those formats.
 func parseTime(format, text string) (_ time.Time, ok bool) {
-	layout := time.DateOnly
 	if format == dateTimeFormat {
-		layout, text = time.RFC3339, strings.ToUpper(text)
+		text = strings.ToUpper(text)
+	} else {
+		text += "T00:00:00Z" // package time has a quick path for this layout alone
 	}
-	parsed, err := time.Parse(layout, text)
+	parsed, err := time.Parse(time.RFC3339, text)
 	return parsed, err == nil
 }
 
