@@ -1,8 +1,6 @@
 package source
 
 import (
-	"cmp"
-	"maps"
 	"slices"
 	"strings"
 	"unicode"
@@ -56,17 +54,38 @@ func (s *Source) likelyStarts(wanted []rune) []int {
 	if len(wanted) < size {
 		return nil
 	}
-	votes := map[int]int{}
+	var votes []int
 	pieces := min(len(wanted)-size+1, mostPieces)
 	for i := range pieces {
 		from := i * (len(wanted) - size) / max(pieces-1, 1)
 		lead := len(string(wanted[:from]))
 		for at := range s.bare().places(string(wanted[from:from+size]), mostPlacesOfPiece) {
-			votes[max(at-lead, 0)]++
+			votes = append(votes, max(at-lead, 0))
 		}
 	}
-	starts := slices.SortedFunc(maps.Keys(votes), func(a, b int) int { return cmp.Or(votes[b]-votes[a], a-b) })
-	return starts[:min(len(starts), mostStarts)]
+	return commonest(votes, mostStarts)
+}
+
+// commonest returns up to so many of the numbers, by how often they occur and then by size. It sorts them.
+func commonest(numbers []int, most int) []int {
+	slices.Sort(numbers)
+	var runs [][]int
+	for start, end := 0, 0; start < len(numbers); start = end {
+		for end < len(numbers) && numbers[end] == numbers[start] {
+			end++
+		}
+		place := len(runs)
+		for place > 0 && len(runs[place-1]) < end-start {
+			place--
+		}
+		runs = slices.Insert(runs, place, numbers[start:end])
+		runs = runs[:min(len(runs), most)]
+	}
+	chosen := make([]int, len(runs))
+	for i, run := range runs {
+		chosen[i] = run[0]
+	}
+	return chosen
 }
 
 type alignment struct {

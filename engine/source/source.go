@@ -3,7 +3,7 @@
 // lacks, and reads the stretch of it that a person picks.
 //
 // The first few values are found soonest by a scan of the text. Later ones use indexes, which keep the
-// work linear in the number of values. Both ways give the same answers.
+// work linear in the number of values. Both ways find the same values.
 package source
 
 import (
@@ -56,7 +56,7 @@ const (
 
 func (g goal) isMetBy(m Match) bool { return m.found() && (g != bestMatch || !m.Loose) }
 
-// mostScans is how often a source is read from end to end for amounts and dates, before it is indexed.
+// mostScans is how often a source is read from end to end before values are looked up in indexes.
 const mostScans = 64
 
 // Source is the text that a model was given. It is not safe for concurrent use.
@@ -146,56 +146,59 @@ func (s *Source) find(value *tree.Node, unit int, g goal) Match {
 	case value.Kind == tree.Number:
 		return s.findAmount(amountOf(value.Text), g)
 	case value.Kind == tree.String:
-		return s.answer(question{strings.TrimSpace(value.Text), g})
+		return s.findString(strings.TrimSpace(value.Text), g)
 	}
 	return Match{}
 }
 
-// answer is findString, which it remembers once a source has been asked much.
-func (s *Source) answer(q question) Match {
-	if s.verbatim.scans < mostScans {
-		return s.findString(q.text, q.goal)
+// findString finds a string as a copy, as the day or amount that it spells, or as other text. Most are
+// copies, which a scan finds soonest. With indexes, the other ways are quicker and seldom miss one.
+func (s *Source) findString(text string, g goal) (match Match) {
+	isScanning := s.mayScan()
+	if isScanning {
+		match = s.findCopy(text, g)
+	}
+	if g.isMetBy(match) {
+		return match
+	}
+	spelled, isFigure := s.findSpelled(text, g)
+	match = match.or(spelled)
+	if g.isMetBy(match) {
+		return match
+	}
+	if answer, known := s.answers[question{text, g}]; known {
+		return answer
+	}
+	if !isFigure {
+		match = match.or(s.findText(text, g))
+	}
+	if isScanning {
+		return match
+	}
+	if !g.isMetBy(match) {
+		match = match.or(s.findCopy(text, g))
 	}
 	if s.answers == nil {
 		s.answers = map[question]Match{}
 	}
-	match, known := s.answers[q]
-	if !known {
-		match = s.findString(q.text, q.goal)
-		s.answers[q] = match
-	}
+	s.answers[question{text, g}] = match
 	return match
 }
 
-// findString finds a string as what it spells: a day, an amount, a currency or plain text.
-func (s *Source) findString(text string, g goal) Match {
-	match := s.findVerbatim(text, g)
-	if g.isMetBy(match) {
-		return match
-	}
+// findSpelled finds the day or the amount that a string spells. isFigure means that it must not be
+// looked for as text, as which 1/12/2026 would be found in 11/2/2026, and 12.50 in 1250.
+func (s *Source) findSpelled(text string, g goal) (match Match, isFigure bool) {
 	days := daysOf(text)
 	for _, day := range days {
 		match = match.or(s.findDay(day, g))
 	}
-	// As text, 1/12/2026 would be found in 11/2/2026, and 12.50 in 1250.
-	isCode := strings.Trim(text, lex.Digits) == ""
-	if days != nil && (match.found() || !isCode) {
-		return match
+	mayBeCode := strings.Trim(text, lex.Digits) == ""
+	if days != nil && (match.found() || !mayBeCode) {
+		return match, true
 	}
 	readings := amountsOf(text).Readings
 	for _, reading := range readings {
 		match = match.or(s.findAmount(amountOf(reading.Text), g))
 	}
-	if g.isMetBy(match) || len(readings) > 0 && !isCode {
-		return match
-	}
-	// Forms and receipts are often in capitals, which is quicker to try than any other difference.
-	if capitals := strings.ToUpper(text); capitals != text {
-		match = match.or(s.findVerbatim(capitals, g))
-	}
-	mayBeCurrency := len(text) == len("USD")
-	if g.isMetBy(match) || g == anyCopy && !mayBeCurrency {
-		return match
-	}
-	return match.or(s.findText(text, g))
+	return match, len(readings) > 0 && !mayBeCode
 }

@@ -19,14 +19,11 @@ type textIndex struct {
 	suffixes *suffixarray.Index
 }
 
-// mostTextScans take about as long as it takes to build a suffix array.
-const mostTextScans = 512
-
 // places yields up to so many offsets of wanted, which is not empty, in order.
 func (x *textIndex) places(wanted string, most int) iter.Seq[int] {
 	return func(yield func(int) bool) {
 		x.scans++
-		if x.scans > mostTextScans {
+		if x.scans > mostScans {
 			slices.Values(x.lookUp(wanted, most))(yield)
 			return
 		}
@@ -84,7 +81,8 @@ func (s *Source) bare() *letters {
 			offsets = append(offsets, int32(i))
 		}
 	}
-	*l = letters{textIndex: textIndex{text: string(bare)}, offsets: offsets, buffer: bare, built: true}
+	// The scans so far count, since a source that was asked much will be asked more.
+	*l = letters{textIndex: textIndex{text: string(bare), scans: s.scans}, offsets: offsets, buffer: bare, built: true}
 	return l
 }
 
@@ -181,8 +179,23 @@ func (s *Source) findVerbatim(text string, g goal) (best Match) {
 	return best
 }
 
+// findCopy finds text as it is written or, as forms and receipts often have it, in capitals.
+func (s *Source) findCopy(text string, g goal) Match {
+	match := s.findVerbatim(text, g)
+	if g.isMetBy(match) {
+		return match
+	}
+	if capitals := strings.ToUpper(text); capitals != text {
+		return match.or(s.findVerbatim(capitals, g))
+	}
+	return match
+}
+
 // findText finds text that is written differently in the source, trying the smallest differences first.
 func (s *Source) findText(text string, g goal) (match Match) {
+	if mayBeCurrency := len(text) == len("USD"); g == anyCopy && !mayBeCurrency {
+		return match
+	}
 	wanted := spelling.Bare(text)
 	if wanted == "" {
 		return match

@@ -178,11 +178,13 @@ func wholeDates(text string) (dates []WrittenDate) {
 	start, end := len(text), 0
 	for t := range lex.All(text) {
 		switch word := t.Text(text); {
+		case t.Class == lex.Digit || monthWord(word) != 0 || numberWords().valueOf(word) != 0:
+			start, end = min(start, t.Start), t.End
 		case weekday == "" && isWeekday(word):
 			weekday = strings.ToLower(word)
 			text = text[:t.Start] + strings.Repeat(" ", t.Size()) + text[t.End:]
 		case !isDateFiller(word):
-			start, end = min(start, t.Start), t.End
+			return nil
 		}
 	}
 	for t := range lex.All(text) {

@@ -175,7 +175,7 @@ func ParseAmount(text string, locale Locale) Amount {
 		}
 		sign, text = cutSign(text)
 	}
-	amount := Amount{Symbol: symbol, Code: code, Readings: make([]Reading, 0, 2)}
+	amount := Amount{Symbol: symbol, Code: code}
 	for _, mark := range []byte{'.', ','} {
 		if number, ok := readAmount(sign, text, mark); ok {
 			amount.Readings = append(amount.Readings, Reading{Text: number})

@@ -23,7 +23,14 @@ func (v vocabulary) lookUp(word string) (int, bool) {
 	}
 	bare := make([]byte, 0, longest)
 	for _, r := range word {
-		bare = AppendBare(bare, r)
+		switch { // most letters are ASCII, and need no call
+		case 'a' <= r && r <= 'z':
+			bare = append(bare, byte(r))
+		case 'A' <= r && r <= 'Z':
+			bare = append(bare, byte(r-'A'+'a'))
+		default:
+			bare = AppendBare(bare, r)
+		}
 	}
 	value, ok := v[string(bare)]
 	return value, ok
