@@ -66,7 +66,7 @@ func BenchmarkStore(b *testing.B) {
 	run("Rules", func() { st.Must(report.Rules(ctx, s, filter.Filter{})) })
 	run("FreeText", func() { where("nowhere") })
 	run("DataFilter", func() { where("/lines/*/qty>100") })
-	_, columns, err := new(table.Layout).Read(ctx, s, where(""), nil)
+	columns, err := new(table.Layout).Columns(ctx, s, table.Window{}.Over(where("")))
 	for _, column := range st.Must(columns, err) {
 		if column.Name == "/total" || column.Name == "/vendor" {
 			run("SortBy"+column.Heading, func() { st.Must(table.Sort(ctx, s, where(""), table.Order{Column: column}, nil)) })

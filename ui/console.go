@@ -215,11 +215,11 @@ func (c *console) setCurrent(index int) {
 	if index == c.current {
 		return
 	}
-	if screen, ok := c.tabs[c.current].Screen.(shell.Visited); ok {
+	if screen, ok := c.tabs[c.current].Screen.(shell.Leaver); ok {
 		screen.Leave()
 	}
 	c.current, c.records.Opener = index, nil
-	if screen, ok := c.tabs[index].Screen.(shell.Visited); ok {
+	if screen, ok := c.tabs[index].Screen.(shell.Enterer); ok {
 		c.shell.WhenIdle(screen.Enter)
 	}
 }
@@ -231,7 +231,7 @@ func (c *console) indexOf(screen shell.Screen) int {
 // showTable goes to the Table screen with a filter, in the column of a path. From there, esc comes back.
 func (c *console) showTable(filter filter.Filter, path string) {
 	from := c.current
-	c.table.Show(filter, path, func() { c.goToTab(from) })
+	c.table.ShowColumn(filter, path, func() { c.goToTab(from) })
 	c.shell.WhenIdle(func() { c.goToTab(c.indexOf(c.table)) })
 }
 
@@ -252,12 +252,13 @@ func (c *console) Reload() {
 
 // ShowRecords goes to the Records screen with a filter. From there, esc comes back.
 func (c *console) ShowRecords(filter filter.Filter, first int) {
-	if from := c.current; from != 0 {
-		c.records.Return = func() { c.goToTab(from) }
-	}
-	c.records.Show(filter, first, c.shell.Fail)
-	c.shell.WhenIdle(func() { c.setCurrent(0) })
+	from := c.current
+	c.records.Show(filter, first, func() { c.goToTab(from) }, c.shell.Fail)
+	c.shell.WhenIdle(func() { c.setCurrent(c.indexOf(c.records)) })
 }
+
+// Retry opens the form that asks a model to correct records.
+func (c *console) Retry(subject shell.Subject) { c.transfer.Retry(subject) }
 
 // Exec hands the terminal to a program until it ends.
 func (c *console) Exec(cmd *exec.Cmd, done func(error)) {

@@ -20,6 +20,7 @@ import (
 	"github.com/seam/seam/ui/internal/faults"
 	"github.com/seam/seam/ui/internal/fieldview"
 	"github.com/seam/seam/ui/internal/history"
+	"github.com/seam/seam/ui/internal/listing"
 	"github.com/seam/seam/ui/internal/paint"
 	"github.com/seam/seam/ui/internal/records"
 	"github.com/seam/seam/ui/internal/rules"
@@ -102,14 +103,15 @@ func newConsole(ctx context.Context, options Options, post func(func())) *consol
 	if options.Override == nil {
 		c.transfer.Override = func(settings engine.Settings) engine.Settings { return settings }
 	}
-	c.records = records.New(c.shell, c.transfer.Retry)
-	c.table = tableview.New(c.shell, c.records, c.openFromTable)
+	list := listing.New(c.shell)
+	c.records = records.New(c.shell, list)
+	c.table = tableview.New(c.shell, list, c.openFromTable)
 	auditing := auditview.New(c.shell)
 	c.tabs = []tab{
 		{name: "Records", Screen: c.records},
 		{name: "Table", Screen: c.table},
 		{name: "Fields", Screen: fieldview.New(c.shell, c.showTable)},
-		{name: "Faults", Screen: faults.New(c.shell, c.transfer.Retry)},
+		{name: "Faults", Screen: faults.New(c.shell)},
 		{name: "Rules", Screen: rules.New(c.shell)},
 		{name: "Audit", Screen: auditing},
 		{name: "History", Screen: history.New(c.shell)},
@@ -126,7 +128,7 @@ func newConsole(ctx context.Context, options Options, post func(func())) *consol
 			c.transfer.LoadFiles(options.Files, options.Load, fail)
 		}
 		if options.Filter.String() != "" || options.First > 0 {
-			c.records.Show(options.Filter, options.First, fail)
+			c.records.Show(options.Filter, options.First, nil, fail)
 		}
 		c.shell.WhenIdle(c.Reload)
 	}

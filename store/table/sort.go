@@ -46,7 +46,7 @@ func (o *Order) keyOf(r *store.Value) key {
 			best = textKey(label)
 		}
 	} else {
-		for value := range tree.Path(o.Column.Name).RawValues(tree.RawOf(r.JSON)) {
+		for value := range o.Column.Path().RawValues(tree.RawOf(r.JSON)) {
 			if next := valueKey(value); o.compare(next, best) < 0 {
 				best = next
 			}

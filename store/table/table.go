@@ -1,10 +1,14 @@
 // Package table lays records out as rows and their fields as columns, and sorts them by one.
-// It writes nothing, and imports store and filter.
+// It reads only the rows around a cursor, and writes nothing.
 package table
 
 import (
+	"context"
 	"math"
+	"slices"
+	"sync"
 
+	"github.com/seam/seam/engine/schema"
 	"github.com/seam/seam/engine/tree"
 	"github.com/seam/seam/store"
 	"github.com/seam/seam/store/filter"
@@ -28,13 +32,8 @@ var (
 // IsData reports whether the column is a part of the records' values.
 func (c *Column) IsData() bool { return c.Name != ID.Name && c.Name != Model.Name }
 
-// Row is a record with its value. That is nil if it has none, or if Unread is set.
-type Row struct {
-	store.Row
-	Tree *tree.Node
-	// Unread means that the response is long, and is left for Layout.ReadLong.
-	Unread bool
-}
+// Path returns the name of a column that is data.
+func (c *Column) Path() tree.Path { return tree.Path(c.Name) }
 
 // Values returns what a row has in the column: several values for the items of a list, and none for null.
 func (c *Column) Values(row *Row) []*tree.Node { return c.FirstValues(row, math.MaxInt) }
@@ -47,11 +46,11 @@ func (c *Column) FirstValues(row *Row, most int) (values []*tree.Node) {
 		}
 		return values
 	}
-	for value := range tree.Path(c.Name).Values(row.Tree) {
+	for value := range c.Path().Values(row.Tree()) {
 		if value.Kind != tree.Null {
 			values = append(values, value)
 		}
-		if len(values) >= most {
+		if len(values) == most {
 			break
 		}
 	}
@@ -74,4 +73,81 @@ func (c *Column) Where(value *tree.Node) filter.Filter {
 		return filter.Where(c.Name, value.Text)
 	}
 	return filter.WhereData(c.Name, value)
+}
+
+// Layout works out the columns of a selection. Where its schemas leave keys open, it learns them
+// from each window that it is shown. The zero Layout is ready, and is safe for concurrent use.
+type Layout struct {
+	mu sync.Mutex
+	// fields are those of the profiles that the selection has.
+	fields    *schema.Field
+	profiles  []store.ProfileID
+	selection store.Selection
+	hasModel  bool
+	// walked has the values of the last window, so that a long one is not walked at each key.
+	walked map[*tree.Node]bool
+}
+
+// Columns returns the columns so far, with those of a window's rows.
+func (l *Layout) Columns(ctx context.Context, s *store.Store, w Window) ([]Column, error) {
+	l.mu.Lock()
+	defer l.mu.Unlock()
+	if err := l.followSchemas(ctx, s, w.selection); err != nil {
+		return nil, err
+	}
+	before := l.walked
+	l.walked = map[*tree.Node]bool{}
+	for i := range w.held {
+		row := &w.held[i]
+		value := row.Tree()
+		if value != nil && row.Fault == "" && !before[value] {
+			l.fields.Walk(value, func(*schema.Field, *tree.Node) {})
+		}
+		l.walked[value] = true
+		l.hasModel = l.hasModel || row.Model != ""
+	}
+	columns := append([]Column{ID}, columnsAt(l.fields)...)
+	if l.hasModel {
+		columns = append(columns, Model)
+	}
+	return columns, nil
+}
+
+// followSchemas starts the columns afresh when the schemas are no longer the same.
+func (l *Layout) followSchemas(ctx context.Context, s *store.Store, selection store.Selection) error {
+	if l.fields != nil && selection == l.selection {
+		return nil
+	}
+	uses, err := store.Read(ctx, s, func(t *store.Tx) ([]store.SchemaUse, error) { return s.SchemasOf(t, selection.Bitmap()), nil })
+	if err != nil {
+		return err
+	}
+	profiles := make([]store.ProfileID, len(uses))
+	for i := range uses {
+		profiles[i] = uses[i].ID
+	}
+	if l.fields == nil || !slices.Equal(profiles, l.profiles) {
+		l.fields, l.profiles, l.walked = schema.Fields(store.Roots(uses)...), profiles, nil
+	}
+	l.selection = selection
+	return nil
+}
+
+func columnsAt(field *schema.Field) (columns []Column) {
+	own := Column{Name: string(field.Path), Heading: field.Path.Label()}
+	if field.HoldsValues() {
+		columns = append(columns, own)
+	}
+	for _, member := range field.Members {
+		columns = append(columns, columnsAt(member)...)
+	}
+	switch {
+	case field.Each == nil:
+	case len(field.Each.Children()) == 0: // a list of plain values fits in a cell
+		columns = append(columns, columnsAt(field.Each)...)
+	default:
+		own.Inside = columnsAt(field.Each)
+		columns = append(columns, own)
+	}
+	return columns
 }

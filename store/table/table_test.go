@@ -18,14 +18,14 @@ import (
 )
 
 func read(h st.Harness, numbers ...uint32) ([]table.Row, map[string]table.Column) {
-	rows, columns, err := new(table.Layout).Read(h.T.Context(), h.Store, h.Where(""), numbers)
+	window := st.Must(table.Sorted(numbers).Over(h.Where("")).Read(h.T.Context(), h.Store, 10))
 	byHeading := map[string]table.Column{}
-	for _, column := range st.Must(columns, err) {
+	for _, column := range st.Must(new(table.Layout).Columns(h.T.Context(), h.Store, window)) {
 		for _, column := range append(column.Inside, column) {
 			byHeading[column.Heading] = column
 		}
 	}
-	return rows, byHeading
+	return window.Rows(), byHeading
 }
 
 func newOrders(t *testing.T) st.Harness {
@@ -38,25 +38,59 @@ func newOrders(t *testing.T) st.Harness {
 func TestReadLong_HoldsTheValuesNearTheCursor(t *testing.T) {
 	long := `{"currency":"USD","total":7,"vendor":"` + strings.Repeat("x", 6<<20) + `"}`
 	h := st.Unverified(t, long, long, long, st.Accepted)
-	layout, numbers := new(table.Layout), []uint32{1, 2, 3, 4}
-	unread := func(rows []table.Row) (flags []bool) {
-		for _, row := range rows {
-			st.Equal(t, row.Tree == nil, row.Unread)
-			flags = append(flags, row.Unread)
+	unread := func(window table.Window) (flags []bool) {
+		for _, row := range window.Rows() {
+			st.Equal(t, row.Tree() == nil, row.IsUnread())
+			flags = append(flags, row.IsUnread())
 		}
 		return flags
 	}
-	rows, _, err := layout.Read(t.Context(), h.Store, h.Where(""), numbers)
-	st.Equal(t, unread(st.Must(rows, err)), []bool{true, true, true, false})
+	window := st.Must(table.Window{}.Over(h.Where("")).Read(t.Context(), h.Store, 10))
+	st.Equal(t, unread(window), []bool{true, true, true, false})
 	for cursor, want := range [][]bool{{false, false, true, false}, {false, false, true, false}, {true, false, false, false}} {
-		for table.LacksValues(rows, cursor) {
-			rows, _ = layout.ReadLong(rows, cursor)
+		window = window.MoveTo(cursor)
+		for window.LacksValues() {
+			window = window.ReadLong()
 		}
-		st.Equal(t, unread(rows), want)
+		st.Equal(t, unread(window), want)
 	}
 	h.Decide("record:2", review.Set("/total", st.Raw("8")))
-	rows, _, err = layout.Read(t.Context(), h.Store, h.Where(""), numbers)
-	st.Equal(t, unread(st.Must(rows, err)), []bool{true, true, false, false})
+	window = st.Must(window.Over(h.Where("")).Read(t.Context(), h.Store, 10))
+	st.Equal(t, unread(window), []bool{true, true, false, false})
+}
+
+func TestWindow_ReadsOnlyTheRowsAroundItsCursor(t *testing.T) {
+	const reach = 40
+	h := st.New(t, slices.Repeat([]string{st.Accepted}, 1000)...)
+	window := st.Must(table.Sorted([]uint32{900, 3}).Over(h.Where("")).Read(t.Context(), h.Store, reach))
+	st.Equal(t, []int{window.Len(), window.At(0).Number, window.At(1).Number, window.At(2).Number, window.At(4).Number}, []int{1000, 900, 3, 1, 4})
+
+	near := st.Must(window.MoveTo(5).Read(t.Context(), h.Store, reach))
+	st.Equal(t, near.HasRowsOf(window), true)
+
+	far := st.Must(window.MoveToRecord(500).Read(t.Context(), h.Store, reach))
+	st.Equal(t, []int{far.Current().Number, far.At(far.Cursor() - reach).Number, far.At(far.Cursor() + reach).Number}, []int{500, 460, 540})
+	st.Equal(t, len(far.Rows()) < 3*reach && far.At(0) == nil, true)
+}
+
+func TestMoveToOpen_GoesRoundTheEndsInTheWindowsOrder(t *testing.T) {
+	h := st.New(t, st.NoAnswer, st.Accepted, st.NoAnswer, st.NoAnswer)
+	visit := func(window table.Window, direction int) (numbers []int) {
+		for range 4 {
+			moved, found, err := window.MoveToOpen(t.Context(), h.Store, direction)
+			if !st.Must(found, err) {
+				break
+			}
+			window, numbers = moved, append(numbers, moved.Number())
+		}
+		return numbers
+	}
+	loaded, sorted := table.Window{}.Over(h.Where("")), table.Sorted([]uint32{4, 2}).Over(h.Where(""))
+	st.Equal(t, visit(loaded, 1), []int{3, 4, 1, 3})
+	st.Equal(t, visit(loaded.MoveTo(1), -1), []int{1, 4, 3, 1})
+	st.Equal(t, visit(sorted, 1), []int{1, 3, 4, 1})
+	st.Equal(t, visit(sorted, -1), []int{3, 1, 4, 3})
+	st.Equal(t, len(visit(loaded.Over(h.Where("record:2")), 1)), 0)
 }
 
 func TestSort(t *testing.T) {

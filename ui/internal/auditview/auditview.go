@@ -1,5 +1,5 @@
 // Package auditview is the Audit screen: the next record of a random sample beside its source,
-// under the bound that the sample gives so far. Of the other screens, it imports only records.
+// under the bound that the sample gives so far.
 package auditview
 
 import (
@@ -15,14 +15,14 @@ import (
 	"github.com/seam/seam/ui/internal/keys"
 	"github.com/seam/seam/ui/internal/paint"
 	"github.com/seam/seam/ui/internal/phrase"
-	"github.com/seam/seam/ui/internal/records"
+	"github.com/seam/seam/ui/internal/recordview"
 	"github.com/seam/seam/ui/internal/shell"
 )
 
 // Screen is the Audit screen.
 type Screen struct {
 	shell  *shell.Shell
-	record records.Single
+	record *recordview.View
 	// report has only its Progress until every record has been judged. Its Audit is 0 if none was started.
 	report audit.Report
 	// candidates counts the records that a first audit would cover.
@@ -33,14 +33,14 @@ type Screen struct {
 }
 
 // New returns the screen, which is empty until it is read.
-func New(sh *shell.Shell) *Screen { return &Screen{shell: sh, record: records.NewSingle(sh)} }
+func New(sh *shell.Shell) *Screen { return &Screen{shell: sh, record: recordview.New(sh, nil)} }
 
 // Read reads the bound, and the next record.
 func (s *Screen) Read() shell.Job { return s.read(s.record.Record()) }
 
 // read stays on a record if that has been edited and is still open.
 func (s *Screen) read(shown *store.Record) shell.Job {
-	readRecord, st, mending := s.record.Read(), s.shell.Store, s.mending
+	readRecord, st, mending := s.record.Reader(), s.shell.Store, s.mending
 	return func(work *shell.Task) (func(), error) {
 		var report audit.Report
 		var candidates store.Selection
@@ -62,7 +62,7 @@ func (s *Screen) read(shown *store.Record) shell.Job {
 				number = shown.Number
 			}
 		}
-		show, err := readRecord(work, number)
+		show, err := readRecord(work, number, false)
 		if err != nil {
 			return nil, err
 		}
@@ -90,9 +90,7 @@ func (s *Screen) Keys() []keys.Action {
 		return slices.Concat([]keys.Action{moveOn}, s.record.Keys(), []keys.Action{choose.HintIf(false)})
 	}
 	right := func() { s.save(func(ctx context.Context) error { return audit.Right(ctx, s.shell.Store, record) }, "") }
-	others := slices.DeleteFunc(s.record.Keys(), func(action keys.Action) bool {
-		return action.Meaning == keys.Discard.Meaning || action.Meaning == keys.Reopen.Meaning || action.Meaning == keys.Approve.Meaning
-	})
+	others := keys.Without(s.record.Keys(), keys.Discard, keys.Reopen, keys.Approve)
 	return slices.Concat([]keys.Action{
 		keys.Right.Does(right).Hint(), keys.Approve.Does(right),
 		keys.Wrong.Passes(func(pressed string) { s.wrong(record, pressed == "f") }).Hint(),
@@ -102,7 +100,7 @@ func (s *Screen) Keys() []keys.Action {
 func (s *Screen) wrong(record *store.Record, atCursor bool) {
 	var pointers []string
 	notice := "Wrong, and reopened. u undoes it."
-	if path := s.record.Path(); atCursor && path != "" {
+	if path, _ := s.record.Field(); atCursor && path != "" {
 		pointers, notice = []string{path}, "Wrong at "+path+", and reopened. u undoes it."
 	}
 	s.save(func(ctx context.Context) error { return audit.Wrong(ctx, s.shell.Store, record, pointers...) }, notice)

@@ -21,7 +21,7 @@ func (s *Screen) Draw(area paint.Area) {
 		head, body := area.SplitRows(2)
 		s.drawBound(head.Pad())
 		if s.report.Next != 0 || s.mending {
-			s.record.Draw(body)
+			s.record.Draw(s.record.Split(body))
 		} else {
 			s.drawOutcome(body.Box(paint.Frame{Title: widget.Title("Every record has been judged")}).Pad())
 		}

@@ -1,6 +1,7 @@
 package dialog
 
 import (
+	"context"
 	"errors"
 	"fmt"
 	"maps"
@@ -29,8 +30,9 @@ var (
 )
 
 // Decide makes a decision, and then calls done. It asks first if there is more than one
-// record, or if it would overrule someone. subject names the records, as in "inv-7".
-func Decide(sh *shell.Shell, selection store.Selection, verb Verb, subject string, done func()) {
+// record, or if it would overrule someone.
+func Decide(sh *shell.Shell, subject shell.Subject, verb Verb, done func()) {
+	selection, name := subject.Records, subject.Name
 	sh.Do("Checking each record", func(work *shell.Task) (func(), error) {
 		plan, err := review.Plan(work, sh.Store, selection, verb.Decision, work.Report)
 		if err != nil {
@@ -40,26 +42,44 @@ func Decide(sh *shell.Shell, selection store.Selection, verb Verb, subject strin
 		apply := func() {
 			Apply(sh, plan, func() {
 				if selection.Len() > 1 {
-					subject = phrase.Plural(outcome.Changed, "record")
+					name = phrase.Plural(outcome.Changed, "record")
 				}
-				sh.Say("%s %s%s. u undoes it.", verb.Done, subject, besides(outcome))
+				sh.Say("%s %s%s. u undoes it.", verb.Done, name, besides(outcome))
 				done()
 			})
 		}
 		return func() {
 			switch {
 			case outcome.Changed == 0 && outcome.Refused > 0:
-				sh.Warn("Cannot %s %s: %s", strings.ToLower(verb.Do), subject, outcome.Refusals[0].Reason)
+				sh.Warn("Cannot %s %s: %s", strings.ToLower(verb.Do), name, outcome.Refusals[0].Reason)
 			case outcome.Changed == 0:
-				sh.Warn("%s already: %s.", verb.Done, subject)
+				sh.Warn("%s already: %s.", verb.Done, name)
 			case selection.Len() == 1 && len(outcome.Overruled) == 0:
 				apply()
 			default:
 				body := decisionPreview(verb, selection.Len(), outcome)
-				(&Confirm{Shell: sh, Title: verb.Do + " " + subject + "?", Body: body, Verb: strings.ToLower(verb.Do), Yes: apply}).Open()
+				(&Confirm{Shell: sh, Title: verb.Do + " " + name + "?", Body: body, Verb: strings.ToLower(verb.Do), Yes: apply}).Open()
 			}
 		}, nil
 	})
+}
+
+// Note asks for a note on some records, starting from the one before, and saves it.
+func Note(sh *shell.Shell, subject shell.Subject, before string) {
+	note := Field{Label: "Note", Help: "An empty note removes it."}.With(before)
+	form := &Form{Shell: sh, Title: "Note", About: "On " + subject.Name + ".", Fields: []*Field{note}, Verb: "save"}
+	form.Submit = func() {
+		sh.Close()
+		Decide(sh, subject, Verb{Decision: review.Note(note.Value()), Do: "Annotate", Done: "Annotated"}, func() {})
+	}
+	form.Unfinished = func(ctx context.Context) error { // on one record only, as nobody is there to confirm more
+		first, err := sh.Store.SelectNumbers(ctx, subject.Records.At(0))
+		if err == nil && note.Value() != "" && note.Value() != before {
+			_, err = review.Decide(ctx, sh.Store, first, review.Note(note.Value()))
+		}
+		return err
+	}
+	form.Open()
 }
 
 func decisionPreview(verb Verb, selected int, outcome store.Outcome) []paint.Line {

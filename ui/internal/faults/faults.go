@@ -24,7 +24,6 @@ import (
 // Screen is the Faults screen.
 type Screen struct {
 	shell  *shell.Shell
-	retry  func(selection store.Selection, subject string)
 	filter filter.Filter
 	causes []report.Cause
 	cursor widget.Cursor
@@ -33,9 +32,9 @@ type Screen struct {
 	text    *textview.View
 }
 
-// New returns the screen, which is empty until it is read. retry asks a model to correct records.
-func New(sh *shell.Shell, retry func(selection store.Selection, subject string)) *Screen {
-	return &Screen{shell: sh, retry: retry}
+// New returns the screen, which is empty until it is read.
+func New(sh *shell.Shell) *Screen {
+	return &Screen{shell: sh}
 }
 
 // Filter returns the filter that chooses the records to count.
@@ -97,14 +96,14 @@ func (s *Screen) Keys() []keys.Action {
 	}
 	if len(s.causes) > 0 {
 		cause := s.causes[s.cursor.Row]
-		discard := func(selection store.Selection, subject string) {
-			dialog.Decide(s.shell, selection, dialog.Discard, subject, func() {})
+		discard := func(subject shell.Subject) {
+			dialog.Decide(s.shell, subject, dialog.Discard, func() {})
 		}
 		actions = append(actions,
 			keys.Enter.Does(func() { s.review(cause) }).As("review"),
 			keys.Pick.Passes(func(pressed string) { s.reviewValue(cause, int(pressed[0]-'1')) }).As("one value").HintIf(len(cause.Values) > 1),
 			keys.Discard.Does(func() { s.withRecords(cause, discard) }).As("discard all"),
-			keys.Retry.Does(func() { s.withRecords(cause, s.retry) }).As("retry all"),
+			keys.Retry.Does(func() { s.withRecords(cause, s.shell.Retry) }).As("retry all"),
 			keys.Copy.Does(func() { s.shell.Copy("the filter", cause.Filter.String()) }),
 		)
 	}
@@ -145,13 +144,15 @@ func (s *Screen) reviewValue(cause report.Cause, index int) {
 	s.shell.ShowRecords(cause.Filter.And(filter.Where("value", cause.Values[index].Name)), 0)
 }
 
-func (s *Screen) withRecords(cause report.Cause, act func(selection store.Selection, subject string)) {
+func (s *Screen) withRecords(cause report.Cause, act func(subject shell.Subject)) {
 	s.shell.Do("Reading", func(work *shell.Task) (func(), error) {
 		selection, err := s.shell.Store.Select(work, cause.Filter)
 		if err != nil {
 			return nil, err
 		}
-		return func() { act(selection, phrase.Plural(selection.Len(), "record")+" with "+name(cause)) }, nil
+		return func() {
+			act(shell.Subject{Records: selection, Name: phrase.Plural(selection.Len(), "record") + " with " + name(cause)})
+		}, nil
 	})
 }
 

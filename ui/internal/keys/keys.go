@@ -2,7 +2,11 @@
 // screen are both drawn from here. It imports nothing of seam.
 package keys
 
-import "github.com/charmbracelet/bubbles/key"
+import (
+	"slices"
+
+	"github.com/charmbracelet/bubbles/key"
+)
 
 // Key is a binding, whose own help is the word or two in the footer, and its line of help.
 type Key struct {
@@ -156,6 +160,13 @@ func (a Action) As(hint string) Action {
 	return a.Hint()
 }
 
+// Without returns actions, less those of some keys.
+func Without(actions []Action, keys ...Key) []Action {
+	return slices.DeleteFunc(actions, func(action Action) bool {
+		return slices.ContainsFunc(keys, func(k Key) bool { return k.Meaning == action.Meaning })
+	})
+}
+
 // Direction returns -1 for the backward one of a pair of keys, and 1 for the other.
 func Direction(pressed string) int {
 	switch pressed {
@@ -164,6 +175,15 @@ func Direction(pressed string) int {
 	}
 	return 1
 }
+
+// Cycle returns the index after one among count, or before it for a backward key, going round the ends.
+func Cycle(pressed string, index, count int) int { return (index + Direction(pressed) + count) % count }
+
+// Digit returns the index that one of Pick's keys stands for.
+func Digit(pressed string) int { return int(pressed[0] - '1') }
+
+// Digits is how many keys Pick has.
+const Digits = 9
 
 // far is more rows than any list or text has.
 const far = 1 << 30

@@ -22,6 +22,12 @@ func (a Area) Locate(x, y int) (column, row int, inside bool) {
 	return column, row, column >= 0 && column < a.W && row >= 0 && row < a.H
 }
 
+// Contains reports whether a cell of the canvas lies in the area.
+func (a Area) Contains(x, y int) bool {
+	_, _, inside := a.Locate(x, y)
+	return inside
+}
+
 // Part returns the part of the area at x and y, of at most that size.
 func (a Area) Part(x, y, width, height int) Area {
 	x, y = min(max(x, 0), a.W), min(max(y, 0), a.H)

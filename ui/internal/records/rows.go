@@ -4,83 +4,118 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/seam/seam/engine"
 	"github.com/seam/seam/engine/tree"
 	"github.com/seam/seam/store"
+	"github.com/seam/seam/store/table"
+	"github.com/seam/seam/ui/internal/fields"
 	"github.com/seam/seam/ui/internal/paint"
-	"github.com/seam/seam/ui/internal/phrase"
-	"github.com/seam/seam/ui/internal/widget"
 )
 
-// listLayout is how wide the parts of a row are. They never shrink, so that the panes stay put.
-type listLayout struct {
-	columns              columns
+// rowLayout is what the list's rows show, and how wide. Widths never shrink, so that the panes stay put.
+type rowLayout struct {
+	// pointers lead to the values that are shown, by batch. Those of a batch are chosen from its
+	// first rows to be seen, and then stay until the user changes them.
+	pointers             map[int][]string
 	idWidth, numberWidth int
 	// idStart is what every id so far begins with, up to a separator. A short column leaves it out.
 	idStart string
-	seen    bool
+	hasIDs  bool
 }
 
-func (l *listLayout) take(w window) {
-	l.columns.learn(w)
-	for i := range w.rows {
-		row := &w.rows[i]
+// learn takes in rows that have just been read.
+func (l *rowLayout) learn(rows []table.Row) {
+	newBatches := map[int][]*tree.Node{}
+	for i := range rows {
+		row := &rows[i]
 		if row.Err != nil {
 			continue
 		}
-		if !l.seen {
-			l.idStart, l.seen = row.ID, true
+		l.learnID(row.ID)
+		if _, chosen := l.pointers[row.Batch]; !chosen && valueOf(row) != nil {
+			newBatches[row.Batch] = append(newBatches[row.Batch], valueOf(row))
 		}
-		for len(l.idStart) >= len(row.ID) && l.idStart != "" || !strings.HasPrefix(row.ID, l.idStart) {
-			l.idStart = l.idStart[:strings.LastIndexAny(l.idStart[:len(l.idStart)-1], "-_/:. ")+1]
-		}
-		l.idWidth = max(l.idWidth, paint.Width(row.ID))
+	}
+	for batch, values := range newBatches {
+		l.pointers[batch] = table.NameAndAmount(values)
 	}
 }
 
-// fitNumbers makes room for the numbers of the rows from first up to end.
-func (l *listLayout) fitNumbers(w window, first, end int) {
-	const widest = 14
-	for i := max(0, first-w.first); i < min(len(w.rows), end-w.first); i++ {
-		for _, c := range l.columns.cells(w.rows[i].Batch, w.value(i)) {
-			if c.numeric {
-				l.numberWidth = min(max(l.numberWidth, c.line.Width()), widest)
-			}
+func (l *rowLayout) learnID(id string) {
+	const separators = "-_/:. "
+	if !l.hasIDs {
+		l.idStart, l.hasIDs = id, true
+	}
+	for l.idStart != "" && (l.idStart == id || !strings.HasPrefix(id, l.idStart)) {
+		shorter := l.idStart[:len(l.idStart)-1]
+		l.idStart = shorter[:strings.LastIndexAny(shorter, separators)+1]
+	}
+	l.idWidth = max(l.idWidth, paint.Width(id))
+}
+
+// valueOf returns a row's value, unless a screen of such rows could not be parsed as well as the record within a key.
+func valueOf(row *table.Row) *tree.Node {
+	const longest = 32 << 10
+	if row.Length() > longest {
+		return nil
+	}
+	return row.Tree()
+}
+
+// toggle shows a value first in a batch's rows, or takes it out. It reports whether it is shown.
+func (l *rowLayout) toggle(batch int, pointer string) bool {
+	const most = 4
+	shown := l.pointers[batch]
+	if at := slices.Index(shown, pointer); at >= 0 {
+		l.pointers[batch] = slices.Delete(shown, at, at+1)
+		return false
+	}
+	l.pointers[batch] = slices.Insert(shown[:min(len(shown), most-1)], 0, pointer)
+	return true
+}
+
+// cells returns a row's values as the list shows them: texts without quotes, and the numbers apart.
+func (l *rowLayout) cells(row *table.Row) (texts, numbers []paint.Line) {
+	const longest = 200
+	value := valueOf(row)
+	if value == nil {
+		return nil, nil
+	}
+	for _, pointer := range l.pointers[row.Batch] {
+		switch node := value.At(pointer); {
+		case node == nil:
+		case node.Kind == tree.Number:
+			numbers = append(numbers, fields.Summary(node))
+		case node.Kind == tree.String:
+			texts = append(texts, paint.In(paint.String, tree.Shorten(node.Text, longest)))
+		default:
+			texts = append(texts, fields.Summary(node))
 		}
 	}
+	return texts, numbers
 }
 
 func (s *Screen) drawList(area paint.Area) {
-	frame := paint.Frame{Title: widget.Title("All records"), Focused: s.focus == paneList}
-	if s.filter.String() != "" {
-		frame.Title = paint.In(paint.Accent|paint.Bold, paint.Middle(s.filter.String(), area.W-6))
-	}
-	inside := area.Box(frame)
-	first, end := s.cursor.Window(inside, s.selection.Len())
-	s.layout.fitNumbers(s.window, first, end)
-	s.cursor.Draw(inside, s.selection.Len(), frame.Focused, func(index int, area paint.Area) {
-		if s.window.covers(index, index+1) {
-			s.drawRow(area, &s.window.rows[index-s.window.first], s.window.value(index-s.window.first))
+	const widestNumber = 14
+	focused := !s.record.HasFocus()
+	inside := s.Box(area, nil, focused)
+	for _, row := range s.InView(inside) {
+		_, numbers := s.layout.cells(row)
+		for _, number := range numbers {
+			s.layout.numberWidth = min(max(s.layout.numberWidth, number.Width()), widestNumber)
 		}
-	})
-	area.Foot(s.cursor.Position(s.selection.Len()))
-	if s.marks.Len() > 0 {
-		area.Legend(paint.In(paint.Accent|paint.Bold, "● "+phrase.Count(s.marks.Len())))
 	}
+	s.DrawRows(inside, focused, s.drawRow)
 }
 
-func (s *Screen) drawRow(area paint.Area, row *store.Row, value *tree.Node) {
-	const leastRemark, leastID = 9, 10
-	if _, marked := s.marks.Find(row.Number); marked {
-		area.Text(0, 0, "●", paint.Accent)
+func (s *Screen) drawRow(row *table.Row, area paint.Area) {
+	const signsWidth, leastRemark, leastID = 3, 9, 10
+	remark, idInk := s.DrawSigns(area, row)
+	if row.Note != "" {
+		area.Text(signsWidth-1, 0, "¶", paint.Accent)
 	}
-	sign, remark, idInk := Describe(row)
-	if area.Line(1, 0, sign); row.Note != "" {
-		area.Text(2, 0, "¶", paint.Accent)
-	}
-	_, area = area.SplitColumns(3)
-	cells, idRoom := s.layout.columns.cells(row.Batch, value), area.W-max(leastRemark, area.W*2/5)
-	if len(cells) > 0 && s.layout.idWidth > area.W*2/5 { // the record's title has the whole id
+	_, area = area.SplitColumns(signsWidth)
+	idRoom := area.W - max(leastRemark, area.W*2/5)
+	if len(s.layout.pointers[row.Batch]) > 0 && s.layout.idWidth > area.W*2/5 { // the record's title has the whole id
 		idRoom = min(idRoom, max(leastID, area.W/3))
 	}
 	id, rest := area.SplitColumns(min(s.layout.idWidth, idRoom))
@@ -90,23 +125,21 @@ func (s *Screen) drawRow(area paint.Area, row *store.Row, value *tree.Node) {
 	}
 	id.Line(0, 0, paint.In(idInk, paint.Middle(name, id.W)))
 	_, rest = rest.SplitColumns(1)
-	s.layout.drawCells(rest, cells, remark, row.State != store.StateApproved)
+	s.layout.drawCells(rest, row, remark)
 }
 
-// drawCells shares a row out. Numbers are never cut; a remark that matters takes the room of the texts.
-func (l *listLayout) drawCells(area paint.Area, cells []cell, remark paint.Line, matters bool) {
+// drawCells shares a row out. Numbers are never cut, and the remark on a record that is not approved comes before the texts.
+func (l *rowLayout) drawCells(area paint.Area, row *table.Row, remark paint.Line) {
 	const leastText = 8
-	var texts []paint.Line
-	for _, c := range slices.Backward(cells) {
-		switch width := max(l.numberWidth, c.line.Width()) + 1; {
-		case !c.numeric && c.line != nil:
-			texts = slices.Insert(texts, 0, c.line)
-		case c.numeric && area.W-width >= leastText:
-			area.Right(0, c.line)
-			area, _ = area.SplitColumns(area.W - width)
+	texts, numbers := l.cells(row)
+	for _, number := range slices.Backward(numbers) {
+		left := area.W - max(l.numberWidth, number.Width()) - 1
+		if left >= leastText {
+			area.Right(0, number)
+			area, _ = area.SplitColumns(left)
 		}
 	}
-	if remark != nil && (matters || len(texts) == 0 && remark.Width() <= area.W) {
+	if remark != nil && (row.State != store.StateApproved || len(texts) == 0 && remark.Width() <= area.W) {
 		if area.W-remark.Width()-1 < leastText || len(texts) == 0 {
 			area.Line(0, 0, remark)
 			return
@@ -120,27 +153,4 @@ func (l *listLayout) drawCells(area paint.Area, cells []cell, remark paint.Line,
 		part.Line(0, 0, text)
 		_, area = area.SplitColumns(1)
 	}
-}
-
-// Describe returns the sign before a row, the remark after it and the ink of its id.
-func Describe(row *store.Row) (sign, remark paint.Line, idInk paint.Style) {
-	switch {
-	case row.Err != nil:
-		return paint.In(paint.Bad, "!"), paint.In(paint.Bad, "damaged or purged"), paint.Muted
-	case row.State == store.StateDiscarded:
-		return paint.In(paint.Muted, "–"), paint.In(paint.Muted, "discarded"), paint.Muted | paint.Strike
-	case row.State == store.StateOpen && row.Fault != "":
-		return paint.In(paint.Bad, "✗"), paint.In(paint.Bad, row.Fault), paint.Plain
-	case len(row.Doubts) > 0:
-		return paint.In(paint.Warn|paint.Bold, "?"), paint.In(paint.Warn, row.Doubts[0].Kind), paint.Plain
-	case row.State == store.StateSuperseded:
-		return paint.In(paint.Muted, "="), paint.In(paint.Muted, "superseded"), paint.Muted
-	case row.State == store.StateOpen:
-		return paint.In(paint.Accent, "○"), paint.In(paint.Accent, "open"), paint.Plain
-	case row.Edited || row.Verdict == engine.Reject:
-		return paint.In(paint.Good, "✓"), paint.In(paint.Good, "fixed"), paint.Plain
-	case row.Verdict == engine.Repair:
-		return paint.In(paint.Warn, "~"), paint.In(paint.Muted, phrase.Plural(row.Corrections, "correction")), paint.Plain
-	}
-	return paint.In(paint.Good, "✓"), nil, paint.Plain
 }

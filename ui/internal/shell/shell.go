@@ -35,9 +35,13 @@ type Filtered interface {
 	Filter() filter.Filter
 }
 
-// Visited is a screen that is told when it comes into view, once it has been read, and when it goes out.
-type Visited interface {
+// Enterer is a screen that is told when it comes into view, once it has been read.
+type Enterer interface {
 	Enter()
+}
+
+// Leaver is a screen that is told when it goes out of view.
+type Leaver interface {
 	Leave()
 }
 
@@ -75,10 +79,24 @@ type Host interface {
 	// ShowRecords goes to the records that match a filter, and starts on the record
 	// numbered first if there is one.
 	ShowRecords(filter filter.Filter, first int)
+	// Retry asks a model to correct records, once the user has said which model.
+	Retry(subject Subject)
 	// Copy puts text on the clipboard.
 	Copy(what, text string)
 	// Exec hands the terminal to a program, and calls done when it has ended.
 	Exec(cmd *exec.Cmd, done func(error))
+}
+
+// Subject is the records that a key acts on, and what to call them.
+type Subject struct {
+	Records store.Selection
+	Name    string
+}
+
+// OneRecord returns the subject that is a single record.
+func OneRecord(record store.Selection, id string) Subject {
+	const longestID = 36
+	return Subject{Records: record, Name: paint.Middle(id, longestID)}
 }
 
 // Shell is the console's shared state.

@@ -10,9 +10,9 @@ import (
 	"github.com/seam/seam/engine/tree"
 	"github.com/seam/seam/store"
 	"github.com/seam/seam/store/table"
+	"github.com/seam/seam/ui/internal/listing"
 	"github.com/seam/seam/ui/internal/paint"
 	"github.com/seam/seam/ui/internal/phrase"
-	"github.com/seam/seam/ui/internal/records"
 	"github.com/seam/seam/ui/internal/widget"
 )
 
@@ -22,27 +22,21 @@ const margins, signWidth, gap = 4, 2, 2
 
 // Draw draws the table, and under it the cell at the cursor in full.
 func (s *Screen) Draw(area paint.Area) {
-	s.catchUp()
-	frame := paint.Frame{Title: widget.Title("All records"), Focused: true}
-	if s.filter != "" {
-		frame.Title = paint.In(paint.Accent|paint.Bold, s.filter)
+	const detailRows = 4
+	window := s.Window()
+	// A frame is drawn once the keys so far have had their turn, so long values are read one at a time between keys.
+	if s.shell.Blocking() == nil && s.shell.Dialog == nil && window.LacksValues() {
+		s.readLong()
 	}
-	if s.grid.placed = nil; s.rows.len() == 0 || len(s.grid.shown) == 0 {
-		if inside := area.Box(frame); s.list.Listed().Len() == 0 {
-			s.list.DrawEmpty(inside)
-		}
+	s.grid.placed = nil
+	if window.Len() == 0 {
+		s.DrawEmpty(s.Box(area, nil, true))
 		return
 	}
-	const detailRows = 4
 	top, detail := area.SplitRows(area.H - detailRows)
 	indexes, layout := s.fit(top.W - 2 - margins - signWidth - gap)
-	frame.Aside = s.beyond(indexes)
-	s.drawRows(top.Box(frame), indexes, layout)
-	top.Foot(s.cursor.Position(s.rows.len()))
-	if marks := s.list.Marks().Len(); marks > 0 {
-		top.Legend(paint.In(paint.Accent|paint.Bold, "● "+phrase.Count(marks)))
-	}
-	if row := s.rowAt(s.cursor.Row); row != nil {
+	s.drawRows(s.Box(top, s.outOfSight(indexes), true), indexes, layout)
+	if row := window.Current(); row != nil {
 		drawDetail(detail, row, s.grid.current())
 	}
 }
@@ -61,7 +55,8 @@ func (s *Screen) fit(room int) (indexes []int, layout widget.Table) {
 	idWidth := widthOf(0, min(widest, max(leastWidest, room/6)))
 	g.left = max(1, min(g.left, g.at))
 	for used, i := idWidth, g.at; i >= g.left; i-- {
-		if used += gap + widthOf(i, widest); used > room {
+		used += gap + widthOf(i, widest)
+		if used > room {
 			g.left = min(i+1, g.at)
 			break
 		}
@@ -89,7 +84,7 @@ func (s *Screen) fit(room int) (indexes []int, layout widget.Table) {
 func (s *Screen) heading(column *table.Column) string {
 	heading := column.Heading
 	// The columns of an open list all start with its name, which the pane below gives.
-	if list := strings.LastIndex(column.Name, "/*/"); list >= 0 {
+	if strings.Contains(column.Name, "/*/") {
 		heading = "·" + heading[strings.LastIndexByte(heading, '/')+1:]
 	}
 	if column.Inside != nil {
@@ -104,15 +99,15 @@ func (s *Screen) heading(column *table.Column) string {
 	return heading + " ▲"
 }
 
-// beyond says what is out of sight.
-func (s *Screen) beyond(indexes []int) (line paint.Line) {
+// outOfSight says what is out of sight.
+func (s *Screen) outOfSight(indexes []int) (line paint.Line) {
 	add := func(count int, text string) {
 		if count > 0 {
 			line = line.Join("  ", paint.In(paint.Muted, text))
 		}
 	}
-	if len(s.rows.sorted) > 0 && s.sorting == nil {
-		add(s.rows.rest.Len(), phrase.Count(s.rows.rest.Len())+" unsorted")
+	if window := s.Window(); window.IsSorted() && s.sorting == nil {
+		add(window.Unsorted(), phrase.Count(window.Unsorted())+" unsorted")
 	}
 	before, after := s.grid.left-1, len(s.grid.shown)-1-indexes[len(indexes)-1]
 	add(len(s.grid.hidden), phrase.Count(len(s.grid.hidden))+" hidden")
@@ -127,28 +122,23 @@ func (s *Screen) drawRows(area paint.Area, indexes []int, layout widget.Table) {
 	for place := range layout[1:] {
 		starts[place+1] = starts[place] + layout[place].Width + gap
 	}
-	s.cursor.Draw(layout.Head(area), s.rows.len(), true, func(index int, area paint.Area) {
-		row := s.rowAt(index)
-		if row == nil {
-			return
-		}
-		sign, _, idInk := records.Describe(&row.Row)
-		if area = area.Pad(); s.list.Marks().Bitmap().ContainsInt(row.Number) {
-			area.Text(0, 0, "●", paint.Accent)
-		}
-		area.Line(1, 0, sign)
+	current := s.Window().Current()
+	s.DrawRows(layout.Head(area), true, func(row *table.Row, area paint.Area) {
+		area = area.Pad()
+		_, idInk := s.DrawSigns(area, row)
 		for place, i := range indexes {
 			column := layout[place+1]
 			line := paint.In(idInk, paint.Middle(row.ID, column.Width))
 			if i > 0 {
 				line = markedCell(row, &s.grid.shown[i])
 			}
-			drawCell(area.Part(starts[place+1], 0, column.Width, 1), line, column.Right, index == s.cursor.Row && i == s.grid.at)
+			drawCell(area.Part(starts[place+1], 0, column.Width, 1), line, column.Right, row == current && i == s.grid.at)
 		}
 	})
 	for place, i := range indexes {
 		column := area.Part(margins/2+starts[place+1], 0, layout[place+1].Width, area.H)
-		if s.grid.placed = append(s.grid.placed, placed{i, column}); i == s.grid.at {
+		s.grid.placed = append(s.grid.placed, placed{i, column})
+		if i == s.grid.at {
 			column.Row(0).Tint(paint.Bold | paint.Underline)
 		}
 	}
@@ -171,10 +161,10 @@ func drawCell(area paint.Area, line paint.Line, right, current bool) {
 	}
 }
 
-// trouble returns the message of a row's fault or doubt in a column, if it has one there.
-func trouble(row *table.Row, column *table.Column) (message string, ink paint.Style) {
+// problemIn returns the message of a row's fault or doubt in a column, if it has one there.
+func problemIn(row *table.Row, column *table.Column) (message string, ink paint.Style) {
 	isHere := func(path string) bool {
-		return path != "" && column.IsData() && store.PathsOverlap(tree.Fold(path), column.Name)
+		return path != "" && column.IsData() && column.Path().Overlaps(tree.Path(path))
 	}
 	if row.Fault != "" && isHere(row.Path) {
 		return row.Message, paint.Bad
@@ -188,9 +178,9 @@ func trouble(row *table.Row, column *table.Column) (message string, ink paint.St
 // markedCell is in the ink of a fault or doubt there, and faint where the value will not be exported.
 func markedCell(row *table.Row, column *table.Column) paint.Line {
 	line := cell(shownValues(column, row))
-	message, ink := trouble(row, column)
+	message, ink := problemIn(row, column)
 	switch {
-	case row.Unread && column.IsData():
+	case row.IsUnread() && column.IsData():
 		return paint.In(paint.Muted, "…")
 	case message != "":
 		return paint.In(ink|paint.Bold, cmp.Or(line.String(), "–"))
@@ -201,12 +191,12 @@ func markedCell(row *table.Row, column *table.Column) paint.Line {
 }
 
 func drawDetail(area paint.Area, row *table.Row, column table.Column) {
-	sign, remark, _ := records.Describe(&row.Row)
+	sign, remark, _ := listing.Describe(&row.Row)
 	title := sign.Join(" ", widget.Title(paint.Middle(row.ID, area.W/2))).Join("  ", remark)
 	inside := area.Box(paint.Frame{Title: title, Aside: paint.In(paint.Muted, "record "+strconv.Itoa(row.Number))}).Pad()
 	line := paint.In(paint.Key, cmp.Or(column.Name, "/"))
 	line = line.Join("  ", inFull(row, &column))
-	message, ink := trouble(row, &column)
+	message, ink := problemIn(row, &column)
 	if message == "" && row.Fault != "" {
 		message, ink = strings.TrimPrefix(row.Path+": "+row.Message, ": "), paint.Bad
 	}
@@ -221,7 +211,7 @@ func drawDetail(area paint.Area, row *table.Row, column table.Column) {
 func inFull(row *table.Row, column *table.Column) (line paint.Line) {
 	values := shownValues(column, row)
 	switch {
-	case row.Unread && column.IsData():
+	case row.IsUnread() && column.IsData():
 		return paint.In(paint.Muted, "…")
 	case len(values) == 0:
 		return paint.In(paint.Muted, "no value")

@@ -20,8 +20,6 @@ type grid struct {
 	sizes          map[string]*size
 	// at is the index in shown of the cursor's column, and left that of the first after the id that is in view.
 	at, left int
-	// wanted, if set, is the name of the column that the cursor goes to next.
-	wanted string
 	// placed is where the columns were last drawn.
 	placed []placed
 }
@@ -46,24 +44,31 @@ func newGrid() grid {
 
 func (g *grid) current() table.Column { return g.shown[g.at] }
 
+// take takes rows that have just been read, and keeps the cursor in its column.
 func (g *grid) take(columns []table.Column, rows []table.Row) {
 	g.all, g.rows = columns, rows
 	for _, size := range g.sizes {
 		size.measured = false
 	}
-	name := g.wanted
-	if name == "" && g.at < len(g.shown) {
+	name := ""
+	if g.at < len(g.shown) {
 		name = g.current().Name
 	}
-	if g.wanted != "" {
-		delete(g.hidden, g.wanted)
-		for list := g.wanted; strings.Contains(list, "/*"); {
-			list = list[:strings.LastIndex(list, "/*")]
-			g.opened[list] = true
-		}
-	}
-	g.wanted = ""
 	g.arrange(name)
+}
+
+// reveal puts the cursor in the column of a path, even if that is hidden or in a closed list.
+func (g *grid) reveal(path string) {
+	delete(g.hidden, path)
+	for list, inList := listOf(path); inList; list, inList = listOf(list) {
+		g.opened[list] = true
+	}
+	g.arrange(path)
+}
+
+// listOf returns the innermost list whose items hold a column: /lines for /lines/*/qty.
+func listOf(name string) (list string, inList bool) {
+	return strings.CutSuffix(string(tree.Path(name).Item()), "/"+tree.Wildcard)
 }
 
 // arrange works out the columns to show, and puts the cursor on the first at or inside a name.
@@ -75,16 +80,16 @@ func (g *grid) arrange(name string) {
 		for _, column := range columns {
 			opened, chosen := g.opened[column.Name]
 			// A list that is all there is to see starts open.
-			switch isOpen := column.Inside != nil && (opened || !chosen && len(data) == 1); {
-			case isOpen:
+			if column.Inside != nil && (opened || !chosen && len(data) == 1) {
 				add(column.Inside)
-			case !g.hidden[column.Name]:
+			} else if !g.hidden[column.Name] {
 				g.shown = append(g.shown, column)
 			}
 		}
 	}
 	add(g.all)
-	if i := slices.IndexFunc(g.shown, func(c table.Column) bool { return c.Name == name || strings.HasPrefix(c.Name, name+"/") }); i >= 0 {
+	isAtName := func(c table.Column) bool { return strings.HasPrefix(c.Name+"/", name+"/") }
+	if i := slices.IndexFunc(g.shown, isAtName); i >= 0 {
 		g.at = i
 	}
 	g.move(0)

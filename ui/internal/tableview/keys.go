@@ -7,39 +7,40 @@ import (
 	"github.com/RoaringBitmap/roaring/v2"
 
 	"github.com/seam/seam/engine/tree"
-	"github.com/seam/seam/store"
-	"github.com/seam/seam/store/filter"
 	"github.com/seam/seam/store/table"
 	"github.com/seam/seam/ui/internal/dialog"
 	"github.com/seam/seam/ui/internal/keys"
 	"github.com/seam/seam/ui/internal/phrase"
-	"github.com/seam/seam/ui/internal/records"
 	"github.com/seam/seam/ui/internal/shell"
 )
 
 // Keys returns what each key does now.
 func (s *Screen) Keys() []keys.Action {
-	actions := keys.Moves(s.cursor.Height(), func(rows int) { s.goTo(s.cursor.Row + rows) })
-	if row := s.rowAt(s.cursor.Row); row != nil {
+	actions := s.Moves()
+	if row := s.Window().Current(); row != nil {
 		actions = slices.Concat(actions, s.recordKeys(row), s.cellKeys())
 	}
-	return append(actions,
-		keys.Filter.Does(func() {
-			dialog.Filter(s.shell, s.Filter(), func(where filter.Filter, refuse func(error)) {
-				s.earlier, s.back = nil, nil
-				s.show(where, refuse)
-			})
-		}).Hint(),
-		keys.Back.Does(s.goBack).HintIf(s.filter != "" || s.sorting != nil))
+	return append(actions, keys.Filter.Does(s.AskFilter).Hint(), keys.Back.Does(s.back).HintIf(s.IsFiltered() || s.sorting != nil))
 }
 
 func (s *Screen) recordKeys(row *table.Row) []keys.Action {
-	record := s.rows.selection.Among(roaring.BitmapOf(uint32(row.Number)))
-	actions := s.list.KeysFor(records.Subject{Record: record, ID: row.ID, Note: row.Note, Advance: func() { s.goTo(s.cursor.Row + 1) }})
-	for i := 0; s.sorting != nil && i < len(actions); i++ { // the row that a key meant may have moved by the time it arrives
-		actions[i].Do = func(string) { s.shell.Warn("The rows are still being sorted. Wait for that, or stop it with esc.") }
+	record := s.Window().Selection().Among(roaring.BitmapOf(uint32(row.Number)))
+	subject, marked := s.MarkedOr(shell.OneRecord(record, row.ID)), s.HasMarks()
+	actions := []keys.Action{
+		keys.Reopen.Does(func() { s.Decide(dialog.Reopen, subject, s.ThenNext) }).HintIf(marked),
+		keys.Discard.Does(func() { s.Decide(dialog.Discard, subject, s.ThenNext) }).HintIf(marked),
+		keys.Approve.Does(func() { s.Decide(dialog.Approve, subject, s.ThenNext) }).HintIf(marked),
+		keys.Mark.Does(func() { s.Mark(record) }),
+		keys.MarkAll.Does(s.MarkAll).HintIf(!marked && s.IsFiltered()),
+		keys.Note.Does(func() { dialog.Note(s.shell, subject, row.Note) }),
+		keys.Retry.Does(func() { s.shell.Retry(subject) }),
 	}
-	return append(actions, keys.ToOpen.Passes(func(pressed string) { s.goToOpen(keys.Direction(pressed)) }))
+	if s.sorting != nil { // the row that a key meant may have moved by the time it arrives
+		for i := range actions {
+			actions[i].Do = func(string) { s.shell.Warn("The rows are still being sorted. Wait for that, or stop it with esc.") }
+		}
+	}
+	return append(actions, s.OpenKey())
 }
 
 func (s *Screen) cellKeys() []keys.Action {
@@ -64,11 +65,11 @@ func (s *Screen) cellKeys() []keys.Action {
 
 // withValue acts on the row under the cursor, once its value has been read.
 func (s *Screen) withValue(act func(*table.Row)) {
-	if s.rowAt(s.cursor.Row).Unread {
+	if s.Window().Current().IsUnread() {
 		s.readLong()
 	}
 	s.shell.WhenIdle(func() {
-		if row := s.rowAt(s.cursor.Row); row != nil && !row.Unread {
+		if row := s.Window().Current(); row != nil && !row.IsUnread() {
 			act(row)
 		}
 	})
@@ -76,33 +77,11 @@ func (s *Screen) withValue(act func(*table.Row)) {
 
 // Point follows the mouse. A click on a heading sorts.
 func (s *Screen) Point(x, y, wheel int) {
-	onHeading := wheel == 0 && s.grid.point(x, y)
-	if moved := s.cursor; onHeading {
+	if wheel == 0 && s.grid.point(x, y) {
 		s.nextOrder(s.grid.current())
-	} else if moved.Point(x, y, wheel, s.rows.len()) {
-		s.goTo(moved.Row)
+	} else {
+		s.Cursor.Point(x, y, wheel)
 	}
-}
-
-// nextOrder goes from ascending to descending, and then back to load order.
-func (s *Screen) nextOrder(column table.Column) {
-	switch {
-	case s.order == nil || s.order.Column.Name != column.Name:
-		s.order = &table.Order{Column: column}
-	case !s.order.Descending:
-		s.order = &table.Order{Column: column, Descending: true}
-	default:
-		s.Stop()
-		s.order, s.unsorted, s.rows, s.cursor.Row = nil, false, rows{}, 0
-		s.follow()
-		return
-	}
-	if s.unsorted = true; s.list.Searching() {
-		s.shell.Say("The rows will be sorted when the search has ended.")
-		return
-	}
-	s.goTo(0)
-	s.sort()
 }
 
 func (s *Screen) filterOnCell(row *table.Row, column table.Column, negated bool) {
@@ -111,11 +90,7 @@ func (s *Screen) filterOnCell(row *table.Row, column table.Column, negated bool)
 		if negated {
 			term = term.Not()
 		}
-		s.earlier = append(s.earlier, s.Filter())
-		s.show(s.Filter().And(term), func(err error) {
-			s.earlier = s.earlier[:len(s.earlier)-1]
-			s.shell.Fail(err)
-		})
+		s.Narrow(term)
 	}
 	values := column.Values(row)
 	if len(values) > 0 && column.Inside != nil {
@@ -126,7 +101,8 @@ func (s *Screen) filterOnCell(row *table.Row, column table.Column, negated bool)
 	offered := map[string]bool{}
 	for _, value := range values {
 		if label := string(value.JSON()); !offered[label] {
-			offered[label], options = true, append(options, dialog.Option{Label: label, Take: func() { narrow(value) }})
+			offered[label] = true
+			options = append(options, dialog.Option{Label: label, Take: func() { narrow(value) }})
 		}
 	}
 	switch len(options) {
@@ -139,44 +115,13 @@ func (s *Screen) filterOnCell(row *table.Row, column table.Column, negated bool)
 	}
 }
 
-func (s *Screen) goBack() {
-	switch back := s.back; {
-	case s.sorting != nil:
-		s.Stop()
-		s.shell.Warn("The sort was stopped, so only the first %s are in order.", phrase.Plural(len(s.rows.sorted), "row"))
-	case s.list.Searching():
-		s.list.StopSearch()
-		s.shell.Warn("The search was stopped; these are the matches so far.")
-		s.follow()
-	case s.list.Marks().Len() > 0:
-		s.list.Unmark()
-	case len(s.earlier) > 0:
-		last := s.earlier[len(s.earlier)-1]
-		s.earlier = s.earlier[:len(s.earlier)-1]
-		s.show(last, s.shell.Fail)
-	case s.filter != "":
-		s.back = nil
-		if s.show(filter.Filter{}, s.shell.Fail); back != nil {
-			s.shell.WhenIdle(back)
-		}
+func (s *Screen) back() {
+	if s.sorting == nil {
+		s.Back()
+		return
 	}
-}
-
-func (s *Screen) goToOpen(direction int) {
-	r, from := s.rows, s.cursor.Row
-	s.shell.Do("Reading", func(work *shell.Task) (func(), error) {
-		open, err := s.shell.Store.Select(work, filter.Where(string(filter.State), string(store.StateOpen)))
-		if err != nil {
-			return nil, err
-		}
-		numbers := r.numbers(0, r.len())
-		for step := 1; step <= len(numbers); step++ {
-			if row := (from + direction*step + len(numbers)) % len(numbers); open.Bitmap().Contains(numbers[row]) {
-				return func() { s.goTo(row) }, nil
-			}
-		}
-		return func() { s.shell.Warn("No record in this list is open.") }, nil
-	})
+	s.Stop()
+	s.shell.Warn("The sort was stopped, so only the first %s are in order.", phrase.Plural(s.Window().Len()-s.Window().Unsorted(), "row"))
 }
 
 func (s *Screen) toggleList() {

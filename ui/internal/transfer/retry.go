@@ -14,15 +14,14 @@ import (
 )
 
 // Retry asks where to send records for correction, which also confirms it, and sends them.
-// subject names the records.
-func (f *Forms) Retry(selection store.Selection, subject string) {
+func (f *Forms) Retry(subject shell.Subject) {
 	known := provider.FromEnvironment(f.lastEndpoint)
 	url := dialog.Field{Label: "Base URL", Help: "Such as http://localhost:11434/v1. The key comes from OPENAI_API_KEY or ANTHROPIC_API_KEY."}.With(known.BaseURL)
 	model := dialog.Field{Label: "Model", Help: "The model's name on that server."}.With(known.Model)
 	kind := dialog.Field{Label: "Provider", Help: "openai is for any compatible server. ← and → choose.", Options: []string{"openai", "anthropic"}}.With(known.Provider)
 	form := &dialog.Form{
 		Shell: f.Shell, Title: "Retry", Fields: []*dialog.Field{url, model, kind}, Verb: "send",
-		About: "Ask a model to correct " + subject + ". The schema, source, response and faults go to this host, and calls may cost money.",
+		About: "Ask a model to correct " + subject.Name + ". The schema, source, response and faults go to this host, and calls may cost money.",
 	}
 	form.Submit = func() {
 		if !form.Filled(url, model) {
@@ -35,7 +34,7 @@ func (f *Forms) Retry(selection store.Selection, subject string) {
 		}
 		f.lastEndpoint = provider.Endpoint{Provider: kind.Value(), BaseURL: url.Value(), Model: model.Value()}
 		f.Shell.Close()
-		f.ask(selection, retry.Options{Endpoint: endpoint, Settings: f.settings()})
+		f.ask(subject.Records, retry.Options{Endpoint: endpoint, Settings: f.settings()})
 	}
 	form.Open()
 }

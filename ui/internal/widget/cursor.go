@@ -38,15 +38,15 @@ func (c *Cursor) Point(x, y, wheel, count int) bool {
 
 // Draw calls draw for each row in view. The first column is the cursor's own.
 func (c *Cursor) Draw(area paint.Area, count int, focused bool, draw func(row int, area paint.Area)) {
-	first, end := c.Window(area, count)
+	first, end := c.Scroll(area, count)
 	for row := first; row < end; row++ {
 		draw(row, area.Row(row-first).Pad())
 	}
 	c.mark(count, focused)
 }
 
-// Window scrolls to keep the cursor in an area, and returns the rows that are then in view.
-func (c *Cursor) Window(area paint.Area, count int) (first, end int) {
+// Scroll scrolls to keep the cursor in an area, and returns the rows that are then in view.
+func (c *Cursor) Scroll(area paint.Area, count int) (first, end int) {
 	c.area = area
 	c.Move(0, count)
 	margin := min(2, (area.H-1)/2)

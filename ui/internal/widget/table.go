@@ -34,7 +34,7 @@ func (t Table) Head(area paint.Area) paint.Area {
 
 // List draws those of count rows that a cursor has in view, and the cursor.
 func (t Table) List(area paint.Area, cursor *Cursor, count int, focused bool, cells func(row int) []paint.Line) {
-	first, end := cursor.Window(area, count)
+	first, end := cursor.Scroll(area, count)
 	var rows [][]paint.Line
 	for row := first; row < end; row++ {
 		rows = append(rows, cells(row))

@@ -1,4 +1,4 @@
-package records
+package recordview
 
 import (
 	"cmp"
@@ -20,18 +20,18 @@ import (
 	"github.com/seam/seam/ui/internal/textview"
 )
 
-// view is one way to look at a record.
-type view string
+// tab is one of the views of a record.
+type tab string
 
 const (
-	viewDiff     view = "diff"
-	viewFields   view = "fields"
-	viewAnswers  view = "answers"
-	viewRaw      view = "raw"
-	viewSource   view = "source"
-	viewEdit     view = "edit"
-	viewAttempts view = "attempts"
-	viewHistory  view = "history"
+	tabDiff     tab = "diff"
+	tabFields   tab = "fields"
+	tabAnswers  tab = "answers"
+	tabRaw      tab = "raw"
+	tabSource   tab = "source"
+	tabEdit     tab = "edit"
+	tabAttempts tab = "attempts"
+	tabHistory  tab = "history"
 )
 
 // sheet is one record, laid out in each of its views. It is built off the drawing loop.
@@ -47,25 +47,28 @@ type sheet struct {
 	answers *answers.View
 	// doubts are the record's, by path.
 	doubts [][]engine.Doubt
-	texts  map[view]*textview.View
-	views  []view
+	texts  map[tab]*textview.View
+	tabs   []tab
 	// places holds where each correction is in the diff, and order lists the corrections by
 	// that, since the reviewer reads down the text and not pass by pass.
 	places, order []int
 
-	view view
-	// concern is the current fault or, in a record that has none, the current one of doubts.
-	concern, correction int
-	// picks are what the number keys do for the current concern, or row of answers.
+	tab tab
+	// problem is the current fault or, in a record that has none, the current one of doubts.
+	problem, correction int
+	// picks are what the number keys do for the current problem, or row of answers.
 	picks []pick
+	// editedAt is the path of an edit that has been saved, and that the next sheet will show.
+	editedAt *string
 }
 
-func newSheet(ctx context.Context, sh *shell.Shell, record *store.Record, room int) (*sheet, error) {
+// newSheet folds a value that has more rows than unfolded.
+func newSheet(ctx context.Context, sh *shell.Shell, record *store.Record, unfolded int) (*sheet, error) {
 	judge, err := sh.Store.Engine(ctx, record)
 	if err != nil {
 		return nil, err
 	}
-	s := &sheet{Record: record, engine: judge, value: store.Tree(record.Value()), texts: map[view]*textview.View{}}
+	s := &sheet{Record: record, engine: judge, value: store.Tree(record.Value()), texts: map[tab]*textview.View{}}
 	corrected := diff.Corrections(record.Response.Text, record.Result.Corrections)
 	if len(corrected.Changes) > 0 {
 		s.addDiff(textview.FromDiff(corrected, sh.Colour))
@@ -75,38 +78,38 @@ func newSheet(ctx context.Context, sh *shell.Shell, record *store.Record, room i
 		original = store.Tree(store.Reading(record.Result))
 	}
 	if s.value != nil {
-		s.fields = fields.New(s.value, judge.Schema().Root(), room)
-		s.views = append(s.views, viewFields)
+		s.fields = fields.New(s.value, judge.Schema().Root(), unfolded)
+		s.tabs = append(s.tabs, tabFields)
 		s.remarkOnCorrections(corrected)
 		if err := s.addAnswers(ctx, sh.Store); err != nil {
 			return nil, err
 		}
 	}
-	s.addText(viewRaw, textview.Code(record.Response.Text))
+	s.addText(tabRaw, textview.Code(record.Response.Text))
 	if strings.TrimSpace(record.Source) != "" {
 		s.source = sourceview.New(record.Source, s.value, sh.Colour)
-		s.texts[viewSource], s.views = s.source.View, append(s.views, viewSource)
+		s.texts[tabSource], s.tabs = s.source.View, append(s.tabs, tabSource)
 	}
 	if record.Edit != nil {
 		edited := diff.Values(original, s.value)
 		s.remarkOnEdit(edited, original)
 		doc, places := textview.FromDiff(edited, sh.Colour)
-		s.addText(viewEdit, doc)
+		s.addText(tabEdit, doc)
 		if len(places) > 0 {
-			s.texts[viewEdit].Reveal(places[0])
+			s.texts[tabEdit].Reveal(places[0])
 		}
 	}
 	if len(record.Attempts) > 0 {
-		s.addText(viewAttempts, attemptsDoc(record, sh.Colour))
+		s.addText(tabAttempts, attemptsDoc(record, sh.Colour))
 	}
-	s.views = append(s.views, viewHistory)
+	s.tabs = append(s.tabs, tabHistory)
 	if s.fields != nil {
 		s.doubts = byPath(record.Doubts)
 		s.remarkOnDoubts()
 		s.remarkOnFaults()
 	}
-	s.showConcern(0)
-	s.show(s.firstView())
+	s.showProblem(0)
+	s.show(s.firstTab())
 	return s, nil
 }
 
@@ -116,18 +119,19 @@ func (s *sheet) addAnswers(ctx context.Context, from *store.Store) error {
 		return nil
 	}
 	document, err := from.Answers(ctx, s.Record)
-	if s.answers = answers.New(s.Record, s.value, document, set); s.answers != nil {
-		s.views = append(s.views, viewAnswers)
+	s.answers = answers.New(s.Record, s.value, document, set)
+	if s.answers != nil {
+		s.tabs = append(s.tabs, tabAnswers)
 	}
 	return err
 }
 
-func (s *sheet) addText(name view, doc textview.Doc) {
-	s.texts[name], s.views = textview.New(doc), append(s.views, name)
+func (s *sheet) addText(name tab, doc textview.Doc) {
+	s.texts[name], s.tabs = textview.New(doc), append(s.tabs, name)
 }
 
 func (s *sheet) addDiff(doc textview.Doc, places []int) {
-	s.addText(viewDiff, doc)
+	s.addText(tabDiff, doc)
 	s.places, s.order = places, make([]int, len(places))
 	for i := range s.order {
 		s.order[i] = i
@@ -136,18 +140,18 @@ func (s *sheet) addDiff(doc textview.Doc, places []int) {
 	s.showCorrection(0)
 }
 
-func (s *sheet) firstView() view {
+func (s *sheet) firstTab() tab {
 	switch {
 	case s.value == nil || review.Misread(s.Faults):
-		return viewRaw
+		return tabRaw
 	case s.answers != nil && slices.ContainsFunc(s.Doubts, isDisagreement):
-		return viewAnswers
+		return tabAnswers
 	case len(s.Doubts) > 0:
-		return viewFields
+		return tabFields
 	case s.Result.Verdict == engine.Repair && s.Edit == nil && slices.ContainsFunc(s.Result.Corrections, changesTheAnswer):
-		return viewDiff
+		return tabDiff
 	}
-	return viewFields
+	return tabFields
 }
 
 // changesTheAnswer is false of a correction that only drops what stood around the answer, such as a fence.
@@ -157,9 +161,9 @@ func changesTheAnswer(correction engine.Correction) bool {
 }
 
 // show changes to a view, if the record has it.
-func (s *sheet) show(name view) {
-	if slices.Contains(s.views, name) {
-		s.view = name
+func (s *sheet) show(name tab) {
+	if slices.Contains(s.tabs, name) {
+		s.tab = name
 		s.setPicks()
 	}
 }

@@ -1,18 +1,17 @@
-package records
+package recordview
 
 import (
-	"reflect"
 	"slices"
 	"strings"
 
 	"github.com/seam/seam/engine/source"
 	"github.com/seam/seam/engine/tree"
-	"github.com/seam/seam/store"
+	"github.com/seam/seam/store/filter"
 	"github.com/seam/seam/ui/internal/fields"
 )
 
-// concerns returns the paths of the record's faults or, if it has none, of its doubts.
-func (s *sheet) concerns() (paths []string) {
+// problems returns the paths of the record's faults or, if it has none, of its doubts.
+func (s *sheet) problems() (paths []string) {
 	for _, fault := range s.Faults {
 		paths = append(paths, fault.Path)
 	}
@@ -22,26 +21,28 @@ func (s *sheet) concerns() (paths []string) {
 	return paths
 }
 
-// showConcern points every view at one of concerns, if there are any.
-func (s *sheet) showConcern(index int) {
-	paths := s.concerns()
-	if s.concern = index; len(paths) == 0 {
+// showProblem points every view at one of problems, if there are any.
+func (s *sheet) showProblem(index int) {
+	paths := s.problems()
+	s.problem = index
+	if len(paths) == 0 {
 		return
 	}
-	if s.setPicks(); s.fields != nil {
+	s.setPicks()
+	if s.fields != nil {
 		s.fields.GoTo(paths[index])
 	}
 	if len(s.Faults) > 0 && s.Edit == nil { // the faults of an edit have no place in the response
-		s.texts[viewRaw].PointAt(s.Faults[index].Offset, s.Faults[index].Kind)
+		s.texts[tabRaw].PointAt(s.Faults[index].Offset, s.Faults[index].Kind)
 	}
 }
 
 // hasCursor reports whether the view is one with a cursor on a field.
-func (s *sheet) hasCursor() bool { return s.view == viewFields || s.view == viewAnswers }
+func (s *sheet) hasCursor() bool { return s.tab == tabFields || s.tab == tabAnswers }
 
 // current returns the field under the cursor.
 func (s *sheet) current() fields.Field {
-	if s.view != viewAnswers {
+	if s.tab != tabAnswers {
 		return s.fields.Current()
 	}
 	path := s.answers.Current().Path
@@ -50,7 +51,7 @@ func (s *sheet) current() fields.Field {
 
 // move moves that cursor by some rows.
 func (s *sheet) move(rows int) {
-	if s.view == viewAnswers {
+	if s.tab == tabAnswers {
 		s.answers.Move(rows, s.answers.Len())
 	} else {
 		s.fields.Move(rows, s.fields.Len())
@@ -60,7 +61,8 @@ func (s *sheet) move(rows int) {
 
 // point gives the mouse to that cursor. A click on its own row folds or unfolds that.
 func (s *sheet) point(x, y, wheel int) {
-	if before := s.fields.Row; s.view == viewAnswers {
+	before := s.fields.Row
+	if s.tab == tabAnswers {
 		s.answers.Point(x, y, wheel, s.answers.Len())
 	} else if s.fields.Point(x, y, wheel, s.fields.Len()) && wheel == 0 && s.fields.Row == before {
 		s.fields.Toggle()
@@ -71,16 +73,16 @@ func (s *sheet) point(x, y, wheel int) {
 // showCorrection selects the correction at an index of order.
 func (s *sheet) showCorrection(index int) {
 	s.correction = index
-	s.texts[viewDiff].Select(s.order[index] + 1)
-	s.texts[viewDiff].Reveal(s.places[s.order[index]])
+	s.texts[tabDiff].Select(s.order[index] + 1)
+	s.texts[tabDiff].Reveal(s.places[s.order[index]])
 }
 
 // followCursor makes the fault or doubt under the cursor, if there is one, the current one.
 func (s *sheet) followCursor() {
-	if s.view == viewAnswers {
+	if s.tab == tabAnswers {
 		s.setPicks()
-	} else if index := slices.Index(s.concerns(), s.fields.Current().Path); index >= 0 {
-		s.showConcern(index)
+	} else if index := slices.Index(s.problems(), s.fields.Current().Path); index >= 0 {
+		s.showProblem(index)
 	}
 }
 
@@ -105,25 +107,20 @@ func (s *sheet) lacks(field fields.Field) bool {
 	return source.Findable(field.Node) && len(field.Shape.Enum()) == 0 && !s.source.Has(field.Node)
 }
 
-// sameRecord reports whether two reads of a record would look the same.
-func sameRecord(a, b *store.Record) bool {
-	return a.Number == b.Number && a.Response == b.Response && string(a.Edit) == string(b.Edit) && len(a.Attempts) == len(b.Attempts) &&
-		reflect.DeepEqual(a.Doubts, b.Doubts) && a.SupersededBy == b.SupersededBy &&
-		reflect.DeepEqual(a.Faults, b.Faults) && string(store.Reading(a.Result)) == string(store.Reading(b.Result)) && a.Result.Verdict == b.Result.Verdict
-}
-
-// carryOn keeps the reviewer's place when the record has changed. After their own edit at a
+// keepPlace keeps the reviewer's place when the record has changed. After their own edit at a
 // path, it moves on to a fault or doubt there, or else the first; among answers, to the next row.
-func (s *sheet) carryOn(old *sheet, edited *string) {
-	if old.view == viewAnswers && s.answers != nil && len(s.Faults) == 0 {
+func (s *sheet) keepPlace(old *sheet) {
+	edited := old.editedAt
+	if old.tab == tabAnswers && s.answers != nil && len(s.Faults) == 0 {
 		s.answers.GoTo(old.answers.Current().Path)
-		if s.show(viewAnswers); edited != nil {
+		s.show(tabAnswers)
+		if edited != nil {
 			s.move(1)
 		}
 		return
 	}
-	if edited == nil || old.view == viewFields && s.view == viewAnswers {
-		s.show(old.view)
+	if edited == nil || old.tab == tabFields && s.tab == tabAnswers {
+		s.show(old.tab)
 	}
 	if s.fields == nil || old.fields == nil {
 		return
@@ -133,23 +130,34 @@ func (s *sheet) carryOn(old *sheet, edited *string) {
 	if edited != nil && *edited != "" {
 		path = *edited
 	}
-	if concerns := s.concerns(); edited != nil && len(concerns) > 0 {
-		inside := slices.IndexFunc(concerns, func(concern string) bool { return strings.HasPrefix(concern+"/", path+"/") })
-		s.showConcern(max(0, inside))
+	if problems := s.problems(); edited != nil && len(problems) > 0 {
+		inside := slices.IndexFunc(problems, func(problem string) bool { return strings.HasPrefix(problem+"/", path+"/") })
+		s.showProblem(max(0, inside))
 		return
 	}
 	s.fields.GoTo(path)
 	s.followCursor()
 }
 
-// startAtRule selects the first correction whose rule a filter names.
-func (s *sheet) startAtRule(filter string) {
-	terms := strings.Fields(filter)
+// startAtRule selects the first correction whose rule a filter asks for.
+func (s *sheet) startAtRule(where filter.Filter) {
 	index := slices.IndexFunc(s.order, func(i int) bool {
-		return slices.Contains(terms, "rule:"+s.Result.Corrections[i].Rule)
+		return slices.ContainsFunc(where.Conditions(), func(c filter.Condition) bool {
+			return c.Field() == filter.Rule && !c.Negated && c.Allows(s.Result.Corrections[i].Rule)
+		})
 	})
 	if index >= 0 {
 		s.showCorrection(index)
-		s.show(viewDiff)
+		s.show(tabDiff)
+	}
+}
+
+// startAtValue moves the cursor past the lists and objects that hold the first value.
+func (s *sheet) startAtValue() {
+	for s.tab == tabFields && len(s.problems()) == 0 && s.fields.Row+1 < s.fields.Len() {
+		if node := s.fields.Current().Node; node == nil || !node.IsContainer() {
+			return
+		}
+		s.move(1)
 	}
 }

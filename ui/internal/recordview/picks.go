@@ -1,4 +1,4 @@
-package records
+package recordview
 
 import (
 	"encoding/json"
@@ -9,6 +9,7 @@ import (
 	"github.com/seam/seam/store"
 	"github.com/seam/seam/store/review"
 	"github.com/seam/seam/ui/internal/bulk"
+	"github.com/seam/seam/ui/internal/keys"
 	"github.com/seam/seam/ui/internal/paint"
 	"github.com/seam/seam/ui/internal/textview"
 )
@@ -27,18 +28,16 @@ type pick struct {
 	offer bulk.Offer
 }
 
-const numberKeys = 9
-
 // setPicks works out the picks for where the reviewer is.
 func (s *sheet) setPicks() {
 	var picks []pick
 	switch {
-	case s.view == viewAnswers:
+	case s.tab == tabAnswers:
 		picks = s.answerPicks()
 	case len(s.Faults) > 0:
-		picks = s.picksFor(s.Faults[s.concern])
+		picks = s.picksFor(s.Faults[s.problem])
 	case len(s.doubts) > 0:
-		picks = s.doubtPicks(s.doubts[s.concern])
+		picks = s.doubtPicks(s.doubts[s.problem])
 	}
 	for i := range picks {
 		if p := &picks[i]; p.path != "" && s.source != nil {
@@ -66,7 +65,7 @@ func (s *sheet) picksFor(fault engine.Fault) []pick {
 		picks = slices.Concat(suggestions, choices)
 	}
 	picks = append(picks, s.memberPicks(fault)...)
-	return picks[:min(len(picks), numberKeys)]
+	return picks[:min(len(picks), keys.Digits)]
 }
 
 // valueLabel keeps more of a value than a row could show, as two values may differ only near the end.

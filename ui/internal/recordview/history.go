@@ -1,4 +1,4 @@
-package records
+package recordview
 
 import (
 	"fmt"

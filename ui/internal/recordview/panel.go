@@ -1,4 +1,4 @@
-package records
+package recordview
 
 import (
 	"cmp"
@@ -28,46 +28,46 @@ type panel struct {
 }
 
 // panelHeight is the usual height, or more if the picks would not all show in that.
-func (s *Screen) panelHeight(screen paint.Area) int {
+func (v *View) panelHeight(screen paint.Area) int {
 	const frameAndLead = 3
 	height := widget.PanelHeight(screen)
-	if sheet := s.sheet; s.listless && sheet != nil && sheet.State == store.StateApproved && sheet.view != viewDiff && sheet.Note+sheet.Draft == "" {
+	if sheet := v.sheet; v.isAlone() && sheet != nil && sheet.State == store.StateApproved && sheet.tab != tabDiff && sheet.Note+sheet.Draft == "" {
 		return 0 // it would only say that the record is approved, and the source needs the room
 	}
-	if s.sheet == nil || len(s.sheet.picks) == 0 {
+	if v.sheet == nil || len(v.sheet.picks) == 0 {
 		return height
 	}
-	rows := len(s.sheet.picks)
-	if s.sheet.view == viewAnswers { // the same for every row, so that the panes stay put
-		rows = s.sheet.answers.MostOptions()
-	} else if len(s.sheet.Faults) > 0 { // two of a fault's go to a row
+	rows := len(v.sheet.picks)
+	if v.sheet.tab == tabAnswers { // the same for every row, so that the panes stay put
+		rows = v.sheet.answers.MostOptions()
+	} else if len(v.sheet.Faults) > 0 { // two of a fault's go to a row
 		rows = (rows+1)/2 + 1
 	}
 	return min(max(height, frameAndLead+rows), screen.H*2/5)
 }
 
-func (s *Screen) drawPanel(area paint.Area) {
+func (v *View) drawPanel(area paint.Area) {
 	inside := area.Part(2, 1, area.W-4, area.H-2)
 	var p panel
-	switch sheet := s.sheet; {
-	case sheet.view == viewDiff:
-		p = s.correctionPanel()
-	case sheet.view == viewAnswers:
-		p = s.answersPanel(inside)
+	switch sheet := v.sheet; {
+	case sheet.tab == tabDiff:
+		p = v.correctionPanel()
+	case sheet.tab == tabAnswers:
+		p = v.answersPanel(inside)
 	case len(sheet.Faults) > 0:
-		p = s.faultPanel(inside)
+		p = v.faultPanel(inside)
 	case len(sheet.doubts) > 0:
-		p = s.doubtPanel(inside)
+		p = v.doubtPanel(inside)
 	default:
-		p = s.statePanel()
+		p = v.statePanel()
 	}
-	if s.sheet.Draft != "" {
+	if v.sheet.Draft != "" {
 		p.rows = []paint.Line{paint.In(paint.Accent, "✎ There is an unfinished edit.  ").Join("", widget.Hint(keys.Text, "resumes it"))}
 	}
 	area.Box(paint.Frame{Title: p.title, Aside: p.aside})
 	lines := append(p.lead.Wrap(inside.W, max(1, inside.H-len(p.rows))), p.rows...)
-	if s.sheet.Note != "" {
-		lines = append(lines, paint.In(paint.Accent, "¶ ").Add(paint.Plain, s.sheet.Note))
+	if v.sheet.Note != "" {
+		lines = append(lines, paint.In(paint.Accent, "¶ ").Add(paint.Plain, v.sheet.Note))
 	}
 	for _, extra := range p.extras {
 		if len(extra) > 0 {
@@ -77,8 +77,8 @@ func (s *Screen) drawPanel(area paint.Area) {
 	inside.Lines(lines)
 }
 
-func (s *Screen) correctionPanel() panel {
-	sheet := s.sheet
+func (v *View) correctionPanel() panel {
+	sheet := v.sheet
 	correction := sheet.Result.Corrections[sheet.order[sheet.correction]]
 	rule, _ := engine.LookupRule(correction.Rule)
 	p := panel{
@@ -88,7 +88,8 @@ func (s *Screen) correctionPanel() panel {
 	if correction.Path != "" {
 		p.lead = paint.In(paint.Key, correction.Path).Add(paint.Plain, "  "+rule.Explanation)
 	}
-	if fired := s.counts.of(filter.Where("batch", strconv.Itoa(sheet.Batch)).And(filter.Where("rule", correction.Rule))); fired > 0 {
+	sameRule := filter.Where("batch", strconv.Itoa(sheet.Batch)).And(filter.Where("rule", correction.Rule))
+	if fired := v.counts.of(sameRule, sheet.Record); fired > 0 {
 		p.aside = paint.In(paint.Muted, "fired on "+phrase.Plural(fired, "record")+" in this batch")
 	}
 	return p
@@ -98,29 +99,30 @@ func ordinal(index, count int) string {
 	return fmt.Sprintf("  %s of %s", phrase.Count(index+1), phrase.Count(count))
 }
 
-func (s *Screen) faultPanel(room paint.Area) panel {
-	sheet := s.sheet
-	fault := sheet.Faults[sheet.concern]
+func (v *View) faultPanel(room paint.Area) panel {
+	sheet := v.sheet
+	fault := sheet.Faults[sheet.problem]
 	p := panel{
-		title:  paint.In(paint.Bad|paint.Bold, fault.Kind).Add(paint.Muted, ordinal(sheet.concern, len(sheet.Faults))),
+		title:  paint.In(paint.Bad|paint.Bold, fault.Kind).Add(paint.Muted, ordinal(sheet.problem, len(sheet.Faults))),
 		lead:   edit.FaultLine(fault),
 		rows:   pickRows(sheet.picks, room.W, room.H-1),
-		extras: []paint.Line{s.fieldLine(), paint.In(paint.Muted, widget.Explanation(fault.Kind))},
+		extras: []paint.Line{v.fieldLine(), paint.In(paint.Muted, widget.Explanation(fault.Kind))},
 	}
-	if fault.Value != nil && sheet.concern == 0 && sheet.State == store.StateOpen {
+	if fault.Value != nil && sheet.problem == 0 && sheet.State == store.StateOpen {
 		alike := filter.Where("state", string(store.StateOpen)).And(filter.Where("path", tree.Fold(fault.Path))).And(filter.Where("value", string(fault.Value)))
-		if others := s.counts.of(alike) - 1; others > 0 {
+		if others := v.counts.of(alike, sheet.Record) - 1; others > 0 {
 			p.aside = paint.In(paint.Muted, "the same value in "+phrase.Plural(others, "other open record"))
 		}
 	}
 	if len(p.rows) == 0 {
 		fix := widget.Hint(keys.Edit, "edits the field")
-		if sheet.view != viewFields {
-			if fix = widget.Hint(keys.Text, "edits the text"); sheet.fields != nil {
+		if sheet.tab != tabFields {
+			fix = widget.Hint(keys.Text, "edits the text")
+			if sheet.fields != nil {
 				fix = fix.Join("   ", widget.Hint(keys.Edit, "edits what was read"))
 			}
 		}
-		if !s.listless {
+		if !v.isAlone() {
 			fix = fix.Join("   ", widget.Hint(keys.Retry, "asks a model"))
 		}
 		p.rows = []paint.Line{fix.Join("   ", widget.Hint(keys.Discard, "discards it"))}
@@ -135,9 +137,9 @@ func pickRows(picks []pick, width, height int) []paint.Line {
 	for i, p := range picks {
 		labels[i], labelWidth, asideWidth = p.label, max(labelWidth, p.label.Width()), max(asideWidth, p.aside.Width())
 	}
-	for toARow := 1; ; toARow++ {
+	for perRow := 1; ; perRow++ {
 		var rows []paint.Line
-		room := (width+len(gap))/toARow - len(gap) - numberWidth
+		room := (width+len(gap))/perRow - len(gap) - numberWidth
 		withAsides := asideWidth > 0 && room-asideWidth-2 >= min(labelWidth, leastLabel)
 		if withAsides {
 			room -= asideWidth + 2
@@ -153,16 +155,16 @@ func pickRows(picks []pick, width, height int) []paint.Line {
 				rows = append(rows, item)
 			}
 		}
-		if len(rows) <= height || toARow >= len(picks) {
+		if len(rows) <= height || perRow >= len(picks) {
 			return rows
 		}
 	}
 }
 
-// statePanel is for a record with no fault or doubt: it says where the record stands.
-func (s *Screen) statePanel() panel {
-	sheet := s.sheet
-	p := panel{title: widget.Title(shell.Capital(string(sheet.State) + " by " + sheet.DecidedBy)), extras: []paint.Line{s.fieldLine()}}
+// statePanel is for a record with no fault or doubt: it gives the record's state.
+func (v *View) statePanel() panel {
+	sheet := v.sheet
+	p := panel{title: widget.Title(shell.Capital(string(sheet.State) + " by " + sheet.DecidedBy)), extras: []paint.Line{v.fieldLine()}}
 	switch {
 	case sheet.State == store.StateSuperseded:
 		p.title = widget.Title("Superseded")
@@ -172,7 +174,7 @@ func (s *Screen) statePanel() panel {
 	case sheet.State == store.StateOpen:
 		p.title = paint.In(paint.Good|paint.Bold, "✓ Valid")
 		p.lead = widget.Hint(keys.Approve, "approves it")
-		if sheet.Result.Verdict == engine.Reject && !s.listless {
+		if sheet.Result.Verdict == engine.Reject && !v.isAlone() {
 			p.lead = p.lead.Join("   ", widget.Hint(keys.SameFix, "offers the same fix to the other open records"))
 		}
 	case sheet.Edit != nil:
@@ -189,20 +191,44 @@ func (s *Screen) statePanel() panel {
 }
 
 // fieldLine says what the schema says of the field under the cursor.
-func (s *Screen) fieldLine() paint.Line {
-	if s.sheet.view != viewFields {
+func (v *View) fieldLine() paint.Line {
+	if v.sheet.tab != tabFields {
 		return nil
 	}
-	field := s.sheet.fields.Current()
-	if node := field.Node; s.focus == paneRecord && node != nil && paint.Width(node.Text) > s.areas[paneRecord].W/2 {
+	field := v.sheet.fields.Current()
+	if node := field.Node; v.focus == paneRecord && node != nil && paint.Width(node.Text) > v.recordArea.W/2 {
 		return fields.Summary(node) // its row will have cut it short
 	}
 	about := field.Shape.Description()
-	if len(s.sheet.Faults) == 0 { // a fault says what is wanted
+	if len(v.sheet.Faults) == 0 { // a fault says what is wanted
 		about = cmp.Or(about, field.Wants())
 	}
 	if about == "" || field.Path == "" {
 		return nil
 	}
 	return paint.In(paint.Muted, field.Path+": "+about)
+}
+
+// counts remembers how many records match the filters that the panel asks about. They are
+// counted beside the keys, one at a time, and show when they are known.
+type counts struct {
+	shell *shell.Shell
+	known map[string]count
+	busy  bool
+}
+
+type count struct{ records, version int }
+
+// of returns how many records matched a filter when a record was read. Until that is known, it returns the last count, or 0.
+func (c *counts) of(where filter.Filter, record *store.Record) int {
+	version := store.Only(record).Seen()
+	last, isKnown := c.known[where.String()]
+	if !c.busy && (!isKnown || last.version != version) {
+		c.busy = true
+		c.shell.Start("", func(work *shell.Task) (func(), error) {
+			matches, _ := c.shell.Store.Select(work, where) // an aside: without it the panel says less
+			return func() { c.known[where.String()], c.busy = count{matches.Len(), version}, false }, nil
+		})
+	}
+	return last.records
 }

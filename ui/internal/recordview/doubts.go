@@ -1,4 +1,4 @@
-package records
+package recordview
 
 import (
 	"cmp"
@@ -44,9 +44,9 @@ func (s *sheet) doubtPicks(doubts []engine.Doubt) []pick {
 	left := map[string]int{}
 	for _, doubt := range doubts {
 		for _, choice := range doubt.Choices {
-			if _, known := left[string(choice.Value)]; !known && len(picks) < numberKeys {
+			if _, known := left[string(choice.Value)]; !known && len(picks) < keys.Digits {
 				p := pick{label: valueLabel(choice.Value), path: doubt.Path, value: choice.Value}
-				left[string(choice.Value)], p.aside = s.weigh(doubt.Path, store.Tree(choice.Value))
+				left[string(choice.Value)], p.aside = s.tryValue(doubt.Path, store.Tree(choice.Value))
 				picks = append(picks, p)
 			}
 		}
@@ -55,15 +55,16 @@ func (s *sheet) doubtPicks(doubts []engine.Doubt) []pick {
 	for i := range s.Suggestions { // a model's new answer
 		picks = append(picks, s.suggestionPick(i, nil))
 	}
-	return picks[:min(len(picks), numberKeys)]
+	return picks[:min(len(picks), keys.Digits)]
 }
 
-// weigh tries a value at a path. It returns how many doubts of the record's own that would
+// tryValue tries a value at a path. It returns how many doubts of the record's own that would
 // leave, and says so, with whether the source has the value.
-func (s *sheet) weigh(path string, value *tree.Node) (left int, aside paint.Line) {
+func (s *sheet) tryValue(path string, value *tree.Node) (left int, aside paint.Line) {
 	const longestTried = 256 << 10 // this runs within a key
 	if s.source != nil && source.Findable(value) {
-		if aside = paint.In(paint.Warn, "not in the source"); s.source.Has(value) {
+		aside = paint.In(paint.Warn, "not in the source")
+		if s.source.Has(value) {
 			aside = paint.In(paint.Muted, "in the source")
 		}
 	}
@@ -92,32 +93,33 @@ func (s *sheet) weigh(path string, value *tree.Node) (left int, aside paint.Line
 func (s *sheet) answerPicks() []pick {
 	row := s.answers.Current()
 	labels := row.Labels()
-	picks := make([]pick, min(len(row.Options), numberKeys))
+	picks := make([]pick, min(len(row.Options), keys.Digits))
 	for i := range picks {
 		option := row.Options[i]
 		picks[i] = pick{label: labels[i], path: row.Path, kept: option.Chosen}
 		if option.Value != nil {
 			picks[i].value = option.Value.JSON()
 		}
-		if _, picks[i].aside = s.weigh(row.Path, option.Value); s.answers.Answers() > 2 {
+		_, picks[i].aside = s.tryValue(row.Path, option.Value)
+		if s.answers.Answers() > 2 {
 			picks[i].aside = paint.In(paint.Muted, phrase.Count(option.Votes)+" of "+phrase.Count(s.answers.Answers())).Join(", ", picks[i].aside)
 		}
 	}
 	return picks
 }
 
-func (s *Screen) doubtPanel(room paint.Area) panel {
-	sheet := s.sheet
-	doubts := sheet.doubts[sheet.concern]
+func (v *View) doubtPanel(room paint.Area) panel {
+	sheet := v.sheet
+	doubts := sheet.doubts[sheet.problem]
 	var kinds, messages []string
 	for _, doubt := range doubts {
 		kinds, messages = append(kinds, doubt.Kind), append(messages, doubt.Message)
 	}
 	p := panel{
-		title:  paint.In(paint.Warn|paint.Bold, strings.Join(slices.Compact(kinds), ", ")).Add(paint.Muted, ordinal(sheet.concern, len(sheet.doubts))),
+		title:  paint.In(paint.Warn|paint.Bold, strings.Join(slices.Compact(kinds), ", ")).Add(paint.Muted, ordinal(sheet.problem, len(sheet.doubts))),
 		lead:   edit.FaultLine(engine.Fault{Path: doubts[0].Path, Message: strings.Join(messages, "; ")}),
 		rows:   pickRows(sheet.picks, room.W, room.H-1),
-		extras: []paint.Line{s.fieldLine(), paint.In(paint.Muted, widget.Explanation(doubts[0].Kind))},
+		extras: []paint.Line{v.fieldLine(), paint.In(paint.Muted, widget.Explanation(doubts[0].Kind))},
 	}
 	if len(p.rows) == 0 {
 		ways := widget.Hint(keys.Edit, "edits the field")
@@ -126,7 +128,7 @@ func (s *Screen) doubtPanel(room paint.Area) panel {
 			ways = widget.Hint(keys.Source, "picks from the source")
 		case kind == expect.DoesNotHold:
 			ways = widget.Hint(keys.Edit, "edits").Join("   ", widget.Hint(keys.Add, "adds what is missing"))
-		case kind == expect.Duplicate && !s.listless:
+		case kind == expect.Duplicate && !v.isAlone():
 			ways = widget.Hint(keys.Filter, "record:NUMBER shows that one")
 		}
 		p.rows = []paint.Line{ways.Join("   ", widget.Hint(keys.Approve, "approves it as it is")).Join("   ", widget.Hint(keys.Discard, "discards it"))}
@@ -134,8 +136,8 @@ func (s *Screen) doubtPanel(room paint.Area) panel {
 	return p
 }
 
-func (s *Screen) answersPanel(room paint.Area) panel {
-	sheet := s.sheet
+func (v *View) answersPanel(room paint.Area) panel {
+	sheet := v.sheet
 	now := fields.Summary(sheet.current().Node)
 	if sheet.current().Node == nil {
 		now = paint.In(paint.Muted, "left out")
