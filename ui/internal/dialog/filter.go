@@ -39,20 +39,6 @@ func Filter(sh *shell.Shell, current filter.Filter, run func(filter filter.Filte
 	p.suggest()
 }
 
-// Narrow opens the filter prompt for a screen of figures, which read works out for a filter.
-func Narrow(sh *shell.Shell, current filter.Filter, read func(filter.Filter) shell.Job) {
-	Filter(sh, current, func(filter filter.Filter, refuse func(error)) {
-		job := read(filter)
-		sh.Do("Counting", func(work *shell.Task) (func(), error) {
-			then, err := job(work)
-			if err != nil {
-				then = func() { refuse(err) }
-			}
-			return then, nil
-		})
-	})
-}
-
 func (p *filterPrompt) suggest() {
 	text := p.text.Text()
 	p.cycling, p.mistake = false, nil

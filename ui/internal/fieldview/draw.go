@@ -11,7 +11,6 @@ import (
 
 	"github.com/charmbracelet/lipgloss"
 
-	"github.com/seam/seam/store"
 	"github.com/seam/seam/store/field"
 	"github.com/seam/seam/ui/internal/keys"
 	"github.com/seam/seam/ui/internal/paint"
@@ -22,30 +21,29 @@ import (
 
 // Draw draws the fields, and under them the one at the cursor.
 func (s *Screen) Draw(area paint.Area) {
-	if len(s.fields()) == 0 {
-		s.drawEmpty(area.Box(paint.Frame{Title: widget.Filtered("Fields", s.filter)}))
+	if s.fields.IsEmpty() {
+		s.drawEmpty(area.Box(paint.Frame{Title: widget.Filtered("Fields", s.Filter())}))
 		return
 	}
-	schema := &s.schemas[s.schema]
+	schema := s.schemas.Current()
 	title, scope := "Fields", phrase.Plural(schema.Records, "valid record")
 	if schema.Name != "" {
 		title += " of " + filepath.Base(schema.Name)
 	}
-	if len(s.schemas) > 1 {
-		title += fmt.Sprintf(", schema %d of %d", s.schema+1, len(s.schemas))
+	if len(s.schemas.Items) > 1 {
+		title += fmt.Sprintf(", schema %d of %d", s.schemas.Row+1, len(s.schemas.Items))
 	}
 	aside := paint.In(paint.Muted, scope)
 	if !s.counted {
 		aside = paint.In(paint.Warn, "the first "+scope)
 	}
-	const frameAndHead, leastDetail = 3, 10
-	list, detail := area.SplitRows(min(len(schema.Fields)+frameAndHead, max(area.H/2, area.H-2*leastDetail)))
-	s.drawList(list.Box(paint.Frame{Title: widget.Filtered(title, s.filter), Aside: aside, Focused: true}), schema)
-	list.Foot(s.cursor.Position(len(schema.Fields)))
-	if survey := s.survey(); survey != nil && survey.Unapplied && s.learnt {
+	const leastDetail = 10
+	list, detail := area.SplitRows(min(len(schema.Fields)+widget.FrameAndHead, max(area.H/2, area.H-2*leastDetail)))
+	s.drawList(list, paint.Frame{Title: widget.Filtered(title, s.Filter()), Aside: aside, Focused: true}, schema.Records)
+	if survey := s.survey(); survey != nil && survey.Unapplied && s.surveyed {
 		list.Legend(widget.Hint(keys.Recheck, "applies the expectations that some records lack"))
 	}
-	s.drawField(detail, &schema.Fields[s.cursor.Row])
+	s.drawField(detail, s.fields.Current())
 }
 
 func (s *Screen) drawEmpty(area paint.Area) {
@@ -55,7 +53,7 @@ func (s *Screen) drawEmpty(area paint.Area) {
 		widget.NoRecords(area)
 	case !s.counted:
 		widget.Empty(area, "No valid record yet.", widget.Hint(keys.Back, "stops the count"))
-	case s.filter.String() != "":
+	case s.IsFiltered():
 		widget.Empty(area, "No valid record matches this filter.", widget.Hint(keys.Back, "counts all records"))
 	default:
 		widget.Empty(area, "No record is valid.", widget.Hint(keys.Screen, "goes on to Faults, which says why"))
@@ -78,7 +76,8 @@ var headings = []string{"FIELD", "FILLED", "DISTINCT", "IN SOURCE", "AGREE", "EX
 // fit returns each column's width. That is 0 for one that is empty and, in a narrow terminal, for
 // those that the pane below also has. The commonest values get what is left.
 func fit(rows [][]paint.Line, total int) []int {
-	const margins, gap, leastCommonest = 4, 2, 10
+	const frame, margins, gap, leastCommonest = 2, 4, 2, 10
+	total -= frame
 	widths := make([]int, len(headings))
 	for _, cells := range rows {
 		for column, cell := range cells {
@@ -103,10 +102,10 @@ func fit(rows [][]paint.Line, total int) []int {
 	return widths
 }
 
-func (s *Screen) drawList(area paint.Area, schema *field.Schema) {
-	rows := make([][]paint.Line, len(schema.Fields))
-	for i := range rows {
-		rows[i] = row(&schema.Fields[i], &s.known[i], schema.Records)
+func (s *Screen) drawList(area paint.Area, frame paint.Frame, records int) {
+	var rows [][]paint.Line
+	for _, e := range s.fields.Items {
+		rows = append(rows, e.cells(records))
 	}
 	widths := fit(rows, area.W)
 	var table widget.Table
@@ -118,32 +117,34 @@ func (s *Screen) drawList(area paint.Area, schema *field.Schema) {
 		}
 	}
 	table[len(table)-1].Width = 0
-	table.List(table.Head(area), &s.cursor, len(rows), true, func(i int) (cells []paint.Line) {
-		rows[i][pathColumn] = paint.In(paint.Key, paint.Middle(rows[i][pathColumn].String(), widths[pathColumn]))
-		rows[i][expectedColumn] = expectedOf(&s.known[i], widths[expectedColumn])
-		rows[i][commonestColumn] = commonestOf(&schema.Fields[i], widths[commonestColumn])
+	s.fields.Draw(area, frame, table, func(e entry) (cells []paint.Line) {
+		all := e.cells(records)
+		all[pathColumn] = paint.In(paint.Key, paint.Middle(all[pathColumn].String(), widths[pathColumn]))
+		all[expectedColumn] = expectedOf(&e.learnt, widths[expectedColumn])
+		all[commonestColumn] = commonestOf(&e.Field, widths[commonestColumn])
 		for _, column := range shown {
-			cells = append(cells, rows[i][column])
+			cells = append(cells, all[column])
 		}
 		return cells
 	})
 }
 
-func row(f *field.Field, known *field.Learnt, records int) []paint.Line {
+// cells returns the entry's columns in full, but for the commonest values, which take what room is left.
+func (e *entry) cells(records int) []paint.Line {
 	plain := func(text string) paint.Line { return paint.In(paint.Plain, text) }
 	return []paint.Line{
-		plain(cmp.Or(f.Path, "/")), plain(phrase.Percent(f.Filled, records)), plain(phrase.Distinct(*f)),
-		plain(phrase.ShareIfAny(known.InSource)), plain(phrase.ShareIfAny(known.Agree)), expectedOf(known, math.MaxInt), nil,
+		plain(cmp.Or(e.Path, "/")), plain(phrase.Percent(e.Filled, records)), plain(phrase.Distinct(e.Field)),
+		plain(phrase.ShareIfAny(e.learnt.InSource)), plain(phrase.ShareIfAny(e.learnt.Agree)), expectedOf(&e.learnt, math.MaxInt), nil,
 	}
 }
 
 // expectedOf names the expectations and then the proposals, and counts those that do not fit.
-func expectedOf(known *field.Learnt, width int) (line paint.Line) {
+func expectedOf(learnt *field.Learnt, width int) (line paint.Line) {
 	var names []paint.Line
-	for _, name := range known.Expected {
+	for _, name := range learnt.Expected {
 		names = append(names, paint.In(paint.Good, name))
 	}
-	for _, p := range known.Proposals {
+	for _, p := range learnt.Proposals {
 		names = append(names, paint.In(paint.Warn, phrase.Proposed(p)))
 	}
 	for i, name := range names {
@@ -172,19 +173,23 @@ func commonestOf(f *field.Field, width int) (line paint.Line) {
 	return line
 }
 
-func (s *Screen) drawField(area paint.Area, f *field.Field) {
-	known := &s.known[s.cursor.Row]
+func (s *Screen) drawField(area paint.Area, e entry) {
+	f, learnt := &e.Field, &e.learnt
 	facts := paint.In(paint.Muted, phrase.Distinct(*f)+" distinct")
-	if known.InSource != nil {
-		facts = facts.Add(paint.Muted, ", "+phrase.Share(*known.InSource)+" in source")
+	if learnt.InSource != nil {
+		facts = facts.Add(paint.Muted, ", "+phrase.Share(*learnt.InSource)+" in source")
 	}
-	if known.Agree != nil {
-		facts = facts.Add(paint.Muted, ", "+phrase.Share(*known.Agree)+" agree")
+	if learnt.Agree != nil {
+		facts = facts.Add(paint.Muted, ", "+phrase.Share(*learnt.Agree)+" agree")
 	}
 	inside := area.Box(paint.Frame{Title: paint.In(paint.Key|paint.Bold, cmp.Or(f.Path, "/")), Aside: facts}).Pad()
 	values, rest := inside.SplitColumns(inside.W * 2 / 5)
-	drawValues(values.Part(0, 0, values.W-2, values.H), f.Commonest)
-	notes := s.notes(known, rest.W)
+	values, _ = values.SplitColumns(values.W - 2)
+	if len(f.Commonest) == 0 {
+		values.Line(0, 0, paint.In(paint.Muted, "No record has a value here."))
+	}
+	widget.Values(values, f.Commonest)
+	notes := s.notes(learnt, rest.W)
 	if f.Histogram != nil {
 		const tallest = 8
 		var spread paint.Area
@@ -192,23 +197,6 @@ func (s *Screen) drawField(area paint.Area, f *field.Field) {
 		drawHistogram(spread.Part(0, 0, spread.W, spread.H-1), f.Histogram)
 	}
 	rest.Lines(notes)
-}
-
-func drawValues(area paint.Area, values []store.Count) {
-	const numberKeys = 9
-	if len(values) == 0 {
-		area.Line(0, 0, paint.In(paint.Muted, "No record has a value here."))
-		return
-	}
-	var rows [][]paint.Line
-	for i, value := range values[:min(len(values), area.H)] {
-		var key paint.Line
-		if i < numberKeys {
-			key = paint.In(paint.Accent|paint.Bold, strconv.Itoa(i+1))
-		}
-		rows = append(rows, []paint.Line{key, paint.In(paint.Plain, phrase.Count(value.Count)+"×"), widget.Value([]byte(value.Name))})
-	}
-	widget.Table{{Width: 1}, {Width: len(phrase.Count(values[0].Count)) + 1, Right: true}, {}}.Draw(area, rows)
 }
 
 // drawHistogram draws bars over a row with the least and the most.
@@ -225,16 +213,16 @@ func drawHistogram(area paint.Area, h *field.Histogram) {
 }
 
 // notes says what is expected of the field, and what is proposed.
-func (s *Screen) notes(known *field.Learnt, width int) (lines []paint.Line) {
-	if len(known.Expected) > 0 {
-		lines = append(lines, paint.In(paint.Muted, "Expected: ").Add(paint.Good, strings.Join(known.Expected, ", ")))
+func (s *Screen) notes(learnt *field.Learnt, width int) (lines []paint.Line) {
+	if len(learnt.Expected) > 0 {
+		lines = append(lines, paint.In(paint.Muted, "Expected: ").Add(paint.Good, strings.Join(learnt.Expected, ", ")))
 	}
-	p, exists := s.current()
+	p, exists := s.currentProposal()
 	if !exists {
 		return lines
 	}
 	label := "Proposed: "
-	if count := len(known.Proposals); count > 1 {
+	if count := len(learnt.Proposals); count > 1 {
 		label = fmt.Sprintf("Proposal %d of %d: ", s.proposal%count+1, count)
 	}
 	effect := phrase.Count(p.Meet) + " meet it; it would hold " + phrase.Count(p.Held)

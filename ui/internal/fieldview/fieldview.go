@@ -1,5 +1,4 @@
 // Package fieldview is the Fields screen: what the records have in each field, and what could be expected of it.
-// It imports no other screen.
 package fieldview
 
 import (
@@ -14,27 +13,24 @@ import (
 	"github.com/seam/seam/store/field"
 	"github.com/seam/seam/store/filter"
 	"github.com/seam/seam/store/learn"
+	"github.com/seam/seam/ui/internal/overview"
 	"github.com/seam/seam/ui/internal/shell"
-	"github.com/seam/seam/ui/internal/widget"
 )
 
 // Screen is the Fields screen.
 type Screen struct {
+	overview.Scope
 	shell *shell.Shell
 	// showValues goes to the table of the records that match a filter, in the column of a path.
 	showValues func(where filter.Filter, path string)
-	filter     filter.Filter
 	loaded     bool
 
-	schemas []field.Schema
-	// schema is the index of the one in view.
-	schema int
-	cursor widget.Cursor
-	// counted means that the figures are of all the records, and learnt that the surveys are.
-	counted, learnt bool
-	surveys         []learn.Survey
-	// known holds what the survey says of each field in view.
-	known []field.Learnt
+	// schemas has its cursor on the one whose fields are in view.
+	schemas overview.List[field.Schema]
+	fields  overview.List[entry]
+	surveys []learn.Survey
+	// counted means that the figures are of all the records, and surveyed that the surveys are.
+	counted, surveyed bool
 	// proposal is the index of the current one among those of the cursor's field.
 	proposal int
 	dropped  map[string]bool
@@ -44,28 +40,36 @@ type Screen struct {
 	outdated bool
 }
 
-// New returns the screen, which is empty until it is read.
-func New(sh *shell.Shell, showValues func(where filter.Filter, path string)) *Screen {
-	return &Screen{shell: sh, showValues: showValues, dropped: map[string]bool{}}
+// entry is a field's figures, with what the survey says of it.
+type entry struct {
+	field.Field
+	learnt field.Learnt
 }
 
-// Filter returns the filter that chooses the records to count.
-func (s *Screen) Filter() filter.Filter { return s.filter }
+// New returns the screen, which is empty until it is read.
+func New(sh *shell.Shell, showValues func(where filter.Filter, path string)) *Screen {
+	s := &Screen{shell: sh, showValues: showValues, dropped: map[string]bool{}}
+	s.Scope = overview.NewScope(sh, s.countFirst)
+	s.schemas.Name = func(schema field.Schema) string { return schema.Name }
+	s.fields = overview.List[entry]{Name: func(e entry) string { return e.Path }, Moved: func() { s.proposal = 0 }}
+	return s
+}
 
 // Read counts again. While a count is under way it leaves that to end first, as a load would never let it.
 func (s *Screen) Read() shell.Job {
 	if s.isCounting() {
 		return func(*shell.Task) (func(), error) { return func() { s.outdated = true }, nil }
 	}
-	return s.read(s.filter)
+	return s.Scope.Read()
 }
 
 // isCounting is false for work that is only the survey of a sample.
 func (s *Screen) isCounting() bool { return s.reading != nil && s.reading.Label != "" }
 
-// read counts as many records as it can at once, and leaves the rest to go on beside the keys.
-func (s *Screen) read(where filter.Filter) shell.Job {
+// countFirst counts as many records as it can at once, and leaves the rest to go on beside the keys.
+func (s *Screen) countFirst(where filter.Filter) shell.Job {
 	const atOnce = 1000
+	isNew := !s.loaded || where.String() != s.Filter().String()
 	return func(work *shell.Task) (func(), error) {
 		matches, complete, err := s.shell.Store.FirstMatches(work, where)
 		if err != nil {
@@ -77,11 +81,12 @@ func (s *Screen) read(where filter.Filter) shell.Job {
 		}
 		return func() {
 			s.Stop()
-			isAll, isNew := complete && matches.Len() <= atOnce, !s.loaded || where.String() != s.filter.String()
+			s.loaded = true
+			isAll := complete && matches.Len() <= atOnce
 			if isNew {
 				s.surveys = nil
 			}
-			if s.filter, s.loaded = where, true; isAll || isNew || !s.counted {
+			if isAll || isNew || !s.counted {
 				s.take(first, isAll)
 			}
 			s.readRest(isAll)
@@ -92,8 +97,8 @@ func (s *Screen) read(where filter.Filter) shell.Job {
 func (s *Screen) readRest(counted bool) {
 	// Someone who is only passing through this screen should not wait behind its work.
 	const pause = 60 * time.Millisecond
-	where, st, showsParts := s.filter, s.shell.Store, !s.counted
-	s.learnt, s.outdated = false, false
+	where, st, showsParts := s.Filter(), s.shell.Store, !s.counted
+	s.surveyed, s.outdated = false, false
 	label := "Counting"
 	if counted {
 		label = ""
@@ -109,25 +114,27 @@ func (s *Screen) readRest(counted bool) {
 			group.Go(func() error { return s.learn(ctx, work, selection) })
 		}
 		if err == nil && !counted {
-			group.Go(func() error { return s.count(ctx, work, selection, showsParts) })
+			group.Go(func() error { return s.countAll(ctx, work, selection, showsParts) })
 		}
 		err = errors.Join(err, group.Wait())
 		return func() {
 			if s.reading != work {
 				return
 			}
-			if s.reading = nil; s.outdated && err == nil {
+			s.reading = nil
+			if s.outdated && err == nil {
 				s.readRest(false)
 			}
 		}, err
 	})
 }
 
-func (s *Screen) count(ctx context.Context, work *shell.Task, selection store.Selection, showsParts bool) error {
+func (s *Screen) countAll(ctx context.Context, work *shell.Task, selection store.Selection, showsParts bool) error {
 	const leastInterval = 250 * time.Millisecond
 	due := time.Now().Add(leastInterval)
 	schemas, err := field.Count(ctx, s.shell.Store, selection, func(soFar func() []field.Schema, progress store.Progress) {
-		if work.Report(progress); showsParts && time.Now().After(due) {
+		work.Report(progress)
+		if showsParts && time.Now().After(due) {
 			began, part := time.Now(), soFar()
 			work.Meanwhile(func() { s.take(part, false) })
 			// The figures take longer as the distinct values grow, so they thin out.
@@ -144,43 +151,37 @@ func (s *Screen) learn(ctx context.Context, work *shell.Task, selection store.Se
 	surveys, err := learn.Run(ctx, s.shell.Store, selection, s.shell.Config, learn.FullSample)
 	if err == nil {
 		work.Meanwhile(func() {
-			s.surveys, s.learnt = surveys, true
-			s.explain()
+			s.surveys, s.surveyed = surveys, true
+			s.listFields()
 		})
 	}
 	return err
 }
 
 func (s *Screen) take(schemas []field.Schema, all bool) {
-	before := s.fields()
-	s.schema = widget.Follow(s.schema, s.schemas, schemas, func(schema field.Schema) string { return schema.Name })
-	s.schemas, s.counted = schemas, all
-	s.cursor.Row = widget.Follow(s.cursor.Row, before, s.fields(), func(f field.Field) string { return f.Path })
-	s.explain()
+	s.counted = all
+	s.schemas.Set(schemas)
+	s.listFields()
 }
 
-func (s *Screen) fields() []field.Field {
-	if len(s.schemas) == 0 {
-		return nil
-	}
-	return s.schemas[s.schema].Fields
-}
+func (s *Screen) survey() *learn.Survey { return field.SurveyOf(s.surveys, s.schemas.Current().Name) }
 
-func (s *Screen) survey() *learn.Survey { return field.SurveyOf(s.surveys, s.schemas[s.schema].Name) }
-
-// explain works out known.
-func (s *Screen) explain() {
-	s.known = s.known[:0]
-	for _, f := range s.fields() {
-		learnt := field.LearntOf(s.survey(), f.Path)
-		learnt.Proposals = slices.DeleteFunc(learnt.Proposals, s.isDropped)
-		s.known = append(s.known, learnt)
+// listFields lists the fields of the schema in view, after a change to its figures, its survey or what was dropped.
+func (s *Screen) listFields() {
+	var entries []entry
+	if !s.schemas.IsEmpty() {
+		for _, f := range s.schemas.Current().Fields {
+			learnt := field.LearntOf(s.survey(), f.Path)
+			learnt.Proposals = slices.DeleteFunc(learnt.Proposals, s.isDropped)
+			entries = append(entries, entry{f, learnt})
+		}
 	}
+	s.fields.Set(entries)
 }
 
 // Enter goes on with work that Leave stopped.
 func (s *Screen) Enter() {
-	if s.loaded && s.reading == nil && (!s.counted || !s.learnt || s.outdated) {
+	if s.loaded && s.reading == nil && (!s.counted || !s.surveyed || s.outdated) {
 		s.readRest(s.counted && !s.outdated)
 	}
 }

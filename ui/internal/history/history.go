@@ -1,4 +1,4 @@
-// Package history is the History screen: each load, decision and export, newest first. It imports no other screen.
+// Package history is the History screen: each load, decision and export, newest first.
 package history
 
 import (
@@ -7,6 +7,7 @@ import (
 	"github.com/seam/seam/store"
 	"github.com/seam/seam/store/filter"
 	"github.com/seam/seam/ui/internal/keys"
+	"github.com/seam/seam/ui/internal/overview"
 	"github.com/seam/seam/ui/internal/paint"
 	"github.com/seam/seam/ui/internal/phrase"
 	"github.com/seam/seam/ui/internal/shell"
@@ -19,13 +20,16 @@ const pageSize = 500
 // Screen is the History screen.
 type Screen struct {
 	shell  *shell.Shell
-	events []store.Event
+	events overview.List[store.Event]
 	wanted int
-	cursor widget.Cursor
 }
 
 // New returns the screen, which is empty until it is read.
-func New(sh *shell.Shell) *Screen { return &Screen{shell: sh, wanted: pageSize} }
+func New(sh *shell.Shell) *Screen {
+	s := &Screen{shell: sh, wanted: pageSize}
+	s.events = overview.List[store.Event]{Name: number, Moved: s.readAhead}
+	return s
+}
 
 // Read reads the events again. The cursor stays on its event, unless that was the newest.
 func (s *Screen) Read() shell.Job {
@@ -36,10 +40,11 @@ func (s *Screen) Read() shell.Job {
 			return nil, err
 		}
 		return func() {
-			if s.cursor.Row > 0 {
-				s.cursor.Row = widget.Follow(s.cursor.Row, s.events, events, number)
+			if s.events.Row == 0 {
+				s.events.Items = events
+			} else {
+				s.events.Set(events)
 			}
-			s.events = events
 		}, nil
 	}
 }
@@ -47,29 +52,22 @@ func (s *Screen) Read() shell.Job {
 func number(event store.Event) string { return strconv.Itoa(event.Number) }
 
 func (s *Screen) readAhead() {
-	if len(s.events) == s.wanted && s.cursor.Row+s.cursor.Height() >= s.wanted {
+	if len(s.events.Items) == s.wanted && s.events.Row+s.events.Height() >= s.wanted {
 		s.wanted += pageSize
 		s.shell.Do("Reading", s.Read())
 	}
 }
 
 // Point follows the mouse.
-func (s *Screen) Point(x, y, wheel int) {
-	s.cursor.Point(x, y, wheel, len(s.events))
-	s.readAhead()
-}
+func (s *Screen) Point(x, y, wheel int) { s.events.Point(x, y, wheel) }
 
 // Keys returns what each key does now.
 func (s *Screen) Keys() []keys.Action {
-	actions := keys.Moves(s.cursor.Height(), func(rows int) {
-		s.cursor.Move(rows, len(s.events))
-		s.readAhead()
-	})
-	if len(s.events) == 0 {
-		return actions
+	if s.events.IsEmpty() {
+		return s.events.Moves()
 	}
-	event := s.events[s.cursor.Row]
-	return append(actions,
+	event := s.events.Current()
+	return append(s.events.Moves(),
 		keys.Enter.Does(func() { s.shell.ShowRecords(filter.Where("event", number(event)), 0) }).As("records"),
 		keys.Copy.Does(func() { s.shell.Copy("the event", event.String()) }),
 	)
@@ -77,27 +75,24 @@ func (s *Screen) Keys() []keys.Action {
 
 // Draw draws the events in view.
 func (s *Screen) Draw(area paint.Area) {
-	inside := area.Box(paint.Frame{Title: widget.Title("Loads, decisions and exports"), Focused: true})
-	if len(s.events) == 0 {
-		widget.NoRecords(inside)
+	frame := paint.Frame{Title: widget.Title("Loads, decisions and exports"), Focused: true}
+	if s.events.IsEmpty() {
+		widget.NoRecords(area.Box(frame))
 		return
 	}
-	userWidth := len("WHO")
-	for _, event := range s.events {
-		userWidth = min(max(userWidth, paint.Width(event.User)), area.W/6)
-	}
+	newest := s.events.Items[0]
+	s.events.Total = newest.Number
 	table := widget.Table{
-		{Heading: "#", Width: len(number(s.events[0])), Right: true}, {Heading: "WHEN", Width: len(phrase.When(s.events[0].Time))},
-		{Heading: "WHO", Width: userWidth}, {Heading: "RECORDS", Width: len("1,000,000"), Right: true}, {Heading: "WHAT"},
+		{Heading: "#", Width: len(number(newest)), Right: true}, {Heading: "WHEN", Width: len(phrase.When(newest.Time))},
+		{Heading: "WHO", Width: min(s.events.Widest("WHO", func(e store.Event) string { return e.User }), area.W/6)},
+		{Heading: "RECORDS", Width: len("1,000,000"), Right: true}, {Heading: "WHAT"},
 	}
-	table.List(table.Head(inside), &s.cursor, len(s.events), true, func(row int) []paint.Line {
-		event := s.events[row]
+	s.events.Draw(area, frame, table, func(event store.Event) []paint.Line {
 		return []paint.Line{
 			paint.In(paint.Muted, number(event)), paint.In(paint.Muted, phrase.When(event.Time)),
 			paint.In(paint.Key, event.User), paint.In(paint.Plain, phrase.Count(event.Count)), describe(event, area.W),
 		}
 	})
-	area.Foot(s.cursor.Position(max(len(s.events), s.events[0].Number)))
 }
 
 func describe(event store.Event, width int) paint.Line {

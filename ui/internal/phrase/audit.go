@@ -40,9 +40,15 @@ func Bound(p audit.Progress) string {
 }
 
 // Goal says what it would take to lower an audit's bound.
-func Goal(p audit.Progress) string {
+func Goal(p audit.Progress) string { return goal(p, " more") }
+
+// Outlook is Goal for an audit that has not begun.
+func Outlook(p audit.Progress) string { return goal(p, "") }
+
+func goal(p audit.Progress, more string) string {
 	if p.Goal == 0 {
 		return ""
 	}
-	return Count(p.More) + " more without an error would show " + strconv.FormatFloat(math.Round(p.Goal*1e4)/100, 'f', -1, 64) + "%"
+	percent := strconv.FormatFloat(math.Round(p.Goal*1e4)/100, 'f', -1, 64)
+	return Count(p.More) + more + " without an error would show " + percent + "%"
 }

@@ -36,7 +36,6 @@ func (v *View) Draw(record, panel paint.Area) {
 
 // drawSource puts the source beside the fields, or under them, and returns the room left.
 func (v *View) drawSource(area paint.Area) paint.Area {
-	const frameAndHead = 3
 	sheet := v.sheet
 	var pane paint.Area
 	if sheet.source != nil {
@@ -47,7 +46,7 @@ func (v *View) drawSource(area paint.Area) paint.Area {
 	case sheet.tab == tabFields:
 		area, pane = sourceview.Beside(area)
 	case sheet.tab == tabAnswers:
-		area, pane = sourceview.Below(area, sheet.answers.Len()+frameAndHead)
+		area, pane = sourceview.Below(area, sheet.answers.Len()+widget.FrameAndHead)
 	}
 	if pane.H == 0 && v.picking {
 		area, pane = paint.Area{}, area

@@ -1,5 +1,5 @@
 // Package rules is the Rules screen: each rule that fired, on which models and batches, with
-// a real example. Saved fixes are listed among them. It imports no other screen.
+// a real example. Saved fixes are listed among them.
 package rules
 
 import (
@@ -10,12 +10,14 @@ import (
 
 	"github.com/seam/seam/engine"
 	"github.com/seam/seam/schemas/config"
+	"github.com/seam/seam/store"
 	"github.com/seam/seam/store/filter"
 	"github.com/seam/seam/store/report"
 	"github.com/seam/seam/store/review"
 	"github.com/seam/seam/ui/internal/dialog"
 	"github.com/seam/seam/ui/internal/diff"
 	"github.com/seam/seam/ui/internal/keys"
+	"github.com/seam/seam/ui/internal/overview"
 	"github.com/seam/seam/ui/internal/paint"
 	"github.com/seam/seam/ui/internal/phrase"
 	"github.com/seam/seam/ui/internal/shell"
@@ -25,13 +27,12 @@ import (
 
 // Screen is the Rules screen.
 type Screen struct {
-	shell  *shell.Shell
-	filter filter.Filter
-	uses   []use
+	overview.Scope
+	shell *shell.Shell
+	uses  overview.List[use]
 	// status counts the records that the filter matches.
 	status  report.Status
-	cursor  widget.Cursor
-	example example
+	example overview.Example
 }
 
 // use is a rule that fired, or a saved fix.
@@ -42,36 +43,29 @@ type use struct {
 	saved bool
 }
 
-type example struct {
-	rule, id string
-	number   int
-	text     *textview.View
+// New returns the screen, which is empty until it is read.
+func New(sh *shell.Shell) *Screen {
+	s := &Screen{shell: sh}
+	s.Scope = overview.NewScope(sh, s.count)
+	s.uses = overview.List[use]{Name: func(u use) string { return u.Rule }, Moved: s.readExample}
+	return s
 }
 
-// New returns the screen, which is empty until it is read.
-func New(sh *shell.Shell) *Screen { return &Screen{shell: sh} }
-
-// Filter returns the filter that chooses the records to count.
-func (s *Screen) Filter() filter.Filter { return s.filter }
-
-// Read counts the rules again.
-func (s *Screen) Read() shell.Job { return s.read(s.filter) }
-
-func (s *Screen) read(filter filter.Filter) shell.Job {
+func (s *Screen) count(where filter.Filter) shell.Job {
 	fixes := s.shell.Config.Fixes()
 	return func(work *shell.Task) (func(), error) {
-		fired, err := report.Rules(work, s.shell.Store, filter)
+		fired, err := report.Rules(work, s.shell.Store, where)
 		if err != nil {
 			return nil, err
 		}
-		status, err := report.StatusOf(work, s.shell.Store, filter)
+		status, err := report.StatusOf(work, s.shell.Store, where)
 		if err != nil {
 			return nil, err
 		}
 		uses := withFixes(fired, fixes)
 		return func() {
-			s.cursor.Row = widget.Follow(s.cursor.Row, s.uses, uses, func(u use) string { return u.Rule })
-			s.filter, s.uses, s.status = filter, uses, status
+			s.status = status
+			s.uses.Set(uses)
 			s.readExample()
 		}, nil
 	}
@@ -95,18 +89,11 @@ func withFixes(fired []report.RuleUse, fixes []config.SavedFix) []use {
 }
 
 func (s *Screen) readExample() {
-	if len(s.uses) == 0 || s.example.rule == s.uses[s.cursor.Row].Rule && s.example.number == s.uses[s.cursor.Row].Example {
+	if s.uses.IsEmpty() {
 		return
 	}
-	current := s.uses[s.cursor.Row]
-	if s.example = (example{}); current.Records == 0 {
-		return
-	}
-	s.shell.Do("Reading", func(work *shell.Task) (func(), error) {
-		record, err := s.shell.Store.Record(work, current.Example)
-		if err != nil {
-			return nil, err
-		}
+	current := s.uses.Current()
+	s.example.Read(s.shell, current.Rule, current.Example, func(record *store.Record) *textview.View {
 		corrections := record.Result.Corrections
 		doc, places := textview.FromDiff(diff.Corrections(record.Response.Text, corrections), s.shell.Colour)
 		text := textview.New(doc)
@@ -114,36 +101,29 @@ func (s *Screen) readExample() {
 			text.Select(first + 1)
 			text.Reveal(places[first])
 		}
-		return func() { s.example = example{current.Rule, record.ID, record.Number, text} }, nil
+		return text
 	})
 }
 
 // Point follows the mouse.
 func (s *Screen) Point(x, y, wheel int) {
-	if !s.cursor.Point(x, y, wheel, len(s.uses)) && s.example.text != nil {
-		s.example.text.Scroll(wheel)
+	if !s.uses.Point(x, y, wheel) {
+		s.example.Scroll(wheel)
 	}
-	s.readExample()
 }
 
 // Keys returns what each key does now.
 func (s *Screen) Keys() []keys.Action {
-	actions := keys.Moves(s.cursor.Height(), func(rows int) {
-		s.cursor.Move(rows, len(s.uses))
-		s.readExample()
-	})
-	if len(s.uses) > 0 {
-		current := s.uses[s.cursor.Row]
+	actions := s.uses.Moves()
+	if !s.uses.IsEmpty() {
+		current := s.uses.Current()
 		actions = append(actions,
 			keys.Enter.Does(func() { s.showRecords(current) }).As("records").HintIf(current.Records > 0),
 			keys.Delete.Does(func() { s.forget(current) }).As("remove fix").HintIf(current.saved),
 			keys.Copy.Does(func() { s.shell.Copy("the rule's name", current.Rule) }),
 		)
 	}
-	return append(actions,
-		keys.Filter.Does(func() { dialog.Narrow(s.shell, s.filter, s.read) }).Hint(),
-		keys.Back.Does(func() { s.shell.Do("Counting", s.read(filter.Filter{})) }).As("all records").HintIf(s.filter.String() != ""),
-	)
+	return append(actions, s.FilterKeys()...)
 }
 
 func (s *Screen) showRecords(u use) {
@@ -177,33 +157,31 @@ func (s *Screen) forget(u use) {
 
 // Draw draws the rules, and under them the one at the cursor.
 func (s *Screen) Draw(area paint.Area) {
-	frame := paint.Frame{Title: widget.Filtered("Rules that fired", s.filter), Focused: true}
+	frame := paint.Frame{Title: widget.Filtered("Rules that fired", s.Filter()), Focused: true}
 	switch {
-	case len(s.uses) == 0 && s.shell.Counts.Records == 0:
+	case !s.uses.IsEmpty():
+		list, detail := area.SplitRows(min(len(s.uses.Items)+widget.FrameAndHead, area.H*2/5))
+		s.drawList(list, frame)
+		s.drawUse(detail, s.uses.Current())
+	case s.shell.Counts.Records == 0:
 		widget.NoRecords(area.Box(frame))
-		return
-	case len(s.uses) == 0:
+	default:
 		widget.Empty(area.Box(frame), "No rule fired on these records.", widget.Hint(keys.Filter, "counts other records"))
-		return
 	}
-	list, detail := area.SplitRows(min(len(s.uses)+3, area.H*2/5))
-	nameWidth, barWidth := len("RULE"), area.W/8
-	for _, u := range s.uses {
-		nameWidth = min(max(nameWidth, paint.Width(u.Rule)), area.W/3)
-	}
+}
+
+func (s *Screen) drawList(area paint.Area, frame paint.Frame) {
+	most, barWidth := s.uses.Items[0].Records, area.W/8
 	table := widget.Table{
-		{Heading: "RECORDS", Width: max(7, len(phrase.Count(s.uses[0].Records))), Right: true}, {Width: 4, Right: true},
-		{Width: barWidth}, {Heading: "RULE", Width: nameWidth}, {Heading: "WHAT IT CORRECTS"},
+		{Heading: "RECORDS", Width: max(len("RECORDS"), len(phrase.Count(most))), Right: true}, {Width: len("100%"), Right: true}, {Width: barWidth},
+		{Heading: "RULE", Width: min(s.uses.Widest("RULE", s.uses.Name), area.W/3)}, {Heading: "WHAT IT CORRECTS"},
 	}
-	table.List(table.Head(list.Box(frame)), &s.cursor, len(s.uses), true, func(row int) []paint.Line {
-		u := s.uses[row]
+	s.uses.Draw(area, frame, table, func(u use) []paint.Line {
 		return []paint.Line{
 			paint.In(paint.Plain, phrase.Count(u.Records)), paint.In(paint.Muted, phrase.Percent(u.Records, s.status.Records)),
-			widget.Bar(u.Records, s.uses[0].Records, barWidth, paint.Warn), paint.In(paint.Plain, u.Rule), paint.In(paint.Muted, u.explanation),
+			widget.Bar(u.Records, most, barWidth, paint.Warn), paint.In(paint.Plain, u.Rule), paint.In(paint.Muted, u.explanation),
 		}
 	})
-	list.Foot(s.cursor.Position(len(s.uses)))
-	s.drawUse(detail, s.uses[s.cursor.Row])
 }
 
 func (s *Screen) drawUse(area paint.Area, u use) {
@@ -225,10 +203,8 @@ func (s *Screen) drawUse(area paint.Area, u use) {
 		widget.Shares(models, "BY MODEL", u.Models, paint.Warn)
 		widget.Shares(batches, "BY BATCH", s.named(u.Batches), paint.Warn)
 	}
-	inside = sample.Box(paint.Frame{Title: widget.Title("Example").Add(paint.Muted, "  "+s.example.id)}).Pad()
-	if s.example.text != nil {
-		s.example.text.Draw(inside)
-	} else if u.Records == 0 {
+	inside = s.example.Draw(sample)
+	if u.Records == 0 {
 		inside.Line(0, 0, paint.In(paint.Muted, "It has not fired yet."))
 	}
 }

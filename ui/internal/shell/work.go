@@ -8,6 +8,7 @@ import (
 	"time"
 
 	"github.com/seam/seam/store"
+	"github.com/seam/seam/store/filter"
 )
 
 // Job is work for another goroutine, so it must not touch a screen. It returns what to do
@@ -156,3 +157,14 @@ func (s *Shell) Unpaused(work func()) {
 
 // Wait waits for every job to end. The shell's context must have been cancelled.
 func (s *Shell) Wait() { s.running.Wait() }
+
+// Select finds the records that match a filter, as Do would, and calls then with them.
+func (s *Shell) Select(where filter.Filter, then func(store.Selection)) {
+	s.Do("Reading", func(work *Task) (func(), error) {
+		records, err := s.Store.Select(work, where)
+		if err != nil {
+			return nil, err
+		}
+		return func() { then(records) }, nil
+	})
+}

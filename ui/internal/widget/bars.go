@@ -3,11 +3,14 @@ package widget
 import (
 	"cmp"
 	"slices"
+	"strconv"
 	"strings"
 
 	"github.com/charmbracelet/bubbles/progress"
 
+	"github.com/seam/seam/store"
 	"github.com/seam/seam/store/report"
+	"github.com/seam/seam/ui/internal/keys"
 	"github.com/seam/seam/ui/internal/paint"
 	"github.com/seam/seam/ui/internal/phrase"
 )
@@ -64,4 +67,20 @@ func Bar(part, whole, width int, ink paint.Style) paint.Line {
 		return nil
 	}
 	return paint.In(ink, strings.Repeat("■", max(1, part*width/max(whole, part))))
+}
+
+// Values draws values with their counts, the commonest first, each after the key that picks it.
+func Values(area paint.Area, values []store.Count) {
+	var rows [][]paint.Line
+	countWidth := 0
+	for i, value := range values[:min(len(values), area.H)] {
+		var key paint.Line
+		if i < keys.Digits {
+			key = paint.In(paint.Accent|paint.Bold, strconv.Itoa(i+1))
+		}
+		count := paint.In(paint.Plain, phrase.Count(value.Count)+"×")
+		countWidth = max(countWidth, count.Width())
+		rows = append(rows, []paint.Line{key, count, Value([]byte(value.Name))})
+	}
+	Table{{Width: 1}, {Width: countWidth, Right: true}, {}}.Draw(area, rows)
 }

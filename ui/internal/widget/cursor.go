@@ -2,8 +2,6 @@
 package widget
 
 import (
-	"slices"
-
 	"github.com/seam/seam/ui/internal/paint"
 	"github.com/seam/seam/ui/internal/phrase"
 )
@@ -67,15 +65,4 @@ func (c *Cursor) Position(count int) paint.Line {
 		return nil
 	}
 	return paint.In(paint.Muted, phrase.Count(min(c.Row+1, count))+" of "+phrase.Count(count))
-}
-
-// Follow returns the row in a new list of the item that was at row in the old one. If that
-// item has gone, the cursor stays where it is.
-func Follow[T any](row int, before, after []T, name func(T) string) int {
-	if row < len(before) {
-		if moved := slices.IndexFunc(after, func(item T) bool { return name(item) == name(before[row]) }); moved >= 0 {
-			return moved
-		}
-	}
-	return max(0, min(row, len(after)-1))
 }

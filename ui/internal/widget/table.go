@@ -21,6 +21,9 @@ type Table []Column
 
 const columnGap = 2
 
+// FrameAndHead is how many rows a table in a frame takes beside its own.
+const FrameAndHead = 3
+
 // Head draws the headings in the first row of an area, and returns the rest, for List.
 func (t Table) Head(area paint.Area) paint.Area {
 	cells := make([]paint.Line, len(t))

@@ -59,9 +59,6 @@ func Empty(area paint.Area, why string, next ...paint.Line) {
 	area.Centre(width, len(lines)).Lines(lines)
 }
 
-// PanelHeight returns the height of the pane at the foot of a screen, with its frame.
-func PanelHeight(screen paint.Area) int { return min(max(6, screen.H/6), 8, screen.H/2) }
-
 // KindInk returns the colour of a kind of fault or doubt.
 func KindInk(name string) paint.Style {
 	if _, isDoubt := expect.KindNamed(name); isDoubt {
@@ -81,12 +78,6 @@ func Explanation(name string) string {
 	return doubt.Explanation
 }
 
-// SplitDetail divides a screen between a table of some rows and the detail of one of them.
-func SplitDetail(screen paint.Area, rows int) (table, detail paint.Area) {
-	const frameAndHead = 3
-	return screen.SplitRows(min(max(rows+frameAndHead, screen.H/3), screen.H*11/20))
-}
-
 // NoRecords fills a pane of an empty store with how to load it.
 func NoRecords(area paint.Area) {
 	Empty(area, "There are no records yet.",
@@ -96,3 +87,6 @@ func NoRecords(area paint.Area) {
 		paint.In(paint.Muted, "From a shell:  ").Add(paint.Plain, "seam review --schema invoice batch.jsonl"),
 		paint.In(paint.Muted, "To look round: ").Add(paint.Plain, "seam demo"))
 }
+
+// PanelHeight returns the height of the pane at the foot of a screen, with its frame.
+func PanelHeight(screen paint.Area) int { return min(max(6, screen.H/6), 8, screen.H/2) }
