@@ -14,6 +14,7 @@ import (
 	"github.com/seam/seam/ui/internal/dialog"
 	"github.com/seam/seam/ui/internal/keys"
 	"github.com/seam/seam/ui/internal/paint"
+	"github.com/seam/seam/ui/internal/phrase"
 	"github.com/seam/seam/ui/internal/shell"
 )
 
@@ -33,9 +34,7 @@ func (c *console) actions() []keys.Action {
 		keys.Redo.Does(func() { c.step("Redid", c.shell.Store.Redo) }),
 		keys.Export.Does(c.transfer.Export).HintIf(totals.Approved > 0),
 		keys.Recheck.Does(func() { c.transfer.Recheck(c.filter()) }),
-		keys.Screen.Passes(func(pressed string) {
-			c.goToTab((c.current + keys.Direction(pressed) + len(c.tabs)) % len(c.tabs))
-		}),
+		keys.Screen.Passes(func(pressed string) { c.goToTab(keys.Cycle(pressed, c.current, len(c.tabs))) }),
 		keys.Filter.Does(func() {
 			dialog.Filter(c.shell, filter.Filter{}, func(filter filter.Filter, _ func(error)) { c.ShowRecords(filter, 0) })
 		}),
@@ -57,7 +56,7 @@ func (c *console) step(verb string, take func(context.Context) (store.Event, err
 	c.shell.Do("Saving", func(work *shell.Task) (func(), error) {
 		event, err := take(work)
 		if errors.Is(err, store.ErrNothingToUndo) || errors.Is(err, store.ErrNothingToRedo) {
-			return func() { c.shell.Warn("%s.", shell.Capital(err.Error())) }, nil
+			return func() { c.shell.Warn("%s.", phrase.Capital(err.Error())) }, nil
 		}
 		if err != nil {
 			return nil, err
@@ -109,4 +108,27 @@ func (c *console) Copy(what, text string) {
 		return
 	}
 	c.shell.Say("Sent %s to the terminal's clipboard.", what)
+}
+
+// suspend hands the terminal back to the shell. No job may be under way by then, as one that
+// held the store would keep everyone else out for as long as the console is stopped.
+func (c *console) suspend() {
+	switch task := c.shell.Beside(); {
+	case !hasJobControl():
+		c.shell.Warn("There is no shell here to go back to. q quits, and nothing is lost.")
+	case task != nil:
+		c.shell.Warn("%s has not finished. Wait for it, or stop it with ctrl+c.", task.Label)
+	case !c.suspended:
+		c.suspended = true
+		c.commands = append(c.commands, func() tea.Msg {
+			c.shell.Pause()
+			return tea.Suspend()
+		})
+	}
+}
+
+func (c *console) resume() {
+	c.suspended = false
+	c.shell.Resume()
+	c.commands = append(c.commands, tea.EnableMouseCellMotion)
 }

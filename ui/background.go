@@ -44,7 +44,9 @@ func (q *backgroundQuery) takes(msg tea.KeyMsg) bool {
 	q.asked, q.answering = false, false
 	if colour := ansi.XParseColor(strings.TrimPrefix(q.answer, "11;")); colour != nil {
 		background := paint.Dark
-		if r, g, b, opaque := colour.RGBA(); 3*r+6*g+b > 5*opaque {
+		r, g, b, full := colour.RGBA()
+		brightness := (3*r + 6*g + b) / 10 // the eye sees green best, and blue least
+		if brightness > full/2 {
 			background = paint.Light
 		}
 		q.theme.SetBackground(background)

@@ -81,8 +81,7 @@ func TestTable_ShowsTheValuesOfLongResponses(t *testing.T) {
 	d.run("load", "--no-schema", "in.jsonl")
 	term := d.reviewAt(80, 24)
 	term.Type("]")
-	term.Wait("7000", "7010", "so so")
-	goToTotal(term, "l")
+	term.Wait("7000", "7010", "so so", "│ /total  7000")
 	term.Type("G", "f") // the filter does not wait for a frame to show the value
 	term.Wait("/total:7029", "1 of 1")
 }

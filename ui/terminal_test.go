@@ -126,7 +126,8 @@ func TestAnyKeys_LeaveTheConsoleStanding(t *testing.T) {
 		term.Type(ctrlC)
 		late := time.AfterFunc(10*time.Second, func() { term.Signal(syscall.SIGQUIT) })
 		status := term.Exit()
-		if late.Stop(); status != 0 {
+		late.Stop()
+		if status != 0 {
 			_, trace, _ := strings.Cut(term.Output(), "goroutine ")
 			t.Errorf("at %v the console ended with status %d:%s\n%s", size, status, trace, term.Screen())
 		}

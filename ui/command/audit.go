@@ -15,7 +15,6 @@ import (
 	"github.com/seam/seam/store/report"
 	"github.com/seam/seam/ui"
 	"github.com/seam/seam/ui/internal/phrase"
-	"github.com/seam/seam/ui/internal/shell"
 )
 
 func newAuditCommand() *cobra.Command {
@@ -130,7 +129,7 @@ func finding(cmd *cobra.Command, find func(context.Context, *store.Store, *store
 		if err != nil {
 			return err
 		}
-		remark(cmd, "%s.", shell.Capital(phrase.Bound(p)))
+		remark(cmd, "%s.", phrase.Capital(phrase.Bound(p)))
 		if p.Waiting > 0 {
 			remark(cmd, "%s", describeWaiting(p))
 		}
@@ -171,7 +170,7 @@ func newAuditReportCommand() *cobra.Command {
 
 func writeAudit(p *page, r audit.Report) {
 	p.line("Audit %d, of %s: %s", r.Audit, phrase.Plural(r.Population, "record"), cmp.Or(r.Where, "some were purged, and the filter with them"))
-	p.line("%s.", shell.Capital(phrase.Bound(r.Progress)))
+	p.line("%s.", phrase.Capital(phrase.Bound(r.Progress)))
 	if r.Checked > 0 && r.Next != 0 {
 		p.line("That is %s or fewer, with 95%% confidence. The sample has %s.", phrase.Plural(r.MostWrong, "record"), phrase.Share(float64(r.Wrong)/float64(r.Checked)))
 	}

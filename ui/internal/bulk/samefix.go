@@ -1,5 +1,5 @@
 // Package bulk takes what a reviewer did to one record and offers it to the others:
-// as the same fix, or as a setting. It imports no screen.
+// as the same fix, or as a setting.
 package bulk
 
 import (
@@ -8,6 +8,7 @@ import (
 	"fmt"
 	"path/filepath"
 	"slices"
+	"strings"
 
 	"github.com/seam/seam/store"
 	"github.com/seam/seam/store/filter"
@@ -17,6 +18,7 @@ import (
 	"github.com/seam/seam/ui/internal/paint"
 	"github.com/seam/seam/ui/internal/phrase"
 	"github.com/seam/seam/ui/internal/shell"
+	"github.com/seam/seam/ui/internal/widget"
 )
 
 // Offer is one edit of one record.
@@ -39,7 +41,7 @@ type Within struct {
 
 // heading says what a step does, and where.
 func (w Within) heading(what string) []paint.Line {
-	lines := []paint.Line{paint.In(paint.Bold, shell.Capital(what))}
+	lines := []paint.Line{paint.In(paint.Bold, phrase.Capital(what))}
 	if w.Filter.String() != "" {
 		lines = append(lines, paint.In(paint.Muted, "Only inside the filter ").Add(paint.Accent, w.Filter.String()))
 	}
@@ -59,9 +61,9 @@ type scope struct {
 	decision review.Decision
 	// varies means that each record gets a value of its own, so the preview shows them.
 	varies bool
-	// memory says how lesson would be remembered, and is "" if it cannot be.
-	memory string
-	lesson review.Lesson
+	// boxLabel says how lesson would be remembered, and is "" if it cannot be.
+	boxLabel string
+	lesson   review.Lesson
 }
 
 func (o Offer) scopes(ctx context.Context, sh *shell.Shell, record *store.Record, schemaName string, within Within) ([]scope, error) {
@@ -70,7 +72,7 @@ func (o Offer) scopes(ctx context.Context, sh *shell.Shell, record *store.Record
 	if err == nil {
 		same := scope{decision: review.SameFix(fix)}
 		if lesson, err := review.LessonFrom(ctx, sh.Store, store.Only(record), fix); err == nil {
-			same.memory, same.lesson = within.remembering(), lesson
+			same.boxLabel, same.lesson = within.remembering(), lesson
 		}
 		scopes = append(scopes, same)
 	}
@@ -79,7 +81,7 @@ func (o Offer) scopes(ctx context.Context, sh *shell.Shell, record *store.Record
 	}
 	own := scope{decision: *o.Own, varies: true}
 	if o.Setting != nil {
-		own.memory = within.remembering() + ": " + o.Setting.String()
+		own.boxLabel = within.remembering() + ": " + o.Setting.String()
 		own.lesson = o.Setting.lesson(schemaName)
 	}
 	if o.OwnFirst {
@@ -109,19 +111,19 @@ func preview(sh *shell.Shell, offer Offer, within Within, which int, done func()
 			return nil, fmt.Errorf("this edit cannot be offered to other records: %w", err)
 		}
 		chosen := scopes[which%len(scopes)]
-		decision, changes := chosen.decision, newRewrites(offer.Before, offer.After)
+		decision, changes := chosen.decision, review.NewRewrites(offer.Before, offer.After)
 		if _, inside := within.Records.Find(record.Number); inside && string(record.Edit) == string(offer.After) {
 			decision = decision.Including(record)
 		}
 		if chosen.varies {
-			decision = decision.Observed(changes.observe)
+			decision = decision.Observed(changes.Observe)
 		}
 		plan, err := review.Plan(work, sh.Store, peers, decision, work.Report)
 		if err != nil {
 			return nil, err
 		}
-		body := slices.Concat(within.heading(decision.String()), fixPreview(plan.Outcome), changes.rows())
-		confirm := &dialog.Confirm{Shell: sh, Title: "Same fix for all", Body: body, Verb: "apply", Remember: chosen.memory}
+		body := slices.Concat(within.heading(decision.String()), fixPreview(plan.Outcome), rewritePreview(changes))
+		confirm := &dialog.Confirm{Shell: sh, Title: "Same fix for all", Body: body, Verb: "apply", Remember: chosen.boxLabel}
 		confirm.Yes = func() {
 			applyAndRemember(confirm, plan, "Fixed "+phrase.Plural(plan.Outcome.Changed, "record")+", and approved "+phrase.Count(plan.Outcome.Approved),
 				chosen.lesson, done)
@@ -160,10 +162,45 @@ func fixPreview(outcome store.Outcome) (body []paint.Line) {
 	return dialog.Cautions(body, outcome)
 }
 
+// rewritePreview lists what a step does to values, the least like the reviewer's edit first.
+func rewritePreview(rewrites *review.Rewrites) []paint.Line {
+	const widestValue = 26
+	leastAlike, rest := rewrites.LeastAlike()
+	if rest == 0 {
+		return nil
+	}
+	rows := []paint.Line{nil, paint.In(paint.Muted, "The least like yours first:")}
+	for _, r := range leastAlike {
+		ink := paint.Muted
+		if r.Distance > 0 {
+			ink = paint.Warn
+		}
+		row := paint.In(ink|paint.Bold, phrase.Padded(r.Count))
+		if r.Count > 1 {
+			row = row.Add(paint.Muted, "like ")
+		}
+		row = row.Join("", widget.Value([]byte(paint.Middle(r.From, widestValue))))
+		if r.To == "" {
+			row = row.Add(ink, " is deleted")
+		} else {
+			row = row.Add(paint.Muted, " → ").Join("", widget.Value([]byte(paint.Middle(r.To, widestValue))))
+			if len(r.Dropped) > 0 {
+				row = row.Add(ink, "  drops ").Add(ink|paint.Bold, paint.Middle(strings.Join(r.Dropped, " … "), 2*widestValue))
+			}
+		}
+		rows, rest = append(rows, row), rest-r.Count
+	}
+	if rest > 0 {
+		rows = append(rows, paint.In(paint.Muted, phrase.Padded(rest)+"more, which are closer to yours"))
+	}
+	return rows
+}
+
 // applyAndRemember writes a plan, and then seam.toml if the dialog's box is ticked.
 func applyAndRemember(confirm *dialog.Confirm, plan *store.Plan, outcome string, lesson review.Lesson, done func()) {
 	sh := confirm.Shell
-	if outcome += ". u undoes it."; plan.Outcome.Changed == 0 {
+	outcome += ". u undoes it."
+	if plan.Outcome.Changed == 0 {
 		outcome = "No record changed."
 	}
 	dialog.Apply(sh, plan, func() {

@@ -44,7 +44,7 @@ func LocaleCures(record *store.Record) bool {
 func OfferSettings(sh *shell.Shell, record *store.Record, within Within) {
 	var options []dialog.Option
 	add := func(setting Setting, here string) {
-		label := shell.Capital(setting.String())
+		label := phrase.Capital(setting.String())
 		if !slices.ContainsFunc(options, func(o dialog.Option) bool { return o.Label == label }) {
 			options = append(options, dialog.Option{Label: label, Detail: "here: " + here, Take: func() { setting.try(sh, record, within) }})
 		}
@@ -78,7 +78,7 @@ func (s Setting) try(sh *shell.Shell, record *store.Record, within Within) {
 			return nil, err
 		}
 		confirm := &dialog.Confirm{
-			Shell: sh, Title: shell.Capital(s.String()), Body: RecheckPreview(Within{peers, within.Filter}, plan.Outcome),
+			Shell: sh, Title: phrase.Capital(s.String()), Body: RecheckPreview(Within{peers, within.Filter}, plan.Outcome),
 			Verb: "apply", Remember: within.remembering(),
 		}
 		confirm.Yes = func() {

@@ -66,8 +66,8 @@ func Decide(sh *shell.Shell, subject shell.Subject, verb Verb, done func()) {
 
 // Note asks for a note on some records, starting from the one before, and saves it.
 func Note(sh *shell.Shell, subject shell.Subject, before string) {
-	note := Field{Label: "Note", Help: "An empty note removes it."}.With(before)
-	form := &Form{Shell: sh, Title: "Note", About: "On " + subject.Name + ".", Fields: []*Field{note}, Verb: "save"}
+	note := Input{Label: "Note", Help: "An empty note removes it."}.With(before)
+	form := &Form{Shell: sh, Title: "Note", About: "On " + subject.Name + ".", Inputs: []*Input{note}, Verb: "save"}
 	form.Submit = func() {
 		sh.Close()
 		Decide(sh, subject, Verb{Decision: review.Note(note.Value()), Do: "Annotate", Done: "Annotated"}, func() {})

@@ -54,7 +54,7 @@ func (p *filterPrompt) suggest() {
 func (p *filterPrompt) Draw(screen paint.Area) {
 	below := wrap(screen, paint.In(paint.Muted, "All terms must hold. -term negates; field:a,b is either; other words are searched for."))
 	if p.mistake != nil {
-		below = paint.In(paint.Bad, shell.Capital(p.mistake.Message)).Wrap(screen.W-4, 3)
+		below = paint.In(paint.Bad, phrase.Capital(p.mistake.Message)).Wrap(screen.W-4, 3)
 	} else if len(p.completions) > 0 {
 		below = make([]paint.Line, min(len(p.completions), screen.H/2))
 	}
@@ -106,7 +106,7 @@ func (p *filterPrompt) complete(pressed string) {
 		return
 	}
 	if p.cycling {
-		p.cursor.Row = (p.cursor.Row + keys.Direction(pressed) + count) % count
+		p.cursor.Row = keys.Cycle(pressed, p.cursor.Row, count)
 	}
 	p.cycling, p.mistake = true, nil
 	p.text.SetText(p.completions[p.cursor.Row].Text)

@@ -13,8 +13,8 @@ import (
 	"github.com/seam/seam/ui/internal/shell"
 )
 
-// Field is one row of a form: a text, or else one of Options.
-type Field struct {
+// Input is one row of a form: a text, or else one of Options.
+type Input struct {
 	Label, Help string
 	Options     []string
 	// Complete, if set, returns the texts that the one so far could become.
@@ -24,15 +24,15 @@ type Field struct {
 	chosen int
 }
 
-// With gives a field its first value. Typing replaces it.
-func (f Field) With(value string) *Field {
+// With gives an input its first value. Typing replaces it.
+func (f Input) With(value string) *Input {
 	f.text, f.chosen = editor.New(value), max(0, slices.Index(f.Options, value))
 	f.text.SelectAll()
 	return &f
 }
 
 // Value returns the text, or the chosen option.
-func (f *Field) Value() string {
+func (f *Input) Value() string {
 	if len(f.Options) > 0 {
 		return f.Options[f.chosen]
 	}
@@ -44,11 +44,11 @@ type Form struct {
 	Shell  *shell.Shell
 	Title  string
 	About  string
-	Fields []*Field
+	Inputs []*Input
 	// Verb names what enter does, and Submit does it. Submit closes the form once it is satisfied.
 	Verb   string
 	Submit func()
-	// Stepwise has enter go through the fields, and submit from the last.
+	// Stepwise has enter go through the inputs, and submit from the last.
 	Stepwise bool
 	// Unfinished, if set, keeps what has been typed when the console ends with the form open.
 	Unfinished func(ctx context.Context) error
@@ -68,21 +68,21 @@ func (f *Form) Keep(ctx context.Context) error {
 	return f.Unfinished(ctx)
 }
 
-// Filled reports whether fields all have a value. If not, it moves to the first that has none.
-func (f *Form) Filled(fields ...*Field) bool {
-	for _, field := range fields {
-		if field.Value() == "" {
-			f.Refuse(field, field.Label+" is needed.")
+// Filled reports whether inputs all have a value. If not, it moves to the first that has none.
+func (f *Form) Filled(inputs ...*Input) bool {
+	for _, input := range inputs {
+		if input.Value() == "" {
+			f.Refuse(input, input.Label+" is needed.")
 			return false
 		}
 	}
 	return true
 }
 
-// Refuse moves to a field, and says what is wrong with it.
-func (f *Form) Refuse(field *Field, why string) {
-	f.focus = slices.Index(f.Fields, field)
-	field.text.SelectAll()
+// Refuse moves to an input, and says what is wrong with it.
+func (f *Form) Refuse(input *Input, why string) {
+	f.focus = slices.Index(f.Inputs, input)
+	input.text.SelectAll()
 	f.Shell.Warn("%s", why)
 }
 
@@ -91,26 +91,26 @@ func (f *Form) Draw(screen paint.Area) {
 	const helpRows = 2
 	about := wrap(screen, paint.In(paint.Plain, f.About), nil)
 	const frameRows = 4
-	about = about[:max(0, min(len(about), screen.H-frameRows-1-helpRows-min(len(f.Fields), 2)))] // the fields come first
-	shown := max(1, min(len(f.Fields), screen.H-frameRows-len(about)-1-helpRows))
+	about = about[:max(0, min(len(about), screen.H-frameRows-1-helpRows-min(len(f.Inputs), 2)))] // the inputs come first
+	shown := max(1, min(len(f.Inputs), screen.H-frameRows-len(about)-1-helpRows))
 	first := max(0, f.focus-shown+1)
 	inside := drawBox(screen, f.Title, len(about)+shown+1+helpRows)
 	inside.Lines(about)
 	labelWidth := 0
-	for _, field := range f.Fields {
-		labelWidth = min(max(labelWidth, paint.Width(field.Label)), inside.W/3)
+	for _, input := range f.Inputs {
+		labelWidth = min(max(labelWidth, paint.Width(input.Label)), inside.W/3)
 	}
 	for i := first; i < first+shown; i++ {
-		field := f.Fields[i]
+		input := f.Inputs[i]
 		label, value := inside.Row(len(about) + i - first).SplitColumns(labelWidth + 4)
 		if i == f.focus {
-			label.Text(0, 0, "› "+field.Label, paint.Accent|paint.Bold)
+			label.Text(0, 0, "› "+input.Label, paint.Accent|paint.Bold)
 		} else {
-			label.Text(2, 0, field.Label, paint.Muted)
+			label.Text(2, 0, input.Label, paint.Muted)
 		}
-		field.draw(value, i == f.focus)
+		input.draw(value, i == f.focus)
 	}
-	help := paint.In(paint.Muted, f.Fields[f.focus].Help)
+	help := paint.In(paint.Muted, f.Inputs[f.focus].Help)
 	if len(f.candidates) > 1 {
 		help = paint.In(paint.Accent, strings.Join(f.candidates, "  "))
 	}
@@ -118,7 +118,7 @@ func (f *Form) Draw(screen paint.Area) {
 	below.Lines(help.Wrap(below.W, helpRows))
 }
 
-func (f *Field) draw(area paint.Area, focused bool) {
+func (f *Input) draw(area paint.Area, focused bool) {
 	if len(f.Options) == 0 {
 		f.text.DrawLine(area, focused)
 		return
@@ -137,31 +137,31 @@ func (f *Field) draw(area paint.Area, focused bool) {
 // Keys returns the form's keys.
 func (f *Form) Keys() []keys.Action {
 	enter := keys.Enter.Does(f.Submit).As(f.Verb)
-	if f.Stepwise && f.focus < len(f.Fields)-1 {
+	if f.Stepwise && f.focus < len(f.Inputs)-1 {
 		enter = keys.Enter.Passes(f.move).As("next")
 	}
 	return []keys.Action{
 		enter,
 		keys.Save.Does(f.Submit).As(f.Verb).HintIf(f.Stepwise),
-		keys.Complete.Passes(f.complete).HintIf(f.Fields[f.focus].Complete != nil),
-		keys.Arrows.Passes(f.move).As("field").HintIf(len(f.Fields) > 1),
+		keys.Complete.Passes(f.complete).HintIf(f.Inputs[f.focus].Complete != nil),
+		keys.Arrows.Passes(f.move).As("field").HintIf(len(f.Inputs) > 1),
 		keys.Back.Does(f.Shell.Close).As("cancel"),
 	}
 }
 
 func (f *Form) move(pressed string) {
-	f.focus, f.candidates = (f.focus+keys.Direction(pressed)+len(f.Fields))%len(f.Fields), nil
+	f.focus, f.candidates = keys.Cycle(pressed, f.focus, len(f.Inputs)), nil
 }
 
 // complete extends the text as far as its candidates agree. With nothing to add, it moves on.
 func (f *Form) complete(pressed string) {
-	field := f.Fields[f.focus]
-	if field.Complete == nil || keys.Direction(pressed) < 0 {
+	input := f.Inputs[f.focus]
+	if input.Complete == nil || keys.Direction(pressed) < 0 {
 		f.move(pressed)
 		return
 	}
-	f.candidates = field.Complete(field.Value())
-	if len(f.candidates) == 0 || slices.Contains(f.candidates, field.Value()) {
+	f.candidates = input.Complete(input.Value())
+	if len(f.candidates) == 0 || slices.Contains(f.candidates, input.Value()) {
 		f.move(pressed)
 		return
 	}
@@ -171,19 +171,19 @@ func (f *Form) complete(pressed string) {
 			shared = shared[:len(shared)-1]
 		}
 	}
-	field.text.SetText(string(shared))
+	input.text.SetText(string(shared))
 }
 
-// Type edits the field that has the focus.
+// Type edits the input that has the focus.
 func (f *Form) Type(key tea.KeyMsg) {
-	field := f.Fields[f.focus]
+	input := f.Inputs[f.focus]
 	f.candidates = nil
-	switch count := len(field.Options); {
+	switch count := len(input.Options); {
 	case count == 0:
-		field.text.Press(key)
+		input.text.Press(key)
 	case key.Type == tea.KeyLeft:
-		field.chosen = (field.chosen + count - 1) % count
+		input.chosen = (input.chosen + count - 1) % count
 	case key.Type == tea.KeyRight || key.Type == tea.KeySpace:
-		field.chosen = (field.chosen + 1) % count
+		input.chosen = (input.chosen + 1) % count
 	}
 }

@@ -53,7 +53,7 @@ func (t Target) fillIn(object fields.Field) {
 		if about := property.Shape.Description(); about != "" {
 			help = about + " (" + help + ")"
 		}
-		f.Fields = append(f.Fields, dialog.Field{Label: property.Name, Help: help, Complete: completeMember(property.Shape)}.With(""))
+		f.Inputs = append(f.Inputs, dialog.Input{Label: property.Name, Help: help, Complete: completeMember(property.Shape)}.With(""))
 	}
 	f.Open()
 }
@@ -76,7 +76,7 @@ func completeMember(shape *schema.Shape) func(string) []string {
 func (f *objectForm) object() (object tree.Node, refused int) {
 	object, refused = tree.Node{Kind: tree.Object}, -1
 	for i, property := range slices.Backward(f.properties) {
-		text := f.Fields[i].Value()
+		text := f.Inputs[i].Value()
 		if text == "" && property.Required {
 			text = emptyText(property.Shape)
 		}
@@ -103,13 +103,13 @@ func (f *objectForm) submit() {
 	switch {
 	case refused < 0:
 		f.target.Set(f.path, object.JSON())
-	case f.Filled(f.Fields[refused]):
-		f.Refuse(f.Fields[refused], fmt.Sprintf("The schema does not allow %q here.", f.Fields[refused].Value()))
+	case f.Filled(f.Inputs[refused]):
+		f.Refuse(f.Inputs[refused], fmt.Sprintf("The schema does not allow %q here.", f.Inputs[refused].Value()))
 	}
 }
 
 func (f *objectForm) keep(ctx context.Context) error {
-	if !slices.ContainsFunc(f.Fields, func(field *dialog.Field) bool { return field.Value() != "" }) {
+	if !slices.ContainsFunc(f.Inputs, func(field *dialog.Input) bool { return field.Value() != "" }) {
 		return nil
 	}
 	object, _ := f.object()

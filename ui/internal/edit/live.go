@@ -9,6 +9,7 @@ import (
 	"github.com/seam/seam/engine"
 	"github.com/seam/seam/ui/internal/editor"
 	"github.com/seam/seam/ui/internal/paint"
+	"github.com/seam/seam/ui/internal/phrase"
 	"github.com/seam/seam/ui/internal/shell"
 )
 
@@ -189,7 +190,7 @@ func DoubtLine(doubt engine.Doubt) paint.Line {
 // FaultLine words a fault with its place.
 func FaultLine(fault engine.Fault) paint.Line {
 	if fault.Path == "" {
-		return paint.In(paint.Plain, shell.Capital(fault.Message))
+		return paint.In(paint.Plain, phrase.Capital(fault.Message))
 	}
 	return paint.In(paint.Key, fault.Path).Add(paint.Plain, ": "+fault.Message)
 }

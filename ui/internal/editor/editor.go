@@ -1,5 +1,5 @@
 // Package editor edits text in place. Bytes that the user does not touch come back exactly,
-// whether they are tabs, control characters or not UTF-8 at all. It imports no screen.
+// whether they are tabs, control characters or not UTF-8 at all.
 package editor
 
 import (

@@ -70,7 +70,8 @@ func TestUndo_GivesBackEveryByte(t *testing.T) {
 		e := editor.NewCode(awkward)
 		for range presses {
 			before := e.Text()
-			if e.Press(motions[random.IntN(len(motions))]); e.Text() != before {
+			e.Press(motions[random.IntN(len(motions))])
+			if e.Text() != before {
 				t.Fatalf("moving changed %q to %q", before, e.Text())
 			}
 			e.Press(changes[random.IntN(len(changes))])

@@ -177,7 +177,7 @@ func drawCause(area paint.Area, cause report.Cause) {
 	}
 	inside := area.Box(paint.Frame{Title: title}).Pad()
 	explanation := widget.Explanation(cause.Kind)
-	lead := paint.In(paint.Plain, cmp.Or(explanation, shell.Capital(cause.Message))).Wrap(inside.W, 2)
+	lead := paint.In(paint.Plain, cmp.Or(explanation, phrase.Capital(cause.Message))).Wrap(inside.W, 2)
 	if explanation != "" {
 		lead = append(lead, paint.In(paint.Muted, "For example: "+cause.Message))
 	}

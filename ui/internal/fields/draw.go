@@ -25,7 +25,8 @@ func (v *View) drawRow(area paint.Area, at int) {
 	remark, ok := v.remarks[field.Path]
 	value := Summary(field.Node)
 	if r.folded {
-		if value = digest(field.Node); !ok {
+		value = digest(field.Node)
+		if !ok {
 			remark = Remark{Sign: v.inner[field.Path].Sign, Ink: v.inner[field.Path].Ink}
 		}
 	}
@@ -59,14 +60,16 @@ func digest(node *tree.Node) (line paint.Line) {
 	visited := 0
 	var visit func(*tree.Node)
 	visit = func(node *tree.Node) {
-		if visited++; !node.IsContainer() {
+		visited++
+		if !node.IsContainer() {
 			line = line.Join(" ", Summary(node).Cut(widestValue))
 		}
 		for i := 0; i < len(node.Children) && visited < mostVisited; i++ {
 			visit(&node.Children[i])
 		}
 	}
-	if visit(node); line == nil {
+	visit(node)
+	if line == nil {
 		return Summary(node)
 	}
 	return line

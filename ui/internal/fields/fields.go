@@ -1,4 +1,4 @@
-// Package fields shows a value one field to a row, as its schema sees it. It imports no screen.
+// Package fields shows a value one field to a row, as its schema sees it.
 package fields
 
 import (
@@ -26,8 +26,8 @@ type Remark struct {
 	Ink        paint.Style
 }
 
-// row is kept small, and without its path: a large value has hundreds of thousands.
-type row struct {
+// entry is one row. It is kept small, and without its path: a large value has hundreds of thousands.
+type entry struct {
 	node   *tree.Node
 	shape  *schema.Shape
 	key    string
@@ -44,7 +44,7 @@ type row struct {
 type View struct {
 	widget.Cursor
 
-	rows []row
+	rows []entry
 	// first is 1 if the row of the whole value is left out, as it is for an object with fields.
 	first int
 	// shown are the rows that no fold hides. The cursor counts in these.
@@ -58,7 +58,7 @@ type View struct {
 // One that needs more rows than room starts folded.
 func New(value *tree.Node, shape *schema.Shape, room int) *View {
 	v := &View{remarks: map[string]Remark{}, inner: map[string]Remark{}}
-	v.add(row{node: value, shape: shape, key: "value", parent: -1, index: -1, keyWidth: uint8(len("value"))})
+	v.add(entry{node: value, shape: shape, key: "value", parent: -1, index: -1, keyWidth: uint8(len("value"))})
 	if value.Kind == tree.Object && len(v.rows) > 1 {
 		v.first = 1
 	}
@@ -76,24 +76,34 @@ func (v *View) Remark(path string, remark Remark) {
 	}
 }
 
-func (v *View) add(r row) {
-	const widestKey = 24
+func (v *View) add(r entry) {
 	if r.node == nil || !r.node.IsContainer() {
 		v.rows = append(v.rows, r)
 		return
 	}
 	r.shape = r.shape.Choose(r.node)
-	child := row{parent: int32(len(v.rows)), depth: r.depth + 1}
+	child := entry{parent: int32(len(v.rows)), depth: r.depth + 1}
 	v.rows, v.nested = append(v.rows, r), v.nested || r.depth > 0
-	defer func() { v.rows[child.parent].end = int32(len(v.rows)) }()
 	if r.node.Kind == tree.Array {
-		child.keyWidth = uint8(len(strconv.Itoa(len(r.node.Children) - 1)))
-		for i := range r.node.Children {
-			child.node, child.shape, child.index = &r.node.Children[i], r.shape.Item(i), int32(i)
-			v.add(child)
-		}
-		return
+		v.addItems(r, child)
+	} else {
+		v.addMembers(r, child)
 	}
+	v.rows[child.parent].end = int32(len(v.rows))
+}
+
+// addItems adds the rows in a list. Each starts as a copy of child.
+func (v *View) addItems(r, child entry) {
+	child.keyWidth = uint8(len(strconv.Itoa(len(r.node.Children) - 1)))
+	for i := range r.node.Children {
+		child.node, child.shape, child.index = &r.node.Children[i], r.shape.Item(i), int32(i)
+		v.add(child)
+	}
+}
+
+// addMembers adds the rows in an object, and those of the required fields that it lacks.
+func (v *View) addMembers(r, child entry) {
+	const widestKey = 24
 	missing := slices.DeleteFunc(absent(r.node, r.shape), func(p schema.Property) bool { return !p.Required })
 	width := 0
 	for i := range r.node.Children {
@@ -125,7 +135,7 @@ func absent(object *tree.Node, shape *schema.Shape) []schema.Property {
 	return lacking
 }
 
-func (r *row) step() string {
+func (r *entry) step() string {
 	if r.index >= 0 {
 		return strconv.Itoa(int(r.index))
 	}
@@ -192,4 +202,105 @@ func (v *View) Additions() []Field {
 		}
 	}
 	return additions
+}
+
+// layOut lists the rows that no fold hides, and puts the cursor on a row, or on the fold that hides it.
+func (v *View) layOut(current int) {
+	v.shown = v.shown[:0]
+	for at := v.first; at < len(v.rows); at++ {
+		v.shown = append(v.shown, int32(at))
+		if v.rows[at].folded {
+			at = int(v.rows[at].end) - 1
+		}
+	}
+	row, found := slices.BinarySearch(v.shown, int32(current))
+	if !found {
+		row = max(0, row-1)
+	}
+	v.Row = row
+}
+
+func (v *View) foldable(at int) bool { return at >= v.first && int(v.rows[at].end) > at+1 }
+
+// foldToFit folds the deepest lists and objects until the value fits some rows. It leaves the
+// top level open, and whatever is all that its holder has, or there would be nothing to read.
+func (v *View) foldToFit(room int) {
+	var rowsAtDepth [256]int
+	for at := v.first; at < len(v.rows); at++ {
+		rowsAtDepth[v.rows[at].depth]++
+	}
+	depth := 2
+	for used := rowsAtDepth[0] + rowsAtDepth[1] + rowsAtDepth[2]; depth+1 < len(rowsAtDepth); depth++ {
+		used += rowsAtDepth[depth+1]
+		if used > room {
+			break
+		}
+	}
+	for at := range v.rows {
+		r := &v.rows[at]
+		r.folded = int(r.depth) >= depth && v.foldable(at) && len(v.rows[r.parent].node.Children) > 1
+	}
+}
+
+// Fold folds the list or object under the cursor, or else moves to the one that holds it.
+func (v *View) Fold() {
+	at := v.at()
+	if r := &v.rows[at]; v.foldable(at) && !r.folded {
+		r.folded = true
+	} else if int(r.parent) >= v.first {
+		at = int(r.parent)
+	}
+	v.layOut(at)
+}
+
+// Unfold unfolds the list or object under the cursor, or else moves into it.
+func (v *View) Unfold() {
+	at := v.at()
+	if v.rows[at].folded {
+		v.rows[at].folded = false
+	} else if v.foldable(at) {
+		at++
+	}
+	v.layOut(at)
+}
+
+// Toggle folds or unfolds the list or object under the cursor.
+func (v *View) Toggle() {
+	at := v.at()
+	v.rows[at].folded = !v.rows[at].folded && v.foldable(at)
+	v.layOut(at)
+}
+
+// ToggleAll unfolds everything or, if nothing is folded, folds everything.
+func (v *View) ToggleAll() {
+	fold := v.Len() == len(v.rows)-v.first
+	for at := range v.rows {
+		v.rows[at].folded = fold && v.rows[at].depth > 0 && v.foldable(at)
+	}
+	v.layOut(v.at())
+}
+
+// Nested reports whether there is anything to fold.
+func (v *View) Nested() bool { return v.nested }
+
+// FoldLike folds what is folded in a view of an earlier value, and unfolds what is not.
+func (v *View) FoldLike(old *View) {
+	folded := map[string]bool{}
+	for _, at := range old.shown {
+		if old.foldable(int(at)) {
+			folded[old.field(int(at)).Path] = old.rows[at].folded
+		}
+	}
+	for at := v.first; at < len(v.rows); at++ {
+		if !v.foldable(at) {
+			continue
+		}
+		if was, known := folded[v.field(at).Path]; known {
+			v.rows[at].folded = was
+		}
+		if v.rows[at].folded {
+			at = int(v.rows[at].end) - 1
+		}
+	}
+	v.layOut(v.at())
 }

@@ -15,7 +15,6 @@ import (
 	"github.com/seam/seam/ui/internal/keys"
 	"github.com/seam/seam/ui/internal/paint"
 	"github.com/seam/seam/ui/internal/phrase"
-	"github.com/seam/seam/ui/internal/shell"
 	"github.com/seam/seam/ui/internal/widget"
 )
 
@@ -230,5 +229,5 @@ func (s *Screen) notes(learnt *field.Learnt, width int) (lines []paint.Line) {
 		effect += ", which may be true"
 	}
 	return slices.Concat(lines, paint.In(paint.Muted, label).Add(paint.Warn|paint.Bold, p.String()).Wrap(width, 2),
-		paint.In(paint.Plain, shell.Capital(effect)+".").Wrap(width, 2), paint.In(paint.Muted, p.Example).Wrap(width, 2))
+		paint.In(paint.Plain, phrase.Capital(effect)+".").Wrap(width, 2), paint.In(paint.Muted, p.Example).Wrap(width, 2))
 }

@@ -108,7 +108,8 @@ func (a Area) Line(x, y int, line Line) int {
 	from := x
 	for _, span := range line {
 		var whole bool
-		if x, whole = a.Text(x, y, span.Text, span.Style); !whole {
+		x, whole = a.Text(x, y, span.Text, span.Style)
+		if !whole {
 			a.Text(max(from, min(x, a.W-1)), y, "…", span.Style)
 			return a.W
 		}

@@ -7,7 +7,7 @@ import (
 	"unicode/utf8"
 )
 
-// Contrast shortens lines to a width, and keeps of each the places where it parts from the
+// Contrast shortens lines to a width, and keeps of each the places where it differs from the
 // others. Cutting at the end would leave alternatives that look the same.
 func Contrast(lines []Line, width int) []Line {
 	texts := make([]string, len(lines))
@@ -19,29 +19,30 @@ func Contrast(lines []Line, width int) []Line {
 		if line.Width() <= width {
 			continue
 		}
-		forks := forksOf(texts[i], texts)
-		tooWide := sort.Search(width*utf8.UTFMax, func(reach int) bool { return line.around(texts[i], forks, reach).Width() > width })
-		short[i] = line.around(texts[i], forks, max(0, tooWide-1))
+		offsets := firstDifferences(texts[i], texts)
+		tooWide := sort.Search(width*utf8.UTFMax, func(reach int) bool { return line.around(texts[i], offsets, reach).Width() > width })
+		short[i] = line.around(texts[i], offsets, max(0, tooWide-1))
 	}
 	return short
 }
 
-// forksOf returns, in order, the byte offsets at which text first differs from each of the others.
-func forksOf(text string, others []string) []int {
-	var forks []int
+// firstDifferences returns, in order, the byte offsets at which text first differs from each of the others.
+func firstDifferences(text string, others []string) []int {
+	var offsets []int
 	for _, other := range others {
 		at := 0
 		for at < len(text) && at < len(other) && text[at] == other[at] {
 			at++
 		}
 		if other != text {
-			forks = append(forks, at)
+			offsets = append(offsets, at)
 		}
 	}
-	if slices.Sort(forks); len(forks) == 0 {
+	slices.Sort(offsets)
+	if len(offsets) == 0 {
 		return []int{0}
 	}
-	return slices.Compact(forks)
+	return slices.Compact(offsets)
 }
 
 // around keeps the word at each offset, with reach bytes on either side of it.

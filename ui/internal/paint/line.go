@@ -73,7 +73,8 @@ func (l Line) Cut(width int) Line {
 	for _, span := range l {
 		for offset := 0; offset < len(span.Text); {
 			_, size, cells := Glyph(span.Text, offset)
-			if width -= cells; width < 1 {
+			width -= cells
+			if width < 1 {
 				return kept.Add(span.Style, span.Text[:offset]+"…")
 			}
 			offset += size
@@ -114,7 +115,8 @@ func wordEnd(text string, width int) int {
 		if shown == " " {
 			return offset + size
 		}
-		if used += cells; used > width && offset > 0 {
+		used += cells
+		if used > width && offset > 0 {
 			break
 		}
 		offset += size

@@ -164,7 +164,7 @@ func pickRows(picks []pick, width, height int) []paint.Line {
 // statePanel is for a record with no fault or doubt: it gives the record's state.
 func (v *View) statePanel() panel {
 	sheet := v.sheet
-	p := panel{title: widget.Title(shell.Capital(string(sheet.State) + " by " + sheet.DecidedBy)), extras: []paint.Line{v.fieldLine()}}
+	p := panel{title: widget.Title(phrase.Capital(string(sheet.State) + " by " + sheet.DecidedBy)), extras: []paint.Line{v.fieldLine()}}
 	switch {
 	case sheet.State == store.StateSuperseded:
 		p.title = widget.Title("Superseded")

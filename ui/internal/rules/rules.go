@@ -83,7 +83,7 @@ func withFixes(fired []report.RuleUse, fixes []config.SavedFix) []use {
 		if at < 0 {
 			at, uses = len(uses), append(uses, use{RuleUse: report.RuleUse{Rule: name}})
 		}
-		uses[at].explanation, uses[at].saved = shell.Capital(review.SameFix(fix.Fix).String())+".", true
+		uses[at].explanation, uses[at].saved = phrase.Capital(review.SameFix(fix.Fix).String())+".", true
 	}
 	return uses
 }

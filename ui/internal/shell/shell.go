@@ -1,5 +1,5 @@
 // Package shell is what the screens share: the store, work done off the drawing loop,
-// the notice line and the open dialog. Its methods are for the drawing loop alone. It imports no screen.
+// the notice line and the open dialog. Its methods are for the drawing loop alone.
 package shell
 
 import (
@@ -8,8 +8,6 @@ import (
 	"fmt"
 	"os/exec"
 	"sync"
-	"unicode"
-	"unicode/utf8"
 
 	tea "github.com/charmbracelet/bubbletea"
 
@@ -18,6 +16,7 @@ import (
 	"github.com/seam/seam/store/filter"
 	"github.com/seam/seam/ui/internal/keys"
 	"github.com/seam/seam/ui/internal/paint"
+	"github.com/seam/seam/ui/internal/phrase"
 )
 
 // Screen is one tab of the console.
@@ -160,25 +159,11 @@ func (s *Shell) Fail(err error) {
 	}
 	message := err.Error()
 	if !errors.As(err, new(*store.ConflictError)) { // that starts with a user's name
-		message = Capital(message)
+		message = phrase.Capital(message)
 	}
 	s.notify(paint.Bad, "✗ ", message)
 }
 
 func (s *Shell) notify(ink paint.Style, sign, message string) {
 	s.Notice = paint.In(ink|paint.Bold, sign).Add(ink, message)
-}
-
-// Capital starts a message with a capital letter, unless its first word is a name or a path.
-func Capital(message string) string {
-	for _, r := range message {
-		if r == ' ' {
-			first, size := utf8.DecodeRuneInString(message)
-			return string(unicode.ToUpper(first)) + message[size:]
-		}
-		if !unicode.IsLetter(r) {
-			break
-		}
-	}
-	return message
 }

@@ -66,7 +66,8 @@ func (s *Shell) Do(label string, job Job) {
 
 func (s *Shell) runQueue() {
 	s.launch(s.queue[0], func() {
-		if s.queue = s.queue[1:]; len(s.queue) > 0 {
+		s.queue = s.queue[1:]
+		if len(s.queue) > 0 {
 			s.runQueue()
 		}
 		for len(s.queue) == 0 && len(s.idle) > 0 {

@@ -10,22 +10,22 @@ import (
 
 const tabWidth = 4
 
-// row is where a row of the screen starts in the text, and the line that it is part of.
-type row struct{ start, line int }
+// rowStart is where a row of the screen starts in the text, and the line that it is part of.
+type rowStart struct{ start, line int }
 
 // layout wraps text into rows, but only as far as it is asked to. So opening a long text
 // costs one screen of work, and so does an edit anywhere in it.
 type layout struct {
 	text     string
 	width    int
-	rows     []row
+	rows     []rowStart
 	complete bool
 	// tight shows no more than two spaces in a row.
 	tight bool
 }
 
 func newLayout(text string, width int) layout {
-	return layout{text: text, width: max(width, 1), rows: []row{{0, 1}}}
+	return layout{text: text, width: max(width, 1), rows: []rowStart{{0, 1}}}
 }
 
 // edit takes a text that is the same as the last one before offset.
@@ -65,20 +65,23 @@ func (l *layout) extend() {
 	for at := last.start; at < len(text); {
 		c, size, width := text[at], 1, 1
 		if c == '\n' {
-			l.rows = append(l.rows, row{at + 1, last.line + 1})
+			l.rows = append(l.rows, rowStart{at + 1, last.line + 1})
 			return
 		}
-		if c < ' ' || c == ' ' && l.tight || c > '~' || at+1 < len(text) && text[at+1] > '~' {
+		mayCombine := at+1 < len(text) && text[at+1] > '~'
+		if c < ' ' || c > '~' || mayCombine || c == ' ' && l.tight { // all else is one byte and one cell
 			size, width = l.measure(at)
 		}
-		if used += width; used > l.width && at > last.start {
+		used += width
+		if used > l.width && at > last.start {
 			if c == ' ' && at+size < len(text) { // hangs in the cursor's column
 				afterSpace = at + size
 			}
-			l.rows = append(l.rows, row{cmp.Or(afterSpace, afterComma, at), last.line})
+			l.rows = append(l.rows, rowStart{cmp.Or(afterSpace, afterComma, at), last.line})
 			return
 		}
-		switch at += size; {
+		at += size
+		switch {
 		case used <= l.width/2:
 		case c == ' ':
 			afterSpace = at
@@ -115,7 +118,8 @@ func (l *layout) offsetAt(index, column int) int {
 	at, end := l.span(index)
 	for at < end {
 		size, width := l.measure(at)
-		if column -= width; column < 0 || at+size >= end && l.has(index+1) {
+		column -= width
+		if column < 0 || at+size >= end && l.has(index+1) {
 			break
 		}
 		at += size

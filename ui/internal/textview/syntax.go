@@ -24,10 +24,12 @@ func syntaxStyles(code string, from, to int) []paint.Style {
 // It leaps between line feeds and backslashes, since one line may be megabytes long.
 func tokenStart(code string, offset int) int {
 	at := 0
-	for next := 0; next >= 0; next = strings.IndexByte(code[at:offset], '\n') {
-		if at += next; at < offset && code[at] == '\n' {
-			at++
+	for { // not LastIndexByte, which takes a byte at a time
+		lineFeed := strings.IndexByte(code[at:offset], '\n')
+		if lineFeed < 0 {
+			break
 		}
+		at += lineFeed + 1
 	}
 	quotes, lastQuoted := 0, ""
 	for at < offset {

@@ -1,5 +1,5 @@
 // Package textview shows a window on a text of any size: wrapped, numbered, in the colours
-// of JSON, with marked spans and notes in the margin. It imports no screen.
+// of JSON, with marked spans and notes in the margin.
 package textview
 
 import (
@@ -157,7 +157,8 @@ func (v *View) setTop(top int) {
 
 func (v *View) fit(width, height int) {
 	v.height = height
-	if width = max(width, 1); width != v.layout.width {
+	width = max(width, 1)
+	if width != v.layout.width {
 		offset := v.layout.rows[min(v.top, len(v.layout.rows)-1)].start
 		v.layout = newLayout(v.doc.Text, width)
 		v.layout.tight = width < v.doc.Columns

@@ -31,13 +31,13 @@ func (f *Forms) Export() {
 	for _, format := range export.Formats() {
 		formats = append(formats, string(format))
 	}
-	file := dialog.Field{Label: "File", Help: "A name that ends in .jsonl, .json, .csv, .xlsx or .sql sets the format.", Complete: completePath}.With(cmp.Or(f.lastExport, "approved.jsonl"))
-	format := dialog.Field{Label: "Format", Help: "← and → choose. chat is source and answer, for fine-tuning.", Options: formats}.With("")
-	content := dialog.Field{Label: "Content", Help: "Provenance is the id, the rules that fired and who approved it.", Options: []string{"with provenance", bareData}}.With("")
-	which := dialog.Field{Label: "Records", Help: "New means since the last export of new records.", Options: []string{"all approved", onlyNew}}.With("")
-	where := whereField(filter.Filter{})
+	file := dialog.Input{Label: "File", Help: "A name that ends in .jsonl, .json, .csv, .xlsx or .sql sets the format.", Complete: completePath}.With(cmp.Or(f.lastExport, "approved.jsonl"))
+	format := dialog.Input{Label: "Format", Help: "← and → choose. chat is source and answer, for fine-tuning.", Options: formats}.With("")
+	content := dialog.Input{Label: "Content", Help: "Provenance is the id, the rules that fired and who approved it.", Options: []string{"with provenance", bareData}}.With("")
+	which := dialog.Input{Label: "Records", Help: "New means since the last export of new records.", Options: []string{"all approved", onlyNew}}.With("")
+	where := whereInput(filter.Filter{})
 	form := &dialog.Form{
-		Shell: sh, Title: "Export", Fields: []*dialog.Field{file, format, content, which, where}, Verb: "export",
+		Shell: sh, Title: "Export", Inputs: []*dialog.Input{file, format, content, which, where}, Verb: "export",
 		About: "The store has " + phrase.Plural(sh.Counts.Approved, "approved record") + ".",
 	}
 	form.Submit = func() {
@@ -66,7 +66,8 @@ func (f *Forms) askToReplace(path string, options export.Options) {
 		return
 	}
 	body := []paint.Line{paint.In(paint.Plain, "There is a file of that name already.")}
-	if options.Overwrite = true; options.New {
+	options.Overwrite = true
+	if options.New {
 		body = append(body, paint.In(paint.Warn, "Records that it holds will not be exported as new again."))
 	}
 	(&dialog.Confirm{Shell: f.Shell, Title: "Replace " + filepath.Base(path) + "?", Body: body, Verb: "replace", Yes: write}).Open()
@@ -88,7 +89,9 @@ func (f *Forms) write(path string, options export.Options) {
 			cautions += " Exported before, but no longer approved: " + phrase.Plural(withdrawn.Len(), "record") + ", the first numbered " + phrase.Count(withdrawn.At(0)) + "."
 		}
 		return func() {
-			if sh.Say("%s", done); cautions != "" {
+			if cautions == "" {
+				sh.Say("%s", done)
+			} else {
 				sh.Warn("%s", done+cautions)
 			}
 		}, nil

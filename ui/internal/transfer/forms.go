@@ -1,5 +1,5 @@
 // Package transfer holds the forms for work on many records that reaches outside the store:
-// loading, rechecking under a schema, exporting and asking a model. It imports no screen.
+// loading, rechecking under a schema, exporting and asking a model.
 package transfer
 
 import (
@@ -43,13 +43,13 @@ func (f *Forms) settings() func(store.Profile) (engine.Settings, error) {
 	}
 }
 
-func whereField(filter filter.Filter) *dialog.Field {
-	return dialog.Field{Label: "Where", Help: "A filter. Leave it empty for all records."}.With(filter.String())
+func whereInput(filter filter.Filter) *dialog.Input {
+	return dialog.Input{Label: "Where", Help: "A filter. Leave it empty for all records."}.With(filter.String())
 }
 
-func schemaField(help, first string) *dialog.Field {
+func schemaInput(help, first string) *dialog.Input {
 	help = "A JSON Schema file, or one of " + strings.Join(schemas.Bundled(), ", ") + ". " + help
-	return dialog.Field{Label: "Schema", Help: help, Complete: completeSchema}.With(first)
+	return dialog.Input{Label: "Schema", Help: help, Complete: completeSchema}.With(first)
 }
 
 func completeSchema(text string) []string {

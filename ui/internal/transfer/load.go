@@ -12,6 +12,8 @@ import (
 	"github.com/seam/seam/store/filter"
 	"github.com/seam/seam/store/load"
 	"github.com/seam/seam/store/report"
+	"github.com/seam/seam/store/review"
+	"github.com/seam/seam/ui/internal/bulk"
 	"github.com/seam/seam/ui/internal/dialog"
 	"github.com/seam/seam/ui/internal/phrase"
 	"github.com/seam/seam/ui/internal/shell"
@@ -33,9 +35,9 @@ func (f *Forms) Load() {
 
 func (f *Forms) askToLoad(lastSchema string) {
 	sh := f.Shell
-	file := dialog.Field{Label: "File", Help: "JSON Lines, JSON, CSV, a provider's batch output, or a folder.", Complete: completePath}.With("")
-	schema := schemaField(`"`+noSchema+`" judges only syntax.`, lastSchema)
-	form := &dialog.Form{Shell: sh, Title: "Load", About: "Judge a file of responses, and add them to the store.", Fields: []*dialog.Field{file, schema}, Verb: "load"}
+	file := dialog.Input{Label: "File", Help: "JSON Lines, JSON, CSV, a provider's batch output, or a folder.", Complete: completePath}.With("")
+	schema := schemaInput(`"`+noSchema+`" judges only syntax.`, lastSchema)
+	form := &dialog.Form{Shell: sh, Title: "Load", About: "Judge a file of responses, and add them to the store.", Inputs: []*dialog.Input{file, schema}, Verb: "load"}
 	form.Submit = func() {
 		if !form.Filled(file, schema) {
 			return
@@ -55,7 +57,8 @@ func (f *Forms) askToLoad(lastSchema string) {
 			return func() {
 				sh.Close()
 				f.LoadFiles([]string{path}, load.Options{Profile: store.ProfileOf(setup)}, func(err error) {
-					if sh.Fail(err); sh.Dialog == nil {
+					sh.Fail(err)
+					if sh.Dialog == nil {
 						form.Open()
 					}
 				})
@@ -88,7 +91,8 @@ func (f *Forms) LoadFiles(paths []string, options load.Options, failed func(erro
 
 func (f *Forms) loadEach(work *shell.Task, paths []string, options load.Options) (total load.Summary, err error) {
 	options.Progress = work.Report
-	for _, options.Path = range paths {
+	for _, path := range paths {
+		options.Path = path
 		summary, err := load.Run(work, f.Shell.Store, options)
 		total.Records, total.Open = total.Records+summary.Records, total.Open+summary.Open
 		total.Remarks = append(total.Remarks, summary.Remarks...)
@@ -113,4 +117,52 @@ func (f *Forms) tellLoaded(total load.Summary, err error) {
 	default:
 		f.Shell.Say("%s", loaded)
 	}
+}
+
+// Recheck asks for a schema, and previews judging the stored responses again under it.
+func (f *Forms) Recheck(filter filter.Filter) {
+	sh := f.Shell
+	if sh.Counts.Records == 0 {
+		sh.Warn("There is nothing to judge again. L loads a file, and asks for its schema.")
+		return
+	}
+	schema, where := schemaInput("Leave it empty to keep each batch's own.", f.Schema), whereInput(filter)
+	form := &dialog.Form{
+		Shell: sh, Title: "Recheck", Inputs: []*dialog.Input{schema, where}, Verb: "preview",
+		About: "Judge the stored responses again, with today's settings and saved fixes. People's decisions are kept.",
+	}
+	form.Submit = func() {
+		name, filter, options := expandHome(schema.Value()), where.Value(), review.RecheckOptions{Settings: f.settings(), Files: []string{sh.Config.Path()}}
+		sh.Do("Judging again", func(work *shell.Task) (func(), error) {
+			if name != "" {
+				setup, err := f.setup(name)
+				if err != nil {
+					return nil, err
+				}
+				options.Schema, options.SchemaName, options.Files = setup.Schema, setup.Name, setup.Files
+			}
+			return f.previewRecheck(work, filter, options)
+		})
+	}
+	form.Open()
+}
+
+func (f *Forms) previewRecheck(work *shell.Task, where string, options review.RecheckOptions) (func(), error) {
+	sh := f.Shell
+	filter, err := filter.Parse(where)
+	if err != nil {
+		return nil, err
+	}
+	selection, err := sh.Store.Select(work, filter)
+	if err != nil {
+		return nil, err
+	}
+	options.Progress = work.Report
+	plan, err := review.PlanRecheck(work, sh.Store, selection, options)
+	if err != nil {
+		return nil, err
+	}
+	apply := func() { dialog.Apply(sh, plan, func() { sh.Say("%s.", bulk.Rechecked(plan.Outcome)) }) }
+	body := bulk.RecheckPreview(bulk.Within{Records: selection, Filter: filter}, plan.Outcome)
+	return (&dialog.Confirm{Shell: sh, Title: "Recheck", Body: body, Verb: "apply", Yes: apply}).Open, nil
 }

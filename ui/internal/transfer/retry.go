@@ -10,17 +10,18 @@ import (
 	"github.com/seam/seam/store"
 	"github.com/seam/seam/store/retry"
 	"github.com/seam/seam/ui/internal/dialog"
+	"github.com/seam/seam/ui/internal/phrase"
 	"github.com/seam/seam/ui/internal/shell"
 )
 
 // Retry asks where to send records for correction, which also confirms it, and sends them.
 func (f *Forms) Retry(subject shell.Subject) {
 	known := provider.FromEnvironment(f.lastEndpoint)
-	url := dialog.Field{Label: "Base URL", Help: "Such as http://localhost:11434/v1. The key comes from OPENAI_API_KEY or ANTHROPIC_API_KEY."}.With(known.BaseURL)
-	model := dialog.Field{Label: "Model", Help: "The model's name on that server."}.With(known.Model)
-	kind := dialog.Field{Label: "Provider", Help: "openai is for any compatible server. ← and → choose.", Options: []string{"openai", "anthropic"}}.With(known.Provider)
+	url := dialog.Input{Label: "Base URL", Help: "Such as http://localhost:11434/v1. The key comes from OPENAI_API_KEY or ANTHROPIC_API_KEY."}.With(known.BaseURL)
+	model := dialog.Input{Label: "Model", Help: "The model's name on that server."}.With(known.Model)
+	kind := dialog.Input{Label: "Provider", Help: "openai is for any compatible server. ← and → choose.", Options: []string{"openai", "anthropic"}}.With(known.Provider)
 	form := &dialog.Form{
-		Shell: f.Shell, Title: "Retry", Fields: []*dialog.Field{url, model, kind}, Verb: "send",
+		Shell: f.Shell, Title: "Retry", Inputs: []*dialog.Input{url, model, kind}, Verb: "send",
 		About: "Ask a model to correct " + subject.Name + ". The schema, source, response and faults go to this host, and calls may cost money.",
 	}
 	form.Submit = func() {
@@ -44,7 +45,7 @@ func (f *Forms) ask(selection store.Selection, options retry.Options) {
 	sh.Start("Asking "+options.Endpoint.Model, func(work *shell.Task) (func(), error) {
 		options.Progress = work.Report
 		summary, err := retry.Run(work, sh.Store, selection, options)
-		outcome := strings.Join(append([]string{shell.Capital(summary.String())}, summary.Remarks()...), "; ")
+		outcome := strings.Join(append([]string{phrase.Capital(summary.String())}, summary.Remarks()...), "; ")
 		return func() {
 			sh.WhenIdle(func() {
 				switch {

@@ -79,7 +79,8 @@ func (c *console) drawTabs(area paint.Area) {
 
 func (c *console) clickTab(x int) {
 	for i, tab := range c.tabs {
-		if x -= len(tab.name) + 2; x <= 0 {
+		x -= len(tab.name) + 2
+		if x <= 0 {
 			c.goToTab(i)
 			return
 		}
