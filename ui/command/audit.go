@@ -13,7 +13,7 @@ import (
 	"github.com/seam/seam/store/audit"
 	"github.com/seam/seam/store/filter"
 	"github.com/seam/seam/store/report"
-	"github.com/seam/seam/ui"
+	"github.com/seam/seam/ui/console"
 	"github.com/seam/seam/ui/internal/phrase"
 )
 
@@ -51,7 +51,7 @@ an audit if there is none.`,
 		}
 		ctx, stop := untilTerminated(cmd)
 		defer stop()
-		return ui.Run(ctx, ui.Options{Store: s, Config: configFile, Audit: true})
+		return console.Run(ctx, console.Options{Store: s, Config: configFile, Audit: true})
 	})
 	right := &cobra.Command{
 		Use: "right RECORD", Short: "Note that every value of a record is true",

@@ -19,7 +19,7 @@ import (
 	"github.com/seam/seam/store/filter"
 	"github.com/seam/seam/store/input"
 	"github.com/seam/seam/store/load"
-	"github.com/seam/seam/ui"
+	"github.com/seam/seam/ui/console"
 )
 
 var errNoTerminal = errors.New("the console needs a terminal; without one, use seam load, list and export")
@@ -42,7 +42,7 @@ func reviewing(cmd *cobra.Command) *cobra.Command {
 		if onTerminal && len(paths) == 0 && carriesInput(cmd.InOrStdin()) {
 			paths = []string{"-"}
 		}
-		options := ui.Options{Files: paths, Schema: flags.engine.schema, Override: flags.engine.over}
+		options := console.Options{Files: paths, Schema: flags.engine.schema, Override: flags.engine.over}
 		options.Filter, err = whereFilter(cmd)
 		if err != nil {
 			return err
@@ -65,7 +65,7 @@ func reviewing(cmd *cobra.Command) *cobra.Command {
 		ctx, stop := untilTerminated(cmd)
 		defer stop()
 		collectGarbageLessWithin(storeRoom)
-		return ui.Run(ctx, options)
+		return console.Run(ctx, options)
 	}
 	return cmd
 }
@@ -107,7 +107,7 @@ held by a doubt. Your own store and seam.toml are not touched.`,
 		}
 		options, err := prepareDemo(ctx, folder.Path)
 		if err == nil {
-			err = ui.Run(ctx, options)
+			err = console.Run(ctx, options)
 		}
 		return errors.Join(err, folder.Remove())
 	}
@@ -115,7 +115,7 @@ held by a doubt. Your own store and seam.toml are not touched.`,
 }
 
 // prepareDemo puts a settings file and a loaded store in folder.
-func prepareDemo(ctx context.Context, folder string) (options ui.Options, err error) {
+func prepareDemo(ctx context.Context, folder string) (options console.Options, err error) {
 	var batch bytes.Buffer
 	settings := filepath.Join(folder, "seam.toml")
 	if err := errors.Join(sample.Demo().Write(&batch), os.WriteFile(settings, nil, 0o600)); err != nil {

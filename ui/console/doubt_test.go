@@ -1,0 +1,85 @@
+package console_test
+
+import (
+	"strings"
+	"testing"
+
+	"github.com/seam/seam/ui/termtest"
+)
+
+const billExpectations = `[schemas."bill.json".expect]
+in_source = ["/total", "/net"]
+agree = ["/vendor", "/total", "/net"]
+holds = {net-is-less = "net < total"}
+`
+
+func TestDoubt_IsSettledByAChoiceOrApprovedAsItIs(t *testing.T) {
+	t.Parallel()
+	d := newBillDesk(t, billExpectations,
+		line("swapped", `{"vendor": "Not in it", "net": 100, "total": 1016.86}`, billSource), line("true", `{"net": 7, "total": 8}`, billSource))
+	term := d.reviewAt(80, 24)
+	term.Wait("2 doubted", "DOUBTED", "? total", "$1,106.86", "1  1106.86  in the source, settles the doubt", "approve as it is")
+	if strings.Contains(term.Screen(), "? vendor") {
+		t.Error("a value that nobody expects in the source is marked")
+	}
+	term.Type("e", "5")
+	term.Wait("? /total: 5 is not in the source")
+	term.Type(termtest.Esc)
+	term.Wait("1  1106.86")
+	term.Type("1", "a")
+	term.Wait("Approved swapped. u", "not-in-source  1 of 2")
+	d.wantExported("swapped", `"total":1106.86`)
+	term.Type("n")
+	term.Wait("not-in-source  2 of 2", "7 is not in the source")
+	term.Type("a")
+	term.Wait("Approved true, in spite of the doubts", "In spite of 2 doubts", " 0 open")
+	d.wantExported("true", `"total":8`)
+}
+
+func TestDemo_OpensOnAFalseTotalAndOffersADroppedLine(t *testing.T) {
+	t.Parallel()
+	term := termtest.Start(t, newDesk(t).command("demo"), 80, 24)
+	term.Wait("DOUBTED", "? total", "settles both doubts")
+	term.Type("/", "cause:does-not-hold/total", termtest.Enter, "+")
+	term.Wait("Add /lines/")
+	term.Type(ctrlC)
+	term.Exit()
+}
+
+func TestDoubt_BulkApprovalSaysWhatItOverrules(t *testing.T) {
+	t.Parallel()
+	term := newBillDesk(t, billExpectations, line("a", `{"total": 3}`, billSource), line("b", `{"total": 4}`, billSource)).review()
+	term.Type("*", "a")
+	term.Wait("2  will be approved", "2  of them in spite of their doubts")
+}
+
+func TestDisagreement_IsSettledFieldByField(t *testing.T) {
+	t.Parallel()
+	d := newBillDesk(t, billExpectations,
+		line("doc", `{"vendor": "Borealis", "day": "2026-08-14", "net": 14, "total": 1106.86}`, billSource),
+		line("doc", `{"vendor": "Terms", "day": "2026-08-14", "net": 100, "total": 2026}`, billSource),
+		line("next", `{"total": 3}`, billSource))
+	term := d.reviewAt(80, 24)
+	term.Type(termtest.Enter)
+	term.Wait("[answers]", `✓ "Borealis"`, `2 "Terms"`, "2 2026", "1 of 3")
+	if strings.Contains(term.Screen(), "/day") {
+		t.Error("a field on which the answers agree is shown")
+	}
+	term.Type("1", "2")
+	term.Wait("✓ 100", "3 of 3")
+	term.Type("1", "a")
+	term.Wait("1 other superseded", "next  DOUBTED", " 1 open")
+	if got, want := d.run("export", "--bare"), `{"vendor":"Borealis","day":"2026-08-14","net":100,"total":1106.86}`+"\n"; got != want {
+		t.Errorf("the export is %s, want %s", got, want)
+	}
+	term.Type("u")
+	term.Wait("Undid", " 3 open")
+}
+
+func TestDisagreement_EditOfAFieldWhoseHolderHasGone(t *testing.T) {
+	t.Parallel()
+	term := newBillDesk(t, billExpectations,
+		line("doc", `{"to": {"city": "Oslo"}, "total": 100}`, billSource), line("doc", `{"to": {"city": "Bern"}, "total": 14}`, billSource)).review()
+	term.Type(termtest.Enter, "V", "g", "d", "v", "g", "e")
+	term.Wait("Edit /to/city", "✗ ")
+}

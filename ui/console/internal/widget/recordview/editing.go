@@ -1,0 +1,133 @@
+package recordview
+
+import (
+	"encoding/json"
+
+	"github.com/seam/seam/store"
+	"github.com/seam/seam/ui/console/internal/dialog/bulk"
+	"github.com/seam/seam/ui/console/internal/dialog/edit"
+	"github.com/seam/seam/ui/console/internal/widget/valueview"
+)
+
+// target returns the current record to edit. The edit, once saved, completes offer.
+func (v *View) target(offer bulk.Offer) edit.Target {
+	sheet, record := v.sheet, v.sheet.Record
+	return edit.Target{Shell: v.shell, Record: record, Engine: v.sheet.engine, Value: v.sheet.value, Saved: func(value json.RawMessage, path string) {
+		offer.Number, offer.Before, offer.After = record.Number, record.Value(), value
+		v.offer, sheet.editedAt = &offer, &path
+		if record.State != store.StateOpen {
+			v.shell.Warn("The edit reopened this record. a approves it again; u undoes the edit.")
+		}
+	}}
+}
+
+// draftInTheWay refuses an edit that would throw away an unfinished one.
+func (v *View) draftInTheWay() bool {
+	if v.sheet.Draft != "" {
+		v.shell.Warn("This record has an unfinished edit. t resumes it; ctrl+x there drops it.")
+	}
+	return v.sheet.Draft != ""
+}
+
+// field returns the field to act on. From another view it first shows the fields, so that
+// nothing is changed unseen.
+func (v *View) field() (valueview.Field, bool) {
+	switch sheet := v.sheet; {
+	case v.draftInTheWay():
+	case sheet.fields == nil:
+		v.shell.Warn("No value could be read, so there are no fields. t edits the text.")
+	case !sheet.hasCursor():
+		v.focus = paneRecord
+		sheet.show(tabFields)
+		v.shell.Warn("Choose a field, and press the key again.")
+	default:
+		return sheet.current(), true
+	}
+	return valueview.Field{}, false
+}
+
+func (v *View) editField() {
+	if sheet := v.sheet; sheet.Draft != "" || sheet.fields == nil {
+		v.editText()
+	} else if field, ok := v.field(); ok {
+		v.target(bulk.Offer{}).Field(field)
+	}
+}
+
+// pickFromSource starts at the byte offset of a click or, if that is negative, at the field's own value.
+func (v *View) pickFromSource(offset int) {
+	if v.sheet.source == nil {
+		v.shell.Warn("This record has no source. e edits the field.")
+	} else if field, ok := v.field(); ok {
+		before := v.focus
+		v.picking = true
+		if offset < 0 { // under the mouse, the panes must stay where they are
+			v.focus = paneRecord
+		}
+		v.target(bulk.Offer{}).FromSource(field, v.sheet.source, offset, func() { v.picking, v.focus = false, before })
+	}
+}
+
+func (v *View) deleteField() {
+	switch field, ok := v.field(); {
+	case !ok:
+	case field.Node == nil:
+		v.shell.Warn("%s is missing already. e fills it in.", field.Path)
+	default:
+		v.target(bulk.Offer{}).Set(field.Path, nil)
+	}
+}
+
+func (v *View) moveField() {
+	switch field, ok := v.field(); {
+	case !ok:
+	case field.Node == nil:
+		v.shell.Warn("%s is missing, so there is nothing to move.", field.Path)
+	default:
+		v.target(bulk.Offer{}).Move(field.Path)
+	}
+}
+
+func (v *View) addField() {
+	if _, ok := v.field(); ok {
+		v.sheet.fields.GoTo(v.sheet.current().Path)
+		v.target(bulk.Offer{}).Add(v.sheet.fields.Additions())
+	}
+}
+
+func (v *View) editText() {
+	path := ""
+	if v.sheet.fields != nil {
+		path = v.sheet.fields.Current().Path
+	}
+	v.target(bulk.Offer{}).Text(path)
+}
+
+func (v *View) pick(picks []pick, index int) {
+	switch {
+	case len(picks) == 0 && len(v.sheet.problems()) == 0:
+		v.shell.Warn("This record has no fault or doubt, so there is nothing to pick.")
+	case len(picks) == 0:
+		v.shell.Warn("There is no suggestion for this. e edits the field, and t the whole text.")
+	case index >= len(picks):
+		v.shell.Warn("There is no suggestion %d: the last is %d.", index+1, len(picks))
+	case picks[index].kept:
+		v.shell.Say("Kept %s as it is.", picks[index].path)
+		v.sheet.move(1)
+	case !v.draftInTheWay():
+		v.target(picks[index].offer).Set(picks[index].path, picks[index].value)
+	}
+}
+
+// sameFix offers the current record's edit or, if it has none, the last edit that was made.
+func (v *View) sameFix() {
+	offer, record := v.offer, v.sheet.Record
+	if record.Edit != nil && (offer == nil || offer.Number != record.Number || string(offer.After) != string(record.Edit)) {
+		offer = &bulk.Offer{Number: record.Number, Before: store.Reading(record.Result), After: record.Edit}
+	}
+	if offer == nil {
+		v.shell.Warn("Fix one record first, with a number key or e. A then offers that fix to the others.")
+		return
+	}
+	bulk.SameFix(v.shell, *offer, v.listed(), v.list.ThenNextOpen)
+}

@@ -1,0 +1,205 @@
+package recordview
+
+import (
+	"cmp"
+	"context"
+	"slices"
+	"strings"
+
+	"github.com/seam/seam/engine"
+	"github.com/seam/seam/engine/rule"
+	"github.com/seam/seam/engine/tree"
+	"github.com/seam/seam/store"
+	"github.com/seam/seam/store/review"
+	"github.com/seam/seam/ui/console/internal/paint"
+	"github.com/seam/seam/ui/console/internal/shell"
+	"github.com/seam/seam/ui/console/internal/widget/answers"
+	"github.com/seam/seam/ui/console/internal/widget/sourceview"
+	"github.com/seam/seam/ui/console/internal/widget/textview"
+	"github.com/seam/seam/ui/console/internal/widget/valueview"
+	"github.com/seam/seam/ui/internal/diff"
+)
+
+// tab is one of the views of a record.
+type tab string
+
+const (
+	tabDiff     tab = "diff"
+	tabFields   tab = "fields"
+	tabAnswers  tab = "answers"
+	tabRaw      tab = "raw"
+	tabSource   tab = "source"
+	tabEdit     tab = "edit"
+	tabAttempts tab = "attempts"
+	tabHistory  tab = "history"
+)
+
+// sheet is one record, laid out in each of its views. It is built off the drawing loop.
+type sheet struct {
+	*store.Record
+	engine *engine.Engine
+	// value is nil, as is fields, if nothing was read.
+	value  *tree.Node
+	fields *valueview.View
+	// source is nil if the record has none.
+	source *sourceview.View
+	// answers is nil unless the record's document has others that differ.
+	answers *answers.View
+	// doubts are the record's, by path.
+	doubts [][]engine.Doubt
+	texts  map[tab]*textview.View
+	tabs   []tab
+	// places holds where each correction is in the diff, and order lists the corrections by
+	// that, since the reviewer reads down the text and not pass by pass.
+	places, order []int
+
+	tab tab
+	// problem is the current fault or, in a record that has none, the current one of doubts.
+	problem, correction int
+	// picks are what the number keys do for the current problem, or row of answers.
+	picks []pick
+	// editedAt is the path of an edit that has been saved, and that the next sheet will show.
+	editedAt *string
+}
+
+// newSheet folds a value that has more rows than unfolded.
+func newSheet(ctx context.Context, sh *shell.Shell, record *store.Record, unfolded int) (*sheet, error) {
+	judge, err := sh.Store.Engine(ctx, record)
+	if err != nil {
+		return nil, err
+	}
+	s := &sheet{Record: record, engine: judge, value: store.Tree(record.Value()), texts: map[tab]*textview.View{}}
+	corrected := diff.Corrections(record.Response.Text, record.Result.Corrections)
+	if len(corrected.Changes) > 0 {
+		s.addDiff(textview.FromDiff(corrected, sh.Colour))
+	}
+	original := s.value
+	if record.Edit != nil {
+		original = store.Tree(store.Reading(record.Result))
+	}
+	if s.value != nil {
+		s.fields = valueview.New(s.value, judge.Schema().Root(), unfolded)
+		s.tabs = append(s.tabs, tabFields)
+		s.remarkOnCorrections(corrected)
+		if err := s.addAnswers(ctx, sh.Store); err != nil {
+			return nil, err
+		}
+	}
+	s.addText(tabRaw, textview.Code(record.Response.Text))
+	if strings.TrimSpace(record.Source) != "" {
+		s.source = sourceview.New(record.Source, s.value, sh.Colour)
+		s.texts[tabSource], s.tabs = s.source.View, append(s.tabs, tabSource)
+	}
+	if record.Edit != nil {
+		edited := diff.Values(original, s.value)
+		s.remarkOnEdit(edited, original)
+		doc, places := textview.FromDiff(edited, sh.Colour)
+		s.addText(tabEdit, doc)
+		if len(places) > 0 {
+			s.texts[tabEdit].Reveal(places[0])
+		}
+	}
+	if len(record.Attempts) > 0 {
+		s.addText(tabAttempts, attemptsDoc(record, sh.Colour))
+	}
+	s.tabs = append(s.tabs, tabHistory)
+	if s.fields != nil {
+		s.doubts = byPath(record.Doubts)
+		s.remarkOnDoubts()
+		s.remarkOnFaults()
+	}
+	s.showProblem(0)
+	s.show(s.firstTab())
+	return s, nil
+}
+
+func (s *sheet) addAnswers(ctx context.Context, from *store.Store) error {
+	set := s.engine.Expectations()
+	if len(set.AgreePaths()) == 0 && !slices.ContainsFunc(s.Doubts, isDisagreement) {
+		return nil
+	}
+	document, err := from.Answers(ctx, s.Record)
+	s.answers = answers.New(s.Record, s.value, document, set)
+	if s.answers != nil {
+		s.tabs = append(s.tabs, tabAnswers)
+	}
+	return err
+}
+
+func (s *sheet) addText(name tab, doc textview.Doc) {
+	s.texts[name], s.tabs = textview.New(doc), append(s.tabs, name)
+}
+
+func (s *sheet) addDiff(doc textview.Doc, places []int) {
+	s.addText(tabDiff, doc)
+	s.places, s.order = places, make([]int, len(places))
+	for i := range s.order {
+		s.order[i] = i
+	}
+	slices.SortFunc(s.order, func(a, b int) int { return cmp.Or(places[a]-places[b], a-b) })
+	s.showCorrection(0)
+}
+
+func (s *sheet) firstTab() tab {
+	switch {
+	case s.value == nil || review.Misread(s.Faults):
+		return tabRaw
+	case s.answers != nil && slices.ContainsFunc(s.Doubts, isDisagreement):
+		return tabAnswers
+	case len(s.Doubts) > 0:
+		return tabFields
+	case s.Result.Verdict == engine.Repair && s.Edit == nil && slices.ContainsFunc(s.Result.Corrections, changesTheAnswer):
+		return tabDiff
+	}
+	return tabFields
+}
+
+// changesTheAnswer is false of a correction that only drops what stood around the answer, such as a fence.
+func changesTheAnswer(correction engine.Correction) bool {
+	fired, _ := engine.LookupRule(correction.Rule)
+	return fired.Stage != rule.Extraction
+}
+
+// show changes to a view, if the record has it.
+func (s *sheet) show(name tab) {
+	if slices.Contains(s.tabs, name) {
+		s.tab = name
+		s.setPicks()
+	}
+}
+
+func (s *sheet) remarkOnCorrections(corrected diff.Diff) {
+	removed := map[int]string{}
+	for _, span := range corrected.Spans {
+		if span.Op == diff.Removed && corrected.Changes[span.Change].Path != "" {
+			removed[span.Change] += span.Text
+		}
+	}
+	for i, correction := range s.Result.Corrections {
+		if correction.Path == "" {
+			continue
+		}
+		remark := valueview.Remark{Sign: "~", Text: correction.Rule, Ink: paint.Warn}
+		node := s.value.At(correction.Path)
+		if node != nil && !node.IsContainer() && string(node.JSON()) == correction.Text && removed[i] != "" {
+			remark.Text = "was " + removed[i]
+		}
+		s.fields.Remark(correction.Path, remark)
+	}
+}
+
+func (s *sheet) remarkOnEdit(edited diff.Diff, original *tree.Node) {
+	for _, change := range edited.Changes {
+		remark := valueview.Remark{Sign: "✎", Text: "added", Ink: paint.Accent}
+		if original != nil && original.At(change.Path) != nil {
+			remark.Text = "was " + valueview.Summary(original.At(change.Path)).String()
+		}
+		s.fields.Remark(change.Path, remark)
+	}
+}
+
+func (s *sheet) remarkOnFaults() {
+	for _, fault := range slices.Backward(s.Faults) {
+		s.fields.Remark(fault.Path, valueview.Remark{Sign: "✗", Text: fault.Kind, Ink: paint.Bad})
+	}
+}

@@ -1,0 +1,119 @@
+package valueview
+
+import (
+	"strings"
+
+	"github.com/seam/seam/engine/schema"
+	"github.com/seam/seam/engine/tree"
+	"github.com/seam/seam/ui/console/internal/paint"
+	"github.com/seam/seam/ui/console/internal/widget"
+	"github.com/seam/seam/ui/internal/phrase"
+)
+
+// Draw draws the rows in view. Once they have scrolled, a nested field's path covers the first.
+func (v *View) Draw(area paint.Area, focused bool) {
+	v.Cursor.Draw(area, v.Len(), focused, func(index int, area paint.Area) { v.drawRow(area, int(v.shown[index])) })
+	if v.Top() > 0 && v.Row > v.Top() && v.rows[v.at()].depth > 1 {
+		area.Row(0).Clear()
+		area.Line(1, 0, paint.In(paint.Muted, paint.Middle(v.Current().Path, area.W-2)))
+	}
+}
+
+func (v *View) drawRow(area paint.Area, at int) {
+	const shortValue, leastRemark = 12, 16
+	r, field := &v.rows[at], v.field(at)
+	remark, ok := v.remarks[field.Path]
+	value := Summary(field.Node)
+	if r.folded {
+		value = digest(field.Node)
+		if !ok {
+			remark = Remark{Sign: v.inner[field.Path].Sign, Ink: v.inner[field.Path].Ink}
+		}
+	}
+	area.Text(0, 0, remark.Sign, remark.Ink)
+	x := 2
+	for range min(int(r.depth)-v.first, area.W/4) {
+		x, _ = area.Text(x, 0, "│ ", paint.Faint)
+	}
+	if r.folded {
+		area.Text(x-1, 0, "▸", paint.Accent)
+	}
+	ink := paint.Key
+	if r.index >= 0 {
+		ink = paint.Muted
+	}
+	area.Part(x, 0, int(r.keyWidth), 1).Line(0, 0, paint.In(ink, r.step()))
+	x += int(r.keyWidth) + 2
+	aligned := min(x+shortValue, area.W-paint.Width(remark.Text)-3)
+	x = max(aligned, area.Line(x, 0, value))
+	if area.W-x > min(paint.Width(remark.Text), leastRemark)+2 {
+		area.Line(x+3, 0, paint.In(remark.Ink, remark.Text))
+	}
+}
+
+// digest returns the first values in a folded list or object, on one line.
+func digest(node *tree.Node) (line paint.Line) {
+	const mostVisited, widestValue = 16, 24
+	if node.Kind == tree.Array {
+		line = Summary(node)
+	}
+	visited := 0
+	var visit func(*tree.Node)
+	visit = func(node *tree.Node) {
+		visited++
+		if !node.IsContainer() {
+			line = line.Join(" ", Summary(node).Cut(widestValue))
+		}
+		for i := 0; i < len(node.Children) && visited < mostVisited; i++ {
+			visit(&node.Children[i])
+		}
+	}
+	visit(node)
+	if line == nil {
+		return Summary(node)
+	}
+	return line
+}
+
+// Summary returns a scalar, or the size of a list or object.
+func Summary(node *tree.Node) paint.Line {
+	const longest = 400
+	switch {
+	case node == nil:
+		return paint.In(paint.Bad, "missing")
+	case node.Kind == tree.Array:
+		return paint.In(paint.Muted, "["+phrase.Plural(len(node.Children), "item")+"]")
+	case node.Kind == tree.Object:
+		return paint.In(paint.Muted, "{"+phrase.Plural(len(node.Children), "field")+"}")
+	case node.Kind == tree.String:
+		return paint.In(paint.String, tree.Quote(node.Text[:min(len(node.Text), longest)]))
+	}
+	return widget.Value(node.JSON())
+}
+
+// Wants says in a few words what the schema allows in a field, or nothing if it allows anything.
+func (f Field) Wants() string {
+	var wants []string
+	for _, member := range f.Shape.Enum() {
+		wants = append(wants, string(member.JSON()))
+	}
+	types := f.Shape.Types()
+	if len(wants) > 0 || types == schema.AnyType {
+		return strings.Join(wants, ", ")
+	}
+	if types&schema.Number != 0 {
+		types &^= schema.Integer
+	}
+	for _, kind := range []struct {
+		schema.Types
+		name string
+	}{
+		{schema.Object, "object"}, {schema.Array, "list"}, {schema.String, strings.TrimSpace(f.Shape.Format() + " string")},
+		{schema.Number, "number"}, {schema.Integer, "integer"}, {schema.Boolean, "boolean"}, {schema.Null, "null"},
+	} {
+		if types&kind.Types != 0 {
+			wants = append(wants, kind.name)
+		}
+	}
+	return strings.Join(wants, " or ")
+}

@@ -1,0 +1,3 @@
+package console
+
+func hasJobControl() bool { return false }

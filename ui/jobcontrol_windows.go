@@ -1,3 +1,0 @@
-package ui
-
-func hasJobControl() bool { return false }
