@@ -118,6 +118,20 @@ func TestTable_SortsFiltersAndDecidesTheRowUnderTheCursor(t *testing.T) {
 	}
 }
 
+func TestTableAndRecords_ShareTheFilterAndTheCursor(t *testing.T) {
+	t.Parallel()
+	term := newCopiedDesk(t, 200).reviewAt(80, 24)
+	term.Type("jj", "]")
+	term.Wait("h l column", "3 of 200")
+	goToTotal(term, "l")
+	term.Type("G", "f", "j", "[")
+	term.Wait("/total:123", "bill-0019  ACCEPT", "2 of 20")
+	term.Type(termtest.Esc)
+	term.Wait("All records", "bill-0019  ACCEPT", "20 of 200")
+	term.Type("]")
+	term.Wait("h l column", "All records", "20 of 200")
+}
+
 func TestAudit_TakesOneKeyForEachAndGoesOnAfterQuitting(t *testing.T) {
 	t.Parallel()
 	d := newCopiedDesk(t, 200)

@@ -11,10 +11,13 @@ import (
 
 // Box draws the list's frame, with its filter and its counts, and returns the inside.
 func (c *Cursor) Box(area paint.Area, aside paint.Line, focused bool) paint.Area {
-	const edges = 6
-	title := widget.Title("All records")
+	const edges, aroundAside = 6, 3
+	title, room := widget.Title("All records"), area.W-edges
+	if aside != nil {
+		room -= aside.Width() + aroundAside
+	}
 	if c.IsFiltered() {
-		title = paint.In(paint.Accent|paint.Bold, paint.Middle(c.filter.String(), area.W-edges))
+		title = paint.In(paint.Accent|paint.Bold, paint.Middle(c.filter.String(), room))
 	}
 	inside := area.Box(paint.Frame{Title: title, Aside: aside, Focused: focused})
 	c.scroll.Row = c.window.Cursor()
