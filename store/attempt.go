@@ -39,15 +39,15 @@ func readAttempt(d *codec.Decoder, readResult func(*codec.Decoder) engine.Result
 
 func (t *Tx) attempts(number int) (attempts []Attempt, err error) {
 	// Few records have any, so a read in order need not look for each.
-	if t.noAttempts.first <= number && number < t.noAttempts.end {
+	if t.reader.noAttempts.first <= number && number < t.reader.noAttempts.end {
 		return nil, nil
 	}
-	if next := t.NextNumber(db.Attempts, number); next > number {
-		t.noAttempts.first, t.noAttempts.end = number, next
+	if next := t.DB.NextNumber(db.Attempts, number); next > number {
+		t.reader.noAttempts.first, t.reader.noAttempts.end = number, next
 		return nil, nil
 	}
-	for key, sealed := range t.SealedRows(db.Attempts, db.Key(number)) {
-		row, err := t.Unseal(db.Attempts, key, sealed)
+	for key, sealed := range t.DB.SealedRows(db.Attempts, db.Key(number)) {
+		row, err := t.DB.Unseal(db.Attempts, key, sealed)
 		if err != nil {
 			return nil, err
 		}
@@ -61,7 +61,7 @@ func (t *Tx) attempts(number int) (attempts []Attempt, err error) {
 
 func (t *Tx) hasValidAttempt(number int) bool {
 	attempts, err := t.attempts(number)
-	t.Fail(err)
+	t.DB.Fail(err)
 	return slices.ContainsFunc(attempts, func(a Attempt) bool { return a.Result.Data != nil })
 }
 
@@ -88,8 +88,8 @@ func (t *Tx) AddAttempt(number int, attempt Attempt) (*Record, error) {
 	after.Attempts = append(slices.Clip(before.Attempts), attempt)
 	after.show(before.revision)
 	set.reindex(before, &after)
-	t.noAttempts.end = 0
-	t.Put(db.Attempts, db.Key(number, t.Version()), attempt.encode())
+	t.reader.noAttempts.end = 0
+	t.DB.Put(db.Attempts, db.Key(number, t.Version()), attempt.encode())
 	t.write(set)
 	return &after, nil
 }

@@ -6,12 +6,11 @@ import (
 
 	"github.com/RoaringBitmap/roaring/v2"
 
-	"github.com/seam/seam/engine"
 	"github.com/seam/seam/store/internal/index"
 	"github.com/seam/seam/store/internal/journal"
 )
 
-// effect is what a step, or a new standing, does to one record.
+// effect is what a step, or a new relation, does to one record.
 type effect struct {
 	before *Record
 	// after is nil unless the record changes.
@@ -20,58 +19,38 @@ type effect struct {
 	entry []byte
 	// dataChanged marks a record that is approved before and after, with other data.
 	dataChanged bool
-	// answersAlike marks a record of which agree and unique can see no change but in its profile.
-	answersAlike bool
-	err          error
+	err         error
 }
 
+// effectOf returns the effect of a revision, whose entry is nil if it changes nothing.
 func effectOf(before *Record, next Revision, entry []byte) effect {
 	if entry == nil {
 		return effect{before: before}
 	}
-	e := effect{before: before, after: before.With(next), entry: entry}
-	e.answersAlike = answersAlike(before, e.after)
-	if before.State == StateApproved && e.after.State == StateApproved && !sameValue(before, e.after) {
-		e.err = e.after.Replay()
-		e.dataChanged = before.Replay() != nil || !bytes.Equal(before.Value(), e.after.Value())
+	return newEffect(before, before.With(next), entry)
+}
+
+func newEffect(before, after *Record, entry []byte) effect {
+	e := effect{before: before, after: after, entry: entry}
+	isSameValue := bytes.Equal(before.Edit, after.Edit) && slices.Equal(before.Result.Corrections, after.Result.Corrections)
+	if before.State == StateApproved && after.State == StateApproved && !isSameValue {
+		e.err = after.Replay()
+		e.dataChanged = before.Replay() != nil || !bytes.Equal(before.Value(), after.Value())
 	}
 	return e
 }
 
-// sameValue reports whether two revisions of a record are sure to have one value.
-func sameValue(a, b *Record) bool {
-	return bytes.Equal(a.Edit, b.Edit) && slices.Equal(a.Result.Corrections, b.Result.Corrections)
-}
-
-// answersAlike reports whether two revisions of a record have the same value, faults, doubts and decision.
-func answersAlike(a, b *Record) bool {
-	x, y := &a.revision, &b.revision
-	sameDoubts := func(x, y []engine.Doubt) bool { return slices.EqualFunc(x, y, SameDoubt) }
-	sameDecision := x.State == y.State && x.DecidedAt.Equal(y.DecidedAt) && x.Order == y.Order && x.TestedUpTo == y.TestedUpTo && sameDoubts(x.Overruled, y.Overruled)
-	judgedAlike := a.Result.Verdict == b.Result.Verdict && len(a.Faults) == len(b.Faults) && sameDoubts(a.ownDoubts(), b.ownDoubts())
-	return x.DecidedBy == y.DecidedBy && (x.DecidedBy == "" || sameDecision) && judgedAlike && sameValue(a, b)
-}
-
-// profileChange is a record's profile before a step and after it, which may be the same.
-type profileChange struct{ from, to ProfileID }
-
 // changeSet is changes to records as they will be stored. It takes a few bytes for each record.
 type changeSet struct {
 	records, dataChanged *roaring.Bitmap
-	entries              journal.Batch
-	added, removed       index.Sets
-	// alike holds the records whose effects are answersAlike.
-	alike map[profileChange]*roaring.Bitmap
-	// hashes are entries for the keys of one kind.
-	kind   index.Key
-	hashes []index.Hashed
+	// rejudged are those of records that have another judgement, which may tie them to other documents.
+	rejudged       *roaring.Bitmap
+	entries        journal.Batch
+	added, removed index.Sets
 }
 
 func newChangeSet() *changeSet {
-	return &changeSet{
-		records: roaring.New(), dataChanged: roaring.New(), added: index.Sets{}, removed: index.Sets{},
-		alike: map[profileChange]*roaring.Bitmap{},
-	}
+	return &changeSet{records: roaring.New(), dataChanged: roaring.New(), rejudged: roaring.New(), added: index.Sets{}, removed: index.Sets{}}
 }
 
 func (c *changeSet) add(e *effect) {
@@ -79,12 +58,8 @@ func (c *changeSet) add(e *effect) {
 	c.records.AddInt(number)
 	c.entries.Add(number, e.entry)
 	c.reindex(e.before, e.after)
-	if e.answersAlike {
-		change := profileChange{e.before.Judgement().Profile, e.after.Judgement().Profile}
-		if c.alike[change] == nil {
-			c.alike[change] = roaring.New()
-		}
-		c.alike[change].AddInt(number)
+	if e.before.Judgement().Profile != e.after.Judgement().Profile || e.before.Result.Verdict != e.after.Result.Verdict {
+		c.rejudged.AddInt(number)
 	}
 	if e.dataChanged {
 		c.dataChanged.AddInt(number)
@@ -109,78 +84,57 @@ func (c *changeSet) reindex(before, after *Record) {
 	}
 }
 
-// preview is what a transaction that only reads would have written.
-type preview struct {
-	// revised are the records of the step itself.
-	revised *roaring.Bitmap
-	sets    []*changeSet
-}
-
-// forecast is what follows from some changes for agree and unique, as long as the store stays at one version.
-type forecast struct {
-	standings []*changeSet
-	version   int
-}
-
-// foresee makes a transaction that only reads behave as if it had written a set, under profiles that may be new.
-func (t *Tx) foresee(c *changeSet, profiles []Profile) (forecast, error) {
-	t.preview = &preview{revised: c.records}
-	for _, profile := range profiles {
-		if id := profile.ID(); t.familyOf(id) == 0 {
-			t.joinFamily(id, &profile)
-		}
-	}
-	t.revise(0, c)
-	err := t.Settle()
-	return forecast{t.preview.sets[1:], t.Version()}, err
-}
-
-// holds reports whether a write transaction is the first since the forecast.
-func (f *forecast) holds(t *Tx) bool { return t.Version() == f.version+1 }
-
-// reviseAsForeseen is revise, which spares the transaction its settling if the forecast still holds.
-func (t *Tx) reviseAsForeseen(event int, c *changeSet, f *forecast) {
-	if t.revise(event, c); f.holds(t) {
-		for _, set := range f.standings {
-			t.write(set)
-		}
-		t.unsettled = nil
-	}
-}
-
-// write stores a set under the transaction's latest event or, in a preview, pretends to.
+// write stores a set under the transaction's latest event.
 func (t *Tx) write(c *changeSet) {
-	if t.preview != nil {
-		t.journal.Pretend(&c.entries)
-		t.preview.sets = append(t.preview.sets, c)
-		return
-	}
 	t.journal.Write(&c.entries, t.Version(), t.event)
 	t.Index.Remove(c.removed)
 	t.Index.Add(c.added)
-	t.Index.AddHashes(c.kind, c.hashes)
+	t.written.Or(c.records)
+	t.dataChanged.Or(c.dataChanged)
 }
 
 // revise is write for new revisions, which may bear on other records.
 func (t *Tx) revise(event int, c *changeSet) {
 	t.event = event
 	t.write(c)
-	bearing := c.records.Clone()
-	for change, records := range c.alike {
-		if t.comparesAlike(change.from, change.to) {
-			bearing.AndNot(records)
-		}
-	}
-	t.unsettle(bearing)
+	t.pending.changed.Or(c.records)
+	t.pending.ungrouped.Or(c.rejudged)
 }
 
 // Revise gives one record, as this transaction read it, a revision under an event.
 // The caller logs the event, and PushStep makes it a step of undo.
 func (t *Tx) Revise(event int, record *Record, next Revision) {
 	e := effectOf(record, next, record.entryFor(&next))
-	if t.Fail(e.err); e.after != nil {
+	t.DB.Fail(e.err)
+	if e.after != nil {
 		set := newChangeSet()
 		set.add(&e)
 		t.revise(event, set)
 	}
+}
+
+// Rejudge judges new records again under a stored profile, as part of the transaction's latest event.
+func (t *Tx) Rejudge(records *roaring.Bitmap, profile ProfileID) {
+	judge := t.catalog.engine(profile)
+	if judge == nil {
+		return
+	}
+	set := newChangeSet()
+	for chunk := range t.inChunks(records) {
+		for _, r := range chunk {
+			next := Revision{Decision: Decision{DecidedAt: r.LoadedAt}, Rechecked: r.loaded.Renewed(profile, new(judge.Judge(r.Response)))}
+			e := newEffect(r, r.With(next), r.entryFor(&next))
+			t.DB.Fail(e.err)
+			set.add(&e)
+		}
+	}
+	t.revise(t.event, set)
+}
+
+// ApplyPresentRules has those of records that an earlier release grouped into documents grouped again.
+func (t *Tx) ApplyPresentRules(records *roaring.Bitmap) {
+	migrated := roaring.And(records, t.Index.LookUp(index.Migrated))
+	t.Index.Remove(index.Sets{index.Migrated: migrated})
+	t.pending.ungrouped.Or(migrated)
+	t.pending.changed.Or(migrated)
 }

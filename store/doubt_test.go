@@ -47,8 +47,8 @@ func TestADoubtHoldsARecordUntilItIsCuredOrOverruled(t *testing.T) {
 
 func TestOnlyAPersonsApprovalOverrulesADoubt(t *testing.T) {
 	h := st.New(t)
-	dollars := strings.ReplaceAll(st.Answer("a", "Acme", 77), "USD", "US Dollars")
-	h.LoadAnswers(inSource, st.Answer("a", "Acme", 77), dollars, dollars, dollars, dollars)
+	dollars := func(id string) string { return strings.ReplaceAll(st.Answer(id, "Acme", 77), "USD", "US Dollars") }
+	h.LoadAnswers(inSource, st.Answer("a", "Acme", 77), dollars("b"), dollars("c"), dollars("d"), dollars("e"))
 	run := retry.NewLog(h.Store, "m")
 	st.Equal(t, h.Attempt(run, h.Read(1), st.Accepted, true), false)
 	st.Equal(t, h.Attempt(run, h.Read(2), `{"currency":"USD","total":77}`, true), false)
@@ -56,8 +56,8 @@ func TestOnlyAPersonsApprovalOverrulesADoubt(t *testing.T) {
 	h.Decide("record:3", review.Edit(`{"currency":"USD","total":77}`))
 	fix := engine.Fix{Name: "usd", Path: "/currency", From: st.Raw(`"US Dollars"`), To: st.Raw(`"USD"`)}
 	h.Decide("record:4", review.SameFix(fix).Including(h.Read(3)))
-	h.Recheck("", review.RecheckOptions{Settings: func(store.Profile) (engine.Settings, error) {
-		return engine.Settings{Expect: inSource, Fixes: []engine.Fix{fix}}, nil
+	h.Recheck("", review.RecheckOptions{Settings: func(engine.Settings) engine.Settings {
+		return engine.Settings{Expect: inSource, Fixes: []engine.Fix{fix}}
 	}})
 	h.Decide("", review.Set("/vendor", st.Raw(`"Bolt"`)))
 	h.WantMatches("state:open has:doubt", 1, 2, 3, 4, 5)
@@ -149,13 +149,6 @@ func TestADuplicateFollowsItsOriginal(t *testing.T) {
 	h.WantMatches("doubt:duplicate", 3)
 	st.Check(t, upkeep.Purge(t.Context(), h.Store, h.Where("record:2")))
 	h.WantMatches("state:open")
-}
-
-func TestOneIDForEverythingIsRefusedUnderAgree(t *testing.T) {
-	options := load.Options{Path: "-", Profile: st.Expecting(agreeing)}
-	options.Input.Stdin = strings.NewReader(strings.Repeat(st.Answer("a", "A", 1), store.MostAnswers+1))
-	_, err := load.Run(t.Context(), st.New(t).Store, options)
-	st.WantError(t, err, "--id-field")
 }
 
 func TestIDAndSchemaFilters(t *testing.T) {

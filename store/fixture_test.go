@@ -117,6 +117,14 @@ func addDoubts(h st.Harness) {
 		return next, nil
 	}}
 	st.Check(h.T, h.Apply(h.T.Context(), st.Must(h.Plan(h.T.Context(), h.Where("record:15"), finding))))
+
+	// A correction is carried to a wider schema, a discard holds a new answer, and a rerun is held until it is declared.
+	first := []string{bill("carried", "own", 10), bill("dropped", "own", 20), bill("repeat", "", 1234.56), bill("declared", "", 6543.21)}
+	loadBills(h, narrowBill, false, first...) // 24 to 27
+	h.Decide("record:24", review.Set("/total", st.Raw("-10")))
+	h.Decide("record:25", review.Discard())
+	loadBills(h, wideBill, false, withVAT(first[0]), withVAT(first[1]), withVAT(first[2]))
+	loadBills(h, wideBill, true, withVAT(first[3]))
 }
 
 var fixtureInput = `{"id":"a","model":"m","source":"Total: 1","finish_reason":"stop","team":"north","response":{"currency":"USD","total":1}}` + "\n" +

@@ -1,21 +1,35 @@
 package store
 
 import (
+	"slices"
 	"strconv"
 
 	"github.com/RoaringBitmap/roaring/v2"
 
 	"github.com/seam/seam/store/filter"
 	"github.com/seam/seam/store/internal/db"
+	"github.com/seam/seam/store/internal/document"
 	"github.com/seam/seam/store/internal/index"
 )
 
-// Forget removes what the store's shared tables say of records.
+// Forget removes what the store's shared tables say of records, under the transaction's latest event.
 func (t *Tx) Forget(records *roaring.Bitmap) {
-	t.unsettle(t.neighbours(records))
+	t.handOnDecisions(records)
+	t.rememberPrompts(records)
 	terms := t.Index.TermsOf(records)
 	t.Index.Remove(terms)
-	t.Index.ForgetHashes(records)
+	forgotten, ungrouped := t.Index.ForgetHashes(records), roaring.New()
+	for _, key := range []index.Key{index.IDs, index.Sources} {
+		for _, others := range t.Index.Find(key, forgotten[key], document.MostAnswers) {
+			ungrouped.Or(index.BitmapOf(others))
+		}
+	}
+	t.pending.ungrouped.Or(roaring.AndNot(ungrouped, t.Index.LookUp(index.Migrated)))
+	for _, answers := range t.Index.Find(index.Documents, forgotten[index.Documents], index.Unlimited) {
+		t.pending.changed.Or(index.BitmapOf(answers))
+	}
+	t.pending.changed.Or(t.Index.FiledUnder(index.Originals, records))
+	t.forgotten.Or(records)
 	t.journal.Forget(records, t.Index.LookUp(index.All))
 	for found := range terms {
 		number, _ := strconv.Atoi(found.Value)
@@ -24,10 +38,10 @@ func (t *Tx) Forget(records *roaring.Bitmap) {
 			// The detail of a decision may quote a value, and that of a load is a file's name.
 			if event := t.Event(number); event.Action != ActionLoad || t.Index.LookUp(found).IsEmpty() {
 				event.Detail = ""
-				t.PutEvent(event)
+				t.DB.Put(db.Events, db.Key(number), db.EncodeJSON(event))
 			}
 		case found.Field == filter.Batch && t.Index.LookUp(found).IsEmpty():
-			t.Delete(db.Batches, db.Key(number))
+			t.DB.Delete(db.Batches, db.Key(number))
 		}
 	}
 }
@@ -35,6 +49,60 @@ func (t *Tx) Forget(records *roaring.Bitmap) {
 // Remove takes one record that no step has changed out of the store.
 func (t *Tx) Remove(number int) {
 	t.Forget(roaring.BitmapOf(uint32(number)))
-	t.Delete(db.Records, db.Key(number))
-	t.DeleteRows(db.Drafts, db.Key(number))
+	t.DB.Delete(db.Records, db.Key(number))
+	t.DB.DeleteRows(db.Drafts, db.Key(number))
+}
+
+// handOnDecisions keeps a person's decision on a record that is to go from being lost to its document.
+// An answer that carries the decision takes it as its own. One that it kept back is reopened.
+func (t *Tx) handOnDecisions(gone *roaring.Bitmap) {
+	for chunk := range t.inChunks(roaring.And(gone, t.Index.LookUp(index.Joined))) {
+		for _, r := range chunk {
+			if !r.revision.byPerson() {
+				continue
+			}
+			answers, _ := t.answers(r) // with a damaged one, there is nothing to hand on
+			own := slices.IndexFunc(answers, func(a Answer) bool { return a.Number == r.Number })
+			for _, other := range answers {
+				if own >= 0 && !gone.ContainsInt(other.Number) {
+					t.handOn(answers[own], other)
+				}
+			}
+		}
+	}
+}
+
+func (t *Tx) handOn(from, to Answer) {
+	switch {
+	case to.CarriedFrom() == from.Number:
+		t.Revise(t.event, to.Record, to.Adopting(from.revision.Decision))
+	case to.revision.byPerson() || len(to.Faults) > 0:
+	case to.SupersededBy == from.Number && (from.State == StateOpen || t.conflicts(from, to) != nil),
+		to.State == StateOpen && from.discardHolds(to.Record):
+		next := to.Decided(StateOpen, from.revision.DecidedBy, from.revision.DecidedAt)
+		next.Order = from.revision.Order
+		t.Revise(t.event, to.Record, next)
+	}
+}
+
+// rememberPrompts notes which of the sources of records are prompts, where some of their records stay.
+func (t *Tx) rememberPrompts(gone *roaring.Bitmap) {
+	seen := map[index.Hash]bool{}
+	var prompts []index.Entry
+	for chunk := range t.inChunks(gone) {
+		var hashes []index.Hash
+		examples := map[index.Hash]*Record{}
+		for _, r := range chunk {
+			if hash := index.HashOf(r.Source); r.Source != "" && !seen[hash] {
+				hashes, examples[hash], seen[hash] = append(hashes, hash), r, true
+			}
+		}
+		for hash, sharers := range t.Index.Find(index.Sources, hashes, document.MostAnswers+1) {
+			stays := len(sharers) > document.MostAnswers || slices.ContainsFunc(sharers, func(number int) bool { return !gone.ContainsInt(number) })
+			if stays && sharers[0] != wasPrompt && (isPrompt(sharers) || !t.isOwnSource(examples[hash], sharers, t.read)) {
+				prompts = append(prompts, hash.Entry(wasPrompt))
+			}
+		}
+	}
+	t.Index.AddHashes(index.Sources, prompts)
 }

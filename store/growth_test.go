@@ -15,7 +15,7 @@ import (
 func used(h st.Harness) (size int) {
 	st.Check(h.T, h.View(h.T.Context(), func(t *store.Tx) error {
 		for _, table := range []db.Table{db.Records, db.Changes, db.Index} {
-			for key, sealed := range t.SealedRows(table, nil) {
+			for key, sealed := range t.DB.SealedRows(table, nil) {
 				size += len(key) + len(sealed)
 			}
 		}

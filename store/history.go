@@ -85,18 +85,18 @@ type EventRow struct {
 
 // NewEvent numbers an event. Log or PutEvent stores it.
 func (t *Tx) NewEvent(action Action, user, detail string) *EventRow {
-	return &EventRow{Event: Event{Number: t.Next(db.LastEvent, 1), Action: action, User: user, Time: Now(), Detail: detail}}
+	return &EventRow{Event: Event{Number: t.DB.Next(db.LastEvent, 1), Action: action, User: user, Time: Now(), Detail: detail}}
 }
 
 // Event returns the zero event for a number that there is none of.
 func (t *Tx) Event(number int) *EventRow {
-	return new(db.Decode[EventRow](t.Tx, t.Get(db.Events, db.Key(number))))
+	return new(db.Decode[EventRow](t.DB, t.DB.Get(db.Events, db.Key(number))))
 }
 
 // PutEvent stores an event.
 func (t *Tx) PutEvent(e *EventRow) {
 	t.event = e.Number
-	t.Put(db.Events, db.Key(e.Number), db.EncodeJSON(e))
+	t.DB.Put(db.Events, db.Key(e.Number), db.EncodeJSON(e))
 }
 
 // Log adds records to an event, and stores it.
@@ -116,11 +116,11 @@ func (s *Store) History(ctx context.Context, before, limit int) ([]Event, error)
 		before = Latest
 	}
 	return Read(ctx, s, func(t *Tx) (events []Event, _ error) {
-		for key, sealed := range t.RowsBefore(db.Events, db.Key(before)) {
+		for key, sealed := range t.DB.RowsBefore(db.Events, db.Key(before)) {
 			if len(events) >= limit {
 				break
 			}
-			events = append(events, db.Decode[Event](t.Tx, t.Checked(db.Events, key, sealed)))
+			events = append(events, db.Decode[Event](t.DB, t.DB.Checked(db.Events, key, sealed)))
 		}
 		return events, nil
 	})
@@ -142,14 +142,17 @@ func (s *Store) RecordHistory(ctx context.Context, number int) ([]Change, error)
 		if err != nil {
 			return nil, err
 		}
-		entries := slices.Clone(t.entries)
+		entries, err := t.journal.Entries(nil, number, Latest)
+		if err != nil {
+			return nil, err
+		}
 		for _, event := range t.EventsOf(number) {
 			// Events overlap, as a long load does with a step, so a record's entries need not be in their order.
 			end := len(entries)
 			for end > 0 && entries[end-1].Event > event {
 				end--
 			}
-			r.standing = standing{}
+			r.relation = relation{}
 			if _, err := r.follow(nil, entries[:end]); err != nil {
 				return nil, t.unreadable(number, err)
 			}

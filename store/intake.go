@@ -30,9 +30,6 @@ type Intake struct {
 	// reply is that of the last record, and replyStart the place in rows of its first.
 	reply      replyPlace
 	replyStart int
-	// source is that of the first record, and sharers counts the ids that have it. That is 0 once there is another source.
-	source  string
-	sharers int
 }
 
 // replyPlace is the same for the items of one reply. They follow each other, and never span two intakes.
@@ -43,7 +40,9 @@ type replyPlace struct {
 
 type intakeRow struct {
 	start, end int
-	id         uint64
+	// source is meant only if hasSource is set.
+	id, source index.Hash
+	hasSource  bool
 }
 
 type termPlaces struct {
@@ -69,7 +68,6 @@ func (p *Intake) Add(item *input.Item, profile ProfileID, result *engine.Result)
 		Line: item.Line, ID: item.ID, Model: item.Model, Source: item.Source, Response: item.Response,
 		FinishReason: item.FinishReason, Columns: item.Columns, Call: item.Call, LoadedAt: p.at, loaded: Judgement{profile, *result},
 	}
-	p.countSharer(item)
 	if reply := (replyPlace{item.File, item.ID, item.Line}); reply != p.reply {
 		p.reply, p.replyStart = reply, len(p.rows)
 	}
@@ -82,32 +80,8 @@ func (p *Intake) Add(item *input.Item, profile ProfileID, result *engine.Result)
 	}
 	start := p.Size() + roomBefore
 	*p.encoded = r.appendRow(append(*p.encoded, make([]byte, roomBefore)...))
-	p.rows = append(p.rows, intakeRow{start, p.Size(), uint64(index.ID(item.ID, 0))})
+	p.rows = append(p.rows, intakeRow{start, p.Size(), index.HashOf(item.ID), index.HashOf(item.Source), item.Source != ""})
 	*p.encoded = append(*p.encoded, make([]byte, roomAfter)...)
-}
-
-func (p *Intake) countSharer(item *input.Item) {
-	switch {
-	case len(p.rows) == 0:
-		p.source, p.sharers = item.Source, 1
-	case p.sharers == 0 || item.Source != p.source:
-		p.sharers = 0
-	case item.ID != p.reply.id:
-		p.sharers++
-	}
-}
-
-// sharesSource reports whether an intake has one source for several ids, or goes on with such a
-// source of its batch. before is the record before its first.
-func (t *Tx) sharesSource(p *Intake, batch, before int) bool {
-	const several = 5
-	if p.source == "" || p.sharers == 0 {
-		return false
-	} else if p.sharers >= several {
-		return true
-	}
-	last, err := t.Record(before, Latest)
-	return err == nil && last.Batch == batch && last.sourceIsShared && last.Source == p.source
 }
 
 // placesOf returns the entry of a record's term at index.
@@ -134,10 +108,10 @@ func (p *Intake) Size() int {
 }
 
 // row returns a whole row, which can take its checksum without touching the next.
-func (p *Intake) row(row intakeRow, start []byte, sourceIsShared bool) []byte {
+func (p *Intake) row(row intakeRow, start []byte) []byte {
 	whole := (*p.encoded)[row.start-len(start) : row.end : row.end+roomAfter]
 	copy(whole, start)
-	return whole[:len(whole)-1].Flag(sourceIsShared)
+	return whole
 }
 
 // Recycle is for when the transaction that took the rows has ended.
@@ -152,16 +126,18 @@ func (p *Intake) Recycle() {
 // The caller stores their profile, and logs the event.
 func (t *Tx) AddRecords(batch int, intakes ...*Intake) *roaring.Bitmap {
 	terms := index.Sets{}
-	var ids []index.Hashed
+	var ids, sources []index.Entry
 	for _, intake := range intakes {
 		if len(intake.rows) == 0 {
 			continue
 		}
-		first, start := t.Next(db.LastRecord, len(intake.rows)), t.rowStart(batch, intake.profile)
-		sourceIsShared := t.sharesSource(intake, batch, first-1)
+		first, start := t.DB.Next(db.LastRecord, len(intake.rows)), t.rowStart(batch, intake.profile)
 		for i, row := range intake.rows {
-			t.Put(db.Records, db.Key(first+i), intake.row(row, start, sourceIsShared))
-			ids = append(ids, index.Hash(row.id, first+i))
+			t.DB.Put(db.Records, db.Key(first+i), intake.row(row, start))
+			ids = append(ids, row.id.Entry(first+i))
+			if row.hasSource {
+				sources = append(sources, row.source.Entry(first+i))
+			}
 		}
 		for term, found := range intake.terms {
 			for i := range found.places {
@@ -172,8 +148,8 @@ func (t *Tx) AddRecords(batch int, intakes ...*Intake) *roaring.Bitmap {
 	}
 	terms[index.Batch(batch)] = terms[index.All]
 	t.Index.Add(terms)
-	t.Index.AddHashes(index.IDs, ids)
-	t.unsettle(terms[index.All])
+	t.fileNew(ids, sources)
+	t.pending.changed.Or(terms[index.All])
 	return terms[index.All]
 }
 

@@ -1,30 +1,30 @@
 package store
 
 import (
-	"bytes"
 	"context"
 	"encoding/binary"
 	"fmt"
-	"maps"
 	"slices"
 
-	"github.com/golang/snappy"
+	"github.com/RoaringBitmap/roaring/v2"
 
 	"github.com/seam/seam/engine"
-	"github.com/seam/seam/engine/expect"
-	"github.com/seam/seam/engine/rule"
-	"github.com/seam/seam/store/internal/codec"
 	"github.com/seam/seam/store/internal/db"
 	"github.com/seam/seam/store/internal/index"
-	"github.com/seam/seam/store/internal/journal"
-	"github.com/seam/seam/store/internal/origin"
 )
 
-// migrate brings the store from format 1 to the present one.
+// migrate brings the store from an earlier format to the present one. No record changes its state or its value.
 func (s *Store) migrate(ctx context.Context) error {
 	err := s.file.Migrate(ctx, func(old *db.Tx, b *db.Builder) error {
-		m := migration{ctx: ctx, old: newTx(ctx, old), engines: map[ProfileID]*engine.Engine{}}
-		return m.run(b)
+		if old.Counter(db.LastFormat) == 1 {
+			m := format1{old: s.newTx(ctx, old), engines: map[ProfileID]*engine.Engine{}}
+			if err := m.run(b); err != nil {
+				return err
+			}
+		} else {
+			b.CopyTables(old)
+		}
+		return s.fromFormat2(ctx, b)
 	})
 	if err != nil && ctx.Err() == nil {
 		return fmt.Errorf("%s is from an earlier seam, and was left as it is, because it could not be brought up to date; "+
@@ -33,227 +33,110 @@ func (s *Store) migrate(ctx context.Context) error {
 	return err
 }
 
-// migration reads a store of format 1. Only its records, revisions, attempts and marks were stored differently.
-type migration struct {
-	ctx context.Context
-	old *Tx
-	// engines has nil for a profile that this release cannot compile.
-	engines map[ProfileID]*engine.Engine
-	// last is the record before the one that is being converted.
-	last *Record
-}
-
-// converted is what a run of records comes to, beside their own rows.
-type converted struct {
-	// steps holds the entries of each version of the store, and events the event of each.
-	steps  map[int]*journal.Batch
-	events map[int]int
-	ids    []index.Hashed
-	terms  index.Sets
-}
-
-func (m *migration) run(b *db.Builder) error {
-	for _, table := range []db.Table{db.Drafts, db.Index, db.Events, db.Stacks, db.Batches, db.Profiles} {
-		b.Copy(m.old.Tx, table)
-	}
-	err := b.Update(func(tx *db.Tx) error {
-		fresh := newTx(m.ctx, tx)
-		origin.Upgrade(m.old.Tx, tx, func(batch int) string {
-			return db.Decode[BatchRow](m.old.Tx, m.old.Get(db.Batches, db.Key(batch))).Name
-		})
-		for key, row := range m.old.Rows(db.Profiles, nil) {
-			id, profile := ProfileID(binary.BigEndian.Uint64(key)), db.Decode[Profile](m.old.Tx, row)
-			m.engines[id], _ = profile.Compile() // without it, each fault keeps the widest reach
-			fresh.putFamily(fresh.joinFamily(id, &profile))
-		}
-		return nil
-	})
-	for next := 1; err == nil && next <= m.old.Counter(db.LastRecord); {
-		err = b.Update(func(tx *db.Tx) error {
-			next = m.convertFrom(next, newTx(m.ctx, tx))
+// fromFormat2 adds what format 3 knows of schemas and documents. The rows of format 2 are read as they are.
+func (s *Store) fromFormat2(ctx context.Context, b *db.Builder) error {
+	// Nothing is cross-checked, so that the present rules reach these records only by a recheck.
+	update := func(change func(*Tx)) error {
+		return b.Update(func(tx *db.Tx) error {
+			t := s.newTx(ctx, tx)
+			t.event = t.DB.Counter(db.LastEvent)
+			change(t)
 			return nil
 		})
+	}
+	var documents [][]int
+	last := 0
+	err := update(func(t *Tx) {
+		t.catalogProfiles()
+		documents, last = t.Index.SharedHashes(index.Documents), t.LastRecord()
+		t.Index.DropHashes(index.Documents)
+		t.Index.DropHashes(index.Uniques)
+		repeated := roaring.New()
+		for _, numbers := range t.Index.SharedHashes(index.IDs) {
+			repeated.Or(index.BitmapOf(numbers))
+		}
+		t.Index.Add(index.Sets{index.Repeated: repeated, index.Migrated: repeated})
+	})
+	const recordsAtOnce = 8 * chunkRecords
+	for first := 1; err == nil && first <= last; first += recordsAtOnce {
+		err = update(func(t *Tx) { t.refile(index.Span(first, first+recordsAtOnce)) })
+	}
+	slices.SortFunc(documents, func(a, b []int) int { return a[0] - b[0] })
+	for some := range slices.Chunk(documents, chunkRecords) {
+		if err == nil {
+			err = update(func(t *Tx) { t.keepDocuments(some) })
+		}
 	}
 	return err
 }
 
-// convertFrom converts a transaction's worth of records, and returns the number after them.
-func (m *migration) convertFrom(number int, fresh *Tx) int {
-	out := converted{steps: map[int]*journal.Batch{}, events: map[int]int{}, terms: index.Sets{}}
-	for size, last := 0, min(number+2*chunkRecords-1, m.old.Counter(db.LastRecord)); number <= last && size < 2*chunkBytes; number++ {
-		key := db.Key(number)
-		sealed := m.old.Sealed(db.Records, key)
-		if size += len(sealed); sealed == nil {
-			continue
-		}
-		if r, revisions, sound := m.read(key, sealed); sound {
-			m.convert(r, revisions, fresh, &out)
-		} else {
-			// It stays damaged, so that it is reported and can be purged, and keeps what bytes it has.
-			fresh.PutDamaged(db.Records, key, sealed)
+// catalogProfiles sorts the profiles into schemas, and gives each the expectations of its latest records that had any.
+func (t *Tx) catalogProfiles() {
+	var ids []ProfileID
+	for _, row := range t.DB.Rows(db.ProfileNumbers, nil) {
+		ids = append(ids, ProfileID(binary.BigEndian.Uint64(row)))
+	}
+	for key := range t.DB.Rows(db.Profiles, nil) {
+		if id := ProfileID(binary.BigEndian.Uint64(key)); !slices.Contains(ids, id) {
+			ids = append(ids, id)
 		}
 	}
-	for _, version := range slices.Sorted(maps.Keys(out.steps)) {
-		fresh.journal.Write(out.steps[version], version, out.events[version])
+	for _, id := range ids {
+		t.catalog.add(id, new(t.Profile(id)))
 	}
-	fresh.Index.AddHashes(index.IDs, out.ids)
-	fresh.Index.Add(out.terms)
-	return number
-}
-
-// read reports false if any row of the record is damaged.
-func (m *migration) read(key, sealed []byte) (r *Record, revisions []Revision, sound bool) {
-	sound = true
-	decode := func(key, sealed []byte, fields func(*codec.Decoder)) {
-		row, matches := db.Sound(key, sealed)
-		d := codec.Decoder{Rest: row}
-		fields(&d)
-		sound = sound && matches && d.Err == nil
-	}
-	decode(key, sealed, func(d *codec.Decoder) { r = readRecord1(d) })
-	r.Number = db.KeyNumber(key)
-	for key, sealed := range m.old.FormerRows("revisions", key) {
-		decode(key, sealed, func(d *codec.Decoder) {
-			revisions = append(revisions, readRevision1(d, db.KeyNumber(key[db.NumberSize:])))
-		})
-	}
-	for key, sealed := range m.old.SealedRows(db.Attempts, key) {
-		decode(key, sealed, func(d *codec.Decoder) { r.Attempts = append(r.Attempts, readAttempt(d, readResult1)) })
-	}
-	return r, revisions, sound
-}
-
-func (m *migration) convert(r *Record, revisions []Revision, fresh *Tx, out *converted) {
-	// Format 1 does not tell a reply's choices from its tool calls. Taken for calls, none supersedes another.
-	if last := m.last; last != nil && last.Batch == r.Batch && last.Line == r.Line && last.ID == r.ID {
-		r.Call = last.Call + 1
-	}
-	m.last = r
-	m.findReach(&r.loaded, r.Response)
-	fresh.Put(db.Records, db.Key(r.Number), r.appendRow(fresh.rowStart(r.Batch, r.loaded.Profile)))
-	out.ids = append(out.ids, index.ID(r.ID, r.Number))
-
-	r.show(Revision{})
-	made := map[int]Revision{0: {}}
-	for _, rev := range revisions {
-		entry := restoreEntry(rev.made)
-		if rev.made == rev.version {
-			m.complete(r, &rev)
-			made[rev.made], entry = rev, r.entryFor(&rev)
+	uses := t.ProfilesOf(t.Index.LookUp(index.All))
+	slices.SortFunc(uses, func(a, b ProfileUse) int { return int(a.Records.Maximum()) - int(b.Records.Maximum()) })
+	for _, use := range uses {
+		if known := t.catalog.profile(use.ID).schema; !use.Settings.Expect.IsZero() {
+			known.Expected = []givenExpectations{{Expect: use.Settings.Expect}}
+			t.catalog.save(known)
 		}
-		if out.steps[rev.version] == nil {
-			out.steps[rev.version], out.events[rev.version] = new(journal.Batch), rev.event
+	}
+}
+
+// refile files records under their sources, their unique values and the originals of those that are duplicates.
+func (t *Tx) refile(records *roaring.Bitmap) {
+	var sources, originals []index.Entry
+	records.And(t.Index.LookUp(index.All))
+	d, _ := t.newDuplicates()
+	for chunk := range t.inChunks(records) {
+		for _, r := range chunk {
+			if r.Source != "" {
+				sources = append(sources, index.HashOf(r.Source).Entry(r.Number))
+			}
+			if r.relation.original != 0 {
+				originals = append(originals, index.Hash(r.relation.original).Entry(r.Number))
+			}
 		}
-		out.steps[rev.version].Add(r.Number, entry)
-		r.show(made[rev.made])
-	}
-	for _, term := range r.appendDoubtTerms(nil) {
-		out.terms.Add(term, r.Number)
-	}
-
-	attempts := r.Attempts
-	for key := range m.old.SealedRows(db.Attempts, db.Key(r.Number)) {
-		judged := Judgement{r.Judgement().Profile, attempts[0].Result}
-		m.findReach(&judged, attempts[0].Response)
-		fresh.Put(db.Attempts, key, attempts[0].encode())
-		attempts = attempts[1:]
-	}
-}
-
-// complete gives the revision that follows the record's own what format 1 did not store.
-func (m *migration) complete(r *Record, rev *Revision) {
-	if rev.Rechecked != nil {
-		m.findReach(rev.Rechecked, r.Response)
-	}
-	judgement := r.judgementIn(rev)
-	if judge := m.engines[judgement.Profile]; judge != nil && len(rev.Faults) > 0 {
-		misreadings := slices.DeleteFunc(slices.Clone(judgement.Result.Faults), func(f engine.Fault) bool { return !f.IsMisreading() })
-		copyReach(rev.Faults, append(misreadings, judge.Validate(string(rev.Edit)).Faults...))
-	}
-	if rev.DecidedBy != "" && rev.State == StateApproved && rev.Edit == nil {
-		rev.Overruled = judgement.Result.Doubts
-	}
-	old := &r.revision
-	if rev.Order = old.Order; rev.DecidedBy != old.DecidedBy || rev.State != old.State || !bytes.Equal(rev.Edit, old.Edit) {
-		rev.Order = rev.version - 1
-	}
-}
-
-// findReach asks the engine how far each fault reaches: by judging the response again or, where that
-// now reads another value, by validating the old one. A fault that neither raises keeps the widest reach.
-func (m *migration) findReach(j *Judgement, response engine.Response) {
-	judge := m.engines[j.Profile]
-	if judge == nil || len(j.Result.Faults) == 0 || j.Result.Partial == nil {
-		return
-	}
-	known := judge.Validate(string(j.Result.Partial)).Faults
-	if again := judge.Judge(response); bytes.Equal(again.Partial, j.Result.Partial) {
-		known = append(again.Faults, known...)
-	}
-	copyReach(j.Result.Faults, known)
-}
-
-// copyReach gives each fault the reach of the first known one of its kind at its path.
-func copyReach(faults, known []engine.Fault) {
-	reaches := map[[2]string]rule.Reach{}
-	for _, fault := range slices.Backward(known) {
-		reaches[[2]string{fault.Kind, fault.Path}] = fault.Reach
-	}
-	for i := range faults {
-		faults[i].Reach = reaches[[2]string{faults[i].Kind, faults[i].Path}]
-	}
-}
-
-func readRecord1(d *codec.Decoder) *Record {
-	return &Record{
-		ID: d.Text(), Model: d.Text(), Source: d.Text(), Response: d.Response(), FinishReason: d.Text(), Columns: d.Bytes(),
-		Line: d.Number(), LoadedAt: d.Time(), loaded: Judgement{ProfileID(d.Number()), readResult1(d)}, Batch: d.Number(),
-	}
-}
-
-func readRevision1(d *codec.Decoder, version int) Revision {
-	rev := Revision{version: version, event: d.Number(), made: d.Number()}
-	rev.DecidedBy, rev.State, rev.DecidedAt = d.Text(), codec.OneOf(d, states), d.Time()
-	rev.Edit, rev.Faults, rev.Suggestions, rev.Note = d.Bytes(), readFaults1(d), readSuggestions1(d), d.Text()
-	if d.Flag() {
-		rev.Rechecked = &Judgement{ProfileID(d.Number()), readResult1(d)}
-	}
-	return rev
-}
-
-func readResult1(d *codec.Decoder) engine.Result {
-	r := engine.Result{Verdict: codec.OneOf(d, codec.Verdicts)}
-	if r.Unrelated = d.Flag(); r.Unrelated {
-		r.Doubts = []engine.Doubt{{Kind: expect.Unrelated, Message: "the object has none of the schema's keys"}}
-	}
-	if packed := d.View(); len(packed) > 0 {
-		var details codec.Decoder
-		details.Rest, details.Err = snappy.Decode(nil, packed)
-		var last engine.Correction
-		for range details.Length() {
-			last = details.Correction(&last)
-			r.Corrections = append(r.Corrections, last)
+		if len(d.keyrings) > 0 {
+			d.file(d.keysOf(chunk...))
 		}
-		r.Faults, r.Suggestions, r.Partial = readFaults1(&details), readSuggestions1(&details), details.Bytes()
-		d.Fail(details.Err)
 	}
-	return r
+	t.Index.AddHashes(index.Sources, sources)
+	t.Index.AddHashes(index.Originals, originals)
 }
 
-func readFaults1(d *codec.Decoder) (faults []engine.Fault) {
-	for range d.Length() {
-		f := engine.Fault{Kind: d.Text(), Path: d.Text(), Offset: d.Number(), Line: d.Number(), Column: d.Number(), Message: d.Text(), Value: d.Bytes()}
-		for range d.Length() {
-			f.Choices = append(f.Choices, engine.Choice{Rule: d.Text(), Value: d.Bytes(), Locale: d.Text()})
+// keepDocuments numbers the documents that format 2 filed under one hash, and to which it applied agree.
+func (t *Tx) keepDocuments(filed [][]int) {
+	type identity struct {
+		id, source string
+		call       int
+	}
+	numbers := map[int]int{}
+	var joined []*Record
+	for _, group := range filed {
+		var records []*Record
+		for chunk := range t.inChunks(index.BitmapOf(group)) {
+			records = append(records, chunk...)
 		}
-		faults = append(faults, f)
+		for _, answers := range groupBy(records, func(r *Record) identity { return identity{r.ID, r.Source, r.Call} }) {
+			approved := slices.DeleteFunc(slices.Clone(answers), func(r *Record) bool { return r.State != StateApproved })
+			for i := 0; i < len(answers) && len(answers) > 1 && len(approved) <= 1; i++ {
+				numbers[answers[i].Number], joined = answers[0].Number, append(joined, answers[i])
+			}
+		}
 	}
-	return faults
-}
-
-func readSuggestions1(d *codec.Decoder) (suggestions []engine.Suggestion) {
-	for range d.Length() {
-		suggestions = append(suggestions, engine.Suggestion{Rule: d.Text(), Label: d.Text(), Data: d.Bytes(), Incomplete: d.Flag()})
-	}
-	return suggestions
+	slices.SortFunc(joined, func(a, b *Record) int { return a.Number - b.Number })
+	t.DB.Next(db.LastVersion, 1)
+	t.relate(joined, func(r *Record, l *relation) { l.document = numbers[r.Number] })
 }

@@ -41,7 +41,7 @@ func TestMigrationKeepsTheModeAndIsDoneOnce(t *testing.T) {
 	var opening sync.WaitGroup
 	for i := range ids {
 		opening.Go(func() {
-			ids[i] = st.Must(store.Read(t.Context(), h.As("alice").Store, func(t *store.Tx) (string, error) { return t.StoreID(), nil }))
+			ids[i] = st.Must(store.Read(t.Context(), h.As("alice").Store, func(t *store.Tx) (string, error) { return t.DB.StoreID(), nil }))
 		})
 	}
 	opening.Wait()

@@ -2,7 +2,6 @@ package store
 
 import (
 	"fmt"
-	"iter"
 	"slices"
 
 	"github.com/RoaringBitmap/roaring/v2"
@@ -35,7 +34,7 @@ type Outcome struct {
 	Overruled []Count `json:"overruled,omitempty"`
 	// Moves counts the records whose verdict, state or data a recheck changes.
 	Moves []Move `json:"moves,omitempty"`
-	// Others counts the records outside any other step that move with it, through agree or unique. Tell the user.
+	// Others counts the records outside any other step that move with it, as answers or duplicates. Tell the user.
 	Others []Move `json:"others,omitempty"`
 }
 
@@ -92,7 +91,8 @@ func (o *Outcome) refuse(r *Record, reason Refused) {
 	if reason == ErrDoubted {
 		o.RefusedForDoubts++
 	}
-	if o.Refused++; len(o.Refusals) < mostRefusals {
+	o.Refused++
+	if len(o.Refusals) < mostRefusals {
 		o.Refusals = append(o.Refusals, Refusal{r.Number, r.ID, string(reason)})
 	}
 }
@@ -110,87 +110,64 @@ func (o *Outcome) countOverruled(e *effect, action Action, user string) {
 	o.Overruled[i].Count++
 }
 
-// shift is the records of a term before some changes, and after them.
-type shift struct{ before, after *roaring.Bitmap }
-
-func (t *Tx) shiftOf(term index.Term, sets []*changeSet) shift {
-	s := shift{before: t.Index.LookUp(term)}
-	s.after = s.before.Clone()
-	for _, set := range sets {
-		if removed := set.removed[term]; removed != nil {
-			s.after.AndNot(removed)
-		}
-		if added := set.added[term]; added != nil {
-			s.after.Or(added)
-		}
-	}
-	return s
+// census is the store's records by all that an Outcome tells of them.
+type census struct {
+	verdicts map[engine.Verdict]*roaring.Bitmap
+	states   map[State]*roaring.Bitmap
+	doubted  *roaring.Bitmap
 }
 
-var allStates = []State{StateOpen, StateApproved, StateDiscarded, StateSuperseded}
+func (t *Tx) census() census {
+	c := census{map[engine.Verdict]*roaring.Bitmap{}, map[State]*roaring.Bitmap{}, t.Index.LookUp(index.HasDoubt)}
+	for _, verdict := range codec.Verdicts {
+		c.verdicts[verdict] = t.Index.LookUp(index.Of(filter.Verdict, verdict))
+	}
+	for _, state := range []State{StateOpen, StateApproved, StateDiscarded, StateSuperseded} {
+		c.states[state] = t.Index.LookUp(index.Of(filter.State, state))
+	}
+	return c
+}
 
-// count takes the sets of a step that has not been written: its own, and then the standings that follow.
-func (o *Outcome) count(t *Tx, action Action, sets []*changeSet) {
-	changed, all := sets[0].records, roaring.New()
-	for _, set := range sets {
-		if set.records != nil {
-			all.Or(set.records)
-		}
-	}
-	states := map[State]shift{}
-	for _, state := range allStates {
-		states[state] = t.shiftOf(index.Of(filter.State, state), sets)
-	}
-	among := func(state State) int { return index.Overlap(changed, states[state].after) }
+// count takes the records of a step that has been written, and the census from before it.
+func (o *Outcome) count(t *Tx, action Action, changed *roaring.Bitmap, before census) {
+	after := t.census()
+	among := func(state State) int { return index.Overlap(changed, after.states[state]) }
 	o.Changed, o.Approved, o.Open = index.Size(changed), among(StateApproved), among(StateOpen)
-	o.Discarded, o.Superseded = among(StateDiscarded), among(StateSuperseded)
-	doubted := t.shiftOf(index.HasDoubt, sets)
-	o.Doubted = index.Overlap(changed, doubted.after)
+	o.Discarded, o.Superseded, o.Doubted = among(StateDiscarded), among(StateSuperseded), index.Overlap(changed, after.doubted)
 	if action == ActionApprove {
-		o.Despite = index.Overlap(roaring.And(changed, doubted.before), states[StateApproved].after)
+		o.Despite = index.Overlap(roaring.And(changed, before.doubted), after.states[StateApproved])
 	}
 	if action == ActionRecheck {
-		o.Moves = t.moves(all, states, sets)
+		o.Moves = moves(t.written, t.dataChanged, before, after)
 	} else {
-		o.Others = t.moves(roaring.AndNot(all, changed), states, sets)
+		o.Others = moves(roaring.AndNot(t.written, changed), t.dataChanged, before, after)
+	}
+}
+
+// groups visits those of records that have each verdict and state, if there are any.
+func (c census) groups(records *roaring.Bitmap, visit func(engine.Verdict, State, *roaring.Bitmap)) {
+	for verdict, judged := range c.verdicts {
+		for state, decided := range c.states {
+			if group := roaring.FastAnd(records, judged, decided); !group.IsEmpty() {
+				visit(verdict, state, group)
+			}
+		}
 	}
 }
 
 // moves sorts records by their verdict and state before and after, and leaves out those that stay as they were.
-func (t *Tx) moves(records *roaring.Bitmap, states map[State]shift, sets []*changeSet) (moves []Move) {
-	if records.IsEmpty() {
-		return nil
-	}
-	verdicts := map[engine.Verdict]shift{}
-	for _, verdict := range codec.Verdicts {
-		verdicts[verdict] = t.shiftOf(index.Of(filter.Verdict, verdict), sets)
-	}
-	for from, to := range pairs(verdicts) {
-		judged := roaring.FastAnd(records, verdicts[from].before, verdicts[to].after)
-		for fromState, toState := range pairs(states) {
-			moved := roaring.FastAnd(judged, states[fromState].before, states[toState].after)
+func moves(records, dataChanged *roaring.Bitmap, before, after census) (all []Move) {
+	before.groups(records, func(from engine.Verdict, fromState State, group *roaring.Bitmap) {
+		after.groups(group, func(to engine.Verdict, toState State, moved *roaring.Bitmap) {
 			if from == to && fromState == toState {
-				moved.And(sets[0].dataChanged)
+				moved.And(dataChanged)
 			}
 			if !moved.IsEmpty() {
 				examples := slices.Collect(index.Members(Selection{records: moved}.Slice(0, mostExamples).Bitmap()))
-				moves = append(moves, Move{from, to, fromState, toState, index.Size(moved), examples})
+				all = append(all, Move{from, to, fromState, toState, index.Size(moved), examples})
 			}
-		}
-	}
-	slices.SortFunc(moves, func(a, b Move) int { return a.Examples[0] - b.Examples[0] })
-	return moves
-}
-
-// pairs yields each key with each key.
-func pairs[K comparable](shifts map[K]shift) iter.Seq2[K, K] {
-	return func(yield func(K, K) bool) {
-		for from := range shifts {
-			for to := range shifts {
-				if !yield(from, to) {
-					return
-				}
-			}
-		}
-	}
+		})
+	})
+	slices.SortFunc(all, func(a, b Move) int { return a.Examples[0] - b.Examples[0] })
+	return all
 }

@@ -12,9 +12,10 @@ import (
 	"github.com/seam/seam/store/internal/index"
 )
 
-// Plan is a step that has been worked out but not written: a preview, or a dry run.
-// The slow part, validation, is over by then, so the store is locked only briefly.
+// Plan is a step that has been worked out but not written. The slow part, validation, is over by then,
+// so the store is locked only briefly.
 type Plan struct {
+	// Outcome is complete once the plan has been previewed or applied.
 	Outcome Outcome
 
 	step    Step
@@ -22,8 +23,7 @@ type Plan struct {
 	// drafts are the records whose drafts the step replaces.
 	drafts *roaring.Bitmap
 	// seen is the version of the store at which the records were read.
-	seen     int
-	forecast forecast
+	seen int
 }
 
 // ConflictError says that a record was changed after the caller saw it. Nothing was written.
@@ -47,8 +47,9 @@ type Step struct {
 	// Revise returns the revision that the step gives a record: a changed copy of its own.
 	// It runs on every core. After ErrNoMatch or a Refused the step goes on; any other error ends it.
 	Revise func(*Record) (Revision, error)
-	// Profiles are those that the new revisions may name.
-	Profiles []Profile
+	// Prepare, if not nil, runs first in the step's transaction, even if no record changes.
+	// It stores the profiles that the new revisions name.
+	Prepare func(*Tx) error
 	// DropsDrafts removes the user's drafts of the records.
 	DropsDrafts bool
 	// Progress, if not nil, is called now and then.
@@ -79,13 +80,10 @@ func (s *Store) Plan(ctx context.Context, selection Selection, step Step) (*Plan
 		plan.seen = t.Version()
 		return t.requireStored(selection.Bitmap())
 	})
-	if err == nil {
-		err = s.work(ctx, plan, selection)
+	if err != nil {
+		return nil, err
 	}
-	if err != nil || plan.changes.records.IsEmpty() {
-		return plan, err
-	}
-	return plan, s.View(ctx, plan.preview)
+	return plan, s.work(ctx, plan, selection)
 }
 
 // work adds to a plan its effect on each record of a selection.
@@ -102,7 +100,8 @@ func (s *Store) work(ctx context.Context, plan *Plan, selection Selection) error
 		if err != nil {
 			return err
 		}
-		if done.Records += len(chunk); plan.step.Progress != nil {
+		done.Records += len(chunk)
+		if plan.step.Progress != nil {
 			done.Done = int64(done.Records)
 			plan.step.Progress(done)
 		}
@@ -142,43 +141,56 @@ func (s *Store) gather(ctx context.Context, plan *Plan, e *effect, seen int) err
 	return e.err
 }
 
-// preview works out what the plan would mean for agree and unique, and so its outcome.
-func (p *Plan) preview(t *Tx) (err error) {
-	if p.forecast, err = t.foresee(p.changes, p.step.Profiles); err != nil {
-		return err
-	}
-	p.Outcome.count(t, p.step.Action, t.preview.sets)
-	return nil
-}
-
 // Apply writes a plan as one step of undo, whole or not at all. A plan that changes nothing is no step.
 // It fails with a *ConflictError if one of the records has changed since the plan was made.
 func (s *Store) Apply(ctx context.Context, plan *Plan) error {
-	records := plan.changes.records
-	if records.IsEmpty() && plan.drafts == nil {
+	if plan.isEmpty() {
 		return nil
 	}
-	return s.Update(ctx, func(t *Tx) error {
-		if plan.drafts != nil {
-			for number := range index.Members(plan.drafts) {
-				t.Delete(db.Drafts, s.draftKey(number))
-			}
+	return s.Update(ctx, plan.write)
+}
+
+// Preview is Apply in a transaction that is never committed, so it gives just the outcome that Apply would.
+func (s *Store) Preview(ctx context.Context, plan *Plan) error {
+	if plan.isEmpty() {
+		return nil
+	}
+	return s.file.Rehearse(ctx, s.nextVersion(ctx, plan.write))
+}
+
+func (p *Plan) isEmpty() bool {
+	return p.changes.records.IsEmpty() && p.drafts == nil && p.step.Prepare == nil
+}
+
+func (p *Plan) write(t *Tx) error {
+	records, before := p.changes.records, t.census()
+	if p.drafts != nil {
+		for number := range index.Members(p.drafts) {
+			t.DB.Delete(db.Drafts, t.store.draftKey(number))
 		}
-		if records.IsEmpty() {
-			return nil
-		}
-		if err := t.checkUnchanged(plan); err != nil {
+	}
+	if err := t.checkUnchanged(p); err != nil {
+		return err
+	}
+	if p.step.Prepare != nil {
+		if err := p.step.Prepare(t); err != nil {
 			return err
 		}
-		for _, profile := range plan.step.Profiles {
-			t.PutProfile(profile)
+	}
+	// A recheck may move records by their relations alone. That is an event, but leaves undo nothing to take back.
+	if !records.IsEmpty() || !t.pending.changed.IsEmpty() {
+		event := t.NewEvent(p.step.Action, t.store.user, p.step.Detail)
+		if !records.IsEmpty() {
+			t.PushStep(event)
 		}
-		event := t.NewEvent(plan.step.Action, s.user, plan.step.Detail)
-		t.PushStep(event)
-		t.Log(event, records)
-		t.reviseAsForeseen(event.Number, plan.changes, &plan.forecast)
-		return nil
-	})
+		t.Log(event, roaring.Or(records, t.pending.changed))
+		t.revise(event.Number, p.changes)
+	}
+	if err := t.CrossCheck(); err != nil {
+		return err
+	}
+	p.Outcome.count(t, p.step.Action, records, before)
+	return nil
 }
 
 func (t *Tx) checkUnchanged(plan *Plan) error {

@@ -20,7 +20,6 @@ import (
 	"github.com/seam/seam/store/filter"
 	"github.com/seam/seam/store/internal/db"
 	"github.com/seam/seam/store/internal/index"
-	"github.com/seam/seam/store/internal/origin"
 )
 
 // Profile is the schema and settings under which records are judged.
@@ -30,6 +29,8 @@ type Profile struct {
 	// Schema is nil if only syntax is judged.
 	Schema   *schema.Source  `json:"schema,omitempty"`
 	Settings engine.Settings `json:"settings"`
+	// Rerun declares that its records answer the documents that have their ids.
+	Rerun bool `json:"rerun,omitempty"`
 	// Files are those that the user gave with it, which no export may replace. They are no part of its identity.
 	Files []string `json:"-"`
 }
@@ -83,31 +84,25 @@ func (p Profile) Compile() (*engine.Engine, error) {
 
 // Profile reads a stored profile.
 func (t *Tx) Profile(id ProfileID) Profile {
-	row := t.Get(db.Profiles, id.rowKey())
+	row := t.DB.Get(db.Profiles, id.rowKey())
 	if row == nil {
-		t.Fail(t.Damaged("the schema of a batch is missing"))
+		t.DB.Fail(t.DB.Damaged("the schema of a batch is missing"))
 	}
-	return db.Decode[Profile](t.Tx, row)
-}
-
-// PutProfile stores a profile, unless it is there with all its fixes: a purge may have taken some.
-func (t *Tx) PutProfile(p Profile) {
-	origin.Protect(t.Tx, p.Files)
-	id, row := p.ID(), db.EncodeJSON(p)
-	stored := t.Get(db.Profiles, id.rowKey())
-	if !bytes.Equal(stored, row) {
-		t.Put(db.Profiles, id.rowKey(), row)
-	}
-	if stored == nil {
-		t.putFamily(t.joinFamily(id, &p))
-	}
+	return db.Decode[Profile](t.DB, row)
 }
 
 // ProfileUse is a profile with the records that it judged.
 type ProfileUse struct {
 	Profile
-	ID      ProfileID
-	Records *roaring.Bitmap
+	ID ProfileID
+	// SchemaNumber is the same for the versions of one schema.
+	SchemaNumber int
+	Records      *roaring.Bitmap
+}
+
+// Use returns a stored profile with some of its records.
+func (t *Tx) Use(id ProfileID, records *roaring.Bitmap) ProfileUse {
+	return ProfileUse{t.Profile(id), id, t.catalog.profile(id).schema.Number, records}
 }
 
 // ProfilesOf returns the profiles that judged any of records.
@@ -115,7 +110,7 @@ func (t *Tx) ProfilesOf(records *roaring.Bitmap) (uses []ProfileUse) {
 	for _, group := range t.Index.Groups(index.FieldProfile) {
 		if judged := roaring.And(group.Records, records); !judged.IsEmpty() {
 			id, _ := strconv.ParseInt(group.Value, 10, 64)
-			uses = append(uses, ProfileUse{t.Profile(ProfileID(id)), ProfileID(id), judged})
+			uses = append(uses, t.Use(ProfileID(id), judged))
 		}
 	}
 	return uses
@@ -132,7 +127,7 @@ type SchemaUse struct {
 func (s *Store) SchemasOf(t *Tx, records *roaring.Bitmap) (uses []SchemaUse) {
 	for _, use := range t.ProfilesOf(records) {
 		compiled, err := s.compile(use.ID, use.Profile)
-		if t.Fail(err); err == nil {
+		if t.DB.Fail(err); err == nil {
 			uses = append(uses, SchemaUse{use, compiled, compiled.Schema().Root()})
 		}
 	}
@@ -207,29 +202,4 @@ func (t *Tx) Names(f filter.Field) (names []string) {
 	}
 	slices.Sort(names)
 	return slices.Compact(names)
-}
-
-// profileNumber returns the number by which records name a profile, and gives it one if it has none.
-func (t *Tx) profileNumber(id ProfileID) int {
-	number := 1
-	for key, row := range t.Rows(db.ProfileNumbers, nil) {
-		if number = db.KeyNumber(key); bytes.Equal(row, id.rowKey()) {
-			return number
-		}
-		number++
-	}
-	t.Put(db.ProfileNumbers, db.Key(number), id.rowKey())
-	return number
-}
-
-func (t *Tx) numberedProfile(number int) ProfileID {
-	if number != t.lastProfile.number {
-		row := t.Get(db.ProfileNumbers, db.Key(number))
-		if row == nil {
-			t.Fail(t.Damaged("the schema of a batch is missing"))
-			return 0
-		}
-		t.lastProfile.number, t.lastProfile.id = number, ProfileID(binary.BigEndian.Uint64(row))
-	}
-	return t.lastProfile.id
 }

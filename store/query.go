@@ -3,7 +3,6 @@ package store
 import (
 	"cmp"
 	"context"
-	"math"
 	"slices"
 	"strconv"
 	"strings"
@@ -194,21 +193,18 @@ func (t *Tx) narrowByID(c *filter.Condition, candidates *roaring.Bitmap) {
 	for _, value := range c.Values {
 		ids = append(ids, value.Text)
 	}
-	candidates.And(t.WithIDs(ids, math.MaxInt))
+	candidates.And(t.WithIDs(ids, index.Unlimited))
 }
 
 // WithIDs returns up to so many of the records that are filed under each id. Two ids may share a file.
 func (t *Tx) WithIDs(ids []string, mostForEach int) *roaring.Bitmap {
-	var wanted []index.Hashed
-	for _, id := range ids {
-		wanted = append(wanted, index.ID(id, 0))
+	hashes, records := make([]index.Hash, len(ids)), roaring.New()
+	for i, id := range ids {
+		hashes[i] = index.HashOf(id)
 	}
-	slices.Sort(wanted)
-	records, counts := roaring.New(), map[index.Hashed]int{}
-	for _, entry := range t.Index.FindHashes(index.IDs, slices.Compact(wanted)) {
-		id := index.Hash(uint64(entry), 0)
-		if counts[id]++; counts[id] <= mostForEach {
-			records.AddInt(entry.Number())
+	for _, numbers := range t.Index.Find(index.IDs, hashes, mostForEach) {
+		for _, number := range numbers {
+			records.AddInt(number)
 		}
 	}
 	return records

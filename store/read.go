@@ -142,7 +142,7 @@ func (t *Tx) values(numbers roaring.IntIterable, version int) (values []Value, _
 	r := new(Record)
 	values = make([]Value, 0, most)
 	for size := 0; numbers.HasNext() && len(values) < most && size < chunkBytes; {
-		err := t.readRecord(r, int(numbers.Next()), version, withoutSource)
+		_, err := t.readRecord(r, int(numbers.Next()), version, withoutSource)
 		if errors.Is(err, ErrNoRecord) {
 			continue
 		} else if err != nil {

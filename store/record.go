@@ -3,20 +3,15 @@ package store
 import (
 	"bytes"
 	"cmp"
-	"context"
 	"encoding/json"
 	"fmt"
-	"math"
 	"slices"
-	"strings"
 	"time"
 
 	"github.com/seam/seam/engine"
 	"github.com/seam/seam/engine/expect"
 	"github.com/seam/seam/engine/tree"
 	"github.com/seam/seam/store/internal/codec"
-	"github.com/seam/seam/store/internal/db"
-	"github.com/seam/seam/store/internal/index"
 )
 
 // State is where a record stands.
@@ -59,7 +54,7 @@ type Record struct {
 	// DecidedBy is who put the record in its state: a user, ByEngine or ByRetry.
 	DecidedBy string
 	DecidedAt time.Time
-	// Edit is a reviewer's value, as compact JSON, or nil. It may be invalid.
+	// Edit is a reviewer's value, as compact JSON, or nil. It may be invalid, or be carried from another answer.
 	Edit json.RawMessage
 	// Faults and Suggestions are those of Edit if there is one, else those of Result.
 	// Valid attempts are among the suggestions, under the rule ByRetry.
@@ -77,12 +72,10 @@ type Record struct {
 
 	// earlierInReply counts the records before this one in its reply.
 	earlierInReply int
-	// sourceIsShared means that the records around it had its source too.
-	sourceIsShared bool
 
 	loaded   Judgement
 	revision Revision
-	standing standing
+	relation relation
 	// changedAt is the version of the store that last changed the record, and changedBy the event.
 	changedAt, changedBy int
 	// seen is the version of the store from which the record was read.
@@ -102,6 +95,14 @@ func (r *Record) Value() json.RawMessage {
 		return r.Edit
 	}
 	return Reading(r.Result)
+}
+
+// validValue returns nil for a record that has a fault, or whose data cannot be rebuilt.
+func (r *Record) validValue() *tree.Node {
+	if len(r.Faults) > 0 || r.Edit == nil && (r.Result.Verdict == engine.Reject || r.Replay() != nil) {
+		return nil
+	}
+	return Tree(r.Value())
 }
 
 // Reading returns the value that the engine read, valid or not, or nil.
@@ -132,7 +133,23 @@ func (r *Record) Judgement() *Judgement { return r.judgementIn(&r.revision) }
 
 func (r *Record) judgementIn(rev *Revision) *Judgement { return cmp.Or(rev.Rechecked, &r.loaded) }
 
-// show sets the exported fields that depend on a revision and on the record's standing.
+// Decided returns the revision in which someone gives the record a state. A value that it carries
+// from another answer becomes its own, as that is what they saw.
+func (r *Record) Decided(state State, user string, at time.Time) Revision {
+	next := r.revision
+	next.Decision, next.Edited = Decision{State: state, DecidedBy: user, DecidedAt: at, Order: r.seen}, *r.edited()
+	return next
+}
+
+// edited returns the record's edit, which is its own unless it carries one.
+func (r *Record) edited() *Edited {
+	if r.relation.carried != nil && r.relation.carried.Edit != nil {
+		return &r.relation.carried.Edited
+	}
+	return &r.revision.Edited
+}
+
+// show sets the exported fields that depend on a revision and on the record's relation.
 func (r *Record) show(rev Revision) {
 	r.revision = rev
 	r.Result = r.Judgement().Result
@@ -146,64 +163,53 @@ func (r *Record) show(rev Revision) {
 			r.DecidedAt = rev.DecidedAt
 		}
 	}
-	r.Edit, r.Note = rev.Edit, rev.Note
+	edited, doubts := r.edited(), r.Result.Doubts
+	r.Edit, r.Note = edited.Edit, rev.Note
 	r.Faults, r.Suggestions = r.Result.Faults, r.Result.Suggestions
-	if rev.Edit != nil {
-		r.Faults, r.Suggestions = rev.Faults, rev.Suggestions
+	if r.Edit != nil {
+		r.Faults, r.Suggestions, doubts = edited.Faults, edited.Suggestions, edited.Doubts
 	}
 	r.suggestAttempts()
-	r.applyDoubts()
+	r.hold(doubts)
 }
 
-// applyDoubts is the one place where a doubt holds a record, whoever approved it and however.
-func (r *Record) applyDoubts() {
+// hold is the one place where a doubt holds a record, whoever approved it and however. own are those of its value.
+func (r *Record) hold(own []engine.Doubt) {
 	r.Doubts, r.Overruled, r.SupersededBy = nil, nil, 0
-	switch {
-	case r.State == StateDiscarded:
-	case r.standing.supersededBy != 0:
-		r.State, r.SupersededBy = StateSuperseded, r.standing.supersededBy
-	default:
-		// A dispute is never overruled: an approval that settles the document ends it.
-		r.Doubts = slices.Concat(r.revision.notOverruled(r.ownDoubts()), r.standing.disputes, r.revision.notOverruled(r.standing.duplicate))
-		if len(r.Doubts) > 0 {
-			r.State = StateOpen
-		} else if r.State == StateApproved {
-			r.Overruled = r.revision.Overruled
+	if r.State == StateDiscarded {
+		return
+	}
+	if r.relation.supersededBy != 0 {
+		r.State, r.SupersededBy = StateSuperseded, r.relation.supersededBy
+		return
+	}
+	overruled := r.revision.Overruled
+	if r.relation.carried != nil {
+		overruled = r.relation.carried.overruled
+	}
+	// A disagreement is never overruled: an approval that chooses an answer ends it.
+	for _, doubts := range [][]engine.Doubt{own, r.relation.answerDoubts, r.relation.rerunDoubt, r.relation.duplicateDoubt} {
+		for _, doubt := range doubts {
+			if doubt.Kind == expect.Disagreement || !slices.ContainsFunc(overruled, doubt.SameAs) {
+				r.Doubts = append(r.Doubts, doubt)
+			}
 		}
 	}
-}
-
-// ownDoubts returns the doubts that the engine has about the record's value.
-func (r *Record) ownDoubts() []engine.Doubt {
-	if r.Edit != nil {
-		return r.revision.Doubts
+	// An approved value has faults if the schema has changed under it.
+	if len(r.Doubts)+len(r.Faults) > 0 {
+		r.State = StateOpen
 	}
-	return r.Result.Doubts
+	if r.State == StateApproved {
+		r.Overruled = overruled
+	}
 }
 
 // Skipped returns the names of the expressions that read a missing value of the record.
 func (r *Record) Skipped() []string {
 	if r.Edit != nil {
-		return r.revision.Skipped
+		return r.edited().Skipped
 	}
 	return r.Result.Skipped
-}
-
-func (d *Decision) notOverruled(doubts []engine.Doubt) []engine.Doubt {
-	if len(d.Overruled) == 0 {
-		return doubts
-	}
-	return slices.DeleteFunc(slices.Clone(doubts), func(doubt engine.Doubt) bool {
-		return slices.ContainsFunc(d.Overruled, func(overruled engine.Doubt) bool { return SameDoubt(doubt, overruled) })
-	})
-}
-
-// SameDoubt reports whether two doubts about one value are of one expectation. Only a message tells
-// two expressions apart, by the name that it starts with.
-func SameDoubt(a, b engine.Doubt) bool {
-	nameOfA, _, _ := strings.Cut(a.Message, ":")
-	nameOfB, _, _ := strings.Cut(b.Message, ":")
-	return a.Kind == b.Kind && a.Path == b.Path && (a.Kind != expect.DoesNotHold || nameOfA == nameOfB)
 }
 
 // With returns the record as another revision would leave it.
@@ -266,138 +272,7 @@ func (j *Judgement) Renewed(profile ProfileID, result *engine.Result) *Judgement
 	}
 }
 
-// appendRow appends a record's row in the table of records, but for its first fields, which rowStart gives.
-func (r *Record) appendRow(e codec.Encoder) codec.Encoder {
-	return e.Text(r.ID).Text(r.Model).Text(r.Source).Response(&r.Response).Text(r.FinishReason).Bytes(r.Columns).
-		Number(r.Call).Number(r.Line).Time(r.LoadedAt).Result(&r.loaded.Result).
-		Number(r.earlierInReply).Flag(r.sourceIsShared) // Intake.row may set this last byte
-}
-
-// rowStart returns the fields of a record's row that only a transaction can know.
-func (t *Tx) rowStart(batch int, profile ProfileID) codec.Encoder {
-	return codec.Encoder(nil).Number(batch).Number(t.profileNumber(profile))
-}
-
-// readText reads the start of a row: what the input said.
-func (t *Tx) readText(r *Record, d *codec.Decoder, wanted extent) {
-	*r = Record{Batch: d.Number(), loaded: Judgement{Profile: t.numberedProfile(d.Number())}, ID: d.Text(), Model: d.Text()}
-	if source := d.View(); wanted != withoutSource {
-		r.Source = string(source)
-	}
-	r.Response, r.FinishReason, r.Columns = d.Response(), d.Text(), d.Bytes()
-	r.Response.Source = r.Source
-}
-
-func (r *Record) readRest(d *codec.Decoder) {
-	r.Call, r.Line, r.LoadedAt, r.loaded.Result = d.Number(), d.Number(), d.Time(), d.Result()
-	if len(d.Rest) > 0 {
-		r.earlierInReply = d.Number()
-	}
-	r.sourceIsShared = len(d.Rest) > 0 && d.Flag()
-}
-
 func (r *Record) textSize() int { return len(r.Response.Text) + len(r.Source) + len(r.Columns) }
 
 // Now is the time as it is stored.
 func Now() time.Time { return time.Now().UTC().Truncate(time.Second) }
-
-// Latest stands for the present version of the store.
-const Latest = math.MaxInt32
-
-// Record reads a record as it was at a version of the store, without its data and draft.
-// Its error does not fail the transaction, as damage to one record leaves the others readable.
-func (t *Tx) Record(number, version int) (*Record, error) {
-	r := new(Record)
-	if err := t.readRecord(r, number, version, wholeRecord); err != nil {
-		return nil, err
-	}
-	return r, nil
-}
-
-// extent is how much of a record a reader needs.
-type extent int
-
-const (
-	wholeRecord extent = iota
-	withoutSource
-	// textOnly may leave out all but the record's text, edit, note and attempts.
-	textOnly
-)
-
-// readRecord overwrites r, so that a pass over many records needs only one. It leaves the record's revisions in t.revisions.
-func (t *Tx) readRecord(r *Record, number, version int, wanted extent) error {
-	if number < 1 || number > math.MaxInt32 {
-		return noRecord(number)
-	}
-	key := db.Key(number)
-	sealed := t.Sealed(db.Records, key)
-	if sealed == nil {
-		if t.Index.Has(index.All, number) {
-			return t.Damaged("record %d is missing", number)
-		}
-		return noRecord(number)
-	}
-	row, err := t.Unseal(db.Records, key, sealed)
-	if err != nil {
-		return err
-	}
-	if t.entries, err = t.journal.Entries(t.entries[:0], number, version); err != nil {
-		return err
-	}
-	d := codec.Decoder{Rest: row}
-	t.readText(r, &d, wanted)
-	if r.Number = number; wanted != textOnly || len(t.entries) > 0 {
-		r.readRest(&d)
-	}
-	if r.Attempts, err = t.attempts(number); err != nil {
-		return err
-	}
-	if d.Err == nil {
-		t.revisions, d.Err = r.follow(t.revisions[:0], t.entries)
-	}
-	if d.Err != nil {
-		return t.unreadable(number, d.Err)
-	}
-	return nil
-}
-
-func (t *Tx) unreadable(number int, cause error) error {
-	return t.Damaged("record %d cannot be read (%v)", number, cause)
-}
-
-func noRecord(number int) error { return fmt.Errorf("%w %d", ErrNoRecord, number) }
-
-// Record reads one record. A disagreement comes with the other answers' values as its choices.
-func (s *Store) Record(ctx context.Context, number int) (*Record, error) {
-	r, err := Read(ctx, s, func(t *Tx) (*Record, error) {
-		r, err := t.Record(number, Latest)
-		if err != nil {
-			return nil, err
-		}
-		r.seen, r.Draft = t.Version(), string(t.Get(db.Drafts, s.draftKey(number)))
-		return r, t.offerAnswers(r)
-	})
-	if err != nil {
-		return nil, err
-	}
-	return r, r.Replay()
-}
-
-func (s *Store) draftKey(number int) []byte { return append(db.Key(number), s.user...) }
-
-// SaveDraft keeps this user's unfinished edit of a record; "" removes it, as does Edit.
-// Only Record reads it back.
-func (s *Store) SaveDraft(ctx context.Context, number int, text string) error {
-	// Nobody else sees a draft, so the store keeps its version.
-	return s.file.Update(ctx, Within(ctx, func(t *Tx) error {
-		switch {
-		case !t.Index.Has(index.All, number):
-			return noRecord(number)
-		case text == "":
-			t.Delete(db.Drafts, s.draftKey(number))
-		default:
-			t.Put(db.Drafts, s.draftKey(number), []byte(text))
-		}
-		return nil
-	}))
-}

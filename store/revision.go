@@ -18,13 +18,7 @@ import (
 // Revision is all of a record that a step can change. The zero Revision is the record as it was loaded.
 type Revision struct {
 	Decision
-	// Edit is a reviewer's value, or nil. The rest of this group is what the engine found in it.
-	Edit        json.RawMessage
-	Faults      []engine.Fault
-	Suggestions []engine.Suggestion
-	Doubts      []engine.Doubt
-	Skipped     []string
-
+	Edited
 	Note string
 	// Rechecked, if not nil, replaces the judgement of the load.
 	Rechecked *Judgement
@@ -34,6 +28,30 @@ type Revision struct {
 	version, event int
 	// made is the version that first had this content. Undo and redo write it again, and keep this.
 	made int
+}
+
+// Edited is a reviewer's value, with what the engine found in it. Edit is nil where there is none.
+type Edited struct {
+	Edit        json.RawMessage
+	Faults      []engine.Fault
+	Suggestions []engine.Suggestion
+	Doubts      []engine.Doubt
+	Skipped     []string
+}
+
+// append writes an edit as what differs from base.
+func (x *Edited) append(e codec.Encoder, base []byte) codec.Encoder {
+	return e.Splice(base, x.Edit).Number(int(crc32.ChecksumIEEE(x.Edit))).
+		Faults(x.Faults).Suggestions(x.Suggestions, x.Edit).Doubts(x.Doubts).Texts(x.Skipped)
+}
+
+func readEdited(d *codec.Decoder, base []byte) Edited {
+	edit := d.Splice(base)
+	// The base is rebuilt, not stored, so the outcome has a checksum of its own.
+	if d.Number() != int(crc32.ChecksumIEEE(edit)) {
+		d.Fail(errors.New("its edit does not fit its response"))
+	}
+	return Edited{edit, d.Faults(), d.Suggestions(edit), d.Doubts(), d.Texts()}
 }
 
 // Decision is what someone decided about a record. An approval takes effect only while the record
@@ -47,10 +65,16 @@ type Decision struct {
 	Order int
 	// Overruled are the doubts in spite of which a person approved the record.
 	Overruled []engine.Doubt
-	// TestedUpTo, if not 0, marks an approval that came with an edit. It settles the record's document
-	// only if the value agrees with that of the answers up to this record number.
-	TestedUpTo int
+	// Partial marks an approval by someone who has not weighed the whole value against the document's other
+	// answers. It must still agree with those, but at the pointers in Given, where they set it while looking at it.
+	Partial bool
+	Given   []string
+	// HoldsFrom is for a discard. The document's answers from this record number on may not stand unseen in its place.
+	HoldsFrom int
 }
+
+// HoldsNone is the HoldsFrom of a discard that says nothing about the document.
+const HoldsNone = Latest
 
 // Finding is a person's check of a record in an audit.
 type Finding struct {
@@ -71,8 +95,10 @@ const (
 	entryRevise = iota
 	// entryRestore names an earlier revision, by the version that made it.
 	entryRestore
-	// entryStanding holds what other records now mean for this one.
-	entryStanding
+	// entryRelation2 is the entryRelation of format 2.
+	entryRelation2
+	// entryRelation holds what other records now mean for this one.
+	entryRelation
 )
 
 // The parts of a revision. Each is stored as its number and an item, so that a new one can be added.
@@ -93,10 +119,9 @@ func (r *Record) appendPart(e codec.Encoder, part int, rev *Revision, base []byt
 	switch part {
 	case partDecision:
 		return e.Text(rev.DecidedBy).Time(rev.DecidedAt).Number(max(0, slices.Index(states, rev.State))).
-			Number(rev.Order).Number(rev.TestedUpTo).Doubts(rev.Overruled)
+			Number(rev.Order).Flag(rev.Partial).Doubts(rev.Overruled).Texts(rev.Given).Number(rev.HoldsFrom)
 	case partEdit:
-		return e.Splice(base, rev.Edit).Number(int(crc32.ChecksumIEEE(rev.Edit))).
-			Faults(rev.Faults).Suggestions(rev.Suggestions, rev.Edit).Doubts(rev.Doubts).Texts(rev.Skipped)
+		return rev.append(e, base)
 	case partNote:
 		return e.Text(rev.Note)
 	case partProfile:
@@ -114,19 +139,17 @@ func (r *Record) readPart(d *codec.Decoder, part int, rev *Revision) {
 	switch part {
 	case partDecision:
 		rev.Decision = Decision{
-			DecidedBy: d.Text(), DecidedAt: d.Time(), State: codec.OneOf(d, states), Order: d.Number(), TestedUpTo: d.Number(), Overruled: d.Doubts(),
+			DecidedBy: d.Text(), DecidedAt: d.Time(), State: codec.OneOf(d, states), Order: d.Number(),
+			Partial: d.Flag(), Overruled: d.Doubts(), Given: d.Texts(), HoldsFrom: d.Number(),
 		}
 	case partEdit:
-		// The base is rebuilt, not stored, so the outcome has a checksum of its own.
-		if rev.Edit = d.Splice(r.editBase(rev)); d.Number() != int(crc32.ChecksumIEEE(rev.Edit)) {
-			d.Fail(errors.New("its edit does not fit its response"))
-		}
-		rev.Faults, rev.Suggestions, rev.Doubts, rev.Skipped = d.Faults(), d.Suggestions(rev.Edit), d.Doubts(), d.Texts()
+		rev.Edited = readEdited(d, r.editBase(rev))
 	case partNote:
 		rev.Note = d.Text()
 	case partProfile:
 		result := r.judgementIn(rev).Result
-		if rev.Rechecked = nil; d.Flag() {
+		rev.Rechecked = nil
+		if d.Flag() {
 			rev.Rechecked = &Judgement{ProfileID(d.Number()), result}
 		}
 	case partResult:
@@ -199,8 +222,10 @@ func (r *Record) follow(revisions []Revision, entries []journal.Entry) ([]Revisi
 			next = revisions[i]
 			next.version, next.event = entry.Version, entry.Event
 			revisions = append(revisions, next)
-		case entryStanding:
-			r.standing = standing{supersededBy: d.Number(), disputes: d.Doubts(), duplicate: d.Doubts()}
+		case entryRelation2:
+			r.relation = readRelation2(&d)
+		case entryRelation:
+			r.relation = r.readRelation(&d)
 		}
 		if d.Err != nil {
 			return nil, d.Err

@@ -164,7 +164,7 @@ func (s *Store) searchInParallel(ctx context.Context, selection Selection, test 
 func (t *Tx) search(numbers roaring.IntIterable, version int, test recordTest, found *roaring.Bitmap) error {
 	r := new(Record)
 	for size := 0; numbers.HasNext() && size < chunkBytes; {
-		err := t.readRecord(r, int(numbers.Next()), version, test.needs)
+		_, err := t.readRecord(r, int(numbers.Next()), version, test.needs)
 		if errors.Is(err, ErrNoRecord) {
 			continue
 		} else if err != nil {

@@ -103,8 +103,11 @@ func (r *Record) appendDoubtTerms(terms []index.Term) []index.Term {
 	for _, name := range r.Skipped() {
 		terms = append(terms, index.Of(index.FieldSkipped, index.Clip(name)))
 	}
-	if !r.standing.isZero() {
-		terms = append(terms, index.Linked)
+	if !r.relation.isZero() {
+		terms = append(terms, index.Related)
+	}
+	if r.relation.document != 0 {
+		terms = append(terms, index.Joined)
 	}
 	return terms
 }

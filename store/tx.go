@@ -10,50 +10,56 @@ import (
 	"github.com/seam/seam/store/internal/journal"
 )
 
-// Tx is one transaction, as the operations see it: the file's tables, the index, and the methods
-// that read and write records, events and profiles. Slices from the tables die with it.
+// Tx is one transaction, as the operations see it. Its methods read and write records, events and
+// profiles, and keep them consistent with each other.
 type Tx struct {
-	*db.Tx
+	// DB is the file's tables, for an operation that keeps rows of its own. Slices from it die with the transaction.
+	DB    *db.Tx
 	Index index.Index
 
 	ctx     context.Context
+	store   *Store
 	journal *journal.Journal
-	// event is the last that was logged, under which new standings are written.
-	event int
-	// unsettled are the records that Settle has yet to look at, or nil.
-	unsettled *roaring.Bitmap
-	// preview is set where a transaction that only reads works out what a plan would do.
-	preview  *preview
-	families []*family
-	// noAttempts is a range of records that are known to have none.
-	noAttempts struct{ first, end int }
-	// lastProfile, entries and revisions are those of the record that was read last.
-	lastProfile struct {
-		number int
-		id     ProfileID
-	}
-	entries   []journal.Entry
-	revisions []Revision
+	catalog catalog
+	reader  recordReader
+	// event is the last that was logged, under which new relations are written.
+	event   int
+	pending pending
+	// written are the records that have had an entry, and dataChanged those of them that stayed approved with other data.
+	written, dataChanged *roaring.Bitmap
+	// forgotten are those that a purge has removed, whose rows stay until it copies the file.
+	forgotten *roaring.Bitmap
 }
 
-func newTx(ctx context.Context, tx *db.Tx) *Tx {
-	return &Tx{Tx: tx, Index: index.In(tx), ctx: ctx, journal: journal.In(tx)}
+func (s *Store) newTx(ctx context.Context, tx *db.Tx) *Tx {
+	t := &Tx{
+		DB: tx, Index: index.In(tx), ctx: ctx, store: s, journal: journal.In(tx),
+		pending: nothingPending(), written: roaring.New(), dataChanged: roaring.New(), forgotten: roaring.New(),
+	}
+	t.catalog.tx = t
+	return t
 }
 
 // Within makes a function on a Tx into one for the methods of db.File.
-func Within(ctx context.Context, body func(*Tx) error) func(*db.Tx) error {
+func (s *Store) Within(ctx context.Context, body func(*Tx) error) func(*db.Tx) error {
 	return func(tx *db.Tx) error {
-		t := newTx(ctx, tx)
+		t := s.newTx(ctx, tx)
 		if err := body(t); err != nil {
 			return err
 		}
-		return t.Settle()
+		return t.CrossCheck()
 	}
 }
 
+// Version is that of the store or, in an update, the one that is being written.
+func (t *Tx) Version() int { return t.DB.Version() }
+
+// LastRecord returns the number of the last record that was loaded.
+func (t *Tx) LastRecord() int { return t.DB.Counter(db.LastRecord) }
+
 // View runs query in a read transaction.
 func (s *Store) View(ctx context.Context, query func(*Tx) error) error {
-	return s.file.View(ctx, Within(ctx, query))
+	return s.file.View(ctx, s.Within(ctx, query))
 }
 
 // Read is View for a query with a result.
@@ -83,8 +89,12 @@ func (s *Store) Update(ctx context.Context, change func(*Tx) error) error {
 // UpdateUnseen is Update for work in the background, such as a load. The user has not seen what it
 // changes, so a decision from an earlier view of those records is a conflict.
 func (s *Store) UpdateUnseen(ctx context.Context, change func(*Tx) error) error {
-	return s.file.Update(ctx, Within(ctx, func(t *Tx) error {
-		t.Next(db.LastVersion, 1)
+	return s.file.Update(ctx, s.nextVersion(ctx, change))
+}
+
+func (s *Store) nextVersion(ctx context.Context, change func(*Tx) error) func(*db.Tx) error {
+	return s.Within(ctx, func(t *Tx) error {
+		t.DB.Next(db.LastVersion, 1)
 		return change(t)
-	}))
+	})
 }

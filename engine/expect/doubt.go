@@ -13,6 +13,7 @@ const (
 	DoesNotHold  = "does-not-hold"
 	Duplicate    = "duplicate"
 	Disagreement = "disagreement"
+	Discarded    = "discarded"
 )
 
 // Kind describes one kind of doubt.
@@ -28,8 +29,9 @@ var kinds = []Kind{
 	{NotInSource, "A value that should be copied from the source cannot be found there.", true},
 	{NoSource, "The record has no source to find its values in.", false},
 	{DoesNotHold, "An expression that should be true of every record is false of this one.", true},
-	{Duplicate, "An earlier document has the same values where they should be unique.", false},
+	{Duplicate, "An earlier record looks like the same document.", false},
 	{Disagreement, "The answers for one document differ, and nothing settles which is right.", true},
+	{Discarded, "A person discarded another answer for this document.", false},
 }
 
 // Kinds returns the names of the kinds of doubt.
@@ -64,6 +66,11 @@ type Doubt struct {
 	Message string `json:"message"`
 	// Choices are values for Path that the source does have, the likeliest first.
 	Choices []Choice `json:"choices,omitempty"`
+}
+
+// SameAs reports whether two doubts about one record are of one expectation, and about one value.
+func (d *Doubt) SameAs(other Doubt) bool {
+	return d.Kind == other.Kind && d.Name == other.Name && d.Path == other.Path
 }
 
 // Error returns the doubt's path and message.

@@ -1,8 +1,6 @@
 package expect_test
 
 import (
-	"cmp"
-	"fmt"
 	"strings"
 	"testing"
 
@@ -120,49 +118,6 @@ func TestInSource(t *testing.T) {
 	} {
 		if got := report(t, c.x, c.value, c.source); got != c.want {
 			t.Errorf("%s in %q:\n got %q\nwant %q", c.value, c.source, got, c.want)
-		}
-	}
-}
-
-func TestKey_IsSharedWithinEachGroupOnly(t *testing.T) {
-	groups := [][]string{
-		{`null`, `""`, `[]`, `{"a":null}`}, {`"N/A"`}, {`"unknown"`}, {`"none"`, `"None"`},
-		{`1250`, `1.25e3`, `1250.00`, `"1,250.00"`, `"1250"`}, {`12.5`, `"12,50"`}, {`-12.5`}, {`"$12.50"`}, {`"€12.50"`}, {`7`}, {`"007"`},
-		{`"2026-08-14"`, `"14 Aug 2026"`, `"8/14/26"`}, {`"2026-08-15"`}, {`"2026-04-03"`}, {`"03/04/2026"`, `"3.4.2026"`},
-		{`"2026-08-14T10:00:00Z"`, `"2026-08-14T12:00:00+02:00"`}, {`"2026-08-14 11:00"`},
-		{`"Müller, Inc."`, `"MULLER INC"`}, {`"INV-20417"`, `"inv 20417"`, `"#INV20417"`}, {`"INV-20418"`},
-		{`"A+"`}, {`"A-"`}, {`"A"`}, {`"C#"`}, {`"C++"`}, {`"1.5 mg"`}, {`"15 mg"`}, {`"<5"`}, {`">5"`}, {`true`}, {`false`}, {`"true"`},
-		{`["a","b","a"]`, `["B","a","A"]`}, {`["a","b"]`}, {`["ab"]`},
-		{`[{"a":1,"b":2},{"a":3,"b":4}]`, `[{"b":4,"a":3,"c":null},{"a":1,"b":2}]`}, {`[{"a":1,"b":4},{"a":3,"b":2}]`},
-	}
-	set, _ := compile(t, expect.Expectations{})
-	seen := map[string]string{}
-	for _, group := range groups {
-		key := set.Key(parse(t, group[0]))
-		if other, taken := seen[key]; taken {
-			t.Errorf("%s agrees with %s", group[0], other)
-		}
-		seen[key] = group[0]
-		for _, text := range group[1:] {
-			if set.Key(parse(t, text)) != key {
-				t.Errorf("%s does not agree with %s", text, group[0])
-			}
-		}
-	}
-}
-
-func TestUniqueKey_NeedsEveryValue(t *testing.T) {
-	set, _ := compile(t, expect.Expectations{Unique: []string{"/number", "/lines/*/qty"}})
-	key := func(text string) string {
-		key, ok := set.UniqueKey(parse(t, text))
-		return cmp.Or(key, fmt.Sprint(ok))
-	}
-	if key(`{"number":"A-1","lines":[{"qty":1},{"qty":2}]}`) != key(`{"number":"a1","lines":[{"qty":2},{"qty":1}],"total":3}`) {
-		t.Error("the same values have two keys")
-	}
-	for _, number := range []string{`""`, `null`, `"N/A"`} {
-		if got := key(`{"number":` + number + `,"lines":[{"qty":1}]}`); got != "false" {
-			t.Errorf("a record with the number %s has the key %q", number, got)
 		}
 	}
 }

@@ -167,6 +167,16 @@ func (s *Shape) Forbids(key string) bool {
 	return keys != nil && !keys.Valid(&tree.Node{Kind: tree.String, Text: key})
 }
 
+// IsTuple reports whether a list's items mean what they do by their places: the schema gives each
+// its own, or fixes how many there are.
+func (s *Shape) IsTuple() bool {
+	return len(s.load().items) > 1 || slices.ContainsFunc(s.load().alternatives, func(a alternative) bool {
+		return slices.ContainsFunc(a, func(sub *subschema) bool {
+			return sub.compiled.MinItems > 1 && sub.compiled.MinItems == sub.compiled.MaxItems
+		})
+	})
+}
+
 // Item returns the shape of a list's item at index. It is nil where no item is allowed.
 func (s *Shape) Item(index int) *Shape {
 	items := s.load().items

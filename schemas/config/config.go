@@ -52,14 +52,20 @@ func without(rules, unwanted []string) []string {
 type File struct {
 	path     string
 	contents atomic.Pointer[contents]
+	// isNamed means that the user chose the file. Otherwise folders are where else one may be.
+	isNamed bool
+	folders []string
 }
 
-// Read reads the settings file at path, which must exist. With an empty path it reads
-// seam.toml in the working directory or the nearest folder above it, if there is one.
-func Read(path string) (*File, error) {
-	f := &File{path: path}
+// Read reads the settings file at path, which must exist. With an empty path it reads seam.toml in the
+// working directory or the nearest folder above it or, failing that, in one of some other folders.
+func Read(path string, folders ...string) (*File, error) {
+	f := &File{path: path, isNamed: path != "", folders: folders}
 	if path == "" {
-		f.path = find()
+		f.path = fileName
+		if found := slices.Concat(find(), filesIn(folders)); len(found) > 0 {
+			f.path = found[0]
+		}
 	}
 	now, _, err := readContents(f.path)
 	if err != nil {
@@ -72,21 +78,54 @@ func Read(path string) (*File, error) {
 	return f, nil
 }
 
-// find returns the path of the nearest seam.toml, or of the one that the working directory would have.
-func find() string {
+// For returns the file that has the settings of the schema with that Setup name. That is f unless it has
+// no table for the schema, and a file beside the schema, or in one of its other folders, has.
+func (f *File) For(name string) (*File, error) {
+	if f.isNamed || name == "" || f.TableOf(name) != "" {
+		return f, nil
+	}
+	folders, best := f.folders, f
+	if filepath.IsAbs(name) {
+		folders = append([]string{filepath.Dir(name)}, folders...)
+	}
+	for _, path := range filesIn(folders) {
+		other, err := Read(path)
+		switch {
+		case err != nil:
+			return nil, err
+		case other.TableOf(name) != "":
+			return other, nil
+		case !best.Exists():
+			best = other
+		}
+	}
+	return best, nil
+}
+
+// filesIn returns the settings files that some folders have.
+func filesIn(folders []string) (paths []string) {
+	for _, folder := range folders {
+		if path := filepath.Join(folder, fileName); exists(path) && !isPublic(folder) {
+			paths = append(paths, path)
+		}
+	}
+	return paths
+}
+
+// find returns the paths of seam.toml in the working directory and in the folders above it, the nearest first.
+func find() []string {
+	if exists(fileName) {
+		return []string{fileName}
+	}
 	folder, err := os.Getwd()
 	if err == nil {
 		folder, err = filepath.EvalSymlinks(folder)
 	}
-	if err != nil || exists(fileName) {
-		return fileName
+	var above []string
+	for parent := filepath.Dir(folder); err == nil && parent != folder; folder, parent = parent, filepath.Dir(parent) {
+		above = append(above, parent)
 	}
-	for parent := filepath.Dir(folder); parent != folder; folder, parent = parent, filepath.Dir(parent) {
-		if path := filepath.Join(parent, fileName); exists(path) && !isPublic(parent) {
-			return path
-		}
-	}
-	return fileName
+	return filesIn(above)
 }
 
 func exists(path string) bool {
@@ -115,6 +154,32 @@ func (f *File) Unapplied(name string) string {
 // Path returns where the file is, or would be written.
 func (f *File) Path() string { return f.path }
 
+// Exists reports whether there was a file at Path.
+func (f *File) Exists() bool { return f.contents.Load().exists }
+
+// TableOf returns the key of the table for the schema with that Setup name, or "".
+func (f *File) TableOf(name string) string {
+	key, _ := f.contents.Load().keyOf(name)
+	return key
+}
+
+// Expectations returns those of the table with a key.
+func (f *File) Expectations(table string) engine.Expectations {
+	return f.contents.Load().Schemas[table].Expect
+}
+
+// StillExpects returns those of some expectations that the table which gave them still has.
+// If that table has gone, it may have been renamed, so any other will do.
+func (f *File) StillExpects(table string, given engine.Expectations) engine.Expectations {
+	tables := f.contents.Load().Schemas
+	if own, found := tables[table]; found {
+		return own.Expect
+	}
+	return given.Only(func(one engine.Expectations) bool {
+		return slices.ContainsFunc(slices.Collect(maps.Values(tables)), func(other schemaTable) bool { return other.Expect.Has(one) })
+	})
+}
+
 // DefaultSchema returns the schema to use when none is named, or "".
 func (f *File) DefaultSchema() string {
 	name := f.contents.Load().Schema
@@ -128,13 +193,19 @@ func (f *File) DefaultSchema() string {
 // Setup loads the named schema, and gives it its settings. With no name there is no schema.
 func (f *File) Setup(name string) (schemas.Setup, error) {
 	setup, err := schemas.Open(name)
-	setup.Settings, setup.Files = f.Settings(setup.Name, engine.Settings{}), append(setup.Files, f.path)
-	return setup, err
+	if err != nil {
+		return setup, err
+	}
+	own, err := f.For(setup.Name)
+	if err != nil {
+		return setup, err
+	}
+	setup.Settings, setup.Files = own.Settings(setup.Name, engine.Settings{}), append(setup.Files, f.path, own.path)
+	return setup, nil
 }
 
 // Settings returns base with each setting that the file gives for a schema replaced. The name
-// is a Setup's. Saved fixes and expectations live nowhere else, so if the file exists, base's own
-// are dropped.
+// is a Setup's. If the file exists, base's own saved fixes and expectations are dropped.
 func (f *File) Settings(name string, base engine.Settings) engine.Settings {
 	return f.contents.Load().settings(name, base)
 }

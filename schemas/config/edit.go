@@ -86,6 +86,9 @@ func (f *File) Expect(name string, more engine.Expectations) error {
 
 // StopExpecting removes some of the expectations of the schema with that Setup name.
 func (f *File) StopExpecting(name string, less engine.Expectations) error {
+	if has := f.Expectations(f.TableOf(name)); has.Without(less).Equal(has) {
+		return nil
+	}
 	return f.editExpectations(name, func(old engine.Expectations) engine.Expectations { return old.Without(less) })
 }
 
@@ -109,8 +112,8 @@ func (f *File) editExpectations(name string, change func(old engine.Expectations
 			old, all []string
 		}{{"in_source", old.InSource, all.InSource}, {"agree", old.Agree, all.Agree}, {"unique", old.Unique, all.Unique}} {
 			switch {
-			case slices.Equal(list.old, list.all):
-			case len(list.all) == 0:
+			case slices.Equal(list.old, list.all) && (list.old == nil) == (list.all == nil):
+			case list.all == nil:
 				remove(list.name, "expect")
 			default:
 				text = text.withSetting(key, list.name, encode(map[string][]string{list.name: list.all}), "expect")

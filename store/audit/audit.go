@@ -41,7 +41,7 @@ type audit struct {
 
 // read returns an audit by its number, or the latest for 0.
 func read(t *store.Tx, number int) (*audit, error) {
-	switch last := t.Counter(db.LastAudit); {
+	switch last := t.DB.Counter(db.LastAudit); {
 	case last == 0:
 		return nil, ErrNone
 	case number == 0:
@@ -49,9 +49,9 @@ func read(t *store.Tx, number int) (*audit, error) {
 	case number < 0 || number > last:
 		return nil, fmt.Errorf("there is no audit %d; the latest is %d", number, last)
 	}
-	a := &audit{stored: db.Decode[stored](t.Tx, t.Get(db.Audits, db.Key(number))), number: number, population: roaring.New()}
-	if err := a.population.UnmarshalBinary(t.Get(db.Audits, populationKey(number))); err != nil {
-		return nil, t.Damaged("audit %d cannot be read (%v)", number, err)
+	a := &audit{stored: db.Decode[stored](t.DB, t.DB.Get(db.Audits, db.Key(number))), number: number, population: roaring.New()}
+	if err := a.population.UnmarshalBinary(t.DB.Get(db.Audits, populationKey(number))); err != nil {
+		return nil, t.DB.Damaged("audit %d cannot be read (%v)", number, err)
 	}
 	return a, nil
 }
@@ -59,7 +59,7 @@ func read(t *store.Tx, number int) (*audit, error) {
 // populationKey is that of a row of its own, as a bitmap in JSON would be slow to read after each key.
 func populationKey(audit int) []byte { return db.Key(audit, 0) }
 
-func (a *audit) put(t *store.Tx) { t.Put(db.Audits, db.Key(a.number), db.EncodeJSON(a.stored)) }
+func (a *audit) put(t *store.Tx) { t.DB.Put(db.Audits, db.Key(a.number), db.EncodeJSON(a.stored)) }
 
 // order yields the population in the audit's random order. It is a Fisher-Yates shuffle that keeps
 // only the places which it has moved, so its cost is that of the records drawn. The draws come from a hash, as
@@ -112,9 +112,9 @@ func Start(ctx context.Context, s *store.Store, where filter.Filter) (Progress, 
 	err = s.Update(ctx, func(t *store.Tx) error {
 		event := t.NewEvent(store.ActionAudit, s.User(), Population(where).String())
 		t.Log(event, roaring.And(a.population, t.Index.LookUp(index.All)))
-		a.number, a.Event = t.Next(db.LastAudit, 1), event.Number
+		a.number, a.Event = t.DB.Next(db.LastAudit, 1), event.Number
 		a.put(t)
-		t.Put(db.Audits, populationKey(a.number), encoded)
+		t.DB.Put(db.Audits, populationKey(a.number), encoded)
 		return nil
 	})
 	if err != nil {

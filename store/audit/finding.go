@@ -76,7 +76,8 @@ func note(ctx context.Context, s *store.Store, record *store.Record, finding sto
 		next := r.Revision()
 		next.Findings = append(slices.DeleteFunc(slices.Clone(next.Findings), func(f store.Finding) bool { return f.Audit == finding.Audit }), finding)
 		if finding.Wrong && len(changes) == 0 && r.State != store.StateDiscarded {
-			next.Decision = store.Decision{State: store.StateOpen, DecidedBy: s.User(), DecidedAt: store.Now(), Order: r.Seen()}
+			reopened := r.Decided(store.StateOpen, s.User(), store.Now())
+			next.Decision, next.Edited = reopened.Decision, reopened.Edited
 		}
 		return next, nil
 	}})

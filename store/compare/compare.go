@@ -112,7 +112,7 @@ type Change struct {
 	B    int    `json:"b"`
 }
 
-// Run pairs the records of two filters by id, and compares them.
+// Run pairs the records of two filters by document, or else by id, and compares them.
 func Run(ctx context.Context, s *store.Store, options Options) (*Comparison, error) {
 	c := &Comparison{}
 	a, listedA, err := readSide(ctx, s, options.A, &c.A)
@@ -189,14 +189,30 @@ func selectTruths(ctx context.Context, s *store.Store, where *filter.Filter) (tr
 		}
 		byMachine := roaring.Or(t.Index.LookUp(index.Of(filter.By, store.ByEngine)), t.Index.LookUp(index.Of(filter.By, store.ByRetry)))
 		confirmed := roaring.New()
-		for audit := range t.Counter(db.LastAudit) {
+		for audit := range t.DB.Counter(db.LastAudit) {
 			confirmed.Or(t.Index.LookUp(index.Finding(audit+1, false)))
 			confirmed.AndNot(t.Index.LookUp(index.Finding(audit+1, true)))
 		}
 		// A person who has since reopened or discarded a confirmed record has taken the confirmation back.
 		confirmed.And(roaring.And(byMachine, valid))
+		confirmed.Or(carriedOn(t, roaring.AndNot(roaring.And(in(store.StateSuperseded), valid), byMachine)))
 		return t.Select(roaring.Or(roaring.AndNot(in(store.StateApproved), byMachine), confirmed)), nil
 	})
+}
+
+// carriedOn returns those of some superseded records whose values a newer answer has taken over.
+func carriedOn(t *store.Tx, superseded *roaring.Bitmap) *roaring.Bitmap {
+	carried := roaring.New()
+	for number := range index.Members(superseded) {
+		r, err := t.Record(number, store.Latest)
+		if err == nil {
+			r, err = t.Record(r.SupersededBy, store.Latest)
+		}
+		if err == nil && r.CarriedFrom() == number {
+			carried.AddInt(number)
+		}
+	}
+	return carried
 }
 
 // conclude runs the tests.
@@ -209,6 +225,9 @@ func (j *judge) conclude(c *Comparison) {
 	c.Fields = map[string]*Field{}
 	var chances []float64
 	for _, p := range j.root.List() {
+		if !j.isScored(p) {
+			continue
+		}
 		f := j.field(p)
 		f.Same = j.bothHaveData - f.Different
 		f.ARight, f.BRight = j.knownWithData[0]-f.AErrors.all(), j.knownWithData[1]-f.BErrors.all()

@@ -6,7 +6,7 @@ import (
 	"slices"
 
 	"github.com/seam/seam/engine"
-	"github.com/seam/seam/engine/expect"
+	"github.com/seam/seam/engine/agree"
 	"github.com/seam/seam/engine/schema"
 	"github.com/seam/seam/engine/tree"
 	"github.com/seam/seam/store"
@@ -17,9 +17,11 @@ import (
 type judge struct {
 	version int
 	root    *schema.Field
-	// keys says which values agree, by the profile that judged them, as that has the locale.
-	keys map[store.ProfileID]*expect.Set
-	fold func(cause string) string
+	// schemas are those of the two sides. Only the fields that all of them have are scored.
+	schemas []*schema.Shape
+	// agreement says which values agree, by the profile that judged them, as that has the locale.
+	agreement map[store.ProfileID]agree.Rules
+	fold      func(cause string) string
 
 	paired, otherSource, bothHaveData, known, conflicting int
 	knownWithData, right, onlyRight, onlyRightWithData    [2]int
@@ -30,15 +32,17 @@ type judge struct {
 func newJudge(ctx context.Context, s *store.Store, sides store.Selection) (*judge, error) {
 	return store.Read(ctx, s, func(t *store.Tx) (*judge, error) {
 		j := &judge{
-			version: t.Version(), root: schema.Fields(store.Roots(s.SchemasOf(t, sides.Bitmap()))...), keys: map[store.ProfileID]*expect.Set{}, fold: s.CauseFolder(t),
+			version: t.Version(), schemas: store.Roots(s.SchemasOf(t, sides.Bitmap())), agreement: map[store.ProfileID]agree.Rules{}, fold: s.CauseFolder(t),
 			fields: map[*schema.Field]*Field{}, faults: map[string][2]int{}, rules: map[string][2]int{},
 		}
 		for _, use := range t.ProfilesOf(t.Index.LookUp(index.All)) {
-			var err error
-			if j.keys[use.ID], err = expect.Compile(expect.Expectations{}, nil, use.Settings.Locale); err != nil {
+			rules, err := agree.NewRules(use.Settings.Locale, nil)
+			if err != nil {
 				return nil, err
 			}
+			j.agreement[use.ID] = rules
 		}
+		j.root = schema.Fields(j.schemas...)
 		return j, nil
 	})
 }
@@ -47,7 +51,7 @@ func newJudge(ctx context.Context, s *store.Store, sides store.Selection) (*judg
 func (j *judge) judgeAll(ctx context.Context, s *store.Store, pairs []pair, progress func(store.Progress)) error {
 	const pairsPerRead = 512
 	for some := range slices.Chunk(pairs, pairsPerRead) {
-		documents, err := store.Read(ctx, s, func(t *store.Tx) (documents [][]*store.Record, _ error) {
+		documents, err := store.Read(ctx, s, func(t *store.Tx) (documents [][]store.Answer, _ error) {
 			for _, p := range some {
 				records, err := p.read(t, j.version)
 				if err != nil {
@@ -61,7 +65,7 @@ func (j *judge) judgeAll(ctx context.Context, s *store.Store, pairs []pair, prog
 			return err
 		}
 		for _, records := range documents {
-			j.judge([2]*store.Record(records), records[2:])
+			j.judge([2]store.Answer(records), records[2:])
 		}
 		if progress != nil {
 			progress(store.Progress{Done: int64(j.paired), Total: int64(len(pairs)), Records: j.paired})
@@ -71,7 +75,7 @@ func (j *judge) judgeAll(ctx context.Context, s *store.Store, pairs []pair, prog
 }
 
 // read returns side A, side B and then the truths.
-func (p pair) read(t *store.Tx, version int) (records []*store.Record, _ error) {
+func (p pair) read(t *store.Tx, version int) (records []store.Answer, _ error) {
 	for _, number := range append([]int{p.a, p.b}, p.truths...) {
 		r, err := t.Record(number, version)
 		if err == nil {
@@ -80,65 +84,77 @@ func (p pair) read(t *store.Tx, version int) (records []*store.Record, _ error) 
 		if err != nil {
 			return nil, err
 		}
-		records = append(records, r)
+		records = append(records, store.Answer{Record: r, Compared: t.AnswerOf(r)})
 	}
 	return records, nil
 }
 
-// answer is a valid value, field by field.
+// answer is a valid value.
 type answer struct {
-	text   []byte
-	keys   *expect.Set
-	values map[*schema.Field][]tree.Raw
+	agree.Answer
+	text  []byte
+	rules agree.Rules
+	// fields has the field of each value in it. It is nil until the text has been parsed.
+	fields map[*tree.Node]*schema.Field
 }
 
 // answerOf returns nil for no value.
-func (j *judge) answerOf(r *store.Record, value []byte) *answer {
+func (j *judge) answerOf(r store.Answer, value []byte) *answer {
 	if value == nil {
 		return nil
 	}
-	return &answer{text: value, keys: j.keys[r.Judgement().Profile]}
+	return &answer{Answer: r.Compared, text: value, rules: j.agreement[r.Judgement().Profile]}
 }
 
-func (j *judge) valuesOf(a *answer) map[*schema.Field][]tree.Raw {
-	if a.values == nil {
-		a.values = map[*schema.Field][]tree.Raw{}
-		j.root.WalkRaw(tree.Raw(a.text), func(p *schema.Field, value tree.Raw) { a.values[p] = append(a.values[p], value) })
+func (j *judge) parse(a *answer) {
+	if a.fields == nil {
+		a.Value, a.fields = store.Tree(a.text), map[*tree.Node]*schema.Field{}
+		j.root.Walk(a.Value, func(f *schema.Field, value *tree.Node) { a.fields[value] = f })
 	}
-	return a.values
 }
 
-// key returns what two answers share at a place just if they agree there. It is "" for no value.
-func (a *answer) key(p *schema.Field) string {
-	all := tree.Node{Kind: tree.Array}
-	for _, value := range a.values[p] {
-		all.Children = append(all.Children, value.Node())
+// lacks reports whether a parsed answer says nothing at a field.
+func (a *answer) lacks(field *schema.Field) bool {
+	for value, f := range a.fields {
+		if f == field && a.rules.Key(value, nil) != "" {
+			return false
+		}
 	}
-	return a.keys.Key(&all)
+	return true
 }
 
-// differences returns the fields in which two answers do not agree, and whether they agree as a whole.
-// They may not, though no field differs: two lines can have each other's quantities.
-func (j *judge) differences(x, y *answer) (fields []*schema.Field, agree bool) {
+func (j *judge) isScored(f *schema.Field) bool {
+	return !slices.ContainsFunc(j.schemas, func(root *schema.Shape) bool {
+		_, err := root.Lookup(f.Path)
+		return err != nil
+	})
+}
+
+// differences returns the fields in which two answers do not agree.
+func (j *judge) differences(x, y *answer) (fields []*schema.Field) {
 	if bytes.Equal(x.text, y.text) {
-		return nil, true
+		return nil
 	}
-	ours, theirs := j.valuesOf(x), j.valuesOf(y)
-	for p := range ours {
-		if !slices.Equal(ours[p], theirs[p]) && x.key(p) != y.key(p) {
-			fields = append(fields, p)
+	j.parse(x)
+	j.parse(y)
+	note := func(a *answer, differing *tree.Node) {
+		if differing == nil {
+			return
+		}
+		differing.Walk(nil, func(value *tree.Node, _ tree.Route) bool {
+			if f := a.fields[value]; f != nil && !slices.Contains(fields, f) && a.rules.Key(value, nil) != "" && j.isScored(f) {
+				fields = append(fields, f)
+			}
+			return true
+		})
+	}
+	for _, d := range x.rules.Differences(&x.Answer, &y.Answer) {
+		if d.Kind != agree.Spelling {
+			note(x, d.Ours)
+			note(y, d.Theirs)
 		}
 	}
-	for p := range theirs {
-		if ours[p] == nil && y.key(p) != "" {
-			fields = append(fields, p)
-		}
-	}
-	if len(fields) > 0 {
-		return fields, false
-	}
-	first, second := j.root.Prune(tree.Raw(x.text).Node()), j.root.Prune(tree.Raw(y.text).Node())
-	return nil, tree.Equal(&first, &second) || x.keys.Key(&first) == y.keys.Key(&second)
+	return fields
 }
 
 func (j *judge) field(p *schema.Field) *Field {
@@ -148,7 +164,7 @@ func (j *judge) field(p *schema.Field) *Field {
 	return j.fields[p]
 }
 
-func (j *judge) judge(sides [2]*store.Record, truths []*store.Record) {
+func (j *judge) judge(sides [2]store.Answer, truths []store.Answer) {
 	j.paired++
 	if a, b := sides[0].Source, sides[1].Source; a != b && a != "" && b != "" {
 		j.otherSource++
@@ -161,8 +177,7 @@ func (j *judge) judge(sides [2]*store.Record, truths []*store.Record) {
 	bothHaveData := answers[0] != nil && answers[1] != nil
 	if bothHaveData {
 		j.bothHaveData++
-		different, _ := j.differences(answers[0], answers[1])
-		for _, p := range different {
+		for _, p := range j.differences(answers[0], answers[1]) {
 			j.field(p).Different++
 		}
 	}
@@ -179,7 +194,8 @@ func (j *judge) score(answers [2]*answer, truth *answer, bothHaveData bool) {
 	for side, a := range answers {
 		if a != nil {
 			j.knownWithData[side]++
-			wrong[side], right[side] = j.differences(a, truth)
+			wrong[side] = j.differences(a, truth)
+			right[side] = len(wrong[side]) == 0
 			j.countErrors(side, a, truth, wrong[side])
 		}
 	}
@@ -202,13 +218,13 @@ func (j *judge) score(answers [2]*answer, truth *answer, bothHaveData bool) {
 }
 
 // truthOf returns the value on which records agree, or nil.
-func (j *judge) truthOf(records []*store.Record) *answer {
+func (j *judge) truthOf(records []store.Answer) *answer {
 	if len(records) == 0 {
 		return nil
 	}
 	truth := j.answerOf(records[0], records[0].Value())
 	for _, r := range records[1:] {
-		if _, agree := j.differences(truth, j.answerOf(r, r.Value())); !agree {
+		if len(j.differences(truth, j.answerOf(r, r.Value()))) > 0 {
 			j.conflicting++
 			return nil
 		}
@@ -220,9 +236,9 @@ func (j *judge) countErrors(side int, given, truth *answer, wrong []*schema.Fiel
 	for _, p := range wrong {
 		counts := [2]*Errors{&j.field(p).AErrors, &j.field(p).BErrors}[side]
 		switch {
-		case given.key(p) == "":
+		case given.lacks(p):
 			counts.Missing++
-		case truth.key(p) == "":
+		case truth.lacks(p):
 			counts.Invented++
 		default:
 			counts.Wrong++

@@ -13,8 +13,8 @@ import (
 
 // entry is a record by what tells its document. source is 0 if it has none.
 type entry struct {
-	id, source uint64
-	number     int
+	id, source       uint64
+	number, document int
 }
 
 // listing is the entries of a selection, in the order of their ids and then of their loading.
@@ -27,7 +27,7 @@ func list(ctx context.Context, s *store.Store, selection store.Selection, see fu
 			return nil, err
 		}
 		// The tool calls of one reply have one id, and are separate answers.
-		e := entry{id: xxhash.Sum64String(r.ID) + uint64(r.Call), number: r.Number}
+		e := entry{id: xxhash.Sum64String(r.ID) + uint64(r.Call), number: r.Number, document: r.Document()}
 		if r.Source != "" {
 			e.source = xxhash.Sum64String(r.Source)
 		}
@@ -65,8 +65,9 @@ type pair struct {
 	truths []int
 }
 
-// pairUp pairs records by id. Sources may differ, as a source can hold the prompt. But where a side
-// has one id with several sources, as request-1 is in every batch, only records with one source pair.
+// pairUp pairs the records that answer one document. It pairs the rest by id, where each side has one
+// document with it: sources may differ, as a source can hold the prompt. Where a side has several, as
+// request-1 is in every batch, only records with one source pair.
 // Of several answers to one question the first counts, since the test needs documents that are independent.
 // vouches reports whether a truth is surely about the document with its id, whatever its source.
 func pairUp(a, b, truths listing, vouches func(number int) bool) (pairs []pair) {
@@ -74,27 +75,54 @@ func pairUp(a, b, truths listing, vouches func(number int) bool) (pairs []pair) 
 		ours, theirs, known := a.withID(a[0].id), b.withID(a[0].id), truths.withID(a[0].id)
 		a = a[len(ours):]
 		isOneDocument := ours.hasOneSource() && theirs.hasOneSource()
+		firsts := map[int]entry{}
+		for _, e := range slices.Backward(theirs) {
+			firsts[e.document] = e
+		}
 		for len(ours) > 0 {
 			same, others := ours.withSource(ours[0].source), theirs
-			if ours = ours[len(same):]; !isOneDocument {
-				others = theirs.withSource(same[0].source)
-			}
-			if len(others) == 0 {
-				continue
-			}
-			p, candidates := pair{a: same[0].number, b: others[0].number}, known
+			ours = ours[len(same):]
+			candidates := known
 			if !isOneDocument {
-				candidates = known.withSource(same[0].source)
+				others, candidates = theirs.withSource(same[0].source), known.withSource(same[0].source)
 			}
-			for _, truth := range candidates {
-				sharesSource := truth.source == same[0].source || truth.source == others[0].source
-				if sharesSource && truth.source != 0 || vouches(truth.number) && (sharesSource || known.hasOneSource()) {
-					p.truths = append(p.truths, truth.number)
+			found := pairDocuments(same, firsts)
+			if len(found) == 0 && len(others) > 0 {
+				found = [][2]entry{{same[0], others[0]}}
+			}
+			for _, sides := range found {
+				p := pair{a: sides[0].number, b: sides[1].number}
+				for _, truth := range known {
+					if truth.isOf(sides) || len(found) == 1 && slices.Contains(candidates, truth) && truth.isLike(sides, vouches(truth.number), known) {
+						p.truths = append(p.truths, truth.number)
+					}
 				}
+				pairs = append(pairs, p)
 			}
-			pairs = append(pairs, p)
 		}
 	}
 	slices.SortFunc(pairs, func(x, y pair) int { return x.a - y.a })
 	return pairs
+}
+
+// pairDocuments pairs the first of ours for each document with the other side's first, and takes that out of firsts.
+func pairDocuments(ours listing, firsts map[int]entry) (pairs [][2]entry) {
+	for _, e := range ours {
+		if other, found := firsts[e.document]; found {
+			pairs = append(pairs, [2]entry{e, other})
+			delete(firsts, e.document)
+		}
+	}
+	return pairs
+}
+
+// isOf reports whether a truth answers the document of either side.
+func (e entry) isOf(sides [2]entry) bool {
+	return e.document == sides[0].document || e.document == sides[1].document
+}
+
+// isLike reports whether a truth, which is one of those with a pair's id, is about its document all the same.
+func (e entry) isLike(sides [2]entry, isVouched bool, withID listing) bool {
+	sharesSource := e.source == sides[0].source || e.source == sides[1].source
+	return sharesSource && e.source != 0 || isVouched && (sharesSource || withID.hasOneSource())
 }

@@ -51,7 +51,7 @@ func (d *delivery) enter(t *store.Tx) store.Event {
 		sent := roaring.And(roaring.Or(d.Written.Bitmap, d.Unchanged.Bitmap), stored)
 		t.Index.Add(index.Sets{index.Delivered: d.Written.Bitmap, index.Sent: roaring.AndNot(sent, t.ChangedAfter(d.Version, sent))})
 		t.Index.Remove(index.Sets{index.Delivered: d.Withdrawn.Bitmap, index.Sent: d.Withdrawn.Bitmap})
-		t.Delete(db.Counters, promiseKey)
+		t.DB.Delete(db.Counters, promiseKey)
 	}
 	return event.Event
 }
@@ -74,12 +74,12 @@ func takeTurn(ctx context.Context, s *store.Store) (release func(), err error) {
 		return nil, err
 	}
 	promised, err := store.Read(ctx, s, func(t *store.Tx) (*delivery, error) {
-		return db.Decode[*delivery](t.Tx, t.Get(db.Counters, promiseKey)), nil
+		return db.Decode[*delivery](t.DB, t.DB.Get(db.Counters, promiseKey)), nil
 	})
 	if err == nil && promised != nil {
 		kept := promised.isKept()
 		err = s.Update(ctx, func(t *store.Tx) error {
-			t.Delete(db.Counters, promiseKey)
+			t.DB.Delete(db.Counters, promiseKey)
 			if kept {
 				promised.enter(t)
 			}
@@ -133,7 +133,7 @@ func unchangedAmong(ctx context.Context, s *store.Store, records store.Selection
 // Format 1 did not note which exports were of new records, so each of its exports counts as the last.
 func lastDeliveries(t *store.Tx, records *roaring.Bitmap) (exports []store.Selection, found *roaring.Bitmap) {
 	sought, found := records.Clone(), roaring.New()
-	for number := t.Counter(db.LastEvent); number > 0 && !sought.IsEmpty(); number-- {
+	for number := t.DB.Counter(db.LastEvent); number > 0 && !sought.IsEmpty(); number-- {
 		event := t.Event(number)
 		if event.Action != store.ActionExport || event.New != nil && !*event.New {
 			continue

@@ -68,7 +68,7 @@ func Begin(ctx context.Context, s *store.Store, options Scope) (*Snapshot, error
 	var touched store.Selection
 	err = s.View(ctx, func(t *store.Tx) (err error) {
 		approved := t.Index.LookUp(index.Of(filter.State, store.StateApproved))
-		e.storeID, e.unapproved = t.StoreID(), roaring.AndNot(index.Span(1, t.Counter(db.LastRecord)+1), approved)
+		e.storeID, e.unapproved = t.DB.StoreID(), roaring.AndNot(index.Span(1, t.LastRecord()+1), approved)
 		e.versions = t.ProfilesOf(t.Index.LookUp(index.All))
 		if options.Repeat != 0 {
 			uses, err = e.repeat(t, options.Repeat, approved)
@@ -102,7 +102,7 @@ func Begin(ctx context.Context, s *store.Store, options Scope) (*Snapshot, error
 func underOtherSchemas(all, matched []store.ProfileUse) *roaring.Bitmap {
 	others := roaring.New()
 	for _, use := range all {
-		isMatched := func(m store.ProfileUse) bool { return m.SchemaName == use.SchemaName }
+		isMatched := func(m store.ProfileUse) bool { return m.SchemaNumber == use.SchemaNumber }
 		if len(matched) > 0 && !slices.ContainsFunc(matched, isMatched) {
 			others.Or(use.Records)
 		}
@@ -113,8 +113,8 @@ func underOtherSchemas(all, matched []store.ProfileUse) *roaring.Bitmap {
 // soleSchema returns a profile that judges no record, if all that were ever stored have one schema.
 // SQL needs it to name the tables from which the last records were purged.
 func soleSchema(t *store.Tx) (uses []store.ProfileUse) {
-	for _, row := range t.Rows(db.Profiles, nil) {
-		profile := db.Decode[store.Profile](t.Tx, row)
+	for _, row := range t.DB.Rows(db.Profiles, nil) {
+		profile := db.Decode[store.Profile](t.DB, row)
 		if len(uses) > 0 && !profile.SameSchema(uses[0].Profile) {
 			return nil
 		}
@@ -141,7 +141,7 @@ func (e *Snapshot) repeat(t *store.Tx, number int, approved *roaring.Bitmap) (us
 			return nil, err
 		}
 		if id := r.Judgement().Profile; !slices.ContainsFunc(uses, func(use store.ProfileUse) bool { return use.ID == id }) {
-			uses = append(uses, store.ProfileUse{Profile: t.Profile(id), ID: id, Records: roaring.BitmapOf(uint32(number))})
+			uses = append(uses, t.Use(id, roaring.BitmapOf(uint32(number))))
 		}
 	}
 	return uses, nil
@@ -157,11 +157,11 @@ func (e *Snapshot) compileSchemas(uses []store.ProfileUse) error {
 	}
 	slices.SortFunc(e.versions, oldestFirst)
 	e.versions = slices.DeleteFunc(e.versions, func(version store.ProfileUse) bool {
-		return !slices.ContainsFunc(uses, func(use store.ProfileUse) bool { return use.SchemaName == version.SchemaName })
+		return !slices.ContainsFunc(uses, func(use store.ProfileUse) bool { return use.SchemaNumber == version.SchemaNumber })
 	})
 	for i, use := range uses {
 		isRival := func(other store.ProfileUse) bool {
-			return other.SchemaName != use.SchemaName && !other.SameSchema(use.Profile)
+			return other.SchemaNumber != use.SchemaNumber
 		}
 		if slices.ContainsFunc(uses, isRival) && !slices.Contains(e.rivals, use.SchemaName) {
 			e.rivals = append(e.rivals, use.SchemaName)

@@ -8,7 +8,6 @@ import (
 	"github.com/seam/seam/engine/expect/expr"
 	"github.com/seam/seam/engine/expect/propose"
 	"github.com/seam/seam/engine/tree"
-	"github.com/seam/seam/store"
 	"github.com/seam/seam/store/learn"
 )
 
@@ -59,13 +58,13 @@ func LearntOf(survey *learn.Survey, path string) (learnt Learnt) {
 }
 
 func covers(paths []string, path string) bool {
-	return slices.ContainsFunc(paths, func(other string) bool { return store.PathsOverlap(other, path) })
+	return slices.ContainsFunc(paths, func(other string) bool { return tree.Path(other).Overlaps(tree.Path(path)) })
 }
 
 // InForce returns the expectations that concern a path, each in the form of the proposal that would make it.
 func InForce(x engine.Expectations, path string) (found []propose.Proposal) {
 	concerning := func(paths []string) []string {
-		return slices.DeleteFunc(slices.Clone(paths), func(other string) bool { return !store.PathsOverlap(other, path) })
+		return slices.DeleteFunc(slices.Clone(paths), func(other string) bool { return !tree.Path(other).Overlaps(tree.Path(path)) })
 	}
 	for _, p := range []propose.Proposal{
 		{Kind: propose.InSource, Paths: concerning(x.InSource)}, {Kind: propose.Agree, Paths: concerning(x.Agree)}, {Kind: propose.Unique, Paths: x.Unique},

@@ -12,8 +12,8 @@ import (
 	"math"
 	"math/bits"
 	"math/rand/v2"
-	"reflect"
 	"slices"
+	"strings"
 
 	"github.com/RoaringBitmap/roaring/v2"
 
@@ -48,9 +48,12 @@ func IsWorthALook(total, added int) bool {
 type Survey struct {
 	// Schema is the key of its settings, as Profile.SchemaName.
 	Schema string
+	// profile is that of its latest record, and giver has its settings file.
+	profile store.Profile
+	giver   store.Giver
 	// Records counts the valid ones that are not discarded, and Sampled those that were read.
 	Records, Sampled int
-	// Expected is what seam.toml already expects. Unapplied means that some records were judged
+	// Expected is what the store and seam.toml already expect. Unapplied means that some records were judged
 	// under other expectations, as after an undo or an edit of the file.
 	Expected  engine.Expectations
 	Unapplied bool
@@ -70,72 +73,77 @@ func (v *Survey) Sure() []propose.Proposal {
 // Run surveys each schema among a selection, from a sample of up to size records. Records that
 // were loaded without a schema are left out. The same store always gives the same surveys.
 func Run(ctx context.Context, s *store.Store, selection store.Selection, configFile *config.File, size int) ([]Survey, error) {
-	uses, err := store.Read(ctx, s, func(t *store.Tx) ([]store.ProfileUse, error) {
-		records := roaring.AndNot(selection.Bitmap(), t.Index.LookUp(index.Of(filter.Verdict, string(engine.Reject))))
-		records.AndNot(t.Index.LookUp(index.Of(filter.State, string(store.StateDiscarded))))
-		return t.ProfilesOf(records), nil
-	})
-	if err != nil {
-		return nil, err
-	}
-	// A schema's file may have been edited. The version of the latest record is the one that counts.
-	slices.SortFunc(uses, func(a, b store.ProfileUse) int {
-		return cmp.Or(cmp.Compare(a.SchemaName, b.SchemaName), cmp.Compare(b.Records.Maximum(), a.Records.Maximum()))
-	})
 	var surveys []Survey
-	for i, latest := range uses {
-		if latest.Schema == nil || latest.SchemaName == "" || i > 0 && uses[i-1].SchemaName == latest.SchemaName {
-			continue
-		}
-		survey := Survey{Schema: latest.SchemaName, Expected: configFile.Settings(latest.SchemaName, latest.Settings).Expect}
-		records := roaring.New()
-		for _, use := range uses[i:] {
-			if use.SchemaName == latest.SchemaName && use.SameSchema(latest.Profile) {
-				records.Or(use.Records)
-				survey.Unapplied = survey.Unapplied || !same(use.Settings.Expect, survey.Expected)
+	var sampled []*roaring.Bitmap
+	err := s.View(ctx, func(t *store.Tx) error {
+		records := roaring.AndNot(selection.Bitmap(), t.Index.LookUp(index.Of(filter.Verdict, engine.Reject)))
+		records.AndNot(t.Index.LookUp(index.Of(filter.State, store.StateDiscarded)))
+		// A schema's file may have been edited. The version of the latest record is the one that counts.
+		uses := t.ProfilesOf(records)
+		slices.SortFunc(uses, func(a, b store.ProfileUse) int {
+			return cmp.Or(cmp.Compare(a.SchemaName, b.SchemaName), cmp.Compare(b.Records.Maximum(), a.Records.Maximum()))
+		})
+		for i, latest := range uses {
+			if latest.Schema == nil || latest.SchemaName == "" || i > 0 && uses[i-1].SchemaName == latest.SchemaName {
+				continue
 			}
+			survey, records, err := newSurvey(t, latest, uses[i:], configFile)
+			if err != nil {
+				return err
+			}
+			surveys, sampled = append(surveys, survey), append(sampled, records)
 		}
-		if err := survey.study(ctx, s, selection.Among(records), latest.Profile, size); err != nil {
-			return nil, err
-		}
-		surveys = append(surveys, survey)
+		return nil
+	})
+	for i := 0; i < len(surveys) && err == nil; i++ {
+		err = surveys[i].study(ctx, s, selection.Among(sampled[i]), size)
 	}
-	return surveys, nil
+	return surveys, err
 }
 
-func same(a, b engine.Expectations) bool {
-	return reflect.DeepEqual(engine.Expectations{}.With(a), engine.Expectations{}.With(b))
+// newSurvey also returns those records of uses that have the latest one's schema.
+func newSurvey(t *store.Tx, latest store.ProfileUse, uses []store.ProfileUse, configFile *config.File) (_ Survey, _ *roaring.Bitmap, err error) {
+	v := Survey{Schema: latest.SchemaName, profile: latest.Profile, giver: store.Giver{SchemaPath: t.SchemaPath(latest.ID, latest.Profile)}}
+	v.giver.File, err = configFile.For(v.giver.SchemaPath)
+	if err != nil {
+		return v, nil, err
+	}
+	force, err := t.TakeUp(v.profile, v.giver)
+	v.Expected = force.Profile.Settings.Expect
+	records := roaring.New()
+	for _, use := range uses {
+		if use.SchemaName == latest.SchemaName && use.SameSchema(latest.Profile) {
+			records.Or(use.Records)
+			v.Unapplied = v.Unapplied || !use.Settings.Expect.Equal(v.Expected)
+		}
+	}
+	return v, records, err
 }
 
-func (v *Survey) study(ctx context.Context, s *store.Store, records store.Selection, profile store.Profile, size int) error {
-	sample := propose.Sample{Locale: profile.Settings.Locale, Expected: v.Expected, Total: records.Len()}
-	var err error
-	if sample.Schema, err = profile.CompileSchema(); err != nil {
-		return err
-	}
-	drawn, err := draw(ctx, s, records, size)
+// File returns the path of the settings file in which the schema's expectations are saved.
+func (v *Survey) File() string { return v.giver.File.Path() }
+
+func (v *Survey) study(ctx context.Context, s *store.Store, records store.Selection, size int) (err error) {
+	sample := propose.Sample{Locale: v.profile.Settings.Locale, Expected: v.Expected, Total: records.Len()}
+	sample.Schema, err = v.profile.CompileSchema()
 	if err != nil {
 		return err
 	}
-	for _, answer := range drawn {
-		sample.Records = append(sample.Records, answer.Record)
+	sample.Records, err = draw(ctx, s, records, size)
+	if err != nil {
+		return err
 	}
 	v.Records, v.Sampled = records.Len(), len(sample.Records)
 	v.Findings, err = propose.From(sample)
-	for i := range v.Proposals {
-		if p := &v.Proposals[i]; p.Kind == propose.Agree && mayShareIDsByChance(drawn) {
-			p.Sure, p.Example = false, p.Example+"; with no source of their own, only the id says that they are about one document"
-		}
-	}
 	return err
 }
 
 // draw reads records at random, each with the others that have its id, until the sample is full.
 // It goes in rounds, so that one which is cut short by large records is still spread over all.
-func draw(ctx context.Context, s *store.Store, records store.Selection, size int) ([]answer, error) {
+func draw(ctx context.Context, s *store.Store, records store.Selection, size int) ([]propose.Record, error) {
 	const firstRound, largestRound = 8, 512
 	random, room, left := rand.New(rand.NewPCG(1, 1)), size*bytesForEach, records
-	read := map[int]answer{}
+	read := map[int]propose.Record{}
 	take := func(chosen store.Selection) (ids []string, _ error) {
 		left = left.Without(chosen)
 		for r, err := range s.Records(ctx, chosen) {
@@ -147,7 +155,7 @@ func draw(ctx context.Context, s *store.Store, records store.Selection, size int
 				value = r.Edit
 			}
 			if parsed := store.Tree(value); parsed != nil {
-				read[r.Number] = answer{propose.Record{ID: nameOf(r.Document()), Source: r.Source, Value: parsed}, r.Reply(), r.HasOwnSource()}
+				read[r.Number] = propose.Record{Document: r.Document(), ID: r.ID, Source: r.Source, Value: parsed}
 			}
 			// A value takes several times its size as a tree.
 			ids, room = append(ids, r.ID), room-len(r.Source)-4*len(value)
@@ -171,7 +179,7 @@ func draw(ctx context.Context, s *store.Store, records store.Selection, size int
 			return nil, err
 		}
 	}
-	sample := make([]answer, 0, len(read))
+	sample := make([]propose.Record, 0, len(read))
 	for _, number := range slices.Sorted(maps.Keys(read)) {
 		sample = append(sample, read[number])
 	}
@@ -194,61 +202,53 @@ func (c Choice) Expectations() engine.Expectations {
 	return x
 }
 
-func (c Choice) save(configFile *config.File) error {
-	if !c.Removed.IsZero() {
-		if err := configFile.StopExpecting(c.Survey.Schema, c.Removed); err != nil {
-			return err
-		}
+func (c Choice) save() error {
+	giver := c.Survey.giver
+	if err := giver.File.StopExpecting(giver.SchemaPath, c.Removed); err != nil {
+		return err
 	}
-	return configFile.Expect(c.Survey.Schema, c.Expectations())
+	return giver.File.Expect(giver.SchemaPath, c.Expectations())
 }
 
-// Take saves choices to seam.toml, and rechecks all the records of their schemas as one step of
-// undo. Each batch keeps its other settings, and one whose schema lacks a field that is now expected
-// is left alone. Progress may be nil.
-func Take(ctx context.Context, s *store.Store, configFile *config.File, choices []Choice, progress func(store.Progress)) (store.Outcome, error) {
-	expected := map[string]engine.Expectations{}
+// Take saves choices to seam.toml, has the store take them up, and rechecks all the records of their
+// schemas as one step of undo. Each batch keeps its other settings. Progress may be nil.
+func Take(ctx context.Context, s *store.Store, choices []Choice, progress func(store.Progress)) (store.Outcome, error) {
+	var files []string
 	for _, c := range choices {
-		expected[c.Survey.Schema] = c.Expectations()
+		if err := c.save(); err != nil {
+			return store.Outcome{}, err
+		}
+		files = append(files, c.Survey.File())
 	}
-	settings := func(stored store.Profile) (engine.Settings, error) {
-		stored.Settings.Expect = expected[stored.SchemaName]
-		_, err := stored.Compile()
-		return stored.Settings, err
+	outcome, err := apply(ctx, s, choices, review.RecheckOptions{Files: files, Progress: progress})
+	if err != nil {
+		return outcome, fmt.Errorf("%s was changed, but the records were not rechecked; run seam recheck: %w", strings.Join(slices.Compact(files), " and "), err)
 	}
-	selection, err := store.Read(ctx, s, func(t *store.Tx) (store.Selection, error) {
+	return outcome, nil
+}
+
+func apply(ctx context.Context, s *store.Store, choices []Choice, options review.RecheckOptions) (store.Outcome, error) {
+	var selection store.Selection
+	err := s.Update(ctx, func(t *store.Tx) error {
 		records := roaring.New()
-		var misfit error
-		for _, use := range t.ProfilesOf(t.Index.LookUp(index.All)) {
-			if _, chosen := expected[use.SchemaName]; !chosen {
-				continue
+		for _, c := range choices {
+			t.StopExpecting(c.Survey.profile, c.Removed)
+			if _, err := t.TakeUp(c.Survey.profile, c.Survey.giver); err != nil {
+				return err
 			}
-			if _, err := settings(use.Profile); err != nil {
-				misfit = err
-			} else {
-				records.Or(use.Records)
-			}
+			records.Or(t.WithSchemaOf(c.Survey.profile))
 		}
-		if !records.IsEmpty() {
-			misfit = nil
-		}
-		return t.Select(records), misfit
+		selection = t.Select(records)
+		return nil
 	})
 	if err != nil {
 		return store.Outcome{}, err
 	}
-	plan, err := review.PlanRecheck(ctx, s, selection, review.RecheckOptions{Files: []string{configFile.Path()}, Settings: settings, Progress: progress})
+	// A load beside this one may add records, but judges those by what is now in force.
+	plan, err := review.PlanRecheck(ctx, s, selection.AsAt(store.Latest), options)
 	if err != nil {
 		return store.Outcome{}, err
 	}
-	// The file goes first. If the step then fails, seam recheck finishes the work.
-	for _, c := range choices {
-		if err := c.save(configFile); err != nil {
-			return store.Outcome{}, err
-		}
-	}
-	if err := s.Apply(ctx, plan); err != nil {
-		return store.Outcome{}, fmt.Errorf("%s was changed, but the records were not rechecked; run seam recheck: %w", configFile.Path(), err)
-	}
-	return plan.Outcome, nil
+	err = s.Apply(ctx, plan)
+	return plan.Outcome, err
 }

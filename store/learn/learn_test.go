@@ -56,7 +56,7 @@ func (f folder) survey(size int) *learn.Survey {
 
 func (f folder) takeSure() {
 	survey := f.survey(learn.FullSample)
-	st.Must(learn.Take(f.T.Context(), f.Store, f.config, []learn.Choice{{Survey: survey, Proposals: survey.Sure()}}, nil))
+	st.Must(learn.Take(f.T.Context(), f.Store, []learn.Choice{{Survey: survey, Proposals: survey.Sure()}}, nil))
 }
 
 func TestInvoicesInSeveralStyles_AreHeldJustIfFalse(t *testing.T) {
@@ -113,8 +113,8 @@ func TestTake_RemovesExpectationsAndKeepsTheRest(t *testing.T) {
 	f := newFolder(t, head+"in_source = [\"/total\", \"/number\"] # why\nunique = [\"/vendor\", \"/number\"]\n"+holds+"never = \"total < 0\"\n")
 	f.load("batch.jsonl", sample.Batch{Seed: 1, Count: 20, Sources: true}, "")
 	st.Equal(t, f.Where("has:doubt").Len(), 20)
-	removed := engine.Expectations{InSource: []string{"/total"}, Unique: []string{"/number"}, Holds: map[string]string{"never": ""}}
-	st.Must(learn.Take(t.Context(), f.Store, f.config, []learn.Choice{{Survey: f.survey(learn.FullSample), Removed: removed}}, nil))
+	removed := engine.Expectations{InSource: []string{"/total"}, Unique: []string{"/vendor", "/number"}, Holds: map[string]string{"never": "total < 0"}}
+	st.Must(learn.Take(t.Context(), f.Store, []learn.Choice{{Survey: f.survey(learn.FullSample), Removed: removed}}, nil))
 	st.Equal(t, string(st.Must(os.ReadFile(f.config.Path()))), head+"in_source = ['/number'] # why\n"+holds)
 	st.Equal(t, f.Where("has:doubt").Len(), 0)
 }
@@ -124,7 +124,7 @@ func TestTake_ChangesNothingIfItCannotRemove(t *testing.T) {
 	f := newFolder(t, inline)
 	f.load("batch.jsonl", sample.Batch{Seed: 1, Count: 20}, "")
 	survey := f.survey(learn.FullSample)
-	_, err := learn.Take(t.Context(), f.Store, f.config, []learn.Choice{{Survey: survey, Removed: survey.Expected}}, nil)
+	_, err := learn.Take(t.Context(), f.Store, []learn.Choice{{Survey: survey, Removed: survey.Expected}}, nil)
 	st.WantError(t, err, "remove it in an editor")
 	st.Equal(t, f.Where("has:doubt").Len(), 20)
 }
@@ -135,9 +135,8 @@ func TestRun_SamplesWholeDocumentsAcrossBatches(t *testing.T) {
 	f.load("first.jsonl", batch, "")
 	f.load("second.jsonl", batch, "")
 	survey := f.survey(100)
-	agree := survey.Proposals[len(survey.Proposals)-1]
-	if survey.Sampled > 200 || agree.Kind != propose.Agree || survey.Estimate(agree.Meet) != 1200 || strings.Contains(agree.String(), "summary") {
-		t.Errorf("%d were read, and gave %+v", survey.Sampled, agree)
+	if compared := survey.Fields[0].Agree; survey.Sampled > 200 || 2*compared.Whole != survey.Sampled || compared.Part != compared.Whole {
+		t.Errorf("%d were read, and gave %+v", survey.Sampled, compared)
 	}
 }
 

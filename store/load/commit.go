@@ -14,8 +14,7 @@ import (
 // prepared is a chunk's records, with where each came from.
 type prepared struct {
 	store.Intake
-	arrivals   []arrival
-	sourceless int
+	arrivals []arrival
 }
 
 // arrival says which file a record came from.
@@ -30,35 +29,33 @@ type judgedChunk = input.Chunk[prepared]
 func (l *loader) prepare(out *prepared, item *input.Item, result *engine.Result) {
 	out.Add(item, l.profile, result)
 	out.arrivals = append(out.arrivals, arrival{item.File, item.Replaces})
-	if item.Source == "" {
-		out.sourceless++
-	}
 }
 
 // commit stores chunks with their marks. The loader changes only if that succeeds.
 func (l *loader) commit(ctx context.Context, chunks []*judgedChunk) error {
 	next := *l
 	err := l.store.UpdateUnseen(ctx, func(t *store.Tx) error {
-		first := t.Counter(db.LastRecord) + 1
-		if next.putRecords(t, chunks); t.Counter(db.LastRecord) < first {
+		first := t.LastRecord() + 1
+		next.putRecords(t, chunks)
+		if t.LastRecord() < first {
 			return nil
 		}
 		reached := reachedBy(chunks, first)
 		if l.survey == nil {
 			if l.event == 0 {
-				origin.ProtectPiped(t.Tx, reached[""].Mark)
+				origin.ProtectPiped(t.DB, reached[""].Mark)
 			}
 			return nil
 		}
 		load := origin.Load{Batch: next.batch, Event: next.event, Paused: chunks[len(chunks)-1].Idle}
-		return l.survey.Commit(t.Tx, load, reached)
+		return l.survey.Commit(t.DB, load, reached)
 	})
 	if err != nil {
 		return err
 	}
 	l.batch, l.event, l.remarks = next.batch, next.event, next.remarks
 	for _, chunk := range chunks {
-		l.stored, l.sourceless = l.stored+chunk.Items, l.sourceless+chunk.Out.sourceless
+		l.stored += chunk.Items
 		chunk.Out.Recycle()
 		listed := min(len(chunk.Unreadable), mostUnreadable-len(l.unreadable))
 		l.unreadable, l.unlisted = append(l.unreadable, chunk.Unreadable[:listed]...), l.unlisted+len(chunk.Unreadable)-listed
@@ -81,21 +78,31 @@ func (l *loader) putRecords(t *store.Tx, chunks []*judgedChunk) {
 		}
 		intakes = append(intakes, &chunk.Out.Intake)
 	}
-	t.Log(event, t.AddRecords(l.batch, intakes...))
+	added := t.AddRecords(l.batch, intakes...)
+	t.Log(event, added)
+	// An expectation may have begun or ended since the load did, as when someone runs learn beside --follow.
+	if expected := t.Expected(l.options.Profile); !expected.Equal(l.expected) {
+		profile, err := l.options.Profile.Expecting(expected)
+		t.DB.Fail(err)
+		if profile.ID() != l.profile {
+			t.PutProfile(profile)
+			t.Rejudge(added, profile.ID())
+		}
+	}
 }
 
 // begin sees that the batch, its profile and the load's event are stored, and returns the event.
 func (l *loader) begin(t *store.Tx) *store.EventRow {
-	if t.Get(db.Batches, db.Key(l.batch)) == nil { // a purge may have taken it meanwhile
-		l.batch = t.Next(db.LastBatch, 1)
-		t.Put(db.Batches, db.Key(l.batch), db.EncodeJSON(store.BatchRow{Name: l.name(), User: l.store.User(), Time: store.Now()}))
+	if t.DB.Get(db.Batches, db.Key(l.batch)) == nil { // a purge may have taken it meanwhile
+		l.batch = t.DB.Next(db.LastBatch, 1)
+		t.DB.Put(db.Batches, db.Key(l.batch), db.EncodeJSON(store.BatchRow{Name: l.name(), User: l.store.User(), Time: store.Now()}))
 	}
 	if l.event != 0 {
 		return t.Event(l.event)
 	}
 	t.PutProfile(l.options.Profile)
 	if l.survey != nil && l.options.Input.Encoding != "" {
-		origin.Protect(t.Tx, l.survey.Paths()) // an export would not know how to read them, to compare
+		origin.Protect(t.DB, l.survey.Paths()) // an export would not know how to read them, to compare
 	}
 	event := t.NewEvent(store.ActionLoad, l.store.User(), l.name())
 	l.event = event.Number

@@ -11,6 +11,7 @@ import (
 	"strings"
 
 	"github.com/seam/seam/engine"
+	"github.com/seam/seam/schemas/config"
 	"github.com/seam/seam/store"
 	"github.com/seam/seam/store/input"
 	"github.com/seam/seam/store/internal/index"
@@ -25,6 +26,8 @@ type Options struct {
 	Name    string
 	Input   input.Options
 	Profile store.Profile
+	// Config, if not nil, is the settings file, whose expectations the store takes up in place of the profile's.
+	Config *config.File
 	// Again loads input that was loaded before.
 	Again bool
 	// Progress, if not nil, is called often, in the caller's goroutine.
@@ -49,14 +52,17 @@ type Summary struct {
 // Run judges the responses of one input and stores them. It commits as it goes, each time with
 // how far it has read, so the same call finishes a load that was cancelled or killed.
 func Run(ctx context.Context, s *store.Store, options Options) (Summary, error) {
-	judge, err := options.Profile.Compile()
-	if err != nil {
-		return Summary{}, err
-	}
 	if s.File().IsOwn(options.Path) {
 		return Summary{}, fmt.Errorf("%s is the store itself, not an input", options.Path)
 	}
-	l := &loader{store: s, options: options, profile: options.Profile.ID()}
+	l := &loader{store: s, options: options}
+	if err := l.takeUpExpectations(ctx); err != nil {
+		return Summary{}, err
+	}
+	judge, err := l.options.Profile.Compile()
+	if err != nil {
+		return Summary{}, err
+	}
 	for {
 		err := l.pass(ctx, judge)
 		switch {
@@ -75,7 +81,9 @@ type loader struct {
 	store   *store.Store
 	options Options
 	profile store.ProfileID
-	in      *input.Input
+	// expected is what was in force when the load began.
+	expected engine.Expectations
+	in       *input.Input
 
 	// survey is nil for a pipe.
 	survey *origin.Survey
@@ -84,8 +92,6 @@ type loader struct {
 
 	stored  int
 	skipped int
-	// sourceless counts the stored records that have no source.
-	sourceless int
 	// beforeRewrite counts the stored records that came from a text which the input no longer has.
 	beforeRewrite int
 	// findings are the remarks on the last survey.
@@ -93,6 +99,31 @@ type loader struct {
 	unreadable        []input.Problem
 	// unlisted counts the unreadable places that are not in the list.
 	unlisted int
+}
+
+// takeUpExpectations gives the profile what the store expects of its schema, once that is up to date with the settings file.
+func (l *loader) takeUpExpectations(ctx context.Context) (err error) {
+	given := l.options.Profile
+	from := store.Giver{SchemaPath: given.SchemaName, Replaces: given.Rerun}
+	if l.options.Config != nil {
+		from.File, err = l.options.Config.For(given.SchemaName)
+		if err != nil {
+			return err
+		}
+	}
+	var force store.InForce
+	takeUp := func(t *store.Tx) (err error) {
+		force, err = t.TakeUp(given, from)
+		return err
+	}
+	// Most loads bring nothing new, and need not write for that.
+	err = l.store.View(ctx, takeUp)
+	if err == nil && force.Changed {
+		err = l.store.UpdateUnseen(ctx, takeUp)
+	}
+	store.Remarks(func(sentence string) { l.remark("%s", sentence) }, force)
+	l.options.Profile, l.profile, l.expected = force.Profile, force.Profile.ID(), force.All
+	return err
 }
 
 // pass loads whatever of the input is not yet stored.
@@ -146,7 +177,10 @@ func (l *loader) resume(ctx context.Context) (err error) {
 	if l.skipped > 0 {
 		l.findings = []string{fmt.Sprintf("%s: skipped %s already loaded; --again forces a load", l.name(), store.Plural(l.skipped, "response"))}
 	}
-	if l.skipped > 0 && otherProfile {
+	switch {
+	case l.skipped > 0 && otherProfile && l.options.Profile.Rerun:
+		l.findings = append(l.findings, fmt.Sprintf("to declare it a rerun, run seam recheck --rerun --where batch:%d", found.Batch))
+	case l.skipped > 0 && otherProfile:
 		l.findings = append(l.findings, fmt.Sprintf("batch %d was judged under another schema or other settings; seam recheck --where batch:%[1]d --schema FILE judges it again", found.Batch))
 	}
 	if found.Changed > 0 && l.beforeRewrite == 0 {
@@ -166,7 +200,7 @@ const (
 	mostLoadedFaults = 5
 )
 
-// count adds to a summary how the load's records stand at its end: under agree or unique, a later
+// count adds to a summary how the load's records stand at its end: a later
 // one may have moved an earlier. If the store cannot be read, that is left out.
 func (l *loader) count(ctx context.Context, summary *Summary) {
 	ctx, cancel := context.WithTimeout(context.WithoutCancel(ctx), commitGrace)
@@ -196,10 +230,6 @@ func (l *loader) summary(ctx context.Context) Summary {
 	}
 	if l.unlisted > 0 {
 		l.remark("%d more could not be read; the filter fault:unreadable finds them all", l.unlisted)
-	}
-	if l.sourceless > 0 && len(l.options.Profile.Settings.Expect.Agree) > 0 {
-		l.remark("%s: %s came with no source, so agree goes by id alone, and not across replies where the id only counts, as request-1 does; "+
-			"--requests or --source-field gives the sources", l.name(), store.Plural(l.sourceless, "response"))
 	}
 	summary.Remarks = slices.Concat(l.findings, l.remarks)
 	return summary

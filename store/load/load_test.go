@@ -12,6 +12,7 @@ import (
 	"testing"
 	"time"
 
+	"github.com/seam/seam/engine"
 	"github.com/seam/seam/store"
 	"github.com/seam/seam/store/export"
 	st "github.com/seam/seam/store/internal/storetest"
@@ -173,4 +174,24 @@ func TestLoadWithdrawsAnExportedRowThatWasStillBeingWritten(t *testing.T) {
 	st.Equal(t, st.Numbers(snapshot.Withdrawn), []int{2})
 	st.Equal(t, st.Must(s.Record(ctx, 2)).State, store.StateDiscarded)
 	st.Equal(t, len(st.Must(upkeep.Verify(ctx, s)).Problems), 0)
+}
+
+func TestALoadTakesUpWhatIsExpectedMeanwhile(t *testing.T) {
+	h := st.New(t)
+	input, feed := io.Pipe()
+	options := load.Options{Path: "-", Profile: st.ProfileOf("order", st.OrderSchema)}
+	options.Input.Stdin = input
+	done := make(chan error)
+	go func() {
+		_, err := load.Run(t.Context(), h.Store, options)
+		done <- err
+	}()
+	st.Must(io.WriteString(feed, st.Answer("a", "Acme", 77)))
+	for h.Where("").Len() == 0 {
+		time.Sleep(time.Millisecond)
+	}
+	h.Recheck("", st.WithExpectations(engine.Expectations{InSource: []string{"/total"}}))
+	st.Must(io.WriteString(feed, st.Answer("b", "Acme", 78)))
+	st.Check(t, errors.Join(feed.Close(), <-done))
+	h.WantMatches("doubt:not-in-source", 1, 2)
 }

@@ -64,7 +64,7 @@ func TestFigures(t *testing.T) {
 func TestFiguresAcrossBlocksOfTheIndex(t *testing.T) {
 	h := st.New(t)
 	const first = 1<<index.BlockBits - 1100
-	st.Check(t, h.Update(t.Context(), func(t *store.Tx) error { t.Next(db.LastRecord, first-1); return nil }))
+	st.Check(t, h.Update(t.Context(), func(t *store.Tx) error { t.DB.Next(db.LastRecord, first-1); return nil }))
 	var responses []string
 	for i := range 1200 {
 		responses = append(responses, fmt.Sprintf(`{"currency":"A%d","total":1}`, i))

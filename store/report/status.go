@@ -78,7 +78,7 @@ func StatusOf(ctx context.Context, s *store.Store, where filter.Filter) (Status,
 		profiles := t.ProfilesOf(records)
 		for _, g := range t.Index.GroupsWithin(filter.Batch, records) {
 			number, _ := strconv.Atoi(g.Value)
-			row := db.Decode[store.BatchRow](t.Tx, t.Get(db.Batches, db.Key(number)))
+			row := db.Decode[store.BatchRow](t.DB, t.DB.Get(db.Batches, db.Key(number)))
 			status.Batches = append(status.Batches, Batch{number, row.Name, schemaNames(profiles, g.Records), row.User, row.Time, count(g.Records)})
 		}
 		for _, g := range t.Index.GroupsWithin(filter.Model, records) {

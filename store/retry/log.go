@@ -70,6 +70,6 @@ func (l *Log) Add(ctx context.Context, record *store.Record, attempt store.Attem
 
 // takesEffect reports whether an approval stands once the record has been compared with the others.
 func takesEffect(t *store.Tx, number int) (bool, error) {
-	err := t.Settle()
+	err := t.CrossCheck()
 	return t.Index.Has(index.Of(filter.State, store.StateApproved), number), err
 }

@@ -17,6 +17,7 @@ import (
 	"github.com/seam/seam/engine/reask"
 	"github.com/seam/seam/engine/reask/provider"
 	"github.com/seam/seam/store"
+	"github.com/seam/seam/store/review"
 )
 
 // The defaults of Options.
@@ -35,9 +36,8 @@ type Options struct {
 	MaxAttempts int
 	MaxCalls    int
 	Concurrency int
-	// Settings, if set, gives today's settings for records that were judged under a stored profile.
-	// A record that rules repair under them costs no call.
-	Settings func(stored store.Profile) (engine.Settings, error)
+	// Recheck gives today's settings. A record that rules repair under them costs no call.
+	Recheck  review.RecheckOptions
 	Progress func(store.Progress)
 }
 

@@ -53,8 +53,8 @@ func must[T any](value T, err error) func(*testing.T) T {
 func loaded(t *testing.T, responses ...string) (*store.Store, store.Selection) {
 	t.Helper()
 	var lines strings.Builder
-	for _, response := range responses {
-		fmt.Fprintf(&lines, `{"id":"a","source":"Acme Tools bills $1,250.00","response":%s}`+"\n", tree.Quote(response))
+	for i, response := range responses {
+		fmt.Fprintf(&lines, `{"id":"a%d","source":"Acme Tools bills $1,250.00","response":%s}`+"\n", i, tree.Quote(response))
 	}
 	s := must(store.OpenOrCreate(t.Context(), filepath.Join(t.TempDir(), "seam.db"), "ada"))(t)
 	source := &schema.Source{Text: []byte(`{"type":"object","required":["vendor","total"],"properties":{"total":{"type":"number","minimum":1}}}`)}
@@ -113,13 +113,13 @@ func TestRun_Scenarios(t *testing.T) {
 
 func TestRun_OnlySuggestsAnAnswerToADoubt(t *testing.T) {
 	s, all := loaded(t, `{"vendor":"Acme","total":1520}`)
-	expecting := func(store.Profile) (engine.Settings, error) {
-		return engine.Settings{Expect: engine.Expectations{InSource: []string{"/total"}}}, nil
+	expecting := func(engine.Settings) engine.Settings {
+		return engine.Settings{Expect: engine.Expectations{InSource: []string{"/total"}}}
 	}
 	plan := must(review.PlanRecheck(t.Context(), s, all, review.RecheckOptions{Settings: expecting}))(t)
 	must(0, s.Apply(t.Context(), plan))(t)
 	server := fake.New(t, provider.OpenAI, fake.Answer(corrected))
-	summary := must(Run(t.Context(), s, all, Options{Endpoint: server.Endpoint, Settings: expecting}))(t)
+	summary := must(Run(t.Context(), s, all, Options{Endpoint: server.Endpoint}))(t)
 	record := must(s.Record(t.Context(), 1))(t)
 	if summary.Suggested != 1 || record.State != store.StateOpen || len(record.Doubts) != 1 || string(record.Suggestions[0].Data) != corrected {
 		t.Errorf("got %+v and %+v", summary, record)
@@ -273,7 +273,7 @@ func TestRun_LeavesAReviewersDecision(t *testing.T) {
 func TestDryRun_RulesComeFirst(t *testing.T) {
 	s, all := loaded(t, `{'vendor':'Acme',total:5,}`, `{"vendor":"Acme","total":"1,250"}`, noTotal)
 	calls, _, skipped := prompts(t, s, all, Options{
-		Settings: func(store.Profile) (engine.Settings, error) { return engine.Settings{Locale: "en-US"}, nil },
+		Recheck: review.RecheckOptions{Settings: func(engine.Settings) engine.Settings { return engine.Settings{Locale: "en-US"} }},
 	})
 	if calls != 1 || skipped[errNotOpen.Error()] != 1 || skipped[errRepairable.Error()] != 1 {
 		t.Errorf("%d calls, skipping %v", calls, skipped)

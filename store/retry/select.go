@@ -10,6 +10,7 @@ import (
 	"github.com/seam/seam/engine/reask"
 	"github.com/seam/seam/store"
 	"github.com/seam/seam/store/filter"
+	"github.com/seam/seam/store/review"
 )
 
 // The reasons for skipping a record, beside those of package reask.
@@ -89,21 +90,14 @@ func (s *selector) prepare(ctx context.Context, number int) (candidate, error) {
 
 // current returns the engine that a recheck would use for a record.
 func (s *selector) current(ctx context.Context, record *store.Record, stored *engine.Engine) (*engine.Engine, error) {
-	if s.options.Settings == nil {
-		return stored, nil
-	}
 	if current, ok := s.engines.Load(stored); ok {
 		return current.(*engine.Engine), nil
 	}
-	profile, err := s.store.Profile(ctx, record)
+	profile, err := review.Renewed(ctx, s.store, record.Judgement().Profile, s.options.Recheck)
 	if err != nil {
 		return nil, err
 	}
-	settings, err := s.options.Settings(profile)
-	if err != nil {
-		return nil, err
-	}
-	current, err := engine.New(stored.Schema(), settings)
+	current, err := engine.New(stored.Schema(), profile.Settings)
 	if err == nil {
 		s.engines.Store(stored, current)
 	}

@@ -8,14 +8,18 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
+	"maps"
+	"slices"
+	"strconv"
 
 	"github.com/RoaringBitmap/roaring/v2"
 
 	"github.com/seam/seam/engine"
+	"github.com/seam/seam/engine/expect"
 	"github.com/seam/seam/engine/tree"
 	"github.com/seam/seam/store"
 	"github.com/seam/seam/store/filter"
-	"github.com/seam/seam/store/internal/db"
+	"github.com/seam/seam/store/internal/index"
 )
 
 // Decision is something to do to each record of a selection.
@@ -27,6 +31,8 @@ type Decision struct {
 	err error
 	// narrow, if not nil, returns the only records that can match, so that the rest are not read.
 	narrow func(*store.Tx) *roaring.Bitmap
+	// byFilter means that a filter has found the records, so nobody need have seen them.
+	byFilter bool
 	// origin is the record that a decision for others was taken from.
 	origin *store.Record
 	// observe, if not nil, is told of each value that the decision changes.
@@ -51,6 +57,15 @@ func Approve() Decision {
 	return Decision{action: store.ActionApprove, revise: (*review).approveAsItIs}
 }
 
+// ApproveNamed is Approve for records that a person has named one by one. Each becomes their decision,
+// even if the engine had approved it, so that no later answer for its document unsettles it.
+func ApproveNamed() Decision {
+	return Decision{action: store.ActionApprove, revise: func(r *review) error {
+		r.isNamed = true
+		return r.approveAsItIs()
+	}}
+}
+
 // ApproveMatching is Approve for the records that a filter has found, which nobody need have seen.
 // Unless the filter asks for doubted records, it overrules nothing, and refuses those.
 func ApproveMatching(where filter.Filter) Decision {
@@ -60,17 +75,53 @@ func ApproveMatching(where filter.Filter) Decision {
 	return Decision{action: store.ActionApprove, revise: (*review).approveUnlessDoubted}
 }
 
-// Discard discards each record.
-// With a single record go the superseded answers that say the same, or one of them would take its place.
-func Discard() Decision { return moveTo(store.ActionDiscard, store.StateDiscarded) }
+// Discard discards records that a person has named. With each go the superseded answers that say
+// the same, or one of those would take its place, and any other answer for its document is held.
+func Discard() Decision {
+	return Decision{action: store.ActionDiscard, revise: func(r *review) error {
+		isDisputed := slices.ContainsFunc(r.record.Doubts, func(doubt engine.Doubt) bool { return doubt.Kind == expect.Disagreement })
+		if isDisputed {
+			r.discard(r.last + 1) // it leaves the document to the answers that they have seen
+		} else {
+			r.discard(1)
+		}
+		return nil
+	}}
+}
+
+// DiscardMatching is Discard for the records that a filter has found. It leaves each document to the answers that it has, and holds
+// only new ones. Where it takes all that is left of a batch, that is about the batch, and holds none.
+func DiscardMatching(where filter.Filter) Decision {
+	if slices.ContainsFunc(where.Conditions(), func(c filter.Condition) bool {
+		return !c.Negated && (c.Field() == filter.Record || c.Field() == filter.ID)
+	}) {
+		return Discard()
+	}
+	return Decision{action: store.ActionDiscard, byFilter: true, revise: func(r *review) error {
+		if r.wholeBatches[r.record.Batch] {
+			r.discard(store.HoldsNone)
+		} else {
+			r.discard(r.last + 1)
+		}
+		return nil
+	}}
+}
+
+// wholeBatches returns the batches of which records holds all that is not discarded.
+func wholeBatches(t *store.Tx, records *roaring.Bitmap) map[int]bool {
+	whole, gone := map[int]bool{}, roaring.Or(records, t.Index.LookUp(index.Of(filter.State, store.StateDiscarded)))
+	for _, batch := range t.Index.Groups(filter.Batch) {
+		number, _ := strconv.Atoi(batch.Value)
+		whole[number] = index.Overlap(batch.Records, gone) == index.Size(batch.Records)
+	}
+	return whole
+}
 
 // Reopen opens each record again. An edit is kept.
-func Reopen() Decision { return moveTo(store.ActionReopen, store.StateOpen) }
-
-func moveTo(action store.Action, state store.State) Decision {
-	return Decision{action: action, revise: func(r *review) error {
-		if r.record.State != state {
-			r.decide(state)
+func Reopen() Decision {
+	return Decision{action: store.ActionReopen, revise: func(r *review) error {
+		if r.record.State != store.StateOpen {
+			r.next = r.record.Decided(store.StateOpen, r.user, r.now)
 		}
 		return nil
 	}}
@@ -107,7 +158,7 @@ func Take(index int) Decision {
 }
 
 // Set writes a JSON value at a pointer, or deletes what is there if value is nil, and approves
-// the records that become valid. In the pointer, * stands for each list index that is at fault.
+// the records that become valid. In the pointer, * stands for each list index that has a fault or a doubt.
 // A record that was cut off or misread takes the value but stays open, unless the pointer is "".
 func Set(pointer string, value json.RawMessage) Decision {
 	_, pointerErr := tree.Split(pointer)
@@ -120,7 +171,7 @@ func Set(pointer string, value json.RawMessage) Decision {
 				changes = append(changes, change{place, node})
 			}
 			if len(changes) == 0 {
-				return store.Refused("it has no fault at " + pointer)
+				return store.Refused("it has no fault or doubt at " + pointer)
 			}
 			return r.change(changes)
 		},
@@ -151,19 +202,28 @@ func showValue(value json.RawMessage) string {
 	return cmp.Or(tree.Shorten(string(value), longest), "nothing")
 }
 
-// Plan works out a decision. progress may be nil.
+// Plan works out a decision, for Store.Preview or Store.Apply. progress may be nil.
 func Plan(ctx context.Context, s *store.Store, selection store.Selection, decision Decision, progress func(store.Progress)) (*store.Plan, error) {
 	if decision.err != nil {
 		return nil, decision.err
 	}
 	isBulk := selection.Len() > 1
-	last := 0
+	common := review{user: s.User(), now: store.Now()}
+	var heirs map[int]store.Decision
 	err := s.View(ctx, func(t *store.Tx) error {
-		if last = t.Counter(db.LastRecord); decision.narrow != nil {
+		common.last = t.LastRecord()
+		switch {
+		case decision.narrow != nil:
 			selection = selection.Among(decision.narrow(t))
+		case decision.action == store.ActionDiscard && decision.byFilter:
+			common.wholeBatches = wholeBatches(t, selection.Bitmap())
+		case decision.action == store.ActionDiscard:
+			selection = selection.Union(t.Select(t.Echoes(selection.Bitmap())))
 		}
-		if decision.action == store.ActionDiscard && selection.Len() == 1 {
-			selection = selection.Union(t.Twins(selection.At(0)))
+		// A correction that a newer answer carries belongs to the document, so it outlives the old answer.
+		if decision.action == store.ActionDiscard {
+			heirs = t.Heirs(selection.Bitmap())
+			selection = selection.Union(t.Select(index.BitmapOf(slices.Collect(maps.Keys(heirs)))))
 		}
 		return nil
 	})
@@ -173,13 +233,14 @@ func Plan(ctx context.Context, s *store.Store, selection store.Selection, decisi
 	if decision.origin != nil {
 		selection = selection.Union(store.Only(decision.origin))
 	}
-	step, decidedAt := store.Step{Action: decision.action, Detail: decision.detail, DropsDrafts: decision.action == store.ActionEdit, Progress: progress}, store.Now()
+	step := store.Step{Action: decision.action, Detail: decision.detail, DropsDrafts: decision.action == store.ActionEdit, Progress: progress}
 	step.Revise = func(record *store.Record) (store.Revision, error) {
-		r := review{record: record, next: record.Revision(), user: s.User(), now: decidedAt, last: last}
-		r.amongOthers = isBulk && (decision.origin == nil || decision.origin.Number != record.Number)
-		if r.amongOthers {
-			r.last = store.Latest // nobody has looked at the record, so an answer that comes later counts too
+		if carried, isHeir := heirs[record.Number]; isHeir {
+			return record.Adopting(carried), nil
 		}
+		r := common
+		r.record, r.next = record, record.Revision()
+		r.amongOthers = isBulk && (decision.origin == nil || decision.origin.Number != record.Number)
 		r.engine = func() (*engine.Engine, error) { return s.Engine(ctx, record) }
 		err := decision.apply(&r)
 		if err == nil && decision.observe != nil && r.next.Edit != nil {
@@ -198,7 +259,7 @@ func (d Decision) apply(r *review) error {
 		return err
 	}
 	// The origin has had the fix already. It counts with the others, by whether it is now valid.
-	r.decide(store.StateOpen)
+	r.next = r.record.Decided(store.StateOpen, r.user, r.now)
 	if len(r.record.Faults) > 0 {
 		return nil
 	}

@@ -116,6 +116,7 @@ func TestSameFixForAll(t *testing.T) {
 	origin := h.Read(1)
 	fix := st.Must(review.FixBetween(origin.Result.Partial, origin.Edit))
 	plan := st.Must(review.Plan(t.Context(), h.Store, st.Must(review.Peers(t.Context(), h.Store, origin, st.Must(h.Select(t.Context(), filter.Filter{})))), review.SameFix(fix).Including(origin), nil))
+	st.Check(t, h.Preview(t.Context(), plan))
 	st.Equal(t, plan.Outcome, store.Outcome{Matched: 3, Changed: 3, Approved: 2, Open: 1})
 	h.WantMatches("state:approved")
 

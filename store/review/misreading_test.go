@@ -68,7 +68,7 @@ func wantNoMisreadingApproved(t *testing.T, c misreadable) bool {
 			step(review.SameFix(engine.Fix{Path: fault.Path, From: old.JSON(), To: old.JSON()}))
 		}
 		misread := slices.ContainsFunc(result.Faults, func(f engine.Fault) bool {
-			return f.IsMisreading() && store.PathsOverlap(f.Path, fault.Path) && f.Reach.IsLocal()
+			return f.IsMisreading() && tree.Path(f.Path).Overlaps(tree.Path(fault.Path)) && f.Reach.IsLocal()
 		})
 		if !misread && fault.Path != "" && len(fault.Choices) > 0 {
 			step(review.Set(fault.Path, fault.Choices[0].Value))

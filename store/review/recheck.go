@@ -12,6 +12,7 @@ import (
 	"github.com/seam/seam/engine"
 	"github.com/seam/seam/engine/schema"
 	"github.com/seam/seam/engine/tree"
+	"github.com/seam/seam/schemas/config"
 	"github.com/seam/seam/store"
 	"github.com/seam/seam/store/filter"
 )
@@ -23,8 +24,14 @@ type RecheckOptions struct {
 	SchemaName string
 	// Files are as in Profile.
 	Files []string
-	// Settings, if not nil, gives the settings to use. Its argument has the stored settings and the schema to be used.
-	Settings func(store.Profile) (engine.Settings, error)
+	// Config, if not nil, is the settings file. Its settings replace the stored ones, and the store takes up its expectations.
+	Config *config.File
+	// Settings, if not nil, has the last word on the settings. With no Config, it may change the expectations too.
+	Settings func(engine.Settings) engine.Settings
+	// Rerun, if not nil, says whether the records answer the documents that have their ids.
+	Rerun *bool
+	// Remark, if not nil, is given whole sentences for the user.
+	Remark   func(string)
 	Progress func(store.Progress)
 }
 
@@ -48,29 +55,42 @@ func (j judge) renew(record *store.Record) *store.Judgement {
 	return record.Judgement().Renewed(j.id, &result)
 }
 
-// PlanRecheck judges stored responses again. Apply writes the plan; a dry run does not call it.
+// PlanRecheck judges stored responses again.
 func PlanRecheck(ctx context.Context, s *store.Store, selection store.Selection, options RecheckOptions) (*store.Plan, error) {
-	uses, err := store.Read(ctx, s, func(t *store.Tx) ([]store.ProfileUse, error) {
-		uses := t.ProfilesOf(selection.Bitmap())
-		if options.Schema == nil {
-			return uses, nil
+	var uses []store.ProfileUse
+	var renewals []store.InForce
+	err := s.View(ctx, func(t *store.Tx) (err error) {
+		uses = t.ProfilesOf(selection.Bitmap())
+		if options.Schema != nil {
+			if err := requireOneSchema(t, uses); err != nil {
+				return err
+			}
 		}
-		return uses, requireOneSchema(t, uses)
+		renewals, err = options.renewAll(t, uses)
+		return err
 	})
 	if err != nil {
 		return nil, err
 	}
-	step, judges := store.Step{Action: store.ActionRecheck, Detail: options.SchemaName, Progress: options.Progress}, map[store.ProfileID]judge{}
-	for _, use := range uses {
-		profile, err := options.replace(use.Profile)
+	judges := map[store.ProfileID]judge{}
+	for i, renewal := range renewals {
+		compiled, err := renewal.Profile.Compile()
 		if err != nil {
 			return nil, err
 		}
-		compiled, err := profile.Compile()
-		if err != nil {
-			return nil, err
+		judges[uses[i].ID] = newJudge(renewal.Profile.ID(), compiled)
+	}
+	if options.Remark != nil {
+		store.Remarks(options.Remark, renewals...)
+	}
+	step := store.Step{Action: store.ActionRecheck, Detail: options.SchemaName, Progress: options.Progress}
+	step.Prepare = func(t *store.Tx) error {
+		_, err := options.renewAll(t, uses)
+		for _, renewal := range renewals {
+			t.PutProfile(renewal.Profile)
 		}
-		judges[use.ID], step.Profiles = newJudge(profile.ID(), compiled), append(step.Profiles, profile)
+		t.ApplyPresentRules(selection.Bitmap())
+		return err
 	}
 	at := store.Now()
 	step.Revise = func(record *store.Record) (store.Revision, error) {
@@ -78,8 +98,9 @@ func PlanRecheck(ctx context.Context, s *store.Store, selection store.Selection,
 		if !planned {
 			return store.Revision{}, store.Refused("it was rechecked meanwhile")
 		}
+		record = record.Alone() // a value that it carries is not its own to keep
 		renewed := j.renew(record)
-		if renewed == record.Judgement() && record.Revision().DecidedBy == "" && record.Edit == nil {
+		if renewed == record.Judgement() && record.Revision().DecidedBy == "" && record.Revision().Edit == nil {
 			return store.Revision{}, store.ErrUnchanged
 		}
 		r := review{record: record, next: record.Revision(), user: s.User(), now: at}
@@ -90,15 +111,51 @@ func PlanRecheck(ctx context.Context, s *store.Store, selection store.Selection,
 	return s.Plan(ctx, selection, step)
 }
 
-func (o *RecheckOptions) replace(profile store.Profile) (_ store.Profile, err error) {
+// Renewed returns the profile under which a recheck would judge the records of a stored one. It writes nothing.
+func Renewed(ctx context.Context, s *store.Store, id store.ProfileID, options RecheckOptions) (store.Profile, error) {
+	return store.Read(ctx, s, func(t *store.Tx) (store.Profile, error) {
+		renewal, err := options.renew(t, t.Use(id, nil))
+		return renewal.Profile, err
+	})
+}
+
+// renewAll returns the profile that takes the place of each of some. It takes up the expectations of the settings file.
+func (o *RecheckOptions) renewAll(t *store.Tx, uses []store.ProfileUse) (renewals []store.InForce, _ error) {
+	for _, use := range uses {
+		renewal, err := o.renew(t, use)
+		if err != nil {
+			return nil, err
+		}
+		renewals = append(renewals, renewal)
+	}
+	return renewals, nil
+}
+
+func (o *RecheckOptions) renew(t *store.Tx, use store.ProfileUse) (_ store.InForce, err error) {
+	profile, from := use.Profile, store.Giver{SchemaPath: t.SchemaPath(use.ID, use.Profile), Replaces: true}
 	profile.Files = o.Files
 	if o.Schema != nil {
-		profile.SchemaName, profile.Schema = o.SchemaName, new(o.Schema.Source())
+		profile.SchemaName, profile.Schema, from.SchemaPath = o.SchemaName, new(o.Schema.Source()), o.SchemaName
+	}
+	if o.Rerun != nil {
+		profile.Rerun = *o.Rerun
+	}
+	if o.Config != nil {
+		from.File, err = o.Config.For(from.SchemaPath)
+		if err != nil {
+			return store.InForce{}, err
+		}
+		profile.Settings, profile.Files = from.File.Settings(from.SchemaPath, profile.Settings), append(slices.Clip(o.Files), from.File.Path())
 	}
 	if o.Settings != nil {
-		profile.Settings, err = o.Settings(profile)
+		profile.Settings = o.Settings(profile.Settings)
 	}
-	return profile, err
+	if o.Config == nil && o.Schema == nil && profile.Settings.Expect.Equal(use.Settings.Expect) {
+		force := store.InForce{All: t.Expected(profile)}
+		force.Profile, err = profile.Expecting(force.All)
+		return force, err
+	}
+	return t.TakeUp(profile, from)
 }
 
 // requireOneSchema guards against judging one task's responses by another's schema.
@@ -112,7 +169,7 @@ func requireOneSchema(t *store.Tx, uses []store.ProfileUse) error {
 		}
 	}
 	for _, use := range uses {
-		mixed = mixed || !use.SameSchema(uses[0].Profile)
+		mixed = mixed || use.SchemaNumber != uses[0].SchemaNumber
 	}
 	if mixed && len(batches) > 1 {
 		return fmt.Errorf("these batches have different schemas (%s), so one schema cannot replace them all: choose with --where batch:N",
@@ -142,11 +199,7 @@ func (r *review) recheck(j *store.Judgement) {
 	if !approved && old.Replay() == nil {
 		kept = rebase(kept, store.Reading(old.Result), store.Reading(r.record.Result))
 	}
-	c := r.check(kept, old.Revision().Faults)
-	r.edit(c)
-	if approved && !c.valid() {
-		r.decide(store.StateOpen)
-	}
+	r.edit(r.check(kept, old.Revision().Faults))
 }
 
 // rebase moves an edit from one reading to another, so that the values that the reviewer
@@ -159,7 +212,7 @@ func rebase(edit, oldReading, newReading json.RawMessage) json.RawMessage {
 	own := tree.Compare(before, edited)
 	for _, read := range tree.Compare(before, after) {
 		// Where either side added or deleted an item, a list's places no longer mean the same.
-		touched := slices.ContainsFunc(own, func(mine tree.Pair) bool { return store.PathsOverlap(extent(mine), extent(read)) })
+		touched := slices.ContainsFunc(own, func(mine tree.Pair) bool { return tree.Path(extent(mine)).Overlaps(tree.Path(extent(read))) })
 		if at := edited.At(extent(read)); !touched && at != nil && read.Before != nil && read.After != nil {
 			at.Kind, at.Text, at.Children = read.After.Kind, read.After.Text, read.After.Children
 		}
@@ -170,7 +223,7 @@ func rebase(edit, oldReading, newReading json.RawMessage) json.RawMessage {
 // extent returns the pointer of all that a difference moves.
 func extent(difference tree.Pair) string {
 	if (difference.Before == nil || difference.After == nil) && difference.Parent.Kind == tree.Array {
-		return difference.Path[:strings.LastIndexByte(difference.Path, '/')]
+		return tree.Parent(difference.Path)
 	}
 	return difference.Path
 }

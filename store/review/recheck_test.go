@@ -19,6 +19,7 @@ func TestRecheckWithALocale(t *testing.T) {
 	st.Equal(t, h.Recheck("", review.RecheckOptions{}).Changed, 0)
 
 	dryRun := st.Must(review.PlanRecheck(t.Context(), h.Store, h.Where(""), st.WithLocale("en-US")))
+	st.Check(t, h.Preview(t.Context(), dryRun))
 	st.Equal(t, dryRun.Outcome.Moves, []store.Move{
 		{FromVerdict: engine.Reject, ToVerdict: engine.Repair, FromState: store.StateOpen, ToState: store.StateApproved, Count: 1, Examples: []int{1}},
 		{FromVerdict: engine.Reject, ToVerdict: engine.Repair, FromState: store.StateDiscarded, ToState: store.StateDiscarded, Count: 1, Examples: []int{2}},

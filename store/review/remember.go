@@ -78,8 +78,11 @@ func valuesAtFault(record *store.Record, path string) (values []*tree.Node) {
 }
 
 // Remember saves the lesson. A fix gets its name.
-func (l Lesson) Remember(configFile *config.File) (err error) {
+func (l Lesson) Remember(configFile *config.File) error {
+	configFile, err := configFile.For(l.SchemaName)
 	switch {
+	case err != nil:
+		return err
 	case l.Fix != nil:
 		*l.Fix, err = configFile.AddFix(l.SchemaName, *l.Fix)
 		return err

@@ -20,11 +20,14 @@ type review struct {
 	next   store.Revision
 	user   string
 	now    time.Time
-	// last is the newest answer that an approval is tested against.
-	last   int
-	engine func() (*engine.Engine, error)
+	// last is the newest record of the store, and wholeBatches are those that a discard by filter takes whole.
+	last         int
+	wholeBatches map[int]bool
+	engine       func() (*engine.Engine, error)
 	// amongOthers is set where the step covers more records than the one that the user is looking at.
 	amongOthers bool
+	// isNamed is set where the user has named the record, among others or not.
+	isNamed bool
 	// err is a failure that is not the record's doing. It ends the whole step.
 	err error
 }
@@ -60,46 +63,67 @@ func (r *review) decide(state store.State) {
 	r.next.Decision = store.Decision{State: state, DecidedBy: r.user, DecidedAt: r.now, Order: r.record.Seen()}
 }
 
+// discard holds the document's answers from a record number on. A superseded answer did not stand for it, so its discard holds none.
+func (r *review) discard(holdsFrom int) {
+	if r.record.State == store.StateDiscarded {
+		return
+	}
+	r.next = r.record.Decided(store.StateDiscarded, r.user, r.now)
+	r.next.HoldsFrom = holdsFrom
+	if r.record.State == store.StateSuperseded {
+		r.next.HoldsFrom = store.HoldsNone
+	}
+}
+
 // edit gives the record a value. One that is the engine's own data is no edit.
 func (r *review) edit(c checked) {
-	next := &r.next
-	next.Edit, next.Faults, next.Suggestions, next.Doubts, next.Skipped = c.value, c.Faults, c.Suggestions, c.Doubts, c.Skipped
+	r.next.Edited = store.Edited{Edit: c.value, Faults: c.Faults, Suggestions: c.Suggestions, Doubts: c.Doubts, Skipped: c.Skipped}
 	if r.record.Replay() == nil && c.valid() && bytes.Equal(c.value, r.record.Result.Data) {
-		next.Edit, next.Doubts, next.Skipped = nil, nil, nil
+		r.next.Edited = store.Edited{}
 	}
 }
 
 // approve gives the record a valid value, and approves that as long as it raises no doubt: the store
 // holds the record open otherwise. Unless chosen is set, the value must also agree with the other
-// answers for its document. What a person overruled or chose before stands where the value has not changed.
-func (r *review) approve(c checked, chosen bool) error {
+// answers for its document, but at the pointers that the person has given. What a person overruled or chose before stands where the value has not changed.
+func (r *review) approve(c checked, chosen bool, given ...string) error {
 	if !c.valid() {
 		return refusalFor(c.Faults)
 	}
 	if err := r.refuseUnseenMisreading(); err != nil {
 		return err
 	}
-	record, earlier := r.record, r.next.Decision
+	record, earlier := r.record, r.next
 	r.edit(c)
-	unchanged := bytes.Equal(r.next.Edit, record.Edit)
-	if unchanged && record.State == store.StateApproved {
-		return nil
+	wasApproved, isApproved := earlier.State == store.StateApproved, record.State == store.StateApproved
+	if bytes.Equal(r.next.Edit, record.Edit) && (isApproved && !r.confirms() || wasApproved && !chosen && len(given) == 0) {
+		if record.CarriedFrom() != 0 {
+			r.next = earlier
+		}
+		return nil // it is approved, or waiting, already
 	}
 	r.decide(store.StateApproved)
-	if earlier.State == store.StateApproved {
+	if wasApproved {
 		r.next.Overruled = r.stillOverruled(earlier.Overruled, c)
+	} else {
+		r.next.Overruled = r.stillOverruled(record.Overruled, c)
 	}
-	switch {
-	case chosen:
-	case earlier.State == store.StateApproved && earlier.DecidedBy != store.ByRetry && record.State == store.StateApproved:
-		r.next.TestedUpTo = earlier.TestedUpTo
-	default:
-		r.next.TestedUpTo = r.last
-	}
-	if unchanged && !chosen && earlier.State == store.StateApproved {
-		r.next.Decision = earlier // it is waiting already
+	wasChosen := wasApproved && isApproved && earlier.DecidedBy != store.ByRetry && !earlier.Partial
+	if !chosen && !wasChosen {
+		r.next.Partial, r.next.Given = true, union(earlier.Given, given)
 	}
 	return nil
+}
+
+// confirms reports whether a person has picked out a record that only the engine or a retry has approved.
+func (r *review) confirms() bool {
+	return (r.isNamed || !r.amongOthers) && r.user != store.ByRetry && (r.record.DecidedBy == store.ByEngine || r.record.DecidedBy == store.ByRetry)
+}
+
+func union(a, b []string) []string {
+	both := slices.Concat(a, b)
+	slices.Sort(both)
+	return slices.Compact(both)
 }
 
 // stillOverruled returns the doubts that were about values which an edit has left alone.
@@ -112,21 +136,21 @@ func (r *review) stillOverruled(overruled []engine.Doubt, edited checked) []engi
 	if err != nil || before == nil || after == nil {
 		return nil
 	}
-	same := func(paths ...string) bool {
+	same := func(paths ...tree.Path) bool {
 		return !slices.ContainsFunc(tree.Compare(before, after), func(changed tree.Pair) bool {
-			return slices.ContainsFunc(paths, func(path string) bool { return store.PathsOverlap(tree.Fold(changed.Path), tree.Fold(path)) })
+			return slices.ContainsFunc(paths, tree.Path(tree.Fold(changed.Path)).Overlaps)
 		})
 	}
 	return slices.DeleteFunc(slices.Clone(overruled), func(doubt engine.Doubt) bool {
 		switch doubt.Kind {
 		case expect.Duplicate:
-			return !same(judge.Expectations().UniquePaths()...)
+			return doubt.Name == "" && !same(judge.Expectations().UniquePaths()...)
 		case expect.DoesNotHold: // it may read any field, and its message gives what they came to
 			return !slices.ContainsFunc(edited.Doubts, func(now engine.Doubt) bool { return now.Message == doubt.Message })
-		case expect.NoSource:
+		case expect.NoSource, expect.Discarded:
 			return false
 		default:
-			return !same(doubt.Path)
+			return !same(tree.Path(tree.Fold(doubt.Path)))
 		}
 	})
 }
@@ -144,10 +168,10 @@ func (r *review) refuseUnseenMisreading() error {
 	return nil
 }
 
-// approveAsItIs is the one way by which a doubt is overruled, and a document settled against its other answers.
+// approveAsItIs is the one way by which a doubt is overruled, and an answer chosen over the others for its document.
 func (r *review) approveAsItIs() error {
 	record := r.record
-	if record.State == store.StateApproved || record.State == store.StateSuperseded && r.amongOthers {
+	if record.State == store.StateApproved && !r.confirms() || record.State == store.StateSuperseded && r.amongOthers {
 		return nil
 	}
 	c, err := r.checkAsItIs()
@@ -158,7 +182,7 @@ func (r *review) approveAsItIs() error {
 		return err
 	}
 	for _, doubt := range slices.Concat(record.Doubts, c.Doubts) {
-		if !slices.ContainsFunc(r.next.Overruled, func(other engine.Doubt) bool { return store.SameDoubt(doubt, other) }) {
+		if !slices.ContainsFunc(r.next.Overruled, doubt.SameAs) {
 			doubt.Choices = nil
 			r.next.Overruled = append(r.next.Overruled, doubt)
 		}
@@ -206,18 +230,25 @@ type change struct {
 	value   *tree.Node
 }
 
-// placesOf returns the pointer itself or, if it has a *, the places at fault that it stands for.
+// placesOf returns the pointer itself or, if it has a *, the places with a fault or a doubt that it stands for.
 func (r *review) placesOf(pointer string) (places []string) {
-	steps := strings.Split(pointer, "/")
-	if !slices.Contains(steps, "*") {
+	path := tree.Path(pointer)
+	if !path.HasWildcard() {
 		return []string{pointer}
 	}
-	fits := func(step, found string) bool { return step == found || step == "*" }
-	for _, fault := range r.record.Faults {
-		if slices.EqualFunc(steps, strings.Split(fault.Path, "/"), fits) && !slices.Contains(places, fault.Path) {
-			places = append(places, fault.Path)
+	add := func(place string) {
+		if path.Matches(place) && !slices.Contains(places, place) {
+			places = append(places, place)
 		}
 	}
+	for _, fault := range r.record.Faults {
+		add(fault.Path)
+	}
+	for _, doubt := range r.record.Doubts {
+		add(doubt.Path)
+	}
+	// Changes are made from the last, and doubts are not in the value's order.
+	slices.SortStableFunc(places, func(a, b string) int { return cmp.Or(len(a)-len(b), cmp.Compare(a, b)) })
 	return places
 }
 
@@ -240,9 +271,9 @@ func pointersOf(changes []change) (pointers []string) {
 	return pointers
 }
 
-// changeIn makes changes in root. settled are the pointers whose new values owe nothing to the old
+// changeIn makes changes in root. replaced are the pointers whose new values owe nothing to the old
 // ones, so that it no longer matters whether those were read right.
-func (r *review) changeIn(root tree.Node, changes []change, settled []string) error {
+func (r *review) changeIn(root tree.Node, changes []change, replaced []string) error {
 	if err := r.refuseUnseenMisreading(); err != nil {
 		return err
 	}
@@ -258,13 +289,19 @@ func (r *review) changeIn(root tree.Node, changes []change, settled []string) er
 			return store.Refused(err.Error())
 		}
 	}
-	c := r.check(root.JSON(), r.record.Faults, settled...)
-	if c.valid() {
-		return r.approve(c, !r.amongOthers && r.endsDispute(settled))
+	c := r.check(root.JSON(), r.record.Faults, replaced...)
+	given := replaced
+	if r.amongOthers {
+		given = nil
 	}
+	if c.valid() {
+		return r.approve(c, !r.amongOthers && r.endsDispute(replaced), given...)
+	}
+	earlier := r.next.Given
 	r.edit(c)
 	if r.record.State != store.StateDiscarded && (r.next.State == store.StateApproved || !bytes.Equal(r.next.Edit, r.record.Edit)) {
 		r.decide(store.StateOpen)
+		r.next.Given = union(earlier, given)
 	}
 	return nil
 }

@@ -36,7 +36,7 @@ func TestFilesThatAreNotSoundStoresAreLeftAlone(t *testing.T) {
 		st.Check(t, st.Must(bolt.Open(path, 0o600, &bolt.Options{PageSize: size})).Close())
 		return st.Must(os.ReadFile(path))
 	}
-	st.Check(t, h.Update(t.Context(), func(t *store.Tx) error { t.Next(db.LastFormat, 1); return nil }))
+	st.Check(t, h.Update(t.Context(), func(t *store.Tx) error { t.DB.Next(db.LastFormat, 1); return nil }))
 
 	for _, c := range []struct {
 		content []byte

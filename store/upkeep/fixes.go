@@ -15,8 +15,8 @@ import (
 // The settings keep their key, so the next load with that fix in seam.toml stores it again.
 func forgetIdleFixes(t *store.Tx) {
 	changed := map[string]store.Profile{}
-	for key, row := range t.Rows(db.Profiles, nil) {
-		profile := db.Decode[store.Profile](t.Tx, row)
+	for key, row := range t.DB.Rows(db.Profiles, nil) {
+		profile := db.Decode[store.Profile](t.DB, row)
 		before := len(profile.Settings.Fixes)
 		profile.Settings.Fixes = slices.DeleteFunc(profile.Settings.Fixes, func(fix engine.Fix) bool {
 			return t.Index.LookUp(index.Of(filter.Rule, index.Clip(fix.Name))).IsEmpty()
@@ -26,6 +26,6 @@ func forgetIdleFixes(t *store.Tx) {
 		}
 	}
 	for key, profile := range changed {
-		t.Put(db.Profiles, []byte(key), db.EncodeJSON(profile))
+		t.DB.Put(db.Profiles, []byte(key), db.EncodeJSON(profile))
 	}
 }

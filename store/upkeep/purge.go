@@ -18,39 +18,25 @@ func Purge(ctx context.Context, s *store.Store, selection store.Selection) error
 	if selection.Len() == 0 {
 		return nil
 	}
-	return s.File().Rewrite(ctx, selection.Bitmap(), store.Within(ctx, func(t *store.Tx) error {
+	return s.File().Rewrite(ctx, selection.Bitmap(), s.Within(ctx, func(t *store.Tx) error {
 		purged := roaring.And(selection.Bitmap(), t.Index.LookUp(index.All))
-		t.Next(db.LastVersion, 1)
+		t.DB.Next(db.LastVersion, 1)
 		delivered := roaring.And(purged, t.Index.LookUp(index.Delivered))
-		t.Forget(purged)
-		t.Index.Add(index.Sets{index.Delivered: delivered}) // so that the next export names them as withdrawn
-		forgetIdleFixes(t)
 		event := t.NewEvent(store.ActionPurge, s.User(), "")
 		event.Count = index.Size(purged)
 		t.PutEvent(event)
+		t.Forget(purged)
+		t.Index.Add(index.Sets{index.Delivered: delivered}) // so that the next export names them as withdrawn
+		forgetIdleFixes(t)
 		return nil
 	}))
 }
 
 // OtherAnswers returns the records that a purge would leave of the selection's documents. Those hold
-// the same source, and one of them may take a purged record's place in exports. It looks at the first thousand records.
+// the same source, and one of them may take a purged record's place in exports.
 func OtherAnswers(ctx context.Context, s *store.Store, selection store.Selection) (store.Selection, error) {
-	const mostRead = 1000
 	return store.Read(ctx, s, func(t *store.Tx) (store.Selection, error) {
-		found, askedIDs := roaring.New(), map[string]bool{}
-		for number := range index.Members(selection.Slice(0, mostRead).Bitmap()) {
-			record, err := t.Record(number, store.Latest)
-			// A damaged record can be purged unread, and an id that thousands share is searched once.
-			if err != nil || askedIDs[record.ID] {
-				continue
-			}
-			askedIDs[record.ID] = true
-			answers, _ := t.Answers(record)
-			for _, answer := range answers {
-				found.AddInt(answer.Number)
-			}
-		}
-		return t.Select(found).Without(selection), nil
+		return t.Select(t.WithOtherAnswers(selection.Bitmap())).Without(selection), nil
 	})
 }
 

@@ -42,7 +42,7 @@ func (r *Report) add(err error) {
 func Verify(ctx context.Context, s *store.Store) (Report, error) {
 	report := Report{Problems: []string{}}
 	err := s.View(ctx, func(t *store.Tx) error {
-		t.Check(report.add)
+		t.DB.Check(report.add)
 		for block := 0; block < t.Index.Blocks() && ctx.Err() == nil; block++ {
 			verifyBlock(t, block, &report)
 		}
@@ -60,8 +60,8 @@ func Verify(ctx context.Context, s *store.Store) (Report, error) {
 func verifyBlock(t *store.Tx, block int, report *Report) {
 	expected, unreadable := index.Sets{}, roaring.New()
 	var terms []index.Term
-	var ids []index.Hashed
-	for number := range index.Members(index.Span(block<<index.BlockBits, min((block+1)<<index.BlockBits, t.Counter(db.LastRecord)+1))) {
+	var ids []index.Entry
+	for number := range index.Members(index.Span(block<<index.BlockBits, min((block+1)<<index.BlockBits, t.LastRecord()+1))) {
 		r, err := t.Record(number, store.Latest)
 		if errors.Is(err, store.ErrNoRecord) {
 			continue
@@ -71,7 +71,7 @@ func verifyBlock(t *store.Tx, block int, report *Report) {
 			unreadable.AddInt(number)
 			continue
 		}
-		terms, ids = r.Terms(terms[:0]), append(ids, index.ID(r.ID, number))
+		terms, ids = r.Terms(terms[:0]), append(ids, index.HashOf(r.ID).Entry(number))
 		for _, term := range terms {
 			expected.Add(term, number)
 		}
@@ -94,11 +94,14 @@ func verifyBlock(t *store.Tx, block int, report *Report) {
 	}
 }
 
-func verifyIDs(t *store.Tx, ids []index.Hashed, report *Report) {
-	slices.Sort(ids)
-	filed := t.Index.FindHashes(index.IDs, ids)
+func verifyIDs(t *store.Tx, ids []index.Entry, report *Report) {
+	hashes := make([]index.Hash, len(ids))
+	for i, id := range ids {
+		hashes[i] = id.Hash()
+	}
+	filed := t.Index.Find(index.IDs, hashes, index.Unlimited)
 	for _, id := range ids {
-		if _, found := slices.BinarySearch(filed, id); !found {
+		if _, found := slices.BinarySearch(filed[id.Hash()], id.Number()); !found {
 			report.add(fmt.Errorf("the index of id disagrees with record %d", id.Number()))
 			return
 		}

@@ -10,6 +10,7 @@ import (
 
 	"github.com/seam/seam/engine"
 	"github.com/seam/seam/store"
+	"github.com/seam/seam/store/filter"
 	"github.com/seam/seam/store/review"
 	"github.com/seam/seam/ui/internal/phrase"
 )
@@ -54,7 +55,9 @@ func runStep(cmd *cobra.Command, s *store.Store, summarise summariser, makePlan 
 	meter := newMeter(cmd, cmd.Name())
 	plan, err := makePlan(meter.show)
 	meter.clear()
-	if err == nil && !isDryRun(cmd) {
+	if err == nil && isDryRun(cmd) {
+		err = s.Preview(cmd.Context(), plan)
+	} else if err == nil {
 		err = s.Apply(cmd.Context(), plan)
 	}
 	if err != nil {
@@ -157,7 +160,7 @@ func approval(cmd *cobra.Command, take string) (review.Decision, error) {
 		where, err := whereFilter(cmd)
 		return review.ApproveMatching(where), err
 	default:
-		return review.Approve(), nil
+		return review.ApproveNamed(), nil
 	}
 }
 
@@ -172,16 +175,18 @@ func takeDecision(take string) (review.Decision, error) {
 }
 
 func newDiscardCommand() *cobra.Command {
-	return deciding(review.Discard(), &cobra.Command{
+	return deciding(review.Discard(), review.DiscardMatching, &cobra.Command{
 		Use:   "discard [RECORD...]",
 		Short: "Leave records out of exports, but keep them",
+		Long: `Leave records out of exports, but keep them. A later answer for the document of
+a valid record is then held, unless a filter discarded its whole batch.`,
 		Example: `  seam discard 12 15
   seam discard --where 'state:open fault:refusal'`,
 	})
 }
 
 func newReopenCommand() *cobra.Command {
-	return deciding(review.Reopen(), &cobra.Command{
+	return deciding(review.Reopen(), nil, &cobra.Command{
 		Use:   "reopen [RECORD...]",
 		Short: "Open records for review again",
 		Example: `  seam reopen 12
@@ -189,10 +194,18 @@ func newReopenCommand() *cobra.Command {
 	})
 }
 
-// deciding makes cmd take one decision on the records that it is given.
-func deciding(decision review.Decision, cmd *cobra.Command) *cobra.Command {
+// deciding makes cmd take one decision on the records that it is given. matching, if not nil, gives that for a filter.
+func deciding(named review.Decision, matching func(filter.Filter) review.Decision, cmd *cobra.Command) *cobra.Command {
 	addStepFlags(cmd)
 	cmd.RunE = withStore(func(cmd *cobra.Command, s *store.Store, args []string) error {
+		decision := named
+		if matching != nil && cmd.Flag("where").Changed {
+			where, err := whereFilter(cmd)
+			if err != nil {
+				return err
+			}
+			decision = matching(where)
+		}
 		_, err := decideOn(cmd, s, args, decision)
 		return err
 	})

@@ -5,8 +5,8 @@ import (
 	"errors"
 	"fmt"
 	"os"
+	"path/filepath"
 	"slices"
-	"sync"
 
 	"github.com/spf13/cobra"
 
@@ -23,8 +23,6 @@ type engineFlags struct {
 	locale   string
 	off      []string
 	trust    []string
-	// remarked holds the names of the schemas that remarkUnapplied has had.
-	remarked sync.Map
 }
 
 // addEngineFlags gives cmd --schema, --no-schema, --config, --locale, --off and --trust.
@@ -42,11 +40,11 @@ func addEngineFlags(cmd *cobra.Command) *engineFlags {
 
 // addConfigFlag gives cmd --config, which readConfig reads.
 func addConfigFlag(cmd *cobra.Command) {
-	cmd.Flags().String("config", "", "settings `file` (default seam.toml in the working directory, or the nearest above it)")
+	cmd.Flags().String("config", "", "settings `file` (default seam.toml in the working directory, above it, or beside the schema or the store)")
 }
 
 func readConfig(cmd *cobra.Command) (*config.File, error) {
-	return config.Read(cmd.Flag("config").Value.String())
+	return config.Read(cmd.Flag("config").Value.String(), filepath.Dir(storePath(cmd)))
 }
 
 // setup returns the chosen schema and its settings; its Engine method gives the engine.
@@ -59,6 +57,9 @@ func (f *engineFlags) setup() (schemas.Setup, error) {
 	setup, err := f.setupFrom(configFile)
 	if err == nil && setup.Schema == nil && !f.noSchema {
 		remark(f.cmd, "seam: no schema, so only syntax is judged; name one with --schema, or draft one with seam schema")
+	}
+	if own, _ := configFile.For(setup.Name); err == nil && own.Unapplied(setup.Name) != "" {
+		remark(f.cmd, "seam: %s", own.Unapplied(setup.Name))
 	}
 	return setup, err
 }
@@ -80,18 +81,8 @@ func (f *engineFlags) setupFrom(configFile *config.File) (schemas.Setup, error) 
 	if setup.Schema != nil && setup.Schema.ChecksNothing() {
 		remark(f.cmd, "seam: warning: %s: this schema checks nothing", name)
 	}
-	f.remarkUnapplied(configFile, setup.Name)
 	setup.Settings = f.over(setup.Settings)
 	return setup, nil
-}
-
-// remarkUnapplied says, once for each schema, that the settings file is all about others.
-func (f *engineFlags) remarkUnapplied(configFile *config.File, name string) {
-	if _, said := f.remarked.LoadOrStore(name, true); !said {
-		if message := configFile.Unapplied(name); message != "" {
-			remark(f.cmd, "seam: %s", message)
-		}
-	}
 }
 
 // over returns settings with each one that a flag gives replaced.

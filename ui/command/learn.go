@@ -21,8 +21,8 @@ func newLearnCommand() *cobra.Command {
 		Use:   "learn",
 		Short: "Propose expectations from the stored records, and hold those that fail them",
 		Long: `Propose what nearly all of a schema's records have in common: values that are
-copied from the source, sums that hold, dates that keep their order, a key that
-is unique, and answers that agree. It needs no labels, and reads a sample.
+copied from the source, sums that hold, dates that keep their order, and a key
+that is unique. It needs no labels, and reads a sample.
 
 On a terminal it asks about each proposal. Those that are taken are saved to
 seam.toml, and the schema's records are rechecked as one step of undo. A record
@@ -78,22 +78,22 @@ func runLearn(cmd *cobra.Command, s *store.Store, yes bool) error {
 		if len(choice.Proposals) > 0 || choice.Survey.Unapplied && yes {
 			choices = append(choices, choice)
 		} else if choice.Survey.Unapplied {
-			remark(cmd, "Some records were judged under other expectations than those of %s. 'seam recheck' applies them.", configFile.Path())
+			remark(cmd, "Some records were judged under other expectations than those in force. 'seam recheck' applies them.")
 		}
 	}
 	switch {
 	case len(choices) == 0 || isDryRun(cmd):
 	case asks || yes:
-		return take(cmd, s, configFile, choices)
+		return take(cmd, s, choices)
 	default:
 		remark(cmd, "Nothing changed. Give --yes to take the sure proposals, or run this on a terminal to choose.")
 	}
 	return nil
 }
 
-func take(cmd *cobra.Command, s *store.Store, configFile *config.File, choices []learn.Choice) error {
+func take(cmd *cobra.Command, s *store.Store, choices []learn.Choice) error {
 	meter := newMeter(cmd, "recheck")
-	outcome, err := learn.Take(cmd.Context(), s, configFile, choices, meter.show)
+	outcome, err := learn.Take(cmd.Context(), s, choices, meter.show)
 	meter.clear()
 	if err != nil {
 		return err
@@ -103,7 +103,7 @@ func take(cmd *cobra.Command, s *store.Store, configFile *config.File, choices [
 		taken += len(choice.Proposals)
 	}
 	if taken > 0 {
-		remark(cmd, "Saved %s to %s.", phrase.Plural(taken, "expectation"), configFile.Path())
+		remark(cmd, "Saved %s to %s.", phrase.Plural(taken, "expectation"), choices[0].Survey.File())
 	}
 	remarkEach(cmd, "", summariseRecheck(outcome, false))
 	if outcome.Doubted > 0 {

@@ -4,9 +4,11 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"os"
 
 	"github.com/spf13/cobra"
 
+	"github.com/seam/seam/engine"
 	"github.com/seam/seam/schemas/config"
 	"github.com/seam/seam/store"
 	"github.com/seam/seam/store/input"
@@ -14,24 +16,27 @@ import (
 	"github.com/seam/seam/ui/internal/phrase"
 )
 
+const rerunHelp = "these responses answer the stored documents that have the same ids"
+
 // loadFlags are the flags that load and review share.
 type loadFlags struct {
-	engine *engineFlags
-	input  inputFlags
-	again  bool
+	engine       *engineFlags
+	input        inputFlags
+	again, rerun bool
 }
 
 func addLoadFlags(cmd *cobra.Command) *loadFlags {
 	f := &loadFlags{engine: addEngineFlags(cmd)}
 	f.input.register(cmd)
 	cmd.Flags().BoolVar(&f.again, "again", false, "load input even if it has been loaded before")
+	cmd.Flags().BoolVar(&f.rerun, "rerun", false, rerunHelp)
 	return f
 }
 
 // options checks the schema, the settings and every path, so that a mistake in any of them
 // is reported before a store is made or a record is loaded.
 func (f *loadFlags) options(cmd *cobra.Command, configFile *config.File, paths []string) (load.Options, error) {
-	options := load.Options{Again: f.again}
+	options := load.Options{Again: f.again, Config: configFile}
 	setup, err := f.engine.setupFrom(configFile)
 	if err != nil {
 		return options, err
@@ -40,11 +45,17 @@ func (f *loadFlags) options(cmd *cobra.Command, configFile *config.File, paths [
 		return options, fmt.Errorf("loading needs a schema: give --schema, set schema in %s, or give --no-schema to judge only syntax; "+
 			"seam schema FILE > schema.json drafts one from the responses", configFile.Path())
 	}
-	if _, err := setup.Engine(); err != nil {
+	// A store knows which expectations are about another version of the schema.
+	checked := setup
+	if _, err := os.Stat(storePath(cmd)); err == nil {
+		checked.Settings.Expect = engine.Expectations{}
+	}
+	if _, err := checked.Engine(); err != nil {
 		return options, err
 	}
 	setup.Files = append(setup.Files, f.input.requests...)
 	options.Profile = store.ProfileOf(setup)
+	options.Profile.Rerun = f.rerun
 	options.Input, err = f.input.options(cmd)
 	if err != nil {
 		return options, err

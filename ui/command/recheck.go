@@ -6,7 +6,6 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/seam/seam/engine"
 	"github.com/seam/seam/store"
 	"github.com/seam/seam/store/review"
 	"github.com/seam/seam/ui/internal/phrase"
@@ -21,13 +20,15 @@ func newRecheckCommand() *cobra.Command {
 Each batch keeps the schema that was stored with it, unless --schema gives
 another; give it also after editing a schema's file. Settings are the batch's
 own, then those of seam.toml, then flags. People's decisions are kept, but an
-approved value that no longer fits is reopened with its edit.`,
+approved value that no longer fits is held open as an edit.`,
 		Example: `  seam recheck --locale en-US --dry-run
-  seam recheck --where batch:3 --schema order.schema.json`,
+  seam recheck --where batch:3 --schema order.schema.json
+  seam recheck --where batch:4 --rerun`,
 		Args: cobra.NoArgs,
 	}
 	addStepFlags(cmd)
 	flags := addEngineFlags(cmd)
+	cmd.Flags().Bool("rerun", false, rerunHelp)
 	cmd.Flag("no-schema").Hidden = true
 	cmd.RunE = withStore(func(cmd *cobra.Command, s *store.Store, _ []string) error {
 		options, err := recheckOptions(flags)
@@ -55,17 +56,17 @@ func recheckOptions(flags *engineFlags) (options review.RecheckOptions, err erro
 	if err != nil {
 		return options, err
 	}
-	options.Files = []string{configFile.Path()}
+	options.Config, options.Settings = configFile, flags.over
+	options.Remark = func(sentence string) { remark(flags.cmd, "seam: %s", sentence) }
+	if rerun := flags.cmd.Flag("rerun"); rerun.Changed {
+		options.Rerun = new(rerun.Value.String() == "true")
+	}
 	if flags.cmd.Flag("schema").Changed {
 		setup, err := flags.setupFrom(configFile)
 		if err != nil {
 			return options, err
 		}
 		options.Schema, options.SchemaName, options.Files = setup.Schema, setup.Name, setup.Files
-	}
-	options.Settings = func(stored store.Profile) (engine.Settings, error) {
-		flags.remarkUnapplied(configFile, stored.SchemaName)
-		return flags.over(configFile.Settings(stored.SchemaName, stored.Settings)), nil
 	}
 	return options, nil
 }

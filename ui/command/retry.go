@@ -7,7 +7,6 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/seam/seam/engine"
 	"github.com/seam/seam/engine/reask"
 	"github.com/seam/seam/engine/reask/provider"
 	"github.com/seam/seam/store"
@@ -67,9 +66,7 @@ func (r *retryCommand) run(cmd *cobra.Command, s *store.Store, args []string) er
 	if err != nil {
 		return err
 	}
-	r.options.Settings = func(stored store.Profile) (engine.Settings, error) {
-		return configFile.Settings(stored.SchemaName, stored.Settings), nil
-	}
+	r.options.Recheck.Config = configFile
 	if isDryRun(cmd) {
 		return r.printPrompts(cmd, s, selection)
 	}

@@ -76,10 +76,23 @@ func TestDisagreement_IsSettledFieldByField(t *testing.T) {
 	term.Wait("Undid", " 3 open")
 }
 
-func TestDisagreement_EditOfAFieldWhoseHolderHasGone(t *testing.T) {
+func TestDisagreement_ShowsOnlyTheItemsThatDiffer(t *testing.T) {
 	t.Parallel()
-	term := newBillDesk(t, billExpectations,
-		line("doc", `{"to": {"city": "Oslo"}, "total": 100}`, billSource), line("doc", `{"to": {"city": "Bern"}, "total": 14}`, billSource)).review()
-	term.Type(termtest.Enter, "V", "g", "d", "v", "g", "e")
-	term.Wait("Edit /to/city", "✗ ")
+	d := newDesk(t)
+	d.write("list.json", `{"type": "object", "properties": {"lines": {"type": "array", "items": {"type": "object"}}}}`)
+	d.write("in.jsonl", line("doc", `{"lines": [{"sku": "A-1", "qty": 1}, {"sku": "B-2", "qty": 2}]}`, billSource)+
+		line("doc", `{"lines": [{"sku": "C-3", "qty": 3}, {"sku": "B-2", "qty": 7}, {"sku": "A-1", "qty": 1}]}`, billSource))
+	d.run("load", "--schema", "list.json", "in.jsonl")
+	term := d.review()
+	term.Type(termtest.Enter)
+	term.Wait("[answers]", "/lines/1/qty", "/lines/2", "1 of 2")
+	term.Type("2")
+	term.Wait("✓ 7", "2 of 2")
+	term.Type("2")
+	term.Wait("✓ {")
+	term.Type("a")
+	term.Wait("Approved doc")
+	if got, want := d.run("export", "--bare"), `{"lines":[{"sku":"A-1","qty":1},{"sku":"B-2","qty":7},{"sku":"C-3","qty":3}]}`+"\n"; got != want {
+		t.Errorf("the export is %s, want %s", got, want)
+	}
 }

@@ -1,6 +1,7 @@
 package propose
 
 import (
+	"slices"
 	"strings"
 	"unicode"
 
@@ -34,10 +35,10 @@ func (f *fieldSample) isMostly(count int) bool { return f.findable > 0 && count*
 
 func (f *fieldSample) meanWords() float64 { return float64(f.words) / float64(max(f.findable, 1)) }
 
-// isCode is true of the likes of an invoice's number.
+// isCode is true of the likes of an invoice's number. Some of those look like amounts or dates, as 2026.00158 does.
 func (f *fieldSample) isCode() bool {
 	const mostWords = 3
-	return f.isMostly(f.forms[source.Text]) && f.isMostly(f.withDigits) && f.meanWords() <= mostWords
+	return 2*f.forms[source.Text] > f.findable && f.isMostly(f.withDigits) && f.meanWords() <= mostWords
 }
 
 // isFreeText is true of what two careful answers would word differently.
@@ -111,11 +112,14 @@ func (f *fieldSample) add(record int, n *tree.Node) {
 
 // keyOf returns what two records share if they agree on a field, and "" if a record says nothing there.
 func (s *study) keyOf(f *fieldSample, record int) string {
-	list := tree.Node{Kind: tree.Array}
+	var keys []string
 	for _, value := range f.values[record] {
-		list.Children = append(list.Children, *value)
+		if key := s.rules.Key(value, f.shape); key != "" {
+			keys = append(keys, key)
+		}
 	}
-	return s.keys.Key(&list)
+	slices.Sort(keys)
+	return strings.Join(keys, "\x00")
 }
 
 // show returns a record's values at a field, for an example.
@@ -137,4 +141,14 @@ func shorten(text string) string {
 
 func (s *study) example(record int, text string) string {
 	return shorten(s.Records[record].ID) + ": " + text
+}
+
+// countAgreement counts, for each field, the documents with several answers in which those agree.
+func (s *study) countAgreement() {
+	for _, records := range s.documents {
+		for i := 0; i < len(s.fields) && len(records) > 1; i++ {
+			f, first := s.fields[i], s.keyOf(s.fields[i], records[0])
+			f.Agree.count(!slices.ContainsFunc(records[1:], func(other int) bool { return s.keyOf(f, other) != first }))
+		}
+	}
 }

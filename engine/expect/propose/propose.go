@@ -13,6 +13,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/seam/seam/engine/agree"
 	"github.com/seam/seam/engine/expect"
 	"github.com/seam/seam/engine/schema"
 	"github.com/seam/seam/engine/tree"
@@ -20,7 +21,8 @@ import (
 
 // Record is one valid answer.
 type Record struct {
-	// ID and Source together name the document that it answers.
+	// Document is the same for the answers for one document.
+	Document   int
 	ID, Source string
 	Value      *tree.Node
 }
@@ -37,7 +39,7 @@ type Sample struct {
 	Total int
 }
 
-// The kinds of proposal, named as the keys of expect.Expectations are in seam.toml.
+// The kinds of expectation, named as their keys are in seam.toml. Agree is never proposed, as answers are compared without it.
 const (
 	InSource = "in_source"
 	Holds    = "holds"
@@ -134,14 +136,13 @@ type Findings struct {
 	Proposals []Proposal `json:"proposals"`
 }
 
-// fewestRecords is how many records must meet a proposal, other than Agree.
+// fewestRecords is how many records must meet a proposal.
 const fewestRecords = 10
 
 // study is the work on one sample.
 type study struct {
 	Sample
-	// keys compares values.
-	keys   *expect.Set
+	rules  agree.Rules
 	fields []*fieldSample
 	// sameSource and documents group the indexes of the records, in order.
 	sameSource, documents [][]int
@@ -151,12 +152,12 @@ type study struct {
 
 // From returns the findings of a sample. The same sample always gives the same.
 func From(sample Sample) (Findings, error) {
-	keys, err := expect.Compile(expect.Expectations{}, sample.Schema, sample.Locale)
+	rules, err := agree.NewRules(sample.Locale, nil)
 	if err != nil {
 		return Findings{}, err
 	}
-	s := &study{Sample: sample, keys: keys, sourceOf: make([]int, len(sample.Records))}
-	s.documents = groupBy(sample.Records, func(r Record) [2]string { return [2]string{r.ID, r.Source} })
+	s := &study{Sample: sample, rules: rules, sourceOf: make([]int, len(sample.Records))}
+	s.documents = groupBy(sample.Records, func(r Record) int { return r.Document })
 	s.sameSource = groupBy(sample.Records, func(r Record) string { return r.Source })
 	for group, records := range s.sameSource {
 		for _, i := range records {
@@ -165,8 +166,9 @@ func From(sample Sample) (Findings, error) {
 	}
 	s.collectFields()
 	s.searchSources()
+	s.countAgreement()
 	sums := s.proposeHolds()
-	findings := Findings{Proposals: slices.Concat([]Proposal{}, s.proposeInSource(), sums, s.proposeUnique(), s.proposeAgree())}
+	findings := Findings{Proposals: slices.Concat([]Proposal{}, s.proposeInSource(), sums, s.proposeUnique())}
 	for _, f := range s.fields {
 		findings.Fields = append(findings.Fields, f.Field)
 	}

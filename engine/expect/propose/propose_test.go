@@ -14,7 +14,7 @@ import (
 )
 
 // answer returns the id, the value and the source of record i.
-type answer func(i int, random *rand.Rand) (id any, value, source string)
+type answer func(i int, random *rand.Rand) (document int, value, source string)
 
 // learn returns a line for each proposal, with ? before those that are not sure.
 func learn(t *testing.T, count int, expected expect.Expectations, next answer) []string {
@@ -30,7 +30,7 @@ func learn(t *testing.T, count int, expected expect.Expectations, next answer) [
 		if err != nil {
 			t.Fatalf("%s: %v", text, err)
 		}
-		sample.Records = append(sample.Records, propose.Record{ID: fmt.Sprint(id), Source: source, Value: &value})
+		sample.Records = append(sample.Records, propose.Record{Document: id, ID: fmt.Sprint(id), Source: source, Value: &value})
 	}
 	findings, err := propose.From(sample)
 	if err != nil {
@@ -50,7 +50,7 @@ func amount(random *rand.Rand) int { return 1000 + random.IntN(900_000) }
 
 // copied gives an amount that is missing from the source in one record of so many.
 func copied(every int, instead func(amount int) int) answer {
-	return func(i int, random *rand.Rand) (any, string, string) {
+	return func(i int, random *rand.Rand) (int, string, string) {
 		printed := amount(random)
 		given := printed
 		if i%every == 0 {
@@ -60,7 +60,7 @@ func copied(every int, instead func(amount int) int) answer {
 	}
 }
 
-func bill(i int, random *rand.Rand) (any, string, string) {
+func bill(i int, random *rand.Rand) (int, string, string) {
 	qty, price, other, off := 1+random.IntN(9), amount(random), amount(random), random.IntN(2)*amount(random)/10
 	net, rate := qty*price+other, []int{7, 19}[random.IntN(2)]
 	tax := float64(net*rate) / 100
@@ -79,21 +79,21 @@ func TestFrom(t *testing.T) {
 		"a prompt's example":      {copied(4, func(int) int { return 123 }), []string{"/sum is in the source"}},
 		"a default":               {copied(8, func(int) int { return 0 }), []string{"?/sum is in the source"}},
 		"a value that is derived": {copied(2, func(n int) int { return n * 3 }), nil},
-		"a few misses in each of many fields": {func(i int, random *rand.Rand) (any, string, string) {
+		"a few misses in each of many fields": {func(i int, random *rand.Rand) (int, string, string) {
 			a, b, c := amount(random), amount(random), amount(random)
 			source := strings.Replace(fmt.Sprint(" ", a, ", ", b, ", ", c), fmt.Sprint(map[int]int{0: a, 1: b, 2: c}[i%60]), "smudge", min(3/(i%60+1), 1))
 			return i, fmt.Sprintf(`{"a":%d,"b":%d,"c":%d}`, a, b, c), source
 		}, []string{"/a is in the source", "/b is in the source", "?/c is in the source"}},
-		"chance and opinion": {func(i int, random *rand.Rand) (any, string, string) {
+		"chance and opinion": {func(i int, random *rand.Rand) (int, string, string) {
 			return i, fmt.Sprintf(`{"rating":%d,"summary":"It is about item %d.","born":"19%d-01-02","seen":"202%d-01-02"}`,
 				1+random.IntN(5), i, 10+random.IntN(80), random.IntN(9)), fmt.Sprint("1. 2. 3. 4. 5. Review ", amount(random))
 		}, nil},
-		"misses that other answers outvote": {func(i int, _ *rand.Rand) (any, string, string) {
+		"misses that other answers outvote": {func(i int, _ *rand.Rand) (int, string, string) {
 			printed := 1000 + i/3*37
 			given := printed + 50_000*(i%6/5)
 			return i / 3, fmt.Sprintf(`{"sum":%d,"why":"I read the sum in try %d"}`, given, i), fmt.Sprint("Sum: ", printed)
-		}, []string{"/sum is in the source", "a document's answers agree on /sum"}},
-		"misses that other answers share": {func(i int, _ *rand.Rand) (any, string, string) {
+		}, []string{"/sum is in the source"}},
+		"misses that other answers share": {func(i int, _ *rand.Rand) (int, string, string) {
 			printed := 1000 + i/2*37
 			return i, fmt.Sprintf(`{"sum":%d}`, printed+50_000*(i/2%16/15)), fmt.Sprint("Sum: ", printed)
 		}, []string{"?/sum is in the source"}},
@@ -103,7 +103,7 @@ func TestFrom(t *testing.T) {
 			"total-adds-up: abs(net + tax - (off ?? 0) - total) <= 0.01",
 			"amount-multiplies-out: all($env[\"bill lines\"], abs(.qty * #[\"unit price\"] - .amount) <= 0.01)",
 		}},
-		"a sum that true documents fail": {func(i int, random *rand.Rand) (any, string, string) {
+		"a sum that true documents fail": {func(i int, random *rand.Rand) (int, string, string) {
 			net, tax := amount(random), amount(random)
 			total := net + tax + 500*(i%12/11)
 			return i, fmt.Sprintf(`[{"net":%d,"tax":%d,"total":%d}]`, net, tax, total), fmt.Sprint(net, "; ", tax, "; ", total)
@@ -111,12 +111,20 @@ func TestFrom(t *testing.T) {
 			"/*/net is in the source", "/*/tax is in the source", "/*/total is in the source",
 			"?total-adds-up: all($env, abs(.net + .tax - .total) <= 0.01)",
 		}},
-		"numbers that each vendor counts from 1": {func(i int, random *rand.Rand) (any, string, string) {
+		"numbers that each vendor counts from 1": {func(i int, random *rand.Rand) (int, string, string) {
 			day := 1 + random.IntN(14)
 			return i, fmt.Sprintf(`{"no":"N-%d","vendor":"%s","total":%d,"from":"2026-%02d-%02d","to":"2026-%02[4]d-%[6]d"}`,
 				i%200, []string{"Acme", "Borealis"}[i/200], amount(random), 1+i%12, day, day+10), ""
 		}, []string{"to-after-from: to > from", "no two documents share /no, /vendor"}},
-		"a code that many documents share": {func(i int, random *rand.Rand) (any, string, string) {
+		"numbers of which some look like amounts, beside a code that some lack": {func(i int, random *rand.Rand) (int, string, string) {
+			number := fmt.Sprintf([]string{"F26-%04d", "2026.%05d", "INV-%d", "%06d"}[i%4], 100+i)
+			order := map[bool]string{true: fmt.Sprintf(`"order":"PO-%d",`, amount(random))}[i%3 > 0]
+			return i, fmt.Sprintf(`{%s"number":%q}`, order, number), ""
+		}, []string{"no two documents share /number"}},
+		"only a code that some lack": {func(i int, _ *rand.Rand) (int, string, string) {
+			return i, map[bool]string{true: fmt.Sprintf(`{"order":"PO-%d"}`, i), false: `{}`}[i%3 > 0], ""
+		}, []string{"?no two documents share /order"}},
+		"a code that many documents share": {func(i int, random *rand.Rand) (int, string, string) {
 			return i, fmt.Sprintf(`{"account":"A-%d","total":%d}`, random.IntN(60), amount(random)), ""
 		}, nil},
 	} {

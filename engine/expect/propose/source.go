@@ -166,7 +166,7 @@ func (s *study) explainStockValues(f *fieldSample) {
 	for i := range s.Records {
 		if m := f.misses[i]; m == nil {
 			found[s.keyOf(f, i)]++
-		} else if key := s.keys.Key(m.value); lacking[key] == nil {
+		} else if key := s.rules.Key(m.value, nil); lacking[key] == nil {
 			lacking[key] = map[int]bool{s.sourceOf[i]: true}
 		} else {
 			lacking[key][s.sourceOf[i]] = true
@@ -176,7 +176,7 @@ func (s *study) explainStockValues(f *fieldSample) {
 		return
 	}
 	for i, m := range f.misses {
-		sources := len(lacking[s.keys.Key(m.value)])
+		sources := len(lacking[s.rules.Key(m.value, nil)])
 		isDefault := len(strings.Trim(m.value.Text, "0.")) <= 1 // such as a quantity of 1, or a tax of 0
 		m.explained = m.explained || sources >= fewestSources && found[s.keyOf(f, i)] < sources && !isDefault && f.isFigure()
 	}

@@ -16,6 +16,8 @@ const (
 	mostRepeats = 0.08
 	// mostClashes may share the key and differ in most else.
 	mostClashes = 0.001
+	// leastFilled must have it for it to be sure, since a copy of one that lacks it would pass.
+	leastFilled = 0.9
 )
 
 // candidateKey is some fields, and how they fare as the key of a document.
@@ -37,10 +39,13 @@ func (s *study) proposeUnique() []Proposal {
 		if f.isInList() || !f.isCode() && !f.isSerial() {
 			continue
 		}
-		if key := s.tryKey(f); key.filled*2 > len(s.documents) && len(key.repeats)*2 < key.filled {
-			if key = s.widen(key); best.fields == nil || key.isBetter(best) {
-				best = key
-			}
+		key := s.tryKey(f)
+		if key.filled*2 <= len(s.documents) || len(key.repeats)*2 >= key.filled {
+			continue
+		}
+		key = s.widen(key)
+		if best.fields == nil || key.isBetter(best) {
+			best = key
 		}
 	}
 	// A sample shows a second copy only if it has the first too.
@@ -49,7 +54,8 @@ func (s *study) proposeUnique() []Proposal {
 		return nil
 	}
 	p := Proposal{Kind: Unique, Held: held, Meet: best.filled - held}
-	p.Sure = s.isFew(p.Held, best.filled, mostRepeats) && float64(best.clashes) <= mostClashes*float64(best.filled)
+	p.Sure = s.isFew(p.Held, best.filled, mostRepeats) && float64(best.clashes) <= mostClashes*float64(best.filled) &&
+		float64(best.filled) >= leastFilled*float64(len(s.documents))
 	for _, f := range s.fields {
 		if slices.Contains(best.fields, f) {
 			p.Paths = append(p.Paths, f.Path)
@@ -66,9 +72,9 @@ func (s *study) proposeUnique() []Proposal {
 	return []Proposal{p}
 }
 
-// isBetter prefers the key that the schema names first, unless a later one is clearly better.
+// isBetter prefers the key that the schema names first, unless clearly more documents have a later one, or fewer clash in it.
 func (k candidateKey) isBetter(earlier candidateKey) bool {
-	return k.clashes < earlier.clashes && k.filled >= earlier.filled || k.clashes <= earlier.clashes && k.filled*9 > earlier.filled*10
+	return leastFilled*float64(k.filled) > float64(earlier.filled) || k.clashes < earlier.clashes && k.filled >= earlier.filled
 }
 
 // isSerial is true of a number that its key calls an id. Nothing else tells one from an amount.

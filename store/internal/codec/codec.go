@@ -79,6 +79,15 @@ func (e Encoder) Texts(texts []string) Encoder {
 	return e
 }
 
+// Numbers appends numbers.
+func (e Encoder) Numbers(numbers []int) Encoder {
+	e = e.Number(len(numbers))
+	for _, number := range numbers {
+		e = e.Number(number)
+	}
+	return e
+}
+
 // ErrMalformed is the error of a row that no Encoder wrote.
 var ErrMalformed = errors.New("its parts do not add up")
 
@@ -185,6 +194,14 @@ func (d *Decoder) Texts() (texts []string) {
 		texts = append(texts, d.Text())
 	}
 	return texts
+}
+
+// Numbers reads numbers.
+func (d *Decoder) Numbers() (numbers []int) {
+	for range d.Length() {
+		numbers = append(numbers, d.Number())
+	}
+	return numbers
 }
 
 // OneOf reads a value that was written as its place in values.

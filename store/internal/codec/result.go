@@ -2,6 +2,7 @@ package codec
 
 import (
 	"slices"
+	"strings"
 	"sync"
 
 	"github.com/golang/snappy"
@@ -127,16 +128,21 @@ func (d *Decoder) Suggestions(value []byte) []engine.Suggestion {
 func (e Encoder) Doubts(doubts []engine.Doubt) Encoder {
 	return List(e, doubts, func(e Encoder, doubt *engine.Doubt) Encoder {
 		e = e.Text(doubt.Kind).Text(doubt.Path).Text(doubt.Message)
-		return List(e, doubt.Choices, func(e Encoder, c *expect.Choice) Encoder { return e.Bytes(c.Value) })
+		return List(e, doubt.Choices, func(e Encoder, c *expect.Choice) Encoder { return e.Bytes(c.Value) }).Text(doubt.Name)
 	})
 }
 
 // Doubts reads doubts.
 func (d *Decoder) Doubts() []engine.Doubt {
 	return ReadList(d, func() engine.Doubt {
-		return engine.Doubt{
+		doubt := engine.Doubt{
 			Kind: d.Text(), Path: d.Text(), Message: d.Text(),
 			Choices: ReadList(d, func() expect.Choice { return expect.Choice{Value: d.Bytes()} }),
+			Name:    d.Text(),
 		}
+		if doubt.Kind == expect.DoesNotHold && doubt.Name == "" {
+			doubt.Name, _, _ = strings.Cut(doubt.Message, ": ") // format 2 kept it only there
+		}
+		return doubt
 	})
 }

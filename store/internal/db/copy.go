@@ -22,6 +22,7 @@ const buildBytes = 8 << 20
 // the order of their keys. Like a Tx, it keeps its first error, and the build then fails as a whole.
 type Builder struct {
 	ctx     context.Context
+	file    File
 	db      *bolt.DB
 	tx      *bolt.Tx
 	pending int
@@ -53,7 +54,7 @@ func (b *Builder) put(table string, key, sealed []byte) {
 // Update runs change in a transaction of the new store.
 func (b *Builder) Update(change func(*Tx) error) error {
 	if b.err == nil {
-		t := &Tx{tx: b.tx}
+		t := &Tx{tx: b.tx, file: b.file}
 		err := change(t)
 		b.err = cmp.Or(t.err, err)
 	}
@@ -82,6 +83,13 @@ func (b *Builder) begin() {
 func (b *Builder) Copy(from *Tx, table Table) {
 	for key, sealed := range from.SealedRows(table, nil) {
 		b.PutSealed(table, key, sealed)
+	}
+}
+
+// CopyTables adds the rows of every table that the present format has, but for its counters.
+func (b *Builder) CopyTables(from *Tx) {
+	for table := Counters + 1; table < tableCount; table++ {
+		b.Copy(from, table)
 	}
 }
 
@@ -120,7 +128,7 @@ func build(ctx context.Context, path string, fill func(*Builder) error) (_ *safe
 		return nil, err
 	}
 	db.AllocSize = growBytes
-	err = (&Builder{ctx: ctx, db: db}).run(fill)
+	err = (&Builder{ctx: ctx, file: At(path), db: db}).run(fill)
 	whole = err == nil
 	return draft, err
 }
@@ -198,7 +206,7 @@ func (f File) Migrate(ctx context.Context, convert func(old *Tx, b *Builder) err
 				return errDone
 			}
 			b.Copy(old, Counters)
-			b.stamp()
+			b.stamp(old.StoreID())
 			return convert(old, b)
 		})
 	})

@@ -58,6 +58,17 @@ func (f File) Update(ctx context.Context, change func(*Tx) error) error {
 	})
 }
 
+// Rehearse is Update that commits nothing.
+func (f File) Rehearse(ctx context.Context, change func(*Tx) error) error {
+	return f.open(ctx, writing, func(db *bolt.DB) error {
+		tx, err := db.Begin(true)
+		if err != nil {
+			return err
+		}
+		return errors.Join(f.run(tx, change), tx.Rollback())
+	})
+}
+
 // access is what the file is opened for.
 type access int
 
@@ -156,7 +167,7 @@ func (f File) CreateIfAbsent(ctx context.Context) error {
 	}
 	_ = os.Remove(f.Path) // an empty file must not give the store its mode; if it stays, it is replaced
 	draft, err := build(ctx, f.Path, func(b *Builder) error {
-		b.stamp()
+		b.stamp("")
 		return nil
 	})
 	if err != nil {

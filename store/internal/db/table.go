@@ -1,12 +1,13 @@
 package db
 
 import (
+	"cmp"
 	"crypto/rand"
 	"encoding/binary"
 )
 
 // Format is raised by any change that an earlier release could misread.
-const Format = 2
+const Format = 3
 
 // Table is a bucket of the file. Each value in it ends with a checksum of its key and itself.
 type Table int
@@ -25,8 +26,8 @@ const (
 	Profiles                    // profile: a schema and settings
 	Places                      // digest of a path: how far the file there was last loaded
 	Contents                    // digests of a text: how far it was loaded, from whatever path
-	Hashes                      // kind of key, run: records by a hash of their id, document or unique values
-	Families                    // family: the profiles that count as one schema
+	Hashes                      // kind of key, run: records by their id, source, document or unique values
+	Schemas                     // schema: its versions, their profiles, and what is expected of it
 	ProfileNumbers              // number: a profile, which each record names in one byte in place of nine
 	Audits                      // audit: the seed of its order; audit, 0: its population
 	Ends                        // digests of a text: where each of its lines ends
@@ -36,7 +37,7 @@ const (
 var tableNames = [tableCount]string{
 	"seam", "records", "changes", "attempts", "drafts", "index",
 	"events", "stacks", "batches", "profiles", "places", "contents",
-	"hashes", "families", "profile numbers", "audits", "ends",
+	"hashes", "schemas", "profile numbers", "audits", "ends",
 }
 
 // mayBeAbsent reports whether the table is made by its first row, so that adding it took no new format.
@@ -74,10 +75,10 @@ const idKey = "id"
 // StoreID returns a random text that tells this store from others. A purge and a backup keep it.
 func (t *Tx) StoreID() string { return Decode[string](t, t.Get(Counters, []byte(idKey))) }
 
-// stamp marks a new file as a store in the present format.
-func (b *Builder) stamp() {
+// stamp marks a new file as a store in the present format. Given no id, it makes one.
+func (b *Builder) stamp(id string) {
 	b.Put(Counters, []byte(LastFormat), EncodeJSON(Format))
-	b.Put(Counters, []byte(idKey), EncodeJSON(rand.Text()))
+	b.Put(Counters, []byte(idKey), EncodeJSON(cmp.Or(id, rand.Text())))
 }
 
 // Version is that of the store or, in an update, the one that is being written.

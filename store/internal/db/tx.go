@@ -54,6 +54,9 @@ func (f File) runAnyFormat(tx *bolt.Tx, body func(*Tx) error) error {
 // File returns the file that the transaction is on.
 func (t *Tx) File() File { return t.file }
 
+// Writable reports whether the transaction can change the file.
+func (t *Tx) Writable() bool { return t.tx.Writable() }
+
 // Fail makes the transaction fail as a whole, unless err is nil.
 func (t *Tx) Fail(err error) { t.err = cmp.Or(t.err, err) }
 

@@ -4,6 +4,7 @@ import (
 	"math"
 	"math/rand/v2"
 	"path/filepath"
+	"reflect"
 	"slices"
 	"testing"
 
@@ -17,14 +18,14 @@ func TestHashesAreFoundAcrossRowsAndRuns(t *testing.T) {
 		t.Fatal(err)
 	}
 	random := rand.New(rand.NewPCG(1, 2))
-	hashes := []uint64{0, 1 << 32, 2 << 32, 7 << 32, 1 << 63, math.MaxUint64}
-	var all []Hashed
+	hashes := []Hash{0, 1, 2, 7, 1 << 31, math.MaxUint32}
+	var all []Entry
 	err := file.Update(t.Context(), func(tx *db.Tx) error {
 		x := In(tx)
 		for number := 1; number < 12_000; {
-			var added []Hashed
+			var added []Entry
 			for range 1 + random.IntN(1<<random.IntN(12)) {
-				added, number = append(added, Hash(hashes[random.IntN(1+random.IntN(len(hashes)))], number)), number+1
+				added, number = append(added, hashes[random.IntN(1+random.IntN(len(hashes)))].Entry(number)), number+1
 			}
 			all = append(all, added...)
 			x.AddHashes(IDs, added)
@@ -32,18 +33,20 @@ func TestHashesAreFoundAcrossRowsAndRuns(t *testing.T) {
 		x.ForgetHashes(Span(3000, 5000))
 		slices.Sort(all)
 		for choice := range 1 << len(hashes) {
-			wanted := []Hashed{Hash(3<<32, 0)}
+			wanted, most := []Hash{3}, []int{1, 700, Unlimited}[choice%3]
 			for i, hash := range hashes {
 				if choice>>i&1 == 1 {
-					wanted = append(wanted, Hash(hash, 9000))
+					wanted = append(wanted, hash)
 				}
 			}
-			slices.Sort(wanted)
-			want := slices.DeleteFunc(slices.Clone(all), func(h Hashed) bool {
-				return h.Number() >= 3000 && h.Number() < 5000 || !slices.ContainsFunc(wanted, h.SameHash)
-			})
-			if got := x.FindHashes(IDs, wanted); !slices.Equal(got, want) {
-				t.Errorf("%x: found %d entries, want %d", wanted, len(got), len(want))
+			want := map[Hash][]int{}
+			for _, e := range all {
+				if isKept := e.Number() < 3000 || e.Number() >= 5000; isKept && slices.Contains(wanted, e.Hash()) && len(want[e.Hash()]) < most {
+					want[e.Hash()] = append(want[e.Hash()], e.Number())
+				}
+			}
+			if got := x.Find(IDs, wanted, most); !reflect.DeepEqual(got, want) {
+				t.Errorf("%x, at most %d of each: found other records than were filed", wanted, most)
 			}
 		}
 		return nil

@@ -225,6 +225,15 @@ func Span(first, end int) *roaring.Bitmap {
 	return numbers
 }
 
+// BitmapOf returns some numbers as a bitmap.
+func BitmapOf(numbers []int) *roaring.Bitmap {
+	records := roaring.New()
+	for _, number := range numbers {
+		records.AddInt(number)
+	}
+	return records
+}
+
 // Members yields the numbers of records, in order.
 func Members(records *roaring.Bitmap) iter.Seq[int] {
 	return func(yield func(int) bool) {

@@ -39,8 +39,14 @@ var (
 	HasAttempt    = Of(filter.Has, "attempt")
 	HasDoubt      = Of(filter.Has, "doubt")
 	HasOverruled  = Of(filter.Has, "overruled")
-	// Linked marks the records whose standing other records bear on.
-	Linked = Of(FieldAll, "linked")
+	// Related marks the records that others bear on, and Joined those whose documents have several answers.
+	Related = Of(FieldAll, "linked")
+	Joined  = Of(FieldAll, "joined")
+	// Repeated marks the records whose id another has, and Unproven those of them that have an earlier
+	// one outside their document. Migrated marks those that an earlier release grouped, until they are rechecked.
+	Repeated = Of(FieldMark, "repeated")
+	Unproven = Of(FieldMark, "unproven")
+	Migrated = Of(FieldMark, "inherited")
 	// Sent marks records whose present data was exported with New. Delivered marks
 	// those that any such export wrote, until it is reported that they were withdrawn.
 	Sent      = Of(FieldMark, "sent")

@@ -36,8 +36,8 @@ type Entry struct {
 	Data           []byte
 }
 
-// row is the entries of one step in one block.
-type row struct {
+// blockStep is the entries of one step in one block.
+type blockStep struct {
 	block, version int
 	mask           uint64
 	// key and sealed are as stored, and nil for a row that is not. packed is the entries, compressed.
@@ -47,7 +47,7 @@ type row struct {
 	entries [][]byte
 }
 
-func (r *row) members() iter.Seq[int] {
+func (r *blockStep) members() iter.Seq[int] {
 	return func(yield func(int) bool) {
 		for rest := r.mask; rest != 0; rest &= rest - 1 {
 			if !yield(r.block<<blockBits + bits.TrailingZeros64(rest)) {
@@ -59,8 +59,8 @@ func (r *row) members() iter.Seq[int] {
 
 // Batch is entries that have not been written. The zero Batch is empty.
 type Batch struct {
-	rows    []row
-	open    row
+	rows    []blockStep
+	open    blockStep
 	entries codec.Encoder
 }
 
@@ -75,25 +75,24 @@ func (b *Batch) Add(number int, entry []byte) {
 func (b *Batch) close() {
 	if b.open.mask != 0 {
 		b.open.packed = bytes.Clone(snappy.Encode(nil, b.entries))
-		b.rows, b.open, b.entries = append(b.rows, b.open), row{}, b.entries[:0]
+		b.rows, b.open, b.entries = append(b.rows, b.open), blockStep{}, b.entries[:0]
 	}
 }
 
 // Journal is the journal as one transaction sees it.
 type Journal struct {
 	tx *db.Tx
-	// written counts the rows that the transaction has written, and pretended holds those that it has not, by block.
-	written   int
-	pretended map[int][]row
+	// written counts the rows that the transaction has written.
+	written int
 	// recent holds the rows of the last few blocks that were read: a document's answers lie in several.
-	recent map[int][]row
+	recent map[int][]blockStep
 }
 
 const mostRecent = 16
 
 // In returns the journal of a transaction.
 func In(tx *db.Tx) *Journal {
-	return &Journal{tx: tx, pretended: map[int][]row{}, recent: map[int][]row{}}
+	return &Journal{tx: tx, recent: map[int][]blockStep{}}
 }
 
 // Write stores a batch under a version of the store and an event.
@@ -105,31 +104,20 @@ func (j *Journal) Write(b *Batch, version, event int) {
 	}
 }
 
-func (j *Journal) put(prefix []byte, r *row, event int) {
+func (j *Journal) put(prefix []byte, r *blockStep, event int) {
 	clear(j.recent)
 	j.tx.Put(db.Changes, binary.BigEndian.AppendUint64(prefix, r.mask), codec.Encoder(nil).Number(event).Bytes(r.packed))
 }
 
-// Pretend makes this transaction read a batch as if it had been written, under the next version.
-func (j *Journal) Pretend(b *Batch) {
-	b.close()
-	clear(j.recent)
-	version := j.tx.Version() + 1
-	for _, r := range b.rows {
-		r.version = version
-		j.pretended[r.block] = append(j.pretended[r.block], r)
-	}
-}
-
 // stored yields the rows whose keys start with prefix, still packed.
-func (j *Journal) stored(prefix []byte) iter.Seq[row] {
-	return func(yield func(row) bool) {
+func (j *Journal) stored(prefix []byte) iter.Seq[blockStep] {
+	return func(yield func(blockStep) bool) {
 		for key, sealed := range j.tx.SealedRows(db.Changes, prefix) {
 			if len(key) != keySize {
 				j.tx.Fail(j.tx.Damaged("the table of changes cannot be read"))
 				return
 			}
-			r := row{block: db.KeyNumber(key), version: db.KeyNumber(key[db.NumberSize:]), key: key, sealed: sealed}
+			r := blockStep{block: db.KeyNumber(key), version: db.KeyNumber(key[db.NumberSize:]), key: key, sealed: sealed}
 			if r.mask = binary.BigEndian.Uint64(key[maskStart:]); !yield(r) {
 				return
 			}
@@ -138,18 +126,16 @@ func (j *Journal) stored(prefix []byte) iter.Seq[row] {
 }
 
 // unpack reports false for a damaged row.
-func (j *Journal) unpack(r *row) bool {
+func (j *Journal) unpack(r *blockStep) bool {
 	if r.entries != nil {
 		return true
 	}
-	if r.key != nil {
-		value, err := j.tx.Unseal(db.Changes, r.key, r.sealed)
-		d := codec.Decoder{Rest: value, Err: err}
-		if r.event, r.packed = d.Number(), d.View(); d.Err != nil {
-			return false
-		}
+	value, err := j.tx.Unseal(db.Changes, r.key, r.sealed)
+	d := codec.Decoder{Rest: value, Err: err}
+	r.event, r.packed = d.Number(), d.View()
+	if d.Err != nil {
+		return false
 	}
-	var d codec.Decoder
 	d.Rest, d.Err = snappy.Decode(nil, r.packed)
 	entries := make([][]byte, bits.OnesCount64(r.mask))
 	for i := range entries {
@@ -161,13 +147,13 @@ func (j *Journal) unpack(r *row) bool {
 	return d.Err == nil
 }
 
-func (j *Journal) rowsIn(block int) []row {
+func (j *Journal) rowsIn(block int) []blockStep {
 	rows, known := j.recent[block]
 	if !known {
 		if len(j.recent) == mostRecent {
 			clear(j.recent)
 		}
-		rows = append(slices.Collect(j.stored(db.Key(block))), j.pretended[block]...)
+		rows = slices.Collect(j.stored(db.Key(block)))
 		j.recent[block] = rows
 	}
 	return rows
@@ -191,8 +177,8 @@ func (j *Journal) Entries(entries []Entry, number, version int) ([]Entry, error)
 }
 
 // rowsOf yields the stored rows of the blocks that hold any of records.
-func (j *Journal) rowsOf(records *roaring.Bitmap) iter.Seq[row] {
-	return func(yield func(row) bool) {
+func (j *Journal) rowsOf(records *roaring.Bitmap) iter.Seq[blockStep] {
+	return func(yield func(blockStep) bool) {
 		for numbers := records.Iterator(); numbers.HasNext(); {
 			block := int(numbers.Next()) >> blockBits
 			for r := range j.stored(db.Key(block)) {

@@ -10,6 +10,7 @@ import (
 	"reflect"
 	"strings"
 	"testing"
+	"unicode"
 
 	"github.com/seam/seam/engine"
 	"github.com/seam/seam/engine/expect"
@@ -200,7 +201,7 @@ func (h Harness) Snapshot() (text string) {
 
 // WithLocale rechecks under a locale and no other setting.
 func WithLocale(locale string) review.RecheckOptions {
-	return review.RecheckOptions{Settings: func(store.Profile) (engine.Settings, error) { return engine.Settings{Locale: locale}, nil }}
+	return review.RecheckOptions{Settings: func(engine.Settings) engine.Settings { return engine.Settings{Locale: locale} }}
 }
 
 // WithSchema rechecks under another schema.
@@ -267,10 +268,20 @@ func Varied(t *testing.T) Harness {
 	return h
 }
 
-// Answer is a line of input for a document whose source has the totals 1, 2 and 3.
+// Answer is a line of input for a document whose own source has the totals 1, 2 and 3.
 func Answer(id, vendor string, total int) string {
 	response := fmt.Sprintf(`{"currency":"USD","total":%d,"vendor":%q}`, total, vendor)
-	return fmt.Sprintf(`{"id":%q,"source":"Totals: $1.00, $2.00 and $3.00","response":%q}`+"\n", id, response)
+	return fmt.Sprintf(`{"id":%q,"source":"Totals: $1.00, $2.00 and $3.00, for %s","response":%q}`+"\n", id, withoutDigits(id), response)
+}
+
+// withoutDigits spells an id so that no total can be found in it.
+func withoutDigits(id string) string {
+	return strings.Map(func(r rune) rune {
+		if unicode.IsDigit(r) {
+			return 'A' + r - '0'
+		}
+		return r
+	}, id)
 }
 
 // Expecting returns the profile of OrderSchema with expectations.
@@ -289,5 +300,5 @@ func (h Harness) LoadAnswers(expectations expect.Expectations, lines ...string) 
 
 // WithExpectations rechecks under other expectations.
 func WithExpectations(expectations expect.Expectations) review.RecheckOptions {
-	return review.RecheckOptions{Settings: func(store.Profile) (engine.Settings, error) { return engine.Settings{Expect: expectations}, nil }}
+	return review.RecheckOptions{Settings: func(engine.Settings) engine.Settings { return engine.Settings{Expect: expectations} }}
 }

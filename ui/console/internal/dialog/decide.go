@@ -35,6 +35,9 @@ func Decide(sh *shell.Shell, subject shell.Subject, verb Verb, done func()) {
 	selection, name := subject.Records, subject.Name
 	sh.Do("Checking each record", func(work *shell.Task) (func(), error) {
 		plan, err := review.Plan(work, sh.Store, selection, verb.Decision, work.Report)
+		if err == nil {
+			err = sh.Store.Preview(work, plan)
+		}
 		if err != nil {
 			return sh.Reload, err
 		}

@@ -119,6 +119,9 @@ func preview(sh *shell.Shell, offer Offer, within Within, which int, done func()
 			decision = decision.Observed(changes.Observe)
 		}
 		plan, err := review.Plan(work, sh.Store, peers, decision, work.Report)
+		if err == nil {
+			err = sh.Store.Preview(work, plan)
+		}
 		if err != nil {
 			return nil, err
 		}

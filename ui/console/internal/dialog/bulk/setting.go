@@ -23,12 +23,12 @@ func (s Setting) String() string {
 	return "trust the rule " + s.Trust
 }
 
-func (s Setting) over(profile store.Profile) (engine.Settings, error) {
+func (s Setting) over(settings engine.Settings) engine.Settings {
 	overrides := config.Overrides{Locale: &s.Locale}
 	if s.Locale == "" {
-		overrides = config.Overrides{Trust: new(append(slices.Clone(profile.Settings.Trust), s.Trust))}
+		overrides = config.Overrides{Trust: new(append(slices.Clone(settings.Trust), s.Trust))}
 	}
-	return overrides.Over(profile.Settings), nil
+	return overrides.Over(settings)
 }
 
 func (s Setting) lesson(schemaName string) review.Lesson {
@@ -74,6 +74,9 @@ func (s Setting) try(sh *shell.Shell, record *store.Record, within Within) {
 			return nil, err
 		}
 		plan, err := review.PlanRecheck(work, sh.Store, peers, review.RecheckOptions{Settings: s.over, Progress: work.Report})
+		if err == nil {
+			err = sh.Store.Preview(work, plan)
+		}
 		if err != nil {
 			return nil, err
 		}

@@ -11,7 +11,6 @@ import (
 	"github.com/seam/seam/engine/rule"
 	"github.com/seam/seam/engine/schema"
 	"github.com/seam/seam/engine/tree"
-	"github.com/seam/seam/store"
 	"github.com/seam/seam/ui/console/internal/dialog"
 	"github.com/seam/seam/ui/console/internal/keys"
 	"github.com/seam/seam/ui/console/internal/paint"
@@ -125,7 +124,7 @@ func (e *fieldEditor) readField(text string) reading {
 	got := reading{value: whole.JSON(), draft: diff.Indent(whole), aside: valueview.Summary(&node)}
 	result := e.Engine.Doubt(e.Engine.Validate(string(got.value)), e.Record.Source)
 	got.faults = result.Faults
-	got.doubts = slices.DeleteFunc(result.Doubts, func(doubt engine.Doubt) bool { return !store.PathsOverlap(doubt.Path, e.field.Path) })
+	got.doubts = slices.DeleteFunc(result.Doubts, func(doubt engine.Doubt) bool { return !tree.Path(doubt.Path).Overlaps(tree.Path(e.field.Path)) })
 	elsewhere := len(got.faults)
 	got.faults = slices.DeleteFunc(got.faults, func(fault engine.Fault) bool {
 		return !strings.HasPrefix(fault.Path+"/", e.field.Path+"/")

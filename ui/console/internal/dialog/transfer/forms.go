@@ -10,7 +10,6 @@ import (
 	"github.com/seam/seam/engine"
 	"github.com/seam/seam/engine/reask/provider"
 	"github.com/seam/seam/schemas"
-	"github.com/seam/seam/store"
 	"github.com/seam/seam/store/filter"
 	"github.com/seam/seam/ui/console/internal/dialog"
 	"github.com/seam/seam/ui/console/internal/shell"
@@ -33,14 +32,6 @@ func (f *Forms) setup(schemaName string) (schemas.Setup, error) {
 	setup, err := f.Shell.Config.Setup(schemaName)
 	setup.Settings = f.Override(setup.Settings)
 	return setup, err
-}
-
-// settings returns today's settings for records that were judged under a stored profile.
-func (f *Forms) settings() func(store.Profile) (engine.Settings, error) {
-	config := f.Shell.Config
-	return func(stored store.Profile) (engine.Settings, error) {
-		return f.Override(config.Settings(stored.SchemaName, stored.Settings)), nil
-	}
 }
 
 func whereInput(filter filter.Filter) *dialog.Input {

@@ -15,6 +15,7 @@ import (
 	"github.com/seam/seam/store/review"
 	"github.com/seam/seam/ui/console/internal/dialog"
 	"github.com/seam/seam/ui/console/internal/dialog/bulk"
+	"github.com/seam/seam/ui/console/internal/paint"
 	"github.com/seam/seam/ui/console/internal/shell"
 	"github.com/seam/seam/ui/internal/phrase"
 )
@@ -56,7 +57,7 @@ func (f *Forms) askToLoad(lastSchema string) {
 			}
 			return func() {
 				sh.Close()
-				f.LoadFiles([]string{path}, load.Options{Profile: store.ProfileOf(setup)}, func(err error) {
+				f.LoadFiles([]string{path}, load.Options{Profile: store.ProfileOf(setup), Config: sh.Config}, func(err error) {
 					sh.Fail(err)
 					if sh.Dialog == nil {
 						form.Open()
@@ -132,7 +133,7 @@ func (f *Forms) Recheck(filter filter.Filter) {
 		About: "Judge the stored responses again, with today's settings and saved fixes. People's decisions are kept.",
 	}
 	form.Submit = func() {
-		name, filter, options := expandHome(schema.Value()), where.Value(), review.RecheckOptions{Settings: f.settings(), Files: []string{sh.Config.Path()}}
+		name, filter, options := expandHome(schema.Value()), where.Value(), review.RecheckOptions{Config: sh.Config, Settings: f.Override}
 		sh.Do("Judging again", func(work *shell.Task) (func(), error) {
 			if name != "" {
 				setup, err := f.setup(name)
@@ -158,11 +159,16 @@ func (f *Forms) previewRecheck(work *shell.Task, where string, options review.Re
 		return nil, err
 	}
 	options.Progress = work.Report
+	var remarks []paint.Line
+	options.Remark = func(sentence string) { remarks = append(remarks, paint.In(paint.Warn, phrase.Capital(sentence)+".")) }
 	plan, err := review.PlanRecheck(work, sh.Store, selection, options)
+	if err == nil {
+		err = sh.Store.Preview(work, plan)
+	}
 	if err != nil {
 		return nil, err
 	}
 	apply := func() { dialog.Apply(sh, plan, func() { sh.Say("%s.", bulk.Rechecked(plan.Outcome)) }) }
 	body := bulk.RecheckPreview(bulk.Within{Records: selection, Filter: filter}, plan.Outcome)
-	return (&dialog.Confirm{Shell: sh, Title: "Recheck", Body: body, Verb: "apply", Yes: apply}).Open, nil
+	return (&dialog.Confirm{Shell: sh, Title: "Recheck", Body: append(body, remarks...), Verb: "apply", Yes: apply}).Open, nil
 }

@@ -9,6 +9,7 @@ import (
 	"github.com/seam/seam/engine/reask/provider"
 	"github.com/seam/seam/store"
 	"github.com/seam/seam/store/retry"
+	"github.com/seam/seam/store/review"
 	"github.com/seam/seam/ui/console/internal/dialog"
 	"github.com/seam/seam/ui/console/internal/shell"
 	"github.com/seam/seam/ui/internal/phrase"
@@ -35,7 +36,7 @@ func (f *Forms) Retry(subject shell.Subject) {
 		}
 		f.lastEndpoint = provider.Endpoint{Provider: kind.Value(), BaseURL: url.Value(), Model: model.Value()}
 		f.Shell.Close()
-		f.ask(subject.Records, retry.Options{Endpoint: endpoint, Settings: f.settings()})
+		f.ask(subject.Records, retry.Options{Endpoint: endpoint, Recheck: review.RecheckOptions{Config: f.Shell.Config, Settings: f.Override}})
 	}
 	form.Open()
 }

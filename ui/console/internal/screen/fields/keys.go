@@ -134,7 +134,7 @@ func (s *Screen) takeSure() {
 	for _, p := range sure {
 		body = append(body, paint.In(paint.Warn|paint.Bold, phrase.Padded(s.survey().Estimate(p.Held))).Add(paint.Muted, "held  ").Add(paint.Plain, p.String()))
 	}
-	body = append(body, nil, paint.In(paint.Muted, "They go in "+s.shell.Config.Path()+", and apply to every record of the schema."))
+	body = append(body, nil, paint.In(paint.Muted, "They go in "+s.survey().File()+", and apply to every record of the schema."))
 	(&dialog.Confirm{Shell: s.shell, Title: "Take the sure proposals?", Body: body, Verb: "take", Yes: func() { s.takeProposals(sure...) }}).Open()
 }
 
@@ -166,7 +166,7 @@ func (s *Screen) pickToRemove(path string) {
 func (s *Screen) save(choice learn.Choice, tell func(file string, outcome store.Outcome)) {
 	s.Stop()
 	s.shell.Do("Judging again", func(work *shell.Task) (func(), error) {
-		outcome, err := learn.Take(work, s.shell.Store, s.shell.Config, []learn.Choice{choice}, work.Report)
+		outcome, err := learn.Take(work, s.shell.Store, []learn.Choice{choice}, work.Report)
 		if err != nil {
 			return s.shell.Reload, err
 		}
@@ -178,7 +178,7 @@ func (s *Screen) save(choice learn.Choice, tell func(file string, outcome store.
 				survey.Proposals = slices.DeleteFunc(survey.Proposals, func(other propose.Proposal) bool { return other.String() == p.String() })
 			}
 			s.listFields()
-			tell(filepath.Base(s.shell.Config.Path()), outcome)
+			tell(filepath.Base(survey.File()), outcome)
 			s.shell.Reload()
 		}, nil
 	})

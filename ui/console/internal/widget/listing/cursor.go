@@ -6,6 +6,7 @@ import (
 
 	"github.com/seam/seam/store"
 	"github.com/seam/seam/store/filter"
+	"github.com/seam/seam/store/review"
 	"github.com/seam/seam/store/table"
 	"github.com/seam/seam/ui/console/internal/dialog"
 	"github.com/seam/seam/ui/console/internal/keys"
@@ -274,6 +275,9 @@ func (c *Cursor) Mark(record store.Selection) {
 
 // Decide decides what MarkedOr gave. Afterwards it drops the marks or, if there were none, calls moveOn.
 func (c *Cursor) Decide(verb dialog.Verb, subject shell.Subject, moveOn func()) {
+	if isWholeList := c.marks.Len() > 1 && c.marks.Len() == c.records.Len(); isWholeList && verb.Do == dialog.Discard.Do {
+		verb.Decision = review.DiscardMatching(c.filter)
+	}
 	dialog.Decide(c.shell, subject, verb, func() {
 		if !c.HasMarks() {
 			moveOn()

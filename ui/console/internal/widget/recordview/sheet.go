@@ -114,12 +114,11 @@ func newSheet(ctx context.Context, sh *shell.Shell, record *store.Record, unfold
 }
 
 func (s *sheet) addAnswers(ctx context.Context, from *store.Store) error {
-	set := s.engine.Expectations()
-	if len(set.AgreePaths()) == 0 && !slices.ContainsFunc(s.Doubts, isDisagreement) {
+	if !s.HasOtherAnswers() {
 		return nil
 	}
 	document, err := from.Answers(ctx, s.Record)
-	s.answers = answers.New(s.Record, s.value, document, set)
+	s.answers = answers.New(s.Record, s.value, document, s.engine.Expectations().Rules())
 	if s.answers != nil {
 		s.tabs = append(s.tabs, tabAnswers)
 	}

@@ -1,0 +1,196 @@
+package store
+
+import (
+	"bytes"
+	"cmp"
+	"context"
+	"encoding/json"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/RoaringBitmap/roaring/v2"
+
+	"github.com/seam/seam/engine"
+	"github.com/seam/seam/engine/agree"
+	"github.com/seam/seam/engine/expect"
+	"github.com/seam/seam/engine/tree"
+	"github.com/seam/seam/store/filter"
+	"github.com/seam/seam/store/internal/index"
+)
+
+// Document returns a number that the answers for one document share, and no other record has.
+func (r *Record) Document() int { return cmp.Or(r.relation.document, r.Number) }
+
+// HasOtherAnswers reports whether the record's document has several.
+func (r *Record) HasOtherAnswers() bool { return r.relation.document != 0 }
+
+// CarriedFrom returns the record whose decided values this one has in place of its own, or 0.
+func (r *Record) CarriedFrom() int {
+	if r.relation.carried == nil {
+		return 0
+	}
+	return r.relation.carried.from
+}
+
+// Adopting returns the revision in which the record makes its own the decision that it carries.
+func (r *Record) Adopting(decision Decision) Revision {
+	next := r.revision
+	next.Decision, next.Edited = decision, *r.edited()
+	// Nobody has chosen it over the answers that it still differs from.
+	next.Partial = next.Partial || slices.ContainsFunc(r.Doubts, isDisagreement)
+	return next
+}
+
+func isDisagreement(doubt engine.Doubt) bool { return doubt.Kind == expect.Disagreement }
+
+// reply returns the number of the first record that came in one reply with this one, as the choices of n=2 do.
+func (r *Record) reply() int { return r.Number - r.earlierInReply }
+
+// Answer is a record of a document, ready to be compared with the others.
+type Answer struct {
+	*Record
+	// Compared has the record's value, which is nil if it has none.
+	Compared agree.Answer
+}
+
+// Answers returns the records of a record's document, itself and discarded ones among them, in load order.
+func (s *Store) Answers(ctx context.Context, record *Record) ([]Answer, error) {
+	return Read(ctx, s, func(t *Tx) ([]Answer, error) { return t.answers(record) })
+}
+
+func (t *Tx) answers(record *Record) (answers []Answer, _ error) {
+	for _, r := range t.documentOf(record) {
+		if err := r.Replay(); err != nil {
+			return nil, err
+		}
+		r.seen = t.DB.Version()
+		answer := Answer{r, t.AnswerOf(r)}
+		answer.Compared.Value = Tree(r.Value())
+		answers = append(answers, answer)
+	}
+	return answers, nil
+}
+
+func (t *Tx) documentOf(record *Record) (records []*Record) {
+	for number := range index.Members(t.Index.FiledUnder(index.Documents, roaring.BitmapOf(uint32(record.Document())))) {
+		if r := t.read(number); r != nil && r.Document() == record.Document() {
+			records = append(records, r)
+		}
+	}
+	return records
+}
+
+// WithOtherAnswers returns records together with the other answers for their documents.
+func (t *Tx) WithOtherAnswers(records *roaring.Bitmap) *roaring.Bitmap {
+	all := records.Clone()
+	for chunk := range t.inChunks(roaring.And(records, t.Index.LookUp(index.Joined))) {
+		for _, answers := range t.around(chunk, nil).storedDocuments() {
+			if slices.ContainsFunc(answers, func(r *Record) bool { return records.ContainsInt(r.Number) }) {
+				for _, r := range answers {
+					all.AddInt(r.Number)
+				}
+			}
+		}
+	}
+	return all
+}
+
+// Echoes returns the superseded answers that say the same as one of records, which stands for their document.
+func (t *Tx) Echoes(records *roaring.Bitmap) *roaring.Bitmap {
+	echoes := roaring.New()
+	for chunk := range t.inChunks(roaring.And(records, t.Index.LookUp(index.Joined))) {
+		for _, lead := range chunk {
+			answers, err := t.answers(lead)
+			t.DB.Fail(err)
+			own := slices.IndexFunc(answers, func(a Answer) bool { return a.Number == lead.Number })
+			for _, other := range answers {
+				if other.SupersededBy == lead.Number && len(other.Faults) == 0 && t.conflicts(answers[own], other) == nil {
+					echoes.AddInt(other.Number)
+				}
+			}
+		}
+	}
+	return echoes
+}
+
+// Heirs returns the answers outside records that carry the decision of one of them, each with that decision.
+func (t *Tx) Heirs(records *roaring.Bitmap) map[int]Decision {
+	heirs := map[int]Decision{}
+	superseded := roaring.And(records, t.Index.LookUp(index.Of(filter.State, StateSuperseded)))
+	superseded.AndNot(t.Index.LookUp(index.Of(filter.By, ByEngine)))
+	for chunk := range t.inChunks(superseded) {
+		for _, r := range chunk {
+			for _, other := range t.documentOf(r) {
+				if other.CarriedFrom() == r.Number && !records.ContainsInt(other.Number) {
+					heirs[other.Number] = r.revision.Decision
+				}
+			}
+		}
+	}
+	return heirs
+}
+
+// conflicts returns the values at which two answers cannot both be right.
+func (t *Tx) conflicts(ours, theirs Answer) (conflicts []agree.Difference) {
+	judge := t.catalog.engine(ours.Judgement().Profile)
+	if judge == nil {
+		return nil
+	}
+	for _, d := range judge.Expectations().Rules().Differences(&ours.Compared, &theirs.Compared) {
+		if d.Kind == agree.Conflict {
+			conflicts = append(conflicts, d)
+		}
+	}
+	return conflicts
+}
+
+// offerAnswers gives each of a record's disagreements the values of the other answers. They are not
+// stored with it, so that a purge has nothing to find there.
+func (t *Tx) offerAnswers(r *Record) error {
+	const mostNamed, longest = 3, 60
+	if !slices.ContainsFunc(r.Doubts, isDisagreement) {
+		return nil
+	}
+	answers, err := t.answers(r)
+	own := slices.IndexFunc(answers, func(a Answer) bool { return a.Number == r.Number })
+	if own < 0 {
+		return err
+	}
+	offers := map[string][]offer{}
+	for _, other := range answers {
+		if !slices.ContainsFunc(other.Doubts, isDisagreement) {
+			continue
+		}
+		for _, d := range t.conflicts(answers[own], other) {
+			o := offer{record: other.Number}
+			if d.Theirs != nil {
+				o.value = d.Theirs.JSON()
+			}
+			if !slices.ContainsFunc(offers[d.Pointer], func(known offer) bool { return bytes.Equal(known.value, o.value) }) {
+				offers[d.Pointer] = append(offers[d.Pointer], o)
+			}
+		}
+	}
+	for i := range r.Doubts {
+		doubt := &r.Doubts[i]
+		if !isDisagreement(*doubt) || offers[doubt.Path] == nil {
+			continue
+		}
+		var named []string
+		for _, o := range offers[doubt.Path] {
+			named = append(named, fmt.Sprintf("record %d has %s", o.record, cmp.Or(tree.Shorten(string(o.value), longest), "nothing")))
+			if o.value != nil {
+				doubt.Choices = append(doubt.Choices, expect.Choice{Value: o.value})
+			}
+		}
+		doubt.Message += ": " + strings.Join(named[:min(len(named), mostNamed)], ", ")
+	}
+	return nil
+}
+
+// offer is another answer's value, which is nil if it leaves that out.
+type offer struct {
+	record int
+	value  json.RawMessage
+}

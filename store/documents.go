@@ -1,0 +1,268 @@
+package store
+
+import (
+	"bytes"
+	"fmt"
+	"slices"
+	"sync"
+
+	"github.com/RoaringBitmap/roaring/v2"
+
+	"github.com/seam/seam/engine"
+	"github.com/seam/seam/engine/expect"
+	"github.com/seam/seam/engine/tree"
+	"github.com/seam/seam/store/filter"
+	"github.com/seam/seam/store/internal/document"
+	"github.com/seam/seam/store/internal/index"
+)
+
+// checkDocuments finds the documents of the ungrouped records again, and then chooses the answer that
+// stands for each document that has changed.
+func (c *crossCheck) checkDocuments() error {
+	unchosen := roaring.And(c.changed, c.Index.LookUp(index.Joined))
+	if !c.ungrouped.IsEmpty() {
+		c.ungrouped.And(c.Index.LookUp(index.Repeated))
+		reruns, migrated := c.catalog.recordsOf(func(p *schemaProfile) bool { return p.Rerun }), c.Index.LookUp(index.Migrated)
+		for seeds := range c.inChunks(c.ungrouped) {
+			n := c.around(seeds, reruns)
+			documents := n.findDocuments(migrated)
+			c.noteStrangers(n, documents)
+			done, err := c.choose(documents, func(answers []*Record) int { return answers[0].Number })
+			if err != nil {
+				return err
+			}
+			c.ungrouped.AndNot(done)
+			unchosen.AndNot(done)
+		}
+	}
+	for seeds := range c.inChunks(unchosen) {
+		done, err := c.choose(c.around(seeds, nil).storedDocuments(), func(answers []*Record) int { return answers[0].relation.document })
+		if err != nil {
+			return err
+		}
+		unchosen.AndNot(done)
+	}
+	return nil
+}
+
+// noteStrangers marks the records that checkReruns must look into.
+func (c *crossCheck) noteStrangers(n *neighbourhood, documents [][]*Record) {
+	unproven, proven := roaring.New(), roaring.New()
+	for _, answers := range documents {
+		for _, r := range answers {
+			if n.hasStranger(r, answers) {
+				unproven.AddInt(r.Number)
+			} else {
+				proven.AddInt(r.Number)
+			}
+			if c.regrouped[r.Batch] == nil {
+				c.regrouped[r.Batch] = roaring.New()
+			}
+			c.regrouped[r.Batch].AddInt(r.Number)
+		}
+	}
+	c.Index.Add(index.Sets{index.Unproven: unproven})
+	c.Index.Remove(index.Sets{index.Unproven: proven})
+}
+
+// choose gives the answers of documents their relations, on every core, and returns their numbers.
+// numberOf gives the number of a document that has several.
+func (c *crossCheck) choose(documents [][]*Record, numberOf func([]*Record) int) (*roaring.Bitmap, error) {
+	var contests []*contest
+	var records []*Record
+	done := roaring.New()
+	for _, answers := range documents {
+		records = append(records, answers...)
+		for _, r := range answers {
+			done.AddInt(r.Number)
+		}
+		if len(answers) > 1 {
+			contests = append(contests, c.newContest(numberOf(answers), answers))
+		}
+	}
+	if err := c.DB.Err(); err != nil {
+		return nil, err
+	}
+	// A tie between two forms of a value is rare, and reads the store.
+	var reading sync.Mutex
+	usual := func(known *knownSchema, pointer string, value *tree.Node) int {
+		reading.Lock()
+		defer reading.Unlock()
+		return c.formsOf(known).Usual(pointer, value)
+	}
+	if err := inParallel(c.ctx, len(contests), func(i int) error { contests[i].decide(usual); return nil }); err != nil {
+		return nil, err
+	}
+	found := map[int]relation{}
+	for _, contest := range contests {
+		for i, r := range contest.records {
+			found[r.Number] = contest.relations[i]
+		}
+	}
+	slices.SortFunc(records, func(a, b *Record) int { return a.Number - b.Number })
+	c.relate(records, func(r *Record, l *relation) {
+		next := found[r.Number]
+		l.document, l.supersededBy, l.answerDoubts, l.carried = next.document, next.supersededBy, next.answerDoubts, next.carried
+	})
+	c.changed.Or(done)
+	return done, nil
+}
+
+// formsOf samples a schema's first valid records.
+func (c *crossCheck) formsOf(known *knownSchema) document.Forms {
+	const sampleSize = 200
+	if c.forms[known] == nil {
+		c.forms[known] = document.Forms{}
+		records := c.catalog.recordsOf(func(p *schemaProfile) bool { return p.schema == known })
+		records.AndNot(c.Index.LookUp(index.Of(filter.Verdict, engine.Reject)))
+		for number := range index.Members(Selection{records: records}.Slice(0, sampleSize).Bitmap()) {
+			if r := c.read(number); r != nil {
+				c.forms[known].Add(c.readingOf(r))
+			}
+		}
+	}
+	return c.forms[known]
+}
+
+// contest is the answers for one document, with all that it takes to choose among them away from the transaction.
+type contest struct {
+	schema *knownSchema
+	// records are as they would be with no others. answers, engines and relations have an element for each.
+	records   []*Record
+	answers   []document.Answer
+	engines   []*engine.Engine
+	relations []relation
+}
+
+func (c *crossCheck) newContest(number int, records []*Record) *contest {
+	t := &contest{schema: c.catalog.schemaOf(records[0])}
+	for _, r := range records {
+		answer := document.Answer{Answer: c.AnswerOf(r), Number: r.Number, Version: c.catalog.profile(r.loaded.Profile).Version}
+		t.records, t.answers = append(t.records, r.Alone()), append(t.answers, answer)
+		t.engines, t.relations = append(t.engines, c.catalog.engine(r.Judgement().Profile)), append(t.relations, relation{document: number})
+	}
+	return t
+}
+
+// Alone returns the record as it would be if there were no others.
+func (r *Record) Alone() *Record {
+	alone := *r
+	alone.relation = relation{}
+	alone.show(r.revision)
+	return &alone
+}
+
+func (t *contest) decide(usual func(*knownSchema, string, *tree.Node) int) {
+	// The latest answer has the latest settings.
+	expected := t.engines[len(t.engines)-1].Expectations()
+	if expected.KeepsEveryAnswer() {
+		return
+	}
+	var live []*document.Answer
+	for i, r := range t.records {
+		if r.State != StateDiscarded {
+			r.describe(&t.answers[i])
+			live = append(live, &t.answers[i])
+		}
+	}
+	chooser := document.Chooser{Rules: expected.Rules(), Usual: func(pointer string, value *tree.Node) int { return usual(t.schema, pointer, value) }}
+	outcome := chooser.Choose(live)
+	discarded := t.discardDoubt(live)
+	for i, r := range t.records {
+		l := &t.relations[i]
+		switch disputed := outcome.Disputes[r.Number]; {
+		case r.State == StateDiscarded || outcome.Lead == 0:
+			continue
+		case disputed == nil && r.Number != outcome.Lead:
+			l.supersededBy = outcome.Lead
+			continue
+		default:
+			for _, pointer := range disputed {
+				l.answerDoubts = append(l.answerDoubts, engine.Doubt{Kind: expect.Disagreement, Path: pointer, Message: "the answers for this document differ"})
+			}
+		}
+		l.answerDoubts = append(l.answerDoubts, discarded...)
+		if value := outcome.Carried[r.Number]; value != nil {
+			t.carry(i, value, &outcome)
+		}
+	}
+}
+
+// describe fills in what a record says, and what a person has done with it.
+func (r *Record) describe(a *document.Answer) {
+	if r.Replay() != nil {
+		return
+	}
+	a.Value = Tree(r.Value())
+	a.Valid = a.Value != nil && len(r.Faults) == 0 && (r.Edit != nil || r.Result.Verdict != engine.Reject)
+	for _, doubt := range r.Doubts {
+		if doubt.Kind != expect.NoSource {
+			a.Doubts = append(a.Doubts, doubt.Path)
+		}
+	}
+	decision := &r.revision.Decision
+	if !decision.byPerson() {
+		return
+	}
+	a.Order, a.Given = decision.Order, decision.Given
+	switch {
+	// A reject that is still being mended says nothing against a valid answer.
+	case decision.State == StateOpen && (a.Valid || r.Result.Verdict != engine.Reject):
+		a.Decision = document.Reopened
+	case decision.State == StateApproved && !decision.Partial:
+		a.Decision = document.Approved
+	default:
+		a.Decision = document.Amended
+	}
+	switch reading := Tree(Reading(r.Result)); {
+	case r.Edit == nil:
+	case reading == nil:
+		a.Changed = []string{""}
+	default:
+		for _, changed := range tree.Compare(reading, a.Value) {
+			a.Changed = append(a.Changed, changed.Path)
+		}
+	}
+}
+
+// discardDoubt returns the doubt that holds a document whose every valid answer a person's discard holds.
+func (t *contest) discardDoubt(live []*document.Answer) []engine.Doubt {
+	for _, discarded := range t.records {
+		isFree := func(a *document.Answer) bool {
+			i := slices.IndexFunc(t.records, func(r *Record) bool { return r.Number == a.Number })
+			return a.Valid && !discarded.discardHolds(t.records[i])
+		}
+		if discarded.State == StateDiscarded && !slices.ContainsFunc(live, isFree) {
+			message := fmt.Sprintf("%s discarded record %d, another answer for this document", discarded.DecidedBy, discarded.Number)
+			return []engine.Doubt{{Kind: expect.Discarded, Message: message}}
+		}
+	}
+	return nil
+}
+
+// discardHolds reports whether a person discarded the record in a way that holds another answer.
+func (r *Record) discardHolds(other *Record) bool {
+	switch decision := &r.revision.Decision; {
+	case r.State != StateDiscarded || !decision.byPerson() || len(r.Faults) > 0:
+		return false
+	case decision.HoldsFrom == 0: // format 2 did not say
+		return other.LoadedAt.After(decision.DecidedAt)
+	default:
+		return other.Number >= decision.HoldsFrom
+	}
+}
+
+// carry gives the record at an index a value that has a person's in it, and tests that as it would an edit.
+func (t *contest) carry(i int, value *tree.Node, outcome *document.Outcome) {
+	heir, l, judge := t.records[i], &t.relations[i], t.engines[i]
+	from := t.records[slices.IndexFunc(t.records, func(r *Record) bool { return r.Number == outcome.From })]
+	l.carried = &carried{from: from.Number, overruled: from.revision.Overruled}
+	if text := value.JSON(); !bytes.Equal(text, heir.Value()) {
+		result := judge.ValidateAgainst(string(text), heir.Source)
+		l.carried.Edited = Edited{text, result.Faults, result.Suggestions, result.Doubts, result.Skipped}
+	}
+	for _, pointer := range outcome.Dropped {
+		message := fmt.Sprintf("record %d was corrected at %s, and this version of the schema has no such field", from.Number, pointer)
+		l.answerDoubts = append(l.answerDoubts, engine.Doubt{Kind: expect.Disagreement, Message: message})
+	}
+}

@@ -1,0 +1,202 @@
+package store
+
+import (
+	"bytes"
+	"fmt"
+	"os"
+	"path/filepath"
+	"slices"
+
+	"github.com/seam/seam/engine"
+	"github.com/seam/seam/engine/expect"
+	"github.com/seam/seam/engine/schema"
+	"github.com/seam/seam/schemas"
+	"github.com/seam/seam/schemas/config"
+	"github.com/seam/seam/store/internal/db"
+)
+
+// givenExpectations are those that one table of one seam.toml gave a schema. They stay in force until
+// they are taken out of that file. File is zero for those that came from an earlier release, or from no file.
+type givenExpectations struct {
+	File  location `json:"file"`
+	Table string   `json:"table,omitempty"`
+	// Schema is the name of the schema that the table is for.
+	Schema string              `json:"schema,omitempty"`
+	Expect engine.Expectations `json:"expect"`
+}
+
+// InForce is what a store expects of a profile's schema.
+type InForce struct {
+	// Profile has those of the expectations that its version of the schema can be tested for.
+	Profile Profile
+	// All also has those that are passed over.
+	All engine.Expectations
+	// Ended are those that were in force until now.
+	Ended engine.Expectations
+	// VersionOf is the name of the schema that a new one, of another name, is taken to be a version of.
+	VersionOf string
+	// Unapplied says that the settings file is all about other schemas, or is "".
+	Unapplied string
+	// Changed means that the store has taken something up, or would in a transaction that writes.
+	Changed bool
+}
+
+// Remarks tells the user what they should know of some outcomes of TakeUp, each thing once.
+func Remarks(tell func(sentence string), outcomes ...InForce) {
+	var all []string
+	add := func(sentence string) {
+		if sentence != "" && !slices.Contains(all, sentence) {
+			all = append(all, sentence)
+			tell(sentence)
+		}
+	}
+	for _, o := range outcomes {
+		name := filepath.Base(o.Profile.SchemaName)
+		if o.VersionOf != "" {
+			add(fmt.Sprintf("%s is taken for a version of %s, so the two share their documents and expectations", name, filepath.Base(o.VersionOf)))
+		}
+		if !o.Ended.IsZero() {
+			add(fmt.Sprintf("no longer expected of %s: %s", name, o.Ended))
+		}
+		if passed := o.All.Without(o.Profile.Settings.Expect); !passed.IsZero() {
+			add(fmt.Sprintf("passed over, for a version of %s that lacks a field: %s", name, passed))
+		}
+		add(o.Unapplied)
+	}
+}
+
+// Giver says where expectations come from.
+type Giver struct {
+	// File may be nil. The profile's own expectations then stand for it.
+	File *config.File
+	// SchemaPath is the name under which the file would know the schema.
+	SchemaPath string
+	// Replaces means that the profile is for records which the store has, or for their documents.
+	Replaces bool
+}
+
+// TakeUp brings what the store expects of a profile's schema up to date with a settings file.
+// It refuses a new expectation that fits no version of the schema.
+func (t *Tx) TakeUp(p Profile, from Giver) (InForce, error) {
+	c := &t.catalog
+	isNew := !slices.ContainsFunc(c.all(), func(s *knownSchema) bool { return slices.Contains(s.Versions, versionOf(&p)) })
+	known, given := c.schemaFor(&p, from.Replaces), c.given(&p, from)
+	before, stored := known.expected(p.SchemaName), db.EncodeJSON(known.Expected)
+	c.replace(known, given, from.File)
+	force := InForce{All: known.expected(p.SchemaName), Changed: !bytes.Equal(stored, db.EncodeJSON(known.Expected))}
+	if err := c.checkFit(known, force.All.Without(before), &p, from.SchemaPath); err != nil {
+		return InForce{}, err
+	}
+	force.Ended = before.Only(func(one engine.Expectations) bool { return hasEnded(one, force.All) })
+	if force.Changed {
+		c.save(known)
+	}
+	if first := known.Names[0]; isNew && first.Path != p.SchemaName && !c.isAt(first, p.SchemaName) {
+		force.VersionOf = first.Path
+	}
+	if from.File != nil && force.All.IsZero() {
+		force.Unapplied = from.File.Unapplied(from.SchemaPath)
+	}
+	var err error
+	force.Profile, err = p.Expecting(force.All)
+	return force, err
+}
+
+// given returns what a settings file says of a profile's schema.
+func (c *catalog) given(p *Profile, from Giver) givenExpectations {
+	if from.File == nil {
+		return givenExpectations{Expect: p.Settings.Expect}
+	}
+	table := from.File.TableOf(from.SchemaPath)
+	return givenExpectations{c.locate(db.RealPath(from.File.Path())), table, p.SchemaName, from.File.Expectations(table)}
+}
+
+// hasEnded is false of an expression that has only been reworded.
+func hasEnded(one, now engine.Expectations) bool {
+	for name := range one.Holds {
+		return now.Holds[name] == ""
+	}
+	return !now.Has(one)
+}
+
+// Expected returns what the store expects of a profile's schema.
+func (t *Tx) Expected(p Profile) engine.Expectations {
+	return t.catalog.schemaFor(&p, p.Rerun).expected(p.SchemaName)
+}
+
+// StopExpecting ends some expectations of a profile's schema, whichever file gave them.
+func (t *Tx) StopExpecting(p Profile, ended engine.Expectations) {
+	known := t.catalog.schemaFor(&p, false)
+	for i := range known.Expected {
+		known.Expected[i].Expect = known.Expected[i].Expect.Without(ended)
+	}
+	t.catalog.save(known)
+}
+
+// Expecting returns the profile with those of some expectations that fit its schema.
+func (p Profile) Expecting(all engine.Expectations) (Profile, error) {
+	if all.IsZero() {
+		p.Settings.Expect = all
+		return p, nil
+	}
+	compiled, err := p.CompileSchema()
+	p.Settings.Expect = all.Fitting(compiled)
+	return p, err
+}
+
+// expected joins all that has been given for the schema of a name. Where one file has expectations
+// for two like schemas, each keeps to its own table.
+func (s *knownSchema) expected(name string) (all engine.Expectations) {
+	for _, given := range s.Expected {
+		hasOwnTable := func(own givenExpectations) bool {
+			return own.Schema == name && own.File == given.File && own.Table != given.Table
+		}
+		if given.Schema == name || !slices.ContainsFunc(s.Expected, hasOwnTable) {
+			all = all.With(given.Expect)
+		}
+	}
+	return all
+}
+
+// replace puts what a file gives now in the place of what it gave before.
+func (c *catalog) replace(known *knownSchema, now givenExpectations, file *config.File) {
+	var kept []givenExpectations
+	for _, old := range known.Expected {
+		_, err := os.Stat(c.pathNow(old.File))
+		switch isSameFile := file != nil && old.File.Path != "" && c.isAt(old.File, now.File.Path); {
+		case old.File.Path == "" && (file == nil || now.Table != ""), isSameFile && file.Exists() && old.Table == now.Table:
+			continue
+		case isSameFile && file.Exists():
+			old.File, old.Expect = now.File, file.StillExpects(old.Table, old.Expect)
+		case err != nil:
+			// The file that gave them has gone, so the one that has them now can end them.
+			old.Expect = old.Expect.Without(now.Expect)
+		}
+		kept = append(kept, old)
+	}
+	known.Expected = slices.DeleteFunc(append(kept, now), func(given givenExpectations) bool { return given.Expect.IsZero() })
+}
+
+// checkFit returns the error of the first expectation that fits neither the profile, nor another version
+// of its schema, nor the schema's file as it is today.
+func (c *catalog) checkFit(known *knownSchema, added engine.Expectations, p *Profile, path string) error {
+	if added.IsZero() {
+		return nil
+	}
+	own, err := p.CompileSchema()
+	if err != nil {
+		return err
+	}
+	misfits := added.Without(added.Fitting(own))
+	versions := []func() (*schema.Schema, error){func() (*schema.Schema, error) { return schemas.Load(path) }}
+	for _, other := range known.Profiles {
+		versions = append(versions, func() (*schema.Schema, error) { return c.tx.Profile(other.ID).CompileSchema() })
+	}
+	for i := 0; i < len(versions) && !misfits.IsZero(); i++ {
+		if version, err := versions[i](); err == nil {
+			misfits = misfits.Without(misfits.Fitting(version))
+		}
+	}
+	_, err = expect.Compile(misfits, own, "")
+	return err
+}

@@ -1,0 +1,255 @@
+package store
+
+import (
+	"maps"
+	"slices"
+
+	"github.com/RoaringBitmap/roaring/v2"
+
+	"github.com/seam/seam/engine/agree"
+	"github.com/seam/seam/store/internal/document"
+	"github.com/seam/seam/store/internal/index"
+)
+
+// wasPrompt is filed in place of a record under a source that was a prompt when some of its records were
+// purged. Without it, those that are left could look like the answers for one document.
+const wasPrompt = 0
+
+// fileNew files new records under their ids and sources, and notes whose documents that may change.
+func (t *Tx) fileNew(ids, sources []index.Entry) {
+	slices.Sort(ids)
+	repeated, hashes := roaring.New(), make([]index.Hash, len(ids))
+	for i, entry := range ids {
+		hashes[i] = entry.Hash()
+	}
+	earlier := t.Index.Find(index.IDs, hashes, 1)
+	for i, entry := range ids {
+		hasNeighbour := i > 0 && ids[i-1].Hash() == entry.Hash() || i+1 < len(ids) && ids[i+1].Hash() == entry.Hash()
+		if hasNeighbour || earlier[entry.Hash()] != nil {
+			repeated.AddInt(entry.Number())
+		}
+	}
+	t.pending.ungrouped.Or(repeated)
+	for _, first := range earlier {
+		repeated.AddInt(first[0])
+	}
+	t.Index.Add(index.Sets{index.Repeated: repeated})
+	t.Index.AddHashes(index.IDs, ids)
+	t.ungroupSharers(sources)
+	t.Index.AddHashes(index.Sources, sources)
+}
+
+// ungroupSharers notes the answers whose source comes again, since with a new id it may no longer be their own.
+func (t *Tx) ungroupSharers(sources []index.Entry) {
+	if len(sources) == 0 {
+		return
+	}
+	repeated := t.Index.LookUp(index.Repeated)
+	if repeated.IsEmpty() {
+		return
+	}
+	hashes := make([]index.Hash, len(sources))
+	for i, entry := range sources {
+		hashes[i] = entry.Hash()
+	}
+	for _, sharers := range t.Index.Find(index.Sources, hashes, document.MostAnswers+1) {
+		for _, number := range sharers {
+			if !isPrompt(sharers) && repeated.ContainsInt(number) {
+				t.pending.ungrouped.AddInt(number)
+			}
+		}
+	}
+}
+
+// isPrompt reports whether the records that are filed under a source show it to be a prompt without being read.
+func isPrompt(sharers []int) bool {
+	return len(sharers) > document.MostAnswers || len(sharers) > 0 && sharers[0] == wasPrompt
+}
+
+// neighbourhood is some records, with all the others that could answer their documents.
+type neighbourhood struct {
+	*Tx
+	// records has nil for one that cannot be read.
+	records map[int]*Record
+	// withID and withSource have the records that are filed under each hash of theirs.
+	withID, withSource map[index.Hash][]int
+}
+
+// around reads the other answers for the documents of some records. Given the records that are declared
+// reruns, it also reads those that could become answers.
+func (t *Tx) around(seeds []*Record, reruns *roaring.Bitmap) *neighbourhood {
+	n := &neighbourhood{Tx: t, records: map[int]*Record{}, withID: map[index.Hash][]int{}, withSource: map[index.Hash][]int{}}
+	for _, r := range seeds {
+		n.records[r.Number] = r
+	}
+	for wave := seeds; len(wave) > 0; {
+		documents := roaring.New()
+		for _, r := range wave {
+			documents.AddInt(r.relation.document)
+		}
+		documents.Remove(0)
+		next := t.Index.FiledUnder(index.Documents, documents)
+		if reruns != nil {
+			next.Or(n.candidates(wave, reruns))
+		}
+		wave = nil
+		for number := range index.Members(next) {
+			if _, known := n.records[number]; known {
+				continue
+			}
+			n.records[number] = t.read(number)
+			if r := n.records[number]; r != nil {
+				wave = append(wave, r)
+			}
+		}
+	}
+	return n
+}
+
+// candidates returns the records that a reply, a source or a declared rerun could tie to any of some records.
+func (n *neighbourhood) candidates(records []*Record, reruns *roaring.Bitmap) *roaring.Bitmap {
+	found := roaring.New()
+	var ids, sources []index.Hash
+	for _, r := range records {
+		found.AddRange(uint64(r.reply()), uint64(r.Number))
+		if id := index.HashOf(r.ID); n.withID[id] == nil {
+			ids = append(ids, id)
+		}
+		if source := index.HashOf(r.Source); r.Source != "" && n.withSource[source] == nil {
+			sources = append(sources, source)
+		}
+	}
+	add := func(numbers []int) {
+		for _, number := range numbers {
+			found.AddInt(number)
+		}
+	}
+	for id, numbers := range n.Index.Find(index.IDs, ids, index.Unlimited) {
+		n.withID[id] = numbers
+		if len(numbers) <= document.MostAnswers && slices.ContainsFunc(numbers, reruns.ContainsInt) {
+			add(numbers)
+		}
+	}
+	for source, numbers := range n.Index.Find(index.Sources, sources, document.MostAnswers+1) {
+		n.withSource[source] = numbers
+		if !isPrompt(numbers) {
+			add(numbers)
+		}
+	}
+	return found
+}
+
+func (n *neighbourhood) inOrder() (records []*Record) {
+	for _, number := range slices.Sorted(maps.Keys(n.records)) {
+		if r := n.records[number]; r != nil {
+			records = append(records, r)
+		}
+	}
+	return records
+}
+
+// storedDocuments returns the documents as they were last found.
+func (n *neighbourhood) storedDocuments() [][]*Record {
+	return groupBy(n.inOrder(), func(r *Record) int {
+		if r.relation.document == 0 {
+			return -r.Number
+		}
+		return r.relation.document
+	})
+}
+
+// question is what records must share to be answers for one document.
+type question struct {
+	schema *knownSchema
+	id     string
+	// call keeps the tool calls of one reply apart.
+	call int
+}
+
+func (t *Tx) questionOf(r *Record) question { return question{t.catalog.schemaOf(r), r.ID, r.Call} }
+
+// findDocuments groups the records afresh. Those in migrated also keep the documents that they had.
+func (n *neighbourhood) findDocuments(migrated *roaring.Bitmap) (documents [][]*Record) {
+	ownSources := map[schemaSource]int{}
+	for _, records := range groupBy(n.inOrder(), n.questionOf) {
+		ties := make([]document.Record, len(records))
+		canRerun := len(n.withID[index.HashOf(records[0].ID)]) <= document.MostAnswers
+		for i, r := range records {
+			ties[i] = document.Record{Number: r.Number, Reply: r.reply(), Rerun: canRerun && n.catalog.profile(r.Judgement().Profile).Rerun}
+			if len(records) > 1 {
+				ties[i].Source = n.ownSource(r, ownSources)
+			}
+			if migrated.ContainsInt(r.Number) {
+				ties[i].Stored = r.relation.document
+			}
+		}
+		for _, numbers := range document.Group(ties) {
+			answers := make([]*Record, len(numbers))
+			for i, number := range numbers {
+				answers[i] = n.records[number]
+			}
+			documents = append(documents, answers)
+		}
+	}
+	return documents
+}
+
+type schemaSource struct {
+	schema *knownSchema
+	text   string
+}
+
+// ownSource returns a number for a record's source if that is its own, and otherwise 0. It keeps its findings in known.
+func (n *neighbourhood) ownSource(r *Record, known map[schemaSource]int) int {
+	source := schemaSource{n.catalog.schemaOf(r), r.Source}
+	if _, found := known[source]; !found && r.Source != "" {
+		known[source] = 0
+		if filed := n.withSource[index.HashOf(r.Source)]; !isPrompt(filed) && n.isOwnSource(r, filed, func(number int) *Record { return n.records[number] }) {
+			known[source] = r.Number
+		}
+	}
+	return known[source]
+}
+
+// isOwnSource takes the records that are filed under a record's source, and a way to read them.
+func (t *Tx) isOwnSource(r *Record, filed []int, read func(number int) *Record) bool {
+	var sharers []*Record
+	for _, number := range filed {
+		if other := read(number); other != nil && other.Source == r.Source && t.catalog.schemaOf(other) == t.catalog.schemaOf(r) {
+			sharers = append(sharers, other)
+		}
+	}
+	if !slices.ContainsFunc(sharers, func(other *Record) bool { return other.ID != r.ID }) {
+		return true
+	}
+	readings := map[string][]*agree.Answer{}
+	for _, other := range sharers {
+		readings[other.ID] = append(readings[other.ID], t.readingOf(other))
+	}
+	return document.AreCopiedFrom(r.Source, readings)
+}
+
+// hasStranger reports whether a record that is outside its document and its reply had a record's id before it.
+func (n *neighbourhood) hasStranger(r *Record, answers []*Record) bool {
+	filed := n.withID[index.HashOf(r.ID)]
+	earlier, _ := slices.BinarySearch(filed, r.reply())
+	for _, answer := range answers {
+		if answer.Number < r.reply() {
+			earlier--
+		}
+	}
+	return earlier > 0
+}
+
+// groupBy keeps the order of records, within each group and among their firsts.
+func groupBy[K comparable](records []*Record, keyOf func(*Record) K) (groups [][]*Record) {
+	places := map[K]int{}
+	for _, r := range records {
+		key := keyOf(r)
+		if _, known := places[key]; !known {
+			places[key], groups = len(groups), append(groups, nil)
+		}
+		groups[places[key]] = append(groups[places[key]], r)
+	}
+	return groups
+}

@@ -1,0 +1,72 @@
+package store
+
+import (
+	"fmt"
+
+	"github.com/seam/seam/engine"
+	"github.com/seam/seam/store/internal/codec"
+)
+
+// relation is what other records mean for a record. No step sets it and no undo restores it:
+// CrossCheck works it out again. Each group of fields is that of one of its checks.
+type relation struct {
+	// document is a number that the answers for one document share, or 0 for a record that has its own.
+	document int
+	// supersededBy is the record that stands for the document, or 0.
+	supersededBy int
+	// answerDoubts are those that the document's other answers raise.
+	answerDoubts []engine.Doubt
+	// carried is nil unless the record stands in for one that a person decided.
+	carried *carried
+
+	// reruns are the earlier records with this one's id that it may answer again.
+	reruns     []int
+	rerunDoubt []engine.Doubt
+
+	// original is the first record that has this one's unique values, or 0.
+	original       int
+	duplicateDoubt []engine.Doubt
+}
+
+// carried is a person's decision, under the newer schema of another answer.
+type carried struct {
+	from int
+	// Edited is zero if the record says just that already.
+	Edited
+	overruled []engine.Doubt
+}
+
+func (l *relation) isZero() bool {
+	return l.document+l.supersededBy+l.original+len(l.answerDoubts)+len(l.reruns) == 0
+}
+
+// relationEntry returns the entry of the journal that gives the record a relation.
+func (r *Record) relationEntry(l *relation) []byte {
+	e := codec.Encoder(nil).Number(entryRelation).Number(l.document).Number(l.supersededBy).Doubts(l.answerDoubts).
+		Numbers(l.reruns).Doubts(l.rerunDoubt).Number(l.original).Doubts(l.duplicateDoubt).Flag(l.carried != nil)
+	if l.carried != nil {
+		e = l.carried.append(e.Number(l.carried.from).Doubts(l.carried.overruled), r.editBase(&Revision{}))
+	}
+	return e
+}
+
+func (r *Record) readRelation(d *codec.Decoder) relation {
+	l := relation{
+		document: d.Number(), supersededBy: d.Number(), answerDoubts: d.Doubts(),
+		reruns: d.Numbers(), rerunDoubt: d.Doubts(), original: d.Number(), duplicateDoubt: d.Doubts(),
+	}
+	if d.Flag() {
+		l.carried = &carried{from: d.Number(), overruled: d.Doubts(), Edited: readEdited(d, r.editBase(&Revision{}))}
+	}
+	return l
+}
+
+// readRelation2 reads an entry of format 2, which kept a duplicate's original only in its message.
+func readRelation2(d *codec.Decoder) relation {
+	l := relation{supersededBy: d.Number(), answerDoubts: d.Doubts(), duplicateDoubt: d.Doubts()}
+	if len(l.duplicateDoubt) > 0 {
+		_, err := fmt.Sscanf(l.duplicateDoubt[0].Message, "record %d", &l.original)
+		d.Fail(err)
+	}
+	return l
+}

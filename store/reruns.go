@@ -1,0 +1,134 @@
+package store
+
+import (
+	"fmt"
+	"maps"
+	"slices"
+
+	"github.com/RoaringBitmap/roaring/v2"
+
+	"github.com/seam/seam/engine"
+	"github.com/seam/seam/engine/expect"
+	"github.com/seam/seam/store/internal/document"
+	"github.com/seam/seam/store/internal/index"
+)
+
+const (
+	// rerunSample is how many of a batch's records show whether it is a rerun.
+	rerunSample = 100
+	// mostStrangers is how far back the records with one id are compared, and mostPassed how many are read to find those.
+	mostStrangers, mostPassed = 8, 32
+	// latestStrangers stands for a batch: that of the last record with each id, whichever batch it is in.
+	latestStrangers = 0
+)
+
+// checkReruns holds the records that nothing ties to an earlier document, if their batch looks like a rerun of it.
+func (c *crossCheck) checkReruns() error {
+	for _, batch := range slices.Sorted(maps.Keys(c.regrouped)) {
+		c.checkBatch(batch, c.regrouped[batch])
+	}
+	// A discard or a purge of the earlier record may end the hold, and an undo bring it back.
+	for chunk := range c.inChunks(c.withDependants()) {
+		c.relate(chunk, c.holdAsRerun)
+	}
+	return nil
+}
+
+func (c *crossCheck) checkBatch(batch int, regrouped *roaring.Bitmap) {
+	unproven := roaring.And(c.Index.LookUp(index.Unproven), c.Index.LookUp(index.Batch(batch)))
+	unproven.AndNot(c.Index.LookUp(index.Migrated))
+	sample := Selection{records: unproven}.Slice(0, rerunSample).Bitmap()
+	repeated := c.batchesRepeatedBy(sample)
+	affected := regrouped.Clone()
+	if sample.Intersects(regrouped) {
+		affected.Or(unproven)
+	}
+	// A declared rerun that has a stranger is held however it looks.
+	suspects := roaring.And(affected, unproven)
+	if len(repeated) == 0 {
+		suspects.And(c.catalog.recordsOf(func(p *schemaProfile) bool { return p.Rerun }))
+	}
+	affected.And(c.Index.LookUp(index.Related))
+	for chunk := range c.inChunks(roaring.Or(affected, suspects)) {
+		strangers := c.strangersOf(slices.DeleteFunc(slices.Clone(chunk), func(r *Record) bool { return !suspects.ContainsInt(r.Number) }))
+		c.relate(chunk, func(r *Record, l *relation) {
+			l.reruns = nil
+			isUnplaced := c.catalog.profile(r.Judgement().Profile).Rerun && r.Document() == r.Number
+			for i, stranger := range strangers[r.Number] {
+				if isUnplaced || repeated[stranger.Batch] || i == 0 && repeated[latestStrangers] {
+					l.reruns = append(l.reruns, stranger.Number)
+				}
+			}
+			c.holdAsRerun(r, l)
+		})
+	}
+}
+
+// batchesRepeatedBy returns the earlier batches whose answers some records match far more than chance allows.
+func (c *crossCheck) batchesRepeatedBy(sample *roaring.Bitmap) map[int]bool {
+	pairs := map[int][]document.Pair{}
+	for chunk := range c.inChunks(sample) {
+		strangers := c.strangersOf(chunk)
+		for _, r := range chunk {
+			later := c.readingOf(r)
+			for i, stranger := range strangers[r.Number] {
+				pair := document.Pair{Earlier: c.readingOf(stranger), Later: later}
+				pairs[stranger.Batch] = append(pairs[stranger.Batch], pair)
+				if i == 0 {
+					pairs[latestStrangers] = append(pairs[latestStrangers], pair)
+				}
+			}
+		}
+	}
+	repeated := map[int]bool{}
+	for batch := range pairs {
+		if document.LooksLikeRerun(pairs[batch]) {
+			repeated[batch] = true
+		}
+	}
+	return repeated
+}
+
+// strangersOf returns, for each of records, the last few before it that have its schema and id and
+// are not of its document. The latest comes first.
+func (c *crossCheck) strangersOf(records []*Record) map[int][]*Record {
+	ids := make([]index.Hash, len(records))
+	for i, r := range records {
+		ids[i] = index.HashOf(r.ID)
+	}
+	strangers, withID := map[int][]*Record{}, c.Index.Find(index.IDs, ids, index.Unlimited)
+	for _, r := range records {
+		filed := withID[index.HashOf(r.ID)]
+		earlier, _ := slices.BinarySearch(filed, r.reply())
+		for i := earlier - 1; i >= max(0, earlier-mostPassed) && len(strangers[r.Number]) < mostStrangers; i-- {
+			if other := c.read(filed[i]); other != nil && c.questionOf(other) == c.questionOf(r) && other.Document() != r.Document() {
+				strangers[r.Number] = append(strangers[r.Number], other)
+			}
+		}
+	}
+	return strangers
+}
+
+// holdAsRerun raises the doubt about the latest record that a record may repeat, and that still counts.
+func (c *crossCheck) holdAsRerun(r *Record, l *relation) {
+	l.rerunDoubt = nil
+	if len(l.reruns) == 0 {
+		return
+	}
+	if judge := c.catalog.engine(r.Judgement().Profile); judge == nil || judge.Expectations().KeepsEveryAnswer() {
+		return
+	}
+	for _, number := range l.reruns {
+		earlier := c.read(number)
+		if earlier == nil || earlier.State == StateDiscarded && !earlier.discardHolds(r) {
+			continue
+		}
+		message := fmt.Sprintf("record %d has this id, and their answers match more than chance allows; "+
+			"if this is a rerun, say so with seam recheck --rerun --where batch:%d", number, r.Batch)
+		if c.catalog.profile(r.Judgement().Profile).Rerun {
+			message = fmt.Sprintf("several documents have this id, such as that of record %d, so --rerun cannot tell which this answers", number)
+		}
+		l.rerunDoubt = []engine.Doubt{{Kind: expect.Duplicate, Name: "rerun", Message: message}}
+		return
+	}
+}
