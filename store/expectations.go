@@ -33,8 +33,10 @@ type InForce struct {
 	All engine.Expectations
 	// Ended are those that were in force until now.
 	Ended engine.Expectations
-	// VersionOf is the name of the schema that a new one, of another name, is taken to be a version of.
-	VersionOf string
+	// FirstName is the name under which the store met the schema. IsNewName means that the profile is a
+	// new version under another name.
+	FirstName string
+	IsNewName bool
 	// Unapplied says that the settings file is all about other schemas, or is "".
 	Unapplied string
 	// Changed means that the store has taken something up, or would in a transaction that writes.
@@ -51,12 +53,12 @@ func Remarks(tell func(sentence string), outcomes ...InForce) {
 		}
 	}
 	for _, o := range outcomes {
-		name := filepath.Base(o.Profile.SchemaName)
-		if o.VersionOf != "" {
-			add(fmt.Sprintf("%s is taken for a version of %s, so the two share their documents and expectations", name, filepath.Base(o.VersionOf)))
+		name, first := filepath.Base(o.Profile.SchemaName), filepath.Base(o.FirstName)
+		if o.IsNewName {
+			add(fmt.Sprintf("%s is taken for a version of %s, so the two share their documents and expectations", name, first))
 		}
 		if !o.Ended.IsZero() {
-			add(fmt.Sprintf("no longer expected of %s: %s", name, o.Ended))
+			add(fmt.Sprintf("no longer expected of %s: %s", first, o.Ended))
 		}
 		if passed := o.All.Without(o.Profile.Settings.Expect); !passed.IsZero() {
 			add(fmt.Sprintf("passed over, for a version of %s that lacks a field: %s", name, passed))
@@ -80,6 +82,10 @@ type Giver struct {
 func (t *Tx) TakeUp(p Profile, from Giver) (InForce, error) {
 	c := &t.catalog
 	isNew := !slices.ContainsFunc(c.all(), func(s *knownSchema) bool { return slices.Contains(s.Versions, versionOf(&p)) })
+	var names []location
+	for _, s := range c.all() {
+		names = append(names, s.Names...)
+	}
 	known, given := c.schemaFor(&p, from.Replaces), c.given(&p, from)
 	before, stored := known.expected(p.SchemaName), db.EncodeJSON(known.Expected)
 	c.replace(known, given, from.File)
@@ -91,9 +97,8 @@ func (t *Tx) TakeUp(p Profile, from Giver) (InForce, error) {
 	if force.Changed {
 		c.save(known)
 	}
-	if first := known.Names[0]; isNew && first.Path != p.SchemaName && !c.isAt(first, p.SchemaName) {
-		force.VersionOf = first.Path
-	}
+	force.FirstName = known.Names[0].Path
+	force.IsNewName = isNew && len(known.Names) > 1 && !slices.ContainsFunc(names, func(l location) bool { return c.isAt(l, p.SchemaName) })
 	if from.File != nil && force.All.IsZero() {
 		force.Unapplied = from.File.Unapplied(from.SchemaPath)
 	}
