@@ -44,6 +44,8 @@ type Answer struct {
 	Changed []string
 
 	text string
+	// differences holds how it differs from each answer that it has been compared with.
+	differences map[*Answer][]agree.Difference
 }
 
 // Outcome is where a document stands.
@@ -125,12 +127,22 @@ func lastDecided(decided []*Answer) []*Answer {
 	return keep(decided, func(a *Answer) bool { return a.Order == last })
 }
 
+func (c Chooser) differences(a, other *Answer) []agree.Difference {
+	if a.differences == nil {
+		a.differences = map[*Answer][]agree.Difference{}
+	}
+	if _, known := a.differences[other]; !known {
+		a.differences[other] = c.Differences(&a.Answer, &other.Answer)
+	}
+	return a.differences[other]
+}
+
 // conflicts returns the pointers at which an answer differs from another, but for the values that a person gave it.
 func (c Chooser) conflicts(a, other *Answer) (pointers []string) {
 	if a.text == other.text || other.Value == nil || a.Value == nil {
 		return nil
 	}
-	for _, d := range c.Differences(&a.Answer, &other.Answer) {
+	for _, d := range c.differences(a, other) {
 		theirs := covers(other.Given, d.Pointer)
 		isOurs := covers(a.Given, d.Pointer) && (!theirs || a.Order > other.Order)
 		// Of a value that is not valid, only what a person gave says anything.
@@ -181,7 +193,7 @@ func (c Chooser) overrules(a, decided *Answer) bool {
 	if decided.Valid {
 		own = slices.Concat(own, decided.Changed)
 	}
-	return a.text != decided.text && slices.ContainsFunc(c.Differences(&decided.Answer, &a.Answer), func(d agree.Difference) bool {
+	return a.text != decided.text && slices.ContainsFunc(c.differences(decided, a), func(d agree.Difference) bool {
 		isReplaced := covers(a.Given, d.Pointer) && a.Order > decided.Order
 		return d.Kind != agree.Spelling && overlaps(own, d.Pointer) && !isReplaced
 	})
@@ -193,7 +205,7 @@ func (c Chooser) givesWay(a, other *Answer) bool {
 		return false
 	}
 	replaced := map[string]bool{}
-	for _, d := range c.Differences(&a.Answer, &other.Answer) {
+	for _, d := range c.differences(a, other) {
 		if d.Kind == agree.Conflict && !slices.Contains(a.Doubts, d.Pointer) {
 			return false
 		}
@@ -264,7 +276,7 @@ func (c Chooser) preferred(a, b *Answer) int {
 	}
 	var fillers, usual int
 	if a.text != b.text {
-		for _, d := range c.Differences(&a.Answer, &b.Answer) {
+		for _, d := range c.differences(a, b) {
 			switch {
 			case d.Kind == agree.Filler:
 				fillers += cmp.Compare(len(c.Key(d.Ours, nil)), len(c.Key(d.Theirs, nil)))
