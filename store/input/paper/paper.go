@@ -1,0 +1,121 @@
+// Package paper turns the documents that people have into the text of a source: text files, PDFs,
+// emails, web pages and Word documents. Rows and columns keep their places, and a form feed
+// separates pages.
+//
+// Documents are untrusted. Each is read within the limits below, and an error is a sentence for
+// the user that names the file and the cause.
+package paper
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"io/fs"
+	"os"
+	"path/filepath"
+)
+
+// The limits of one document, with all its attachments. docs/reference/sources.md states them.
+const (
+	maxFileSize = 64 << 20
+	maxTextSize = 16 << 20
+)
+
+var (
+	errFileSize = fmt.Errorf("is past the limit of %d MiB for a file", maxFileSize>>20)
+	errTextSize = fmt.Errorf("is past the limit of %d MiB of text", maxTextSize>>20)
+	errEmpty    = errors.New("has no text")
+	errImage    = errors.New("is an image, with no text")
+	errScan     = errors.New("has no text, so it is probably a scan")
+)
+
+// A Document is the text of a file.
+type Document struct {
+	// Name is the path of the file that gave the text, with slashes: within the folder, or as ReadFile was given it.
+	Name string
+	// Text is valid UTF-8.
+	Text string
+}
+
+// ReadFile reads one file that the user named, which may therefore be a link or a pipe.
+func ReadFile(ctx context.Context, path string) (Document, error) {
+	return read(ctx, filepath.ToSlash(path), os.Open)
+}
+
+// opener opens a file by a path with slashes.
+type opener func(name string) (*os.File, error)
+
+// read reads a file or, if that is a picture of text, what an OCR tool left beside it.
+func read(ctx context.Context, name string, open opener) (Document, error) {
+	text, err := readText(ctx, name, open)
+	if err == nil {
+		return Document{Name: name, Text: text}, nil
+	}
+	if ctx.Err() != nil {
+		return Document{}, ctx.Err()
+	}
+	if !errors.Is(err, errImage) && !errors.Is(err, errScan) {
+		return Document{}, fmt.Errorf("%s %w", name, err)
+	}
+	for _, beside := range ocrNames(name) {
+		if text, err := readText(ctx, beside, open); err == nil {
+			return Document{Name: beside, Text: text}, nil
+		}
+	}
+	return Document{}, fmt.Errorf("%s %w; run an OCR tool and save its text as %s", name, err, ocrNames(name)[0])
+}
+
+// ocrNames returns the names under which OCR tools save the text of a file.
+func ocrNames(name string) []string {
+	return []string{withoutExtension(name) + ".txt", name + ".txt"}
+}
+
+// readText returns as soon as ctx ends, even while the system keeps the file waiting.
+// Its errors, like those of all the readers, are sentences that lack their subject.
+func readText(ctx context.Context, name string, open opener) (string, error) {
+	type result struct {
+		text string
+		err  error
+	}
+	done := make(chan result, 1)
+	go func() {
+		data, err := readBytes(name, open)
+		if err != nil {
+			done <- result{err: err}
+			return
+		}
+		text, err := convert(ctx, name, data)
+		done <- result{text, err}
+	}()
+	select {
+	case r := <-done:
+		return r.text, r.err
+	case <-ctx.Done():
+		return "", ctx.Err()
+	}
+}
+
+func readBytes(name string, open opener) ([]byte, error) {
+	file, err := open(name)
+	if err != nil {
+		return nil, unreadable(err)
+	}
+	defer file.Close() //nolint:errcheck // it was only read
+	data, err := io.ReadAll(io.LimitReader(file, maxFileSize+1))
+	if err != nil {
+		return nil, unreadable(err)
+	}
+	if len(data) > maxFileSize {
+		return nil, errFileSize
+	}
+	return data, nil
+}
+
+// unreadable words an error of the system, without the path, which the sentence already has.
+func unreadable(err error) error {
+	if pathErr, ok := errors.AsType[*fs.PathError](err); ok {
+		err = pathErr.Err
+	}
+	return fmt.Errorf("cannot be read: %w", err)
+}
