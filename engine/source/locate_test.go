@@ -15,7 +15,7 @@ func TestAnItemsValuesAreFoundBesideEachOther(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	places := source.New(text).Locate(&value, 100)
+	places := source.New(text).Locate(&value, nil, 100)
 	for path, wantLine := range map[string]int{
 		"/lines/0/qty": 1, "/lines/0/price": 1, "/lines/1/qty": 2, "/lines/1/price": 2, "/lines/2/sku": 3, "/lines/2/qty": 3, "/lines/1": 2, "/total": 4,
 	} {
@@ -26,5 +26,15 @@ func TestAnItemsValuesAreFoundBesideEachOther(t *testing.T) {
 	}
 	if _, found := places.Of(value.At("/po")); found {
 		t.Error("/po was found")
+	}
+}
+
+func TestFindAll_GivesTheTotalOnPageTwo(t *testing.T) {
+	const text = "Acme Ltd\nToner   1   9.50\n\fSubtotal   9.50\nTotal   9,50 €"
+	all := source.FindAll(parse(t, `{"vendor": "ACME LTD", "po": "B-7", "paid": true, "total": -9.5}`), nil, text)
+	const want = `{"/vendor":{"start":0,"end":8,"text":"Acme Ltd","page":1,"exact":true},` +
+		`"/total":{"start":51,"end":55,"text":"9,50","page":2,"exact":false}}`
+	if got := string(source.AppendFound(nil, all)); got != want {
+		t.Errorf("got %s", got)
 	}
 }

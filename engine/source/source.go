@@ -73,6 +73,7 @@ type Source struct {
 	worded    map[amount]Match
 	days      map[spelling.Day]Match
 	scales    []int
+	formFeeds []int
 	orders    map[spelling.DateStyle]spelling.Order
 	// answers keeps a long list from searching for the same string in each item.
 	answers map[question]Match

@@ -17,7 +17,7 @@ import (
 type View struct {
 	*textview.View
 	text   string
-	places *source.Places
+	places *source.Locations
 	colour bool
 	// found are the marks of all the values, in order.
 	found []textview.Mark
@@ -33,7 +33,7 @@ func New(text string, value *tree.Node, colour bool) *View {
 	// In a long source, each value takes longer to find. The rest are found as the cursor reaches them.
 	const mostValues, bytesToSearch = 400, 4 << 20
 	text = strings.TrimRight(text, "\n")
-	places := source.New(text).Locate(value, min(mostValues, bytesToSearch/(len(text)+1)))
+	places := source.New(text).Locate(value, nil, min(mostValues, bytesToSearch/(len(text)+1)))
 	v := &View{View: textview.New(textview.Doc{Text: text, Columns: columnsWidth(text)}), text: text, places: places, colour: colour}
 	for _, span := range places.Spans() {
 		v.found = append(v.found, textview.Mark{Start: span.Start, End: span.End, Style: paint.String | paint.Underline})
