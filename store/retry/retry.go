@@ -128,14 +128,14 @@ func (r *run) call(ctx context.Context, prompt string) (reask.Answer, error) {
 		return reask.Answer{}, err
 	}
 	answer, err := r.model(provider.WithRepeatCheck(ctx, r.countRepeat), prompt)
-	if err == nil {
-		r.update(func(s *Summary) {
-			s.InputTokens += answer.InputTokens
-			s.OutputTokens += answer.OutputTokens
+	r.update(func(s *Summary) {
+		s.InputTokens += answer.InputTokens
+		s.OutputTokens += answer.OutputTokens
+		if err == nil {
 			r.failuresInRow = 0
 			r.answered = true
-		})
-	}
+		}
+	})
 	return answer, err
 }
 
@@ -185,7 +185,8 @@ func (r *run) fail(ctx context.Context, number int, cause error, isFirstCall boo
 		if s.FirstFailure == "" {
 			s.FirstFailure = fmt.Sprintf("record %d: %v", number, cause)
 		}
-		if refused, ok := errors.AsType[*provider.ForbiddenError](cause); ok && (refused.Flagged || r.answered) {
+		refused, isForbidden := errors.AsType[*provider.ForbiddenError](cause)
+		if isForbidden && (refused.Flagged || r.answered) || errors.Is(cause, provider.ErrWindow) {
 			return // it is about this record, and says nothing of the next
 		}
 		r.failuresInRow++
@@ -297,7 +298,7 @@ func (s Summary) Remarks() (lines []string) {
 		lines = append(lines, fmt.Sprintf("%d failed, using up no attempt; %s", s.Failed, s.FirstFailure))
 	}
 	if s.Repeats > 0 {
-		lines = append(lines, fmt.Sprintf("%d of the calls repeated a request that had failed", s.Repeats))
+		lines = append(lines, fmt.Sprintf("%d of the calls sent a prompt again, after a failure or to see if it was cut", s.Repeats))
 	}
 	for _, reason := range slices.Sorted(maps.Keys(s.Skipped)) {
 		lines = append(lines, fmt.Sprintf("%d skipped: %s", s.Skipped[reason], reason))

@@ -289,3 +289,19 @@ func TestDryRun_StartsFromAReviewersEdit(t *testing.T) {
 		t.Errorf("skipped %v, and would send\n%s", skipped, prompt)
 	}
 }
+
+func TestRun_ACutPromptUsesNoAttemptAndStopsNothing(t *testing.T) {
+	const records = maxFailuresInRow + 2
+	s, all := loadMany(t, records)
+	wordy := corrected + strings.Repeat(" ok", 600)
+	small := fake.New(t, provider.OpenAI, fake.Window{Size: 64, Kept: 64, Fingerprint: "fp_ollama"}.Answer(wordy))
+	got := must(Run(t.Context(), s, all, Options{Endpoint: small.Endpoint}))(t)
+	if got.Approved+got.Suggested+got.Rejected > 0 || got.Failed != records || got.Calls != len(small.Requests()) ||
+		got.InputTokens != 64*got.Calls || !strings.Contains(got.FirstFailure, "OLLAMA_CONTEXT_LENGTH") {
+		t.Errorf("got %+v", got)
+	}
+	large := fake.New(t, provider.OpenAI, fake.Window{Size: 4096}.Answer(corrected))
+	if got := must(Run(t.Context(), s, all, Options{Endpoint: large.Endpoint, MaxAttempts: 1}))(t); got.Approved != records {
+		t.Errorf("with a larger window, got %+v", got)
+	}
+}

@@ -14,7 +14,6 @@ import (
 	"time"
 
 	"github.com/hashicorp/go-retryablehttp"
-	"github.com/tidwall/gjson"
 
 	"github.com/seam/seam/engine"
 	"github.com/seam/seam/engine/reask"
@@ -30,13 +29,13 @@ type client struct {
 	header   http.Header
 	key      string
 	http     *retryablehttp.Client
-	// newLimitField is set once a server has refused max_tokens. No one field suits all:
-	// OpenAI's reasoning models refuse the old one, and Ollama ignores the new.
-	newLimitField atomic.Bool
+	// accepted is the limit that the server last took in place of one that it refused, or nil.
+	accepted atomic.Pointer[limit]
 }
 
 // New returns the model at an endpoint. It is safe for concurrent use, and repeats a request
 // that fails in a way that may pass. An error that no later call can escape is a *StopError, and a 403 is a *ForbiddenError.
+// An answer to a prompt that the server cut is withheld: the error is ErrWindow, and the Answer has only the tokens that it cost.
 func New(e Endpoint) (reask.Model, error) {
 	address, err := e.address()
 	if err != nil {
@@ -49,25 +48,40 @@ func New(e Endpoint) (reask.Model, error) {
 }
 
 func (c *client) ask(ctx context.Context, prompt string) (reask.Answer, error) {
-	newLimitField := c.newLimitField.Load()
-	response, err := c.post(ctx, prompt, newLimitField)
-	if err == nil && !newLimitField && c.endpoint.Provider != Anthropic &&
-		response.status == http.StatusBadRequest && gjson.Get(response.body, "error.param").Str == "max_tokens" {
-		c.newLimitField.Store(true)
-		err = beforeRepeat(ctx)
-		if err == nil {
-			response, err = c.post(ctx, prompt, true)
+	body, used, err := c.send(ctx, prompt)
+	if err != nil {
+		return reask.Answer{}, err
+	}
+	answer, err := c.readAnswer(body)
+	if err != nil || !mayBeCut(prompt, answer, body) {
+		return answer, err
+	}
+	return c.unlessCut(ctx, prompt, answer, promptTokens(answer, body), used.field)
+}
+
+// send returns the body of the reply to a prompt, with the limit that the server took.
+func (c *client) send(ctx context.Context, prompt string) (body string, used limit, _ error) {
+	used = limit{field: oldLimitField, tokens: c.endpoint.MaxTokens}
+	if accepted := c.accepted.Load(); accepted != nil && len(prompt) >= accepted.shortestPrompt {
+		used = *accepted
+	}
+	for first := used; ; {
+		response, err := c.post(ctx, prompt, used)
+		if err != nil {
+			return "", used, err
 		}
+		next, isRefused := c.instead(used, prompt, response)
+		if !isRefused {
+			if response.isSuccess() && used != first {
+				c.accepted.Store(&used)
+			}
+			return response.body, used, c.statusError(response)
+		}
+		if beforeRepeat(ctx) != nil {
+			return "", used, c.statusError(response)
+		}
+		used = next
 	}
-	switch {
-	case err != nil && ctx.Err() != nil:
-		return reask.Answer{}, context.Cause(ctx)
-	case err != nil:
-		return reask.Answer{}, c.transportError(err)
-	case response.status/100 != 2:
-		return reask.Answer{}, c.statusError(response)
-	}
-	return c.readAnswer(response.body)
 }
 
 // received is an HTTP response, read whole.
@@ -76,6 +90,8 @@ type received struct {
 	body   string
 	wait   time.Duration // that the server asks for
 }
+
+func (r received) isSuccess() bool { return r.status/100 == 2 }
 
 type message struct {
 	Role    string `json:"role"`
@@ -90,10 +106,14 @@ type request struct {
 	MaxCompletionTokens int       `json:"max_completion_tokens,omitempty"`
 }
 
-func (c *client) post(ctx context.Context, prompt string, newLimitField bool) (received, error) {
-	content := request{Model: c.endpoint.Model, Messages: []message{{"user", prompt}}, MaxTokens: c.endpoint.MaxTokens}
-	if newLimitField {
-		content.MaxTokens, content.MaxCompletionTokens = 0, c.endpoint.MaxTokens
+// post has an error only if no response came.
+func (c *client) post(ctx context.Context, prompt string, l limit) (received, error) {
+	content := request{Model: c.endpoint.Model, Messages: []message{{"user", prompt}}}
+	switch l.field {
+	case oldLimitField:
+		content.MaxTokens = l.tokens
+	case newLimitField:
+		content.MaxCompletionTokens = l.tokens
 	}
 	body, err := json.Marshal(content)
 	if err != nil {
@@ -109,7 +129,7 @@ func (c *client) post(ctx context.Context, prompt string, newLimitField bool) (r
 		defer response.Body.Close() //nolint:errcheck // the body is only read
 	}
 	if err != nil {
-		return received{}, err
+		return received{}, cmp.Or(context.Cause(ctx), c.transportError(err))
 	}
 	text, err := io.ReadAll(response.Body)
 	wait, _ := requestedWait(response.Header)
@@ -125,20 +145,24 @@ func (c *client) readAnswer(body string) (reask.Answer, error) {
 	if first.Response.Stop == engine.StopError {
 		return reask.Answer{}, fmt.Errorf("%s reports an error: %s", c.address.Host, c.excerpt(first.Response.Detail))
 	}
-	if text := first.Response.Text + first.Response.Detail; c.redact(text) != text {
+	if text := first.Response.Text + first.Response.Detail; redact(text, c.key) != text {
 		return reask.Answer{}, errors.New("the answer holds the API key, so it was not kept")
 	}
 	return reask.Answer{Response: first.Response, InputTokens: int(first.Usage.Input), OutputTokens: int(first.Usage.Output)}, nil
 }
 
-func (c *client) redact(text string) string {
-	if len(c.key) < minKeyLength {
+func redact(text, secret string) string {
+	if len(secret) < minKeyLength {
 		return text
 	}
-	return strings.ReplaceAll(text, c.key, "[key]")
+	return strings.ReplaceAll(text, secret, "[key]")
 }
 
-// excerpt makes a server's text fit for a message.
+// excerpt makes a server's text fit for a message. A gateway's key may be in a custom header.
 func (c *client) excerpt(text string) string {
-	return fmt.Sprintf("%.300s", strings.Join(strings.Fields(c.redact(text)), " "))
+	text = redact(text, c.key)
+	for _, values := range c.endpoint.customHeaders() {
+		text = redact(text, strings.TrimPrefix(values[0], "Bearer "))
+	}
+	return fmt.Sprintf("%.300s", strings.Join(strings.Fields(text), " "))
 }

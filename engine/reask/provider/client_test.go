@@ -79,6 +79,7 @@ func TestModel_Errors(t *testing.T) {
 		{failure(529, busy), "answered 529 (overloaded_error: Busy)", 3, false},
 		{withHeader("X-Should-Retry", "false", failure(500, busy)), "answered 500", 1, false},
 		{failure(400, `{"type":"invalid_request_error","message":"prompt is too long"}`), "prompt is too long", 1, false},
+		{failure(400, `{"type":"invalid_request_error","message":"anthropic-workspace-id is required"}`), "set ANTHROPIC_WORKSPACE_ID", 1, true},
 		{failure(200, busy), "reports an error: overloaded_error: Busy", 1, false},
 		{raw("<html>" + key), "no model's reply, so check the base URL: <html>[key]", 1, false},
 		{raw(strings.Repeat(" ", 5<<20)), "over the limit of 4 MiB", 1, false},
@@ -109,22 +110,32 @@ func TestModel_RepeatsARequestWhoseReplyBreaksOff(t *testing.T) {
 	}
 }
 
-func TestModel_SwitchesTheTokenLimitFieldOnce(t *testing.T) {
-	setKeys(t, "", "", "")
-	server := providertest.New(t, provider.OpenAI,
-		providertest.Failure(400, []byte(`{"code":"unsupported_parameter","param":"max_tokens","message":"Unsupported"}`)), providertest.Answer("{}"))
-	model := newModel(t, server)
-	for range 2 {
-		if _, err := model(t.Context(), "hello"); err != nil {
+func TestNew_NamesAnthropicsWorkspace(t *testing.T) {
+	setKeys(t, key, key, "")
+	for _, c := range []struct{ kind, variable, custom, want string }{
+		{provider.Anthropic, " w1\n", "", "w1"},
+		{provider.Anthropic, "", "X-Team: a:b\r\nnothing\nanthropic-workspace-id: w2", "w2a:b"},
+		{provider.Anthropic, "w1", "anthropic-workspace-id: w2", "w1"},
+		{provider.OpenAI, "w1", "X-Team: a", ""},
+	} {
+		t.Setenv("ANTHROPIC_WORKSPACE_ID", c.variable)
+		t.Setenv("ANTHROPIC_CUSTOM_HEADERS", c.custom)
+		server := providertest.New(t, c.kind, providertest.Answer("{}"))
+		if _, err := newModel(t, server)(t.Context(), "hello"); err != nil {
 			t.Fatal(err)
 		}
+		header := server.Requests()[0].Header
+		if got := header.Get("Anthropic-Workspace-Id") + header.Get("X-Team"); got != c.want {
+			t.Errorf("%+v: got %q", c, got)
+		}
 	}
-	var fields []string
-	for _, request := range server.Requests() {
-		_, field, _ := strings.Cut(request.Body, "],")
-		fields = append(fields, field)
-	}
-	if got := strings.Join(fields, ""); got != `"max_tokens":8192}"max_completion_tokens":8192}"max_completion_tokens":8192}` {
-		t.Errorf("got %s", got)
+}
+
+func TestModel_KeepsACustomHeaderOutOfErrors(t *testing.T) {
+	setKeys(t, "", "", "")
+	t.Setenv("ANTHROPIC_CUSTOM_HEADERS", "X-Gateway: Bearer "+key)
+	server := providertest.New(t, provider.Anthropic, providertest.Failure(401, []byte(`{"message":"Wrong: `+key+`"}`)))
+	if _, err := newModel(t, server)(t.Context(), "hello"); err == nil || !strings.Contains(err.Error(), "Wrong: [key]") {
+		t.Errorf("got %v", err)
 	}
 }

@@ -9,6 +9,7 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
+	"maps"
 	"net/http"
 	"net/url"
 	"os"
@@ -28,6 +29,12 @@ const (
 	DefaultMaxTokens = 8192
 )
 
+// A key of Anthropic's that spans workspaces must name one in each request.
+const (
+	workspaceHeader   = "anthropic-workspace-id"
+	workspaceVariable = "ANTHROPIC_WORKSPACE_ID"
+)
+
 // Endpoint is a model on a host. There is no default host or model.
 type Endpoint struct {
 	// Provider is OpenAI, which is the default, or Anthropic.
@@ -37,7 +44,7 @@ type Endpoint struct {
 	Model   string
 	// Timeout bounds each request.
 	Timeout time.Duration
-	// MaxTokens bounds each answer.
+	// MaxTokens bounds each answer. A server that refuses so many is asked for what it allows.
 	MaxTokens int
 }
 
@@ -87,6 +94,7 @@ func (e Endpoint) keyVariable() string {
 // headers returns those of each request, and the key among them. A local server needs no key.
 func (e Endpoint) headers() (header http.Header, key string) {
 	header = http.Header{"Content-Type": {"application/json"}, "User-Agent": {"seam"}}
+	maps.Copy(header, e.customHeaders())
 	set := func(name, prefix, variable string) string {
 		value := strings.TrimSpace(os.Getenv(variable))
 		if value != "" {
@@ -101,9 +109,21 @@ func (e Endpoint) headers() (header http.Header, key string) {
 	}
 	// This is the version that Anthropic and the servers compatible with it all take.
 	header.Set("Anthropic-Version", "2023-06-01")
+	set(workspaceHeader, "", workspaceVariable)
 	key = set("X-Api-Key", "", e.keyVariable())
 	if key == "" {
 		key = set("Authorization", "Bearer ", "ANTHROPIC_AUTH_TOKEN")
 	}
 	return header, key
+}
+
+// customHeaders reads ANTHROPIC_CUSTOM_HEADERS as that provider's SDK does, with "Name: value" on each line.
+func (e Endpoint) customHeaders() http.Header {
+	header := http.Header{}
+	for line := range strings.Lines(os.Getenv("ANTHROPIC_CUSTOM_HEADERS")) {
+		if name, value, found := strings.Cut(line, ":"); found && e.Provider == Anthropic {
+			header.Set(strings.TrimSpace(name), strings.TrimSpace(value))
+		}
+	}
+	return header
 }

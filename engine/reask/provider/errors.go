@@ -38,7 +38,11 @@ func (c *client) transportError(err error) error {
 	return fmt.Errorf("the request to %s failed: %s", c.address.Host, c.excerpt(err.Error()))
 }
 
+// statusError returns nil for a success.
 func (c *client) statusError(response received) error {
+	if response.isSuccess() {
+		return nil
+	}
 	message := strings.TrimSpace(fmt.Sprintf("%s answered %d %s", c.address.Host, response.status, http.StatusText(response.status)))
 	detail := response.body
 	if replies, ok := reply.Read(response.body); ok {
@@ -50,6 +54,9 @@ func (c *client) statusError(response received) error {
 	}
 	if advice := c.advice(response); advice != "" {
 		return &StopError{message + ": " + advice}
+	}
+	if response.isRefusal() && aboutWindow.MatchString(response.body) {
+		return fmt.Errorf("%w: %s", ErrWindow, message)
 	}
 	if response.status != http.StatusForbidden {
 		return errors.New(message)
@@ -78,6 +85,8 @@ func (c *client) advice(response received) string {
 	switch status := response.status; {
 	case isOutOfQuota(status, response.body):
 		return "the account's quota is used up"
+	case strings.Contains(strings.ToLower(response.body), workspaceHeader):
+		return "set " + workspaceVariable + " to the workspace that the key is to act in"
 	case status == http.StatusUnauthorized:
 		return c.keyAdvice()
 	case status == http.StatusNotFound || status == http.StatusMethodNotAllowed:

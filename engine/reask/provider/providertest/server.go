@@ -2,12 +2,14 @@
 package providertest
 
 import (
+	"bytes"
 	"encoding/json"
 	"fmt"
 	"io"
 	"net/http"
 	"net/http/httptest"
 	"slices"
+	"strings"
 	"sync"
 	"testing"
 
@@ -60,6 +62,7 @@ func New(tb testing.TB, kind string, replies ...Reply) *Server {
 		s.requests = append(s.requests, Request{r.Header, string(body), last.Get("content").Str})
 		s.mu.Unlock()
 		w.Header().Set("Content-Type", "application/json")
+		r.Body = io.NopCloser(bytes.NewReader(body))
 		reply(w, r, kind)
 	}))
 	tb.Cleanup(server.Close)
@@ -118,5 +121,33 @@ func Hang(reached func()) Reply {
 			reached()
 		}
 		<-r.Context().Done()
+	}
+}
+
+// Window is a model whose server has room for so many tokens, each of which is a word.
+type Window struct {
+	Size int
+	// Kept is the length to which a longer prompt is cut without a word, as by Ollama. With 0, it is refused, as by vLLM.
+	Kept        int
+	Fingerprint string
+}
+
+// Answer is a finished answer with true counts of tokens, in OpenAI's protocol.
+func (window Window) Answer(text string) Reply {
+	return func(w http.ResponseWriter, r *http.Request, kind string) {
+		body, _ := io.ReadAll(r.Body) // it is in memory
+		fields := gjson.ParseBytes(body)
+		tokens := len(strings.Fields(fields.Get("messages.0.content").Str))
+		limit := int(fields.Get("max_tokens").Int() + fields.Get("max_completion_tokens").Int())
+		if window.Kept == 0 && tokens+limit > window.Size {
+			Failure(http.StatusBadRequest, fmt.Appendf(nil, `{"message":"This model's maximum context length is %d tokens, and you ask for %d + %d"}`,
+				window.Size, tokens, limit))(w, r, kind)
+			return
+		}
+		if tokens > window.Size {
+			tokens = window.Kept
+		}
+		fmt.Fprintf(w, `{"object":"chat.completion","system_fingerprint":%q,"choices":[{"message":{"role":"assistant","content":%s},"finish_reason":"stop"}],
+			"usage":{"prompt_tokens":%d,"completion_tokens":%d}}`, window.Fingerprint, tree.Quote(text), tokens, len(strings.Fields(text)))
 	}
 }
