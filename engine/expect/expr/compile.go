@@ -182,7 +182,6 @@ func (c *compiler) step(parent term, key string) (term, error) {
 	}
 	t := term{shape: shape, types: shape.Types(), path: parent.path + step, isField: parent.isField, isFixed: parent.isFixed}
 	t.eval = func(r *run) (operand, error) {
-		const membersInStep = 16
 		holder, err := parent.eval(r)
 		if err != nil || holder.node == nil {
 			return operand{}, cmp.Or(err, errSkipped)

@@ -16,9 +16,10 @@ import (
 
 // The limits on one evaluation. Long numbers and strings take more than a step.
 const (
-	mostSteps   = 2_000_000
-	bytesInStep = 8
-	mostDigits  = 2 * spelling.MaxDigits
+	mostSteps     = 2_000_000
+	bytesInStep   = 8
+	membersInStep = 16
+	mostDigits    = 2 * spelling.MaxDigits
 	// quotientPlaces is where a division that does not come out is rounded.
 	quotientPlaces = 32
 )
@@ -42,7 +43,13 @@ type operand struct {
 
 func truth(holds bool) operand            { return operand{kind: tree.Bool, holds: holds} }
 func number(n decimal.Decimal) operand    { return operand{kind: tree.Number, number: n} }
-func (o operand) isNot(what string) error { return fmt.Errorf("%s is not %s", o, what) }
+func (o operand) isNot(what string) error { return kindError(o.String() + " is not " + what) }
+func (o operand) hasClock() bool          { return strings.IndexByte(o.text, ':') >= 0 }
+
+// kindError says that a value is not of the kind that an operation takes.
+type kindError string
+
+func (e kindError) Error() string { return string(e) }
 
 func (o operand) size() int {
 	if o.node != nil {
@@ -197,7 +204,7 @@ func (r *run) asTime(o operand) (t time.Time, isDate bool, err error) {
 		return t, false, nil
 	}
 	r.steps += stepsToRead
-	if strings.IndexByte(o.text, ':') >= 0 {
+	if o.hasClock() {
 		for _, layout := range []string{time.RFC3339, "2006-01-02T15:04:05", time.DateTime} {
 			if t, err := time.Parse(layout, o.text); err == nil {
 				return t, true, nil
@@ -219,13 +226,7 @@ func (r *run) each(list operand, visit func(operand) (bool, error)) error {
 		return list.isNot("a list")
 	}
 	for i := range list.size() {
-		var item operand
-		err := r.spend(1)
-		if list.node == nil {
-			item = list.items[i]
-		} else if child := &list.node.Children[i]; err == nil && child.Kind != tree.Null {
-			item, err = r.read(child)
-		}
+		item, err := r.child(list, i)
 		if err != nil {
 			return err
 		}
@@ -234,6 +235,17 @@ func (r *run) each(list operand, visit func(operand) (bool, error)) error {
 		}
 	}
 	return nil
+}
+
+// child returns an item of a list or a member of an object, which may be null.
+func (r *run) child(holder operand, i int) (operand, error) {
+	switch err := r.spend(1); {
+	case holder.node == nil:
+		return holder.items[i], err
+	case err != nil || holder.node.Children[i].Kind == tree.Null:
+		return operand{}, err
+	}
+	return r.read(&holder.node.Children[i])
 }
 
 // bounded refuses a result that is too long, and charges for one that is long.
