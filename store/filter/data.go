@@ -8,9 +8,11 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+	"sync"
 	"time"
 
 	"github.com/seam/seam/engine"
+	"github.com/seam/seam/engine/agree"
 	"github.com/seam/seam/engine/schema"
 	"github.com/seam/seam/engine/source"
 	"github.com/seam/seam/engine/tree"
@@ -82,6 +84,7 @@ type operand struct {
 	Pattern
 	number   *big.Rat
 	rounded  float64
+	key      string
 	isDay    bool
 	moment   time.Time
 	isAbsent bool
@@ -95,6 +98,7 @@ func operandOf(p Pattern) operand {
 	if parsed, err := engine.Parse(p.Text); err == nil && parsed.Kind == tree.Number {
 		o.number, _ = new(big.Rat).SetString(parsed.Text)
 		o.rounded, _ = strconv.ParseFloat(parsed.Text, 64)
+		o.key = textKey(parsed.Text)
 	}
 	for _, layout := range []string{time.DateOnly, "2006-01"} {
 		_, err := time.Parse(layout, p.Text)
@@ -160,18 +164,20 @@ func (c *Condition) CheckAgainst(root *schema.Shape) (named bool, err error) {
 func (c *Condition) checkKind(o operand, shape *schema.Shape) error {
 	const numbers = schema.Number | schema.Integer
 	types := shape.Types() &^ schema.Null
+	// Quotes are the way to look for what a reject has there.
+	if c.Operator == Is && (o.quoted || o.Prefix || o.isAbsent) {
+		return nil
+	}
+	if !o.isDate() && types == schema.String && strings.HasPrefix(shape.Format(), "date") {
+		return errors.New("holds dates: compare it with one such as 2026-08-01, or with a month such as 2026-08")
+	}
 	if c.Operator != Is {
 		switch {
 		case types&(numbers|schema.String) == 0:
 			return errors.New("holds neither numbers nor dates; name a field inside it")
 		case o.isDate() && types&schema.String == 0:
 			return errors.New("holds numbers, not dates")
-		case !o.isDate() && types == schema.String && strings.HasPrefix(shape.Format(), "date"):
-			return errors.New("holds dates: compare it with one such as 2026-08-01, or with a month such as 2026-08")
 		}
-		return nil
-	}
-	if o.quoted || o.Prefix || o.isAbsent { // quotes are the way to look for what a reject has there
 		return nil
 	}
 	isMember := func(member tree.Node) bool { return member.Text == o.Text }
@@ -237,8 +243,25 @@ func (o *operand) equals(value tree.Raw) bool {
 		return o.isAbsent && kind == tree.Null
 	case kind == tree.Number && o.number != nil:
 		return o.compareNumber(value) == 0
+	case kind != tree.String || o.quoted || o.number == nil && !o.isDate():
+		return o.Matches(value.Text())
 	}
-	return o.Matches(value.Text())
+	text := value.Text()
+	if o.number != nil && strings.Trim(text, "0123456789.") == "" {
+		return text == o.Text || strings.Contains(text, ".") && textKey(text) == o.key
+	}
+	return text == o.Text || o.bounds(value, Is)
+}
+
+// textField is what a schema says of a field that takes only text.
+var textField = sync.OnceValue(func() *schema.Shape {
+	compiled, _ := schema.Compile([]byte(`{"type":"string"}`)) // it is valid
+	return compiled.Root()
+})
+
+// textKey tells an amount such as 12.50, which is 12.5, from a code such as 1.10, which is not 1.1.
+func textKey(text string) string {
+	return agree.Rules{}.Key(&tree.Node{Kind: tree.String, Text: text}, textField())
 }
 
 // bounds reports whether a value lies on the operator's side of the operand. Text counts as the
@@ -251,8 +274,12 @@ func (o *operand) bounds(value tree.Raw, operator Operator) bool {
 	if o.number != nil {
 		return slices.ContainsFunc(source.Amounts(text), func(amount string) bool { return operator.holds(o.compareNumber(tree.Raw(amount))) })
 	}
-	if moment, err := time.Parse(time.RFC3339, text); !o.isDay && err == nil {
-		return operator.holds(moment.Compare(o.moment))
+	if !o.isDay {
+		for _, layout := range []string{time.RFC3339, "2006-01-02T15:04:05", time.DateTime} {
+			if moment, err := time.ParseInLocation(layout, text, o.moment.Location()); err == nil {
+				return operator.holds(moment.Compare(o.moment))
+			}
+		}
 	}
 	return slices.ContainsFunc(source.Days(text), func(day string) bool {
 		shared := min(len(day), len(o.Text)) // a month stands for each of its days
