@@ -29,7 +29,9 @@ type stored struct {
 	// Version is that of the store at the start. The audit is of the values that were approved then.
 	Version int    `json:"version"`
 	Seed    uint64 `json:"seed"`
-	// EverWrong are the records that were ever found wrong, so that purging one does not hide it.
+	// Kept has the verdicts for which a purge has removed the evidence, by record.
+	Kept map[int]verdict `json:"kept,omitempty"`
+	// EverWrong is what earlier releases kept in place of that: the records that were ever found wrong.
 	EverWrong []int `json:"ever_wrong,omitempty"`
 }
 

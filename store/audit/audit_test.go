@@ -142,9 +142,9 @@ func TestAPurgeHidesNoWrongRecord(t *testing.T) {
 	right, wrong := a.right(2), a.wrong()
 	next := a.progress().Next
 	st.Check(t, upkeep.Purge(t.Context(), a.Store, a.Where(fmt.Sprintf("record:%d,%d", right[0], wrong))))
-	a.want(9, 2, 1)
+	a.want(10, 3, 1)
 	p := st.Must(audit.ReportOf(t.Context(), a.Store, 0))
-	st.Equal(t, []any{p.Next, p.Purged, p.Where}, []any{next, 1, ""})
+	st.Equal(t, []any{p.Next, p.Purged, p.Where}, []any{next, 2, ""})
 }
 
 func TestReportSaysWhereTheWrongOnesAre(t *testing.T) {

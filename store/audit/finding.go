@@ -8,7 +8,6 @@ import (
 
 	"github.com/seam/seam/engine/tree"
 	"github.com/seam/seam/store"
-	"github.com/seam/seam/store/internal/index"
 )
 
 // Right notes, in the latest audit, that every value of a record is true. It is a step of undo.
@@ -44,64 +43,37 @@ func Wrong(ctx context.Context, s *store.Store, record *store.Record, pointers .
 
 // note stores a finding of the latest audit, with a detail for the history.
 func note(ctx context.Context, s *store.Store, record *store.Record, finding store.Finding, detail string) error {
-	var a *audit
-	var changes []string
-	var wrong []int
-	err := s.View(ctx, func(t *store.Tx) (err error) {
-		a, err = read(t, 0)
+	var isChanged bool
+	err := s.View(ctx, func(t *store.Tx) error {
+		e, err := readEvidence(t, 0)
 		if err != nil {
 			return err
 		}
-		if !a.population.ContainsInt(record.Number) {
-			return fmt.Errorf("record %d is not among those of audit %d; seam audit next names the one to judge", record.Number, a.number)
+		if !e.population.ContainsInt(record.Number) {
+			return fmt.Errorf("record %d is not among those of audit %d; seam audit next names the one to judge", record.Number, e.number)
 		}
-		changes, err = a.changes(t, record.Number)
-		if err != nil {
-			return err
-		}
-		r, err := a.run(t)
-		wrong = slices.Collect(index.Members(r.wrong))
+		changes, err := e.changes(record.Number)
+		finding.Audit, isChanged = e.number, len(changes) > 0 || e.Kept[record.Number] == wrong
 		return err
 	})
-	switch {
-	case err != nil:
+	if err != nil {
 		return err
-	case finding.Wrong:
-		wrong = append(wrong, record.Number)
-	case len(changes) > 0:
-		return fmt.Errorf("record %d has been changed since the audit began, so it counts as wrong; undo the change if it was right", record.Number)
 	}
-	finding.Audit = a.number
+	if isChanged && !finding.Wrong {
+		return fmt.Errorf("record %d has been changed or replaced since the audit began, so it counts as wrong; undo that if it was right", record.Number)
+	}
 	plan, err := s.Plan(ctx, store.Only(record), store.Step{Action: store.ActionAudit, Detail: detail, Revise: func(r *store.Record) (store.Revision, error) {
 		next := r.Revision()
 		next.Findings = append(slices.DeleteFunc(slices.Clone(next.Findings), func(f store.Finding) bool { return f.Audit == finding.Audit }), finding)
-		if finding.Wrong && len(changes) == 0 && r.State != store.StateDiscarded {
+		isCorrected := isChanged && (r.Edit != nil || r.State == store.StateSuperseded)
+		if finding.Wrong && !isCorrected && r.State != store.StateDiscarded {
 			reopened := r.Decided(store.StateOpen, s.User(), store.Now())
 			next.Decision, next.Edited = reopened.Decision, reopened.Edited
 		}
 		return next, nil
 	}})
-	if err == nil {
-		err = a.remember(ctx, s, wrong)
-	}
 	if err != nil {
 		return err
 	}
 	return s.Apply(ctx, plan)
-}
-
-// remember adds records to EverWrong. It comes before the finding, so that a kill between the two errs on the safe side.
-func (a *audit) remember(ctx context.Context, s *store.Store, wrong []int) error {
-	wrong = slices.DeleteFunc(wrong, func(number int) bool { return slices.Contains(a.EverWrong, number) })
-	if len(wrong) == 0 {
-		return nil
-	}
-	return s.Update(ctx, func(t *store.Tx) error {
-		latest, err := read(t, a.number)
-		if err == nil {
-			latest.EverWrong = append(latest.EverWrong, wrong...)
-			latest.put(t)
-		}
-		return err
-	})
 }

@@ -34,100 +34,79 @@ type Progress struct {
 	More int     `json:"more,omitempty"`
 	// Waiting counts the findings that lie past Next, and do not count yet.
 	Waiting int `json:"waiting,omitempty"`
-	// Purged counts the records that have left the population.
+	// Assumed counts the records that the sample has passed with no finding, as they were purged or it was undone.
+	// The bound takes them as wrong.
+	Assumed int `json:"assumed,omitempty"`
+	// Purged counts the records of the population that are no longer stored.
 	Purged int `json:"purged,omitempty"`
 }
 
-// run is the unbroken run of judged records from the start of an audit's order.
+// run is the unbroken run of records from the start of an audit's order that count towards its bound.
 type run struct {
-	checked, wrong *roaring.Bitmap
-	// found has every record with a finding, in the run or past it.
-	found *roaring.Bitmap
-	// next is the record that ends the run, or 0.
-	next, purged int
+	checked, wrong, assumed *roaring.Bitmap
+	// next is the first record that waits for a finding, or 0.
+	next int
 }
 
 // ProgressOf reads an audit by its number, or the latest for 0. It is quick enough to call after each key.
 func ProgressOf(ctx context.Context, s *store.Store, number int) (Progress, error) {
 	return store.Read(ctx, s, func(t *store.Tx) (Progress, error) {
-		a, err := read(t, number)
+		e, err := readEvidence(t, number)
 		if err != nil {
 			return Progress{}, err
 		}
-		r, err := a.run(t)
+		r, err := e.run()
 		if err != nil {
 			return Progress{}, err
 		}
-		return a.progress(t, r), nil
+		return e.progress(r), nil
 	})
 }
 
-func (a *audit) run(t *store.Tx) (run, error) {
-	edited := t.Index.LookUp(index.HasEdit)
-	right, wrong := t.Index.LookUp(index.Finding(a.number, false)), t.Index.LookUp(index.Finding(a.number, true))
-	purged := roaring.AndNot(a.population, t.Index.LookUp(index.All))
-	for _, number := range a.EverWrong {
-		if purged.CheckedRemove(uint32(number)) {
-			wrong.AddInt(number)
+func (e *evidence) run() (run, error) {
+	r := run{checked: roaring.New(), wrong: roaring.New(), assumed: roaring.New()}
+	// Lost records count only once the sample goes past them, so that a purge leaves the bound as it was.
+	var gap []uint32
+	for number := range e.order() {
+		v, err := e.verdict(number)
+		if err != nil {
+			return r, err
 		}
-	}
-	r := run{checked: roaring.New(), wrong: roaring.New(), found: roaring.Or(right, wrong), purged: index.Size(purged)}
-	for number := range a.order() {
-		if purged.ContainsInt(number) {
-			continue
-		}
-		isWrong := wrong.ContainsInt(number)
-		mayBeChanged := !right.ContainsInt(number) || edited.ContainsInt(number)
-		if !isWrong && mayBeChanged {
-			changes, err := a.changes(t, number)
-			if err != nil {
-				return r, err
-			}
-			isWrong = len(changes) > 0
-		}
-		if !isWrong && !right.ContainsInt(number) {
+		if r.next == 0 && v != right && v != wrong && e.stored.ContainsInt(number) {
 			r.next = number
-			break
 		}
-		r.checked.AddInt(number)
-		if isWrong {
+		switch v {
+		case unjudged:
+			return r, nil
+		case lost:
+			gap = append(gap, uint32(number))
+			continue
+		case withdrawn:
+			r.assumed.AddInt(number)
+		case wrong:
 			r.wrong.AddInt(number)
+			r.checked.AddInt(number)
+		case right:
+			r.checked.AddInt(number)
 		}
+		r.assumed.AddMany(gap)
+		gap = nil
 	}
 	return r, nil
 }
 
-func (a *audit) progress(t *store.Tx, r run) Progress {
+func (e *evidence) progress(r run) Progress {
 	p := Progress{
-		Audit: a.number, Where: t.Event(a.Event).Detail, Population: index.Size(a.population) - r.purged, Purged: r.purged,
-		Checked: index.Size(r.checked), Wrong: index.Size(r.wrong), Next: r.next,
-		Waiting: index.Overlap(roaring.AndNot(r.found, r.checked), a.population),
+		Audit: e.number, Where: e.tx.Event(e.Event).Detail, Population: index.Size(e.population),
+		Checked: index.Size(r.checked), Wrong: index.Size(r.wrong), Assumed: index.Size(r.assumed), Next: r.next,
+		Waiting: index.Size(roaring.AndNot(roaring.Or(e.foundRight, e.foundWrong), r.checked)),
+		Purged:  index.Size(roaring.AndNot(e.population, e.stored)),
 	}
 	p.bound()
+	if p.Next == 0 {
+		p.Goal, p.More = 0, 0 // what is left has been purged
+	}
 	return p
-}
-
-// changes returns the pointers at which a record's value is no longer the one that was approved at the
-// start. Whoever changed it has said that it was false, and what stands there now is not what is being audited.
-func (a *audit) changes(t *store.Tx, number int) (pointers []string, _ error) {
-	var values [2]*tree.Node
-	for i, version := range []int{a.Version, store.Latest} {
-		r, err := t.Record(number, version)
-		if err == nil {
-			err = r.Replay()
-		}
-		if err != nil {
-			return nil, err
-		}
-		values[i] = store.Tree(r.Value())
-		if values[i] == nil {
-			return []string{""}, nil
-		}
-	}
-	for _, difference := range tree.Compare(values[0], values[1]) {
-		pointers = append(pointers, difference.Path)
-	}
-	return pointers, nil
 }
 
 // goals are the shares that people quote, in ten-thousandths.
@@ -143,7 +122,7 @@ func Outlook(population int) Progress {
 func (p *Progress) bound() {
 	// With few checked, the nearest goal is too high to be worth working towards.
 	const whole, highestWorthShowing = 10_000, 500
-	sample := stats.Sample{Wrong: p.Wrong, Checked: p.Checked}
+	sample := stats.Sample{Wrong: p.Wrong + p.Assumed, Checked: p.Checked + p.Assumed}
 	p.MostWrong = sample.MostWrong(p.Population)
 	if p.Population > 0 {
 		p.UpperBound = float64(p.MostWrong) / float64(p.Population)
@@ -155,7 +134,7 @@ func (p *Progress) bound() {
 			continue
 		}
 		// A goal under the share found so far would take luck, not work.
-		if p.Wrong*whole > goal*p.Checked || p.Wrong > most {
+		if sample.Wrong*whole > goal*sample.Checked || sample.Wrong > most {
 			break
 		}
 		chosen = goal
@@ -184,36 +163,36 @@ type Report struct {
 // ReportOf reports on an audit by its number, or on the latest for 0.
 func ReportOf(ctx context.Context, s *store.Store, number int) (Report, error) {
 	return store.Read(ctx, s, func(t *store.Tx) (Report, error) {
-		a, err := read(t, number)
+		e, err := readEvidence(t, number)
 		if err != nil {
 			return Report{}, err
 		}
-		r, err := a.run(t)
+		r, err := e.run()
 		if err != nil {
 			return Report{}, err
 		}
-		fields, err := a.wrongFields(s, t, roaring.And(r.wrong, t.Index.LookUp(index.All)))
+		fields, err := e.wrongFields(s, roaring.And(r.wrong, e.stored))
 		return Report{
-			Progress: a.progress(t, r), Fields: fields, Records: append([]uint32{}, r.wrong.ToArray()...),
+			Progress: e.progress(r), Fields: fields, Records: append([]uint32{}, r.wrong.ToArray()...),
 			Rules:  report.Shares(r.wrong, t.Index.GroupsWithin(filter.Rule, r.checked)),
 			Models: report.Shares(r.wrong, t.Index.GroupsWithin(filter.Model, r.checked)),
 		}, err
 	})
 }
 
-func (a *audit) wrongFields(s *store.Store, t *store.Tx, wrong *roaring.Bitmap) ([]store.Count, error) {
-	counts, fold := map[string]int{}, s.CauseFolder(t)
-	for number := range index.Members(wrong) {
-		record, err := t.Record(number, store.Latest)
+func (e *evidence) wrongFields(s *store.Store, records *roaring.Bitmap) ([]store.Count, error) {
+	counts, fold := map[string]int{}, s.CauseFolder(e.tx)
+	for number := range index.Members(records) {
+		record, err := e.tx.Record(number, store.Latest)
 		if err != nil {
 			return nil, err
 		}
-		pointers, err := a.changes(t, number)
+		pointers, err := e.changes(number)
 		if err != nil {
 			return nil, err
 		}
 		for _, finding := range record.Revision().Findings {
-			if finding.Audit == a.number {
+			if finding.Audit == e.number {
 				pointers = append(pointers, finding.Paths...)
 			}
 		}

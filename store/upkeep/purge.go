@@ -1,5 +1,5 @@
 // Package upkeep looks after a store as a whole: it verifies it, copies it, and purges records from it.
-// It imports store, and no other operation.
+// Of the other operations, it imports only audit.
 package upkeep
 
 import (
@@ -8,6 +8,7 @@ import (
 	"github.com/RoaringBitmap/roaring/v2"
 
 	"github.com/seam/seam/store"
+	"github.com/seam/seam/store/audit"
 	"github.com/seam/seam/store/internal/db"
 	"github.com/seam/seam/store/internal/index"
 )
@@ -25,6 +26,7 @@ func Purge(ctx context.Context, s *store.Store, selection store.Selection) error
 		event := t.NewEvent(store.ActionPurge, s.User(), "")
 		event.Count = index.Size(purged)
 		t.PutEvent(event)
+		audit.KeepVerdicts(t, purged)
 		t.Forget(purged)
 		t.Index.Add(index.Sets{index.Delivered: delivered}) // so that the next export names them as withdrawn
 		forgetIdleFixes(t)

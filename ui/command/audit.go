@@ -105,7 +105,7 @@ func newAuditNextCommand() *cobra.Command {
 				return err
 			}
 			if p.Next == 0 {
-				remark(cmd, "Every record of audit %d has been judged.", p.Audit)
+				remark(cmd, "Every record of audit %d has been judged, or purged.", p.Audit)
 				return errFindings
 			}
 			_, err = fmt.Fprintln(cmd.OutOrStdout(), p.Next)
@@ -171,7 +171,7 @@ func newAuditReportCommand() *cobra.Command {
 func writeAudit(p *page, r audit.Report) {
 	p.line("Audit %d, of %s: %s", r.Audit, phrase.Plural(r.Population, "record"), cmp.Or(r.Where, "some were purged, and the filter with them"))
 	p.line("%s.", phrase.Capital(phrase.Bound(r.Progress)))
-	if r.Checked > 0 && r.Next != 0 {
+	if r.Checked > 0 && r.Checked < r.Population {
 		p.line("That is %s or fewer, with 95%% confidence. The sample has %s.", phrase.Plural(r.MostWrong, "record"), phrase.Share(float64(r.Wrong)/float64(r.Checked)))
 	}
 	if goal := phrase.Goal(r.Progress); goal != "" {
@@ -181,7 +181,10 @@ func writeAudit(p *page, r audit.Report) {
 		p.line("%s", describeWaiting(r.Progress))
 	}
 	if r.Purged > 0 {
-		p.line("It leaves out %s that a purge removed.", phrase.Plural(r.Purged, "record"))
+		p.line("It still covers %s that a purge removed. A new audit would leave those out.", phrase.Plural(r.Purged, "record"))
+	}
+	if r.Assumed > 0 {
+		p.line("The bound takes %s as wrong, since a purge or an undo left no finding there.", phrase.Plural(r.Assumed, "record"))
 	}
 	fields := p.section("FIELD", ">WRONG")
 	for _, field := range r.Fields {

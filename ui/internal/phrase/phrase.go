@@ -134,7 +134,7 @@ func Bound(p audit.Progress) string {
 	switch {
 	case p.Checked == 0:
 		return "none checked yet"
-	case p.Next == 0:
+	case p.Checked == p.Population:
 		return "all " + counts + ": " + Share(p.UpperBound) + " are false"
 	}
 	return counts + ": at most " + AtMost(p.UpperBound) + " are false"

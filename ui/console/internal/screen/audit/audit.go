@@ -203,6 +203,10 @@ func (s *Screen) drawBound(area paint.Area) {
 }
 
 func (s *Screen) drawOutcome(area paint.Area) {
+	if left := s.report.Population - s.report.Checked; left > 0 {
+		widget.Empty(area, "A purge removed "+phrase.Plural(left, "other record")+" unchecked.", widget.Hint(keys.Enter, "starts another audit"))
+		return
+	}
 	if s.report.Wrong == 0 {
 		widget.Empty(area, "None is false.", widget.Hint(keys.Enter, "starts another audit"))
 		return
