@@ -1,6 +1,6 @@
 // Package compare says which of two runs over the same documents is the better, and in which fields.
 // It judges what the models gave, so a review changes nothing but how much of the truth is known.
-// It writes nothing, and imports store and filter.
+// It writes nothing, and imports store, filter and audit.
 package compare
 
 import (
@@ -15,8 +15,8 @@ import (
 
 	"github.com/seam/seam/engine"
 	"github.com/seam/seam/store"
+	"github.com/seam/seam/store/audit"
 	"github.com/seam/seam/store/filter"
-	"github.com/seam/seam/store/internal/db"
 	"github.com/seam/seam/store/internal/index"
 	"github.com/seam/seam/store/internal/stats"
 )
@@ -37,8 +37,10 @@ type Winner = *string
 // Comparison is the outcome. Its tests are exact, paired and two-sided, at 5%.
 type Comparison struct {
 	Paired int `json:"paired"`
-	// OtherSource counts the pairs whose records have different sources: another prompt, or another document.
+	// OtherSource counts the pairs whose records have different sources: as under another prompt.
 	OtherSource int `json:"other_source,omitempty"`
+	// OtherDocument counts the ids that are left out, as their records are plainly about different documents.
+	OtherDocument int `json:"other_document,omitempty"`
 	// Known counts the pairs whose truth is known, and Conflicting those left out because their truths disagree.
 	Known       int  `json:"known"`
 	Conflicting int  `json:"conflicting,omitempty"`
@@ -66,6 +68,9 @@ type Side struct {
 	// Right counts its records that agree with a known truth in every field, and OnlyRight those where the other run's does not.
 	Right     int `json:"right"`
 	OnlyRight int `json:"only_right"`
+	// Unsettled counts the pairs with no truth that the test holds against this run: the runs differ there, and its
+	// record is a reject, has a doubt, or was found wrong. It is 0 if the truth was given.
+	Unsettled int `json:"unsettled,omitempty"`
 }
 
 func (s *Side) count(r *store.Record) {
@@ -92,7 +97,7 @@ type Field struct {
 	Better Winner  `json:"better"`
 	P      float64 `json:"p"`
 
-	onlyRight [2]int
+	tally tally
 }
 
 // Errors tells apart the ways in which a side's value is not the truth.
@@ -112,56 +117,60 @@ type Change struct {
 	B    int    `json:"b"`
 }
 
-// Run pairs the records of two filters by document, or else by id, and compares them.
+// Run pairs the records of two filters by document, or else by source or id, and compares them.
 func Run(ctx context.Context, s *store.Store, options Options) (*Comparison, error) {
 	c := &Comparison{}
-	a, listedA, err := readSide(ctx, s, options.A, &c.A)
+	a, err := readSide(ctx, s, options.A, &c.A)
 	if err != nil {
 		return nil, err
 	}
-	b, listedB, err := readSide(ctx, s, options.B, &c.B)
+	b, err := readSide(ctx, s, options.B, &c.B)
 	if err != nil {
 		return nil, err
 	}
-	truths, err := listTruths(ctx, s, options.Truth)
+	known, err := selectTruths(ctx, s, options.Truth)
 	if err != nil {
 		return nil, err
 	}
-	sides := a.Union(b)
-	vouches := func(truth int) bool { return options.Truth != nil || sides.Bitmap().ContainsInt(truth) }
-	pairs := pairUp(listedA, listedB, truths, vouches)
-	if len(pairs) == 0 {
-		return nil, fmt.Errorf("no record of %s has the id of a record of %s: both runs need the documents' ids, as from load --id-field", options.A, options.B)
+	truths, err := list(ctx, s, known.truths, func(*store.Record) {})
+	if err != nil {
+		return nil, err
 	}
-	j, err := newJudge(ctx, s, sides)
+	pairs := pairUp(a, b)
+	if slices.ContainsFunc(pairs, func(p pair) bool { return p.isGuess() }) {
+		if err := cmp.Or(a.readOwnTexts(ctx, s), b.readOwnTexts(ctx, s), truths.readOwnTexts(ctx, s)); err != nil {
+			return nil, err
+		}
+		pairs = pairUp(a, b)
+	}
+	sides := a.selection.Union(b.selection)
+	findTruths(pairs, truths, func(truth int) bool { return options.Truth != nil || sides.Bitmap().ContainsInt(truth) })
+	j, err := newJudge(ctx, s, sides, known.refuted)
 	if err == nil {
 		err = j.judgeAll(ctx, s, pairs, options.Progress)
 	}
 	if err != nil {
 		return nil, err
 	}
-	if j.conclude(c); options.Truth != nil && c.Known+c.Conflicting == 0 {
+	j.conclude(c)
+	switch {
+	case c.Paired == 0 && c.OtherDocument > 0:
+		return nil, fmt.Errorf("%s and %s have the same ids for different documents: give each document an id of its own, as with load --id-field", options.A, options.B)
+	case c.Paired == 0:
+		return nil, fmt.Errorf("no record of %s has the id of a record of %s: both runs need the documents' ids, as from load --id-field", options.A, options.B)
+	case options.Truth != nil && c.Known+c.Conflicting == 0:
 		return nil, fmt.Errorf("no record of the truth, %s, has the id of a pair", options.Truth)
 	}
 	return c, nil
 }
 
 // readSide selects and lists the records of one run, and counts them in figures.
-func readSide(ctx context.Context, s *store.Store, where filter.Filter, figures *Side) (store.Selection, listing, error) {
+func readSide(ctx context.Context, s *store.Store, where filter.Filter, figures *Side) (*listing, error) {
 	selection, err := selectSome(ctx, s, where)
-	if err != nil {
-		return selection, nil, err
-	}
-	listed, err := list(ctx, s, selection, figures.count)
-	return selection, listed, err
-}
-
-func listTruths(ctx context.Context, s *store.Store, where *filter.Filter) (listing, error) {
-	truths, err := selectTruths(ctx, s, where)
 	if err != nil {
 		return nil, err
 	}
-	return list(ctx, s, truths, func(*store.Record) {})
+	return list(ctx, s, selection, figures.count)
 }
 
 func selectSome(ctx context.Context, s *store.Store, where filter.Filter) (store.Selection, error) {
@@ -175,28 +184,36 @@ func selectSome(ctx context.Context, s *store.Store, where filter.Filter) (store
 	return selection, err
 }
 
-func selectTruths(ctx context.Context, s *store.Store, where *filter.Filter) (truths store.Selection, err error) {
+// knowledge is what is known of the documents.
+type knowledge struct {
+	truths store.Selection
+	// refuted are the records that an audit found wrong. It is nil if the truth was given.
+	refuted *roaring.Bitmap
+}
+
+func selectTruths(ctx context.Context, s *store.Store, where *filter.Filter) (_ knowledge, err error) {
+	var given store.Selection
 	if where != nil {
-		if truths, err = selectSome(ctx, s, *where); err != nil {
-			return truths, err
-		}
+		given, err = selectSome(ctx, s, *where)
 	}
-	return store.Read(ctx, s, func(t *store.Tx) (store.Selection, error) {
+	if err != nil {
+		return knowledge{}, err
+	}
+	return store.Read(ctx, s, func(t *store.Tx) (knowledge, error) {
 		in := func(state store.State) *roaring.Bitmap { return t.Index.LookUp(index.Of(filter.State, state)) }
 		valid := t.Matching(filter.Has, filter.Pattern{Text: filter.HasData})
 		if where != nil {
-			return truths.Among(roaring.AndNot(valid, in(store.StateDiscarded))), nil
+			return knowledge{truths: given.Among(roaring.AndNot(valid, in(store.StateDiscarded)))}, nil
 		}
 		byMachine := roaring.Or(t.Index.LookUp(index.Of(filter.By, store.ByEngine)), t.Index.LookUp(index.Of(filter.By, store.ByRetry)))
-		confirmed := roaring.New()
-		for audit := range t.DB.Counter(db.LastAudit) {
-			confirmed.Or(t.Index.LookUp(index.Finding(audit+1, false)))
-			confirmed.AndNot(t.Index.LookUp(index.Finding(audit+1, true)))
+		confirmed, refuted, err := audit.Findings(t)
+		if err != nil {
+			return knowledge{}, err
 		}
 		// A person who has since reopened or discarded a confirmed record has taken the confirmation back.
 		confirmed.And(roaring.And(byMachine, valid))
 		confirmed.Or(carriedOn(t, roaring.AndNot(roaring.And(in(store.StateSuperseded), valid), byMachine)))
-		return t.Select(roaring.Or(roaring.AndNot(in(store.StateApproved), byMachine), confirmed)), nil
+		return knowledge{t.Select(roaring.Or(roaring.AndNot(in(store.StateApproved), byMachine), confirmed)), refuted}, nil
 	})
 }
 
@@ -217,11 +234,12 @@ func carriedOn(t *store.Tx, superseded *roaring.Bitmap) *roaring.Bitmap {
 
 // conclude runs the tests.
 func (j *judge) conclude(c *Comparison) {
-	c.Paired, c.OtherSource, c.Known, c.Conflicting = j.paired, j.otherSource, j.known, j.conflicting
-	c.A.Right, c.B.Right, c.A.OnlyRight, c.B.OnlyRight = j.right[0], j.right[1], j.onlyRight[0], j.onlyRight[1]
-	c.P = stats.McNemar(c.A.OnlyRight, c.B.OnlyRight)
-	c.Better = winner(j.onlyRight, c.P)
-	c.BetterWithData = winner(j.onlyRightWithData, stats.McNemar(j.onlyRightWithData[0], j.onlyRightWithData[1]))
+	c.Paired, c.OtherSource, c.OtherDocument, c.Known, c.Conflicting = j.paired, j.otherSource, j.otherDocument, j.known, j.conflicting
+	for i, side := range []*Side{&c.A, &c.B} {
+		side.Right, side.OnlyRight, side.Unsettled = j.right[i], j.whole.onlyRight[i], j.whole.unsettled[i]
+	}
+	c.P = j.whole.chance()
+	c.Better, c.BetterWithData = j.whole.winner(c.P), j.withData.winner(j.withData.chance())
 	c.Fields = map[string]*Field{}
 	var chances []float64
 	for _, p := range j.root.List() {
@@ -232,20 +250,33 @@ func (j *judge) conclude(c *Comparison) {
 		f.Same = j.bothHaveData - f.Different
 		f.ARight, f.BRight = j.knownWithData[0]-f.AErrors.all(), j.knownWithData[1]-f.BErrors.all()
 		c.Paths, c.Fields[string(p.Path)] = append(c.Paths, string(p.Path)), f
-		chances = append(chances, stats.McNemar(f.onlyRight[0], f.onlyRight[1]))
+		chances = append(chances, f.tally.chance())
 	}
 	for i, chance := range stats.Holm(chances) {
 		f := c.Fields[c.Paths[i]]
-		f.P, f.Better = chance, winner(f.onlyRight, chance)
+		f.P, f.Better = chance, f.tally.winner(chance)
 	}
 	c.Faults, c.Rules = changesIn(j.faults), changesIn(j.rules)
 }
 
-func winner(onlyRight [2]int, chance float64) Winner {
+// tally is the evidence for one test, with side A first.
+type tally struct{ onlyRight, unsettled [2]int }
+
+// chance holds the leader's unsettled pairs against it. A review that looks only at one run's
+// troubles, or only vouches for its right records, would else make a winner of either of two equal runs.
+func (t tally) chance() float64 {
+	leader := 0
+	if t.onlyRight[1] > t.onlyRight[0] {
+		leader = 1
+	}
+	return stats.McNemar(t.onlyRight[leader], min(t.onlyRight[1-leader]+t.unsettled[leader], t.onlyRight[leader]))
+}
+
+func (t tally) winner(chance float64) Winner {
 	switch {
 	case chance >= stats.Risk:
 		return nil
-	case onlyRight[0] > onlyRight[1]:
+	case t.onlyRight[0] > t.onlyRight[1]:
 		return new("a")
 	}
 	return new("b")

@@ -120,7 +120,7 @@ func TestTruthFromAReview(t *testing.T) {
 func TestAnIDWithSeveralSourcesPairsBySource(t *testing.T) {
 	h := st.New(t)
 	h.Load(h.Write("in.jsonl", line("a", "request-1", "one", order(1, ""))+line("a", "request-1", "two", order(2, ""))+
-		line("a", "request-1", "two", order(8, ""))+line("b", "request-1", "two", order(2, ""))+line("b", "request-1", "three", order(3, ""))+
+		line("a", "request-1", "two", order(2, ","))+line("b", "request-1", "two", order(2, ""))+line("b", "request-1", "three", order(3, ""))+
 		line("a", "x", "old prompt", order(4, ""))+line("b", "x", "new prompt", order(4, ""))+line("c", "y", "", order(4, ""))))
 	c := st.Must(run(h, ""))
 	st.Equal(t, []int{c.Paired, c.OtherSource, c.Fields["/total"].Same}, []int{2, 1, 2})

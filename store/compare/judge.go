@@ -5,9 +5,12 @@ import (
 	"context"
 	"slices"
 
+	"github.com/RoaringBitmap/roaring/v2"
+
 	"github.com/seam/seam/engine"
 	"github.com/seam/seam/engine/agree"
 	"github.com/seam/seam/engine/schema"
+	"github.com/seam/seam/engine/source"
 	"github.com/seam/seam/engine/tree"
 	"github.com/seam/seam/store"
 	"github.com/seam/seam/store/internal/index"
@@ -22,21 +25,29 @@ type judge struct {
 	// agreement says which values agree, by the profile that judged them, as that has the locale.
 	agreement map[store.ProfileID]agree.Rules
 	fold      func(cause string) string
+	// refuted is that of the knowledge.
+	refuted *roaring.Bitmap
 
-	paired, otherSource, bothHaveData, known, conflicting int
-	knownWithData, right, onlyRight, onlyRightWithData    [2]int
-	fields                                                map[*schema.Field]*Field
-	faults, rules                                         map[string][2]int
+	paired, otherSource, otherDocument, bothHaveData, known, conflicting int
+	knownWithData, right                                                 [2]int
+	whole, withData                                                      tally
+	fields                                                               map[*schema.Field]*Field
+	faults, rules                                                        map[string][2]int
 }
 
-func newJudge(ctx context.Context, s *store.Store, sides store.Selection) (*judge, error) {
+func newJudge(ctx context.Context, s *store.Store, sides store.Selection, refuted *roaring.Bitmap) (*judge, error) {
 	return store.Read(ctx, s, func(t *store.Tx) (*judge, error) {
 		j := &judge{
 			version: t.Version(), schemas: store.Roots(s.SchemasOf(t, sides.Bitmap())), agreement: map[store.ProfileID]agree.Rules{}, fold: s.CauseFolder(t),
-			fields: map[*schema.Field]*Field{}, faults: map[string][2]int{}, rules: map[string][2]int{},
+			refuted: refuted, fields: map[*schema.Field]*Field{}, faults: map[string][2]int{}, rules: map[string][2]int{},
 		}
 		for _, use := range t.ProfilesOf(t.Index.LookUp(index.All)) {
-			rules, err := agree.NewRules(use.Settings.Locale, nil)
+			// Every field is compared, and free text too where the expectation agree names it.
+			paths := []tree.Path{""}
+			for _, path := range use.Settings.Expect.Agree {
+				paths = append(paths, tree.Path(path))
+			}
+			rules, err := agree.NewRules(use.Settings.Locale, paths)
 			if err != nil {
 				return nil, err
 			}
@@ -64,8 +75,8 @@ func (j *judge) judgeAll(ctx context.Context, s *store.Store, pairs []pair, prog
 		if err != nil {
 			return err
 		}
-		for _, records := range documents {
-			j.judge([2]store.Answer(records), records[2:])
+		for i, records := range documents {
+			j.judge(&some[i], [2]store.Answer(records), records[2:])
 		}
 		if progress != nil {
 			progress(store.Progress{Done: int64(j.paired), Total: int64(len(pairs)), Records: j.paired})
@@ -75,8 +86,8 @@ func (j *judge) judgeAll(ctx context.Context, s *store.Store, pairs []pair, prog
 }
 
 // read returns side A, side B and then the truths.
-func (p pair) read(t *store.Tx, version int) (records []store.Answer, _ error) {
-	for _, number := range append([]int{p.a, p.b}, p.truths...) {
+func (p *pair) read(t *store.Tx, version int) (records []store.Answer, _ error) {
+	for _, number := range append([]int{p.sides[0].number, p.sides[1].number}, p.truths...) {
 		r, err := t.Record(number, version)
 		if err == nil {
 			err = r.Replay()
@@ -130,8 +141,17 @@ func (j *judge) isScored(f *schema.Field) bool {
 	})
 }
 
-// differences returns the fields in which two answers do not agree.
-func (j *judge) differences(x, y *answer) (fields []*schema.Field) {
+// isError reports whether a difference shows one side to be wrong. No two answers share their wording, so
+// free text does only where it is lacking: else the run that a person approved would always be the better.
+func isError(d agree.Difference) bool {
+	isBlank := func(value *tree.Node) bool { return agree.Rules{}.Key(value, nil) == "" }
+	return d.Kind == agree.Conflict || d.Kind != agree.Spelling && (isBlank(d.Ours) || isBlank(d.Theirs))
+}
+
+func isUnlike(d agree.Difference) bool { return d.Kind != agree.Spelling }
+
+// differences returns the fields in which two answers have a difference that counts.
+func (j *judge) differences(x, y *answer, counts func(agree.Difference) bool) (fields []*schema.Field) {
 	if bytes.Equal(x.text, y.text) {
 		return nil
 	}
@@ -149,7 +169,7 @@ func (j *judge) differences(x, y *answer) (fields []*schema.Field) {
 		})
 	}
 	for _, d := range x.rules.Differences(&x.Answer, &y.Answer) {
-		if d.Kind != agree.Spelling {
+		if counts(d) {
 			note(x, d.Ours)
 			note(y, d.Theirs)
 		}
@@ -164,7 +184,16 @@ func (j *judge) field(p *schema.Field) *Field {
 	return j.fields[p]
 }
 
-func (j *judge) judge(sides [2]store.Answer, truths []store.Answer) {
+func (j *judge) judge(p *pair, sides [2]store.Answer, truths []store.Answer) {
+	if p.isGuess() && areOtherDocuments(sides[0], sides[1]) {
+		j.otherDocument++
+		return
+	}
+	if p.truthsByID {
+		truths = slices.DeleteFunc(truths, func(truth store.Answer) bool {
+			return areOtherDocuments(truth, sides[0]) || areOtherDocuments(truth, sides[1])
+		})
+	}
 	j.paired++
 	if a, b := sides[0].Source, sides[1].Source; a != b && a != "" && b != "" {
 		j.otherSource++
@@ -174,44 +203,93 @@ func (j *judge) judge(sides [2]store.Answer, truths []store.Answer) {
 		answers[side] = j.answerOf(r, r.Result.Data)
 		j.countTroubles(side, &r.Result)
 	}
-	bothHaveData := answers[0] != nil && answers[1] != nil
-	if bothHaveData {
+	var differing []*schema.Field
+	if answers[0] != nil && answers[1] != nil {
 		j.bothHaveData++
-		for _, p := range j.differences(answers[0], answers[1]) {
-			j.field(p).Different++
+		differing = j.differences(answers[0], answers[1], isUnlike)
+		if sides[0].Judgement().Profile != sides[1].Judgement().Profile {
+			// Only one of the schemas may tell two values apart, and it must not matter which.
+			for _, f := range j.differences(answers[1], answers[0], isUnlike) {
+				if !slices.Contains(differing, f) {
+					differing = append(differing, f)
+				}
+			}
+		}
+		for _, f := range differing {
+			j.field(f).Different++
 		}
 	}
 	if truth := j.truthOf(truths); truth != nil {
-		j.score(answers, truth, bothHaveData)
+		j.score(answers, truth, differing)
+	} else if j.refuted != nil {
+		j.countUnsettled(sides, answers, differing)
 	}
 }
 
-// score counts what each side has right. An answer is nil for a reject.
-func (j *judge) score(answers [2]*answer, truth *answer, bothHaveData bool) {
+// areOtherDocuments reports whether most of what each record has copied from its source is not in the other's.
+func areOtherDocuments(x, y store.Answer) (areOther bool) {
+	if x.Source == y.Source || x.Source == "" || y.Source == "" {
+		return false
+	}
+	sources := [2]*source.Source{source.New(x.Source), source.New(y.Source)}
+	for side, r := range [2]store.Answer{x, y} {
+		value := store.Tree(store.Reading(r.Result))
+		own, _ := sources[side].Count(value)
+		other, _ := sources[1-side].Count(value)
+		if own > 0 && 2*other >= own {
+			return false
+		}
+		areOther = areOther || own > 0
+	}
+	return areOther
+}
+
+// score counts what each side has right. An answer is nil for a reject. Only the fields in which the
+// sides differ tell for either, since each is read under its own schema and locale.
+func (j *judge) score(answers [2]*answer, truth *answer, differing []*schema.Field) {
 	j.known++
 	var wrong [2][]*schema.Field
 	var right [2]bool
 	for side, a := range answers {
 		if a != nil {
 			j.knownWithData[side]++
-			wrong[side] = j.differences(a, truth)
+			wrong[side] = j.differences(a, truth, isError)
 			right[side] = len(wrong[side]) == 0
 			j.countErrors(side, a, truth, wrong[side])
 		}
 	}
 	for side, other := range [2]int{1, 0} {
-		if right[side] {
-			j.right[side]++
-		}
-		if right[side] && !right[other] {
-			j.onlyRight[side]++
-			if bothHaveData {
-				j.onlyRightWithData[side]++
+		telling := 0
+		for _, f := range differing {
+			if slices.Contains(wrong[other], f) && !slices.Contains(wrong[side], f) {
+				j.field(f).tally.onlyRight[side]++
+				telling++
 			}
 		}
-		for _, p := range wrong[other] {
-			if bothHaveData && !slices.Contains(wrong[side], p) {
-				j.field(p).onlyRight[side]++
+		if !right[side] {
+			continue
+		}
+		j.right[side]++
+		if telling > 0 {
+			j.withData.onlyRight[side]++
+		}
+		if telling > 0 || answers[other] == nil {
+			j.whole.onlyRight[side]++
+		}
+	}
+}
+
+// countUnsettled notes, for a pair with no truth, each side that there is reason to think wrong where the other may be right.
+func (j *judge) countUnsettled(sides [2]store.Answer, answers [2]*answer, differing []*schema.Field) {
+	for side, r := range sides {
+		if answers[side] == nil && answers[1-side] != nil {
+			j.whole.unsettled[side]++
+		}
+		if len(differing) > 0 && (len(r.Result.Doubts) > 0 || j.refuted.ContainsInt(r.Number)) {
+			j.whole.unsettled[side]++
+			j.withData.unsettled[side]++
+			for _, f := range differing {
+				j.field(f).tally.unsettled[side]++
 			}
 		}
 	}
@@ -224,7 +302,7 @@ func (j *judge) truthOf(records []store.Answer) *answer {
 	}
 	truth := j.answerOf(records[0], records[0].Value())
 	for _, r := range records[1:] {
-		if len(j.differences(truth, j.answerOf(r, r.Value()))) > 0 {
+		if len(j.differences(truth, j.answerOf(r, r.Value()), isError)) > 0 {
 			j.conflicting++
 			return nil
 		}

@@ -16,8 +16,8 @@ func newCompareCommand() *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "compare A B",
 		Short: "Say which of two runs over the same documents is the better",
-		Long: `Pair the records of two filters by id, and say which run is the better, and in
-which fields. It judges what the models gave, so a review does not blur it.
+		Long: `Pair the records of two filters by document, and say which run is the better,
+and in which fields. It judges what the models gave, so a review does not blur it.
 
 The truth is in the records that --truth selects, or else in those that a person
 approved or found right in an audit. A reject is not right.
@@ -106,7 +106,14 @@ func conclusions(c *compare.Comparison, options compare.Options) (sentences []st
 		scope += fmt.Sprintf(" It is not for %s whose truths disagree.", phrase.Count(c.Conflicting))
 	}
 	if options.Truth == nil && c.Known > 0 && c.Known+c.Conflicting < c.Paired {
-		scope += " Unless an audit chose those, they lean against the run with more to review."
+		scope += " Those must be a fair sample, as an audit's is."
+	}
+	if c.Known > 0 && c.A.Unsettled+c.B.Unsettled > 0 {
+		scope += fmt.Sprintf(" Until they are reviewed, the test holds %s against A and %s against B that are rejected, doubted or found wrong.",
+			phrase.Plural(c.A.Unsettled, "record"), phrase.Count(c.B.Unsettled))
+	}
+	if c.OtherDocument > 0 {
+		scope += fmt.Sprintf(" It leaves out %s that the runs have for different documents.", phrase.Plural(c.OtherDocument, "id"))
 	}
 	if c.OtherSource > 0 {
 		scope += fmt.Sprintf(" In %s the sources differ: check that an id means one document in both runs.", phrase.Count(c.OtherSource))
