@@ -113,6 +113,8 @@ type Response struct {
 	// Source is the document or prompt that the model was given. It can raise doubts and reorder
 	// suggestions, but never changes a verdict, data or corrections.
 	Source string
+	// NoSource says why a source that the response should have could not be read. A valid value then has that doubt.
+	NoSource string
 }
 
 // Stop is why a response ended. Package reply derives it from providers' stop reasons.

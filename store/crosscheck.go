@@ -61,9 +61,6 @@ func (c *crossCheck) withDependants() *roaring.Bitmap {
 // read returns nil for a record that is gone. A damaged one is passed over too: it is reported
 // when it is asked for, and must not stop work on the others.
 func (t *Tx) read(number int) *Record {
-	if t.forgotten.ContainsInt(number) {
-		return nil
-	}
 	r, _ := t.Record(number, Latest)
 	return r
 }

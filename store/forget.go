@@ -12,7 +12,7 @@ import (
 	"github.com/seam/seam/store/internal/index"
 )
 
-// Forget removes what the store's shared tables say of records, under the transaction's latest event.
+// Forget removes records, and all that the store says of them, under the transaction's latest event.
 func (t *Tx) Forget(records *roaring.Bitmap) {
 	t.handOnDecisions(records)
 	t.rememberPrompts(records)
@@ -29,7 +29,14 @@ func (t *Tx) Forget(records *roaring.Bitmap) {
 		t.pending.changed.Or(index.BitmapOf(answers))
 	}
 	t.pending.changed.Or(t.Index.FiledUnder(index.Originals, records))
-	t.forgotten.Or(records)
+	sources := records.Clone()
+	for _, number := range forgotten[index.Sharers] {
+		sources.Add(uint32(number))
+	}
+	t.forgetSources(sources)
+	for _, table := range []db.Table{db.Records, db.Attempts, db.Drafts} {
+		t.DB.DeleteNumbered(table, records)
+	}
 	t.journal.Forget(records, t.Index.LookUp(index.All))
 	for found := range terms {
 		number, _ := strconv.Atoi(found.Value)
@@ -44,13 +51,6 @@ func (t *Tx) Forget(records *roaring.Bitmap) {
 			t.DB.Delete(db.Batches, db.Key(number))
 		}
 	}
-}
-
-// Remove takes one record that no step has changed out of the store.
-func (t *Tx) Remove(number int) {
-	t.Forget(roaring.BitmapOf(uint32(number)))
-	t.DB.Delete(db.Records, db.Key(number))
-	t.DB.DeleteRows(db.Drafts, db.Key(number))
 }
 
 // handOnDecisions keeps a person's decision on a record that is to go from being lost to its document.

@@ -112,7 +112,7 @@ func (m *format1) convert(r *Record, revisions []Revision, fresh *Tx, out *conve
 	}
 	m.last = r
 	m.findReach(&r.loaded, r.Response)
-	fresh.DB.Put(db.Records, db.Key(r.Number), r.appendRow(fresh.rowStart(r.Batch, r.loaded.Profile)))
+	fresh.DB.Put(db.Records, db.Key(r.Number), r.appendRow(appendRowStart(nil, r.Batch, fresh.profileNumber(r.loaded.Profile), 0)))
 	out.ids = append(out.ids, index.HashOf(r.ID).Entry(r.Number))
 
 	r.show(Revision{})

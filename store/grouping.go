@@ -15,8 +15,8 @@ import (
 // purged. Without it, those that are left could look like the answers for one document.
 const wasPrompt = 0
 
-// fileNew files new records under their ids and sources, and notes whose documents that may change.
-func (t *Tx) fileNew(ids, sources []index.Entry) {
+// fileIDs files new records under their ids, and notes whose documents that may change.
+func (t *Tx) fileIDs(ids []index.Entry) {
 	slices.Sort(ids)
 	repeated, hashes := roaring.New(), make([]index.Hash, len(ids))
 	for i, entry := range ids {
@@ -35,30 +35,6 @@ func (t *Tx) fileNew(ids, sources []index.Entry) {
 	}
 	t.Index.Add(index.Sets{index.Repeated: repeated})
 	t.Index.AddHashes(index.IDs, ids)
-	t.ungroupSharers(sources)
-	t.Index.AddHashes(index.Sources, sources)
-}
-
-// ungroupSharers notes the answers whose source comes again, since with a new id it may no longer be their own.
-func (t *Tx) ungroupSharers(sources []index.Entry) {
-	if len(sources) == 0 {
-		return
-	}
-	repeated := t.Index.LookUp(index.Repeated)
-	if repeated.IsEmpty() {
-		return
-	}
-	hashes := make([]index.Hash, len(sources))
-	for i, entry := range sources {
-		hashes[i] = entry.Hash()
-	}
-	for _, sharers := range t.Index.Find(index.Sources, hashes, document.MostAnswers+1) {
-		for _, number := range sharers {
-			if !isPrompt(sharers) && repeated.ContainsInt(number) {
-				t.pending.ungrouped.AddInt(number)
-			}
-		}
-	}
 }
 
 // isPrompt reports whether the records that are filed under a source show it to be a prompt without being read.

@@ -39,11 +39,15 @@ type replyPlace struct {
 }
 
 type intakeRow struct {
-	start, end int
-	// source is meant only if hasSource is set.
-	id, source index.Hash
-	hasSource  bool
+	// source is empty for a record that has none. Records that follow each other may share one.
+	fields, source stretch
+	id, sourceHash index.Hash
 }
+
+// stretch is some of Intake.encoded. Room for a checksum follows it.
+type stretch struct{ start, end int }
+
+func (s stretch) size() int { return s.end - s.start }
 
 type termPlaces struct {
 	term   index.Term
@@ -51,7 +55,7 @@ type termPlaces struct {
 }
 
 // A row has room before it for its first fields, and after it for a checksum.
-const roomBefore, roomAfter = 2 * binary.MaxVarintLen32, crc32.Size
+const roomBefore, roomAfter = 4 * binary.MaxVarintLen32, crc32.Size
 
 // usualTerms and usualRows are about what a chunk has.
 const usualTerms, usualRows = 64, 256
@@ -65,7 +69,7 @@ func (p *Intake) Add(item *input.Item, profile ProfileID, result *engine.Result)
 		p.rows, p.profile = make([]intakeRow, 0, usualRows), profile
 	}
 	r := Record{
-		Line: item.Line, ID: item.ID, Model: item.Model, Source: item.Source, Response: item.Response,
+		Line: item.Line, ID: item.ID, Model: item.Model, SourceName: item.SourceName, Response: item.Response,
 		FinishReason: item.FinishReason, Columns: item.Columns, Call: item.Call, LoadedAt: p.at, loaded: Judgement{profile, *result},
 	}
 	if reply := (replyPlace{item.File, item.ID, item.Line}); reply != p.reply {
@@ -78,10 +82,25 @@ func (p *Intake) Add(item *input.Item, profile ProfileID, result *engine.Result)
 		found := p.placesOf(t, i)
 		found.places = append(found.places, uint32(len(p.rows)))
 	}
-	start := p.Size() + roomBefore
+	row := intakeRow{id: index.HashOf(item.ID)}
+	if item.Source != "" {
+		row.source, row.sourceHash = p.addSource(item.Source)
+	}
+	row.fields.start = p.Size() + roomBefore
 	*p.encoded = r.appendRow(append(*p.encoded, make([]byte, roomBefore)...))
-	p.rows = append(p.rows, intakeRow{start, p.Size(), index.HashOf(item.ID), index.HashOf(item.Source), item.Source != ""})
-	*p.encoded = append(*p.encoded, make([]byte, roomAfter)...)
+	row.fields.end = p.Size()
+	*p.encoded, p.rows = append(*p.encoded, make([]byte, roomAfter)...), append(p.rows, row)
+}
+
+func (p *Intake) addSource(text string) (stretch, index.Hash) {
+	if len(p.rows) > 0 {
+		if last := p.rows[len(p.rows)-1]; string(p.bytes(last.source)) == text {
+			return last.source, last.sourceHash
+		}
+	}
+	added := stretch{p.Size(), p.Size() + len(text)}
+	*p.encoded = append(append(*p.encoded, text...), make([]byte, roomAfter)...)
+	return added, index.HashOf(text)
 }
 
 // placesOf returns the entry of a record's term at index.
@@ -107,12 +126,8 @@ func (p *Intake) Size() int {
 	return len(*p.encoded)
 }
 
-// row returns a whole row, which can take its checksum without touching the next.
-func (p *Intake) row(row intakeRow, start []byte) []byte {
-	whole := (*p.encoded)[row.start-len(start) : row.end : row.end+roomAfter]
-	copy(whole, start)
-	return whole
-}
+// bytes returns a stretch, which can take its checksum without touching the next.
+func (p *Intake) bytes(s stretch) []byte { return (*p.encoded)[s.start : s.end : s.end+roomAfter] }
 
 // Recycle is for when the transaction that took the rows has ended.
 func (p *Intake) Recycle() {
@@ -126,18 +141,24 @@ func (p *Intake) Recycle() {
 // The caller stores their profile, and logs the event.
 func (t *Tx) AddRecords(batch int, intakes ...*Intake) *roaring.Bitmap {
 	terms := index.Sets{}
-	var ids, sources []index.Entry
+	var ids []index.Entry
+	var room [roomBefore]byte
+	sources := t.newSourceKeeper(intakes)
 	for _, intake := range intakes {
 		if len(intake.rows) == 0 {
 			continue
 		}
-		first, start := t.DB.Next(db.LastRecord, len(intake.rows)), t.rowStart(batch, intake.profile)
+		first, profile := t.DB.Next(db.LastRecord, len(intake.rows)), t.profileNumber(intake.profile)
 		for i, row := range intake.rows {
-			t.DB.Put(db.Records, db.Key(first+i), intake.row(row, start))
-			ids = append(ids, row.id.Entry(first+i))
-			if row.hasSource {
-				sources = append(sources, row.source.Entry(first+i))
+			source := 0
+			if row.source.size() > 0 {
+				source = sources.keep(first+i, row.sourceHash, intake.bytes(row.source))
 			}
+			start := appendRowStart(room[:0], batch, profile, source)
+			whole := intake.bytes(stretch{row.fields.start - len(start), row.fields.end})
+			copy(whole, start)
+			t.DB.Put(db.Records, db.Key(first+i), whole)
+			ids = append(ids, row.id.Entry(first+i))
 		}
 		for term, found := range intake.terms {
 			for i := range found.places {
@@ -148,7 +169,8 @@ func (t *Tx) AddRecords(batch int, intakes ...*Intake) *roaring.Bitmap {
 	}
 	terms[index.Batch(batch)] = terms[index.All]
 	t.Index.Add(terms)
-	t.fileNew(ids, sources)
+	t.fileIDs(ids)
+	sources.finish()
 	t.pending.changed.Or(terms[index.All])
 	return terms[index.All]
 }

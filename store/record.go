@@ -34,12 +34,14 @@ const (
 
 // Record is a stored response with its result and state.
 type Record struct {
-	Number       int
-	Batch        int
-	Line         int
-	ID           string
-	Model        string
-	Source       string
+	Number int
+	Batch  int
+	Line   int
+	ID     string
+	Model  string
+	Source string
+	// SourceName is the file that the source came from, or "".
+	SourceName   string
 	Response     engine.Response
 	FinishReason string
 	// Call counts the tool calls before this one in its reply.
@@ -72,6 +74,8 @@ type Record struct {
 
 	// earlierInReply counts the records before this one in its reply.
 	earlierInReply int
+	// sourceNumber is that under which the source is stored. It is 0 for none, and for one in the row.
+	sourceNumber int
 
 	loaded   Judgement
 	revision Revision

@@ -13,16 +13,27 @@ import (
 	"github.com/seam/seam/store/internal/journal"
 )
 
-// appendRow appends a record's row in the table of records, but for its first fields, which rowStart gives.
-// Format 2 has one more field, which nothing reads, so the next must come after a flag.
+// appendRow appends a record's row in the table of records, but for its first fields, which appendRowStart gives.
+// Only the records of formats 1 and 2 have their source in the row, and only those of format 2 may set the flag.
 func (r *Record) appendRow(e codec.Encoder) codec.Encoder {
-	return e.Text(r.ID).Text(r.Model).Text(r.Source).Response(&r.Response).Text(r.FinishReason).Bytes(r.Columns).
+	e = e.Text(r.ID).Text(r.Model).Text(r.Source).Response(&r.Response).Text(r.FinishReason).Bytes(r.Columns).
 		Number(r.Call).Number(r.Line).Time(r.LoadedAt).Result(&r.loaded.Result).Number(r.earlierInReply)
+	if r.SourceName == "" && r.Response.NoSource == "" {
+		return e
+	}
+	return e.Flag(false).Text(r.SourceName).Text(r.Response.NoSource)
 }
 
-// rowStart returns the fields of a record's row that only a transaction can know.
-func (t *Tx) rowStart(batch int, profile ProfileID) codec.Encoder {
-	return codec.Encoder(nil).Number(batch).Number(t.profileNumber(profile))
+// sourceFollows stands in a row in place of a profile's number, to say that the number of a source comes first.
+const sourceFollows = 0
+
+// appendRowStart appends the fields of a record's row that only a transaction can know. source may be 0.
+func appendRowStart(e codec.Encoder, batch, profile, source int) codec.Encoder {
+	e = e.Number(batch)
+	if source != 0 {
+		e = e.Number(sourceFollows).Number(source)
+	}
+	return e.Number(profile)
 }
 
 // profileNumber returns the number by which records name a profile, and gives it one if it has none.
@@ -42,6 +53,8 @@ func (t *Tx) profileNumber(id ProfileID) int {
 type recordReader struct {
 	profileNumber int
 	profile       ProfileID
+	sourceNumber  int
+	source        string
 	// noAttempts is a range of records that are known to have none.
 	noAttempts struct{ first, end int }
 	// entries and revisions are room to reuse.
@@ -95,19 +108,22 @@ func (t *Tx) readRecord(r *Record, number, version int, wanted extent) ([]Revisi
 	if err != nil {
 		return nil, err
 	}
+	if wanted == textOnly && len(entries) > 0 {
+		wanted = wholeRecord
+	}
 	d := codec.Decoder{Rest: row}
-	*r = Record{Number: number, Batch: d.Number(), loaded: Judgement{Profile: t.numberedProfile(d.Number())}, ID: d.Text(), Model: d.Text()}
-	if source := d.View(); wanted != withoutSource {
-		r.Source = string(source)
-	}
-	r.Response, r.FinishReason, r.Columns = d.Response(), d.Text(), d.Bytes()
-	r.Response.Source = r.Source
-	if wanted != textOnly || len(entries) > 0 {
-		r.Call, r.Line, r.LoadedAt, r.loaded.Result, r.earlierInReply = d.Number(), d.Number(), d.Time(), d.Result(), d.Number()
-	}
+	t.readFields(r, &d, wanted)
+	r.Number = number
 	if d.Err != nil {
 		return nil, t.unreadable(number, d.Err)
 	}
+	if r.sourceNumber != 0 && wanted != withoutSource {
+		r.Source, err = t.readSource(r.sourceNumber, number)
+		if err != nil {
+			return nil, err
+		}
+	}
+	r.Response.Source = r.Source
 	r.Attempts, err = t.attempts(number)
 	if err != nil {
 		return nil, err
@@ -118,6 +134,23 @@ func (t *Tx) readRecord(r *Record, number, version int, wanted extent) ([]Revisi
 	}
 	t.reader.entries, t.reader.revisions = entries, revisions
 	return revisions, nil
+}
+
+func (t *Tx) readFields(r *Record, d *codec.Decoder, wanted extent) {
+	*r = Record{Batch: d.Number()}
+	profile := d.Number()
+	if profile == sourceFollows {
+		r.sourceNumber, profile = d.Number(), d.Number()
+	}
+	r.loaded.Profile, r.ID, r.Model = t.numberedProfile(profile), d.Text(), d.Text()
+	if source := d.View(); wanted != withoutSource {
+		r.Source = string(source)
+	}
+	r.Response, r.FinishReason, r.Columns = d.Response(), d.Text(), d.Bytes()
+	if wanted != textOnly {
+		r.Call, r.Line, r.LoadedAt, r.loaded.Result, r.earlierInReply = d.Number(), d.Number(), d.Time(), d.Result(), d.Number()
+		_, r.SourceName, r.Response.NoSource = d.Flag(), d.Text(), d.Text()
+	}
 }
 
 func (t *Tx) recordRow(number int) ([]byte, error) {

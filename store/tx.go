@@ -27,14 +27,12 @@ type Tx struct {
 	pending pending
 	// written are the records that have had an entry, and dataChanged those of them that stayed approved with other data.
 	written, dataChanged *roaring.Bitmap
-	// forgotten are those that a purge has removed, whose rows stay until it copies the file.
-	forgotten *roaring.Bitmap
 }
 
 func (s *Store) newTx(ctx context.Context, tx *db.Tx) *Tx {
 	t := &Tx{
 		DB: tx, Index: index.In(tx), ctx: ctx, store: s, journal: journal.In(tx),
-		pending: nothingPending(), written: roaring.New(), dataChanged: roaring.New(), forgotten: roaring.New(),
+		pending: nothingPending(), written: roaring.New(), dataChanged: roaring.New(),
 	}
 	t.catalog.tx = t
 	return t

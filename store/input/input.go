@@ -86,9 +86,11 @@ type Fields struct {
 // Item is one response with what the input says about it.
 type Item struct {
 	// ID is the user's id, else the provider's, else the item's place, such as "batch.jsonl:12".
-	ID           string
-	Model        string
-	Source       string
+	ID     string
+	Model  string
+	Source string
+	// SourceName is the file that Source came from, or "".
+	SourceName   string
 	FinishReason string
 	Response     engine.Response
 	// Columns holds the other columns as a compact JSON object, or is nil.

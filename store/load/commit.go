@@ -8,6 +8,7 @@ import (
 	"github.com/seam/seam/store"
 	"github.com/seam/seam/store/input"
 	"github.com/seam/seam/store/internal/db"
+	"github.com/seam/seam/store/internal/index"
 	"github.com/seam/seam/store/internal/origin"
 )
 
@@ -118,7 +119,7 @@ func (l *loader) replaceUnfinished(t *store.Tx, number int) {
 	case len(events) > 1:
 		l.remark("record %d was still being written when it was loaded; it has a history, so it stays beside the finished one", number)
 	default:
-		t.Remove(number)
+		t.Forget(index.BitmapOf([]int{number}))
 		l.remark("record %d was still being written when it was loaded, and the finished response replaces it", number)
 	}
 }

@@ -19,7 +19,7 @@ func Purge(ctx context.Context, s *store.Store, selection store.Selection) error
 	if selection.Len() == 0 {
 		return nil
 	}
-	return s.File().Rewrite(ctx, selection.Bitmap(), s.Within(ctx, func(t *store.Tx) error {
+	return s.File().Rewrite(ctx, s.Within(ctx, func(t *store.Tx) error {
 		purged := roaring.And(selection.Bitmap(), t.Index.LookUp(index.All))
 		t.DB.Next(db.LastVersion, 1)
 		delivered := roaring.And(purged, t.Index.LookUp(index.Delivered))

@@ -93,15 +93,15 @@ func (b *Builder) CopyTables(from *Tx) {
 	}
 }
 
-// copyAll adds every table that the file has, whatever its format, but for the rows of some records.
-func (b *Builder) copyAll(from *Tx, without *roaring.Bitmap) error {
+// copyAll adds every table that the file has, whatever its format, but for the rows that are left out.
+func (b *Builder) copyAll(from *Tx) error {
 	return from.tx.ForEach(func(name []byte, bucket *bolt.Bucket) error {
 		if _, err := b.tx.CreateBucketIfNotExists(name); err != nil {
 			return err
 		}
-		byRecord := Table(slices.Index(tableNames[:], string(name))).isByRecord()
+		table := Table(slices.Index(tableNames[:], string(name)))
 		return bucket.ForEach(func(key, sealed []byte) error {
-			if !byRecord || !without.ContainsInt(KeyNumber(key)) {
+			if !from.isLeftOut(table, key) {
 				b.put(string(name), key, sealed)
 			}
 			return b.err
@@ -161,7 +161,7 @@ func (f File) Backup(ctx context.Context, destination string) (size int64, err e
 	err = f.open(ctx, salvaging, func(db *bolt.DB) error {
 		return db.View(func(tx *bolt.Tx) error {
 			return f.runAnyFormat(tx, func(t *Tx) error {
-				draft, copyErr = build(ctx, destination, func(b *Builder) error { return b.copyAll(t, roaring.New()) })
+				draft, copyErr = build(ctx, destination, func(b *Builder) error { return b.copyAll(t) })
 				return nil
 			})
 		})
@@ -184,14 +184,15 @@ func (f File) Backup(ctx context.Context, destination string) (size int64, err e
 
 // Rewrite runs change in a transaction that is never committed, copies what is then left to a new
 // file, and gives that the store's name. So nothing that was deleted lingers in free pages, and it
-// happens whole or not at all. The rows of the records in without are left out, unread.
-func (f File) Rewrite(ctx context.Context, without *roaring.Bitmap, change func(*Tx) error) error {
+// happens whole or not at all.
+func (f File) Rewrite(ctx context.Context, change func(*Tx) error) error {
 	return f.replace(ctx, func(tx *bolt.Tx, b *Builder) error {
 		return f.run(tx, func(t *Tx) error {
+			t.leftOut = map[Table]*roaring.Bitmap{}
 			if err := change(t); err != nil {
 				return err
 			}
-			return b.copyAll(t, without)
+			return b.copyAll(t)
 		})
 	})
 }

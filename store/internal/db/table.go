@@ -31,20 +31,21 @@ const (
 	ProfileNumbers              // number: a profile, which each record names in one byte in place of nine
 	Audits                      // audit: the seed of its order; audit, 0: its population
 	Ends                        // digests of a text: where each of its lines ends
+	Sources                     // the first record that had it: a source
 	tableCount
 )
 
 var tableNames = [tableCount]string{
 	"seam", "records", "changes", "attempts", "drafts", "index",
 	"events", "stacks", "batches", "profiles", "places", "contents",
-	"hashes", "schemas", "profile numbers", "audits", "ends",
+	"hashes", "schemas", "profile numbers", "audits", "ends", "sources",
 }
 
 // mayBeAbsent reports whether the table is made by its first row, so that adding it took no new format.
 func (t Table) mayBeAbsent() bool { return t > Profiles }
 
 // isByRecord reports whether the table's keys start with a record's number.
-func (t Table) isByRecord() bool { return t == Records || t == Attempts || t == Drafts }
+func (t Table) isByRecord() bool { return t == Records || t == Attempts || t == Drafts || t == Sources }
 
 // Counter is a key of the table Counters. Numbers are never given out twice, even after a purge.
 type Counter string

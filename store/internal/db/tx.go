@@ -11,6 +11,7 @@ import (
 	"math"
 	"slices"
 
+	"github.com/RoaringBitmap/roaring/v2"
 	bolt "go.etcd.io/bbolt"
 )
 
@@ -22,7 +23,9 @@ type Tx struct {
 	buckets [tableCount]*bolt.Bucket
 	// lastRecord stands at the record that was read last, in a transaction that only reads.
 	lastRecord *bolt.Cursor
-	err        error
+	// leftOut is set in a Rewrite. It holds, by table, the numbers whose rows are not to be copied.
+	leftOut map[Table]*roaring.Bitmap
+	err     error
 }
 
 // run gives body the transaction, once the file has proved to be a store in the present format.
@@ -230,6 +233,21 @@ func (t *Tx) DeleteRows(table Table, prefix []byte) {
 	}
 }
 
+// DeleteNumbered removes the rows whose keys start with any of some numbers. In a Rewrite it does so without reading them.
+func (t *Tx) DeleteNumbered(table Table, numbers *roaring.Bitmap) {
+	if t.leftOut != nil {
+		t.leftOut[table] = roaring.Or(numbers, cmp.Or(t.leftOut[table], numbers))
+		return
+	}
+	for number := range roaring.Values(numbers) {
+		t.DeleteRows(table, Key(int(number)))
+	}
+}
+
+func (t *Tx) isLeftOut(table Table, key []byte) bool {
+	return t.leftOut[table] != nil && t.leftOut[table].ContainsInt(KeyNumber(key))
+}
+
 // Decode reads a row that was written as JSON. A nil row gives the zero value.
 func Decode[T any](t *Tx, row []byte) (value T) {
 	if row != nil {
@@ -261,7 +279,7 @@ func (t *Tx) Err() error { return t.err }
 func (t *Tx) Sealed(table Table, key []byte) []byte {
 	bucket := t.bucket(table)
 	switch {
-	case bucket == nil:
+	case bucket == nil || t.leftOut != nil && t.isLeftOut(table, key):
 		return nil
 	case table != Records || t.tx.Writable():
 		return bucket.Get(key)

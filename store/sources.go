@@ -1,0 +1,88 @@
+package store
+
+import (
+	"github.com/RoaringBitmap/roaring/v2"
+
+	"github.com/seam/seam/store/internal/db"
+	"github.com/seam/seam/store/internal/document"
+	"github.com/seam/seam/store/internal/index"
+)
+
+// A source is stored once, under the number of the first record that had it. The later ones are filed
+// under that number, so that a purge knows when the last has gone, even if it cannot read them.
+
+// sourceKeeper stores the sources of one transaction's new records.
+type sourceKeeper struct {
+	*Tx
+	// earlier has the stored records that are filed under each new source's hash.
+	earlier map[index.Hash][]int
+	// kept has the number of the source that was last met under each hash.
+	kept           map[index.Hash]int
+	filed, sharers []index.Entry
+}
+
+func (t *Tx) newSourceKeeper(intakes []*Intake) *sourceKeeper {
+	var hashes []index.Hash
+	for _, intake := range intakes {
+		for _, row := range intake.rows {
+			if row.source.size() > 0 {
+				hashes = append(hashes, row.sourceHash)
+			}
+		}
+	}
+	return &sourceKeeper{Tx: t, earlier: t.Index.Find(index.Sources, hashes, document.MostAnswers+1), kept: map[index.Hash]int{}}
+}
+
+// keep stores a new record's source unless the store has it, and returns its number. It takes over text.
+func (k *sourceKeeper) keep(record int, hash index.Hash, text []byte) int {
+	k.filed = append(k.filed, hash.Entry(record))
+	if earlier := k.earlier[hash]; k.kept[hash] == 0 && len(earlier) > 0 {
+		if r := k.read(earlier[len(earlier)-1]); r != nil {
+			k.kept[hash] = r.sourceNumber
+		}
+	}
+	if number := k.kept[hash]; number != 0 && string(k.DB.Get(db.Sources, db.Key(number))) == string(text) {
+		k.sharers = append(k.sharers, index.Hash(number).Entry(record))
+		return number
+	}
+	k.DB.Put(db.Sources, db.Key(record), text)
+	k.kept[hash] = record
+	return record
+}
+
+// finish files the records, and notes the answers whose source has come again: with a new id, it may no longer be their own.
+func (k *sourceKeeper) finish() {
+	k.Index.AddHashes(index.Sources, k.filed)
+	k.Index.AddHashes(index.Sharers, k.sharers)
+	for _, sharers := range k.earlier {
+		if !isPrompt(sharers) {
+			k.pending.ungrouped.Or(index.BitmapOf(sharers))
+		}
+	}
+}
+
+// readSource returns a stored source. Its error leaves the transaction usable.
+func (t *Tx) readSource(number, record int) (string, error) {
+	if number != t.reader.sourceNumber {
+		key := db.Key(number)
+		text, sound := db.Sound(key, t.DB.Sealed(db.Sources, key))
+		if !sound {
+			return "", t.DB.Damaged("record %d fails its checksum in the table of sources", record)
+		}
+		t.reader.sourceNumber, t.reader.source = number, string(text)
+	}
+	return t.reader.source, nil
+}
+
+// forgetSources removes those of some sources that no record has any more.
+func (t *Tx) forgetSources(numbers *roaring.Bitmap) {
+	numbers.AndNot(t.Index.LookUp(index.All))
+	hashes := make([]index.Hash, 0, index.Size(numbers))
+	for number := range index.Members(numbers) {
+		hashes = append(hashes, index.Hash(number))
+	}
+	for number := range t.Index.Find(index.Sharers, hashes, 1) {
+		numbers.Remove(uint32(number))
+	}
+	t.DB.DeleteNumbered(db.Sources, numbers)
+}
