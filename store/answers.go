@@ -6,6 +6,7 @@ import (
 	"context"
 	"encoding/json"
 	"fmt"
+	"iter"
 	"slices"
 	"strings"
 
@@ -59,12 +60,14 @@ func (s *Store) Answers(ctx context.Context, record *Record) ([]Answer, error) {
 	return Read(ctx, s, func(t *Tx) ([]Answer, error) { return t.answers(record) })
 }
 
-func (t *Tx) answers(record *Record) (answers []Answer, _ error) {
-	for _, r := range t.documentOf(record) {
+func (t *Tx) answers(record *Record) ([]Answer, error) { return t.answersOf(t.documentOf(record)) }
+
+func (t *Tx) answersOf(records []*Record) (answers []Answer, _ error) {
+	for _, r := range records {
 		if err := r.Replay(); err != nil {
 			return nil, err
 		}
-		r.seen = t.DB.Version()
+		r.seen = t.Version()
 		answer := Answer{r, t.AnswerOf(r)}
 		answer.Compared.Value = Tree(r.Value())
 		answers = append(answers, answer)
@@ -81,16 +84,30 @@ func (t *Tx) documentOf(record *Record) (records []*Record) {
 	return records
 }
 
+// documentsOf yields, once each, the documents of records that have several answers.
+func (t *Tx) documentsOf(records *roaring.Bitmap) iter.Seq[[]*Record] {
+	return func(yield func([]*Record) bool) {
+		left := roaring.And(records, t.Index.LookUp(index.Joined))
+		for chunk := range t.inChunks(left) {
+			for _, answers := range t.around(chunk, nil).storedDocuments() {
+				isWanted := false
+				for _, r := range answers {
+					isWanted = left.CheckedRemove(uint32(r.Number)) || isWanted
+				}
+				if isWanted && !yield(answers) {
+					return
+				}
+			}
+		}
+	}
+}
+
 // WithOtherAnswers returns records together with the other answers for their documents.
 func (t *Tx) WithOtherAnswers(records *roaring.Bitmap) *roaring.Bitmap {
 	all := records.Clone()
-	for chunk := range t.inChunks(roaring.And(records, t.Index.LookUp(index.Joined))) {
-		for _, answers := range t.around(chunk, nil).storedDocuments() {
-			if slices.ContainsFunc(answers, func(r *Record) bool { return records.ContainsInt(r.Number) }) {
-				for _, r := range answers {
-					all.AddInt(r.Number)
-				}
-			}
+	for answers := range t.documentsOf(records) {
+		for _, r := range answers {
+			all.AddInt(r.Number)
 		}
 	}
 	return all
@@ -99,32 +116,35 @@ func (t *Tx) WithOtherAnswers(records *roaring.Bitmap) *roaring.Bitmap {
 // Echoes returns the superseded answers that say the same as one of records, which stands for their document.
 func (t *Tx) Echoes(records *roaring.Bitmap) *roaring.Bitmap {
 	echoes := roaring.New()
-	for chunk := range t.inChunks(roaring.And(records, t.Index.LookUp(index.Joined))) {
-		for _, lead := range chunk {
-			answers, err := t.answers(lead)
-			t.DB.Fail(err)
-			own := slices.IndexFunc(answers, func(a Answer) bool { return a.Number == lead.Number })
-			for _, other := range answers {
-				if other.SupersededBy == lead.Number && len(other.Faults) == 0 && t.conflicts(answers[own], other) == nil {
-					echoes.AddInt(other.Number)
-				}
+	for document := range t.documentsOf(records) {
+		answers, err := t.answersOf(document)
+		t.DB.Fail(err)
+		for _, other := range answers {
+			lead := find(answers, other.SupersededBy)
+			if lead != nil && records.ContainsInt(lead.Number) && len(other.Faults) == 0 && t.conflicts(*lead, other) == nil {
+				echoes.AddInt(other.Number)
 			}
 		}
 	}
 	return echoes
 }
 
+// find returns the answer with a number, or nil.
+func find(answers []Answer, number int) *Answer {
+	if i, found := slices.BinarySearchFunc(answers, number, func(a Answer, number int) int { return a.Number - number }); found {
+		return &answers[i]
+	}
+	return nil
+}
+
 // Heirs returns the answers outside records that carry the decision of one of them, each with that decision.
 func (t *Tx) Heirs(records *roaring.Bitmap) map[int]Decision {
 	heirs := map[int]Decision{}
-	superseded := roaring.And(records, t.Index.LookUp(index.Of(filter.State, StateSuperseded)))
-	superseded.AndNot(t.Index.LookUp(index.Of(filter.By, ByEngine)))
-	for chunk := range t.inChunks(superseded) {
-		for _, r := range chunk {
-			for _, other := range t.documentOf(r) {
-				if other.CarriedFrom() == r.Number && !records.ContainsInt(other.Number) {
-					heirs[other.Number] = r.revision.Decision
-				}
+	for answers := range t.documentsOf(roaring.AndNot(records, t.Index.LookUp(index.Of(filter.By, ByEngine)))) {
+		for _, r := range answers {
+			from := slices.IndexFunc(answers, func(other *Record) bool { return other.Number == r.CarriedFrom() })
+			if from >= 0 && records.ContainsInt(r.CarriedFrom()) && !records.ContainsInt(r.Number) {
+				heirs[r.Number] = answers[from].revision.Decision
 			}
 		}
 	}

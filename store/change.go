@@ -58,7 +58,8 @@ func (c *changeSet) add(e *effect) {
 	c.records.AddInt(number)
 	c.entries.Add(number, e.entry)
 	c.reindex(e.before, e.after)
-	if e.before.Judgement().Profile != e.after.Judgement().Profile || e.before.Result.Verdict != e.after.Result.Verdict {
+	isJudgedAlike := e.before.Judgement().Profile == e.after.Judgement().Profile && e.before.Result.Verdict == e.after.Result.Verdict
+	if !isJudgedAlike || e.before.revision.Regrouped != e.after.revision.Regrouped {
 		c.rejudged.AddInt(number)
 	}
 	if e.dataChanged {
@@ -131,10 +132,7 @@ func (t *Tx) Rejudge(records *roaring.Bitmap, profile ProfileID) {
 	t.revise(t.event, set)
 }
 
-// ApplyPresentRules has those of records that an earlier release grouped into documents grouped again.
-func (t *Tx) ApplyPresentRules(records *roaring.Bitmap) {
-	migrated := roaring.And(records, t.Index.LookUp(index.Migrated))
-	t.Index.Remove(index.Sets{index.Migrated: migrated})
-	t.pending.ungrouped.Or(migrated)
-	t.pending.changed.Or(migrated)
+// Migrated returns the records that an earlier release grouped into documents, and that no recheck has regrouped.
+func (t *Tx) Migrated() *roaring.Bitmap {
+	return roaring.AndNot(t.Index.LookUp(index.Migrated), t.Index.LookUp(index.Regrouped))
 }

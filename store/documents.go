@@ -2,6 +2,7 @@ package store
 
 import (
 	"bytes"
+	"cmp"
 	"fmt"
 	"slices"
 	"sync"
@@ -22,7 +23,7 @@ func (c *crossCheck) checkDocuments() error {
 	unchosen := roaring.And(c.changed, c.Index.LookUp(index.Joined))
 	if !c.ungrouped.IsEmpty() {
 		c.ungrouped.And(c.Index.LookUp(index.Repeated))
-		reruns, migrated := c.catalog.recordsOf(func(p *schemaProfile) bool { return p.Rerun }), c.Index.LookUp(index.Migrated)
+		reruns, migrated := c.catalog.recordsOf(func(p *schemaProfile) bool { return p.Rerun }), c.Migrated()
 		for seeds := range c.inChunks(c.ungrouped) {
 			n := c.around(seeds, reruns)
 			documents := n.findDocuments(migrated)
@@ -102,7 +103,8 @@ func (c *crossCheck) choose(documents [][]*Record, numberOf func([]*Record) int)
 	slices.SortFunc(records, func(a, b *Record) int { return a.Number - b.Number })
 	c.relate(records, func(r *Record, l *relation) {
 		next := found[r.Number]
-		l.document, l.supersededBy, l.answerDoubts, l.carried = next.document, next.supersededBy, next.answerDoubts, next.carried
+		l.document, l.supersededBy, l.answerDoubts = next.document, next.supersededBy, next.answerDoubts
+		l.carried, l.borrowed = next.carried, next.borrowed
 	})
 	c.changed.Or(done)
 	return done, nil
@@ -137,7 +139,7 @@ type contest struct {
 func (c *crossCheck) newContest(number int, records []*Record) *contest {
 	t := &contest{schema: c.catalog.schemaOf(records[0])}
 	for _, r := range records {
-		answer := document.Answer{Answer: c.AnswerOf(r), Number: r.Number, Version: c.catalog.profile(r.loaded.Profile).Version}
+		answer := document.Answer{Answer: c.AnswerOf(r), Number: r.Number, Version: c.catalog.profile(r.loaded.Profile).rank()}
 		t.records, t.answers = append(t.records, r.Alone()), append(t.answers, answer)
 		t.engines, t.relations = append(t.engines, c.catalog.engine(r.Judgement().Profile)), append(t.relations, relation{document: number})
 	}
@@ -147,12 +149,13 @@ func (c *crossCheck) newContest(number int, records []*Record) *contest {
 // Alone returns the record as it would be if there were no others.
 func (r *Record) Alone() *Record {
 	alone := *r
-	alone.relation = relation{}
+	alone.relation = relation{migrated: r.relation.migrated}
 	alone.show(r.revision)
 	return &alone
 }
 
 func (t *contest) decide(usual func(*knownSchema, string, *tree.Node) int) {
+	t.lendSource()
 	// The latest answer has the latest settings.
 	expected := t.engines[len(t.engines)-1].Expectations()
 	if expected.KeepsEveryAnswer() {
@@ -186,6 +189,30 @@ func (t *contest) decide(usual func(*knownSchema, string, *tree.Node) int) {
 			t.carry(i, value, &outcome)
 		}
 	}
+}
+
+// lendSource tests the answers that came with no source, as a declared rerun may, against that of their document.
+func (t *contest) lendSource() {
+	source := sourceOf(t.records)
+	for i, r := range t.records {
+		if r.Source != "" || source == "" {
+			continue
+		}
+		t.answers[i].Source = source
+		if slices.ContainsFunc(r.Doubts, func(doubt engine.Doubt) bool { return doubt.Kind == expect.NoSource }) && r.Replay() == nil {
+			r.relation.borrowed = &borrowed{t.engines[i].ValidateAgainst(string(r.Value()), source).Doubts}
+			r.show(r.revision)
+			t.relations[i].borrowed = r.relation.borrowed
+		}
+	}
+}
+
+// sourceOf returns the source of the first of a document's answers that has one.
+func sourceOf(answers []*Record) (source string) {
+	for _, r := range answers {
+		source = cmp.Or(source, r.Source)
+	}
+	return source
 }
 
 // describe fills in what a record says, and what a person has done with it.
@@ -242,14 +269,8 @@ func (t *contest) discardDoubt(live []*document.Answer) []engine.Doubt {
 
 // discardHolds reports whether a person discarded the record in a way that holds another answer.
 func (r *Record) discardHolds(other *Record) bool {
-	switch decision := &r.revision.Decision; {
-	case r.State != StateDiscarded || !decision.byPerson() || len(r.Faults) > 0:
-		return false
-	case decision.HoldsFrom == 0: // format 2 did not say
-		return other.LoadedAt.After(decision.DecidedAt)
-	default:
-		return other.Number >= decision.HoldsFrom
-	}
+	holdsFrom := cmp.Or(r.revision.HoldsFrom, r.relation.migrated.holdsFrom, HoldsNone)
+	return r.State == StateDiscarded && r.revision.byPerson() && other.Number >= holdsFrom
 }
 
 // carry gives the record at an index a value that has a person's in it, and tests that as it would an edit.
@@ -258,11 +279,11 @@ func (t *contest) carry(i int, value *tree.Node, outcome *document.Outcome) {
 	from := t.records[slices.IndexFunc(t.records, func(r *Record) bool { return r.Number == outcome.From })]
 	l.carried = &carried{from: from.Number, overruled: from.revision.Overruled}
 	if text := value.JSON(); !bytes.Equal(text, heir.Value()) {
-		result := judge.ValidateAgainst(string(text), heir.Source)
-		l.carried.Edited = Edited{text, result.Faults, result.Suggestions, result.Doubts, result.Skipped}
+		result := judge.ValidateAgainst(string(text), t.answers[i].Source)
+		l.borrowed, l.carried.Edited = nil, Edited{text, result.Faults, result.Suggestions, result.Doubts, result.Skipped}
 	}
-	for _, pointer := range outcome.Dropped {
-		message := fmt.Sprintf("record %d was corrected at %s, and this version of the schema has no such field", from.Number, pointer)
+	for _, pointer := range outcome.Unplaced[heir.Number] {
+		message := fmt.Sprintf("what a person decided for record %d at %s has no clear place in this answer, under its newer schema", from.Number, pointer)
 		l.answerDoubts = append(l.answerDoubts, engine.Doubt{Kind: expect.Disagreement, Message: message})
 	}
 }

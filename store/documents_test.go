@@ -2,6 +2,7 @@ package store_test
 
 import (
 	"fmt"
+	"slices"
 	"strings"
 	"testing"
 
@@ -202,4 +203,77 @@ func TestSetWithAWildcardReachesDoubts(t *testing.T) {
 	h.LoadAnswers(expect.Expectations{InSource: []string{"/lines"}}, line)
 	h.Decide("", review.Set("/lines/*/qty", st.Raw("2")))
 	h.WantValue(1, store.StateApproved, `{"currency":"USD","total":1,"lines":[{"qty":1},{"qty":2},{"qty":2}]}`)
+}
+
+func TestALaterLoadDoesNotSplitWhatAPersonWeighed(t *testing.T) {
+	h := st.New(t)
+	loadBills(h, narrowBill, false, bill("a", "Some text.", 5), bill("a", "Some text.", 6))
+	h.Decide("record:2", review.Approve())
+	loadBills(h, narrowBill, false, bill("b", "Some text.", 7), bill("a", "Some text.", 8))
+	h.WantMatches("state:superseded", 1)
+}
+
+func TestADiscardByItsDataIsAboutTheDocument(t *testing.T) {
+	h := st.New(t)
+	loadBills(h, narrowBill, false, bill("a", "own", 50))
+	loadBills(h, narrowBill, false, bill("a", "own", 50))
+	const where = "/total:50 state:approved"
+	h.Decide(where, review.DiscardMatching(st.Must(filter.Parse(where))))
+	loadBills(h, wideBill, false, withVAT(bill("a", "own", 50)))
+	h.Recheck("", st.WithSchema(wideBill)) // the discarded answers are no longer valid
+	h.WantMatches("doubt:discarded", 3)
+}
+
+func TestARerunIsTestedAgainstItsDocumentsSource(t *testing.T) {
+	h := st.New(t)
+	h.LoadAnswers(inSource, st.Answer("a", "A", 1), st.Answer("b", "B", 77))
+	bare := func(id, vendor string, total int) string {
+		return fmt.Sprintf(`{"id":%q,"response":{"currency":"USD","total":%d,"vendor":%q}}`+"\n", id, total, vendor)
+	}
+	h.LoadAnswers(inSource, bare("a", "A", 1), bare("b", "B", 2))
+	h.Recheck("batch:2", review.RecheckOptions{Rerun: new(true)})
+	h.WantMatches("state:approved", 1, 4)
+	st.Equal(t, h.Read(4).Source, h.Read(2).Source)
+}
+
+func TestToolCallsArePairedInAnyOrder(t *testing.T) {
+	reply := func(totals ...int) string {
+		var calls []string
+		for _, total := range totals {
+			calls = append(calls, fmt.Sprintf(`{"type":"function","function":{"name":"f","arguments":"{\"total\":%d}"}}`, total))
+		}
+		return `{"id":"a","source":"Bill","response":{"object":"chat.completion","choices":[{"finish_reason":"tool_calls","message":{"tool_calls":[` +
+			strings.Join(calls, ",") + "]}}]}}\n"
+	}
+	h := st.New(t)
+	loadBills(h, narrowBill, false, reply(2), reply(1, 2), reply(2, 1))
+	h.WantMatches("state:approved", 1, 2)
+	h.WantMatches("state:superseded", 3, 4, 5)
+}
+
+func TestTooManyAnswersAreHeld(t *testing.T) {
+	h := st.New(t)
+	summary := loadBills(h, narrowBill, false, slices.Repeat([]string{bill("a", "own", 1)}, 1001)...)
+	st.Equal(t, summary.Approved, 1)
+}
+
+func TestASourceIsStoredOnce_AndGoesWithItsLastAnswer(t *testing.T) {
+	const secret = "A patient's whole history"
+	h := st.New(t)
+	loadBills(h, narrowBill, false, bill("a", secret, 1), bill("b", "own", 2), bill("a", secret, 1))
+	loadBills(h, narrowBill, false, bill("c", secret, 3))
+	for _, number := range []string{"1", "4", "3"} {
+		st.Equal(t, h.Read(3).Source, secret)
+		purge(h, "record:"+number)
+		st.Equal(t, strings.Count(string(h.Content()), secret), map[bool]int{false: 1}[number == "3"])
+	}
+}
+
+func TestTwoDocumentsWithOneTextAreNotDoubled(t *testing.T) {
+	h := st.New(t)
+	batch := []string{bill("a", "Thanks!", 0), bill("b", "Thanks!", 0), bill("c", "own", 0), bill("d", "own", 0), bill("e", "own", 0)}
+	loadBills(h, narrowBill, false, batch...)
+	loadBills(h, narrowBill, false, batch...)
+	h.WantMatches("state:approved", 1, 2, 3, 4, 5)
+	h.WantMatches("doubt:duplicate", 6, 7)
 }

@@ -16,12 +16,10 @@ import (
 )
 
 // givenExpectations are those that one table of one seam.toml gave a schema. They stay in force until
-// they are taken out of that file. File is zero for those that came from an earlier release, or from no file.
+// they are taken out of that file. File is zero for those that came from no file that is known.
 type givenExpectations struct {
-	File  location `json:"file"`
-	Table string   `json:"table,omitempty"`
-	// Schema is the name of the schema that the table is for.
-	Schema string              `json:"schema,omitempty"`
+	File   location            `json:"file"`
+	Table  string              `json:"table,omitempty"`
 	Expect engine.Expectations `json:"expect"`
 }
 
@@ -87,9 +85,9 @@ func (t *Tx) TakeUp(p Profile, from Giver) (InForce, error) {
 		names = append(names, s.Names...)
 	}
 	known, given := c.schemaFor(&p, from.Replaces), c.given(&p, from)
-	before, stored := known.expected(p.SchemaName), db.EncodeJSON(known.Expected)
+	before, stored := known.expected(), db.EncodeJSON(known.Expected)
 	c.replace(known, given, from.File)
-	force := InForce{All: known.expected(p.SchemaName), Changed: !bytes.Equal(stored, db.EncodeJSON(known.Expected))}
+	force := InForce{All: known.expected(), Changed: !bytes.Equal(stored, db.EncodeJSON(known.Expected))}
 	if err := c.checkFit(known, force.All.Without(before), &p, from.SchemaPath); err != nil {
 		return InForce{}, err
 	}
@@ -113,7 +111,7 @@ func (c *catalog) given(p *Profile, from Giver) givenExpectations {
 		return givenExpectations{Expect: p.Settings.Expect}
 	}
 	table := from.File.TableOf(from.SchemaPath)
-	return givenExpectations{c.locate(db.RealPath(from.File.Path())), table, p.SchemaName, from.File.Expectations(table)}
+	return givenExpectations{c.locate(db.RealPath(from.File.Path())), table, from.File.Expectations(table)}
 }
 
 // hasEnded is false of an expression that has only been reworded.
@@ -126,7 +124,7 @@ func hasEnded(one, now engine.Expectations) bool {
 
 // Expected returns what the store expects of a profile's schema.
 func (t *Tx) Expected(p Profile) engine.Expectations {
-	return t.catalog.schemaFor(&p, p.Rerun).expected(p.SchemaName)
+	return t.catalog.schemaFor(&p, p.Rerun).expected()
 }
 
 // StopExpecting ends some expectations of a profile's schema, whichever file gave them.
@@ -149,16 +147,10 @@ func (p Profile) Expecting(all engine.Expectations) (Profile, error) {
 	return p, err
 }
 
-// expected joins all that has been given for the schema of a name. Where one file has expectations
-// for two like schemas, each keeps to its own table.
-func (s *knownSchema) expected(name string) (all engine.Expectations) {
+// expected joins all that has been given for the schema.
+func (s *knownSchema) expected() (all engine.Expectations) {
 	for _, given := range s.Expected {
-		hasOwnTable := func(own givenExpectations) bool {
-			return own.Schema == name && own.File == given.File && own.Table != given.Table
-		}
-		if given.Schema == name || !slices.ContainsFunc(s.Expected, hasOwnTable) {
-			all = all.With(given.Expect)
-		}
+		all = all.With(given.Expect)
 	}
 	return all
 }
@@ -169,12 +161,12 @@ func (c *catalog) replace(known *knownSchema, now givenExpectations, file *confi
 	for _, old := range known.Expected {
 		_, err := os.Stat(c.pathNow(old.File))
 		switch isSameFile := file != nil && old.File.Path != "" && c.isAt(old.File, now.File.Path); {
-		case old.File.Path == "" && (file == nil || now.Table != ""), isSameFile && file.Exists() && old.Table == now.Table:
+		case old.File.Path == "" && file == nil, isSameFile && file.Exists() && old.Table == now.Table:
 			continue
 		case isSameFile && file.Exists():
 			old.File, old.Expect = now.File, file.StillExpects(old.Table, old.Expect)
 		case err != nil:
-			// The file that gave them has gone, so the one that has them now can end them.
+			// The file that gave them has gone, or is not known, so the one that has them now can end them.
 			old.Expect = old.Expect.Without(now.Expect)
 		}
 		kept = append(kept, old)

@@ -57,6 +57,21 @@ func TestFixturesOpenWhole(t *testing.T) {
 	}
 }
 
+func TestOnlyARecheckRegroupsAnOldStore_AndCanBeUndone(t *testing.T) {
+	h := st.New(t)
+	h.Write("seam.db", string(fixture(2)))
+	h = h.As("carol")
+	st.Equal(t, h.Export(export.Scope{New: true}).Values, nil)
+	before := h.Snapshot()
+	h.Decide("record:17", review.Note("looked at"))
+	h.WantMatches("record:15-20 state:superseded", 16, 19)
+	h.Recheck("", review.RecheckOptions{}) // their source is a prompt
+	h.WantMatches("record:15-20 state:superseded")
+	st.Equal(t, h.MustUndo().Action, store.ActionRecheck)
+	h.MustUndo()
+	st.Equal(t, h.Snapshot(), before)
+}
+
 // says reports whether got says all that want does. A later release may have more to say.
 func says(got, want *tree.Node) bool {
 	return !slices.ContainsFunc(tree.Compare(want, got), func(p tree.Pair) bool { return p.Before != nil || p.Parent.Kind != tree.Object })

@@ -24,7 +24,7 @@ func (t *Tx) Forget(records *roaring.Bitmap) {
 			ungrouped.Or(index.BitmapOf(others))
 		}
 	}
-	t.pending.ungrouped.Or(roaring.AndNot(ungrouped, t.Index.LookUp(index.Migrated)))
+	t.pending.ungrouped.Or(roaring.AndNot(ungrouped, t.Migrated()))
 	for _, answers := range t.Index.Find(index.Documents, forgotten[index.Documents], index.Unlimited) {
 		t.pending.changed.Or(index.BitmapOf(answers))
 	}
@@ -56,33 +56,34 @@ func (t *Tx) Forget(records *roaring.Bitmap) {
 // handOnDecisions keeps a person's decision on a record that is to go from being lost to its document.
 // An answer that carries the decision takes it as its own. One that it kept back is reopened.
 func (t *Tx) handOnDecisions(gone *roaring.Bitmap) {
-	for chunk := range t.inChunks(roaring.And(gone, t.Index.LookUp(index.Joined))) {
-		for _, r := range chunk {
-			if !r.revision.byPerson() {
-				continue
-			}
-			answers, _ := t.answers(r) // with a damaged one, there is nothing to hand on
-			own := slices.IndexFunc(answers, func(a Answer) bool { return a.Number == r.Number })
-			for _, other := range answers {
-				if own >= 0 && !gone.ContainsInt(other.Number) {
-					t.handOn(answers[own], other)
+	for document := range t.documentsOf(roaring.AndNot(gone, t.Index.LookUp(index.Of(filter.By, ByEngine)))) {
+		answers, _ := t.answersOf(document) // with a damaged one, there is nothing to hand on
+		for _, to := range answers {
+			for i := 0; i < len(answers) && !gone.ContainsInt(to.Number); i++ {
+				if from := answers[i]; gone.ContainsInt(from.Number) && from.revision.byPerson() && t.handOn(from, to) {
+					break
 				}
 			}
 		}
 	}
 }
 
-func (t *Tx) handOn(from, to Answer) {
+// handOn reports whether it revised the answer.
+func (t *Tx) handOn(from, to Answer) bool {
 	switch {
 	case to.CarriedFrom() == from.Number:
 		t.Revise(t.event, to.Record, to.Adopting(from.revision.Decision))
 	case to.revision.byPerson() || len(to.Faults) > 0:
+		return false
 	case to.SupersededBy == from.Number && (from.State == StateOpen || t.conflicts(from, to) != nil),
 		to.State == StateOpen && from.discardHolds(to.Record):
 		next := to.Decided(StateOpen, from.revision.DecidedBy, from.revision.DecidedAt)
 		next.Order = from.revision.Order
 		t.Revise(t.event, to.Record, next)
+	default:
+		return false
 	}
+	return true
 }
 
 // rememberPrompts notes which of the sources of records are prompts, where some of their records stay.

@@ -138,36 +138,61 @@ func (n *neighbourhood) storedDocuments() [][]*Record {
 type question struct {
 	schema *knownSchema
 	id     string
-	// call keeps the tool calls of one reply apart.
-	call int
 }
 
-func (t *Tx) questionOf(r *Record) question { return question{t.catalog.schemaOf(r), r.ID, r.Call} }
+func (t *Tx) questionOf(r *Record) question { return question{t.catalog.schemaOf(r), r.ID} }
 
-// findDocuments groups the records afresh. Those in migrated also keep the documents that they had.
+// findDocuments groups the records afresh. Those in migrated keep the documents that they had, and no others among themselves.
 func (n *neighbourhood) findDocuments(migrated *roaring.Bitmap) (documents [][]*Record) {
 	ownSources := map[schemaSource]int{}
 	for _, records := range groupBy(n.inOrder(), n.questionOf) {
-		ties := make([]document.Record, len(records))
+		isAllMigrated := !slices.ContainsFunc(records, func(r *Record) bool { return !migrated.ContainsInt(r.Number) })
 		canRerun := len(n.withID[index.HashOf(records[0].ID)]) <= document.MostAnswers
+		ties, seenUpTo := make([]document.Record, len(records)), map[int]int{}
+		for _, r := range records {
+			seenUpTo[r.relation.document] = max(seenUpTo[r.relation.document], r.revision.SeenUpTo)
+		}
 		for i, r := range records {
-			ties[i] = document.Record{Number: r.Number, Reply: r.reply(), Rerun: canRerun && n.catalog.profile(r.Judgement().Profile).Rerun}
-			if len(records) > 1 {
-				ties[i].Source = n.ownSource(r, ownSources)
+			ties[i] = document.Record{Number: r.Number, Rerun: canRerun && n.catalog.profile(r.Judgement().Profile).Rerun}
+			if len(records) > 1 && !isAllMigrated {
+				ties[i].Reply, ties[i].Source = r.reply(), n.ownSource(r, ownSources)
 			}
-			if migrated.ContainsInt(r.Number) {
-				ties[i].Stored = r.relation.document
+			switch {
+			case migrated.ContainsInt(r.Number):
+				ties[i].Kept = r.relation.migrated.document
+			case r.Number <= seenUpTo[r.relation.document] && !r.revision.Regrouped:
+				ties[i].Kept = r.relation.document
 			}
 		}
 		for _, numbers := range document.Group(ties) {
-			answers := make([]*Record, len(numbers))
-			for i, number := range numbers {
-				answers[i] = n.records[number]
-			}
-			documents = append(documents, answers)
+			documents = append(documents, n.byCall(numbers)...)
 		}
 	}
 	return documents
+}
+
+// byCall splits the records of some replies to one request into a document for each tool call.
+func (n *neighbourhood) byCall(numbers []int) [][]*Record {
+	records := make([]*Record, len(numbers))
+	for i, number := range numbers {
+		records[i] = n.records[number]
+	}
+	if !slices.ContainsFunc(records, func(r *Record) bool { return r.Call > 0 }) {
+		return [][]*Record{records}
+	}
+	var messages [][]*agree.Answer
+	for _, calls := range groupBy(records, func(r *Record) int { return r.Number - r.Call }) {
+		var readings []*agree.Answer
+		for _, r := range calls {
+			readings = append(readings, n.readingOf(r))
+		}
+		messages = append(messages, readings)
+	}
+	documents, next := document.PairCalls(messages), 0
+	return groupBy(records, func(*Record) int {
+		next++
+		return documents[next-1]
+	})
 }
 
 type schemaSource struct {

@@ -78,6 +78,8 @@ type world struct {
 	promptWasShared bool
 	// decidedAndPurged holds the ids of which a purge has handed a decision on.
 	decidedAndPurged []string
+	// weighed holds the ids of which a person has decided a document with several answers. No later load splits that.
+	weighed []string
 }
 
 func pick[T any](random *rand.Rand, options ...T) T { return options[random.IntN(len(options))] }
@@ -119,6 +121,9 @@ func (w *world) step() string {
 	default:
 		step.action, step.total = store.ActionSet, fmt.Sprint(-1-w.random.IntN(1000))
 		outcome = w.h.Decide(where, review.Set("/total", st.Raw(step.total)))
+	}
+	if outcome.Changed > 0 && step.action != store.ActionRecheck && record.HasOtherAnswers() {
+		w.weighed = append(w.weighed, record.ID)
 	}
 	if outcome.Changed > 0 {
 		step.event = st.Must(w.h.History(w.h.T.Context(), 0, 1))[0].Number
@@ -219,6 +224,9 @@ func (w *world) documents(all []*store.Record) map[int]int {
 			}
 		}
 		switch {
+		case firsts[r.Number] != 0 && !slices.Contains(w.weighed, a.id):
+		case slices.Contains(w.weighed, a.id) && (firsts[r.Number] == 0 || r.Document() != r.Number):
+			firsts[r.Number] = r.Document()
 		case firsts[r.Number] != 0:
 		case w.isRerun(r.Number) && len(earlier) == 1:
 			firsts[r.Number] = earlier[0]

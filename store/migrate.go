@@ -4,11 +4,14 @@ import (
 	"context"
 	"encoding/binary"
 	"fmt"
+	"path/filepath"
 	"slices"
 
 	"github.com/RoaringBitmap/roaring/v2"
 
 	"github.com/seam/seam/engine"
+	"github.com/seam/seam/schemas/config"
+	"github.com/seam/seam/store/filter"
 	"github.com/seam/seam/store/internal/db"
 	"github.com/seam/seam/store/internal/index"
 )
@@ -61,6 +64,9 @@ func (s *Store) fromFormat2(ctx context.Context, b *db.Builder) error {
 	for first := 1; err == nil && first <= last; first += recordsAtOnce {
 		err = update(func(t *Tx) { t.refile(index.Span(first, first+recordsAtOnce)) })
 	}
+	if err == nil {
+		err = update((*Tx).keepDiscards)
+	}
 	slices.SortFunc(documents, func(a, b []int) int { return a[0] - b[0] })
 	for some := range slices.Chunk(documents, chunkRecords) {
 		if err == nil {
@@ -88,10 +94,25 @@ func (t *Tx) catalogProfiles() {
 	slices.SortFunc(uses, func(a, b ProfileUse) int { return int(a.Records.Maximum()) - int(b.Records.Maximum()) })
 	for _, use := range uses {
 		if known := t.catalog.profile(use.ID).schema; !use.Settings.Expect.IsZero() {
-			known.Expected = []givenExpectations{{Expect: use.Settings.Expect}}
+			known.Expected = []givenExpectations{t.likelyGiver(&use.Profile)}
 			t.catalog.save(known)
 		}
 	}
+}
+
+// likelyGiver returns a profile's expectations under the settings file that must have given them, if there is one:
+// that beside its schema or the store, or else the working directory's if that has them all.
+func (t *Tx) likelyGiver(p *Profile) givenExpectations {
+	for _, path := range append(config.FilesIn(filepath.Dir(p.SchemaName), filepath.Dir(t.DB.File().Path)), "") {
+		if file, err := config.Read(path); err == nil && file.Exists() {
+			given := t.catalog.given(p, Giver{File: file, SchemaPath: p.SchemaName})
+			if path != "" || given.Expect.Has(p.Settings.Expect) {
+				given.Expect = p.Settings.Expect
+				return given
+			}
+		}
+	}
+	return givenExpectations{Expect: p.Settings.Expect}
 }
 
 // refile files records under their sources, their unique values and the originals of those that are duplicates.
@@ -138,5 +159,23 @@ func (t *Tx) keepDocuments(filed [][]int) {
 	}
 	slices.SortFunc(joined, func(a, b *Record) int { return a.Number - b.Number })
 	t.DB.Next(db.LastVersion, 1)
-	t.relate(joined, func(r *Record, l *relation) { l.document = numbers[r.Number] })
+	t.relate(joined, func(r *Record, l *relation) { l.document, l.migrated.document = numbers[r.Number], numbers[r.Number] })
+}
+
+// keepDiscards has each discard of a valid record hold the answers that come from now on, unless its whole batch is discarded.
+func (t *Tx) keepDiscards() {
+	discarded := t.Index.LookUp(index.Of(filter.State, StateDiscarded))
+	for _, batch := range t.Index.Groups(filter.Batch) {
+		if size := index.Size(batch.Records); size > 1 && index.Overlap(batch.Records, discarded) == size {
+			discarded.AndNot(batch.Records)
+		}
+	}
+	t.DB.Next(db.LastVersion, 1)
+	for chunk := range t.inChunks(discarded) {
+		t.relate(chunk, func(r *Record, l *relation) {
+			if len(r.Faults) == 0 {
+				l.migrated.holdsFrom = t.LastRecord() + 1
+			}
+		})
+	}
 }

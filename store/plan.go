@@ -177,13 +177,10 @@ func (p *Plan) write(t *Tx) error {
 			return err
 		}
 	}
-	// A recheck may move records by their relations alone. That is an event, but leaves undo nothing to take back.
-	if !records.IsEmpty() || !t.pending.changed.IsEmpty() {
+	if !records.IsEmpty() {
 		event := t.NewEvent(p.step.Action, t.store.user, p.step.Detail)
-		if !records.IsEmpty() {
-			t.PushStep(event)
-		}
-		t.Log(event, roaring.Or(records, t.pending.changed))
+		t.PushStep(event)
+		t.Log(event, records)
 		t.revise(event.Number, p.changes)
 	}
 	if err := t.CrossCheck(); err != nil {

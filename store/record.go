@@ -173,6 +173,9 @@ func (r *Record) show(rev Revision) {
 	if r.Edit != nil {
 		r.Faults, r.Suggestions, doubts = edited.Faults, edited.Suggestions, edited.Doubts
 	}
+	if r.relation.borrowed != nil {
+		doubts = r.relation.borrowed.doubts
+	}
 	r.suggestAttempts()
 	r.hold(doubts)
 }

@@ -18,6 +18,8 @@ type relation struct {
 	answerDoubts []engine.Doubt
 	// carried is nil unless the record stands in for one that a person decided.
 	carried *carried
+	// borrowed is nil unless the record has no source, and was tested against that of another answer.
+	borrowed *borrowed
 
 	// reruns are the earlier records with this one's id that it may answer again.
 	reruns     []int
@@ -26,6 +28,16 @@ type relation struct {
 	// original is the first record that has this one's unique values, or 0.
 	original       int
 	duplicateDoubt []engine.Doubt
+
+	migrated migrated
+}
+
+// migrated is what a migration found of a record, where the earlier format did not say. It never changes.
+type migrated struct {
+	// document is that in which the earlier release put it, or 0.
+	document int
+	// holdsFrom is the Decision.HoldsFrom of its discard.
+	holdsFrom int
 }
 
 // carried is a person's decision, under the newer schema of another answer.
@@ -36,14 +48,22 @@ type carried struct {
 	overruled []engine.Doubt
 }
 
+// borrowed has the doubts that take the place of a record's own.
+type borrowed struct{ doubts []engine.Doubt }
+
 func (l *relation) isZero() bool {
-	return l.document+l.supersededBy+l.original+len(l.answerDoubts)+len(l.reruns) == 0
+	return l.document+l.supersededBy+l.original+len(l.answerDoubts)+len(l.reruns) == 0 && l.migrated == migrated{}
 }
 
 // relationEntry returns the entry of the journal that gives the record a relation.
 func (r *Record) relationEntry(l *relation) []byte {
 	e := codec.Encoder(nil).Number(entryRelation).Number(l.document).Number(l.supersededBy).Doubts(l.answerDoubts).
-		Numbers(l.reruns).Doubts(l.rerunDoubt).Number(l.original).Doubts(l.duplicateDoubt).Flag(l.carried != nil)
+		Numbers(l.reruns).Doubts(l.rerunDoubt).Number(l.original).Doubts(l.duplicateDoubt).
+		Number(l.migrated.document).Number(l.migrated.holdsFrom).Flag(l.borrowed != nil)
+	if l.borrowed != nil {
+		e = e.Doubts(l.borrowed.doubts)
+	}
+	e = e.Flag(l.carried != nil)
 	if l.carried != nil {
 		e = l.carried.append(e.Number(l.carried.from).Doubts(l.carried.overruled), r.editBase(&Revision{}))
 	}
@@ -54,6 +74,10 @@ func (r *Record) readRelation(d *codec.Decoder) relation {
 	l := relation{
 		document: d.Number(), supersededBy: d.Number(), answerDoubts: d.Doubts(),
 		reruns: d.Numbers(), rerunDoubt: d.Doubts(), original: d.Number(), duplicateDoubt: d.Doubts(),
+		migrated: migrated{d.Number(), d.Number()},
+	}
+	if d.Flag() {
+		l.borrowed = &borrowed{d.Doubts()}
 	}
 	if d.Flag() {
 		l.carried = &carried{from: d.Number(), overruled: d.Doubts(), Edited: readEdited(d, r.editBase(&Revision{}))}

@@ -36,7 +36,7 @@ func (c *crossCheck) checkReruns() error {
 
 func (c *crossCheck) checkBatch(batch int, regrouped *roaring.Bitmap) {
 	unproven := roaring.And(c.Index.LookUp(index.Unproven), c.Index.LookUp(index.Batch(batch)))
-	unproven.AndNot(c.Index.LookUp(index.Migrated))
+	unproven.AndNot(c.Migrated())
 	sample := Selection{records: unproven}.Slice(0, rerunSample).Bitmap()
 	repeated := c.batchesRepeatedBy(sample)
 	affected := regrouped.Clone()
@@ -45,7 +45,7 @@ func (c *crossCheck) checkBatch(batch int, regrouped *roaring.Bitmap) {
 	}
 	// A declared rerun that has a stranger is held however it looks.
 	suspects := roaring.And(affected, unproven)
-	if len(repeated) == 0 {
+	if !slices.Contains(slices.Collect(maps.Values(repeated)), true) {
 		suspects.And(c.catalog.recordsOf(func(p *schemaProfile) bool { return p.Rerun }))
 	}
 	affected.And(c.Index.LookUp(index.Related))
@@ -66,11 +66,12 @@ func (c *crossCheck) checkBatch(batch int, regrouped *roaring.Bitmap) {
 
 // batchesRepeatedBy returns the earlier batches whose answers some records match far more than chance allows.
 func (c *crossCheck) batchesRepeatedBy(sample *roaring.Bitmap) map[int]bool {
-	pairs := map[int][]document.Pair{}
+	pairs, repeated := map[int][]document.Pair{}, map[int]bool{}
 	for chunk := range c.inChunks(sample) {
 		strangers := c.strangersOf(chunk)
 		for _, r := range chunk {
 			later := c.readingOf(r)
+			repeated[latestStrangers] = repeated[latestStrangers] || len(strangers[r.Number]) > 0 && c.isSuspectTwin(r, strangers[r.Number][0])
 			for i, stranger := range strangers[r.Number] {
 				pair := document.Pair{Earlier: c.readingOf(stranger), Later: later}
 				pairs[stranger.Batch] = append(pairs[stranger.Batch], pair)
@@ -80,13 +81,26 @@ func (c *crossCheck) batchesRepeatedBy(sample *roaring.Bitmap) map[int]bool {
 			}
 		}
 	}
-	repeated := map[int]bool{}
 	for batch := range pairs {
 		if document.LooksLikeRerun(pairs[batch]) {
 			repeated[batch] = true
 		}
 	}
 	return repeated
+}
+
+// isSuspectTwin reports whether a record has a stranger's source too, and that is hardly a prompt: the id has more
+// answers than can be weighed, or the source is a rare one, as when two emails have the same text.
+func (c *crossCheck) isSuspectTwin(r, stranger *Record) bool {
+	const rare = 16
+	if r.Source == "" || r.Source != stranger.Source {
+		return false
+	}
+	count := func(key index.Key, text string) int {
+		return len(c.Index.Find(key, []index.Hash{index.HashOf(text)}, document.MostAnswers+1)[index.HashOf(text)])
+	}
+	sharers := count(index.Sources, r.Source)
+	return count(index.IDs, r.ID) > document.MostAnswers || sharers <= rare && 2*sharers < index.Size(c.Index.LookUp(r.Judgement().Profile.term()))
 }
 
 // strangersOf returns, for each of records, the last few before it that have its schema and id and
@@ -101,7 +115,7 @@ func (c *crossCheck) strangersOf(records []*Record) map[int][]*Record {
 		filed := withID[index.HashOf(r.ID)]
 		earlier, _ := slices.BinarySearch(filed, r.reply())
 		for i := earlier - 1; i >= max(0, earlier-mostPassed) && len(strangers[r.Number]) < mostStrangers; i-- {
-			if other := c.read(filed[i]); other != nil && c.questionOf(other) == c.questionOf(r) && other.Document() != r.Document() {
+			if other := c.read(filed[i]); other != nil && c.questionOf(other) == c.questionOf(r) && other.Call == r.Call && other.Document() != r.Document() {
 				strangers[r.Number] = append(strangers[r.Number], other)
 			}
 		}

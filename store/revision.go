@@ -23,6 +23,8 @@ type Revision struct {
 	// Rechecked, if not nil, replaces the judgement of the load.
 	Rechecked *Judgement
 	Findings  []Finding
+	// Regrouped marks a record of an earlier format that a recheck has brought under the present rules for documents.
+	Regrouped bool
 
 	// version is that of the store when the revision was written, and event is what wrote it.
 	version, event int
@@ -71,6 +73,8 @@ type Decision struct {
 	Given   []string
 	// HoldsFrom is for a discard. The document's answers from this record number on may not stand unseen in its place.
 	HoldsFrom int
+	// SeenUpTo is for a record that had other answers. Those up to this record number stay its document's, whatever is loaded later.
+	SeenUpTo int
 }
 
 // HoldsNone is the HoldsFrom of a discard that says nothing about the document.
@@ -109,6 +113,7 @@ const (
 	partProfile
 	partResult
 	partFindings
+	partRegrouped
 )
 
 // States are stored as their places in this list.
@@ -119,7 +124,7 @@ func (r *Record) appendPart(e codec.Encoder, part int, rev *Revision, base []byt
 	switch part {
 	case partDecision:
 		return e.Text(rev.DecidedBy).Time(rev.DecidedAt).Number(max(0, slices.Index(states, rev.State))).
-			Number(rev.Order).Flag(rev.Partial).Doubts(rev.Overruled).Texts(rev.Given).Number(rev.HoldsFrom)
+			Number(rev.Order).Flag(rev.Partial).Doubts(rev.Overruled).Texts(rev.Given).Number(rev.HoldsFrom).Number(rev.SeenUpTo)
 	case partEdit:
 		return rev.append(e, base)
 	case partNote:
@@ -128,6 +133,8 @@ func (r *Record) appendPart(e codec.Encoder, part int, rev *Revision, base []byt
 		return e.Flag(rev.Rechecked != nil).Number(int(r.judgementIn(rev).Profile))
 	case partResult:
 		return e.Result(&r.judgementIn(rev).Result)
+	case partRegrouped:
+		return e.Flag(rev.Regrouped)
 	default:
 		return codec.List(e, rev.Findings, func(e codec.Encoder, f *Finding) codec.Encoder {
 			return e.Number(f.Audit).Flag(f.Wrong).Texts(f.Paths)
@@ -140,7 +147,7 @@ func (r *Record) readPart(d *codec.Decoder, part int, rev *Revision) {
 	case partDecision:
 		rev.Decision = Decision{
 			DecidedBy: d.Text(), DecidedAt: d.Time(), State: codec.OneOf(d, states), Order: d.Number(),
-			Partial: d.Flag(), Overruled: d.Doubts(), Given: d.Texts(), HoldsFrom: d.Number(),
+			Partial: d.Flag(), Overruled: d.Doubts(), Given: d.Texts(), HoldsFrom: d.Number(), SeenUpTo: d.Number(),
 		}
 	case partEdit:
 		rev.Edited = readEdited(d, r.editBase(rev))
@@ -156,6 +163,8 @@ func (r *Record) readPart(d *codec.Decoder, part int, rev *Revision) {
 		if rev.Rechecked != nil {
 			rev.Rechecked = &Judgement{rev.Rechecked.Profile, d.Result()}
 		}
+	case partRegrouped:
+		rev.Regrouped = d.Flag()
 	case partFindings:
 		rev.Findings = codec.ReadList(d, func() Finding { return Finding{Audit: d.Number(), Wrong: d.Flag(), Paths: d.Texts()} })
 	}
@@ -177,7 +186,7 @@ func (r *Record) editBase(rev *Revision) []byte {
 func (r *Record) entryFor(next *Revision) []byte {
 	var entry codec.Encoder
 	var oldRoom, newRoom [128]byte
-	for part := partDecision; part <= partFindings; part++ {
+	for part := partDecision; part <= partRegrouped; part++ {
 		if part == partResult && next.Rechecked == r.revision.Rechecked {
 			continue
 		}

@@ -175,7 +175,8 @@ func (t *Tx) unreadable(number int, cause error) error {
 
 func noRecord(number int) error { return fmt.Errorf("%w %d", ErrNoRecord, number) }
 
-// Record reads one record. A disagreement comes with the other answers' values as its choices.
+// Record reads one record. A disagreement comes with the other answers' values as its choices,
+// and a record that has no source with that of its document.
 func (s *Store) Record(ctx context.Context, number int) (*Record, error) {
 	r, err := Read(ctx, s, func(t *Tx) (*Record, error) {
 		r, err := t.Record(number, Latest)
@@ -183,6 +184,9 @@ func (s *Store) Record(ctx context.Context, number int) (*Record, error) {
 			return nil, err
 		}
 		r.seen, r.Draft = t.Version(), string(t.DB.Get(db.Drafts, s.draftKey(number)))
+		if r.Source == "" && r.HasOtherAnswers() {
+			r.Source = sourceOf(t.documentOf(r))
+		}
 		return r, t.offerAnswers(r)
 	})
 	if err != nil {

@@ -106,6 +106,9 @@ func (r *Record) appendDoubtTerms(terms []index.Term) []index.Term {
 	if !r.relation.isZero() {
 		terms = append(terms, index.Related)
 	}
+	if r.revision.Regrouped {
+		terms = append(terms, index.Regrouped)
+	}
 	if r.relation.document != 0 {
 		terms = append(terms, index.Joined)
 	}

@@ -21,7 +21,7 @@ type knownSchema struct {
 	Number int `json:"schema"`
 	// Names are its files, or its bundled name.
 	Names []location `json:"names"`
-	// Versions are digests of its texts, in the order in which the store met them.
+	// Versions are digests of its texts, the oldest first.
 	Versions []uint64        `json:"versions"`
 	Profiles []schemaProfile `json:"profiles"`
 	// Expected is what is in force, by the file that gave it.
@@ -31,15 +31,18 @@ type knownSchema struct {
 // schemaProfile is a profile of a schema, with as much of it as is needed without compiling it.
 type schemaProfile struct {
 	ID ProfileID `json:"profile"`
-	// Version is an index into knownSchema.Versions.
-	Version int  `json:"version"`
-	Rerun   bool `json:"rerun,omitempty"`
+	// Version is one of knownSchema.Versions.
+	Version uint64 `json:"version"`
+	Rerun   bool   `json:"rerun,omitempty"`
 	// Unique and Locale say how it finds duplicates.
 	Unique []string `json:"unique,omitempty"`
 	Locale string   `json:"locale,omitempty"`
 
 	schema *knownSchema
 }
+
+// rank returns a number that is greater for a newer version.
+func (p *schemaProfile) rank() int { return slices.Index(p.schema.Versions, p.Version) }
 
 // location is where a file was, both outright and from the store, since a project's folder may move.
 type location struct {
@@ -124,19 +127,13 @@ func versionOf(p *Profile) uint64 { return xxhash.Sum64(db.EncodeJSON(p.Schema))
 // replaces means that the profile is for records which the store has, or for their documents.
 func (c *catalog) schemaFor(p *Profile, replaces bool) *knownSchema {
 	version := versionOf(p)
+	i := slices.IndexFunc(c.all(), func(s *knownSchema) bool { return slices.Contains(s.Versions, version) })
+	isNewVersion := i < 0
 	var known *knownSchema
-	if i := slices.IndexFunc(c.all(), func(s *knownSchema) bool { return slices.Contains(s.Versions, version) }); i >= 0 {
-		known = c.schemas[i]
-	} else {
-		known = c.earlierVersionsOf(p, replaces)
-	}
-	if known == nil {
-		known = &knownSchema{Number: len(c.schemas) + 1}
-		c.schemas = append(c.schemas, known)
-	}
-	isNewVersion := !slices.Contains(known.Versions, version)
 	if isNewVersion {
-		known.Versions = append(known.Versions, version)
+		known = c.addVersion(p, replaces)
+	} else {
+		known = c.schemas[i]
 	}
 	isNewName := !slices.ContainsFunc(known.Names, func(l location) bool { return l.Path == p.SchemaName })
 	if isNewName {
@@ -148,33 +145,45 @@ func (c *catalog) schemaFor(p *Profile, replaces bool) *knownSchema {
 	return known
 }
 
-// earlierVersionsOf returns the schema that has the name of a new text, or else the one whose fields show
-// it to be a version, or nil. For a text that replaces another, one shared field is enough.
-func (c *catalog) earlierVersionsOf(p *Profile, replaces bool) (best *knownSchema) {
-	if p.Schema == nil || len(c.all()) == 0 {
-		return nil
-	}
+// addVersion adds a new text to the schema that has its name, or else to the one whose fields show it to be
+// a version, or else as a new schema. For a text that replaces another, one shared field is enough.
+func (c *catalog) addVersion(p *Profile, replaces bool) *knownSchema {
 	for _, known := range c.all() {
 		if p.SchemaName != "" && slices.ContainsFunc(known.Names, func(l location) bool { return c.isAt(l, p.SchemaName) }) {
+			known.Versions = append(known.Versions, versionOf(p))
 			return known
 		}
 	}
-	compiled, err := p.CompileSchema()
-	if err != nil {
-		return nil // whoever judges by it reports that
+	best, likeness := c.mostLike(p, replaces)
+	switch {
+	case best == nil:
+		best = &knownSchema{Number: len(c.schemas) + 1, Versions: []uint64{versionOf(p)}}
+		c.schemas = append(c.schemas, best)
+	case likeness.OnlyAdds() && likeness.IsFirstSmaller: // the wider file was loaded first
+		best.Versions = slices.Insert(best.Versions, len(best.Versions)-1, versionOf(p))
+	default:
+		best.Versions = append(best.Versions, versionOf(p))
 	}
-	bestScore := 0
+	return best
+}
+
+func (c *catalog) mostLike(p *Profile, replaces bool) (best *knownSchema, closest document.Likeness) {
+	if len(c.all()) == 0 {
+		return nil, closest
+	}
+	compiled, _ := p.CompileSchema() // whoever judges by it reports an error
 	for _, known := range c.all() {
 		latest := c.latestVersion(known)
-		if latest == nil {
+		if compiled == nil || latest == nil {
 			continue
 		}
 		likeness := document.LikenessOf(compiled.Root(), latest.Root())
-		if (replaces || likeness.IsVersion()) && likeness.Shared > bestScore {
-			best, bestScore = known, likeness.Shared
+		isVersion := slices.ContainsFunc(known.Names, func(l location) bool { return likeness.IsVersion(l.Path, p.SchemaName) })
+		if (replaces || isVersion) && likeness.Shared > closest.Shared {
+			best, closest = known, likeness
 		}
 	}
-	return best
+	return best, closest
 }
 
 // latestVersion returns nil for a schema that has judged nothing yet, or that this release cannot compile.
@@ -182,7 +191,7 @@ func (c *catalog) latestVersion(known *knownSchema) *schema.Schema {
 	if len(known.Profiles) == 0 {
 		return nil
 	}
-	latest := slices.MaxFunc(known.Profiles, func(a, b schemaProfile) int { return a.Version - b.Version })
+	latest := slices.MaxFunc(known.Profiles, func(a, b schemaProfile) int { return c.profiles[a.ID].rank() - c.profiles[b.ID].rank() })
 	compiled, _ := c.tx.Profile(latest.ID).CompileSchema()
 	return compiled
 }
@@ -190,7 +199,7 @@ func (c *catalog) latestVersion(known *knownSchema) *schema.Schema {
 // add takes in a profile that the store does not have.
 func (c *catalog) add(id ProfileID, p *Profile) {
 	known := c.schemaFor(p, p.Rerun)
-	added := schemaProfile{ID: id, Version: slices.Index(known.Versions, versionOf(p)), Rerun: p.Rerun}
+	added := schemaProfile{ID: id, Version: versionOf(p), Rerun: p.Rerun}
 	if len(p.Settings.Expect.Unique) > 0 {
 		added.Unique, added.Locale = p.Settings.Expect.Unique, p.Settings.Locale
 		// A record that was loaded before a key was asked for can still be the first to have it.

@@ -86,6 +86,9 @@ func TestDifferences_NamesTheConflicts(t *testing.T) {
 		{"", `"2026-08-14 10:00"`, `"2026-08-14 11:00"`, "", "/v"},
 		{"", `"2026-08-15"`, `"2026-08-14T10:00:00Z"`, "", "/v"},
 		{"", `["2026-01-02","2026-03-04"]`, `["2026-03-04T09:00:00Z","2026-01-02T09:00:00Z"]`, "", ""},
+		{"", `"2026-03-04T10:00:00"`, `"2026-03-04 10:00"`, "", ""},
+		{"", `"Apt 1 23"`, `"Apt 12 3"`, "", "/v"},
+		{"", `"DE12 3456 7890"`, `"DE1234567890"`, "", ""},
 		{text, `"1.10"`, `"1.1"`, "", "/v"},
 		{text, `"12.50"`, `"12.5"`, "", ""},
 		{`"v":{"enum":["mW","MW"]}`, `"mW"`, `"MW"`, "", "/v"},
@@ -105,6 +108,7 @@ func TestDifferences_NamesTheConflicts(t *testing.T) {
 		{"", `"客户无法登录系统并且要求尽快退款"`, `"用户登录失败所以希望马上退款"`, "", ""},
 		{"", `"12 Main Street, Springfield, Illinois"`, `"14 Main Street, Springfield, Illinois"`, "", "/v"},
 		{"", `"steel bolts with zinc coating"`, `"brass nuts with no coating"`, "Item: steel bolts with zinc coating", "/v"},
+		{"", `"net 30 days from invoice"`, `"net 60 days from invoice"`, "", "/v"},
 		{"", `"Login broken"`, `"Refund wanted"`, "", "/v"},
 
 		// A default is no conflict where the source is silent too.
@@ -159,7 +163,10 @@ func TestCarry(t *testing.T) {
 		{`"zip":{"type":"integer"}`, `{"zip":2134}`, `"zip":{"type":"string"}`, `{"zip":"2134"}`, `{"zip":"2134"} []`},
 		{oldLines, `{"lines":[{"sku":"A","qty":9},{"sku":"B","qty":2},{"sku":"C","qty":3}]}`,
 			newLines, `{"lines":[{"sku":"B","qty":2,"tax":20},{"sku":"A","qty":1,"tax":10}]}`,
-			`{"lines":[{"sku":"A","qty":9,"tax":10},{"sku":"B","qty":2,"tax":20},{"sku":"C","qty":3}]} []`},
+			`{"lines":[{"sku":"A","qty":9,"tax":10},{"sku":"B","qty":2,"tax":20},{"sku":"C","qty":3}]} [/lines/2]`},
+		{oldLines, `{"lines":[{"sku":"B","qty":2},{"sku":"X","qty":9}]}`,
+			newLines, `{"lines":[{"sku":"A","qty":1,"tax":10},{"sku":"B","qty":2,"tax":20},{"sku":"C","qty":3,"tax":30}]}`,
+			`{"lines":[{"sku":"B","qty":2,"tax":20},{"sku":"X","qty":9}]} [/lines/1]`},
 	} {
 		value, dropped := agree.Rules{}.Carry(answer(t, c.before, c.kept, ""), answer(t, c.after, c.newer, ""))
 		if got := fmt.Sprintf("%s %v", value.JSON(), dropped); got != c.want {

@@ -6,6 +6,7 @@ import (
 	"strings"
 	"unicode"
 
+	"github.com/seam/seam/engine/internal/spelling"
 	"github.com/seam/seam/engine/schema"
 	"github.com/seam/seam/engine/source"
 	"github.com/seam/seam/engine/tree"
@@ -197,8 +198,8 @@ func (c *comparison) compareItems(pointer string, a, b place) {
 
 // agree is wider than having one key: a day also agrees with a time on that day.
 func (r Rules) agree(a, b place) bool {
-	if r.Key(a.value, a.shape) == r.Key(b.value, b.shape) {
-		return true
+	if key := r.Key(a.value, a.shape); key == r.Key(b.value, b.shape) {
+		return !strings.HasPrefix(key, textKey) || spacedAlike(a.value.Text, b.value.Text)
 	}
 	if !a.is(tree.String) || !b.is(tree.String) {
 		return false
@@ -210,6 +211,27 @@ func (r Rules) agree(a, b place) bool {
 	ourDay, ourClock := r.dayOf(strings.TrimSpace(a.value.Text))
 	theirDay, theirClock := r.dayOf(strings.TrimSpace(b.value.Text))
 	return ourDay != "" && ourDay == theirDay && (ourClock == "" || theirClock == "")
+}
+
+// spacedAlike is false of "Apt 1 23" and "Apt 12 3". Digits with no spaces at all, as in an IBAN, agree with any grouping.
+func spacedAlike(a, b string) bool {
+	breaks := func(text string) (at []int) {
+		digits, last := 0, ""
+		for word := range strings.FieldsSeq(text) {
+			if last != "" && spelling.IsDigit(last[len(last)-1]) && spelling.IsDigit(word[0]) {
+				at = append(at, digits)
+			}
+			for i := range len(word) {
+				if spelling.IsDigit(word[i]) {
+					digits++
+				}
+			}
+			last = word
+		}
+		return at
+	}
+	ours, theirs := breaks(a), breaks(b)
+	return ours == nil || theirs == nil || slices.Equal(ours, theirs)
 }
 
 // conflicts takes values that do not agree, and of which at most one is a list or an object.
@@ -246,7 +268,8 @@ func (c *comparison) conflictsInside(pointer string, a, b place) bool {
 const phraseWords, passageWords = 4, 20
 
 // isFreeText reports whether two values are wording of the model's own, which two careful answers would
-// not share. Names and addresses are not, as they are mostly capitals and figures, and nor is what the source has.
+// not share. Names and addresses are not, as they are mostly capitals and figures, and nor is what the source has,
+// or one wording with two figures in it.
 func (c *comparison) isFreeText(a, b place) bool {
 	var texts, words, small int
 	for _, p := range []place{a, b} {
@@ -259,10 +282,14 @@ func (c *comparison) isFreeText(a, b place) bool {
 		all, lower := countWords(p.value.Text)
 		texts, words, small = texts+1, words+all, small+lower
 	}
-	if words < phraseWords*texts || 2*small < words {
+	if words < phraseWords*texts || 2*small < words || texts == 2 && withoutDigits(a.value.Text) == withoutDigits(b.value.Text) {
 		return false
 	}
 	return words >= passageWords*texts || !c.isCopied(0, a) && !c.isCopied(1, b)
+}
+
+func withoutDigits(text string) string {
+	return strings.Join(strings.FieldsFunc(strings.ToLower(text), func(r rune) bool { return !unicode.IsLetter(r) }), "")
 }
 
 func (c *comparison) isCopied(side int, p place) bool {

@@ -139,7 +139,7 @@ func (r Rules) stringKey(text string, shape *schema.Shape) string {
 		return dayKey + moment.UTC().Format(time.RFC3339Nano)
 	}
 	if day, clock := r.dayOf(text); day != "" {
-		return dayKey + day + bareText(clock)
+		return dayKey + day + bareClock(clock)
 	}
 	if amount, ok := r.amountOf(text, shape); ok {
 		return amountKey + amount
@@ -162,6 +162,15 @@ func (r Rules) dayOf(text string) (day, clock string) {
 	}
 	_, clock = spelling.SplitDateTime(text)
 	return strings.Join(days, " "), clock
+}
+
+// bareClock leaves out seconds that are zero.
+func bareClock(clock string) string {
+	bare := bareText(clock)
+	if strings.Count(bare, ":") == 2 {
+		return strings.TrimSuffix(bare, ":00")
+	}
+	return bare
 }
 
 // amountOf returns the key of text that is one amount. Bare digits with a point, where the schema allows

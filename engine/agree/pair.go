@@ -22,6 +22,12 @@ func (p *pairing) join(ours, theirs int) {
 	}
 }
 
+// Pair returns, for each item of a list, the index of the one in another that it corresponds to, or -1.
+func (r Rules) Pair(ours, theirs *tree.Node) []int {
+	partners, _ := r.pair(place{value: ours}, place{value: theirs})
+	return partners
+}
+
 // pair gives equal items to each other, then those that share the rarest values, and the rest in their
 // order. A tuple's items are paired by their places alone.
 func (r Rules) pair(a, b place) (partners []int, taken []bool) {

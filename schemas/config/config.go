@@ -63,7 +63,7 @@ func Read(path string, folders ...string) (*File, error) {
 	f := &File{path: path, isNamed: path != "", folders: folders}
 	if path == "" {
 		f.path = fileName
-		if found := slices.Concat(find(), filesIn(folders)); len(found) > 0 {
+		if found := slices.Concat(find(), FilesIn(folders...)); len(found) > 0 {
 			f.path = found[0]
 		}
 	}
@@ -88,7 +88,7 @@ func (f *File) For(name string) (*File, error) {
 	if filepath.IsAbs(name) {
 		folders = append([]string{filepath.Dir(name)}, folders...)
 	}
-	for _, path := range filesIn(folders) {
+	for _, path := range FilesIn(folders...) {
 		other, err := Read(path)
 		switch {
 		case err != nil:
@@ -102,8 +102,8 @@ func (f *File) For(name string) (*File, error) {
 	return best, nil
 }
 
-// filesIn returns the settings files that some folders have.
-func filesIn(folders []string) (paths []string) {
+// FilesIn returns the settings files that some folders have.
+func FilesIn(folders ...string) (paths []string) {
 	for _, folder := range folders {
 		if path := filepath.Join(folder, fileName); exists(path) && !isPublic(folder) {
 			paths = append(paths, path)
@@ -125,7 +125,7 @@ func find() []string {
 	for parent := filepath.Dir(folder); err == nil && parent != folder; folder, parent = parent, filepath.Dir(parent) {
 		above = append(above, parent)
 	}
-	return filesIn(above)
+	return FilesIn(above...)
 }
 
 func exists(path string) bool {

@@ -10,7 +10,6 @@ import (
 	"fmt"
 	"maps"
 	"slices"
-	"strconv"
 
 	"github.com/RoaringBitmap/roaring/v2"
 
@@ -31,8 +30,8 @@ type Decision struct {
 	err error
 	// narrow, if not nil, returns the only records that can match, so that the rest are not read.
 	narrow func(*store.Tx) *roaring.Bitmap
-	// byFilter means that a filter has found the records, so nobody need have seen them.
-	byFilter bool
+	// isOfRuns marks a discard of whole batches or models.
+	isOfRuns bool
 	// origin is the record that a decision for others was taken from.
 	origin *store.Record
 	// observe, if not nil, is told of each value that the decision changes.
@@ -75,7 +74,7 @@ func ApproveMatching(where filter.Filter) Decision {
 	return Decision{action: store.ActionApprove, revise: (*review).approveUnlessDoubted}
 }
 
-// Discard discards records that a person has named. With each go the superseded answers that say
+// Discard discards records. With each go the superseded answers that say
 // the same, or one of those would take its place, and any other answer for its document is held.
 func Discard() Decision {
 	return Decision{action: store.ActionDiscard, revise: func(r *review) error {
@@ -89,32 +88,18 @@ func Discard() Decision {
 	}}
 }
 
-// DiscardMatching is Discard for the records that a filter has found. It leaves each document to the answers that it has, and holds
-// only new ones. Where it takes all that is left of a batch, that is about the batch, and holds none.
+// DiscardMatching is Discard for the records that a filter has found. A filter that only names whole runs,
+// as batch:3 or model:small does, says nothing about their documents, so other answers take over.
 func DiscardMatching(where filter.Filter) Decision {
-	if slices.ContainsFunc(where.Conditions(), func(c filter.Condition) bool {
-		return !c.Negated && (c.Field() == filter.Record || c.Field() == filter.ID)
-	}) {
-		return Discard()
-	}
-	return Decision{action: store.ActionDiscard, byFilter: true, revise: func(r *review) error {
-		if r.wholeBatches[r.record.Batch] {
-			r.discard(store.HoldsNone)
-		} else {
-			r.discard(r.last + 1)
+	for _, c := range where.Conditions() {
+		if c.IsData() || !slices.Contains([]filter.Field{filter.Batch, filter.Model, filter.Schema}, c.Field()) {
+			return Discard()
 		}
+	}
+	return Decision{action: store.ActionDiscard, isOfRuns: true, revise: func(r *review) error {
+		r.discard(store.HoldsNone)
 		return nil
 	}}
-}
-
-// wholeBatches returns the batches of which records holds all that is not discarded.
-func wholeBatches(t *store.Tx, records *roaring.Bitmap) map[int]bool {
-	whole, gone := map[int]bool{}, roaring.Or(records, t.Index.LookUp(index.Of(filter.State, store.StateDiscarded)))
-	for _, batch := range t.Index.Groups(filter.Batch) {
-		number, _ := strconv.Atoi(batch.Value)
-		whole[number] = index.Overlap(batch.Records, gone) == index.Size(batch.Records)
-	}
-	return whole
 }
 
 // Reopen opens each record again. An edit is kept.
@@ -215,9 +200,7 @@ func Plan(ctx context.Context, s *store.Store, selection store.Selection, decisi
 		switch {
 		case decision.narrow != nil:
 			selection = selection.Among(decision.narrow(t))
-		case decision.action == store.ActionDiscard && decision.byFilter:
-			common.wholeBatches = wholeBatches(t, selection.Bitmap())
-		case decision.action == store.ActionDiscard:
+		case decision.action == store.ActionDiscard && !decision.isOfRuns:
 			selection = selection.Union(t.Select(t.Echoes(selection.Bitmap())))
 		}
 		// A correction that a newer answer carries belongs to the document, so it outlives the old answer.
@@ -245,6 +228,9 @@ func Plan(ctx context.Context, s *store.Store, selection store.Selection, decisi
 		err := decision.apply(&r)
 		if err == nil && decision.observe != nil && r.next.Edit != nil {
 			decision.observe(record.Number, r.value(), r.next.Edit)
+		}
+		if isDecided := r.next.Order != record.Revision().Order; isDecided && record.HasOtherAnswers() && !r.amongOthers {
+			r.next.SeenUpTo = r.last
 		}
 		return r.next, cmp.Or(r.err, err)
 	}

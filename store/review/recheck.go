@@ -9,6 +9,8 @@ import (
 	"strings"
 	"sync"
 
+	"github.com/RoaringBitmap/roaring/v2"
+
 	"github.com/seam/seam/engine"
 	"github.com/seam/seam/engine/schema"
 	"github.com/seam/seam/engine/tree"
@@ -59,8 +61,9 @@ func (j judge) renew(record *store.Record) *store.Judgement {
 func PlanRecheck(ctx context.Context, s *store.Store, selection store.Selection, options RecheckOptions) (*store.Plan, error) {
 	var uses []store.ProfileUse
 	var renewals []store.InForce
+	var migrated *roaring.Bitmap
 	err := s.View(ctx, func(t *store.Tx) (err error) {
-		uses = t.ProfilesOf(selection.Bitmap())
+		uses, migrated = t.ProfilesOf(selection.Bitmap()), t.Migrated()
 		if options.Schema != nil {
 			if err := requireOneSchema(t, uses); err != nil {
 				return err
@@ -89,7 +92,6 @@ func PlanRecheck(ctx context.Context, s *store.Store, selection store.Selection,
 		for _, renewal := range renewals {
 			t.PutProfile(renewal.Profile)
 		}
-		t.ApplyPresentRules(selection.Bitmap())
 		return err
 	}
 	at := store.Now()
@@ -99,12 +101,13 @@ func PlanRecheck(ctx context.Context, s *store.Store, selection store.Selection,
 			return store.Revision{}, store.Refused("it was rechecked meanwhile")
 		}
 		record = record.Alone() // a value that it carries is not its own to keep
-		renewed := j.renew(record)
-		if renewed == record.Judgement() && record.Revision().DecidedBy == "" && record.Revision().Edit == nil {
+		renewed, isMigrated := j.renew(record), migrated.ContainsInt(record.Number)
+		if renewed == record.Judgement() && record.Revision().DecidedBy == "" && record.Revision().Edit == nil && !isMigrated {
 			return store.Revision{}, store.ErrUnchanged
 		}
 		r := review{record: record, next: record.Revision(), user: s.User(), now: at}
 		r.engine = func() (*engine.Engine, error) { return j.engine, nil }
+		r.next.Regrouped = r.next.Regrouped || isMigrated
 		r.recheck(renewed)
 		return r.next, r.err
 	}

@@ -20,10 +20,9 @@ type review struct {
 	next   store.Revision
 	user   string
 	now    time.Time
-	// last is the newest record of the store, and wholeBatches are those that a discard by filter takes whole.
-	last         int
-	wholeBatches map[int]bool
-	engine       func() (*engine.Engine, error)
+	// last is the newest record of the store.
+	last   int
+	engine func() (*engine.Engine, error)
 	// amongOthers is set where the step covers more records than the one that the user is looking at.
 	amongOthers bool
 	// isNamed is set where the user has named the record, among others or not.
@@ -63,14 +62,14 @@ func (r *review) decide(state store.State) {
 	r.next.Decision = store.Decision{State: state, DecidedBy: r.user, DecidedAt: r.now, Order: r.record.Seen()}
 }
 
-// discard holds the document's answers from a record number on. A superseded answer did not stand for it, so its discard holds none.
+// discard holds the document's answers from a record number on. A reject or a superseded answer did not stand for it, so its discard holds none.
 func (r *review) discard(holdsFrom int) {
 	if r.record.State == store.StateDiscarded {
 		return
 	}
 	r.next = r.record.Decided(store.StateDiscarded, r.user, r.now)
 	r.next.HoldsFrom = holdsFrom
-	if r.record.State == store.StateSuperseded {
+	if r.record.State == store.StateSuperseded || len(r.record.Faults) > 0 {
 		r.next.HoldsFrom = store.HoldsNone
 	}
 }

@@ -179,7 +179,7 @@ func newDiscardCommand() *cobra.Command {
 		Use:   "discard [RECORD...]",
 		Short: "Leave records out of exports, but keep them",
 		Long: `Leave records out of exports, but keep them. A later answer for the document of
-a valid record is then held, unless a filter discarded its whole batch.`,
+a valid record is then held, unless the filter names only batches or models.`,
 		Example: `  seam discard 12 15
   seam discard --where 'state:open fault:refusal'`,
 	})

@@ -57,8 +57,8 @@ type Outcome struct {
 	// Carried has the values that answers take in place of their own, from the person's decision on record From.
 	Carried map[int]*tree.Node
 	From    int
-	// Dropped are the pointers of that person's corrections for which the newer schema has no place.
-	Dropped []string
+	// Unplaced has, for such an answer, the pointers of that person's corrections that could not be carried whole.
+	Unplaced map[int][]string
 }
 
 // Chooser picks the answer that stands for a document.
@@ -319,21 +319,21 @@ func (o Outcome) orWhole(valid []*Answer) Outcome {
 // carry lets a person's answer stand or, if there are answers under a newer version of the schema,
 // one of those with the person's values in it.
 func (c Chooser) carry(kept *Answer, valid []*Answer) Outcome {
-	newest := kept.Version
-	for _, a := range valid {
-		newest = max(newest, a.Version)
-	}
-	if newest == kept.Version || kept.Value == nil {
+	newer := keep(valid, func(a *Answer) bool { return a.Version > kept.Version })
+	if len(newer) == 0 || kept.Value == nil {
 		return Outcome{Lead: kept.Number}
 	}
 	var heirs []*Answer
-	var dropped []string
-	values := map[int]*tree.Node{}
-	for _, a := range keep(valid, func(a *Answer) bool { return a.Version == newest }) {
+	values, unplaced := map[int]*tree.Node{}, map[int][]string{}
+	for _, a := range newer {
 		value, lost := c.Carry(&kept.Answer, &a.Answer)
-		heir := &Answer{Answer: a.Answer, Number: a.Number, Valid: true, text: string(value.JSON())}
-		heir.Value, values[a.Number] = &value, &value
-		heirs, dropped = append(heirs, heir), lost
+		heir := &Answer{Answer: a.Answer, Number: a.Number, Valid: true, Version: a.Version, text: string(value.JSON())}
+		heir.Value, values[a.Number], heirs = &value, &value, append(heirs, heir)
+		// A field that has gone matters only if they corrected it. An item always does.
+		unplaced[a.Number] = slices.DeleteFunc(lost, func(pointer string) bool {
+			isItem := kept.Value.At(tree.Parent(pointer)).Kind == tree.Array
+			return !isItem && !overlaps(kept.Changed, pointer)
+		})
 	}
 	outcome := Outcome{}
 	if winner := c.vote(heirs, nil); winner != nil {
@@ -345,6 +345,6 @@ func (c Chooser) carry(kept *Answer, valid []*Answer) Outcome {
 	for number := range outcome.Disputes {
 		outcome.Carried[number] = values[number]
 	}
-	outcome.Dropped = slices.DeleteFunc(dropped, func(pointer string) bool { return !overlaps(kept.Changed, pointer) })
+	outcome.Unplaced = unplaced
 	return outcome
 }

@@ -3,6 +3,7 @@ package document_test
 import (
 	"fmt"
 	"math/rand/v2"
+	"slices"
 	"testing"
 
 	"github.com/seam/seam/engine"
@@ -27,7 +28,7 @@ func TestGroup(t *testing.T) {
 		"[[1] [2]]":         {{Reply: 1}, {Reply: 2}},
 		"[[1 2] [3]]":       {{Reply: 1}, {Reply: 1}, {Reply: 3}},
 		"[[1 3] [2]]":       {{Source: 7}, {Source: 8}, {Source: 7}},
-		"[[1 2 3]]":         {{Source: 7}, {Stored: 5}, {Source: 7, Stored: 5}},
+		"[[1 2 3]]":         {{Source: 7}, {Kept: 5}, {Source: 7, Kept: 5}},
 		"[[1 2 3] [4]]":     {{}, {Rerun: true, Reply: 2}, {Reply: 2}, {}},
 		"[[1] [2] [3]]":     {{}, {}, {Rerun: true}},
 		"[[1] [2 3]]":       {{}, {Source: 8}, {Source: 8, Rerun: true}},
@@ -52,6 +53,9 @@ func TestAreCopiedFrom(t *testing.T) {
 		{"The tower in Paris opened in 1889.", []string{`"Paris"`, `"Eiffel"`}, true},
 		{"Invoice A-1042, total 310.20", []string{`["A-1042",310.2]`, `["A-1042",310.2]`, `["A-1042",310.2]`}, true},
 		{"Is it billing or support?", []string{`"billing"`, `"support"`, `"billing"`, `"support"`, `"billing"`}, false},
+		{"The tower opened in 1889.", []string{`1889`, `true`, `false`}, true},
+		{"Is it Tier 1 or Tier 2?", []string{`"Tier 1"`, `"Tier 2"`, `"Tier 1"`, `"Tier 2"`}, false},
+		{"Give Tier 1 or Tier 2, and Zone 1.", slices.Repeat([]string{`["Tier 1","Zone 1"]`, `["Tier 2","Zone 1"]`}, 5), false},
 		{"Rate it from 1 to 10.", []string{`1`, `10`, `7`}, false},
 		{"Read this 2026 bill.", []string{`[2026,"Acme",31.5]`, `[2026,"Bolt",99.9]`}, false},
 		{"Is the image spam?", []string{`true`, `false`}, false},
@@ -149,17 +153,20 @@ func TestIsVersion(t *testing.T) {
 		return compiled.Root()
 	}
 	for _, c := range []struct {
-		a, b string
-		want bool
+		a, b, name string
+		want       bool
 	}{
-		{`"total":{}`, `"total":{},"vat":{}`, true},
-		{`"a":{},"b":{},"c":{},"d":{}`, `"a":{},"b":{},"c":{"type":"string"},"e":{}`, true},
-		{`"label":{"enum":["good","bad"]}`, `"label":{"enum":["sport","news"]},"why":{}`, false},
-		{`"name":{},"total":{"type":"number"}`, `"name":{},"total":{"type":"integer"}`, false},
-		{`"id":{}`, `"id":{},"b":{},"c":{},"d":{}`, false},
+		{`"total":{}`, `"total":{},"vat":{}`, "other.json", true},
+		{`"a":{},"b":{},"c":{},"d":{}`, `"a":{},"b":{},"c":{"type":"string"},"e":{}`, "task_v2.schema.json", true},
+		{`"a":{},"b":{},"c":{},"d":{}`, `"a":{},"b":{},"c":{},"e":{}`, "topic.json", false},
+		{`"a":{},"b":{},"c":{},"d":{}`, `"a":{},"b":{},"c":{},"e":{}`, "task2.json", false},
+		{`"a":{},"b":{},"c":{},"d":{}`, `"a":{},"b":{},"c":{},"e":{}`, "/elsewhere/task.json", false},
+		{`"name":{"description":"buyer"}`, `"name":{"description":"seller"},"why":{}`, "seller.json", false},
+		{`"label":{"enum":["good","bad"]}`, `"label":{"enum":["sport","news"]},"why":{}`, "topic.json", false},
+		{`"id":{}`, `"id":{},"b":{},"c":{},"d":{}`, "other.json", false},
 	} {
-		if got := document.LikenessOf(shape(c.a), shape(c.b)).IsVersion(); got != c.want {
-			t.Errorf("%s and %s: got %v", c.a, c.b, got)
+		if got := document.LikenessOf(shape(c.a), shape(c.b)).IsVersion("task.json", c.name); got != c.want {
+			t.Errorf("%s and %s, in %s: got %v", c.a, c.b, c.name, got)
 		}
 	}
 }

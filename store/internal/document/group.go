@@ -3,7 +3,13 @@
 // the order or the size of the loads.
 package document
 
-import "slices"
+import (
+	"cmp"
+	"slices"
+
+	"github.com/seam/seam/engine/agree"
+	"github.com/seam/seam/engine/tree"
+)
 
 // Record is what can tie a record to others that have its schema and its id. A tie of 0 is none.
 type Record struct {
@@ -12,8 +18,8 @@ type Record struct {
 	Reply int
 	// Source is the same for records that have one source, if that source is their own.
 	Source int
-	// Stored is the document in which an earlier release put the record, until it is rechecked.
-	Stored int
+	// Kept is a document that the record must stay in: a person has weighed it there, or an earlier release put it there.
+	Kept int
 	// Rerun means that the record was declared to answer the document that has its id.
 	Rerun bool
 }
@@ -35,7 +41,7 @@ func Group(records []Record) (documents [][]int) {
 	firstWith := map[tie]int{}
 	for i, r := range records {
 		leaders[i] = i
-		for kind, value := range []int{r.Reply, r.Source, r.Stored} {
+		for kind, value := range []int{r.Reply, r.Source, r.Kept} {
 			if first, known := firstWith[tie{kind, value}]; known {
 				ours, theirs := leader(i), leader(first)
 				leaders[max(ours, theirs)] = min(ours, theirs)
@@ -57,4 +63,23 @@ func Group(records []Record) (documents [][]int) {
 		documents[places[i]] = append(documents[places[i]], r.Number)
 	}
 	return slices.Clip(documents)
+}
+
+// PairCalls takes the tool calls of each message that answers one request. It returns, for all the calls
+// in order, a number that those about one thing share. Models make their calls in any order.
+func PairCalls(messages [][]*agree.Answer) (documents []int) {
+	firsts := tree.Node{Kind: tree.Array}
+	for _, message := range messages {
+		calls := tree.Node{Kind: tree.Array}
+		for _, call := range message {
+			calls.Children = append(calls.Children, *cmp.Or(call.Value, &tree.Node{}))
+		}
+		for i, partner := range (agree.Rules{}).Pair(&calls, &firsts) {
+			if partner < 0 {
+				partner, firsts.Children = len(firsts.Children), append(firsts.Children, calls.Children[i])
+			}
+			documents = append(documents, partner)
+		}
+	}
+	return documents
 }

@@ -1,6 +1,8 @@
 package document
 
 import (
+	"maps"
+	"slices"
 	"strings"
 	"unicode"
 
@@ -15,7 +17,7 @@ const MostAnswers = 1000
 
 // AreCopiedFrom reports whether the answers under several ids are about the source that they share, as those
 // to the questions on one article are. They are not if it is a prompt, as when the documents are images.
-// answers holds the readings of the source's records, by id. At least half of the ids must copy from it.
+// answers holds the readings of the source's records, by id. Of the ids whose answers could be copied, at least half must be.
 func AreCopiedFrom(text string, answers map[string][]*agree.Answer) bool {
 	matcher := source.New(text)
 	copiesByID, givers := map[string]copies{}, map[string]int{}
@@ -25,25 +27,32 @@ func AreCopiedFrom(text string, answers map[string][]*agree.Answer) bool {
 			givers[key]++
 		}
 	}
-	copying := 0
+	var able, copying int
 	for _, c := range copiesByID {
 		// A prompt has the labels to choose from, but then many ids give each of them.
-		isOwn := c.mostlySpecific
-		for key := range c.keys {
-			isOwn = isOwn || givers[key] == 1
+		mostGivers := 1
+		if c.isDetailed {
+			mostGivers = mostCopies
 		}
-		if isOwn {
+		if slices.ContainsFunc(slices.Collect(maps.Keys(c.keys)), func(key string) bool { return givers[key] <= mostGivers }) {
 			copying++
 		}
+		if c.hasValues {
+			able++
+		}
 	}
-	return 2*copying >= len(answers)
+	return copying > 0 && 2*copying >= able
 }
+
+// mostCopies is under how many ids one document may have been sent, as a resent invoice is.
+const mostCopies = 4
 
 // copies is what the answers under one id have taken from their source.
 type copies struct {
 	keys map[string]bool
-	// mostlySpecific means that most of some answer's values are in the source, and not labels alone.
-	mostlySpecific bool
+	// hasValues is false for answers that are all choices, such as yes or no. isDetailed means that most
+	// of some answer's values are in the source, and several are more than labels.
+	hasValues, isDetailed bool
 }
 
 func copiesOf(answers []*agree.Answer, matcher *source.Source) copies {
@@ -66,7 +75,7 @@ func copiesOf(answers []*agree.Answer, matcher *source.Source) copies {
 				specific++
 			}
 		})
-		c.mostlySpecific = c.mostlySpecific || 2*found > values && specific > 0
+		c.hasValues, c.isDetailed = c.hasValues || values > 0, c.isDetailed || 2*found > values && specific > 1
 	}
 	return c
 }

@@ -42,8 +42,10 @@ var (
 	// Related marks the records that others bear on, and Joined those whose documents have several answers.
 	Related = Of(FieldAll, "linked")
 	Joined  = Of(FieldAll, "joined")
+	// Regrouped marks those of Migrated that have been rechecked.
+	Regrouped = Of(FieldAll, "regrouped")
 	// Repeated marks the records whose id another has, and Unproven those of them that have an earlier
-	// one outside their document. Migrated marks those that an earlier release grouped, until they are rechecked.
+	// one outside their document. Migrated marks those that an earlier release grouped.
 	Repeated = Of(FieldMark, "repeated")
 	Unproven = Of(FieldMark, "unproven")
 	Migrated = Of(FieldMark, "inherited")
