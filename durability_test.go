@@ -59,7 +59,7 @@ func (s site) read(name string) []byte {
 // numbered returns responses whose n counts from first. Each is about a kilobyte, so a few thousand take several transactions.
 func numbered(first, count int) (lines []byte) {
 	for n := first; n < first+count; n++ {
-		lines = fmt.Appendf(lines, `{"id":"request-%d","response":"{\"n\":%d}","source":"%s"}`+"\n", n-first, n, strings.Repeat("text ", 200))
+		lines = fmt.Appendf(lines, `{"id":"request-%d","response":"{\"n\":%d}","source":"%d %s"}`+"\n", n-first, n, n, strings.Repeat("text ", 200))
 	}
 	return lines
 }
