@@ -19,6 +19,7 @@ import (
 	"github.com/seam/seam/engine/expect"
 	"github.com/seam/seam/engine/internal/coerce"
 	"github.com/seam/seam/engine/internal/spelling"
+	"github.com/seam/seam/engine/reply"
 	"github.com/seam/seam/engine/rule"
 	"github.com/seam/seam/engine/schema"
 	"github.com/seam/seam/engine/tree"
@@ -104,49 +105,27 @@ func (e *Engine) isUnrelated(value *tree.Node) bool {
 }
 
 // Response is a model's raw text, with what is known of how it ended.
-type Response struct {
-	Text string
-	Stop Stop
-	// Detail is the provider's own account of a refusal or an error, or the reason that
-	// the input could not be read.
-	Detail string
-	// Source is the document or prompt that the model was given. It can raise doubts and reorder
-	// suggestions, but never changes a verdict, data or corrections.
-	Source string
-	// NoSource says why a source that the response should have could not be read. A valid value then has that doubt.
-	NoSource string
-}
+type Response = reply.Response
 
-// Stop is why a response ended. Package reply derives it from providers' stop reasons.
-// The numbers are stored, so they never change.
-type Stop uint8
+// Stop is why a response ended.
+type Stop = reply.Stop
 
-// The ways in which a response can end.
+// The ways in which a response can end. Package reply says what each means.
 const (
-	// StopUnknown means that only the text can show whether the model finished.
-	StopUnknown Stop = iota
-	// StopFinished means that the model chose to end.
-	StopFinished
-	// StopLimit means that a token limit ended it. A complete value is judged as usual.
-	StopLimit
-	// StopCutOff means that it is cut off however well formed it looks: a tool call that
-	// the provider parsed under a limit, or a stream without its end marker.
-	StopCutOff
-	// StopRefused means that the model refused, or that a filter withheld the reply.
-	StopRefused
-	// StopError means that the provider reported an error.
-	StopError
-	// StopUnreadable means that Text is a piece of input in which no response was found.
-	StopUnreadable
-	// StopTooLarge means that the reader gave up at MaxResponseBytes. Text is the start of it.
-	StopTooLarge
-	// StopUnfinished means that the provider gave a reason that is known to mean neither "finished"
-	// nor "token limit". Detail names it. The value is suggested, and never passes.
-	StopUnfinished
+	StopUnknown     = reply.StopUnknown
+	StopFinished    = reply.StopFinished
+	StopLimit       = reply.StopLimit
+	StopCutOff      = reply.StopCutOff
+	StopRefused     = reply.StopRefused
+	StopError       = reply.StopError
+	StopUnreadable  = reply.StopUnreadable
+	StopTooLarge    = reply.StopTooLarge
+	StopUnfinished  = reply.StopUnfinished
+	StopInReasoning = reply.StopInReasoning
 )
 
 // MaxResponseBytes is the size of the largest response that is judged.
-const MaxResponseBytes = 16 << 20
+const MaxResponseBytes = reply.MaxResponseBytes
 
 // Worker judges one response after another in the same memory, which is quicker than
 // Engine.Judge for a caller that keeps no results. It is not safe for concurrent use.

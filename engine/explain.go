@@ -108,9 +108,14 @@ func (j *judge) certainCorrections(c *selection) []Correction {
 	return slices.DeleteFunc(corrections, func(c Correction) bool { return c.Pass > pass || isGuess(c) })
 }
 
+func ruleOff(name string) edit.Problem {
+	return edit.Problem{Kind: rule.FaultRuleOff, Message: "the rule " + name + " is turned off"}
+}
+
 // rejectRuleOff suggests the value that a rule would have reached had it been on.
 func (j *judge) rejectRuleOff(c *selection, needed Correction) Result {
-	problem := edit.Problem{Kind: rule.FaultRuleOff, Offset: c.parsed.Start, Message: "the rule " + needed.Rule + " is turned off"}
+	problem := ruleOff(needed.Rule)
+	problem.Offset = c.parsed.Start
 	if needed.Pass == 1 && needed.Path == "" {
 		problem.Offset = needed.Start
 	}

@@ -13,7 +13,9 @@ import (
 	"github.com/seam/seam/engine/internal/edit"
 	"github.com/seam/seam/engine/internal/find"
 	"github.com/seam/seam/engine/internal/inspect"
+	"github.com/seam/seam/engine/internal/python"
 	"github.com/seam/seam/engine/internal/syntax"
+	"github.com/seam/seam/engine/reply"
 	"github.com/seam/seam/engine/rule"
 	"github.com/seam/seam/engine/schema"
 	"github.com/seam/seam/engine/tree"
@@ -42,6 +44,9 @@ func (j *judge) judge(response Response) (Result, *tree.Node) {
 	if problem, refused := refusal(response); refused {
 		return j.rejectUnread(problem), nil
 	}
+	if replies, ok := reply.ReadPrinted(j.text, j.shape); ok {
+		return j.judgePrinted(replies, response)
+	}
 	j.scanner.Reset(j.text, j.parserOptions(j.stop))
 	if problem, gaveUp := j.collect(); gaveUp {
 		return j.rejectUnread(problem), nil
@@ -50,8 +55,10 @@ func (j *judge) judge(response Response) (Result, *tree.Node) {
 		return j.judgeDecoded(j.candidates[0].best, response.Detail)
 	}
 	chosen := j.choose()
-	if chosen == nil && j.stop == StopUnfinished {
-		return j.rejectUnread(unfinished(response.Detail, len(j.text))), nil
+	doubtful, isDoubtful := doubtfulEnd(response)
+	if chosen == nil && isDoubtful {
+		doubtful.Offset = len(j.text)
+		return j.rejectUnread(doubtful), nil
 	}
 	if chosen == nil {
 		return j.rejectNoAnswer()
@@ -59,8 +66,9 @@ func (j *judge) judge(response Response) (Result, *tree.Node) {
 	if j.stop == StopCutOff || j.stop == StopLimit && j.mayGoOn(chosen) {
 		chosen.noteCutOff(response.Detail)
 	}
-	if j.stop == StopUnfinished {
-		chosen.objections = slices.Insert(chosen.objections, 0, unfinished(response.Detail, chosen.parsed.End))
+	if isDoubtful {
+		doubtful.Offset = chosen.parsed.End
+		chosen.objections = slices.Insert(chosen.objections, 0, doubtful)
 	}
 	if !chosen.fits() || len(chosen.objections) > 0 {
 		return j.reject(chosen)
@@ -89,11 +97,21 @@ func refusal(response Response) (edit.Problem, bool) {
 	return edit.Problem{Kind: kind, Message: message}, true
 }
 
-// unfinished returns the problem of a response that ended for a reason that is not known to be harmless.
-func unfinished(reason string, offset int) edit.Problem {
-	return edit.Problem{
-		Kind: rule.FaultProviderError, Guess: rule.CutOff, Offset: offset,
-		Message: "the stop reason " + edit.Excerpt(reason) + " does not show that the model finished",
+// doubtfulEnd returns the problem of a response that ended in a way which lets its value be suggested, and never pass.
+func doubtfulEnd(response Response) (edit.Problem, bool) {
+	switch response.Stop {
+	case StopUnfinished:
+		return edit.Problem{
+			Kind: rule.FaultProviderError, Guess: rule.CutOff,
+			Message: "the stop reason " + edit.Excerpt(response.Detail) + " does not show that the model finished",
+		}, true
+	case StopInReasoning:
+		return edit.Problem{
+			Kind: rule.FaultEmpty, Guess: rule.UnclosedReasoning,
+			Message: "the reply's answer is empty, and this text is its thinking; if the server puts answers there, turn thinking off",
+		}, true
+	default:
+		return edit.Problem{}, false
 	}
 }
 
@@ -147,6 +165,31 @@ func (j *judge) judgeDecoded(a *reading, detail string) (Result, *tree.Node) {
 		// That the string is whole does not show that the text put into it was.
 		response.Stop = StopUnknown
 	}
+	return j.judgeInner(edits, response)
+}
+
+// judgePrinted judges the answer in a reply that Python has printed.
+func (j *judge) judgePrinted(replies []reply.Reply, outer Response) (Result, *tree.Node) {
+	switch {
+	case j.off[rule.PrintedReply]:
+		return j.rejectUnread(ruleOff(string(rule.PrintedReply))), nil
+	case len(replies) > 1:
+		return j.rejectUnread(edit.Problem{
+			Kind: rule.FaultRivalAnswers, Message: fmt.Sprintf("the printed reply holds %d choices or tool calls", len(replies)),
+		}), nil
+	}
+	inner := replies[0].Response
+	if outer.Stop == StopLimit && replies[0].Parsed {
+		outer.Stop = StopCutOff
+	}
+	if outer.Stop > inner.Stop { // the later a stop is listed, the less it lets pass
+		inner.Stop, inner.Detail = outer.Stop, outer.Detail
+	}
+	return j.judgeInner(python.Extract(j.text, inner.Text), inner)
+}
+
+// judgeInner judges the response that edits leave of the text, and makes them its first pass.
+func (j *judge) judgeInner(edits []edit.Edit, response Response) (Result, *tree.Node) {
 	outer := j.text
 	result, value := j.judge(response)
 	j.text = outer

@@ -5,8 +5,6 @@ import (
 	"strings"
 
 	"github.com/tidwall/gjson"
-
-	"github.com/seam/seam/engine"
 )
 
 // readBatchLine takes a line of any provider's batch output.
@@ -27,7 +25,7 @@ func readBatchLine(line object) ([]Reply, bool) {
 		return nil, false
 	}
 	if !ok || failure != "" && kind != errorBody {
-		replies = []Reply{{Response: engine.Response{Stop: engine.StopError, Detail: failure}}}
+		replies = []Reply{{Response: Response{Stop: StopError, Detail: failure}}}
 	}
 	request := readRequestBody(line.first("modelInput", "request").Map())
 	for i := range replies {

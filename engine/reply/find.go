@@ -9,8 +9,6 @@ import (
 	"strings"
 
 	"github.com/tidwall/gjson"
-
-	"github.com/seam/seam/engine"
 )
 
 // Found is what a wrapper holds: the replies of one call, or a list of rows that each wrap their own.
@@ -83,8 +81,7 @@ func ReasonBeside(row, response string) string {
 			}
 		}
 	}
-	// Of several, the one that lets least pass.
-	return slices.MaxFunc(reasons, func(a, b string) int { return cmp.Or(cmp.Compare(StopFor(a), StopFor(b)), cmp.Compare(a, b)) })
+	return strictest(reasons)
 }
 
 // best returns the best proved of all that was found. Logs often have one reply twice, whole and in part.
@@ -129,7 +126,7 @@ var signs = bytes.Fields([]byte("_reason Reason choices candidates status done _
 // firstKeys start a message or an SDK's result, where a provider's key does not.
 var firstKeys = []string{
 	"finish_reason", "finishReason", "index", "parts", "refusal", "annotations", "function_call",
-	"lc", "lc_serializable", "generations", "completion", "body", "status_code", "statusCode",
+	"lc", "lc_serializable", "completion", "body", "status_code", "statusCode",
 }
 
 // search is the way to one value of a wrapper.
@@ -139,6 +136,8 @@ type search struct {
 	depth    int
 	// reason is the stop reason that the nearest object on the way gives.
 	reason string
+	// reasons has one for each choice, where that object lists them.
+	reasons []gjson.Result
 	// underOutput means that a key on the way names output.
 	underOutput bool
 }
@@ -163,7 +162,12 @@ func (s search) inObject(body object) []Found {
 	if found, ok := s.read(body); ok {
 		return found
 	}
-	s.reason = cmp.Or(reasonIn(body), s.reason)
+	if reason := reasonIn(body); reason != "" {
+		s.reason, s.reasons = reason, items(body[reasonsOfChoices])
+	}
+	if body.has("error.type") { // OpenTelemetry's mark of a call that failed
+		s.reason, s.reasons = "error", nil
+	}
 	var all []Found
 	for key, value := range body {
 		if next, followed := s.member(key); followed {
@@ -181,6 +185,9 @@ func (s search) inObject(body object) []Found {
 func (s search) read(body object) (found []Found, known bool) {
 	if replies, ok := readBatchLine(body); ok {
 		return s.found(replies, whole), true
+	}
+	if replies, ok := readGenerations(body); ok {
+		return s.found(replies, described), true
 	}
 	kind := shapeOf(body)
 	if kind == unknown || kind == errorBody {
@@ -219,7 +226,11 @@ func caption(body object) (text gjson.Result, ok bool) {
 
 func readCaptioned(body object, text gjson.Result) []Reply {
 	stream := Stream{failure: describeError(body["error"]), ended: true}
-	stream.readMessage(stream.choice(0), object{"content": text, "tool_calls": body["tool_calls"]}, false)
+	if body.has("output") && text.IsArray() && !slices.ContainsFunc(text.Array(), isCall) {
+		stream.newCall(stream.choice(0)).add(text) // promptfoo has parsed it, so its items are no blocks, whatever their keys
+	} else {
+		stream.readMessage(stream.choice(0), object{"content": text, "tool_calls": body["tool_calls"]}, false)
+	}
 	if body["isRefusal"].Bool() { // promptfoo
 		stream.choice(0).refusal.WriteString("the log marks it as a refusal")
 	}
@@ -257,11 +268,8 @@ func (s search) inList(list gjson.Result) []Found {
 	case Begins(entries[0].Raw):
 		return s.found(readEvents(entries), whole)
 	case entries[0].Get("key").Type == gjson.String && entries[0].Get("value").IsObject(): // OpenTelemetry's way to write an object
-		attributes := object{}
-		for _, entry := range entries {
-			attributes[entry.Get("key").Str] = entry.Get("value.stringValue")
-		}
-		return s.inObject(attributes)
+		s.depth++
+		return s.in(gjson.Parse(plainAttributes(list, 0)))
 	case slices.ContainsFunc(entries, isOthersTurn):
 		s.depth++ // a whole conversation could as well be the answer
 		found, _ := s.read(lastAnswer(entries))
@@ -280,6 +288,9 @@ func (s search) inEach(list gjson.Result, entries []gjson.Result) []Found {
 	for i, entry := range entries {
 		next := s
 		next.path += "[" + strconv.Itoa(i) + "]"
+		if len(s.reasons) == len(entries) {
+			next.reason = s.reasons[i].String()
+		}
 		if entry.IsArray() {
 			next.depth++
 		}
@@ -320,7 +331,7 @@ func readEvents(events []gjson.Result) []Reply {
 	stream := Stream{Unframed: true}
 	for _, event := range events {
 		if !stream.Add(event.Raw) && IsEvent(event.Raw) && !IsTrailer(event.Raw) {
-			return []Reply{{Response: engine.Response{Stop: engine.StopCutOff, Detail: Mixed}}}
+			return []Reply{{Response: Response{Stop: StopCutOff, Detail: Mixed}}}
 		}
 	}
 	return stream.Replies()

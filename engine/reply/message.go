@@ -18,13 +18,6 @@ func isMessage(body object) bool {
 	return (role == "assistant" || role == "model") && hasAnswer || isLangChain(body)
 }
 
-// isLangChain recognises an AIMessage. The JavaScript one, once serialised, has no type of its own.
-func isLangChain(body object) bool {
-	kind := body["type"].Str
-	isModels := kind == "ai" || kind == "AIMessageChunk" || kind == "" && body["tool_calls"].IsArray()
-	return isModels && body["content"].Exists() && body.first("response_metadata", "additional_kwargs").IsObject()
-}
-
 // readLoneMessage takes a message that is not inside a provider's reply.
 func (s *Stream) readLoneMessage(body object) {
 	c, about := s.choice(0), object(body["response_metadata"].Map())
@@ -43,6 +36,9 @@ func (s *Stream) readLoneMessage(body object) {
 		s.readMessage(c, object{"function_call": original["function_call"]}, false)
 	}
 	c.reason = cmp.Or(body.reason(), about.reason(), statusOf(about), statusOf(body))
+	if once(c.reason) != c.reason {
+		c.reason, s.model = once(c.reason), once(s.model)
+	}
 	s.ended = true
 }
 
@@ -60,6 +56,8 @@ func (s *Stream) readMessage(c *choice, message object, inFragments bool) {
 	content, calls := message.first("content", "parts"), message.first("tool_calls", "toolCalls")
 	switch {
 	case len(items(calls)) > 0 && content.IsArray(): // the blocks may repeat the calls
+	case content.IsArray() && content.Get("0.function.arguments").Exists(): // promptfoo logs the calls in place of the text
+		s.readCalls(c, content, false)
 	case areBlocks(content):
 		s.readBlocks(c, content)
 	case content.IsObject() || content.IsArray():
@@ -70,6 +68,7 @@ func (s *Stream) readMessage(c *choice, message object, inFragments bool) {
 		c.prose.add(content)
 	}
 	c.refusal.WriteString(message["refusal"].Str)
+	c.reasoning.add(message.first("thinking", "reasoning_content", "reasoning"))
 	s.readCalls(c, calls, inFragments)
 	if call := message["function_call"]; !isEmpty(call) && len(items(calls)) == 0 {
 		s.callAt(c, 0).add(call.Get("arguments"))
@@ -119,6 +118,11 @@ func areBlocks(content gjson.Result) bool {
 		return content.IsArray()
 	}
 	return object(blocks[0].Map()).first("type", "text", "toolUse", "reasoningContent", "citationsContent", "functionCall", "function_call").Exists()
+}
+
+// isCall reports whether an item of a list is a tool call, in OpenAI's, Anthropic's or Gemini's form.
+func isCall(item gjson.Result) bool {
+	return item.Get("function.arguments").Exists() || item.Get("type").Str == "tool_use" || item.Get("functionCall").IsObject()
 }
 
 // readBlocks takes a list of content blocks. Reasoning, and calls to the provider's own tools, have types that it passes over.

@@ -15,6 +15,6 @@ func (s *Stream) readOllama(body object) {
 	c := s.choice(0)
 	c.prose.add(body["response"])
 	s.readMessage(c, body["message"].Map(), false)
-	s.readMessage(c, object{"tool_calls": body["tool_calls"]}, false)
+	s.readMessage(c, object{"tool_calls": body["tool_calls"], "thinking": body["thinking"]}, false)
 	c.reason, s.ended = body.reason(), body["done"].Bool()
 }

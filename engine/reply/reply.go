@@ -4,7 +4,7 @@
 // messages of LangChain, the AI SDK and OpenTelemetry. [Find] looks for those inside any wrapper.
 //
 // Each is recognised by its shape. Reasoning is skipped, and a tool call wins over the prose beside it.
-// Of seam's own packages it imports only engine and those below that.
+// The engine imports it, to read a reply that Python has printed.
 package reply
 
 import (
@@ -15,8 +15,6 @@ import (
 
 	"github.com/go-json-experiment/json/jsontext"
 	"github.com/tidwall/gjson"
-
-	"github.com/seam/seam/engine"
 )
 
 // Reply is one response, with what the provider says about it.
@@ -28,13 +26,14 @@ type Reply struct {
 	FinishReason string
 	// Prompt is the request's text, where the line holds the request or Join was called.
 	Prompt   string
-	Response engine.Response
+	Response Response
 	// Usage covers the whole body, so every Reply from one body has the same.
 	Usage Usage
 	// Parsed marks a response that something has already parsed, such as a tool call. That may
 	// have closed it after the model stopped, so under a token limit it is cut off.
 	Parsed bool
-	// Call counts the tool calls before this one in its choice. Choices answer one question, and calls do not.
+	// Call counts the tool calls before this one in its choice, and those of any earlier prompts in its body.
+	// Choices answer one question, and calls do not.
 	Call int
 
 	continuesPrefill bool
@@ -43,12 +42,12 @@ type Reply struct {
 // StoppedBy gives a reply the stop reason that was recorded beside it, if it has none of its own,
 // or if its own says that the model finished and that one does not.
 func (r *Reply) StoppedBy(reason string) {
-	contradicts := r.Response.Stop == engine.StopFinished && StopFor(reason) > engine.StopFinished
+	contradicts := r.Response.Stop == StopFinished && StopFor(reason) > StopFinished
 	if !contradicts && (r.FinishReason != "" || reason == "") {
 		return
 	}
 	r.FinishReason = reason
-	if contradicts || r.Response.Stop == engine.StopUnknown {
+	if contradicts || r.Response.Stop == StopUnknown {
 		r.Response = ending(r.Response.Text, reason, r.Parsed)
 	}
 }
@@ -65,6 +64,9 @@ func Read(body string) ([]Reply, bool) {
 		return nil, false
 	}
 	if replies, ok := readBatchLine(members); ok {
+		return replies, true
+	}
+	if replies, ok := readGenerations(members); ok {
 		return replies, true
 	}
 	if replies, ok := readTranscript(members); ok {
@@ -200,9 +202,9 @@ func Owns(key string) bool {
 		"generation", "generation_token_count", "prompt_token_count",
 		// Ollama
 		"message", "response", "thinking", "tool_calls", "done", "done_reason", "context", "total_duration",
-		"load_duration", "prompt_eval_count", "prompt_eval_duration", "eval_count", "eval_duration",
+		"load_duration", "prompt_eval_count", "prompt_eval_duration", "eval_count", "eval_duration", "logprobs",
 		// SDKs
-		"additional_kwargs", "response_metadata", "invalid_tool_calls", "steps",
+		"additional_kwargs", "response_metadata", "invalid_tool_calls", "generations", "steps",
 		// Batch lines and transcripts
 		"custom_id", "result", "key", "request", "processed_time", "recordId", "modelInput", "modelOutput", "messages":
 		return true

@@ -17,7 +17,7 @@ func ExampleRead() {
 	// Output: true msg_1 {"total": 12 true
 }
 
-var stopNames = [...]string{"unknown", "finished", "limit", "cut-off", "refused", "error", "unreadable", "too-large", "unfinished"}
+var stopNames = [...]string{"unknown", "finished", "limit", "cut-off", "refused", "error", "unreadable", "too-large", "unfinished", "in-reasoning"}
 
 func describe(replies []reply.Reply) string {
 	var parts []string
@@ -52,6 +52,11 @@ var bodies = []struct{ name, body, want string }{
 	{"arguments that LangChain closed", `{"type":"AIMessageChunk","content":"","response_metadata":{},"tool_calls":[{"args":{"a":"x"}}],"tool_call_chunks":[{"args":"{\"a\":\"x"}]}`, `unknown {"a":"x`},
 	{"a call that LangChain has twice", `{"type":"ai","content":[{"type":"tool_use","input":{"a":1}}],"response_metadata":{"stop_reason":"tool_use"},"tool_calls":[{"args":{"a":1}}]}`, `finished {"a":1}`},
 	{"an invalid call in LangChain", `{"type":"ai","content":"","response_metadata":{},"tool_calls":[],"invalid_tool_calls":[{"args":"[1,]"}]}`, "unknown [1,]"},
+	{"a reason that LangChain joined", `{"type":"ai","content":"[1","response_metadata":{"finish_reason":"lengthlength"}}`, "limit [1"},
+	{"two reasons that LangChain joined", `{"type":"ai","content":"[1]","response_metadata":{"finish_reason":"lengthstop"}}`, "unfinished [1] (lengthstop)"},
+	{"an answer in thinking", `{"model":"m","response":"","thinking":"[1]","done":true,"done_reason":"stop"}`, "in-reasoning [1]"},
+	{"an answer in a server's reasoning", `{"choices":[{"message":{"content":null,"reasoning_content":"[1]"},"finish_reason":"stop"}]}`, "in-reasoning [1]"},
+	{"thinking that used the limit", `{"model":"m","message":{"content":"","thinking":"[1]"},"done":true,"done_reason":"length"}`, "limit "},
 	{"an object from the AI SDK", `{"object":{"a":1},"finishReason":"length","response":{"modelId":"m"}}`, `cut-off {"a":1} (the stop reason is length, so its end may be missing)`},
 	{"the AI SDK's last step", `{"steps":[{"content":[{"type":"tool-call","input":{}}],"finishReason":"tool-calls","response":{"modelId":"m"}},{"content":[{"type":"reasoning","text":"[0]"},{"type":"text","text":"[1]"}],"finishReason":"stop","response":{"modelId":"m"}}]}`, "finished [1]"},
 	{"an interaction's last turn", `{"status":"completed","steps":[{"type":"model_output","content":[{"type":"text","text":"[0]"}]},{"type":"user_input"},{"type":"model_output","content":[{"type":"text","text":"[1]"}]}]}`, "finished [1]"},
@@ -73,6 +78,18 @@ func TestRead(t *testing.T) {
 		if replies, _ := reply.Read(c.body); describe(replies) != c.want {
 			t.Errorf("%s: got %q, want %q", c.name, describe(replies), c.want)
 		}
+	}
+}
+
+func TestRead_GenerationsOfEachPromptAreNoChoices(t *testing.T) {
+	replies, _ := reply.Read(`{"generations":[[{"text":"[1]","message":{"content":"[1]","id":"a-0"}},{"text":"[2]","message":{"content":"[2]","id":"a-1"}}],
+		[{"text":"[3","generation_info":{"finish_reason":"length"}}]],"llm_output":{}}`)
+	var got []string
+	for _, r := range replies {
+		got = append(got, fmt.Sprint(r.ID, " ", r.Call, " ", describe([]reply.Reply{r})))
+	}
+	if want := []string{"a-0 0 unknown [1]", "a-0 0 unknown [2]", " 1 limit [3"}; !slices.Equal(got, want) {
+		t.Errorf("got %q, want %q", got, want)
 	}
 }
 

@@ -39,6 +39,8 @@ func shapeOf(body object) shape {
 		return chatChunk
 	case name == "chat.completion" || name == "text_completion" || isChoice(body["choices"].Get("0")):
 		return chat
+	case body["choices"].IsArray() && isEmpty(body["choices"]) && body.has("model") && body.has("completion"): // Inspect, where the model never answered
+		return chat
 	case name == "response" && (body.has("output") || body.has("status")):
 		return responses
 	case strings.HasPrefix(kind, "response.") && body.first("response", "output_index", "sequence_number").Exists():

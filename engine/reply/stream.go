@@ -9,8 +9,6 @@ import (
 
 	"github.com/go-json-experiment/json/jsontext"
 	"github.com/tidwall/gjson"
-
-	"github.com/seam/seam/engine"
 )
 
 // doneMarker is the data of the last event of an OpenAI chat stream.
@@ -52,6 +50,8 @@ type choice struct {
 	partial *partialCall
 	reason  string
 	refusal strings.Builder
+	// reasoning is of use only if there is no answer.
+	reasoning text
 	// explanation is the provider's account of reason.
 	explanation string
 }
@@ -241,25 +241,28 @@ func (s *Stream) Replies() []Reply {
 	return replies
 }
 
-func (s *Stream) response(c *choice, t *text) engine.Response {
+func (s *Stream) response(c *choice, t *text) Response {
 	joined, sound := t.end()
 	response := ending(joined, c.reason, len(c.calls) > 0)
 	ended := s.ended || s.Unframed && s.kind == chatChunk && c.reason != ""
 	switch {
 	case s.failure != "":
-		response.Stop, response.Detail = engine.StopError, s.failure
+		response.Stop, response.Detail = StopError, s.failure
 	case c.refusal.Len() > 0:
-		response.Stop, response.Detail = engine.StopRefused, c.refusal.String()
-	case response.Detail != "" && (response.Stop != engine.StopUnfinished || sound):
+		response.Stop, response.Detail = StopRefused, c.refusal.String()
+	case response.Detail != "" && (response.Stop != StopUnfinished || sound):
 		if c.explanation != "" {
 			response.Detail += ": " + c.explanation
 		}
 	case s.damage != "":
-		response.Stop, response.Detail = engine.StopCutOff, s.damage
+		response.Stop, response.Detail = StopCutOff, s.damage
 	case !ended:
-		response.Stop, response.Detail = engine.StopCutOff, "the stream has no end marker"
+		response.Stop, response.Detail = StopCutOff, "the stream has no end marker"
 	case !sound:
-		response.Stop, response.Detail = engine.StopUnreadable, HalfCharacter
+		response.Stop, response.Detail = StopUnreadable, HalfCharacter
+	case len(c.calls) == 0 && t.size == 0 && c.reasoning.size > 0 && response.Stop != StopLimit:
+		response.Text, _ = c.reasoning.end() // half a character stays in sight, as its escape
+		response.Stop = StopInReasoning
 	}
 	return response
 }
@@ -321,7 +324,7 @@ func (t *text) write(fragment string) {
 	case t.pass != nil:
 		t.sum = crc32.Update(t.sum, crc32.IEEETable, []byte(fragment))
 		t.pass(fragment)
-	case t.joined.Len() <= engine.MaxResponseBytes: // beyond which the engine reads nothing
+	case t.joined.Len() <= MaxResponseBytes: // beyond which the engine reads nothing
 		t.joined.WriteString(fragment)
 	}
 }

@@ -39,6 +39,9 @@ var all = []Rule{
 	repairs(Extraction, DoubleEncoded,
 		"The whole answer was encoded once more, as a JSON string.",
 		example{`"{\"total\": 12}"`, objectWith("total", aNumber), `{"total":12}`}),
+	repairs(Extraction, PrintedReply,
+		"The answer stands inside an SDK's reply, as Python prints it. The reply's own stop reason counts.",
+		example{`Message(role='assistant', content='{"total": 12}')`, "", `{"total":12}`}),
 
 	repairs(Syntax, TrailingComma,
 		"A comma stands before a closing bracket.",

@@ -91,6 +91,7 @@ const (
 	RepeatedAnswer ID = "repeated-answer"
 	ObjectSequence ID = "object-sequence"
 	DoubleEncoded  ID = "double-encoded"
+	PrintedReply   ID = "printed-reply"
 )
 
 // The rules that reach strict JSON.

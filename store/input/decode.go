@@ -55,7 +55,7 @@ func (d *itemDecoder) decode(p *piece) []Item {
 				item.ID += "#" + strconv.Itoa(item.row)
 			}
 		}
-		if p.origin.isSheet {
+		if p.origin.isSheet || p.kind == rowPiece { // a CSV file may have been saved from a workbook
 			noteFullCell(&item.Response)
 		}
 	}
@@ -123,14 +123,28 @@ func (d *itemDecoder) read(p *piece) error {
 		if p.kind == stringPiece && isJSON(p.text) {
 			return d.addRow(&object{}, &picked{responseRole: memberOf(&key{}, p.text)})
 		}
-		return d.readObjects(p.text)
+		if err := d.readObjects(p.text); err != nil && !d.readPrintedLine(string(p.text)) {
+			return err
+		}
 	}
 	return nil
+}
+
+// readPrintedLine takes a line that is no JSON, if it is a reply as Python prints it.
+func (d *itemDecoder) readPrintedLine(line string) bool {
+	_, ok := reply.ReadPrinted(line, d.answer)
+	if ok {
+		d.addReplies(Item{}, d.withPrinted(reply.Reply{Response: engine.Response{Text: line}}))
+	}
+	return ok
 }
 
 func (d *itemDecoder) readFile(p *piece) {
 	text := string(p.text)
 	replies := []reply.Reply{{Response: engine.Response{Text: text}}}
+	if p.kind == filePiece {
+		replies = d.withPrinted(replies[0])
+	}
 	if p.kind == filePiece && d.mayWrap(p.text, startsJSON(bytes.TrimLeft(p.text, spaces))) {
 		if found, ok := reply.ReadWhole(text); ok {
 			replies = found

@@ -65,7 +65,8 @@ func (m *member) reason() string {
 
 // isAbsent reports whether a response column holds what logs put there for a call that failed.
 func (m *member) isAbsent() bool {
-	return isBlank(m.value) || m.value[0] == '{' && (len(bytes.Trim(m.value, "{}"+spaces)) == 0 || gjson.GetBytes(m.value, "error").Str != "")
+	return isBlank(m.value) || m.value[0] == '{' && (len(bytes.Trim(m.value, "{}"+spaces)) == 0 || gjson.GetBytes(m.value, "error").Str != "" ||
+		gjson.GetBytes(m.value, "choices.#").Raw == "0")
 }
 
 // reply returns the member as a response.
@@ -87,6 +88,16 @@ type object struct {
 	hasNaN bool
 	// depth counts the lists of rows around it.
 	depth int
+}
+
+// named returns the member of that name, or nil.
+func (o *object) named(name string) *member {
+	for i := range o.members {
+		if o.members[i].name == name {
+			return &o.members[i]
+		}
+	}
+	return nil
 }
 
 // memberScanner cuts objects into their members. Nearly all of a row is strings, which are decoded
@@ -222,7 +233,7 @@ func (s *memberScanner) readPythonValue(m *member, text []byte) int {
 // number past the engine's limit, so that one inside a tool call's arguments is still a reject.
 func (o *object) forReply(value []byte) string {
 	if o.hasNaN {
-		value = replaceNaN(value[:tree.ValueEnd(value)], "1e9999")
+		value = replaceNaN(value, "1e9999")
 	}
 	return string(value)
 }

@@ -8,8 +8,6 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/tidwall/gjson"
-
 	"github.com/seam/seam/engine"
 	"github.com/seam/seam/engine/reply"
 	"github.com/seam/seam/engine/tree"
@@ -22,6 +20,7 @@ const maxListDepth = 4
 func (d *itemDecoder) readObject(o *object) error {
 	best, tie := d.finder.pick(o.members)
 	d.finder.pickNested(&best, o.text)
+	d.finder.pickLangExtract(&best, o)
 	response := best[responseRole]
 	if d.finder.given[responseRole] == "" && (tie != nil || !o.isPlain(response)) {
 		if replies, ok := reply.Read(o.forReply(o.text)); ok {
@@ -55,9 +54,12 @@ func (o *object) isPlain(response *member) bool {
 		return false
 	}
 	// Beside a response, the last turn of a conversation is more likely the right answer than the model's.
-	return response.rank < perhaps && response.value[0] == '"' ||
-		slices.ContainsFunc(o.members, func(m member) bool { return m.name == "messages" })
+	return response.rank < perhaps && response.value[0] == '"' || o.named("messages") != nil
 }
+
+// isInspectSample reports whether a row is from Inspect's log. There an error means that the run broke
+// off, so that any output may be only a step on the way to the answer.
+func (o *object) isInspectSample() bool { return o.named("epoch") != nil && o.named("target") != nil }
 
 func (d *itemDecoder) readWithoutResponse(o *object, best *picked) error {
 	names := make([]string, len(o.members))
@@ -145,7 +147,7 @@ func (d *itemDecoder) describeReply(o *object) Item {
 func (d *itemDecoder) addRow(o *object, best *picked) error {
 	response := best[responseRole]
 	failure := ""
-	if best[errorRole] != nil && response.isAbsent() {
+	if best[errorRole] != nil && (response.isAbsent() || o.isInspectSample()) {
 		failure = best[errorRole].failure()
 	}
 	if failure == "" {
@@ -153,7 +155,11 @@ func (d *itemDecoder) addRow(o *object, best *picked) error {
 	}
 	item := d.describe(o, best)
 	if failure == "" && d.mayWrap(response.text, startsJSON(response.value)) {
-		switch found, ok, err := reply.FindInAnswer(o.forReply(response.text)); {
+		text := response.String()
+		if startsJSON(response.value) { // a NaN elsewhere in the row changes nothing inside a string
+			text = o.forReply(response.text)
+		}
+		switch found, ok, err := reply.FindInAnswer(text); {
 		case err != nil:
 			return reworded(err, response.name)
 		case ok && (startsJSON(response.value) || !found.IsBare()): // the model may have written that, so it is for the engine to repair
@@ -164,33 +170,26 @@ func (d *itemDecoder) addRow(o *object, best *picked) error {
 	if failure != "" {
 		r.Response.Stop, r.Response.Detail = engine.StopError, failure
 	}
-	d.addReplies(item, []reply.Reply{r})
+	d.addReplies(item, d.withPrinted(r))
 	return nil
 }
 
-// mayWrap reports whether a response could be a reply, or hold one. Where the schema asks for
-// most of its keys it is the answer itself, however like a reply it looks.
+// mayWrap reports whether a response could be a reply, or hold one.
 func (d *itemDecoder) mayWrap(response []byte, parsed bool) bool {
-	if !parsed && !reply.MayWrap(response) {
-		return false
+	return (parsed || reply.MayWrap(response)) && !reply.IsAnswer(string(response), d.answer)
+}
+
+// withPrinted returns the replies of a response. One that Python has printed is left for the engine
+// to open, so that the record keeps its text, unless it holds several, which are each a response.
+func (d *itemDecoder) withPrinted(r reply.Reply) []reply.Reply {
+	printed, ok := reply.ReadPrinted(r.Response.Text, d.answer)
+	if len(printed) > 1 && r.Response.Stop == engine.StopUnknown {
+		return printed
 	}
-	value, wanted := gjson.ParseBytes(response), d.answer
-	if value.IsArray() {
-		value = value.Get("0")
+	if ok {
+		r.Model = printed[0].Model
 	}
-	if wanted.WantsList() {
-		wanted = wanted.Item(0)
-	}
-	named, others := 0, 0
-	value.ForEach(func(key, _ gjson.Result) bool {
-		if _, ok := wanted.Property(key.Str); ok {
-			named++
-		} else {
-			others++
-		}
-		return true
-	})
-	return named <= others
+	return []reply.Reply{r}
 }
 
 // describe returns an item with everything but its response.

@@ -9,6 +9,7 @@ import (
 	"os"
 	"path/filepath"
 	"reflect"
+	"slices"
 	"strings"
 	"testing"
 	"testing/iotest"
@@ -19,7 +20,7 @@ import (
 	"github.com/seam/seam/engine/schema"
 )
 
-var stopNames = [...]string{"", " finished", " limit", " cut-off", " refused", " error", " unreadable", " too-large", " unfinished"}
+var stopNames = [...]string{"", " finished", " limit", " cut-off", " refused", " error", " unreadable", " too-large", " unfinished", " in-reasoning"}
 
 // describe gives each item as id=text, with how it stopped.
 func describe(items []Item) string {
@@ -91,6 +92,29 @@ func opening(id string) string {
 	return strings.Replace(event(id, "", "null"), `"content"`, `"role":"assistant","content"`, 1)
 }
 
+// span returns an OTLP span with the attributes, which are names and typed values in turn.
+func span(attributes ...string) string {
+	return `{"resourceSpans":[{"scopeSpans":[{"spans":[{"attributes":` + keyValues(attributes...) + `}]}]}]}`
+}
+
+func keyValues(pairs ...string) string {
+	var entries []string
+	for pair := range slices.Chunk(pairs, 2) {
+		entries = append(entries, fmt.Sprintf(`{"key":%q,"value":%s}`, pair[0], pair[1]))
+	}
+	return "[" + strings.Join(entries, ",") + "]"
+}
+
+func otlpString(text string) string { return fmt.Sprintf(`{"stringValue":%q}`, text) }
+
+func otlpObject(pairs ...string) string {
+	return `{"kvlistValue":{"values":` + keyValues(pairs...) + `}}`
+}
+
+func otlpList(values ...string) string {
+	return `{"arrayValue":{"values":[` + strings.Join(values, ",") + `]}}`
+}
+
 func framed(events ...string) string { return "data: " + strings.Join(events, "\n\ndata: ") + "\n\n" }
 
 func fragment(text string, done bool) string {
@@ -156,7 +180,27 @@ var layouts = []struct {
 	{name: "a log of samples", content: `{"eval":{},"samples":[{"id":"a","output":` + chatBody + `},{"id":"b","output":{},"error":{"message":"x"}}]}`, want: "a=[1] finished | b={} error"},
 	{name: "promptfoo's results", content: `{"results":{"results":[{"id":"a","response":{"output":"[1]","tokenUsage":{}}},{"id":"b","error":"x","response":{"error":"x"}}]}}`, want: `a=[1] | b={"error":"x"} error`},
 	{name: "OTLP", content: `{"resourceSpans":[{"scopeSpans":[{"spans":[{"attributes":[{"key":"gen_ai.output.messages","value":{"stringValue":"[{\"role\":\"assistant\",\"parts\":[{\"type\":\"tool_call\",\"arguments\":[1]}],\"finish_reason\":\"tool_call\"}]"}}]}]}]}]}`, want: "f:1=[1] finished"},
+	{name: "OTLP's reason for each choice", content: span(
+		"gen_ai.output.messages", otlpString(`[{"role":"assistant","content":"[1]"},{"role":"assistant","content":"[2]"}]`),
+		"gen_ai.response.finish_reasons", otlpList(otlpString("stop"), otlpString("content_filter")),
+	), want: "f:1=[1] finished | f:1=[2] refused"},
+	{name: "more reasons than choices", content: `{"attributes":{"gen_ai.response.finish_reasons":["stop","length"],"gen_ai.output.messages":[{"role":"assistant","content":"[1"}]}}`, want: "f:1=[1 limit"},
+	{name: "a span that failed", content: span("gen_ai.output.messages", otlpString(`[{"role":"assistant","content":"[1]"}]`), "error.type", otlpString("timeout")), want: "f:1=[1] error"},
+	{name: "OTLP's typed values", content: span("gen_ai.output.messages", otlpList(otlpObject("role", otlpString("assistant"), "parts", otlpList(otlpObject(
+		"type", otlpString("tool_call"), "arguments", otlpList(`{"intValue":"9007199254740993"}`, `{"doubleValue":1.5}`, `{"boolValue":false}`, `{}`, otlpString("7")),
+	))))), want: `f:1=[9007199254740993,1.5,false,null,"7"]`},
+	{name: "what generate returns", content: `{"generations":[[{"text":"[1]","generation_info":{"finish_reason":"stop"}}]],"llm_output":{"model_name":"m"}}`, want: "f:1=[1] finished"},
+	{name: "promptfoo's tool calls", content: `{"id":"a","response":{"output":[{"type":"function","function":{"arguments":"[1]"}},{"type":"function","function":{"arguments":"[2]"}}],"tokenUsage":{}}}`, want: "a=[1] | a=[2]"},
+	{name: "promptfoo's parsed list", content: `{"id":"a","response":{"output":[{"type":"text","text":"[1]"}],"tokenUsage":{}}}`, want: `a=[{"type":"text","text":"[1]"}]`},
+	{name: "promptfoo's empty list", content: `{"id":"a","response":{"output":[],"finishReason":"stop"}}`, want: "a=[] finished"},
+	{name: "a sample with no choices", content: `{"id":"a","output":{"model":"m","choices":[],"completion":""}}`, want: "a="},
+	{name: "a sample that never ran", content: `{"id":"a","output":{"choices":[]},"error":{"message":"x"}}`, want: `a={"choices":[]} error`},
+	{name: "a sample that broke off", content: `{"id":"a","epoch":1,"target":"","output":` + chatBody + `,"error":{"message":"x"}}`, want: "a=" + chatBody + " error"},
+	{name: "text after a reply, beside NaN", content: fmt.Sprintf(`{"id":"a","cost":NaN,"response":%q}`, chatBody+" No."), want: "a=" + chatBody + " No."},
+	{name: "printed replies as lines", content: "Message(role='assistant', content='[1]')\n[Block(type='tool_use', input=[2]), Block(type='tool_use', input=[3])]\nPoint(x=1)",
+		want: "f:1=Message(role='assistant', content='[1]') | f:2=[2] | f:2=[3] | f:3=Point(x=1) unreadable"},
 	{name: "wrapped rows without ids", content: `{"rows":[{"response":"[1]"},{"response":"[2]"}]}`, want: "f:1#1=[1] | f:1#2=[2]"},
+	{name: "LangExtract's result", content: `{"extractions":[{"extraction_text":"x"}],"text":"[0]","document_id":"a"}`, want: `a=[{"extraction_text":"x"}]`},
 	{name: "a bare answer is no row", content: `{"answer":42}`, want: `f:1={"answer":42} unreadable`},
 	{name: "lone surrogate", content: `{"id":"a","response":"\ud83d!"}`, want: `a=\ud83d! unreadable`},
 	{name: "invalid byte", content: "{\"id\":\"a\",\"response\":\"\xe9\"}\n" + lineB, want: "a={\"id\":\"a\",\"response\":\"\xe9\"} unreadable | b=[2]"},
@@ -252,8 +296,11 @@ func TestDescriptionAndOtherColumns(t *testing.T) {
 		`{"id":"a","model":"m","prompt":"p\n","stop_reason":"end_turn","n":1.50,"tags":[ 1 ],"response":""}`: {
 			ID: "a", Model: "m", Source: "p\n", FinishReason: "end_turn", Columns: []byte(`{"n":1.50,"tags":[1]}`),
 		},
-		"id,,note,note,response\na,x,y,z,\n":          {ID: "a", Columns: []byte(`{"column 2":"x","note":"y","note column 4":"z"}`)},
-		`{"doc":"d.pdf","prompt":"p",` + chatBody[1:]: {ID: "c", Source: "p", FinishReason: "stop", Columns: []byte(`{"doc":"d.pdf"}`)},
+		`{"extractions":[{"extraction_class":"a"}],"text":"p","document_id":"d"}`:                               {ID: "d", Source: "p"},
+		`{"model":"m","response":"[1]","done":true,"logprobs":[{"token":"1"}]}`:                                 {ID: "f:1", Model: "m"},
+		`{"type":"ai","content":"","response_metadata":{"finish_reason":"stopstop","model_name":"gpt-5gpt-5"}}`: {ID: "f:1", Model: "gpt-5", FinishReason: "stop"},
+		"id,,note,note,response\na,x,y,z,\n":                                                                    {ID: "a", Columns: []byte(`{"column 2":"x","note":"y","note column 4":"z"}`)},
+		`{"doc":"d.pdf","prompt":"p",` + chatBody[1:]:                                                           {ID: "c", Source: "p", FinishReason: "stop", Columns: []byte(`{"doc":"d.pdf"}`)},
 	} {
 		got := must(readFile(t, "f", content, Options{}))[0]
 		if got.Response, got.Line = want.Response, 0; !reflect.DeepEqual(got, want) {

@@ -167,7 +167,7 @@ func atTellingKey(decoder *jsontext.Decoder) bool {
 
 func mayBeProviders(key string) bool {
 	return reply.Owns(key) || slices.Contains([]string{
-		"index", "delta", "logprobs", "finish_reason", "finishReason", "safetyRatings", "content_filter_results", "prompt_index",
+		"index", "delta", "finish_reason", "finishReason", "safetyRatings", "content_filter_results", "prompt_index",
 	}, key)
 }
 

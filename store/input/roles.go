@@ -256,6 +256,22 @@ func (f *roleFinder) pickNested(best *picked, text []byte) {
 	}
 }
 
+// pickLangExtract gives their roles to the members of LangExtract's result, whose "text" is the document.
+func (f *roleFinder) pickLangExtract(best *picked, o *object) {
+	response := best[responseRole]
+	if response == nil || response.name != "text" && response.name != "extractions" || o.named("extractions") == nil {
+		return
+	}
+	if response.rank == perhaps {
+		best[responseRole] = nil
+	}
+	for r, name := range [...]string{responseRole: "extractions", idRole: "document_id", sourceRole: "text"} {
+		if m := o.named(name); m != nil && name != "" && best[r] == nil && f.given[r] == "" {
+			m.key, best[r] = &key{name: name, role: role(r)}, m
+		}
+	}
+}
+
 // missingResponse says that none of the names, each that of a column or a field, is the response's.
 func (f *roleFinder) missingResponse(noun string, names []string) string {
 	const maxNames, maxNameBytes = 8, 40

@@ -266,7 +266,9 @@ func Listen(ctx context.Context, in *Input, listener Listener) (err error) {
 	s.send = func(batch run) error {
 		for i := range batch.pieces {
 			for _, item := range decoder.decode(&batch.pieces[i]) {
-				listener.Text(item.Response.Text)
+				if item.Response.Stop != engine.StopInReasoning { // or its fields and items would be reported before that is known
+					listener.Text(item.Response.Text)
+				}
 				if err := listener.End(item.Response.Stop, item.Response.Detail); err != nil {
 					return err
 				}

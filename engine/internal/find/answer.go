@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"github.com/seam/seam/engine/internal/edit"
+	"github.com/seam/seam/engine/internal/python"
 	"github.com/seam/seam/engine/internal/runs"
 	"github.com/seam/seam/engine/internal/spelling"
 	"github.com/seam/seam/engine/internal/syntax"
@@ -72,7 +73,9 @@ func (s *Scanner) Objection(answer Answer) (edit.Problem, bool) {
 	return s.PastLimit()
 }
 
-var proseTests = []func(*Answer) (edit.Problem, bool){(*Answer).computedOn, (*Answer).unmarkedValue, (*Answer).wordsBefore, (*Answer).wordsAfter}
+var proseTests = []func(*Answer) (edit.Problem, bool){
+	(*Answer).printed, (*Answer).computedOn, (*Answer).unmarkedValue, (*Answer).wordsBefore, (*Answer).wordsAfter, (*Answer).denied,
+}
 
 // surround finds the prose on either side of the answer.
 func (s *Scanner) surround(a *Answer) {
@@ -134,6 +137,24 @@ func (a *Answer) unmarkedValue() (edit.Problem, bool) {
 		return listInProse(a.Start, "a list of numbers or strings stands in prose, with no fence or tag to show that it is the answer"), true
 	}
 	return edit.Problem{}, false
+}
+
+// printed objects to a value inside something that Python printed, and that could not be read as a reply.
+// In a string its backslashes are doubled, and a stop reason beside it may be against it.
+func (a *Answer) printed() (edit.Problem, bool) {
+	before := a.text[:a.Start]
+	inString := python.EndsInString(before)
+	isEscaped := inString && strings.Contains(a.text[a.Start:a.End], `\`)
+	if isEscaped || (inString || strings.HasSuffix(before, "=")) && namesReason(a.text) {
+		return insidePrinted(a.Start), true
+	}
+	return edit.Problem{}, false
+}
+
+var namesReason = syntax.Pattern(`(?i)(finish|stop|done)_?reason('?:|=)`)
+
+func insidePrinted(offset int) edit.Problem {
+	return disowned(offset, "the value stands inside something that Python printed, which cannot be read as a whole reply; save replies as JSON")
 }
 
 // computedOn objects to a value in a program, unless that only hands a literal on.

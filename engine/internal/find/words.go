@@ -4,9 +4,12 @@ import (
 	"iter"
 	"slices"
 	"strings"
+	"unicode"
+	"unicode/utf8"
 
 	"github.com/seam/seam/engine/internal/edit"
 	"github.com/seam/seam/engine/internal/phrase"
+	"github.com/seam/seam/engine/internal/python"
 	"github.com/seam/seam/engine/internal/syntax"
 	"github.com/seam/seam/engine/rule"
 	"github.com/seam/seam/engine/tree"
@@ -107,6 +110,25 @@ func (a *Answer) wordsAfter() (edit.Problem, bool) {
 	return a.notice()
 }
 
+// isInClause reports whether a clause goes on past a character.
+func isInClause(r rune) bool {
+	return unicode.In(r, unicode.Letter, unicode.Mark, unicode.Digit) || strings.ContainsRune(" '’-`*", r)
+}
+
+// denied objects to a value that is part of a clause with a negation, as in: I won't give you {…} since it is not there.
+func (a *Answer) denied() (edit.Problem, bool) {
+	before, after := a.text[max(0, a.Start-reach):a.Start], a.text[a.End:min(len(a.text), a.End+reach)]
+	before = before[len(strings.TrimRightFunc(before, isInClause)):]
+	after = after[:len(after)-len(strings.TrimLeftFunc(after, isInClause))]
+	if first, _ := utf8.DecodeRuneInString(strings.TrimLeft(after, " `*")); unicode.IsUpper(first) {
+		after = "" // a new sentence
+	}
+	if !phrase.Has(before, phrase.Negation) && !phrase.Has(after, phrase.Negation) {
+		return edit.Problem{}, false
+	}
+	return disowned(a.Start, "the sentence that holds the value denies it: "+edit.Excerpt(strings.TrimSpace(before+"…"+after))), true
+}
+
 // notice objects to the words that need no prose: a tag named example, or [Sorry, try again].
 func (a *Answer) notice() (edit.Problem, bool) {
 	for _, m := range a.Marks {
@@ -201,6 +223,9 @@ func (s *Scanner) Preface() (edit.Problem, bool) {
 	a.before = appendProse(nil, s.Text, 0, s.pos, s.Marks)
 	if turn := a.otherTurn(); turn >= 0 {
 		return disowned(turn, "the items answer a question that the model made up"), true
+	}
+	if python.EndsInString(s.Text[:s.pos]) {
+		return insidePrinted(s.pos), true
 	}
 	return a.wordsBefore()
 }

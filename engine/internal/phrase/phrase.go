@@ -27,6 +27,7 @@ const (
 	Exclusion
 	Statement
 	Deliberation
+	Negation
 )
 
 // Match is a sentence that holds a phrase.

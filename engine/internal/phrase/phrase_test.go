@@ -30,7 +30,7 @@ func TestSentences(t *testing.T) {
 		"The user cannot open the app since Tuesday.": 0,
 	} {
 		var got Meaning
-		for match := range All(text, all&^(Exclusion|Statement|Deliberation)) {
+		for match := range All(text, all&^(Exclusion|Statement|Deliberation|Negation)) {
 			got |= match.Meaning
 		}
 		if got != want {

@@ -13,7 +13,7 @@ var table string
 var meaningNames = map[string]Meaning{
 	"example": Example, "invented": Invented, "refusal": Refusal, "inability": Inability, "retraction": Retraction,
 	"revision": Revision, "partial": Partial, "omission": Omission, "other-list": OtherList, "denial": Denial,
-	"exclusion": Exclusion, "statement": Statement, "deliberation": Deliberation, "harmless": harmless,
+	"exclusion": Exclusion, "statement": Statement, "deliberation": Deliberation, "negation": Negation, "harmless": harmless,
 }
 
 // pattern is one phrase of the table.

@@ -6,8 +6,11 @@ import (
 	"slices"
 	"strings"
 	"sync"
+	"unicode"
+	"unicode/utf8"
 
 	"github.com/seam/seam/engine/internal/edit"
+	"github.com/seam/seam/engine/internal/phrase"
 	"github.com/seam/seam/engine/internal/runs"
 	"github.com/seam/seam/engine/internal/spelling"
 	"github.com/seam/seam/engine/rule"
@@ -49,13 +52,35 @@ func (p *Parser) bareText(n *tree.Node, text string) {
 		return
 	}
 	isItem, trailsOff := len(p.frames) > 0 && !p.inObject(), strings.HasSuffix(text, "...") || strings.HasSuffix(text, "…")
-	if trailsOff || isItem && p.LeavesOut(p.pos, p.pos+len(text)) {
+	if trailsOff || isItem && (p.LeavesOut(p.pos, p.pos+len(text)) || p.isRemark(text)) {
 		p.leftOut(edit.Excerpt(text) + " stands for data that was left out")
 	}
 	if isItem {
 		p.top().bareKeys = true
 	}
 	p.replace(rule.BareText, len(text), QuoteText(text))
+}
+
+// isRemark reports whether the bare text at p.pos reads as a sentence, in a list whose other items are JSON.
+func (p *Parser) isRemark(text string) bool {
+	const fewestWords, fewestUnspaced = 3, 6
+	followsJSON := p.count() > 0 && !p.top().bareKeys
+	if !followsJSON && p.At(p.AfterComma(p.pos+len(text))) != '"' {
+		return false
+	}
+	words := strings.Fields(text)
+	hasSmallWord := slices.ContainsFunc(words[min(1, len(words)):], func(word string) bool { return !startsWithCapital(word) }) // so it is no name
+	isUnspaced := utf8.RuneCountInString(text) >= fewestUnspaced && strings.ContainsFunc(text, isOfUnspacedScript)
+	return len(words) >= fewestWords && hasSmallWord || isUnspaced || phrase.Has(text, phrase.Inability|phrase.Refusal)
+}
+
+func startsWithCapital(word string) bool {
+	first, _ := utf8.DecodeRuneInString(word)
+	return unicode.IsUpper(first)
+}
+
+func isOfUnspacedScript(r rune) bool {
+	return unicode.In(r, unicode.Han, unicode.Hiragana, unicode.Thai)
 }
 
 // notItem says what the bare text at p.pos is, if it stands in a list and cannot be taken for one item.
