@@ -69,18 +69,22 @@ func workbook(sheets ...string) string {
 	parts := []string{
 		"_rels/.rels", "<Relationships>" + link("b", "officeDocument", "xl/workbook.xml") + "</Relationships>",
 		"xl/sharedStrings.xml", `<sst><si><t>response</t><rPh><t>x</t></rPh></si><si><r><t>[1,</t></r><r><rPr/><t> "_x000D__x005F_x0041_"]</t></r></si></sst>`,
-		"xl/styles.xml", `<styleSheet><numFmts><numFmt numFmtId="164" formatCode="0 &quot;days&quot;"/></numFmts>` +
-			`<cellXfs><xf numFmtId="0"/><xf numFmtId="14"/><xf numFmtId="164"/></cellXfs></styleSheet>`,
+		"xl/styles.xml", `<styleSheet><numFmts><numFmt numFmtId="164" formatCode="0 &quot;days&quot;"/>` +
+			`<numFmt numFmtId="165" formatCode="[hh]:mm"/><numFmt numFmtId="166" formatCode="00000"/></numFmts>` +
+			`<cellXfs><xf numFmtId="0"/><xf numFmtId="14"/><xf numFmtId="164"/><xf numFmtId="165"/><xf numFmtId="46"/><xf numFmtId="166"/></cellXfs></styleSheet>`,
 	}
 	tabs, links := "", link("s", "sharedStrings", "sharedStrings.xml")+link("f", "styles", "/xl/styles.xml")
 	for sheet := range slices.Chunk(sheets, 2) {
 		id := fmt.Sprint("sheet", len(parts))
 		tabs, links = tabs+`<sheet `+sheet[0]+` r:id="`+id+`"/>`, links+link(id, "worksheet", id+".xml")
-		parts = append(parts, "xl/"+id+".xml", "<worksheet><sheetData>"+sheet[1]+"</sheetData></worksheet>")
+		rows, merges, _ := strings.Cut(sheet[1], afterRows)
+		parts = append(parts, "xl/"+id+".xml", "<worksheet><sheetData>"+rows+afterRows+merges+"</worksheet>")
 	}
 	return archived(append(parts, "xl/workbook.xml", "<workbook><sheets>"+tabs+"</sheets></workbook>",
 		"xl/_rels/workbook.xml.rels", "<Relationships>"+links+"</Relationships>")...)
 }
+
+const afterRows = "</sheetData>"
 
 func row(cells ...string) string {
 	text := "<row>"
@@ -100,6 +104,53 @@ func TestWorkbook_Cells(t *testing.T) {
 	}
 	if got, want := string(items[0].Columns), `{"day":"2026-08-14","column 4":"1500","column 7":"true"}`; got != want {
 		t.Errorf("got %s, want %s", got, want)
+	}
+}
+
+func TestWorkbook_NumberFormats(t *testing.T) {
+	for cell, want := range map[string]string{
+		`s="3"><v>1.25`: "30:00:00", `s="4"><v>-0.0625`: "-01:30:00", `s="4"><v>1.7361111E-5`: "00:00:01.5",
+		`s="1"><v>46248.5`: "2026-08-14T12:00:00", `s="5"><v>2134`: "02134", `s="5"><v>-12`: "-12",
+	} {
+		items := must(readFile(t, "f", workbook(`name="A"`, row("response")+"<row><c "+cell+"</v></c></row>"), Options{}))
+		if got := items[0].Response.Text; got != want {
+			t.Errorf("%s: got %s, want %s", cell, got, want)
+		}
+	}
+}
+
+func TestWorkbook_MergedCells(t *testing.T) {
+	rows := row("Title") + row("id", "source", "response") + row("a", "p", "[1]") + row("", "", "[2]") +
+		row("b", "", "[3]") + row() + row("c") + row("", "", "[4]")
+	merges := `<mergeCells><mergeCell ref="A1:C1"/><mergeCell ref="A3:A4"/><x:mergeCell ref="B3:B5"/><mergeCell ref="C5:C7"/></mergeCells>`
+	items := must(readFile(t, "f", workbook(`name="A"`, rows+afterRows+merges), Options{}))
+	if got, want := describe(items), "a=[1] | a=[2] | b=[3] | c= | f:8=[4]"; got != want {
+		t.Fatalf("got %q, want %q", got, want)
+	}
+	if items[2].Source != "p" || items[3].Source != "" {
+		t.Errorf("the sources are %q and %q", items[2].Source, items[3].Source)
+	}
+}
+
+func TestFullCellIsCutOff(t *testing.T) {
+	fill := func(start string, size int) string { return start + strings.Repeat("x", 32767-size) }
+	for name, c := range map[string]struct {
+		text  string
+		isCut bool
+	}{
+		"characters":          {fill("😀😀😀", 3), true},
+		"UTF-16 units":        {fill("😀😀😀", 6), true},
+		"half of a character": {fill("😀😀😀", 7), true},
+		"bytes":               {fill("😀😀😀", 12), true},
+		"line ends":           {fill("[\r\n\r\n\r\n", 7), true},
+		"shorter":             {fill("", 2), false},
+		"longer":              {fill("", -1), false},
+	} {
+		for _, content := range []string{workbook(`name="A"`, row("response")+row(c.text)), "id,response\na,\"" + c.text + `"`} {
+			if stop := must(readFile(t, "f", content, Options{}))[0].Response.Stop; (stop == engine.StopCutOff) != c.isCut {
+				t.Errorf("%s in %.2s: got%s", name, content, stopNames[stop])
+			}
+		}
 	}
 }
 

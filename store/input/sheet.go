@@ -8,7 +8,6 @@ import (
 	"slices"
 	"strconv"
 	"strings"
-	"unicode/utf16"
 
 	"github.com/seam/seam/engine"
 	"github.com/seam/seam/store/input/internal/xlsx"
@@ -126,8 +125,11 @@ func (s *sheetText) Read(p []byte) (int, error) {
 		if err != nil {
 			return 0, err
 		}
-		if row.Number <= s.table.end {
+		if row.Number <= s.table.end || filled(row.Cells) <= len(row.Merged) {
 			continue
+		}
+		if slices.Contains(row.Merged, s.table.response) {
+			row.Cells[s.table.response] = "" // it is one response, however many rows it covers
 		}
 		// A note beside the table is one more column, which has no name.
 		for len(s.table.names) < len(row.Cells) {
@@ -154,7 +156,7 @@ func (s *sheetText) next() (row xlsx.Row, err error) {
 
 // noteFullCell marks a response as cut off if it fills its cell, since whatever saved it has dropped the rest.
 func noteFullCell(response *engine.Response) {
-	if len(response.Text) >= xlsx.MaxCellLength && len(utf16.Encode([]rune(response.Text))) == xlsx.MaxCellLength {
-		response.Stop, response.Detail = engine.StopCutOff, "it fills a cell's 32,767 characters, so the workbook has lost its end"
+	if response.Stop < engine.StopCutOff && xlsx.IsFull(response.Text) {
+		response.Stop, response.Detail = engine.StopCutOff, "it fills a cell's 32,767 characters, so a workbook has lost its end"
 	}
 }

@@ -5,11 +5,8 @@ import (
 	"errors"
 	"fmt"
 	"io"
-	"math"
-	"slices"
 	"strconv"
 	"strings"
-	"time"
 	"unicode/utf16"
 )
 
@@ -23,18 +20,31 @@ type Rows struct {
 	book    *Workbook
 	decoder *xml.Decoder
 	number  int
+	// merges are by their first row, and reaching are those that have started.
+	merges   map[int][]merge
+	reaching []merge
 }
 
 // Row is a row's number, from 1, and the text of its cells from column A on.
 type Row struct {
 	Number int
 	Cells  []string
+	// Merged indexes the cells that have their text from a row above.
+	Merged []int
 }
 
 // Rows starts to read a sheet.
 func (w *Workbook) Rows(sheet Sheet) (*Rows, error) {
 	content, err := w.open(sheet.part)
-	return &Rows{book: w, decoder: xml.NewDecoder(content)}, damaged(err)
+	if err != nil {
+		return nil, damaged(err)
+	}
+	merges, err := readMerges(content)
+	if err != nil {
+		return nil, damaged(err)
+	}
+	content, err = w.open(sheet.part)
+	return &Rows{book: w, decoder: xml.NewDecoder(content), merges: merges}, damaged(err)
 }
 
 // Next returns the next row that the sheet has, or io.EOF.
@@ -85,6 +95,7 @@ func (r *Rows) read(start *xml.StartElement) (Row, error) {
 			row.Cells = append(append(row.Cells, make([]string, column-1-len(row.Cells))...), text)
 		}
 	}
+	r.fillMerged(&row)
 	return row, nil
 }
 
@@ -114,80 +125,13 @@ func (w *Workbook) textOf(c cell) (string, error) {
 	case c.Type == "b":
 		return strconv.FormatBool(c.Value == "1" || c.Value == "true"), nil
 	case c.Type == "" || c.Type == "n":
-		return w.numberText(c.Value, c.Style >= 0 && c.Style < len(w.dates) && w.dates[c.Style]), nil
+		var format numberFormat
+		if c.Style >= 0 && c.Style < len(w.formats) {
+			format = w.formats[c.Style]
+		}
+		return w.numberText(c.Value, format), nil
 	}
 	return unescape(c.Value), nil // a formula's text, an error such as #N/A, or an ISO date
-}
-
-// numberText writes a number without its format, and a date as ISO 8601 does.
-func (w *Workbook) numberText(stored string, isDate bool) string {
-	const lastDay, secondsInDay = 2958465, 24 * 60 * 60
-	number, err := strconv.ParseFloat(stored, 64)
-	switch {
-	case err != nil || !isDate && !strings.ContainsAny(stored, ".eE"): // a long id keeps all its digits
-		return stored
-	case !isDate || !(number >= 0 && number <= lastDay):
-		return strconv.FormatFloat(number, 'f', -1, 64)
-	}
-	dayZero := time.Date(1899, time.December, 30, 0, 0, 0, 0, time.UTC)
-	if w.from1904 {
-		dayZero = time.Date(1904, time.January, 1, 0, 0, 0, 0, time.UTC)
-	}
-	seconds := int64(math.Round(number * secondsInDay))
-	moment := time.Unix(dayZero.Unix()+seconds, 0).UTC()
-	switch {
-	case seconds < secondsInDay:
-		return moment.Format(time.TimeOnly)
-	case seconds%secondsInDay == 0:
-		return moment.Format(time.DateOnly)
-	}
-	return moment.Format("2006-01-02T15:04:05")
-}
-
-// readStyles finds the styles that show a number as a date or a time.
-func (w *Workbook) readStyles(name string) error {
-	if name == "" {
-		return nil
-	}
-	type format struct {
-		ID   int    `xml:"numFmtId,attr"`
-		Code string `xml:"formatCode,attr"`
-	}
-	var styles struct {
-		Custom []format `xml:"numFmts>numFmt"`
-		Cells  []format `xml:"cellXfs>xf"`
-	}
-	err := w.decode(name, &styles)
-	custom := map[int]string{}
-	for _, f := range styles.Custom {
-		custom[f.ID] = f.Code
-	}
-	for _, style := range styles.Cells {
-		code, isCustom := custom[style.ID]
-		builtIn := slices.ContainsFunc([][2]int{{14, 22}, {27, 36}, {45, 47}, {50, 58}}, func(ids [2]int) bool {
-			return ids[0] <= style.ID && style.ID <= ids[1]
-		})
-		w.dates = append(w.dates, showsDate(code) || !isCustom && builtIn)
-	}
-	return err
-}
-
-// showsDate reports whether a number format has a part of a date, outside its quotes, brackets and escapes.
-func showsDate(code string) bool {
-	closers := map[byte]string{'"': `"`, '[': "]"}
-	for code = strings.ToLower(code); code != ""; {
-		c := code[0]
-		code = code[1:]
-		switch {
-		case closers[c] != "":
-			_, code, _ = strings.Cut(code, closers[c])
-		case c == '\\' || c == '_' || c == '*':
-			code = code[min(1, len(code)):]
-		case strings.IndexByte("ymdhs", c) >= 0:
-			return true
-		}
-	}
-	return false
 }
 
 // richText is a cell's text, in one piece or in runs with their own fonts. A phonetic guide is no part of it.

@@ -12,11 +12,24 @@ import (
 	"fmt"
 	"io"
 	"path"
+	"slices"
 	"strings"
+	"unicode/utf16"
 )
 
-// MaxCellLength is the most UTF-16 units that a cell holds. Programs cut a longer text without a word.
-const MaxCellLength = 32767
+// IsFull reports whether a text is as long as a cell can be. Programs cut a longer one there without a word, and
+// differ in what they count. One may also drop half of a character at the end, and the CR of each CRLF may have been lost since.
+func IsFull(text string) bool {
+	const longest = 32767
+	if len(text) < longest/2 {
+		return false
+	}
+	characters := []rune(text)
+	units, lines := len(utf16.Encode(characters)), strings.Count(text, "\n")
+	return slices.ContainsFunc([]int{len(text), len(characters), units, units + 1}, func(size int) bool {
+		return size == longest || size+lines == longest
+	})
+}
 
 // maxPartBytes bounds each part that is held in memory.
 const maxPartBytes = 1 << 30
@@ -31,7 +44,7 @@ type Workbook struct {
 	// parts has the archive's files by their names in lower case.
 	parts    map[string]*zip.File
 	shared   []string
-	dates    []bool // by style
+	formats  []numberFormat // by style
 	from1904 bool
 }
 
