@@ -12,6 +12,7 @@ import (
 	"strings"
 	"testing"
 	"testing/iotest"
+	"time"
 
 	"github.com/seam/seam/engine"
 )
@@ -102,6 +103,32 @@ func TestFollow_ReportsAnOverwrite(t *testing.T) {
 		if !errors.Is(err, ErrRewritten) {
 			t.Errorf("got %v", err)
 		}
+	}
+}
+
+func TestFollow_ReadsARotatedLogUntilItsWriterMovesOn(t *testing.T) {
+	path := save(t, "f", lineA+"\n")
+	old := must(os.OpenFile(path, os.O_WRONLY|os.O_APPEND, 0))
+	defer func() { must(0, old.Close()) }()
+	writeLate := func(after time.Duration) { time.AfterFunc(after, func() { must(old.WriteString(lineB + "\n")) }) }
+	var items []Item
+	err := judgeAll(t.Context(), must(Open(path, Options{Follow: true})), func(chunk *Chunk[[]Item]) error {
+		items = append(items, chunk.Out...)
+		switch len(items) {
+		case 1:
+			if err := os.Rename(path, path+".1"); err != nil {
+				t.Skip("this system does not rename a file that is open")
+			}
+			write(t, path, "")
+			writeLate(rotationPatience + 4*followInterval)
+		case 2:
+			write(t, path, lineA+"\n")
+			writeLate(2 * followInterval)
+		}
+		return nil
+	})
+	if got := describe(items); !errors.Is(err, ErrRewritten) || got != bothRead+" | b=[2]" {
+		t.Errorf("got %q, %v", got, err)
 	}
 }
 

@@ -142,6 +142,8 @@ const (
 	witnessBytes = 32 << 10
 	// rewritePatience is how long a file that has been cut back may rest before it is taken to stay so.
 	rewritePatience = 5 * time.Second
+	// rotationPatience is how long a rotated log must rest, once the new one has begun, before it is left.
+	rotationPatience = 500 * time.Millisecond
 )
 
 // follower waits at the end of a file for it to grow.
@@ -156,7 +158,7 @@ type follower struct {
 }
 
 func (f *follower) Read(p []byte) (int, error) {
-	for {
+	for rested := time.Duration(0); ; {
 		// Looking first means that a file which was replaced is read to its end before that is reported.
 		now, missing := os.Stat(f.file.Name())
 		n, err := f.file.ReadAt(p, f.offset)
@@ -170,7 +172,12 @@ func (f *follower) Read(p []byte) (int, error) {
 		} else if !errors.Is(err, io.EOF) {
 			return 0, err
 		}
-		if missing == nil && (!os.SameFile(now, f.info) || f.staysCutBack(now)) {
+		// A program goes on writing to a rotated log until it opens the new one, and its workers do not all do that at once.
+		isSame := missing == nil && os.SameFile(now, f.info)
+		if missing == nil && !isSame && now.Size() > 0 {
+			rested += followInterval
+		}
+		if rested > rotationPatience || isSame && f.staysCutBack(now) {
 			return 0, ErrRewritten
 		}
 		select {
