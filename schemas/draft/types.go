@@ -1,10 +1,13 @@
 package draft
 
 import (
+	"regexp"
 	"slices"
 	"strings"
+	"sync"
 	"unicode"
 
+	"github.com/seam/seam/engine/reply"
 	"github.com/seam/seam/engine/tree"
 )
 
@@ -52,6 +55,12 @@ func (d *drafter) usualKinds(path string, values []*tree.Node) map[tree.Kind][]*
 	for _, value := range values {
 		byKind[value.Kind] = append(byKind[value.Kind], value)
 	}
+	if areCodes(path, byKind) {
+		for _, number := range byKind[tree.Number] {
+			byKind[tree.String] = append(byKind[tree.String], new(text(number.Text)))
+		}
+		delete(byKind, tree.Number)
+	}
 	filled := len(values) - len(byKind[tree.Null])
 	usual, spelled := usualKind(byKind, filled)
 	for kind, these := range byKind {
@@ -68,6 +77,38 @@ func (d *drafter) usualKinds(path string, values []*tree.Node) map[tree.Kind][]*
 		delete(byKind, kind)
 	}
 	return byKind
+}
+
+// codeName matches the words of a path that end in the name of a code.
+var codeName = sync.OnceValue(func() *regexp.Regexp {
+	return regexp.MustCompile(`\b(zip|zipcode|postcode|postal|post code|plz|phone|telephone|fax|isbn|ean|upc|gtin|ssn)( code| number)?s?$`)
+})
+
+// areCodes reports whether the numbers at a path are codes, such as postcodes. Under the type integer,
+// those that start with a zero would be repaired to other codes.
+func areCodes(path string, byKind map[tree.Kind][]*tree.Node) bool {
+	numbers, all := byKind[tree.Number], slices.Concat(byKind[tree.Number], byKind[tree.String])
+	if len(numbers) == 0 || slices.ContainsFunc(numbers, func(n *tree.Node) bool { return strings.Trim(n.Text, digits) != "" }) {
+		return false
+	}
+	if codeName().MatchString(strings.Join(reply.Words(path), " ")) {
+		return true
+	}
+	padded := slices.DeleteFunc(slices.Clone(byKind[tree.String]), func(n *tree.Node) bool { return !startsWithZero(n.Text) })
+	if len(padded) == 0 {
+		return false
+	}
+	// Even one is enough if it is as long as the rest, and longer than a month or an hour.
+	width := len(padded[0].Text)
+	others := countOf(all, func(n *tree.Node) bool { return len(n.Text) != width })
+	return !isRare(len(padded), len(all)) || width > len("09") && isMinor(others, len(all))
+}
+
+const digits = "0123456789"
+
+// startsWithZero reports whether a string is a code such as 02134 or 020 7946 0018, which a number would spoil.
+func startsWithZero(content string) bool {
+	return len(content) > 1 && content[0] == '0' && strings.Trim(content, digits+" -") == ""
 }
 
 // usualKind returns the commonest kind but null, and how many strings only spell it. However often a model
@@ -98,8 +139,7 @@ func spells(content string, kind tree.Kind) bool {
 	const longestCode = len("USD")
 	switch kind {
 	case tree.Number:
-		isCode := len(content) > 1 && content[0] == '0' && unicode.IsDigit(rune(content[1])) // such as a postcode, which a number would spoil
-		return strings.ContainsFunc(content, unicode.IsDigit) && !isCode && len(strings.Map(keepIf(unicode.IsLetter), content)) <= longestCode
+		return strings.ContainsFunc(content, unicode.IsDigit) && !startsWithZero(content) && len(strings.Map(keepIf(unicode.IsLetter), content)) <= longestCode
 	case tree.Bool:
 		return slices.Contains([]string{"true", "false", "yes", "no"}, strings.ToLower(content))
 	default:
