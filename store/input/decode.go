@@ -134,23 +134,20 @@ func (d *itemDecoder) read(p *piece) error {
 func (d *itemDecoder) readPrintedLine(line string) bool {
 	_, ok := reply.ReadPrinted(line, d.answer)
 	if ok {
-		d.addReplies(Item{}, d.withPrinted(reply.Reply{Response: engine.Response{Text: line}}))
+		d.addResponse(Item{}, reply.Reply{Response: engine.Response{Text: line}})
 	}
 	return ok
 }
 
 func (d *itemDecoder) readFile(p *piece) {
 	text := string(p.text)
-	replies := []reply.Reply{{Response: engine.Response{Text: text}}}
-	if p.kind == filePiece {
-		replies = d.withPrinted(replies[0])
-	}
 	if p.kind == filePiece && d.mayWrap(p.text, startsJSON(bytes.TrimLeft(p.text, spaces))) {
 		if found, ok := reply.ReadWhole(text); ok {
-			replies = found
+			d.addReplies(Item{ID: p.place()}, found)
+			return
 		}
 	}
-	d.addReplies(Item{ID: p.place()}, replies)
+	d.addResponse(Item{ID: p.place()}, reply.Reply{Response: engine.Response{Text: text}})
 }
 
 func (d *itemDecoder) readRow(p *piece) (err error) {

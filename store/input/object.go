@@ -170,7 +170,7 @@ func (d *itemDecoder) addRow(o *object, best *picked) error {
 	if failure != "" {
 		r.Response.Stop, r.Response.Detail = engine.StopError, failure
 	}
-	d.addReplies(item, d.withPrinted(r))
+	d.addResponse(item, r)
 	return nil
 }
 
@@ -179,17 +179,18 @@ func (d *itemDecoder) mayWrap(response []byte, parsed bool) bool {
 	return (parsed || reply.MayWrap(response)) && !reply.IsAnswer(string(response), d.answer)
 }
 
-// withPrinted returns the replies of a response. One that Python has printed is left for the engine
-// to open, so that the record keeps its text, unless it holds several, which are each a response.
-func (d *itemDecoder) withPrinted(r reply.Reply) []reply.Reply {
+// addResponse adds an item for a response. A reply that Python has printed is left for the engine to
+// open, so that the record keeps its text, unless it holds several responses.
+func (d *itemDecoder) addResponse(described Item, r reply.Reply) {
 	printed, ok := reply.ReadPrinted(r.Response.Text, d.answer)
 	if len(printed) > 1 && r.Response.Stop == engine.StopUnknown {
-		return printed
+		d.addReplies(described, printed)
+		return
 	}
 	if ok {
 		r.Model = printed[0].Model
 	}
-	return []reply.Reply{r}
+	d.addReplies(described, []reply.Reply{r})
 }
 
 // describe returns an item with everything but its response.

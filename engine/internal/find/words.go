@@ -117,6 +117,9 @@ func isInClause(r rune) bool {
 
 // denied objects to a value that is part of a clause with a negation, as in: I won't give you {…} since it is not there.
 func (a *Answer) denied() (edit.Problem, bool) {
+	if a.Enclosed {
+		return edit.Problem{}, false
+	}
 	before, after := a.text[max(0, a.Start-reach):a.Start], a.text[a.End:min(len(a.text), a.End+reach)]
 	before = before[len(strings.TrimRightFunc(before, isInClause)):]
 	after = after[:len(after)-len(strings.TrimLeftFunc(after, isInClause))]

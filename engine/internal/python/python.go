@@ -38,6 +38,9 @@ const label = "response:"
 
 // Opens looks only at the first few bytes, so that every response can be asked.
 func Opens(text string) Opening {
+	if strings.HasPrefix(text, `{"`) || strings.HasPrefix(text, "`") { // as most responses do
+		return Other
+	}
 	p := parser{text: strings.TrimPrefix(text, label)}
 	for p.take("[") {
 	}

@@ -84,6 +84,9 @@ func (p *parser) verbatim() (edits []edit.Edit, sound bool) {
 
 // EndsInString reports whether a text ends inside a string that follows = or a dict's key, as one in a printed object does.
 func EndsInString(text string) bool {
+	if !strings.Contains(text, "=") && !strings.Contains(text, "': ") { // which is quick, and true of most prose
+		return false
+	}
 	for p := (parser{text: text}); ; {
 		next := strings.IndexAny(text[p.at:], `'"`)
 		if next < 0 {
