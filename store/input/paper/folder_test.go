@@ -51,7 +51,7 @@ func TestFolder_Names(t *testing.T) {
 	t.Chdir(filepath.Dir(dir))
 	for name, want := range map[string]string{
 		"a":                         "a.txt",
-		" a.txt ":                   "a.txt",
+		"a.txt\r\n":                 "a.txt",
 		"./old/a":                   "old/a.txt",
 		`old\a.txt`:                 "old/a.txt",
 		"sources/old/a.txt":         "old/a.txt",

@@ -1,10 +1,13 @@
 package paper
 
 import (
+	"bytes"
 	"context"
-	"errors"
+	"fmt"
+	"net/http"
 	"path"
 	"strings"
+	"time"
 	"unicode/utf8"
 )
 
@@ -31,8 +34,6 @@ var kindsByExtension = map[string]kind{
 	".gif": imageKind, ".bmp": imageKind, ".webp": imageKind, ".heic": imageKind,
 }
 
-var errUnknownKind = errors.New("is not text, a PDF, an email, HTML or a .docx")
-
 func kindByName(name string) kind {
 	return kindsByExtension[strings.ToLower(path.Ext(name))]
 }
@@ -57,17 +58,93 @@ func LooksLikeFileName(text string) bool {
 	return base != "" && last != ' ' && len(strings.Fields(base)) <= maxWords
 }
 
-func convert(_ context.Context, name string, data []byte) (string, error) {
-	switch kindByName(name) {
+// kindOf believes a file's content before its label, since downloads and attachments often have the wrong one.
+func kindOf(labelled kind, data []byte) kind {
+	const pdfHeaderWithin = 1024
+	head := data[:min(len(data), pdfHeaderWithin)]
+	detected := http.DetectContentType(head)
+	switch {
+	case detected == "application/pdf":
+		return pdfKind
+	case detected == "application/zip" || bytes.HasPrefix(head, []byte(compoundFileMagic)):
+		return docxKind
+	case strings.HasPrefix(detected, "image/") && bytes.IndexByte(head, 0) >= 0: // text may start with BM, as a bitmap does
+		return imageKind
+	case labelled != unknownKind:
+		return labelled
+	case strings.HasPrefix(detected, "text/html"):
+		return htmlKind
+	case looksLikeEmail(data):
+		return emailKind
+	case bytes.Contains(head, []byte("%PDF-")):
+		return pdfKind
+	default:
+		return textKind
+	}
+}
+
+// A reading is the work on one file, with whatever is attached to it.
+type reading struct {
+	timeLimit time.Duration
+	// spent, parts and textSize are how much of each limit has been used.
+	spent           time.Duration
+	parts, textSize int
+	// depth is how many parts of emails enclose the current one.
+	depth int
+}
+
+// convert returns the text of a file or an attachment. The charset is the one that an email gives it, if any.
+func (r *reading) convert(ctx context.Context, k kind, data []byte, charset string) (text string, err error) {
+	defer func() {
+		if cause := recover(); cause != nil { // a library's fault must cost only this document
+			text, err = "", fmt.Errorf("%w: %v", errFault, cause)
+		}
+	}()
+	if len(data) == 0 {
+		return "", errEmpty
+	}
+	switch k {
 	case imageKind:
 		return "", errImage
-	case textKind, unknownKind:
-		text, err := decodeText(data, "")
-		if err == nil && strings.TrimSpace(text) == "" {
-			return "", errEmpty
-		}
-		return text, err
+	case emailKind: // its parts come through here, and are counted
+		return r.email(ctx, data)
+	case pdfKind:
+		text, err = r.pdf(ctx, data)
+	case htmlKind:
+		text, err = r.timed(ctx, func(ctx context.Context) (string, error) { return htmlText(ctx, data, charset) })
+	case docxKind:
+		text, err = r.timed(ctx, func(ctx context.Context) (string, error) { return docxText(ctx, data) })
 	default:
-		return "", errUnknownKind
+		text, err = decodeText(data, charset)
 	}
+	switch {
+	case err != nil:
+		return "", err
+	case isBlank(text):
+		return "", errEmpty
+	case r.textSize+len(text) > maxTextSize:
+		return "", errTextSize
+	}
+	r.textSize += len(text)
+	return text, nil
+}
+
+// timed runs a reader within the limit of time.
+func (r *reading) timed(ctx context.Context, reader func(context.Context) (string, error)) (string, error) {
+	start := time.Now()
+	limited, cancel := context.WithTimeout(ctx, min(r.timeLimit, 2*r.timeLimit-r.spent))
+	defer cancel()
+	text, err := "", limited.Err()
+	if err == nil {
+		text, err = reader(limited)
+	}
+	r.spent += time.Since(start)
+	if err != nil && limited.Err() != nil {
+		return "", fmt.Errorf("is past the limit of %v for reading a file", r.timeLimit)
+	}
+	return text, err
+}
+
+func isBlank(text string) bool {
+	return strings.TrimSpace(text) == ""
 }

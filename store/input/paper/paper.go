@@ -14,20 +14,27 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
+	"time"
 )
 
-// The limits of one document, with all its attachments. docs/reference/sources.md states them.
+// The limits that all kinds share. docs/reference/sources.md states these and each reader's own.
 const (
 	maxFileSize = 64 << 20
 	maxTextSize = 16 << 20
+	// maxTime is for one PDF, web page or Word document. An email has twice as long for all its parts.
+	maxTime = 30 * time.Second
 )
 
 var (
-	errFileSize = fmt.Errorf("is past the limit of %d MiB for a file", maxFileSize>>20)
-	errTextSize = fmt.Errorf("is past the limit of %d MiB of text", maxTextSize>>20)
-	errEmpty    = errors.New("has no text")
-	errImage    = errors.New("is an image, with no text")
-	errScan     = errors.New("has no text, so it is probably a scan")
+	errFileSize    = fmt.Errorf("is past the limit of %d MiB for a file", maxFileSize>>20)
+	errTextSize    = fmt.Errorf("is past the limit of %d MiB of text", maxTextSize>>20)
+	errDamaged     = errors.New("is damaged")
+	errEncrypted   = errors.New("is encrypted; save a copy that opens without a password or a key")
+	errFault       = errors.New("made its reader fail")
+	errUnknownKind = errors.New("is not text, a PDF, an email, HTML or a .docx")
+	errEmpty       = errors.New("has no text")
+	errImage       = errors.New("is an image, with no text")
+	errScan        = errors.New("has no text, so it is probably a scan")
 )
 
 // A Document is the text of a file.
@@ -49,11 +56,11 @@ type opener func(name string) (*os.File, error)
 // read reads a file or, if that is a picture of text, what an OCR tool left beside it.
 func read(ctx context.Context, name string, open opener) (Document, error) {
 	text, err := readText(ctx, name, open)
-	if err == nil {
-		return Document{Name: name, Text: text}, nil
-	}
 	if ctx.Err() != nil {
 		return Document{}, ctx.Err()
+	}
+	if err == nil {
+		return Document{Name: name, Text: text}, nil
 	}
 	if !errors.Is(err, errImage) && !errors.Is(err, errScan) {
 		return Document{}, fmt.Errorf("%s %w", name, err)
@@ -85,7 +92,8 @@ func readText(ctx context.Context, name string, open opener) (string, error) {
 			done <- result{err: err}
 			return
 		}
-		text, err := convert(ctx, name, data)
+		r := reading{timeLimit: maxTime}
+		text, err := r.convert(ctx, kindOf(kindByName(name), data), data, "")
 		done <- result{text, err}
 	}()
 	select {
