@@ -17,9 +17,13 @@ type pending struct {
 	// changed are new or revised, or have lost one that bore on them. ungrouped are those whose
 	// documents must be found again, and unfiled those that have not been filed under a unique key of their schema.
 	changed, ungrouped, unfiled *roaring.Bitmap
+	// copied are the new ones whose text an earlier batch may have.
+	copied *roaring.Bitmap
 }
 
-func nothingPending() pending { return pending{roaring.New(), roaring.New(), roaring.New()} }
+func nothingPending() pending {
+	return pending{roaring.New(), roaring.New(), roaring.New(), roaring.New()}
+}
 
 // CrossCheck works out what the transaction's changes mean for other records: which answer one document,
 // which of those stands, and which are duplicates. Every transaction does so at its end, so that no
@@ -31,7 +35,7 @@ func (t *Tx) CrossCheck() error {
 	c := t.newCrossCheck()
 	t.pending = nothingPending()
 	// Documents come first, since only the answer that stands for one can be a duplicate.
-	for _, check := range []func() error{c.checkDocuments, c.checkReruns, c.checkDuplicates} {
+	for _, check := range []func() error{c.checkDocuments, c.checkCopies, c.checkReruns, c.checkDuplicates} {
 		if err := check(); err != nil {
 			return err
 		}

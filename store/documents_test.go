@@ -101,6 +101,23 @@ func TestARerunWithNoProofIsHeldUntilItIsDeclared(t *testing.T) {
 	st.Equal(t, h.Where("batch:3 state:approved").Len(), 30)
 }
 
+func TestAResponseWithNoIDIsHeldWhenItComesAgain(t *testing.T) {
+	line := func(source, number string, total float64) string {
+		return fmt.Sprintf(`{"source":%q,"response":{"number":%q,"total":%v}}`+"\n", source, number, total)
+	}
+	particular, plain, sourced := line("", "N-83412", 1249.37), line("", "", 5), line("A bill for 7", "", 7)
+	h := st.New(t)
+	loadBills(h, narrowBill, false, particular, plain, sourced, line("", "", 8), line("", "", 9))
+	loadBills(h, narrowBill, false, line("", "", 1), sourced, particular, plain)
+	h.WantMatches("doubt:duplicate", 7, 8)
+	h.Recheck("", st.WithLocale("en-US"))
+	h.WantMatches("doubt:duplicate", 7, 8)
+	purge(h, "record:1")
+	h.WantMatches("doubt:duplicate", 7)
+	loadBills(h, narrowBill, false, line("", "", 2), particular)
+	h.WantMatches("doubt:duplicate", 7, 11)
+}
+
 func TestACorrectionIsCarriedToAWiderSchema(t *testing.T) {
 	const corrected = `{"number":"N-5000","total":-50,"vat":"DE-1"}`
 	h := st.New(t)

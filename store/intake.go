@@ -42,6 +42,8 @@ type intakeRow struct {
 	// source is empty for a record that has none. Records that follow each other may share one.
 	fields, source stretch
 	id, sourceHash index.Hash
+	// text is 0 for a record that has an id of its own.
+	text index.Hash
 }
 
 // stretch is some of Intake.encoded. Room for a checksum follows it.
@@ -85,6 +87,9 @@ func (p *Intake) Add(item *input.Item, profile ProfileID, result *engine.Result)
 	row := intakeRow{id: index.HashOf(item.ID)}
 	if item.Source != "" {
 		row.source, row.sourceHash = p.addSource(item.Source)
+	}
+	if isPlace(item.ID) {
+		row.text = textHash(item.Response.Text, item.Source)
 	}
 	row.fields.start = p.Size() + roomBefore
 	*p.encoded = r.appendRow(append(*p.encoded, make([]byte, roomBefore)...))
@@ -141,7 +146,7 @@ func (p *Intake) Recycle() {
 // The caller stores their profile, and logs the event.
 func (t *Tx) AddRecords(batch int, intakes ...*Intake) *roaring.Bitmap {
 	terms := index.Sets{}
-	var ids []index.Entry
+	var ids, texts []index.Entry
 	var room [roomBefore]byte
 	sources := t.newSourceKeeper(intakes)
 	for _, intake := range intakes {
@@ -159,6 +164,9 @@ func (t *Tx) AddRecords(batch int, intakes ...*Intake) *roaring.Bitmap {
 			copy(whole, start)
 			t.DB.Put(db.Records, db.Key(first+i), whole)
 			ids = append(ids, row.id.Entry(first+i))
+			if row.text != 0 {
+				texts = append(texts, row.text.Entry(first+i))
+			}
 		}
 		for term, found := range intake.terms {
 			for i := range found.places {
@@ -170,6 +178,7 @@ func (t *Tx) AddRecords(batch int, intakes ...*Intake) *roaring.Bitmap {
 	terms[index.Batch(batch)] = terms[index.All]
 	t.Index.Add(terms)
 	t.fileIDs(ids)
+	t.fileTexts(batch, texts)
 	sources.finish()
 	t.pending.changed.Or(terms[index.All])
 	return terms[index.All]

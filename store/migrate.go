@@ -115,15 +115,18 @@ func (t *Tx) likelyGiver(p *Profile) givenExpectations {
 	return givenExpectations{Expect: p.Settings.Expect}
 }
 
-// refile files records under their sources, their unique values and the originals of those that are duplicates.
+// refile files records under their sources and texts, their unique values and the originals of those that are duplicates.
 func (t *Tx) refile(records *roaring.Bitmap) {
-	var sources, originals []index.Entry
+	var sources, texts, originals []index.Entry
 	records.And(t.Index.LookUp(index.All))
 	d, _ := t.newDuplicates()
 	for chunk := range t.inChunks(records) {
 		for _, r := range chunk {
 			if r.Source != "" {
 				sources = append(sources, index.HashOf(r.Source).Entry(r.Number))
+			}
+			if isPlace(r.ID) {
+				texts = append(texts, textHash(r.Response.Text, r.Source).Entry(r.Number))
 			}
 			if r.relation.original != 0 {
 				originals = append(originals, index.Hash(r.relation.original).Entry(r.Number))
@@ -134,6 +137,7 @@ func (t *Tx) refile(records *roaring.Bitmap) {
 		}
 	}
 	t.Index.AddHashes(index.Sources, sources)
+	t.Index.AddHashes(index.Texts, texts)
 	t.Index.AddHashes(index.Originals, originals)
 }
 

@@ -21,7 +21,7 @@ type relation struct {
 	// borrowed is nil unless the record has no source, and was tested against that of another answer.
 	borrowed *borrowed
 
-	// reruns are the earlier records with this one's id that it may answer again.
+	// reruns are the earlier records with this one's id or text that it may answer again.
 	reruns     []int
 	rerunDoubt []engine.Doubt
 

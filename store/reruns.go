@@ -50,12 +50,14 @@ func (c *crossCheck) checkBatch(batch int, regrouped *roaring.Bitmap) {
 	}
 	affected.And(c.Index.LookUp(index.Related))
 	for chunk := range c.inChunks(roaring.Or(affected, suspects)) {
+		originals := c.originalsOf(chunk)
 		strangers := c.strangersOf(slices.DeleteFunc(slices.Clone(chunk), func(r *Record) bool { return !suspects.ContainsInt(r.Number) }))
 		c.relate(chunk, func(r *Record, l *relation) {
-			l.reruns = nil
+			l.reruns = originals[r.Number]
 			isUnplaced := c.catalog.profile(r.Judgement().Profile).Rerun && r.Document() == r.Number
 			for i, stranger := range strangers[r.Number] {
-				if isUnplaced || repeated[stranger.Batch] || i == 0 && repeated[latestStrangers] {
+				isRepeated := isUnplaced || repeated[stranger.Batch] || i == 0 && repeated[latestStrangers]
+				if isRepeated && !slices.Contains(l.reruns, stranger.Number) {
 					l.reruns = append(l.reruns, stranger.Number)
 				}
 			}
@@ -92,15 +94,21 @@ func (c *crossCheck) batchesRepeatedBy(sample *roaring.Bitmap) map[int]bool {
 // isSuspectTwin reports whether a record has a stranger's source too, and that is hardly a prompt: the id has more
 // answers than can be weighed, or the source is a rare one, as when two emails have the same text.
 func (c *crossCheck) isSuspectTwin(r, stranger *Record) bool {
+	return r.Source != "" && r.Source == stranger.Source && (c.countFiled(index.IDs, r.ID) > document.MostAnswers || c.hasRareSource(r))
+}
+
+func (c *crossCheck) hasRareSource(r *Record) bool {
 	const rare = 16
-	if r.Source == "" || r.Source != stranger.Source {
+	if r.Source == "" {
 		return false
 	}
-	count := func(key index.Key, text string) int {
-		return len(c.Index.Find(key, []index.Hash{index.HashOf(text)}, document.MostAnswers+1)[index.HashOf(text)])
-	}
-	sharers := count(index.Sources, r.Source)
-	return count(index.IDs, r.ID) > document.MostAnswers || sharers <= rare && 2*sharers < index.Size(c.Index.LookUp(r.Judgement().Profile.term()))
+	sharers := c.countFiled(index.Sources, r.Source)
+	return sharers <= rare && 2*sharers < index.Size(c.Index.LookUp(r.Judgement().Profile.term()))
+}
+
+func (c *crossCheck) countFiled(key index.Key, text string) int {
+	hash := index.HashOf(text)
+	return len(c.Index.Find(key, []index.Hash{hash}, document.MostAnswers+1)[hash])
 }
 
 // strangersOf returns, for each of records, the last few before it that have its schema and id and
@@ -139,7 +147,9 @@ func (c *crossCheck) holdAsRerun(r *Record, l *relation) {
 		}
 		message := fmt.Sprintf("record %d has this id, and their answers match more than chance allows; "+
 			"if this is a rerun, say so with seam recheck --rerun --where batch:%d", number, r.Batch)
-		if c.catalog.profile(r.Judgement().Profile).Rerun {
+		if earlier.ID != r.ID {
+			message = fmt.Sprintf("record %d has this very response, and neither has an id of its own, so it may have been loaded twice", number)
+		} else if c.catalog.profile(r.Judgement().Profile).Rerun {
 			message = fmt.Sprintf("several documents have this id, such as that of record %d, so --rerun cannot tell which this answers", number)
 		}
 		l.rerunDoubt = []engine.Doubt{{Kind: expect.Duplicate, Name: "rerun", Message: message}}

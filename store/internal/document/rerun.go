@@ -66,6 +66,15 @@ func LooksLikeRerun(pairs []Pair) bool {
 	return sum >= math.Log(oddsNeeded)
 }
 
+// MayRecur reports whether one of so many other documents could well have the same answer, going by its look.
+func MayRecur(a *agree.Answer, others int) bool {
+	chance := float64(others)
+	for _, field := range fieldsOf(a) {
+		chance *= field.chance
+	}
+	return chance*oddsNeeded > 1
+}
+
 // fields holds the values of an answer by their folded paths.
 type fields map[string]fieldValue
 

@@ -47,6 +47,8 @@ const (
 	Documents Key = 'd'
 	// Sharers files records under the number of a source that an earlier record brought.
 	Sharers Key = 't'
+	// Texts files the records that have no id of their own under their response and source.
+	Texts Key = 'x'
 	// Originals files records under the earlier ones that they may duplicate.
 	Originals Key = 'o'
 )
@@ -230,7 +232,7 @@ func (x Index) ShareOf(k Key, share, shares int) *roaring.Bitmap {
 // ForgetHashes removes every entry of records, and returns what they were filed under, by the kind of key.
 func (x Index) ForgetHashes(records *roaring.Bitmap) map[Key][]Hash {
 	forgotten := map[Key][]Hash{}
-	for _, k := range []Key{IDs, Sources, Uniques, Documents, Sharers, Originals} {
+	for _, k := range []Key{IDs, Sources, Uniques, Documents, Sharers, Texts, Originals} {
 		for run, size := range x.runs(k) {
 			before := len(forgotten[k])
 			kept := slices.DeleteFunc(x.readRun(k, run, size), func(e Entry) bool {
