@@ -25,7 +25,16 @@ func (r *Result) NeedsPerson() bool { return r.Verdict == Reject || len(r.Doubts
 
 // ValidateAgainst is Validate, and also tests the expectations on a valid value.
 func (e *Engine) ValidateAgainst(text, source string) Result {
-	return e.Doubt(e.Validate(text), source)
+	return e.Doubt(e.Validate(text), Response{Source: source})
+}
+
+// Find returns where each value of a result's data stands in a source. It leaves out those that are not there.
+func (e *Engine) Find(data json.RawMessage, text string) []source.Found {
+	value, err := Parse(string(data))
+	if err != nil {
+		return nil
+	}
+	return source.FindAll(&value, e.Schema().Root(), text)
 }
 
 // HasOptions reports whether there are several suggestions, or several choices for one fault.
@@ -34,17 +43,17 @@ func (r *Result) HasOptions() bool {
 }
 
 // Doubt returns a result that was reached without a source, as that of Validate or Revise is, with
-// its doubts, or with its options in the source's order. It changes no verdict.
-func (e *Engine) Doubt(result Result, source string) Result {
+// its doubts, or with its options in the order of a response's source. It changes no verdict.
+func (e *Engine) Doubt(result Result, of Response) Result {
 	if result.Verdict == Reject {
-		rankBySource(&result, source)
+		rankBySource(&result, of.Source)
 		return result
 	}
-	if e.expect.IsZero() && !result.Unrelated {
+	if e.expect.IsZero() && !result.Unrelated && of.NoSource == "" {
 		return result
 	}
 	if value, err := Parse(string(result.Data)); err == nil {
-		e.doubt(&result, &value, source)
+		e.doubt(&result, &value, &of)
 	}
 	return result
 }
@@ -54,18 +63,22 @@ func (e *Engine) Doubt(result Result, source string) Result {
 func (j *judge) conclude(response Response) (Result, *tree.Node) {
 	result, value := j.judge(response)
 	if result.Verdict != Reject {
-		j.doubt(&result, value, response.Source)
+		j.doubt(&result, value, &response)
 	} else {
 		rankBySource(&result, response.Source)
 	}
 	return j.withFallback(result), value
 }
 
-func (e *Engine) doubt(result *Result, value *tree.Node, source string) {
+func (e *Engine) doubt(result *Result, value *tree.Node, of *Response) {
 	if result.Unrelated {
 		result.Doubts = []Doubt{{Kind: expect.Unrelated, Message: "the object has none of the schema's keys"}}
 	} else {
-		result.Doubts, result.Skipped = e.expect.Test(value, source)
+		result.Doubts, result.Skipped = e.expect.Test(value, of.Source)
+	}
+	if of.NoSource != "" {
+		others := slices.DeleteFunc(result.Doubts, func(doubt Doubt) bool { return doubt.Kind == expect.NoSource })
+		result.Doubts = slices.Insert(others, 0, Doubt{Kind: expect.NoSource, Message: of.NoSource})
 	}
 }
 

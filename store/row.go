@@ -185,7 +185,7 @@ func (s *Store) Record(ctx context.Context, number int) (*Record, error) {
 		}
 		r.seen, r.Draft = t.Version(), string(t.DB.Get(db.Drafts, s.draftKey(number)))
 		if r.Source == "" && r.HasOtherAnswers() {
-			r.Source = sourceOf(t.documentOf(r))
+			r.borrowSource(t.documentOf(r))
 		}
 		return r, t.offerAnswers(r)
 	})

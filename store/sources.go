@@ -3,6 +3,8 @@ package store
 import (
 	"github.com/RoaringBitmap/roaring/v2"
 
+	"github.com/seam/seam/engine/expect"
+	"github.com/seam/seam/store/filter"
 	"github.com/seam/seam/store/internal/db"
 	"github.com/seam/seam/store/internal/document"
 	"github.com/seam/seam/store/internal/index"
@@ -72,6 +74,15 @@ func (t *Tx) readSource(number, record int) (string, error) {
 		t.reader.sourceNumber, t.reader.source = number, string(text)
 	}
 	return t.reader.source, nil
+}
+
+// LacksSources reports whether some records came without their documents: the first has none, or any is held for that.
+func (t *Tx) LacksSources(records *roaring.Bitmap) bool {
+	if records.IsEmpty() {
+		return false
+	}
+	first := t.read(int(records.Minimum()))
+	return first != nil && first.SourceName == "" || records.Intersects(t.Index.LookUp(index.Of(filter.Doubt, expect.NoSource)))
 }
 
 // forgetSources removes those of some sources that no record has any more.

@@ -21,6 +21,7 @@ import (
 
 	"github.com/seam/seam/engine"
 	"github.com/seam/seam/schemas/safefile"
+	"github.com/seam/seam/store/input/paper"
 )
 
 // Format is the layout of an input.
@@ -67,6 +68,8 @@ type Options struct {
 	Fields Fields
 	// Requests supplies the source of each response that has none.
 	Requests *Requests
+	// Sources is a folder of documents. A response's source is the one that its source column or its id names.
+	Sources string
 	// Source is that of each response that has no other.
 	Source string
 	// SkipSources may leave Item.Source empty where it makes no difference to the result.
@@ -146,6 +149,13 @@ func newInput(path string, options Options, measures bool) (*Input, error) {
 	}
 	if options.Follow && options.Format == Raw {
 		return nil, errors.New("--follow reads line by line, so it cannot go with --raw")
+	}
+	if options.Sources != "" {
+		folder, err := paper.Open(options.Sources)
+		if err != nil {
+			return nil, fmt.Errorf("--sources: %w", err)
+		}
+		_ = folder.Close() // it was only looked at
 	}
 	in := &Input{Name: path, options: options, decoder: decoder}
 	if path == "-" {

@@ -11,6 +11,7 @@ import (
 	"golang.org/x/sync/semaphore"
 
 	"github.com/seam/seam/engine"
+	"github.com/seam/seam/store/input/paper"
 )
 
 const (
@@ -73,6 +74,14 @@ func Judge[T any](ctx context.Context, in *Input, judge *engine.Engine,
 		ordered: make(chan *job[T], 4*workers),
 		budget:  semaphore.NewWeighted(bytesInFlight),
 	}
+	if in.options.Sources != "" {
+		folder, err := paper.Open(in.options.Sources)
+		if err != nil {
+			return err
+		}
+		defer folder.Close() //nolint:errcheck // it is only read
+		p.folder = folder
+	}
 	// Nothing waits for this goroutine, since a read from a pipe cannot be interrupted.
 	go p.split(ctx)
 	for range workers {
@@ -83,6 +92,8 @@ func Judge[T any](ctx context.Context, in *Input, judge *engine.Engine,
 
 type pipeline[T any] struct {
 	in *Input
+	// folder is that of Options.Sources, or nil.
+	folder *paper.Folder
 	// Each job goes into both queues: workers take it from one, and its turn comes in the other.
 	waiting, ordered chan *job[T]
 	budget           *semaphore.Weighted
@@ -110,23 +121,28 @@ func (p *pipeline[T]) split(ctx context.Context) {
 
 func (p *pipeline[T]) work(ctx context.Context, judging *engine.Engine, add func(*T, *Item, *engine.Result)) {
 	judge, decoder := judging.NewWorker(), newItemDecoder(&p.in.options, judging.Schema().Root())
-	decoder.skipsSources = p.in.options.SkipSources && judging.Expectations().IsZero()
+	decoder.skipsSources = p.in.options.SkipSources && judging.Expectations().IsZero() && p.folder == nil
+	documents := papers{folder: p.folder, notes: &decoder.notes}
 	second := newItemDecoder(&p.in.options, judging.Schema().Root())
 	var result engine.Result
 	var sourced []Item // the current piece's items with their sources, once one has needed its own
 	judgeItem := func(item *Item, from *piece, index int) {
-		item.Source = cmp.Or(item.Source, p.in.options.Source)
+		documents.supply(ctx, item)
+		if item.Source == "" && p.in.options.Source != "" {
+			item.Source, item.Response.NoSource = p.in.options.Source, ""
+		}
 		response := item.Response
 		if !decoder.skipsSources {
 			response.Source = item.Source
 		}
 		// With nothing expected, a source only puts a reject's options in order, which few have.
 		result = judge.Judge(response)
-		if decoder.skipsSources && result.HasOptions() {
+		if decoder.skipsSources && result.HasOptions() && response.NoSource == "" {
 			if sourced == nil {
 				sourced = second.decode(from)
 			}
-			result = judging.Doubt(result, cmp.Or(sourced[index].Source, p.in.options.Source))
+			response.Source = cmp.Or(sourced[index].Source, p.in.options.Source)
+			result = judging.Doubt(result, response)
 		}
 	}
 	for {
@@ -177,8 +193,15 @@ func (p *pipeline[T]) collect(ctx context.Context, emit func(*Chunk[T]) error) e
 		case <-ctx.Done():
 			return ctx.Err()
 		}
+		// A worker that was interrupted has not read its documents, and that is no fault of theirs.
+		if p.folder != nil && ctx.Err() != nil {
+			return ctx.Err()
+		}
 		if p.isAmbiguousThroughout(next) {
 			return cannotRead(p.in.Name, next.notes.ambiguous)
+		}
+		if p.in.tally.items == 0 && 2*next.notes.fileNames > next.Items && p.in.options.Source == "" {
+			return cannotRead(p.in.Name, errFileNames(next.notes.fileName))
 		}
 		next.batch.recycle()
 		p.in.countOn(next.Marks)
@@ -207,6 +230,11 @@ type notes struct {
 	passed bool
 	// ambiguous is the first doubt about which column holds the response.
 	ambiguous error
+	// fileNames counts the sources that are names of files, with no folder to find them in. fileName is the first.
+	fileNames int
+	fileName  string
+	// keptSources counts the items that have no file in Options.Sources, but a source of their own.
+	keptSources int
 }
 
 // tally gathers what is worth telling the user about an input as a whole.
@@ -221,7 +249,8 @@ type tally struct {
 func (t *tally) add(items, unreadable int, more notes) {
 	t.items += items
 	t.unreadable += unreadable
-	t.notes = notes{t.unmatched + more.unmatched, cmp.Or(t.guessed, more.guessed), t.passed || more.passed, cmp.Or(t.ambiguous, more.ambiguous)}
+	t.unmatched, t.keptSources = t.unmatched+more.unmatched, t.keptSources+more.keptSources
+	t.guessed, t.passed = cmp.Or(t.guessed, more.guessed), t.passed || more.passed
 }
 
 func (t *tally) remark(format string, args ...any) {
@@ -246,6 +275,9 @@ func (in *Input) Remarks() []string {
 	}
 	if t.unmatched > 0 {
 		remarks = append(remarks, fmt.Sprintf("%s: --requests has no request for %d of %d responses", in.Name, t.unmatched, t.items))
+	}
+	if t.keptSources > 0 {
+		remarks = append(remarks, fmt.Sprintf("%s: --sources has no file for %d of %d responses, which keep the source that they came with", in.Name, t.keptSources, t.items))
 	}
 	return remarks
 }

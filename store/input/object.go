@@ -207,7 +207,7 @@ func (d *itemDecoder) describe(o *object, best *picked) Item {
 		}
 		// The text of its turns is not all of it, so it stays a column too.
 		item.Source, best[sourceRole] = cmp.Or(request.Prompt, string(source.value)), nil
-	} else if !d.skipsSources {
+	} else if !d.skipsSources || source != nil && mayBeName(source.value) {
 		item.Source = source.String()
 	}
 	item.Columns = o.otherColumns(best)

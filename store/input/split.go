@@ -250,7 +250,8 @@ func (s *splitter) add(p *piece) error {
 	}
 	s.run.pieces = append(s.run.pieces, *p)
 	s.run.bytes += int(min(p.end-p.start, int64(s.limit)))
-	if s.run.bytes >= chunkBytes || len(s.run.pieces) == chunkPieces || s.live != nil {
+	// A document takes far longer to read than a line, and may be far larger.
+	if s.run.bytes >= chunkBytes || len(s.run.pieces) == chunkPieces || s.live != nil || s.in.options.Sources != "" {
 		return s.flush()
 	}
 	return nil
@@ -263,7 +264,11 @@ func (s *splitter) flush() error {
 	full := s.run
 	full.read = s.finished
 	if s.source != nil {
-		full.read += s.source.stored.count
+		read := s.source.stored.count
+		if s.in.options.Sources != "" { // what is buffered is then long in coming
+			read = min(read, full.pieces[len(full.pieces)-1].end)
+		}
+		full.read += read
 	}
 	full.spent, s.text.spent, s.run = s.text.spent, nil, run{}
 	return s.send(full)

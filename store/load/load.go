@@ -164,9 +164,12 @@ func (l *loader) resume(ctx context.Context) (err error) {
 	}
 	found := l.survey
 	var earlier []store.ProfileUse
+	lacksSources := false
 	if found.Batch != 0 {
 		earlier, err = store.Read(ctx, l.store, func(t *store.Tx) ([]store.ProfileUse, error) {
-			return t.ProfilesOf(t.Index.LookUp(index.Batch(found.Batch))), nil
+			batch := t.Index.LookUp(index.Batch(found.Batch))
+			lacksSources = l.options.Input.Sources != "" && t.LacksSources(batch)
+			return t.ProfilesOf(batch), nil
 		})
 	}
 	otherProfile := slices.ContainsFunc(earlier, func(use store.ProfileUse) bool { return use.ID != l.profile })
@@ -178,6 +181,8 @@ func (l *loader) resume(ctx context.Context) (err error) {
 		l.findings = []string{fmt.Sprintf("%s: skipped %s already loaded; --again forces a load", l.name(), store.Plural(l.skipped, "response"))}
 	}
 	switch {
+	case l.skipped > 0 && lacksSources:
+		l.findings = append(l.findings, "to give them sources that they did not have then, add --again --rerun")
 	case l.skipped > 0 && otherProfile && l.options.Profile.Rerun:
 		l.findings = append(l.findings, fmt.Sprintf("to declare it a rerun, run seam recheck --rerun --where batch:%d", found.Batch))
 	case l.skipped > 0 && otherProfile:

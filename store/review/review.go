@@ -47,7 +47,7 @@ func (r *review) check(value json.RawMessage, faults []engine.Fault, replaced ..
 		r.err = err
 		return checked{}
 	}
-	return checked{value, judge.Doubt(judge.Revise(string(value), faults, replaced...), r.record.Source)}
+	return checked{value, judge.Doubt(judge.Revise(string(value), faults, replaced...), r.record.Response)}
 }
 
 // value returns the record's value, or nil.

@@ -11,10 +11,13 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/seam/seam/engine"
+	"github.com/seam/seam/engine/source"
 	"github.com/seam/seam/engine/tree"
 	"github.com/seam/seam/store/input"
 	"github.com/seam/seam/ui/internal/phrase"
 )
+
+const foundHelp = `add "found" to each record: where each of its values stands in its source`
 
 func newCheckCommand() *cobra.Command {
 	cmd := &cobra.Command{
@@ -28,12 +31,15 @@ answered as it arrives. The exit status is 1 if any response is a reject or has 
 or with --allow, if more than that share are.`,
 		Example: `  seam check --schema invoice responses.jsonl
   seam check --schema ticket.json --response-field reply log.csv
+  seam check --schema invoice --sources documents --found responses.jsonl
   seam check --schema invoice --allow 2% responses.jsonl > /dev/null
   echo '{"priority":"4",}' | seam check --raw --schema ticket.json`,
 	}
 	judging := addStorelessFlags(cmd)
 	var reading inputFlags
 	reading.register(cmd)
+	reading.registerSources(cmd)
+	found := cmd.Flags().Bool("found", false, foundHelp)
 	var allowed allowance
 	cmd.Flags().Var(&allowed, "allow", "exit with 0 while rejects and doubts stay within this `share`, such as 2%; an empty input then fails")
 	cmd.RunE = func(cmd *cobra.Command, args []string) error {
@@ -42,13 +48,18 @@ or with --allow, if more than that share are.`,
 		if err != nil {
 			return err
 		}
-		inputs, err := openInputs(cmd, &reading, judging.source, args)
+		options, err := reading.options(cmd)
+		if err != nil {
+			return err
+		}
+		options.Source, options.SkipSources = judging.source, !*found
+		inputs, err := openInputs(cmd, options, args)
 		if err != nil {
 			return err
 		}
 		counts := make([]checkCount, len(inputs))
 		for i, in := range inputs {
-			counts[i], err = check(cmd, judge, in)
+			counts[i], err = check(cmd, judge, in, *found)
 			if err != nil {
 				return err
 			}
@@ -68,7 +79,8 @@ type checked struct {
 
 var lineBuffers = sync.Pool{New: func() any { return new([]byte) }}
 
-func (c *checked) add(item *input.Item, result *engine.Result) {
+// add writes a result's line, with more members after the result's own.
+func (c *checked) add(item *input.Item, result *engine.Result, more []byte) {
 	if c.lines == nil {
 		c.lines = lineBuffers.Get().(*[]byte)
 	}
@@ -79,7 +91,10 @@ func (c *checked) add(item *input.Item, result *engine.Result) {
 	if item.FinishReason != "" {
 		line = tree.AppendString(append(line, `,"finish_reason":`...), item.FinishReason)
 	}
-	line = result.AppendMembers(append(line, ','))
+	if item.SourceName != "" {
+		line = tree.AppendString(append(line, `,"source_file":`...), item.SourceName)
+	}
+	line = append(result.AppendMembers(append(line, ',')), more...)
 	if item.Columns != nil {
 		line = append(append(line, `,"columns":`...), item.Columns...)
 	}
@@ -91,10 +106,17 @@ func (c *checked) add(item *input.Item, result *engine.Result) {
 	c.skipped = append(c.skipped, result.Skipped...)
 }
 
-func check(cmd *cobra.Command, judge *engine.Engine, in *input.Input) (checkCount, error) {
+func check(cmd *cobra.Command, judge *engine.Engine, in *input.Input, withFound bool) (checkCount, error) {
+	add := func(c *checked, item *input.Item, result *engine.Result) {
+		var found []byte
+		if withFound && result.Verdict != engine.Reject {
+			found = source.AppendFound([]byte(`,"found":`), judge.Find(result.Data, item.Source))
+		}
+		c.add(item, result, found)
+	}
 	out := dataWriter(cmd)
 	findings, skips := 0, map[string]int{}
-	responses, err := judgeInput(cmd, in, judge, (*checked).add, func(chunk checked) error {
+	responses, err := judgeInput(cmd, in, judge, add, func(chunk checked) error {
 		for _, name := range chunk.skipped {
 			skips[name]++
 		}

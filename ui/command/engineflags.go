@@ -13,6 +13,7 @@ import (
 	"github.com/seam/seam/engine"
 	"github.com/seam/seam/schemas"
 	"github.com/seam/seam/schemas/config"
+	"github.com/seam/seam/store/input/paper"
 )
 
 // engineFlags are the flags that choose a schema and settings, over those of seam.toml.
@@ -111,7 +112,7 @@ type storelessFlags struct {
 func addStorelessFlags(cmd *cobra.Command) *storelessFlags {
 	f := &storelessFlags{engineFlags: addEngineFlags(cmd)}
 	cmd.Flags().StringVar(&f.fallback, "fallback", "", "JSON `file` with a valid value, which each reject gains as \"fallback\"")
-	cmd.Flags().StringVar(&f.sourceFile, "source", "", "text `file` that the model was given, for each response that has no source of its own")
+	cmd.Flags().StringVar(&f.sourceFile, "source", "", "`document` that the model was given, for each response that has no source of its own")
 	return f
 }
 
@@ -131,11 +132,11 @@ func (f *storelessFlags) engine() (*engine.Engine, error) {
 		}
 	}
 	if f.cmd.Flags().Changed("source") {
-		text, err := os.ReadFile(f.sourceFile)
+		document, err := paper.ReadFile(f.cmd.Context(), f.sourceFile)
 		if err != nil {
 			return nil, fmt.Errorf("--source: %w", err)
 		}
-		f.source = string(text)
+		f.source = document.Text
 	}
 	judge, err := setup.Engine()
 	if x := setup.Settings.Expect; err == nil && len(x.Unique)+len(x.Agree) > 0 {

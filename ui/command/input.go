@@ -19,6 +19,7 @@ type inputFlags struct {
 	delimiter string
 	sheet     string
 	requests  []string
+	sources   string
 	fields    input.Fields
 }
 
@@ -37,9 +38,18 @@ func (f *inputFlags) register(cmd *cobra.Command) {
 	flags.StringVar(&f.fields.FinishReason, "finish-reason-field", "", "`name` or dotted path of the stop reason")
 }
 
+// registerSources adds --sources, for the commands that test values.
+func (f *inputFlags) registerSources(cmd *cobra.Command) {
+	cmd.Flags().StringVar(&f.sources, "sources", "", "`folder` of the documents that the responses' ids or source column name: text, PDF, email, HTML or .docx")
+	_ = cmd.MarkFlagDirname("sources") // the flag exists
+}
+
 // options checks the flags, and reads the files of --requests.
 func (f *inputFlags) options(cmd *cobra.Command) (options input.Options, err error) {
-	options = input.Options{Encoding: f.encoding, Sheet: f.sheet, Fields: f.fields, Stdin: cmd.InOrStdin()}
+	options = input.Options{Encoding: f.encoding, Sheet: f.sheet, Fields: f.fields, Sources: f.sources, Stdin: cmd.InOrStdin()}
+	if cmd.Flags().Changed("sources") && f.sources == "" {
+		return options, errors.New("--sources is empty; give the folder that holds the documents")
+	}
 	options.Format, err = input.ParseFormat(f.format)
 	if err != nil {
 		return options, err
@@ -73,12 +83,7 @@ func parseDelimiter(text string) (byte, error) {
 }
 
 // openInputs opens every input before any is judged, so that a mistyped name prints no results.
-func openInputs(cmd *cobra.Command, reading *inputFlags, source string, paths []string) ([]*input.Input, error) {
-	options, err := reading.options(cmd)
-	if err != nil {
-		return nil, err
-	}
-	options.Source, options.SkipSources = source, true
+func openInputs(cmd *cobra.Command, options input.Options, paths []string) (_ []*input.Input, err error) {
 	if len(paths) == 0 {
 		paths = []string{"-"}
 		if readsTerminal(options.Stdin) {

@@ -28,6 +28,7 @@ type loadFlags struct {
 func addLoadFlags(cmd *cobra.Command) *loadFlags {
 	f := &loadFlags{engine: addEngineFlags(cmd)}
 	f.input.register(cmd)
+	f.input.registerSources(cmd)
 	cmd.Flags().BoolVar(&f.again, "again", false, "load input even if it has been loaded before")
 	cmd.Flags().BoolVar(&f.rerun, "rerun", false, rerunHelp)
 	return f
@@ -81,6 +82,7 @@ func newLoadCommand() *cobra.Command {
 as a batch. Input that is already loaded is skipped, so the same command takes
 in a file that has grown, and finishes a load that was stopped.`,
 		Example: `  seam load --schema invoice responses.jsonl
+  seam load --schema invoice --sources documents responses.jsonl
   seam load --schema order.json --requests requests.jsonl batch_output.jsonl
   seam load --schema invoice --follow app.log.jsonl`,
 	}

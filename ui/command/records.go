@@ -140,6 +140,7 @@ func writeRecord(p *page, record *store.Record) {
 	if record.SupersededBy != 0 {
 		fact("document", fmt.Sprintf("record %d stands for it", record.SupersededBy))
 	}
+	fact("source", record.SourceName)
 	fact("model", record.Model)
 	fact("finish", record.FinishReason)
 	fact("columns", string(record.Columns))
@@ -234,6 +235,7 @@ type recordJSON struct {
 	Response     string              `json:"response"`
 	FinishReason string              `json:"finish_reason,omitempty"`
 	Source       string              `json:"source,omitempty"`
+	SourceFile   string              `json:"source_file,omitempty"`
 	Columns      json.RawMessage     `json:"columns,omitempty"`
 }
 
@@ -252,7 +254,7 @@ func newRecordJSON(r *store.Record) recordJSON {
 		Partial: r.Result.Partial, Edit: r.Edit, Corrections: append([]engine.Correction{}, r.Result.Corrections...),
 		Faults: r.Faults, Suggestions: r.Suggestions, Note: r.Note,
 		Doubts: r.Doubts, Overruled: r.Overruled, SupersededBy: r.SupersededBy,
-		Response: r.Response.Text, FinishReason: r.FinishReason, Source: r.Source, Columns: r.Columns,
+		Response: r.Response.Text, FinishReason: r.FinishReason, Source: r.Source, SourceFile: r.SourceName, Columns: r.Columns,
 	}
 	if r.State == store.StateApproved {
 		out.Data = r.Value()

@@ -30,7 +30,12 @@ may be a true one. Inputs are read as check reads them.`,
 	var reading inputFlags
 	reading.register(cmd)
 	cmd.RunE = func(cmd *cobra.Command, args []string) error {
-		inputs, err := openInputs(cmd, &reading, "", args)
+		options, err := reading.options(cmd)
+		if err != nil {
+			return err
+		}
+		options.Fields.Source = "none" // a draft needs no source, and so no folder of them
+		inputs, err := openInputs(cmd, options, args)
 		if err != nil {
 			return err
 		}

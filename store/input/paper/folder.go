@@ -16,6 +16,9 @@ import (
 	"golang.org/x/text/unicode/norm"
 )
 
+// ErrNotFound is in the error for a name that no file has.
+var ErrNotFound = errors.New("no file in the folder of sources is named")
+
 // A Folder finds documents by name in a folder and its sub-folders, and reads nothing outside it.
 type Folder struct {
 	root *os.Root
@@ -97,7 +100,7 @@ func (f *Folder) find(ctx context.Context, name string) (string, error) {
 	files = withoutCompanions(files)
 	switch len(files) {
 	case 0:
-		return "", fmt.Errorf("no file in the folder of sources is named %q", name)
+		return "", fmt.Errorf("%w %q", ErrNotFound, name)
 	case 1:
 		return files[0], nil
 	case 2:

@@ -122,7 +122,7 @@ func (e *fieldEditor) readField(text string) reading {
 		return reading{faults: []engine.Fault{{Message: err.Error()}}, draft: e.brokenDraft(text)}
 	}
 	got := reading{value: whole.JSON(), draft: diff.Indent(whole), aside: valueview.Summary(&node)}
-	result := e.Engine.Doubt(e.Engine.Validate(string(got.value)), e.Record.Source)
+	result := e.Engine.Doubt(e.Engine.Validate(string(got.value)), e.Record.Response)
 	got.faults = result.Faults
 	got.doubts = slices.DeleteFunc(result.Doubts, func(doubt engine.Doubt) bool { return !tree.Path(doubt.Path).Overlaps(tree.Path(e.field.Path)) })
 	elsewhere := len(got.faults)

@@ -58,7 +58,7 @@ func (t Target) newTextEditor(text string) textEditor {
 // reviewer need mend only what they could not: a fence or a preamble may stay.
 func (t Target) readText(text string) reading {
 	if root, err := engine.Parse(text); err == nil {
-		result := t.Engine.Doubt(t.Engine.Validate(text), t.Record.Source)
+		result := t.Engine.Doubt(t.Engine.Validate(text), t.Record.Response)
 		return reading{value: root.JSON(), draft: text, faults: result.Faults, doubts: result.Doubts}
 	}
 	result := t.Engine.Judge(engine.Response{Text: text, Source: t.Record.Source})

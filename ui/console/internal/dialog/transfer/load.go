@@ -38,7 +38,8 @@ func (f *Forms) askToLoad(lastSchema string) {
 	sh := f.Shell
 	file := dialog.Input{Label: "File", Help: "JSON Lines, JSON, CSV, a provider's batch output, or a folder.", Complete: completePath}.With("")
 	schema := schemaInput(`"`+noSchema+`" judges only syntax.`, lastSchema)
-	form := &dialog.Form{Shell: sh, Title: "Load", About: "Judge a file of responses, and add them to the store.", Inputs: []*dialog.Input{file, schema}, Verb: "load"}
+	sources := dialog.Input{Label: "Sources", Help: "The folder of the documents that the ids name, if the file lacks their text.", Complete: completePath}.With("")
+	form := &dialog.Form{Shell: sh, Title: "Load", About: "Judge a file of responses, and add them to the store.", Inputs: []*dialog.Input{file, schema, sources}, Verb: "load"}
 	form.Submit = func() {
 		if !form.Filled(file, schema) {
 			return
@@ -57,7 +58,9 @@ func (f *Forms) askToLoad(lastSchema string) {
 			}
 			return func() {
 				sh.Close()
-				f.LoadFiles([]string{path}, load.Options{Profile: store.ProfileOf(setup), Config: sh.Config}, func(err error) {
+				options := load.Options{Profile: store.ProfileOf(setup), Config: sh.Config}
+				options.Input.Sources = expandHome(sources.Value())
+				f.LoadFiles([]string{path}, options, func(err error) {
 					sh.Fail(err)
 					if sh.Dialog == nil {
 						form.Open()

@@ -56,7 +56,7 @@ func (v *View) drawSource(area paint.Area) paint.Area {
 		v.focus = min(v.focus, paneRecord)
 		return area
 	}
-	sheet.source.DrawPane(pane, v.focus == paneSource || v.picking)
+	sheet.source.DrawPane(pane, sheet.SourceName, v.focus == paneSource || v.picking)
 	if field := sheet.current(); v.focus != paneList && !v.picking && sheet.lacks(field) {
 		pane.Legend(valueview.Summary(field.Node).Cut(pane.W/3).Add(paint.Muted, " is not here"))
 	}

@@ -124,8 +124,13 @@ func Below(area paint.Area, rows int) (record, pane paint.Area) {
 	return area.SplitRows(min(area.H*3/5, rows))
 }
 
-// DrawPane draws the source in a frame.
-func (v *View) DrawPane(area paint.Area, focused bool) {
-	v.Draw(area.Box(paint.Frame{Title: widget.Title("Source"), Focused: focused}).Pad())
+// DrawPane draws the source in a frame, under the name of its file, if it has one.
+func (v *View) DrawPane(area paint.Area, file string, focused bool) {
+	const besideName = 16
+	title := widget.Title("Source")
+	if file != "" {
+		title = title.Add(paint.Muted, "  "+paint.Middle(file, area.W-besideName))
+	}
+	v.Draw(area.Box(paint.Frame{Title: title, Focused: focused}).Pad())
 	area.Foot(v.Position())
 }
