@@ -14,11 +14,14 @@ import (
 const (
 	maxParts     = 1000
 	maxPartDepth = 20
+	// maxDecodedSize counts a part once for each message that it is within, since each is a copy.
+	maxDecodedSize = 3 * maxFileSize
 )
 
 var (
-	errParts     = fmt.Errorf("is past the limit of %d parts in an email", maxParts)
-	errPartDepth = fmt.Errorf("is past the limit of %d parts within one another", maxPartDepth)
+	errParts       = fmt.Errorf("is past the limit of %d parts in an email", maxParts)
+	errDecodedSize = fmt.Errorf("is past the limit of %d MiB of decoded parts", maxDecodedSize>>20)
+	errPartDepth   = fmt.Errorf("is past the limit of %d parts within one another", maxPartDepth)
 )
 
 var shownHeaders = []string{"From", "To", "Cc", "Reply-To", "Date", "Subject"}
@@ -110,6 +113,10 @@ func (r *reading) contentOf(ctx context.Context, p part) (content, error) {
 // leafContent reads a body or an attachment. Where it cannot, the text says why.
 func (r *reading) leafContent(ctx context.Context, p part) (content, error) {
 	name, data := p.fileName(), p.body()
+	r.decodedSize += len(data)
+	if r.decodedSize > maxDecodedSize {
+		return content{}, errDecodedSize
+	}
 	disposition, _ := p.field("Content-Disposition")
 	k := kindOf(cmp.Or(kindByName(name), kindByMediaType(p.mediaType)), data)
 	if k == imageKind && disposition != "attachment" && p.header.Get("Content-Id") != "" {

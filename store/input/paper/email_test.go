@@ -2,6 +2,7 @@ package paper
 
 import (
 	"encoding/base64"
+	"errors"
 	"fmt"
 	"strings"
 	"testing"
@@ -71,6 +72,13 @@ func TestEmail_Limits(t *testing.T) {
 		{"depth", deep, "a.eml is past the limit of 20 parts within one another"},
 		{"forwarded", strings.Repeat(forwarded, 1000), strings.Repeat("\fAttachment: message/rfc822\n\n", maxPartDepth) + "(This attachment is past the limit of 20 parts within one another.)\n"},
 	})
+}
+
+func TestEmail_DecodedSize(t *testing.T) {
+	r := reading{timeLimit: maxTime, decodedSize: maxDecodedSize - len("Total")}
+	if _, err := r.email(t.Context(), []byte(multipart("mixed", plainPart+"Total", plainPart+"more"))); !errors.Is(err, errDecodedSize) {
+		t.Errorf("got %v", err)
+	}
 }
 
 func TestEmail_SlowAttachments(t *testing.T) {

@@ -10,6 +10,7 @@ import (
 
 const (
 	maxTableDepth = 100
+	maxTableWork  = 64 << 20
 	// widestColumn is the most that one cell may widen its column. A longer one pushes along only its own row.
 	widestColumn = 80
 	tabWidth     = 8
@@ -17,6 +18,7 @@ const (
 
 var (
 	errTableDepth = fmt.Errorf("is past the limit of %d tables within one another", maxTableDepth)
+	errTableWork  = fmt.Errorf("is past the limit of %d MiB for laying out tables", maxTableWork>>20)
 	errTableWidth = fmt.Errorf("is past the limit of %d columns in a table", maxColumns)
 )
 
@@ -26,8 +28,8 @@ type flow struct {
 	body block
 	// tables are those that are open, the innermost last.
 	tables []*table
-	// padding counts the spaces that align cells, which can far outgrow the document.
-	padding int
+	// work counts the bytes that tables have taken. Padding and nesting can make it far outgrow the document.
+	work int
 	// err is a limit that was passed.
 	err error
 }
@@ -148,6 +150,15 @@ func (f *flow) startRow() {
 	f.endCell()
 	t := f.innermost()
 	t.rows, t.next = append(t.rows, tableRow{}), 0
+	f.charge(0)
+}
+
+// charge counts a row, a cell or a line of one, with so many bytes of its own.
+func (f *flow) charge(size int) {
+	f.work += pieceCost + size
+	if f.work > maxTableWork {
+		f.err = errTableWork
+	}
 }
 
 // startCell starts a cell that covers so many columns and rows.
@@ -183,6 +194,7 @@ func (f *flow) endCell() {
 	if t.cell != nil && len(bytes.TrimSpace(t.cell.text)) > 0 {
 		row := &t.rows[len(t.rows)-1]
 		row.cells = append(row.cells, t.cell)
+		f.charge(len(t.cell.text))
 	}
 	t.cell = nil
 }
@@ -250,9 +262,8 @@ func (f *flow) writeRow(out *block, row tableRow, starts []int) {
 				lines = append(lines, block{})
 			}
 			lines[i].spaces = start - lines[i].column
-			f.padding += lines[i].spaces
-			if f.padding > maxTextSize {
-				f.err = errTextSize
+			f.charge(lines[i].spaces + len(text))
+			if f.err != nil {
 				return
 			}
 			lines[i].write(text)

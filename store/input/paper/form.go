@@ -12,9 +12,6 @@ import (
 	"github.com/klippa-app/go-pdfium/structs"
 )
 
-// wordCost is roughly the bytes that a word takes beside its letters.
-const wordCost = 100
-
 // noForm is the handle of a PDF that has no fields.
 const noForm references.FPDF_FORMHANDLE = ""
 
@@ -69,7 +66,7 @@ func (s *sandbox) filledWords(ctx context.Context, page requests.Page, form refe
 			continue // viewers too skip an entry that is no annotation
 		}
 		value := strings.ReplaceAll(s.shownValue(got.Annotation, form), "\r", "\n")
-		size += len(value) + wordCost*strings.Count(value, "\n")
+		size += len(value) + pieceCost*strings.Count(value, "\n")
 		if size > maxTextSize { // any number of fields may show one value
 			return nil, errTextSize
 		}

@@ -1,6 +1,7 @@
 package paper
 
 import (
+	"errors"
 	"strings"
 	"testing"
 )
@@ -28,11 +29,21 @@ func TestHTML(t *testing.T) { checkSamples(t, "a.html", htmlSamples) }
 
 func FuzzHTML(f *testing.F) { fuzzReader(f, htmlKind, htmlSamples) }
 
+func TestFlow_EmptyRowsCount(t *testing.T) {
+	var f flow
+	for range maxTableWork/pieceCost + 1 {
+		f.startRow()
+	}
+	if _, err := f.finish(); !errors.Is(err, errTableWork) {
+		t.Errorf("got %v", err)
+	}
+}
+
 func TestHTML_Limits(t *testing.T) {
 	checkSamples(t, "a.html", []sample{
 		{"deep elements", strings.Repeat("<div><b>", 10_000) + "Total", "Total\n"},
 		{"deep tables", strings.Repeat("<table><td>", 1000), "a.html is past the limit of 100 tables within one another"},
 		{"wide table", strings.Repeat("<td>x", 2000), "a.html is past the limit of 1000 columns in a table"},
-		{"padding", "<td>" + strings.Repeat("x", 20_000) + "<td>" + strings.Repeat("y<br>", 10_000), "a.html is past the limit of 16 MiB of text"},
+		{"padding", "<td>" + strings.Repeat("x", 20_000) + "<td>" + strings.Repeat("y<br>", 10_000), "a.html is past the limit of 64 MiB for laying out tables"},
 	})
 }

@@ -86,9 +86,9 @@ func kindOf(labelled kind, data []byte) kind {
 // A reading is the work on one file, with whatever is attached to it.
 type reading struct {
 	timeLimit time.Duration
-	// spent, parts and textSize are how much of each limit has been used.
-	spent           time.Duration
-	parts, textSize int
+	// These are how much of each limit has been used.
+	spent                        time.Duration
+	parts, decodedSize, textSize int
 	// depth is how many parts of emails enclose the current one.
 	depth int
 }

@@ -6,9 +6,9 @@ import (
 	"math"
 	"slices"
 	"strings"
-	"unicode"
 	"unicode/utf8"
 
+	"github.com/klippa-app/go-pdfium/structs"
 	"golang.org/x/text/unicode/norm"
 )
 
@@ -29,6 +29,8 @@ const (
 	cellSpaces = 2
 	// maxColumns bounds the spaces that a line can take, however large the page or the table.
 	maxColumns = 1000
+	// pieceCost is roughly the bytes that a word or a line takes, beside its text, while it is laid out.
+	pieceCost = 100
 )
 
 // A word is a run of characters on a page. Its place is measured along its own direction and
@@ -38,8 +40,8 @@ type word struct {
 	angle, sin, cos       float64
 	left, right, baseline float64
 	size                  float64
-	// middle is how far down the middle of the first character lies.
-	middle float64
+	// lastBox is that of the last character, in the page's own coordinates.
+	lastBox structs.FPDF_FS_RECTF
 	// spaced says that a space follows, however narrow.
 	spaced bool
 }
@@ -150,20 +152,24 @@ func cellsOf(words []word) []cell {
 
 // joinWords returns the text of words that are given from left to right.
 func joinWords(words []word) string {
+	twoWays := slices.ContainsFunc(words, func(w word) bool { return isRightToLeft(w.letters[0]) })
 	pieces := make([]string, 0, 2*len(words))
 	for i, w := range words {
 		if i > 0 {
 			before := words[i-1]
 			gap := (w.left - before.right) / sharedSize(before, w)
-			spaced := before.spaced && !isRightToLeft(before.letters[0]) && !isRightToLeft(w.letters[0])
+			spaced := before.spaced && !twoWays             // there, the space may be on either side
 			if spaced || gap > spaceGap || gap < -cellGap { // text that runs over its neighbour is no part of it
 				pieces = append(pieces, " ")
 			}
 		}
 		pieces = append(pieces, plainLetters(w.letters))
 	}
+	if !twoWays {
+		return strings.Join(pieces, "")
+	}
 	toReadingOrder(pieces)
-	return strings.Join(pieces, "")
+	return pairBrackets(strings.Join(pieces, ""))
 }
 
 // plainLetters spells out ligatures and the joined forms of Arabic letters, and joins accents to their letters.
@@ -172,54 +178,6 @@ func plainLetters(letters []rune) string {
 		return norm.NFKC.String(string(letters))
 	}
 	return norm.NFC.String(string(letters))
-}
-
-func isRightToLeft(r rune) bool {
-	const firstHebrew = 0x590
-	return r >= firstHebrew && unicode.IsLetter(r) && unicode.In(r, unicode.Hebrew, unicode.Arabic, unicode.Syriac, unicode.Thaana, unicode.Nko)
-}
-
-// toReadingOrder reorders words and spaces that are given from left to right. Numbers and Latin
-// words within Arabic or Hebrew keep their own order.
-func toReadingOrder(pieces []string) {
-	backward := func(piece string) bool { return strings.ContainsFunc(piece, isRightToLeft) }
-	forward := func(piece string) bool {
-		return !backward(piece) && strings.ContainsFunc(piece, func(r rune) bool { return unicode.IsLetter(r) || unicode.IsDigit(r) })
-	}
-	if !slices.ContainsFunc(pieces, backward) {
-		return
-	}
-	lead := 0
-	for _, r := range strings.Join(pieces, "") {
-		if isRightToLeft(r) {
-			lead++
-		} else if unicode.IsLetter(r) {
-			lead--
-		}
-	}
-	if lead < 0 {
-		reverseRuns(pieces, backward, forward)
-		return
-	}
-	slices.Reverse(pieces)
-	reverseRuns(pieces, forward, backward)
-}
-
-// reverseRuns reverses each longest run that starts and ends with a member and has no stranger.
-func reverseRuns(pieces []string, member, stranger func(string) bool) {
-	for start := 0; start < len(pieces); start++ {
-		if !member(pieces[start]) {
-			continue
-		}
-		last := start
-		for i := start; i < len(pieces) && !stranger(pieces[i]); i++ {
-			if member(pieces[i]) {
-				last = i
-			}
-		}
-		slices.Reverse(pieces[start : last+1])
-		start = last
-	}
 }
 
 // writeLines puts each cell at the column that stands for its place. A cell that shares its right

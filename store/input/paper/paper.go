@@ -7,6 +7,7 @@
 package paper
 
 import (
+	"bytes"
 	"context"
 	"errors"
 	"fmt"
@@ -110,14 +111,17 @@ func readBytes(name string, open opener) ([]byte, error) {
 		return nil, unreadable(err)
 	}
 	defer file.Close() //nolint:errcheck // it was only read
-	data, err := io.ReadAll(io.LimitReader(file, maxFileSize+1))
-	if err != nil {
+	var data bytes.Buffer
+	if info, err := file.Stat(); err == nil {
+		data.Grow(int(min(info.Size(), maxFileSize)) + 2*bytes.MinRead)
+	}
+	if _, err := data.ReadFrom(io.LimitReader(file, maxFileSize+1)); err != nil {
 		return nil, unreadable(err)
 	}
-	if len(data) > maxFileSize {
+	if data.Len() > maxFileSize {
 		return nil, errFileSize
 	}
-	return data, nil
+	return data.Bytes(), nil
 }
 
 // unreadable words an error of the system, without the path, which the sentence already has.

@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"math"
+	"slices"
 	"strings"
 	"unicode"
 	"unicode/utf16"
@@ -13,20 +14,35 @@ import (
 	"github.com/klippa-app/go-pdfium/references"
 	"github.com/klippa-app/go-pdfium/requests"
 	"github.com/klippa-app/go-pdfium/structs"
+	"golang.org/x/sync/semaphore"
 )
 
 const (
-	maxPages = 2000
+	maxPages       = 2000
+	maxPageLetters = 250_000
 	// lineEndHyphen is what PDFium gives for a hyphen that ends a line.
 	lineEndHyphen = 2
 	// letterGap is the widest gap within a word, in sizes of its font. PDFium has put a space in most narrower ones.
 	letterGap = 0.4
+	// Lam and alef are drawn as one glyph, whose two letters PDFium may reverse with the rest of the line.
+	arabicLam   = '\u0644'
+	arabicAlefs = "\u0622\u0623\u0625\u0627"
 )
 
-var errPages = fmt.Errorf("is past the limit of %d pages", maxPages)
+var (
+	errPages       = fmt.Errorf("is past the limit of %d pages", maxPages)
+	errPageLetters = fmt.Errorf("is past the limit of %d characters on a page", maxPageLetters)
+)
+
+// pdfTurns lets one PDF be read on each core, however many goroutines ask, and so bounds the memory of all sandboxes.
+var pdfTurns = semaphore.NewWeighted(int64(cap(idleSandboxes)))
 
 // pdf starts the clock only once it has a sandbox, since the first may have to be compiled.
 func (r *reading) pdf(ctx context.Context, data []byte) (string, error) {
+	if err := pdfTurns.Acquire(ctx, 1); err != nil {
+		return "", err
+	}
+	defer pdfTurns.Release(1)
 	s, err := takeSandbox()
 	if err != nil {
 		return "", fmt.Errorf("cannot be read, because the PDF reader did not start: %w", err)
@@ -54,7 +70,7 @@ func pdfError(err error, outOfMemory bool) error {
 	switch {
 	case outOfMemory:
 		return errMemory
-	case err == nil || errors.Is(err, errPages) || errors.Is(err, errTextSize):
+	case err == nil || errors.Is(err, errPages) || errors.Is(err, errPageLetters) || errors.Is(err, errTextSize):
 		return err
 	case errors.Is(err, pdfiumerrors.ErrPassword) || errors.Is(err, pdfiumerrors.ErrSecurity):
 		return errEncrypted
@@ -112,21 +128,13 @@ func (s *sandbox) printedWords(ctx context.Context, page requests.Page) ([]word,
 		return nil, err
 	}
 	layer := loaded.TextPage
-	count, err := s.FPDFText_CountChars(&requests.FPDFText_CountChars{TextPage: layer})
+	letters, err := s.letters(layer)
 	if err != nil {
 		return nil, err
 	}
 	var words []word
 	var current *word // nil between words
-	for i := 0; i < count.Count && ctx.Err() == nil; i++ {
-		code, err := s.FPDFText_GetUnicode(&requests.FPDFText_GetUnicode{TextPage: layer, Index: i})
-		if err != nil {
-			return nil, err
-		}
-		r := rune(code.Unicode)
-		if r == lineEndHyphen || r == '\u00ad' { // a soft hyphen that is drawn is a hyphen
-			r = '-'
-		}
+	for i, r := range letters {
 		if unicode.IsSpace(r) || unicode.IsControl(r) {
 			if current != nil {
 				current.spaced = r != '\r' // PDFium also ends a line at a raised letter
@@ -134,11 +142,15 @@ func (s *sandbox) printedWords(ctx context.Context, page requests.Page) ([]word,
 			current = nil
 			continue
 		}
+		if isInsideWord(letters, i) { // asking for every box would take a fifth of the time
+			current.letters = append(current.letters, r)
+			continue
+		}
 		box, err := s.FPDFText_GetLooseCharBox(&requests.FPDFText_GetLooseCharBox{TextPage: layer, Index: i})
 		if err != nil {
 			return nil, err
 		}
-		if current == nil || !current.goesOn(r, box.Rect) {
+		if current == nil || !isInsideWord(letters, i-1) && !current.goesOn(r, box.Rect) {
 			w, err := s.wordAt(layer, i, box.Rect)
 			if err != nil {
 				return nil, err
@@ -150,6 +162,35 @@ func (s *sandbox) printedWords(ctx context.Context, page requests.Page) ([]word,
 	}
 	_, err = s.FPDFText_ClosePage(&requests.FPDFText_ClosePage{TextPage: layer})
 	return words, errors.Join(err, ctx.Err())
+}
+
+// letters returns the characters of a text layer, each at PDFium's index for it.
+func (s *sandbox) letters(layer references.FPDF_TEXTPAGE) ([]rune, error) {
+	count, err := s.FPDFText_CountChars(&requests.FPDFText_CountChars{TextPage: layer})
+	if err != nil {
+		return nil, err
+	}
+	if count.Count > maxPageLetters {
+		return nil, errPageLetters
+	}
+	letters := make([]rune, max(count.Count, 0))
+	for i := range letters {
+		code, err := s.FPDFText_GetUnicode(&requests.FPDFText_GetUnicode{TextPage: layer, Index: i})
+		if err != nil {
+			return nil, err
+		}
+		letters[i] = rune(code.Unicode)
+		if letters[i] == lineEndHyphen || letters[i] == '\u00ad' { // a soft hyphen that is drawn is a hyphen
+			letters[i] = '-'
+		}
+	}
+	return letters, nil
+}
+
+// isInsideWord reports whether a small Latin letter follows a letter and precedes a small one, where no cell would end unmarked.
+func isInsideWord(letters []rune, i int) bool {
+	isSmall := func(r rune) bool { return 'a' <= r && r <= 'z' }
+	return i > 0 && i+1 < len(letters) && isSmall(unicode.ToLower(letters[i-1])) && isSmall(letters[i]) && isSmall(letters[i+1])
 }
 
 // wordAt returns an empty word with the place, direction and size of a character.
@@ -171,7 +212,6 @@ func (s *sandbox) wordAt(layer references.FPDF_TEXTPAGE, index int, box structs.
 		w.size = side
 	}
 	w.left, w.right = w.extent(box)
-	w.middle = w.middleOf(box)
 	return w, nil
 }
 
@@ -190,16 +230,22 @@ func (w *word) middleOf(box structs.FPDF_FS_RECTF) float64 {
 func (w *word) goesOn(r rune, box structs.FPDF_FS_RECTF) bool {
 	left, right := w.extent(box)
 	gap := letterGap * w.size
-	return left < w.right+gap && right > w.left-gap && math.Abs(w.middleOf(box)-w.middle) < lineSpread*w.size &&
+	return left < w.right+gap && right > w.left-gap && math.Abs(w.middleOf(box)-w.middleOf(w.lastBox)) < lineSpread*w.size &&
 		(isRightToLeft(r) == isRightToLeft(w.letters[0]) || unicode.Is(unicode.Mn, r))
 }
 
 func (w *word) add(r rune, box structs.FPDF_FS_RECTF) {
 	left, right := w.extent(box)
 	w.left, w.right = min(w.left, left), max(w.right, right)
-	if last := len(w.letters) - 1; last >= 0 && utf16.IsSurrogate(r) && utf16.IsSurrogate(w.letters[last]) {
+	last := len(w.letters) - 1
+	sameGlyph := last >= 0 && box == w.lastBox
+	switch {
+	case sameGlyph && utf16.IsSurrogate(r) && utf16.IsSurrogate(w.letters[last]):
 		w.letters[last] = utf16.DecodeRune(w.letters[last], r)
-	} else {
+	case sameGlyph && r == arabicLam && strings.ContainsRune(arabicAlefs, w.letters[last]):
+		w.letters = slices.Insert(w.letters, last, r)
+	default:
 		w.letters = append(w.letters, r)
 	}
+	w.lastBox = box
 }

@@ -96,6 +96,8 @@ var pdfSamples = []sample{
 	{"right to left", pdfFile{pages: []string{at(50, 700, "12.50 :BA DCBA")}, letters: shalom}.String(), "שלום של: 12.50\n"},
 	{"right to left within English", pdfFile{pages: []string{at(50, 700, "Paid to BA DCBA in May")}, letters: shalom}.String(), "Paid to שלום של in May\n"},
 	{"Arabic forms", pdfFile{pages: []string{at(50, 700, "CBA")}, letters: []string{"FEB3", "FEFC", "FEE1"}}.String(), "سلام\n"},
+	{"Arabic ligature", pdfFile{pages: []string{at(50, 700, "CBA")}, letters: []string{"0633", "06440627", "0645"}}.String(), "سلام\n"},
+	{"mirrored brackets", pdfFile{pages: []string{at(50, 700, `BA \)DCBA\( BA`), at(50, 700, `BA \(DCBA\) BA`)}, letters: shalom}.String(), "של (שלום) של\n\fשל (שלום) של\n"},
 	{"huge page", onePage(at(0, 700, "a") + at(1e5, 700, "b")), "a" + strings.Repeat(" ", maxColumns-1) + "b\n"},
 	{"form", pdfFile{
 		pages:   []string{at(50, 700, "Name") + at(50, 686, "Paid") + at(50, 672, "Late")},
@@ -140,6 +142,7 @@ func TestPDF_Limits(t *testing.T) {
 	checkSamples(t, "a.pdf", []sample{
 		{"pages", pdfFile{pages: make([]string, maxPages+1)}.String(), "a.pdf is past the limit of 2000 pages"},
 		{"bomb", pdfFile{pages: []string{deflated(strings.Repeat(" ", 1<<18), 4000)}, stream: "/Filter/FlateDecode"}.String(), "a.pdf is past the limit of 256 MiB of memory for a PDF"},
+		{"characters", onePage(strings.Repeat(at(0, 0, strings.Repeat("ab", 10_000))+"1 0 0 1 0 12 cm ", 13)), "a.pdf is past the limit of 250000 characters on a page"},
 		{"the next is read", onePage(drawnTable), laidOutTable},
 	})
 }

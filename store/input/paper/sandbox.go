@@ -7,6 +7,7 @@ import (
 	"os"
 	"path/filepath"
 	"runtime"
+	"runtime/debug"
 	"sync"
 
 	"github.com/klippa-app/go-pdfium"
@@ -82,6 +83,10 @@ func (s *sandbox) close() {
 		_ = s.Kill() // closing it would call into a PDFium that may be broken
 	}
 	_ = s.pool.Close()
+	if len(s.memory.bytes) > maxIdleMemory { // or a run of large PDFs would pile up ahead of the collector
+		s.memory.bytes, s.Pdfium, s.pool = nil, nil, nil
+		debug.FreeOSMemory()
+	}
 }
 
 // sandboxMemory is a sandbox's memory. The runtime's own limit would not tell that it had been reached.
@@ -98,7 +103,11 @@ func (m *sandboxMemory) Reallocate(size uint64) []byte {
 		return nil
 	}
 	if size > uint64(cap(m.bytes)) {
-		m.bytes = append(make([]byte, 0, min(2*size, maxMemory)), m.bytes...)
+		room := size + size/8
+		if size > maxIdleMemory { // growing by steps would leave more in copies than it saves
+			room = maxMemory
+		}
+		m.bytes = append(make([]byte, 0, room), m.bytes...)
 	}
 	m.bytes = m.bytes[:size]
 	return m.bytes
@@ -150,5 +159,6 @@ func compileInto(dir string) (wazy.CompilationCache, error) {
 // compile leaves a pool open, with no instance, which keeps the compiled code in the cache while sandboxes come and go.
 func compile(cache wazy.CompilationCache) (wazy.CompilationCache, error) {
 	_, err := newPool(api.WithCompilationWorkers(context.Background(), runtime.GOMAXPROCS(0)), cache)
+	debug.FreeOSMemory() // compiling leaves 400 MB of garbage, and the collector would let that double
 	return cache, err
 }
