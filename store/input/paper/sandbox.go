@@ -159,6 +159,8 @@ func compileInto(dir string) (wazy.CompilationCache, error) {
 // compile leaves a pool open, with no instance, which keeps the compiled code in the cache while sandboxes come and go.
 func compile(cache wazy.CompilationCache) (wazy.CompilationCache, error) {
 	_, err := newPool(api.WithCompilationWorkers(context.Background(), runtime.GOMAXPROCS(0)), cache)
-	debug.FreeOSMemory() // compiling leaves 400 MB of garbage, and the collector would let that double
+	// Compiling leaves 300 MB in pools, which the collector would let double. It takes two collections to empty a pool.
+	runtime.GC()
+	debug.FreeOSMemory()
 	return cache, err
 }
