@@ -24,8 +24,7 @@ func (s *Set) Test(value *tree.Node, text string) (doubts []Doubt, skipped []str
 		return nil, skipped
 	}
 	c, _ := checks.Get().(*check)
-	c.Set, c.root = s, value
-	c.source.Reset(text)
+	c.Set, c.root, c.text = s, value, text
 	c.testSource()
 	for _, e := range s.holds {
 		switch outcome := e.Test(value); {
@@ -37,8 +36,8 @@ func (s *Set) Test(value *tree.Node, text string) (doubts []Doubt, skipped []str
 	}
 	doubts = c.doubts
 	if len(text) <= largestReused {
-		c.source.Reset("")
-		*c = check{source: c.source}
+		c.model.Reset("")
+		*c = check{model: c.model}
 		checks.Put(c)
 	}
 	return doubts, skipped
@@ -47,8 +46,10 @@ func (s *Set) Test(value *tree.Node, text string) (doubts []Doubt, skipped []str
 // check is the test of one value.
 type check struct {
 	*Set
-	root   *tree.Node
-	source source.Source
+	root *tree.Node
+	text string
+	// model is that of text, once source has been called.
+	model  source.Source
 	doubts []Doubt
 	// doubted has the values that are not in the source, as two paths may lead to one.
 	doubted map[*tree.Node]bool
@@ -56,11 +57,19 @@ type check struct {
 	route [8]int
 }
 
+// source reads the text only for a test that needs it.
+func (c *check) source() *source.Source {
+	if c.model.Text() == "" {
+		c.model.Reset(c.text)
+	}
+	return &c.model
+}
+
 // mostLooseDates bounds the dates that are compared with each other, as each reads all the source.
 const mostLooseDates = 8
 
 func (c *check) testSource() {
-	hasSource := strings.TrimSpace(c.source.Text()) != ""
+	hasSource := strings.TrimSpace(c.text) != ""
 	var looseDates []string
 	for _, field := range c.inSource {
 		test := func(value *tree.Node, route tree.Route) bool {
@@ -89,7 +98,7 @@ func (c *check) testSource() {
 
 // testValue doubts a value that the source lacks, and otherwise returns where it is.
 func (c *check) testValue(value *tree.Node, route tree.Route, unit int) source.Match {
-	match, found := c.source.FindAny(value, unit)
+	match, found := c.source().FindAny(value, unit)
 	if !found && source.Findable(value) && !c.doubted[value] {
 		c.addMissing(value, route.Pointer(c.root), unit)
 	}
@@ -103,7 +112,7 @@ func (c *check) testOrder(pointers []string) {
 	for i, pointer := range pointers {
 		dates[i] = c.root.At(pointer)
 	}
-	for _, i := range c.source.InMixedOrders(dates) {
+	for _, i := range c.source().InMixedOrders(dates) {
 		doubt := Doubt{Kind: NotInSource, Path: pointers[i], Message: string(dates[i].JSON()) +
 			" is in the source only if its day and month are read in another order than those of the record's other dates"}
 		swapped, _ := source.Swapped(dates[i])
@@ -120,8 +129,8 @@ func (c *check) addMissing(value *tree.Node, pointer string, unit int) {
 	shown := tree.Node{Kind: value.Kind, Text: tree.Shorten(value.Text, longestShown)}
 	doubt := Doubt{Kind: NotInSource, Path: pointer, Message: string(shown.JSON()) + " is not in the source"}
 	if len(c.doubts) < mostWithChoices {
-		choices := c.source.Choices(value)
-		if converted := c.source.Converted(value, unit); converted != nil {
+		choices := c.source().Choices(value)
+		if converted := c.source().Converted(value, unit); converted != nil {
 			doubt.Message += " in this field's unit"
 			choices = converted
 		}
@@ -148,7 +157,7 @@ func (c *check) offer(doubt *Doubt, value *tree.Node) {
 // if the source has that and lacks the present one: the sum of too few lines is no better a total.
 func (c *check) addFailure(e named, outcome expr.Outcome) {
 	doubt := Doubt{Kind: DoesNotHold, Name: e.name, Path: e.Subject, Message: e.name + ": " + outcome.Failure}
-	if solution := outcome.Solution; solution != nil && !c.source.Has(c.root.At(e.Subject), 0) && c.source.Has(solution, 0) {
+	if solution := outcome.Solution; solution != nil && !c.source().Has(c.root.At(e.Subject), 0) && c.source().Has(solution, 0) {
 		c.offer(&doubt, solution)
 		for i := range c.doubts {
 			if other := &c.doubts[i]; other.Kind == NotInSource && other.Path == doubt.Path && doubt.Choices != nil {

@@ -169,15 +169,16 @@ func (c comparison) endsWith(value *tree.Node) bool {
 }
 
 // inSource takes no loose match, since what it finds is approved unseen.
-func (c comparison) inSource(value *tree.Node) bool {
-	match, found := c.source.Find(value)
+func (c comparison) inSource(value *tree.Node, unit int) bool {
+	match, found := c.source.FindIn(value, unit)
 	return found && !match.Loose
 }
 
 // checkNew objects to a new value unless each part of it is in the source, an enum member or a boolean.
 func (c comparison) checkNew(value *tree.Node, path string) string {
-	isMember := slices.ContainsFunc(c.shape.At(c.answer, path).Enum(), func(member tree.Node) bool { return tree.Equal(&member, value) })
-	if value.Kind == tree.Bool || isMember || c.inSource(value) {
+	shape := c.shape.At(c.answer, path)
+	isMember := slices.ContainsFunc(shape.Enum(), func(member tree.Node) bool { return tree.Equal(&member, value) })
+	if value.Kind == tree.Bool || isMember || c.inSource(value, source.UnitOf(tree.Path(tree.Fold(path)).LastKey(), shape)) {
 		return ""
 	}
 	if len(value.Children) == 0 {
@@ -195,7 +196,7 @@ func (c comparison) checkNew(value *tree.Node, path string) string {
 func (c comparison) checkNewChild(value *tree.Node, parent tree.Kind, path string) string {
 	if parent == tree.Object {
 		holder := c.shape.At(c.answer, tree.Parent(path)).Choose(c.answer.At(tree.Parent(path)))
-		if _, named := holder.Property(value.Key); !named && !c.inSource(&tree.Node{Kind: tree.String, Text: value.Key}) {
+		if _, named := holder.Property(value.Key); !named && !c.inSource(&tree.Node{Kind: tree.String, Text: value.Key}, 0) {
 			return "the new key " + path + " is not in the source"
 		}
 	}

@@ -164,7 +164,7 @@ func TestSource_HasOnlyWholeValues(t *testing.T) {
 		`1001`: false, `-1001`: false, `2026`: false, `14`: false, `30`: false, `1.25`: false, `250`: false, `7.5`: false, `25`: false, `null`: false,
 	} {
 		value, err := engine.Parse(text)
-		if err != nil || s.inSource(&value) != want {
+		if err != nil || s.inSource(&value, 0) != want {
 			t.Errorf("%s: want %v (%v)", text, want, err)
 		}
 	}

@@ -6,6 +6,7 @@ import (
 	"github.com/shopspring/decimal"
 
 	"github.com/seam/seam/engine/internal/spelling"
+	"github.com/seam/seam/engine/tree"
 )
 
 // amount is a number in one spelling, so that equal amounts are equal values.
@@ -47,86 +48,103 @@ func (a amount) shifted(power int) amount {
 	return a
 }
 
-func (s *Source) findAmount(a amount, g goal) Match {
-	match := s.findFigure(a, g)
-	if match.found() || !a.isWhole() {
-		return match
+func (s *Source) findAmount(q *search, a amount) {
+	s.findFigure(q, a, false)
+	if q.first.found() || !a.isWhole() {
+		return
 	}
 	// Under a heading such as "in millions", the value may be in ones or in thousands.
 	for _, scale := range s.statedScales() {
 		for power := scale; power > 0; power -= 3 {
-			match = match.or(s.findFigure(a.shifted(-power), g).loosely())
+			s.findFigure(q, a.shifted(-power), true)
 		}
 	}
-	return match
 }
 
-// findInUnit finds an amount that counts thousands, say. A figure under a heading that gives
-// another scale has to be converted: copied as it stands, it is false.
-func (s *Source) findInUnit(a amount, unit int, g goal) Match {
-	match, scales := s.findFigure(a.shifted(unit), g), s.statedScales()
-	if len(scales) == 0 {
-		return match.or(s.findFigure(a, g))
-	}
+// findInUnit finds an amount that counts thousands, say, or cents. A figure under a heading that gives
+// another scale has to be converted: copied as it stands, it is false. So is 23.00 as 23 cents.
+func (s *Source) findInUnit(q *search, a amount, unit int) {
+	s.findFigure(q, a.shifted(unit), false)
+	scales := s.statedScales()
 	for _, scale := range scales {
-		match = match.or(s.findFigure(a.shifted(unit-scale), g))
+		s.findFigure(q, a.shifted(unit-scale), false)
 	}
-	return match
+	switch {
+	case len(scales) > 0 || q.isDone():
+	case unit > 0:
+		s.findFigure(q, a, false)
+	default:
+		for _, at := range s.places(&tree.Node{Kind: tree.Number, Text: a.String()}, 0) {
+			if figure := s.textOf(at.Span); !strings.ContainsAny(figure[max(len(figure)-len(".00"), 0):], ".,") {
+				q.add(at)
+			}
+			if q.isDone() {
+				return
+			}
+		}
+	}
 }
 
 // findFigure finds an amount as it is. The other sign is a loose match, since documents so
 // often leave it to a label: a discount, a loss, a debit.
-func (s *Source) findFigure(a amount, g goal) Match {
-	if s.amounts == nil && s.mayScan() {
-		if match := s.scanForAmount(a, g); match.found() {
-			return match
-		}
+func (s *Source) findFigure(q *search, a amount, loose bool) {
+	if q.goal != everyPlace && !q.isDone() && s.amounts == nil && s.mayScan() {
+		match := s.scanForAmount(a)
+		q.add(Match{match.Span, match.Loose || loose})
 	}
-	amounts := s.allAmounts()
-	match := amounts[a].or(amounts[a.negated()].loosely())
-	// Words give whole numbers, and percentages.
-	if !match.found() && (a.isWhole() || strings.HasPrefix(a.size, "0.")) {
-		match = s.amountsInWords()[amount{size: a.size}]
+	if q.isDone() {
+		return
 	}
-	return match
+	q.addAll(s.allAmounts()[a], loose)
+	q.addAll(s.allAmounts()[a.negated()], true)
+	// Words give whole numbers, percentages, and the cents of a cheque.
+	if !q.first.found() && (a.isWhole() || strings.HasPrefix(a.size, "0.") || s.worded != nil || !s.mayScan() || strings.Contains(s.text, "/100")) {
+		q.addAll(s.amountsInWords()[amount{size: a.size}], true)
+	}
 }
 
-func (s *Source) amountsInWords() map[amount]Match {
+func (s *Source) amountsInWords() map[amount][]Match {
 	if s.worded == nil {
-		s.worded = map[amount]Match{}
-		readNumberWords(s.ascii().text, s.ascii().indexInto(s.worded))
+		s.worded = map[amount][]Match{}
+		readNumberWords(s.text, indexInto(s.worded))
 	}
 	return s.worded
 }
 
-// scanForAmount reads only the figures that hold the last digits of a's whole part.
-func (s *Source) scanForAmount(a amount, g goal) Match {
-	whole, _, _ := strings.Cut(a.size, ".")
+// scanForAmount reads only the figures that hold the last digits of a's whole part, or a longer fraction, until one is a.
+func (s *Source) scanForAmount(a amount) (match Match) {
+	whole, fraction, _ := strings.Cut(a.size, ".")
 	anchor := whole[max(len(whole)-3, 0):]
-	var best Match
-	keepBest := func(read amount, at Match) {
-		if read.size == a.size {
-			at.Loose = at.Loose || read.negative != a.negative
-			best = best.or(at)
+	if len(fraction) > len(anchor) {
+		anchor = fraction
+	}
+	if anchor == "" {
+		return match
+	}
+	keep := func(read amount, at Match) {
+		if read.size == a.size && !match.found() {
+			match = Match{at.Span, at.Loose || read.negative != a.negative}
 		}
 	}
-	for from := 0; anchor != "" && !g.isMetBy(best); {
-		i := strings.Index(s.text[from:], anchor)
-		if i < 0 {
+	var figure Span
+	for at := range occurrencesFrom(s.text, anchor, s.verbatim.from) {
+		if figure.Start <= at && at < figure.End {
+			continue
+		}
+		figure.Start, figure.End = figureAround(s.text, at)
+		if endsInDigitsOf(a.size, s.textOf(figure)) {
+			figureReader{text: s.text}.readFigure(figure.Start, figure.End, keep)
+		}
+		if match.found() {
+			s.verbatim.from = figure.End
 			break
 		}
-		start, end := figureAround(s.text, from+i)
-		if endsInDigitsOf(a.size, s.text[start:end]) {
-			figureReader{text: s.text}.readFigure(start, end, keepBest)
-		}
-		from = end
 	}
-	return best
+	return match
 }
 
-// indexInto returns the function that keeps the best match for each amount of a.text.
-func (a *asciiText) indexInto(amounts map[amount]Match) amountFunc {
-	return func(read amount, at Match) { amounts[read] = amounts[read].or(a.inSource(at)) }
+func indexInto(amounts map[amount][]Match) amountFunc {
+	return func(read amount, at Match) { amounts[read] = append(amounts[read], at) }
 }
 
 // endsInDigitsOf is a quick test of whether a figure could be size, or its last groups. It compares
@@ -150,12 +168,13 @@ func endsInDigitsOf(size, figure string) bool {
 	return i < len(size) || size == "0" || len(figure) >= len("000")
 }
 
-func (s *Source) allAmounts() map[amount]Match {
+// allAmounts has every place of each amount that a figure of the source may be.
+func (s *Source) allAmounts() map[amount][]Match {
 	if s.amounts != nil {
 		return s.amounts
 	}
 	const usualCount = 64
-	s.amounts = make(map[amount]Match, usualCount)
-	readFigures(s.ascii().text, s.ascii().indexInto(s.amounts))
+	s.amounts = make(map[amount][]Match, usualCount)
+	readFigures(s.text, indexInto(s.amounts))
 	return s.amounts
 }

@@ -8,6 +8,7 @@ import (
 
 	"github.com/agnivade/levenshtein"
 
+	"github.com/seam/seam/engine/internal/lex"
 	"github.com/seam/seam/engine/internal/spelling"
 	"github.com/seam/seam/engine/tree"
 )
@@ -16,17 +17,29 @@ import (
 // Each has the value's type.
 func (s *Source) Choices(value *tree.Node) []tree.Node {
 	var texts []string
-	switch text := strings.TrimSpace(value.Text); {
+	switch text := strings.TrimSpace(clean(value.Text).text); {
 	case value.Kind == tree.Number:
 		texts = s.amountsLike(amountOf(text))
 	case value.Kind != tree.String:
 	case daysOf(text) != nil:
 		texts = s.daysLike(text)
+	case spelling.IsNumber(text) && strings.Contains(text, "."):
+		texts = withPlacesOf(text, s.amountsLike(amountOf(text)))
 	default:
 		texts = s.textLike(text)
 	}
 	const mostChoices = 3
 	return nodesOf(value.Kind, texts[:min(len(texts), mostChoices)])
+}
+
+// withPlacesOf gives numbers at least as many decimal places as the one that they replace.
+func withPlacesOf(old string, numbers []string) []string {
+	_, places, _ := strings.Cut(old, ".")
+	for i, number := range numbers {
+		whole, fraction, _ := strings.Cut(number, ".")
+		numbers[i] = whole + "." + fraction + strings.Repeat("0", max(len(places)-len(fraction), 0))
+	}
+	return numbers
 }
 
 func nodesOf(kind tree.Kind, texts []string) []tree.Node {
@@ -48,12 +61,16 @@ func (s *Source) IsSlip(value *tree.Node) bool {
 }
 
 // Converted returns what a number would be in a unit, if it was copied from under a heading
-// that gives another.
+// that gives another, or was not turned into cents.
 func (s *Source) Converted(value *tree.Node, unit int) (choices []tree.Node) {
-	if unit == 0 || value.Kind != tree.Number || !s.findFigure(amountOf(value.Text), bestMatch).found() {
+	if unit == 0 || value.Kind != tree.Number || !s.Has(value, 0) {
 		return nil
 	}
-	for _, scale := range s.statedScales() {
+	scales := s.statedScales()
+	if len(scales) == 0 {
+		scales = []int{0}
+	}
+	for _, scale := range scales {
 		choices = append(choices, tree.Node{Kind: tree.Number, Text: amountOf(value.Text).shifted(scale - unit).String()})
 	}
 	return choices
@@ -67,8 +84,8 @@ func (s *Source) amountsLike(a amount) []string {
 		start int
 	}
 	var near []candidate
-	for other, at := range s.allAmounts() {
-		if slip := slipBetween(a.size, other.size); slip != noSlip && !at.Loose {
+	for other, places := range s.allAmounts() {
+		if slip, at := slipBetween(a.size, other.size), best(places); slip != noSlip && !at.Loose {
 			near = append(near, candidate{amount{other.size, a.negative}, slip, at.Start})
 		}
 	}
@@ -143,11 +160,11 @@ func (s *Source) daysLike(text string) []string {
 		return unlike
 	}
 	var found []spelling.WrittenDate
-	for other, at := range s.allDays() {
+	for other, places := range s.allDays() {
 		if other.Day == 0 || other.Year == spelling.NoYear {
 			continue
 		}
-		if inFull := spelling.DayOf(other.Time()); other == inFull || !at.Loose || distance(inFull) < unlike {
+		if inFull, at := spelling.DayOf(other.Time()), best(places); other == inFull || !at.Loose || distance(inFull) < unlike {
 			found = append(found, spelling.WrittenDate{Day: inFull, Start: at.Start})
 		}
 	}
@@ -165,12 +182,122 @@ func (s *Source) daysLike(text string) []string {
 	return slices.Compact(texts)
 }
 
-// textLike returns the stretch of the source that is closest to text, if half of it is the same.
+// textLike returns the stretch of whole words that is closest to text, if half of it is the same.
 func (s *Source) textLike(text string) []string {
-	wanted := spelling.Bare(text)
-	match := s.nearest(wanted, utf8.RuneCountInString(wanted)*editCost/2, editCost)
-	if !match.found() {
+	// mostDrift bounds how many more letters one side may have, and so the work for each letter.
+	const mostDrift = 24
+	wanted := []rune(spelling.Bare(text))
+	allowed := len(wanted) / 2
+	a := alignment{wanted, min(allowed+1, mostDrift)}
+	var closest Span
+	for _, start := range s.likelyStarts(wanted) {
+		if span, cost := s.align(a, start); cost <= allowed {
+			closest, allowed = span, cost-1
+		}
+	}
+	if !closest.found() {
 		return nil
 	}
-	return []string{strings.ToValidUTF8(strings.Join(strings.Fields(s.textOf(match.Span)), " "), "\ufffd")}
+	return []string{inFormOf(text, strings.ToValidUTF8(s.textOf(closest), "\ufffd"))}
+}
+
+// inFormOf spaces text from the source as the value that it replaces is spaced, where both are codes:
+// not at all, or in fours. Other text has single spaces.
+func inFormOf(old, text string) string {
+	const shortestCode, group = 8, 4
+	isCode := func(text string) bool {
+		return len(text) >= shortestCode && strings.ContainsAny(text, lex.Digits) && !strings.ContainsFunc(text, isGap)
+	}
+	inFours := func(code string) string {
+		var groups []string
+		for chunk := range slices.Chunk([]rune(code), group) {
+			groups = append(groups, string(chunk))
+		}
+		return strings.Join(groups, " ")
+	}
+	words := strings.Fields(text)
+	switch code, oldCode := strings.Join(words, ""), strings.ReplaceAll(old, " ", ""); {
+	case !isCode(code) || !isCode(oldCode):
+	case old == oldCode:
+		return code
+	case old == inFours(oldCode) && len(oldCode) > 2*group:
+		return inFours(code)
+	}
+	return strings.Join(words, " ")
+}
+
+type alignment struct {
+	wanted []rune
+	drift  int
+}
+
+// unreachable is the cost of an alignment that does not start at a word, or leaves the band.
+const unreachable = 1 << 20
+
+func change(from, to rune) int {
+	if from == to {
+		return 0
+	}
+	return 1
+}
+
+// window returns the letters from drift before an offset to drift past the size of wanted, and
+// the offset of each and of the end.
+func (s *Source) window(a alignment, start int) (window []rune, offsets []int) {
+	bare := s.letters.text
+	for back := 0; start > 0 && (back < a.drift || !utf8.RuneStart(bare[start])); {
+		start--
+		if utf8.RuneStart(bare[start]) {
+			back++
+		}
+	}
+	for start < len(bare) && len(window) < len(a.wanted)+2*a.drift {
+		r, size := utf8.DecodeRuneInString(bare[start:])
+		window, offsets = append(window, r), append(offsets, start)
+		start += size
+	}
+	return window, append(offsets, start)
+}
+
+// align finds the cheapest way to turn wanted into whole words near an offset in the source's
+// letters. It is an edit distance, kept to a band around the diagonal.
+func (s *Source) align(a alignment, start int) (closest Span, least int) {
+	type cell struct{ cost, from int }
+	window, offsets := s.window(a, start)
+	above, row := make([]cell, len(window)+1), make([]cell, len(window)+1)
+	for j := range above {
+		above[j], row[j] = cell{unreachable, j}, cell{unreachable, j}
+		if j < len(window) && j <= 2*a.drift && edgeAt(s.text, int(s.letters.offsets[offsets[j]])) != inside {
+			above[j].cost = 0
+		}
+	}
+	first := 0
+	for i, r := range a.wanted {
+		first = min(max(i+1-a.drift, 0), len(window))
+		for j := first; j <= min(i+1+2*a.drift, len(window)); j++ {
+			c := cell{above[j].cost + 1, above[j].from}
+			if j > 0 {
+				if cost := above[j-1].cost + change(r, window[j-1]); cost <= c.cost {
+					c = cell{cost, above[j-1].from}
+				}
+			}
+			if j > first && row[j-1].cost+1 < c.cost {
+				c = cell{row[j-1].cost + 1, row[j-1].from}
+			}
+			row[j] = cell{min(c.cost, unreachable), c.from}
+		}
+		if first > 0 {
+			row[first-1].cost = unreachable
+		}
+		above, row = row, above
+	}
+	least = unreachable
+	for j := first; j <= len(window); j++ {
+		if c := above[j]; c.cost <= least && c.cost < unreachable && c.from < j {
+			if span := s.span(offsets[c.from], offsets[j]); edgeAt(s.text, span.End) != inside {
+				closest, least = span, c.cost
+			}
+		}
+	}
+	return closest, least
 }

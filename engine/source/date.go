@@ -9,23 +9,30 @@ import (
 	"github.com/seam/seam/engine/tree"
 )
 
-func (s *Source) findDay(d spelling.Day, g goal) Match {
-	if s.days == nil && d.Day != 0 && s.mayScan() {
-		if match, _ := s.scanForDay(d, g); match.found() {
-			return match
-		}
+// buddhistEra is how far ahead the years of Thailand are.
+const buddhistEra = 543
+
+func (s *Source) findDay(q *search, d spelling.Day) {
+	if q.goal != everyPlace && !q.isDone() && s.days == nil && d.Day != 0 && s.mayScan() {
+		s.scanForDay(q, d)
+	}
+	if q.isDone() {
+		return
 	}
 	days := s.allDays()
-	inYear := func(year int) Match { return days[spelling.Day{Year: year, Month: d.Month, Day: d.Day}] }
-	best := inYear(d.Year).or(inYear(d.Year % 100))
+	inYear := func(year int) []Match { return days[spelling.Day{Year: year, Month: d.Month, Day: d.Day}] }
+	q.addAll(inYear(d.Year), false)
 	if d.Year < 100 {
-		best = best.or(inYear(1900 + d.Year)).or(inYear(2000 + d.Year))
+		q.addAll(inYear(1900+d.Year), false)
+		q.addAll(inYear(2000+d.Year), false)
+	} else {
+		q.addAll(inYear(d.Year%100), false)
+		q.addAll(inYear(d.Year+buddhistEra), true)
 	}
 	// A statement gives its year once, and then only days and months.
-	if days[spelling.Day{Year: d.Time().Year()}].found() {
-		best = best.or(inYear(spelling.NoYear))
+	if days[spelling.Day{Year: d.Time().Year()}] != nil {
+		q.addAll(inYear(spelling.NoYear), true)
 	}
-	return best
 }
 
 // dateForm is the orders in which a day was read, and the last style.
@@ -34,24 +41,26 @@ type dateForm struct {
 	style spelling.DateStyle
 }
 
-// scanForDay reads only the dates that have d's day of the month.
-func (s *Source) scanForDay(d spelling.Day, g goal) (best Match, seen dateForm) {
+// scanForDay reads only the dates that have d's day of the month, with its year's last digits nearby.
+func (s *Source) scanForDay(q *search, d spelling.Day) (seen dateForm) {
+	const reach = 28
+	year := strconv.Itoa(d.Year % 100)
 	for at := range occurrences(s.text, strconv.Itoa(d.Day)) {
 		t := shortDigitsAround(s.text, at)
-		if t.Number(s.text, 2) != d.Day {
+		if t.Number(s.text, 2) != d.Day || !strings.Contains(s.text[max(at-reach, 0):min(at+reach, len(s.text))], year) {
 			continue
 		}
 		spelling.ReadDates(s.text, t, func(date spelling.WrittenDate) {
 			if date.Month == d.Month && date.Day.Day == d.Day && (date.Year == d.Year || date.Year == d.Year%100) {
-				best = best.or(s.matchOf(date))
+				q.add(s.matchOf(date))
 				seen = dateForm{seen.order | date.Order, date.Style}
 			}
 		})
-		if g.isMetBy(best) {
+		if q.isDone() {
 			break
 		}
 	}
-	return best, seen
+	return seen
 }
 
 // shortDigitsAround is lex.DigitsAround, but gives up on a long run, which would be read again for each digit.
@@ -63,20 +72,22 @@ func shortDigitsAround(text string, at int) lex.Token {
 }
 
 // allDays has each date of the source, each month, and each year as a day with no month.
-func (s *Source) allDays() map[spelling.Day]Match {
+func (s *Source) allDays() map[spelling.Day][]Match {
 	if s.days != nil {
 		return s.days
 	}
-	s.days = map[spelling.Day]Match{}
-	ascii := s.ascii()
-	add := func(d spelling.Day, at Match) { s.days[d] = s.days[d].or(ascii.inSource(at)) }
-	for t := range lex.All(ascii.text) {
-		if year := t.Number(ascii.text, len("2006")); spelling.IsYear(year) {
+	s.days = map[spelling.Day][]Match{}
+	add := func(d spelling.Day, at Match) { s.days[d] = append(s.days[d], at) }
+	for t := range lex.All(s.text) {
+		if year := t.Number(s.text, len("2006")); spelling.IsYear(year) {
 			add(spelling.Day{Year: year}, Match{Span{t.Start, t.End}, true})
 		}
-		spelling.ReadDates(ascii.text, t, func(date spelling.WrittenDate) {
-			if at := s.matchOf(date); at.found() {
+		spelling.ReadDates(s.text, t, func(date spelling.WrittenDate) {
+			at := s.matchOf(date)
+			if at.found() {
 				add(date.Day, at)
+			}
+			if at.found() && date.Day.Day != 0 {
 				add(spelling.Day{Year: date.Year, Month: date.Month}, at.loosely())
 			}
 		})
@@ -87,11 +98,15 @@ func (s *Source) allDays() map[spelling.Day]Match {
 // matchOf returns the match for a reading. For one of the two of 03/04/2026, it is none if the
 // source's other dates speak against it, and loose unless they speak for it.
 func (s *Source) matchOf(date spelling.WrittenDate) Match {
+	const longestMonth = 31
 	match := Match{Span{date.Start, date.End}, date.Loose}
+	if date.Order == 0 && date.Style.Mark != 0 && date.Year <= longestMonth && !s.orderShown(date.Style).yearFirst {
+		return Match{}
+	}
 	if _, hasTwoReadings := date.Swapped(); date.Order == 0 || !hasTwoReadings {
 		return match
 	}
-	switch s.orderShown(date.Style) {
+	switch s.orderShown(date.Style).order {
 	case date.Order:
 		return match
 	case 0, spelling.BothOrders:
@@ -100,8 +115,15 @@ func (s *Source) matchOf(date spelling.WrittenDate) Match {
 	return Match{}
 }
 
-// orderShown returns the orders of the source's dates in one style that can be read in only one way.
-func (s *Source) orderShown(style spelling.DateStyle) spelling.Order {
+// shownOrder is what a source shows about its dates in one style.
+type shownOrder struct {
+	// order is that of the dates that can be read in only one way, and of a legend such as DD/MM/YY.
+	order spelling.Order
+	// yearFirst means that 14/08/26 may be in 2014: a legend says so, or the script is East Asian.
+	yearFirst bool
+}
+
+func (s *Source) orderShown(style spelling.DateStyle) shownOrder {
 	shown, known := s.orders[style]
 	if known || style.Mark == 0 {
 		return shown
@@ -110,13 +132,28 @@ func (s *Source) orderShown(style spelling.DateStyle) spelling.Order {
 		if t := lex.DigitsAround(s.text, at); t.End == at && t.Number(s.text, 2) > 12 {
 			spelling.ReadDates(s.text, t, func(date spelling.WrittenDate) {
 				if date.Style == style {
-					shown |= date.Order
+					shown.order |= date.Order
 				}
 			})
 		}
+		if at < len("DD") || at+len("/MM/Y") > len(s.text) || s.text[at+1] != s.text[at+2] || lex.IsDigitAt(s.text, at+1) {
+			continue
+		}
+		switch legend := s.text[at-len("DD") : at+len("/MM/Y")]; strings.ToUpper(legend[:2] + legend[3:5] + legend[6:]) {
+		case "DDMMY":
+			shown.order |= spelling.DayFirst
+		case "MMDDY":
+			shown.order |= spelling.MonthFirst
+		case "YYMMD":
+			shown.yearFirst = true
+		}
+	}
+	if style.YearDigits == 2 && !shown.yearFirst {
+		first := indexNonASCII(s.text)
+		shown.yearFirst = first >= 0 && strings.ContainsFunc(s.text[first:], func(r rune) bool { return lex.ClassOf(r) == lex.Unspaced })
 	}
 	if s.orders == nil {
-		s.orders = map[spelling.DateStyle]spelling.Order{}
+		s.orders = map[spelling.DateStyle]shownOrder{}
 	}
 	s.orders[style] = shown
 	return shown
@@ -144,7 +181,8 @@ func (s *Source) InMixedOrders(dates []*tree.Node) (mixed []int) {
 		if len(days) != 1 {
 			continue
 		}
-		if match, form := s.scanForDay(days[0], bestMatch); match.Loose && form.order != spelling.BothOrders {
+		q := search{goal: everyPlace}
+		if form := s.scanForDay(&q, days[0]); best(q.all).Loose && form.order != spelling.BothOrders {
 			forms[i] = form
 			needed[form.style] |= form.order
 		}

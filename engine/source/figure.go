@@ -3,7 +3,6 @@ package source
 import (
 	"iter"
 	"strings"
-	"unicode/utf8"
 
 	"github.com/seam/seam/engine/internal/lex"
 	"github.com/seam/seam/engine/internal/spelling"
@@ -11,6 +10,9 @@ import (
 
 // longestFigure is the size of the longest stretch of digits and marks that is read as a whole.
 const longestFigure = 2 * spelling.MaxDigits
+
+// mostGroups is how many spaces an amount may have in it.
+const mostGroups = 6
 
 func isFigureMark(r rune) bool {
 	switch r {
@@ -94,11 +96,13 @@ type figureReader struct {
 	// decimalMarks are those that may be decimal in a figure with two readings, such as 1,250. That
 	// the mark groups digits is always possible, since OCR mistakes one mark for the other.
 	decimalMarks string
+	// readsScales gives 1.2 million as 1200000 too.
+	readsScales bool
 }
 
 // readFigures gives each amount that a figure of a text may be.
 func readFigures(text string, give amountFunc) {
-	reader := figureReader{text, decimalMarks(text)}
+	reader := figureReader{text, decimalMarks(text), true}
 	for start, end := range figuresIn(text) {
 		reader.readFigure(start, end, give)
 	}
@@ -110,11 +114,16 @@ func (r figureReader) readFigure(start, end int, give amountFunc) {
 	text, figure := r.text, r.text[start:end]
 	if start > 0 && text[start-1] == '.' && lex.ClassBefore(text, start-1) == lex.Gap && strings.Trim(figure, lex.Digits) == "" {
 		r.readAmount("."+figure, Match{Span: Span{start - 1, end}}, give)
-		r.readAmount(figure, Match{Span{start, end}, true}, give) // the point may end a row of dots
+		if endsRowOfDots(text[:start]) {
+			r.readAmount(figure, Match{Span{start, end}, true}, give)
+		}
 		return
 	}
-	first := r.readSpaced(start, end, give)
-	if first < start && isLoneAmount(text, first, end) {
+	if isInCompound(text, start, end) {
+		return
+	}
+	first, last := r.readSpaced(start, end, give), endOfSpaced(text, start, end)
+	if (first < start || last > end) && isLoneAmount(text, first, last) {
 		return
 	}
 	if !r.readAmount(figure, Match{Span{start, end}, first < start}, give) {
@@ -122,10 +131,35 @@ func (r figureReader) readFigure(start, end int, give amountFunc) {
 	}
 }
 
+func endsRowOfDots(text string) bool {
+	return strings.HasSuffix(text, "..") || strings.HasSuffix(text, ". .")
+}
+
+// isInCompound reports whether a figure is one part of the likes of 1億2,340万 or 3만 5천, which
+// readNumberWords reads whole. Across a space, each part has a smaller scale than the last.
+func isInCompound(text string, start, end int) bool {
+	scaleAfter := func(end int) (power, next int) {
+		if r, size := lex.RuneAt(text, end); lex.ClassOf(r) == lex.Unspaced {
+			return spelling.ScaleWord(string(r)), end + size
+		}
+		return 0, end
+	}
+	goesOn := func(end int) bool {
+		power, next := scaleAfter(end)
+		if power == 0 || !strings.HasPrefix(text[next:], " ") || !lex.IsDigitAt(text, next+1) {
+			return power != 0 && lex.IsDigitAt(text, next)
+		}
+		_, end = figureAround(text, next+1)
+		smaller, _ := scaleAfter(end)
+		return smaller != 0 && smaller < power
+	}
+	previousEnd := len(strings.TrimSuffix(text[:start], " ")) - len("万")
+	return goesOn(end) || lex.IsDigitAt(text, previousEnd-1) && goesOn(previousEnd)
+}
+
 // readSpaced gives the amounts that end in this figure and start before a space: 1 234,50, or
 // 12. 50 as OCR leaves it. It returns where the longest that is grouped by spaces starts.
 func (r figureReader) readSpaced(start, end int, give amountFunc) int {
-	const mostGroups = 6
 	text, first := r.text, start
 	for range mostGroups {
 		if !lex.IsDigitAt(text, first-2) || text[first-1] != ' ' || lex.DigitsAround(text, first).Size() != 3 {
@@ -145,6 +179,17 @@ func (r figureReader) readSpaced(start, end int, give amountFunc) int {
 		}
 	}
 	return first
+}
+
+// endOfSpaced returns where the amount that is grouped by spaces ends, if a figure is one of its earlier groups.
+func endOfSpaced(text string, start, end int) int {
+	for range mostGroups {
+		if end-start > 3 || !lex.IsDigitAt(text, end+1) || text[end] != ' ' || lex.DigitsAround(text, end+1).Size() != 3 {
+			break
+		}
+		start, end = figureAround(text, end+1)
+	}
+	return end
 }
 
 // isLoneAmount tells 1 234,50 from a quantity and a price, which have more figures on their line
@@ -197,7 +242,9 @@ func (r figureReader) readAmount(figure string, at Match, give amountFunc) bool 
 			a = a.negated()
 		}
 		give(a, place)
-		readScaled(r.text, a, place, give)
+		if r.readsScales {
+			readScaled(r.text, a, place, give)
+		}
 	}
 	if hasPoint {
 		offer(withPoint, false)
@@ -225,57 +272,15 @@ func signAround(text string, start, end int) (negative, isPiece bool) {
 	return before == '-' || before == '−' || before == '–' || before == '(' && after == ')', isPiece
 }
 
-// asciiText is a source with the digits and marks of every script as ASCII.
-type asciiText struct {
-	text string
-	// offsets gives the offset in the source for each in text. It is nil if they are the same.
-	offsets []int32
-}
-
-var asciiMarks = map[rune]byte{'，': ',', '．': '.', '／': '/', '－': '-', '％': '%', '٫': '.', '٬': ',', '٪': '%'}
-
-func asciiFigure(r rune) (byte, bool) {
-	const firstOtherDigit = 0x660
-	if r < firstOtherDigit {
-		return 0, false
+// isBesideCurrency reports whether a currency's symbol or code stands just before or after a stretch.
+func isBesideCurrency(text string, span Span) bool {
+	span = Span{len(strings.TrimSuffix(text[:span.Start], " ")), len(text) - len(strings.TrimPrefix(text[span.End:], " "))}
+	isCode := func(word string) bool {
+		code, ok := spelling.CurrencyCode(word)
+		return ok && code == word
 	}
-	if mark, ok := asciiMarks[r]; ok {
-		return mark, true
-	}
-	return spelling.Digit(r)
-}
-
-func newASCIIText(source string) *asciiText {
-	if !strings.ContainsFunc(source, func(r rune) bool { _, ok := asciiFigure(r); return ok }) {
-		return &asciiText{text: source}
-	}
-	text, offsets := make([]byte, 0, len(source)), make([]int32, 0, len(source)+1)
-	for i := 0; i < len(source); {
-		r, size := utf8.DecodeRuneInString(source[i:])
-		if c, ok := asciiFigure(r); ok {
-			text = append(text, c)
-		} else {
-			text = append(text, source[i:i+size]...)
-		}
-		for len(offsets) < len(text) {
-			offsets = append(offsets, int32(i))
-		}
-		i += size
-	}
-	return &asciiText{string(text), append(offsets, int32(len(source)))}
-}
-
-func (s *Source) ascii() *asciiText {
-	if s.asciiText == nil {
-		s.asciiText = newASCIIText(s.text)
-	}
-	return s.asciiText
-}
-
-// inSource returns a match in a.text as one in the source.
-func (a *asciiText) inSource(m Match) Match {
-	if a.offsets != nil {
-		m.Start, m.End = int(a.offsets[m.Start]), int(a.offsets[m.End])
-	}
-	return m
+	before, _ := lex.RuneBefore(text, span.Start)
+	after, _ := lex.RuneAt(text, span.End)
+	return spelling.IsSymbol(string(before)) || spelling.IsSymbol(string(after)) ||
+		isCode(text[max(span.Start-len("USD"), 0):span.Start]) || isCode(text[span.End:min(span.End+len("USD"), len(text))])
 }

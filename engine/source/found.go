@@ -27,12 +27,11 @@ func FindAll(record *tree.Node, shape *schema.Shape, text string) (all []Found) 
 	if record == nil || text == "" {
 		return nil
 	}
-	s := New(text)
-	locations := s.Locate(record, shape, math.MaxInt)
+	locations, pages := New(text).Locate(record, shape, math.MaxInt), pagesOf(text)
 	record.Walk(nil, func(value *tree.Node, route tree.Route) bool {
 		if match, found := locations.Of(value); found {
 			all = append(all, Found{
-				Pointer: route.Pointer(record), Span: match.Span, Text: text[match.Start:match.End], Page: s.pageAt(match.Start), Exact: !match.Loose,
+				Pointer: route.Pointer(record), Span: match.Span, Text: text[match.Start:match.End], Page: pages.at(match.Start), Exact: !match.Loose,
 			})
 		}
 		return true

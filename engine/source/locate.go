@@ -3,55 +3,55 @@ package source
 import (
 	"maps"
 	"slices"
-	"strings"
+	"sort"
 
-	"github.com/seam/seam/engine/internal/spelling"
 	"github.com/seam/seam/engine/schema"
 	"github.com/seam/seam/engine/tree"
 )
 
-// Locations says where each of a record's values stands. Find gives the first place, but a quantity
-// of 2 stands in many, so the values of a list's item are looked for beside each other.
+// Locations says where each of a record's values stands. A quantity of 2 stands in many places, and
+// so may a total, so Locate chooses by what is around each.
 type Locations struct {
 	source *Source
-	// matches also holds the values that were not found.
+	// matches are in the given text. They include the values that were not found.
 	matches map[*tree.Node]Match
 }
 
-// Locate finds about so many of the values of a record, which may be nil. The rest are found when asked for.
+// Locate finds about so many of the values of a record. The rest are found when asked for.
+// The record and its shape may be nil.
 func (s *Source) Locate(record *tree.Node, shape *schema.Shape, most int) *Locations {
-	p := &Locations{s, map[*tree.Node]Match{}}
+	l := &locator{Locations{s, map[*tree.Node]Match{}}, most, map[int]bool{}, map[fieldName]*field{}}
 	if record != nil {
-		p.locate(record, shape, most)
+		l.locateChildren(record, l.fieldOf("", shape), neighbours{})
 	}
-	return p
+	return &l.Locations
 }
 
-// Of returns where a value stands, which is the first such place unless Locate knew better.
-func (p *Locations) Of(value *tree.Node) (Match, bool) {
-	match, known := p.matches[value]
+// Of returns where a value stands: the place that Locate chose, or else any.
+func (l *Locations) Of(value *tree.Node) (Match, bool) {
+	match, known := l.matches[value]
 	if !known && Findable(value) {
-		match, _ = p.source.Find(value)
-		p.matches[value] = match
+		match, _ = l.source.FindAny(value, 0)
+		l.matches[value] = match
 	}
 	return match, match.found()
 }
 
 // First is Of, but a list or an object stands where the first value in it does.
-func (p *Locations) First(value *tree.Node) (Match, bool) {
+func (l *Locations) First(value *tree.Node) (Match, bool) {
 	const mostTried = 4
 	for i := 0; value != nil && i < min(len(value.Children), mostTried); i++ {
-		if match, found := p.First(&value.Children[i]); found {
+		if match, found := l.First(&value.Children[i]); found {
 			return match, true
 		}
 	}
-	return p.Of(value)
+	return l.Of(value)
 }
 
 // Spans returns the stretches in which the values so far stand, in order. Those that overlap are one.
-func (p *Locations) Spans() (spans []Span) {
+func (l *Locations) Spans() (spans []Span) {
 	byStart := func(a, b Match) int { return a.Start - b.Start }
-	for _, match := range slices.SortedFunc(maps.Values(p.matches), byStart) {
+	for _, match := range slices.SortedFunc(maps.Values(l.matches), byStart) {
 		switch last := len(spans) - 1; {
 		case !match.found():
 		case last >= 0 && match.Start < spans[last].End:
@@ -63,124 +63,174 @@ func (p *Locations) Spans() (spans []Span) {
 	return spans
 }
 
-func (p *Locations) locate(node *tree.Node, shape *schema.Shape, most int) {
-	after := 0
-	for i := 0; i < len(node.Children) && len(p.matches) < most; i++ {
-		child := &node.Children[i]
-		if node.Kind == tree.Array {
-			after = p.locateItem(child, after)
-			p.locate(child, shape.Item(i), most)
+// locator walks a record, and chooses a place for each value.
+type locator struct {
+	Locations
+	most int
+	// taken has the start of each place that was chosen.
+	taken  map[int]bool
+	fields map[fieldName]*field
+}
+
+type fieldName struct {
+	key   string
+	shape *schema.Shape
+}
+
+// field is what a value's key and schema say about it.
+type field struct {
+	fieldName
+	words []string
+	unit  int
+}
+
+func (l *locator) fieldOf(key string, shape *schema.Shape) *field {
+	name := fieldName{key, shape}
+	if l.fields[name] == nil {
+		l.fields[name] = &field{name, wordsOf(key), UnitOf(key, shape)}
+	}
+	return l.fields[name]
+}
+
+// childField returns the field of a value's child. A list's items go by the list's key.
+func (l *locator) childField(parent *tree.Node, f *field, i int) *field {
+	if parent.Kind == tree.Array {
+		return l.fieldOf(f.key, f.shape.Item(i))
+	}
+	return l.fieldOf(parent.Children[i].Key, f.shape.Member(parent.Children[i].Key))
+}
+
+// neighbours are the places of the values that one should stand with. Either may be none.
+type neighbours struct {
+	// beside is that of the anchor of its object, and after that of the item before its own.
+	beside, after Span
+}
+
+// locate places a value and all in it, and returns the place that stands for them.
+func (l *locator) locate(value *tree.Node, f *field, near neighbours) Span {
+	if _, known := l.matches[value]; known || len(l.matches) >= l.most {
+		return Span{}
+	}
+	if Findable(value) {
+		match := l.choose(l.source.places(value, f.unit), f, near)
+		l.matches[value], _ = l.source.report(value, match)
+		return match.Span
+	}
+	f = l.fieldOf(f.key, f.shape.Choose(value))
+	var anchor Span
+	if i := l.anchorOf(value, f); i >= 0 {
+		anchor = l.locate(&value.Children[i], l.childField(value, f, i), near)
+		near = neighbours{beside: anchor}
+	}
+	l.locateChildren(value, f, near)
+	return anchor
+}
+
+// locateChildren takes lists and objects first, so that a total does not take the place of an item's amount.
+func (l *locator) locateChildren(parent *tree.Node, f *field, near neighbours) {
+	for _, containers := range []bool{true, false} {
+		for i := 0; i < len(parent.Children) && len(l.matches) < l.most; i++ {
+			if child := &parent.Children[i]; child.IsContainer() == containers {
+				if at := l.locate(child, l.childField(parent, f, i), near); at.found() && parent.Kind == tree.Array {
+					near.after = at
+				}
+			}
+		}
+	}
+}
+
+// anchorOf returns the index of the member of an object that stands in the fewest places, or -1.
+func (l *locator) anchorOf(object *tree.Node, f *field) int {
+	const mostTried = 32
+	anchor, fewest := -1, 0
+	for i := 0; object.Kind == tree.Object && i < min(len(object.Children), mostTried); i++ {
+		member := &object.Children[i]
+		if !Findable(member) {
 			continue
 		}
-		member := shape.Choose(node).Member(child.Key)
-		if _, known := p.matches[child]; !known && Findable(child) {
-			p.matches[child] = p.source.find(child, UnitOf(child.Key, member), bestMatch)
-			p.prefer(child, p.source.afterLabel(child.Key)...)
-		}
-		p.locate(child, member, most)
-	}
-	p.Of(node)
-}
-
-// afterLabel returns the rest of each of the first lines that have a key as a word.
-func (s *Source) afterLabel(key string) (stretches []Span) {
-	const mostLabels, reach = 16, 160
-	wanted := spelling.Bare(key)
-	if wanted == "" {
-		return nil
-	}
-	for at := range s.bare().places(wanted, mostLabels) {
-		if start, end := s.span(at, at+len(wanted)); s.whole(key, start, end).found() {
-			rest, _, _ := strings.Cut(s.text[end:nextBlank(s.text, end+reach)], "\n")
-			stretches = append(stretches, Span{end, end + len(rest)})
-		}
-	}
-	return stretches
-}
-
-// pageAt returns the page of an offset, from 1, or 0 if the source has no pages.
-func (s *Source) pageAt(offset int) int {
-	if s.formFeeds == nil {
-		s.formFeeds = slices.AppendSeq([]int{}, occurrences(s.text, "\f"))
-	}
-	if len(s.formFeeds) == 0 {
-		return 0
-	}
-	before, _ := slices.BinarySearch(s.formFeeds, offset)
-	return before + 1
-}
-
-// locateItem places an item by its longest value, if it can after the item before, and its other
-// values around that. It returns where the next item may start.
-func (p *Locations) locateItem(item *tree.Node, after int) int {
-	const nearby, nextItemWithin = 160, 2000
-	text, anchor := p.source.text, p.anchorOf(item)
-	if anchor == nil {
-		return after
-	}
-	if p.matches[anchor].Start < after {
-		p.prefer(anchor, Span{after, nextBlank(text, after+nextItemWithin)})
-	}
-	at := p.matches[anchor]
-	before := Span{min(nextBlank(text, at.Start-nearby), at.Start), at.Start}
-	behind := Span{at.End, nextBlank(text, at.End+nearby)}
-	lineStart := before.Start + strings.LastIndexByte(p.source.textOf(before), '\n') + 1
-	restOfLine, _, _ := strings.Cut(p.source.textOf(behind), "\n")
-	for i := range min(len(item.Children), widestItem) {
-		if member := &item.Children[i]; member != anchor {
-			p.prefer(member, Span{at.End, at.End + len(restOfLine)}, Span{lineStart, at.Start}, behind, before)
-		}
-	}
-	return at.End
-}
-
-// widestItem is how many of an item's members are placed beside each other.
-const widestItem = 32
-
-// anchorOf returns the item itself or the longest of its members, among those in the source.
-func (p *Locations) anchorOf(item *tree.Node) (anchor *tree.Node) {
-	if _, found := p.Of(item); found {
-		return item
-	}
-	for i := range min(len(item.Children), widestItem) {
-		member := &item.Children[i]
-		if _, found := p.Of(member); found && (anchor == nil || len(member.Text) > len(anchor.Text)) {
-			anchor = member
+		count := len(l.source.places(member, l.childField(object, f, i).unit))
+		if count > 0 && (anchor < 0 || count < fewest) {
+			anchor, fewest = i, count
 		}
 	}
 	return anchor
 }
 
-// prefer moves a value that is in the source to the best match in some stretches, unless that is
-// loose and the value stands exactly elsewhere.
-func (p *Locations) prefer(value *tree.Node, stretches ...Span) {
-	present, found := p.Of(value)
-	if !found {
-		return
+// choose returns the likeliest of a value's places, or none. Of many, it weighs only those around the
+// value's neighbours or, with none, the first and the last.
+func (l *locator) choose(places []Match, f *field, near neighbours) (chosen Match) {
+	const reach = 12
+	if from := max(near.beside.Start, near.after.End); len(places) > 2*reach && from > 0 {
+		next := sort.Search(len(places), func(i int) bool { return places[i].Start >= from })
+		places = places[max(next-reach, 0):min(next+reach, len(places))]
+	} else if len(places) > 2*reach {
+		places = slices.Concat(places[:reach], places[len(places)-reach:])
 	}
-	var best Match
-	for i := 0; i < len(stretches) && !bestMatch.isMetBy(best); i++ {
-		best = best.or(p.source.findWithin(value, stretches[i]))
+	if len(places) == 1 {
+		chosen = places[0]
 	}
-	p.matches[value] = best.or(present)
+	for i, most := 0, 0.0; len(places) > 1 && i < len(places); i++ {
+		if score := l.score(places[i], f, near); i == 0 || score > most {
+			chosen, most = places[i], score
+		}
+	}
+	l.taken[chosen.Start] = l.taken[chosen.Start] || chosen.found()
+	return chosen
 }
 
-// findWithin is Find in a stretch, which is read as if it were all the source.
-func (s *Source) findWithin(value *tree.Node, stretch Span) Match {
-	match, found := New(s.textOf(stretch)).Find(value)
-	if found {
-		match.Span = Span{stretch.Start + match.Start, stretch.Start + match.End}
+// What a place gains for each sign that it is a value's own.
+const (
+	forBeside   = 10.0
+	forLabel    = 8.0
+	forAfter    = 6.0
+	forFree     = 5.0
+	forHeading  = 4.0
+	forExact    = 4.0
+	forOwnCell  = 1.0
+	forNotAbove = 0.5
+)
+
+// score is all that decides between the places of one value.
+func (l *locator) score(place Match, f *field, near neighbours) (score float64) {
+	around := l.source.surroundingsOf(place.Span)
+	gain := func(points float64, earned bool) {
+		if earned {
+			score += points
+		}
 	}
-	return match
+	gain(forExact, !place.Loose)
+	gain(forFree, !l.taken[place.Start])
+	gain(forOwnCell, around.fillsCell)
+	gain(forAfter, place.Start >= near.after.End)
+	if near.beside.found() {
+		lines := l.source.lineAt(place.Start) - l.source.lineAt(near.beside.Start)
+		score += forBeside / float64(1+max(lines, -lines))
+		gain(forNotAbove, lines >= 0)
+	}
+	return score + max(forLabel*f.likeness(around.label), forHeading*f.likeness(around.above), forHeading*f.likeness(around.heading))
 }
 
-// nextBlank returns the first blank at or after an offset, so that a stretch cuts no figure in two.
-func nextBlank(text string, offset int) int {
-	if offset <= 0 || offset >= len(text) {
-		return max(0, min(offset, len(text)))
+// likeness is 1 for a label that is the field's key, less for one that has other words or lacks some, and 0 if they share none.
+func (f *field) likeness(label string) float64 {
+	const mostWords = 4
+	words, shared := wordsOf(label), 0
+	words = words[max(len(words)-mostWords, 0):]
+	for _, word := range f.words {
+		if slices.ContainsFunc(words, func(other string) bool { return sameStem(word, other) }) {
+			shared++
+		}
 	}
-	if next := strings.IndexAny(text[offset:], " \t\n"); next >= 0 {
-		return offset + next
+	if shared == 0 {
+		return 0
 	}
-	return len(text)
+	return (float64(shared)/float64(len(f.words)) + float64(shared)/float64(max(len(words), shared))) / 2
+}
+
+// sameStem takes issue for issued, and tax for taxes.
+func sameStem(a, b string) bool {
+	const shortest, longestEnding = 3, 2
+	if len(a) > len(b) {
+		a, b = b, a
+	}
+	return a == b || len(a) >= shortest && len(b)-len(a) <= longestEnding && b[:len(a)] == a
 }

@@ -4,47 +4,78 @@ import (
 	"slices"
 	"strings"
 	"unicode"
-	"unicode/utf8"
 
 	"github.com/seam/seam/engine/internal/lex"
 	"github.com/seam/seam/engine/internal/spelling"
 )
 
-// The costs of turning a value's letters into the source's. Text may cost 1 for every
-// lettersPerCost of its letters, so a name of under twelve letters must have every one right.
-const (
-	lookAlikeCost  = 1
-	editCost       = 2
-	forbidden      = 1 << 20
-	lettersPerCost = 6
-	// mostDrift bounds how many more letters one side may have, and so the work for each letter.
-	mostDrift = 24
-)
+// lookAlikes are the pairs that OCR mistakes for each other, in lower case.
+var lookAlikes = [][2]string{
+	{"o", "0"}, {"d", "0"}, {"l", "1"}, {"i", "1"}, {"s", "5"}, {"b", "8"}, {"z", "2"}, {"g", "6"}, {"g", "9"},
+	{"i", "l"}, {"o", "d"}, {"c", "e"}, {"g", "q"}, {"u", "v"}, {"rn", "m"}, {"vv", "w"},
+}
 
-// findMisspelt finds long text in which a few letters differ, and no digit.
-func (s *Source) findMisspelt(wanted string) Match {
-	count := 0
+// lettersPerMisreading is how many letters a text needs for each that OCR may have misread.
+const lettersPerMisreading = 6
+
+// findMisread finds text in which a few letters differ as OCR confuses them. None may be missing or added.
+func (s *Source) findMisread(text string) Match {
+	wanted, count := spelling.Bare(text), 0
 	for _, r := range wanted {
 		if lex.ClassOf(r) != lex.Digit {
 			count++
 		}
 	}
-	allowed := count / lettersPerCost
-	if allowed == 0 {
+	if count < lettersPerMisreading {
 		return Match{}
 	}
-	return s.nearest(wanted, allowed, forbidden)
-}
-
-// nearest returns the stretch of whole words that costs least, if that is within what is allowed.
-func (s *Source) nearest(wanted string, allowed, digitCost int) (best Match) {
-	a := alignment{wanted: []rune(wanted), drift: min(allowed/editCost+1, mostDrift), digitCost: digitCost}
-	for _, start := range s.likelyStarts(a.wanted) {
-		if match, cost := s.align(a, start); cost <= allowed {
-			best, allowed = match, cost-1
+	for _, likely := range s.likelyStarts([]rune(wanted)) {
+		// An m for an rn moves the letters after it.
+		for start := max(likely-1, 0); start <= likely+1 && start < len(s.letters.text); start++ {
+			span, mended := s.mend(wanted, start, count/lettersPerMisreading)
+			if span.found() && s.respelled(text, span).found() && sameFigures(text, mended) {
+				return Match{span, true}
+			}
 		}
 	}
-	return best
+	return Match{}
+}
+
+// mend returns the stretch from an offset in the source's letters that is wanted but for so many
+// look-alikes, or none, and its text with those put right.
+func (s *Source) mend(wanted string, start, allowed int) (Span, string) {
+	var mended strings.Builder
+	bare, at := s.letters.text, start
+	copied := int(s.letters.offsets[start])
+	for i := 0; i < len(wanted); {
+		if at < len(bare) && wanted[i] == bare[at] {
+			i, at = i+1, at+1
+			continue
+		}
+		right, wrong := lookAlike(wanted[i:], bare[at:])
+		// A letter among digits is a code's, and it is the model that misread it.
+		isInCode := lex.IsDigitAt(wrong, 0) && (lex.IsDigitAt(wanted, i-1) || lex.IsDigitAt(wanted, i+1))
+		if right == "" || isInCode || allowed == 0 {
+			return Span{}, ""
+		}
+		misread := s.span(at, at+len(wrong))
+		mended.WriteString(s.text[min(copied, misread.Start):misread.Start] + right)
+		i, at, copied, allowed = i+len(right), at+len(wrong), misread.End, allowed-1
+	}
+	span := s.span(start, at)
+	return span, mended.String() + s.text[copied:span.End]
+}
+
+// lookAlike returns the starts of two texts that OCR confuses, or none.
+func lookAlike(a, b string) (startOfA, startOfB string) {
+	for _, pair := range lookAlikes {
+		for side := range pair {
+			if strings.HasPrefix(a, pair[side]) && strings.HasPrefix(b, pair[1-side]) {
+				return pair[side], pair[1-side]
+			}
+		}
+	}
+	return "", ""
 }
 
 // likelyStarts returns the offsets in the source's letters at which most pieces of wanted line up.
@@ -88,94 +119,6 @@ func commonest(numbers []int, most int) []int {
 	return chosen
 }
 
-type alignment struct {
-	wanted           []rune
-	drift, digitCost int
-}
-
-// lookAlikes are the pairs that OCR mistakes for each other, in lower case.
-const lookAlikes = "o0 d0 l1 i1 s5 b8 z2 g6 g9 il od ce uv "
-
-func (a alignment) change(from, to rune) int {
-	if from == to {
-		return 0
-	}
-	for pairs := lookAlikes; pairs != ""; pairs = pairs[3:] {
-		if x, y := rune(pairs[0]), rune(pairs[1]); from == x && to == y || from == y && to == x {
-			return lookAlikeCost
-		}
-	}
-	return max(a.drop(from), a.drop(to))
-}
-
-func (a alignment) drop(r rune) int {
-	if '0' <= r && r <= '9' {
-		return a.digitCost
-	}
-	return editCost
-}
-
-// window returns the letters from drift before an offset to drift past the size of wanted, and
-// the offset of each and of the end.
-func (s *Source) window(a alignment, start int) (window []rune, offsets []int) {
-	bare := s.letters.text
-	for back := 0; start > 0 && (back < a.drift || !utf8.RuneStart(bare[start])); {
-		start--
-		if utf8.RuneStart(bare[start]) {
-			back++
-		}
-	}
-	for start < len(bare) && len(window) < len(a.wanted)+2*a.drift {
-		r, size := utf8.DecodeRuneInString(bare[start:])
-		window, offsets = append(window, r), append(offsets, start)
-		start += size
-	}
-	return window, append(offsets, start)
-}
-
-// align finds the cheapest way to turn wanted into whole words near an offset in the source's
-// letters. It is an edit distance, kept to a band around the diagonal.
-func (s *Source) align(a alignment, start int) (best Match, least int) {
-	type cell struct{ cost, from int }
-	window, offsets := s.window(a, start)
-	above, row := make([]cell, len(window)+1), make([]cell, len(window)+1)
-	for j := range above {
-		above[j], row[j] = cell{forbidden, j}, cell{forbidden, j}
-		if j < len(window) && j <= 2*a.drift && edgeAt(s.text, int(s.letters.offsets[offsets[j]])) != inside {
-			above[j].cost = 0
-		}
-	}
-	first := 0
-	for i, r := range a.wanted {
-		first = min(max(i+1-a.drift, 0), len(window))
-		for j := first; j <= min(i+1+2*a.drift, len(window)); j++ {
-			c := cell{above[j].cost + a.drop(r), above[j].from}
-			if j > 0 {
-				if cost := above[j-1].cost + a.change(r, window[j-1]); cost <= c.cost {
-					c = cell{cost, above[j-1].from}
-				}
-			}
-			if j > first && row[j-1].cost+a.drop(window[j-1]) < c.cost {
-				c = cell{row[j-1].cost + a.drop(window[j-1]), row[j-1].from}
-			}
-			row[j] = cell{min(c.cost, forbidden), c.from}
-		}
-		if first > 0 {
-			row[first-1].cost = forbidden
-		}
-		above, row = row, above
-	}
-	least = forbidden
-	for j := first; j <= len(window); j++ {
-		if c := above[j]; c.cost <= least && c.cost < forbidden && c.from < j {
-			if from, to := s.span(offsets[c.from], offsets[j]); edgeAt(s.text, to) != inside {
-				best, least = Match{Span{from, to}, true}, c.cost
-			}
-		}
-	}
-	return best, least
-}
-
 // findWrapped finds words that stand in order, with something else where a line ends between two
 // of them. That may be the figures beside a table's cell, or in a passage, a page's heading too.
 func (s *Source) findWrapped(text string) Match {
@@ -195,8 +138,8 @@ func (s *Source) findWrapped(text string) Match {
 	}
 	for from := range s.bare().places(lead, mostStarts) {
 		if at := s.endOfWrapped(from, words, isPassage); at > from {
-			if start, end := s.span(from, at); s.whole(text, start, end).found() {
-				return Match{Span{start, end}, true}
+			if span := s.span(from, at); s.respelled(text, span).found() && hasFigures(s.textOf(span), text) {
+				return Match{span, true}
 			}
 		}
 	}
@@ -233,14 +176,29 @@ func (s *Source) resumesAt(at int, words []string, isPassage bool) int {
 	if skipped < 0 || spelling.IsDigit(next[0]) {
 		return -1
 	}
-	_, from := s.span(at-1, at)
+	from := s.span(at-1, at).End
 	to := int(s.letters.offsets[at+skipped])
 	if from > to || edgeAt(s.text, from) == inside || edgeAt(s.text, to) == inside {
 		return -1
 	}
 	between := s.text[from:to]
-	if isPassage && strings.Count(between, "\n") >= 2 || strings.Contains(between, "\n") && !strings.ContainsFunc(between, unicode.IsLetter) {
+	if isPassage && isPageBreak(between) || strings.Contains(between, "\n") && !strings.ContainsFunc(between, unicode.IsLetter) {
 		return at + skipped
 	}
 	return -1
+}
+
+// isPageBreak reports whether text is whole lines, with a form feed or a page's number among them.
+func isPageBreak(text string) bool {
+	const lineEnds = "\n\f"
+	first, last := strings.IndexAny(text, lineEnds), strings.LastIndexAny(text, lineEnds)
+	if first == last || spelling.Bare(text[:first]+text[last:]) != "" {
+		return false
+	}
+	for line := range strings.Lines(text) {
+		if lex.Before(line, len(line), len(line)).Class == lex.Digit {
+			return true
+		}
+	}
+	return strings.Contains(text, "\f")
 }

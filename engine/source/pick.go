@@ -2,8 +2,10 @@ package source
 
 import (
 	"cmp"
+	"maps"
 	"regexp"
 	"slices"
+	"sort"
 	"strings"
 	"time"
 	"unicode"
@@ -52,6 +54,10 @@ type Picker struct {
 	shape  *schema.Shape
 	wants  wanted
 	locale spelling.Locale
+	// old is the text of the field's present value, which shows the field's usual form.
+	old string
+	// stretches are the source's amounts, dates or phrases, whichever the field wants, by their ends.
+	stretches []Span
 }
 
 // NewPicker returns the picker for a field with a shape and a present value, either of which may be nil.
@@ -61,7 +67,35 @@ func NewPicker(text string, shape *schema.Shape, old *tree.Node, locale string) 
 	if err != nil {
 		return nil, err
 	}
-	return &Picker{text, shape, wantedBy(shape, old), conventions}, nil
+	p := &Picker{text: text, shape: shape, wants: wantedBy(shape, old), locale: conventions}
+	p.stretches = New(text).stretchesFor(p.wants)
+	if old != nil {
+		p.old = old.Text
+	}
+	return p, nil
+}
+
+func (s *Source) stretchesFor(wants wanted) (stretches []Span) {
+	var places []Match
+	switch wants {
+	case wantsNumber:
+		// 11 230 may be two cells, so a person stretches over it.
+		places = slices.DeleteFunc(slices.Concat(slices.Collect(maps.Values(s.allAmounts()))...), func(m Match) bool {
+			_, rest, _ := strings.Cut(s.textOf(m.Span), " ")
+			return strings.ContainsAny(rest, lex.Digits)
+		})
+	case wantsDate:
+		places = slices.Concat(slices.Collect(maps.Values(s.allDays()))...)
+	case wantsPhrase:
+		for phrase := range s.phrases() {
+			places = append(places, Match{Span: phrase})
+		}
+	}
+	for _, place := range places {
+		stretches = append(stretches, s.asGiven(place).Span)
+	}
+	slices.SortFunc(stretches, func(a, b Span) int { return cmp.Or(a.End-b.End, a.Start-b.Start) })
+	return slices.Compact(stretches)
 }
 
 // wantsFigure reports whether the field takes only what has digits.
@@ -70,7 +104,7 @@ func (p *Picker) wantsFigure() bool { return p.wants == wantsNumber || p.wants =
 // Read returns the values that a stretch could mean, of those that the schema allows in the field.
 func (p *Picker) Read(span Span) (values []tree.Node) {
 	span = p.Trim(span)
-	text := strings.Join(strings.Fields(p.text[span.Start:span.End]), " ")
+	text := strings.Join(strings.Fields(clean(p.text[span.Start:span.End]).text), " ")
 	switch p.wants {
 	case wantsNumber:
 		values = nodesOf(tree.Number, amountsIn(text, p.locale))
@@ -80,7 +114,7 @@ func (p *Picker) Read(span Span) (values []tree.Node) {
 		stretch := New(text)
 		values = slices.DeleteFunc(slices.Clone(p.shape.Enum()), func(member tree.Node) bool { return !stretch.Has(&member, 0) })
 	default:
-		values = nodesOf(tree.String, []string{text})
+		values = nodesOf(tree.String, []string{inFormOf(p.old, text)})
 	}
 	return slices.DeleteFunc(values, func(value tree.Node) bool { return !p.shape.Valid(&value) })
 }
@@ -95,7 +129,7 @@ func amountsIn(text string, locale spelling.Locale) (numbers []string) {
 	if numbers != nil {
 		return numbers
 	}
-	readFigures(newASCIIText(text).text, func(read amount, _ Match) {
+	readFigures(text, func(read amount, _ Match) {
 		if len(numbers) < most && !slices.Contains(numbers, read.String()) {
 			numbers = append(numbers, read.String())
 		}
@@ -167,50 +201,21 @@ func (p *Picker) neighbour(span Span, direction int) Span {
 	return p.wordFrom(span.End)
 }
 
-// Around grows a word into what the field wants: a whole amount or date, or a phrase up to a gap or a colon.
+// Around grows a word into what the field wants: the longest amount, date or phrase that it is part of.
 func (p *Picker) Around(word Span) Span {
-	const mostDateWords, mostPhraseWords = 6, 12
-	switch p.wants {
-	case wantsDate:
-		// The shortest run that reads as a date.
-		for count := 1; count <= mostDateWords; count++ {
-			for before := range count {
-				if run := p.grown(p.grown(word, -before), count-1-before); len(p.Read(run)) > 0 {
-					return run
-				}
-			}
+	const mostTried = 16
+	longest := word
+	first := sort.Search(len(p.stretches), func(i int) bool { return p.stretches[i].End > word.Start })
+	for _, stretch := range p.stretches[first:min(first+mostTried, len(p.stretches))] {
+		if stretch.Start >= word.End {
+			continue
 		}
-	case wantsNumber:
-		// With the next word, if that gives another amount, as "million" does.
-		run := p.grown(word, 1)
-		alone, scaled := p.Read(word), p.Read(run)
-		changes := len(alone) > 0 && len(scaled) > len(alone)
-		if changes && !strings.ContainsFunc(p.text[word.End:run.End], unicode.IsDigit) {
-			return run
+		run := Span{min(word.Start, p.WordAt(stretch.Start).Start), max(word.End, p.wordBefore(stretch.End).End)}
+		if run.End-run.Start > longest.End-longest.Start && (p.wants == wantsPhrase || len(p.Read(run)) > 0) {
+			longest = run
 		}
-	case wantsPhrase:
-		return p.grown(p.grown(word, -mostPhraseWords), mostPhraseWords)
 	}
-	return word
-}
-
-// grown adds words to a stretch, before it if negative, but not past a gap, a line's end or a colon.
-func (p *Picker) grown(span Span, words int) Span {
-	for range max(words, -words) {
-		left, right := span, p.neighbour(span, words)
-		if !right.found() {
-			break
-		}
-		if words < 0 {
-			left, right = right, left
-		}
-		between := p.text[min(left.End, right.Start):right.Start]
-		if between != "" && between != " " || strings.HasSuffix(p.text[:left.End], ":") || strings.HasSuffix(p.text[:left.End], "：") {
-			break
-		}
-		span = Span{Start: left.Start, End: right.End}
-	}
-	return span
+	return longest
 }
 
 // Trim leaves out the punctuation around a stretch. An amount keeps its brackets, which may be its sign.

@@ -41,6 +41,8 @@ func TestAClickIsReadAsTheFieldWantsIt(t *testing.T) {
 		{plain, `"2026-01-01"`, "on August 14, ^2026.", `"2026-08-14"`},
 		{plain, `"A-1"`, "Invoice (no. A-^10442).", `"A-10442"`},
 		{plain, `"Acme Supply"`, "Vendor: Borealis ^Paper Ltd.   Page 1", `"Borealis Paper Ltd."`},
+		{number, "1", "<td>1&nbsp;8^40,50&nbsp;&euro;</td>", "1840.50"},
+		{plain, `"Acme Supply"`, "Hart &amp; ^Sons | 12", `"Hart & Sons"`},
 		{`{"enum": ["USD", "EUR"]}`, `"x"`, "Total ^€12", `"EUR"`},
 	} {
 		s := pickerFor(t, strings.Replace(c.clicked, "^", "", 1), c.schema, c.old)

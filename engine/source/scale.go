@@ -23,23 +23,28 @@ func scaleAt(text string, t lex.Token) (power, end int) {
 
 // readScaled gives an amount as the word or percent sign after it makes it.
 func readScaled(text string, a amount, at Match, give amountFunc) {
-	rest := strings.TrimPrefix(strings.TrimPrefix(text[at.End:], " "), "\u00a0")
+	rest := strings.TrimPrefix(text[at.End:], " ")
 	from := len(text) - len(rest)
+	if rest == "" || rest[0] != '%' && lex.ClassAt(rest, 0) == lex.Gap {
+		return
+	}
 	for _, percent := range []string{"%", "percent", "per cent"} {
 		if strings.HasPrefix(rest, percent) {
 			give(a.shifted(-2), Match{Span{at.Start, from + len(percent)}, at.Loose})
 		}
 	}
-	if next := lex.ClassAt(text, from); next != lex.Letter && next != lex.Unspaced {
-		return
-	}
 	t := lex.After(text, from, 0)
 	if power, end := scaleAt(text, t); power != 0 {
 		give(a.shifted(power), Match{Span{at.Start, end}, at.Loose})
 	}
-	if power := spelling.ScaleLetter(t.Text(text)); power != 0 {
+	if power := spelling.ScaleLetter(t.Text(text)); power != 0 && !isUnitOfLength(text, at.Span, t) {
 		give(a.shifted(power), Match{Span{at.Start, t.End}, true})
 	}
+}
+
+// isUnitOfLength tells 5 m of cable from $5 m.
+func isUnitOfLength(text string, figure Span, letters lex.Token) bool {
+	return slices.Contains([]string{"m", "mm", "mi"}, letters.Text(text)) && !isBesideCurrency(text, Span{figure.Start, letters.End})
 }
 
 func (s *Source) statedScales() []int {

@@ -2,10 +2,10 @@ package source_test
 
 import (
 	"fmt"
+	"os"
 	"slices"
 	"strings"
 	"testing"
-	"unicode"
 
 	"github.com/seam/seam/engine"
 	"github.com/seam/seam/engine/source"
@@ -156,6 +156,22 @@ var findCases = [][3]string{
 	{`"JPY"`, "1200円", "~円"},
 	{`"USD"`, "C$5", ""},
 	{`"EUR"`, "$5", ""},
+
+	{`1840.5`, "<td>1&nbsp;840,50&nbsp;&euro;</td>", "1&nbsp;840,50"},
+	{`"EUR"`, "<td>1&nbsp;840,50&nbsp;&euro;</td>", "~&euro;"},
+	{`"Jürgen"`, "<b>J=C3=\n=BCrgen</b>", "J=C3=\n=BCrgen"},
+	{`20`, "qty=20\nsize=40", "20"},
+	{`12.5`, "Menu 12€50.", "12€50"},
+	{`125`, "1٢5", "1٢5"},
+	{`5`, "1٢5", ""},
+	{`"a@b.org"`, "<a href=\"mailto:a@b.org\">Mail</a>", "a@b.org"},
+	{`"GJ Roast"`, "1xGJ Roast", "~GJ Roast"},
+	{`"Hex bolt M8"`, "Hex bolt   Dorn   4\nM8         AG", "~Hex bolt   Dorn   4\nM8"},
+	{`"Hex bolt M8"`, "Hex bolt\n           Dorn   4\nM8", "~Hex bolt\n           Dorn   4\nM8"},
+	{`"shall sublet"`, "The tenant shall  not\nsublet", ""},
+	{`"12 Mill Lane"`, "7,17,12 Mill Lane,Leeds", "~12 Mill Lane"},
+	{`"INV-1001"`, "INV-1001,2026-08-14", "~INV-1001"},
+	{`"+493012345678"`, "Fon 030 / 1234 5678", "~030 / 1234 5678"},
 }
 
 func TestSource_Find(t *testing.T) {
@@ -171,6 +187,40 @@ func TestSource_Find(t *testing.T) {
 				t.Errorf("%s in %q, %s: got %q, want %q", c[0], text, way, got, want)
 			}
 		}
+	}
+}
+
+// The spellings are model-labelled. Those marked unmet are the matcher's known limits.
+func TestSource_FindsWhatStandsAndNothingElse(t *testing.T) {
+	cases, err := os.ReadFile("testdata/spellings.jsonl")
+	if err != nil {
+		t.Fatal(err)
+	}
+	for line := range strings.Lines(string(cases)) {
+		c := parse(t, line)
+		value, text := c.Member("value"), c.Member("source").Text
+		want := (string(c.Member("stands").JSON()) == "true") == (c.Member("unmet") == nil)
+		if _, found := source.New(text).Find(value); found != want || source.New(text).Has(value, 0) != want || indexed(text).Has(value, 0) != want {
+			t.Errorf("found is not %v in each way: %s", want, line)
+		}
+	}
+}
+
+func TestSource_CountsInCents(t *testing.T) {
+	unit := source.UnitOf("totalCents", nil)
+	for _, c := range []struct {
+		value, source string
+		want          bool
+	}{{`2340`, "Total 23.40", true}, {`2340`, "amount: 2340", true}, {`23`, "Total 23.00", false}, {`234`, "Total 23.40", false}} {
+		if source.New(c.source).Has(parse(t, c.value), unit) != c.want {
+			t.Errorf("%s cents in %q: want %v", c.value, c.source, c.want)
+		}
+	}
+	if choices := source.New("Total 23.00").Converted(parse(t, `23`), unit); len(choices) != 1 || choices[0].Text != "2300" {
+		t.Errorf("the choices are %v", choices)
+	}
+	if source.UnitOf("per_cent", nil) != 0 {
+		t.Error("per_cent is in cents")
 	}
 }
 
@@ -198,6 +248,11 @@ func TestSource_Choices(t *testing.T) {
 		{`"INV-20418"`, "Invoice INV-20417 of today", []string{`"INV-20417"`}},
 		{`"Jon Smith"`, "Dear John\nSmith,", []string{`"John Smith"`}},
 		{`"Borealis"`, "Acme Supply", nil},
+		{`"GB94NWBK18609139099630"`, "IBAN GB94 NWBK 1860 9139 0996 03", []string{`"GB94NWBK18609139099603"`}},
+		{`"GB94 NWBK 1860 9139 0996 30"`, "IBAN GB94NWBK18609139099603", []string{`"GB94 NWBK 1860 9139 0996 03"`}},
+		{`"1234.50"`, "Total 1,243.50", []string{`"1243.50"`}},
+		{`"Hart & Suns"`, "<b>Hart</b> &amp; Sons", []string{`"Hart & Sons"`}},
+		{`"15 mg"`, "Take 1.5 mg", []string{`"1.5 mg"`}},
 	} {
 		var got []string
 		for _, choice := range source.New(c.source).Choices(parse(t, c.value)) {
@@ -225,10 +280,8 @@ func FuzzSource(f *testing.F) {
 			if found && (match.Start < 0 || match.Start >= match.End || match.End > len(text)) {
 				t.Fatalf("%+v is no span of the source", match)
 			}
-			// Where one figure mixes the digits of two scripts, a scan sees only those in ASCII.
-			mayMix := strings.ContainsFunc(text, func(r rune) bool { return r > unicode.MaxASCII && !unicode.IsLetter(r) })
-			if _, again := indexed(text).Find(value); again != found && (again || !mayMix) {
-				t.Errorf("scanning finds it: %v, and the indexes: %v", found, again)
+			if scanned, looked := source.New(text).Has(value, 0), indexed(text).Has(value, 0); scanned != found || looked != found {
+				t.Errorf("among all its places it is found: %v, by a scan: %v, and in the indexes: %v", found, scanned, looked)
 			}
 			for _, choice := range source.New(text).Choices(value) {
 				parse(t, string(choice.JSON()))

@@ -17,9 +17,11 @@ type textIndex struct {
 	text     string
 	scans    int
 	suffixes *suffixarray.Index
+	// from is where a scan starts. A list's values mostly stand in order, so it is after the last one found.
+	from int
 }
 
-// places yields up to so many offsets of wanted, which is not empty, in order.
+// places yields up to so many offsets of wanted, which is not empty.
 func (x *textIndex) places(wanted string, most int) iter.Seq[int] {
 	return func(yield func(int) bool) {
 		x.scans++
@@ -28,7 +30,7 @@ func (x *textIndex) places(wanted string, most int) iter.Seq[int] {
 			return
 		}
 		count := 0
-		for at := range occurrences(x.text, wanted) {
+		for at := range occurrencesFrom(x.text, wanted, x.from) {
 			count++
 			if !yield(at) || count == most {
 				return
@@ -47,14 +49,22 @@ func (x *textIndex) lookUp(wanted string, most int) []int {
 }
 
 // occurrences yields each offset of wanted, which is not empty, in text.
-func occurrences(text, wanted string) iter.Seq[int] {
+func occurrences(text, wanted string) iter.Seq[int] { return occurrencesFrom(text, wanted, 0) }
+
+// occurrencesFrom is occurrences, but starts at an offset and goes round the end.
+func occurrencesFrom(text, wanted string, start int) iter.Seq[int] {
 	return func(yield func(int) bool) {
-		for from := 0; ; from++ {
-			i := strings.Index(text[from:], wanted)
-			if i < 0 || !yield(from+i) {
-				return
+		for _, stretch := range [...]Span{{start, len(text)}, {0, min(start+len(wanted)-1, len(text))}} {
+			for from := stretch.Start; ; from++ {
+				i := strings.Index(text[from:stretch.End], wanted)
+				if i < 0 {
+					break
+				}
+				from += i
+				if !yield(from) {
+					return
+				}
 			}
-			from += i
 		}
 	}
 }
@@ -87,73 +97,15 @@ func (s *Source) bare() *letters {
 }
 
 // span returns the stretch of the source that a stretch of its letters came from.
-func (s *Source) span(from, to int) (start, end int) {
-	start, end = int(s.letters.offsets[from]), int(s.letters.offsets[to-1])
+func (s *Source) span(from, to int) Span {
+	start, end := int(s.letters.offsets[from]), int(s.letters.offsets[to-1])
 	_, size := lex.RuneAt(s.text, end)
 	end += size
 	// An accent may be a character of its own.
 	for r, size := lex.RuneAt(s.text, end); r >= utf8.RuneSelf && unicode.IsMark(r) && spelling.Bare(string(r)) == ""; r, size = lex.RuneAt(s.text, end) {
 		end += size
 	}
-	return start, end
-}
-
-// edge is how cleanly a text can be cut at an offset.
-type edge uint8
-
-const (
-	clean edge = iota
-	// joined is within a code or an address, as in INV-10, x3 or a@b.
-	joined
-	// inside is within a word or a number.
-	inside
-)
-
-func edgeAt(text string, offset int) edge {
-	last, lastSize := lex.RuneBefore(text, offset)
-	next, nextSize := lex.RuneAt(text, offset)
-	before, after := lex.ClassOf(last), lex.ClassOf(next)
-	var mark rune
-	switch {
-	case before == lex.Unspaced || after == lex.Unspaced || before == lex.Gap && after == lex.Gap:
-		return clean
-	case before == after && (unicode.IsUpper(last) || !unicode.IsUpper(next)):
-		return inside
-	case before == lex.Gap:
-		mark, before = last, lex.ClassBefore(text, offset-lastSize)
-	case after == lex.Gap:
-		mark, after = next, lex.ClassAt(text, offset+nextSize)
-	default:
-		return joined
-	}
-	switch {
-	case before == lex.Gap || after == lex.Gap:
-		return clean
-	case before == lex.Digit && after == lex.Digit && mark == '.':
-		return inside
-	case before == lex.Digit && after == lex.Digit && mark == ',', strings.ContainsRune("-_./@", mark):
-		return joined
-	}
-	return clean
-}
-
-// whole returns the match for a value's text at a stretch of the source, unless it stands inside
-// something longer there.
-func (s *Source) whole(text string, start, end int) Match {
-	worst := max(edgeAt(s.text, start), edgeAt(s.text, end))
-	if worst == inside {
-		return Match{}
-	}
-	// Digits alone are not found in an amount that is another: 250 in 1,250, or 1250 in 12.50.
-	if lex.IsDigitAt(s.text, start) && lex.IsDigitAt(text, 0) && !strings.ContainsFunc(text, unicode.IsLetter) {
-		base := max(start-longestWord, 0)
-		around := s.text[base:min(end+longestWord, len(s.text))]
-		from, to := figureAround(around, start-base)
-		if figure := around[from:to]; base+to >= end && figure != text && strings.ContainsAny(figure, ".,") && len(amountsOf(figure).Readings) > 0 {
-			return Match{}
-		}
-	}
-	return Match{Span{start, end}, worst == joined}
+	return Span{start, end}
 }
 
 const (
@@ -166,101 +118,129 @@ const (
 func mostPlacesOf(text string) int { return mostPlaces/(1+len(text)/longestWord) + 1 }
 
 // findVerbatim finds text that was copied exactly.
-func (s *Source) findVerbatim(text string, g goal) (best Match) {
+func (s *Source) findVerbatim(q *search, text string) {
 	if text == "" {
-		return best
+		return
 	}
 	for at := range s.verbatim.places(text, mostPlacesOf(text)) {
-		best = best.or(s.whole(text, at, at+len(text)))
-		if g.isMetBy(best) {
-			break
+		q.add(s.whole(text, Span{at, at + len(text)}))
+		if q.isDone() {
+			s.verbatim.from = at + len(text)
+			return
 		}
 	}
-	return best
 }
 
 // findCopy finds text as it is written or, as forms and receipts often have it, in capitals.
-func (s *Source) findCopy(text string, g goal) Match {
-	match := s.findVerbatim(text, g)
-	if g.isMetBy(match) {
-		return match
+func (s *Source) findCopy(q *search, text string) {
+	s.findVerbatim(q, text)
+	if q.isDone() {
+		return
 	}
 	if capitals := strings.ToUpper(text); capitals != text {
-		return match.or(s.findVerbatim(capitals, g))
+		s.findVerbatim(q, capitals)
 	}
-	return match
 }
 
 // findText finds text that is written differently in the source, trying the smallest differences first.
-func (s *Source) findText(text string, g goal) (match Match) {
-	if mayBeCurrency := len(text) == len("USD"); g == anyCopy && !mayBeCurrency {
-		return match
-	}
-	wanted := spelling.Bare(text)
-	if wanted == "" {
-		return match
-	}
+func (s *Source) findText(q *search, text string) {
 	if code, ok := spelling.CurrencyCode(text); ok && code == text {
-		match = s.findCurrency(code, g).loosely()
+		s.findCurrency(q, code)
 	}
-	if !g.isMetBy(match) {
-		match = s.findLetters(text, wanted, g).or(match)
+	if q.isDone() || q.goal == anyCopy {
+		return
 	}
-	if !match.found() {
-		match = s.findReworded(text, g).or(s.findMisspelt(wanted)).loosely()
-	}
-	if !match.found() {
-		match = s.findWrapped(text).or(s.findCounted(text))
-	}
-	return match
-}
-
-func (s *Source) findLetters(text, wanted string, g goal) (best Match) {
-	for at := range s.bare().places(wanted, mostPlacesOf(wanted)) {
-		start, end := s.span(at, at+len(wanted))
-		match := s.whole(text, start, end)
-		match.Loose = match.Loose || match.found() && g == bestMatch && !differsOnlyInCase(text, s.text[start:end])
-		best = best.or(match)
-		if g.isMetBy(best) {
-			break
+	for match := range s.sameLetters(text) {
+		match.Loose = match.Loose || q.goal == everyPlace && !differsOnlyInCase(text, s.textOf(match.Span))
+		q.add(match)
+		if q.isDone() {
+			return
 		}
 	}
-	return best
+	s.findInColumns(q, text)
+	for _, find := range []func(string) Match{s.findReworded, s.findMisread, s.findWrapped, s.findCounted} {
+		if !q.first.found() {
+			q.add(find(text).loosely())
+		}
+	}
+}
+
+// sameLetters yields the places that have text's letters and figures, whatever the case, accents and other marks.
+func (s *Source) sameLetters(text string) iter.Seq[Match] {
+	return func(yield func(Match) bool) {
+		wanted := spelling.Bare(text)
+		if wanted == "" {
+			return
+		}
+		for at := range s.bare().places(wanted, mostPlacesOf(wanted)) {
+			span := s.span(at, at+len(wanted))
+			match := s.respelled(text, span)
+			if match.found() && sameFigures(text, s.textOf(span)) && !yield(match) {
+				return
+			}
+		}
+	}
 }
 
 // differsOnlyInCase also allows other white space, and other marks at the ends.
 func differsOnlyInCase(a, b string) bool {
-	words := func(text string) []string {
-		return strings.Fields(strings.TrimFunc(text, func(r rune) bool { return lex.ClassOf(r) == lex.Gap }))
-	}
+	words := func(text string) []string { return strings.Fields(strings.TrimFunc(text, isGap)) }
 	return slices.EqualFunc(words(a), words(b), strings.EqualFold)
 }
 
+// findInColumns finds text that goes on in the cell below. Figures alone do not: they are two rows'.
+func (s *Source) findInColumns(q *search, text string) {
+	if !strings.ContainsFunc(text, unicode.IsLetter) {
+		return
+	}
+	columns := s.inColumns()
+	for match := range columns.sameLetters(text) {
+		if found := columns.textOf(match.Span); strings.Contains(found, "\n") && !strings.Contains(found, "\f") {
+			q.add(Match{columns.edits.oldSpan(match.Span), true})
+		}
+		if q.isDone() {
+			return
+		}
+	}
+}
+
+var (
+	umlautsInFull = strings.NewReplacer("ä", "ae", "ö", "oe", "ü", "ue", "Ä", "Ae", "Ö", "Oe", "Ü", "Ue")
+	umlautsAsOne  = strings.NewReplacer("ae", "a", "oe", "o", "ue", "u")
+)
+
 // findReworded finds a name that the source writes with its last part first, as in "Smith, John",
-// or with an ampersand.
-func (s *Source) findReworded(text string, g goal) (best Match) {
+// or with an ampersand, or with ue for ü, and the reverse of each.
+func (s *Source) findReworded(text string) Match {
 	const mostWords = 4
-	var others []string
+	// Each wording counts only where the source's stretch shows that it is the one in use.
+	type wording struct {
+		text string
+		fits func(found string) bool
+	}
+	wordings := []wording{
+		{strings.ReplaceAll(text, " and ", " "), func(found string) bool { return strings.Contains(found, "&") }},
+		{strings.ReplaceAll(text, "&", " and "), func(string) bool { return true }},
+		{umlautsInFull.Replace(text), func(string) bool { return true }},
+		{umlautsAsOne.Replace(strings.ToLower(text)), func(found string) bool { return spelling.Bare(umlautsInFull.Replace(found)) == spelling.Bare(text) }},
+	}
 	if words := strings.Fields(text); len(words) <= mostWords && !strings.ContainsAny(text, lex.Digits) {
 		for cut := 1; cut < len(words); cut++ {
-			others = append(others, strings.Join(slices.Concat(words[cut:], words[:cut]), " "))
+			turned := strings.Join(slices.Concat(words[cut:], words[:cut]), " ")
+			wordings = append(wordings, wording{turned, func(found string) bool { return strings.Contains(text+found, ",") }})
 		}
 	}
-	for _, other := range others {
-		match := s.findLetters(other, spelling.Bare(other), g)
-		if strings.Contains(text, ",") || strings.Contains(s.textOf(match.Span), ",") {
-			best = best.or(match)
+	for _, other := range wordings {
+		if strings.EqualFold(other.text, text) {
+			continue
+		}
+		for match := range s.sameLetters(other.text) {
+			if other.fits(s.textOf(match.Span)) {
+				return match
+			}
 		}
 	}
-	if other := strings.ReplaceAll(text, " and ", " "); other != text {
-		if match := s.findLetters(other, spelling.Bare(other), g); strings.Contains(s.textOf(match.Span), "&") {
-			best = best.or(match)
-		}
-	}
-	if other := strings.ReplaceAll(text, "&", " and "); other != text {
-		best = best.or(s.findLetters(other, spelling.Bare(other), g))
-	}
-	return best
+	return Match{}
 }
 
 // findCounted finds the likes of "2 years" where the source has "two years", and the reverse.
@@ -278,29 +258,57 @@ func (s *Source) findCounted(text string) Match {
 		return Match{}
 	}
 	for at := range s.bare().places(unit, mostTries) {
-		start, end := s.span(at, at+len(unit))
-		before := lex.Before(s.text, start, len(") "))
+		span := s.span(at, at+len(unit))
+		before := lex.Before(s.text, span.Start, len(") "))
 		_, isLastWord := spelling.NumberWord(lex.Before(s.text, before.Start, 1).Text(s.text)) // as in twenty-two
-		if countIn(s.text, before) == count && !isLastWord && s.whole(text, before.Start, end).found() {
-			return Match{Span{before.Start, end}, true}
+		if countIn(s.text, before) == count && !isLastWord && s.whole(text, Span{before.Start, span.End}).found() {
+			return Match{Span{before.Start, span.End}, true}
 		}
 	}
 	return Match{}
 }
 
-func (s *Source) findCurrency(code string, g goal) Match {
+func (s *Source) findCurrency(q *search, code string) {
 	for _, name := range spelling.CurrencySigns(code) {
-		if wanted := spelling.Bare(name); wanted != "" {
-			if match := s.findLetters(name, wanted, g); match.found() {
-				return match
+		if spelling.Bare(name) != "" {
+			for match := range s.sameLetters(name) {
+				if strings.Count(name, "$") == 0 || strings.HasPrefix(s.text[match.End:], "$") {
+					q.add(match.loosely())
+				}
+				if q.isDone() {
+					return
+				}
 			}
 			continue
 		}
 		for at := range occurrences(s.text, name) {
 			if other, named := spelling.DollarAtEnd(s.text[:at+len(name)]); !named || other == code {
-				return Match{Span: Span{at, at + len(name)}}
+				q.add(Match{Span{at, at + len(name)}, true})
+			}
+			if q.isDone() {
+				return
 			}
 		}
 	}
-	return Match{}
+}
+
+// findPhone finds a telephone number that has its country's code on one side only.
+func (s *Source) findPhone(q *search, text string) {
+	const lastDigits, longest, mostTries = 7, 32, 256
+	wanted, isPhone := spelling.ParsePhone(text)
+	if !isPhone {
+		return
+	}
+	for at := range s.bare().places(wanted.National[len(wanted.National)-lastDigits:], mostTries) {
+		end := s.span(at, at+lastDigits).End
+		line := s.text[max(end-longest, 0):end]
+		number := line[len(strings.TrimRight(line, lex.Digits+spelling.PhoneMarks)):]
+		if gap := strings.LastIndex(number, "  "); gap >= 0 {
+			number = number[gap:]
+		}
+		number = strings.TrimLeft(number, " .-/)")
+		if found, ok := spelling.ParsePhone(number); ok && found.MayBe(wanted) && !lex.IsDigitAt(s.text, end) {
+			q.add(Match{Span{end - len(number), end}, true})
+		}
+	}
 }

@@ -3,6 +3,7 @@ package source
 import (
 	"slices"
 	"strings"
+	"unicode"
 
 	"github.com/seam/seam/engine/internal/lex"
 	"github.com/seam/seam/engine/internal/spelling"
@@ -79,9 +80,13 @@ func amountsOf(text string) spelling.Amount {
 }
 
 // UnitOf returns the power of ten in which a field counts, where its key or its description
-// gives one, as "in thousands of euros" does. Otherwise it is 0.
+// gives one, as "in thousands of euros" and total_cents do. Otherwise it is 0.
 func UnitOf(key string, shape *schema.Shape) int {
+	const cents = -2
 	description := shape.Description()
+	if isInCents(key, description) {
+		return cents
+	}
 	scales := scalesIn(key + ". " + description)
 	// A description that has several scale words explains how to convert, and gives no unit.
 	for t := range lex.All(description) {
@@ -93,4 +98,30 @@ func UnitOf(key string, shape *schema.Shape) int {
 		return 0
 	}
 	return scales[0]
+}
+
+// isInCents needs an "in" before the word in a description, which may speak of dollars and cents.
+func isInCents(key, description string) bool {
+	description, words := strings.ToLower(description), wordsOf(key)
+	return slices.ContainsFunc([]string{"cents", "pence", "centimes", "centavos", "paise"}, func(name string) bool {
+		return slices.Contains(words, name) || strings.Contains(description, "in "+name)
+	}) || strings.Contains(description, "minor unit")
+}
+
+// wordsOf returns the words of a key or a label, as spelling.Bare returns each. A capital after a small letter starts one.
+func wordsOf(text string) (words []string) {
+	for t := range lex.All(text) {
+		if t.Class == lex.Digit {
+			continue
+		}
+		word, start, last := t.Text(text), 0, rune(0)
+		for i, r := range word {
+			if unicode.IsUpper(r) && unicode.IsLower(last) {
+				words, start = append(words, spelling.Bare(word[start:i])), i
+			}
+			last = r
+		}
+		words = append(words, spelling.Bare(word[start:]))
+	}
+	return words
 }

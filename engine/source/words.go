@@ -72,10 +72,10 @@ func (n *wordNumber) take(text string, t lex.Token) bool {
 		taken = n.add(int64(value), t.Class)
 	} else if power := spelling.ScaleWord(word); power != 0 && (n.at.found() || lex.Before(text, t.Start, 1).Class != lex.Digit) {
 		taken = n.scale(power, t.Class)
-	} else if t.Class == lex.Digit && t.Size() <= len("5000") && (lex.ClassAt(text, t.End) == lex.Unspaced || n.at.End == t.Start && n.at.found()) {
-		value, err := strconv.Atoi(text[t.Start:t.End]) // as in 3億5000万
-		start, end := figureAround(text, t.Start)
-		taken = err == nil && start == t.Start && end == t.End && n.add(int64(value), lex.Digit)
+	} else if t.Class == lex.Digit && t.Size() <= len("5,000") && (lex.ClassAt(text, t.End) == lex.Unspaced || n.at.End == t.Start && n.at.found()) {
+		digits, _ := spelling.Figure(word, '.') // as in 3億5,000万
+		value, err := strconv.Atoi(digits)
+		taken = err == nil && n.add(int64(value), lex.Digit)
 	}
 	if taken && !n.at.found() {
 		n.at.Start = t.Start
@@ -100,12 +100,22 @@ func readNumberWords(text string, give amountFunc) {
 	}
 	end := 0
 	for t := range lex.All(text) {
+		if t.Start < end {
+			continue
+		}
+		if t.Class == lex.Digit {
+			_, t.End = figureAround(text, t.Start)
+		}
 		if n.at.found() && strings.Trim(text[end:t.Start], " -\n") != "" {
 			finish()
 		}
 		end = t.End
 		if word := text[t.Start:t.End]; n.at.found() && (word == "and" || word == "y" || word == "e" || word == "et") {
 			continue
+		}
+		if n.at.found() && t.Number(text, 2) >= 0 && t.Size() == 2 && strings.HasPrefix(text[t.End:], "/100") {
+			cheque := amountOf(strconv.FormatInt(n.done+n.group, 10) + "." + t.Text(text))
+			give(cheque, Match{Span{n.at.Start, t.End + len("/100")}, true})
 		}
 		if started := n.at.found(); !n.take(text, t) && started {
 			finish()

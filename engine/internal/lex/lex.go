@@ -4,7 +4,6 @@ package lex
 
 import (
 	"iter"
-	"strconv"
 	"unicode"
 	"unicode/utf8"
 )
@@ -64,7 +63,12 @@ func classOfWide(r rune) Class {
 func RuneAt(text string, i int) (rune, int) { return utf8.DecodeRuneInString(text[i:]) }
 
 // RuneBefore returns the character that ends at offset i, and its size.
-func RuneBefore(text string, i int) (rune, int) { return utf8.DecodeLastRuneInString(text[:i]) }
+func RuneBefore(text string, i int) (rune, int) {
+	if i > 0 && text[i-1] < utf8.RuneSelf {
+		return rune(text[i-1]), 1
+	}
+	return utf8.DecodeLastRuneInString(text[:i])
+}
 
 // ClassAt returns the class of the character that starts at offset i.
 func ClassAt(text string, i int) Class {
@@ -97,12 +101,15 @@ func (t Token) Text(text string) string { return text[t.Start:t.End] }
 
 // Number returns the value of a token of up to so many ASCII digits, or -1.
 func (t Token) Number(text string, mostDigits int) int {
-	if t.Class != Digit || t.Size() == 0 || t.Size() > mostDigits || !IsDigitAt(text, t.Start) {
+	if t.Class != Digit || t.Size() == 0 || t.Size() > mostDigits {
 		return -1
 	}
-	number, err := strconv.Atoi(t.Text(text))
-	if err != nil {
-		return -1
+	number := 0
+	for i := t.Start; i < t.End; i++ {
+		if !IsDigitAt(text, i) {
+			return -1
+		}
+		number = 10*number + int(text[i]-'0')
 	}
 	return number
 }

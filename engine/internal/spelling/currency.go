@@ -36,7 +36,9 @@ func symbolFits(symbol, code string) bool {
 }
 
 // A cent sign is a unit, and no currency.
-func isSymbol(r rune) bool { return unicode.Is(unicode.Sc, r) && r != '¢' }
+func isSymbol(r rune) bool {
+	return r == '$' || r > '¢' && unicode.Is(unicode.Sc, r)
+}
 
 // IsSymbol reports whether text is one currency symbol.
 func IsSymbol(text string) bool {

@@ -118,15 +118,17 @@ func Days(text string, locale Locale) (days []Day) {
 
 // isoDay reads 2026-08-14 or 2026-08, which most values are, sooner than the grammar would.
 func isoDay(text string) (Day, bool) {
-	if len(text) == len(time.DateOnly) && text[len("2006")] == '-' {
-		moment, err := time.Parse(time.DateOnly, text)
-		return DayOf(moment), err == nil && moment.Year() >= 100
+	hasDay := len(text) == len(time.DateOnly) && text[len("2006-01")] == '-'
+	if !hasDay && len(text) != len("2006-01") || text[len("2006")] != '-' {
+		return Day{}, false
 	}
-	if len(text) == len("2006-01") && text[len("2006")] == '-' {
-		moment, err := time.Parse("2006-01", text)
-		return Day{moment.Year(), int(moment.Month()), 0}, err == nil && IsYear(moment.Year())
+	number := func(start, end int) int { return lex.Token{Start: start, End: end, Class: lex.Digit}.Number(text, 4) }
+	d := Day{Year: number(0, 4), Month: number(5, 7)}
+	if !hasDay {
+		return d, IsYear(d.Year) && d.exists()
 	}
-	return Day{}, false
+	d.Day = number(8, 10)
+	return d, d.Year >= 100 && d.Day > 0 && d.exists()
 }
 
 // choose leaves one of a date's two readings, if they are the same day or the locale has an order.
@@ -278,11 +280,36 @@ func isCalledMonth(text string, t lex.Token) bool {
 // yearIn returns the year that a token gives, or NoYear. An hour and the start of an amount give none.
 func yearIn(text string, t lex.Token) int {
 	year := t.Number(text, len("2006"))
+	if 0 < year && year < 1000 {
+		if era := eraBefore(text, t); era != 0 {
+			return era + year
+		}
+	}
 	goesOn := lex.IsDigitAt(text, t.End+1) && strings.IndexByte(":.", text[t.End]) >= 0
 	if IsYear(year) || year >= 0 && t.Size() == 2 && !goesOn {
 		return year
 	}
 	return NoYear
+}
+
+// eras has the year before the first of each of Japan's last eras, and of Taiwan's.
+var eras = []struct {
+	name string
+	year int
+}{{"令和", 2018}, {"平成", 1988}, {"昭和", 1925}, {"民國", 1911}, {"民国", 1911}}
+
+// eraBefore returns the year from which a token counts, or 0. Japan's receipts write 令和7年3月14日 as R7.3.14.
+func eraBefore(text string, t lex.Token) int {
+	before := strings.TrimSuffix(text[:t.Start], " ")
+	if last, _ := lex.RuneBefore(before, len(before)); last == 'R' && t.Size() == 1 && strings.HasPrefix(text[t.End:], ".") {
+		before = eras[0].name
+	}
+	for _, era := range eras {
+		if strings.HasSuffix(before, era.name) {
+			return era.year
+		}
+	}
+	return 0
 }
 
 // dayInWords reads "first" or "twenty-first", from its last word.
@@ -331,13 +358,18 @@ func (p dateParts) readNamed(day int, give func(WrittenDate)) {
 		}
 	}
 	// The first day of a range, as in 14-16 August, is apart from its month or its year.
-	isRange := p.after.Number(text, 2) > day && strings.Trim(text[p.at.End:p.after.Start], " -–") == ""
+	isRange := p.after.Number(text, 2) > day && isDash(text[p.at.End:p.after.Start])
 	next := p.after
 	if isRange {
 		next = partAfter(text, p.after)
 	}
 	if month := monthWord(next.Text(text)); month != 0 {
 		offer(month, p.at, next, partAfter(text, next), isRange)
+	}
+	// So is the last day of June 12-15, 2026.
+	if first := p.before.Number(text, 2); 0 < first && first < day && isDash(text[p.before.End:p.at.Start]) && IsYear(yearIn(text, p.after)) {
+		name := partBefore(text, p.before)
+		offer(monthWord(name.Text(text)), name, p.at, p.after, true)
 	}
 	month := monthWord(p.before.Text(text))
 	if month == 0 {
@@ -355,6 +387,8 @@ func (p dateParts) readNamed(day int, give func(WrittenDate)) {
 		offer(month, p.before, p.at, lex.Token{}, true) // but the 26 of 14 Aug 26 is a year
 	}
 }
+
+func isDash(between string) bool { return strings.Trim(between, " -–") == "" }
 
 // readDigits gives the dates that are all digits.
 func (p dateParts) readDigits(day int, give func(WrittenDate)) {

@@ -3,6 +3,7 @@ package spelling
 import (
 	"fmt"
 	"iter"
+	"maps"
 	"strings"
 	"sync"
 
@@ -56,9 +57,9 @@ func table(entries map[int]string) func() vocabulary {
 
 var numberWords = table(map[int]string{
 	0:   "zero nil null zéro cero ноль 零",
-	1:   "one first ein eins eine einen un une uno una um uma een один одна satu premier primero 一 壹",
-	2:   "two second twice zwei deux dos due dois duas twee два две двух dua 二 两 兩 贰 貳",
-	3:   "three third drei trois tres tre drie три трех tiga 三 叁 參",
+	1:   "one first ein eins eine einen un une uno una um uma een один одна satu premier primero 一 壹 壱",
+	2:   "two second twice zwei deux dos due dois duas twee два две двух dua 二 两 兩 贰 貳 弐",
+	3:   "three third drei trois tres tre drie три трех tiga 三 叁 參 参",
 	4:   "four fourth vier quatre cuatro quattro quatro четыре empat 四 肆",
 	5:   "five fifth fünf cinq cinco cinque vijf пять пяти lima 五 伍",
 	6:   "six sixth sechs seis sei zes шесть enam 六 陆 陸",
@@ -84,9 +85,17 @@ var numberWords = table(map[int]string{
 	80:  "eighty achtzig ochenta ottanta oitenta tachtig",
 	90:  "ninety neunzig noventa novanta negentig девяносто",
 	100: "hundred hundert einhundert cien ciento cento cem honderd сто 百 佰",
+	200: "doscientos duzentos duecento zweihundert двести",
+	300: "trescientos trezentos trecento dreihundert триста",
+	400: "cuatrocientos quatrocentos quattrocento vierhundert четыреста",
+	500: "quinientos quinhentos cinquecento fünfhundert пятьсот",
+	600: "seiscientos seiscentos seicento sechshundert шестьсот",
+	700: "setecientos setecentos settecento siebenhundert семьсот",
+	800: "ochocientos oitocentos ottocento achthundert восемьсот",
+	900: "novecientos novecentos novecento neunhundert девятьсот",
 })
 
-// NumberWord returns the value of a word for a number up to a hundred, cardinal or ordinal.
+// NumberWord returns the value of a word for a number under a thousand, cardinal or ordinal.
 func NumberWord(word string) (int, bool) { return numberWords().lookUp(word) }
 
 var scaleWords = table(map[int]string{
@@ -128,27 +137,35 @@ var monthNames = [12]string{
 }
 
 // moreMonthNames go with monthNames. They are in Russian, Ukrainian, Polish, Czech, Turkish,
-// Indonesian, Malay, Swedish, Romanian, Greek, Arabic and Hindi, in the forms that dates use.
+// Indonesian, Malay, Swedish, Romanian, Greek, Arabic, Hindi, Finnish and Hungarian, in the forms that dates use.
 var moreMonthNames = [12]string{
-	"jänner января январь січня stycznia styczeń ledna ocak ianuarie ιανουαρίου يناير जनवरी",
-	"февраля февраль лютого lutego luty února şubat februarie φεβρουαρίου فبراير फरवरी फ़रवरी",
-	"maerz mrz mrt марта березня marca marzec března mart maret mac martie μαρτίου مارس मार्च",
-	"апреля апрель квітня kwietnia kwiecień dubna nisan aprilie απριλίου أبريل अप्रैल",
-	"мая май травня maja května mayıs μαΐου مايو मई",
-	"июня июнь червня czerwca czerwiec června haziran iunie ιουνίου يونيو जून",
-	"июля июль липня lipca lipiec července temmuz julai iulie ιουλίου يوليو जुलाई",
-	"августа серпня sierpnia sierpień srpna ağustos agustus agt ogos augusti αυγούστου أغسطس अगस्त",
-	"сентября сентябрь вересня września wrzesień září eylül setiembre septembrie σεπτεμβρίου سبتمبر सितंबर सितम्बर",
-	"октября октябрь жовтня października října ekim octombrie οκτωβρίου أكتوبر अक्टूबर",
-	"ноября ноябрь листопада listopada listopadu kasım noiembrie νοεμβρίου نوفمبر नवंबर नवम्बर",
-	"декабря декабрь грудня grudnia grudzień prosince aralık desember disember decembrie δεκεμβρίου ديسمبر दिसंबर दिसम्बर",
+	"jänner января январь січня stycznia styczeń ledna ocak ianuarie ιανουαρίου يناير जनवरी tammikuuta",
+	"февраля февраль лютого lutego luty února şubat februarie φεβρουαρίου فبراير फरवरी फ़रवरी helmikuuta",
+	"maerz mrz mrt марта березня marca marzec března mart maret mac martie μαρτίου مارس मार्च maaliskuuta március",
+	"апреля апрель квітня kwietnia kwiecień dubna nisan aprilie απριλίου أبريل अप्रैल huhtikuuta április",
+	"мая май травня maja května mayıs μαΐου مايو मई toukokuuta május",
+	"июня июнь червня czerwca czerwiec června haziran iunie ιουνίου يونيو जून kesäkuuta június",
+	"июля июль липня lipca lipiec července temmuz julai iulie ιουλίου يوليو जुलाई heinäkuuta július",
+	"августа серпня sierpnia sierpień srpna ağustos agustus agt ogos augusti αυγούστου أغسطس अगस्त elokuuta augusztus",
+	"сентября сентябрь вересня września wrzesień září eylül setiembre septembrie σεπτεμβρίου سبتمبر सितंबर सितम्बर syyskuuta szeptember",
+	"октября октябрь жовтня października října ekim octombrie οκτωβρίου أكتوبر अक्टूबर lokakuuta",
+	"ноября ноябрь листопада listopada listopadu kasım noiembrie νοεμβρίου نوفمبر नवंबर नवम्बर marraskuuta",
+	"декабря декабрь грудня grudnia grudzień prosince aralık desember disember decembrie δεκεμβρίου ديسمبر दिसंबर दिसम्बर joulukuuta",
 }
 
-// monthWords has each month's names and their starts. A start that two months share has 0.
+// monthWords has each month's names and their starts. Those of monthNames come first: mar is March,
+// though it starts November in Finnish.
 var monthWords = sync.OnceValue(func() vocabulary {
+	months := monthStarts(moreMonthNames)
+	maps.Copy(months, monthStarts(monthNames))
+	return months
+})
+
+// monthStarts has 0 for a start that two months share.
+func monthStarts(names [12]string) vocabulary {
 	months := vocabulary{}
-	for i := range monthNames {
-		for start := range startsOf(monthNames[i] + " " + moreMonthNames[i]) {
+	for i := range names {
+		for start := range startsOf(names[i]) {
 			if other, taken := months[start]; taken && other != i+1 {
 				months[start] = 0
 			} else {
@@ -157,7 +174,7 @@ var monthWords = sync.OnceValue(func() vocabulary {
 		}
 	}
 	return months
-})
+}
 
 // sureMonthWords leaves out the starts of moreMonthNames, which neighbouring languages have for other
 // months: lip is July in Polish and June in Croatian. The same goes for listopad, even in full.
@@ -235,5 +252,8 @@ func DollarAtEnd(text string) (code string, named bool) {
 
 // Figure reads digits and marks as an amount with that decimal mark, and returns a JSON number.
 func Figure(figure string, decimalMark byte) (string, bool) {
+	if decimalMark == '.' && IsNumber(figure) { // most are, and need no copy
+		return figure, WithinLimits(figure)
+	}
 	return readAmount("", figure, decimalMark)
 }

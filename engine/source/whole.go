@@ -1,0 +1,257 @@
+package source
+
+import (
+	"maps"
+	"slices"
+	"strings"
+	"unicode"
+
+	"github.com/seam/seam/engine/internal/lex"
+	"github.com/seam/seam/engine/internal/spelling"
+)
+
+// This file decides whether a stretch that has a value's letters is that value, and not part of
+// another, or another with other marks.
+
+func isGap(r rune) bool { return lex.ClassOf(r) == lex.Gap }
+
+// edge is how cleanly a text can be cut at an offset.
+type edge uint8
+
+const (
+	apart edge = iota
+	// joined is within a code or an address, as in INV-10, x3 or a@b.
+	joined
+	// inside is within a word or a number.
+	inside
+)
+
+func edgeAt(text string, offset int) edge {
+	last, lastSize := lex.RuneBefore(text, offset)
+	next, nextSize := lex.RuneAt(text, offset)
+	before, after := lex.ClassOf(last), lex.ClassOf(next)
+	var mark rune
+	switch {
+	case before == lex.Unspaced || after == lex.Unspaced || before == lex.Gap && after == lex.Gap:
+		return apart
+	case before == after && (unicode.IsUpper(last) || !unicode.IsUpper(next)):
+		return inside
+	case before == lex.Gap:
+		mark, before = last, lex.ClassBefore(text, offset-lastSize)
+	case after == lex.Gap:
+		mark, after = next, lex.ClassAt(text, offset+nextSize)
+	default:
+		return joined
+	}
+	switch {
+	case before == lex.Gap || after == lex.Gap:
+		return apart
+	case before == lex.Digit && after == lex.Digit && mark == '.':
+		return inside
+	case before == lex.Digit && after == lex.Digit && mark == ',', strings.ContainsRune("-_./@", mark):
+		return joined
+	}
+	return apart
+}
+
+// whole returns the match for a value's text at a stretch of the source, unless it stands inside
+// something longer there.
+func (s *Source) whole(text string, span Span) Match {
+	start, end := edgeAt(s.text, span.Start), edgeAt(s.text, span.End)
+	if start != apart && lex.ClassAt(s.text, span.Start) == lex.Letter && lex.ClassBefore(s.text, span.Start) == lex.Letter {
+		start = s.gluedEdge(text, span, start)
+	}
+	switch {
+	case start == inside, end == inside, s.cutsAmount(text, span):
+	case start == joined && s.cutsStart(text, span.Start):
+	case end == joined && s.cutsCode(text, span.End):
+	default:
+		return Match{span, start == joined || end == joined}
+	}
+	return Match{}
+}
+
+// respelled is whole for a stretch that has only the value's letters, and may have other marks.
+func (s *Source) respelled(text string, span Span) Match {
+	marks := func(text string) string { return strings.Join(strings.Fields(strings.TrimFunc(text, isGap)), "") }
+	if !s.hasSigns(text, span) || isEmail(text) && len(marks(text)) != len(marks(s.textOf(span))) {
+		return Match{}
+	}
+	return s.whole(text, span)
+}
+
+func isEmail(text string) bool { return strings.Contains(text, "@") && !strings.Contains(text, " ") }
+
+// cutsStart reports whether what is joined on before a value makes it another: j.smith@a.org, or non-refundable.
+func (s *Source) cutsStart(text string, start int) bool {
+	before := s.text[max(start-len("non-"), 0):start]
+	return strings.EqualFold(before, "non-") || isEmail(text) && lex.ClassBefore(s.text, start) == lex.Gap
+}
+
+// gluedEdge tells a value that lost the space after its label, as in VENDORAcme or REFERENCEAB-1234,
+// from the end of a word, as Donald is in McDonald.
+func (s *Source) gluedEdge(text string, span Span, start edge) edge {
+	const shortestLabel, shortestCode = 4, 6
+	near := s.text[max(span.Start-longestWord, 0):span.Start]
+	label := lex.Before(near, len(near), 0).Text(near)
+	followsLabel := len(label) >= shortestLabel
+	first, size := lex.RuneAt(s.text, span.Start)
+	second, _ := lex.RuneAt(s.text, span.Start+size)
+	isLongCode := isCode(text) && len(text) >= shortestCode
+	switch {
+	case start == joined && (followsLabel || isLongCode || label == strings.ToLower(label)): // a capital follows a small letter
+		return joined
+	case start == inside && unicode.IsUpper(first) && (unicode.IsLower(second) || followsLabel && isLongCode):
+		return joined
+	}
+	return inside
+}
+
+// isCode is true of one word that has both letters and digits.
+func isCode(text string) bool {
+	return strings.ContainsAny(text, lex.Digits) && strings.ContainsFunc(text, unicode.IsLetter) && !strings.Contains(text, " ")
+}
+
+// cutsCode reports whether a code goes on past an offset, as PO-4417 does in PO-4417-2 and PO-4417A.
+// A word that is glued to it is no part of it.
+func (s *Source) cutsCode(text string, end int) bool {
+	const longestSuffix = 2
+	rest := s.text[end:min(end+longestWord, len(s.text))]
+	next := lex.After(strings.TrimLeft(rest, "-/"), 0, 0)
+	return isCode(text) && (next.Class == lex.Digit || next.Class == lex.Letter && next.Size() <= longestSuffix)
+}
+
+// cutsAmount reports whether a stretch has only part of an amount: 250 of 1,250, or 5 mg of 2,5 mg.
+func (s *Source) cutsAmount(text string, span Span) bool {
+	if !lex.IsDigitAt(s.text, span.Start) {
+		return false
+	}
+	base := max(span.Start-longestWord, 0)
+	around := s.text[base:min(span.Start+longestWord, len(s.text))]
+	from, to := figureAround(around, span.Start-base)
+	if from > 0 && around[from-1] == '.' && lex.ClassBefore(around, from-1) == lex.Gap && !endsRowOfDots(around[:from]) {
+		return !strings.HasPrefix(text, ".") && !strings.HasPrefix(text, "0.") // as in .5 mg
+	}
+	// Among other commas, those in the figure may set cells apart.
+	isInRow := from > 0 && around[from-1] == ',' || to+1 < len(around) && around[to] == ',' && around[to+1] != ' '
+	isCut := base+from < span.Start || base+to > span.End
+	return isCut && !isInRow && len(amountsOf(around[from:to]).Readings) > 0
+}
+
+// hasSigns reports whether the signs at the ends of a value stand around the stretch that has its
+// letters, as those of A+, C# and <5 mg must.
+func (s *Source) hasSigns(text string, span Span) bool {
+	last := text[len(strings.TrimRight(text, "+#-")):]
+	rest := strings.TrimLeft(text, "<>≤≥-")
+	first := text[:len(text)-len(rest)]
+	return strings.HasPrefix(s.text[span.End:], last) &&
+		(!lex.IsDigitAt(rest, 0) || strings.HasSuffix(strings.TrimSuffix(s.text[:span.Start], " "), first))
+}
+
+// digitRuns returns the stretches of a text in which no letter stands between digits.
+func digitRuns(text string) (runs []string) {
+	start := -1
+	for t := range lex.All(text) {
+		switch {
+		case t.Class != lex.Digit:
+			start = -1
+		case start < 0:
+			start, runs = t.Start, append(runs, t.Text(text))
+		default:
+			runs[len(runs)-1] = text[start:t.End]
+		}
+	}
+	return runs
+}
+
+// sameFigures reports whether two texts with the same letters and digits have the same figures too.
+func sameFigures(a, b string) bool {
+	return !strings.ContainsAny(a, lex.Digits) || slices.EqualFunc(digitRuns(a), digitRuns(b), sameRun)
+}
+
+// hasFigures reports whether each figure of a value is, mark for mark, in a stretch that has others too.
+func hasFigures(stretch, text string) bool {
+	words := strings.Fields(stretch)
+	for word := range strings.FieldsSeq(text) {
+		if strings.ContainsAny(word, lex.Digits) {
+			at := slices.IndexFunc(words, func(other string) bool {
+				return spelling.Bare(other) == spelling.Bare(word) && sameFigures(word, other)
+			})
+			if at < 0 {
+				return false
+			}
+			words = words[at+1:]
+		}
+	}
+	return true
+}
+
+// sameRun reports whether two spellings of the same digits are one figure. Amounts must be equal, and a short
+// figure must be cut in the same places. A long one, such as an account's number, may be spaced in any
+// way, or lack marks, but may not have them elsewhere.
+func sameRun(a, b string) bool {
+	const shortestLong = 6
+	if a == b {
+		return true
+	}
+	if x, y := amountsOf(a).Readings, amountsOf(b).Readings; len(x) > 0 && len(y) > 0 {
+		return slices.ContainsFunc(x, func(one spelling.Reading) bool {
+			return slices.ContainsFunc(y, func(other spelling.Reading) bool { return one.Text == other.Text })
+		})
+	}
+	cutsA, cutsB := cutsIn(a), cutsIn(b)
+	if len(spelling.Bare(a)) < shortestLong {
+		return maps.EqualFunc(cutsA, cutsB, sameCut)
+	}
+	return (keepsMarks(cutsA, cutsB) || keepsMarks(cutsB, cutsA)) && keepsCells(cutsB, cutsA)
+}
+
+// cutsIn returns what stands between the digits of a run, by the number of digits before it.
+func cutsIn(run string) map[int]string {
+	cuts, digits, end := map[int]string{}, 0, 0
+	for t := range lex.All(run) {
+		if digits > 0 {
+			cuts[digits] = run[end:t.Start]
+		}
+		digits, end = digits+t.Size(), t.End
+	}
+	return cuts
+}
+
+// sameCut takes any dash for another, and a space for any mark but a decimal one.
+func sameCut(a, b string) bool {
+	kind := func(cut string) string {
+		switch mark := strings.TrimSpace(cut); {
+		case cut == "." || cut == ",":
+			return "."
+		case mark == "" || mark == "," || mark == ".":
+			return " "
+		case strings.Trim(mark, "-–—−") == "":
+			return "-"
+		default:
+			return mark
+		}
+	}
+	x, y := kind(a), kind(b)
+	return x == y || strings.ContainsAny(a, ".,") && strings.ContainsAny(b, ".,") || (x == " " || y == " ") && x != "." && y != "."
+}
+
+// keepsMarks reports whether the other run is cut wherever one has a mark.
+func keepsMarks(cuts, other map[int]string) bool {
+	for digits, cut := range cuts {
+		if strings.TrimSpace(cut) != "" && other[digits] == "" {
+			return false
+		}
+	}
+	return true
+}
+
+// keepsCells reports whether a value is cut wherever the source's digits go on in the next cell of a row.
+func keepsCells(source, value map[int]string) bool {
+	for digits, cut := range source {
+		if value[digits] == "" && !strings.Contains(cut, "\n") && (strings.ContainsAny(cut, "|\t") || strings.Contains(cut, "   ")) {
+			return false
+		}
+	}
+	return true
+}
