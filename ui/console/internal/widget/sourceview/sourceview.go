@@ -34,7 +34,7 @@ func New(text string, value *tree.Node, colour bool) *View {
 	const mostValues, bytesToSearch = 400, 4 << 20
 	text = strings.TrimRight(text, "\n")
 	places := source.New(text).Locate(value, nil, min(mostValues, bytesToSearch/(len(text)+1)))
-	v := &View{View: textview.New(textview.Doc{Text: text, Columns: columnsWidth(text)}), text: text, places: places, colour: colour}
+	v := &View{View: textview.New(textview.Doc{Text: text, Columns: columnsWidth(text), Paged: true}), text: text, places: places, colour: colour}
 	for _, span := range places.Spans() {
 		v.found = append(v.found, textview.Mark{Start: span.Start, End: span.End, Style: paint.String | paint.Underline})
 	}

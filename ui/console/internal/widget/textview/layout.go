@@ -22,6 +22,8 @@ type layout struct {
 	complete bool
 	// tight shows no more than two spaces in a row.
 	tight bool
+	// paged ends a row at a form feed.
+	paged bool
 }
 
 func newLayout(text string, width int) layout {
@@ -64,7 +66,7 @@ func (l *layout) extend() {
 	text, used, afterSpace, afterComma := l.text, 0, 0, 0
 	for at := last.start; at < len(text); {
 		c, size, width := text[at], 1, 1
-		if c == '\n' {
+		if c == '\n' || c == '\f' && l.paged {
 			l.rows = append(l.rows, rowStart{at + 1, last.line + 1})
 			return
 		}

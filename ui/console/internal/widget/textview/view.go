@@ -20,6 +20,8 @@ type Doc struct {
 	Numbered bool
 	// Columns is the width of text that is set in columns with spaces. A narrower view closes them up.
 	Columns int
+	// Paged draws a form feed as the end of a page.
+	Paged bool
 	// Marks are in order and do not overlap.
 	Marks []Mark
 }
@@ -66,7 +68,7 @@ type View struct {
 func New(doc Doc) *View {
 	const usualWidth, usualHeight, widestNote = 80, 20, 24
 	v := &View{doc: doc, layout: newLayout(doc.Text, usualWidth), height: usualHeight, Cursor: -1, wanted: -1}
-	v.layout.tight = usualWidth < doc.Columns
+	v.layout.tight, v.layout.paged = usualWidth < doc.Columns, doc.Paged
 	if doc.Numbered {
 		v.digits = max(2, len(strconv.Itoa(strings.Count(doc.Text, "\n")+1)))
 	}
@@ -161,7 +163,7 @@ func (v *View) fit(width, height int) {
 	if width != v.layout.width {
 		offset := v.layout.rows[min(v.top, len(v.layout.rows)-1)].start
 		v.layout = newLayout(v.doc.Text, width)
-		v.layout.tight = width < v.doc.Columns
+		v.layout.tight, v.layout.paged = width < v.doc.Columns, v.doc.Paged
 		v.top = v.layout.rowOf(offset)
 	}
 	if v.wanted >= 0 {
@@ -247,6 +249,8 @@ func (v *View) drawRow(area paint.Area, index int, shown window) int {
 		}
 		switch {
 		case width == 0:
+		case text[at] == '\f' && v.doc.Paged:
+			area.Text(x, 0, strings.Repeat("┄", max(0, area.W-x)), paint.Muted)
 		case text[at] == '\t':
 			area.Text(x, 0, strings.Repeat(" ", width), style)
 		case text[at] == '\n' && style&paint.Strike != 0:
