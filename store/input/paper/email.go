@@ -1,7 +1,6 @@
 package paper
 
 import (
-	"bytes"
 	"cmp"
 	"context"
 	"errors"
@@ -26,37 +25,24 @@ var (
 
 var shownHeaders = []string{"From", "To", "Cc", "Reply-To", "Date", "Subject"}
 
-// parseEmail skips what a mailbox or an editor puts before the headers.
-func parseEmail(data []byte) part {
-	data = bytes.TrimLeft(data, "\ufeff \t\r\n")
-	if bytes.HasPrefix(data, []byte("From ")) {
-		_, data, _ = bytes.Cut(data, []byte("\n"))
-	}
-	return parsePart(data)
-}
-
 // looksLikeEmail asks for a header that no letter would have.
 func looksLikeEmail(data []byte) bool {
-	header := parseEmail(data).header
-	return header.Get("From") != "" && cmp.Or(header.Get("Mime-Version"), header.Get("Message-Id"), header.Get("Content-Type")) != ""
+	email, ok := parseEmail(data)
+	return ok && email.header.Has("From") && slices.ContainsFunc([]string{"Mime-Version", "Message-Id", "Content-Type"}, email.header.Has)
 }
 
 // email returns a message's main headers and its body, and then each attachment on a new page.
 func (r *reading) email(ctx context.Context, data []byte) (string, error) {
-	if _, isUTF16 := utf16Order(data); isUTF16 {
-		text, err := decodeText(data, "")
-		if err != nil {
-			return "", err
-		}
-		data = []byte(text)
+	message, ok := parseEmail(data)
+	if !ok { // as when an email was pasted into a file
+		return r.convert(ctx, textKind, data, "")
 	}
-	message := parseEmail(data)
 	if message.mediaType == "multipart/encrypted" || message.parameters["smime-type"] == "enveloped-data" {
 		return "", errEncrypted
 	}
 	var headers strings.Builder
 	for _, name := range shownHeaders {
-		if value := decodeHeader(strings.Join(message.header[name], ", ")); value != "" {
+		if value := decodeHeader(strings.Join(message.header.Values(name), ", ")); value != "" {
 			fmt.Fprintf(&headers, "%s: %s\n", name, value)
 		}
 	}
@@ -94,6 +80,7 @@ func (r *reading) contentOf(ctx context.Context, p part) (content, error) {
 		return r.leafContent(ctx, p)
 	}
 	var all content
+	first := r.parts
 	for child := range p.children() {
 		c, err := r.contentOf(ctx, child)
 		if err != nil {
@@ -104,6 +91,9 @@ func (r *reading) contentOf(ctx context.Context, p part) (content, error) {
 		}
 		all.attachments = append(all.attachments, c.attachments...)
 	}
+	if r.parts == first && r.depth == 1 {
+		return content{}, errDamaged
+	}
 	if p.mediaType == "multipart/alternative" {
 		all.bodies = distinctVersions(all.bodies)
 	}
@@ -112,21 +102,21 @@ func (r *reading) contentOf(ctx context.Context, p part) (content, error) {
 
 // leafContent reads a body or an attachment. Where it cannot, the text says why.
 func (r *reading) leafContent(ctx context.Context, p part) (content, error) {
-	name, data := p.fileName(), p.body()
+	name, isAttached := p.attachment()
+	data := p.body()
 	r.decodedSize += len(data)
 	if r.decodedSize > maxDecodedSize {
 		return content{}, errDecodedSize
 	}
-	disposition, _ := p.field("Content-Disposition")
 	k := kindOf(cmp.Or(kindByName(name), kindByMediaType(p.mediaType)), data)
-	if k == imageKind && disposition != "attachment" && p.header.Get("Content-Id") != "" {
+	if k == imageKind && !isAttached && p.header.Has("Content-Id") {
 		return content{}, nil // a logo in the body
 	}
 	text, err := r.convert(ctx, k, data, p.parameters["charset"])
 	if k == textKind {
 		text = unwrap(text, p)
 	}
-	isBody := name == "" && disposition != "attachment" && (k == textKind || k == htmlKind)
+	isBody := name == "" && !isAttached && (k == textKind || k == htmlKind)
 	switch {
 	case isBody && err == nil:
 		return content{bodies: []string{text}}, nil

@@ -3,7 +3,8 @@ package paper
 import (
 	"bytes"
 	"context"
-	"mime"
+	"io"
+	"mime/quotedprintable"
 	"strconv"
 	"strings"
 
@@ -14,10 +15,9 @@ import (
 // htmlText reads tokens and builds no tree, since the standard's repairs of misnested tags let a small page make a vast one.
 func htmlText(ctx context.Context, data []byte, charset string) (string, error) {
 	if isQuotedPrintable(data) {
-		data = unquote(data)
-	}
-	if charset == "" {
-		charset = declaredCharset(data)
+		if decoded, err := io.ReadAll(quotedprintable.NewReader(wholeLines(data))); err == nil {
+			data = decoded
+		}
 	}
 	source, err := decodeText(data, charset)
 	if err != nil {
@@ -59,26 +59,6 @@ func isQuotedPrintable(data []byte) bool {
 		}
 	}
 	return signs > bytes.Count(data, []byte(`="`))
-}
-
-// declaredCharset returns the charset of the first meta element that has one.
-func declaredCharset(data []byte) string {
-	const within = 8 << 10
-	tokens := html.NewTokenizer(bytes.NewReader(data[:min(len(data), within)]))
-	for tokens.Next() != html.ErrorToken {
-		token := tokens.Token()
-		if token.DataAtom != atom.Meta {
-			continue
-		}
-		if charset, ok := attribute(token, "charset"); ok {
-			return charset
-		}
-		content, _ := attribute(token, "content")
-		if _, parameters, _ := mime.ParseMediaType(content); parameters["charset"] != "" {
-			return parameters["charset"]
-		}
-	}
-	return ""
 }
 
 func attribute(token html.Token, name string) (value string, ok bool) {

@@ -64,7 +64,7 @@ var textSamples = []sample{
 	{"itself", "<b>Café</b> &amp; =3D\r\n", "<b>Café</b> &amp; =3D\r\n"},
 	{"mark", "\ufeffCafé", "Café"},
 	{"UTF-16", inUTF16("合計五千円", unicode.LittleEndian, unicode.UseBOM), "合計五千円"},
-	{"UTF-16 with no mark", inUTF16("Café 5 €", unicode.BigEndian, unicode.IgnoreBOM), "Café 5 €"},
+	{"UTF-8 only late", strings.Repeat("x", 2000) + "é", strings.Repeat("x", 2000) + "é"},
 	{"Windows-1252", "Caf\xe9 5 \x80", "Café 5 €"},
 	{"one bad byte", "Café für \xff", "Café für \ufffd"},
 	{"like a bitmap", "BMW 320", "BMW 320"},
