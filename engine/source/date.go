@@ -45,7 +45,7 @@ type dateForm struct {
 func (s *Source) scanForDay(q *search, d spelling.Day) (seen dateForm) {
 	const reach = 28
 	year := strconv.Itoa(d.Year % 100)
-	for at := range occurrences(s.text, strconv.Itoa(d.Day)) {
+	for at := range occurrencesFrom(s.text, strconv.Itoa(d.Day), s.verbatim.from) {
 		t := shortDigitsAround(s.text, at)
 		if t.Number(s.text, 2) != d.Day || !strings.Contains(s.text[max(at-reach, 0):min(at+reach, len(s.text))], year) {
 			continue
@@ -57,6 +57,7 @@ func (s *Source) scanForDay(q *search, d spelling.Day) (seen dateForm) {
 			}
 		})
 		if q.isDone() {
+			s.verbatim.from = q.first.End
 			break
 		}
 	}

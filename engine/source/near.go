@@ -120,7 +120,7 @@ func commonest(numbers []int, most int) []int {
 }
 
 // findWrapped finds words that stand in order, with something else where a line ends between two
-// of them. That may be the figures beside a table's cell, or in a passage, a page's heading too.
+// of them. That may be the figures beside a table's cell, or the foot of one page and the head of the next.
 func (s *Source) findWrapped(text string) Match {
 	const mostStarts, passage = 64, 12
 	var words []string
@@ -167,12 +167,12 @@ func (s *Source) endOfWrapped(at int, words []string, isPassage bool) int {
 // resumesAt returns the offset in the source's letters at which words go on after a break at
 // an offset, or -1.
 func (s *Source) resumesAt(at int, words []string, isPassage bool) int {
-	const longestFigures, longestHeading = 24, 120
-	bare, next, reach := s.letters.text, words[0], longestFigures
+	const mostFigures, longestHeading = 24, 160
+	bare, next := s.letters.text, words[0]
 	if isPassage {
-		next, reach = strings.Join(words[:min(len(words), 3)], ""), longestHeading
+		next = strings.Join(words[:min(len(words), 3)], "")
 	}
-	skipped := strings.Index(bare[at:min(at+reach+len(next), len(bare))], next)
+	skipped := strings.Index(bare[at:min(at+longestHeading+len(next), len(bare))], next)
 	if skipped < 0 || spelling.IsDigit(next[0]) {
 		return -1
 	}
@@ -182,21 +182,33 @@ func (s *Source) resumesAt(at int, words []string, isPassage bool) int {
 		return -1
 	}
 	between := s.text[from:to]
-	if isPassage && isPageBreak(between) || strings.Contains(between, "\n") && !strings.ContainsFunc(between, unicode.IsLetter) {
+	areFigures := skipped <= mostFigures && strings.Contains(between, "\n") && !strings.ContainsFunc(between, unicode.IsLetter)
+	if areFigures || isPageBreak(between, isPassage) {
 		return at + skipped
 	}
 	return -1
 }
 
-// isPageBreak reports whether text is whole lines, with a form feed or a page's number among them.
-func isPageBreak(text string) bool {
+// isPageBreak reports whether text runs from the end of a line to the start of a line or a cell, past a form
+// feed or the likes of "Page 3". In a passage, which is in no table, a number on a line of its own will do.
+func isPageBreak(text string, isPassage bool) bool {
 	const lineEnds = "\n\f"
 	first, last := strings.IndexAny(text, lineEnds), strings.LastIndexAny(text, lineEnds)
-	if first == last || spelling.Bare(text[:first]+text[last:]) != "" {
+	if first == last || spelling.Bare(text[:first]) != "" {
 		return false
 	}
+	if lead := text[last:]; spelling.Bare(lead) != "" && (isPassage || !strings.HasSuffix(lead, "  ") && !strings.HasSuffix(lead, ",")) {
+		return false
+	}
+	var before lex.Token
+	for t := range lex.All(text) {
+		if t.Class == lex.Digit && spelling.IsPageWord(before.Text(text)) {
+			return true
+		}
+		before = t
+	}
 	for line := range strings.Lines(text) {
-		if lex.Before(line, len(line), len(line)).Class == lex.Digit {
+		if bare := spelling.Bare(line); isPassage && bare != "" && strings.Trim(bare, lex.Digits) == "" {
 			return true
 		}
 	}

@@ -29,10 +29,17 @@ func (x *textIndex) places(wanted string, most int) iter.Seq[int] {
 			slices.Values(x.lookUp(wanted, most))(yield)
 			return
 		}
-		count := 0
-		for at := range occurrencesFrom(x.text, wanted, x.from) {
+		// A scan stops at each byte that starts what it looks for, and a date's dash is far rarer than its 2.
+		year, count := "", 0
+		if len(wanted) > len("2006") && wanted[len("2006")] == '-' && lex.IsDigitAt(wanted, 0) {
+			year = wanted[:len("2006")]
+		}
+		for at := range occurrencesFrom(x.text, wanted[len(year):], x.from) {
+			if !strings.HasSuffix(x.text[:at], year) {
+				continue
+			}
 			count++
-			if !yield(at) || count == most {
+			if !yield(at-len(year)) || count == most {
 				return
 			}
 		}
@@ -190,7 +197,7 @@ func differsOnlyInCase(a, b string) bool {
 
 // findInColumns finds text that goes on in the cell below. Figures alone do not: they are two rows'.
 func (s *Source) findInColumns(q *search, text string) {
-	if !strings.ContainsFunc(text, unicode.IsLetter) {
+	if !strings.ContainsFunc(text, unicode.IsLetter) || !s.hasEnding(spelling.Bare(text)) {
 		return
 	}
 	columns := s.inColumns()
@@ -202,6 +209,21 @@ func (s *Source) findInColumns(q *search, text string) {
 			return
 		}
 	}
+}
+
+// hasEnding spares most false values the reading of columns. A line's end may cut one of their last two pieces, but not both.
+func (s *Source) hasEnding(wanted string) bool {
+	const piece = 3
+	last := len(wanted) - piece
+	if last < piece {
+		return true
+	}
+	for _, part := range []string{wanted[last:], wanted[last-piece : last]} {
+		for range s.bare().places(part, 1) {
+			return true
+		}
+	}
+	return false
 }
 
 var (

@@ -221,6 +221,11 @@ func isDateFiller(word string) bool {
 	return len(word) <= len("tháng") && dateFillers().valueOf(word) != 0
 }
 
+var pageWords = table(map[int]string{1: "page pg seite blatt página pagina strona sida side sayfa стр страница 第"})
+
+// IsPageWord reports whether a word comes before the number of a page.
+func IsPageWord(word string) bool { return pageWords().valueOf(word) != 0 }
+
 // currencyNames are the names and local signs that CLDR's narrow symbols lack.
 var currencyNames = map[string]string{
 	"USD": "dollar dollars dólares 美元 ドル долларов", "EUR": "euro euros teur евро 欧元 ユーロ", "GBP": "pound pounds sterling pfund 英镑",
