@@ -123,6 +123,10 @@ func slipBetween(a, b string) slip {
 		}
 		return movedMark
 	}
+	wholeA, _, _ := strings.Cut(a, ".")
+	if wholeB, _, _ := strings.Cut(b, "."); max(len(wholeA)-len(wholeB), len(wholeB)-len(wholeA)) > 1 {
+		return noSlip
+	}
 	a, b = samePlaces(a, b)
 	switch distance := levenshtein.ComputeDistance(a, b); {
 	case distance == 2 && slices.Equal(slices.Sorted(slices.Values([]byte(a))), slices.Sorted(slices.Values([]byte(b)))):

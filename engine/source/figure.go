@@ -226,7 +226,10 @@ func (r figureReader) readAmount(figure string, at Match, give amountFunc) bool 
 	if len(figure) > longestFigure {
 		return false
 	}
-	withPoint, hasPoint := spelling.Figure(figure, '.')
+	withPoint, hasPoint := "", false
+	if cents := len(figure) - len(",00"); cents < 0 || figure[cents] != ',' {
+		withPoint, hasPoint = spelling.Figure(figure, '.')
+	}
 	withComma, hasComma := "", false
 	if last := len(figure) - len(",000"); !hasPoint || last > 0 && (figure[last] == ',' || figure[last] == '.') {
 		withComma, hasComma = spelling.Figure(figure, ',')

@@ -93,7 +93,14 @@ func (s *Source) bare() *letters {
 	}
 	bare, offsets := slices.Grow(l.buffer, len(s.text)), slices.Grow(l.offsets, len(s.text))
 	for i, r := range s.text {
-		bare = spelling.AppendBare(bare, r)
+		switch { // most characters need no call
+		case 'a' <= r && r <= 'z':
+			bare = append(bare, byte(r))
+		case 'A' <= r && r <= 'Z':
+			bare = append(bare, byte(r-'A'+'a'))
+		case r != ' ':
+			bare = spelling.AppendBare(bare, r)
+		}
 		for len(offsets) < len(bare) {
 			offsets = append(offsets, int32(i))
 		}
