@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"fmt"
+	"path/filepath"
 	"runtime"
 	"slices"
 	"sync"
@@ -122,7 +123,7 @@ func (p *pipeline[T]) split(ctx context.Context) {
 func (p *pipeline[T]) work(ctx context.Context, judging *engine.Engine, add func(*T, *Item, *engine.Result)) {
 	judge, decoder := judging.NewWorker(), newItemDecoder(&p.in.options, judging.Schema().Root())
 	decoder.skipsSources = p.in.options.SkipSources && judging.Expectations().IsZero() && p.folder == nil
-	documents := papers{folder: p.folder, notes: &decoder.notes}
+	documents := papers{folder: p.folder, input: filepath.Base(p.in.Name), notes: &decoder.notes}
 	second := newItemDecoder(&p.in.options, judging.Schema().Root())
 	var result engine.Result
 	var sourced []Item // the current piece's items with their sources, once one has needed its own

@@ -26,71 +26,91 @@ func mayBeName(quoted []byte) bool {
 type papers struct {
 	// folder is nil without Options.Sources.
 	folder *paper.Folder
-	notes  *notes
-	// last was read for the item before, since the answers for one document often follow each other.
-	last struct {
-		name     string
-		document paper.Document
-		err      error
-	}
+	// input is the name of the file that is read, without its folder.
+	input string
+	notes *notes
 }
 
 // supply gives an item its document as its source, or the reason that it cannot have that.
 func (p *papers) supply(ctx context.Context, item *Item) {
-	named := paper.LooksLikeFileName(item.Source)
 	if p.folder == nil {
-		if named {
+		if paper.LooksLikeFileName(item.Source) {
 			p.notes.fileName, p.notes.fileNames = cmp.Or(p.notes.fileName, item.Source), p.notes.fileNames+1
 			item.Source, item.Response.NoSource = "", item.Source+" is the name of a file, not its text; give its folder with --sources"
 		}
 		return
 	}
-	names := namesIn(item)
-	if named {
-		names = names[:1] // a file that only has its id may be another document
-	}
-	document, err := p.first(ctx, names, item.Response.Text)
+	names, isNamed := p.namesIn(item)
+	document, err := p.first(ctx, names, item)
+	_, isMissing := errors.AsType[*paper.NotFoundError](err)
 	switch {
 	case err == nil:
 		item.Source, item.SourceName = document.Text, document.Name
-	case errors.Is(err, paper.ErrNotFound) && item.Source != "" && !named:
+	case isMissing && item.Source != "" && !isNamed:
 		p.notes.keptSources++
 	default:
 		item.Source, item.Response.NoSource = "", err.Error()
 	}
 }
 
-// namesIn returns what could name an item's document, the likeliest first.
-func namesIn(item *Item) (names []string) {
-	if item.Source != "" && len(item.Source) <= longestName && !strings.Contains(strings.TrimSpace(item.Source), "\n") {
-		names = append(names, item.Source)
+// namesIn returns what could name an item's document, the likeliest first. If a column plainly names it,
+// the id is tried only where it says the same: it may be a row's number, which another document has.
+func (p *papers) namesIn(item *Item) (names []string, isNamed bool) {
+	id, source := item.ID, strings.TrimSpace(item.Source)
+	if p.isNamedByItsFile(item) {
+		id = stem(id) // inv-1.json answers inv-1.pdf
 	}
-	names = append(names, item.ID)
-	if extension := path.Ext(item.ID); extension != "" && item.ID == item.File {
-		names = append(names, strings.TrimSuffix(item.ID, extension)) // inv-1.json answers inv-1.pdf
+	isShort := source != "" && len(source) <= longestName && !strings.Contains(source, "\n")
+	name := fileColumn(item.Columns)
+	if paper.LooksLikeFileName(source) || isShort && !strings.Contains(source, " ") && strings.ContainsAny(source, "0123456789.") {
+		name = source
 	}
-	gjson.ParseBytes(item.Columns).ForEach(func(_, value gjson.Result) bool {
-		if paper.LooksLikeFileName(value.Str) {
-			names = append(names, value.Str)
-		}
-		return true
-	})
-	return names
+	switch base := path.Base(strings.ReplaceAll(name, `\`, "/")); {
+	case name != "" && (base == id || stem(base) == id):
+		return []string{name, id}, true
+	case name != "":
+		return []string{name}, true
+	case isShort:
+		return []string{source, id}, false
+	}
+	return []string{id}, false
 }
 
-// first reads the first file that one of names stands for, passing over one that holds the response itself.
-func (p *papers) first(ctx context.Context, names []string, response string) (paper.Document, error) {
+func (p *papers) isNamedByItsFile(item *Item) bool { return item.ID == item.File || item.ID == p.input }
+
+func stem(name string) string { return strings.TrimSuffix(name, path.Ext(name)) }
+
+// fileColumn returns the name of a document from a column such as filename or pdf_path, or "".
+func fileColumn(columns []byte) (name string) {
+	gjson.ParseBytes(columns).ForEach(func(key, value gjson.Result) bool {
+		folded := strings.ToLower(key.Str)
+		if (strings.Contains(folded, "file") || strings.Contains(folded, "path")) && paper.LooksLikeFileName(value.Str) {
+			name = value.Str
+		}
+		return name == ""
+	})
+	return name
+}
+
+// first reads the first file that one of names stands for, unless that holds an answer.
+func (p *papers) first(ctx context.Context, names []string, item *Item) (_ paper.Document, missing error) {
 	for _, name := range names {
-		if name != p.last.name {
-			p.last.name = name
-			p.last.document, p.last.err = p.folder.Read(ctx, name)
+		document, err := p.folder.Read(ctx, name)
+		if err == nil && p.isAnswer(document, item) {
+			err = &paper.NotFoundError{Name: name}
 		}
-		isResponse := p.last.err == nil && strings.TrimSpace(p.last.document.Text) == strings.TrimSpace(response)
-		if !errors.Is(p.last.err, paper.ErrNotFound) && !isResponse {
-			return p.last.document, p.last.err
+		if _, isMissing := errors.AsType[*paper.NotFoundError](err); !isMissing {
+			return document, err
 		}
+		missing = cmp.Or(missing, err)
 	}
-	return paper.Document{}, fmt.Errorf("%w %q", paper.ErrNotFound, names[0])
+	return paper.Document{}, missing
+}
+
+// isAnswer reports whether a file is an item's own response, or an earlier one of the same name.
+func (p *papers) isAnswer(document paper.Document, item *Item) bool {
+	isNamesake := p.isNamedByItsFile(item) && path.Base(document.Name) == path.Base(item.ID) && !paper.LooksLikeFileName(item.ID)
+	return isNamesake || strings.TrimSpace(document.Text) == strings.TrimSpace(item.Response.Text)
 }
 
 // errFileNames is for an input whose sources are mostly names, such as the one given.

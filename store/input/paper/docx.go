@@ -82,8 +82,8 @@ func docxParts(data []byte) ([]*zip.File, error) {
 type wordDocument struct {
 	flow
 	// unread is what is left of maxXMLSize.
-	unread int64
-	inText bool
+	unread           int64
+	inText, isRaised bool
 	// skipped counts the open elements within one whose content is not shown.
 	skipped int
 }
@@ -117,7 +117,9 @@ func (d *wordDocument) read(ctx context.Context, part *zip.File) error {
 		case xml.EndElement:
 			d.end(token.Name.Local)
 		case xml.CharData:
-			if d.inText {
+			if d.inText && d.isRaised {
+				d.current().write(raised(string(token)))
+			} else if d.inText {
 				d.current().write(string(token))
 			}
 		}
@@ -136,6 +138,10 @@ func (d *wordDocument) start(element xml.StartElement) {
 		d.skipped = 1
 	case "t":
 		d.inText = true
+	case "r":
+		d.isRaised = false
+	case "vertAlign":
+		d.isRaised = valueOf(element, "val") == "superscript"
 	case "tab", "ptab":
 		d.current().tab()
 	case "noBreakHyphen":

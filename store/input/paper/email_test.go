@@ -40,7 +40,7 @@ var emailSamples = []sample{
 	{"calendar", "Content-Type: text/calendar\n\nUID:12\r\n 34", "UID:1234\n"},
 	{"versions alike", multipart("alternative", plainPart+"*Total*\n5 <https://a.example/pay>", htmlPart+"<td>Total<td>5"), "Total  5\n"},
 	{"versions that differ", multipart("alternative", plainPart+"Total 6", htmlPart+"Total 5"), "Total 5\n\nTotal 6\n"},
-	{"never closed", "Content-Type: multipart/mixed; boundary=b\n\n--b\n\none\n--b \n\ntwo", "one\n\ntwo\n"},
+	{"unquoted boundary, never closed", "Content-Type: multipart/mixed; boundary==_a/b\n\n--=_a/b\n\none\n--=_a/b \n\ntwo", "one\n\ntwo\n"},
 	{"boundary that is not there", "Content-Type: multipart/mixed; boundary=a\n\nTotal 5", "a.eml is damaged"},
 	{"attachments", multipart("mixed",
 		attached("locked.pdf", encryptedPDF),

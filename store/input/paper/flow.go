@@ -86,6 +86,19 @@ func (b *block) write(text string) {
 	b.column += utf8.RuneCountInString(text)
 }
 
+// raised writes the digits of a superscript as raised ones, which keeps cents or a footnote's mark out of the figure before.
+func raised(text string) string {
+	digits := []rune("⁰¹²³⁴⁵⁶⁷⁸⁹")
+	return strings.Map(func(r rune) rune {
+		if isDigit(r) {
+			return digits[r-'0']
+		}
+		return r
+	}, text)
+}
+
+func isDigit(r rune) bool { return '0' <= r && r <= '9' }
+
 func (b *block) space() {
 	b.spaces = max(b.spaces, min(b.column, 1))
 }

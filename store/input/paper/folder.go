@@ -12,12 +12,24 @@ import (
 	"strings"
 	"sync"
 	"syscall"
+	"time"
 
 	"golang.org/x/text/unicode/norm"
 )
 
-// ErrNotFound is in the error for a name that no file has.
-var ErrNotFound = errors.New("no file in the folder of sources is named")
+// NotFoundError is for a name that no file in the folder has.
+type NotFoundError struct {
+	Name string
+	// IsOutside means that it is a path which leads out of the folder.
+	IsOutside bool
+}
+
+func (e *NotFoundError) Error() string {
+	if e.IsOutside {
+		return e.Name + " is outside the folder of sources"
+	}
+	return `no file in the folder of sources is named "` + e.Name + `"`
+}
 
 // A Folder finds documents by name in a folder and its sub-folders, and reads nothing outside it.
 type Folder struct {
@@ -28,6 +40,9 @@ type Folder struct {
 	mu sync.Mutex
 	// listing has the paths of the files under each one's name, with and without its extension. It is made when first needed.
 	listing map[string][]string
+	// listed is when each folder in the listing had last changed, and checked when that was last looked at.
+	listed  map[string]time.Time
+	checked time.Time
 }
 
 // Open opens a folder of documents.
@@ -86,21 +101,25 @@ func (f *Folder) find(ctx context.Context, name string) (string, error) {
 			wanted = filepath.ToSlash(within)
 		}
 	}
-	if !filepath.IsLocal(wanted) {
-		return "", fmt.Errorf("%s is outside the folder of sources", name)
-	}
-	listing, err := f.list(ctx)
-	if err != nil {
-		return "", err
-	}
-	files := fitting(wanted, listing)
-	if len(files) == 0 {
-		files = f.arrivals(wanted)
+	var files []string
+	for _, isAfresh := range []bool{false, true} {
+		listing, err := f.list(ctx, isAfresh)
+		if err != nil {
+			return "", err
+		}
+		files = fitting(wanted, listing)
+		// The path may be from another machine, where the folder had the same name.
+		if _, within, found := strings.Cut("/"+wanted, "/"+filepath.Base(f.absolute)+"/"); found && len(files) == 0 {
+			files = fitting(within, listing)
+		}
+		if len(files) > 0 {
+			break
+		}
 	}
 	files = withoutCompanions(files)
 	switch len(files) {
 	case 0:
-		return "", fmt.Errorf("%w %q", ErrNotFound, name)
+		return "", &NotFoundError{Name: name, IsOutside: !filepath.IsLocal(wanted)}
 	case 1:
 		return files[0], nil
 	case 2:
@@ -115,24 +134,27 @@ func (f *Folder) has(name string) bool {
 	return err == nil && !info.IsDir()
 }
 
-// list lists the folder once. It leaves out what is hidden or cannot be listed, and follows no links.
-func (f *Folder) list(ctx context.Context) (map[string][]string, error) {
+// list lists the folder once, or afresh if files have come since, as they do while a load follows its input.
+// It leaves out what is hidden or cannot be listed, and follows no links.
+func (f *Folder) list(ctx context.Context, isAfresh bool) (map[string][]string, error) {
 	f.mu.Lock()
 	defer f.mu.Unlock()
-	if f.listing != nil {
+	if f.listing != nil && (!isAfresh || !f.hasChanged()) {
 		return f.listing, nil
 	}
-	listing := map[string][]string{}
+	listing, listed := map[string][]string{}, map[string]time.Time{}
 	err := fs.WalkDir(f.root.FS(), ".", func(file string, entry fs.DirEntry, err error) error {
-		if err != nil || file == "." {
+		if err != nil {
 			return ctx.Err()
 		}
 		base := norm.NFC.String(entry.Name())
-		hidden := strings.HasPrefix(base, ".")
+		hidden := file != "." && strings.HasPrefix(base, ".")
 		if entry.IsDir() && hidden {
 			return fs.SkipDir
 		}
-		if !entry.IsDir() && !hidden {
+		if entry.IsDir() {
+			listed[file] = f.changedAt(file)
+		} else if !hidden {
 			for _, key := range slices.Compact([]string{base, withoutExtension(base)}) {
 				listing[key] = append(listing[key], file)
 			}
@@ -142,8 +164,33 @@ func (f *Folder) list(ctx context.Context) (map[string][]string, error) {
 	if err != nil {
 		return nil, err
 	}
-	f.listing = listing
+	f.listing, f.listed, f.checked = listing, listed, time.Now()
 	return listing, nil
+}
+
+// changedAt returns the zero time for a folder that changed just now, since a change in the same tick of the clock would not show.
+func (f *Folder) changedAt(folder string) time.Time {
+	const tick = 20 * time.Millisecond
+	info, err := f.root.Stat(folder)
+	if err != nil || time.Since(info.ModTime()).Abs() < tick {
+		return time.Time{}
+	}
+	return info.ModTime()
+}
+
+// hasChanged looks at many folders only now and then, since every name that is not found asks.
+func (f *Folder) hasChanged() bool {
+	const few = 100
+	if len(f.listed) > few && time.Since(f.checked) < time.Second {
+		return false
+	}
+	f.checked = time.Now()
+	for folder, then := range f.listed {
+		if then.IsZero() || !then.Equal(f.changedAt(folder)) {
+			return true
+		}
+	}
+	return false
 }
 
 // fitting returns the files whose whole path is wanted or, if there are none, whose path ends with it.
@@ -164,18 +211,6 @@ func fitting(wanted string, listing map[string][]string) []string {
 		return whole
 	}
 	return ending
-}
-
-// arrivals looks for files that came after the listing, as they do while a load follows a growing input.
-func (f *Folder) arrivals(wanted string) []string {
-	var files []string
-	for extension := range kindsByExtension {
-		if f.has(wanted + extension) {
-			files = append(files, wanted+extension)
-		}
-	}
-	slices.Sort(files)
-	return files
 }
 
 // withoutCompanions leaves out what only accompanies a document: its OCR text, which read turns to

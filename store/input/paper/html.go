@@ -76,6 +76,9 @@ type htmlPage struct {
 	unseen atom.Atom
 	// preformatted counts the open elements that keep their white space.
 	preformatted int
+	isRaised     bool
+	// hasEnded means that an element has ended since the last text, and isSibling that another has then started.
+	hasEnded, isSibling bool
 }
 
 func (p *htmlPage) text(text string) {
@@ -83,6 +86,14 @@ func (p *htmlPage) text(text string) {
 		return
 	}
 	out := p.current()
+	// A style may set two elements far apart, and their figures must not become one.
+	if p.isSibling && text != "" && len(out.text) > 0 && isDigit(rune(out.text[len(out.text)-1])) && isDigit(rune(text[0])) && !p.isRaised {
+		out.spaces = cellSpaces
+	}
+	p.hasEnded, p.isSibling = false, false
+	if p.isRaised {
+		text = raised(text)
+	}
 	if p.preformatted > 0 {
 		out.write(strings.ReplaceAll(text, "\f", " "))
 		return
@@ -103,7 +114,10 @@ func (p *htmlPage) start(token html.Token) {
 	if p.unseen != 0 {
 		return
 	}
+	p.isSibling = p.hasEnded
 	switch token.DataAtom {
+	case atom.Sup:
+		p.isRaised = true
 	case atom.Script, atom.Style, atom.Template, atom.Iframe, atom.Noembed, atom.Noframes, atom.Rp:
 		p.unseen = token.DataAtom
 	case atom.Table:
@@ -129,6 +143,7 @@ func (p *htmlPage) end(element atom.Atom) {
 		}
 		return
 	}
+	p.hasEnded, p.isRaised = true, false
 	switch element {
 	case atom.Table:
 		p.endTable()

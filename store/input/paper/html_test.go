@@ -22,6 +22,7 @@ var htmlSamples = []sample{
 	{"stale charset", "<meta charset=iso-8859-1>Café", "Café\n"},
 	{"quoted-printable", "<p class=3D\"a\">Caf=C3=A9 12=\r\n34 =3D x=y", "Café 1234 = x=y\n"},
 	{"not quoted-printable", `<p class="a">ISSUE=11111 id=3D`, "ISSUE=11111 id=3D\n"},
+	{"figures apart", "$12<sup>99</sup> <span>12</span><span>345</span> 1<b>2</b>3", "$12⁹⁹ 12  345 123\n"},
 	{"no text", "<img src=a.png>", "a.html has no text"},
 }
 

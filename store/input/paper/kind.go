@@ -8,6 +8,7 @@ import (
 	"path"
 	"strings"
 	"time"
+	"unicode"
 	"unicode/utf8"
 )
 
@@ -55,7 +56,18 @@ func LooksLikeFileName(text string) bool {
 	}
 	base := withoutExtension(path.Base(strings.ReplaceAll(text, `\`, "/")))
 	last, _ := utf8.DecodeLastRuneInString(base)
-	return base != "" && last != ' ' && len(strings.Fields(base)) <= maxWords
+	return base != "" && last != ' ' && len(strings.Fields(base)) <= maxWords && !isSentence(strings.Fields(base))
+}
+
+// isSentence reports whether there are three words or more, and two after the first start with a small letter.
+func isSentence(words []string) bool {
+	small := 0
+	for _, word := range words[min(1, len(words)):] {
+		if first, _ := utf8.DecodeRuneInString(word); unicode.IsLower(first) {
+			small++
+		}
+	}
+	return small >= 2
 }
 
 // kindOf believes a file's content before its label, since downloads and attachments often have the wrong one.

@@ -16,6 +16,8 @@ import (
 const (
 	// lineSpread is how far a baseline may lie from its line's, as that of a raised or a smaller word does.
 	lineSpread = 0.45
+	// leastRise is how far a superscript is raised at the least.
+	leastRise = 0.15
 	// spaceGap is the narrowest gap that is a space.
 	spaceGap = 0.1
 	// cellGap is the narrowest gap between two cells. A typewriter's space is 0.6.
@@ -63,6 +65,12 @@ func (w *word) turn(angle float64) {
 	sin, cos := math.Sincos(angle - w.angle)
 	left := w.left*cos - w.baseline*sin
 	w.left, w.right, w.baseline = left, left+w.right-w.left, w.left*sin+w.baseline*cos
+}
+
+// isRaisedAfter reports whether a word is a superscript of the one before: smaller, higher and close.
+func (w *word) isRaisedAfter(before word) bool {
+	const largest, widestGap = 0.85, 0.2
+	return w.size <= largest*before.size && before.baseline-w.baseline >= leastRise*before.size && w.left-before.right < widestGap*before.size
 }
 
 // A cell is words that stand together on a line.
@@ -163,7 +171,11 @@ func joinWords(words []word) string {
 				pieces = append(pieces, " ")
 			}
 		}
-		pieces = append(pieces, plainLetters(w.letters))
+		letters := plainLetters(w.letters)
+		if i > 0 && w.isRaisedAfter(words[i-1]) {
+			letters = raised(letters)
+		}
+		pieces = append(pieces, letters)
 	}
 	if !twoWays {
 		return strings.Join(pieces, "")

@@ -25,8 +25,22 @@ type part struct {
 
 func newPart(fields textproto.Header, encoded io.Reader) part {
 	p := part{header: message.Header{Header: fields}, encoded: encoded}
-	p.mediaType, p.parameters, _ = p.header.ContentType() // without a type, its content tells
+	p.mediaType, p.parameters = parseField(p.header.Get("Content-Type"))
 	return p
+}
+
+// parseField returns a header's value, in lower case, and its parameters. Where senders leave out
+// quotes or repeat a parameter, package mime gives none of them, and the boundary would be lost.
+func parseField(text string) (string, map[string]string) {
+	if value, parameters, err := mime.ParseMediaType(text); err == nil {
+		return value, parameters
+	}
+	value, parameters := text[:strings.IndexAny(text+";", "; \t")], map[string]string{}
+	for parameter := range strings.SplitSeq(text[len(value):], ";") {
+		key, setting, _ := strings.Cut(parameter, "=")
+		parameters[strings.ToLower(strings.TrimSpace(key))] = strings.Trim(setting, "\" \t")
+	}
+	return strings.ToLower(value), parameters
 }
 
 // parseEmail skips what a mailbox or an editor puts before the headers. It reports whether there are any.
@@ -43,8 +57,8 @@ func parseEmail(data []byte) (part, bool) {
 
 // attachment returns a part's file name, and whether it is marked as attached.
 func (p part) attachment() (name string, isMarked bool) {
-	disposition, parameters, _ := p.header.ContentDisposition()
-	return decodeHeader(cmp.Or(parameters["filename"], p.parameters["name"])), strings.HasPrefix(disposition, "attachment")
+	disposition, parameters := parseField(p.header.Get("Content-Disposition"))
+	return decodeHeader(cmp.Or(parameters["filename"], p.parameters["name"])), disposition == "attachment"
 }
 
 // children returns the parts within a multipart, as far as they can be read: saved emails often lack their last line.

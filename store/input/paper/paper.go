@@ -15,6 +15,7 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
+	"strings"
 	"time"
 )
 
@@ -60,23 +61,28 @@ func read(ctx context.Context, name string, open opener) (Document, error) {
 	if ctx.Err() != nil {
 		return Document{}, ctx.Err()
 	}
-	if err == nil {
-		return Document{Name: name, Text: text}, nil
-	}
-	if !errors.Is(err, errImage) && !errors.Is(err, errScan) {
+	if err != nil && !errors.Is(err, errImage) && !errors.Is(err, errScan) {
 		return Document{}, fmt.Errorf("%s %w", name, err)
 	}
-	for _, beside := range ocrNames(name) {
-		if text, err := readText(ctx, beside, open); err == nil {
-			return Document{Name: beside, Text: text}, nil
+	// A scanner may stamp its name on a page that has no other text.
+	const longestStamp = 100
+	own := len(strings.Join(strings.Fields(text), " "))
+	if err != nil || kindByName(name) == pdfKind && own <= longestStamp {
+		for _, beside := range ocrNames(name) {
+			if read, err := readText(ctx, beside, open); err == nil {
+				return Document{Name: beside, Text: read}, nil
+			}
 		}
 	}
-	return Document{}, fmt.Errorf("%s %w; run an OCR tool and save its text as %s", name, err, ocrNames(name)[0])
+	if err != nil {
+		return Document{}, fmt.Errorf("%s %w; run an OCR tool and save its text as %s", name, err, ocrNames(name)[0])
+	}
+	return Document{Name: name, Text: text}, nil
 }
 
 // ocrNames returns the names under which OCR tools save the text of a file.
 func ocrNames(name string) []string {
-	return []string{withoutExtension(name) + ".txt", name + ".txt"}
+	return []string{withoutExtension(name) + ".txt", name + ".txt", withoutExtension(name) + ".TXT"}
 }
 
 // readText returns as soon as ctx ends, even while the system keeps the file waiting.

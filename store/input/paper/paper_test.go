@@ -105,9 +105,10 @@ func TestReadFile_Sizes(t *testing.T) {
 func TestRead_OCRText(t *testing.T) {
 	folder, dir := folderOf(t, map[string]string{
 		"scan.pdf": onePage(""), "scan.txt": "read by OCR",
-		"typed.pdf": onePage(at(50, 700, "Total")), "typed.txt": "read by OCR",
+		"stamped.pdf": onePage(at(50, 20, "Scanned with an app")), "stamped.txt": "read by OCR",
+		"typed.pdf": onePage(at(50, 700, strings.Repeat("Total ", 20))), "typed.txt": "read by OCR",
 	})
-	for name, want := range map[string]string{"scan": "scan.txt", "scan.pdf": "scan.txt", "typed": "typed.pdf", "typed.txt": "typed.txt"} {
+	for name, want := range map[string]string{"scan": "scan.txt", "scan.pdf": "scan.txt", "stamped": "stamped.txt", "typed": "typed.pdf", "typed.txt": "typed.txt"} {
 		if got := outcome(folder.Read(t.Context(), name)); got != want {
 			t.Errorf("%s gives %s, want %s", name, got, want)
 		}

@@ -229,8 +229,11 @@ func (w *word) middleOf(box structs.FPDF_FS_RECTF) float64 {
 // goesOn reports whether a character belongs to the word: beside it, on its line and written the same way.
 func (w *word) goesOn(r rune, box structs.FPDF_FS_RECTF) bool {
 	left, right := w.extent(box)
-	gap := letterGap * w.size
-	return left < w.right+gap && right > w.left-gap && math.Abs(w.middleOf(box)-w.middleOf(w.lastBox)) < lineSpread*w.size &&
+	gap, spread := letterGap*w.size, lineSpread*w.size
+	if isDigit(r) && isDigit(w.letters[len(w.letters)-1]) { // raised cents, or a footnote's mark, are no part of a figure
+		spread = leastRise * w.size
+	}
+	return left < w.right+gap && right > w.left-gap && math.Abs(w.middleOf(box)-w.middleOf(w.lastBox)) < spread &&
 		(isRightToLeft(r) == isRightToLeft(w.letters[0]) || unicode.Is(unicode.Mn, r))
 }
 

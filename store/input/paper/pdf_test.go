@@ -90,6 +90,7 @@ var pdfSamples = []sample{
 	{"text over its neighbour", onePage(at(50, 700, "Order 123456") + at(98, 700, "78")), "Order 123456 78\n"},
 	{"drawn twice", onePage(at(50, 700, "Total") + at(50.3, 700, "Total")), "Total\n"},
 	{"raised", onePage(at(50, 700, "4 m") + "BT /F 6 Tf 68 703.5 Td (2) Tj ET"), "4 m2\n"},
+	{"raised cents", onePage("BT /F 10 Tf 50 700 Td ($12) Tj /F 8 Tf 4 Ts (99) Tj ET"), "$12⁹⁹\n"},
 	{"invisible, as OCR leaves it", onePage("3 Tr " + at(50, 700, "Total")), "Total\n"},
 	{"hyphen", onePage(at(50, 700, "Hewlett-") + at(50, 690, "Packard")), "Hewlett-\nPackard\n"},
 	{"ligature, soft hyphen, accent and emoji", pdfFile{pages: []string{at(50, 700, "oAce 1B2 cafC D")}, letters: []string{"FB03", "00AD", "00650301", "D83DDE00"}}.String(), "office 1-2 café 😀\n"},
