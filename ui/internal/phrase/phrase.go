@@ -131,10 +131,10 @@ func Share(share float64) string {
 // Bound says what an audit shows: "171 checked, 0 wrong: at most 2.0% are false".
 func Bound(p audit.Progress) string {
 	counts := Count(p.Checked) + " checked, " + Count(p.Wrong) + " wrong"
-	switch {
-	case p.Checked == 0:
+	switch p.Checked {
+	case 0:
 		return "none checked yet"
-	case p.Checked == p.Population:
+	case p.Population:
 		return "all " + counts + ": " + Share(p.UpperBound) + " are false"
 	}
 	return counts + ": at most " + AtMost(p.UpperBound) + " are false"
