@@ -125,14 +125,14 @@ func TestXLSX(t *testing.T) {
 	path := filepath.Join(t.TempDir(), "books.xlsx")
 	s := holding(t, orderSchema,
 		`{"n":1,"total":19.90,"paid":true,"text":"=1+1 <&>\r\n","day":"2026-03-04","at":"2026-03-04T14:00:00+02:00","tags":["007"],"lines":[{"price":2},{"price":3}]}`,
-		`{"n":1234567890123456,"text":"\u0001_x0041_","day":"1899-12-31"}`)
+		`{"n":1234567890123456,"text":"\u0001_x0041_ _x1200.png _x0041\u0002","day":"1899-12-31"}`)
 	for range 2 { // seam's own workbook may be replaced
 		st.Must(export.ToFile(t.Context(), s, path, export.Options{Bare: true}))
 	}
 	book := st.Must(zip.OpenReader(path))
 	defer func() { st.Check(t, book.Close()) }()
 	st.Equal(t, sheetCells(t, book, 1), []string{
-		`A2=1 B2=19.90 C2=b1 D2="=1+1 <&>\r\n" E2=46085 F2=46085.5 H2=1`, `A3="1234567890123456" D3="_x0001__x005F_x0041_" E3="1899-12-31" H3=2`,
+		`A2=1 B2=19.90 C2=b1 D2="=1+1 <&>\r\n" E2=46085 F2=46085.5 H2=1`, `A3="1234567890123456" D3="_x0001__x005F_x0041_ _x1200.png _x005F_x0041_x0002_" E3="1899-12-31" H3=2`,
 	})
 	st.Equal(t, sheetCells(t, book, 2), []string{`A2=1 B2=1 C2="007"`})
 	st.Equal(t, sheetCells(t, book, 3), []string{"A2=1 B2=1 C2=2", "A3=1 B3=2 C3=3"})

@@ -193,7 +193,8 @@ func (s *Sheet) content() (io.Reader, error) {
 	return io.MultiReader(strings.NewReader(start.String()), rows, strings.NewReader(`</sheetData><autoFilter ref="`+extent+`"/></worksheet>`)), err
 }
 
-var escapeAhead = regexp.MustCompile(`^_x[0-9A-Fa-f]{4}`)
+// escapeAhead matches text that would be read as an escape, even if it is another escape that ends it.
+var escapeAhead = regexp.MustCompile(`^_x[0-9A-Fa-f]{4}[_\x00-\x08\x0B\x0C\x0E-\x1F\x{FFFE}\x{FFFF}]`)
 
 // appendText writes a character that XML cannot hold as _xHHHH_, which is the format's own escape.
 func appendText(dst []byte, text string) []byte {
