@@ -180,12 +180,17 @@ func (p Profile) schemaNames() []string {
 	return []string{file, strings.TrimSuffix(strings.TrimSuffix(file, filepath.Ext(file)), ".schema"), p.SchemaName}
 }
 
+// IsNamed reports whether the profile's schema has a name that matches.
+func (p Profile) IsNamed(name filter.Pattern) bool {
+	isPath := filepath.IsAbs(p.SchemaName) && db.RealPath(p.SchemaName) == db.RealPath(name.Text)
+	return isPath || slices.ContainsFunc(p.schemaNames(), name.Matches)
+}
+
 // WithSchema returns the records whose schema has a name that matches.
 func (t *Tx) WithSchema(name filter.Pattern) *roaring.Bitmap {
 	records := roaring.New()
 	for _, use := range t.ProfilesOf(t.Index.LookUp(index.All)) {
-		isPath := filepath.IsAbs(use.SchemaName) && db.RealPath(use.SchemaName) == db.RealPath(name.Text)
-		if isPath || slices.ContainsFunc(use.schemaNames(), name.Matches) {
+		if use.IsNamed(name) {
 			records.Or(use.Records)
 		}
 	}

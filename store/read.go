@@ -24,7 +24,9 @@ const (
 
 // chunks reads a selection as it was at a version of the store.
 func (s *Store) chunks(ctx context.Context, selection Selection, version int) iter.Seq2[[]*Record, error] {
-	return readAhead(ctx, s, selection, version, (*Tx).chunk)
+	return readAhead(ctx, s, selection, version, func(t *Tx, numbers roaring.IntIterable, version int) ([]*Record, error) {
+		return t.chunk(numbers, version, wholeRecord, nil)
+	})
 }
 
 // readAhead gives read one transaction per chunk. The next chunk is read while the caller works on the last.
@@ -56,18 +58,22 @@ func readAhead[T any](ctx context.Context, s *Store, selection Selection, versio
 	}
 }
 
-// chunk reads the next records of numbers. It passes over those that have been purged.
-func (t *Tx) chunk(numbers roaring.IntIterable, version int) (chunk []*Record, _ error) {
+// chunk reads the next records of numbers. It passes over those that have been purged, and overwrites those in spare.
+func (t *Tx) chunk(numbers roaring.IntIterable, version int, wanted extent, spare []*Record) (chunk []*Record, _ error) {
 	seen := min(version, t.Version())
 	for size := 0; numbers.HasNext() && len(chunk) < chunkRecords && size < chunkBytes; {
-		r, err := t.Record(int(numbers.Next()), version)
+		if len(spare) == len(chunk) {
+			spare = append(spare, new(Record))
+		}
+		r := spare[len(chunk)]
+		_, err := t.readRecord(r, int(numbers.Next()), version, wanted)
 		if errors.Is(err, ErrNoRecord) {
 			continue
 		} else if err != nil {
 			return nil, err
 		}
 		r.seen = seen
-		chunk, size = append(chunk, r), size+r.textSize()
+		chunk, size = spare[:len(chunk)+1], size+r.textSize()
 	}
 	return chunk, nil
 }
@@ -103,8 +109,22 @@ func (s *Store) Records(ctx context.Context, selection Selection) iter.Seq2[*Rec
 
 // RecordsAt is Records as they were at a version of the store.
 func (s *Store) RecordsAt(ctx context.Context, selection Selection, version int) iter.Seq2[*Record, error] {
+	return replayed(ctx, s.chunks(ctx, selection, version))
+}
+
+// Skim is RecordsAt for a pass that needs no Source and keeps no record, as it uses their memory again.
+func (s *Store) Skim(ctx context.Context, selection Selection, version int) iter.Seq2[*Record, error] {
+	var inUse, spare []*Record
+	return replayed(ctx, readAhead(ctx, s, selection, version, func(t *Tx, numbers roaring.IntIterable, version int) ([]*Record, error) {
+		chunk, err := t.chunk(numbers, version, withoutSource, spare)
+		inUse, spare = chunk, inUse
+		return chunk, err
+	}))
+}
+
+func replayed(ctx context.Context, chunks iter.Seq2[[]*Record, error]) iter.Seq2[*Record, error] {
 	return func(yield func(*Record, error) bool) {
-		for chunk, err := range s.chunks(ctx, selection, version) {
+		for chunk, err := range chunks {
 			if err == nil {
 				err = inParallel(ctx, len(chunk), func(i int) error { return chunk[i].Replay() })
 			}

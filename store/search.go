@@ -25,8 +25,29 @@ const reportEvery = 50 * time.Millisecond
 // for free text, an id, a column or data. It does not call report for a filter that the index answers.
 func (s *Store) Search(ctx context.Context, where filter.Filter, report func(Selection, Progress)) (Selection, error) {
 	q, err := Read(ctx, s, func(t *Tx) (query, error) { return s.query(t, where) })
-	if err != nil || len(q.unindexed)+len(q.data) == 0 {
+	if err != nil {
 		return q.candidates, err
+	}
+	return s.search(ctx, q, report)
+}
+
+// SelectAgain is Select for a filter that has been run before. It reads only the records in among, and
+// takes it for no mistake that none of so few has a path.
+func (s *Store) SelectAgain(ctx context.Context, where filter.Filter, among *roaring.Bitmap) (Selection, error) {
+	q, err := Read(ctx, s, func(t *Tx) (query, error) { return s.query(t, where) })
+	if err != nil {
+		return q.candidates, err
+	}
+	q.candidates = q.candidates.Among(among)
+	for _, data := range q.data {
+		data.known.Store(true)
+	}
+	return s.search(ctx, q, func(Selection, Progress) {})
+}
+
+func (s *Store) search(ctx context.Context, q query, report func(Selection, Progress)) (Selection, error) {
+	if len(q.unindexed)+len(q.data) == 0 {
+		return q.candidates, nil
 	}
 	test := q.recordTest()
 	found := roaring.New()

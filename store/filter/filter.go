@@ -91,6 +91,11 @@ func (f Filter) And(other Filter) Filter {
 	return both
 }
 
+// Without returns the filter less the terms that are dropped. It keeps its text, to which a mistake points.
+func (f Filter) Without(dropped func(Condition) bool) Filter {
+	return Filter{f.text, slices.DeleteFunc(f.Conditions(), dropped)}
+}
+
 // Not returns the opposite of a filter of one term.
 func (f Filter) Not() Filter {
 	if rest, negated := strings.CutPrefix(f.String(), "-"); negated {
