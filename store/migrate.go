@@ -51,6 +51,7 @@ func (s *Store) fromFormat2(ctx context.Context, b *db.Builder) error {
 	last := 0
 	err := update(func(t *Tx) {
 		t.catalogProfiles()
+		t.noteExportedVersions()
 		documents, last = t.Index.SharedHashes(index.Documents), t.LastRecord()
 		t.Index.DropHashes(index.Documents)
 		t.Index.DropHashes(index.Uniques)
@@ -113,6 +114,22 @@ func (t *Tx) likelyGiver(p *Profile) givenExpectations {
 		}
 	}
 	return givenExpectations{Expect: p.Settings.Expect}
+}
+
+// noteExportedVersions keeps the columns of any table that has been filled, even if its records are rechecked before the next export.
+func (t *Tx) noteExportedVersions() {
+	uses := t.ProfilesOf(t.Index.LookUp(index.All))
+	slices.SortFunc(uses, func(a, b ProfileUse) int { return int(a.Records.Minimum()) - int(b.Records.Minimum()) })
+	var ids []ProfileID
+	for _, use := range uses {
+		ids = append(ids, use.ID)
+	}
+	for number := t.DB.Counter(db.LastEvent); number > 0; number-- {
+		if t.Event(number).Action == ActionExport {
+			t.DB.Put(db.Deliveries, []byte(db.VersionsAtUpgrade), db.EncodeJSON(ids))
+			return
+		}
+	}
 }
 
 // refile files records under their sources and texts, their unique values and the originals of those that are duplicates.

@@ -10,6 +10,7 @@ import (
 	"github.com/cespare/xxhash/v2"
 
 	"github.com/seam/seam/store"
+	"github.com/seam/seam/store/filter"
 	"github.com/seam/seam/store/internal/db"
 	"github.com/seam/seam/store/internal/index"
 )
@@ -19,25 +20,16 @@ type delivery struct {
 	User, Destination string
 	// Version is that of the store which the records were read from.
 	Version int
-	New     bool
+	// New means that the records are to be marked as had by a file.
+	New bool
 	// Unchanged holds the records that New left out only after comparing their data.
 	Written, Withdrawn, Unchanged storedBitmap
+	// Feed is nil unless the export is of new records, and Script unless it is SQL.
+	Feed   *feed
+	Script *script
 	// Path and Sum are those of the file, while the delivery is promised.
 	Path []byte
 	Sum  uint64
-}
-
-type storedBitmap struct{ *roaring.Bitmap }
-
-func (b storedBitmap) MarshalText() ([]byte, error) {
-	text, err := b.ToBase64()
-	return []byte(text), err
-}
-
-func (b *storedBitmap) UnmarshalText(text []byte) error {
-	b.Bitmap = roaring.New()
-	_, err := b.FromBase64(string(text))
-	return err
 }
 
 func (d *delivery) enter(t *store.Tx) store.Event {
@@ -45,13 +37,21 @@ func (d *delivery) enter(t *store.Tx) store.Event {
 	event := t.NewEvent(store.ActionExport, d.User, d.Destination)
 	event.Version, event.New = d.Version, &d.New
 	t.Log(event, roaring.And(d.Written.Bitmap, stored))
+	if d.Script != nil {
+		put(t.DB, scriptKey(event.Number), d.Script)
+	}
+	if d.Feed != nil {
+		d.Feed.Event = event.Number
+		d.Feed.Held.Or(d.Written.Bitmap)
+		put(t.DB, d.Feed.key(), d.Feed)
+		t.DB.Delete(db.Counters, promiseKey)
+	}
 	if d.New {
 		// A record that was changed while it was being written is compared by the next export,
 		// and one that was purged is named as withdrawn.
 		sent := roaring.And(roaring.Or(d.Written.Bitmap, d.Unchanged.Bitmap), stored)
 		t.Index.Add(index.Sets{index.Delivered: d.Written.Bitmap, index.Sent: roaring.AndNot(sent, t.ChangedAfter(d.Version, sent))})
 		t.Index.Remove(index.Sets{index.Delivered: d.Withdrawn.Bitmap, index.Sent: d.Withdrawn.Bitmap})
-		t.DB.Delete(db.Counters, promiseKey)
 	}
 	return event.Event
 }
@@ -67,7 +67,7 @@ func (d *delivery) promise(ctx context.Context, s *store.Store) error {
 	})
 }
 
-// takeTurn waits until no other export of new records is running, and settles what the last one promised.
+// takeTurn waits until no other export of new records or of SQL is running, and settles what the last one promised.
 func takeTurn(ctx context.Context, s *store.Store) (release func(), err error) {
 	release, err = s.File().LockExports(ctx)
 	if err != nil {
@@ -103,6 +103,48 @@ func (d *delivery) isKept() bool {
 	sum := xxhash.New()
 	_, err = io.Copy(sum, file)
 	return err == nil && sum.Sum64() == d.Sum
+}
+
+// keepToNew leaves out what any file has had. Those share their marks, so that no two have one version of a
+// record. A withdrawal goes to each feed that holds the record, and a feed takes on those that it matches.
+func (e *Snapshot) keepToNew(ctx context.Context, where filter.Filter) error {
+	var compared store.Selection
+	err := e.store.View(ctx, func(t *store.Tx) error {
+		delivered := t.Index.LookUp(index.Delivered)
+		// A record that changed after the snapshot has lost its mark, and is compared as it was.
+		e.Selection = e.Selection.Without(t.Select(t.Index.LookUp(index.Sent)))
+		compared = e.Selection.Among(delivered)
+		if where.String() != "" {
+			delivered.And(roaring.Or(e.feed.Matched.Bitmap, e.unclaimed(t)))
+		}
+		e.feed.Held.Or(delivered)
+		return nil
+	})
+	e.withdraw()
+	if err == nil && compared.Len() > 0 {
+		e.unchanged, err = unchangedAmong(ctx, e.store, compared)
+	}
+	if err != nil {
+		return err
+	}
+	e.Selection = e.Selection.Among(roaring.AndNot(e.Selection.Bitmap(), e.unchanged))
+	return nil
+}
+
+// unclaimed returns the unapproved records that no feed holds, as an earlier release kept no feeds.
+// It leaves those of other schemas to their own exports.
+func (e *Snapshot) unclaimed(t *store.Tx) *roaring.Bitmap {
+	records := roaring.AndNot(e.numbers.Bitmap(), e.approved)
+	for _, row := range t.DB.Rows(db.Deliveries, rowKey(feedRow, "")) {
+		records.AndNot(db.Decode[feed](t.DB, row).Held.Bitmap)
+	}
+	matched := e.profiles.judging(e.feed.Matched.Bitmap)
+	for _, use := range e.profiles {
+		if len(matched) > 0 && len(matched.ofSchema(use.SchemaNumber)) == 0 {
+			records.AndNot(use.Records)
+		}
+	}
+	return records
 }
 
 // unchangedAmong returns those of records, as at a version, whose data is what New last delivered.
@@ -150,13 +192,13 @@ func lastDeliveries(t *store.Tx, records *roaring.Bitmap) (exports []store.Selec
 
 func dropChanged(ctx context.Context, s *store.Store, then store.Selection, now int, unchanged *roaring.Bitmap) error {
 	delivered := map[int][]byte{}
-	for record, err := range s.RecordsAt(ctx, then, then.Seen()) {
+	for record, err := range s.Skim(ctx, then, then.Seen()) {
 		if err != nil {
 			return err
 		}
 		delivered[record.Number] = record.Value()
 	}
-	for record, err := range s.RecordsAt(ctx, then, now) {
+	for record, err := range s.Skim(ctx, then, now) {
 		if err != nil {
 			return err
 		}

@@ -67,6 +67,14 @@ func (o Options) check() error {
 	return nil
 }
 
+// sqlTable returns the name of the table that the export fills, or "" if it is not SQL.
+func (o Options) sqlTable() string {
+	if o.Format != SQL {
+		return ""
+	}
+	return cmp.Or(o.Table, defaultTable)
+}
+
 // Summary is what an export did.
 type Summary struct {
 	Records int
@@ -107,14 +115,14 @@ func run(ctx context.Context, s *store.Store, name string, options Options, deli
 	if err := options.check(); err != nil {
 		return Summary{}, err
 	}
-	if options.New {
+	if options.New || options.Format == SQL {
 		release, err := takeTurn(ctx, s)
 		if err != nil {
 			return Summary{}, err
 		}
 		defer release()
 	}
-	records, err := Begin(ctx, s, options.Scope)
+	records, err := begin(ctx, s, options)
 	if err != nil {
 		return Summary{}, err
 	}

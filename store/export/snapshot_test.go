@@ -9,6 +9,7 @@ import (
 	st "github.com/seam/seam/store/internal/storetest"
 	"github.com/seam/seam/store/load"
 	"github.com/seam/seam/store/review"
+	"github.com/seam/seam/store/upkeep"
 )
 
 func TestExportNew(t *testing.T) {
@@ -44,6 +45,22 @@ func TestExportNew_LeavesAWithdrawalToTheExportOfItsSchema(t *testing.T) {
 	h.Decide("record:2", review.Discard())
 	st.Equal(t, h.Export(orders), st.Exported{})
 	st.Equal(t, h.Export(tickets), st.Exported{Withdrawn: []int{2}})
+}
+
+func TestExportNew_NamesAWithdrawalToEachFeedThatHoldsIt(t *testing.T) {
+	h := st.New(t, st.Accepted, st.Repaired)
+	feed := func(where string) []int {
+		return h.Export(export.Scope{New: true, Filter: st.Must(filter.Parse(where))}).Withdrawn
+	}
+	const dollars, euros = "/currency:USD", "/currency:EUR state:approved"
+	feed(dollars)
+	feed(euros)
+	h.Decide("record:2", review.Discard())
+	st.Equal(t, [][]int{feed(dollars), feed(""), feed(euros), feed(euros), feed("")}, [][]int{nil, {2}, {2}, nil, nil})
+	h.MustUndo()
+	feed(euros)
+	st.Check(t, upkeep.Purge(t.Context(), h.Store, h.Where("record:2")))
+	st.Equal(t, [][]int{feed(dollars), feed(euros), feed(euros)}, [][]int{nil, {2}, nil})
 }
 
 func TestExportIsOfOneMomentAndCanBeRepeated(t *testing.T) {

@@ -14,7 +14,6 @@ import (
 	"github.com/seam/seam/store"
 	"github.com/seam/seam/store/export"
 	st "github.com/seam/seam/store/internal/storetest"
-	"github.com/seam/seam/store/load"
 	"github.com/seam/seam/store/review"
 	"github.com/seam/seam/store/upkeep"
 )
@@ -30,25 +29,29 @@ type database struct {
 // inBoth runs a test in SQLite, and in the server that SEAM_TEST_POSTGRES names. .ci/databases provides both.
 func inBoth(t *testing.T, test func(database)) {
 	t.Helper()
+	t.Run("sqlite", func(t *testing.T) { test(newDatabase(t, false)) })
+	t.Run("postgres", func(t *testing.T) { test(newDatabase(t, true)) })
+}
+
+func newDatabase(t *testing.T, isPostgres bool) database {
+	t.Helper()
 	server := os.Getenv("SEAM_TEST_POSTGRES")
-	t.Run("sqlite", func(t *testing.T) {
+	if !isPostgres {
 		if _, err := exec.LookPath("sqlite3"); err != nil && server == "" {
 			t.Skip("there is no sqlite3")
 		}
-		test(database{t: t, client: []string{"sqlite3", "-bail", "-init", os.DevNull, filepath.Join(t.TempDir(), "books.db")}})
-	})
-	t.Run("postgres", func(t *testing.T) {
-		if server == "" {
-			t.Skip("SEAM_TEST_POSTGRES is not set")
-		}
-		name := "seam_" + strings.ToLower(rand.Text())
-		// The script must not depend on these settings having their defaults.
-		options := "PGOPTIONS=-c standard_conforming_strings=off -c datestyle=ISO,DMY -c client_min_messages=warning -c timezone=UTC -c search_path=" + name
-		d := database{t, true, []string{"psql", "-XqAt", "-v", "ON_ERROR_STOP=1", server}, []string{options, "PGCLIENTENCODING=LATIN1"}}
-		d.run("CREATE SCHEMA " + name)
-		defer d.run("DROP SCHEMA " + name + " CASCADE")
-		test(d)
-	})
+		return database{t: t, client: []string{"sqlite3", "-bail", "-init", os.DevNull, filepath.Join(t.TempDir(), "books.db")}}
+	}
+	if server == "" {
+		t.Skip("SEAM_TEST_POSTGRES is not set")
+	}
+	name := "seam_" + strings.ToLower(rand.Text())
+	// The script must not depend on these settings having their defaults.
+	options := "PGOPTIONS=-c standard_conforming_strings=off -c datestyle=ISO,DMY -c client_min_messages=warning -c timezone=UTC -c search_path=" + name
+	d := database{t, true, []string{"psql", "-XqAt", "-v", "ON_ERROR_STOP=1", server}, []string{options, "PGCLIENTENCODING=LATIN1"}}
+	d.run("CREATE SCHEMA " + name)
+	t.Cleanup(func() { d.run("DROP SCHEMA " + name + " CASCADE") })
+	return d
 }
 
 func (d database) try(script string) (string, error) {
@@ -126,14 +129,22 @@ func TestSQL_KeepsTypesAndEveryDigit(t *testing.T) {
 		summary := d.fill(holding(t, orderSchema,
 			`{"n":3,"total":99.95,"paid":true,"day":"2026-03-04","at":"2026-03-04t10:00:00+02:00"}`,
 			`{"n":9007199254740993,"total":100.05,"paid":false,"more":{"a":1},"vendor":{"x":null}}`,
-			`{"n":123456789012345678901234567890,"total":12345678901234567.89,"day":"0000-01-01","text":"a\u0000b"}`), export.Options{})
-		d.want("SELECT n, total FROM orders ORDER BY seam_record", "3|99.95", "9007199254740993|100.05", "123456789012345678901234567890|12345678901234567.89")
+			`{"n":123456789012345678901234567890,"total":12345678901234567.89,"day":"0000-01-01","text":"a\u0000b"}`,
+			`{"n":1.2345678901234e18,"total":0.3333333333333333,"at":"2026-03-04T10:00:00.1234567Z","*/":1}`), export.Options{})
+		d.want("SELECT n, total FROM orders WHERE seam_record < 3 ORDER BY seam_record", "3|99.95", "9007199254740993|100.05")
+		d.want("SELECT n FROM orders WHERE total < 0.9 AND total > 0.3", "1234567890123400000")
 		d.want("SELECT seam_record FROM orders WHERE total < 100 AND paid AND day = '2026-03-04'", "1")
-		d.want("SELECT seam_extra FROM orders ORDER BY seam_record", "", `{"/more":{"a":1},"/vendor/x":null}`, `{"/text":"a\u0000b","/day":"0000-01-01"}`)
 		st.Equal(t, summary.Misfits, 2)
-		if d.isPostgres {
-			d.want("SELECT pg_typeof(total), day + 1, at FROM orders WHERE paid", "numeric|2026-03-05|2026-03-04 08:00:00+00")
+		const extra, unnamed = "SELECT seam_extra FROM orders ORDER BY seam_record", `{"/more":{"a":1},"/vendor/x":null}`
+		const refused, moment = `"/text":"a\u0000b","/day":"0000-01-01"}`, `"/at":"2026-03-04T10:00:00.1234567Z"}`
+		if !d.isPostgres {
+			d.want(extra, "", unnamed, `{"/n":"123456789012345678901234567890","/total":"12345678901234567.89",`+refused,
+				`{"/total":"0.3333333333333333","/\u002a~1":1,`+moment)
+			return
 		}
+		d.want(extra, "", unnamed, "{"+refused, `{"/*~1":1,`+moment)
+		d.want("SELECT n, total FROM orders WHERE seam_record = 3", "123456789012345678901234567890|12345678901234567.89")
+		d.want("SELECT pg_typeof(total), day + 1, at FROM orders WHERE paid", "numeric|2026-03-05|2026-03-04 08:00:00+00")
 	})
 }
 
@@ -191,9 +202,6 @@ func TestSQL_FollowsASchemaThatGrows(t *testing.T) {
 		const grown = `{"type":"object","properties":{"n":{"type":"number"},"It's $$ */ \"%s":{"type":"string"}}}`
 		later := loaded(d.t, grown, rows(`{"n":2.5,"It's $$ */ \"%s":"new"}`)...)
 		const column = `"It's $$ */ ""%s"`
-		if !d.isPostgres {
-			d.run("ALTER TABLE orders ADD COLUMN " + column + " TEXT")
-		}
 		d.fill(later, export.Options{})
 		d.want("SELECT n, "+column+" FROM orders ORDER BY n", "1|", "2.5|new")
 	})
@@ -202,17 +210,12 @@ func TestSQL_FollowsASchemaThatGrows(t *testing.T) {
 func TestSQL_KeepsTheColumnsAndTablesOfEarlierVersions(t *testing.T) {
 	inBoth(t, func(d database) {
 		h, onlyNew := st.New(d.t), export.Options{Scope: export.Scope{New: true}}
-		add := func(properties, value string) {
-			options := load.Options{Path: "-", Profile: st.ProfileOf("order", `{"type":"object","properties":{`+properties+`}}`)}
-			options.Input.Stdin = strings.NewReader(rows(value)[0])
-			st.Must(load.Run(d.t.Context(), h.Store, options))
-		}
 		const nested = `"a":{"type":"object","properties":{"b":{"type":"string"}}}`
-		add(nested+`,"lines":{"type":"array","items":{"type":"object","properties":{"q":{"type":"integer"}}}}`, `{"a":{"b":"old"},"lines":[{"q":1}]}`)
+		add(h, "order", nested+`,"lines":{"type":"array","items":{"type":"object","properties":{"q":{"type":"integer"}}}}`, `{"a":{"b":"old"},"lines":[{"q":1}]}`)
 		d.fill(h.Store, onlyNew)
-		add(`"a_b":{"type":"string"},`+nested, `{"a_b":"flat","a":{"b":"new"}}`)
+		add(h, "order", `"a_b":{"type":"string"},`+nested, `{"a_b":"flat","a":{"b":"new"}}`)
 		h.Decide("record:1", review.Discard())
-		d.run("ALTER TABLE orders ADD COLUMN a_b_2 TEXT")
+		d.run("ALTER TABLE orders ADD COLUMN a_b_2 TEXT") // an empty column is taken over
 		d.fill(h.Store, onlyNew)
 		d.want("SELECT a_b, a_b_2 FROM orders", "new|flat")
 		d.want("SELECT count(*) FROM orders_lines", "0")

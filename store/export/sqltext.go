@@ -2,6 +2,7 @@ package export
 
 import (
 	"math/big"
+	"regexp"
 	"strconv"
 	"strings"
 	"unicode"
@@ -14,10 +15,19 @@ import (
 
 // byDialect returns a line of which each database reads its own part. SQLite ends the comment at the
 // first */ and starts another at the --. PostgreSQL nests comments, and so ends it at the second.
-// Text from a record or a schema must not be in the part for SQLite, unless it is a number.
+// Text from a record or a schema must not be in the part for SQLite, as it could end a comment.
 func byDialect(sqlite, postgres string) string {
 	return "/* /* */ " + sqlite + " -- */ " + postgres + "\n"
 }
+
+// forSQLite returns statements, which may hold any text but tag, as a string that PostgreSQL sets aside.
+func forSQLite(tag, statements string) string {
+	quote := "$seam_" + tag + "$"
+	return byDialect("", "SET LOCAL seam.sqlite = "+quote) + statements + byDialect("", quote+";")
+}
+
+// forPostgres returns a block of PL/pgSQL, which must be on one line.
+func forPostgres(block string) string { return byDialect("", "DO "+sqlString(block)+";") }
 
 // postgresOwnColumns are in each of its tables. xmin and xmax are also the keys of many a bounding box.
 var postgresOwnColumns = []string{"tableoid", "xmin", "cmin", "xmax", "cmax", "ctid"}
@@ -35,25 +45,29 @@ func fitSQLName(name, suffix string) string {
 
 func quoteSQLName(name string) string { return `"` + strings.ReplaceAll(name, `"`, `""`) + `"` }
 
-type sqlColumn struct {
-	name string
-	path tree.Path
-	kind sqlType
-}
-
-type sqlType int
+type sqlType string
 
 const (
-	sqlText sqlType = iota
-	sqlInteger
-	sqlNumeric
-	sqlBoolean
-	sqlDate
-	sqlDateTime
+	sqlText     sqlType = "TEXT"
+	sqlInteger  sqlType = "BIGINT"
+	sqlNumeric  sqlType = "NUMERIC"
+	sqlBoolean  sqlType = "BOOLEAN"
+	sqlDate     sqlType = "DATE"
+	sqlDateTime sqlType = "TIMESTAMPTZ"
 )
 
-func (t sqlType) String() string {
-	return [...]string{"TEXT", "BIGINT", "NUMERIC", "BOOLEAN", "DATE", "TIMESTAMPTZ"}[t]
+func (t sqlType) isNumber() bool { return t == sqlInteger || t == sqlNumeric }
+
+// widened returns the type that holds the values of both as they are.
+func (t sqlType) widened(other sqlType) sqlType {
+	switch {
+	case t == other:
+		return t
+	case t.isNumber() && other.isNumber():
+		return sqlNumeric
+	default:
+		return sqlText
+	}
 }
 
 func sqlTypeOf(types schema.Types, format string) sqlType {
@@ -74,24 +88,40 @@ func sqlTypeOf(types schema.Types, format string) sqlType {
 	}
 }
 
+// fit is how well a column holds a value. Unless that is exactly, the extra column has it too.
+type fit int
+
+const (
+	exactly fit = iota
+	roundedBySQLite
+	roundedByPostgres
+	refused
+)
+
 // append appends a cell as a literal. It is NULL where a database would refuse the value.
-func (t sqlType) append(dst []byte, cell grid.Cell) (_ []byte, fits bool) {
+func (t sqlType) append(dst []byte, cell grid.Cell) ([]byte, fit) {
 	switch {
 	case cell.Kind == tree.Null:
-		return append(dst, "NULL"...), true
+		return append(dst, "NULL"...), exactly
 	case t == sqlText && strings.IndexByte(cell.Text, 0) < 0,
 		t == sqlDate && isSQLTime(dateFormat, cell.Text):
-		return appendSQLText(dst, cell.Text), true
+		return appendSQLText(dst, cell.Text), exactly
+	case cell.Kind == tree.Number && t.isNumber():
+		return appendSQLNumber(dst, cell.Text)
 	case t == sqlDateTime && isSQLTime(dateTimeFormat, cell.Text):
-		return appendSQLText(dst, strings.ToUpper(cell.Text)), true
+		dst = appendSQLText(dst, strings.ToUpper(cell.Text))
+		if strings.Contains(cell.Text, ".") && belowMicroseconds.MatchString(cell.Text) {
+			return dst, roundedByPostgres
+		}
+		return dst, exactly
 	case t == sqlBoolean && cell.Kind == tree.Bool:
-		return append(dst, cell.Text...), true
-	case (t == sqlInteger || t == sqlNumeric) && cell.Kind == tree.Number:
-		return appendSQLNumber(dst, cell.Text), true
+		return append(dst, cell.Text...), exactly
 	default:
-		return append(dst, "NULL"...), false
+		return append(dst, "NULL"...), refused
 	}
 }
+
+var belowMicroseconds = regexp.MustCompile(`\.\d{6}0*[1-9]`)
 
 // isSQLTime leaves out the year 0 and offsets of 16 hours, which RFC 3339 has and PostgreSQL has not.
 func isSQLTime(format, text string) bool {
@@ -99,6 +129,8 @@ func isSQLTime(format, text string) bool {
 	_, offset := parsed.Zone()
 	return ok && parsed.Year() > 0 && max(offset, -offset) < 16*60*60
 }
+
+func sqlString(text string) string { return string(appendSQLText(nil, text)) }
 
 func appendSQLText(dst []byte, text string) []byte {
 	if isPlain(text) {
@@ -136,21 +168,30 @@ func appendSQLLines(dst []byte, text string) []byte {
 	return append(appendSQLText(append(dst, "||"...), text[cut+1:]), ')')
 }
 
-// appendSQLNumber keeps every digit. SQLite turns even quoted digits into a float, but leaves a blob as it is.
-func appendSQLNumber(dst []byte, number string) []byte {
+// appendSQLNumber spells a long integer in digits, as SQLite would take 1e18 by way of a float.
+func appendSQLNumber(dst []byte, number string) ([]byte, fit) {
+	if len(number) <= floatDigits && !hasExponent(number) {
+		return append(dst, number...), exactly
+	}
+	if integer, ok := bigint(number); ok {
+		return strconv.AppendInt(dst, integer, 10), exactly
+	}
 	if fitsDouble(number) {
-		return append(dst, number...)
+		return append(dst, number...), exactly
 	}
-	if _, err := strconv.ParseInt(number, 10, 64); err == nil {
-		return append(dst, number...)
-	}
-	return append(dst, byDialect("CAST('"+number+"' AS BLOB)", number)...)
+	return append(dst, number...), roundedBySQLite
 }
 
-func fitsBigint(number string) bool {
-	if _, err := strconv.ParseInt(number, 10, 64); err == nil {
-		return true
+func bigint(number string) (integer int64, ok bool) {
+	if integer, err := strconv.ParseInt(number, 10, 64); err == nil {
+		return integer, true
+	}
+	if _, fraction, _ := strings.Cut(number, "."); !hasExponent(number) && strings.Trim(fraction, "0") != "" {
+		return 0, false
 	}
 	value, ok := new(big.Rat).SetString(number)
-	return ok && value.IsInt() && value.Num().IsInt64()
+	if !ok || !value.IsInt() || !value.Num().IsInt64() {
+		return 0, false
+	}
+	return value.Num().Int64(), true
 }

@@ -16,6 +16,8 @@ import (
 
 // This file has what CSV, SQL and workbooks share: seam's own columns, the names of columns, and the types of cells.
 
+const defaultTable = "records"
+
 // ownPrefix starts the name of every column that is not part of the data.
 const ownPrefix = "seam_"
 
@@ -137,16 +139,23 @@ func parseTime(format, text string) (_ time.Time, ok bool) {
 	return parsed, err == nil
 }
 
+// floatDigits is how many digits a 64-bit float always keeps.
+const floatDigits = 15
+
+func hasExponent(number string) bool {
+	return strings.IndexByte(number, 'e') >= 0 || strings.IndexByte(number, 'E') >= 0
+}
+
 // fitsDouble reports whether a JSON number comes back from a 64-bit float with every digit.
 func fitsDouble(number string) bool {
-	const mostDigits, mostExponent = 15, 290
-	if len(number) <= mostDigits && !strings.Contains(number, "e") && !strings.Contains(number, "E") {
+	const mostExponent = 290
+	if len(number) <= floatDigits && !hasExponent(number) {
 		return true
 	}
-	digits, exponent, hasExponent := strings.Cut(strings.ToLower(number), "e")
+	digits, exponent, isScaled := strings.Cut(strings.ToLower(number), "e")
 	power, err := strconv.Atoi(exponent)
-	if hasExponent && err != nil || max(power, -power) > mostExponent-len(digits) {
+	if isScaled && err != nil || max(power, -power) > mostExponent-len(digits) {
 		return false
 	}
-	return len(strings.Trim(strings.Replace(digits, ".", "", 1), "-0")) <= mostDigits
+	return len(strings.Trim(strings.Replace(digits, ".", "", 1), "-0")) <= floatDigits
 }

@@ -18,6 +18,8 @@ func newExportCommand() *cobra.Command {
 		Short: "Write the approved records",
 		Long: `Write the approved records in load order, each with the rules that fired, who approved it and when.
 
+SQL scripts, run in order, keep a table equal to a fresh export. One that cannot do so changes nothing.
+
 A file appears whole or not at all. Every export has a number in 'seam history', by which
 --repeat writes the same records again as they then were.`,
 		Example: `  seam export -o approved.csv

@@ -32,13 +32,14 @@ const (
 	Audits                      // audit: the seed of its order; audit, 0: its population
 	Ends                        // digests of a text: where each of its lines ends
 	Sources                     // the first record that had it: a source
+	Deliveries                  // kind of row, digest of a table: what exports have delivered there
 	tableCount
 )
 
 var tableNames = [tableCount]string{
 	"seam", "records", "changes", "attempts", "drafts", "index",
 	"events", "stacks", "batches", "profiles", "places", "contents",
-	"hashes", "schemas", "profile numbers", "audits", "ends", "sources",
+	"hashes", "schemas", "profile numbers", "audits", "ends", "sources", "deliveries",
 }
 
 // mayBeAbsent reports whether the table is made by its first row, so that adding it took no new format.
@@ -69,6 +70,9 @@ func (t *Tx) Next(name Counter, count int) int {
 	t.Put(Counters, []byte(name), EncodeJSON(last+count))
 	return last + 1
 }
+
+// VersionsAtUpgrade is the key, in the table Deliveries, of the profiles by which an earlier release laid out SQL tables.
+const VersionsAtUpgrade = "versions at upgrade"
 
 // idKey is that of the store's id in the table Counters.
 const idKey = "id"

@@ -88,17 +88,37 @@ func reaches(start *schema.Shape) bool {
 	return false
 }
 
+// Keep gives the place at path the cell that an earlier export gave it. That goes on holding values of
+// the same types, even if they are now spread as well. Unless mayGrow, an object there stays in its cell alone.
+func (c *Column) Keep(path tree.Path, holds schema.Types, mayGrow bool) {
+	for _, step := range path.Steps() {
+		if step == tree.Wildcard && c.Items != nil {
+			c = c.Items
+		} else {
+			c = c.member(step)
+		}
+		if c == nil {
+			return
+		}
+	}
+	c.hasCell, c.Types, c.Holds = true, c.Types|holds, holds
+	if !mayGrow && holds&schema.Object != 0 {
+		c.keepWhole()
+	}
+}
+
 // Freeze makes the declared columns final, so that they are the same whatever the records hold.
 // Only lists of objects keep their Items.
 func (c *Column) Freeze() {
 	if c.Items == nil || len(c.Items.members) == 0 {
 		c.dropItems()
 	}
+	unspread := c.Types &^ schema.Null
 	if len(c.members) == 0 && c.Items == nil {
+		c.Holds |= unspread
 		c.keepWhole()
 		return
 	}
-	unspread := c.Types &^ schema.Null
 	if len(c.members) > 0 {
 		unspread &^= schema.Object
 	}
@@ -108,6 +128,7 @@ func (c *Column) Freeze() {
 	}
 	// A schema that names keys and no type is meant for objects.
 	c.hasCell = c.hasCell || unspread != 0 && c.Types != schema.AnyType
+	c.Holds |= unspread
 	for _, member := range c.members {
 		member.Freeze()
 	}

@@ -25,6 +25,8 @@ type Column struct {
 	// Types are those that the schemas allow here. Format is the one that they agree on.
 	Types  schema.Types
 	Format string
+	// Holds are the types whose values go in its own cell, once it is frozen.
+	Holds schema.Types
 	// Items is the place of a list's items, if each gets a row.
 	Items *Column
 

@@ -1,6 +1,9 @@
 package grid
 
-import "github.com/seam/seam/engine/tree"
+import (
+	"github.com/seam/seam/engine/schema"
+	"github.com/seam/seam/engine/tree"
+)
 
 // Cell is one value. Text is a string's content, and the JSON of anything else but null.
 type Cell struct {
@@ -54,12 +57,21 @@ func (c *Column) Fill(row *Row, value tree.Raw) {
 	switch kind := value.Kind(); {
 	case kind == tree.Null:
 	case kind == tree.Object && !c.whole && (value != "{}" || c.cell < 0):
+		c.fillKept(row, value, schema.Object)
 		c.fillMembers(row, value)
 	case kind == tree.Array && c.Items != nil:
+		c.fillKept(row, value, schema.Array)
 		row.Lists = append(row.Lists, List{c, value})
 	case kind == tree.Array && c.spreads, !c.hasCell && kind != tree.Object:
 		row.Strays = append(row.Strays, Stray{c.Path, CellOf(value)})
 	default:
+		row.Cells[c.cell] = CellOf(value)
+	}
+}
+
+// fillKept fills a cell that held such values whole, before they came to be spread.
+func (c *Column) fillKept(row *Row, value tree.Raw, spread schema.Types) {
+	if c.Holds&spread != 0 {
 		row.Cells[c.cell] = CellOf(value)
 	}
 }
