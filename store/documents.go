@@ -215,14 +215,6 @@ func sourceOf(answers []*Record) (source string) {
 	return source
 }
 
-// borrowSource gives a record the source of the first of its document's answers that has one.
-func (r *Record) borrowSource(answers []*Record) {
-	if i := slices.IndexFunc(answers, func(other *Record) bool { return other.Source != "" }); i >= 0 {
-		r.Source, r.SourceName = answers[i].Source, answers[i].SourceName
-		r.Response.Source, r.Response.NoSource = r.Source, ""
-	}
-}
-
 // describe fills in what a record says, and what a person has done with it.
 func (r *Record) describe(a *document.Answer) {
 	if r.Replay() != nil {

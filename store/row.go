@@ -184,9 +184,7 @@ func (s *Store) Record(ctx context.Context, number int) (*Record, error) {
 			return nil, err
 		}
 		r.seen, r.Draft = t.Version(), string(t.DB.Get(db.Drafts, s.draftKey(number)))
-		if r.Source == "" && r.HasOtherAnswers() {
-			r.borrowSource(t.documentOf(r))
-		}
+		t.lendSource(r)
 		return r, t.offerAnswers(r)
 	})
 	if err != nil {

@@ -1,6 +1,10 @@
 package store
 
 import (
+	"context"
+	"iter"
+	"slices"
+
 	"github.com/RoaringBitmap/roaring/v2"
 
 	"github.com/seam/seam/engine/expect"
@@ -74,6 +78,29 @@ func (t *Tx) readSource(number, record int) (string, error) {
 		t.reader.sourceNumber, t.reader.source = number, string(text)
 	}
 	return t.reader.source, nil
+}
+
+// RecordsWithSources is RecordsAt, but a record that has no source gets that of its document.
+func (s *Store) RecordsWithSources(ctx context.Context, selection Selection, version int) iter.Seq2[*Record, error] {
+	return replayed(ctx, readAhead(ctx, s, selection, version, func(t *Tx, numbers roaring.IntIterable, version int) ([]*Record, error) {
+		chunk, err := t.chunk(numbers, version, wholeRecord, nil)
+		for _, r := range chunk {
+			t.lendSource(r)
+		}
+		return chunk, err
+	}))
+}
+
+// lendSource gives a record that has no source that of the first of its document's answers to have one.
+func (t *Tx) lendSource(r *Record) {
+	if r.Source != "" || !r.HasOtherAnswers() {
+		return
+	}
+	answers := t.documentOf(r)
+	if i := slices.IndexFunc(answers, func(other *Record) bool { return other.Source != "" }); i >= 0 {
+		r.Source, r.SourceName = answers[i].Source, answers[i].SourceName
+		r.Response.Source, r.Response.NoSource = r.Source, ""
+	}
 }
 
 // LacksSources reports whether some records came without their documents: the first has none, or any is held for that.

@@ -91,6 +91,7 @@ func (w *wholeWriter) addLines(ctx context.Context, text io.Reader) error {
 // csvTable has the data's columns, then the provenance, then the input's other columns.
 type csvTable struct {
 	bare, exact bool
+	provenance  []ownColumn
 	// rows is the path of the list whose items get a row each, or nil.
 	rows *tree.Path
 
@@ -109,7 +110,7 @@ type csvTable struct {
 }
 
 func newCSVTable(j *job) (*csvTable, error) {
-	t := &csvTable{bare: j.options.Bare, exact: j.options.Exact, data: grid.New(grid.NoLists), others: grid.New(grid.NoLists)}
+	t := &csvTable{bare: j.options.Bare, exact: j.options.Exact, provenance: j.ownColumns(), data: grid.New(grid.NoLists), others: grid.New(grid.NoLists)}
 	if j.options.Rows != "" {
 		rows := listPath(j.options.Rows)
 		t.rows = &rows
@@ -136,7 +137,7 @@ func (t *csvTable) layOut() {
 		return
 	}
 	t.header = append(t.header, itemColumns(len(t.dataLayout.Lists))...)
-	for _, column := range provenance {
+	for _, column := range t.provenance {
 		t.header = append(t.header, column.name)
 	}
 	if !t.others.IsEmpty() {
@@ -166,7 +167,7 @@ func (t *csvTable) fill(record *store.Record) bool {
 	t.text.Reset()
 	t.own = t.own[:0]
 	if !t.bare {
-		for _, column := range provenance {
+		for _, column := range t.provenance {
 			t.own = append(t.own, t.textOf(column.cell(record)))
 		}
 		if !t.fillOthers(record) {

@@ -41,6 +41,8 @@ type Options struct {
 	Format Format
 	// Bare leaves out everything but the data, and what links a list's items to their record.
 	Bare bool
+	// Found adds where each value stands in the record's source.
+	Found bool
 	// Rows is the pointer of a list. CSV then has a row for each of its items.
 	Rows string
 	// Exact leaves text in CSV as it is, even where a spreadsheet would run it.
@@ -57,6 +59,8 @@ func (o Options) check() error {
 	switch {
 	case writers[o.Format] == nil:
 		return fmt.Errorf("unknown format %q: use jsonl, json, csv, xlsx, sql or chat", o.Format)
+	case o.Found && (o.Bare || o.Format == SQL || o.Format == Chat):
+		return errors.New("--found is for jsonl, json, csv and xlsx, without --bare")
 	case o.Rows != "" && o.Format != CSV:
 		return errors.New("--rows is for CSV; xlsx and sql give each list a table of its own")
 	case o.Exact && o.Format != CSV:
@@ -127,6 +131,12 @@ func run(ctx context.Context, s *store.Store, name string, options Options, deli
 		return Summary{}, err
 	}
 	j := &job{store: s, records: records, options: options}
+	if options.Found {
+		j.finder, err = newFinder(records.profiles)
+		if err != nil {
+			return Summary{}, err
+		}
+	}
 	if err := deliver(j); err != nil {
 		return Summary{}, err
 	}
@@ -143,6 +153,8 @@ type job struct {
 	store   *store.Store
 	records *Snapshot
 	options Options
+	// finder is nil without Options.Found.
+	finder finder
 
 	// written counts the records that each has passed on.
 	written, sourceless, misfits int

@@ -28,7 +28,11 @@ func writeJSON(ctx context.Context, j *job, w io.Writer) error {
 		if j.options.Bare {
 			line = append(line, record.Value()...)
 		} else {
-			line = append(append(append(appendProvenance(line, record), `,"data":`...), record.Value()...), '}')
+			line = append(append(appendProvenance(line, record), `,"data":`...), record.Value()...)
+			if j.finder != nil {
+				line = j.finder.appendFound(append(line, `,"found":`...), record)
+			}
+			line = append(line, '}')
 		}
 		if !isList {
 			line = append(line, '\n')
@@ -54,6 +58,9 @@ func appendProvenance(dst []byte, record *store.Record) []byte {
 	dst = strconv.AppendInt(append(dst, `,"batch":`...), int64(record.Batch), 10)
 	if record.Model != "" {
 		dst = tree.AppendString(append(dst, `,"model":`...), record.Model)
+	}
+	if record.SourceName != "" {
+		dst = tree.AppendString(append(dst, `,"source_file":`...), record.SourceName)
 	}
 	dst = tree.AppendString(append(dst, `,"verdict":`...), string(record.Result.Verdict))
 	dst = appendRules(append(dst, `,"rules":`...), record)

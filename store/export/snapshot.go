@@ -37,10 +37,10 @@ type Snapshot struct {
 	// With no records, it holds that which they would most likely have had.
 	Schemas []*schema.Schema
 
-	store   *store.Store
-	storeID string
-	format  Format
-	isNew   bool
+	store        *store.Store
+	storeID      string
+	needsSources bool
+	isNew        bool
 	// numbers holds every number that was given out.
 	numbers  store.Selection
 	approved *roaring.Bitmap
@@ -65,7 +65,8 @@ func begin(ctx context.Context, s *store.Store, options Options) (*Snapshot, err
 	if options.Repeat != 0 && (options.New || options.Filter.String() != "") {
 		return nil, errors.New("an export is repeated as it was, so it cannot take --new or --where")
 	}
-	e := &Snapshot{store: s, format: options.Format, isNew: options.New, earlier: newFeed(options), unchanged: roaring.New()}
+	e := &Snapshot{store: s, isNew: options.New, earlier: newFeed(options), unchanged: roaring.New()}
+	e.needsSources = options.Format == Chat || options.Found
 	err := s.View(ctx, func(t *store.Tx) error {
 		e.storeID, e.profiles = t.DB.StoreID(), allProfiles(t)
 		e.numbers, e.approved = t.Select(index.Span(1, t.LastRecord()+1)), t.Index.LookUp(index.Of(filter.State, store.StateApproved))
@@ -147,8 +148,8 @@ func (e *Snapshot) Records(ctx context.Context) iter.Seq2[*store.Record, error] 
 }
 
 func (e *Snapshot) recordsOf(ctx context.Context, part store.Selection) iter.Seq2[*store.Record, error] {
-	if e.format == Chat {
-		return e.store.RecordsAt(ctx, part, e.Selection.Seen())
+	if e.needsSources {
+		return e.store.RecordsWithSources(ctx, part, e.Selection.Seen())
 	}
 	return e.store.Skim(ctx, part, e.Selection.Seen())
 }

@@ -39,7 +39,7 @@ func writeXLSX(ctx context.Context, j *job, w io.Writer) error {
 		data.Observe(tree.Raw(record.Value()))
 		others.Observe(tree.Raw(record.Columns))
 	}
-	b := &book{tables: data.Tables(), own: provenance, link: provenance[:2]}
+	b := &book{tables: data.Tables(), own: j.ownColumns(), link: provenance[:2]}
 	switch {
 	case j.options.Bare && len(b.tables) == 1:
 		b.own = nil

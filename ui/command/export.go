@@ -34,6 +34,7 @@ A file appears whole or not at all. Every export has a number in 'seam history',
 	path := flags.StringP("output", "o", "", "`file` to write (default standard output)")
 	flags.StringVar((*string)(&options.Format), "format", "", "`format`: jsonl, json, csv, xlsx, sql or chat (default that of the file's extension, else jsonl)")
 	flags.BoolVar(&options.Bare, "bare", false, "write only the data")
+	flags.BoolVar(&options.Found, "found", false, foundHelp)
 	flags.StringVar(&options.Rows, "rows", "", "in CSV, write a row for each item of the list at this `pointer`, such as /lines")
 	flags.BoolVar(&options.Exact, "exact", false, "in CSV, put no apostrophe before text that a spreadsheet would run; for a database")
 	flags.StringVar(&options.Table, "table", "", "`name` of the SQL table, or of a workbook's first sheet (default records)")

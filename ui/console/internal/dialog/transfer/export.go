@@ -14,9 +14,10 @@ import (
 )
 
 const (
-	byName   = "by name"
-	bareData = "data alone"
-	onlyNew  = "new or changed"
+	byName    = "by name"
+	bareData  = "data alone"
+	withFound = "with provenance and places"
+	onlyNew   = "new or changed"
 )
 
 // Export asks where and how to write the approved records, and writes them. It starts with
@@ -33,7 +34,7 @@ func (f *Forms) Export() {
 	}
 	file := dialog.Input{Label: "File", Help: "A name that ends in .jsonl, .json, .csv, .xlsx or .sql sets the format.", Complete: completePath}.With(cmp.Or(f.lastExport, "approved.jsonl"))
 	format := dialog.Input{Label: "Format", Help: "← and → choose. chat is source and answer, for fine-tuning.", Options: formats}.With("")
-	content := dialog.Input{Label: "Content", Help: "Provenance is the id, the rules that fired and who approved it.", Options: []string{"with provenance", bareData}}.With("")
+	content := dialog.Input{Label: "Content", Help: "Provenance is the id, the rules that fired and who approved it. Places are where the values stand in the source.", Options: []string{"with provenance", bareData, withFound}}.With("")
 	which := dialog.Input{Label: "Records", Help: "New means since the last export of new records.", Options: []string{"all approved", onlyNew}}.With("")
 	where := whereInput(filter.Filter{})
 	form := &dialog.Form{
@@ -47,6 +48,7 @@ func (f *Forms) Export() {
 			return
 		}
 		options := export.Options{Scope: export.Scope{Filter: filter, New: which.Value() == onlyNew}, Bare: content.Value() == bareData}
+		options.Found = content.Value() == withFound
 		if format.Value() != byName {
 			options.Format = export.Format(format.Value())
 		}
