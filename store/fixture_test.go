@@ -49,6 +49,9 @@ func TestFixturesOpenWhole(t *testing.T) {
 			}
 		}
 
+		if format >= 3 {
+			st.Equal(t, deliverNotes(h), 0)
+		}
 		st.Equal(t, h.MustRedo().Action, store.ActionReopen)
 		st.Equal(t, h.As("bob").MustUndo().Action, store.ActionDiscard)
 		st.Equal(t, h.Export(export.Scope{New: true}).Withdrawn, []int{1, 2})
@@ -145,6 +148,12 @@ func addDoubts(h st.Harness) {
 var fixtureInput = `{"id":"a","model":"m","source":"Total: 1","finish_reason":"stop","team":"north","response":{"currency":"USD","total":1}}` + "\n" +
 	st.Lines(st.Repaired, st.Dollars, st.TwoFaults, st.DollarsCut, st.TwoDates, st.NoAnswer, st.TwoFaults, st.Dollars, st.Accepted, `{"currency":"Euro","total":1}`, st.TwoDates) + "oops\n"
 
+// deliverNotes returns how many records an SQL script has to write.
+func deliverNotes(h st.Harness) int {
+	options := export.Options{Format: export.SQL, Scope: export.Scope{New: true, Filter: filter.Where("schema", "note")}}
+	return st.Must(export.ToWriter(h.T.Context(), h.Store, io.Discard, "notes", options)).Records
+}
+
 // writeFixture makes a store with something in every table, and every kind of event.
 func writeFixture(t *testing.T) {
 	t.Helper()
@@ -169,7 +178,12 @@ func writeFixture(t *testing.T) {
 	h.Attempt(run, h.Read(7), st.Accepted, false)
 	st.Check(t, h.SaveDraft(t.Context(), 4, `{"currency":`))
 	addDoubts(h)
+	filed := load.Options{Path: "-", Profile: st.ProfileOf("note", `{"type":"array"}`)}
+	filed.Input.Sources = filepath.Dir(h.Write("scan.txt", "Total 7"))
+	filed.Input.Stdin = strings.NewReader(`{"id":"scan","response":[7]}` + "\n" + `{"id":"lost","response":[8]}`)
+	st.Must(load.Run(t.Context(), h.Store, filed))
 	st.Must(audit.Start(t.Context(), h.Store, filter.Where("batch", "1")))
+	st.Equal(t, deliverNotes(h), 1)
 	h.Export(export.Scope{New: true})
 	h.As("bob").Decide("record:13", review.Discard())
 	h.Decide("record:2", review.Discard())

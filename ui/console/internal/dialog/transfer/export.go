@@ -16,7 +16,7 @@ import (
 const (
 	byName    = "by name"
 	bareData  = "data alone"
-	withFound = "with provenance and places"
+	withFound = "with places too"
 	onlyNew   = "new or changed"
 )
 
