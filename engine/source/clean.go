@@ -206,6 +206,9 @@ const hanDigits, hanTen = "〇一二三四五六七八九", "十"
 // readHanDatePart reads the numerals before 年, 月 or 日, as in 二〇二六年三月十五日.
 func readHanDatePart(text string, at int) (plain string, size int) {
 	const longest = len("二〇二六年")
+	if strings.HasPrefix(text[at:], "元年") && (strings.HasSuffix(text[:at], "令和") || strings.HasSuffix(text[:at], "平成")) {
+		return "1", len("元") // an era's first year
+	}
 	if r, _ := lex.RuneAt(text, at); r < '〇' || !strings.ContainsRune(hanDigits+hanTen, r) {
 		return "", 0
 	}

@@ -101,6 +101,9 @@ func (s *Source) allDays() map[spelling.Day][]Match {
 func (s *Source) matchOf(date spelling.WrittenDate) Match {
 	const longestMonth = 31
 	match := Match{Span{date.Start, date.End}, date.Loose}
+	if day, size := lex.RuneAt(s.text, date.End); day == '日' || day == '일' {
+		match.End += size
+	}
 	if date.Order == 0 && date.Style.Mark != 0 && date.Year <= longestMonth && !s.orderShown(date.Style).yearFirst {
 		return Match{}
 	}

@@ -2,6 +2,7 @@ package source
 
 import (
 	"iter"
+	"slices"
 	"strings"
 
 	"github.com/seam/seam/engine/internal/lex"
@@ -93,8 +94,7 @@ type amountFunc func(amount, Match)
 // figureReader gives the amounts that the figures of a text may be.
 type figureReader struct {
 	text string
-	// decimalMarks are those that may be decimal in a figure with two readings, such as 1,250. That
-	// the mark groups digits is always possible, since OCR mistakes one mark for the other.
+	// decimalMarks are those that may be decimal in a figure with two readings, such as 1,250.
 	decimalMarks string
 	// readsScales gives 1.2 million as 1200000 too.
 	readsScales bool
@@ -157,7 +157,7 @@ func isInCompound(text string, start, end int) bool {
 	return goesOn(end) || lex.IsDigitAt(text, previousEnd-1) && goesOn(previousEnd)
 }
 
-// readSpaced gives the amounts that end in this figure and start before a space: 1 234,50, or
+// readSpaced gives the amounts that end in this figure and start before a space: 1 234,50, 12 € 50, or
 // 12. 50 as OCR leaves it. It returns where the longest that is grouped by spaces starts.
 func (r figureReader) readSpaced(start, end int, give amountFunc) int {
 	text, first := r.text, start
@@ -178,6 +178,10 @@ func (r figureReader) readSpaced(start, end int, give amountFunc) int {
 			r.readAmount(text[before:start-2]+strings.TrimSpace(between)+text[start:end], Match{Span{before, end}, true}, give)
 		}
 	}
+	if euros := start - len(" € "); lex.IsDigitAt(text, euros-1) && text[euros:start] == " € " && end-start == 2 {
+		before, _ := figureAround(text, euros-1)
+		r.readAmount(text[before:euros]+","+text[start:end], Match{Span{before, end}, true}, give)
+	}
 	return first
 }
 
@@ -193,13 +197,40 @@ func endOfSpaced(text string, start, end int) int {
 }
 
 // isLoneAmount tells 1 234,50 from a quantity and a price, which have more figures on their line
-// or a decimal point.
+// or, unless they follow the likes of "Total", a decimal point.
 func isLoneAmount(text string, start, end int) bool {
+	mark := text[end-len(",50")]
+	if mark != ',' && mark != '.' {
+		return false
+	}
+	label, figures := restOfLine(text, Span{start, end})
+	return figures == nil && (mark == ',' || slices.ContainsFunc(wordsOf(label), spelling.IsTotalWord))
+}
+
+// restOfLine returns what leads up to a figure on its line, and the other figures there that are not percentages.
+func restOfLine(text string, figure Span) (before string, figures []string) {
 	const reach = 60
-	before, after := text[max(start-reach, 0):start], text[end:min(end+reach, len(text))]
-	before = before[strings.LastIndexByte(before, '\n')+1:]
-	after, _, _ = strings.Cut(after, "\n")
-	return text[end-len(",50")] == ',' && !strings.ContainsAny(before, lex.Digits) && !strings.ContainsAny(after, lex.Digits)
+	before = text[max(figure.Start-reach, 0):figure.Start]
+	before = before[strings.LastIndexAny(before, "\n\f")+1:]
+	after, _, _ := strings.Cut(text[figure.End:min(figure.End+reach, len(text))], "\n")
+	for _, side := range [...]string{before, after} {
+		for start, end := range figuresIn(side) {
+			if !strings.HasPrefix(strings.TrimPrefix(side[end:], " "), "%") {
+				figures = append(figures, side[start:end])
+			}
+		}
+	}
+	return before, figures
+}
+
+// hasDecimalPoint reports whether a figure such as 1.459 cannot be thousands, as all beside it have decimal points.
+// A round one such as 45.000 still can, since OCR mistakes one mark for the other.
+func (r figureReader) hasDecimalPoint(figure string, at Span) bool {
+	if !strings.Contains(figure, ".") || strings.HasSuffix(figure, "00") || strings.Contains(r.decimalMarks, ",") {
+		return false
+	}
+	_, others := restOfLine(r.text, at)
+	return others != nil && !slices.ContainsFunc(others, func(other string) bool { return decimalMarkOf(other) != '.' })
 }
 
 // readBroken reads a figure that is no amount as it stands: 1.234.50, in which OCR mistook a
@@ -252,7 +283,7 @@ func (r figureReader) readAmount(figure string, at Match, give amountFunc) bool 
 	if hasPoint {
 		offer(withPoint, false)
 	}
-	if hasComma {
+	if hasComma && (!isAmbiguous || !r.hasDecimalPoint(figure, at.Span)) {
 		offer(withComma, isAmbiguous) // of the two readings of 1,250, only that which JSON would agree with is sure
 	}
 	return hasPoint || hasComma
@@ -277,13 +308,5 @@ func signAround(text string, start, end int) (negative, isPiece bool) {
 
 // isBesideCurrency reports whether a currency's symbol or code stands just before or after a stretch.
 func isBesideCurrency(text string, span Span) bool {
-	span = Span{len(strings.TrimSuffix(text[:span.Start], " ")), len(text) - len(strings.TrimPrefix(text[span.End:], " "))}
-	isCode := func(word string) bool {
-		code, ok := spelling.CurrencyCode(word)
-		return ok && code == word
-	}
-	before, _ := lex.RuneBefore(text, span.Start)
-	after, _ := lex.RuneAt(text, span.End)
-	return spelling.IsSymbol(string(before)) || spelling.IsSymbol(string(after)) ||
-		isCode(text[max(span.Start-len("USD"), 0):span.Start]) || isCode(text[span.End:min(span.End+len("USD"), len(text))])
+	return slices.ContainsFunc(unitsBeside(text, span), func(unit string) bool { return unit != "%" })
 }

@@ -5,6 +5,7 @@ import (
 	"slices"
 	"sort"
 
+	"github.com/seam/seam/engine/internal/spelling"
 	"github.com/seam/seam/engine/schema"
 	"github.com/seam/seam/engine/tree"
 )
@@ -87,7 +88,7 @@ type field struct {
 func (l *locator) fieldOf(key string, shape *schema.Shape) *field {
 	name := fieldName{key, shape}
 	if l.fields[name] == nil {
-		l.fields[name] = &field{name, wordsOf(key), UnitOf(key, shape)}
+		l.fields[name] = &field{name, labelWords(key), UnitOf(key, shape)}
 	}
 	return l.fields[name]
 }
@@ -169,8 +170,9 @@ func (l *locator) choose(places []Match, f *field, near neighbours) (chosen Matc
 	if len(places) == 1 {
 		chosen = places[0]
 	}
+	comesLast := slices.Equal(f.words, []string{total})
 	for i, most := 0, 0.0; len(places) > 1 && i < len(places); i++ {
-		if score := l.score(places[i], f, near); i == 0 || score > most {
+		if score := l.score(places[i], f, near); i == 0 || score > most || score == most && comesLast {
 			chosen, most = places[i], score
 		}
 	}
@@ -213,7 +215,7 @@ func (l *locator) score(place Match, f *field, near neighbours) (score float64) 
 // likeness is 1 for a label that is the field's key, less for one that has other words or lacks some, and 0 if they share none.
 func (f *field) likeness(label string) float64 {
 	const mostWords = 4
-	words, shared := wordsOf(label), 0
+	words, shared := labelWords(label), 0
 	words = words[max(len(words)-mostWords, 0):]
 	for _, word := range f.words {
 		if slices.ContainsFunc(words, func(other string) bool { return sameStem(word, other) }) {
@@ -225,6 +227,23 @@ func (f *field) likeness(label string) float64 {
 	}
 	return (float64(shared)/float64(len(f.words)) + float64(shared)/float64(max(len(words), shared))) / 2
 }
+
+// labelWords spells each word for a total alike, and a subtotal as one word, which is none of them.
+func labelWords(label string) (words []string) {
+	for _, word := range wordsOf(label) {
+		switch last := len(words) - 1; {
+		case last >= 0 && words[last] == "sub":
+			words[last] += word
+		case spelling.IsTotalWord(word):
+			words = append(words, total)
+		default:
+			words = append(words, word)
+		}
+	}
+	return words
+}
+
+const total = "total"
 
 // sameStem takes issue for issued, and tax for taxes.
 func sameStem(a, b string) bool {

@@ -45,6 +45,10 @@ func TestFindAll_ChoosesAmongPlaces(t *testing.T) {
 	// A ^ stands before the place that the last value should have.
 	for _, c := range [][2]string{
 		{`{"total": 9.5}`, "Toner   9.50\nSub total   9.50\nTotal   ^9.50\nPaid   9.50"},
+		{`{"total": 9.5}`, "Sub total 9.50\fGrand total ^9.50"},
+		{`{"total": 9.5}`, "Subtotal 9.50\fAmount due ^9.50\nCash 9.50"},
+		{`{"total": 9.5}`, "Netto 9.50\fBrutto ^9.50"},
+		{`{"subtotal": 9.5}`, "Toner 9.50\nSub-total ^9.50\nTotal 9.50"},
 		{`{"dueDate": "2026-08-14"}`, "Date: 14 Aug 2026\nDue date: ^14/08/2026"},
 		{`{"tax": 5}`, "Freight   Tax     Total\n5.00      ^5.00    10.00"},
 		{`{"lines": [{"sku": "Toner", "amount": 9.5}], "total": 9.5}`, "Toner   9,50\fGesamt   ^9,50"},

@@ -33,7 +33,11 @@ func isQuotedPrintable(text string) bool {
 			return true
 		}
 		isFirst = false
+		letter, _ := lex.RuneAt(plain, 0)
+		next, _ := lex.RuneAt(text, at+size)
 		switch line := text[max(at-longestLine, 0):at]; {
+		case letter >= utf8.RuneSelf && unicode.IsLower(letter) && unicode.IsLower(next) && lex.ClassBefore(text, at) == lex.Letter: // as in M=FCller
+			return true
 		case size > len("=C3"), plain == "=" && strings.HasPrefix(text[at+size:], `"`):
 			return true
 		case plain == "" && len(line)-strings.LastIndexByte(line, '\n') >= shortestFullLine && !strings.Contains(line, "=="):

@@ -183,10 +183,29 @@ func (s *Source) resumesAt(at int, words []string, isPassage bool) int {
 	}
 	between := s.text[from:to]
 	areFigures := skipped <= mostFigures && strings.Contains(between, "\n") && !strings.ContainsFunc(between, unicode.IsLetter)
-	if areFigures || isPageBreak(between, isPassage) {
+	if areFigures && !isInSentence(between, s.text[to:]) || isPageBreak(between, isPassage) {
 		return at + skipped
 	}
 	return -1
+}
+
+// isInSentence tells a figure that belongs to the words around it from the cells of a row. It is alone and no wide
+// gap sets it apart. Either small letters follow it, or it is a plain count on a line with the words.
+func isInSentence(figures, after string) bool {
+	line, _, _ := strings.Cut(figures, "\n")
+	isCell := strings.ContainsAny(figures, "|\t") || strings.Contains(strings.TrimRight(line, " \r"), "  ")
+	if isCell || len(slices.DeleteFunc(strings.Fields(figures), func(word string) bool { return spelling.Bare(word) == "" })) > 1 {
+		return false
+	}
+	next, _ := lex.RuneAt(after, 0)
+	return unicode.IsLower(next) || strings.Count(figures, "\n") == 1 && strings.Trim(figures, lex.Digits+" \r\n") == ""
+}
+
+// isProse reports whether a line goes on with a sentence. A page's head or foot does not start with a word in small letters.
+func isProse(line string) bool {
+	first, _, _ := strings.Cut(strings.TrimSpace(line), " ")
+	word := strings.TrimRight(first, ",;.")
+	return word != "" && !strings.ContainsFunc(word, func(r rune) bool { return !unicode.IsLower(r) }) && !spelling.IsPageWord(word)
 }
 
 // isPageBreak reports whether text runs from the end of a line to the start of a line or a cell, past a form
@@ -194,7 +213,8 @@ func (s *Source) resumesAt(at int, words []string, isPassage bool) int {
 func isPageBreak(text string, isPassage bool) bool {
 	const lineEnds = "\n\f"
 	first, last := strings.IndexAny(text, lineEnds), strings.LastIndexAny(text, lineEnds)
-	if first == last || spelling.Bare(text[:first]) != "" {
+	if first == last || spelling.Bare(text[:first]) != "" ||
+		slices.ContainsFunc(strings.FieldsFunc(text, func(r rune) bool { return strings.ContainsRune(lineEnds, r) }), isProse) {
 		return false
 	}
 	if lead := text[last:]; spelling.Bare(lead) != "" && (isPassage || !strings.HasSuffix(lead, "  ") && !strings.HasSuffix(lead, ",")) {

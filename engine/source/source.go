@@ -59,13 +59,18 @@ const (
 
 // search collects the matches of one value.
 type search struct {
-	goal  goal
-	first Match
+	goal goal
+	// allows, if it is set, says which places count.
+	allows func(Span) bool
+	first  Match
 	// all is kept only for everyPlace.
 	all []Match
 }
 
 func (q *search) add(m Match) {
+	if q.allows != nil && !q.allows(m.Span) {
+		return
+	}
 	if !q.first.found() {
 		q.first = m
 	}
@@ -235,6 +240,10 @@ func (s *Source) find(value *tree.Node, unit int, g goal) search {
 	return q
 }
 
+// largestSearchedInFull is the size of the largest source in which a value that has copies is looked for
+// in other spellings too. The indexes for those take many times the source's size.
+const largestSearchedInFull = 1 << 20
+
 // findString finds a string as a copy, as the day or amount that it spells, or as other text. Most are
 // copies, which a scan finds soonest. With indexes, the other ways are quicker and seldom miss one.
 func (s *Source) findString(q *search, text string) {
@@ -242,12 +251,13 @@ func (s *Source) findString(q *search, text string) {
 	if copiesFirst {
 		s.findCopy(q, text)
 	}
-	if q.isDone() {
+	if q.isDone() || q.first.found() && len(s.text) > largestSearchedInFull {
 		return
 	}
 	if isFigure := s.findSpelled(q, text); !isFigure && !q.isDone() {
 		s.findText(q, text)
 	}
+	q.allows = nil
 	if !copiesFirst && !q.isDone() {
 		s.findCopy(q, text)
 	}
@@ -268,8 +278,15 @@ func (s *Source) findSpelled(q *search, text string) (isFigure bool) {
 		return true
 	}
 	readings := amountsOf(text).Readings
+	if len(readings) == 0 {
+		return false
+	}
+	figure := Span{strings.IndexAny(text, lex.Digits), strings.LastIndexAny(text, lex.Digits) + 1}
+	if units := unitsBeside(text, figure); units != nil {
+		q.allows = func(place Span) bool { return s.allowsUnits(units, place) }
+	}
 	for _, reading := range readings {
 		s.findAmount(q, amountOf(reading.Text))
 	}
-	return len(readings) > 0 && !mayBeCode
+	return !mayBeCode
 }

@@ -158,8 +158,11 @@ func (s *Source) findCopy(q *search, text string) {
 
 // findText finds text that is written differently in the source, trying the smallest differences first.
 func (s *Source) findText(q *search, text string) {
-	if code, ok := spelling.CurrencyCode(text); ok && code == text {
-		s.findCurrency(q, code)
+	if spelling.IsCurrencyCode(text) {
+		s.findCurrency(q, text)
+	}
+	if spelling.IsCodeAndWord(text) {
+		q.allows = s.mayBeCurrency
 	}
 	if q.isDone() || q.goal == anyCopy {
 		return
@@ -297,12 +300,28 @@ func (s *Source) findCounted(text string) Match {
 	return Match{}
 }
 
+// mayBeCurrency is false of a word such as try, unless a figure or a label's colon stands beside it.
+func (s *Source) mayBeCurrency(word Span) bool {
+	return strings.HasSuffix(strings.TrimRight(s.text[:word.Start], " \t"), ":") ||
+		lex.Before(s.text, word.Start, 1).Class == lex.Digit || lex.After(s.text, word.End, 1).Class == lex.Digit
+}
+
+// findCurrency finds a currency's signs and names, but not where the word before makes them another's.
 func (s *Source) findCurrency(q *search, code string) {
+	add := func(span Span) {
+		before := lex.Before(s.text, span.Start, 1).Text(s.text)
+		if other := spelling.CurrencyOf(before); other == "" || other == code {
+			q.add(Match{span, true})
+		}
+	}
 	for _, name := range spelling.CurrencySigns(code) {
+		if name == code {
+			continue // it has no sign of its own
+		}
 		if spelling.Bare(name) != "" {
 			for match := range s.sameLetters(name) {
 				if strings.Count(name, "$") == 0 || strings.HasPrefix(s.text[match.End:], "$") {
-					q.add(match.loosely())
+					add(match.Span)
 				}
 				if q.isDone() {
 					return
@@ -312,7 +331,7 @@ func (s *Source) findCurrency(q *search, code string) {
 		}
 		for at := range occurrences(s.text, name) {
 			if other, named := spelling.DollarAtEnd(s.text[:at+len(name)]); !named || other == code {
-				q.add(Match{Span{at, at + len(name)}, true})
+				add(Span{at, at + len(name)})
 			}
 			if q.isDone() {
 				return

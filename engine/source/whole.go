@@ -32,6 +32,8 @@ func edgeAt(text string, offset int) edge {
 	before, after := lex.ClassOf(last), lex.ClassOf(next)
 	var mark rune
 	switch {
+	case (before == lex.Gap || next == '-') && isHyphenated(text, offset):
+		return inside
 	case before == lex.Unspaced || after == lex.Unspaced || before == lex.Gap && after == lex.Gap:
 		return apart
 	case before == after && (unicode.IsUpper(last) || !unicode.IsUpper(next)):
@@ -48,10 +50,33 @@ func edgeAt(text string, offset int) edge {
 		return apart
 	case before == lex.Digit && after == lex.Digit && mark == '.':
 		return inside
-	case before == lex.Digit && after == lex.Digit && mark == ',', strings.ContainsRune("-_./@", mark):
+	case before == lex.Digit && after == lex.Digit && mark == ',', strings.ContainsRune(codeMarks+".@", mark):
 		return joined
+	case last == 'n' && (mark == '\'' || mark == '’') && strings.HasPrefix(text[offset+nextSize:], "t"):
+		return inside // as in can't
 	}
 	return apart
+}
+
+// codeMarks join the parts of a code, a range or a fraction.
+const codeMarks = "-–_/"
+
+// isHyphenated reports whether a word that a line's end cuts has its hyphen, or its rest, at an offset.
+func isHyphenated(text string, offset int) bool {
+	const space = " \r\n"
+	hyphen := offset
+	if !strings.HasPrefix(text[offset:], "-") {
+		for hyphen--; hyphen > 0 && strings.IndexByte(space, text[hyphen]) >= 0; {
+			hyphen--
+		}
+	}
+	if hyphen < 0 || text[hyphen] != '-' {
+		return false
+	}
+	rest := strings.TrimLeft(text[hyphen+1:], space)
+	last, _ := lex.RuneBefore(text, hyphen)
+	next, _ := lex.RuneAt(rest, 0)
+	return unicode.IsLower(last) && unicode.IsLower(next) && strings.Contains(text[hyphen:len(text)-len(rest)], "\n")
 }
 
 // whole returns the match for a value's text at a stretch of the source, unless it stands inside
@@ -62,9 +87,9 @@ func (s *Source) whole(text string, span Span) Match {
 		start = s.gluedEdge(text, span, start)
 	}
 	switch {
-	case start == inside, end == inside, s.cutsAmount(text, span):
+	case start == inside, end == inside, s.cutsAmount(text, span), s.cutsGrade(text, span.End):
 	case start == joined && s.cutsStart(text, span.Start):
-	case end == joined && s.cutsCode(text, span.End):
+	case end == joined && s.cutsEnd(text, span.End):
 	default:
 		return Match{span, start == joined || end == joined}
 	}
@@ -73,19 +98,76 @@ func (s *Source) whole(text string, span Span) Match {
 
 // respelled is whole for a stretch that has only the value's letters, and may have other marks.
 func (s *Source) respelled(text string, span Span) Match {
-	marks := func(text string) string { return strings.Join(strings.Fields(strings.TrimFunc(text, isGap)), "") }
-	if !s.hasSigns(text, span) || isEmail(text) && len(marks(text)) != len(marks(s.textOf(span))) {
+	found := s.textOf(span)
+	if !s.hasSigns(text, span) || splitsName(text, found) || splitsName(found, text) || isEmail(text) && outline(text) != outline(found) {
 		return Match{}
 	}
-	return s.whole(text, span)
+	match := s.whole(text, span)
+	if match.found() && strings.HasSuffix(s.text[:span.Start], "(") && strings.Count(found, ")") > strings.Count(found, "(") {
+		match.Start--
+	}
+	return match
+}
+
+// outline returns an address with its marks in their places, and every letter and digit alike.
+func outline(address string) string {
+	return strings.Map(func(r rune) rune {
+		switch {
+		case unicode.IsSpace(r):
+			return -1
+		case isGap(r):
+			return r
+		}
+		return 'x'
+	}, strings.TrimFunc(address, isGap))
+}
+
+// splitsName reports whether a name starts a word with a capital where another goes on in small
+// letters, as Daniel A. does beside Daniela. That is no accident of spacing.
+func splitsName(name, other string) bool {
+	if len(name) > longestWord {
+		return false
+	}
+	before := ""
+	for word := range strings.FieldsSeq(name) {
+		first, _ := lex.RuneAt(word, 0)
+		capital, size := lex.RuneAt(before, 0)
+		if unicode.IsUpper(capital) && size < len(before) && unicode.IsUpper(first) {
+			if glued := before + string(unicode.ToLower(first)); strings.Contains(other, glued) && !strings.Contains(name, glued) {
+				return true
+			}
+		}
+		before = word
+	}
+	return false
 }
 
 func isEmail(text string) bool { return strings.Contains(text, "@") && !strings.Contains(text, " ") }
 
-// cutsStart reports whether what is joined on before a value makes it another: j.smith@a.org, or non-refundable.
+// longestAffix is the most letters that are taken for part of a code. A longer word beside one is a label.
+const longestAffix = 2
+
+func isAffix(t lex.Token) bool {
+	return t.Class == lex.Digit || t.Class == lex.Letter && t.Size() <= longestAffix
+}
+
+// cutsStart reports whether what is joined on before a value makes it another, as in
+// j.smith@a.org, non-refundable, 10-20 mg and CN-INV-1.
 func (s *Source) cutsStart(text string, start int) bool {
-	before := s.text[max(start-len("non-"), 0):start]
-	return strings.EqualFold(before, "non-") || isEmail(text) && lex.ClassBefore(s.text, start) == lex.Gap
+	near := s.text[max(start-longestWord, 0):start]
+	mark, size := lex.RuneBefore(near, len(near))
+	before := lex.Before(near, len(near)-size, 0)
+	switch {
+	case !isGap(mark):
+		return false
+	case isEmail(text), mark == '-' && strings.EqualFold(before.Text(near), "non"):
+		return true
+	case !strings.ContainsRune(codeMarks, mark):
+		return false
+	case before.Class == lex.Digit && isMeasure(text):
+		return true
+	}
+	return isAffix(before) && hasParts(text, mark)
 }
 
 // gluedEdge tells a value that lost the space after its label, as in VENDORAcme or REFERENCEAB-1234,
@@ -112,13 +194,33 @@ func isCode(text string) bool {
 	return strings.ContainsAny(text, lex.Digits) && strings.ContainsFunc(text, unicode.IsLetter) && !strings.Contains(text, " ")
 }
 
-// cutsCode reports whether a code goes on past an offset, as PO-4417 does in PO-4417-2 and PO-4417A.
-// A word that is glued to it is no part of it.
-func (s *Source) cutsCode(text string, end int) bool {
-	const longestSuffix = 2
+// hasParts is true of one word that has digits, and a mark of its own between its parts.
+func hasParts(text string, mark rune) bool {
+	if mark == '–' {
+		mark = '-'
+	}
+	return strings.ContainsRune(text, mark) && strings.ContainsAny(text, lex.Digits) && !strings.Contains(text, " ")
+}
+
+// isMeasure is true of a figure with words after it.
+func isMeasure(text string) bool {
+	return lex.IsDigitAt(text, 0) && lex.ClassBefore(text, len(text)) == lex.Letter
+}
+
+// cutsEnd reports whether what is joined on after a value makes it another, as in
+// a@b.com.au, 5 mg/kg, PO-4417-2 and PO-4417A.
+func (s *Source) cutsEnd(text string, end int) bool {
 	rest := s.text[end:min(end+longestWord, len(s.text))]
-	next := lex.After(strings.TrimLeft(rest, "-/"), 0, 0)
-	return isCode(text) && (next.Class == lex.Digit || next.Class == lex.Letter && next.Size() <= longestSuffix)
+	mark, size := lex.RuneAt(rest, 0)
+	first, _ := lex.RuneAt(rest, size)
+	isJoiner := strings.ContainsRune(codeMarks, mark)
+	switch {
+	case isEmail(text):
+		return mark == '-' || mark == '.' && unicode.IsLower(first)
+	case mark == '/' && unicode.IsLetter(first) && isMeasure(text) && strings.Count(text, " ") <= 1:
+		return true
+	}
+	return (isCode(text) || isJoiner && hasParts(text, mark)) && isAffix(lex.After(strings.TrimLeft(rest, codeMarks), 0, 0))
 }
 
 // cutsAmount reports whether a stretch has only part of an amount: 250 of 1,250, or 5 mg of 2,5 mg.
@@ -138,27 +240,17 @@ func (s *Source) cutsAmount(text string, span Span) bool {
 	return isCut && !isInRow && len(amountsOf(around[from:to]).Readings) > 0
 }
 
-// hasSigns reports whether the signs at the ends of a value stand around the stretch that has its
-// letters, as those of A+, C# and <5 mg must.
-func (s *Source) hasSigns(text string, span Span) bool {
-	last := text[len(strings.TrimRight(text, "+#-")):]
-	rest := strings.TrimLeft(text, "<>≤≥-")
-	first := text[:len(text)-len(rest)]
-	return strings.HasPrefix(s.text[span.End:], last) &&
-		(!lex.IsDigitAt(rest, 0) || strings.HasSuffix(strings.TrimSuffix(s.text[:span.Start], " "), first))
-}
-
 // digitRuns returns the stretches of a text in which no letter stands between digits.
-func digitRuns(text string) (runs []string) {
-	start := -1
+func digitRuns(text string) (runs []Span) {
+	isOpen := false
 	for t := range lex.All(text) {
 		switch {
 		case t.Class != lex.Digit:
-			start = -1
-		case start < 0:
-			start, runs = t.Start, append(runs, t.Text(text))
+			isOpen = false
+		case isOpen:
+			runs[len(runs)-1].End = t.End
 		default:
-			runs[len(runs)-1] = text[start:t.End]
+			isOpen, runs = true, append(runs, Span{t.Start, t.End})
 		}
 	}
 	return runs
@@ -166,7 +258,9 @@ func digitRuns(text string) (runs []string) {
 
 // sameFigures reports whether two texts with the same letters and digits have the same figures too.
 func sameFigures(a, b string) bool {
-	return !strings.ContainsAny(a, lex.Digits) || slices.EqualFunc(digitRuns(a), digitRuns(b), sameRun)
+	return !strings.ContainsAny(a, lex.Digits) || slices.EqualFunc(digitRuns(a), digitRuns(b), func(x, y Span) bool {
+		return sameRun(a[x.Start:x.End], b[y.Start:y.End])
+	})
 }
 
 // hasFigures reports whether each figure of a value is, mark for mark, in a stretch that has others too.
@@ -195,7 +289,8 @@ func sameRun(a, b string) bool {
 		return true
 	}
 	if x, y := amountsOf(a).Readings, amountsOf(b).Readings; len(x) > 0 && len(y) > 0 {
-		return slices.ContainsFunc(x, func(one spelling.Reading) bool {
+		// 1,250 and 1.250 each have two readings, and in one document they are not the same.
+		return (len(x) == 1 || len(y) == 1) && slices.ContainsFunc(x, func(one spelling.Reading) bool {
 			return slices.ContainsFunc(y, func(other spelling.Reading) bool { return one.Text == other.Text })
 		})
 	}

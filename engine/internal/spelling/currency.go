@@ -26,6 +26,20 @@ func CurrencyCode(text string) (string, bool) {
 	return unit.String(), err == nil
 }
 
+// IsCurrencyCode reports whether a word is an ISO 4217 code in capitals.
+func IsCurrencyCode(word string) bool {
+	if len(word) != len("USD") || word != strings.ToUpper(word) || IsDigit(word[0]) {
+		return false
+	}
+	code, ok := CurrencyCode(word)
+	return ok && code == word
+}
+
+// SameUnit reports whether two symbols or ISO codes can stand for one thing.
+func SameUnit(a, b string) bool {
+	return norm.NFKC.String(a) == norm.NFKC.String(b) || symbolFits(a, b) || symbolFits(b, a)
+}
+
 // symbolFits reports whether symbol can stand for the currency with that ISO code.
 func symbolFits(symbol, code string) bool {
 	if named, ok := dollars[symbol]; ok {
@@ -63,18 +77,11 @@ func cutSymbol(text string) (symbol, rest string) {
 // cutCode takes an ISO code in capitals from either end of text.
 func cutCode(text string) (code, rest string) {
 	const size = len("USD")
-	isCode := func(word string) bool {
-		if word[0]-'A' >= 26 {
-			return false
-		}
-		code, ok := CurrencyCode(word)
-		return ok && code == word
-	}
 	switch last := len(text) - size; {
 	case last <= 0:
-	case isCode(text[:size]):
+	case IsCurrencyCode(text[:size]):
 		return text[:size], strings.TrimSpace(text[size:])
-	case isCode(text[last:]):
+	case IsCurrencyCode(text[last:]):
 		return text[last:], strings.TrimSpace(text[:last])
 	}
 	return "", text

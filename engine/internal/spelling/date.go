@@ -281,7 +281,7 @@ func isCalledMonth(text string, t lex.Token) bool {
 func yearIn(text string, t lex.Token) int {
 	year := t.Number(text, len("2006"))
 	if 0 < year && year < 1000 {
-		if era := eraBefore(text, t); era != 0 {
+		if era, _ := eraBefore(text, t); era != 0 {
 			return era + year
 		}
 	}
@@ -298,18 +298,19 @@ var eras = []struct {
 	year int
 }{{"令和", 2018}, {"平成", 1988}, {"昭和", 1925}, {"民國", 1911}, {"民国", 1911}}
 
-// eraBefore returns the year from which a token counts, or 0. Japan's receipts write 令和7年3月14日 as R7.3.14.
-func eraBefore(text string, t lex.Token) int {
+// eraBefore returns the year from which a token counts, or 0, and where its name starts.
+// Japan's receipts write 令和7年3月14日 as R7.3.14.
+func eraBefore(text string, t lex.Token) (year, start int) {
 	before := strings.TrimSuffix(text[:t.Start], " ")
 	if last, _ := lex.RuneBefore(before, len(before)); last == 'R' && t.Size() == 1 && strings.HasPrefix(text[t.End:], ".") {
-		before = eras[0].name
+		return eras[0].year, len(before) - len("R")
 	}
 	for _, era := range eras {
 		if strings.HasSuffix(before, era.name) {
-			return era.year
+			return era.year, len(before) - len(era.name)
 		}
 	}
-	return 0
+	return 0, t.Start
 }
 
 // dayInWords reads "first" or "twenty-first", from its last word.
@@ -397,6 +398,9 @@ func (p dateParts) readDigits(day int, give func(WrittenDate)) {
 		date := WrittenDate{Day: Day{yearIn(text, year), month.Number(text, 2), day}, Start: first.Start, End: last.End, Order: order}
 		if date.Year == NoYear || !date.exists() {
 			return
+		}
+		if first == year {
+			_, date.Start = eraBefore(text, year)
 		}
 		mark, other := strings.TrimSpace(text[first.End:middle.Start]), strings.TrimSpace(text[middle.End:last.Start])
 		isMarked := mark == other && (mark == "/" || mark == "-" || mark == ".")

@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"iter"
 	"maps"
+	"slices"
 	"strings"
 	"sync"
 
@@ -225,6 +226,31 @@ var pageWords = table(map[int]string{1: "page pg seite blatt página pagina stro
 
 // IsPageWord reports whether a word comes before the number of a page.
 func IsPageWord(word string) bool { return pageWords().valueOf(word) != 0 }
+
+var totalWords = table(map[int]string{1: "total totals totale totaal due payable gesamt gesamtbetrag summe итого"})
+
+// IsTotalWord reports whether a word labels what a bill comes to.
+func IsTotalWord(word string) bool { return totalWords().valueOf(word) != 0 }
+
+// IsCodeAndWord reports whether a currency's ISO code is an English word too.
+func IsCodeAndWord(code string) bool {
+	return slices.Contains([]string{"ALL", "BOB", "COP", "CUP", "GEL", "MAD", "MOP", "PEN", "TOP", "TRY"}, code)
+}
+
+// nations are the words that say whose dollar, peso, pound, rupee or krone is meant.
+var nations = map[string]string{
+	"canadian": "CAD", "australian": "AUD", "zealand": "NZD", "singapore": "SGD", "kong": "HKD", "taiwan": "TWD", "american": "USD",
+	"mexican": "MXN", "argentine": "ARS", "colombian": "COP", "chilean": "CLP", "philippine": "PHP", "egyptian": "EGP",
+	"indian": "INR", "pakistani": "PKR", "swedish": "SEK", "norwegian": "NOK", "danish": "DKK",
+}
+
+// CurrencyOf returns the ISO code that a word gives to the sign or name after it, as in CAD $ and Canadian dollars, or "".
+func CurrencyOf(word string) string {
+	if IsCurrencyCode(word) && !IsCodeAndWord(word) {
+		return word
+	}
+	return nations[strings.ToLower(word)]
+}
 
 // currencyNames are the names and local signs that CLDR's narrow symbols lack.
 var currencyNames = map[string]string{
