@@ -190,15 +190,15 @@ func (s *Source) resumesAt(at int, words []string, isPassage bool) int {
 }
 
 // isInSentence tells a figure that belongs to the words around it from the cells of a row. It is alone and no wide
-// gap sets it apart. Either small letters follow it, or it is a plain count on a line with the words.
+// gap sets it apart. Either prose follows it, or it is a plain count on a line with the words.
 func isInSentence(figures, after string) bool {
 	line, _, _ := strings.Cut(figures, "\n")
 	isCell := strings.ContainsAny(figures, "|\t") || strings.Contains(strings.TrimRight(line, " \r"), "  ")
 	if isCell || len(slices.DeleteFunc(strings.Fields(figures), func(word string) bool { return spelling.Bare(word) == "" })) > 1 {
 		return false
 	}
-	next, _ := lex.RuneAt(after, 0)
-	return unicode.IsLower(next) || strings.Count(figures, "\n") == 1 && strings.Trim(figures, lex.Digits+" \r\n") == ""
+	next, _, _ := strings.Cut(after[:min(len(after), longestWord)], "\n")
+	return isProse(next) || strings.Count(figures, "\n") == 1 && strings.Trim(figures, lex.Digits+" \r\n") == ""
 }
 
 // isProse reports whether a line goes on with a sentence. A page's head or foot does not start with a word in small letters.

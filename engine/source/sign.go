@@ -20,7 +20,7 @@ func (s *Source) cutsGrade(text string, end int) bool {
 	}
 	rest := strings.TrimLeft(s.text[end:], gradeSigns)
 	signs := s.text[len(strings.TrimRight(s.text[:end], gradeSigns)) : len(s.text)-len(rest)]
-	return !strings.HasSuffix(text, signs) && !strings.Contains(signs, "--") && lex.ClassAt(rest, 0) == lex.Gap
+	return !strings.HasSuffix(text, signs) && !strings.Contains(signs, "--") && lex.ClassAt(rest, 0) == lex.Gap && !spelling.IsCurrencyCode(text)
 }
 
 // hasSigns reports whether a stretch that has a value's letters has its signs too.
@@ -60,9 +60,9 @@ func countPluses(text string) (count int) {
 	return count
 }
 
-var plainSigns = strings.NewReplacer("<=", "≤", ">=", "≥", "−", "-", "–", "-", "—", "-", "\n> >", "\n", "\n>>", "\n", "\n> ", "\n")
+var plainSigns = strings.NewReplacer("->", "", "=>", "", "<=", "≤", ">=", "≥", "−", "-", "–", "-", "—", "-", "\n> >", "\n", "\n>>", "\n", "\n> ", "\n")
 
-// marksBefore returns the marks that end the text before a figure, but for the > that quotes a line.
+// marksBefore returns the marks that end the text before a figure, but for an arrow and the > that quotes a line.
 func marksBefore(text string) string {
 	near := text[max(len(text)-longestWord, 0):]
 	return plainSigns.Replace(near[len(strings.TrimRightFunc(near, isGap)):])

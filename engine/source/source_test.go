@@ -204,6 +204,8 @@ var findCases = [][3]string{
 	{`"Keep at 18 C"`, "Keep at -18 C", ""},
 	{`"CD4- cells"`, "CD4+ cells", ""},
 	{`"AA"`, "rated AA- today", ""},
+	{`"EUR"`, "in EUR- net", "EUR"},
+	{`"Ship: 5 boxes"`, "Ship -> 5 boxes", "~Ship -> 5 boxes"},
 	{`"AA-"`, "rated AA- today", "AA-"},
 	{`"B+"`, "grade B++", ""},
 	{`"USD"`, "20 Australian dollars, or AUD $20", ""},

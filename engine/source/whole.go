@@ -99,6 +99,9 @@ func (s *Source) whole(text string, span Span) Match {
 // respelled is whole for a stretch that has only the value's letters, and may have other marks.
 func (s *Source) respelled(text string, span Span) Match {
 	found := s.textOf(span)
+	if strings.EqualFold(text, found) {
+		return s.whole(text, span)
+	}
 	if !s.hasSigns(text, span) || splitsName(text, found) || splitsName(found, text) || isEmail(text) && outline(text) != outline(found) {
 		return Match{}
 	}
@@ -258,7 +261,7 @@ func digitRuns(text string) (runs []Span) {
 
 // sameFigures reports whether two texts with the same letters and digits have the same figures too.
 func sameFigures(a, b string) bool {
-	return !strings.ContainsAny(a, lex.Digits) || slices.EqualFunc(digitRuns(a), digitRuns(b), func(x, y Span) bool {
+	return strings.EqualFold(a, b) || !strings.ContainsAny(a, lex.Digits) || slices.EqualFunc(digitRuns(a), digitRuns(b), func(x, y Span) bool {
 		return sameRun(a[x.Start:x.End], b[y.Start:y.End])
 	})
 }
