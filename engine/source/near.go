@@ -26,7 +26,7 @@ func (s *Source) findMisread(text string) Match {
 			count++
 		}
 	}
-	if count < lettersPerMisreading {
+	if count < lettersPerMisreading || isAddress(text) { // with one letter changed, that is someone else's
 		return Match{}
 	}
 	for _, likely := range s.likelyStarts([]rune(wanted)) {
@@ -205,7 +205,7 @@ func isInSentence(figures, after string) bool {
 func isProse(line string) bool {
 	first, _, _ := strings.Cut(strings.TrimSpace(line), " ")
 	word := strings.TrimRight(first, ",;.")
-	return word != "" && !strings.ContainsFunc(word, func(r rune) bool { return !unicode.IsLower(r) }) && !spelling.IsPageWord(word)
+	return strings.EqualFold(word, "not") || word != "" && !strings.ContainsFunc(word, func(r rune) bool { return !unicode.IsLower(r) }) && !spelling.IsPageWord(word)
 }
 
 // isPageBreak reports whether text runs from the end of a line to the start of a line or a cell, past a form

@@ -3,6 +3,7 @@ package source
 import (
 	"slices"
 	"strings"
+	"unicode"
 
 	"github.com/seam/seam/engine/internal/lex"
 	"github.com/seam/seam/engine/internal/spelling"
@@ -48,6 +49,17 @@ func (s *Source) hasSigns(text string, span Span) bool {
 		others = others[i+1:]
 	}
 	return true
+}
+
+// swapsMilliForMega reports whether two spellings of a text differ as mW and MW do. Otherwise case says nothing.
+func swapsMilliForMega(text, found string) bool {
+	for i := 0; len(text) == len(found) && i+1 < len(text); i++ {
+		isSwapped := text[i] != found[i] && (text[i] == 'm' || text[i] == 'M')
+		if isSwapped && text[i+1] == found[i+1] && unicode.IsUpper(rune(text[i+1])) && lex.ClassBefore(text, i) != lex.Letter {
+			return true
+		}
+	}
+	return false
 }
 
 // countPluses counts those that end a word, as in HER2+.

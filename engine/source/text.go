@@ -151,7 +151,7 @@ func (s *Source) findCopy(q *search, text string) {
 	if q.isDone() {
 		return
 	}
-	if capitals := strings.ToUpper(text); capitals != text {
+	if capitals := strings.ToUpper(text); capitals != text && !swapsMilliForMega(text, capitals) {
 		s.findVerbatim(q, capitals)
 	}
 }

@@ -88,6 +88,7 @@ func (s *Source) whole(text string, span Span) Match {
 	}
 	switch {
 	case start == inside, end == inside, s.cutsAmount(text, span), s.cutsGrade(text, span.End):
+	case swapsMilliForMega(text, s.textOf(span)), s.followsNegation(span.Start):
 	case start == joined && s.cutsStart(text, span.Start):
 	case end == joined && s.cutsEnd(text, span.End):
 	default:
@@ -96,13 +97,23 @@ func (s *Source) whole(text string, span Span) Match {
 	return Match{}
 }
 
+// followsNegation reports whether a word in small letters has not or non just before it, which turns it into its opposite.
+func (s *Source) followsNegation(start int) bool {
+	const size = len("not ")
+	if first, _ := lex.RuneAt(s.text, start); start < size || !unicode.IsLower(first) || s.text[start-1] != ' ' {
+		return false
+	}
+	word := lex.Before(s.text, start, 1).Text(s.text)
+	return strings.EqualFold(word, "not") || strings.EqualFold(word, "non")
+}
+
 // respelled is whole for a stretch that has only the value's letters, and may have other marks.
 func (s *Source) respelled(text string, span Span) Match {
 	found := s.textOf(span)
 	if strings.EqualFold(text, found) {
 		return s.whole(text, span)
 	}
-	if !s.hasSigns(text, span) || splitsName(text, found) || splitsName(found, text) || isEmail(text) && outline(text) != outline(found) {
+	if !s.hasSigns(text, span) || splitsName(text, found) || splitsName(found, text) || isAddress(text) && outline(text) != outline(found) {
 		return Match{}
 	}
 	match := s.whole(text, span)
@@ -146,6 +157,11 @@ func splitsName(name, other string) bool {
 }
 
 func isEmail(text string) bool { return strings.Contains(text, "@") && !strings.Contains(text, " ") }
+
+// isAddress is true of an email's address and a web page's.
+func isAddress(text string) bool {
+	return isEmail(text) || (strings.HasPrefix(text, "www.") || strings.Contains(text, "://")) && !strings.Contains(text, " ")
+}
 
 // longestAffix is the most letters that are taken for part of a code. A longer word beside one is a label.
 const longestAffix = 2

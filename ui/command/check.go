@@ -43,7 +43,9 @@ or with --allow, if more than that share are.`,
 	var allowed allowance
 	cmd.Flags().Var(&allowed, "allow", "exit with 0 while rejects and doubts stay within this `share`, such as 2%; an empty input then fails")
 	cmd.RunE = func(cmd *cobra.Command, args []string) error {
-		collectGarbageLess()
+		if reading.sources == "" && !*found { // documents keep far more alive
+			collectGarbageLess()
+		}
 		judge, err := judging.engine()
 		if err != nil {
 			return err

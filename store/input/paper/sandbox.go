@@ -157,8 +157,9 @@ func compileInto(dir string) (wazy.CompilationCache, error) {
 }
 
 // compile leaves a pool open, with no instance, which keeps the compiled code in the cache while sandboxes come and go.
+// It uses one core, since each further one takes another 50 MB.
 func compile(cache wazy.CompilationCache) (wazy.CompilationCache, error) {
-	_, err := newPool(api.WithCompilationWorkers(context.Background(), runtime.GOMAXPROCS(0)), cache)
+	_, err := newPool(api.WithCompilationWorkers(context.Background(), 1), cache)
 	// Compiling leaves 300 MB in pools, which the collector would let double. It takes two collections to empty a pool.
 	runtime.GC()
 	debug.FreeOSMemory()
