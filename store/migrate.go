@@ -116,19 +116,40 @@ func (t *Tx) likelyGiver(p *Profile) givenExpectations {
 	return givenExpectations{Expect: p.Settings.Expect}
 }
 
-// noteExportedVersions keeps the columns of any table that has been filled, even if its records are rechecked before the next export.
+// noteExportedVersions keeps the columns of any table that has been filled, even if its records have been or will be rechecked.
+// It also notes how far such a table's rows can reach.
 func (t *Tx) noteExportedVersions() {
+	var ids []ProfileID
+	add := func(id ProfileID) {
+		if !slices.Contains(ids, id) {
+			ids = append(ids, id)
+		}
+	}
+	// The history no longer says which exports had the purged records.
+	exported, hasExports := roaring.AndNot(index.Span(0, t.LastRecord()+1), t.Index.LookUp(index.All)), false
+	for number := 1; number <= t.DB.Counter(db.LastEvent); number++ {
+		event := t.Event(number)
+		if event.Action != ActionExport {
+			continue
+		}
+		hasExports = true
+		if records := t.Index.LookUp(index.Event(number)); !records.IsEmpty() {
+			exported.Or(records)
+			for _, end := range []uint32{records.Minimum(), records.Maximum()} {
+				if r, err := t.Record(int(end), event.Version); err == nil {
+					add(r.Judgement().Profile)
+				}
+			}
+		}
+	}
 	uses := t.ProfilesOf(t.Index.LookUp(index.All))
 	slices.SortFunc(uses, func(a, b ProfileUse) int { return int(a.Records.Minimum()) - int(b.Records.Minimum()) })
-	var ids []ProfileID
 	for _, use := range uses {
-		ids = append(ids, use.ID)
+		add(use.ID)
 	}
-	for number := t.DB.Counter(db.LastEvent); number > 0; number-- {
-		if t.Event(number).Action == ActionExport {
-			t.DB.Put(db.Deliveries, []byte(db.VersionsAtUpgrade), db.EncodeJSON(ids))
-			return
-		}
+	t.DB.Put(db.Deliveries, []byte(db.LastExportedAtUpgrade), db.EncodeJSON(exported.Maximum()))
+	if hasExports {
+		t.DB.Put(db.Deliveries, []byte(db.VersionsAtUpgrade), db.EncodeJSON(ids))
 	}
 }
 

@@ -121,6 +121,9 @@ func (e *Snapshot) keepToNew(ctx context.Context, where filter.Filter) error {
 		return nil
 	})
 	e.withdraw()
+	// A correction may take a record out of the filter, and the file must not be left with its old value.
+	e.Withdrawn = e.Withdrawn.Union(e.numbers.Among(roaring.AndNot(e.feed.Held.Bitmap, e.feed.Matched.Bitmap)))
+	e.feed.Held.And(e.feed.Matched.Bitmap)
 	if err == nil && compared.Len() > 0 {
 		e.unchanged, err = unchangedAmong(ctx, e.store, compared)
 	}

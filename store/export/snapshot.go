@@ -30,7 +30,7 @@ type Snapshot struct {
 	// Selection holds the records.
 	Selection store.Selection
 	// Withdrawn holds those that earlier exports with New and this filter wrote, that have since been reopened,
-	// discarded or purged, and that no finished one has reported. In a repeat, it holds those of the
+	// discarded, purged or taken out of the filter, and that no finished one has reported. In a repeat, it holds those of the
 	// repeated records that are no longer approved. Otherwise it is empty.
 	Withdrawn store.Selection
 	// Schemas are the distinct schemas of the records, with nil for records that have none.

@@ -74,7 +74,7 @@ func (f *frame) refusals() []refusal {
 	}
 	unknown := refusal{
 		f.delivered("seam_store = %s AND version >= %d AND script NOT IN (%s)", f.store, f.Since, sqlList(f.known)),
-		fmt.Sprintf("the table %s has had a script that this one does not follow. If that was a later export, delete this script. "+
+		fmt.Sprintf("the table %s has had a script that this one does not follow. If that was a later export, delete this script, and if it had another --where, export once without --new. "+
 			"If the store was restored from a backup or copied, the table may have records that it lacks: save those, run (in SQLite, after PRAGMA foreign_keys = ON) "+
 			"DELETE FROM %s WHERE seam_store = %s; DELETE FROM %s WHERE seam_store = %[3]s AND table_name = %[5]s; and export once without --new",
 			name, quoteSQLName(name), f.store, deliveriesTable, f.table),
@@ -87,15 +87,15 @@ func (f *frame) refusals() []refusal {
 		follows := f.delivered("seam_store = %s AND feed = '%s' AND version >= %d", f.store, f.Filter, f.Since)
 		return []refusal{otherSchema, unknown, {
 			fmt.Sprintf("NOT (%s AND %s)", follows, strings.Join(present, " AND ")),
-			fmt.Sprintf("the table %s lacks export %d, which this script follows. Run that first: seam export --repeat %[2]d --format sql "+
-				"writes it again. Or export once without --new, and delete the scripts from before that", name, f.After),
+			fmt.Sprintf("the table %s lacks export %d, which this script follows. Export once without --new, and delete the scripts from before that. "+
+				"Or, if no later one has run, run that first: seam export --repeat %[2]d --format sql writes it again", name, f.After),
 		}}
 	}
 	// An earlier release noted nothing, so there only the rows can tell.
 	isFirst := "NOT " + f.delivered("seam_store = %s", f.store)
 	rows := fmt.Sprintf("%s AND EXISTS (SELECT 1 FROM %s WHERE seam_store = %s AND seam_record", isFirst, quoteSQLName(name), f.store)
 	otherSchema.condition += fmt.Sprintf("\n    OR %s IN (%s))\n    OR %s AND %s", rows, f.strangers, isFirst, f.filledUnderAnotherSchema())
-	unknown.condition += fmt.Sprintf("\n    OR %s > %d)", rows, f.LastRecord)
+	unknown.condition += fmt.Sprintf("\n    OR %s > %d)", rows, f.LastExported)
 	return []refusal{otherSchema, unknown, {
 		"EXISTS (SELECT 1 FROM seam_found WHERE clashes)",
 		"the column that is named holds other data, or has a type that would alter values. Rename it if it is your own, or else export with another --table",
@@ -148,16 +148,21 @@ func (f *frame) opening() string {
 	start := "-- Only PostgreSQL nests comments, so only it runs what follows a pair of them.\n" +
 		byDialect("", "BEGIN; "+postgresSettings) + forPostgres("BEGIN PERFORM pg_advisory_xact_lock(hashtext("+f.table+")); END") +
 		forSQLite(tag, fmt.Sprintf(sqliteRefusals, &inSQLite))
-	begin := byDialect("BEGIN IMMEDIATE;", "")
+	// Without -bail, SQLite goes on if it cannot have the lock. The savepoint then starts the transaction.
+	begin := byDialect("BEGIN IMMEDIATE;", "") + byDialect("SAVEPOINT seam;", "")
 	if !f.isWhole() {
-		return start + begin + createDeliveries + check + raise
+		return start + begin + createDeliveries + check + raise + confirmLock
 	}
 	compare := begin + f.createTables() + compareColumns
 	// Without -bail, SQLite comes to the second check even after the first has failed.
 	again := "DELETE FROM seam_passed WHERE NOT EXISTS (SELECT 1 FROM seam_fit); DROP TABLE seam_fit;\n"
 	return start + f.describeLayout() + compare + f.findUsersColumns() + check + raise +
-		forSQLite(tag, "ROLLBACK;\n"+f.fitInSQLite()+compare+check+again) + fitAndNoteColumns
+		forSQLite(tag, "ROLLBACK;\n"+f.fitInSQLite()+compare+check+again) + confirmLock + fitAndNoteColumns
 }
+
+// confirmLock makes a write that is checked. Once it has the lock, no DELETE can fail for want of that.
+var confirmLock = byDialect("INSERT INTO seam_deliveries (table_name) VALUES (NULL);", "") + confirmInSQLite(1) +
+	byDialect("DELETE FROM seam_deliveries WHERE table_name IS NULL;", "")
 
 // confirmInSQLite follows an INSERT. Without -bail, sqlite3 goes on after an error, and the closing must then roll back.
 func confirmInSQLite(rows int) string {

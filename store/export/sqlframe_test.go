@@ -108,13 +108,15 @@ func TestSQL_ATableKeepsItsSchema(t *testing.T) {
 
 func TestSQL_AColumnKeepsItsMeaningAcrossStores(t *testing.T) {
 	inBoth(t, func(d database) {
-		h, nested, narrower := st.New(d.t), st.New(d.t), st.New(d.t)
+		h, nested, narrower, other := st.New(d.t), st.New(d.t), st.New(d.t), st.New(d.t)
 		add(h, "order", `"a_b":{},`+zipString, `{"a_b":"flat"}`)
 		d.run(nextScript(h, ""))
 		add(nested, "order", `"a":{"type":"object","properties":{"b":{}}}`, `{"a":{"b":"nested"}}`)
 		d.refuses(nextScript(nested, ""), "orders.a_b")
 		add(narrower, "order", zipInteger, `{"zip":1}`)
-		d.refuses(nextScript(narrower, ""), "orders.zip")
+		d.want(nextScript(narrower, "")+"SELECT zip FROM orders WHERE zip = '1';", "1")
+		add(other, "order", `"zip":{"type":"boolean"}`, `{"zip":true}`)
+		d.refuses(nextScript(other, ""), "orders.zip")
 	})
 }
 
@@ -135,7 +137,7 @@ func TestSQL_ADailyScriptHasOnlyWhatHappened(t *testing.T) {
 		d.want("SELECT count(*), max(seam_note) FROM orders", "1999|seen")
 
 		d.run("DROP TABLE orders_lines")
-		d.refuses(nextScript(h, "/zip>=0"), "export once without --new")
+		d.refuses(nextScript(h, "/zip>=0"), "Export once without --new")
 	})
 }
 
@@ -147,6 +149,28 @@ func TestSQL_ARefusedRowUndoesTheRest(t *testing.T) {
 		add(h, "order", someLines, `{"lines":[{"q":1}]}`)
 		d.refuses(nextScript(h, ""), "constraint")
 	})
+}
+
+func TestSQL_ChangesNothingIfSQLiteGoesOnWithoutItsLock(t *testing.T) {
+	d, h := newDatabase(t, false), st.New(t)
+	add(h, "order", zipInteger, `{"zip":1}`)
+	d.run(nextScript(h, ""))
+	add(h, "order", zipInteger, `{"zip":2}`)
+	nextScript(h, "")
+	add(h, "order", zipInteger, `{"zip":3}`)
+	_, err := d.try(".bail off\n" + strings.Replace(nextScript(h, ""), "BEGIN IMMEDIATE", "BEGIN LOCKED", 1))
+	st.Equal(t, err != nil, true)
+	d.want("SELECT zip FROM orders;", "1")
+}
+
+func TestNew_WithdrawsARecordThatLeavesTheFilter(t *testing.T) {
+	h := st.New(t)
+	add(h, "order", zipInteger, `{"zip":1}`, `{"zip":1}`)
+	scope := export.Scope{New: true, Filter: st.Must(filter.Parse("/zip:1"))}
+	h.Export(scope)
+	h.Decide("record:2", review.Set("/zip", st.Raw("2")))
+	st.Equal(t, h.Export(scope).Withdrawn, []int{2})
+	st.Equal(t, len(h.Export(scope).Withdrawn), 0)
 }
 
 func TestSQL_RepeatsAFileOnlyIntoATableThatIsNoNewer(t *testing.T) {
@@ -188,6 +212,10 @@ func TestSQL_TakesOverTheTablesOfAnEarlierRelease(t *testing.T) {
 		d.refuses(script, "orders.vendor")
 		earlier("TEXT", 1000)
 		d.refuses(script, "restored from a backup")
+		add(h, "later", poString, `{"po":"never exported"}`)
+		earlier("TEXT", h.Where("schema:later").At(0))
+		second, _ := exported(d.t, h.Store, export.Options{Scope: export.Scope{Filter: filter.Where("schema", "order")}, Format: export.SQL, Table: "orders"})
+		d.refuses(second, "seam: the table orders")
 		earlier("TEXT", h.Where("schema:none state:approved").At(0))
 		d.refuses(script, "another schema")
 		earlier("TEXT", approved)

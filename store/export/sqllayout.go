@@ -171,10 +171,14 @@ func (c *sqlColumn) widen(kind sqlType, holds schema.Types) {
 }
 
 // accepted returns the types that the column may be found to have. An integer's becomes NUMERIC when a value needs it.
+// Another store, or an earlier release, may have made it TEXT, which keeps any value but SQLite's true.
 func (c *sqlColumn) accepted() []sqlType {
 	types := append([]sqlType{c.Type}, c.Earlier...)
 	if slices.ContainsFunc(types, sqlType.isNumber) {
 		types = append(types, sqlInteger, sqlNumeric)
+	}
+	if c.Type != sqlBoolean {
+		types = append(types, sqlText)
 	}
 	slices.Sort(types)
 	return slices.Compact(types)

@@ -26,9 +26,11 @@ type script struct {
 	// It is "" for the records of an export that was not for this table, which bring it to no version.
 	Token string
 	// After is the number of the export that the script builds on, at the version Since. Both are 0 if it has every record.
-	After, Since        int
-	Version, LastRecord int
-	Removals            []removal
+	After, Since int
+	Version      int
+	// LastExported is the highest record that an earlier release may have written. A row past it is from a history that the store has lost.
+	LastExported int
+	Removals     []removal
 
 	layout *layout
 }
@@ -75,7 +77,7 @@ func (e *Snapshot) planScript(ctx context.Context, options Options) error {
 	}
 	s := &script{
 		Table: e.feed.Table, Filter: e.feed.Filter, Layout: digest(tables), Bare: options.Bare,
-		Version: wanted.Seen(), LastRecord: e.feed.LastRecord, layout: tables,
+		Version: wanted.Seen(), layout: tables,
 	}
 	e.script, e.feed.Schema, e.feed.Columns = s, tables.Schema, digest(tables.Tables)
 	// Old rows may have values for new columns.
@@ -92,6 +94,7 @@ func (e *Snapshot) planScript(ctx context.Context, options Options) error {
 	return e.store.File().Update(ctx, e.store.Within(ctx, func(t *store.Tx) error {
 		put(t.DB, rowKey(digestRow, "", s.Layout), tables)
 		put(t.DB, rowKey(layoutRow, s.Table, keyNumber(tables.Schema)), s.Layout)
+		s.LastExported = get(t.DB, []byte(db.LastExportedAtUpgrade), e.feed.LastRecord)
 		if options.Repeat == 0 {
 			const tokenLength = 12
 			s.Token = rand.Text()[:tokenLength]

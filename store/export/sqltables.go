@@ -83,7 +83,7 @@ const (
 	typeInPostgres = "(SELECT upper(replace(atttypid::regtype::text, 'timestamp with time zone', 'timestamptz')) " +
 		"FROM pg_attribute WHERE attrelid = quote_ident(w.table_name)::regclass AND attname = w.column_name)"
 	// isNarrower holds where the type that a column actually has is one from which it is to be widened.
-	isNarrower = "actual <> type AND type <> 'BIGINT' AND accepted LIKE '%' || nullif(actual, '') || '%'"
+	isNarrower = "actual NOT IN (type, 'TEXT') AND type <> 'BIGINT' AND accepted LIKE '%' || nullif(actual, '') || '%'"
 )
 
 // compareColumns adds to the layout what the database has. A column clashes if it has another meaning,

@@ -90,6 +90,8 @@ func reportExport(cmd *cobra.Command, s *store.Store, summary export.Summary) er
 	for _, row := range rows {
 		if errors.Is(row.Err, store.ErrNoRecord) {
 			remark(cmd, "  record %d is purged", row.Number)
+		} else if row.State == store.StateApproved {
+			remark(cmd, "  record %d (%s) has changed, and --where no longer matches it", row.Number, row.ID)
 		} else {
 			remark(cmd, "  record %d (%s) is %s", row.Number, row.ID, row.State)
 		}

@@ -74,6 +74,9 @@ func (t *Tx) Next(name Counter, count int) int {
 // VersionsAtUpgrade is the key, in the table Deliveries, of the profiles by which an earlier release laid out SQL tables.
 const VersionsAtUpgrade = "versions at upgrade"
 
+// LastExportedAtUpgrade is the key there of the highest record that such a release may have exported.
+const LastExportedAtUpgrade = "last exported at upgrade"
+
 // idKey is that of the store's id in the table Counters.
 const idKey = "id"
 
