@@ -3,6 +3,7 @@ package store
 import (
 	"slices"
 	"strings"
+	"unicode"
 
 	"github.com/seam/seam/store/internal/document"
 	"github.com/seam/seam/store/internal/index"
@@ -13,7 +14,7 @@ import (
 
 // isPlace reports whether an id ends as a place does, such as batch.jsonl:12 or list.json#3.
 func isPlace(id string) bool {
-	rest := strings.TrimRight(id, "0123456789")
+	rest := strings.TrimRightFunc(id, unicode.IsDigit)
 	return rest != id && (strings.HasSuffix(rest, ":") || strings.HasSuffix(rest, "#"))
 }
 

@@ -140,14 +140,17 @@ func (c *crossCheck) newContest(number int, records []*Record) *contest {
 	t := &contest{schema: c.catalog.schemaOf(records[0])}
 	for _, r := range records {
 		answer := document.Answer{Answer: c.AnswerOf(r), Number: r.Number, Version: c.catalog.profile(r.loaded.Profile).rank()}
-		t.records, t.answers = append(t.records, r.Alone()), append(t.answers, answer)
+		t.records, t.answers = append(t.records, new(*r.Alone())), append(t.answers, answer)
 		t.engines, t.relations = append(t.engines, c.catalog.engine(r.Judgement().Profile)), append(t.relations, relation{document: number})
 	}
 	return t
 }
 
-// Alone returns the record as it would be if there were no others.
+// Alone returns the record as it would be if there were no others, which may be the record itself.
 func (r *Record) Alone() *Record {
+	if r.relation.isZero() {
+		return r
+	}
 	alone := *r
 	alone.relation = relation{migrated: r.relation.migrated}
 	alone.show(r.revision)

@@ -78,7 +78,13 @@ func (r entryRow) at(i int) Entry { return Entry(binary.BigEndian.Uint64(r[i*ent
 
 // from returns the rest of the row from its first entry that is at least least.
 func (r entryRow) from(least Entry) entryRow {
-	return r[entrySize*sort.Search(r.len(), func(i int) bool { return r.at(i) >= least }):]
+	// A load asks for many hashes in order, so the next is mostly near the start, in memory that has just been read.
+	end := 1
+	for end < r.len() && r.at(end) < least {
+		end *= 2
+	}
+	first := end / 2
+	return r[entrySize*(first+sort.Search(min(end, r.len())-first, func(i int) bool { return r.at(first+i) >= least })):]
 }
 
 // rowFrom returns a run's entries from least to the end of their row, or none past the end of the run.
