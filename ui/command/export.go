@@ -88,11 +88,12 @@ func reportExport(cmd *cobra.Command, s *store.Store, summary export.Summary) er
 	remark(cmd, "Exported earlier, but no longer approved: %s", phrase.Plural(withdrawn, "record"))
 	rows, err := s.Rows(cmd.Context(), summary.Withdrawn, 0, withdrawn)
 	for _, row := range rows {
-		if errors.Is(row.Err, store.ErrNoRecord) {
+		switch {
+		case errors.Is(row.Err, store.ErrNoRecord):
 			remark(cmd, "  record %d is purged", row.Number)
-		} else if row.State == store.StateApproved {
+		case row.State == store.StateApproved:
 			remark(cmd, "  record %d (%s) has changed, and --where no longer matches it", row.Number, row.ID)
-		} else {
+		default:
 			remark(cmd, "  record %d (%s) is %s", row.Number, row.ID, row.State)
 		}
 	}
