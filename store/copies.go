@@ -24,11 +24,7 @@ func textHash(response, source string) index.Hash {
 
 // fileTexts files a batch's new records under their texts, and notes those that another batch may have had.
 func (t *Tx) fileTexts(batch int, texts []index.Entry) {
-	hashes := make([]index.Hash, len(texts))
-	for i, entry := range texts {
-		hashes[i] = entry.Hash()
-	}
-	if earlier := t.Index.Find(index.Texts, hashes, 1); len(earlier) > 0 {
+	if earlier := t.Index.Find(index.Texts, index.HashesOf(texts), 1); len(earlier) > 0 {
 		own := t.Index.LookUp(index.Batch(batch))
 		for _, entry := range texts {
 			if first := earlier[entry.Hash()]; first != nil && !own.ContainsInt(first[0]) {

@@ -196,9 +196,13 @@ func (t *contest) decide(usual func(*knownSchema, string, *tree.Node) int) {
 
 // lendSource tests the answers that came with no source, as a declared rerun may, against that of their document.
 func (t *contest) lendSource() {
-	source := sourceOf(t.records)
+	lender := firstWithSource(t.records)
+	if lender == nil {
+		return
+	}
+	source := lender.Source
 	for i, r := range t.records {
-		if r.Source != "" || source == "" {
+		if r.Source != "" {
 			continue
 		}
 		t.answers[i].Source = source
@@ -208,14 +212,6 @@ func (t *contest) lendSource() {
 			t.relations[i].borrowed = r.relation.borrowed
 		}
 	}
-}
-
-// sourceOf returns the source of the first of a document's answers that has one.
-func sourceOf(answers []*Record) (source string) {
-	for _, r := range answers {
-		source = cmp.Or(source, r.Source)
-	}
-	return source
 }
 
 // describe fills in what a record says, and what a person has done with it.

@@ -18,11 +18,7 @@ const wasPrompt = 0
 // fileIDs files new records under their ids, and notes whose documents that may change.
 func (t *Tx) fileIDs(ids []index.Entry) {
 	slices.Sort(ids)
-	repeated, hashes := roaring.New(), make([]index.Hash, len(ids))
-	for i, entry := range ids {
-		hashes[i] = entry.Hash()
-	}
-	earlier := t.Index.Find(index.IDs, hashes, 1)
+	repeated, earlier := roaring.New(), t.Index.Find(index.IDs, index.HashesOf(ids), 1)
 	for i, entry := range ids {
 		hasNeighbour := i > 0 && ids[i-1].Hash() == entry.Hash() || i+1 < len(ids) && ids[i+1].Hash() == entry.Hash()
 		if hasNeighbour || earlier[entry.Hash()] != nil {

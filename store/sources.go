@@ -3,7 +3,6 @@ package store
 import (
 	"context"
 	"iter"
-	"slices"
 
 	"github.com/RoaringBitmap/roaring/v2"
 
@@ -96,11 +95,20 @@ func (t *Tx) lendSource(r *Record) {
 	if r.Source != "" || !r.HasOtherAnswers() {
 		return
 	}
-	answers := t.documentOf(r)
-	if i := slices.IndexFunc(answers, func(other *Record) bool { return other.Source != "" }); i >= 0 {
-		r.Source, r.SourceName = answers[i].Source, answers[i].SourceName
+	if lender := firstWithSource(t.documentOf(r)); lender != nil {
+		r.Source, r.SourceName = lender.Source, lender.SourceName
 		r.Response.Source, r.Response.NoSource = r.Source, ""
 	}
+}
+
+// firstWithSource returns nil if none of a document's answers has a source.
+func firstWithSource(answers []*Record) *Record {
+	for _, r := range answers {
+		if r.Source != "" {
+			return r
+		}
+	}
+	return nil
 }
 
 // LacksSources reports whether some records came without their documents: the first has none, or any is held for that.

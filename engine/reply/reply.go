@@ -15,6 +15,8 @@ import (
 
 	"github.com/go-json-experiment/json/jsontext"
 	"github.com/tidwall/gjson"
+
+	"github.com/seam/seam/engine/internal/phrase"
 )
 
 // Reply is one response, with what the provider says about it.
@@ -125,16 +127,7 @@ func isEmpty(value gjson.Result) bool {
 
 // Words returns the words of a key in lower case, whether it is in snake case, camel case or dotted.
 func Words(key string) []string {
-	var spaced strings.Builder
-	last := ' '
-	for _, r := range key {
-		if unicode.IsUpper(r) && unicode.IsLower(last) {
-			spaced.WriteByte(' ')
-		}
-		spaced.WriteRune(unicode.ToLower(r))
-		last = r
-	}
-	return strings.FieldsFunc(spaced.String(), func(r rune) bool { return !unicode.IsLetter(r) && !unicode.IsDigit(r) })
+	return strings.FieldsFunc(strings.ToLower(phrase.KeyWords(key)), func(r rune) bool { return !unicode.IsLetter(r) && !unicode.IsDigit(r) })
 }
 
 // has reports whether key is there and not null.

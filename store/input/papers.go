@@ -58,7 +58,7 @@ func (p *papers) supply(ctx context.Context, item *Item) {
 func (p *papers) namesIn(item *Item) (names []string, isNamed bool) {
 	id, source := item.ID, strings.TrimSpace(item.Source)
 	if p.isNamedByItsFile(item) {
-		id = stem(id) // inv-1.json answers inv-1.pdf
+		id = paper.WithoutExtension(id) // inv-1.json answers inv-1.pdf
 	}
 	isShort := source != "" && len(source) <= longestName && !strings.Contains(source, "\n")
 	name := fileColumn(item.Columns)
@@ -66,7 +66,7 @@ func (p *papers) namesIn(item *Item) (names []string, isNamed bool) {
 		name = source
 	}
 	switch base := path.Base(strings.ReplaceAll(name, `\`, "/")); {
-	case name != "" && (base == id || stem(base) == id):
+	case name != "" && (base == id || paper.WithoutExtension(base) == id):
 		return []string{name, id}, true
 	case name != "":
 		return []string{name}, true
@@ -77,8 +77,6 @@ func (p *papers) namesIn(item *Item) (names []string, isNamed bool) {
 }
 
 func (p *papers) isNamedByItsFile(item *Item) bool { return item.ID == item.File || item.ID == p.input }
-
-func stem(name string) string { return strings.TrimSuffix(name, path.Ext(name)) }
 
 // fileColumn returns the name of a document from a column such as filename or pdf_path, or "".
 func fileColumn(columns []byte) (name string) {

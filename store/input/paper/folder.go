@@ -155,7 +155,7 @@ func (f *Folder) list(ctx context.Context, isAfresh bool) (map[string][]string, 
 		if entry.IsDir() {
 			listed[file] = f.changedAt(file)
 		} else if !hidden {
-			for _, key := range slices.Compact([]string{base, withoutExtension(base)}) {
+			for _, key := range slices.Compact([]string{base, WithoutExtension(base)}) {
 				listing[key] = append(listing[key], file)
 			}
 		}

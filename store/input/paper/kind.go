@@ -39,7 +39,8 @@ func kindByName(name string) kind {
 	return kindsByExtension[strings.ToLower(path.Ext(name))]
 }
 
-func withoutExtension(name string) string {
+// WithoutExtension returns the name by which a file is also found.
+func WithoutExtension(name string) string {
 	return strings.TrimSuffix(name, path.Ext(name))
 }
 
@@ -54,7 +55,7 @@ func LooksLikeFileName(text string) bool {
 	if strings.Contains(text, "://") || strings.Contains(text, ": ") {
 		return false
 	}
-	base := withoutExtension(path.Base(strings.ReplaceAll(text, `\`, "/")))
+	base := WithoutExtension(path.Base(strings.ReplaceAll(text, `\`, "/")))
 	last, _ := utf8.DecodeLastRuneInString(base)
 	return base != "" && last != ' ' && len(strings.Fields(base)) <= maxWords && !isSentence(strings.Fields(base))
 }

@@ -82,7 +82,7 @@ func read(ctx context.Context, name string, open opener) (Document, error) {
 
 // ocrNames returns the names under which OCR tools save the text of a file.
 func ocrNames(name string) []string {
-	return []string{withoutExtension(name) + ".txt", name + ".txt", withoutExtension(name) + ".TXT"}
+	return []string{WithoutExtension(name) + ".txt", name + ".txt", WithoutExtension(name) + ".TXT"}
 }
 
 // readText returns as soon as ctx ends, even while the system keeps the file waiting.

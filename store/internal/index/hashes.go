@@ -35,6 +35,15 @@ func (e Entry) Hash() Hash { return Hash(e >> 32) }
 // Number returns the record.
 func (e Entry) Number() int { return int(uint32(e)) }
 
+// HashesOf returns what each of entries is filed under.
+func HashesOf(entries []Entry) []Hash {
+	hashes := make([]Hash, len(entries))
+	for i, entry := range entries {
+		hashes[i] = entry.Hash()
+	}
+	return hashes
+}
+
 // Key is a kind of key that is kept as hashes.
 type Key byte
 
