@@ -10,7 +10,7 @@ import (
 	"strings"
 
 	"github.com/seam/seam/engine"
-	"github.com/seam/seam/store/input/internal/xlsx"
+	"github.com/seam/seam/store/internal/xlsx"
 )
 
 const (

@@ -31,6 +31,9 @@ type Row struct {
 	Cells  []string
 	// Merged indexes the cells that have their text from a row above.
 	Merged []int
+	// Typed indexes those that hold a number, a date or a truth value, which a spreadsheet may have made from text.
+	// Failed indexes those that hold an error such as #N/A, or a formula that was saved without its result.
+	Typed, Failed []int
 }
 
 // Rows starts to read a sheet.
@@ -65,11 +68,12 @@ func (r *Rows) Next() (Row, error) {
 }
 
 type cell struct {
-	Place  string   `xml:"r,attr"`
-	Type   string   `xml:"t,attr"`
-	Style  int      `xml:"s,attr"`
-	Value  string   `xml:"v"`
-	Inline richText `xml:"is"`
+	Place   string   `xml:"r,attr"`
+	Type    string   `xml:"t,attr"`
+	Style   int      `xml:"s,attr"`
+	Value   string   `xml:"v"`
+	Formula *string  `xml:"f"`
+	Inline  richText `xml:"is"`
 }
 
 func (r *Rows) read(start *xml.StartElement) (Row, error) {
@@ -93,6 +97,12 @@ func (r *Rows) read(start *xml.StartElement) (Row, error) {
 		}
 		if text != "" {
 			row.Cells = append(append(row.Cells, make([]string, column-1-len(row.Cells))...), text)
+		}
+		switch isText := c.Type == "s" || c.Type == "str" || c.Type == "inlineStr"; {
+		case c.Type == "e", c.Formula != nil && text == "" && !isText:
+			row.Failed = append(row.Failed, column-1)
+		case text != "" && !isText:
+			row.Typed = append(row.Typed, column-1)
 		}
 	}
 	r.fillMerged(&row)
