@@ -68,7 +68,7 @@ func holds(text string) expect.Expectations {
 func TestHolds(t *testing.T) {
 	for text, want := range map[string]string{
 		`total > 0`:       "",
-		`total > 1`:       "/total: x: 0.5 is not more than 1",
+		`total > 1`:       "/total: x: total is 0.5, not more than 1",
 		`total + tax > 0`: "skipped x",
 		`totl > 0`:        `expect.holds.x: the schema has no field "totl"; did you mean "total"?`,
 	} {
@@ -106,8 +106,8 @@ func TestInSource(t *testing.T) {
 		{in("/revenue"), `{"revenue":9677}`, "9,677", ""},
 		{in("/revenue"), `{"revenue":9677}`, "(in millions) 9,677 or 1.25 a share", "/revenue: 9677 is not in the source in this field's unit -> 9677000"},
 		{both, `{"total":35.5,"lines":[{"price":10},{"price":20.5}]}`, "10, 20.50, 53.50, total 30.50",
-			"/total: 35.5 is not in the source -> 30.5 -> 53.5\n/total: adds: 30.5 is not 35.5 -> 30.5"},
-		{both, `{"total":30.5,"lines":[{"price":10}]}`, "10, 20.50, total 30.50", "/total: adds: 10 is not 30.5"},
+			"/total: 35.5 is not in the source -> 30.5 -> 53.5\n/total: adds: sum(lines, .price) is 30.5, but total is 35.5 -> 30.5"},
+		{both, `{"total":30.5,"lines":[{"price":10}]}`, "10, 20.50, total 30.50", "/total: adds: sum(lines, .price) is 10, but total is 30.5"},
 		{in("/issued", "/due"), `{"issued":"2026-04-03","due":"2026-05-03"}`, "03/04/2026, due 03/05/2026", ""},
 		{in("/issued", "/due"), `{"issued":"2026-03-04","due":"2026-04-03"}`, "03/04/2026, due 04/03/2026", ""},
 		{in("/issued", "/due"), `{"issued":"2026-03-04","due":"2026-05-03"}`, "03/04/2026, due 03/05/2026",

@@ -176,8 +176,8 @@ func TestAttempts_NeitherAnswerADoubtNorRaiseOne(t *testing.T) {
 		t.Fatal(err)
 	}
 	for _, c := range []struct{ before, after, listed, remark string }{
-		{`{"vendor":"Acme","total":3}`, `{"vendor":"Acme","total":1250}`, "- /total (does-not-hold): large: 3", "it answers a doubt, and a model can make a value fit"},
-		{`{"vendor":"Acme"}`, `{"vendor":"Acme","total":3}`, "- /total (required)", "it has a doubt: /total: large: 3 is not more than 100"},
+		{`{"vendor":"Acme","total":3}`, `{"vendor":"Acme","total":1250}`, "- /total (does-not-hold): large: total is 3", "it answers a doubt, and a model can make a value fit"},
+		{`{"vendor":"Acme"}`, `{"vendor":"Acme","total":3}`, "- /total (required)", "it has a doubt: /total: large: total is 3, not more than 100"},
 	} {
 		response := engine.Response{Text: c.before}
 		attempts, prompts := run(t, NewCase(e, orderSource, response, e.Judge(response)), 2, c.after)

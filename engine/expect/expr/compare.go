@@ -8,8 +8,6 @@ import (
 	"strings"
 	"time"
 
-	"github.com/shopspring/decimal"
-
 	"github.com/seam/seam/engine/internal/spelling"
 	"github.com/seam/seam/engine/source"
 	"github.com/seam/seam/engine/tree"
@@ -143,64 +141,4 @@ func orderTimes(a, b operand, x, y time.Time) int {
 		x, y = spelling.DayOf(x).Time(), spelling.DayOf(y).Time()
 	}
 	return x.Compare(y)
-}
-
-// comparison is one that came out false, with what its sides came to.
-type comparison struct {
-	operator    string
-	a, b        operand
-	left, right *term
-}
-
-func (r *run) note(c comparison, holds bool) operand {
-	if !holds {
-		r.failed = c
-	}
-	return truth(holds)
-}
-
-// balanced turns abs(a - b) <= 0.01 into the a == b that it stands for.
-func (c comparison) balanced(r *run) comparison {
-	isTolerance := (c.operator == "<=" || c.operator == "<") && c.b.kind == tree.Number && c.b.number.LessThanOrEqual(decimal.NewFromInt(1))
-	if c.left.balance == nil || !isTolerance {
-		return c
-	}
-	left, right := &c.left.balance[0], &c.left.balance[1]
-	a, b, err := r.both(*left, *right)
-	if err != nil || a.kind != tree.Number {
-		return c
-	}
-	return comparison{"==", a, b, left, right}
-}
-
-var denials = map[string]string{
-	"==": "is not", "!=": "is", "<": "is not less than", "<=": "is more than", ">": "is not more than", ">=": "is less than", "in": "is not in",
-}
-
-var dateDenials = map[string]string{"<": "is not before", "<=": "is after", ">": "is not after", ">=": "is before"}
-
-func (c comparison) String() string {
-	if c.operator == "" {
-		return "it is false"
-	}
-	denial := denials[c.operator]
-	if c.a.kind == tree.String && source.Days(c.a.text) != nil {
-		denial = cmp.Or(dateDenials[c.operator], denial)
-	}
-	return fmt.Sprintf("%s %s %s", c.a, denial, c.b)
-}
-
-// solve returns the value of the subject that would make an equation hold, or nil.
-func (c comparison) solve(subject string) *tree.Node {
-	if c.operator != "==" || subject == "" {
-		return nil
-	}
-	other := c.a
-	if c.left.pointer() == subject {
-		other = c.b
-	}
-	if c.left.pointer() != subject && c.right.pointer() != subject || other.kind != tree.Number {
-		return nil
-	}
-	return &tree.Node{Kind: tree.Number, Text: other.number.String()}
 }

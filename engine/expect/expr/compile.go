@@ -19,6 +19,9 @@ import (
 // term is a compiled part of an expression.
 type term struct {
 	eval func(*run) (operand, error)
+	// node is the term as it was written, and varies means that it reads something of the record.
+	node   ast.Node
+	varies bool
 	// types are those that its value may have. A date is a string.
 	types schema.Types
 	// shape is that of the field that it reads, if it only reads one.
@@ -46,7 +49,8 @@ type compiler struct {
 	root *schema.Shape
 	// lists are those that are being gone through, the innermost last.
 	lists []term
-	terms int
+	// terms counts those so far, and fields those of them that read the record.
+	terms, fields int
 	// compared is the first field that is one side of a comparison, and last the last one read.
 	compared, last string
 	reads          []tree.Path
@@ -62,7 +66,9 @@ func (c *compiler) compileAs(node ast.Node, types schema.Types, complaint string
 
 // compile compiles a node whose value is used, and notes the field that it reads.
 func (c *compiler) compile(node ast.Node) (term, error) {
+	before := c.fields
 	t, err := c.compileNode(node)
+	t.node, t.varies = node, c.fields > before
 	if t.isField && !slices.Contains(c.reads, t.path) {
 		c.reads = append(c.reads, t.path)
 	}
@@ -128,6 +134,7 @@ func (c *compiler) fraction(n *ast.FloatNode) (term, error) {
 }
 
 func (c *compiler) record() term {
+	c.fields++
 	return term{shape: c.root, types: c.root.Types(), isField: true, isFixed: true, eval: func(r *run) (operand, error) { return r.read(r.root) }}
 }
 
@@ -146,6 +153,7 @@ func (c *compiler) item(n *ast.PointerNode) (term, error) {
 	if n.Name != "" || len(c.lists) == 0 {
 		return term{}, fmt.Errorf("#%s is not part of this language", n.Name)
 	}
+	c.fields++
 	list := c.lists[len(c.lists)-1]
 	item := term{shape: list.shape.Item(0), path: list.path.Child(tree.Wildcard), isField: list.isField}
 	item.types = item.shape.Types()
@@ -231,7 +239,6 @@ func (c *compiler) unary(n *ast.UnaryNode) (term, error) {
 	inner, err := c.condition(n.Node, n.Operator)
 	return term{types: schema.Boolean, eval: func(r *run) (operand, error) {
 		holds, err := r.truthOf(inner)
-		r.failed = comparison{} // it is what held that makes this false
 		return truth(!holds), err
 	}}, err
 }
@@ -246,15 +253,24 @@ func (c *compiler) conditional(n *ast.ConditionalNode) (term, error) {
 		return term{}, err
 	}
 	return term{types: branches[0].types | branches[1].types, eval: func(r *run) (operand, error) {
+		from := len(r.reasons)
 		holds, err := r.truthOf(test)
-		r.failed = comparison{}
 		if err != nil {
 			return operand{}, err
 		}
-		if holds {
-			return branches[0].eval(r)
+		for i := from; i < len(r.reasons); i++ {
+			r.reasons[i].onlyChose = true
 		}
-		return branches[1].eval(r)
+		branch := branches[1]
+		if holds {
+			branch = branches[0]
+		}
+		from = len(r.reasons)
+		value, err := branch.eval(r)
+		if r.explains && len(r.reasons) == from && branch.varies && value.kind == tree.Bool {
+			r.note(from, reason{holds: value.holds, left: new(branch)})
+		}
+		return value, err
 	}}, nil
 }
 
@@ -303,13 +319,15 @@ func (c *compiler) logical(n *ast.BinaryNode) (term, error) {
 	right, err := c.condition(n.Right, n.Operator)
 	decisive := n.Operator == "or" || n.Operator == "||"
 	return term{types: schema.Boolean, eval: func(r *run) (operand, error) {
+		from := len(r.reasons)
 		holds, err := r.truthOf(left)
-		if err == nil && holds != decisive {
-			first := r.failed
-			holds, err = r.truthOf(right)
-			if decisive && first.operator != "" {
-				r.failed = first // the first alternative is the usual one
-			}
+		if err != nil || holds == decisive {
+			return truth(holds), err
+		}
+		second := len(r.reasons)
+		holds, err = r.truthOf(right)
+		if holds == decisive {
+			r.reasons = slices.Delete(r.reasons, from, second)
 		}
 		return truth(holds), err
 	}}, err
@@ -336,9 +354,14 @@ func compared(operator string, left, right term) (term, error) {
 	isEquality := operator == "==" || operator == "!="
 	if isEquality && (left.types == schema.Null || right.types == schema.Null) {
 		return term{types: schema.Boolean, eval: func(r *run) (operand, error) {
+			from := len(r.reasons)
 			a, err := optional(r, left)
 			b, other := optional(r, right)
-			return r.note(comparison{operator, a, b, &left, &right}, (a.kind == b.kind) == (operator == "==")), cmp.Or(err, other)
+			holds := (a.kind == b.kind) == (operator == "==")
+			if r.explains {
+				r.note(from, reason{holds: holds, operator: operator, left: &left, right: &right, a: a, b: b})
+			}
+			return truth(holds), cmp.Or(err, other)
 		}}, nil
 	}
 	switch scalar := numeric | schema.String; {
@@ -350,14 +373,15 @@ func compared(operator string, left, right term) (term, error) {
 		return term{}, fmt.Errorf("%s needs numbers, dates or strings", operator)
 	}
 	return term{types: schema.Boolean, eval: func(r *run) (operand, error) {
+		from := len(r.reasons)
 		a, b, err := r.both(left, right)
 		if err != nil {
 			return operand{}, err
 		}
 		holds, err := r.compare(operator, a, b)
-		if holds || err != nil {
-			return truth(holds), err
+		if r.explains {
+			r.note(from, reason{holds: holds, operator: operator, left: &left, right: &right, a: a, b: b}.balanced(r))
 		}
-		return r.note(comparison{operator, a, b, &left, &right}.balanced(r), false), nil
+		return truth(holds), err
 	}}, nil
 }

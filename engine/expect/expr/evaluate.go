@@ -88,8 +88,13 @@ type run struct {
 	locale spelling.Locale
 	item   operand
 	steps  int
-	// failed is the comparison that made the last condition false, if one did.
-	failed comparison
+	// explains is set where the evaluation keeps what follows.
+	explains bool
+	reasons  []reason
+	// place is that of item.
+	place *place
+	// stuck names the innermost condition that could not be worked out. None is to blame for too many steps.
+	stuck string
 }
 
 func (r *run) spend(steps int) error {
@@ -154,6 +159,7 @@ func (r *run) both(left, right term) (a, b operand, err error) {
 }
 
 func (r *run) truthOf(t term) (bool, error) {
+	from := len(r.reasons)
 	value, err := t.eval(r)
 	switch {
 	case err != nil:
@@ -161,10 +167,14 @@ func (r *run) truthOf(t term) (bool, error) {
 		err = errSkipped
 	case value.kind != tree.Bool:
 		err = value.isNot("true or false")
-	case value.holds:
-		r.failed = comparison{}
+	case r.explains && len(r.reasons) == from:
+		r.note(from, reason{holds: value.holds, left: new(t)})
 	}
-	return value.holds, cmp.Or(err, r.spend(1))
+	err = cmp.Or(err, r.spend(1))
+	if r.explains && err != nil && r.stuck == "" && !errors.Is(err, errSkipped) && !errors.Is(err, errSteps) {
+		r.stuck = r.place.within() + written(t.node)
+	}
+	return value.holds, err
 }
 
 func (r *run) numberOf(t term) (decimal.Decimal, error) {

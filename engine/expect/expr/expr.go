@@ -64,7 +64,7 @@ func Compile(text string, shape *schema.Shape, locale string) (*Expression, erro
 type Outcome struct {
 	// Skipped means that it reads a value that is missing or null.
 	Skipped bool
-	// Failure says why it does not hold, or is "".
+	// Failure says why it does not hold, in terms of its fields, or is "".
 	Failure string
 	// Solution is the value of the subject that would make it hold, if there is just one.
 	Solution *tree.Node
@@ -81,13 +81,15 @@ func (e *Expression) Test(record *tree.Node) Outcome {
 		*r = run{}
 		runs.Put(r)
 	}()
-	switch holds, err := r.truthOf(e.root); {
-	case errors.Is(err, errSkipped):
+	holds, err := r.truthOf(e.root)
+	if errors.Is(err, errSkipped) {
 		return Outcome{Skipped: true}
-	case err != nil:
-		return Outcome{Failure: "it cannot be worked out: " + err.Error()}
-	case holds:
+	} else if holds && err == nil {
 		return Outcome{}
 	}
-	return Outcome{Failure: r.failed.String(), Solution: r.failed.solve(e.Subject)}
+	*r = run{root: record, locale: e.locale, explains: true}
+	if _, err := r.truthOf(e.root); err != nil {
+		return Outcome{Failure: cmp.Or(r.stuck, "it") + " cannot be worked out: " + err.Error()}
+	}
+	return Outcome{Failure: describe(r.reasons), Solution: solve(r.reasons, e.Subject)}
 }

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
+	"slices"
 	"unicode/utf8"
 
 	"github.com/expr-lang/expr/ast"
@@ -117,6 +118,7 @@ func (c *compiler) overList(name string, arguments []ast.Node) (term, error) {
 	if err != nil {
 		return term{}, err
 	}
+	list.node = arguments[0]
 	if list.types&schema.Array == 0 {
 		return term{}, fmt.Errorf("%s needs a list", name)
 	}
@@ -144,12 +146,16 @@ func (r *run) visit(list term, visit func() (bool, error)) error {
 	if err != nil {
 		return err
 	}
-	outer := r.item
+	outerItem, outerPlace, index := r.item, r.place, 0
 	err = r.each(value, func(item operand) (bool, error) {
 		r.item = item
+		if r.explains {
+			r.place = &place{outerPlace, list.node, index}
+		}
+		index++
 		return visit()
 	})
-	r.item = outer
+	r.item, r.place = outerItem, outerPlace
 	return err
 }
 
@@ -186,19 +192,21 @@ func mapped(list, each term) term {
 func quantified(list, each term, decisive bool) term {
 	return term{types: schema.Boolean, eval: func(r *run) (operand, error) {
 		var skipped error
-		decided := false
+		decided, from := false, len(r.reasons)
 		err := r.visit(list, func() (bool, error) {
+			r.reasons = r.reasons[:min(len(r.reasons), from+mostReasons+1)]
+			own := len(r.reasons)
 			holds, err := r.truthOf(each)
 			if errors.Is(err, errSkipped) {
 				skipped = err
 				return true, nil
 			}
 			decided = holds == decisive
+			if decided {
+				r.reasons = slices.Delete(r.reasons, from, own)
+			}
 			return !decided, err
 		})
-		if decisive {
-			r.failed = comparison{}
-		}
 		if decided {
 			return truth(decisive), err
 		}
