@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/seam/seam/engine"
+	"github.com/seam/seam/engine/expect"
 	"github.com/seam/seam/engine/schema"
 )
 
@@ -67,6 +68,20 @@ func ExampleEngine_Judge_reject() {
 	// {"priority":4,"due":"2026-04-07"}
 	// {"priority":4,"due":"2026-07-04"}
 	// {"priority":4,"due":"2026-07-04"}
+}
+
+func ExampleNew_referenceList() {
+	vendors := expect.NewTable("name", "iban")
+	vendors.Add("Acme Ltd", "GB11")
+	e, err := engine.New(nil, engine.Settings{Expect: engine.Expectations{InList: map[string]expect.List{
+		"vendors": {Match: map[string]string{"/vendor": "name"}, Rows: vendors},
+	}}})
+	if err != nil {
+		log.Fatal(err)
+	}
+	doubt := e.Judge(engine.Response{Text: `{"vendor": "Acme"}`}).Doubts[0]
+	fmt.Printf("%s: %s\n", doubt.Message, doubt.Choices[0].Value)
+	// Output: "Acme" is not in the list vendors: "Acme Ltd"
 }
 
 func ExampleDecodeWith() {

@@ -31,6 +31,14 @@ func (e *Engine) Validate(text string) Result {
 	return Result{Verdict: Accept, Data: j.keepCompact(text), Unrelated: e.isUnrelated(&a.value)}
 }
 
+// ForEditOf returns the engine for an edit of a valid value that had some doubts. It takes those for what
+// the reference lists say of the values that the edit leaves alone.
+func (e *Engine) ForEditOf(value *tree.Node, doubts []Doubt) *Engine {
+	edit := *e
+	edit.expect = e.expect.ForEditOf(value, doubts)
+	return &edit
+}
+
 // IsMisreading reports whether the fault means that the response was cut off or could not be read
 // for certain. No schema can see such a fault, so a valid value does not show that it is gone.
 func (f *Fault) IsMisreading() bool { return f.Reach != rule.ReachSchema }

@@ -6,6 +6,7 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
+	"strings"
 
 	"github.com/seam/seam/engine"
 	"github.com/seam/seam/engine/expect"
@@ -85,9 +86,10 @@ func (t *Tx) TakeUp(p Profile, from Giver) (InForce, error) {
 		names = append(names, s.Names...)
 	}
 	known, given := c.schemaFor(&p, from.Replaces), c.given(&p, from)
-	before, stored := known.expected(), db.EncodeJSON(known.Expected)
+	before, stored := known.expected(), db.EncodeJSON(known)
 	c.replace(known, given, from.File)
-	force := InForce{All: known.expected(), Changed: !bytes.Equal(stored, db.EncodeJSON(known.Expected))}
+	c.noteLists(known, given.Expect)
+	force := InForce{All: known.expected(), Changed: !bytes.Equal(stored, db.EncodeJSON(known))}
 	if err := c.checkFit(known, force.All.Without(before), &p, from.SchemaPath); err != nil {
 		return InForce{}, err
 	}
@@ -101,7 +103,7 @@ func (t *Tx) TakeUp(p Profile, from Giver) (InForce, error) {
 		force.Unapplied = from.File.Unapplied(from.SchemaPath)
 	}
 	var err error
-	force.Profile, err = p.Expecting(force.All)
+	force.Profile, err = t.Expecting(p, force.All)
 	return force, err
 }
 
@@ -114,10 +116,13 @@ func (c *catalog) given(p *Profile, from Giver) givenExpectations {
 	return givenExpectations{c.locate(db.RealPath(from.File.Path())), table, from.File.Expectations(table)}
 }
 
-// hasEnded is false of an expression that has only been reworded.
+// hasEnded is false of an expression or a list that has only been reworded.
 func hasEnded(one, now engine.Expectations) bool {
 	for name := range one.Holds {
 		return now.Holds[name] == ""
+	}
+	for name := range one.InList {
+		return now.InList[name].Match == nil
 	}
 	return !now.Has(one)
 }
@@ -137,14 +142,42 @@ func (t *Tx) StopExpecting(p Profile, ended engine.Expectations) {
 }
 
 // Expecting returns the profile with those of some expectations that fit its schema.
-func (p Profile) Expecting(all engine.Expectations) (Profile, error) {
+func (t *Tx) Expecting(p Profile, all engine.Expectations) (Profile, error) {
 	if all.IsZero() {
 		p.Settings.Expect = all
 		return p, nil
 	}
 	compiled, err := p.CompileSchema()
 	p.Settings.Expect = all.Fitting(compiled)
-	return p, err
+	return t.withLists(p), err
+}
+
+// withLists gives a profile's reference lists their rows, from wherever their files are today.
+func (t *Tx) withLists(p Profile) Profile {
+	p.Settings.Expect = t.store.lists.Supply(p.Settings.Expect, func(path string) string {
+		now := t.catalog.listPath(path)
+		p.Files = append(slices.Clip(p.Files), now)
+		return now
+	})
+	return p
+}
+
+func (c *catalog) listPath(path string) string {
+	for _, known := range c.all() {
+		if i := slices.IndexFunc(known.Lists, func(l location) bool { return l.Path == path }); i >= 0 {
+			return c.pathNow(known.Lists[i])
+		}
+	}
+	return path
+}
+
+// noteLists notes where the lists of some expectations lie from the store.
+func (c *catalog) noteLists(known *knownSchema, given engine.Expectations) {
+	for _, list := range given.InList {
+		others := slices.DeleteFunc(known.Lists, func(l location) bool { return l.Path == list.Path })
+		known.Lists = append(others, c.locate(list.Path))
+	}
+	slices.SortFunc(known.Lists, func(a, b location) int { return strings.Compare(a.Path, b.Path) })
 }
 
 // expected joins all that has been given for the schema.

@@ -73,8 +73,18 @@ func (p Profile) CompileSchema() (*schema.Schema, error) {
 	return compiled, nil
 }
 
-// Compile returns the engine that judges by the profile.
+// Compile returns the engine that judges by the profile. It reads the reference lists, so that work which is
+// about to judge stops at one that cannot be read.
 func (p Profile) Compile() (*engine.Engine, error) {
+	compiled, err := p.engine()
+	if err != nil {
+		return nil, err
+	}
+	return compiled, compiled.Expectations().ReadLists()
+}
+
+// engine leaves each reference list until a record needs it.
+func (p Profile) engine() (*engine.Engine, error) {
 	compiled, err := p.CompileSchema()
 	if err != nil {
 		return nil, err
@@ -88,7 +98,7 @@ func (t *Tx) Profile(id ProfileID) Profile {
 	if row == nil {
 		t.DB.Fail(t.DB.Damaged("the schema of a batch is missing"))
 	}
-	return db.Decode[Profile](t.DB, row)
+	return t.withLists(db.Decode[Profile](t.DB, row))
 }
 
 // ProfileUse is a profile with the records that it judged.
@@ -163,7 +173,7 @@ func (s *Store) compile(id ProfileID, profile Profile) (*engine.Engine, error) {
 	if cached, found := s.engines.Load(id); found {
 		return cached.(*engine.Engine), nil
 	}
-	compiled, err := profile.Compile()
+	compiled, err := profile.engine()
 	if err == nil {
 		s.engines.Store(id, compiled)
 	}

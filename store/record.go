@@ -211,6 +211,14 @@ func (r *Record) hold(own []engine.Doubt) {
 	}
 }
 
+// OwnDoubts returns the doubts that the record's value raised when it was last tested, overruled or not.
+func (r *Record) OwnDoubts() []engine.Doubt {
+	if r.Edit != nil {
+		return r.edited().Doubts
+	}
+	return r.Result.Doubts
+}
+
 // Skipped returns the names of the expressions that read a missing value of the record.
 func (r *Record) Skipped() []string {
 	if r.Edit != nil {

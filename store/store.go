@@ -14,6 +14,7 @@ import (
 	"os/user"
 	"sync"
 
+	"github.com/seam/seam/store/input"
 	"github.com/seam/seam/store/internal/db"
 )
 
@@ -40,6 +41,8 @@ type Store struct {
 
 	// engines holds an *engine.Engine by ProfileID.
 	engines sync.Map
+	// lists has the reference lists that those engines have read.
+	lists input.Lists
 	// written holds the versions that this handle wrote, which its user has therefore seen.
 	written sync.Map
 }

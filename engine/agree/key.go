@@ -44,6 +44,9 @@ const (
 	listKey   = "["
 )
 
+// TextOf returns a key without its sort, for telling how alike two keys are.
+func TextOf(key string) string { return key[min(len(key), len(textKey)):] }
+
 // Key returns a string that two values share if they are the same. shape is what the schema says of
 // the value. The key is "" for a value that says nothing. "None" and "unknown" do say something, as
 // they may be members of an enum.

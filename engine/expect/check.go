@@ -17,10 +17,10 @@ const largestReused = 1 << 16
 var checks = sync.Pool{New: func() any { return new(check) }}
 
 // Test returns the doubts that a value raises by itself and beside the text of its source, and the
-// names of the expressions that were skipped because they read a missing or null value.
+// names of the expressions and lists that were skipped because they read a missing or null value.
 func (s *Set) Test(value *tree.Node, text string) (doubts []Doubt, skipped []string) {
 	skipped = slices.Clone(s.untested)
-	if len(s.inSource)+len(s.holds) == 0 {
+	if len(s.inSource)+len(s.holds)+len(s.lists) == 0 {
 		return nil, skipped
 	}
 	c, _ := checks.Get().(*check)
@@ -32,6 +32,11 @@ func (s *Set) Test(value *tree.Node, text string) (doubts []Doubt, skipped []str
 			skipped = append(skipped, e.name)
 		case outcome.Failure != "":
 			c.addFailure(e, outcome)
+		}
+	}
+	for i := range s.lists {
+		if !c.testList(&s.lists[i]) {
+			skipped = append(skipped, s.lists[i].name)
 		}
 	}
 	doubts = c.doubts
@@ -53,6 +58,8 @@ type check struct {
 	doubts []Doubt
 	// doubted has the values that are not in the source, as two paths may lead to one.
 	doubted map[*tree.Node]bool
+	// unlisted has the name and path of each doubt from a list.
+	unlisted map[[2]string]bool
 	// route is room for the way to the value that is being tested.
 	route [8]int
 }
@@ -124,10 +131,18 @@ func (c *check) testOrder(pointers []string) {
 // mostWithChoices bounds the doubts of one record that get choices, as each reads all the source.
 const mostWithChoices = 16
 
+// shown spells a value for a message.
+func shown(value *tree.Node) string {
+	const longest = 60
+	if value.IsContainer() {
+		return tree.Shorten(string(value.JSON()), longest)
+	}
+	short := tree.Node{Kind: value.Kind, Text: tree.Shorten(value.Text, longest)}
+	return string(short.JSON())
+}
+
 func (c *check) addMissing(value *tree.Node, pointer string, unit int) {
-	const longestShown = 60
-	shown := tree.Node{Kind: value.Kind, Text: tree.Shorten(value.Text, longestShown)}
-	doubt := Doubt{Kind: NotInSource, Path: pointer, Message: string(shown.JSON()) + " is not in the source"}
+	doubt := Doubt{Kind: NotInSource, Path: pointer, Message: shown(value) + " is not in the source"}
 	if len(c.doubts) < mostWithChoices {
 		choices := c.source().Choices(value)
 		if converted := c.source().Converted(value, unit); converted != nil {

@@ -11,6 +11,7 @@ const (
 	NotInSource  = "not-in-source"
 	NoSource     = "no-source"
 	DoesNotHold  = "does-not-hold"
+	NotInList    = "not-in-list"
 	Duplicate    = "duplicate"
 	Disagreement = "disagreement"
 	Discarded    = "discarded"
@@ -29,6 +30,7 @@ var kinds = []Kind{
 	{NotInSource, "A value that should be copied from the source cannot be found there.", true},
 	{NoSource, "The record has no source to find its values in.", false},
 	{DoesNotHold, "An expression that should be true of every record is false of this one.", true},
+	{NotInList, "The values are not together in any row of a reference list.", false},
 	{Duplicate, "An earlier record looks like the same document.", false},
 	{Disagreement, "The answers for one document differ, and nothing settles which is right.", true},
 	{Discarded, "A person discarded another answer for this document.", false},
@@ -57,14 +59,14 @@ func KindNamed(name string) (Kind, bool) {
 type Doubt struct {
 	// Kind is one of Kinds.
 	Kind string `json:"kind"`
-	// Name tells the doubt from others where its kind does not identify it. It is an expression's name.
+	// Name tells the doubt from others where its kind does not identify it. It is that of an expression or a list.
 	Name string `json:"name,omitempty"`
 	// Path is a JSON Pointer into the data. For an expression, it is the field that the
 	// expression is most about.
 	Path string `json:"path"`
 	// Message says what is in doubt, without the path. For an expression, it starts with the name.
 	Message string `json:"message"`
-	// Choices are values for Path that the source does have, the likeliest first.
+	// Choices are values for Path that the source or the list does have, the likeliest first.
 	Choices []Choice `json:"choices,omitempty"`
 }
 

@@ -1,5 +1,6 @@
 // Package expect tests a valid value against what is expected of it: that it is in its source,
-// and that its sums hold. Package source finds the values, and package expr evaluates the expressions.
+// that its sums hold, and that a reference list has it.
+// Package source finds the values, and package expr evaluates the expressions.
 // A store tests agree and unique, which compare records, with package agree.
 package expect
 
@@ -21,10 +22,13 @@ type Set struct {
 	shape    *schema.Shape
 	inSource []copied
 	holds    []named
+	lists    []listed
 	rules    agree.Rules
 	unique   []tree.Path
-	// untested names the expressions that ForItems left out.
+	// untested names the expressions and lists that ForItems left out.
 	untested []string
+	// earlier is zero but after ForEditOf.
+	earlier earlier
 }
 
 // copied is a path of InSource, with the unit in which its field counts.
@@ -42,9 +46,23 @@ type named struct {
 // IsZero reports whether nothing is expected.
 func (s *Set) IsZero() bool { return s.written.IsZero() }
 
-// Compile refuses a path or a field that the schema does not have, and an expression that cannot
-// be evaluated. The schema may be nil. The locale, which may be "", decides how to read text with two readings.
+// Compile refuses a path or a field that the schema does not have, an expression that cannot be evaluated,
+// and a list with no Rows. The schema may be nil. The locale, which may be "", decides how to read text with two readings.
 func Compile(x Expectations, s *schema.Schema, locale string) (*Set, error) {
+	set, err := compile(x, s, locale)
+	if err != nil {
+		return nil, err
+	}
+	for _, l := range set.lists {
+		if err := l.checkRows(); err != nil {
+			return nil, err
+		}
+	}
+	return set, nil
+}
+
+// compile is Compile for the expectations alone, whatever the lists hold.
+func compile(x Expectations, s *schema.Schema, locale string) (*Set, error) {
 	set := &Set{written: x, shape: s.Root()}
 	for _, pointer := range x.InSource {
 		path, shape, err := set.lookUp("in_source", pointer)
@@ -71,6 +89,13 @@ func Compile(x Expectations, s *schema.Schema, locale string) (*Set, error) {
 			return nil, fmt.Errorf("expect.holds.%s: %w", name, err)
 		}
 		set.holds = append(set.holds, named{name, e})
+	}
+	for _, name := range slices.Sorted(maps.Keys(x.InList)) {
+		l, err := set.compileList(name, x.InList[name], locale)
+		if err != nil {
+			return nil, err
+		}
+		set.lists = append(set.lists, l)
 	}
 	return set, nil
 }
@@ -120,5 +145,47 @@ func (s *Set) ForItems() *Set {
 	for _, e := range s.holds {
 		items.untested = append(items.untested, e.name)
 	}
+	for _, l := range s.lists {
+		if forItem, ok := l.forItems(); ok {
+			items.lists = append(items.lists, forItem)
+		} else {
+			items.untested = append(items.untested, l.name)
+		}
+	}
 	return items
+}
+
+// earlier is a value that has been tested, with its doubts.
+type earlier struct {
+	value  *tree.Node
+	doubts []Doubt
+}
+
+// ForEditOf returns the expectations for an edit of a value that had some doubts. What the edit leaves alone
+// is not looked up again, so that most edits need not wait for a long list to be read.
+func (s *Set) ForEditOf(value *tree.Node, doubts []Doubt) *Set {
+	edit := *s
+	edit.earlier = earlier{value, doubts}
+	return &edit
+}
+
+// HasLists reports whether there is a reference list.
+func (s *Set) HasLists() bool { return len(s.lists) > 0 }
+
+// Reads returns the paths of all the values that a doubt from an expression or a list rests on.
+func (s *Set) Reads(doubt Doubt) []tree.Path {
+	if i := slices.IndexFunc(s.holds, func(e named) bool { return e.name == doubt.Name }); i >= 0 && doubt.Kind == DoesNotHold {
+		return s.holds[i].Reads
+	}
+	if i := slices.IndexFunc(s.lists, func(l listed) bool { return l.name == doubt.Name }); i >= 0 && doubt.Kind == NotInList {
+		return s.lists[i].paths
+	}
+	return []tree.Path{""}
+}
+
+// Unchanged reports whether an edit has left alone all that stands at some paths.
+func Unchanged(before, after *tree.Node, paths ...tree.Path) bool {
+	return !slices.ContainsFunc(tree.Compare(before, after), func(changed tree.Pair) bool {
+		return slices.ContainsFunc(paths, tree.Path(tree.Fold(changed.Path)).Overlaps)
+	})
 }

@@ -46,7 +46,10 @@ func report(t *testing.T, x expect.Expectations, value, source string) string {
 	if err != nil {
 		return err.Error()
 	}
-	doubts, skipped := set.Test(parse(t, value), source)
+	return describe(set.Test(parse(t, value), source))
+}
+
+func describe(doubts []expect.Doubt, skipped []string) string {
 	var lines []string
 	for _, doubt := range doubts {
 		line := doubt.Error()

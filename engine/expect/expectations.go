@@ -21,17 +21,19 @@ type Expectations struct {
 	Unique []string `json:"unique,omitempty" toml:"unique,omitempty"`
 	// Holds are expressions that are true of each record, by name.
 	Holds map[string]string `json:"holds,omitempty" toml:"holds,omitempty"`
+	// InList are the reference lists, by name.
+	InList map[string]List `json:"in_list,omitempty" toml:"in_list,omitempty"`
 }
 
 // IsZero reports whether nothing is expected.
 func (x Expectations) IsZero() bool {
-	return len(x.InSource)+len(x.Unique)+len(x.Holds) == 0 && x.Agree == nil
+	return len(x.InSource)+len(x.Unique)+len(x.Holds)+len(x.InList) == 0 && x.Agree == nil
 }
 
 // KeepsEveryAnswer reports whether Agree is an empty list.
 func (x Expectations) KeepsEveryAnswer() bool { return x.Agree != nil && len(x.Agree) == 0 }
 
-// Split returns each expectation by itself: each path of InSource and Agree, all of Unique, and each expression.
+// Split returns each expectation by itself: each path of InSource and Agree, all of Unique, each expression and each list.
 func (x Expectations) Split() (each []Expectations) {
 	for _, path := range x.InSource {
 		each = append(each, Expectations{InSource: []string{path}})
@@ -47,6 +49,9 @@ func (x Expectations) Split() (each []Expectations) {
 	}
 	for _, name := range slices.Sorted(maps.Keys(x.Holds)) {
 		each = append(each, Expectations{Holds: map[string]string{name: x.Holds[name]}})
+	}
+	for _, name := range slices.Sorted(maps.Keys(x.InList)) {
+		each = append(each, Expectations{InList: map[string]List{name: x.InList[name]}})
 	}
 	return each
 }
@@ -66,6 +71,7 @@ func (x Expectations) String() string {
 	}
 	add("unique", x.Unique)
 	add("holds", slices.Sorted(maps.Keys(x.Holds)))
+	add("in_list", slices.Sorted(maps.Keys(x.InList)))
 	return strings.Join(parts, ", ")
 }
 
@@ -76,6 +82,11 @@ func (x Expectations) Has(other Expectations) bool {
 	}
 	for name, text := range other.Holds {
 		if x.Holds[name] != text {
+			return false
+		}
+	}
+	for name, list := range other.InList {
+		if own, has := x.InList[name]; !has || !own.isWrittenAs(list) {
 			return false
 		}
 	}
@@ -104,13 +115,19 @@ func (x Expectations) With(more Expectations) Expectations {
 	if len(more.Unique) > 0 {
 		x.Unique = more.Unique
 	}
-	if len(more.Holds) > 0 {
-		holds := map[string]string{}
-		maps.Copy(holds, x.Holds)
-		maps.Copy(holds, more.Holds)
-		x.Holds = holds
-	}
+	x.Holds, x.InList = merged(x.Holds, more.Holds), merged(x.InList, more.InList)
 	return x
+}
+
+// merged changes neither map.
+func merged[V any](some, more map[string]V) map[string]V {
+	if len(more) == 0 {
+		return some
+	}
+	all := map[string]V{}
+	maps.Copy(all, some)
+	maps.Copy(all, more)
+	return all
 }
 
 // Only returns those of the expectations that are wanted. wanted gets each as Split gives it.
@@ -131,7 +148,7 @@ func (x Expectations) Without(less Expectations) Expectations {
 // Fitting returns those of the expectations that can be tested under a schema.
 func (x Expectations) Fitting(s *schema.Schema) Expectations {
 	fits := func(some Expectations) bool {
-		_, err := Compile(some, s, "")
+		_, err := compile(some, s, "")
 		return err == nil
 	}
 	if fits(x) {

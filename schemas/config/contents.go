@@ -82,7 +82,30 @@ func (c *contents) index(key string) error {
 		return fmt.Errorf("the tables for %q and %q name the same schema; join them", other, key)
 	}
 	c.keys[name] = key
+	if err := c.locateLists(key); err != nil {
+		return err
+	}
 	return c.indexFixes(key)
+}
+
+// locateLists gives each of a schema's lists its Path.
+func (c *contents) locateLists(key string) (err error) {
+	lists := c.Schemas[key].Expect.InList
+	for _, name := range slices.Sorted(maps.Keys(lists)) {
+		list := lists[name]
+		if list.File == "" {
+			return fmt.Errorf(`the list %s needs a file, as in file = "vendors.csv"`, name)
+		}
+		list.Path = list.File
+		if !filepath.IsAbs(list.File) {
+			list.Path, err = filepath.Abs(filepath.Join(filepath.Dir(c.path), list.File))
+		}
+		if err != nil {
+			return err
+		}
+		lists[name] = list
+	}
+	return nil
 }
 
 // keyOf returns the key of a schema's table, by whatever path the file is reached.
@@ -108,7 +131,7 @@ func decodeError(path string, err error) error {
 		line, _ := first.Position()
 		return fmt.Errorf("%s:%d: unknown key %s. The file takes schema, locale, off and trust; "+
 			"a [schemas.NAME] table takes locale, off, trust, fixes and expect; a fix takes name, path, from, and to or delete; "+
-			"expect takes in_source, agree, unique and holds",
+			"expect takes in_source, agree, unique, holds and in_list; a list takes file, match, sheet and encoding",
 			path, line, strings.Join(first.Key(), "."))
 	}
 	if syntax, ok := errors.AsType[*toml.DecodeError](err); ok {
@@ -117,7 +140,7 @@ func decodeError(path string, err error) error {
 	}
 	if strings.Contains(err.Error(), "cannot decode") {
 		return fmt.Errorf("%s: this value has the wrong type. off, trust, in_source, agree and unique are lists of strings, "+
-			"holds is a table of strings, delete is true or false, and other values are strings", path)
+			"holds and match are tables of strings, in_list has a table for each list, delete is true or false, and other values are strings", path)
 	}
 	return fmt.Errorf("%s: %s", path, strings.TrimPrefix(err.Error(), "toml: "))
 }

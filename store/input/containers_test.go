@@ -167,7 +167,7 @@ func TestWorkbook_Sheets(t *testing.T) {
 		{both, Options{Sheet: "june"}, "b=[2]"},
 		{both, Options{Sheet: "1"}, "a=[1]"},
 		{both, Options{Fields: Fields{Response: "output"}}, "b=[2]"},
-		{both, Options{}, `both the sheets "May" and "June" could hold the responses; name one with --sheet`},
+		{both, Options{}, `both the sheets "May" and "June" could be the one to read; name one with --sheet`},
 		{both, Options{Sheet: "July"}, `there is no sheet "July" among "May", "June"`},
 		{both, Options{Follow: true}, "a workbook is saved whole"},
 		{lineA, Options{Sheet: "May"}, "--sheet is for a workbook"},

@@ -13,8 +13,6 @@ import (
 	"github.com/seam/seam/engine/schema"
 )
 
-const notUTF8 = "some bytes are not valid in the encoding; name the file's own with --encoding, such as windows-1252"
-
 // itemDecoder turns pieces into items. Each worker has its own, and reuses its buffers.
 type itemDecoder struct {
 	// skipsSources saves a copy of each source that is a plain string.
@@ -110,7 +108,7 @@ func (d *itemDecoder) read(p *piece) error {
 	case p.kind == unreadablePiece:
 		return errors.New(p.reason)
 	case !utf8.Valid(p.text):
-		return errors.New(notUTF8)
+		return d.options.notUTF8()
 	}
 	switch p.kind {
 	case streamPiece:

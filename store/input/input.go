@@ -78,6 +78,29 @@ type Options struct {
 	Follow bool
 	// Stdin is what the path "-" reads. The default is os.Stdin.
 	Stdin io.Reader
+
+	// columns are set for a reference list, which is read for those in place of responses.
+	columns listColumns
+}
+
+// headerFinder returns what knows a table's header.
+func (o *Options) headerFinder() headerFinder {
+	if o.columns != nil {
+		return o.columns
+	}
+	return newRoleFinder(o.Fields)
+}
+
+// spell names an option as the user would give it.
+func (o *Options) spell(option string) string {
+	if o.columns != nil {
+		return "the list's key " + option
+	}
+	return "--" + option
+}
+
+func (o *Options) notUTF8() error {
+	return fmt.Errorf("some bytes are not valid in the encoding; name the file's own with %s, such as windows-1252", o.spell("encoding"))
 }
 
 // Fields name the columns to read, where the usual names do not serve. Each is a name, a

@@ -3,6 +3,7 @@ package input
 import (
 	"bytes"
 	"cmp"
+	"errors"
 	"fmt"
 	"slices"
 	"strings"
@@ -188,9 +189,29 @@ func (f *roleFinder) roleOf(name string) (role, int) {
 	return noRole, 0
 }
 
-func (f *roleFinder) namesResponse(name string) bool {
-	found, _ := f.roleOf(name)
-	return found == responseRole
+func (f *roleFinder) isHeader(names []string) bool {
+	return slices.ContainsFunc(names, func(name string) bool {
+		found, _ := f.roleOf(name)
+		return found == responseRole
+	})
+}
+
+func (f *roleFinder) missingHeader(names []string) error {
+	return errors.New(f.missingResponse("column", names))
+}
+
+func (f *roleFinder) responseIn(names []string) (int, error) {
+	members := make([]member, len(names))
+	for i, name := range names {
+		members[i].key = f.key([]byte(name))
+	}
+	best, err := f.pick(members)
+	for i := range members {
+		if best[responseRole] == &members[i] {
+			return i, err
+		}
+	}
+	return 0, err
 }
 
 // pick chooses a member for each role. Its error is a tie for the response.
@@ -274,7 +295,18 @@ func (f *roleFinder) pickLangExtract(best *picked, o *object) {
 
 // missingResponse says that none of the names, each that of a column or a field, is the response's.
 func (f *roleFinder) missingResponse(noun string, names []string) string {
+	if given := f.given[responseRole]; given != "" {
+		return fmt.Sprintf("there is no %s %q%s; check --response-field", noun, given, among(names))
+	}
+	return fmt.Sprintf("there is no response %s%s; name it with --response-field", noun, among(names))
+}
+
+// among lists some names for a message that says what is not one of them.
+func among(names []string) string {
 	const maxNames, maxNameBytes = 8, 40
+	if len(names) == 0 {
+		return ""
+	}
 	var list []string
 	for _, name := range names[:min(len(names), maxNames)] {
 		list = append(list, fmt.Sprintf("%.*q", maxNameBytes, name))
@@ -282,12 +314,5 @@ func (f *roleFinder) missingResponse(noun string, names []string) string {
 	if len(names) > maxNames {
 		list = append(list, "…")
 	}
-	among := ""
-	if len(list) > 0 {
-		among = " among " + strings.Join(list, ", ")
-	}
-	if given := f.given[responseRole]; given != "" {
-		return fmt.Sprintf("there is no %s %q%s; check --response-field", noun, given, among)
-	}
-	return fmt.Sprintf("there is no response %s%s; name it with --response-field", noun, among)
+	return " among " + strings.Join(list, ", ")
 }

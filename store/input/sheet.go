@@ -30,7 +30,7 @@ type sheetText struct {
 	text  []byte
 }
 
-// openSheet opens the sheet that the options name, or else the only one that has responses.
+// openSheet opens the sheet that the options name, or else the only one that has the header.
 func openSheet(stored io.Reader, options *Options) (*sheetText, error) {
 	if options.Follow {
 		return nil, errors.New("--follow reads a file that grows, and a workbook is saved whole; load it again after each save")
@@ -46,11 +46,11 @@ func openSheet(stored io.Reader, options *Options) (*sheetText, error) {
 	if err != nil {
 		return nil, err
 	}
-	sheets, err := namedSheets(book, options.Sheet)
+	sheets, err := namedSheets(book, options)
 	if err != nil {
 		return nil, err
 	}
-	finder := newRoleFinder(options.Fields)
+	finder := options.headerFinder()
 	var found []*sheetText
 	var widest []string
 	for _, sheet := range sheets {
@@ -69,15 +69,16 @@ func openSheet(stored io.Reader, options *Options) (*sheetText, error) {
 	}
 	switch len(found) {
 	case 0:
-		return nil, errors.New(finder.missingResponse("column", widest))
+		return nil, finder.missingHeader(widest)
 	case 1:
-		return found[0], found[0].table.check(finder)
+		return found[0], found[0].table.check(options)
 	}
-	return nil, fmt.Errorf("both the sheets %q and %q could hold the responses; name one with --sheet", found[0].name, found[1].name)
+	return nil, fmt.Errorf("both the sheets %q and %q could be the one to read; name one with %s", found[0].name, found[1].name, options.spell("sheet"))
 }
 
 // namedSheets returns the sheet with a name or a number, or with no name, all that are not hidden.
-func namedSheets(book *xlsx.Workbook, name string) ([]xlsx.Sheet, error) {
+func namedSheets(book *xlsx.Workbook, options *Options) ([]xlsx.Sheet, error) {
+	name := options.Sheet
 	if name == "" {
 		return slices.DeleteFunc(slices.Clone(book.Sheets), func(sheet xlsx.Sheet) bool { return sheet.Hidden }), nil
 	}
@@ -91,11 +92,11 @@ func namedSheets(book *xlsx.Workbook, name string) ([]xlsx.Sheet, error) {
 	if number, err := strconv.Atoi(name); err == nil && number >= 1 && number <= len(book.Sheets) {
 		return book.Sheets[number-1 : number], nil
 	}
-	return nil, fmt.Errorf("there is no sheet %q among %s; check --sheet", name, strings.Join(names, ", "))
+	return nil, fmt.Errorf("there is no sheet %q among %s; check %s", name, strings.Join(names, ", "), options.spell("sheet"))
 }
 
 // findHeader looks among the first rows, as for a CSV file. It returns the widest of them, or the one given.
-func (s *sheetText) findHeader(finder *roleFinder, widest []string) ([]string, error) {
+func (s *sheetText) findHeader(finder headerFinder, widest []string) ([]string, error) {
 	for len(s.ahead) <= maxTitleRows {
 		row, err := s.rows.Next()
 		if errors.Is(err, io.EOF) {
@@ -112,7 +113,7 @@ func (s *sheetText) findHeader(finder *roleFinder, widest []string) ([]string, e
 		if filled(found.names) > filled(widest) {
 			widest = found.names
 		}
-		if slices.ContainsFunc(found.names, finder.namesResponse) && found.beats(s.table) {
+		if finder.isHeader(found.names) && found.beats(s.table) {
 			s.table = found
 		}
 	}

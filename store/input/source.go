@@ -56,7 +56,7 @@ func (in *Input) open(ctx context.Context, name string, follow bool) (*source, e
 		s.isSheet = true
 		s.Reader, err = openSheet(plain, &in.options)
 	case in.options.Sheet != "" && name == "":
-		err = errors.New("--sheet is for a workbook, and this is not an .xlsx file")
+		err = errors.New(in.options.spell("sheet") + " is for a workbook, and this is not an .xlsx file")
 	default:
 		s.Reader, err = asText(plain, in.decoder)
 	}

@@ -173,7 +173,7 @@ func (s *splitter) splitText(name string) error {
 	}
 	s.fenced = bytes.HasPrefix(head, fence)
 	if format == CSV || format == "" && !startsJSON(head) && named != JSON {
-		found, err := s.findTable(format == CSV || named == CSV)
+		found, err := s.findTable(format == CSV || named == CSV || s.in.options.columns != nil)
 		if err != nil {
 			return err
 		}

@@ -5,7 +5,6 @@ import (
 	"errors"
 	"fmt"
 	"io"
-	"slices"
 	"strings"
 	"unicode/utf8"
 
@@ -15,6 +14,15 @@ import (
 // maxTitleRows is how many rows may stand above the header.
 const maxTitleRows = 30
 
+// headerFinder knows the header of one kind of table: of responses, or a reference list.
+type headerFinder interface {
+	isHeader(names []string) bool
+	// missingHeader says what the likeliest row lacks.
+	missingHeader(names []string) error
+	// responseIn returns the index of the response's column, or -1. It refuses a header that leaves a column in doubt.
+	responseIn(names []string) (int, error)
+}
+
 // table is the header of a CSV or TSV file, or of a sheet.
 type table struct {
 	delimiter byte
@@ -22,7 +30,7 @@ type table struct {
 	// keys are the names as JSON strings, made distinct.
 	keys  []string
 	taken map[string]bool
-	// response is the index of the response's column.
+	// response is the index of the response's column, or -1.
 	response int
 	// end is the offset at which the header row ends, or in a sheet, its number.
 	end int
@@ -45,10 +53,10 @@ func (t *table) addColumn(name string) {
 	t.taken[key], t.names, t.keys = true, append(t.names, name), append(t.keys, tree.Quote(key))
 }
 
-// findTable looks for a header row with a response column, and moves past it. If the file is
+// findTable looks for a header row, and moves past it. If the file is
 // known to be a table, it waits for the header, and its absence is an error.
 func (s *splitter) findTable(known bool) (bool, error) {
-	w, finder := s.text, newRoleFinder(s.in.options.Fields)
+	w, finder := s.text, s.in.options.headerFinder()
 	for {
 		head := w.buf[:min(len(w.buf), 2*headBytes)]
 		if !w.exhausted {
@@ -58,22 +66,22 @@ func (s *splitter) findTable(known bool) (bool, error) {
 		if header != nil {
 			w.drop(header.end)
 			s.origin.table = header
-			return true, header.check(finder)
+			return true, header.check(&s.in.options)
 		}
 		if !known {
 			return false, nil
 		}
 		if len(w.buf) >= headBytes || w.exhausted {
-			return false, errors.Join(w.failure(), errors.New(finder.missingResponse("column", widest)))
+			return false, errors.Join(w.failure(), finder.missingHeader(widest))
 		}
 		w.more()
 	}
 }
 
-// findHeader returns the first row that names a response column, under the delimiter that gives
+// findHeader returns the first row that is a header, under the delimiter that gives
 // it most cells. A row of one cell may be a title, so it counts only if there is no wider one.
 // With no header, it returns the first of the widest rows.
-func findHeader(head []byte, delimiter byte, finder *roleFinder, known bool) (header *table, widest []string) {
+func findHeader(head []byte, delimiter byte, finder headerFinder, known bool) (header *table, widest []string) {
 	delimiters := []byte(",\t;|")
 	if delimiter != 0 {
 		delimiters = []byte{delimiter}
@@ -89,7 +97,7 @@ func findHeader(head []byte, delimiter byte, finder *roleFinder, known bool) (he
 			if filled(cells) > filled(widest) {
 				widest = cells
 			}
-			if slices.ContainsFunc(cells, finder.namesResponse) && (known || row == 0 || filled(cells) > 1) && found.beats(header) {
+			if finder.isHeader(cells) && (known || row == 0 || filled(cells) > 1) && found.beats(header) {
 				header = found
 			}
 		}
@@ -118,23 +126,16 @@ func (t *table) beats(other *table) bool {
 	return t.end < other.end
 }
 
-// check refuses a header that leaves the response in doubt, and names the columns.
-func (t *table) check(finder *roleFinder) error {
-	if !utf8.ValidString(strings.Join(t.names, "")) {
-		return errors.New("in the header, " + notUTF8)
-	}
-	members := make([]member, len(t.names))
+// check refuses a header that leaves a column in doubt, and names the columns.
+func (t *table) check(options *Options) (err error) {
 	names := t.names
+	if !utf8.ValidString(strings.Join(names, "")) {
+		return fmt.Errorf("in the header, %w", options.notUTF8())
+	}
 	t.names, t.taken = nil, map[string]bool{}
-	for i, name := range names {
-		members[i].key = finder.key([]byte(name))
+	for _, name := range names {
 		t.addColumn(name)
 	}
-	best, err := finder.pick(members)
-	for i := range members {
-		if best[responseRole] == &members[i] {
-			t.response = i
-		}
-	}
+	t.response, err = options.headerFinder().responseIn(names)
 	return err
 }

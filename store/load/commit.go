@@ -83,7 +83,7 @@ func (l *loader) putRecords(t *store.Tx, chunks []*judgedChunk) {
 	t.Log(event, added)
 	// An expectation may have begun or ended since the load did, as when someone runs learn beside --follow.
 	if expected := t.Expected(l.options.Profile); !expected.Equal(l.expected) {
-		profile, err := l.options.Profile.Expecting(expected)
+		profile, err := t.Expecting(l.options.Profile, expected)
 		t.DB.Fail(err)
 		if profile.ID() != l.profile {
 			t.PutProfile(profile)

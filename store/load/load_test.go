@@ -13,6 +13,7 @@ import (
 	"time"
 
 	"github.com/seam/seam/engine"
+	"github.com/seam/seam/engine/expect"
 	"github.com/seam/seam/store"
 	"github.com/seam/seam/store/export"
 	st "github.com/seam/seam/store/internal/storetest"
@@ -149,6 +150,27 @@ func TestFollow(t *testing.T) {
 	cancel()
 	loading.Wait()
 	st.Equal(t, h.Load(options.Path).Skipped, 2)
+}
+
+func TestFollow_SeesAListChange(t *testing.T) {
+	h := st.New(t)
+	list := expect.List{File: h.Write("vendors.csv", "name\nAcme\n"), Match: map[string]string{"/vendor": "name"}}
+	input, feed := io.Pipe()
+	options := load.Options{Path: "-", Profile: st.Expecting(engine.Expectations{InList: map[string]expect.List{"vendors": list}})}
+	options.Input.Stdin = input
+	var loading sync.WaitGroup
+	loading.Go(func() { _, _ = load.Run(t.Context(), h.Store, options) })
+	for i, rows := range []string{"name\nAcme\n", "name\nBirch\n", "no header", "name\nBirch\nAcme\n"} {
+		if i > 0 {
+			st.Check(t, os.WriteFile(list.File, []byte(rows), 0o600))
+			time.Sleep(50 * time.Millisecond)
+		}
+		st.Must(io.WriteString(feed, st.Answer(string(rune('a'+i)), "Acme", i)))
+		awaitRecords(h, i+1)
+	}
+	st.Check(t, feed.Close())
+	loading.Wait()
+	h.WantMatches("doubt:not-in-list", 2, 3)
 }
 
 func TestTheStoreIsNoInput(t *testing.T) {

@@ -105,7 +105,7 @@ func PlanRecheck(ctx context.Context, s *store.Store, selection store.Selection,
 		if renewed == record.Judgement() && record.Revision().DecidedBy == "" && record.Revision().Edit == nil && !isMigrated {
 			return store.Revision{}, store.ErrUnchanged
 		}
-		r := review{record: record, next: record.Revision(), user: s.User(), now: at}
+		r := review{record: record, next: record.Revision(), user: s.User(), now: at, isRecheck: true}
 		r.engine = func() (*engine.Engine, error) { return j.engine, nil }
 		r.next.Regrouped = r.next.Regrouped || isMigrated
 		r.recheck(renewed)
@@ -155,7 +155,7 @@ func (o *RecheckOptions) renew(t *store.Tx, use store.ProfileUse) (_ store.InFor
 	}
 	if o.Config == nil && o.Schema == nil && profile.Settings.Expect.Equal(use.Settings.Expect) {
 		force := store.InForce{All: t.Expected(profile)}
-		force.Profile, err = profile.Expecting(force.All)
+		force.Profile, err = t.Expecting(profile, force.All)
 		return force, err
 	}
 	return t.TakeUp(profile, from)

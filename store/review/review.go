@@ -27,6 +27,8 @@ type review struct {
 	amongOthers bool
 	// isNamed is set where the user has named the record, among others or not.
 	isNamed bool
+	// isRecheck is set where nothing that was found before may be relied on.
+	isRecheck bool
 	// err is a failure that is not the record's doing. It ends the whole step.
 	err error
 }
@@ -47,7 +49,15 @@ func (r *review) check(value json.RawMessage, faults []engine.Fault, replaced ..
 		r.err = err
 		return checked{}
 	}
+	if doubts := r.record.OwnDoubts(); judge.Expectations().HasLists() && !r.isRecheck && len(r.record.Faults) == 0 && !slices.ContainsFunc(doubts, isUntested) {
+		judge = judge.ForEditOf(store.Tree(r.value()), doubts)
+	}
 	return checked{value, judge.Doubt(judge.Revise(string(value), faults, replaced...), r.record.Response)}
+}
+
+// isUntested reports whether a doubt means that the value was not looked up in a list.
+func isUntested(doubt engine.Doubt) bool {
+	return doubt.Kind == expect.Unrelated || doubt.Kind == expect.NotInList && doubt.Path == ""
 }
 
 // value returns the record's value, or nil.
@@ -135,17 +145,14 @@ func (r *review) stillOverruled(overruled []engine.Doubt, edited checked) []engi
 	if err != nil || before == nil || after == nil {
 		return nil
 	}
-	same := func(paths ...tree.Path) bool {
-		return !slices.ContainsFunc(tree.Compare(before, after), func(changed tree.Pair) bool {
-			return slices.ContainsFunc(paths, tree.Path(tree.Fold(changed.Path)).Overlaps)
-		})
-	}
+	same := func(paths ...tree.Path) bool { return expect.Unchanged(before, after, paths...) }
 	return slices.DeleteFunc(slices.Clone(overruled), func(doubt engine.Doubt) bool {
 		switch doubt.Kind {
 		case expect.Duplicate:
 			return doubt.Name == "" && !same(judge.Expectations().UniquePaths()...)
-		case expect.DoesNotHold: // it may read any field, and its message gives what they came to
-			return !slices.ContainsFunc(edited.Doubts, func(now engine.Doubt) bool { return now.Message == doubt.Message })
+		case expect.DoesNotHold, expect.NotInList: // it rests on several fields, and its message gives what they came to
+			isRaisedAgain := slices.ContainsFunc(edited.Doubts, func(now engine.Doubt) bool { return now.Message == doubt.Message })
+			return !isRaisedAgain && !same(judge.Expectations().Reads(doubt)...)
 		case expect.NoSource, expect.Discarded:
 			return false
 		default:

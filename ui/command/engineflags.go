@@ -13,6 +13,7 @@ import (
 	"github.com/seam/seam/engine"
 	"github.com/seam/seam/schemas"
 	"github.com/seam/seam/schemas/config"
+	"github.com/seam/seam/store/input"
 	"github.com/seam/seam/store/input/paper"
 )
 
@@ -83,6 +84,7 @@ func (f *engineFlags) setupFrom(configFile *config.File) (schemas.Setup, error) 
 		remark(f.cmd, "seam: warning: %s: this schema checks nothing", name)
 	}
 	setup.Settings = f.over(setup.Settings)
+	setup.Settings.Expect = new(input.Lists).Supply(setup.Settings.Expect, nil)
 	return setup, nil
 }
 
@@ -139,8 +141,11 @@ func (f *storelessFlags) engine() (*engine.Engine, error) {
 		f.source = document.Text
 	}
 	judge, err := setup.Engine()
-	if x := setup.Settings.Expect; err == nil && len(x.Unique)+len(x.Agree) > 0 {
+	if err != nil {
+		return nil, err
+	}
+	if x := setup.Settings.Expect; len(x.Unique)+len(x.Agree) > 0 {
 		remark(f.cmd, "seam: unique and agree compare stored records, so %s does not test them; seam load does", f.cmd.Name())
 	}
-	return judge, err
+	return judge, judge.Expectations().ReadLists()
 }

@@ -68,6 +68,7 @@ func newSheet(ctx context.Context, sh *shell.Shell, record *store.Record, unfold
 	if err != nil {
 		return nil, err
 	}
+	_ = judge.Expectations().ReadLists() // so that no key waits for one; an edit's doubt says if one cannot be read
 	s := &sheet{Record: record, engine: judge, value: store.Tree(record.Value()), texts: map[tab]*textview.View{}}
 	corrected := diff.Corrections(record.Response.Text, record.Result.Corrections)
 	if len(corrected.Changes) > 0 {
