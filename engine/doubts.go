@@ -75,6 +75,7 @@ func (e *Engine) doubt(result *Result, value *tree.Node, of *Response) {
 		result.Doubts = []Doubt{{Kind: expect.Unrelated, Message: "the object has none of the schema's keys"}}
 	} else {
 		result.Doubts, result.Skipped = e.expect.Test(value, of.Source)
+		result.Doubts = e.withoutFixed(result.Doubts, value, of.Source)
 	}
 	if of.NoSource != "" {
 		others := slices.DeleteFunc(result.Doubts, func(doubt Doubt) bool { return doubt.Kind == expect.NoSource })

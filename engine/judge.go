@@ -63,6 +63,7 @@ func (j *judge) judge(response Response) (Result, *tree.Node) {
 	if chosen == nil {
 		return j.rejectNoAnswer()
 	}
+	j.applyFixes(chosen.reading)
 	if j.stop == StopCutOff || j.stop == StopLimit && j.mayGoOn(chosen) {
 		chosen.noteCutOff(response.Detail)
 	}

@@ -49,7 +49,9 @@ func (j *judge) fit(r *syntax.Reading) *reading {
 	if !a.valid && !a.stuck {
 		j.coerce(a)
 	}
-	j.applyFixes(a)
+	if !a.fits() {
+		j.applyFixes(a)
+	}
 	return a
 }
 
@@ -192,10 +194,11 @@ func encodingProblems(text string, r *syntax.Reading) []edit.Problem {
 	}
 }
 
-// applyFixes makes each saved fix whose value stands at its path in a value that does not fit, as one more pass.
+// applyFixes makes each saved fix whose value stands at its path, as one more pass. A value that fits gets
+// them only once it is chosen, so that a fix plays no part in telling an answer from its rivals.
 func (j *judge) applyFixes(a *reading) {
 	takesFixes := a.isWhole() && !a.stuck && !a.fixed
-	if len(j.fixes) == 0 || a.fits() || !takesFixes {
+	if len(j.fixes) == 0 || !takesFixes {
 		return
 	}
 	var changes []change

@@ -3,11 +3,15 @@ package engine
 import (
 	"encoding/json"
 	"fmt"
+	"slices"
 	"strings"
+	"sync"
 
+	"github.com/seam/seam/engine/expect"
 	"github.com/seam/seam/engine/internal/edit"
 	"github.com/seam/seam/engine/internal/spelling"
 	"github.com/seam/seam/engine/rule"
+	"github.com/seam/seam/engine/source"
 	"github.com/seam/seam/engine/tree"
 )
 
@@ -30,7 +34,7 @@ type Settings struct {
 // SavedFixPrefix starts the rule name of a correction made by a Fix.
 const SavedFixPrefix = "saved-fix:"
 
-// Fix is a reviewer's edit, applied to responses that would otherwise be rejected.
+// Fix is a reviewer's edit, applied to each response that has its old value, valid or not.
 type Fix struct {
 	Name string `json:"name"`
 	// Path is a JSON Pointer in which * stands for any list index.
@@ -115,6 +119,21 @@ type savedFix struct {
 	path string
 	from tree.Node
 	to   edit.Choice
+}
+
+// withoutFixed takes a saved fix's new value as found wherever the source has its old one, since
+// a name that is fixed to a list's spelling is seldom printed that way.
+func (e *Engine) withoutFixed(doubts []Doubt, value *tree.Node, text string) []Doubt {
+	if len(e.fixes) == 0 {
+		return doubts
+	}
+	src := sync.OnceValue(func() *source.Source { return source.New(text) })
+	return slices.DeleteFunc(doubts, func(doubt Doubt) bool {
+		return doubt.Kind == expect.NotInSource && slices.ContainsFunc(e.fixes, func(fix savedFix) bool {
+			gaveIt := fix.to.Value != nil && tree.Path(fix.path).Matches(doubt.Path) && tree.Equal(fix.to.Value, value.At(doubt.Path))
+			return gaveIt && source.Findable(&fix.from) && src().Has(&fix.from, 0)
+		})
+	})
 }
 
 func parseFixes(fixes []Fix) ([]savedFix, error) {

@@ -15,7 +15,9 @@ func TestSettings(t *testing.T) {
 	dollars := engine.Fix{Name: "usd", Path: "/currency", From: []byte(`"US Dollars"`), To: []byte(`"USD"`)}
 	several := engine.Fix{Name: "dozen", Path: "/lines/*/qty", From: []byte(`"a dozen"`), To: []byte(`12`)}
 	pages := engine.Fix{Name: "pages", Path: "/pages", From: []byte(`1`)}
-	fixes := engine.Settings{Fixes: []engine.Fix{dollars, several, pages}}
+	code := engine.Fix{Name: "code", Path: "/lines/*/sku", From: []byte(`"OLD"`), To: []byte(`"NEW"`)}
+	harm := engine.Fix{Name: "harm", Path: "/currency", From: []byte(`"EUR"`), To: []byte(`"Euro"`)}
+	fixes := engine.Settings{Fixes: []engine.Fix{dollars, several, pages, code}}
 	trust := func(rules ...string) engine.Settings { return engine.Settings{Trust: rules} }
 	for _, c := range []struct {
 		settings   engine.Settings
@@ -27,6 +29,10 @@ func TestSettings(t *testing.T) {
 			`{"currency":"EUR","lines":[{"sku":"1","qty":2},{"sku":"B","qty":12}]}`, "saved-fix:dozen"},
 		{fixes, `{"currency": "US Dollars", "pages": 2}`, "unknown-key", "saved-fix:usd"},
 		{fixes, `{"currency": "US Dollars"`, "cut-off", ""},
+		{fixes, `{"currency": "USD", "lines": [{"sku": "OLD", "qty": 1}]}`, `{"currency":"USD","lines":[{"sku":"NEW","qty":1}]}`, "saved-fix:code"},
+		{fixes, `{"currency": "usd", "lines": [{"sku": "OLD", "qty": "1"}]}`, `{"currency":"USD","lines":[{"sku":"NEW","qty":1}]}`, "saved-fix:code"},
+		{fixes, `{"currency": "USD", "lines": [{"sku": "OLD", "qty": 1}]} or {"currency": "USD", "lines": [{"sku": "NEW", "qty": 1}]}`, "rival-answers", ""},
+		{engine.Settings{Fixes: []engine.Fix{harm}}, `{"currency": "EUR"}`, "enum", "saved-fix:harm"},
 		{fixes, `{"currency": "US Dollars", "currency": "EUR"}`, "conflicting-key", ""},
 		{trust("cut-off"), `{"currency": "USD", "lines": [{"sku": "A", "qty": 1}, {"sku": "B", "q`,
 			`{"currency":"USD","lines":[{"sku":"A","qty":1}]}`, "cut-off"},
@@ -119,6 +125,21 @@ func TestAnObjectWithNoneOfTheSchemasKeysIsUnrelated(t *testing.T) {
 	for text, want := range map[string]bool{`{"error": "busy"}`: true, `{"total": 1, "error": "x"}`: false, `{}`: false} {
 		if got := e.Judge(engine.Response{Text: text}); got.Verdict != engine.Accept || got.Unrelated != want {
 			t.Errorf("%s: got %+v", text, got)
+		}
+	}
+}
+
+func TestSavedFix_IsInTheSourceWhereItsOldValueIs(t *testing.T) {
+	e, err := engine.New(nil, engine.Settings{
+		Fixes:  []engine.Fix{{Name: "acme", Path: "/vendor", From: []byte(`"ACME"`), To: []byte(`"Acme Tools Ltd"`)}},
+		Expect: engine.Expectations{InSource: []string{"/vendor"}},
+	})
+	if err != nil {
+		t.Fatal(err)
+	}
+	for source, doubts := range map[string]int{"From ACME": 0, "From Birch": 1} {
+		if got := e.Judge(engine.Response{Text: `{"vendor":"ACME"}`, Source: source}); got.Verdict != engine.Repair || len(got.Doubts) != doubts {
+			t.Errorf("%s: got %s with %v", source, got.Verdict, got.Doubts)
 		}
 	}
 }

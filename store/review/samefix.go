@@ -17,12 +17,12 @@ import (
 	"github.com/seam/seam/store/internal/index"
 )
 
-// Peers selects, among some records, the open ones that were judged under the same schema as
+// Peers selects, among some records, the ones that were judged under the same schema as
 // record: those to offer the same fix to.
 func Peers(ctx context.Context, s *store.Store, record *store.Record, among store.Selection) (store.Selection, error) {
 	return store.Read(ctx, s, func(t *store.Tx) (store.Selection, error) {
 		own, peers := t.Profile(record.Judgement().Profile), roaring.New()
-		for _, use := range t.ProfilesOf(roaring.And(t.Index.LookUp(index.Of(filter.State, store.StateOpen)), among.Bitmap())) {
+		for _, use := range t.ProfilesOf(among.Bitmap()) {
 			if use.SameSchema(own) {
 				peers.Or(use.Records)
 			}
@@ -53,6 +53,20 @@ func openWith(other index.Term) func(*store.Tx) *roaring.Bitmap {
 
 // SameFix is Set for each open record that has fix.From at fix.Path. Other records do not match.
 func SameFix(fix engine.Fix) Decision {
+	return sameFix(fix, func(r *store.Record) bool { return r.State == store.StateOpen })
+}
+
+// SameFixThroughout is SameFix that also reaches the records which the engine has passed, and nobody has decided.
+func SameFixThroughout(fix engine.Fix) Decision {
+	d := sameFix(fix, func(r *store.Record) bool { return r.State == store.StateOpen || r.DecidedBy == store.ByEngine })
+	d.detail += ", also in approved records"
+	d.narrow = func(t *store.Tx) *roaring.Bitmap {
+		return roaring.Or(openWith(index.All)(t), t.Index.LookUp(index.Of(filter.By, store.ByEngine)))
+	}
+	return d
+}
+
+func sameFix(fix engine.Fix, reaches func(*store.Record) bool) Decision {
 	_, pathErr := tree.Split(fix.Path)
 	from, fromErr := parseValue(string(fix.From))
 	to, toErr := parseOptional(fix.To)
@@ -64,7 +78,7 @@ func SameFix(fix engine.Fix) Decision {
 		action: store.ActionFix, detail: detail, err: cmp.Or(pathErr, fromErr, toErr), narrow: openWith(index.All),
 		revise: func(r *review) error {
 			value := r.value()
-			if r.record.State != store.StateOpen || !mayHold(value, &from) {
+			if !reaches(r.record) || !mayHold(value, &from) {
 				return store.ErrNoMatch
 			}
 			root, err := engine.Parse(string(value))

@@ -30,9 +30,11 @@ func newSetCommand() *cobra.Command {
 others keep the edit and stay open. In POINTER, * is each list index at fault.
 
 With --remember, the edit also becomes a saved fix in seam.toml, which repairs
-later responses that have the same old value there.`,
+later responses that have the same old value there. That value may be valid,
+and --from then also reaches the approved records that nobody has decided.`,
 		Example: `  seam set 42 /number '"A-10442"'
   seam set --where fault:enum --from '"US Dollars"' /currency '"USD"' --remember
+  seam set --where batch:3 --from '"ACME"' /vendor '"Acme Ltd"' --remember
   seam set --where path:/confidence --delete /confidence
   seam set 42 /total -12.50`,
 	}
@@ -83,6 +85,9 @@ func (c *setCommand) run(cmd *cobra.Command, s *store.Store, args []string) erro
 	if err != nil {
 		return fmt.Errorf("nothing changed, as --remember %w", err)
 	}
+	if fix.From != nil && lesson.Trouble != review.AtFault {
+		decision = review.SameFixThroughout(fix)
+	}
 	if _, err := decide(cmd, s, selection, decision); err != nil || isDryRun(cmd) {
 		return err
 	}
@@ -90,8 +95,14 @@ func (c *setCommand) run(cmd *cobra.Command, s *store.Store, args []string) erro
 		return fmt.Errorf("the records were changed, but the fix was not saved: %w", err)
 	}
 	remark(cmd, "Saved the fix %s in %s.", lesson.Fix.Name, configFile.Path())
+	if lesson.Trouble != review.AtFault {
+		remark(cmd, "It changes every later %s there, valid or not. 'seam recheck' applies it to the other stored records.", tree.Shorten(string(lesson.Fix.From), longestQuoted))
+	}
 	return nil
 }
+
+// longestQuoted is how much of a value a remark repeats.
+const longestQuoted = 60
 
 // parse splits the arguments into record numbers and the edit. From is nil without --from.
 func (c *setCommand) parse(cmd *cobra.Command, args []string) (records []string, fix engine.Fix, err error) {

@@ -96,3 +96,28 @@ func TestDisagreement_ShowsOnlyTheItemsThatDiffer(t *testing.T) {
 		t.Errorf("the export is %s, want %s", got, want)
 	}
 }
+
+func TestList_ANameIsTakenForAllAndRemembered(t *testing.T) {
+	t.Parallel()
+	short := func(id string) string { return line(id, `{"vendor": "MÜLLER", "net": 100, "total": 110}`, "Bill "+id) }
+	d := newBillDesk(t, `[schemas."bill.json"]`, short("early"))
+	d.write("vendors.csv", "name\nMüller GmbH\n")
+	d.write("seam.toml", `schemas."bill.json".expect.in_list.vendors = {file = "vendors.csv", match = {"/vendor" = "name"}}`+"\n")
+	d.write("held.jsonl", short("one")+"\n"+short("two"))
+	d.run("load", "--schema", "bill.json", "held.jsonl")
+	term := d.review("--where", "verdict:accept")
+	term.Wait("2 doubted")
+	term.Type("j")
+	term.Wait("not in the list vendors", `1  "Müller GmbH"`)
+	term.Type("1", "A")
+	term.Wait("2  match")
+	term.Type(termtest.Tab)
+	term.Wait("3  match")
+	term.Type("r", termtest.Enter)
+	term.Wait("Remembered in seam.toml", " 0 open")
+	d.write("later.jsonl", short("later"))
+	d.run("load", "--schema", "bill.json", "later.jsonl")
+	for _, id := range []string{"early", "one", "two", "later"} {
+		d.wantExported(id, "Müller GmbH")
+	}
+}

@@ -10,6 +10,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/seam/seam/engine"
 	"github.com/seam/seam/store"
 	"github.com/seam/seam/store/filter"
 	"github.com/seam/seam/store/review"
@@ -66,15 +67,32 @@ type scope struct {
 	lesson   review.Lesson
 }
 
+// sameValueScopes returns the scopes that give each record the same value. A valid old value may be in approved
+// records too, and if nothing held this record for it, those are the ones that the reviewer means.
+func sameValueScopes(ctx context.Context, sh *shell.Shell, record *store.Record, fix engine.Fix, within Within) []scope {
+	open := scope{decision: review.SameFix(fix)}
+	lesson, err := review.LessonFrom(ctx, sh.Store, store.Only(record), fix)
+	if err != nil {
+		return []scope{open}
+	}
+	open.boxLabel, open.lesson = within.remembering(), lesson
+	throughout := open
+	throughout.decision = review.SameFixThroughout(fix)
+	switch lesson.Trouble {
+	case review.AtFault:
+		return []scope{open}
+	case review.InDoubt:
+		return []scope{open, throughout}
+	default:
+		return []scope{throughout, open}
+	}
+}
+
 func (o Offer) scopes(ctx context.Context, sh *shell.Shell, record *store.Record, schemaName string, within Within) ([]scope, error) {
 	var scopes []scope
 	fix, err := review.FixBetween(o.Before, o.After)
 	if err == nil {
-		same := scope{decision: review.SameFix(fix)}
-		if lesson, err := review.LessonFrom(ctx, sh.Store, store.Only(record), fix); err == nil {
-			same.boxLabel, same.lesson = within.remembering(), lesson
-		}
-		scopes = append(scopes, same)
+		scopes = sameValueScopes(ctx, sh, record, fix, within)
 	}
 	if o.Own == nil {
 		return scopes, err
@@ -90,7 +108,7 @@ func (o Offer) scopes(ctx context.Context, sh *shell.Shell, record *store.Record
 	return append(scopes, own), nil
 }
 
-// SameFix previews an edit on every open record within reach that it fits, and applies it if
+// SameFix previews an edit on every record within reach that it fits, and applies it if
 // the user agrees. Then it calls done.
 func SameFix(sh *shell.Shell, offer Offer, within Within, done func()) {
 	preview(sh, offer, within, 0, done)
@@ -102,7 +120,7 @@ func preview(sh *shell.Shell, offer Offer, within Within, which int, done func()
 		if err != nil {
 			return nil, err
 		}
-		peers, schemaName, err := peersOf(work, sh, record, within)
+		peers, schemaName, err := peersOf(work, sh, record, within.Records)
 		if err != nil {
 			return nil, err
 		}
@@ -140,12 +158,12 @@ func preview(sh *shell.Shell, offer Offer, within Within, which int, done func()
 	})
 }
 
-func peersOf(work *shell.Task, sh *shell.Shell, record *store.Record, within Within) (peers store.Selection, schemaName string, err error) {
+func peersOf(work *shell.Task, sh *shell.Shell, record *store.Record, among store.Selection) (peers store.Selection, schemaName string, err error) {
 	profile, err := sh.Store.Profile(work, record)
 	if err != nil {
 		return peers, "", err
 	}
-	peers, err = review.Peers(work, sh.Store, record, within.Records)
+	peers, err = review.Peers(work, sh.Store, record, among)
 	return peers, profile.SchemaName, err
 }
 

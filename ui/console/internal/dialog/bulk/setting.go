@@ -6,6 +6,7 @@ import (
 	"github.com/seam/seam/engine"
 	"github.com/seam/seam/schemas/config"
 	"github.com/seam/seam/store"
+	"github.com/seam/seam/store/filter"
 	"github.com/seam/seam/store/review"
 	"github.com/seam/seam/ui/console/internal/dialog"
 	"github.com/seam/seam/ui/console/internal/paint"
@@ -69,7 +70,11 @@ func OfferSettings(sh *shell.Shell, record *store.Record, within Within) {
 // try previews judging again, under a setting, the open records within reach that share a record's schema.
 func (s Setting) try(sh *shell.Shell, record *store.Record, within Within) {
 	sh.Do("Judging the open records again", func(work *shell.Task) (func(), error) {
-		peers, schemaName, err := peersOf(work, sh, record, within)
+		open, err := sh.Store.Select(work, filter.Where("state", string(store.StateOpen)))
+		if err != nil {
+			return nil, err
+		}
+		peers, schemaName, err := peersOf(work, sh, record, within.Records.Among(open.Bitmap()))
 		if err != nil {
 			return nil, err
 		}

@@ -5,7 +5,6 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/seam/seam/engine"
 	"github.com/seam/seam/store"
 	"github.com/seam/seam/ui/console/internal/dialog"
 	"github.com/seam/seam/ui/console/internal/dialog/bulk"
@@ -47,7 +46,7 @@ func (v *View) recordKeys() []keys.Action {
 	actions := []keys.Action{
 		pickKey,
 		approveKey,
-		keys.SameFix.Does(v.sameFix).HintIf(open && sheet.Edit != nil && sheet.Result.Verdict == engine.Reject && !marked),
+		keys.SameFix.Does(v.sameFix).HintIf(open && sheet.Edit != nil && !marked),
 		nextKey,
 		keys.Edit.Does(v.editField).HintIf(sheet.hasCursor() && !marked),
 		keys.Source.Does(func() { v.pickFromSource(-1) }).HintIf(sheet.hasCursor() && !marked && sheet.source != nil && (open || v.focus != paneList)),

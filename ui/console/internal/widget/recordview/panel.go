@@ -174,8 +174,8 @@ func (v *View) statePanel() panel {
 	case sheet.State == store.StateOpen:
 		p.title = paint.In(paint.Good|paint.Bold, "✓ Valid")
 		p.lead = widget.Hint(keys.Approve, "approves it")
-		if sheet.Result.Verdict == engine.Reject && !v.isAlone() {
-			p.lead = p.lead.Join("   ", widget.Hint(keys.SameFix, "offers the same fix to the other open records"))
+		if sheet.Edit != nil && !v.isAlone() {
+			p.lead = p.lead.Join("   ", widget.Hint(keys.SameFix, "offers the same fix to the other records"))
 		}
 	case sheet.Edit != nil:
 		p.lead = paint.In(paint.Plain, "Edited, and valid. The edit view shows what changed.")
