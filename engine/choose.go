@@ -22,6 +22,8 @@ type selection struct {
 	rivals []int
 	// objections are the problems that lie outside the value. laterObjections are listed after its own.
 	objections, laterObjections []edit.Problem
+	// remark is a sentence that probably disowns the value. A person who reads an objection needs none.
+	remark string
 }
 
 // choose picks the answer among the candidates, and returns nil if there are none.
@@ -41,10 +43,15 @@ func (j *judge) choose() *selection {
 		return nil
 	}
 	// A value with faults needs its objection too, or an edit that cures those would let it pass.
-	if objection, found := j.objection(chosen, c); found && chosen.fits() {
+	objection, found := j.objection(chosen, c)
+	if found && chosen.fits() {
 		chosen.objections = append(chosen.objections, objection)
 	} else if found {
 		chosen.laterObjections = append(chosen.laterObjections, objection)
+	}
+	isBare := c.End-c.Start == len(j.text) && len(chosen.parsed.Edits) == 0
+	if !isBare && chosen.isWhole() && (!found || j.trusted[objection.Guess]) {
+		chosen.remark = j.scanner.Remark(j.inText(chosen, c))
 	}
 	return chosen
 }

@@ -44,11 +44,13 @@ func (r *Result) HasOptions() bool {
 
 // Doubt returns a result that was reached without a source, as that of Validate or Revise is, with
 // its doubts, or with its options in the order of a response's source. It changes no verdict.
+// A remark in the response's text casts doubt on any value that was made from it.
 func (e *Engine) Doubt(result Result, of Response) Result {
 	if result.Verdict == Reject {
 		rankBySource(&result, of.Source)
 		return result
 	}
+	result.Doubts = e.remarkOn(of)
 	if e.expect.IsZero() && !result.Unrelated && of.NoSource == "" {
 		return result
 	}
@@ -65,18 +67,21 @@ func (j *judge) conclude(response Response) (Result, *tree.Node) {
 	if result.Verdict != Reject {
 		j.doubt(&result, value, &response)
 	} else {
+		result.Doubts = nil
 		rankBySource(&result, response.Source)
 	}
 	return j.withFallback(result), value
 }
 
 func (e *Engine) doubt(result *Result, value *tree.Node, of *Response) {
+	remarks := result.Doubts
 	if result.Unrelated {
 		result.Doubts = []Doubt{{Kind: expect.Unrelated, Message: "the object has none of the schema's keys"}}
 	} else {
 		result.Doubts, result.Skipped = e.expect.Test(value, of.Source)
 		result.Doubts = e.withoutFixed(result.Doubts, value, of.Source)
 	}
+	result.Doubts = slices.Insert(result.Doubts, 0, remarks...)
 	if of.NoSource != "" {
 		others := slices.DeleteFunc(result.Doubts, func(doubt Doubt) bool { return doubt.Kind == expect.NoSource })
 		result.Doubts = slices.Insert(others, 0, Doubt{Kind: expect.NoSource, Message: of.NoSource})

@@ -23,6 +23,8 @@ type itemReader struct {
 	sawList, listIsOpen, endedInItem bool
 	// preface is what the prose before the first item has against them all.
 	preface []edit.Problem
+	// remarks hold the items that follow prose which probably disowns them.
+	remarks []Doubt
 	// end is where the last list or item ended, in the text that is still kept.
 	end int
 }
@@ -73,6 +75,8 @@ func (r *itemReader) readPreface() {
 		r.readAfterword(r.scanner.Pos())
 	} else if problem, found := r.scanner.Preface(); found {
 		r.preface = []edit.Problem{problem}
+	} else {
+		r.remarks = r.engine.remarkDoubts(r.scanner.RemarkBefore())
 	}
 }
 
@@ -80,6 +84,10 @@ func (r *itemReader) readPreface() {
 func (r *itemReader) readAfterword(end int) {
 	if problem, found := r.scanner.Afterword(r.end, end); found {
 		r.reject(problem.Kind, problem.Message)
+	} else if remarks := r.engine.remarkDoubts(r.scanner.RemarkAfter(r.end, end)); remarks != nil {
+		r.remarks = remarks
+		// The results of the items before it are final, so it needs one of its own.
+		r.reject(rule.FaultDisowned, remarks[0].Message, remarks...)
 	}
 }
 
@@ -145,6 +153,9 @@ func (r *itemReader) judge(response Response) {
 	if r.preface != nil {
 		result = r.items.withFallback(withObjection(result, r.preface))
 	}
+	if result.Verdict != Reject {
+		result.Doubts = slices.Insert(result.Doubts, 0, r.remarks...)
+	}
 	r.emit(response.Text, result)
 }
 
@@ -160,9 +171,9 @@ func withObjection(result Result, objection []edit.Problem) Result {
 	return rejected
 }
 
-func (r *itemReader) reject(kind, message string) {
+func (r *itemReader) reject(kind, message string, doubts ...Doubt) {
 	faults := new(memory).faultsOf("", []edit.Problem{{Kind: kind, Message: message}}, nil)
-	r.emit("", r.items.withFallback(Result{Verdict: Reject, Faults: faults}))
+	r.emit("", r.items.withFallback(Result{Verdict: Reject, Faults: faults, Doubts: doubts}))
 }
 
 func (r *itemReader) emit(text string, result Result) {

@@ -39,6 +39,7 @@ func (e *Engine) parserOptions(stop Stop) syntax.Options {
 }
 
 // judge gives the verdict. Like the steps below, it also returns the value of an accept or a repair, or else nil.
+// The result's only doubt is a remark, which a reject has too, for the value that an edit will make of it.
 func (j *judge) judge(response Response) (Result, *tree.Node) {
 	j.text, j.stop = response.Text, response.Stop
 	if problem, refused := refusal(response); refused {
@@ -71,10 +72,15 @@ func (j *judge) judge(response Response) (Result, *tree.Node) {
 		doubtful.Offset = chosen.parsed.End
 		chosen.objections = slices.Insert(chosen.objections, 0, doubtful)
 	}
-	if !chosen.fits() || len(chosen.objections) > 0 {
-		return j.reject(chosen)
+	var result Result
+	var value *tree.Node
+	if chosen.fits() && len(chosen.objections) == 0 {
+		result, value = j.pass(chosen)
+	} else {
+		result, value = j.reject(chosen)
 	}
-	return j.pass(chosen)
+	result.Doubts = j.remarkDoubts(chosen.remark)
+	return result, value
 }
 
 // refusal returns the problem of a response that is not worth reading.

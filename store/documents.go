@@ -207,11 +207,18 @@ func (t *contest) lendSource() {
 		}
 		t.answers[i].Source = source
 		if slices.ContainsFunc(r.Doubts, func(doubt engine.Doubt) bool { return doubt.Kind == expect.NoSource }) && r.Replay() == nil {
-			r.relation.borrowed = &borrowed{t.engines[i].ValidateAgainst(string(r.Value()), source).Doubts}
+			r.relation.borrowed = &borrowed{t.test(i, r.Value()).Doubts}
 			r.show(r.revision)
 			t.relations[i].borrowed = r.relation.borrowed
 		}
 	}
+}
+
+// test returns the faults and doubts that a value would have as that of the record at an index.
+func (t *contest) test(i int, value []byte) engine.Result {
+	response := t.records[i].Response
+	response.Source, response.NoSource = t.answers[i].Source, ""
+	return t.engines[i].Doubt(t.engines[i].Validate(string(value)), response)
 }
 
 // describe fills in what a record says, and what a person has done with it.
@@ -274,11 +281,11 @@ func (r *Record) discardHolds(other *Record) bool {
 
 // carry gives the record at an index a value that has a person's in it, and tests that as it would an edit.
 func (t *contest) carry(i int, value *tree.Node, outcome *document.Outcome) {
-	heir, l, judge := t.records[i], &t.relations[i], t.engines[i]
+	heir, l := t.records[i], &t.relations[i]
 	from := t.records[slices.IndexFunc(t.records, func(r *Record) bool { return r.Number == outcome.From })]
 	l.carried = &carried{from: from.Number, overruled: from.revision.Overruled}
 	if text := value.JSON(); !bytes.Equal(text, heir.Value()) {
-		result := judge.ValidateAgainst(string(text), t.answers[i].Source)
+		result := t.test(i, text)
 		l.borrowed, l.carried.Edited = nil, Edited{text, result.Faults, result.Suggestions, result.Doubts, result.Skipped}
 	}
 	for _, pointer := range outcome.Unplaced[heir.Number] {

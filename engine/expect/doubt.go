@@ -8,6 +8,7 @@ import (
 // The names of the kinds of doubt.
 const (
 	Unrelated    = "unrelated"
+	Remark       = "remark"
 	NotInSource  = "not-in-source"
 	NoSource     = "no-source"
 	DoesNotHold  = "does-not-hold"
@@ -27,6 +28,7 @@ type Kind struct {
 // kinds is the one list of the kinds of doubt. Only a store raises those that compare records.
 var kinds = []Kind{
 	{Unrelated, "The object has none of the schema's keys, so it is valid only by accident.", true},
+	{Remark, "The text around the answer probably disowns it, as a guess, a sample or only a part.", false},
 	{NotInSource, "A value that should be copied from the source cannot be found there.", true},
 	{NoSource, "The record has no source to find its values in.", false},
 	{DoesNotHold, "An expression that should be true of every record is false of this one.", true},
@@ -71,8 +73,9 @@ type Doubt struct {
 }
 
 // SameAs reports whether two doubts about one record are of one expectation, and about one value.
+// Two remarks are the same if they quote the same sentence.
 func (d *Doubt) SameAs(other Doubt) bool {
-	return d.Kind == other.Kind && d.Name == other.Name && d.Path == other.Path
+	return d.Kind == other.Kind && d.Name == other.Name && d.Path == other.Path && (d.Kind != Remark || d.Message == other.Message)
 }
 
 // Error returns the doubt's path and message.

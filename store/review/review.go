@@ -153,7 +153,7 @@ func (r *review) stillOverruled(overruled []engine.Doubt, edited checked) []engi
 		case expect.DoesNotHold, expect.NotInList: // it rests on several fields, and its message gives what they came to
 			isRaisedAgain := slices.ContainsFunc(edited.Doubts, func(now engine.Doubt) bool { return now.Message == doubt.Message })
 			return !isRaisedAgain && !same(judge.Expectations().Reads(doubt)...)
-		case expect.NoSource, expect.Discarded:
+		case expect.NoSource, expect.Discarded, expect.Remark:
 			return false
 		default:
 			return !same(tree.Path(tree.Fold(doubt.Path)))

@@ -43,11 +43,8 @@ func All(text string, wanted Meaning) iter.Seq[Match] {
 	return func(yield func(Match) bool) {
 		var room [512]byte
 		for offset := 0; offset < len(text); {
-			words, size := appendSentence(room[:0], text[offset:])
-			found := latinIndex().meanings(words, wanted)
-			if hasOtherScript(words) {
-				found |= otherIndex().meanings(words, wanted)
-			}
+			words, size := FirstSentence(room[:], text[offset:])
+			found := words.Meanings(wanted)
 			for meaning := Example; meaning <= found; meaning <<= 1 {
 				if found&meaning != 0 && !yield(Match{meaning, text[offset : offset+size], offset}) {
 					return
@@ -66,6 +63,15 @@ func Has(text string, wanted Meaning) bool {
 	return false
 }
 
+// Meanings returns those of the wanted meanings that the phrases in a sentence have.
+func (w Words) Meanings(wanted Meaning) Meaning {
+	found := latinIndex().meanings(w, wanted)
+	if hasOtherScript(w) {
+		found |= otherIndex().meanings(w, wanted)
+	}
+	return found
+}
+
 // wordEnd returns the offset of the word after the first.
 func wordEnd(words []byte) int {
 	i := 0
@@ -75,7 +81,6 @@ func wordEnd(words []byte) int {
 	return i + 1
 }
 
-// meanings returns those of the wanted meanings that the phrases in a sentence have.
 func (x *index) meanings(words []byte, wanted Meaning) (found Meaning) {
 	wanted |= harmless
 	hiddenUntil := 0

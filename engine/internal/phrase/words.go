@@ -7,13 +7,14 @@ import (
 	"unicode/utf8"
 )
 
-// Phrases and texts are compared as words: in lower case, each followed by one space. A number is
+// Words is the form in which phrases and texts are compared: in lower case, each followed by one space. A number is
 // the word #, a comma and a colon are words, and other punctuation only parts words. Each character
 // of a script that is written without spaces is a word. A sentence stands between the words ^ and $.
+type Words []byte
 
-// appendSentence appends the words of the first sentence of text, and returns its size.
-func appendSentence(words []byte, text string) ([]byte, int) {
-	words, size := appendWords(append(words, "^ "...), text)
+// FirstSentence returns the words of the first sentence of text, written into room, and its size.
+func FirstSentence(room []byte, text string) (Words, int) {
+	words, size := appendWords(append(room[:0], "^ "...), text)
 	return append(words, "$ "...), size
 }
 

@@ -1,0 +1,95 @@
+package remark
+
+import (
+	"cmp"
+	"flag"
+	"math"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+	"testing"
+
+	"github.com/seam/seam/engine/internal/linear"
+	"github.com/seam/seam/engine/internal/phrase"
+)
+
+var update = flag.Bool("update", false, "rewrite weights.bin")
+
+// labelled is a line of a file that has the headings "# disowning" and "# harmless".
+type labelled struct {
+	text, file string
+	disowns    bool
+}
+
+func readLabelled(t *testing.T, pattern string) (all []labelled) {
+	t.Helper()
+	paths, _ := filepath.Glob(pattern)
+	for _, path := range paths {
+		text, err := os.ReadFile(path)
+		if err != nil {
+			t.Fatal(err)
+		}
+		disowns := false
+		for line := range strings.Lines(string(text)) {
+			switch line = strings.TrimSpace(line); {
+			case line == "# disowning", line == "# harmless":
+				disowns = line == "# disowning"
+			case line != "" && !strings.HasPrefix(line, "//"):
+				all = append(all, labelled{line, filepath.Base(path), disowns})
+			}
+		}
+	}
+	// The learner needs them mixed, and in the same order on any machine.
+	slices.SortStableFunc(all, func(a, b labelled) int {
+		return cmp.Compare(linear.HashOf(a.text).Feature(), linear.HashOf(b.text).Feature())
+	})
+	return all
+}
+
+func featuresOf(sentence string) []linear.Feature {
+	words, _ := phrase.FirstSentence(nil, sentence)
+	return appendFeatures(nil, words)
+}
+
+func train(sentences []labelled) string {
+	const disowning, harmless = 0, 1
+	examples := make([]linear.Example, len(sentences))
+	for i, s := range sentences {
+		examples[i] = linear.Example{Options: [][]linear.Feature{disowning: featuresOf(s.text), harmless: nil}, Right: []int{harmless}, Weight: 1}
+		if s.disowns {
+			examples[i].Right[0] = disowning
+		}
+	}
+	table := make([]byte, featureCount)
+	for _, weight := range linear.Train(examples, linear.Schedule{Passes: 4, Rate: 0.05, Damping: 0.1}) {
+		hundredths := math.Round(float64(weight.Value) * 100)
+		table[weight.Feature] = byte(int8(min(max(hundredths, math.MinInt8), math.MaxInt8)))
+	}
+	return string(table)
+}
+
+func TestWeightsComeFromTheSentences(t *testing.T) {
+	trained := train(readLabelled(t, "sentences/*.txt"))
+	if *update {
+		if err := os.WriteFile("weights.bin", []byte(trained), 0o600); err != nil {
+			t.Fatal(err)
+		}
+	} else if trained != weights {
+		t.Error("weights.bin is not what the sentences, the features and the table's negations give: run go generate ./engine/internal/remark")
+	}
+}
+
+func TestEachLineIsOneSentenceWithOneLabel(t *testing.T) {
+	labels := map[string]bool{}
+	for _, s := range readLabelled(t, "sentences/*.txt") {
+		words, size := phrase.FirstSentence(nil, s.text)
+		if size < len(s.text) {
+			t.Errorf("%s: only %q of %q would be learned", s.file, s.text[:size], s.text)
+		}
+		if disowns, seen := labels[string(words)]; seen && disowns != s.disowns {
+			t.Errorf("%s: %q has both labels", s.file, s.text)
+		}
+		labels[string(words)] = s.disowns
+	}
+}
