@@ -30,6 +30,7 @@ const (
 	ActionFix        Action = "fix"
 	ActionSuggestion Action = "suggestion"
 	ActionNote       Action = "note"
+	ActionImport     Action = "import"
 	ActionRecheck    Action = "recheck"
 	ActionRetry      Action = "retry"
 	ActionAudit      Action = "audit"

@@ -1,6 +1,7 @@
 package store
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -44,6 +45,8 @@ type Step struct {
 	Action Action
 	// Detail is for the history.
 	Detail string
+	// By, if not "", is who decided, for the history. The step is still the user's to undo.
+	By string
 	// Revise returns the revision that the step gives a record: a changed copy of its own.
 	// It runs on every core. After ErrNoMatch or a Refused the step goes on; any other error ends it.
 	Revise func(*Record) (Revision, error)
@@ -72,6 +75,7 @@ const ErrDoubted Refused = "a doubt holds it"
 
 // Plan works out a step, and writes nothing.
 func (s *Store) Plan(ctx context.Context, selection Selection, step Step) (*Plan, error) {
+	step.By = cmp.Or(step.By, s.user)
 	plan := &Plan{step: step, changes: newChangeSet()}
 	if step.DropsDrafts {
 		plan.drafts = selection.Bitmap()
@@ -136,7 +140,7 @@ func (s *Store) gather(ctx context.Context, plan *Plan, e *effect, seen int) err
 	}
 	if e.err == nil && e.after != nil {
 		plan.changes.add(e)
-		plan.Outcome.countOverruled(e, plan.step.Action, s.user)
+		plan.Outcome.countOverruled(e, plan.step.Action, plan.step.By)
 	}
 	return e.err
 }
@@ -180,6 +184,7 @@ func (p *Plan) write(t *Tx) error {
 	if !records.IsEmpty() {
 		event := t.NewEvent(p.step.Action, t.store.user, p.step.Detail)
 		t.PushStep(event)
+		event.User = p.step.By
 		t.Log(event, records)
 		t.revise(event.Number, p.changes)
 	}

@@ -270,6 +270,11 @@ func (r *Record) ChangedSince(earlier *Record) bool {
 	return r.changedAt != earlier.changedAt
 }
 
+// LastChange returns the event that last changed the record, and whether it did so directly and not through another record.
+func (r *Record) LastChange() (event int, isDirect bool) {
+	return r.changedBy, r.changedBy == r.revision.event
+}
+
 // Renewed returns the judgement that a new result makes, which is j itself if the two are stored alike.
 // It keeps nothing of result, so that may be a worker's.
 func (j *Judgement) Renewed(profile ProfileID, result *engine.Result) *Judgement {

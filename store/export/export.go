@@ -39,6 +39,9 @@ var writers = map[Format]func(context.Context, *job, io.Writer) error{
 type Options struct {
 	Scope
 	Format Format
+	// ForReview writes a workbook for a person to fill in, which package importer takes back. It has the open records,
+	// or those of the filter in any state. It delivers nothing, so the history does not have it.
+	ForReview bool
 	// Bare leaves out everything but the data, and what links a list's items to their record.
 	Bare bool
 	// Found adds where each value stands in the record's source.
@@ -59,6 +62,8 @@ func (o Options) check() error {
 	switch {
 	case writers[o.Format] == nil:
 		return fmt.Errorf("unknown format %q: use jsonl, json, csv, xlsx, sql or chat", o.Format)
+	case o.ForReview && (o.Format != XLSX || o.Bare || o.Found || o.New || o.Repeat != 0 || o.Table != ""):
+		return errors.New("--for-review writes a workbook, and takes only --where and -o FILE.xlsx")
 	case o.Found && (o.Bare || o.Format == SQL || o.Format == Chat):
 		return errors.New("--found is for jsonl, json, csv and xlsx, without --bare")
 	case o.Rows != "" && o.Format != CSV:
@@ -102,7 +107,7 @@ func ToWriter(ctx context.Context, s *store.Store, w io.Writer, name string, opt
 func ToFile(ctx context.Context, s *store.Store, path string, options Options) (Summary, error) {
 	if options.Format == "" {
 		switch extension := strings.ToLower(filepath.Ext(path)); extension {
-		case ".json", ".csv", ".xlsx", ".sql":
+		case ".jsonl", ".json", ".csv", ".xlsx", ".sql":
 			options.Format = Format(extension[1:])
 		case ".db", ".sqlite", ".sqlite3":
 			return Summary{}, fmt.Errorf("%s names a database, which will not be replaced; to fill one, use seam export --format sql | sqlite3 -bail %[1]s", path)
@@ -115,6 +120,9 @@ func ToFile(ctx context.Context, s *store.Store, path string, options Options) (
 
 // run lets deliver supply and close the output, and only then enters the export in the store.
 func run(ctx context.Context, s *store.Store, name string, options Options, deliver func(*job) error) (Summary, error) {
+	if options.ForReview {
+		options.Format = cmp.Or(options.Format, XLSX)
+	}
 	options.Format = cmp.Or(options.Format, JSONLines)
 	if err := options.check(); err != nil {
 		return Summary{}, err
@@ -140,6 +148,9 @@ func run(ctx context.Context, s *store.Store, name string, options Options, deli
 	if err := deliver(j); err != nil {
 		return Summary{}, err
 	}
+	if options.ForReview {
+		return Summary{Records: j.written}, nil
+	}
 	// The output is complete, so it is entered even if the user interrupts now.
 	event, err := records.Finish(context.WithoutCancel(ctx), name)
 	if err != nil {
@@ -161,6 +172,9 @@ type job struct {
 }
 
 func (j *job) write(ctx context.Context, w io.Writer) error {
+	if j.options.ForReview {
+		return writeForReview(ctx, j, w)
+	}
 	return writers[j.options.Format](ctx, j, w)
 }
 

@@ -66,7 +66,7 @@ func begin(ctx context.Context, s *store.Store, options Options) (*Snapshot, err
 		return nil, errors.New("an export is repeated as it was, so it cannot take --new or --where")
 	}
 	e := &Snapshot{store: s, isNew: options.New, earlier: newFeed(options), unchanged: roaring.New()}
-	e.needsSources = options.Format == Chat || options.Found
+	e.needsSources = options.Format == Chat || options.Found || options.ForReview
 	err := s.View(ctx, func(t *store.Tx) error {
 		e.storeID, e.profiles = t.DB.StoreID(), allProfiles(t)
 		e.numbers, e.approved = t.Select(index.Span(1, t.LastRecord()+1)), t.Index.LookUp(index.Of(filter.State, store.StateApproved))
@@ -79,7 +79,11 @@ func begin(ctx context.Context, s *store.Store, options Options) (*Snapshot, err
 		}
 		return nil
 	})
-	if err == nil && options.Repeat == 0 {
+	switch {
+	case err != nil:
+	case options.ForReview:
+		err = e.matchForReview(ctx, options.Filter)
+	case options.Repeat == 0:
 		err = e.match(ctx, options)
 	}
 	switch {
@@ -112,6 +116,18 @@ func (e *Snapshot) match(ctx context.Context, options Options) (err error) {
 	matched := roaring.Or(found.Bitmap(), roaring.AndNot(e.earlier.Matched.Bitmap, e.touched))
 	matched.And(e.allowed.records())
 	e.feed.Matched, e.Selection = storedBitmap{matched}, e.numbers.Among(roaring.And(matched, e.approved))
+	return err
+}
+
+func (e *Snapshot) matchForReview(ctx context.Context, where filter.Filter) error {
+	if where.String() == "" {
+		where = filter.Where(string(filter.State), string(store.StateOpen))
+	}
+	found, err := e.store.Select(ctx, where)
+	e.allowed, e.Selection = e.profiles, e.numbers.Among(found.Bitmap())
+	if err == nil && e.Selection.Len() == 0 {
+		return fmt.Errorf("no record matches %s, so there is nothing to review", where)
+	}
 	return err
 }
 

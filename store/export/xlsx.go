@@ -48,7 +48,7 @@ func writeXLSX(ctx context.Context, j *job, w io.Writer) error {
 	case !others.IsEmpty():
 		b.others = others.Tables()[0]
 	}
-	defer b.close()
+	defer func() { closeSheets(b.sheets) }()
 	if err := b.open(cmp.Or(j.options.Table, defaultTable)); err != nil {
 		return err
 	}
@@ -78,7 +78,7 @@ func (b *book) open(first string) error {
 	for _, table := range b.tables {
 		name, header := first, dottedNames(table.Root, table.Cells, "")
 		if table.Depth > 0 {
-			name = cmp.Or(strings.Join(table.Root.Keys, "."), "items")
+			name = listName(table)
 			header = slices.Concat(namesOf(b.link), itemColumns(table.Depth), header)
 		} else {
 			header = append(header, namesOf(b.own)...)
@@ -95,8 +95,10 @@ func (b *book) open(first string) error {
 	return nil
 }
 
-func (b *book) close() {
-	for _, sheet := range b.sheets {
+func listName(table *grid.Table) string { return cmp.Or(strings.Join(table.Root.Keys, "."), "items") }
+
+func closeSheets(sheets []*workbook.Sheet) {
+	for _, sheet := range sheets {
 		sheet.Close()
 	}
 }

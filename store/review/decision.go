@@ -32,6 +32,9 @@ type Decision struct {
 	narrow func(*store.Tx) *roaring.Bitmap
 	// isOfRuns marks a discard of whole batches or models.
 	isOfRuns bool
+	// by, if not "", is who decided in place of the user, and discarded the records that their rulings discard.
+	by        string
+	discarded *roaring.Bitmap
 	// origin is the record that a decision for others was taken from.
 	origin *store.Record
 	// observe, if not nil, is told of each value that the decision changes.
@@ -193,21 +196,27 @@ func Plan(ctx context.Context, s *store.Store, selection store.Selection, decisi
 		return nil, decision.err
 	}
 	isBulk := selection.Len() > 1
-	common := review{user: s.User(), now: store.Now()}
+	common := review{user: cmp.Or(decision.by, s.User()), now: store.Now()}
 	var heirs map[int]store.Decision
 	err := s.View(ctx, func(t *store.Tx) error {
 		common.last = t.LastRecord()
-		switch {
-		case decision.narrow != nil:
+		if decision.narrow != nil {
 			selection = selection.Among(decision.narrow(t))
-		case decision.action == store.ActionDiscard && !decision.isOfRuns:
-			selection = selection.Union(t.Select(t.Echoes(selection.Bitmap())))
+		}
+		discarded := decision.discarded
+		if decision.action == store.ActionDiscard {
+			discarded = selection.Bitmap()
+		}
+		if discarded == nil {
+			return nil
+		}
+		if !decision.isOfRuns {
+			discarded = roaring.Or(discarded, t.Echoes(discarded))
 		}
 		// A correction that a newer answer carries belongs to the document, so it outlives the old answer.
-		if decision.action == store.ActionDiscard {
-			heirs = t.Heirs(selection.Bitmap())
-			selection = selection.Union(t.Select(index.BitmapOf(slices.Collect(maps.Keys(heirs)))))
-		}
+		heirs = t.Heirs(discarded)
+		maps.DeleteFunc(heirs, func(number int, _ store.Decision) bool { return selection.Bitmap().ContainsInt(number) })
+		selection = selection.Union(t.Select(roaring.Or(discarded, index.BitmapOf(slices.Collect(maps.Keys(heirs))))))
 		return nil
 	})
 	if err != nil {
@@ -216,7 +225,7 @@ func Plan(ctx context.Context, s *store.Store, selection store.Selection, decisi
 	if decision.origin != nil {
 		selection = selection.Union(store.Only(decision.origin))
 	}
-	step := store.Step{Action: decision.action, Detail: decision.detail, DropsDrafts: decision.action == store.ActionEdit, Progress: progress}
+	step := store.Step{Action: decision.action, Detail: decision.detail, By: decision.by, DropsDrafts: decision.action == store.ActionEdit, Progress: progress}
 	step.Revise = func(record *store.Record) (store.Revision, error) {
 		if carried, isHeir := heirs[record.Number]; isHeir {
 			return record.Adopting(carried), nil

@@ -187,13 +187,17 @@ func (r *review) approveAsItIs() error {
 	if err != nil {
 		return err
 	}
-	for _, doubt := range slices.Concat(record.Doubts, c.Doubts) {
+	r.overrule(slices.Concat(record.Doubts, c.Doubts))
+	return nil
+}
+
+func (r *review) overrule(doubts []engine.Doubt) {
+	for _, doubt := range doubts {
 		if !slices.ContainsFunc(r.next.Overruled, doubt.SameAs) {
 			doubt.Choices = nil
 			r.next.Overruled = append(r.next.Overruled, doubt)
 		}
 	}
-	return nil
 }
 
 func (r *review) approveUnlessDoubted() error {

@@ -21,18 +21,23 @@ func newExportCommand() *cobra.Command {
 SQL scripts, run in order, keep a table equal to a fresh export. One that cannot do so changes nothing.
 
 A file appears whole or not at all. Every export has a number in 'seam history', by which
---repeat writes the same records again as they then were.`,
+--repeat writes the same records again as they then were.
+
+--for-review writes the open records, or those of --where, as a workbook that a colleague can correct
+and decide with no terminal. 'seam import' takes it back.`,
 		Example: `  seam export -o approved.csv
   seam export -o approved.xlsx
   seam export --format sql --table invoices | psql -q -v ON_ERROR_STOP=1
   seam export --bare --where batch:3
   seam export --new -o today.jsonl
-  seam export --format chat -o train.jsonl`,
+  seam export --format chat -o train.jsonl
+  seam export --for-review -o open.xlsx`,
 	}
 	var options export.Options
 	flags := cmd.Flags()
 	path := flags.StringP("output", "o", "", "`file` to write (default standard output)")
 	flags.StringVar((*string)(&options.Format), "format", "", "`format`: jsonl, json, csv, xlsx, sql or chat (default that of the file's extension, else jsonl)")
+	flags.BoolVar(&options.ForReview, "for-review", false, "write the open records as a workbook to fill in, for seam import")
 	flags.BoolVar(&options.Bare, "bare", false, "write only the data")
 	flags.BoolVar(&options.Found, "found", false, foundHelp)
 	flags.StringVar(&options.Rows, "rows", "", "in CSV, write a row for each item of the list at this `pointer`, such as /lines")
@@ -50,13 +55,17 @@ A file appears whole or not at all. Every export has a number in 'seam history',
 		if err != nil {
 			return err
 		}
+		if options.ForReview {
+			remark(cmd, "Wrote %s for review. When the workbook comes back, run seam import FILE --by NAME.", phrase.Plural(summary.Records, "record"))
+			return nil
+		}
 		return reportExport(cmd, s, summary)
 	})
 }
 
 func runExport(cmd *cobra.Command, s *store.Store, path string, options export.Options) (export.Summary, error) {
 	if path == "" || path == "-" {
-		if options.Format == export.XLSX && terminalWidth(cmd.OutOrStdout()) > 0 {
+		if (options.Format == export.XLSX || options.ForReview) && terminalWidth(cmd.OutOrStdout()) > 0 {
 			return export.Summary{}, errors.New("a workbook is not text; name a file for it with -o")
 		}
 		return export.ToWriter(cmd.Context(), s, dataWriter(cmd), "standard output", options)

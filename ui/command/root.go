@@ -85,7 +85,7 @@ the console.`,
 	addGroup(root, "Measure:", newFieldsCommand(), newAuditCommand(), newCompareCommand())
 
 	addGroup(root, "Decide:", newApproveCommand(), newDiscardCommand(), newReopenCommand(), newSetCommand(),
-		newNoteCommand(), newRecheckCommand(), newUndoCommand(), newRedoCommand(), newFixesCommand())
+		newNoteCommand(), newImportCommand(), newRecheckCommand(), newUndoCommand(), newRedoCommand(), newFixesCommand())
 
 	addGroup(root, "Ask a model again:", newRetryCommand())
 

@@ -124,6 +124,8 @@ func (w *Workbook) textOf(c cell) (string, error) {
 	switch {
 	case c.Type == "inlineStr":
 		return c.Inline.String(), nil
+	case c.Value == "" && c.Formula != nil && (*c.Formula == "TRUE()" || *c.Formula == "FALSE()"):
+		return strconv.FormatBool(*c.Formula == "TRUE()"), nil // LibreOffice writes truth values so, and openpyxl drops their results
 	case c.Value == "":
 		return "", nil
 	case c.Type == "s":
@@ -141,7 +143,7 @@ func (w *Workbook) textOf(c cell) (string, error) {
 		}
 		return w.numberText(c.Value, format), nil
 	}
-	return unescape(c.Value), nil // a formula's text, an error such as #N/A, or an ISO date
+	return Unescape(c.Value), nil // a formula's text, an error such as #N/A, or an ISO date
 }
 
 // richText is a cell's text, in one piece or in runs with their own fonts. A phonetic guide is no part of it.
@@ -150,10 +152,10 @@ type richText struct {
 	Runs  []string `xml:"r>t"`
 }
 
-func (t richText) String() string { return unescape(t.Plain + strings.Join(t.Runs, "")) }
+func (t richText) String() string { return Unescape(t.Plain + strings.Join(t.Runs, "")) }
 
-// unescape undoes _x000D_, which stands for a UTF-16 unit that XML cannot hold.
-func unescape(text string) string {
+// Unescape undoes _x000D_, which stands for a UTF-16 unit that XML cannot hold.
+func Unescape(text string) string {
 	const size = len("_x000D_")
 	if !strings.Contains(text, "_x") {
 		return text

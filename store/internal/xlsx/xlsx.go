@@ -91,7 +91,7 @@ func (w *Workbook) readBook(name string) error {
 	for _, sheet := range book.Sheets {
 		for _, to := range links {
 			if to.ID == sheet.Link && path.Base(to.Type) == "worksheet" {
-				w.Sheets = append(w.Sheets, Sheet{Name: unescape(sheet.Name), Hidden: sheet.State != "" && sheet.State != "visible", part: to.Target})
+				w.Sheets = append(w.Sheets, Sheet{Name: Unescape(sheet.Name), Hidden: sheet.State != "" && sheet.State != "visible", part: to.Target})
 			}
 		}
 	}

@@ -1,6 +1,7 @@
 package workbook
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"io"
@@ -22,6 +23,9 @@ const (
 	longestTab = 31
 )
 
+// widest is the most characters for which a column makes room, besides its margin.
+const widest, margin = 60, 3
+
 // ErrTooLong is the error of a text that no cell can hold.
 var ErrTooLong = errors.New("a cell holds at most 32,767 characters")
 
@@ -32,15 +36,20 @@ type Sheet struct {
 	header, letters []string
 	widths          []int
 	numeric         []bool
+	columns         []Column
 	spool           *safefile.Spool
-	// rows counts the finished rows. row holds the next, which has reached column.
-	rows, column int
-	row          []byte
+	// frozen counts the columns that stay in view. isMarked is about the next cell.
+	frozen                     int
+	isForm, isHidden, isMarked bool
+	// rows counts the finished rows. row holds the next, which has reached column and is so many lines high.
+	rows, column, lines int
+	row                 []byte
 }
 
 // NewSheet starts a sheet, whose name must come from FitName. The caller closes it.
 func NewSheet(name string, header []string) (_ *Sheet, err error) {
 	s := &Sheet{name: name, header: header, widths: make([]int, len(header)), numeric: make([]bool, len(header)), rows: 1}
+	s.columns = make([]Column, len(header))
 	for i, title := range header {
 		if isTooLong(title) {
 			return nil, ErrTooLong
@@ -83,22 +92,38 @@ func lettersOf(column int) string {
 // begin opens the next cell, up to its last attribute.
 func (s *Sheet) begin(look style, width int) {
 	s.row = strconv.AppendInt(append(append(s.row, `<c r="`...), s.letters[s.column]...), int64(s.rows+1), 10)
+	s.widths[s.column] = max(s.widths[s.column], width)
+	s.numeric[s.column] = s.numeric[s.column] || look == plain || look >= boolean
+	if s.isForm {
+		look = s.columns[s.column].inForm(look)
+	}
+	if s.isMarked {
+		look, s.isMarked = look+marked, false
+	}
 	if look != plain {
 		s.row = strconv.AppendInt(append(s.row, `" s="`...), int64(look), 10)
 	}
-	s.widths[s.column] = max(s.widths[s.column], width)
-	s.numeric[s.column] = s.numeric[s.column] || look == plain || look >= boolean
 	s.column++
 }
 
 // Skip leaves a cell empty.
-func (s *Sheet) Skip() { s.column++ }
+func (s *Sheet) Skip() {
+	if !s.isMarked {
+		s.column++
+		return
+	}
+	s.begin(s.columns[s.column].emptyStyle(), 0)
+	s.row = append(s.row, `"/>`...)
+}
 
 // Text adds text, which stays text whatever it looks like.
 func (s *Sheet) Text(text string) error {
 	switch {
 	case isTooLong(text):
 		return ErrTooLong
+	case s.isForm:
+		s.lines = max(s.lines, s.columns[s.column].linesFor(text))
+		s.text(text, quoted, 0)
 	case strings.Contains(text, "\n"):
 		s.text(text, multiline, 0)
 	default:
@@ -159,8 +184,8 @@ func (s *Sheet) IsFull() bool { return s.rows >= MaxRows }
 // EndRow finishes a row.
 func (s *Sheet) EndRow() error {
 	s.rows++
-	_, err := fmt.Fprintf(s.spool, `<row r="%d">%s</row>`, s.rows, s.row)
-	s.row, s.column = s.row[:0], 0
+	_, err := fmt.Fprintf(s.spool, `<row r="%d"%s>%s</row>`, s.rows, height(s.lines), s.row)
+	s.row, s.column, s.lines = s.row[:0], 0, 0
 	return err
 }
 
@@ -179,18 +204,24 @@ func (s *Sheet) headerRow() string {
 }
 
 func (s *Sheet) content() (io.Reader, error) {
-	const widest, margin = 60, 3
 	header := s.headerRow()
 	extent := fmt.Sprintf("A1:%s%d", s.letters[len(s.letters)-1], s.rows)
 	var start strings.Builder
 	fmt.Fprintf(&start, `<worksheet xmlns="%s"><dimension ref="%s"/><sheetViews><sheetView workbookViewId="0">`, mainSchema, extent)
-	start.WriteString(`<pane ySplit="1" topLeftCell="A2" activePane="bottomLeft" state="frozen"/></sheetView></sheetViews><cols>`)
+	pane := `activePane="bottomLeft"`
+	if s.frozen > 0 {
+		pane = fmt.Sprintf(`xSplit="%d" activePane="bottomRight"`, s.frozen)
+	}
+	fmt.Fprintf(&start, `<pane ySplit="1" topLeftCell="%s2" %s state="frozen"/></sheetView></sheetViews><cols>`, lettersOf(s.frozen), pane)
 	for i, width := range s.widths {
-		fmt.Fprintf(&start, `<col min="%d" max="%[1]d" width="%d" customWidth="1"/>`, i+1, min(width, widest)+margin)
+		column := &s.columns[i]
+		fmt.Fprintf(&start, `<col min="%d" max="%[1]d" width="%d" customWidth="1" style="%d" hidden="%t"/>`,
+			i+1, cmp.Or(column.Width, min(width, widest))+margin, column.emptyStyle(), column.IsHidden)
 	}
 	start.WriteString("</cols><sheetData>" + header)
 	rows, err := s.spool.Reader()
-	return io.MultiReader(strings.NewReader(start.String()), rows, strings.NewReader(`</sheetData><autoFilter ref="`+extent+`"/></worksheet>`)), err
+	end := `</sheetData><autoFilter ref="` + extent + `"/>` + s.validations() + "</worksheet>"
+	return io.MultiReader(strings.NewReader(start.String()), rows, strings.NewReader(end)), err
 }
 
 // escapeAhead matches text that would be read as an escape, even if it is another escape that ends it.

@@ -42,7 +42,11 @@ func Write(ctx context.Context, w io.Writer, sheets []*Sheet) error {
 	var types, list, links, filters strings.Builder
 	for i, sheet := range sheets {
 		fmt.Fprintf(&types, `<Override PartName="/xl/worksheets/sheet%d.xml" ContentType="%sworksheet+xml"/>`, i+1, sheetTypes)
-		fmt.Fprintf(&list, `<sheet name="%s" sheetId="%d" r:id="rId%[2]d"/>`, appendText(nil, sheet.name), i+1)
+		state := "visible"
+		if sheet.isHidden {
+			state = "hidden"
+		}
+		fmt.Fprintf(&list, `<sheet name="%s" sheetId="%d" r:id="rId%[2]d" state="%s"/>`, appendText(nil, sheet.name), i+1, state)
 		links.WriteString(link(i+1, "worksheet", fmt.Sprintf("worksheets/sheet%d.xml", i+1)))
 		fmt.Fprintf(&filters, `<definedName name="_xlnm._FilterDatabase" localSheetId="%d" hidden="1">'%s'!$A$1:$%s$%d</definedName>`,
 			i, appendText(nil, strings.ReplaceAll(sheet.name, "'", "''")), sheet.letters[len(sheet.letters)-1], sheet.rows)
@@ -111,41 +115,55 @@ const (
 	// quoted is for text that must not become a formula or a number when its cell is edited.
 	quoted
 	multiline
+	// typed and code are for a form's text. What is typed over them stays text as well.
+	typed
+	code
 	boolean
 	date
 	dateTime
+	// cents shows two decimal places, or more if there are more.
+	cents
 	// whole is followed by a style for each count of decimal places.
 	whole
 	mostPlaces = 15
+	// marked is added to any of those, for the same with a colour.
+	marked = whole + mostPlaces + 1
 )
 
 func styleSheet() string {
-	codes := []string{`&quot;TRUE&quot;;&quot;TRUE&quot;;&quot;FALSE&quot;`, `yyyy\-mm\-dd`, `yyyy\-mm\-dd\ hh:mm:ss\ &quot;UTC&quot;`, "0"}
+	codes := []string{`&quot;TRUE&quot;;&quot;TRUE&quot;;&quot;FALSE&quot;`, `yyyy\-mm\-dd`, `yyyy\-mm\-dd\ hh:mm:ss\ &quot;UTC&quot;`, "0.00##########", "0"}
 	for places := 1; places <= mostPlaces; places++ {
 		codes = append(codes, "0."+strings.Repeat("0", places))
 	}
+	const firstCustom, textFormat, yellow = 164, 49, 2
 	var formats, cells strings.Builder
-	add := func(format, font, quote int, alignment string) {
-		fmt.Fprintf(&cells, `<xf numFmtId="%d" fontId="%d" fillId="0" borderId="0" xfId="0" quotePrefix="%d" applyNumberFormat="1" applyFont="1" applyAlignment="1">`+
-			`<alignment vertical="top" %s/></xf>`, format, font, quote, alignment)
-	}
-	const left = `horizontal="left" indent="1"`
-	add(0, 0, 0, "")
-	add(0, 1, 1, left)
-	add(0, 1, 1, `horizontal="right" indent="2"`)
-	add(0, 0, 1, left)
-	add(0, 0, 1, left+` wrapText="1"`)
 	for i, code := range codes {
-		const firstCustom = 164
 		fmt.Fprintf(&formats, `<numFmt numFmtId="%d" formatCode="%s"/>`, firstCustom+i, code)
-		add(firstCustom+i, 0, 0, "")
+	}
+	for _, fill := range []int{0, yellow} {
+		add := func(format, font, quote int, alignment string) {
+			fmt.Fprintf(&cells, `<xf numFmtId="%d" fontId="%d" fillId="%d" borderId="0" xfId="0" quotePrefix="%d" `+
+				`applyNumberFormat="1" applyFont="1" applyFill="1" applyAlignment="1"><alignment vertical="top" %s/></xf>`, format, font, fill, quote, alignment)
+		}
+		const left, wraps = `horizontal="left" indent="1"`, ` wrapText="1"`
+		add(0, 0, 0, "")
+		add(0, 1, 1, left)
+		add(0, 1, 1, `horizontal="right" indent="2"`)
+		add(0, 0, 1, left)
+		add(0, 0, 1, left+wraps)
+		add(textFormat, 0, 0, left+wraps)
+		add(textFormat, 2, 0, left+wraps)
+		for i := range codes {
+			add(firstCustom+i, 0, 0, "")
+		}
 	}
 	const font = `<sz val="11"/><name val="Calibri"/></font>`
 	return fmt.Sprintf(`<styleSheet xmlns="%s"><numFmts count="%d">%s</numFmts>`, mainSchema, len(codes), &formats) +
-		`<fonts count="2"><font>` + font + `<font><b/>` + font + `</fonts>` +
-		`<fills count="2"><fill><patternFill patternType="none"/></fill><fill><patternFill patternType="gray125"/></fill></fills>` +
+		`<fonts count="3"><font>` + font + `<font><b/>` + font + `<font><sz val="10"/><name val="Courier New"/></font></fonts>` +
+		`<fills count="3"><fill><patternFill patternType="none"/></fill><fill><patternFill patternType="gray125"/></fill>` +
+		`<fill><patternFill patternType="solid"><fgColor rgb="FFFFE699"/></patternFill></fill></fills>` +
 		`<borders count="1"><border><left/><right/><top/><bottom/><diagonal/></border></borders>` +
 		`<cellStyleXfs count="1"><xf numFmtId="0" fontId="0" fillId="0" borderId="0"/></cellStyleXfs>` +
-		fmt.Sprintf(`<cellXfs count="%d">%s</cellXfs>`, int(boolean)+len(codes), &cells) +
+		fmt.Sprintf(`<cellXfs count="%d">%s</cellXfs>`, 2*marked, &cells) +
 		`<cellStyles count="1"><cellStyle name="Normal" xfId="0" builtinId="0"/></cellStyles></styleSheet>`
 }
