@@ -174,8 +174,8 @@ func (c *catalog) listPath(path string) string {
 // noteLists notes where the lists of some expectations lie from the store.
 func (c *catalog) noteLists(known *knownSchema, given engine.Expectations) {
 	for _, list := range given.InList {
-		others := slices.DeleteFunc(known.Lists, func(l location) bool { return l.Path == list.Path })
-		known.Lists = append(others, c.locate(list.Path))
+		known.Lists = slices.DeleteFunc(known.Lists, func(l location) bool { return l.Path == list.Path })
+		known.Lists = append(known.Lists, c.locate(list.Path))
 	}
 	slices.SortFunc(known.Lists, func(a, b location) int { return strings.Compare(a.Path, b.Path) })
 }

@@ -208,6 +208,17 @@ to = '2'
 	wantFile(t, "# before\n# beside\n# inside\n# after\n[schemas.email]")
 }
 
+func TestStopExpecting_TakesOutAWholeList(t *testing.T) {
+	const other = "[schemas.invoice.expect.in_list.codes]\nfile = 'c.csv'\nmatch.'/number' = 'code'\n"
+	config := configOf(t, `[schemas.invoice.expect.in_list.vendors] # ours
+file = "v.csv"
+[schemas.invoice.expect.in_list.vendors.match]
+"/vendor" = "name"
+`+other)
+	must(t, config.StopExpecting("invoice", config.Expectations("invoice").Split()[1]))
+	wantFile(t, "# ours\n"+other)
+}
+
 func TestEdit_RefusesWhatItCannotSplice(t *testing.T) {
 	const text = "[schemas.invoice]\nfixes = [{name = 'a', from = '1', to = '2'}]\n"
 	config := configOf(t, text)

@@ -124,6 +124,11 @@ func (f *File) editExpectations(name string, change func(old engine.Expectations
 				remove(name, "expect", "holds")
 			}
 		}
+		for name := range old.InList { // a list is only ever added by hand
+			if _, kept := all.InList[name]; !kept {
+				remove(name, "expect", "in_list")
+			}
+		}
 		for _, name := range slices.Sorted(maps.Keys(all.Holds)) {
 			if old.Holds[name] != all.Holds[name] {
 				text = text.withSetting(key, name, encode(map[string]string{name: all.Holds[name]}), "expect", "holds")

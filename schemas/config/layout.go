@@ -110,14 +110,18 @@ func (l layout) withSetting(schemaKey, setting, entry string, within ...string) 
 	return l.withTable("["+strings.Join(append([]string{"schemas", quoteKey(schemaKey)}, within...), ".")+"]", entry)
 }
 
-// withoutSetting takes a setting out of a schema's table, or one within that, and leaves its comment.
+// withoutSetting takes a setting, which may be a table itself, out of a schema's table or one within that. It leaves the comments.
 func (l layout) withoutSetting(schemaKey, setting string, within ...string) layout {
 	wanted := slices.Concat([]string{"schemas", schemaKey}, within, []string{setting})
-	for _, section := range l.sections() {
-		for _, entry := range section.entries {
-			if slices.Equal(slices.Concat(section.header.key, entry.key), wanted) {
-				return l.without(entry)
+	isWanted := func(key []string) bool { return len(key) >= len(wanted) && slices.Equal(key[:len(wanted)], wanted) }
+	for _, section := range slices.Backward(l.sections()) {
+		for _, entry := range slices.Backward(section.entries) {
+			if isWanted(slices.Concat(section.header.key, entry.key)) {
+				l = l.without(entry)
 			}
+		}
+		if isWanted(section.header.key) {
+			l = l.without(section.header)
 		}
 	}
 	return l

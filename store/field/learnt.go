@@ -2,6 +2,7 @@ package field
 
 import (
 	"cmp"
+	"maps"
 	"slices"
 
 	"github.com/seam/seam/engine"
@@ -76,6 +77,11 @@ func InForce(x engine.Expectations, path string) (found []propose.Proposal) {
 	for name, expression := range x.Holds {
 		if reads(expression, path) {
 			found = append(found, propose.Proposal{Kind: propose.Holds, Name: name, Expression: expression})
+		}
+	}
+	for name, list := range x.InList {
+		if paths := slices.Sorted(maps.Keys(list.Match)); covers(paths, path) {
+			found = append(found, propose.Proposal{Kind: propose.InList, Name: name, Paths: paths, List: list})
 		}
 	}
 	slices.SortFunc(found, func(a, b propose.Proposal) int { return cmp.Compare(keyOf(a), keyOf(b)) })

@@ -103,7 +103,7 @@ func TestList_ANameIsTakenForAllAndRemembered(t *testing.T) {
 	d := newBillDesk(t, `[schemas."bill.json"]`, short("early"))
 	d.write("vendors.csv", "name\nMüller GmbH\n")
 	d.write("seam.toml", `schemas."bill.json".expect.in_list.vendors = {file = "vendors.csv", match = {"/vendor" = "name"}}`+"\n")
-	d.write("held.jsonl", short("one")+"\n"+short("two"))
+	d.write("held.jsonl", short("one")+short("two"))
 	d.run("load", "--schema", "bill.json", "held.jsonl")
 	term := d.review("--where", "verdict:accept")
 	term.Wait("2 doubted")

@@ -39,12 +39,14 @@ type Sample struct {
 	Total int
 }
 
-// The kinds of expectation, named as their keys are in seam.toml. Agree is never proposed, as answers are compared without it.
+// The kinds of expectation, named as their keys are in seam.toml. Agree is never proposed, as answers are compared without it,
+// and nor is InList.
 const (
 	InSource = "in_source"
 	Holds    = "holds"
 	Unique   = "unique"
 	Agree    = "agree"
+	InList   = "in_list"
 )
 
 // Proposal is one expectation, with its evidence. The counts are of the sample's records.
@@ -55,6 +57,8 @@ type Proposal struct {
 	// Name and Expression are those of a Holds.
 	Name       string `json:"name,omitempty"`
 	Expression string `json:"expression,omitempty"`
+	// List, with Name, is that of an InList.
+	List expect.List `json:"-"`
 	// Meet is how many records meet it, and Held how many it would hold. The rest lack its values.
 	Meet int `json:"meet"`
 	Held int `json:"held"`
@@ -75,6 +79,8 @@ func (p *Proposal) Expectations() expect.Expectations {
 		return expect.Expectations{Unique: p.Paths}
 	case Agree:
 		return expect.Expectations{Agree: p.Paths}
+	case InList:
+		return expect.Expectations{InList: map[string]expect.List{p.Name: p.List}}
 	}
 	return expect.Expectations{Holds: map[string]string{p.Name: p.Expression}}
 }
@@ -89,6 +95,8 @@ func (p *Proposal) String() string {
 		return "no two documents share " + paths
 	case Agree:
 		return "a document's answers agree on " + cmp.Or(paths, "the value")
+	case InList:
+		return p.Name + ": a row of " + p.List.File + " has " + paths
 	}
 	return p.Name + ": " + p.Expression
 }
