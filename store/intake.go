@@ -189,4 +189,6 @@ type BatchRow struct {
 	Name string    `json:"name"`
 	User string    `json:"user"`
 	Time time.Time `json:"time"`
+	// Sources is the absolute path of the folder that its documents were read from, if that is known.
+	Sources string `json:"sources,omitempty"`
 }

@@ -79,6 +79,17 @@ func (t *Tx) readSource(number, record int) (string, error) {
 	return t.reader.source, nil
 }
 
+// SourceFolder returns the folder in which a record's SourceName was, or "" if the store does not know.
+func (s *Store) SourceFolder(ctx context.Context, r *Record) (string, error) {
+	return Read(ctx, s, func(t *Tx) (string, error) {
+		row := t.DB.Get(db.Batches, db.Key(r.Batch))
+		if row == nil { // a purge has taken it meanwhile
+			return "", ErrNoRecord
+		}
+		return db.Decode[BatchRow](t.DB, row).Sources, nil
+	})
+}
+
 // RecordsWithSources is RecordsAt, but a record that has no source gets that of its document.
 func (s *Store) RecordsWithSources(ctx context.Context, selection Selection, version int) iter.Seq2[*Record, error] {
 	return replayed(ctx, readAhead(ctx, s, selection, version, func(t *Tx, numbers roaring.IntIterable, version int) ([]*Record, error) {

@@ -7,6 +7,7 @@ import (
 	"errors"
 	"fmt"
 	"path"
+	"path/filepath"
 	"strings"
 
 	"github.com/tidwall/gjson"
@@ -20,6 +21,15 @@ const longestName = 1024
 // mayBeName reports whether a JSON string is short, and ends as the name of a file does.
 func mayBeName(quoted []byte) bool {
 	return len(quoted) <= longestName && bytes.IndexByte(quoted[max(0, len(quoted)-len(`.markdown"`)):], '.') >= 0
+}
+
+// SourceFolder returns the absolute path of Options.Sources, or "".
+func (in *Input) SourceFolder() string {
+	folder, err := filepath.Abs(in.options.Sources)
+	if err != nil || in.options.Sources == "" {
+		return ""
+	}
+	return folder
 }
 
 // papers gives items the documents that they name. It is not safe for concurrent use.

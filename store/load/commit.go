@@ -96,7 +96,7 @@ func (l *loader) putRecords(t *store.Tx, chunks []*judgedChunk) {
 func (l *loader) begin(t *store.Tx) *store.EventRow {
 	if t.DB.Get(db.Batches, db.Key(l.batch)) == nil { // a purge may have taken it meanwhile
 		l.batch = t.DB.Next(db.LastBatch, 1)
-		t.DB.Put(db.Batches, db.Key(l.batch), db.EncodeJSON(store.BatchRow{Name: l.name(), User: l.store.User(), Time: store.Now()}))
+		t.DB.Put(db.Batches, db.Key(l.batch), db.EncodeJSON(store.BatchRow{Name: l.name(), User: l.store.User(), Time: store.Now(), Sources: l.in.SourceFolder()}))
 	}
 	if l.event != 0 {
 		return t.Event(l.event)

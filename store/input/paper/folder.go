@@ -74,6 +74,34 @@ func (f *Folder) Read(ctx context.Context, name string) (Document, error) {
 	return read(ctx, file, f.open)
 }
 
+// Original returns the absolute path of the file that a Document of that Name came from or, if that is an OCR
+// tool's text, of the scan beside it. The file is an ordinary one within the folder, and is named as a kind of
+// document, even at the end of any links, so a system's viewer will not take it for a program.
+func (f *Folder) Original(ctx context.Context, name string) (string, error) {
+	if kindByName(name) == textKind {
+		if scan, err := f.find(ctx, WithoutExtension(name)); err == nil && slices.Contains(ocrNames(scan), name) {
+			name = scan
+		}
+	}
+	whole := filepath.Join(f.absolute, name)
+	file, err := f.open(name)
+	if errors.Is(err, fs.ErrNotExist) {
+		return "", fmt.Errorf("the file %s is gone", whole)
+	}
+	var target string
+	if err == nil {
+		_ = file.Close() // it was not even read
+		target, err = filepath.EvalSymlinks(whole)
+	}
+	switch {
+	case err != nil:
+		return "", fmt.Errorf("the file %s %w", whole, unreadable(err))
+	case kindByName(target) == unknownKind:
+		return "", fmt.Errorf("the file %s is not named as a kind of document, so it is not safe to open", target)
+	}
+	return target, nil
+}
+
 // open opens only ordinary files, since a pipe or a device could keep a load waiting for ever.
 func (f *Folder) open(name string) (*os.File, error) {
 	info, err := f.root.Stat(name)
