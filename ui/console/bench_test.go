@@ -2,6 +2,7 @@ package console_test
 
 import (
 	"flag"
+	"fmt"
 	"os"
 	"path/filepath"
 	"slices"
@@ -104,4 +105,21 @@ func BenchmarkLongLine(b *testing.B) {
 	d.run("load", "--no-schema", "in.jsonl")
 	b.Run("scroll", benchKeys(d, panes, termtest.Tab, "[raw]", "k", "k", "g", "j", "G"))
 	b.Run("type", benchKeys(d, panes, "t", "Edit long", "a", "b", termtest.Backspace))
+}
+
+// BenchmarkLongSource moves about a source of 2 MB, whose values are at its ends.
+func BenchmarkLongSource(b *testing.B) {
+	d := newDesk(b).with("NO_COLOR=", "COLORTERM=truecolor")
+	var text strings.Builder
+	text.WriteString("From Borealis Paper Mills\nIssued 14 Aug 2026\n")
+	for i := 0; text.Len() < 2<<20; i++ {
+		fmt.Fprintf(&text, "%-6d Part %-40d %12d %24d.%02d\n", i, i*7, i%90, i*13%9000, i%100)
+	}
+	d.write("bill.json", billSchema)
+	d.write("seam.toml", billExpectations)
+	d.write("in.jsonl", line("long", `{"vendor": "Borealis", "day": "2026-08-14", "net": 77123.45, "total": 91016.86}`, text.String()+"Net 77,123.45\nTotal 91,106.86"))
+	d.run("load", "--schema", "bill.json", "in.jsonl")
+	b.Run("fields", benchKeys(d, panes, termtest.Tab, "DOUBTED", "k", "k", "k", "j", "j", "j"))
+	b.Run("scroll", benchKeys(d, panes, termtest.Tab+termtest.Tab, "DOUBTED", "g", "j", "G", "k"))
+	b.Run("type", benchKeys(d, panes, "e", "Edit /total", "1", ",", "2", "3", "4", termtest.CtrlU))
 }

@@ -102,9 +102,9 @@ var randomKeys = flag.Int("keys", 600, "how many keys TestAnyKeys types at each 
 // TestAnyKeys leaves out the keys that quit, and those that reach files, programs or a model.
 func TestAnyKeys_LeaveTheConsoleStanding(t *testing.T) {
 	t.Parallel()
-	keys := append(strings.Split("jjjkkJJKgGnNvvvVhlzCmpppeedd+tcaxoAsSu112345 *y[]]]fF-?", ""),
+	keys := append(strings.Split("jjjkkJJKgGnNvvvVhlzCmpppeedd+tcaxoAsSu0112345 *y[]]]fF-?", ""),
 		termtest.Enter, termtest.Enter, termtest.Enter, termtest.Tab, termtest.Tab, termtest.Up, termtest.Down, termtest.Left,
-		shiftRight, termtest.Backspace, termtest.CtrlS, termtest.CtrlR, "\x18")
+		shiftRight, shiftDown, termtest.Backspace, termtest.CtrlS, termtest.CtrlR, "\x18")
 	for _, size := range [][2]int{{40, 12}, {80, 24}, {160, 50}} {
 		d := newBillDesk(t, billExpectations, line("doc", `{"vendor": "Borealis", "net": 14, "total": 9, "more": [[1], {}]}`, billSource),
 			line("doc", `{"day": "2026-08-14", "total": 2026, "more": []}`, billSource), line("doc", `{"total": "x`, billSource), line("list", `[]`, " "))

@@ -202,7 +202,9 @@ func TestRecordsArriveWhileThePipeIsOpen(t *testing.T) {
 	if _, err := pipe.Write([]byte(line("latecomer", "{}", ""))); err != nil {
 		t.Fatal(err)
 	}
-	term.Wait("latecomer", "2 of 13")
+	term.Wait("2 of 13")
+	term.Type("G")
+	term.Wait("latecomer")
 }
 
 const revenueSchema = `{"type": "object", "properties": {"vendor": {"type": "string"}, "revenue": {"type": "number"}, "day": {"type": "string", "format": "date"}}}`

@@ -24,6 +24,29 @@ func drawBox(screen paint.Area, title string, rows int) paint.Area {
 	return inside.Part(2, 1, inside.W-4, inside.H-2)
 }
 
+// DockHeight returns the height of a docked dialog that would like some rows inside its frame.
+// It leaves half of the screen to the source, unless the screen is too small for both.
+func DockHeight(screen paint.Area, rows int) int {
+	const frameRows, leastRoom = 2, 9
+	return min(max(rows+frameRows, widget.PanelHeight(screen)), max(screen.H/2, leastRoom))
+}
+
+// Dock draws a frame at the foot of the screen, and returns the inside.
+func Dock(screen paint.Area, height int, title, aside paint.Line) paint.Area {
+	_, outside := screen.SplitRows(screen.H - height)
+	outside.Clear()
+	return outside.Box(paint.Frame{Title: title, Aside: aside, Focused: true}).Pad()
+}
+
+// dockText wraps what a docked dialog says of itself, which may be nothing.
+func dockText(screen paint.Area, text string) []paint.Line {
+	const edges, mostRows = 4, 3
+	if text == "" {
+		return nil
+	}
+	return paint.In(paint.Muted, text).Wrap(screen.W-edges, mostRows)
+}
+
 // wrap wraps paragraphs to the width of a dialog.
 func wrap(screen paint.Area, paragraphs ...paint.Line) []paint.Line {
 	const mostRows = 4

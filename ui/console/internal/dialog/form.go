@@ -10,6 +10,7 @@ import (
 	"github.com/seam/seam/ui/console/internal/keys"
 	"github.com/seam/seam/ui/console/internal/paint"
 	"github.com/seam/seam/ui/console/internal/shell"
+	"github.com/seam/seam/ui/console/internal/widget"
 	"github.com/seam/seam/ui/console/internal/widget/editor"
 )
 
@@ -19,6 +20,8 @@ type Input struct {
 	Options     []string
 	// Complete, if set, returns the texts that the one so far could become.
 	Complete func(text string) []string
+	// Reading, if set, returns how the text is read, which is shown beside it.
+	Reading func(text string) paint.Line
 
 	text   *editor.Editor
 	chosen int
@@ -52,6 +55,8 @@ type Form struct {
 	Stepwise bool
 	// Unfinished, if set, keeps what has been typed when the console ends with the form open.
 	Unfinished func(ctx context.Context) error
+	// More are further keys.
+	More []keys.Action
 
 	focus      int
 	candidates []string
@@ -86,15 +91,28 @@ func (f *Form) Refuse(input *Input, why string) {
 	f.Shell.Warn("%s", why)
 }
 
+// helpRows returns the rows that the longest help takes, so that the form keeps its height.
+func (f *Form) helpRows(screen paint.Area) int {
+	rows := 1
+	for _, input := range f.Inputs {
+		rows = max(rows, len(dockText(screen, input.Help)))
+	}
+	return rows
+}
+
+// Rows returns how many the form takes, at the foot of a screen.
+func (f *Form) Rows(screen paint.Area) int {
+	return DockHeight(screen, len(dockText(screen, f.About))+len(f.Inputs)+f.helpRows(screen))
+}
+
 // Draw draws the form.
 func (f *Form) Draw(screen paint.Area) {
-	const helpRows = 2
-	about := wrap(screen, paint.In(paint.Plain, f.About), nil)
-	const frameRows = 4
-	about = about[:max(0, min(len(about), screen.H-frameRows-1-helpRows-min(len(f.Inputs), 2)))] // the inputs come first
-	shown := max(1, min(len(f.Inputs), screen.H-frameRows-len(about)-1-helpRows))
+	inside := Dock(screen, f.Rows(screen), widget.Title(f.Title), nil)
+	inside, below := inside.SplitRows(inside.H - f.helpRows(screen))
+	about := dockText(screen, f.About)
+	about = about[:max(0, min(len(about), inside.H-min(len(f.Inputs), 2)))] // the inputs come first
+	shown := max(1, min(len(f.Inputs), inside.H-len(about)))
 	first := max(0, f.focus-shown+1)
-	inside := drawBox(screen, f.Title, len(about)+shown+1+helpRows)
 	inside.Lines(about)
 	labelWidth := 0
 	for _, input := range f.Inputs {
@@ -114,13 +132,16 @@ func (f *Form) Draw(screen paint.Area) {
 	if len(f.candidates) > 1 {
 		help = paint.In(paint.Accent, strings.Join(f.candidates, "  "))
 	}
-	_, below := inside.SplitRows(len(about) + shown + 1)
-	below.Lines(help.Wrap(below.W, helpRows))
+	below.Lines(help.Wrap(below.W, below.H))
 }
 
 func (f *Input) draw(area paint.Area, focused bool) {
 	if len(f.Options) == 0 {
+		const leastText = 16
 		f.text.DrawLine(area, focused)
+		if f.Reading != nil {
+			area.Line(max(leastText, paint.Width(f.text.Text())+2), 0, f.Reading(f.Value()))
+		}
 		return
 	}
 	var line paint.Line
@@ -140,13 +161,13 @@ func (f *Form) Keys() []keys.Action {
 	if f.Stepwise && f.focus < len(f.Inputs)-1 {
 		enter = keys.Enter.Passes(f.move).As("next")
 	}
-	return []keys.Action{
+	return append([]keys.Action{
 		enter,
 		keys.Save.Does(f.Submit).As(f.Verb).HintIf(f.Stepwise),
 		keys.Complete.Passes(f.complete).HintIf(f.Inputs[f.focus].Complete != nil),
 		keys.Arrows.Passes(f.move).As("field").HintIf(len(f.Inputs) > 1),
 		keys.Back.Does(f.Shell.Close).As("cancel"),
-	}
+	}, f.More...)
 }
 
 func (f *Form) move(pressed string) {

@@ -1,6 +1,7 @@
 package dialog
 
 import (
+	"context"
 	"slices"
 	"strings"
 
@@ -28,24 +29,37 @@ type picker struct {
 	cursor     widget.Cursor
 	// typed, if set, makes an option of the text that has been typed.
 	typed func(text string) (Option, bool)
+	// asker is the dialog that was open, if any, to which the picker goes back.
+	asker shell.Dialog
 }
 
 // Pick opens a list of options, which typing narrows, with the cursor on one of them.
 func Pick(sh *shell.Shell, title, about string, options []Option, first int) {
-	sh.Dialog = &picker{sh, title, about, options, options, editor.New(""), widget.Cursor{Row: max(0, first)}, nil}
+	sh.Dialog = &picker{sh, title, about, options, options, editor.New(""), widget.Cursor{Row: max(0, first)}, nil, sh.Dialog}
 }
 
 // PickOrType is Pick for a choice that need not be in the list. typed makes an option of a text, if it can.
 func PickOrType(sh *shell.Shell, title, about string, options []Option, typed func(text string) (Option, bool)) {
-	sh.Dialog = &picker{sh, title, about, options, options, editor.New(""), widget.Cursor{}, typed}
+	sh.Dialog = &picker{sh, title, about, options, options, editor.New(""), widget.Cursor{}, typed, sh.Dialog}
+}
+
+func (p *picker) close() { p.shell.Dialog = p.asker }
+
+// Keep keeps what has been typed into the dialog that asked.
+func (p *picker) Keep(ctx context.Context) error {
+	if keeper, ok := p.asker.(shell.Keeper); ok {
+		return keeper.Keep(ctx)
+	}
+	return nil
+}
+
+func (p *picker) Height(screen paint.Area) int {
+	return DockHeight(screen, len(dockText(screen, p.about))+1+max(len(p.all), len(p.shown)))
 }
 
 func (p *picker) Draw(screen paint.Area) {
-	var about []paint.Line
-	if p.about != "" {
-		about = wrap(screen, paint.In(paint.Muted, p.about), nil)
-	}
-	inside := drawBox(screen, p.title, min(len(about)+2+max(len(p.all), len(p.shown), 1), screen.H-4))
+	about := dockText(screen, p.about)
+	inside := Dock(screen, p.Height(screen), widget.Title(p.title), nil)
 	inside.Lines(about)
 	_, inside = inside.SplitRows(len(about))
 	x, _ := inside.Text(0, 0, "› ", paint.Accent)
@@ -53,7 +67,7 @@ func (p *picker) Draw(screen paint.Area) {
 	if p.query.Text() == "" {
 		inside.Text(x+2, 0, "type to narrow", paint.Faint)
 	}
-	_, list := inside.SplitRows(2)
+	_, list := inside.SplitRows(1)
 	if len(p.shown) == 0 {
 		list.Text(2, 0, "Nothing matches.", paint.Muted)
 	}
@@ -74,7 +88,7 @@ func (p *picker) Keys() []keys.Action {
 		keys.Enter.Does(p.take).As("take"),
 		keys.Arrows.Passes(move).Hint(),
 		keys.Complete.Passes(move),
-		keys.Back.Does(p.shell.Close).As("cancel"),
+		keys.Back.Does(p.close).As("cancel"),
 	}
 }
 
@@ -83,7 +97,7 @@ func (p *picker) take() {
 		p.shell.Warn("Nothing matches %q.", p.query.Text())
 		return
 	}
-	p.shell.Close()
+	p.close()
 	p.shown[p.cursor.Row].Take()
 }
 

@@ -64,8 +64,11 @@ var (
 	Next     = declare("n N", "next", "next fault, doubt, correction", "n", "N")
 	View     = declare("v", "view", "next view; V goes back", "v", "V")
 	Pick     = declare("1-9", "pick", "take a suggestion or choice", "1", "2", "3", "4", "5", "6", "7", "8", "9")
+	PickAll  = declare("0", "all first choices", "take each doubt's first choice")
 	Edit     = declare("e", "edit", "edit the field")
 	Source   = declare("p", "from source", "pick its value from the source")
+	Look     = declare("⇧↑ ⇧↓", "scroll source", "scroll the source; also ⇧← ⇧→", "shift+up", "shift+down", "shift+left", "shift+right")
+	Original = declare("O", "original", "open the source's file")
 	Delete   = declare("d", "delete", "delete the field or saved fix")
 	Add      = declare("+", "add", "add a list item or a field")
 	Move     = declare("m", "move", "move or rename the field")
@@ -121,7 +124,7 @@ func Groups() []Group {
 		{"Move", []Key{Step, Ends, Page, ToOpen, Screen, Pane, Enter, Back}},
 		{"Everywhere", []Key{Filter, Undo, Redo, Export, Load, Recheck, Copy, Help, Stop, Suspend, Quit}},
 		{"A record, or the marked ones", []Key{Mark, MarkAll, Approve, Discard, Reopen, Note, Retry}},
-		{"A record", []Key{Next, View, Fold, FoldAll, Column, Pick, Edit, Source, Delete, Add, Move, Text, External, SameFix, Setting}},
+		{"A record", []Key{Next, View, Fold, FoldAll, Column, Pick, PickAll, Edit, Source, Look, Original, Delete, Add, Move, Text, External, SameFix, Setting}},
 		{"While picking from the source", []Key{Sideways, Stretch}},
 		{"Table", []Key{Across, Sort, Alike, Hide, Unhide, OpenList}},
 		{"Fields", []Key{Take, Dismiss, TakeSure, Remove}},
@@ -170,7 +173,7 @@ func Without(actions []Action, keys ...Key) []Action {
 // Direction returns -1 for the backward one of a pair of keys, and 1 for the other.
 func Direction(pressed string) int {
 	switch pressed {
-	case "k", "up", "g", "home", "ctrl+u", "pgup", "[", "shift+tab", "N", "V", "K", "h", "left", "shift+left", "ctrl+b":
+	case "k", "up", "g", "home", "ctrl+u", "pgup", "[", "shift+tab", "N", "V", "K", "h", "left", "shift+left", "shift+up", "ctrl+b":
 		return -1
 	}
 	return 1

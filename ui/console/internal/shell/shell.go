@@ -55,6 +55,12 @@ type Dialog interface {
 	Keys() []keys.Action
 }
 
+// Docked is a dialog that takes the place of the panel at the foot of the screen. A record makes
+// room for it, so that it covers nothing that has to be copied.
+type Docked interface {
+	Height(screen paint.Area) int
+}
+
 // Typist is a dialog that takes text: the keys that none of its actions claim.
 type Typist interface {
 	Type(key tea.KeyMsg)

@@ -10,6 +10,7 @@ import (
 	"github.com/seam/seam/engine/schema"
 	"github.com/seam/seam/engine/tree"
 	"github.com/seam/seam/ui/console/internal/dialog"
+	"github.com/seam/seam/ui/console/internal/paint"
 	"github.com/seam/seam/ui/console/internal/widget/valueview"
 	"github.com/seam/seam/ui/internal/diff"
 )
@@ -37,26 +38,38 @@ type objectForm struct {
 	target     Target
 	path       string
 	properties []schema.Property
+	reader     *spellings
 }
 
-func (t Target) fillIn(object valueview.Field) {
-	f := &objectForm{target: t, path: object.Path, properties: object.Shape.Properties()}
+func (t Target) fillIn(object valueview.Field, reader *spellings) {
+	f := &objectForm{target: t, path: object.Path, properties: object.Shape.Properties(), reader: reader}
 	f.Form = dialog.Form{
-		Shell: t.Shell, Title: "Add " + object.Path, About: "An optional field that you leave empty is left out.",
+		Shell: t.Shell, Title: "Add " + object.Path, More: t.sourceKeys("pgup", "pgdown"),
 		Verb: "add", Stepwise: true, Submit: f.submit, Unfinished: f.keep,
 	}
 	for _, property := range f.properties {
 		help := valueview.Field{Shape: property.Shape}.Wants()
 		if !property.Required {
-			help = strings.TrimSuffix("optional, "+help, ", ")
+			help = strings.TrimSuffix("optional: left out if empty; "+help, "; ")
 		}
 		if about := property.Shape.Description(); about != "" {
 			help = about + " (" + help + ")"
 		}
-		f.Inputs = append(f.Inputs, dialog.Input{Label: property.Name, Help: help, Complete: completeMember(property.Shape)}.With(""))
+		input := dialog.Input{Label: property.Name, Help: help, Complete: completeMember(property.Shape)}
+		input.Reading = func(text string) paint.Line {
+			readings := reader.read(text, valueview.Field{Shape: property.Shape})
+			if len(readings) == 0 || len(readings) == 1 && readings[0].Text == text {
+				return nil
+			}
+			return paint.In(paint.Muted, "→ ").Join("", either(readings))
+		}
+		f.Inputs = append(f.Inputs, input.With(""))
 	}
 	f.Open()
 }
+
+// Height has the record make room, since the line to be copied may be anywhere in the source.
+func (f *objectForm) Height(screen paint.Area) int { return f.Rows(screen) }
 
 func completeMember(shape *schema.Shape) func(string) []string {
 	if len(shape.Enum()) == 0 {
@@ -80,7 +93,11 @@ func (f *objectForm) object() (object tree.Node, refused int) {
 		if text == "" && property.Required {
 			text = emptyText(property.Shape)
 		}
-		member, _ := typedValue(text, valueview.Field{Shape: property.Shape}) // only a field that has a value can fail
+		field := valueview.Field{Shape: property.Shape}
+		member, _ := typedValue(text, field) // only a field that has a value can fail
+		if readings := f.reader.read(text, field); len(readings) == 1 {
+			member = readings[0]
+		}
 		lacking := text == "" && property.Required
 		if lacking || text != "" && !member.IsContainer() && !property.Shape.Valid(&member) {
 			refused = i
@@ -99,6 +116,13 @@ func emptyText(shape *schema.Shape) string {
 }
 
 func (f *objectForm) submit() {
+	for i, property := range f.properties {
+		field := valueview.Field{Path: tree.Join(f.path, property.Name), Shape: property.Shape}
+		if text := f.Inputs[i].Value(); len(f.reader.read(text, field)) > 1 {
+			f.reader.ask(f.Shell, text, field, f.submit)
+			return
+		}
+	}
 	object, refused := f.object()
 	switch {
 	case refused < 0:

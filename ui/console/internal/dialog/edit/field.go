@@ -36,9 +36,9 @@ func (t Target) Field(field valueview.Field) {
 	case len(members) > 0:
 		t.pick(field, members)
 	case field.Node == nil && types == schema.Object && len(field.Shape.Properties()) > 0:
-		t.fillIn(field)
+		t.withSpellings(func(reader *spellings) { t.fillIn(field, reader) })
 	default:
-		t.typeInto(field)
+		t.withSpellings(func(reader *spellings) { t.typeInto(field, reader) })
 	}
 }
 
@@ -90,15 +90,16 @@ func typedValue(text string, field valueview.Field) (tree.Node, error) {
 
 type fieldEditor struct {
 	*live
-	field valueview.Field
+	field  valueview.Field
+	reader *spellings
 }
 
-func (t Target) typeInto(field valueview.Field) {
+func (t Target) typeInto(field valueview.Field, reader *spellings) {
 	text := plainText(field.Node)
 	if field.Node == nil {
 		text = emptyText(field.Shape)
 	}
-	e := &fieldEditor{&live{Target: t, editor: editor.New(text), first: text}, field}
+	e := &fieldEditor{&live{Target: t, editor: editor.New(text), first: text}, field, reader}
 	switch {
 	case field.Node == nil:
 		e.editor.MoveTo(len(text) / 2) // between the brackets
@@ -112,8 +113,20 @@ func (t Target) typeInto(field valueview.Field) {
 	e.check()
 }
 
+// readings leaves alone the text that the editor opened with, if that is a number already: it is in JSON's spelling, not the page's.
+func (e *fieldEditor) readings(text string) []tree.Node {
+	if text == e.first && e.field.Node != nil && e.field.Node.Kind == tree.Number {
+		return nil
+	}
+	return e.reader.read(text, e.field)
+}
+
 func (e *fieldEditor) readField(text string) reading {
 	node, err := typedValue(text, e.field)
+	readings := e.readings(text)
+	if len(readings) == 1 {
+		node = readings[0]
+	}
 	var whole *tree.Node
 	if err == nil {
 		whole, err = e.with(e.field.Path, node.JSON())
@@ -122,6 +135,9 @@ func (e *fieldEditor) readField(text string) reading {
 		return reading{faults: []engine.Fault{{Message: err.Error()}}, draft: e.brokenDraft(text)}
 	}
 	got := reading{value: whole.JSON(), draft: diff.Indent(whole), aside: valueview.Summary(&node)}
+	if len(readings) > 1 {
+		return reading{draft: got.draft, faults: []engine.Fault{{Message: "this is " + either(readings).String() + "; enter asks which"}}}
+	}
 	result := e.Engine.Doubt(e.Engine.Validate(string(got.value)), e.Record.Response)
 	got.faults = result.Faults
 	got.doubts = slices.DeleteFunc(result.Doubts, func(doubt engine.Doubt) bool { return !tree.Path(doubt.Path).Overlaps(tree.Path(e.field.Path)) })
@@ -145,25 +161,34 @@ func (e *fieldEditor) brokenDraft(text string) string {
 	return string(whole[:e.field.Node.Start]) + text + string(whole[e.field.Node.End:])
 }
 
-// Draw keeps to the bottom of the screen, so that the source stays in view to copy from.
-func (e *fieldEditor) Draw(screen paint.Area) {
-	const otherRows = 5
+// Height grows with the text. A list or an object may take the whole screen, unless there is a source to copy from.
+func (e *fieldEditor) Height(screen paint.Area) int {
+	const frameRows, otherRows = 2, 3
 	text := e.editor.Text()
-	rows := min(1+strings.Count(text, "\n")+len(text)/max(1, screen.W-8), screen.H-otherRows)
-	_, outside := screen.SplitRows(screen.H - max(rows+otherRows, widget.PanelHeight(screen)))
-	outside.Clear()
-	frame := paint.Frame{Title: widget.Title("Edit ").Add(paint.Key|paint.Bold, name(e.field)), Focused: true}
-	if wants := e.field.Wants(); wants != "" {
-		frame.Aside = paint.In(paint.Muted, wants)
+	rows := otherRows + strings.Count(text, "\n") + len(text)/max(1, screen.W-8)
+	if e.Source == nil {
+		return min(max(rows+frameRows, widget.PanelHeight(screen)), screen.H)
 	}
-	inside := outside.Box(frame).Pad()
+	return dialog.DockHeight(screen, rows)
+}
+
+func (e *fieldEditor) Draw(screen paint.Area) {
+	var wants paint.Line
+	if e.field.Wants() != "" {
+		wants = paint.In(paint.Muted, e.field.Wants())
+	}
+	inside := dialog.Dock(screen, e.Height(screen), widget.Title("Edit ").Add(paint.Key|paint.Bold, name(e.field)), wants)
+	inside, below := inside.SplitRows(inside.H - 2)
 	inside.Text(0, 0, "›", paint.Accent|paint.Bold)
-	e.editor.View().Draw(inside.Part(2, 0, inside.W, rows))
-	_, below := inside.SplitRows(inside.H - 2)
+	e.editor.View().Draw(inside.Part(2, 0, inside.W, inside.H))
 	below.Lines(append([]paint.Line{paint.In(paint.Muted, e.field.Shape.Description())}, e.verdict(1)...))
 }
 
 func (e *fieldEditor) submitField() {
+	if text := e.editor.Text(); len(e.readings(text)) > 1 {
+		e.reader.ask(e.Shell, text, e.field, e.submitField)
+		return
+	}
 	if e.field.Node == nil || e.editor.Text() != e.first || e.isAtFault() {
 		e.submit(e.field.Path)
 		return
@@ -180,7 +205,8 @@ func (e *fieldEditor) isAtFault() bool {
 }
 
 func (e *fieldEditor) Keys() []keys.Action {
-	return []keys.Action{keys.Enter.Does(e.submitField).As("save"), keys.Save.Does(e.submitField), keys.Back.Does(e.drop).As("cancel")}
+	actions := []keys.Action{keys.Enter.Does(e.submitField).As("save"), keys.Save.Does(e.submitField), keys.Back.Does(e.drop).As("cancel")}
+	return append(actions, e.sourceKeys()...)
 }
 
 func (e *fieldEditor) Type(key tea.KeyMsg) {

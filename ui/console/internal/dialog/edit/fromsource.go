@@ -8,22 +8,22 @@ import (
 
 	"github.com/seam/seam/engine/schema"
 	"github.com/seam/seam/engine/source"
+	"github.com/seam/seam/engine/tree"
 	"github.com/seam/seam/ui/console/internal/dialog"
 	"github.com/seam/seam/ui/console/internal/keys"
 	"github.com/seam/seam/ui/console/internal/paint"
 	"github.com/seam/seam/ui/console/internal/shell"
 	"github.com/seam/seam/ui/console/internal/widget"
-	"github.com/seam/seam/ui/console/internal/widget/sourceview"
 	"github.com/seam/seam/ui/console/internal/widget/valueview"
 )
 
 // sourcePicker chooses a stretch of the source as a field's value. The screen goes on drawing
-// the source, and this draws only what the stretch comes to.
+// the source, and this draws only what the stretch comes to. It is not Docked, since the panes must stay put under the mouse.
 type sourcePicker struct {
 	Target
 	field  valueview.Field
 	picker *source.Picker
-	view   *sourceview.View
+	reader *spellings
 	// span is in whole words, and anchor is the word at which a drag began.
 	span, anchor source.Span
 	// query is what has been typed, and matched is where it was last found.
@@ -34,18 +34,20 @@ type sourcePicker struct {
 
 // FromSource lets the user pick a field's value from the source, starting at a byte offset or,
 // if that is negative, where the view last looked. It calls closed when they have finished.
-func (t Target) FromSource(field valueview.Field, view *sourceview.View, offset int, closed func()) {
+func (t Target) FromSource(field valueview.Field, offset int, closed func()) {
 	const scalars = schema.String | schema.Number | schema.Integer
 	if field.Shape.Types()&scalars == 0 || field.Node != nil && field.Node.IsContainer() && field.Shape.Types() == schema.AnyType {
 		t.Shell.Warn("Only a text or a number can be picked from the source. Move to one first.")
 		closed()
 		return
 	}
+	near := t.page()
 	t.Shell.Do("Opening", func(work *shell.Task) (func(), error) {
-		p := &sourcePicker{Target: t, field: field, view: view, closed: closed}
-		profile, err := t.Shell.Store.Profile(work, t.Record)
+		p := &sourcePicker{Target: t, field: field, closed: closed}
+		var err error
+		p.reader, err = t.newSpellings(work, near)
 		if err == nil {
-			p.picker, err = source.NewPicker(view.Text(), field.Shape, field.Node, profile.Settings.Locale)
+			p.picker, err = source.NewPicker(t.Source.Text(), field.Shape, field.Node, "")
 		}
 		if err != nil {
 			return closed, err
@@ -60,14 +62,14 @@ func (p *sourcePicker) open(offset int) {
 		p.click(offset)
 		return
 	}
-	p.choose(p.picker.Nearest(p.view.Focus().Start))
+	p.choose(p.picker.Nearest(p.Source.Focus().Start))
 }
 
 func (p *sourcePicker) choose(span source.Span) {
 	if span.End > 0 {
 		p.span = span
 	}
-	p.view.Select(p.picker.Trim(p.span))
+	p.Source.Select(p.picker.Trim(p.span))
 }
 
 func (p *sourcePicker) click(offset int) {
@@ -77,7 +79,7 @@ func (p *sourcePicker) click(offset int) {
 
 // Point picks by a click or a drag. A click on what is picked takes it.
 func (p *sourcePicker) Point(x, y int, dragged bool) {
-	offset, inside := p.view.OffsetAt(x, y)
+	offset, inside := p.Source.OffsetAt(x, y)
 	switch word := p.picker.WordAt(offset); {
 	case !inside:
 	case dragged:
@@ -104,7 +106,7 @@ func (p *sourcePicker) step(pressed string) { p.moveTo(p.picker.Next(p.span, key
 
 func (p *sourcePicker) stepRow(pressed string) {
 	direction := keys.Direction(pressed)
-	p.moveTo(p.picker.NextFrom(p.view.Step(p.span.Start, direction), p.span, direction))
+	p.moveTo(p.picker.NextFrom(p.Source.Step(p.span.Start, direction), p.span, direction))
 }
 
 func (p *sourcePicker) moveTo(span source.Span) {
@@ -146,13 +148,18 @@ func (p *sourcePicker) search(from int) {
 }
 
 func (p *sourcePicker) close() {
-	p.view.Deselect()
+	p.Source.Deselect()
 	p.Shell.Close()
 	p.closed()
 }
 
+func (p *sourcePicker) read() []tree.Node {
+	span := p.picker.Trim(p.span)
+	return p.reader.settle(p.Source.Text()[span.Start:span.End], p.picker.Read(p.span))
+}
+
 func (p *sourcePicker) take() {
-	values := p.picker.Read(p.span)
+	values := p.read()
 	if len(values) == 0 {
 		p.Shell.Warn("The schema does not allow this in %s.", name(p.field))
 		return
@@ -170,14 +177,9 @@ func (p *sourcePicker) take() {
 }
 
 func (p *sourcePicker) Draw(screen paint.Area) {
-	_, outside := screen.SplitRows(screen.H - widget.PanelHeight(screen))
-	outside.Clear()
 	title := widget.Title("Pick ").Add(paint.Key|paint.Bold, name(p.field)).Add(paint.Bold, " from the source")
-	inside := outside.Box(paint.Frame{Title: title, Aside: paint.In(paint.Muted, p.field.Wants()), Focused: true}).Pad()
-	var becomes paint.Line
-	for _, value := range p.picker.Read(p.span) {
-		becomes = becomes.Join(" or ", valueview.Summary(&value))
-	}
+	inside := dialog.Dock(screen, widget.PanelHeight(screen), title, paint.In(paint.Muted, p.field.Wants()))
+	becomes := either(p.read())
 	if becomes == nil {
 		becomes = paint.In(paint.Bad, "nothing that the schema allows")
 	}
@@ -186,6 +188,6 @@ func (p *sourcePicker) Draw(screen paint.Area) {
 		search = paint.In(paint.Accent, "Search: ").Add(paint.Plain, p.query)
 	}
 	inside.Lines([]paint.Line{
-		paint.In(paint.Muted, "Now     ").Join("", valueview.Summary(p.field.Node)), paint.In(paint.Bold, "Becomes ").Join("", becomes), nil, search,
+		paint.In(paint.Muted, "Now     ").Join("", valueview.Summary(p.field.Node)), paint.In(paint.Bold, "Becomes ").Join("", becomes), search,
 	})
 }

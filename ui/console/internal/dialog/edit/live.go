@@ -53,7 +53,7 @@ func (l *live) check() {
 		return
 	}
 	// A long text is read when the typing pauses, which leaves the processor to the keys.
-	long := len(text)+len(l.Record.Response.Text) > longText
+	long := len(text)+len(l.Record.Response.Text)+len(l.Record.Source) > longText
 	if long && text != l.pausedOn && time.Since(l.lastTime) < longestUnkept {
 		l.pausedOn = text
 		l.beside(func(*shell.Task) (func(), error) {
@@ -171,7 +171,7 @@ func (l *live) verdict(most int) []paint.Line {
 	case l.lastTime.IsZero(), !l.fresh && l.pausedOn != "":
 		return []paint.Line{paint.In(paint.Muted, "Checking…")}
 	case len(l.last.faults) == 0 && len(l.last.doubts) > 0:
-		return []paint.Line{DoubtLine(l.last.doubts[0])}
+		return []paint.Line{DoubtLine(l.last.doubts[0]).Join("  ", l.last.aside)}
 	case len(l.last.faults) == 0:
 		return []paint.Line{paint.In(paint.Good|paint.Bold, "✓ Valid").Join("  ", l.last.aside)}
 	}

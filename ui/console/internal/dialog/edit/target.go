@@ -12,7 +12,9 @@ import (
 	"github.com/seam/seam/engine/tree"
 	"github.com/seam/seam/store"
 	"github.com/seam/seam/store/review"
+	"github.com/seam/seam/ui/console/internal/keys"
 	"github.com/seam/seam/ui/console/internal/shell"
+	"github.com/seam/seam/ui/console/internal/widget/sourceview"
 )
 
 // Target is the record being edited, as the reviewer saw it.
@@ -22,8 +24,20 @@ type Target struct {
 	Engine *engine.Engine
 	// Value is the record's value, or nil if nothing was read. It is never changed.
 	Value *tree.Node
+	// Source is nil if the record has none.
+	Source *sourceview.View
 	// Saved is called with the new value once it is in the store, and the path that changed.
 	Saved func(value json.RawMessage, path string)
+}
+
+// sourceKeys returns the keys that scroll the source while a dialog is open, with any more that it has free.
+func (t Target) sourceKeys(more ...string) []keys.Action {
+	if t.Source == nil {
+		return nil
+	}
+	look := t.Source.Look().Hint()
+	look.SetKeys(append(more, look.Keys()...)...)
+	return []keys.Action{look}
 }
 
 // Set saves the record with a new value at a path, or with none there if value is nil.

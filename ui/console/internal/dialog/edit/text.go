@@ -12,6 +12,7 @@ import (
 	"github.com/seam/seam/ui/console/internal/shell"
 	"github.com/seam/seam/ui/console/internal/widget"
 	"github.com/seam/seam/ui/console/internal/widget/editor"
+	"github.com/seam/seam/ui/console/internal/widget/sourceview"
 	"github.com/seam/seam/ui/console/internal/widget/textview"
 	"github.com/seam/seam/ui/internal/diff"
 	"github.com/seam/seam/ui/internal/phrase"
@@ -71,13 +72,17 @@ func (t Target) readText(text string) reading {
 }
 
 func (e textEditor) Draw(screen paint.Area) {
-	const roomForSource = 120
 	screen.Clear()
 	top, panel := screen.SplitRows(screen.H - widget.PanelHeight(screen) + 1)
-	if e.Record.Source != "" && top.W >= roomForSource {
+	if e.Source != nil {
 		var source paint.Area
-		top, source = top.SplitColumns(top.W * 3 / 5)
-		textview.New(textview.Doc{Text: e.Record.Source}).Draw(source.Box(paint.Frame{Title: widget.Title("Source")}).Pad())
+		top, source = sourceview.Beside(top)
+		if source.H == 0 {
+			top, source = sourceview.Below(top, top.H)
+		}
+		if source.H > 0 {
+			e.Source.DrawPane(source, false)
+		}
 	}
 	view := e.editor.View()
 	view.SetMarks()
@@ -104,12 +109,12 @@ func (e textEditor) Draw(screen paint.Area) {
 }
 
 func (e textEditor) Keys() []keys.Action {
-	return []keys.Action{
+	return append([]keys.Action{
 		keys.Save.Does(func() { e.submit("") }).Hint(),
 		keys.Back.Does(e.leave).As("finish later"),
 		keys.ToFault.Does(e.toFault).Hint(),
 		keys.Drop.Does(e.drop).Hint(),
-	}
+	}, e.sourceKeys()...)
 }
 
 func (e textEditor) toFault() {

@@ -103,29 +103,28 @@ func (s *Screen) Point(x, y, wheel int) {
 	s.Cursor.Point(x, y, wheel)
 }
 
-// Draw lays the panes out for the width. In a narrow terminal the panel runs under the list,
-// and the list gives way to the record while that has the focus.
+// Draw gives the list a part of the record's room. Where that is small, the list gives way while the record has the focus.
 func (s *Screen) Draw(area paint.Area) {
-	const wide, narrowest, besideID = 110, 64, 44
+	const wide, tall, narrowest, besideID = 110, 24, 64, 44
 	s.listArea = paint.Area{}
 	if s.Window().Len() == 0 {
 		s.DrawEmpty(area.Box(paint.Frame{Title: widget.Filtered("Records", s.Filter())}))
 		return
 	}
-	record, panel := s.record.Split(area)
-	switch {
-	case area.W >= wide:
-		var rest paint.Area
-		s.listArea, rest = area.SplitColumns(min(area.W/3, s.layout.idWidth+besideID))
-		record, panel = rest.SplitRows(record.H)
+	panes := s.record.Split(area)
+	switch room := panes.Record; {
+	case room.W >= wide:
+		s.listArea, panes.Record = room.SplitColumns(min(room.W/3, s.layout.idWidth+besideID))
+	case room.H >= tall:
+		s.listArea, panes.Record = room.SplitRows(room.H / 3)
 	case s.record.HasFocus():
-	case area.W >= narrowest:
-		s.listArea, record = record.SplitColumns(area.W * 45 / 100)
+	case room.W >= narrowest:
+		s.listArea, panes.Record = room.SplitColumns(room.W * 45 / 100)
 	default:
-		s.listArea, record = record.SplitRows(min(5, record.H/2))
+		s.listArea, panes.Record = room.SplitRows(min(5, room.H/2))
 	}
 	if s.listArea.W > 0 {
 		s.drawList(s.listArea)
 	}
-	s.record.Draw(record, panel)
+	s.record.Draw(panes)
 }

@@ -86,19 +86,32 @@ func (s *sheet) followCursor() {
 	}
 }
 
-// followField has the source show the value under the field cursor or, failing that, what a pick would put there.
+// followField has the source show the value under the field cursor, and what the picks would put there.
+// An item that is missing is likeliest to stand near the last of its list.
 func (s *sheet) followField() {
 	if s.fields == nil {
 		return
 	}
 	field := s.current()
-	var alternatives []*tree.Node
-	for _, p := range s.picks {
+	places := make([]source.Span, len(s.picks))
+	for i, p := range s.picks {
 		if p.path == field.Path {
-			alternatives = append(alternatives, p.node)
+			places[i] = p.place
 		}
 	}
-	s.source.Follow(field.Node, alternatives...)
+	if list := listLacking(s.value, field.Path); list != nil && len(list.Children) > 0 && len(s.picks) == 0 {
+		field.Node = &list.Children[len(list.Children)-1]
+	}
+	s.source.Follow(field.Node, places...)
+}
+
+// listLacking returns the list that a path leads past the end of, or nil.
+func listLacking(value *tree.Node, path string) *tree.Node {
+	holder := value.At(path[:max(0, strings.LastIndexByte(path, '/'))])
+	if holder == nil || holder.Kind != tree.Array || value.At(path) != nil {
+		return nil
+	}
+	return holder
 }
 
 // lacks reports whether the source does not have a field's value. The members of an enum are

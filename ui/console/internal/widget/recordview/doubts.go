@@ -1,7 +1,9 @@
 package recordview
 
 import (
+	"bytes"
 	"cmp"
+	"encoding/json"
 	"slices"
 	"strings"
 
@@ -38,45 +40,120 @@ func (s *sheet) remarkOnDoubts() {
 	}
 }
 
-// doubtPicks returns the choices of the doubts at one path, those that settle the most first.
-func (s *sheet) doubtPicks(doubts []engine.Doubt) []pick {
-	var picks []pick
-	left := map[string]int{}
+// choices returns those of the doubts at one path, with the ones that settle the most first.
+// It reads only what never changes, so a job may call it.
+func (s *sheet) choices(doubts []engine.Doubt) (values []json.RawMessage) {
 	for _, doubt := range doubts {
 		for _, choice := range doubt.Choices {
-			if _, known := left[string(choice.Value)]; !known && len(picks) < keys.Digits {
-				p := pick{label: valueLabel(choice.Value), path: doubt.Path, value: choice.Value}
-				left[string(choice.Value)], p.aside = s.tryValue(doubt.Path, store.Tree(choice.Value))
-				picks = append(picks, p)
+			if len(values) < keys.Digits && !slices.ContainsFunc(values, func(v json.RawMessage) bool { return bytes.Equal(v, choice.Value) }) {
+				values = append(values, choice.Value)
 			}
 		}
 	}
-	slices.SortStableFunc(picks, func(a, b pick) int { return left[string(a.value)] - left[string(b.value)] })
+	left := map[string]int{}
+	for i := 0; len(values) > 1 && i < len(values); i++ {
+		left[string(values[i])] = len(s.test(s.with(doubts[0].Path, store.Tree(values[i]))))
+	}
+	slices.SortStableFunc(values, func(a, b json.RawMessage) int { return left[string(a)] - left[string(b)] })
+	return values
+}
+
+// with returns the record's value with another at a path, or as it is if that cannot be.
+func (s *sheet) with(path string, value *tree.Node) *tree.Node {
+	if s.value == nil || value == nil {
+		return s.value
+	}
+	tried := s.value.Clone()
+	if tried.Set(path, *value) != nil {
+		return s.value
+	}
+	return &tried
+}
+
+// test returns the doubts of its own that the record would have with a value, or none if finding out would outlast a key.
+func (s *sheet) test(value *tree.Node) []engine.Doubt {
+	const longestTried = 256 << 10
+	if len(s.Source)+len(s.Value()) > longestTried {
+		return nil
+	}
+	doubts, _ := s.engine.Expectations().Test(value, s.Source)
+	return doubts
+}
+
+// withChoices counts the doubts that have a choice.
+func (s *sheet) withChoices() (count int) {
+	for _, doubt := range s.Doubts {
+		count += min(1, len(doubt.Choices))
+	}
+	return count
+}
+
+// firstChoices returns the record's value with the first choice of each doubt, and how many it took. It leaves one out
+// where the others settle its doubt and it would spoil that: a sum is off no more once the missing line is there.
+func (s *sheet) firstChoices() (*tree.Node, int) {
+	var firsts []pick
+	for _, doubts := range s.doubts {
+		path := doubts[0].Path
+		if listLacking(s.value, path) == nil {
+			if values := s.choices(doubts); len(values) > 0 {
+				firsts = append(firsts, pick{path: path, value: values[0]})
+			}
+			continue
+		}
+		for _, doubt := range doubts { // every missing item has the same path
+			if len(doubt.Choices) > 0 {
+				firsts = append(firsts, pick{path: path[:strings.LastIndexByte(path, '/')] + "/-", value: doubt.Choices[0].Value})
+			}
+		}
+	}
+	before, value := s.test(s.value), s.withAll(firsts)
+	left := len(s.test(value))
+	for i := len(firsts) - 1; i >= 0 && left > 0; i-- {
+		isHere := func(doubt engine.Doubt) bool { return doubt.Path == firsts[i].path }
+		others := slices.Delete(slices.Clone(firsts), i, i+1)
+		without := s.withAll(others)
+		if after := s.test(without); slices.ContainsFunc(before, isHere) && !slices.ContainsFunc(after, isHere) && len(after) < left {
+			firsts, value, left = others, without, len(after)
+		}
+	}
+	return value, len(firsts)
+}
+
+func (s *sheet) withAll(picks []pick) *tree.Node {
+	value := s.value.Clone()
+	for _, p := range picks {
+		if node := store.Tree(p.value); node != nil {
+			_ = value.Set(p.path, *node) // where an earlier choice has taken the place away, that one stands
+		}
+	}
+	return &value
+}
+
+// doubtPicks returns the choices of the doubts at one path.
+func (s *sheet) doubtPicks(doubts []engine.Doubt) (picks []pick) {
+	for _, value := range s.choices(doubts) {
+		node := store.Tree(value)
+		p := pick{label: valueLabel(value), aside: s.tryValue(doubts[0].Path, node), path: doubts[0].Path, value: value}
+		if node != nil && node.IsContainer() {
+			p.label = valueview.Digest(node)
+		}
+		picks = append(picks, p)
+	}
 	for i := range s.Suggestions { // a model's new answer
 		picks = append(picks, s.suggestionPick(i, nil))
 	}
 	return picks[:min(len(picks), keys.Digits)]
 }
 
-// tryValue tries a value at a path. It returns how many doubts of the record's own that would
-// leave, and says so, with whether the source has the value.
-func (s *sheet) tryValue(path string, value *tree.Node) (left int, aside paint.Line) {
-	const longestTried = 256 << 10 // this runs within a key
+// tryValue says whether the source has a value, and what that would do to the record's own doubts at a path.
+func (s *sheet) tryValue(path string, value *tree.Node) (aside paint.Line) {
 	if s.source != nil && source.Findable(value) {
 		aside = paint.In(paint.Warn, "not in the source")
 		if s.source.Has(value) {
 			aside = paint.In(paint.Muted, "in the source")
 		}
 	}
-	if value == nil || len(s.Source)+len(s.Value()) > longestTried {
-		return 0, aside
-	}
-	tried := s.value.Clone()
-	if tried.Set(path, *value) != nil {
-		return 0, aside
-	}
-	before, _ := s.engine.Expectations().Test(s.value, s.Source)
-	after, _ := s.engine.Expectations().Test(&tried, s.Source)
+	before, after := s.test(s.value), s.test(s.with(path, value))
 	switch settled := len(before) - len(after); {
 	case settled > 0 && len(after) == 0:
 		all := cmp.Or(map[int]string{1: "the doubt", 2: "both doubts"}[settled], "all "+phrase.Plural(settled, "doubt"))
@@ -86,7 +163,7 @@ func (s *sheet) tryValue(path string, value *tree.Node) (left int, aside paint.L
 	case settled < 0:
 		aside = aside.Join(", ", paint.In(paint.Warn, "adds a doubt"))
 	}
-	return len(after), aside
+	return aside
 }
 
 // answerPicks returns the values that the document's answers give in the current row.
@@ -100,7 +177,7 @@ func (s *sheet) answerPicks() []pick {
 		if option.Value != nil {
 			picks[i].value = option.Value.JSON()
 		}
-		_, picks[i].aside = s.tryValue(row.Path, option.Value)
+		picks[i].aside = s.tryValue(row.Path, option.Value)
 		if s.answers.Answers() > 2 {
 			picks[i].aside = paint.In(paint.Muted, phrase.Count(option.Votes)+" of "+phrase.Count(s.answers.Answers())).Join(", ", picks[i].aside)
 		}
@@ -121,19 +198,29 @@ func (v *View) doubtPanel(room paint.Area) panel {
 		rows:   pickRows(sheet.picks, room.W, room.H-1),
 		extras: []paint.Line{v.fieldLine(), paint.In(paint.Muted, widget.Explanation(doubts[0].Kind))},
 	}
+	if count := sheet.withChoices(); count > 1 {
+		p.aside = widget.Hint(keys.PickAll, "takes the first choice of all "+phrase.Count(count))
+	}
 	if len(p.rows) == 0 {
-		ways := widget.Hint(keys.Edit, "edits the field")
-		switch kind := doubts[0].Kind; {
-		case kind == expect.NotInSource && sheet.source != nil:
-			ways = widget.Hint(keys.Source, "picks from the source")
-		case kind == expect.DoesNotHold:
-			ways = widget.Hint(keys.Edit, "edits").Join("   ", widget.Hint(keys.Add, "adds what is missing"))
-		case kind == expect.Duplicate && !v.isAlone():
-			ways = widget.Hint(keys.Filter, "record:NUMBER shows that one")
-		}
-		p.rows = []paint.Line{ways.Join("   ", widget.Hint(keys.Approve, "approves it as it is")).Join("   ", widget.Hint(keys.Discard, "discards it"))}
+		p.rows = []paint.Line{v.waysToSettle(doubts[0]).Join("  ", widget.Hint(keys.Approve, "approves it as it is")).Join("  ", widget.Hint(keys.Discard, "discards it"))}
 	}
 	return p
+}
+
+// waysToSettle names the keys for a doubt that has no choice.
+func (v *View) waysToSettle(doubt engine.Doubt) paint.Line {
+	sheet := v.sheet
+	switch node := sheet.value.At(doubt.Path); {
+	case doubt.Kind == expect.Duplicate && !v.isAlone():
+		return widget.Hint(keys.Filter, "record:NUMBER shows that one")
+	case node == nil || node.Kind == tree.Null:
+		return widget.Hint(keys.Edit, "fills it in")
+	case doubt.Kind == expect.DoesNotHold:
+		return widget.Hint(keys.Edit, "edits").Join("  ", widget.Hint(keys.Add, "adds what is missing"))
+	case sheet.source != nil && source.Findable(node):
+		return widget.Hint(keys.Edit, "edits").Join("  ", widget.Hint(keys.Source, "picks from the source"))
+	}
+	return widget.Hint(keys.Edit, "edits the field")
 }
 
 func (v *View) answersPanel(room paint.Area) panel {

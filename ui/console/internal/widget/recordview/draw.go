@@ -6,61 +6,79 @@ import (
 	"github.com/seam/seam/engine"
 	"github.com/seam/seam/store"
 	"github.com/seam/seam/ui/console/internal/paint"
+	"github.com/seam/seam/ui/console/internal/shell"
 	"github.com/seam/seam/ui/console/internal/widget"
 	"github.com/seam/seam/ui/console/internal/widget/sourceview"
 	"github.com/seam/seam/ui/console/internal/widget/valueview"
 )
 
-// Split divides a screen between the record and its panel.
-func (v *View) Split(screen paint.Area) (record, panel paint.Area) {
-	return screen.SplitRows(screen.H - v.panelHeight(screen))
+// Panes are the parts of a screen that a record is drawn in. Any may be empty.
+type Panes struct{ Record, Source, Panel paint.Area }
+
+// Split divides a screen. The source comes first: it stands beside the record where there is room for a page,
+// and otherwise under the views that have a field to look for.
+func (v *View) Split(screen paint.Area) (p Panes) {
+	p.Record, p.Panel = screen.SplitRows(screen.H - v.panelHeight(screen))
+	sheet, whole := v.sheet, p.Record
+	if sheet == nil || sheet.source == nil || sheet.tab == tabSource {
+		return p
+	}
+	if sheet.tab == tabAnswers { // which needs the whole width
+		p.Record, p.Source = sourceview.Below(whole, sheet.answers.Len()+widget.FrameAndHead)
+	} else {
+		p.Record, p.Source = sourceview.Beside(whole)
+	}
+	if sheet.tab == tabFields && p.Source.H == 0 {
+		p.Record, p.Source = sourceview.Below(whole, whole.H*recordPercent[v.focus]/100)
+	}
+	// In a small terminal, a reviewer who is typing or picking needs the source more than the record.
+	const roomToCopy = 12
+	_, isDocked := v.shell.Dialog.(shell.Docked)
+	if isDocked && sheet.hasCursor() && p.Source.H < roomToCopy || v.picking && p.Source.H == 0 {
+		p.Record, p.Source = paint.Area{}, whole
+	}
+	return p
 }
 
+// recordPercent is the record's share of the rows, over its source, for each pane that may have the focus.
+var recordPercent = [...]int{paneList: 45, paneRecord: 50, paneSource: 25}
+
 // Draw draws the record with its source, and the panel.
-func (v *View) Draw(record, panel paint.Area) {
-	v.recordArea, v.sourceArea = paint.Area{}, paint.Area{}
+func (v *View) Draw(panes Panes) {
+	v.panes = panes
 	if v.sheet == nil {
-		inside := record.Box(paint.Frame{})
-		panel.Box(paint.Frame{})
+		inside := panes.Record.Box(paint.Frame{})
+		panes.Panel.Box(paint.Frame{})
 		if v.unreadable != nil {
 			widget.Empty(inside, "This record cannot be read.", paint.In(paint.Bad, v.unreadable.Error()))
 		}
 		return
 	}
-	v.recordArea = v.drawSource(record)
-	if v.recordArea.W > 0 {
-		v.drawRecord(v.recordArea)
+	if v.sheet.source != nil {
+		v.sheet.followField()
 	}
-	v.drawPanel(panel)
+	if panes.Source.H > 0 {
+		v.drawSource(panes.Source)
+	} else {
+		v.focus = min(v.focus, paneRecord)
+	}
+	if v.sheet.tab == tabSource {
+		v.sheet.source.DrawPane(panes.Record, v.focus == paneRecord)
+		panes.Record.Legend(v.tabLine(panes.Record.W / 2))
+	} else if panes.Record.H > 0 {
+		v.drawRecord(panes.Record)
+	}
+	if !v.picking {
+		v.drawPanel(panes.Panel)
+	}
 }
 
-// drawSource puts the source beside the fields, or under them, and returns the room left.
-func (v *View) drawSource(area paint.Area) paint.Area {
+func (v *View) drawSource(pane paint.Area) {
 	sheet := v.sheet
-	var pane paint.Area
-	if sheet.source != nil {
-		sheet.followField()
+	sheet.source.DrawPane(pane, v.focus == paneSource || v.picking)
+	if sheet.hasCursor() && v.focus != paneList && !v.picking && sheet.lacks(sheet.current()) {
+		pane.Legend(valueview.Summary(sheet.current().Node).Cut(pane.W/3).Add(paint.Muted, " is not here"))
 	}
-	switch {
-	case sheet.source == nil:
-	case sheet.tab == tabFields:
-		area, pane = sourceview.Beside(area)
-	case sheet.tab == tabAnswers:
-		area, pane = sourceview.Below(area, sheet.answers.Len()+widget.FrameAndHead)
-	}
-	if pane.H == 0 && v.picking {
-		area, pane = paint.Area{}, area
-	}
-	v.sourceArea = pane
-	if pane.H == 0 {
-		v.focus = min(v.focus, paneRecord)
-		return area
-	}
-	sheet.source.DrawPane(pane, sheet.SourceName, v.focus == paneSource || v.picking)
-	if field := sheet.current(); v.focus != paneList && !v.picking && sheet.lacks(field) {
-		pane.Legend(valueview.Summary(field.Node).Cut(pane.W/3).Add(paint.Muted, " is not here"))
-	}
-	return area
 }
 
 func (v *View) drawRecord(area paint.Area) {

@@ -6,13 +6,15 @@ import (
 	"github.com/seam/seam/store"
 	"github.com/seam/seam/ui/console/internal/dialog/bulk"
 	"github.com/seam/seam/ui/console/internal/dialog/edit"
+	"github.com/seam/seam/ui/console/internal/shell"
 	"github.com/seam/seam/ui/console/internal/widget/valueview"
+	"github.com/seam/seam/ui/internal/phrase"
 )
 
 // target returns the current record to edit. The edit, once saved, completes offer.
 func (v *View) target(offer bulk.Offer) edit.Target {
 	sheet, record := v.sheet, v.sheet.Record
-	return edit.Target{Shell: v.shell, Record: record, Engine: v.sheet.engine, Value: v.sheet.value, Saved: func(value json.RawMessage, path string) {
+	return edit.Target{Shell: v.shell, Record: record, Engine: v.sheet.engine, Value: v.sheet.value, Source: sheet.source, Saved: func(value json.RawMessage, path string) {
 		offer.Number, offer.Before, offer.After = record.Number, record.Value(), value
 		v.offer, sheet.editedAt = &offer, &path
 		if record.State != store.StateOpen {
@@ -62,9 +64,9 @@ func (v *View) pickFromSource(offset int) {
 		before := v.focus
 		v.picking = true
 		if offset < 0 { // under the mouse, the panes must stay where they are
-			v.focus = paneRecord
+			v.focus = paneSource
 		}
-		v.target(bulk.Offer{}).FromSource(field, v.sheet.source, offset, func() { v.picking, v.focus = false, before })
+		v.target(bulk.Offer{}).FromSource(field, offset, func() { v.picking, v.focus = false, before })
 	}
 }
 
@@ -116,6 +118,23 @@ func (v *View) pick(picks []pick, index int) {
 		v.sheet.move(1)
 	case !v.draftInTheWay():
 		v.target(picks[index].offer).Set(picks[index].path, picks[index].value)
+	}
+}
+
+// pickAll takes the first choice of every doubt, as one edit.
+func (v *View) pickAll() {
+	sheet, target := v.sheet, v.target(bulk.Offer{})
+	switch {
+	case sheet.value == nil || sheet.withChoices() == 0:
+		v.shell.Warn("No doubt of this record has a choice.")
+	case !v.draftInTheWay():
+		v.shell.Do("Saving", func(*shell.Task) (func(), error) {
+			value, count := sheet.firstChoices()
+			return func() {
+				v.shell.Say("Took %s. u undoes it.", phrase.Plural(count, "choice"))
+				target.Set("", value.JSON())
+			}, nil
+		})
 	}
 }
 

@@ -2,7 +2,6 @@ package recordview
 
 import (
 	"fmt"
-	"slices"
 	"strings"
 
 	"github.com/seam/seam/store"
@@ -45,6 +44,7 @@ func (v *View) recordKeys() []keys.Action {
 	}
 	actions := []keys.Action{
 		pickKey,
+		keys.PickAll.Does(v.pickAll).As("all").HintIf(open && !marked && sheet.withChoices() > 1),
 		approveKey,
 		keys.SameFix.Does(v.sameFix).HintIf(open && sheet.Edit != nil && !marked),
 		nextKey,
@@ -65,6 +65,10 @@ func (v *View) recordKeys() []keys.Action {
 		keys.External.Does(func() { v.target(bulk.Offer{}).External() }),
 		keys.Note.Does(func() { dialog.Note(v.shell, v.subject(), sheet.Note) }),
 		keys.Copy.Does(v.copy),
+		keys.Original.Does(v.openOriginal).HintIf(sheet.SourceName != ""),
+	}
+	if sheet.source != nil {
+		actions = append(actions, sheet.source.Look())
 	}
 	if v.isAlone() {
 		return keys.Without(actions, keys.SameFix, keys.Setting)
@@ -80,9 +84,12 @@ func (v *View) enter() {
 }
 
 func (v *View) fold(pressed string) {
-	if keys.Direction(pressed) < 0 {
+	switch {
+	case v.focus == paneSource || v.sheet.tab == tabSource:
+		v.sheet.source.Sideways(pressed)
+	case keys.Direction(pressed) < 0:
 		v.foldWith((*valueview.View).Fold)
-	} else {
+	default:
 		v.foldWith((*valueview.View).Unfold)
 	}
 }
@@ -115,12 +122,21 @@ func (v *View) decide(verb dialog.Verb) {
 	switch {
 	case v.isAlone():
 		dialog.Decide(v.shell, v.subject(), verb, func() {})
-	case verb.Do == dialog.Approve.Do && slices.ContainsFunc(v.sheet.Doubts, isDisagreement):
-		// The next rows are the document's other answers, which need no review after this.
-		v.list.Decide(verb, v.subject(), v.list.ThenNextOpen)
-	default:
+	case verb.Do == dialog.Reopen.Do:
 		v.list.Decide(verb, v.subject(), v.list.ThenNext)
+	default:
+		v.list.Decide(verb, v.subject(), v.moveOn)
 	}
+}
+
+// moveOn goes to the next open record or, if the list has none, to the next row.
+func (v *View) moveOn() {
+	v.list.ThenNext()
+	v.shell.WhenIdle(func() {
+		if record := v.Record(); record != nil && record.State != store.StateOpen {
+			v.list.ThenNextOpen()
+		}
+	})
 }
 
 func (v *View) copy() {

@@ -30,18 +30,24 @@ type panel struct {
 // panelHeight is the usual height, or more if the picks would not all show in that.
 func (v *View) panelHeight(screen paint.Area) int {
 	const frameAndLead = 3
+	if docked, ok := v.shell.Dialog.(shell.Docked); ok {
+		return docked.Height(screen)
+	}
 	height := widget.PanelHeight(screen)
-	if sheet := v.sheet; v.isAlone() && sheet != nil && sheet.State == store.StateApproved && sheet.tab != tabDiff && sheet.Note+sheet.Draft == "" {
+	if sheet := v.sheet; v.isAlone() && !v.picking && sheet != nil && sheet.State == store.StateApproved && sheet.tab != tabDiff && sheet.Note+sheet.Draft == "" {
 		return 0 // it would only say that the record is approved, and the source needs the room
 	}
 	if v.sheet == nil || len(v.sheet.picks) == 0 {
 		return height
 	}
 	rows := len(v.sheet.picks)
-	if v.sheet.tab == tabAnswers { // the same for every row, so that the panes stay put
+	switch {
+	case v.sheet.tab == tabAnswers: // the same for every row, so that the panes stay put
 		rows = v.sheet.answers.MostOptions()
-	} else if len(v.sheet.Faults) > 0 { // two of a fault's go to a row
+	case len(v.sheet.Faults) > 0: // two of a fault's go to a row
 		rows = (rows+1)/2 + 1
+	default: // a doubt gives its reasons, which take another row
+		rows++
 	}
 	return min(max(height, frameAndLead+rows), screen.H*2/5)
 }
@@ -196,7 +202,7 @@ func (v *View) fieldLine() paint.Line {
 		return nil
 	}
 	field := v.sheet.fields.Current()
-	if node := field.Node; v.focus == paneRecord && node != nil && paint.Width(node.Text) > v.recordArea.W/2 {
+	if node := field.Node; v.focus == paneRecord && node != nil && paint.Width(node.Text) > v.panes.Record.W/2 {
 		return valueview.Summary(node) // its row will have cut it short
 	}
 	about := field.Shape.Description()

@@ -5,7 +5,7 @@ import (
 	"slices"
 
 	"github.com/seam/seam/engine"
-	"github.com/seam/seam/engine/tree"
+	"github.com/seam/seam/engine/source"
 	"github.com/seam/seam/store"
 	"github.com/seam/seam/store/review"
 	"github.com/seam/seam/ui/console/internal/dialog/bulk"
@@ -22,8 +22,8 @@ type pick struct {
 	kept  bool
 	path  string
 	value json.RawMessage
-	// node is value, for finding it in the source.
-	node *tree.Node
+	// place is where value stands in the source, if it does.
+	place source.Span
 	// offer holds what the pick adds to "same fix for all".
 	offer bulk.Offer
 }
@@ -40,8 +40,8 @@ func (s *sheet) setPicks() {
 		picks = s.doubtPicks(s.doubts[s.problem])
 	}
 	for i := range picks {
-		if p := &picks[i]; p.path != "" && s.source != nil {
-			p.node = store.Tree(p.value)
+		if p := &picks[i]; p.path != "" && p.value != nil && !p.kept && s.source != nil && s.value != nil {
+			p.place = s.source.Place(s.with(p.path, store.Tree(p.value)), p.path)
 		}
 	}
 	s.picks = picks

@@ -74,12 +74,16 @@ func newSheet(ctx context.Context, sh *shell.Shell, record *store.Record, unfold
 	if len(corrected.Changes) > 0 {
 		s.addDiff(textview.FromDiff(corrected, sh.Colour))
 	}
+	if record.Source != "" { // which takes some of the room
+		unfolded -= unfolded / 3
+	}
 	original := s.value
 	if record.Edit != nil {
 		original = store.Tree(store.Reading(record.Result))
 	}
 	if s.value != nil {
-		s.fields = valueview.New(s.value, judge.Schema().Root(), unfolded)
+		s.doubts = byPath(record.Doubts)
+		s.fields = valueview.New(s.value, judge.Schema().Root(), s.problems(), unfolded)
 		s.tabs = append(s.tabs, tabFields)
 		s.remarkOnCorrections(corrected)
 		if err := s.addAnswers(ctx, sh.Store); err != nil {
@@ -88,7 +92,7 @@ func newSheet(ctx context.Context, sh *shell.Shell, record *store.Record, unfold
 	}
 	s.addText(tabRaw, textview.Code(record.Response.Text))
 	if strings.TrimSpace(record.Source) != "" {
-		s.source = sourceview.New(record.Source, s.value, sh.Colour)
+		s.source = sourceview.New(record.Source, record.SourceName, s.value, sh.Colour)
 		s.texts[tabSource], s.tabs = s.source.View, append(s.tabs, tabSource)
 	}
 	if record.Edit != nil {
@@ -105,7 +109,6 @@ func newSheet(ctx context.Context, sh *shell.Shell, record *store.Record, unfold
 	}
 	s.tabs = append(s.tabs, tabHistory)
 	if s.fields != nil {
-		s.doubts = byPath(record.Doubts)
 		s.remarkOnDoubts()
 		s.remarkOnFaults()
 	}

@@ -13,7 +13,6 @@ import (
 	"github.com/seam/seam/store"
 	"github.com/seam/seam/ui/console/internal/dialog/bulk"
 	"github.com/seam/seam/ui/console/internal/keys"
-	"github.com/seam/seam/ui/console/internal/paint"
 	"github.com/seam/seam/ui/console/internal/shell"
 	"github.com/seam/seam/ui/console/internal/widget/listing"
 	"github.com/seam/seam/ui/console/internal/widget/textview"
@@ -39,8 +38,9 @@ type View struct {
 	unreadable error
 	focus      pane
 	// picking is set while a value is being picked from the source.
-	picking                bool
-	recordArea, sourceArea paint.Area
+	picking bool
+	// panes are where the record was last drawn.
+	panes Panes
 	// preferred holds the tab that the user changed to, for each that a record would open in.
 	preferred map[tab]tab
 	counts    counts
@@ -182,9 +182,9 @@ func (v *View) text(p pane) *textview.View {
 
 func (v *View) moves() []keys.Action {
 	const frameRows = 2
-	area := v.recordArea
+	area := v.panes.Record
 	if v.focus == paneSource {
-		area = v.sourceArea
+		area = v.panes.Source
 	}
 	return keys.Moves(area.H-frameRows, func(rows int) {
 		if text := v.text(v.focus); text != nil {
@@ -202,9 +202,9 @@ func (v *View) Point(x, y, wheel int) {
 	switch {
 	case v.sheet == nil:
 		return
-	case v.recordArea.Contains(x, y):
+	case v.panes.Record.Contains(x, y):
 		pointed = paneRecord
-	case v.sourceArea.Contains(x, y) && v.sheet.source != nil: // the area may be that of the last record
+	case v.panes.Source.Contains(x, y) && v.sheet.source != nil: // the area may be that of the last record
 		pointed = paneSource
 	default:
 		return
@@ -230,7 +230,7 @@ func (v *View) nextPane(pressed string) {
 	if v.isAlone() {
 		panes = panes[1:]
 	}
-	if v.sourceArea.H > 0 {
+	if v.panes.Source.H > 0 {
 		panes = append(panes, paneSource)
 	}
 	v.focus = panes[keys.Cycle(pressed, slices.Index(panes, v.focus), len(panes))]

@@ -3,11 +3,15 @@
 package sourceview
 
 import (
+	"fmt"
 	"slices"
+	"strconv"
 	"strings"
+	"unicode"
 
 	"github.com/seam/seam/engine/source"
 	"github.com/seam/seam/engine/tree"
+	"github.com/seam/seam/ui/console/internal/keys"
 	"github.com/seam/seam/ui/console/internal/paint"
 	"github.com/seam/seam/ui/console/internal/widget"
 	"github.com/seam/seam/ui/console/internal/widget/textview"
@@ -16,40 +20,42 @@ import (
 // View is a window on a source.
 type View struct {
 	*textview.View
-	text   string
-	places *source.Locations
-	colour bool
+	text, file string
+	model      *source.Source
+	places     *source.Locations
+	colour     bool
 	// found are the marks of all the values, in order.
 	found []textview.Mark
-	// follows is the value that the view was last asked to show, and focus is where it looked.
-	follows *tree.Node
-	focus   source.Span
+	// pageEnds are the offsets of the form feeds.
+	pageEnds []int
+	// spots are what is highlighted, the one that matters most first.
+	spots []textview.Spot
 	// selected is set while a stretch is being picked.
 	selected bool
 }
 
-// New finds a value, which may be nil, in a text. That takes time, so it is not for the drawing loop.
-func New(text string, value *tree.Node, colour bool) *View {
-	// In a long source, each value takes longer to find. The rest are found as the cursor reaches them.
-	const mostValues, bytesToSearch = 400, 4 << 20
-	text = strings.TrimRight(text, "\n")
-	places := source.New(text).Locate(value, nil, min(mostValues, bytesToSearch/(len(text)+1)))
-	v := &View{View: textview.New(textview.Doc{Text: text, Columns: columnsWidth(text), Paged: true}), text: text, places: places, colour: colour}
-	for _, span := range places.Spans() {
+// New finds a value, which may be nil, in the text of a file, whose name may be "". That takes time,
+// so it is not for the drawing loop.
+func New(text, file string, value *tree.Node, colour bool) *View {
+	text = strings.TrimRight(text, "\n\f")
+	v := &View{View: textview.New(textview.Doc{Text: text, Paper: true}), text: text, file: file, model: source.New(text), colour: colour}
+	v.places = v.locate(value)
+	for _, span := range v.places.Spans() {
 		v.found = append(v.found, textview.Mark{Start: span.Start, End: span.End, Style: paint.String | paint.Underline})
 	}
 	v.SetMarks(v.found...)
+	end := -1
+	for page := range strings.SplitSeq(text, "\f") {
+		end += len(page) + 1
+		v.pageEnds = append(v.pageEnds, end)
+	}
 	return v
 }
 
-// columnsWidth returns the width of the widest line that has a gap between columns.
-func columnsWidth(text string) (width int) {
-	for line := range strings.SplitSeq(text, "\n") {
-		if len(line) > width && strings.Contains(strings.TrimSpace(line), "   ") {
-			width = max(width, paint.Width(line))
-		}
-	}
-	return width
+func (v *View) locate(value *tree.Node) *source.Locations {
+	// In a long source, each value takes longer to find. The rest are found as the cursor reaches them.
+	const mostValues, bytesToSearch = 400, 4 << 20
+	return v.model.Locate(value, nil, min(mostValues, bytesToSearch/(len(v.text)+1)))
 }
 
 // Text returns the source.
@@ -61,76 +67,158 @@ func (v *View) Has(node *tree.Node) bool {
 	return found
 }
 
-// Focus returns the stretch that was last highlighted, or none.
-func (v *View) Focus() source.Span { return v.focus }
+// Place returns where the value at a path of another version of the record stands, or none.
+// A list or an object takes the rest of its first value's line.
+func (v *View) Place(record *tree.Node, path string) source.Span {
+	node := record.At(path)
+	match, found := v.locate(record).First(node)
+	if found && node.IsContainer() {
+		rest, _, _ := strings.Cut(v.text[match.End:min(len(v.text), match.End+textview.WidestLine)], "\n")
+		match.End += len(strings.TrimRightFunc(rest, unicode.IsSpace))
+	}
+	return match.Span
+}
 
-// Follow scrolls to a value and highlights it. If the source lacks the value, it shows the first
-// of the alternatives that it has. A list or an object is shown by the first value in it.
-func (v *View) Follow(node *tree.Node, alternatives ...*tree.Node) {
-	if v.selected || node == v.follows && node != nil {
+// Focus returns the stretch that matters most of those that are highlighted, or else the start of what is in view.
+func (v *View) Focus() source.Span {
+	if len(v.spots) > 0 {
+		return source.Span{Start: v.spots[0].Start, End: v.spots[0].End}
+	}
+	start, _ := v.InView()
+	return source.Span{Start: start, End: start}
+}
+
+// Follow highlights a value, and numbers the places of its choices, any of which may be none. Where not
+// all fit in view, the first choice does: a doubt's message tells of the value. A list or an object is
+// shown by the first value in it.
+func (v *View) Follow(node *tree.Node, choices ...source.Span) {
+	if v.selected {
 		return
 	}
-	v.follows = node
-	match, found := v.places.First(node)
-	style := paint.Found
-	for i := 0; !found && i < len(alternatives); i++ {
-		match, found = v.places.First(alternatives[i])
-		style = paint.Good | paint.Added | paint.Bold | paint.Underline
+	var spots []textview.Spot
+	for i, span := range choices {
+		if span.End > 0 {
+			spots = append(spots, textview.Spot{Label: v.labelOf(span), Start: span.Start, End: span.End, Number: i + 1})
+		}
 	}
-	v.highlight(match.Span, style)
+	if match, found := v.places.First(node); found {
+		spots = slices.Insert(spots, min(1, len(spots)), textview.Spot{Label: v.labelOf(match.Span), Start: match.Start, End: match.End})
+	}
+	if !slices.Equal(spots, v.spots) {
+		v.highlight(spots, paint.Found)
+	}
+}
+
+// labelOf returns the start of the nearest cell before a stretch, on its line, that has a letter.
+func (v *View) labelOf(span source.Span) int {
+	start := max(0, span.Start-textview.WidestLine)
+	start += strings.LastIndexAny(v.text[start:span.Start], "\n\f") + 1
+	letter := strings.LastIndexFunc(v.text[start:span.Start], unicode.IsLetter)
+	if letter < 0 {
+		return span.Start
+	}
+	before := v.text[start : start+letter]
+	cell := before[max(0, strings.LastIndex(before, "  "), strings.LastIndexAny(before, "\t|")):]
+	return start + letter - len(strings.TrimLeft(cell, " \t|"))
 }
 
 // Select highlights a stretch that is being picked, until Deselect.
 func (v *View) Select(span source.Span) {
 	v.selected = true
-	v.highlight(span, paint.Chip|paint.Bold)
+	v.highlight([]textview.Spot{{Label: span.Start, Start: span.Start, End: span.End}}, paint.Chip|paint.Bold)
 }
 
 // Deselect goes back to following values.
-func (v *View) Deselect() { v.selected, v.follows = false, nil }
+func (v *View) Deselect() {
+	v.selected = false
+	v.highlight(nil, paint.Plain)
+}
 
-func (v *View) highlight(span source.Span, style paint.Style) {
-	if span.End == 0 {
-		v.SetMarks(v.found...)
-		return
-	}
+// highlight gives a style to the spot that has no number.
+func (v *View) highlight(spots []textview.Spot, style paint.Style) {
 	if !v.colour {
 		style = paint.Reverse
 	}
-	marks := slices.DeleteFunc(slices.Clone(v.found), func(m textview.Mark) bool { return m.Start < span.End && span.Start < m.End })
-	at, _ := slices.BinarySearchFunc(marks, span.Start, func(m textview.Mark, start int) int { return m.Start - start })
-	v.SetMarks(slices.Insert(marks, at, textview.Mark{Start: span.Start, End: span.End, Style: style})...)
-	if span != v.focus || !v.selected {
-		v.Reveal(span.Start)
+	marks := slices.Clone(v.found)
+	for _, spot := range slices.SortedFunc(slices.Values(spots), func(a, b textview.Spot) int { return b.Number - a.Number }) {
+		mark := textview.Mark{Start: spot.Start, End: spot.End, Style: style}
+		if spot.Number > 0 {
+			mark.Style = paint.Good | paint.Added | paint.Bold | paint.Underline
+		}
+		marks = append(slices.DeleteFunc(marks, func(m textview.Mark) bool { return m.Start < mark.End && mark.Start < m.End }), mark)
 	}
-	v.focus = span
+	slices.SortFunc(marks, func(a, b textview.Mark) int { return a.Start - b.Start })
+	v.SetMarks(marks...)
+	v.Show(spots...)
+	v.spots = spots
 }
 
-// Beside divides a pane between a record and its source. The source gets no room in a small pane.
+// Look returns the key that scrolls the source from any pane or form.
+func (v *View) Look() keys.Action {
+	return keys.Look.Passes(func(pressed string) {
+		if pressed == "shift+left" || pressed == "shift+right" {
+			v.Sideways(pressed)
+		} else {
+			v.Scroll(keys.Direction(pressed) * max(1, v.Height()/2))
+		}
+	})
+}
+
+// Sideways scrolls a step to the left or the right.
+func (v *View) Sideways(pressed string) {
+	const columns = 12
+	v.Shift(keys.Direction(pressed) * columns)
+}
+
+// Beside divides an area between a record and its source, if the source then has room for a page's columns.
 func Beside(area paint.Area) (record, pane paint.Area) {
-	const roomBeside = 76
-	if area.W < roomBeside {
-		return Below(area, area.H)
+	const leastWidth, widestPane = 130, 120
+	if area.W < leastWidth {
+		return area, paint.Area{}
 	}
-	return area.SplitColumns(area.W * 52 / 100)
+	return area.SplitColumns(area.W - min(area.W*5/9, widestPane))
 }
 
-// Below is Beside for what needs the pane's whole width, and no more than some rows.
+// Below gives the source all of an area's width, under some rows for the record. It gets no room in a small area.
 func Below(area paint.Area, rows int) (record, pane paint.Area) {
-	const roomBelow = 12
-	if area.H < roomBelow {
+	const leastHeight = 12
+	if area.H < leastHeight {
 		return area, paint.Area{}
 	}
 	return area.SplitRows(min(area.H*3/5, rows))
 }
 
-// DrawPane draws the source in a frame, under the name of its file, if it has one.
-func (v *View) DrawPane(area paint.Area, file string, focused bool) {
-	const besideName = 16
-	title := widget.Title("Source")
-	if file != "" {
-		title = title.Add(paint.Muted, "  "+paint.Middle(file, area.W-besideName))
+// DrawPane draws the source in a frame, which names the file and the page.
+func (v *View) DrawPane(area paint.Area, focused bool) {
+	const besideName = 32
+	v.DrawPaper(area.Part(1, 1, area.W-2, area.H-2))
+	start, end := v.InView()
+	var hidden paint.Line
+	at := start
+	for _, spot := range slices.Backward(v.spots) {
+		name := "the value"
+		if spot.Number > 0 {
+			name = strconv.Itoa(spot.Number)
+		}
+		switch {
+		case spot.Start < start:
+			hidden = paint.In(paint.Accent, name+" is above").Join(", ", hidden)
+		case spot.Start >= end:
+			hidden = paint.In(paint.Accent, name+" is below").Join(", ", hidden)
+		default:
+			at = spot.Start
+		}
 	}
-	v.Draw(area.Box(paint.Frame{Title: title, Focused: focused}).Pad())
-	area.Foot(v.Position())
+	var about paint.Line
+	if v.file != "" {
+		about = paint.In(paint.Muted, paint.Middle(v.file, area.W-besideName))
+	}
+	switch page, _ := slices.BinarySearch(v.pageEnds, at); {
+	case len(v.pageEnds) > 1:
+		about = about.Join(", ", paint.In(paint.Muted, fmt.Sprintf("page %d of %d", page+1, len(v.pageEnds))))
+	case v.file != "":
+		about = about.Join(", ", paint.In(paint.Muted, "page 1"))
+	}
+	area.Box(paint.Frame{Title: widget.Title("Source").Join("  ", about), Focused: focused})
+	area.Foot(hidden.Join("  ", v.Position()))
 }

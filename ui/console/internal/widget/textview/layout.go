@@ -3,12 +3,11 @@ package textview
 import (
 	"cmp"
 	"sort"
-	"strings"
 
 	"github.com/seam/seam/ui/console/internal/paint"
 )
 
-const tabWidth = 4
+const tabWidth, paperTabWidth = 4, 8
 
 // rowStart is where a row of the screen starts in the text, and the line that it is part of.
 type rowStart struct{ start, line int }
@@ -20,10 +19,8 @@ type layout struct {
 	width    int
 	rows     []rowStart
 	complete bool
-	// tight shows no more than two spaces in a row.
-	tight bool
-	// paged ends a row at a form feed.
-	paged bool
+	// paper ends a row at a form feed, and wraps no line that has columns.
+	paper bool
 }
 
 func newLayout(text string, width int) layout {
@@ -63,16 +60,21 @@ func (l *layout) span(index int) (start, end int) {
 
 func (l *layout) extend() {
 	last := l.rows[len(l.rows)-1]
-	text, used, afterSpace, afterComma := l.text, 0, 0, 0
-	for at := last.start; at < len(text); {
+	text, at, used, afterSpace, afterComma := l.text, last.start, 0, 0, 0
+	if startsLine := len(l.rows) == 1 || l.rows[len(l.rows)-2].line != last.line; l.paper && startsLine {
+		if size, isWhole := wholeLine(text[at:], l.width); isWhole {
+			at += size
+		}
+	}
+	for at < len(text) {
 		c, size, width := text[at], 1, 1
-		if c == '\n' || c == '\f' && l.paged {
+		if c == '\n' || c == '\f' && l.paper {
 			l.rows = append(l.rows, rowStart{at + 1, last.line + 1})
 			return
 		}
 		mayCombine := at+1 < len(text) && text[at+1] > '~'
-		if c < ' ' || c > '~' || mayCombine || c == ' ' && l.tight { // all else is one byte and one cell
-			size, width = l.measure(at)
+		if c < ' ' || c > '~' || mayCombine { // all else is one byte and one cell
+			size, width = l.measure(at, used)
 		}
 		used += width
 		if used > l.width && at > last.start {
@@ -94,12 +96,13 @@ func (l *layout) extend() {
 	l.complete = true
 }
 
-func (l *layout) measure(offset int) (size, width int) {
-	switch c := l.text[offset]; {
-	case c == '\t':
+// measure returns the size in bytes and the width of what stands at an offset, in a column.
+func (l *layout) measure(offset, column int) (size, width int) {
+	switch isTab := l.text[offset] == '\t'; {
+	case isTab && l.paper:
+		return 1, paperTabWidth - column%paperTabWidth
+	case isTab:
 		return 1, tabWidth
-	case c == ' ' && l.tight && strings.HasSuffix(l.text[:offset], "  "):
-		return 1, 0
 	}
 	_, size, width = paint.Glyph(l.text, offset)
 	return size, width
@@ -109,7 +112,7 @@ func (l *layout) measure(offset int) (size, width int) {
 func (l *layout) column(offset int) int {
 	column := 0
 	for at := l.rows[l.rowOf(offset)].start; at < offset; {
-		size, width := l.measure(at)
+		size, width := l.measure(at, column)
 		at, column = at+size, column+width
 	}
 	return column
@@ -118,10 +121,10 @@ func (l *layout) column(offset int) int {
 // offsetAt returns the byte offset nearest to a cell of a row.
 func (l *layout) offsetAt(index, column int) int {
 	at, end := l.span(index)
-	for at < end {
-		size, width := l.measure(at)
-		column -= width
-		if column < 0 || at+size >= end && l.has(index+1) {
+	for used := 0; at < end; {
+		size, width := l.measure(at, used)
+		used += width
+		if used > column || at+size >= end && l.has(index+1) {
 			break
 		}
 		at += size

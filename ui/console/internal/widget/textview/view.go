@@ -18,10 +18,8 @@ type Doc struct {
 	// mislead blanked out. Prose has none.
 	Code     string
 	Numbered bool
-	// Columns is the width of text that is set in columns with spaces. A narrower view closes them up.
-	Columns int
-	// Paged draws a form feed as the end of a page.
-	Paged bool
+	// Paper is a document, which has pages and may have columns. DrawPaper draws it.
+	Paper bool
 	// Marks are in order and do not overlap.
 	Marks []Mark
 }
@@ -62,13 +60,19 @@ type View struct {
 	// wanted is a byte offset to bring into view once the size is known, or negative.
 	wanted int
 	centre bool
+
+	// The rest is for paper. left is how far it has scrolled sideways.
+	left       int
+	strips     []strip
+	spots      []Spot
+	keepsSpots bool
 }
 
 // New returns a view of the start of a doc.
 func New(doc Doc) *View {
 	const usualWidth, usualHeight, widestNote = 80, 20, 24
 	v := &View{doc: doc, layout: newLayout(doc.Text, usualWidth), height: usualHeight, Cursor: -1, wanted: -1}
-	v.layout.tight, v.layout.paged = usualWidth < doc.Columns, doc.Paged
+	v.layout.paper = doc.Paper
 	if doc.Numbered {
 		v.digits = max(2, len(strconv.Itoa(strings.Count(doc.Text, "\n")+1)))
 	}
@@ -107,7 +111,7 @@ func (v *View) Follow(offset int) { v.wanted, v.centre = offset, false }
 
 // Scroll moves the window by a number of rows.
 func (v *View) Scroll(rows int) {
-	v.wanted = -1
+	v.wanted, v.keepsSpots = -1, false
 	v.setTop(v.top + rows)
 }
 
@@ -132,7 +136,7 @@ func (v *View) OffsetAt(x, y int) (offset int, inside bool) {
 	if !inside || !v.layout.has(v.top+row) {
 		return 0, false
 	}
-	return v.layout.offsetAt(v.top+row, column), true
+	return v.layout.offsetAt(v.top+row, v.columnAt(column)), true
 }
 
 // Position says how far down the window is, or nothing if it shows the whole text.
@@ -163,7 +167,7 @@ func (v *View) fit(width, height int) {
 	if width != v.layout.width {
 		offset := v.layout.rows[min(v.top, len(v.layout.rows)-1)].start
 		v.layout = newLayout(v.doc.Text, width)
-		v.layout.tight, v.layout.paged = width < v.doc.Columns, v.doc.Paged
+		v.layout.paper = v.doc.Paper
 		v.top = v.layout.rowOf(offset)
 	}
 	if v.wanted >= 0 {
@@ -174,6 +178,9 @@ func (v *View) fit(width, height int) {
 			v.top = index - height/3
 		}
 		v.wanted = -1
+	}
+	if v.keepsSpots {
+		v.scrollToSpots()
 	}
 	v.setTop(v.top)
 }
@@ -195,7 +202,8 @@ func (v *View) Draw(area paint.Area) {
 		if line := v.layout.rows[index].line; index == 0 || v.layout.rows[index-1].line != line {
 			gutter.Part(0, y, v.digits, 1).Right(0, paint.In(paint.Faint, strconv.Itoa(line)))
 		}
-		_, margin := whole.Row(y).SplitColumns(v.drawRow(body.Row(y), index, shown))
+		_, last := v.drawRow(body.Row(y), index, shown)
+		_, margin := whole.Row(y).SplitColumns(last + 2)
 		v.drawNotes(gutter.Row(y), margin, start, end)
 		if v.caret.label != "" && v.layout.rowOf(v.caret.offset) == index {
 			y++
@@ -237,20 +245,19 @@ func (v *View) marksFrom(offset int) []Mark {
 	return marks[sort.Search(len(marks), func(i int) bool { return marks[i].End >= offset }):]
 }
 
-// drawRow returns the column after the row.
-func (v *View) drawRow(area paint.Area, index int, shown window) int {
-	text, x := v.doc.Text, 0
+// drawRow returns the cells at which the row's glyphs begin and end, which may lie outside the area.
+func (v *View) drawRow(area paint.Area, index int, shown window) (first, last int) {
+	text, column := v.doc.Text, 0
 	at, end := v.layout.span(index)
 	for at < end {
-		style := shown.styles[at-shown.from]
-		size, width := v.layout.measure(at)
+		style, x := shown.styles[at-shown.from], v.cellOf(column)
+		size, width := v.layout.measure(at, column)
 		if at <= v.Cursor && v.Cursor < at+size {
 			style |= paint.Reverse
 		}
 		switch {
-		case width == 0:
-		case text[at] == '\f' && v.doc.Paged:
-			area.Text(x, 0, strings.Repeat("┄", max(0, area.W-x)), paint.Muted)
+		case text[at] == '\f' && v.doc.Paper:
+			area.Text(max(0, x), 0, strings.Repeat("┄", area.W), paint.Muted)
 		case text[at] == '\t':
 			area.Text(x, 0, strings.Repeat(" ", width), style)
 		case text[at] == '\n' && style&paint.Strike != 0:
@@ -259,13 +266,16 @@ func (v *View) drawRow(area paint.Area, index int, shown window) int {
 			area.Text(x, 0, " ", style&paint.Reverse)
 		default:
 			area.Put(x, 0, text, at, style)
+			if text[at] != ' ' {
+				first, last = min(first, x), x+width
+			}
 		}
-		at, x = at+size, x+width
+		at, column = at+size, column+width
 	}
 	if v.Cursor == len(text) && !v.layout.has(index+1) {
-		area.Text(x, 0, " ", paint.Reverse)
+		area.Text(column, 0, " ", paint.Reverse)
 	}
-	return x + 1
+	return first, last
 }
 
 // drawNotes names the first mark that starts in a row, or the selected one, and counts the others.

@@ -25,7 +25,7 @@ func (v *View) drawRow(area paint.Area, at int) {
 	remark, ok := v.remarks[field.Path]
 	value := Summary(field.Node)
 	if r.folded {
-		value = digest(field.Node)
+		value = Digest(field.Node)
 		if !ok {
 			remark = Remark{Sign: v.inner[field.Path].Sign, Ink: v.inner[field.Path].Ink}
 		}
@@ -51,8 +51,8 @@ func (v *View) drawRow(area paint.Area, at int) {
 	}
 }
 
-// digest returns the first values in a folded list or object, on one line.
-func digest(node *tree.Node) (line paint.Line) {
+// Digest returns the first values in a list or object, on one line.
+func Digest(node *tree.Node) (line paint.Line) {
 	const mostVisited, widestValue = 16, 24
 	if node.Kind == tree.Array {
 		line = Summary(node)

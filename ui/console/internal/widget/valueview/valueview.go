@@ -52,12 +52,20 @@ type View struct {
 	nested bool
 	// remarks are keyed by path. inner has, for a list or object, the last remark on anything in it.
 	remarks, inner map[string]Remark
+	// lacking has the members or items that get a row though their list or object lacks them.
+	lacking map[*tree.Node][]string
 }
 
-// New lays out a value. Required fields that it lacks get rows too, ready to fill in.
-// One that needs more rows than room starts folded.
-func New(value *tree.Node, shape *schema.Shape, room int) *View {
-	v := &View{remarks: map[string]Remark{}, inner: map[string]Remark{}}
+// New lays out a value. The required fields that it lacks get rows too, ready to fill in, and so do some
+// wanted paths. One that needs more rows than room starts folded.
+func New(value *tree.Node, shape *schema.Shape, wanted []string, room int) *View {
+	v := &View{remarks: map[string]Remark{}, inner: map[string]Remark{}, lacking: map[*tree.Node][]string{}}
+	for _, path := range wanted {
+		if steps, _ := tree.Split(path); len(steps) > 0 && value.At(path) == nil {
+			holder := value.At(path[:strings.LastIndexByte(path, '/')])
+			v.lacking[holder] = append(v.lacking[holder], steps[len(steps)-1])
+		}
+	}
 	v.add(entry{node: value, shape: shape, key: "value", parent: -1, index: -1, keyWidth: uint8(len("value"))})
 	if value.Kind == tree.Object && len(v.rows) > 1 {
 		v.first = 1
@@ -94,17 +102,26 @@ func (v *View) add(r entry) {
 
 // addItems adds the rows in a list. Each starts as a copy of child.
 func (v *View) addItems(r, child entry) {
-	child.keyWidth = uint8(len(strconv.Itoa(len(r.node.Children) - 1)))
-	for i := range r.node.Children {
-		child.node, child.shape, child.index = &r.node.Children[i], r.shape.Item(i), int32(i)
+	count := len(r.node.Children) + min(1, len(v.lacking[r.node]))
+	child.keyWidth = uint8(len(strconv.Itoa(count - 1)))
+	for i := range count {
+		child.node, child.shape, child.index = nil, r.shape.Item(i), int32(i)
+		if i < len(r.node.Children) {
+			child.node = &r.node.Children[i]
+		}
 		v.add(child)
 	}
 }
 
-// addMembers adds the rows in an object, and those of the required fields that it lacks.
+// addMembers adds the rows in an object, and those of the required or wanted fields that it lacks.
 func (v *View) addMembers(r, child entry) {
 	const widestKey = 24
 	missing := slices.DeleteFunc(absent(r.node, r.shape), func(p schema.Property) bool { return !p.Required })
+	for _, key := range v.lacking[r.node] {
+		if !slices.ContainsFunc(missing, func(p schema.Property) bool { return p.Name == key }) {
+			missing = append(missing, schema.Property{Name: key, Shape: r.shape.Member(key)})
+		}
+	}
 	width := 0
 	for i := range r.node.Children {
 		width = max(width, paint.Width(r.node.Children[i].Key))
