@@ -1,6 +1,8 @@
 package engine
 
 import (
+	"slices"
+
 	"github.com/seam/seam/engine/expect"
 	"github.com/seam/seam/engine/rule"
 	"github.com/seam/seam/engine/tree"
@@ -24,4 +26,24 @@ func (e *Engine) remarkOn(response Response) []Doubt {
 	defer j.release()
 	result, _ := j.judge(response)
 	return result.Doubts
+}
+
+// Prose returns the runs of text that were dropped from around the answer, without reasoning or markup.
+// It takes the response that the result is about.
+func (r *Result) Prose(response string) (runs []string) {
+	text, pass := "", 0
+	for _, c := range r.Corrections {
+		if c.Rule != string(rule.Prose) {
+			continue
+		}
+		if c.Pass != pass {
+			pass = c.Pass
+			first := slices.IndexFunc(r.Corrections, func(other Correction) bool { return other.Pass == pass })
+			text, _ = Corrected(response, r.Corrections[:first])
+		}
+		if c.End <= len(text) {
+			runs = append(runs, text[c.Start:c.End])
+		}
+	}
+	return runs
 }

@@ -1,6 +1,7 @@
 package engine_test
 
 import (
+	"slices"
 	"strconv"
 	"strings"
 	"testing"
@@ -110,6 +111,22 @@ func TestRemark_InStreams(t *testing.T) {
 		stream.Close(engine.StopFinished, "")
 		if strings.Join(got, " ") != c.want {
 			t.Errorf("%q: got %v, want %s", c.text, got, c.want)
+		}
+	}
+}
+
+func TestProse(t *testing.T) {
+	e := newEngine(t, schemas["invoice"], engine.Settings{})
+	fenced := "<think>Hm.</think>Here it is:\n```json\n" + bill + "\n```\nAnything else?"
+	for text, want := range map[string][]string{
+		bill:                             nil,
+		fenced:                           {"Here it is:", "Anything else?"},
+		strconv.Quote(bill + "\nEnjoy!"): {"Enjoy!"},
+		`{"id": "A-1"} That is all.`:     {"That is all."},
+	} {
+		result := e.Judge(engine.Response{Text: text})
+		if got := result.Prose(text); !slices.Equal(got, want) {
+			t.Errorf("%q: got %q, want %q", text, got, want)
 		}
 	}
 }

@@ -36,6 +36,15 @@ func TestDoubt_IsSettledByAChoiceOrApprovedAsItIs(t *testing.T) {
 	d.wantExported("true", `"total":8`)
 }
 
+func TestRemark_StandsBesideItsRecord(t *testing.T) {
+	t.Parallel()
+	d := newBillDesk(t, "", line("guessed", `{"total": 3} The total is a wild guess.`, ""), line("plain", "{\"total\": 4} It includes\nthe\x1bc tax.", ""))
+	term := d.reviewAt(80, 24)
+	term.Wait("DOUBTED", `may disown its answer: "The total is a wild guess."`, "» The total is a wild guess.")
+	term.Type("a")
+	term.Wait("in spite of the doubts", "» It includes the␛c tax.")
+}
+
 func TestDemo_OpensOnAFalseTotalAndOffersADroppedLine(t *testing.T) {
 	t.Parallel()
 	term := termtest.Start(t, newDesk(t).command("demo"), 80, 24)

@@ -211,6 +211,8 @@ func (v *View) doubtPanel(room paint.Area) panel {
 func (v *View) waysToSettle(doubt engine.Doubt) paint.Line {
 	sheet := v.sheet
 	switch node := sheet.value.At(doubt.Path); {
+	case doubt.Kind == expect.Remark: // which no edit settles
+		return nil
 	case doubt.Kind == expect.Duplicate && !v.isAlone():
 		return widget.Hint(keys.Filter, "record:NUMBER shows that one")
 	case node == nil || node.Kind == tree.Null:

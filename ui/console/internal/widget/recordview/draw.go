@@ -98,6 +98,7 @@ func (v *View) drawRecord(area paint.Area) {
 		sheet.answers.Draw(inside, v.focus == paneRecord)
 		position = sheet.answers.Hidden()
 	} else if sheet.tab == tabFields {
+		inside = sheet.drawProse(inside)
 		sheet.fields.Draw(inside, v.focus == paneRecord)
 		if sheet.fields.Len() > inside.H {
 			position = sheet.fields.Position(sheet.fields.Len())

@@ -47,8 +47,10 @@ type sheet struct {
 	answers *answers.View
 	// doubts are the record's, by path.
 	doubts [][]engine.Doubt
-	texts  map[tab]*textview.View
-	tabs   []tab
+	// prose is what the model wrote around its answer.
+	prose []string
+	texts map[tab]*textview.View
+	tabs  []tab
 	// places holds where each correction is in the diff, and order lists the corrections by
 	// that, since the reviewer reads down the text and not pass by pass.
 	places, order []int
@@ -90,6 +92,7 @@ func newSheet(ctx context.Context, sh *shell.Shell, record *store.Record, unfold
 			return nil, err
 		}
 	}
+	s.prose = record.Result.Prose(record.Response.Text)
 	s.addText(tabRaw, textview.Code(record.Response.Text))
 	if strings.TrimSpace(record.Source) != "" {
 		s.source = sourceview.New(record.Source, record.SourceName, s.value, sh.Colour)
