@@ -66,6 +66,12 @@ func TestSource_GivesAValueByClickOrDrag(t *testing.T) {
 	d.wantExported("b", `{"vendor":"Borealis Paper Mills","day":"2026-08-14"}`)
 }
 
+func TestSource_ALongOneIsMarkedOnceItHasBeenSearched(t *testing.T) {
+	t.Parallel()
+	d := newBillDesk(t, billExpectations, line("b", `{"net": 100, "total": 1016.86}`, strings.Repeat("Terms apply.\n", 30_000)+billSource))
+	d.reviewAt(80, 24).Wait("Total due¹$1,106.86", "1  1106.86  in the source")
+}
+
 func TestForm_LeavesTheLineInViewAndTakesThePagesSpelling(t *testing.T) {
 	t.Parallel()
 	const page = "Toner                  1                  9,50\nKabelbinder            2              1.234,50\nSumme                                 1.244,00"

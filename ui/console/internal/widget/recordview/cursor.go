@@ -89,7 +89,7 @@ func (s *sheet) followCursor() {
 // followField has the source show the value under the field cursor, and what the picks would put there.
 // An item that is missing is likeliest to stand near the last of its list.
 func (s *sheet) followField() {
-	if s.fields == nil {
+	if s.fields == nil || !s.isSearched() {
 		return
 	}
 	field := s.current()
@@ -117,7 +117,7 @@ func listLacking(value *tree.Node, path string) *tree.Node {
 // lacks reports whether the source does not have a field's value. The members of an enum are
 // the schema's words, which no source is expected to use.
 func (s *sheet) lacks(field valueview.Field) bool {
-	return source.Findable(field.Node) && len(field.Shape.Enum()) == 0 && !s.source.Has(field.Node)
+	return s.isSearched() && source.Findable(field.Node) && len(field.Shape.Enum()) == 0 && !s.source.Has(field.Node)
 }
 
 // keepPlace keeps the reviewer's place when the record has changed. After their own edit at a

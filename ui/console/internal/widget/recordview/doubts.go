@@ -72,8 +72,7 @@ func (s *sheet) with(path string, value *tree.Node) *tree.Node {
 
 // test returns the doubts of its own that the record would have with a value, or none if finding out would outlast a key.
 func (s *sheet) test(value *tree.Node) []engine.Doubt {
-	const longestTried = 256 << 10
-	if len(s.Source)+len(s.Value()) > longestTried {
+	if len(s.Source)+len(s.Value()) > longSource {
 		return nil
 	}
 	doubts, _ := s.engine.Expectations().Test(value, s.Source)
@@ -147,7 +146,7 @@ func (s *sheet) doubtPicks(doubts []engine.Doubt) (picks []pick) {
 
 // tryValue says whether the source has a value, and what that would do to the record's own doubts at a path.
 func (s *sheet) tryValue(path string, value *tree.Node) (aside paint.Line) {
-	if s.source != nil && source.Findable(value) {
+	if s.isSearched() && source.Findable(value) {
 		aside = paint.In(paint.Warn, "not in the source")
 		if s.source.Has(value) {
 			aside = paint.In(paint.Muted, "in the source")

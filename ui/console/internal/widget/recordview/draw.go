@@ -54,9 +54,7 @@ func (v *View) Draw(panes Panes) {
 		}
 		return
 	}
-	if v.sheet.source != nil {
-		v.sheet.followField()
-	}
+	v.sheet.followField()
 	if panes.Source.H > 0 {
 		v.drawSource(panes.Source)
 	} else {

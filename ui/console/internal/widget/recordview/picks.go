@@ -40,7 +40,7 @@ func (s *sheet) setPicks() {
 		picks = s.doubtPicks(s.doubts[s.problem])
 	}
 	for i := range picks {
-		if p := &picks[i]; p.path != "" && p.value != nil && !p.kept && s.source != nil && s.value != nil {
+		if p := &picks[i]; p.path != "" && p.value != nil && !p.kept && s.isSearched() && s.value != nil {
 			p.place = s.source.Place(s.with(p.path, store.Tree(p.value)), p.path)
 		}
 	}

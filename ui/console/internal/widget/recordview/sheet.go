@@ -64,6 +64,12 @@ type sheet struct {
 	editedAt *string
 }
 
+// longSource is the size past which a source takes longer than a key to search, or to test a value against.
+const longSource = 256 << 10
+
+// isSearched reports whether there is a source, and its values have been found.
+func (s *sheet) isSearched() bool { return s.source != nil && s.source.IsSearched() }
+
 // newSheet folds a value that has more rows than unfolded.
 func newSheet(ctx context.Context, sh *shell.Shell, record *store.Record, unfolded int) (*sheet, error) {
 	judge, err := sh.Store.Engine(ctx, record)
@@ -95,7 +101,10 @@ func newSheet(ctx context.Context, sh *shell.Shell, record *store.Record, unfold
 	s.prose = record.Result.Prose(record.Response.Text)
 	s.addText(tabRaw, textview.Code(record.Response.Text))
 	if strings.TrimSpace(record.Source) != "" {
-		s.source = sourceview.New(record.Source, record.SourceName, s.value, sh.Colour)
+		s.source = sourceview.New(record.Source, record.SourceName, sh.Colour)
+		if len(record.Source) <= longSource {
+			s.source.Search(ctx, s.value)()
+		}
 		s.texts[tabSource], s.tabs = s.source.View, append(s.tabs, tabSource)
 	}
 	if record.Edit != nil {

@@ -46,6 +46,8 @@ type View struct {
 	counts    counts
 	// offer is the last edit.
 	offer *bulk.Offer
+	// search is the last of a long source, or nil.
+	search *shell.Task
 }
 
 // New returns a view, which is empty until it is read. list is that of the record, or nil if it stands alone.
@@ -126,6 +128,25 @@ func (v *View) show(next *sheet) {
 		v.focus = max(v.focus, paneRecord)
 	}
 	v.readHistory()
+	v.searchLongSource()
+}
+
+// searchLongSource marks the values in a long source beside the keys.
+func (v *View) searchLongSource() {
+	if v.search != nil {
+		v.search.Cancel()
+	}
+	sheet := v.sheet
+	if sheet.source == nil || sheet.isSearched() {
+		return
+	}
+	v.search = v.shell.Start("", func(work *shell.Task) (func(), error) {
+		show := sheet.source.Search(work, sheet.value)
+		return func() {
+			show()
+			sheet.setPicks()
+		}, nil
+	})
 }
 
 // tellOfOthers says so if another reviewer has just decided the record that is shown.

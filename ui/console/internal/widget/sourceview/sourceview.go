@@ -3,6 +3,7 @@
 package sourceview
 
 import (
+	"context"
 	"fmt"
 	"slices"
 	"strconv"
@@ -21,9 +22,10 @@ import (
 type View struct {
 	*textview.View
 	text, file string
-	model      *source.Source
-	places     *source.Locations
 	colour     bool
+	// model and places are nil until the source has been searched.
+	model  *source.Source
+	places *source.Locations
 	// found are the marks of all the values, in order.
 	found []textview.Mark
 	// pageEnds are the offsets of the form feeds.
@@ -34,16 +36,10 @@ type View struct {
 	selected bool
 }
 
-// New finds a value, which may be nil, in the text of a file, whose name may be "". That takes time,
-// so it is not for the drawing loop.
-func New(text, file string, value *tree.Node, colour bool) *View {
+// New returns a view of the text of a file, whose name may be "". It marks nothing until Search.
+func New(text, file string, colour bool) *View {
 	text = strings.TrimRight(text, "\n\f")
-	v := &View{View: textview.New(textview.Doc{Text: text, Paper: true}), text: text, file: file, model: source.New(text), colour: colour}
-	v.places = v.locate(value)
-	for _, span := range v.places.Spans() {
-		v.found = append(v.found, textview.Mark{Start: span.Start, End: span.End, Style: paint.String | paint.Underline})
-	}
-	v.SetMarks(v.found...)
+	v := &View{View: textview.New(textview.Doc{Text: text, Paper: true}), text: text, file: file, colour: colour}
 	end := -1
 	for page := range strings.SplitSeq(text, "\f") {
 		end += len(page) + 1
@@ -52,11 +48,41 @@ func New(text, file string, value *tree.Node, colour bool) *View {
 	return v
 }
 
-func (v *View) locate(value *tree.Node) *source.Locations {
-	// In a long source, each value takes longer to find. The rest are found as the cursor reaches them.
-	const mostValues, bytesToSearch = 400, 4 << 20
-	return v.model.Locate(value, nil, min(mostValues, bytesToSearch/(len(v.text)+1)))
+// mostValues is how many of a record's values are marked at once. The rest are found as the cursor reaches them.
+const mostValues = 400
+
+// Search finds the values of a record, which may be nil. That takes time, so it is not for the drawing
+// loop, and it changes nothing until show is called there.
+func (v *View) Search(ctx context.Context, record *tree.Node) (show func()) {
+	model := source.New(v.text)
+	places := locate(model, record)
+	for left, next := mostValues, []*tree.Node{record}; left > 0 && len(next) > 0 && record != nil && ctx.Err() == nil; left-- {
+		places.Of(next[0]) // for those that locate had no time for
+		for i := range next[0].Children[:min(len(next[0].Children), left)] {
+			next = append(next, &next[0].Children[i])
+		}
+		next = next[1:]
+	}
+	var found []textview.Mark
+	for _, span := range places.Spans() {
+		found = append(found, textview.Mark{Start: span.Start, End: span.End, Style: paint.String | paint.Underline})
+	}
+	return func() {
+		v.model, v.places, v.found = model, places, found
+		if !v.selected {
+			v.SetMarks(found...)
+		}
+	}
 }
+
+// locate chooses among the places of fewer values in a long source, where each takes longer. The rest get any place.
+func locate(model *source.Source, record *tree.Node) *source.Locations {
+	const bytesToSearch = 4 << 20
+	return model.Locate(record, nil, min(mostValues, bytesToSearch/(len(model.Text())+1)))
+}
+
+// IsSearched reports whether Has, Place and Follow may be called.
+func (v *View) IsSearched() bool { return v.places != nil }
 
 // Text returns the source.
 func (v *View) Text() string { return v.text }
@@ -71,7 +97,7 @@ func (v *View) Has(node *tree.Node) bool {
 // A list or an object takes the rest of its first value's line.
 func (v *View) Place(record *tree.Node, path string) source.Span {
 	node := record.At(path)
-	match, found := v.locate(record).First(node)
+	match, found := locate(v.model, record).First(node)
 	if found && node.IsContainer() {
 		rest, _, _ := strings.Cut(v.text[match.End:min(len(v.text), match.End+textview.WidestLine)], "\n")
 		match.End += len(strings.TrimRightFunc(rest, unicode.IsSpace))

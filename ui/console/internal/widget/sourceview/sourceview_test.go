@@ -24,6 +24,13 @@ func parse(t *testing.T, text string) *tree.Node {
 	return &value
 }
 
+func searched(t *testing.T, text, file string, value *tree.Node) *View {
+	t.Helper()
+	view := New(text, file, false)
+	view.Search(t.Context(), value)()
+	return view
+}
+
 // draw returns the rows of a pane, without the frame's sides.
 func draw(v *View, width, height int) []string {
 	canvas := paint.NewCanvas(paint.NewTheme(lipgloss.NewRenderer(io.Discard), paint.Unknown))
@@ -38,7 +45,7 @@ func draw(v *View, width, height int) []string {
 func TestFollow_ShowsAnAlternativeToAValueThatIsNotThere(t *testing.T) {
 	const text = "Toner 9.50\nTotal 106.86"
 	value := parse(t, `{"lines": [{"sku": "Toner"}], "total": 160.86}`)
-	view := New(text, "", value, true)
+	view := searched(t, text, "", value)
 	for path, want := range map[string]string{"/lines": "Toner", "/total": "106.86"} {
 		view.Follow(value.At(path), view.Place(parse(t, `{"total": 106.86}`), path))
 		if got := text[view.Focus().Start:view.Focus().End]; got != want {
@@ -80,7 +87,7 @@ func TestDrawPane(t *testing.T) {
 		"a choice starts its line":         {"Acme\nBorealis", `"Acme"`, `"Borealis"`, []string{" Acme", "¹Borealis"}},
 	} {
 		value := parse(t, "["+c.value+"]")
-		view := New(c.text, "", value, false)
+		view := searched(t, c.text, "", value)
 		view.Follow(value.At("/0"), view.Place(parse(t, "["+c.choice+"]"), "/0"))
 		if got := draw(view, 34, 8)[1 : 1+len(c.want)]; !slices.Equal(got, c.want) {
 			t.Errorf("%s:\n%s\nwant\n%s", name, strings.Join(got, "\n"), strings.Join(c.want, "\n"))
@@ -90,7 +97,7 @@ func TestDrawPane(t *testing.T) {
 
 func TestDrawPane_NamesThePageAndWhatIsOutOfView(t *testing.T) {
 	value := parse(t, `{"total": 10}`)
-	view := New("Net 10.00\n"+strings.Repeat("Terms\n", 20)+"\fTotal 12.50\n\f", "a.pdf", value, false)
+	view := searched(t, "Net 10.00\n"+strings.Repeat("Terms\n", 20)+"\fTotal 12.50\n\f", "a.pdf", value)
 	view.Follow(value.At("/total"), view.Place(parse(t, `{"total": 12.5}`), "/total"))
 	if got := strings.Join(draw(view, 60, 6), "\n"); !strings.Contains(got, "a.pdf, page 2 of 2") || !strings.Contains(got, "the value is above") {
 		t.Error(got)
@@ -104,7 +111,7 @@ func TestDrawPane_NamesThePageAndWhatIsOutOfView(t *testing.T) {
 
 func TestOffsetAt_FindsWhatWasDrawnThere(t *testing.T) {
 	const text = "a                    b                    0123456789012345678901234567890X   Y"
-	view := New(text, "", nil, false)
+	view := searched(t, text, "", nil)
 	for _, letter := range []string{"b", "X", "Y", "a"} {
 		at := strings.Index(text, letter)
 		view.Select(source.Span{Start: at, End: at + 1})
@@ -118,7 +125,7 @@ func TestOffsetAt_FindsWhatWasDrawnThere(t *testing.T) {
 func FuzzDrawPane(f *testing.F) {
 	f.Add("株\t式   \x1b|\f\n      Total   12\xff", uint8(9), uint8(4), uint16(20))
 	f.Fuzz(func(t *testing.T, text string, width, height uint8, offset uint16) {
-		view := New(text, "", nil, false)
+		view := searched(t, text, "", nil)
 		at := int(offset) % (len(view.Text()) + 1)
 		view.Follow(nil, source.Span{Start: at, End: min(at+3, len(view.Text()))})
 		for range 2 {
