@@ -74,7 +74,7 @@ func TestSource_ALongOneIsMarkedOnceItHasBeenSearched(t *testing.T) {
 
 func TestForm_LeavesTheLineInViewAndTakesThePagesSpelling(t *testing.T) {
 	t.Parallel()
-	const page = "Toner                  1                  9,50\nKabelbinder            2              1.234,50\nSumme                                 1.244,00"
+	page := "Toner                  1                  9,50" + strings.Repeat("\n", 10) + "Kabelbinder            2              1.234,50"
 	d := newDesk(t)
 	d.write("list.json", `{"properties": {"lines": {"type": "array", "items": {"type": "object", "properties": {
 		"name": {"type": "string"}, "amount": {"type": "number"}, "day": {"type": "string", "format": "date"}}}}}}`)

@@ -65,7 +65,7 @@ func (t Target) fillIn(object valueview.Field, reader *spellings) {
 		}
 		f.Inputs = append(f.Inputs, input.With(""))
 	}
-	f.Open()
+	t.Shell.Dialog = f
 }
 
 // Height has the record make room, since the line to be copied may be anywhere in the source.
