@@ -119,7 +119,7 @@ func BenchmarkLongSource(b *testing.B) {
 	d.write("seam.toml", billExpectations)
 	d.write("in.jsonl", line("long", `{"vendor": "Borealis", "day": "2026-08-14", "net": 77123.45, "total": 91016.86}`, text.String()+"Net 77,123.45\nTotal 91,106.86"))
 	d.run("load", "--schema", "bill.json", "in.jsonl")
-	b.Run("fields", benchKeys(d, panes, termtest.Tab, "DOUBTED", "k", "k", "k", "j", "j", "j"))
-	b.Run("scroll", benchKeys(d, panes, termtest.Tab+termtest.Tab, "DOUBTED", "g", "j", "G", "k"))
+	b.Run("fields", benchKeys(d, panes, termtest.Tab, "91106.86  in the source", "k", "k", "k", "j", "j", "j"))
+	b.Run("scroll", benchKeys(d, panes, termtest.Tab+termtest.Tab, "91106.86  in the source", "g", "j", "G", "k"))
 	b.Run("type", benchKeys(d, panes, "e", "Edit /total", "1", ",", "2", "3", "4", termtest.CtrlU))
 }

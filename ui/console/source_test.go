@@ -72,6 +72,14 @@ func TestSource_ALongOneIsMarkedOnceItHasBeenSearched(t *testing.T) {
 	d.reviewAt(80, 24).Wait("Total due¹$1,106.86", "1  1106.86  in the source")
 }
 
+func TestSource_LosesTheFocusAtARecordThatHasNone(t *testing.T) {
+	t.Parallel()
+	term := newBillDesk(t, "", line("with", `{"total": 1}`, billSource), line("without", `{"total": "x"}`, "")).review()
+	term.Wait("Borealis")
+	term.Type(termtest.Tab + termtest.Tab + "J" + termtest.Tab + termtest.Tab + "l")
+	term.Wait("without  REJECT", "Only lists and objects fold")
+}
+
 func TestForm_LeavesTheLineInViewAndTakesThePagesSpelling(t *testing.T) {
 	t.Parallel()
 	page := "Toner                  1                  9,50" + strings.Repeat("\n", 10) + "Kabelbinder            2              1.234,50"

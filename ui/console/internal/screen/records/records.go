@@ -105,7 +105,7 @@ func (s *Screen) Point(x, y, wheel int) {
 
 // Draw gives the list a part of the record's room. Where that is small, the list gives way while the record has the focus.
 func (s *Screen) Draw(area paint.Area) {
-	const wide, tall, narrowest, besideID = 110, 24, 64, 44
+	const wide, narrowest, besideID = 110, 64, 44
 	s.listArea = paint.Area{}
 	if s.Window().Len() == 0 {
 		s.DrawEmpty(area.Box(paint.Frame{Title: widget.Filtered("Records", s.Filter())}))
@@ -115,7 +115,7 @@ func (s *Screen) Draw(area paint.Area) {
 	switch room := panes.Record; {
 	case room.W >= wide:
 		s.listArea, panes.Record = room.SplitColumns(min(room.W/3, s.layout.idWidth+besideID))
-	case room.H >= tall:
+	case room.W < area.W: // the source stands beside it
 		s.listArea, panes.Record = room.SplitRows(room.H / 3)
 	case s.record.HasFocus():
 	case room.W >= narrowest:

@@ -13,6 +13,7 @@ import (
 	"github.com/seam/seam/store"
 	"github.com/seam/seam/ui/console/internal/dialog/bulk"
 	"github.com/seam/seam/ui/console/internal/keys"
+	"github.com/seam/seam/ui/console/internal/paint"
 	"github.com/seam/seam/ui/console/internal/shell"
 	"github.com/seam/seam/ui/console/internal/widget/listing"
 	"github.com/seam/seam/ui/console/internal/widget/textview"
@@ -124,6 +125,9 @@ func (v *View) show(next *sheet) {
 		}
 	}
 	v.sheet, v.unreadable = next, nil
+	if next.source == nil { // a key may come before the next frame
+		v.focus, v.panes.Source = min(v.focus, paneRecord), paint.Area{}
+	}
 	if v.isAlone() {
 		v.focus = max(v.focus, paneRecord)
 	}
@@ -225,7 +229,7 @@ func (v *View) Point(x, y, wheel int) {
 		return
 	case v.panes.Record.Contains(x, y):
 		pointed = paneRecord
-	case v.panes.Source.Contains(x, y) && v.sheet.source != nil: // the area may be that of the last record
+	case v.panes.Source.Contains(x, y):
 		pointed = paneSource
 	default:
 		return
