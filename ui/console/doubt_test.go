@@ -137,11 +137,11 @@ func TestDoubt_AllFirstChoicesAreOneStepAndTheNextOpenRecordFollows(t *testing.T
 	d := newBillDesk(t, billExpectations, line("both", `{"net": 4152.38, "total": 4905.46}`, page),
 		line("fine", `{"net": 100}`, billSource), line("last", `{"total": 3}`, billSource))
 	term := d.reviewAt(80, 24)
-	term.Wait("0 takes the first choice of all 2")
+	term.Wait("0 takes all 2 first choices")
 	term.Type("0")
 	term.Wait("Took 2 choices", "FIXED")
 	term.Type("u")
-	term.Wait("Undid", "0 takes the first choice of all 2")
+	term.Wait("Undid", "0 takes all 2 first choices")
 	term.Type("0", "a")
 	term.Wait("Approved both. u", "last  DOUBTED")
 	d.wantExported("both", `{"net":4125.38,"total":4950.46}`)

@@ -79,10 +79,17 @@ func (s *sheet) test(value *tree.Node) []engine.Doubt {
 	return doubts
 }
 
-// withChoices counts the doubts that have a choice.
+// withChoices counts the values and the missing items that have a choice.
 func (s *sheet) withChoices() (count int) {
-	for _, doubt := range s.Doubts {
-		count += min(1, len(doubt.Choices))
+	for _, doubts := range s.doubts {
+		here := 0
+		for _, doubt := range doubts {
+			here += min(1, len(doubt.Choices))
+		}
+		if listLacking(s.value, doubts[0].Path) == nil {
+			here = min(1, here)
+		}
+		count += here
 	}
 	return count
 }
@@ -198,7 +205,7 @@ func (v *View) doubtPanel(room paint.Area) panel {
 		extras: []paint.Line{v.fieldLine(), paint.In(paint.Muted, widget.Explanation(doubts[0].Kind))},
 	}
 	if count := sheet.withChoices(); count > 1 {
-		p.aside = widget.Hint(keys.PickAll, "takes the first choice of all "+phrase.Count(count))
+		p.aside = widget.Hint(keys.PickAll, "takes all "+phrase.Count(count)+" first choices")
 	}
 	if len(p.rows) == 0 {
 		p.rows = []paint.Line{v.waysToSettle(doubts[0]).Join("  ", widget.Hint(keys.Approve, "approves it as it is")).Join("  ", widget.Hint(keys.Discard, "discards it"))}

@@ -109,6 +109,19 @@ func TestDrawPane_NamesThePageAndWhatIsOutOfView(t *testing.T) {
 	}
 }
 
+func TestScroll_KeepsTheValuesColumnInView(t *testing.T) {
+	value := parse(t, "[12.5]")
+	view := searched(t, strings.Repeat("Terms\n", 9)+strings.Repeat("x", 40)+"   12.50", "", value)
+	view.Follow(value.At("/0"))
+	for _, rows := range []int{0, -20, 20} {
+		draw(view, 30, 5)
+		view.Scroll(rows)
+	}
+	if got := draw(view, 30, 5)[3]; !strings.HasSuffix(got, "12.50") {
+		t.Errorf("the last row is %q", got)
+	}
+}
+
 func TestOffsetAt_FindsWhatWasDrawnThere(t *testing.T) {
 	const text = "a                    b                    0123456789012345678901234567890X   Y"
 	view := searched(t, text, "", nil)

@@ -49,10 +49,10 @@ type Spot struct {
 }
 
 // Show keeps the first of some spots in view, and as many of the others as fit, until the user scrolls.
-func (v *View) Show(spots ...Spot) { v.spots, v.keepsSpots = spots, len(spots) > 0 }
+func (v *View) Show(spots ...Spot) { v.spots, v.keepsRow, v.keepsColumn = spots, len(spots) > 0, true }
 
 // Shift moves the window sideways by a number of columns.
-func (v *View) Shift(columns int) { v.left, v.keepsSpots = v.left+columns, false }
+func (v *View) Shift(columns int) { v.left, v.keepsColumn = v.left+columns, false }
 
 // InView returns the bytes of the rows that were last drawn.
 func (v *View) InView() (start, end int) {
@@ -148,7 +148,7 @@ func (v *View) fitSideways(width int) {
 	inked := v.inked()
 	v.strips = narrow(inked, width)
 	for _, spot := range slices.Backward(v.spots) {
-		if y, label, start, end := v.cellsOf(spot); v.keepsSpots && y >= 0 && y < v.height {
+		if y, label, start, end := v.cellsOf(spot); v.keepsColumn && y >= 0 && y < v.height {
 			v.left += min(max(min(0, label), end-width), start)
 		}
 	}

@@ -62,10 +62,11 @@ type View struct {
 	centre bool
 
 	// The rest is for paper. left is how far it has scrolled sideways.
-	left       int
-	strips     []strip
-	spots      []Spot
-	keepsSpots bool
+	left   int
+	strips []strip
+	spots  []Spot
+	// The spots are kept in view in each direction until the user scrolls that way.
+	keepsRow, keepsColumn bool
 }
 
 // New returns a view of the start of a doc.
@@ -111,7 +112,7 @@ func (v *View) Follow(offset int) { v.wanted, v.centre = offset, false }
 
 // Scroll moves the window by a number of rows.
 func (v *View) Scroll(rows int) {
-	v.wanted, v.keepsSpots = -1, false
+	v.wanted, v.keepsRow = -1, false
 	v.setTop(v.top + rows)
 }
 
@@ -179,7 +180,7 @@ func (v *View) fit(width, height int) {
 		}
 		v.wanted = -1
 	}
-	if v.keepsSpots {
+	if v.keepsRow {
 		v.scrollToSpots()
 	}
 	v.setTop(v.top)
