@@ -46,7 +46,7 @@ func TestRemark_QuotesItsSentenceAndLeavesTheVerdict(t *testing.T) {
 		"in a value":             {`Here: {"id": "` + unread + `", "total": 120}`, ""},
 		"harmless":               {"Here is the invoice:\n" + bill + "\nThe due date is not stated, so I used null.", ""},
 		"harmless, if negated":   {bill + "\nI did not have to guess anything.", ""},
-		"one sentence, too long": {bill + "\n" + strings.Repeat("amount ", 1_000_000), ""},
+		"one sentence, too long": {bill + "\n" + strings.Repeat("xyzzy ", 1_000_000), ""},
 	} {
 		result := e.Judge(engine.Response{Text: c.text})
 		if result.Verdict != engine.Repair {

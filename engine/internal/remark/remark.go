@@ -22,7 +22,7 @@ var weights string
 const (
 	featureCount = 1 << 18
 	// threshold is the score above which a sentence counts, in hundredths of the log of the odds.
-	threshold = 70
+	threshold = 15
 	// longestSentence is the most bytes that are scored as one. Over a longer run, small weights would add up.
 	longestSentence = 400
 )
@@ -83,13 +83,11 @@ const (
 	ofNegatedLetters
 	ofStem
 	ofNegatedStem
-	ofWord
-	ofAdjacentStems
-	ofNearStems
+	ofPair
 )
 
-// appendFeatures describes a sentence by each run of four characters, each word, and the pairs of
-// words that stand near each other. "I guessed" and "I never guessed" share few of them.
+// appendFeatures describes a sentence by each run of four characters, each stem, and the pairs of
+// stems that stand near each other. "I guessed" and "I never guessed" share few of them.
 func appendFeatures(features []linear.Feature, words phrase.Words) []linear.Feature {
 	const stemLength, characterBits = 4, 16
 	// A feature counts once, or a word that repeats would outweigh the rest. Losing one in a hundred others does no harm.
@@ -105,26 +103,25 @@ func appendFeatures(features []linear.Feature, words phrase.Words) []linear.Feat
 	if words.Meanings(phrase.Negation) != 0 {
 		lettersKind, stemKind = ofNegatedLetters, ofNegatedStem
 	}
-	var letters, word, stem, previous, beforePrevious linear.Hash
+	var letters, stem, previous, beforePrevious linear.Hash
 	length := 0
-	for _, r := range string(words) {
+	for len(words) > 0 {
+		r, size := utf8.DecodeRune(words)
+		words = words[size:]
 		letters = letters<<characterBits | linear.Hash(uint16(r))
 		add(lettersKind, letters)
 		if r != ' ' {
-			word = word.With(linear.Hash(r))
-			length++
-			if length <= stemLength {
-				stem = word
+			if length < stemLength {
+				stem = stem.With(linear.Hash(r))
 			}
+			length++
 			continue
 		}
-		add(ofWord, word)
 		add(stemKind, stem)
-		add(ofAdjacentStems, previous.With(stem))
-		add(ofNearStems, previous.With(stem))
-		add(ofNearStems, beforePrevious.With(stem))
+		add(ofPair, previous.With(stem))
+		add(ofPair, beforePrevious.With(stem))
 		previous, beforePrevious = stem, previous
-		word, length = 0, 0
+		stem, length = 0, 0
 	}
 	return features
 }
