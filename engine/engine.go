@@ -122,6 +122,7 @@ const (
 	StopTooLarge    = reply.StopTooLarge
 	StopUnfinished  = reply.StopUnfinished
 	StopInReasoning = reply.StopInReasoning
+	StopInvalid     = reply.StopInvalid
 )
 
 // MaxResponseBytes is the size of the largest response that is judged.

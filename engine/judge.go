@@ -34,7 +34,7 @@ type judge struct {
 
 func (e *Engine) parserOptions(stop Stop) syntax.Options {
 	return syntax.Options{
-		Finished: stop == StopFinished, Locale: e.coercer.Locale, Shape: e.shape, TrustEscapes: e.off[rule.LostBackslash],
+		Finished: stop == StopFinished || stop == StopInvalid, Locale: e.coercer.Locale, Shape: e.shape, TrustEscapes: e.off[rule.LostBackslash],
 	}
 }
 
@@ -104,7 +104,7 @@ func refusal(response Response) (edit.Problem, bool) {
 	return edit.Problem{Kind: kind, Message: message}, true
 }
 
-// doubtfulEnd returns the problem of a response that ended in a way which lets its value be suggested, and never pass.
+// doubtfulEnd returns the problem of a response that ended in a way which lets its value be read, and never pass.
 func doubtfulEnd(response Response) (edit.Problem, bool) {
 	switch response.Stop {
 	case StopUnfinished:
@@ -117,6 +117,8 @@ func doubtfulEnd(response Response) (edit.Problem, bool) {
 			Kind: rule.FaultEmpty, Guess: rule.UnclosedReasoning,
 			Message: "the reply's answer is empty, and this text is its thinking; if the server puts answers there, turn thinking off",
 		}, true
+	case StopInvalid:
+		return edit.Problem{Kind: rule.FaultValidator, Message: response.Detail}, true
 	default:
 		return edit.Problem{}, false
 	}

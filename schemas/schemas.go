@@ -28,9 +28,17 @@ func Bundled() []string { return []string{"invoice", "email", "ticket"} }
 // IsBundled reports whether a name is one of Bundled.
 func IsBundled(name string) bool { return slices.Contains(Bundled(), name) }
 
+// ClassPrefix starts the name of a schema that has no file, because a Python class gives it.
+const ClassPrefix = "python:"
+
+// IsPath reports whether a name is that of a file.
+func IsPath(name string) bool {
+	return name != "" && !IsBundled(name) && !strings.HasPrefix(name, ClassPrefix)
+}
+
 // Setup is a schema and the settings that go with it.
 type Setup struct {
-	// Name is a bundled name or an absolute path, so that it means the same in any folder.
+	// Name is a bundled name, a class's or an absolute path, so that it means the same in any folder.
 	// It is empty, and Schema is nil, where only syntax is judged.
 	Name     string
 	Schema   *schema.Schema
@@ -102,7 +110,7 @@ func ReadText(path string) ([]byte, error) {
 
 // FullName returns the form of name that Setup.Name has. A path is relative to folder.
 func FullName(name, folder string) (string, error) {
-	if name == "" || IsBundled(name) {
+	if !IsPath(name) {
 		return name, nil
 	}
 	if !filepath.IsAbs(name) {

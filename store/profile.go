@@ -186,7 +186,7 @@ func (p Profile) schemaNames() []string {
 	if p.SchemaName == "" {
 		return []string{"none"}
 	}
-	file := filepath.Base(p.SchemaName)
+	file := filepath.Base(strings.TrimPrefix(p.SchemaName, schemas.ClassPrefix))
 	return []string{file, strings.TrimSuffix(strings.TrimSuffix(file, filepath.Ext(file)), ".schema"), p.SchemaName}
 }
 

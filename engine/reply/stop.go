@@ -53,6 +53,8 @@ const (
 	// StopInReasoning means that the model finished with an empty answer, and that Text is its reasoning.
 	// Some servers put the answer there by mistake, so a value in it is suggested, and never passes.
 	StopInReasoning
+	// StopInvalid means that the value passed, and that the caller's own validation then refused it. Detail says why.
+	StopInvalid
 )
 
 // MaxResponseBytes is the size of the largest response that is judged.

@@ -39,6 +39,7 @@ const (
 	FaultUnique           = "unique"
 	FaultUnion            = "union"
 	FaultSchema           = "schema"
+	FaultValidator        = "validator"
 )
 
 // FaultKind is one named cause of a reject.
@@ -86,6 +87,7 @@ var faultKinds = []FaultKind{
 	{FaultUnique, "A list repeats an item where the schema forbids it."},
 	{FaultUnion, "A value fits none of the schema's alternatives, or more than one."},
 	{FaultSchema, "A value breaks another of the schema's keywords."},
+	{FaultValidator, "The value fits the schema, but a validator of its Python class refused it."},
 }
 
 // Reach is how much of a reading a fault puts in doubt. The stage that raises a fault says so,

@@ -183,7 +183,7 @@ func (f *File) StillExpects(table string, given engine.Expectations) engine.Expe
 // DefaultSchema returns the schema to use when none is named, or "".
 func (f *File) DefaultSchema() string {
 	name := f.contents.Load().Schema
-	if name == "" || schemas.IsBundled(name) || filepath.IsAbs(name) {
+	if !schemas.IsPath(name) || filepath.IsAbs(name) {
 		return name
 	}
 	// Join would clean ./invoice into a bundled name.
@@ -196,6 +196,11 @@ func (f *File) Setup(name string) (schemas.Setup, error) {
 	if err != nil {
 		return setup, err
 	}
+	return f.Configure(setup)
+}
+
+// Configure gives a schema its settings.
+func (f *File) Configure(setup schemas.Setup) (schemas.Setup, error) {
 	own, err := f.For(setup.Name)
 	if err != nil {
 		return setup, err

@@ -75,7 +75,7 @@ func (c *contents) index(key string) error {
 	}
 	// A bare word that names no file is a mistyped bundled name. A path may be that of a file
 	// which has gone, as stored batches still have their schemas.
-	if _, err := os.Stat(name); err != nil && !schemas.IsBundled(key) && !strings.ContainsAny(key, `./\`) {
+	if _, err := os.Stat(name); err != nil && schemas.IsPath(key) && !strings.ContainsAny(key, `./\`) {
 		return fmt.Errorf("[schemas.%s] names no file, and the bundled schemas are %s", key, strings.Join(schemas.Bundled(), ", "))
 	}
 	if other, found := c.keyOf(name); found {

@@ -107,6 +107,8 @@ func (o *Options) notUTF8() error {
 // dotted path or a JSON Pointer. For Response, "." is the whole object.
 type Fields struct {
 	Response, ID, Model, Source, FinishReason string
+	// Client holds what a program that drives seam says of a line. See describeForClient.
+	Client string
 }
 
 // Item is one response with what the input says about it.

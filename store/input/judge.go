@@ -61,7 +61,7 @@ type job[T any] struct {
 // add runs in the workers, once for each item of a chunk in order, with that chunk's Out,
 // which starts as the zero value. The item, the result and the result's slices are reused
 // after it returns; strings are not. emit runs in the caller's goroutine, with the chunks in
-// input order. Judge returns the first error of emit, the input or the context; whatever
+// input order, but for a client's lone line. Judge returns the first error of emit, the input or the context; whatever
 // came before an error in the input has been emitted.
 func Judge[T any](ctx context.Context, in *Input, judge *engine.Engine,
 	add func(out *T, item *Item, result *engine.Result), emit func(*Chunk[T]) error,
@@ -83,10 +83,17 @@ func Judge[T any](ctx context.Context, in *Input, judge *engine.Engine,
 		defer folder.Close() //nolint:errcheck // it is only read
 		p.folder = folder
 	}
+	if in.options.Fields.Client != "" && in.mayPause() {
+		work := p.newWorker(ctx, judge, add)
+		p.answer = func(next *job[T]) error {
+			work(next)
+			return p.finish(next, emit)
+		}
+	}
 	// Nothing waits for this goroutine, since a read from a pipe cannot be interrupted.
 	go p.split(ctx)
 	for range workers {
-		go p.work(ctx, judge, add)
+		go p.work(ctx, p.newWorker(ctx, judge, add))
 	}
 	return p.collect(ctx, emit)
 }
@@ -99,6 +106,8 @@ type pipeline[T any] struct {
 	waiting, ordered chan *job[T]
 	budget           *semaphore.Weighted
 	err              error // of the input; set before ordered is closed
+	// answer, if not nil, does all for a lone line, since waking two more threads takes longer than judging it.
+	answer func(*job[T]) error
 }
 
 func (p *pipeline[T]) split(ctx context.Context) {
@@ -106,6 +115,10 @@ func (p *pipeline[T]) split(ctx context.Context) {
 	p.err = p.in.split(ctx, maxPieceBytes, func(batch run) error {
 		next := &job[T]{batch: batch, weight: min(int64(batch.bytes), bytesInFlight), done: make(chan struct{})}
 		next.Read = batch.read
+		if p.answer != nil && len(batch.pieces) == 1 && p.budget.TryAcquire(bytesInFlight) { // so nothing is ahead of it
+			next.weight = bytesInFlight
+			return p.answer(next)
+		}
 		if err := p.budget.Acquire(ctx, next.weight); err != nil {
 			return err
 		}
@@ -120,7 +133,22 @@ func (p *pipeline[T]) split(ctx context.Context) {
 	})
 }
 
-func (p *pipeline[T]) work(ctx context.Context, judging *engine.Engine, add func(*T, *Item, *engine.Result)) {
+func (p *pipeline[T]) work(ctx context.Context, do func(*job[T])) {
+	for {
+		select {
+		case next := <-p.waiting:
+			do(next)
+			close(next.done)
+		case <-ctx.Done():
+			return
+		}
+		// The collector gets its turn only when a goroutine yields, and all run slower until it is done.
+		runtime.Gosched()
+	}
+}
+
+// newWorker returns a function that decodes and judges one job after another, in the same memory.
+func (p *pipeline[T]) newWorker(ctx context.Context, judging *engine.Engine, add func(*T, *Item, *engine.Result)) func(*job[T]) {
 	judge, decoder := judging.NewWorker(), newItemDecoder(&p.in.options, judging.Schema().Root())
 	decoder.skipsSources = p.in.options.SkipSources && judging.Expectations().IsZero() && p.folder == nil
 	documents := papers{folder: p.folder, input: filepath.Base(p.in.Name), notes: &decoder.notes}
@@ -146,13 +174,7 @@ func (p *pipeline[T]) work(ctx context.Context, judging *engine.Engine, add func
 			result = judging.Doubt(result, response)
 		}
 	}
-	for {
-		var next *job[T]
-		select {
-		case next = <-p.waiting:
-		case <-ctx.Done():
-			return
-		}
+	return func(next *job[T]) {
 		for i := range next.batch.pieces {
 			piece := &next.batch.pieces[i]
 			items := decoder.decode(piece)
@@ -172,9 +194,6 @@ func (p *pipeline[T]) work(ctx context.Context, judging *engine.Engine, add func
 			}
 		}
 		next.notes, decoder.notes = decoder.notes, notes{}
-		close(next.done)
-		// The collector gets its turn only when a goroutine yields, and all run slower until it is done.
-		runtime.Gosched()
 	}
 }
 
@@ -198,21 +217,29 @@ func (p *pipeline[T]) collect(ctx context.Context, emit func(*Chunk[T]) error) e
 		if p.folder != nil && ctx.Err() != nil {
 			return ctx.Err()
 		}
-		if p.isAmbiguousThroughout(next) {
-			return cannotRead(p.in.Name, next.notes.ambiguous)
-		}
-		if p.in.tally.items == 0 && 2*next.notes.fileNames > next.Items && p.in.options.Source == "" {
-			return cannotRead(p.in.Name, errFileNames(next.notes.fileName))
-		}
-		next.batch.recycle()
-		p.in.countOn(next.Marks)
-		p.in.tally.add(next.Items, len(next.Unreadable), next.notes)
-		next.Idle = p.in.mayPause() && len(p.ordered) == 0
-		if err := emit(&next.Chunk); err != nil {
+		if err := p.finish(next, emit); err != nil {
 			return err
 		}
-		p.budget.Release(next.weight)
 	}
+}
+
+// finish counts and emits a job whose turn has come.
+func (p *pipeline[T]) finish(next *job[T], emit func(*Chunk[T]) error) error {
+	if p.isAmbiguousThroughout(next) {
+		return cannotRead(p.in.Name, next.notes.ambiguous)
+	}
+	if p.in.tally.items == 0 && 2*next.notes.fileNames > next.Items && p.in.options.Source == "" && p.in.options.Fields.Client == "" {
+		return cannotRead(p.in.Name, errFileNames(next.notes.fileName))
+	}
+	next.batch.recycle()
+	p.in.countOn(next.Marks)
+	p.in.tally.add(next.Items, len(next.Unreadable), next.notes)
+	next.Idle = p.in.mayPause() && len(p.ordered) == 0
+	if err := emit(&next.Chunk); err != nil {
+		return err
+	}
+	p.budget.Release(next.weight)
+	return nil
 }
 
 // isAmbiguousThroughout reports whether a file's first rows mostly leave the response in doubt. The rest will

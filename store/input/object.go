@@ -8,6 +8,8 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/tidwall/gjson"
+
 	"github.com/seam/seam/engine"
 	"github.com/seam/seam/engine/reply"
 	"github.com/seam/seam/engine/tree"
@@ -39,9 +41,27 @@ func (d *itemDecoder) readObject(o *object) error {
 		if lacksReason && response.value[0] == '"' && slices.ContainsFunc(o.members, mayHoldReason) {
 			best[reasonRole] = memberOf(&key{}, []byte(tree.Quote(reply.ReasonBeside(o.forReply(o.text), response.String()))))
 		}
-		return d.addRow(o, &best)
+		first := len(d.items)
+		err := d.addRow(o, &best)
+		describeForClient(d.items[first:], best[clientRole])
+		return err
 	}
 	return d.readWithoutResponse(o, &best)
+}
+
+// describeForClient applies the member Fields.Client to the items of its line. In it, "source_file" is the path of
+// the document, and "invalid" has for each item the reason that the client's own validation refused it, or null.
+func describeForClient(items []Item, said *member) {
+	if said == nil {
+		return
+	}
+	file, reasons := gjson.GetBytes(said.value, "source_file").Str, gjson.GetBytes(said.value, "invalid").Array()
+	for i := range items {
+		items[i].SourceName = file
+		if i < len(reasons) && reasons[i].Str != "" {
+			items[i].Response.Stop, items[i].Response.Detail = engine.StopInvalid, reasons[i].Str
+		}
+	}
 }
 
 func mayHoldReason(m member) bool {

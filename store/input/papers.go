@@ -43,6 +43,16 @@ type papers struct {
 
 // supply gives an item its document as its source, or the reason that it cannot have that.
 func (p *papers) supply(ctx context.Context, item *Item) {
+	if item.SourceName != "" { // only a client names a file outright
+		if item.Source == "" {
+			document, err := paper.ReadFile(ctx, item.SourceName)
+			item.Source, item.SourceName = document.Text, document.Name
+			if err != nil {
+				item.Response.NoSource = err.Error()
+			}
+		}
+		return
+	}
 	if p.folder == nil {
 		if paper.LooksLikeFileName(item.Source) {
 			p.notes.fileName, p.notes.fileNames = cmp.Or(p.notes.fileName, item.Source), p.notes.fileNames+1

@@ -24,6 +24,7 @@ const (
 	sourceRole
 	reasonRole
 	errorRole
+	clientRole
 	noRole
 )
 
@@ -135,7 +136,7 @@ type roleFinder struct {
 
 func newRoleFinder(fields Fields) *roleFinder {
 	f := &roleFinder{keys: map[string]*key{}}
-	f.given = [noRole]string{fields.Response, fields.ID, fields.Model, fields.Source, fields.FinishReason}
+	f.given = [noRole]string{fields.Response, fields.ID, fields.Model, fields.Source, fields.FinishReason, clientRole: fields.Client}
 	for i, name := range f.given {
 		steps, err := tree.Split(name)
 		if err != nil {

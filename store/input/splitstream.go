@@ -33,7 +33,7 @@ type savedStream struct {
 // addJSON adds a piece of a JSON file, or takes it as an event of a saved stream.
 func (s *splitter) addJSON(p *piece) error {
 	saved := &s.stream
-	if saved.events == nil && saved.looksLikeRow(p.text) {
+	if saved.events == nil && (s.in.options.Fields.Client != "" || saved.looksLikeRow(p.text)) {
 		return s.add(p)
 	}
 	event, sound := string(p.text), p.kind != tooLargePiece && (saved.events == nil || isJSON(p.text))

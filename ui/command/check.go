@@ -42,6 +42,9 @@ or with --allow, if more than that share are.`,
 	found := cmd.Flags().Bool("found", false, foundHelp)
 	var allowed allowance
 	cmd.Flags().Var(&allowed, "allow", "exit with 0 while rejects and doubts stay within this `share`, such as 2%; an empty input then fails")
+	addClientFlag(judging.engineFlags, &reading)
+	pack := cmd.Flags().Bool("pack", false, "with --client, print a first line that needs no files, and stop")
+	cmd.Flag("pack").Hidden = true
 	cmd.RunE = func(cmd *cobra.Command, args []string) error {
 		if reading.sources == "" && !*found { // documents keep far more alive
 			collectGarbageLess()
@@ -50,18 +53,22 @@ or with --allow, if more than that share are.`,
 		if err != nil {
 			return err
 		}
+		if *pack {
+			return printPacked(judging.engineFlags)
+		}
 		options, err := reading.options(cmd)
 		if err != nil {
 			return err
 		}
 		options.Source, options.SkipSources = judging.source, !*found
+		forClient := judging.client.Name != ""
 		inputs, err := openInputs(cmd, options, args)
 		if err != nil {
 			return err
 		}
 		counts := make([]checkCount, len(inputs))
 		for i, in := range inputs {
-			counts[i], err = check(cmd, judge, in, *found)
+			counts[i], err = check(cmd, judge, in, *found, forClient)
 			if err != nil {
 				return err
 			}
@@ -77,6 +84,8 @@ type checked struct {
 	findings int
 	// skipped names an expression for each time that it was skipped.
 	skipped []string
+	// lastLine is the line of the input that the last result is for.
+	lastLine int
 }
 
 var lineBuffers = sync.Pool{New: func() any { return new([]byte) }}
@@ -101,20 +110,26 @@ func (c *checked) add(item *input.Item, result *engine.Result, more []byte) {
 		line = append(append(line, `,"columns":`...), item.Columns...)
 	}
 	line = append(line, '}', '\n')
-	*c.lines = line
+	*c.lines, c.lastLine = line, item.Line
 	if result.NeedsPerson() {
 		c.findings++
 	}
 	c.skipped = append(c.skipped, result.Skipped...)
 }
 
-func check(cmd *cobra.Command, judge *engine.Engine, in *input.Input, withFound bool) (checkCount, error) {
+func check(cmd *cobra.Command, judge *engine.Engine, in *input.Input, withFound, forClient bool) (checkCount, error) {
 	add := func(c *checked, item *input.Item, result *engine.Result) {
-		var found []byte
+		var more []byte
 		if withFound && result.Verdict != engine.Reject {
-			found = source.AppendFound([]byte(`,"found":`), judge.Find(result.Data, item.Source))
+			more = source.AppendFound([]byte(`,"found":`), judge.Find(result.Data, item.Source))
 		}
-		c.add(item, result, found)
+		if forClient && item.SourceName != "" {
+			more = tree.AppendString(append(more, `,"source":`...), item.Source)
+		}
+		if forClient && item.Line == c.lastLine {
+			(*c.lines)[len(*c.lines)-1] = '\t'
+		}
+		c.add(item, result, more)
 	}
 	out := dataWriter(cmd)
 	findings, skips := 0, map[string]int{}

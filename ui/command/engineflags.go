@@ -25,6 +25,8 @@ type engineFlags struct {
 	locale   string
 	off      []string
 	trust    []string
+	// client is the zero value without --client.
+	client clientSetup
 }
 
 // addEngineFlags gives cmd --schema, --no-schema, --config, --locale, --off and --trust.
@@ -52,6 +54,11 @@ func readConfig(cmd *cobra.Command) (*config.File, error) {
 // setup returns the chosen schema and its settings; its Engine method gives the engine.
 // It warns of a schema that checks nothing, and remarks on the lack of one.
 func (f *engineFlags) setup() (schemas.Setup, error) {
+	if f.client.Files != nil {
+		setup, err := f.client.unpack()
+		setup.Settings = f.over(setup.Settings)
+		return setup, err
+	}
 	configFile, err := readConfig(f.cmd)
 	if err != nil {
 		return schemas.Setup{}, err
@@ -76,7 +83,7 @@ func (f *engineFlags) setupFrom(configFile *config.File) (schemas.Setup, error) 
 	case !given && !f.noSchema:
 		name = configFile.DefaultSchema()
 	}
-	setup, err := configFile.Setup(name)
+	setup, err := f.client.open(configFile, name)
 	if err != nil {
 		return schemas.Setup{}, err
 	}
@@ -144,7 +151,7 @@ func (f *storelessFlags) engine() (*engine.Engine, error) {
 	if err != nil {
 		return nil, err
 	}
-	if x := setup.Settings.Expect; len(x.Unique)+len(x.Agree) > 0 {
+	if x := setup.Settings.Expect; len(x.Unique)+len(x.Agree) > 0 && f.client.Name == "" {
 		remark(f.cmd, "seam: unique and agree compare stored records, so %s does not test them; seam load does", f.cmd.Name())
 	}
 	return judge, judge.Expectations().ReadLists()

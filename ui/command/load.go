@@ -37,7 +37,7 @@ func addLoadFlags(cmd *cobra.Command) *loadFlags {
 // options checks the schema, the settings and every path, so that a mistake in any of them
 // is reported before a store is made or a record is loaded.
 func (f *loadFlags) options(cmd *cobra.Command, configFile *config.File, paths []string) (load.Options, error) {
-	options := load.Options{Again: f.again, Config: configFile}
+	options := load.Options{Again: f.again, Config: configFile, Name: f.engine.client.Name}
 	setup, err := f.engine.setupFrom(configFile)
 	if err != nil {
 		return options, err
@@ -91,6 +91,7 @@ in a file that has grown, and finishes a load that was stopped.`,
 		follow: cmd.Flags().BoolP("follow", "f", false, "wait for more lines at the end of the file, until Ctrl-C"),
 	}
 	addJSONFlag(cmd, "a line of JSON with the counts of each input")
+	addClientFlag(c.flags.engine, &c.flags.input)
 	cmd.RunE = c.run
 	return cmd
 }

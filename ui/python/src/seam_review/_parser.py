@@ -1,0 +1,97 @@
+"""Judges replies without a store."""
+
+import itertools
+from collections.abc import Iterable, Iterator
+from typing import Any, Generic, TypeVar, overload
+
+from typing_extensions import Unpack
+
+from . import _process
+from ._line import Reply, Source, line_of
+from ._result import Fault, Result
+from ._schema import JSONSchema, Schema, schema_of
+from ._settings import Options, Packed, Settings
+
+T = TypeVar("T")
+
+_BATCH_LINES = 2048
+
+
+class Parser(Generic[T]):
+    """Judges replies under one schema. It is safe to share between threads, and to use after a fork.
+
+    A pickled Parser carries seam.toml, seam.reader and the reference lists as they were, and reads no others.
+    """
+
+    @overload
+    def __init__(self, schema: type[T], **options: Unpack[Options]) -> None: ...
+    @overload
+    def __init__(self: "Parser[Any]", schema: JSONSchema, **options: Unpack[Options]) -> None: ...
+    def __init__(self, schema: type[T] | JSONSchema, **options: Unpack[Options]) -> None:
+        self._given = schema, options.get("name")
+        self._schema: Schema[T] = schema_of(*self._given)
+        self._settings: Settings | Packed = Settings(self._schema, options)
+
+    def parse(self, reply: Reply, *, source: Source = None, finish_reason: str | None = None) -> T:
+        """Returns the reply's value, or raises Rejected or Doubted."""
+        return self.judge(reply, source=source, finish_reason=finish_reason).unwrap()
+
+    def judge(self, reply: Reply, *, source: Source = None, finish_reason: str | None = None) -> Result[T]:
+        """Returns the result for a reply. One with several choices or tool calls is a reject."""
+        return _process.ask(self._settings.job(), [line_of(reply, source, finish_reason)], self._only_result)[0]
+
+    def judge_choices(self, reply: Reply, *, source: Source = None, finish_reason: str | None = None) -> list[Result[T]]:
+        """Returns a result for each choice and each tool call of a reply."""
+        return _process.ask(self._settings.job(), [line_of(reply, source, finish_reason)], self._schema.results_of)[0]
+
+    def judge_many(
+        self,
+        replies: Iterable[Reply],
+        *,
+        sources: Iterable[Source] | None = None,
+        finish_reasons: Iterable[str | None] | None = None,
+    ) -> list[Result[T]]:
+        """Returns what `judge` would for each reply, in order, and is much quicker."""
+        if isinstance(replies, str | bytes) or isinstance(sources, str) or isinstance(finish_reasons, str):
+            raise TypeError("judge_many takes a list of each, not one text")
+        lines = (line_of(reply, source, reason) for (reply, source), reason in _paired(_paired(replies, sources), finish_reasons))
+        results: list[Result[T]] = []
+        while batch := list(itertools.islice(lines, _BATCH_LINES)):
+            results += _process.ask(self._settings.job(), batch, self._only_result)
+        return results
+
+    def _only_result(self, answer: str) -> Result[T]:
+        if "\t" not in answer:
+            return self._schema.result_of(answer)
+        fault = Fault("rival-answers", "", "the reply holds several choices or tool calls; judge_choices takes each")
+        return Result("{}", "reject", None, False, (fault,))
+
+    def __getstate__(self) -> tuple[tuple[Any, str | None], Packed]:
+        return self._given, self._settings.pack()
+
+    def __setstate__(self, state: tuple[tuple[Any, str | None], Packed]) -> None:
+        self._given, self._settings = state
+        self._schema = schema_of(*self._given)
+
+
+A = TypeVar("A")
+B = TypeVar("B")
+
+
+def _paired(items: Iterable[A], others: Iterable[B] | None) -> Iterator[tuple[A, B | None]]:
+    return zip(items, itertools.repeat(None), strict=False) if others is None else zip(items, others, strict=True)
+
+
+@overload
+def parse(
+    reply: Reply, schema: type[T], *, source: Source = None, finish_reason: str | None = None, **options: Unpack[Options]
+) -> T: ...
+@overload
+def parse(
+    reply: Reply, schema: JSONSchema, *, source: Source = None, finish_reason: str | None = None, **options: Unpack[Options]
+) -> Any: ...
+def parse(
+    reply: Reply, schema: Any, *, source: Source = None, finish_reason: str | None = None, **options: Unpack[Options]
+) -> Any:
+    """Returns a reply's value as the schema's type, or raises Rejected or Doubted."""
+    return Parser(schema, **options).parse(reply, source=source, finish_reason=finish_reason)

@@ -1,0 +1,101 @@
+"""Which settings a `seam check` runs under. seam finds and reads the files; this only notices that they have changed."""
+
+import functools
+import json
+import os
+from collections.abc import Iterable, Mapping, Sequence
+from pathlib import Path
+from typing import Any, TypeAlias, TypedDict
+
+from . import _process
+from ._process import Job
+from ._schema import Schema
+
+StrPath: TypeAlias = str | os.PathLike[str]
+
+
+class Options(TypedDict, total=False):
+    """The command's flags of the same names. `name` is the schema's key in seam.toml and in a store."""
+
+    name: str
+    config: StrPath
+    locale: str
+    off: Sequence[str]
+    trust: Sequence[str]
+
+
+class Settings:
+    """The settings on this machine, as they are at each call."""
+
+    def __init__(self, schema: Schema[Any], options: Options, store: str | None = None) -> None:
+        self._setup = schema.setup
+        self.flags = self._overrides = _overrides(options)
+        self._files: tuple[str, ...] = (schema.name,) if schema.is_file else ()
+        self._store = store or os.environ.get("SEAM_DB") or "seam.db"
+        self.flags += (f"--db={self._store}",)
+        if options.get("config") is not None:
+            config = os.path.abspath(options["config"])
+            self.flags += (f"--config={config}",)
+            self._files += (config, os.path.join(os.path.dirname(config), "seam.reader"))
+        self._packed: tuple[Packed, list[str], object] | None = None
+
+    def job(self) -> Job:
+        folder = os.getcwd()
+        paths: list[str | bytes] = [*self._files]
+        for config, reader in _places(folder, self._store, *self._files):
+            if os.access(config, os.F_OK):  # most are missing, and an exception is slow
+                paths += config, reader
+        return Job(self.flags, self._setup, (folder, _stamp(paths)))
+
+    def pack(self) -> "Packed":
+        job = self.job()
+        if self._packed is not None:
+            packed, paths, stamp = self._packed
+            if stamp == (job, _stamp(paths)):
+                return packed
+        with _process.run(["check", "--client", "--pack", *self.flags], self._setup) as output:
+            packed, paths = Packed(Job(self._overrides, output.readline(), None)), json.loads(output.readline())
+        self._packed = packed, paths, (job, _stamp(paths))
+        return packed
+
+
+class Packed:
+    """Settings that carry the contents of their files, and read none."""
+
+    def __init__(self, job: Job) -> None:
+        self._job = job
+
+    def job(self) -> Job:
+        return self._job
+
+    def pack(self) -> "Packed":
+        return self
+
+
+def _overrides(options: Mapping[str, Any]) -> tuple[str, ...]:
+    flags = []
+    for key, value in options.items():
+        if key not in Options.__optional_keys__:
+            raise TypeError(f"unexpected keyword argument {key!r}")
+        if key in ("locale", "off", "trust") and value is not None:
+            flags.append(f"--{key}={value if isinstance(value, str) else ','.join(value)}")
+    return tuple(flags)
+
+
+@functools.lru_cache(maxsize=64)
+def _places(working_folder: str, *neighbours: str) -> list[tuple[bytes, bytes]]:
+    """Everywhere that seam may look for seam.toml, with the seam.reader that would go with it."""
+    here = Path(working_folder)
+    folders = {here, *here.parents, *((here / neighbour).parent for neighbour in neighbours)}
+    return [(bytes(folder / "seam.toml"), bytes(folder / "seam.reader")) for folder in sorted(folders)]
+
+
+def _stamp(paths: Iterable[str | bytes]) -> list[object]:
+    stamps: list[object] = []
+    for path in paths:
+        try:
+            status = os.stat(path)
+        except OSError:
+            continue
+        stamps.append((path, status.st_ino, status.st_size, status.st_mtime_ns))
+    return stamps

@@ -1,0 +1,188 @@
+"""Loads replies into a store, and reads the approved records back."""
+
+import contextlib
+import json
+import os
+import shutil
+import tempfile
+import threading
+import time
+import uuid
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass
+from typing import Any, Generic, TypeVar, cast, overload
+
+from typing_extensions import Self, Unpack
+
+from . import _process
+from ._line import Reply, Source, encode, members_of
+from ._process import SeamError, log
+from ._result import Rejected, describe, exact_json
+from ._schema import JSONSchema, Schema, schema_of
+from ._settings import Options, Settings, StrPath
+
+T = TypeVar("T")
+
+_OWN_COLUMNS = {"response", "id", "model", "source", "finish_reason", "client"}
+
+# A long block loads as it goes: after this many seconds, or this many times as long as the last load took.
+_LOAD_INTERVAL = 5.0
+_REST_PER_LOAD = 10
+
+
+@dataclass(frozen=True)
+class Record(Generic[T]):
+    """An approved record. `number` is the one that seam's commands take."""
+
+    number: int
+    id: str
+    value: T
+    approved_by: str
+    columns: dict[str, Any]
+
+
+class _Batch:
+    """The replies of one block, in a private file. seam loads each line of a file once, however often it is started."""
+
+    def __init__(self, flags: list[str], setup: bytes) -> None:
+        self.path = os.path.join(tempfile.mkdtemp(prefix="seam-"), "replies.jsonl")
+        self._arguments, self._setup = ["load", "--client", "--json", *flags, self.path], setup
+        self._owner = os.getpid()
+        self._has_loaded = False
+        self.due = 0.0
+        try:
+            self.append(b"")
+            self.load()  # makes the store, and finds a mistake before any reply is paid for
+        except BaseException:
+            self.remove()
+            raise
+
+    def append(self, line: bytes) -> None:
+        # One write keeps a line whole among those of forked processes.
+        with open(self.path, "ab", buffering=0) as file:
+            written = file.write(line)
+            if written < len(line):
+                file.truncate(file.tell() - written)
+                raise OSError(f"there is no room for a reply in {self.path}")
+
+    def load(self) -> None:
+        began = time.monotonic()
+        with _process.run(self._arguments, self._setup) as output:
+            summary = json.load(output)
+        ended = time.monotonic()
+        self.due = ended + max(_LOAD_INTERVAL, _REST_PER_LOAD * (ended - began))
+        if summary["records"] > 0 and not self._has_loaded:  # later loads repeat these
+            self._has_loaded = True
+            for remark in summary.get("remarks", ()):
+                log.warning("%s", remark)
+
+    def remove(self) -> None:
+        if os.getpid() == self._owner:
+            shutil.rmtree(os.path.dirname(self.path))
+
+
+class Store(Generic[T]):
+    """The records of one schema in a store, which `seam review` opens.
+
+    What a `with` block adds is one batch. `rerun` says that it answers the stored documents that have the same ids.
+    """
+
+    @overload
+    def __init__(self, path: StrPath, schema: type[T], *, rerun: bool = False, **options: Unpack[Options]) -> None: ...
+    @overload
+    def __init__(
+        self: "Store[Any]", path: StrPath, schema: JSONSchema, *, rerun: bool = False, **options: Unpack[Options]
+    ) -> None: ...
+    def __init__(self, path: StrPath, schema: type[T] | JSONSchema, *, rerun: bool = False, **options: Unpack[Options]) -> None:
+        self.path = os.path.abspath(path)
+        self._schema: Schema[T] = schema_of(schema, options.get("name"))
+        self._settings = Settings(self._schema, options, self.path)
+        self._load_flags = [*self._settings.flags, f"--rerun={rerun}"]
+        self._batch: _Batch | None = None
+        self._blocks = 0
+        self._locks: dict[int, threading.RLock] = {}
+
+    @property
+    def _lock(self) -> threading.RLock:
+        """Each process has its own, since a fork may copy one that is held."""
+        return self._locks.setdefault(os.getpid(), threading.RLock())
+
+    def __enter__(self) -> Self:
+        with self._lock:
+            if self._batch is None:
+                self._batch = _Batch(self._load_flags, self._schema.setup)
+            self._blocks += 1
+        return self
+
+    def __exit__(self, *exception: object) -> None:
+        with self._lock:
+            self._blocks -= 1
+            self.flush()
+
+    def flush(self) -> None:
+        """Returns once all that has been added is in the store."""
+        with self._lock:
+            if self._batch is None:
+                return
+            try:
+                self._batch.load()
+            except SeamError as error:
+                raise SeamError(f"{error}\nThe replies wait in {self._batch.path}, and flush() tries again.") from None
+            if self._blocks == 0:
+                self._batch.remove()
+                self._batch = None
+
+    def add(
+        self,
+        reply: Reply,
+        *,
+        id: str | int | None = None,
+        source: Source = None,
+        finish_reason: str | None = None,
+        model: str | None = None,
+        columns: Mapping[str, Any] | None = None,
+    ) -> None:
+        """Adds a reply, whatever its verdict. Outside a block, it is loaded at once, as a batch of its own."""
+        if taken := _OWN_COLUMNS.intersection(columns or ()):
+            raise ValueError(f"a column cannot be named {min(taken)!r}")
+        members = members_of(reply, source, finish_reason)
+        results = _process.ask(self._settings.job(), [encode(members)], self._schema.results_of)[0]
+        client = members.setdefault("client", {})
+        client["invalid"] = [describe([f for f in result.faults if f.kind == "validator"]) for result in results]
+        # seam skips a file whose text it has loaded before, but a reply that is added again is meant.
+        client["nonce"] = uuid.uuid4().hex
+        if "source_file" in client:  # the file may be gone by the time of the load
+            members["source"] = results[0].source
+        line = encode({"id": id, "model": model, **members, **(columns or {})})
+        with self._lock, contextlib.nullcontext() if self._blocks > 0 else self:
+            assert self._batch
+            self._batch.append(line)
+            if time.monotonic() > self._batch.due:
+                self.flush()
+
+    def approved(self, where: str = "") -> Iterator[T]:
+        """Yields the values of the approved records, in load order. `where` is a filter, as for `--where`.
+
+        It raises Rejected at a record that the class refuses, as it may after an edit or a change of the class.
+        """
+        return (record.value for record in self.records(where))
+
+    def records(self, where: str = "") -> Iterator[Record[T]]:
+        """Is `approved`, with each value's id and columns."""
+        self.flush()
+        if self._is_empty():  # a filter on a schema that no record has is an error
+            return
+        quoted = self._schema.name.replace("\\", "\\\\").replace('"', '\\"')
+        with _process.run(["export", f"--db={self.path}", f'--where=schema:"{quoted}" {where}']) as output:
+            for line in map(bytes.decode, output):
+                members, result = exact_json.decode(line), self._schema.result_of(line)
+                number = members["record"]
+                if result.faults:
+                    raise Rejected(
+                        result, f"record {number} is approved, but its class refuses it (seam reopen {number} holds it): "
+                    )
+                yield Record(number, members["id"], cast(T, result.value), members["approved_by"], members.get("columns", {}))
+
+    def _is_empty(self) -> bool:
+        with _process.run(["list", f"--db={self.path}", "--json", "--limit=1"]) as output:
+            return not output.read()
