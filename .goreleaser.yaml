@@ -1,4 +1,4 @@
-# goreleaser release --snapshot --clean writes the archives and their checksums to dist/.
+# goreleaser release --snapshot --clean writes the archives, the wheels and their checksums to dist/.
 version: 2
 project_name: seam
 
@@ -9,6 +9,10 @@ builds:
     flags: [-trimpath]
     ldflags: ["-s -w -X github.com/seam/seam/ui/command.version=v{{ .Version }}"]
     mod_timestamp: "{{ .CommitTimestamp }}"
+    hooks:
+      post:
+        - cmd: python3 -m pip wheel --quiet --no-deps --wheel-dir dist ./ui/python
+          env: ["SEAM_WHEEL_BINARY={{ .Path }}", "SEAM_WHEEL_TARGET={{ .Os }}/{{ .Arch }}"]
 
 archives:
   - formats: [tar.gz]
@@ -19,6 +23,10 @@ archives:
 
 checksum:
   name_template: checksums.txt
+  extra_files: [{ glob: dist/*.whl }]
+
+release:
+  extra_files: [{ glob: dist/*.whl }]
 
 # CHANGELOG.md is written for users, so none is made from commits.
 changelog:
