@@ -1,6 +1,7 @@
 package engine_test
 
 import (
+	"os"
 	"slices"
 	"strconv"
 	"strings"
@@ -111,6 +112,27 @@ func TestRemark_InStreams(t *testing.T) {
 		stream.Close(engine.StopFinished, "")
 		if strings.Join(got, " ") != c.want {
 			t.Errorf("%q: got %v, want %s", c.text, got, c.want)
+		}
+	}
+}
+
+func TestRemark_ErrsOnAtMostOneInTenThatItHasNotLearnedFrom(t *testing.T) {
+	text, err := os.ReadFile("testdata/remarks.txt")
+	if err != nil {
+		t.Fatal(err)
+	}
+	e := newEngine(t, schemas["order"], engine.Settings{})
+	const answer = "\n```json\n" + `{"lines": [{"sku": "drill", "qty": 1}, {"sku": "bits", "qty": 2}]}` + "\n```\n"
+	for _, section := range strings.Split(string(text), "\n# ")[1:] {
+		lines := strings.Split(strings.TrimSpace(section), "\n")
+		label, remarks := strings.TrimSpace(lines[0]), lines[1:]
+		wrong := slices.DeleteFunc(slices.Clone(remarks), func(remark string) bool {
+			result := e.Judge(engine.Response{Text: strings.Replace(remark, "@", answer, 1), Stop: engine.StopFinished})
+			return result.NeedsPerson() == (label == "disowning")
+		})
+		t.Logf("%s: %d of %d are wrong: %q", label, len(wrong), len(remarks), wrong)
+		if len(wrong) > len(remarks)/10 {
+			t.Fail()
 		}
 	}
 }

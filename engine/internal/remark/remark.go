@@ -22,7 +22,7 @@ var weights string
 const (
 	featureCount = 1 << 18
 	// threshold is the score above which a sentence counts, in hundredths of the log of the odds.
-	threshold = 15
+	threshold = 10
 	// longestSentence is the most bytes that are scored as one. Over a longer run, small weights would add up.
 	longestSentence = 400
 )

@@ -27,6 +27,14 @@ func TestFind(t *testing.T) {
 	}
 }
 
+func TestFind_DoesTheWorkOfPhrasesThatTheTableLacks(t *testing.T) {
+	for _, p := range readLabelled(t, "testdata/phrases.txt") {
+		if Find([]string{p.text}, len(p.text)).Text == "" {
+			t.Errorf("%q passes", p.text)
+		}
+	}
+}
+
 func FuzzFind(f *testing.F) {
 	f.Add("I guessed. 这是我猜的。\xff\x80\x80\x80\x80\x80", "e.g. 1,5\n", 3)
 	f.Fuzz(func(t *testing.T, first, second string, reach int) {

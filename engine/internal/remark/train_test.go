@@ -93,3 +93,26 @@ func TestEachLineIsOneSentenceWithOneLabel(t *testing.T) {
 		labels[string(words)] = s.disowns
 	}
 }
+
+// The threshold lies near where both kinds of error are as common. Most sentences have a look-alike
+// with the other label, so these rates are far worse than those of whole remarks.
+func TestThresholdBalancesTheErrors(t *testing.T) {
+	const folds = 5
+	all := readLabelled(t, "sentences/*.txt")
+	count, wrong := map[bool]float64{}, map[bool]float64{}
+	for fold := range folds {
+		start, end := len(all)*fold/folds, len(all)*(fold+1)/folds
+		trained := train(slices.Concat(all[:start], all[end:]))
+		for _, s := range all[start:end] {
+			count[s.disowns]++
+			if score(trained, featuresOf(s.text)) > threshold != s.disowns {
+				wrong[s.disowns]++
+			}
+		}
+	}
+	passed, held := wrong[true]/count[true], wrong[false]/count[false]
+	t.Logf("%.1f%% of %v disowning sentences pass, and %.1f%% of %v harmless ones are held", 100*passed, count[true], 100*held, count[false])
+	if max(passed, held) > 0.26 || math.Abs(passed-held) > 0.05 {
+		t.Error("the errors have grown, or the threshold needs to move")
+	}
+}
