@@ -63,7 +63,7 @@ func (e *Engine) Doubt(result Result, of Response) Result {
 // conclude judges a response, and then adds what never changes a verdict. It also returns the value
 // of an accept or a repair.
 func (j *judge) conclude(response Response) (Result, *tree.Node) {
-	result, value := j.judge(response)
+	result, value := j.judge(response, (*judge).giveVerdict)
 	if result.Verdict != Reject {
 		j.doubt(&result, value, &response)
 	} else {

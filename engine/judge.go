@@ -38,49 +38,52 @@ func (e *Engine) parserOptions(stop Stop) syntax.Options {
 	}
 }
 
-// judge gives the verdict. Like the steps below, it also returns the value of an accept or a repair, or else nil.
-// The result's only doubt is a remark, which a reject has too, for the value that an edit will make of it.
-func (j *judge) judge(response Response) (Result, *tree.Node) {
+// lastStep makes a result of the answer that was chosen in a response.
+type lastStep func(*judge, *selection, Response) (Result, *tree.Node)
+
+// judge finds a response's answer, and hands it to the last step. Like the steps below, it also returns
+// the value of an accept or a repair, or else nil. The result's only doubt is a remark.
+func (j *judge) judge(response Response, last lastStep) (Result, *tree.Node) {
 	j.text, j.stop = response.Text, response.Stop
 	if problem, refused := refusal(response); refused {
 		return j.rejectUnread(problem), nil
 	}
 	if replies, ok := reply.ReadPrinted(j.text, j.shape); ok {
-		return j.judgePrinted(replies, response)
+		return j.judgePrinted(replies, response, last)
 	}
 	j.scanner.Reset(j.text, j.parserOptions(j.stop))
 	if problem, gaveUp := j.collect(); gaveUp {
 		return j.rejectUnread(problem), nil
 	}
 	if len(j.candidates) == 1 && j.isDoubleEncoded(j.candidates[0].best) {
-		return j.judgeDecoded(j.candidates[0].best, response.Detail)
+		return j.judgeDecoded(j.candidates[0].best, response.Detail, last)
 	}
-	chosen := j.choose()
-	doubtful, isDoubtful := doubtfulEnd(response)
-	if chosen == nil && isDoubtful {
+	if chosen := j.choose(); chosen != nil {
+		result, value := last(j, chosen, response)
+		result.Doubts = j.remarkDoubts(chosen.remark)
+		return result, value
+	}
+	if doubtful, isDoubtful := doubtfulEnd(response); isDoubtful {
 		doubtful.Offset = len(j.text)
 		return j.rejectUnread(doubtful), nil
 	}
-	if chosen == nil {
-		return j.rejectNoAnswer()
-	}
+	return j.rejectNoAnswer()
+}
+
+// giveVerdict is the usual last step.
+func (j *judge) giveVerdict(chosen *selection, response Response) (Result, *tree.Node) {
 	j.applyFixes(chosen.reading)
 	if j.stop == StopCutOff || j.stop == StopLimit && j.mayGoOn(chosen) {
 		chosen.noteCutOff(response.Detail)
 	}
-	if isDoubtful {
+	if doubtful, isDoubtful := doubtfulEnd(response); isDoubtful {
 		doubtful.Offset = chosen.parsed.End
 		chosen.objections = slices.Insert(chosen.objections, 0, doubtful)
 	}
-	var result Result
-	var value *tree.Node
-	if chosen.fits() && len(chosen.objections) == 0 {
-		result, value = j.pass(chosen)
-	} else {
-		result, value = j.reject(chosen)
+	if !chosen.fits() || len(chosen.objections) > 0 {
+		return j.reject(chosen)
 	}
-	result.Doubts = j.remarkDoubts(chosen.remark)
-	return result, value
+	return j.pass(chosen)
 }
 
 // refusal returns the problem of a response that is not worth reading.
@@ -164,7 +167,7 @@ func (j *judge) isDoubleEncoded(a *reading) bool {
 }
 
 // judgeDecoded takes one level of encoding off the response, and judges what is left.
-func (j *judge) judgeDecoded(a *reading, detail string) (Result, *tree.Node) {
+func (j *judge) judgeDecoded(a *reading, detail string, last lastStep) (Result, *tree.Node) {
 	r := a.parsed
 	edits := find.Strip(nil, j.text, 0, r.Start, j.scanner.Marks)
 	edits = append(edits, syntax.Unquote(j.text, r.Start, r.End)...)
@@ -174,11 +177,11 @@ func (j *judge) judgeDecoded(a *reading, detail string) (Result, *tree.Node) {
 		// That the string is whole does not show that the text put into it was.
 		response.Stop = StopUnknown
 	}
-	return j.judgeInner(edits, response)
+	return j.judgeInner(edits, response, last)
 }
 
 // judgePrinted judges the answer in a reply that Python has printed.
-func (j *judge) judgePrinted(replies []reply.Reply, outer Response) (Result, *tree.Node) {
+func (j *judge) judgePrinted(replies []reply.Reply, outer Response, last lastStep) (Result, *tree.Node) {
 	switch {
 	case j.off[rule.PrintedReply]:
 		return j.rejectUnread(ruleOff(string(rule.PrintedReply))), nil
@@ -194,13 +197,13 @@ func (j *judge) judgePrinted(replies []reply.Reply, outer Response) (Result, *tr
 	if outer.Stop > inner.Stop { // the later a stop is listed, the less it lets pass
 		inner.Stop, inner.Detail = outer.Stop, outer.Detail
 	}
-	return j.judgeInner(python.Extract(j.text, inner.Text), inner)
+	return j.judgeInner(python.Extract(j.text, inner.Text), inner, last)
 }
 
 // judgeInner judges the response that edits leave of the text, and makes them its first pass.
-func (j *judge) judgeInner(edits []edit.Edit, response Response) (Result, *tree.Node) {
+func (j *judge) judgeInner(edits []edit.Edit, response Response, last lastStep) (Result, *tree.Node) {
 	outer := j.text
-	result, value := j.judge(response)
+	result, value := j.judge(response, last)
 	j.text = outer
 	for i := range result.Corrections {
 		result.Corrections[i].Pass++

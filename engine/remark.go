@@ -17,14 +17,15 @@ func (e *Engine) remarkDoubts(sentence string) []Doubt {
 	return []Doubt{{Kind: expect.Remark, Message: "the model may disown its answer: " + tree.Quote(tree.Shorten(sentence, mostQuoted))}}
 }
 
-// remarkOn returns the doubt that a response's prose raises for any value that is made from it.
+// remarkOn returns the doubt that a response's prose raises for any value that is made from it, even from a reject.
 func (e *Engine) remarkOn(response Response) []Doubt {
 	if response.Text == "" {
 		return nil
 	}
 	j := e.newJudge()
 	defer j.release()
-	result, _ := j.judge(response)
+	skipVerdict := func(*judge, *selection, Response) (Result, *tree.Node) { return Result{}, nil }
+	result, _ := j.judge(response, skipVerdict)
 	return result.Doubts
 }
 
