@@ -45,6 +45,6 @@ class BinaryHook(BuildHookInterface):
         if shutil.which("go") is None or not (clone / "go.mod").exists():
             raise RuntimeError("building seam-review takes Go and a whole clone of seam; a wheel from a release needs neither")
         environment = {**os.environ, "CGO_ENABLED": "0"}
-        subprocess.run(["go", "build", "-ldflags=-s -w", "-o", binary, "."], cwd=clone, env=environment, check=True)
+        subprocess.run(["go", "build", "-trimpath", "-ldflags=-s -w", "-o", binary, "."], cwd=clone, env=environment, check=True)
         target = subprocess.check_output(["go", "env", "GOOS", "GOARCH"], cwd=clone, text=True)
         return binary, "/".join(target.split())
