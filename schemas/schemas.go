@@ -70,6 +70,9 @@ func Open(name string) (setup Setup, err error) {
 // Load compiles a bundled schema or a schema file, with the neighbouring files that it
 // refers to. A bundled name wins over a file of that name, which can be given as ./invoice.
 func Load(name string) (*schema.Schema, error) {
+	if strings.HasPrefix(name, ClassPrefix) {
+		return nil, fmt.Errorf("schema %s: a class has no file; recheck uses the stored schema if you leave --schema out", name)
+	}
 	text, err := read(name)
 	if errors.Is(err, fs.ErrNotExist) {
 		return nil, fmt.Errorf("schema %s: there is no such file, and the bundled schemas are %s",
