@@ -62,7 +62,7 @@ def _messages(stderr: IO[bytes]) -> list[str]:
 def _give_up_if_hopeless(status: int, attempt: int, stderr: IO[bytes]) -> None:
     if status == _CANNOT_RUN:
         raise SeamError("\n".join(_messages(stderr)))
-    if attempt == _MOST_ATTEMPTS:
+    if attempt >= _MOST_ATTEMPTS:
         raise SeamError("\n".join([f"seam stopped {attempt} times, at last with status {status}", *_messages(stderr)]))
 
 
@@ -95,31 +95,35 @@ class Job(NamedTuple):
     flags: tuple[str, ...]
     setup: bytes
     """The first line of its input."""
-    stamp: object
-    """Changes when a new process would find other settings."""
+    stamp: Callable[[], object]
+    """Returns something else once a new process would find other settings."""
 
 
 class _Checker:
     """A `seam check`. It ends when its input does, so it cannot outlive this process."""
 
     def __init__(self, job: Job) -> None:
-        self.job = job
+        self.job, self.stamp = job, job.stamp()
         self.stderr = tempfile.TemporaryFile(buffering=0)  # noqa: SIM115 - it lasts as long as the process
         self.process = _start(["check", "--client", *job.flags], subprocess.PIPE, subprocess.PIPE, self.stderr)
         assert self.process.stdin
         assert self.process.stdout
         self.stdin, self.stdout = self.process.stdin, self.process.stdout
+        self.writer: threading.Thread | None = None
         self.is_new = True
 
-    def ask(self, lines: Sequence[bytes], read: Callable[[str], T], answers: list[T]) -> None:
-        """Adds an answer for each line, or for fewer if the process dies. It reads one while seam judges the next."""
+    def send(self, lines: Sequence[bytes]) -> None:
         if self.is_new:
             self._write(self.job.setup)
         if len(lines) == 1:
             self._write(lines[0])
         else:  # seam reads no more while its answers wait
-            threading.Thread(target=self._write, args=[b"".join(lines)], daemon=True).start()
-        wanted = len(answers) + len(lines)
+            writer = threading.Thread(target=self._write, args=[b"".join(lines)], daemon=True)
+            writer.start()
+            self.writer = writer
+
+    def receive(self, answers: list[T], wanted: int, read: Callable[[str], T]) -> None:
+        """Adds answers until there are enough, or the process dies. It reads one while seam judges the next."""
         unread = bytearray()
         while len(answers) < wanted and (chunk := self.stdout.read(_READ_BYTES)):
             unread += chunk
@@ -136,6 +140,13 @@ class _Checker:
         with contextlib.suppress(OSError, ValueError):  # the reader sees that the process has ended
             while rest:
                 rest = rest[self.stdin.write(rest) :]
+
+    def stop(self) -> None:
+        self.process.kill()
+        self.process.wait()
+        if self.writer:  # or it might write to whatever next gets the pipe's number
+            self.writer.join()
+        self.close_files()
 
     def close_files(self) -> None:
         for file in self.stdin, self.stdout, self.stderr:
@@ -173,7 +184,10 @@ class _Pool:
             attempt += 1
             checker = self._take(job, fresh=attempt > 1)
             try:
-                checker.ask(lines[len(answers) :], read, answers)
+                checker.send(lines[len(answers) :])
+                if job.stamp() != checker.stamp:  # asked only now, since it then costs no time
+                    continue
+                checker.receive(answers, len(lines), read)
                 if len(answers) < len(lines):
                     _give_up_if_hopeless(checker.process.wait(), attempt, checker.stderr)
             finally:
@@ -202,9 +216,7 @@ class _Pool:
     def _stop(self, checker: _Checker) -> None:
         with self.lock:
             self.running.discard(checker)
-            checker.process.kill()
-            checker.process.wait()
-            checker.close_files()
+            checker.stop()
 
     def stop_idle(self) -> None:
         with self.lock:

@@ -40,22 +40,17 @@ class Settings:
         self._packed: tuple[Packed, list[str], object] | None = None
 
     def job(self) -> Job:
-        folder = os.getcwd()
-        paths: list[str | bytes] = [*self._files]
-        for config, reader in _places(folder, self._store, *self._files):
-            if os.access(config, os.F_OK):  # most are missing, and an exception is slow
-                paths += config, reader
-        return Job(self.flags, self._setup, (folder, _stamp(paths)))
+        return _job(self.flags, self._setup, os.getcwd(), self._store, self._files)
 
     def pack(self) -> "Packed":
         job = self.job()
         if self._packed is not None:
             packed, paths, stamp = self._packed
-            if stamp == (job, _stamp(paths)):
+            if stamp == (job, job.stamp(), _stamp(paths)):
                 return packed
         with _process.run(["check", "--client", "--pack", *self.flags], self._setup) as output:
-            packed, paths = Packed(Job(self._overrides, output.readline(), None)), json.loads(output.readline())
-        self._packed = packed, paths, (job, _stamp(paths))
+            packed, paths = Packed(Job(self._overrides, output.readline(), _never_changes)), json.loads(output.readline())
+        self._packed = packed, paths, (job, job.stamp(), _stamp(paths))
         return packed
 
 
@@ -72,6 +67,10 @@ class Packed:
         return self
 
 
+def _never_changes() -> None:
+    return None
+
+
 def _overrides(options: Mapping[str, Any]) -> tuple[str, ...]:
     flags = []
     for key, value in options.items():
@@ -82,12 +81,20 @@ def _overrides(options: Mapping[str, Any]) -> tuple[str, ...]:
     return tuple(flags)
 
 
-@functools.lru_cache(maxsize=64)
-def _places(working_folder: str, *neighbours: str) -> list[tuple[bytes, bytes]]:
-    """Everywhere that seam may look for seam.toml, with the seam.reader that would go with it."""
+@functools.lru_cache(maxsize=256)
+def _job(flags: tuple[str, ...], setup: bytes, working_folder: str, store: str, files: tuple[str, ...]) -> Job:
+    """Watches some files, and everywhere that seam may look for seam.toml, with the seam.reader beside it."""
     here = Path(working_folder)
-    folders = {here, *here.parents, *((here / neighbour).parent for neighbour in neighbours)}
-    return [(bytes(folder / "seam.toml"), bytes(folder / "seam.reader")) for folder in sorted(folders)]
+    folders = {here, *here.parents, *((here / neighbour).parent for neighbour in (store, *files))}
+    places = [(bytes(folder / "seam.toml"), bytes(folder / "seam.reader")) for folder in folders]
+
+    def stamp() -> object:
+        found = [
+            path for place in places if os.access(place[0], os.F_OK) for path in place
+        ]  # most are missing, and stat would raise
+        return _stamp([*files, *found])
+
+    return Job(flags, setup, stamp)
 
 
 def _stamp(paths: Iterable[str | bytes]) -> list[object]:
