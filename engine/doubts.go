@@ -51,7 +51,7 @@ func (e *Engine) Doubt(result Result, of Response) Result {
 		return result
 	}
 	result.Doubts = e.remarkOn(of)
-	if e.expect.IsZero() && !result.Unrelated && of.NoSource == "" {
+	if e.expect.IsZero() && e.reader == nil && e.earlier.Doubts == nil && !result.Unrelated && of.NoSource == "" {
 		return result
 	}
 	if value, err := Parse(string(result.Data)); err == nil {
@@ -86,6 +86,7 @@ func (e *Engine) doubt(result *Result, value *tree.Node, of *Response) {
 		others := slices.DeleteFunc(result.Doubts, func(doubt Doubt) bool { return doubt.Kind == expect.NoSource })
 		result.Doubts = slices.Insert(others, 0, Doubt{Kind: expect.NoSource, Message: of.NoSource})
 	}
+	e.addOpinion(result, value, of.Source)
 }
 
 // rankBySource puts first the suggestions and choices whose values are in the source.

@@ -5,7 +5,7 @@
 // Repair (rules reach the one value that any careful person would read there) or Reject.
 // A rule is one named kind of defect, and a correction is one edit that it made. A reject
 // has faults, which say why, and suggestions, which are valid values that take a guess.
-// A valid value has doubts if it fails what Settings.Expect says of it.
+// A valid value has doubts if it fails what Settings.Expect says of it, or Settings.Reader would have given another.
 //
 // Use Decode to get a Go value in one call, New and Engine.Judge to judge under a JSON
 // Schema, and Engine.NewStream for a response that is still arriving.
@@ -19,6 +19,7 @@ import (
 	"github.com/seam/seam/engine/expect"
 	"github.com/seam/seam/engine/internal/coerce"
 	"github.com/seam/seam/engine/internal/spelling"
+	"github.com/seam/seam/engine/reader"
 	"github.com/seam/seam/engine/reply"
 	"github.com/seam/seam/engine/rule"
 	"github.com/seam/seam/engine/schema"
@@ -35,12 +36,16 @@ type Engine struct {
 	fixes    []savedFix
 	fallback json.RawMessage
 	expect   *expect.Set
+	locale   string
+	// reader may be nil. earlier then has the doubts to carry over, after ForEditOf.
+	reader  *reader.Reader
+	earlier reader.Raised
 }
 
 // New returns an engine. With a nil schema it judges only syntax. It refuses settings that
 // name an unknown rule or locale, a fallback that is not valid, and expectations that do not fit the schema.
 func New(s *schema.Schema, settings Settings) (*Engine, error) {
-	e := &Engine{schema: s, shape: s.Root()}
+	e := &Engine{schema: s, shape: s.Root(), locale: settings.Locale}
 	locale, err := spelling.ParseLocale(settings.Locale)
 	if err != nil {
 		return nil, err
@@ -69,7 +74,7 @@ func New(s *schema.Schema, settings Settings) (*Engine, error) {
 		}
 		e.fallback = result.Data
 	}
-	return e, nil
+	return e.WithReader(settings.Reader), nil
 }
 
 // Schema returns the engine's schema, which may be nil.

@@ -33,6 +33,7 @@ func newItemReader(s *Stream) *itemReader {
 	r := &itemReader{Stream: s, items: *s.engine}
 	if s.engine.shape.WantsList() {
 		r.list = s.engine.shape
+		r.items.reader = nil // it reads whole records
 		r.items.expect = s.engine.expect.ForItems()
 		r.items.fixes = slices.Clone(s.engine.fixes)
 		for i := range r.items.fixes {

@@ -51,6 +51,10 @@ type Result struct {
 	Doubts []Doubt `json:"doubts,omitempty"`
 	// Skipped names the expressions that were not tested, because they read a missing value.
 	Skipped []string `json:"skipped,omitempty"`
+	// Hints are what the reader would doubt if it were surer. They hold nothing.
+	Hints []Doubt `json:"hints,omitempty"`
+	// Risk is higher for data that is likelier to be false, up to 63. It is no probability, and is 0 with no reader.
+	Risk int `json:"risk,omitempty"`
 }
 
 // Rules returns the names of the rules that made corrections, each once.
@@ -209,14 +213,20 @@ func (r *Result) appendDoubts(dst []byte) []byte {
 	if len(r.Doubts) > 0 {
 		dst = appendList(dst, `,"doubts":`, r.Doubts, appendDoubt)
 	}
-	if len(r.Skipped) == 0 {
-		return dst
-	}
 	before := `,"skipped":[`
 	for _, name := range r.Skipped {
 		dst, before = appendString(dst, before, name), ","
 	}
-	return append(dst, ']')
+	if len(r.Skipped) > 0 {
+		dst = append(dst, ']')
+	}
+	if len(r.Hints) > 0 {
+		dst = appendList(dst, `,"hints":`, r.Hints, appendDoubt)
+	}
+	if r.Risk > 0 {
+		dst = strconv.AppendInt(append(dst, `,"risk":`...), int64(r.Risk), 10)
+	}
+	return dst
 }
 
 // AppendJSON appends the event as one JSON object.

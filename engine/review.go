@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/seam/seam/engine/reader"
 	"github.com/seam/seam/engine/rule"
 	"github.com/seam/seam/engine/tree"
 )
@@ -32,10 +33,13 @@ func (e *Engine) Validate(text string) Result {
 }
 
 // ForEditOf returns the engine for an edit of a valid value that had some doubts. It takes those for what
-// the reference lists say of the values that the edit leaves alone.
-func (e *Engine) ForEditOf(value *tree.Node, doubts []Doubt) *Engine {
+// the reader says of the values that the edit leaves alone and, with keepsLists, what the reference lists do.
+func (e *Engine) ForEditOf(value *tree.Node, doubts []Doubt, keepsLists bool) *Engine {
 	edit := *e
-	edit.expect = e.expect.ForEditOf(value, doubts)
+	edit.reader, edit.earlier = nil, reader.Raised{Value: value, Doubts: doubts}
+	if keepsLists {
+		edit.expect = e.expect.ForEditOf(value, doubts)
+	}
 	return &edit
 }
 

@@ -10,6 +10,7 @@ import (
 	"github.com/seam/seam/engine/expect"
 	"github.com/seam/seam/engine/internal/edit"
 	"github.com/seam/seam/engine/internal/spelling"
+	"github.com/seam/seam/engine/reader"
 	"github.com/seam/seam/engine/rule"
 	"github.com/seam/seam/engine/source"
 	"github.com/seam/seam/engine/tree"
@@ -29,6 +30,8 @@ type Settings struct {
 	Fallback json.RawMessage `json:"fallback,omitempty"`
 	// Expect says what is true of the data. A valid value that fails it has doubts.
 	Expect Expectations `json:"expect,omitzero"`
+	// Reader is what was learned from other records, or nil. It adds doubts, and gives each valid result a risk.
+	Reader *reader.Knowledge `json:"-"`
 }
 
 // SavedFixPrefix starts the rule name of a correction made by a Fix.
@@ -129,7 +132,7 @@ func (e *Engine) withoutFixed(doubts []Doubt, value *tree.Node, text string) []D
 	}
 	src := sync.OnceValue(func() *source.Source { return source.New(text) })
 	return slices.DeleteFunc(doubts, func(doubt Doubt) bool {
-		return doubt.Kind == expect.NotInSource && slices.ContainsFunc(e.fixes, func(fix savedFix) bool {
+		return (doubt.Kind == expect.NotInSource || doubt.Kind == expect.WrongPlace) && slices.ContainsFunc(e.fixes, func(fix savedFix) bool {
 			gaveIt := fix.to.Value != nil && tree.Path(fix.path).Matches(doubt.Path) && tree.Equal(fix.to.Value, value.At(doubt.Path))
 			return gaveIt && source.Findable(&fix.from) && src().Has(&fix.from, 0)
 		})

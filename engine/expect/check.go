@@ -131,8 +131,8 @@ func (c *check) testOrder(pointers []string) {
 // mostWithChoices bounds the doubts of one record that get choices, as each reads all the source.
 const mostWithChoices = 16
 
-// shown spells a value for a message.
-func shown(value *tree.Node) string {
+// Shown spells a value for a message.
+func Shown(value *tree.Node) string {
 	const longest = 60
 	if value.IsContainer() {
 		return tree.Shorten(string(value.JSON()), longest)
@@ -142,7 +142,7 @@ func shown(value *tree.Node) string {
 }
 
 func (c *check) addMissing(value *tree.Node, pointer string, unit int) {
-	doubt := Doubt{Kind: NotInSource, Path: pointer, Message: shown(value) + " is not in the source"}
+	doubt := Doubt{Kind: NotInSource, Path: pointer, Message: Shown(value) + " is not in the source"}
 	if len(c.doubts) < mostWithChoices {
 		choices := c.source().Choices(value)
 		if converted := c.source().Converted(value, unit); converted != nil {
@@ -159,13 +159,8 @@ func (c *check) addMissing(value *tree.Node, pointer string, unit int) {
 	c.doubts, c.doubted[value] = append(c.doubts, doubt), true
 }
 
-// offer adds a choice, if it is new and the schema allows it there.
 func (c *check) offer(doubt *Doubt, value *tree.Node) {
-	choice := Choice{value.JSON()}
-	isOffered := slices.ContainsFunc(doubt.Choices, func(offered Choice) bool { return bytes.Equal(offered.Value, choice.Value) })
-	if !isOffered && c.shape.At(c.root, doubt.Path).Valid(value) {
-		doubt.Choices = append(doubt.Choices, choice)
-	}
+	doubt.Offer(value, c.shape.At(c.root, doubt.Path))
 }
 
 // addFailure adds the doubt for an expression. The value that would make it hold is a choice only

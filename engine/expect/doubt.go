@@ -1,8 +1,13 @@
 package expect
 
 import (
+	"bytes"
 	"encoding/json"
+	"slices"
 	"strings"
+
+	"github.com/seam/seam/engine/schema"
+	"github.com/seam/seam/engine/tree"
 )
 
 // The names of the kinds of doubt.
@@ -13,10 +18,17 @@ const (
 	NoSource     = "no-source"
 	DoesNotHold  = "does-not-hold"
 	NotInList    = "not-in-list"
+	WrongPlace   = "wrong-place"
+	Omitted      = "omitted"
+	WrongSign    = "wrong-sign"
+	BadChecksum  = "bad-checksum"
 	Duplicate    = "duplicate"
 	Disagreement = "disagreement"
 	Discarded    = "discarded"
 )
+
+// StockValue is the Name of a NotInSource about a value that was given for several sources, and is in none.
+const StockValue = "stock"
 
 // Kind describes one kind of doubt.
 type Kind struct {
@@ -33,6 +45,10 @@ var kinds = []Kind{
 	{NoSource, "The record has no source to find its values in.", false},
 	{DoesNotHold, "An expression that should be true of every record is false of this one.", true},
 	{NotInList, "The values are not together in any row of a reference list.", false},
+	{WrongPlace, "Like documents have the field's value in another place than this one was taken from.", true},
+	{Omitted, "The source seems to have a value or an item that the record leaves out.", true},
+	{WrongSign, "An amount has another sign than it has in like documents.", true},
+	{BadChecksum, "The field's values have check digits, and this one's are wrong.", true},
 	{Duplicate, "An earlier record looks like the same document.", false},
 	{Disagreement, "The answers for one document differ, and nothing settles which is right.", true},
 	{Discarded, "A person discarded another answer for this document.", false},
@@ -76,6 +92,26 @@ type Doubt struct {
 // Two remarks are the same if they quote the same sentence.
 func (d *Doubt) SameAs(other Doubt) bool {
 	return d.Kind == other.Kind && d.Name == other.Name && d.Path == other.Path && (d.Kind != Remark || d.Message == other.Message)
+}
+
+// Offer adds a choice, if it is new and has the shape that the doubt's path wants.
+func (d *Doubt) Offer(value *tree.Node, shape *schema.Shape) {
+	if shape.Valid(value) {
+		d.AddChoice(Choice{value.JSON()})
+	}
+}
+
+// AddChoice adds a valid choice, if it is new.
+func (d *Doubt) AddChoice(choice Choice) {
+	if !slices.ContainsFunc(d.Choices, func(offered Choice) bool { return bytes.Equal(offered.Value, choice.Value) }) {
+		d.Choices = append(d.Choices, choice)
+	}
+}
+
+// IsLearned reports whether the doubt is the reader's opinion. Such a doubt holds a record, but
+// never counts against a person's value, nor for another answer.
+func (d *Doubt) IsLearned() bool {
+	return d.Kind == WrongPlace || d.Kind == Omitted || d.Kind == WrongSign || d.Kind == BadChecksum || d.Kind == NotInSource && d.Name == StockValue
 }
 
 // Error returns the doubt's path and message.

@@ -248,7 +248,7 @@ func only(rows []int32, wanted func(int32) bool) []int32 {
 // addUnknown doubts the first of some values, none of which is in any row.
 func (c *check) addUnknown(l *listed, values []sought) {
 	first := &values[0]
-	doubt := Doubt{Kind: NotInList, Name: l.name, Path: c.pointerOf(first), Message: shown(first.value) + " is not in the list " + l.name}
+	doubt := Doubt{Kind: NotInList, Name: l.name, Path: c.pointerOf(first), Message: Shown(first.value) + " is not in the list " + l.name}
 	for i := range values[1:] {
 		doubt.Message += ", nor is " + c.named(&values[1+i])
 	}
@@ -269,7 +269,7 @@ func (c *check) addMismatch(l *listed, s *sought, together []*sought, rows []int
 		known = append(known, c.named(other))
 	}
 	doubt := Doubt{Kind: NotInList, Name: l.name, Path: c.pointerOf(s)}
-	doubt.Message = fmt.Sprintf("%s %s %s; %s is known, but with %s", shown(s.value), where, l.name, strings.Join(known, " with "), s.cellsOf(rows))
+	doubt.Message = fmt.Sprintf("%s %s %s; %s is known, but with %s", Shown(s.value), where, l.name, strings.Join(known, " with "), s.cellsOf(rows))
 	switch {
 	case len(c.doubts) >= mostWithChoices:
 	case len(rows) <= fewRows:
@@ -287,7 +287,7 @@ func (s *sought) cellsOf(rows []int32) string {
 	for _, row := range rows {
 		cell := "no " + s.column
 		if text := s.index.cells.at(row); text != "" {
-			cell = shown(s.valueOf(text))
+			cell = Shown(s.valueOf(text))
 		}
 		if slices.Contains(cells, cell) {
 			continue
@@ -311,7 +311,7 @@ func (c *check) offerRows(doubt *Doubt, s *sought, rows []int32) {
 
 func (c *check) pointerOf(s *sought) string { return s.holder.Pointer(c.root) + string(s.within) }
 
-func (c *check) named(s *sought) string { return c.pointerOf(s) + " " + shown(s.value) }
+func (c *check) named(s *sought) string { return c.pointerOf(s) + " " + Shown(s.value) }
 
 // addOnce is for a doubt that each item of a list may raise about one value outside them.
 func (c *check) addOnce(doubt Doubt) {

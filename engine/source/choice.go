@@ -202,12 +202,12 @@ func (s *Source) textLike(text string) []string {
 	if !closest.found() {
 		return nil
 	}
-	return []string{inFormOf(text, strings.ToValidUTF8(s.textOf(closest), "\ufffd"))}
+	return []string{InFormOf(text, strings.ToValidUTF8(s.textOf(closest), "\ufffd"))}
 }
 
-// inFormOf spaces text from the source as the value that it replaces is spaced, where both are codes:
+// InFormOf spaces text from the source as the value that it replaces is spaced, where both are codes:
 // not at all, or in fours. Other text has single spaces.
-func inFormOf(old, text string) string {
+func InFormOf(old, text string) string {
 	const shortestCode, group = 8, 4
 	isCode := func(text string) bool {
 		return len(text) >= shortestCode && strings.ContainsAny(text, lex.Digits) && !strings.ContainsFunc(text, isGap)

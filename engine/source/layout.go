@@ -11,25 +11,27 @@ import (
 	"github.com/seam/seam/engine/internal/spelling"
 )
 
-// cell is a stretch of a line that wide gaps, tabs or bars set apart. A line of prose is one cell.
-type cell struct {
+// Cell is a stretch of a line that wide gaps, tabs or bars set apart. A line of prose is one cell.
+type Cell struct {
 	Span
-	line int
+	// Line counts from 0.
+	Line int
 	// left and right are its first column and the one past its last.
 	left, right int
-	// above and below are the indexes of the cells with which it makes a column, or noCell.
-	// top is that of the column's first cell.
-	above, below, top int
+	// Above and below are the indexes of the cells with which it makes a column, or NoCell.
+	// Top is that of the column's first cell.
+	Above, below, Top int
 }
 
-const noCell = -1
+// NoCell stands for the index of a cell where there is none.
+const NoCell = -1
 
-// cells returns the source's cells in reading order.
-func (s *Source) cells() []cell {
+// Cells returns the source's cells in reading order.
+func (s *Source) Cells() []Cell {
 	if s.layout != nil {
 		return s.layout
 	}
-	cells := []cell{}
+	cells := []Cell{}
 	var last, beforeLast Span // of indexes in cells
 	for line, start := 0, 0; start < len(s.text); line++ {
 		size := strings.IndexAny(s.text[start:], "\n\f")
@@ -51,7 +53,7 @@ func (s *Source) cells() []cell {
 }
 
 // appendCells cuts up the line that runs from start to the end of text.
-func appendCells(cells []cell, text string, start, line int) []cell {
+func appendCells(cells []Cell, text string, start, line int) []Cell {
 	// After a bar or a tab, columns count from a fresh stop, so that unpadded tables line up too.
 	const stopWidth = 1 << 10
 	gap := "  "
@@ -73,43 +75,43 @@ func appendCells(cells []cell, text string, start, line int) []cell {
 		}
 		content := strings.TrimRight(text[start:end], " \r")
 		right := column + utf8.RuneCountInString(content)
-		cells = append(cells, cell{Span{start, start + len(content)}, line, column, right, noCell, noCell, len(cells)})
+		cells = append(cells, Cell{Span{start, start + len(content)}, line, column, right, NoCell, NoCell, len(cells)})
 		column, start = right, start+len(content)
 	}
 	return cells
 }
 
 // stack joins each cell of a row to the one of an upper row that it lies under, unless it lies under several.
-func stack(cells []cell, upper, row Span) {
+func stack(cells []Cell, upper, row Span) {
 	over := upper.Start
 	for i := row.Start; i < row.End; i++ {
 		for over < upper.End && cells[over].right <= cells[i].left {
 			over++
 		}
 		liesUnder := func(j int) bool { return j < upper.End && cells[j].left < cells[i].right }
-		if liesUnder(over) && !liesUnder(over+1) && cells[over].below == noCell && cells[i].above == noCell && !isCovered(cells, over, upper.End, row.Start) {
-			cells[over].below, cells[i].above, cells[i].top = i, over, cells[over].top
+		if liesUnder(over) && !liesUnder(over+1) && cells[over].below == NoCell && cells[i].Above == NoCell && !isCovered(cells, over, upper.End, row.Start) {
+			cells[over].below, cells[i].Above, cells[i].Top = i, over, cells[over].Top
 		}
 	}
 }
 
 // isCovered reports whether one of the cells from first to end, which make a row, lies under a cell.
-func isCovered(cells []cell, upper, first, end int) bool {
+func isCovered(cells []Cell, upper, first, end int) bool {
 	row := cells[first:end]
 	i := sort.Search(len(row), func(i int) bool { return row[i].right > cells[upper].left })
 	return i < len(row) && row[i].left < cells[upper].right
 }
 
-// cellAt returns the index of the cell that holds an offset, or else of the last before it, or noCell.
+// cellAt returns the index of the cell that holds an offset, or else of the last before it, or NoCell.
 func (s *Source) cellAt(offset int) int {
-	cells := s.cells()
+	cells := s.Cells()
 	return sort.Search(len(cells), func(i int) bool { return cells[i].Start > offset }) - 1
 }
 
 // lineAt returns the line of an offset, from 0.
 func (s *Source) lineAt(offset int) int {
-	if i := s.cellAt(offset); i != noCell {
-		return s.layout[i].line
+	if i := s.cellAt(offset); i != NoCell {
+		return s.layout[i].Line
 	}
 	return 0
 }
@@ -126,8 +128,8 @@ type surroundings struct {
 
 func (s *Source) surroundingsOf(place Span) (around surroundings) {
 	const reach = 60
-	cells, i := s.cells(), s.cellAt(place.Start)
-	if i == noCell {
+	cells, i := s.Cells(), s.cellAt(place.Start)
+	if i == NoCell {
 		return around
 	}
 	ending := func(span Span) string { return s.text[max(span.Start, span.End-reach):span.End] }
@@ -136,11 +138,11 @@ func (s *Source) surroundingsOf(place Span) (around surroundings) {
 	if lex.After(around.label, 0, reach).Class == lex.Gap {
 		around.fillsCell = place.End >= own.End || lex.After(s.text[:min(own.End, place.End+reach)], place.End, reach).Class == lex.Gap
 	}
-	if len(spelling.Bare(around.label)) <= len("EUR") && i > 0 && cells[i-1].line == own.line {
+	if len(spelling.Bare(around.label)) <= len("EUR") && i > 0 && cells[i-1].Line == own.Line {
 		around.label = ending(cells[i-1].Span) + " " + around.label
 	}
-	if own.above != noCell {
-		around.above, around.heading = ending(cells[own.above].Span), ending(cells[own.top].Span)
+	if own.Above != NoCell {
+		around.above, around.heading = ending(cells[own.Above].Span), ending(cells[own.Top].Span)
 	}
 	return around
 }
@@ -149,7 +151,7 @@ func (s *Source) surroundingsOf(place Span) (around surroundings) {
 func (s *Source) phrases() iter.Seq[Span] {
 	const mostWords = 24
 	return func(yield func(Span) bool) {
-		for _, c := range s.cells() {
+		for _, c := range s.Cells() {
 			start, words := c.Start, 0
 			end := start
 			for word := range strings.SplitSeq(s.textOf(c.Span), " ") {
@@ -179,17 +181,17 @@ func (s *Source) inColumns() *columns {
 	}
 	var text []byte
 	s.columns = new(columns)
-	cells := s.cells()
+	cells := s.Cells()
 	hasNeighbour := func(i int) bool {
-		return i > 0 && cells[i-1].line == cells[i].line || i+1 < len(cells) && cells[i+1].line == cells[i].line
+		return i > 0 && cells[i-1].Line == cells[i].Line || i+1 < len(cells) && cells[i+1].Line == cells[i].Line
 	}
 	for first := range cells {
-		if cells[first].above != noCell || cells[first].below == noCell {
+		if cells[first].Above != NoCell || cells[first].below == NoCell {
 			continue
 		}
 		column, isInTable := []int{}, false
-		for i := first; i != noCell; i = cells[i].below {
-			column, isInTable = append(column, i), isInTable || hasNeighbour(i) || cells[i].line != cells[first].line+len(column)
+		for i := first; i != NoCell; i = cells[i].below {
+			column, isInTable = append(column, i), isInTable || hasNeighbour(i) || cells[i].Line != cells[first].Line+len(column)
 		}
 		if !isInTable {
 			continue // it reads the same across

@@ -114,7 +114,7 @@ func (p *Picker) Read(span Span) (values []tree.Node) {
 		stretch := New(text)
 		values = slices.DeleteFunc(slices.Clone(p.shape.Enum()), func(member tree.Node) bool { return !stretch.Has(&member, 0) })
 	default:
-		values = nodesOf(tree.String, []string{inFormOf(p.old, text)})
+		values = nodesOf(tree.String, []string{InFormOf(p.old, text)})
 	}
 	return slices.DeleteFunc(values, func(value tree.Node) bool { return !p.shape.Valid(&value) })
 }

@@ -115,7 +115,7 @@ type Source struct {
 
 	// The rest is built when a value first needs it.
 	letters letters
-	layout  []cell
+	layout  []Cell
 	columns *columns
 	amounts map[amount][]Match
 	worded  map[amount][]Match

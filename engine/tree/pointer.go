@@ -79,9 +79,9 @@ func (n *Node) index(step string) int {
 	return -1
 }
 
-// At returns the value at a JSON Pointer, or nil.
+// At returns the value at a JSON Pointer, or nil. n may be nil.
 func (n *Node) At(pointer string) *Node {
-	if pointer == "" {
+	if pointer == "" || n == nil {
 		return n
 	}
 	if pointer[0] != '/' {

@@ -147,7 +147,7 @@ func (s *study) dateOrders(sc *scope) (claims []claim) {
 		}
 		return share
 	}
-	const leastInOrder, leastLead, manyRows = 0.85, 0.1, 200
+	const leastInOrder, leastLead, fewestRows, manyRows = 0.85, 0.1, 50, 200
 	for i, first := range sc.dates {
 		for _, second := range sc.dates[i+1:] {
 			earlier, later := first, second
@@ -159,7 +159,8 @@ func (s *study) dateOrders(sc *scope) (claims []claim) {
 				continue
 			}
 			// If they are all but never one day, then one that is was copied from the other.
-			if sameDay := own.Part + inOrder(later, earlier, 0).Part - own.Whole; own.Whole >= manyRows && sameDay*manyRows <= own.Whole {
+			sameDay := own.Part + inOrder(later, earlier, 0).Part - own.Whole
+			if own.Whole >= fewestRows && sameDay*manyRows <= own.Whole {
 				operator = " > "
 			}
 			claims = append(claims, claim{

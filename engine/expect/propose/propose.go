@@ -37,6 +37,8 @@ type Sample struct {
 	Records []Record
 	// Total is how many records they were drawn from.
 	Total int
+	// IsUnasked means that nobody will look over the sure proposals, which must then allow for fewer odd documents.
+	IsUnasked bool
 }
 
 // The kinds of expectation, named as their keys are in seam.toml. Agree is never proposed, as answers are compared without it,
@@ -208,8 +210,11 @@ func (s *study) unrelatedRecord(i int) int {
 
 // isFew reports whether a count is within a share of a total, with room for a few odd documents.
 func (s *study) isFew(count, total int, share float64) bool {
-	const oddDocuments, mostOdd = 3, 0.075
-	answers := 1.0
+	const oddDocuments = 3
+	answers, mostOdd := 1.0, 0.075
+	if s.IsUnasked {
+		mostOdd = 0.015
+	}
 	if len(s.sameSource) > 1 {
 		answers = float64(len(s.Records)) / float64(len(s.sameSource))
 	}

@@ -6,7 +6,9 @@
 package linear
 
 import (
+	"cmp"
 	"math"
+	"slices"
 	"sync"
 )
 
@@ -51,8 +53,9 @@ type Example struct {
 	Right []int
 	// Weight is how much it teaches, where 1 is usual.
 	Weight float64
-	// MayBeFalse makes it teach less, the less the other examples bear it out.
-	MayBeFalse bool
+	// Suspicion is for one that may be false, and should teach less the less the others bear it out.
+	// It teaches half as much where they give it this probability.
+	Suspicion float64
 }
 
 // Weight is what a feature adds to the score of an option.
@@ -88,24 +91,27 @@ func Train(examples []Example, schedule Schedule) (weights []Weight) {
 			t.learn(&examples[i], pass > 0)
 		}
 	}
-	for feature := range table {
+	for _, feature := range t.moved {
 		if weight := table[feature].weight; max(weight, -weight) > schedule.Smallest {
-			weights = append(weights, Weight{Feature(feature), weight})
+			weights = append(weights, Weight{feature, weight})
 		}
+		table[feature] = slot{}
 	}
-	clear(table[:])
+	slices.SortFunc(weights, func(a, b Weight) int { return cmp.Compare(a.Feature, b.Feature) })
 	return weights
 }
 
 type trainer struct {
 	Schedule
 	table *[Features]slot
+	// moved has each feature that has a weight.
+	moved []Feature
 	// steps is room for one example's probabilities, which become its gradients.
 	steps []float64
 }
 
 func (t *trainer) learn(example *Example, hasOpinion bool) {
-	const halfTrusted, smallestStep = 0.1, 1e-3
+	const smallestStep = 1e-3
 	steps := t.steps[:0]
 	for _, option := range example.Options {
 		var score float32
@@ -121,8 +127,8 @@ func (t *trainer) learn(example *Example, hasOpinion bool) {
 		right += steps[i]
 	}
 	weight := example.Weight
-	if example.MayBeFalse && hasOpinion {
-		weight *= right / (right + halfTrusted)
+	if hasOpinion {
+		weight *= right / (right + example.Suspicion)
 	}
 	for _, i := range example.Right {
 		steps[i] -= steps[i] / right
@@ -138,6 +144,9 @@ func (t *trainer) move(option []Feature, gradient float64) {
 	square := float32(gradient * gradient)
 	for _, feature := range option {
 		s := &t.table[feature%Features]
+		if s.squares == 0 {
+			t.moved = append(t.moved, feature%Features)
+		}
 		s.squares += square
 		s.weight += float32(t.Rate * gradient / math.Sqrt(float64(s.squares)+t.Damping))
 	}

@@ -38,12 +38,12 @@ func TestTrain_FindsTheFeatureThatTheRightOptionsShare(t *testing.T) {
 }
 
 func TestTrain_LearnsLessFromAnExampleThatMayBeFalse(t *testing.T) {
-	train := func(mayBeFalse bool) float32 {
+	train := func(suspicion float64) float32 {
 		usual := Example{Options: [][]Feature{option("net"), option("total")}, Right: []int{1}, Weight: 1}
-		odd := Example{Options: [][]Feature{option("net", "odd"), option("total")}, Right: []int{0}, Weight: 1, MayBeFalse: mayBeFalse}
+		odd := Example{Options: [][]Feature{option("net", "odd"), option("total")}, Right: []int{0}, Weight: 1, Suspicion: suspicion}
 		return weightOf(Train(append(slices.Repeat([]Example{usual}, 30), odd), schedule), "odd")
 	}
-	if doubted, trusted := train(true), train(false); doubted >= trusted {
+	if doubted, trusted := train(0.1), train(0); doubted >= trusted {
 		t.Errorf("it taught %v when doubted, and %v when trusted", doubted, trusted)
 	}
 }

@@ -1,0 +1,267 @@
+package reader
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/seam/seam/engine/internal/linear"
+	"github.com/seam/seam/engine/source"
+	"github.com/seam/seam/engine/tree"
+)
+
+// ask is a question put to one value.
+type ask struct {
+	*question
+	field *field
+	item  *item
+	// value is nil where the record has none. places are where it stands.
+	value  *tree.Node
+	places []place
+
+	options [][]linear.Feature
+	// spots has the spot of each of the first options, or the stretch that it gives. Blank and then elsewhere may follow them.
+	spots []spot
+	// own has the indexes of the options that the record has taken.
+	own []int
+	// near has those that start the same text a little sooner or later. They neither teach nor object.
+	near []int
+}
+
+func (k *ask) blank() int     { return len(k.spots) }
+func (k *ask) elsewhere() int { return len(k.spots) + 1 }
+
+func (k *ask) isSpot(option int) bool { return 0 <= option && option < len(k.spots) }
+
+func (k *ask) pointer() string { return k.item.pointer + k.field.within }
+
+// asks puts a question to each value of its field for which it arises. fold is that of the models
+// which answer the questions that it builds on.
+func (a *answer) asks(f *field, q *question, fold int) (asks []*ask) {
+	items := a.itemsAt(f.item)
+	if q.Topic == whatElse {
+		return []*ask{a.askWhatElse(f, items)}
+	}
+	for i := range items {
+		var k *ask
+		if q.Topic.hasClasses() {
+			k = a.askWhichClass(f, q, &items[i])
+		} else {
+			k = a.askWhichPlace(f, &items[i])
+		}
+		if k != nil && q.Topic == whichEnd {
+			k = a.askWhichEnd(k, k.view(fold).ownOption)
+		}
+		if k != nil {
+			asks = append(asks, k)
+		}
+	}
+	return asks
+}
+
+func (a *answer) newAsk(f *field, q *question, it *item) *ask {
+	k := &ask{question: q, field: f, item: it, value: f.valueIn(it)}
+	if f.IsCopied {
+		k.places = a.placesIn(it, f, k.value)
+	}
+	return k
+}
+
+// askWhichPlace returns nil for an item that nothing but the value itself could find.
+func (a *answer) askWhichPlace(f *field, it *item) *ask {
+	beside := slices.IndexFunc(it.anchors, func(other anchor) bool { return other.field != f })
+	if beside < 0 && !it.isAlone {
+		return nil
+	}
+	k := a.newAsk(f, f.question(whichPlace), it)
+	byWord := func(s spot, word int) int { return s.first - word }
+	start, _ := slices.BinarySearchFunc(a.spots[f.Form], it.from, byWord)
+	end, _ := slices.BinarySearchFunc(a.spots[f.Form], it.to, byWord)
+	k.spots = a.spots[f.Form][start:end]
+	k.options = make([][]linear.Feature, 0, len(k.spots)+2)
+	for i := range k.spots {
+		features := k.spots[i].features
+		if beside >= 0 {
+			features = a.keep(a.appendBeside(append(a.room(), features...), &k.spots[i], it.anchors[beside]))
+		}
+		k.options = append(k.options, features)
+	}
+	k.options = append(k.options, blank, elsewhere)
+	for _, at := range k.places {
+		k.own = append(k.own, at.spot-start)
+		if f.Form == source.Text {
+			const slack = 3
+			for word := max(at.first-slack, a.cellOf(at.first).first, start); word <= min(at.last, end-1); word++ {
+				k.near = append(k.near, word-start)
+			}
+		}
+	}
+	switch {
+	case saysNothing(k.value):
+		k.own = append(k.own, k.blank())
+	case k.own == nil:
+		k.own = []int{k.elsewhere()}
+	}
+	return k
+}
+
+// saysNothing is true of zero too, which a model gives for an amount that is not printed.
+func saysNothing(value *tree.Node) bool {
+	return !source.Findable(value) || strings.Trim(value.Text, "-0.") == "" && value.Kind == tree.Number
+}
+
+// askWhichEnd asks about the text at one of the options of an ask of whichPlace. It returns nil if
+// the value does not stand there, or is wrapped, and so has other cells' words inside it.
+func (a *answer) askWhichEnd(start *ask, option int) *ask {
+	i := slices.IndexFunc(start.places, func(at place) bool { return start.isSpot(option) && at.first == start.spots[option].first })
+	if i < 0 {
+		return nil
+	}
+	k := a.endsFrom(start, start.places[i].first)
+	k.own = []int{start.places[i].last - start.places[i].first}
+	if !k.isSpot(k.own[0]) {
+		return nil
+	}
+	return k
+}
+
+// endsFrom returns an ask with an option for each stretch of a cell that starts at a word.
+func (a *answer) endsFrom(start *ask, first int) *ask {
+	const mostWords = 32
+	k := &ask{question: start.field.question(whichEnd), field: start.field, item: start.item, value: start.value}
+	for last := first; last < min(first+mostWords, a.cellOf(first).end); last++ {
+		k.options = append(k.options, a.keep(a.appendOfEnd(a.room(), first, last)))
+		k.spots = append(k.spots, spot{Span: source.Span{Start: a.words[first].Start, End: a.words[last].End}, first: first, last: last, value: hash(last)})
+	}
+	return k
+}
+
+// askWhatElse offers the spots at which none of a field's values stands. The record's answer is that there is nothing else.
+func (a *answer) askWhatElse(f *field, items []item) *ask {
+	k, spots := &ask{question: f.question(whatElse), field: f, item: a.whole()}, a.spots[f.Form]
+	taken, seen := make([]bool, len(a.words)), map[string]bool{}
+	for i := range items {
+		if value := f.valueIn(&items[i]); value != nil && !seen[value.Text] {
+			seen[value.Text] = true
+			for _, at := range a.placesIn(k.item, f, value) {
+				for word := at.first; word <= at.last; word++ {
+					taken[word] = true
+				}
+			}
+		}
+	}
+	k.spots, k.options = make([]spot, 0, len(spots)), make([][]linear.Feature, 0, len(spots)+1)
+	for i := range spots {
+		if isZero := f.Form == source.Amount && spots[i].value == 0; !isZero && !taken[spots[i].first] {
+			k.spots, k.options = append(k.spots, spots[i]), append(k.options, spots[i].features)
+		}
+	}
+	k.options, k.own = append(k.options, blank), []int{k.blank()}
+	return k
+}
+
+// The classes of whichSign.
+const positive, negative hash = 0, 1
+
+// classOf returns the class of an ask's value, and whether it has one.
+func classOf(about topic, k *ask) (hash, bool) {
+	switch {
+	case about == whichMember:
+		return memberOf(k.value), true
+	case len(k.places) == 0 || saysNothing(k.value):
+		return 0, false
+	case about == whichScale:
+		return hash(k.places[0].scale), true
+	case strings.HasPrefix(numberOf(k.value), "-"):
+		return negative, true
+	}
+	return positive, true
+}
+
+// askWhichClass returns nil for a value that has none of the question's classes.
+func (a *answer) askWhichClass(f *field, q *question, it *item) *ask {
+	k := a.newAsk(f, q, it)
+	class, has := classOf(q.Topic, k)
+	own := slices.Index(q.Classes, class)
+	if !has || own < 0 {
+		return nil
+	}
+	facts := a.factsOf(k)
+	// The commonest class needs no features: the others are weighed against it.
+	k.options, k.own = [][]linear.Feature{nil}, []int{own}
+	for _, class := range q.Classes[1:] {
+		k.options = append(k.options, appendOfClass(make([]linear.Feature, 0, len(facts)), class, facts))
+	}
+	return k
+}
+
+// factsOf returns what may speak for the class of a value: the record's other classes, what is around the value
+// or its item, and the words of the source.
+func (a *answer) factsOf(k *ask) []hash {
+	const mostWords, mostInList, reach = 600, 40, 16
+	facts := []hash{0}
+	if k.Topic != whichMember {
+		facts = append(facts, a.classes...)
+		facts = append(facts, hash(1+count(slices.ContainsFunc(k.places, func(at place) bool { return at.isNegative }))))
+		for _, feature := range a.spots[k.field.Form][k.places[0].spot].features {
+			facts = append(facts, hash(feature))
+		}
+	}
+	if k.item.isAlone {
+		return append(facts, a.vocabulary[:min(len(a.vocabulary), mostWords)]...)
+	}
+	if k.Topic == whichMember && k.item.anchors != nil {
+		at := k.item.anchors[0].word
+		for i := max(k.item.from, at-reach); i < min(k.item.to, at+reach); i++ {
+			facts = append(facts, a.words[i].kind().With(roughly(a.lineOf(&a.words[i])-a.lineOf(&a.words[at]))))
+		}
+	}
+	return append(facts, a.vocabulary[:min(len(a.vocabulary), mostInList)]...)
+}
+
+// view is how a model sees an ask.
+type view struct {
+	// chance is the probability of the record's answer, and ownOption the likeliest option that gives it.
+	chance    float64
+	ownOption int
+	// rival is that of the likeliest other answer. rivalOption is -1 if there is none.
+	rival       float64
+	rivalOption int
+}
+
+// view returns how the model of a fold sees the ask.
+func (k *ask) view(fold int) view {
+	var room [64]float64
+	chances := k.Models[fold].chances(room[:0], k.options)
+	v := view{ownOption: k.own[0], rivalOption: -1}
+	for _, i := range k.own {
+		if chances[i] > chances[v.ownOption] {
+			v.ownOption = i
+		}
+	}
+	for _, options := range [...][]int{k.own, k.near} {
+		for _, i := range options {
+			v.chance, chances[i] = v.chance+chances[i], 0
+		}
+	}
+	for i, chance := range chances {
+		if chance > 0 && (v.rivalOption < 0 || chance > chances[v.rivalOption]) {
+			v.rivalOption = i
+		}
+	}
+	if v.rivalOption < 0 {
+		return v
+	}
+	v.rival = chances[v.rivalOption]
+	for i := 0; k.isSpot(v.rivalOption) && i < len(k.spots); i++ {
+		if i != v.rivalOption && chances[i] > 0 && k.spots[i].value == k.spots[v.rivalOption].value {
+			v.rival += chances[i]
+		}
+	}
+	return v
+}
+
+// likeliest returns the option that the model of a fold would take.
+func (k *ask) likeliest(fold int) int {
+	chances := k.Models[fold].chances(nil, k.options)
+	return slices.Index(chances, slices.Max(chances))
+}
