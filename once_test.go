@@ -113,7 +113,7 @@ func TestEachVersionIsDeliveredOnce(t *testing.T) {
 	s := newSite(t)
 	const count = 3000
 	s.write("in.jsonl", numbered(0, count))
-	s.run(load + "in.jsonl")
+	s.run(load + "--no-learn in.jsonl")
 
 	// The first export is held up by its reader, until the second has said that it waits.
 	slow, second := s.command("export --new"), s.command("export --new -o second.jsonl")

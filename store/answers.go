@@ -15,6 +15,7 @@ import (
 	"github.com/seam/seam/engine"
 	"github.com/seam/seam/engine/agree"
 	"github.com/seam/seam/engine/expect"
+	"github.com/seam/seam/engine/reader"
 	"github.com/seam/seam/engine/tree"
 	"github.com/seam/seam/store/filter"
 	"github.com/seam/seam/store/internal/index"
@@ -183,7 +184,7 @@ func (t *Tx) offerAnswers(r *Record) error {
 			continue
 		}
 		for _, d := range t.conflicts(answers[own], other) {
-			o := offer{record: other.Number}
+			o := offer{record: other.Number, against: other.against(d.Pointer)}
 			if d.Theirs != nil {
 				o.value = d.Theirs.JSON()
 			}
@@ -196,6 +197,11 @@ func (t *Tx) offerAnswers(r *Record) error {
 		doubt := &r.Doubts[i]
 		if !isDisagreement(*doubt) || offers[doubt.Path] == nil {
 			continue
+		}
+		// The reader's choice comes first, even if that is the record's own value.
+		slices.SortStableFunc(offers[doubt.Path], func(a, b offer) int { return a.against - b.against })
+		if value := answers[own].Compared.Value.At(doubt.Path); value != nil && r.Result.Risk > 0 && r.against(doubt.Path) < offers[doubt.Path][0].against {
+			doubt.Choices = append(doubt.Choices, expect.Choice{Value: value.JSON()})
 		}
 		var named []string
 		for _, o := range offers[doubt.Path] {
@@ -211,6 +217,22 @@ func (t *Tx) offerAnswers(r *Record) error {
 
 // offer is another answer's value, which is nil if it leaves that out.
 type offer struct {
-	record int
-	value  json.RawMessage
+	record  int
+	value   json.RawMessage
+	against int
+}
+
+// against returns a number that is greater, the more the reader has against the record's value at a pointer.
+func (r *Record) against(pointer string) int {
+	const forHint, forDoubt = reader.MostRisk + 1, 2 * (reader.MostRisk + 1)
+	isAbout := func(doubt engine.Doubt) bool {
+		return !isDisagreement(doubt) && doubt.Path != "" && tree.Path(doubt.Path).Overlaps(tree.Path(pointer))
+	}
+	switch {
+	case slices.ContainsFunc(r.Doubts, isAbout):
+		return forDoubt + r.Result.Risk
+	case slices.ContainsFunc(r.Reasons(), isAbout):
+		return forHint + r.Result.Risk
+	}
+	return r.Result.Risk
 }

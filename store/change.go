@@ -114,19 +114,23 @@ func (t *Tx) Revise(event int, record *Record, next Revision) {
 	}
 }
 
-// Rejudge judges new records again under a stored profile, as part of the transaction's latest event.
-func (t *Tx) Rejudge(records *roaring.Bitmap, profile ProfileID) {
+// Rejudge judges new records again under a profile and the store's reader, as part of the transaction's latest event.
+func (t *Tx) Rejudge(records *roaring.Bitmap, p Profile) {
+	t.PutProfile(p)
+	profile := p.ID()
 	judge := t.catalog.engine(profile)
 	if judge == nil {
 		return
 	}
+	judge = judge.WithReader(t.Reader(p))
 	set := newChangeSet()
 	for chunk := range t.inChunks(records) {
 		for _, r := range chunk {
 			next := Revision{Decision: Decision{DecidedAt: r.LoadedAt}, Rechecked: r.loaded.Renewed(profile, new(judge.Judge(r.Response)))}
-			e := newEffect(r, r.With(next), r.entryFor(&next))
-			t.DB.Fail(e.err)
-			set.add(&e)
+			if e := effectOf(r, next, r.entryFor(&next)); e.after != nil {
+				t.DB.Fail(e.err)
+				set.add(&e)
+			}
 		}
 	}
 	t.revise(t.event, set)

@@ -229,9 +229,11 @@ func (r *Record) describe(a *document.Answer) {
 	a.Value = Tree(r.Value())
 	a.Valid = a.Value != nil && len(r.Faults) == 0 && (r.Edit != nil || r.Result.Verdict != engine.Reject)
 	for _, doubt := range r.Doubts {
-		if doubt.Kind != expect.NoSource {
+		// The reader's doubt must not make an answer give way, as the other would then be approved on its word.
+		if doubt.Kind != expect.NoSource && !doubt.IsLearned() {
 			a.Doubts = append(a.Doubts, doubt.Path)
 		}
+		a.IsHeld = a.IsHeld || doubt.IsLearned()
 	}
 	decision := &r.revision.Decision
 	if !decision.byPerson() {

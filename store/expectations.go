@@ -17,11 +17,12 @@ import (
 )
 
 // givenExpectations are those that one table of one seam.toml gave a schema. They stay in force until
-// they are taken out of that file. File is zero for those that came from no file that is known.
+// they are taken out of that file. File is zero for those that were learned, or came from no file that is known.
 type givenExpectations struct {
-	File   location            `json:"file"`
-	Table  string              `json:"table,omitempty"`
-	Expect engine.Expectations `json:"expect"`
+	File      location            `json:"file"`
+	Table     string              `json:"table,omitempty"`
+	Expect    engine.Expectations `json:"expect"`
+	IsLearned bool                `json:"learned,omitempty"`
 }
 
 // InForce is what a store expects of a profile's schema.
@@ -95,6 +96,7 @@ func (t *Tx) TakeUp(p Profile, from Giver) (InForce, error) {
 	}
 	force.Ended = before.Only(func(one engine.Expectations) bool { return hasEnded(one, force.All) })
 	if force.Changed {
+		known.Learning.Declined = known.Learning.Declined.With(force.Ended)
 		c.save(known)
 	}
 	force.FirstName = known.Names[0].Path
@@ -113,7 +115,7 @@ func (c *catalog) given(p *Profile, from Giver) givenExpectations {
 		return givenExpectations{Expect: p.Settings.Expect}
 	}
 	table := from.File.TableOf(from.SchemaPath)
-	return givenExpectations{c.locate(db.RealPath(from.File.Path())), table, from.File.Expectations(table)}
+	return givenExpectations{File: c.locate(db.RealPath(from.File.Path())), Table: table, Expect: from.File.Expectations(table)}
 }
 
 // hasEnded is false of an expression or a list that has only been reworded.
@@ -138,6 +140,7 @@ func (t *Tx) StopExpecting(p Profile, ended engine.Expectations) {
 	for i := range known.Expected {
 		known.Expected[i].Expect = known.Expected[i].Expect.Without(ended)
 	}
+	known.Learning.Declined = known.Learning.Declined.With(ended)
 	t.catalog.save(known)
 }
 
@@ -194,7 +197,7 @@ func (c *catalog) replace(known *knownSchema, now givenExpectations, file *confi
 	for _, old := range known.Expected {
 		_, err := os.Stat(c.pathNow(old.File))
 		switch isSameFile := file != nil && old.File.Path != "" && c.isAt(old.File, now.File.Path); {
-		case old.File.Path == "" && file == nil, isSameFile && file.Exists() && old.Table == now.Table:
+		case old.File.Path == "" && file == nil && !old.IsLearned, isSameFile && file.Exists() && old.Table == now.Table:
 			continue
 		case isSameFile && file.Exists():
 			old.File, old.Expect = now.File, file.StillExpects(old.Table, old.Expect)

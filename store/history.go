@@ -32,6 +32,7 @@ const (
 	ActionNote       Action = "note"
 	ActionImport     Action = "import"
 	ActionRecheck    Action = "recheck"
+	ActionLearn      Action = "learn"
 	ActionRetry      Action = "retry"
 	ActionAudit      Action = "audit"
 	ActionUndo       Action = "undo"
@@ -59,6 +60,8 @@ func (e Event) String() string {
 	verb, records := string(e.Action), Plural(e.Count, "record")
 	if e.Action == ActionSuggestion {
 		verb = "take a suggestion for"
+	} else if e.Action == ActionLearn {
+		verb = "apply what was learned to"
 	}
 	if e.Count == 1 && e.First > 0 {
 		records = fmt.Sprintf("record %d", e.First)

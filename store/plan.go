@@ -183,7 +183,9 @@ func (p *Plan) write(t *Tx) error {
 	}
 	if !records.IsEmpty() {
 		event := t.NewEvent(p.step.Action, t.store.user, p.step.Detail)
-		t.PushStep(event)
+		if p.step.Action != ActionLearn { // it is part of a load
+			t.PushStep(event)
+		}
 		event.User = p.step.By
 		t.Log(event, records)
 		t.revise(event.Number, p.changes)

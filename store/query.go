@@ -29,7 +29,7 @@ type query struct {
 }
 
 func (s *Store) query(t *Tx, where filter.Filter) (query, error) {
-	q := query{candidates: Selection{t.Index.LookUp(index.All), t.Version()}}
+	q := query{candidates: t.Select(t.Index.LookUp(index.All))}
 	var indexed []filter.Condition
 	for _, c := range where.Conditions() {
 		if err := t.check(&c); err != nil {

@@ -13,7 +13,6 @@ import (
 	"golang.org/x/sync/errgroup"
 
 	"github.com/seam/seam/engine"
-	"github.com/seam/seam/store/internal/index"
 )
 
 // Long reads are cut into chunks, so that memory stays flat and writers get their turn.
@@ -203,6 +202,14 @@ type Row struct {
 	record *Record
 }
 
+// Reasons is that of the Record.
+func (r *Row) Reasons() []engine.Doubt {
+	if r.record == nil {
+		return nil
+	}
+	return r.record.Reasons()
+}
+
 // Length returns the size of the record's response, in bytes.
 func (r *Row) Length() int {
 	if r.record == nil {
@@ -229,7 +236,7 @@ func (s *Store) Rows(ctx context.Context, selection Selection, first, count int)
 	window := selection.Slice(first, first+min(count, selection.Len()))
 	return Read(ctx, s, func(t *Tx) ([]Row, error) {
 		rows := make([]Row, 0, window.Len())
-		for number := range index.Members(window.Bitmap()) {
+		for number := range window.Numbers() {
 			if r, err := t.Record(number, Latest); err != nil {
 				rows = append(rows, Row{Number: number, Err: err})
 			} else {

@@ -63,7 +63,7 @@ func (s *Store) search(ctx context.Context, q query, report func(Selection, Prog
 		found.Or(hits)
 		progress.Done, progress.Records = progress.Done+int64(part.Len()), index.Size(found)
 		if firstMatches || time.Since(reported) >= reportEvery {
-			report(Selection{found.Clone(), q.candidates.seen}, progress)
+			report(Selection{records: found.Clone(), seen: q.candidates.seen}, progress)
 			reported = time.Now()
 		}
 	}
@@ -72,7 +72,7 @@ func (s *Store) search(ctx context.Context, q query, report func(Selection, Prog
 			return Selection{}, err
 		}
 	}
-	return Selection{found, q.candidates.seen}, nil
+	return Selection{records: found, seen: q.candidates.seen}, nil
 }
 
 // FirstMatches returns the matches that can be had at once, and whether those are all.

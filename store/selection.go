@@ -2,33 +2,82 @@ package store
 
 import (
 	"context"
+	"iter"
+	"slices"
 
 	"github.com/RoaringBitmap/roaring/v2"
 
 	"github.com/seam/seam/store/internal/index"
 )
 
-// Selection is a fixed set of records in load order, as they were seen at one moment. A decision
+// Selection is a fixed set of records, in load order unless ByRisk gave it another, as they were seen at one moment. A decision
 // on it fails with a *ConflictError if someone else has changed one of them since.
 // It is an immutable value, and the zero Selection is empty.
 type Selection struct {
 	records *roaring.Bitmap
 	// seen is the version of the store at that moment.
 	seen int
+	// tiers, if there are any, give the order of the rows. Each record is in one, and each is in load order.
+	tiers []*roaring.Bitmap
+}
+
+// with returns other records, as seen at a version, in the selection's order. Those that it lacks come last.
+func (s Selection) with(records *roaring.Bitmap, seen int) Selection {
+	other := Selection{records: records, seen: seen}
+	if s.tiers == nil {
+		return other
+	}
+	for _, tier := range append(slices.Clip(s.tiers), roaring.AndNot(records, s.Bitmap())) {
+		if kept := roaring.And(tier, records); !kept.IsEmpty() {
+			other.tiers = append(other.tiers, kept)
+		}
+	}
+	return other
+}
+
+// inTiers returns one tier for a selection in load order.
+func (s Selection) inTiers() []*roaring.Bitmap {
+	if s.tiers == nil {
+		return []*roaring.Bitmap{s.Bitmap()}
+	}
+	return s.tiers
+}
+
+// IsByRisk reports whether the rows are in the order that ByRisk gave.
+func (s Selection) IsByRisk() bool { return s.tiers != nil }
+
+// Numbers yields the records' numbers in the order of their rows.
+func (s Selection) Numbers() iter.Seq[int] {
+	return func(yield func(int) bool) {
+		for _, tier := range s.inTiers() {
+			for number := range index.Members(tier) {
+				if !yield(number) {
+					return
+				}
+			}
+		}
+	}
 }
 
 // Select makes a selection of records as the transaction sees them.
-func (t *Tx) Select(records *roaring.Bitmap) Selection { return Selection{records, t.Version()} }
+func (t *Tx) Select(records *roaring.Bitmap) Selection {
+	return Selection{records: records, seen: t.Version()}
+}
+
+// Is reports whether two selections are copies of one.
+func (s Selection) Is(other Selection) bool {
+	return s.records == other.records && s.seen == other.seen && slices.Equal(s.tiers, other.tiers)
+}
 
 // Seen returns the version of the store at which the records were selected.
 func (s Selection) Seen() int { return s.seen }
 
 // AsAt returns the same records, as they were at another version of the store.
-func (s Selection) AsAt(version int) Selection { return Selection{s.records, version} }
+func (s Selection) AsAt(version int) Selection { return Selection{s.records, version, s.tiers} }
 
 // Among returns the records that are also in others.
 func (s Selection) Among(others *roaring.Bitmap) Selection {
-	return Selection{roaring.And(s.Bitmap(), others), s.seen}
+	return s.with(roaring.And(s.Bitmap(), others), s.seen)
 }
 
 // Bitmap returns the records' numbers. It must not be changed.
@@ -44,19 +93,29 @@ func (s Selection) Len() int { return index.Size(s.Bitmap()) }
 
 // At returns the record number in a row, or 0 if there is no such row.
 func (s Selection) At(row int) int {
-	if row < 0 || row >= s.Len() {
-		return 0
+	for _, tier := range s.inTiers() {
+		if 0 <= row && row < index.Size(tier) {
+			number, _ := tier.Select(uint32(row))
+			return int(number)
+		}
+		row -= index.Size(tier)
 	}
-	number, _ := s.records.Select(uint32(row))
-	return int(number)
+	return 0
 }
 
 // Find returns the row of a record or, if it is not selected, of the first record after it.
+// In the order of risk, that is the first row.
 func (s Selection) Find(number int) (row int, found bool) {
 	if number < 1 {
 		return 0, false
 	}
-	return int(s.Bitmap().Rank(uint32(number - 1))), s.Bitmap().ContainsInt(number)
+	for _, tier := range s.inTiers() {
+		if s.tiers == nil || tier.ContainsInt(number) {
+			return row + int(tier.Rank(uint32(number-1))), tier.ContainsInt(number)
+		}
+		row += index.Size(tier)
+	}
+	return 0, false
 }
 
 // Union returns the records of both selections. Marks are kept with Union and Without.
@@ -67,33 +126,46 @@ func (s Selection) Union(other Selection) Selection {
 	case other.Len() == 0:
 		return s
 	default:
-		return Selection{roaring.Or(s.records, other.records), min(s.seen, other.seen)}
+		return s.with(roaring.Or(s.records, other.records), min(s.seen, other.seen))
 	}
 }
 
 // Refresh adds the records of newer that come after the last of s, so that rows stay put while records arrive.
 func (s Selection) Refresh(newer Selection) Selection {
-	first, _ := newer.Find(s.At(s.Len()-1) + 1)
-	return s.Union(newer.Slice(first, newer.Len()))
+	if s.Len() == 0 {
+		return newer
+	}
+	return s.Union(newer.Among(index.Span(int(s.records.Maximum())+1, Latest)))
 }
 
 // Without returns the records that are not in other.
 func (s Selection) Without(other Selection) Selection {
-	return Selection{roaring.AndNot(s.Bitmap(), other.Bitmap()), s.seen}
+	return s.with(roaring.AndNot(s.Bitmap(), other.Bitmap()), s.seen)
 }
 
 // Slice returns the rows from first up to but not including end.
 func (s Selection) Slice(first, end int) Selection {
-	first, end = max(first, 0), min(end, s.Len())
-	if first >= end {
+	var parts []*roaring.Bitmap
+	for _, tier := range s.inTiers() {
+		rows := Selection{records: tier}
+		if from, to := max(first, 0), min(end, rows.Len()); from < to {
+			parts = append(parts, roaring.And(tier, index.Span(rows.At(from), rows.At(to-1)+1)))
+		}
+		first, end = first-rows.Len(), end-rows.Len()
+	}
+	if parts == nil {
 		return Selection{}
 	}
-	return Selection{roaring.And(s.records, index.Span(s.At(first), s.At(end-1)+1)), s.seen}
+	slice := Selection{records: roaring.FastOr(parts...), seen: s.seen}
+	if s.IsByRisk() {
+		slice.tiers = parts
+	}
+	return slice
 }
 
 // Only selects one record, as it was read.
 func Only(record *Record) Selection {
-	return Selection{roaring.BitmapOf(uint32(record.Number)), record.seen}
+	return Selection{records: roaring.BitmapOf(uint32(record.Number)), seen: record.seen}
 }
 
 // SelectNumbers selects records by number, or returns ErrNoRecord.

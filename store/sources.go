@@ -143,3 +143,15 @@ func (t *Tx) forgetSources(numbers *roaring.Bitmap) {
 	}
 	t.DB.DeleteNumbered(db.Sources, numbers)
 }
+
+// HasSources reports whether any of a few records, from all through some, has a source.
+func (t *Tx) HasSources(records *roaring.Bitmap) bool {
+	const mostRead = 32
+	all := Selection{records: records}
+	for row := 0; row < all.Len(); row += 1 + all.Len()/mostRead {
+		if r := t.read(all.At(row)); r != nil && r.Source != "" {
+			return true
+		}
+	}
+	return false
+}

@@ -97,6 +97,9 @@ func (r *Record) appendDoubtTerms(terms []index.Term) []index.Term {
 			terms = append(terms, index.Of(filter.Path, index.Clip(tree.Fold(doubt.Path))))
 		}
 	}
+	if r.Result.Risk > 0 {
+		terms = append(terms, riskTerms[r.Result.Risk])
+	}
 	if len(r.Overruled) > 0 {
 		terms = append(terms, index.HasOverruled)
 	}

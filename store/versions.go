@@ -27,7 +27,8 @@ type knownSchema struct {
 	// Expected is what is in force, by the file that gave it.
 	Expected []givenExpectations `json:"expected,omitempty"`
 	// Lists are the files of all the reference lists that it has had.
-	Lists []location `json:"lists,omitempty"`
+	Lists    []location `json:"lists,omitempty"`
+	Learning Learning   `json:"learning,omitzero"`
 }
 
 // schemaProfile is a profile of a schema, with as much of it as is needed without compiling it.

@@ -3,6 +3,7 @@
 package config
 
 import (
+	"cmp"
 	"fmt"
 	"maps"
 	"os"
@@ -205,8 +206,18 @@ func (f *File) Configure(setup schemas.Setup) (schemas.Setup, error) {
 	if err != nil {
 		return setup, err
 	}
-	setup.Settings, setup.Files = own.Settings(setup.Name, engine.Settings{}), append(setup.Files, f.path, own.path)
-	return setup, nil
+	setup.Settings, setup.Files = own.Settings(setup.Name, engine.Settings{}), append(setup.Files, f.path, own.path, own.ReaderPath())
+	if setup.Name != "" {
+		setup.Settings.Reader, err = own.Reader(setup.Name)
+	}
+	return setup, err
+}
+
+// Learns reports whether a load may learn from the records of the schema with that Setup name.
+func (f *File) Learns(name string) bool {
+	now := f.contents.Load()
+	learns := cmp.Or(now.Schemas[f.TableOf(name)].Learn, now.Learn)
+	return learns == nil || *learns
 }
 
 // Settings returns base with each setting that the file gives for a schema replaced. The name

@@ -22,12 +22,14 @@ import (
 // that came with a cloned folder cannot steer seam retry.
 type document struct {
 	Schema string `toml:"schema"`
+	Learn  *bool  `toml:"learn"`
 	Overrides
 	Schemas map[string]schemaTable `toml:"schemas"`
 }
 
 type schemaTable struct {
 	Overrides
+	Learn  *bool               `toml:"learn"`
 	Fixes  []fixTable          `toml:"fixes"`
 	Expect engine.Expectations `toml:"expect"`
 }
@@ -129,8 +131,8 @@ func decodeError(path string, err error) error {
 	if unknown, ok := errors.AsType[*toml.StrictMissingError](err); ok {
 		first := unknown.Errors[0]
 		line, _ := first.Position()
-		return fmt.Errorf("%s:%d: unknown key %s. The file takes schema, locale, off and trust; "+
-			"a [schemas.NAME] table takes locale, off, trust, fixes and expect; a fix takes name, path, from, and to or delete; "+
+		return fmt.Errorf("%s:%d: unknown key %s. The file takes schema, locale, off, trust and learn; "+
+			"a [schemas.NAME] table takes locale, off, trust, learn, fixes and expect; a fix takes name, path, from, and to or delete; "+
 			"expect takes in_source, agree, unique, holds and in_list; a list takes file, match, sheet and encoding",
 			path, line, strings.Join(first.Key(), "."))
 	}

@@ -56,6 +56,13 @@ var falsehoods = []falsehood{
 		*v = *earlier
 		v.heading = "COPY\n"
 	}},
+	{
+		name: "subtotal-as-total",
+		needs: func(v, _ *invoice) {
+			v.items = append(v.items, item{sku: "FRT-1000", description: "Freight, standard", qty: 1, price: 48_50})
+		},
+		tell: func(a *answer) string { return a.with("total", a.subtotal().String()) },
+	},
 }
 
 // ambiguousDay returns a day of the invoice's month that could be another month.

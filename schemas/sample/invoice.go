@@ -115,12 +115,24 @@ func (v *invoice) total() (sum cents) {
 	return sum
 }
 
+// isCharge is true of an item that a document adds after a subtotal, if it comes last.
+func (i item) isCharge() bool { return strings.HasPrefix(i.sku, "FRT") || strings.HasPrefix(i.sku, "SVC") }
+
+// subtotal leaves out the last item.
+func (v *invoice) subtotal() cents {
+	last := v.items[len(v.items)-1]
+	return v.total() - last.price*cents(last.qty)
+}
+
 // document returns the text that a model would be given.
 func (v *invoice) document() string {
 	var text strings.Builder
 	fmt.Fprintf(&text, "%s%s\nInvoice %s\nDate: %s\nDue:  %s\n\n",
 		v.heading, v.vendor, v.number, v.issued.Format(v.dateLayout), v.due.Format(v.dateLayout))
-	for _, item := range v.items {
+	for i, item := range v.items {
+		if i == len(v.items)-1 && item.isCharge() {
+			fmt.Fprintf(&text, "Subtotal %26s\n", v.subtotal().grouped())
+		}
 		fmt.Fprintf(&text, "%s  %s\n%12d x %8s %11s\n",
 			item.sku, item.description, item.qty, item.price.grouped(), (item.price * cents(item.qty)).grouped())
 	}

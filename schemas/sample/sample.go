@@ -43,7 +43,7 @@ type Batch struct {
 	// Styles adds them in five house styles, of about 2 KB each.
 	Styles bool
 	// False is about how many of the sound responses are untrue: a wrong total, a dropped line, an
-	// invented number, a swapped day and month, or a second scan of an earlier invoice.
+	// invented number, a swapped day and month, a second scan of an earlier invoice, or a subtotal as the total.
 	False int
 }
 

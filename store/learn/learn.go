@@ -1,48 +1,39 @@
-// Package learn proposes expectations from the stored records, and takes those that are chosen.
-// It is the one operation behind seam learn, a load's remark and the console's Fields screen.
-// Package propose does the reasoning; this one draws the sample, saves and rechecks.
+// Package learn finds what is true of the stored records, and applies it: expectations, and the reader.
+// It is the one operation behind a load's learning, seam learn and the console's Fields screen.
+// Packages propose and reader do the reasoning; this one draws the samples, saves and rechecks.
 // Of the other operations, it imports only review.
 package learn
 
 import (
 	"cmp"
 	"context"
-	"fmt"
 	"maps"
 	"math"
-	"math/bits"
 	"math/rand/v2"
 	"slices"
-	"strings"
 
 	"github.com/RoaringBitmap/roaring/v2"
 
 	"github.com/seam/seam/engine"
 	"github.com/seam/seam/engine/expect/propose"
+	"github.com/seam/seam/engine/reader"
 	"github.com/seam/seam/schemas/config"
 	"github.com/seam/seam/store"
 	"github.com/seam/seam/store/filter"
 	"github.com/seam/seam/store/internal/index"
-	"github.com/seam/seam/store/review"
 )
 
 // The sizes of a sample, in records. Large records make a smaller one.
 const (
 	FullSample = 5000
-	// QuickSample is enough to tell whether there is anything to learn.
-	QuickSample = 500
+	// quickSample is for a load.
+	quickSample = 500
 
 	// bytesForEach is the text that a sample may hold, for each record of its size.
 	bytesForEach = 8 << 10
 	// mostAnswers bounds the records that are read for one id.
 	mostAnswers = 16
 )
-
-// IsWorthALook reports whether a quick survey may have news, now that added of total records are new.
-// A survey takes longer than a small load, so a run of those gets one only each time the total doubles.
-func IsWorthALook(total, added int) bool {
-	return added >= QuickSample || bits.Len(uint(total)) > bits.Len(uint(max(total-added, 0)))
-}
 
 // Survey is what the records of one schema show.
 type Survey struct {
@@ -51,10 +42,14 @@ type Survey struct {
 	// profile is that of its latest record, and giver has its settings file.
 	profile store.Profile
 	giver   store.Giver
+	// among are the records that may be learned from.
+	among *roaring.Bitmap
+	// Skills are those of the reader that the store has.
+	Skills []reader.Skill
 	// Records counts the valid ones that are not discarded, and Sampled those that were read.
 	Records, Sampled int
-	// Expected is what the store and seam.toml already expect. Unapplied means that some records were judged
-	// under other expectations, as after an undo or an edit of the file.
+	// Expected is what the store and seam.toml already expect. Unapplied means that some records which nobody has
+	// decided were judged under other expectations, as after an undo or an edit of the file.
 	Expected  engine.Expectations
 	Unapplied bool
 	propose.Findings
@@ -76,8 +71,7 @@ func Run(ctx context.Context, s *store.Store, selection store.Selection, configF
 	var surveys []Survey
 	var sampled []*roaring.Bitmap
 	err := s.View(ctx, func(t *store.Tx) error {
-		records := roaring.AndNot(selection.Bitmap(), t.Index.LookUp(index.Of(filter.Verdict, engine.Reject)))
-		records.AndNot(t.Index.LookUp(index.Of(filter.State, store.StateDiscarded)))
+		records := learnable(t, selection.Bitmap())
 		// A schema's file may have been edited. The version of the latest record is the one that counts.
 		uses := t.ProfilesOf(records)
 		slices.SortFunc(uses, func(a, b store.ProfileUse) int {
@@ -87,11 +81,16 @@ func Run(ctx context.Context, s *store.Store, selection store.Selection, configF
 			if latest.Schema == nil || latest.SchemaName == "" || i > 0 && uses[i-1].SchemaName == latest.SchemaName {
 				continue
 			}
-			survey, records, err := newSurvey(t, latest, uses[i:], configFile)
+			survey, err := newSurvey(t, latest, records, configFile)
 			if err != nil {
 				return err
 			}
-			surveys, sampled = append(surveys, survey), append(sampled, records)
+			named := slices.DeleteFunc(slices.Clone(uses), func(use store.ProfileUse) bool { return use.SchemaName != latest.SchemaName })
+			decided := t.Decided()
+			survey.Unapplied = slices.ContainsFunc(named, func(use store.ProfileUse) bool {
+				return use.SameSchema(latest.Profile) && !use.Settings.Expect.Equal(survey.Expected) && !roaring.AndNot(use.Records, decided).IsEmpty()
+			})
+			surveys, sampled = append(surveys, survey), append(sampled, survey.inOwnVersion(named))
 		}
 		return nil
 	})
@@ -101,30 +100,46 @@ func Run(ctx context.Context, s *store.Store, selection store.Selection, configF
 	return surveys, err
 }
 
-// newSurvey also returns those records of uses that have the latest one's schema.
-func newSurvey(t *store.Tx, latest store.ProfileUse, uses []store.ProfileUse, configFile *config.File) (_ Survey, _ *roaring.Bitmap, err error) {
-	v := Survey{Schema: latest.SchemaName, profile: latest.Profile, giver: store.Giver{SchemaPath: t.SchemaPath(latest.ID, latest.Profile)}}
+// learnable returns those of some records that are valid and not discarded.
+func learnable(t *store.Tx, records *roaring.Bitmap) *roaring.Bitmap {
+	valid := roaring.AndNot(records, t.Index.LookUp(index.Of(filter.Verdict, engine.Reject)))
+	valid.AndNot(t.Index.LookUp(index.Of(filter.State, store.StateDiscarded)))
+	return valid
+}
+
+func newSurvey(t *store.Tx, latest store.ProfileUse, among *roaring.Bitmap, configFile *config.File) (_ Survey, err error) {
+	v := Survey{Schema: latest.SchemaName, profile: latest.Profile, among: among, giver: store.Giver{SchemaPath: t.SchemaPath(latest.ID, latest.Profile)}}
 	v.giver.File, err = configFile.For(v.giver.SchemaPath)
 	if err != nil {
-		return v, nil, err
+		return v, err
 	}
 	force, err := t.TakeUp(v.profile, v.giver)
 	v.Expected = force.Profile.Settings.Expect
+	if known := t.Reader(v.profile); known != nil {
+		v.Skills = known.Skills()
+	}
+	return v, err
+}
+
+// inOwnVersion returns the records of those uses that have the survey's version of the schema.
+func (v *Survey) inOwnVersion(uses []store.ProfileUse) *roaring.Bitmap {
 	records := roaring.New()
 	for _, use := range uses {
-		if use.SchemaName == latest.SchemaName && use.SameSchema(latest.Profile) {
+		if use.SameSchema(v.profile) {
 			records.Or(use.Records)
-			v.Unapplied = v.Unapplied || !use.Settings.Expect.Equal(v.Expected)
 		}
 	}
-	return v, records, err
+	return records
 }
 
 // File returns the path of the settings file in which the schema's expectations are saved.
 func (v *Survey) File() string { return v.giver.File.Path() }
 
+// ReaderFile returns that of the file in which its reader is.
+func (v *Survey) ReaderFile() string { return v.giver.File.ReaderPath() }
+
 func (v *Survey) study(ctx context.Context, s *store.Store, records store.Selection, size int) (err error) {
-	sample := propose.Sample{Locale: v.profile.Settings.Locale, Expected: v.Expected, Total: records.Len()}
+	sample := propose.Sample{Locale: v.profile.Settings.Locale, Expected: v.Expected, Total: records.Len(), IsUnasked: size == quickSample}
 	sample.Schema, err = v.profile.CompileSchema()
 	if err != nil {
 		return err
@@ -184,71 +199,4 @@ func draw(ctx context.Context, s *store.Store, records store.Selection, size int
 		sample = append(sample, read[number])
 	}
 	return sample, nil
-}
-
-// Choice is the proposals that are taken from a survey, and those of its expectations that are given up.
-type Choice struct {
-	Survey    *Survey
-	Proposals []propose.Proposal
-	Removed   engine.Expectations
-}
-
-// Expectations returns all that the schema expects after the choice.
-func (c Choice) Expectations() engine.Expectations {
-	x := c.Survey.Expected.Without(c.Removed)
-	for i := range c.Proposals {
-		x = x.With(c.Proposals[i].Expectations())
-	}
-	return x
-}
-
-func (c Choice) save() error {
-	giver := c.Survey.giver
-	if err := giver.File.StopExpecting(giver.SchemaPath, c.Removed); err != nil {
-		return err
-	}
-	return giver.File.Expect(giver.SchemaPath, c.Expectations())
-}
-
-// Take saves choices to seam.toml, has the store take them up, and rechecks all the records of their
-// schemas as one step of undo. Each batch keeps its other settings. Progress may be nil.
-func Take(ctx context.Context, s *store.Store, choices []Choice, progress func(store.Progress)) (store.Outcome, error) {
-	var files []string
-	for _, c := range choices {
-		if err := c.save(); err != nil {
-			return store.Outcome{}, err
-		}
-		files = append(files, c.Survey.File())
-	}
-	outcome, err := apply(ctx, s, choices, review.RecheckOptions{Files: files, Progress: progress})
-	if err != nil {
-		return outcome, fmt.Errorf("%s was changed, but the records were not rechecked; run seam recheck: %w", strings.Join(slices.Compact(files), " and "), err)
-	}
-	return outcome, nil
-}
-
-func apply(ctx context.Context, s *store.Store, choices []Choice, options review.RecheckOptions) (store.Outcome, error) {
-	var selection store.Selection
-	err := s.Update(ctx, func(t *store.Tx) error {
-		records := roaring.New()
-		for _, c := range choices {
-			t.StopExpecting(c.Survey.profile, c.Removed)
-			if _, err := t.TakeUp(c.Survey.profile, c.Survey.giver); err != nil {
-				return err
-			}
-			records.Or(t.WithSchemaOf(c.Survey.profile))
-		}
-		selection = t.Select(records)
-		return nil
-	})
-	if err != nil {
-		return store.Outcome{}, err
-	}
-	// A load beside this one may add records, but judges those by what is now in force.
-	plan, err := review.PlanRecheck(ctx, s, selection.AsAt(store.Latest), options)
-	if err != nil {
-		return store.Outcome{}, err
-	}
-	err = s.Apply(ctx, plan)
-	return plan.Outcome, err
 }

@@ -21,7 +21,8 @@ import (
 // folder is a store, with a seam.toml and a schema beside it.
 type folder struct {
 	st.Harness
-	config *config.File
+	noLearn bool
+	config  *config.File
 }
 
 // newFolder has the bundled invoice schema, with a rating and a summary added.
@@ -33,7 +34,7 @@ func newFolder(t *testing.T, settings string) folder {
 	st.Check(t, json.Unmarshal([]byte(invoice), &document))
 	document["properties"] = append([]byte(`{"rating":{"type":"integer"},"summary":{"type":"string"},`), document["properties"][1:]...)
 	h.Write("invoice.json", string(st.Must(json.Marshal(document))))
-	return folder{h, st.Must(config.Read(h.Write("seam.toml", settings)))}
+	return folder{h, true, st.Must(config.Read(h.Write("seam.toml", settings)))}
 }
 
 func (f folder) load(name string, batch sample.Batch, locale string) (lines []sample.Line) {
@@ -46,7 +47,7 @@ func (f folder) load(name string, batch sample.Batch, locale string) (lines []sa
 	}
 	setup := st.Must(f.config.Setup(strings.Replace(f.config.Path(), "seam.toml", "invoice.json", 1)))
 	setup.Settings.Locale = locale
-	st.Must(load.Run(f.T.Context(), f.Store, load.Options{Path: f.Write(name, text.String()), Profile: store.ProfileOf(setup), Again: true}))
+	st.Must(load.Run(f.T.Context(), f.Store, load.Options{Path: f.Write(name, text.String()), Profile: store.ProfileOf(setup), Again: true, NoLearn: f.noLearn}))
 	return lines
 }
 
@@ -137,20 +138,5 @@ func TestRun_SamplesWholeDocumentsAcrossBatches(t *testing.T) {
 	survey := f.survey(100)
 	if compared := survey.Fields[0].Agree; survey.Sampled > 200 || 2*compared.Whole != survey.Sampled || compared.Part != compared.Whole {
 		t.Errorf("%d were read, and gave %+v", survey.Sampled, compared)
-	}
-}
-
-func TestIsWorthALook(t *testing.T) {
-	looks := 0
-	for total := 10; total <= 10_000; total += 10 {
-		if learn.IsWorthALook(total, 10) {
-			looks++
-		}
-	}
-	if looks != 11 {
-		t.Errorf("a thousand small loads get %d looks, want the first and one for each of ten doublings", looks)
-	}
-	if !learn.IsWorthALook(600, 300) || !learn.IsWorthALook(1_000_000, learn.QuickSample) {
-		t.Error("a second run over the documents, and a large load, must each get a look")
 	}
 }

@@ -81,14 +81,18 @@ func (l *loader) putRecords(t *store.Tx, chunks []*judgedChunk) {
 	}
 	added := t.AddRecords(l.batch, intakes...)
 	t.Log(event, added)
-	// An expectation may have begun or ended since the load did, as when someone runs learn beside --follow.
-	if expected := t.Expected(l.options.Profile); !expected.Equal(l.expected) {
+	learning, last := t.Learning(l.options.Profile), int(added.Maximum())
+	switch {
+	case l.options.NoLearn && learning.From != 0:
+		t.UpdateLearning(l.options.Profile, func(learning *store.Learning) { learning.From = last + 1 })
+	case !l.options.NoLearn && learning.From == 0:
+		t.UpdateLearning(l.options.Profile, func(learning *store.Learning) { learning.From = int(added.Minimum()) })
+	}
+	// The store may have learned, or an expectation have begun or ended, since the load began.
+	if expected := t.Expected(l.options.Profile); !expected.Equal(l.expected) || learning.Generation != l.generation {
 		profile, err := t.Expecting(l.options.Profile, expected)
 		t.DB.Fail(err)
-		if profile.ID() != l.profile {
-			t.PutProfile(profile)
-			t.Rejudge(added, profile.ID())
-		}
+		t.Rejudge(added, profile)
 	}
 }
 

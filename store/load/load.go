@@ -1,5 +1,5 @@
 // Package load judges the responses of an input and stores them, each once.
-// It imports store and input, and no other operation.
+// Of the other operations, it imports only learn.
 package load
 
 import (
@@ -16,6 +16,7 @@ import (
 	"github.com/seam/seam/store/input"
 	"github.com/seam/seam/store/internal/index"
 	"github.com/seam/seam/store/internal/origin"
+	"github.com/seam/seam/store/learn"
 )
 
 // Options say what to load and how to judge it.
@@ -30,6 +31,8 @@ type Options struct {
 	Config *config.File
 	// Again loads input that was loaded before.
 	Again bool
+	// NoLearn leaves what the store has learned as it is. MoreFollows means that another load comes straight after this one.
+	NoLearn, MoreFollows bool
 	// Progress, if not nil, is called often, in the caller's goroutine.
 	Progress func(store.Progress)
 }
@@ -45,6 +48,8 @@ type Summary struct {
 	Faults []store.Count `json:"faults,omitempty"`
 	// Untested counts, for each expression, the records in which it read a missing value.
 	Untested []store.Count `json:"untested,omitempty"`
+	// Learned is nil unless the load learned.
+	Learned *learn.Report `json:"learned,omitempty"`
 	// Remarks are whole sentences for the user: a skip, a changed file, a copy, unreadable lines.
 	Remarks []string `json:"remarks,omitempty"`
 }
@@ -70,7 +75,10 @@ func Run(ctx context.Context, s *store.Store, options Options) (Summary, error) 
 			l.remark("%s was replaced or overwritten, so it was read again from its start", l.name())
 			l.beforeRewrite = l.stored
 		case errors.Is(err, origin.ErrOvertaken):
-		case err != nil || l.survey == nil || len(l.survey.Later) == 0:
+		case err != nil:
+			return l.summary(ctx), err
+		case l.survey == nil || len(l.survey.Later) == 0:
+			err = l.learn(ctx, options.MoreFollows)
 			return l.summary(ctx), err
 		}
 	}
@@ -83,7 +91,10 @@ type loader struct {
 	profile store.ProfileID
 	// expected is what was in force when the load began.
 	expected engine.Expectations
-	in       *input.Input
+	// generation is that of the reader then.
+	generation int
+	learned    *learn.Report
+	in         *input.Input
 
 	// survey is nil for a pipe.
 	survey *origin.Survey
@@ -110,10 +121,14 @@ func (l *loader) takeUpExpectations(ctx context.Context) (err error) {
 		if err != nil {
 			return err
 		}
+		l.options.NoLearn = l.options.NoLearn || !from.File.Learns(given.SchemaName)
 	}
 	var force store.InForce
 	takeUp := func(t *store.Tx) (err error) {
 		force, err = t.TakeUp(given, from)
+		if err == nil {
+			force.Profile.Settings.Reader, l.generation = t.Reader(force.Profile), t.Learning(force.Profile).Generation
+		}
 		return err
 	}
 	// Most loads bring nothing new, and need not write for that.
@@ -123,6 +138,19 @@ func (l *loader) takeUpExpectations(ctx context.Context) (err error) {
 	}
 	store.Remarks(func(sentence string) { l.remark("%s", sentence) }, force)
 	l.options.Profile, l.profile, l.expected = force.Profile, force.Profile.ID(), force.All
+	return err
+}
+
+// learn has the store learn from what has been loaded, if there is a schema.
+func (l *loader) learn(ctx context.Context, goesOn bool) error {
+	if l.options.NoLearn || l.options.Profile.Schema == nil {
+		return nil
+	}
+	report, err := learn.AtLoad(ctx, l.store, learn.Load{Profile: l.options.Profile, GoesOn: goesOn, Progress: l.options.Progress})
+	if report != nil && l.learned != nil {
+		report.Expected = l.learned.Expected.With(report.Expected)
+	}
+	l.learned = cmp.Or(report, l.learned)
 	return err
 }
 
@@ -164,15 +192,22 @@ func (l *loader) resume(ctx context.Context) (err error) {
 	}
 	found := l.survey
 	var earlier []store.ProfileUse
+	var learned engine.Expectations
 	lacksSources := false
 	if found.Batch != 0 {
 		earlier, err = store.Read(ctx, l.store, func(t *store.Tx) ([]store.ProfileUse, error) {
 			batch := t.Index.LookUp(index.Batch(found.Batch))
 			lacksSources = l.options.Input.Sources != "" && t.LacksSources(batch)
+			learned = t.Learned(l.options.Profile)
 			return t.ProfilesOf(batch), nil
 		})
 	}
-	otherProfile := slices.ContainsFunc(earlier, func(use store.ProfileUse) bool { return use.ID != l.profile })
+	// What was learned meanwhile does not end a batch.
+	asGiven := func(p store.Profile) store.ProfileID {
+		p.Settings.Expect = p.Settings.Expect.Without(learned)
+		return p.ID()
+	}
+	otherProfile := slices.ContainsFunc(earlier, func(use store.ProfileUse) bool { return asGiven(use.Profile) != asGiven(l.options.Profile) })
 	if l.batch == 0 && len(earlier) > 0 && !otherProfile && found.Changed == 0 {
 		l.batch = found.Batch
 	}
@@ -224,7 +259,7 @@ func (l *loader) count(ctx context.Context, summary *Summary) {
 }
 
 func (l *loader) summary(ctx context.Context) Summary {
-	summary := Summary{Skipped: l.skipped, Counts: store.Counts{Records: l.stored}}
+	summary := Summary{Skipped: l.skipped, Learned: l.learned, Counts: store.Counts{Records: l.stored}}
 	if summary.Records > 0 {
 		summary.Batch = l.batch
 		l.count(ctx, &summary)

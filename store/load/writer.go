@@ -19,9 +19,10 @@ const (
 
 // writer gathers chunks into transactions. One is written while the next is gathered.
 type writer struct {
-	loader  *loader
-	ctx     context.Context
-	release func()
+	loader *loader
+	// ctx outlasts a cancel for a while, and learning does not.
+	ctx, learning context.Context
+	release       func()
 
 	pending        []*judgedChunk
 	records, bytes int
@@ -37,7 +38,7 @@ func newWriter(ctx context.Context, l *loader) *writer {
 	lasting, cancel := context.WithCancel(context.WithoutCancel(ctx))
 	stop := context.AfterFunc(ctx, func() { time.AfterFunc(commitGrace, cancel) })
 	return &writer{
-		loader: l, ctx: lasting, release: func() { stop(); cancel() },
+		loader: l, ctx: lasting, learning: ctx, release: func() { stop(); cancel() },
 		since: time.Now(), progress: store.Progress{Total: l.in.Size, Records: l.stored},
 	}
 }
@@ -50,6 +51,10 @@ func (w *writer) take(chunk *judgedChunk) error {
 	}
 	if chunk.Idle {
 		w.wait() // the next chunk may be long in coming, and a failure must not wait for it
+	}
+	// Only a followed file has no end at which to learn. A pipe's pauses must not decide what is learned from it.
+	if chunk.Idle && w.err == nil && w.loader.options.Input.Follow {
+		w.err = w.loader.learn(w.learning, true)
 	}
 	w.progress.Done, w.progress.Records = chunk.Read, w.progress.Records+chunk.Items
 	if report := w.loader.options.Progress; report != nil {

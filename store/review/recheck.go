@@ -32,28 +32,62 @@ type RecheckOptions struct {
 	Settings func(engine.Settings) engine.Settings
 	// Rerun, if not nil, says whether the records answer the documents that have their ids.
 	Rerun *bool
+	// Learning says why, if the recheck applies what was learned.
+	Learning Learning
 	// Remark, if not nil, is given whole sentences for the user.
 	Remark   func(string)
 	Progress func(store.Progress)
 }
 
+// Learning is what a recheck has to do with learning.
+type Learning int
+
+// The ways in which a recheck may serve learning.
+const (
+	// Asked leaves out the records that a person has decided.
+	Asked Learning = iota + 1
+	// Unasked is part of a load, and so no step of undo. It also leaves out those that a person's step has touched in any way.
+	Unasked
+	// Forgetting takes back what the reader has said.
+	Forgetting
+)
+
+func (l Learning) leavesOut(r *store.Record) bool {
+	return (l == Asked || l == Unasked) && r.IsDecided() || l == Unasked && (r.Note != "" || r.Revision().Findings != nil)
+}
+
 // judge is a profile, ready for use.
 type judge struct {
-	id     store.ProfileID
+	id store.ProfileID
+	// engine has no reader.
 	engine *engine.Engine
-	// workers holds an *engine.Worker for each core that is at work.
-	workers *sync.Pool
+	// workers holds an *engine.Worker for each core that is at work. So does reading, with the reader, unless it is nil.
+	workers, reading *sync.Pool
 }
 
 func newJudge(id store.ProfileID, compiled *engine.Engine) judge {
-	return judge{id, compiled, &sync.Pool{New: func() any { return compiled.NewWorker() }}}
+	workersOf := func(e *engine.Engine) *sync.Pool { return &sync.Pool{New: func() any { return e.NewWorker() }} }
+	j := judge{id: id, engine: compiled.WithReader(nil)}
+	j.workers = workersOf(j.engine)
+	if compiled.HasReader() {
+		j.reading = workersOf(compiled)
+	}
+	return j
 }
 
-// renew judges a record's response again.
-func (j judge) renew(record *store.Record) *store.Judgement {
-	worker := j.workers.Get().(*engine.Worker)
-	defer j.workers.Put(worker)
+// renew judges a record's response again. The reader's opinion stays as it is where a person has decided, or there
+// is no reader, as after a purge.
+func (j judge) renew(record *store.Record, forgets bool) *store.Judgement {
+	workers, reads := j.workers, j.reading != nil && !record.IsDecided()
+	if reads {
+		workers = j.reading
+	}
+	worker := workers.Get().(*engine.Worker)
+	defer workers.Put(worker)
 	result := worker.Judge(record.Response)
+	if !reads && !forgets && record.Result.Risk > 0 && result.Verdict != engine.Reject && record.Replay() == nil {
+		result.KeepOpinion(&record.Result)
+	}
 	return record.Judgement().Renewed(j.id, &result)
 }
 
@@ -70,6 +104,9 @@ func PlanRecheck(ctx context.Context, s *store.Store, selection store.Selection,
 			}
 		}
 		renewals, err = options.renewAll(t, uses)
+		for i := range renewals {
+			renewals[i].Profile.Settings.Reader = t.Reader(renewals[i].Profile)
+		}
 		return err
 	})
 	if err != nil {
@@ -87,6 +124,9 @@ func PlanRecheck(ctx context.Context, s *store.Store, selection store.Selection,
 		store.Remarks(options.Remark, renewals...)
 	}
 	step := store.Step{Action: store.ActionRecheck, Detail: options.SchemaName, Progress: options.Progress}
+	if options.Learning == Unasked {
+		step.Action, step.By = store.ActionLearn, store.ByEngine
+	}
 	step.Prepare = func(t *store.Tx) error {
 		_, err := options.renewAll(t, uses)
 		for _, renewal := range renewals {
@@ -101,7 +141,11 @@ func PlanRecheck(ctx context.Context, s *store.Store, selection store.Selection,
 			return store.Revision{}, store.Refused("it was rechecked meanwhile")
 		}
 		record = record.Alone() // a value that it carries is not its own to keep
-		renewed, isMigrated := j.renew(record), migrated.ContainsInt(record.Number)
+		if options.Learning.leavesOut(record) {
+			return store.Revision{}, store.ErrNoMatch
+		}
+		renewed := j.renew(record, options.Learning == Forgetting)
+		isMigrated := migrated.ContainsInt(record.Number) && options.Learning != Unasked
 		if renewed == record.Judgement() && record.Revision().DecidedBy == "" && record.Revision().Edit == nil && !isMigrated {
 			return store.Revision{}, store.ErrUnchanged
 		}
@@ -149,6 +193,12 @@ func (o *RecheckOptions) renew(t *store.Tx, use store.ProfileUse) (_ store.InFor
 			return store.InForce{}, err
 		}
 		profile.Settings, profile.Files = from.File.Settings(from.SchemaPath, profile.Settings), append(slices.Clip(o.Files), from.File.Path())
+	}
+	if o.Config != nil {
+		profile.Settings.Reader, err = from.File.Reader(from.SchemaPath)
+		if err != nil {
+			return store.InForce{}, err
+		}
 	}
 	if o.Settings != nil {
 		profile.Settings = o.Settings(profile.Settings)

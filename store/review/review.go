@@ -49,8 +49,10 @@ func (r *review) check(value json.RawMessage, faults []engine.Fault, replaced ..
 		r.err = err
 		return checked{}
 	}
-	if doubts := r.record.OwnDoubts(); judge.Expectations().HasLists() && !r.isRecheck && len(r.record.Faults) == 0 && !slices.ContainsFunc(doubts, isUntested) {
-		judge = judge.ForEditOf(store.Tree(r.value()), doubts)
+	doubts := r.record.OwnDoubts()
+	keepsLists := judge.Expectations().HasLists() && !r.isRecheck && len(r.record.Faults) == 0 && !slices.ContainsFunc(doubts, isUntested)
+	if keepsLists || len(doubts) > 0 {
+		judge = judge.ForEditOf(store.Tree(r.value()), doubts, keepsLists)
 	}
 	return checked{value, judge.Doubt(judge.Revise(string(value), faults, replaced...), r.record.Response)}
 }

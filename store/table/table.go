@@ -115,7 +115,7 @@ func (l *Layout) Columns(ctx context.Context, s *store.Store, w Window) ([]Colum
 
 // followSchemas starts the columns afresh when the schemas are no longer the same.
 func (l *Layout) followSchemas(ctx context.Context, s *store.Store, selection store.Selection) error {
-	if l.fields != nil && selection == l.selection {
+	if l.fields != nil && selection.Is(l.selection) {
 		return nil
 	}
 	uses, err := store.Read(ctx, s, func(t *store.Tx) ([]store.SchemaUse, error) { return s.SchemasOf(t, selection.Bitmap()), nil })

@@ -27,6 +27,7 @@ func Purge(ctx context.Context, s *store.Store, selection store.Selection) error
 		event.Count = index.Size(purged)
 		t.PutEvent(event)
 		audit.KeepVerdicts(t, purged)
+		t.ForgetReaders(purged)
 		t.Forget(purged)
 		t.Index.Add(index.Sets{index.Delivered: delivered}) // so that the next export names them as withdrawn
 		forgetIdleFixes(t)

@@ -142,8 +142,8 @@ func prepareDemo(ctx context.Context, folder string) (options console.Options, e
 	if err != nil {
 		return options, err
 	}
-	// It opens on a false total, which is the quickest way to see what seam is for.
-	falseTotals, err := options.Store.Select(ctx, filter.Where("cause", expect.NotInSource+"/total"))
+	// It opens on a subtotal that was given as the total, which is the quickest way to see what seam is for.
+	falseTotals, err := options.Store.Select(ctx, filter.Where("cause", expect.WrongPlace+"/total"))
 	options.First = falseTotals.At(0)
 	return options, err
 }

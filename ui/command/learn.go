@@ -2,16 +2,12 @@ package command
 
 import (
 	"bufio"
-	"context"
 	"errors"
-	"fmt"
 
 	"github.com/spf13/cobra"
 
 	"github.com/seam/seam/engine/expect/propose"
-	"github.com/seam/seam/schemas/config"
 	"github.com/seam/seam/store"
-	"github.com/seam/seam/store/filter"
 	"github.com/seam/seam/store/learn"
 	"github.com/seam/seam/ui/internal/phrase"
 )
@@ -19,14 +15,13 @@ import (
 func newLearnCommand() *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "learn",
-		Short: "Propose expectations from the stored records, and hold those that fail them",
-		Long: `Propose what nearly all of a schema's records have in common: values that are
-copied from the source, sums that hold, dates that keep their order, and a key
-that is unique. It needs no labels, and reads a sample.
+		Short: "Learn from the stored records and your decisions, and apply that to all of them",
+		Long: `A load learns what it is sure of, and applies it to its own records. This command
+also asks about the expectations that are less sure, teaches the reader your latest
+decisions, and rechecks every record that nobody has decided, as one step of undo.
 
-On a terminal it asks about each proposal. Those that are taken are saved to
-seam.toml, and the schema's records are rechecked as one step of undo. A record
-that fails one is held with a doubt, for 'seam review'.`,
+It saves what is in force to seam.toml and seam.reader, so that 'seam check' and the
+libraries can apply it with no store.`,
 		Example: `  seam learn
   seam learn --yes
   seam learn --dry-run --where batch:3`,
@@ -34,15 +29,18 @@ that fails one is held with a doubt, for 'seam review'.`,
 		ValidArgsFunction: cobra.NoFileCompletions,
 	}
 	yes := cmd.Flags().BoolP("yes", "y", false, "take the sure proposals, and ask nothing")
+	forget := cmd.Flags().Bool("forget", false, "remove the reader, and the expectations that loads have learned")
 	addDryRunFlag(cmd, "list the proposals, and change nothing")
 	addJSONFlag(cmd, "a line of JSON for each proposal, and change nothing")
 	addWhereFlag(cmd)
 	addConfigFlag(cmd)
-	cmd.RunE = withStore(func(cmd *cobra.Command, s *store.Store, _ []string) error { return runLearn(cmd, s, *yes) })
+	cmd.RunE = withStore(func(cmd *cobra.Command, s *store.Store, _ []string) error { return runLearn(cmd, s, *yes, *forget) })
+	cmd.MarkFlagsMutuallyExclusive("forget", "dry-run")
+	cmd.MarkFlagsMutuallyExclusive("forget", "json")
 	return cmd
 }
 
-func runLearn(cmd *cobra.Command, s *store.Store, yes bool) error {
+func runLearn(cmd *cobra.Command, s *store.Store, yes, forget bool) error {
 	configFile, err := readConfig(cmd)
 	if err != nil {
 		return err
@@ -62,31 +60,36 @@ func runLearn(cmd *cobra.Command, s *store.Store, yes bool) error {
 	if wantsJSON(cmd) {
 		return printProposalsAsJSON(cmd, surveys)
 	}
+	if forget {
+		meter := newMeter(cmd, "recheck")
+		outcome, err := learn.Forget(cmd.Context(), s, surveys, meter.show)
+		meter.clear()
+		if err == nil {
+			remarkEach(cmd, "", append(summariseRecheck(outcome, false), "The next load learns a new reader, unless seam.toml has learn = false."))
+		}
+		return err
+	}
 	var choices []learn.Choice
 	asks := !yes && !isDryRun(cmd) && readsTerminal(cmd.InOrStdin())
 	answers := asker{cmd: cmd, in: bufio.NewReader(cmd.InOrStdin())}
 	for i := range surveys {
 		choice := learn.Choice{Survey: &surveys[i], Proposals: surveys[i].Sure()}
 		if asks {
-			choice.Proposals, err = answers.about(choice.Survey)
+			choice, err = answers.about(choice.Survey)
 		} else {
 			err = printOne(cmd, choice.Survey, writeProposals)
 		}
 		if err != nil {
 			return err
 		}
-		if len(choice.Proposals) > 0 || choice.Survey.Unapplied && yes {
-			choices = append(choices, choice)
-		} else if choice.Survey.Unapplied {
-			remark(cmd, "Some records were judged under other expectations than those in force. 'seam recheck' applies them.")
-		}
+		choices = append(choices, choice)
 	}
 	switch {
-	case len(choices) == 0 || isDryRun(cmd):
+	case isDryRun(cmd):
 	case asks || yes:
 		return take(cmd, s, choices)
 	default:
-		remark(cmd, "Nothing changed. Give --yes to take the sure proposals, or run this on a terminal to choose.")
+		remark(cmd, "Nothing changed. Give --yes to apply and save what is sure, or run this on a terminal to choose.")
 	}
 	return nil
 }
@@ -98,12 +101,13 @@ func take(cmd *cobra.Command, s *store.Store, choices []learn.Choice) error {
 	if err != nil {
 		return err
 	}
-	taken := 0
 	for _, choice := range choices {
-		taken += len(choice.Proposals)
-	}
-	if taken > 0 {
-		remark(cmd, "Saved %s to %s.", phrase.Plural(taken, "expectation"), choices[0].Survey.File())
+		if expected := choice.Expectations().Split(); len(expected) > 0 {
+			remark(cmd, "Saved %s to %s.", phrase.Plural(len(expected), "expectation"), choice.Survey.File())
+		}
+		if skills := choice.Survey.Skills; len(skills) > 0 {
+			remark(cmd, "Saved the reader to %s. It %s.", choice.Survey.ReaderFile(), phrase.Skills(skills))
+		}
 	}
 	remarkEach(cmd, "", summariseRecheck(outcome, false))
 	if outcome.Doubted > 0 {
@@ -118,7 +122,7 @@ func describeSurvey(v *learn.Survey) string {
 		text += ", with counts estimated from " + phrase.Count(v.Sampled)
 	}
 	if len(v.Proposals) == 0 {
-		return text + ", and nothing new to learn from them."
+		return text + ", and no new expectation to propose."
 	}
 	return text + "."
 }
@@ -164,7 +168,8 @@ type asker struct {
 	takesSure bool
 }
 
-func (a *asker) about(v *learn.Survey) (taken []propose.Proposal, _ error) {
+func (a *asker) about(v *learn.Survey) (learn.Choice, error) {
+	choice := learn.Choice{Survey: v}
 	remark(a.cmd, "%s", describeSurvey(v))
 	for _, p := range v.Proposals {
 		takes := p.Sure
@@ -174,14 +179,16 @@ func (a *asker) about(v *learn.Survey) (taken []propose.Proposal, _ error) {
 			var err error
 			takes, err = a.ask(p.Sure)
 			if err != nil {
-				return nil, err
+				return choice, err
 			}
 		}
 		if takes {
-			taken = append(taken, p)
+			choice.Proposals = append(choice.Proposals, p)
+		} else if p.Sure {
+			choice.Removed = choice.Removed.With(p.Expectations())
 		}
 	}
-	return taken, nil
+	return choice, nil
 }
 
 func (a *asker) ask(sure bool) (takes bool, _ error) {
@@ -205,32 +212,5 @@ func (a *asker) ask(sure bool) (takes bool, _ error) {
 		case "":
 			return sure, nil
 		}
-	}
-}
-
-// remarkOnLearning says what seam learn would do for a schema's records, of which some were just added.
-// It is only advice, so it keeps quiet if it fails.
-func remarkOnLearning(ctx context.Context, cmd *cobra.Command, s *store.Store, configFile *config.File, schemaName string, added int) {
-	selection, err := s.Select(ctx, filter.Where(string(filter.Schema), schemaName))
-	if err != nil || !learn.IsWorthALook(selection.Len(), added) {
-		return
-	}
-	surveys, _ := learn.Run(ctx, s, selection, configFile, learn.QuickSample)
-	for _, v := range surveys {
-		sure := v.Sure()
-		if len(sure) == 0 {
-			continue
-		}
-		held := propose.HeldBy(sure)
-		stake := fmt.Sprintf("would hold %s that may be false", phrase.Plural(v.Estimate(held), "record"))
-		switch {
-		case held == 0 && v.Sampled == v.Records:
-			stake = "no record fails so far"
-		case held == 0:
-			stake = "no record in a sample fails"
-		case v.Sampled < v.Records:
-			stake = fmt.Sprintf("would hold about %s that may be false", phrase.Plural(v.Estimate(held), "record"))
-		}
-		remark(cmd, "'seam learn' has %s to propose, which %s.", phrase.Plural(len(sure), "expectation"), stake)
 	}
 }

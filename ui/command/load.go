@@ -20,9 +20,9 @@ const rerunHelp = "these responses answer the stored documents that have the sam
 
 // loadFlags are the flags that load and review share.
 type loadFlags struct {
-	engine       *engineFlags
-	input        inputFlags
-	again, rerun bool
+	engine                *engineFlags
+	input                 inputFlags
+	again, rerun, noLearn bool
 }
 
 func addLoadFlags(cmd *cobra.Command) *loadFlags {
@@ -31,13 +31,14 @@ func addLoadFlags(cmd *cobra.Command) *loadFlags {
 	f.input.registerSources(cmd)
 	cmd.Flags().BoolVar(&f.again, "again", false, "load input even if it has been loaded before")
 	cmd.Flags().BoolVar(&f.rerun, "rerun", false, rerunHelp)
+	cmd.Flags().BoolVar(&f.noLearn, "no-learn", false, "learn nothing from these records")
 	return f
 }
 
 // options checks the schema, the settings and every path, so that a mistake in any of them
 // is reported before a store is made or a record is loaded.
 func (f *loadFlags) options(cmd *cobra.Command, configFile *config.File, paths []string) (load.Options, error) {
-	options := load.Options{Again: f.again, Config: configFile, Name: f.engine.client.Name}
+	options := load.Options{Again: f.again, NoLearn: f.noLearn, Config: configFile, Name: f.engine.client.Name}
 	setup, err := f.engine.setupFrom(configFile)
 	if err != nil {
 		return options, err
@@ -80,7 +81,10 @@ func newLoadCommand() *cobra.Command {
 		Short: "Judge responses and store them",
 		Long: `Judge the responses in files, folders or standard input, and store each input
 as a batch. Input that is already loaded is skipped, so the same command takes
-in a file that has grown, and finishes a load that was stopped.`,
+in a file that has grown, and finishes a load that was stopped.
+
+A load learns what is true of the records, and where each field stands in
+their sources. It holds the new records that differ.`,
 		Example: `  seam load --schema invoice responses.jsonl
   seam load --schema invoice --sources documents responses.jsonl
   seam load --schema order.json --requests requests.jsonl batch_output.jsonl
@@ -121,16 +125,11 @@ func (c loadCommand) run(cmd *cobra.Command, paths []string) error {
 	if err != nil {
 		return err
 	}
-	added := 0
-	for _, options.Path = range paths {
-		summary, err := c.load(ctx, cmd, s, options)
-		if err != nil {
+	for i, path := range paths {
+		options.Path, options.MoreFollows = path, i+1 < len(paths)
+		if _, err := c.load(ctx, cmd, s, options); err != nil {
 			return err
 		}
-		added += summary.Records
-	}
-	if added > 0 {
-		remarkOnLearning(ctx, cmd, s, configFile, options.Profile.SchemaName, added)
 	}
 	return nil
 }
@@ -181,6 +180,7 @@ func reportLoad(cmd *cobra.Command, name string, summary load.Summary) {
 	}
 	remark(cmd, "Loaded %s from %s into batch %d: %s.",
 		phrase.Plural(summary.Records, "record"), name, summary.Batch, describeVerdicts(summary.Counts))
+	remarkEach(cmd, "", phrase.Learned(summary.Learned))
 	for _, expression := range summary.Untested {
 		remark(cmd, "%s.", describeUntested(expression))
 	}

@@ -27,14 +27,19 @@ func newListCommand() *cobra.Command {
 		Use:   "list",
 		Short: "List records, with their rules or their first fault or doubt",
 		Example: `  seam list --where state:open
-  seam list --where 'rule:inner-quotes model:gpt-4o' --limit 20 --json`,
+  seam list --where 'rule:inner-quotes model:gpt-4o' --limit 20 --json
+  seam list --by-risk --where state:approved --limit 10`,
 		Args: cobra.NoArgs,
 	}
 	addWhereFlag(cmd)
 	limit := cmd.Flags().Uint("limit", 0, "list at most this `many` (default all)")
+	byRisk := cmd.Flags().Bool("by-risk", false, "list first those that are likeliest to be false, with the reasons")
 	addJSONFlag(cmd, "a line of JSON for each record")
 	cmd.RunE = withStore(func(cmd *cobra.Command, s *store.Store, _ []string) error {
 		selection, err := selectWhere(cmd, s)
+		if err == nil && *byRisk {
+			selection, err = s.ByRisk(cmd.Context(), selection)
+		}
 		if err != nil {
 			return err
 		}
@@ -54,9 +59,20 @@ func newListCommand() *cobra.Command {
 func listRecords(cmd *cobra.Command, s *store.Store, selection store.Selection) error {
 	p := newPage(cmd)
 	write := func(row store.Row) { writeJSON(p, row) }
+	if selection.IsByRisk() {
+		write = func(row store.Row) {
+			writeJSON(p, struct {
+				store.Row
+				Reasons []engine.Doubt `json:"reasons"`
+			}{row, append([]engine.Doubt{}, row.Reasons()...)})
+		}
+	}
 	if !wantsJSON(cmd) {
 		t := p.table(">RECORD", "ID", "VERDICT", "STATE", "RULES OR FAULT")
 		write = func(row store.Row) {
+			if selection.IsByRisk() {
+				row.Doubts = row.Reasons()
+			}
 			t.row(strconv.Itoa(row.Number), row.ID, string(row.Verdict), string(row.State), rowDetail(row))
 		}
 	}
@@ -202,11 +218,18 @@ func writeDoubts(p *page, record *store.Record) {
 	} else if len(record.Overruled) > 0 {
 		p.heading("Overruled doubts")
 	}
-	for _, doubt := range slices.Concat(record.Doubts, record.Overruled) {
-		p.line("  %s", describeFault(doubt.Kind, doubt.Path, doubt.Message))
-		for _, choice := range doubt.Choices {
-			p.line("    perhaps %s", choice.Value)
+	write := func(doubts []engine.Doubt) {
+		for _, doubt := range doubts {
+			p.line("  %s", describeFault(doubt.Kind, doubt.Path, doubt.Message))
+			for _, choice := range doubt.Choices {
+				p.line("    perhaps %s", choice.Value)
+			}
 		}
+	}
+	write(slices.Concat(record.Doubts, record.Overruled))
+	if len(record.Hints()) > 0 {
+		p.heading("Hints, which are too unsure to hold it")
+		write(record.Hints())
 	}
 }
 
@@ -228,6 +251,7 @@ type recordJSON struct {
 	Faults       []engine.Fault      `json:"faults,omitempty"`
 	Doubts       []engine.Doubt      `json:"doubts,omitempty"`
 	Overruled    []engine.Doubt      `json:"overruled,omitempty"`
+	Hints        []engine.Doubt      `json:"hints,omitempty"`
 	SupersededBy int                 `json:"superseded_by,omitempty"`
 	Suggestions  []engine.Suggestion `json:"suggestions,omitempty"`
 	Note         string              `json:"note,omitempty"`
@@ -253,7 +277,7 @@ func newRecordJSON(r *store.Record) recordJSON {
 		Verdict: r.Result.Verdict, State: r.State, DecidedBy: r.DecidedBy, DecidedAt: r.DecidedAt,
 		Partial: r.Result.Partial, Edit: r.Edit, Corrections: append([]engine.Correction{}, r.Result.Corrections...),
 		Faults: r.Faults, Suggestions: r.Suggestions, Note: r.Note,
-		Doubts: r.Doubts, Overruled: r.Overruled, SupersededBy: r.SupersededBy,
+		Doubts: r.Doubts, Overruled: r.Overruled, Hints: r.Hints(), SupersededBy: r.SupersededBy,
 		Response: r.Response.Text, FinishReason: r.FinishReason, Source: r.Source, SourceFile: r.SourceName, Columns: r.Columns,
 	}
 	if r.State == store.StateApproved {

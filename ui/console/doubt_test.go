@@ -45,12 +45,14 @@ func TestRemark_StandsBesideItsRecord(t *testing.T) {
 	term.Wait("in spite of the doubts", "» It includes the␛c tax.")
 }
 
-func TestDemo_OpensOnAFalseTotalAndOffersADroppedLine(t *testing.T) {
+func TestDemo_OpensOnASubtotalAndOffersADroppedLine(t *testing.T) {
 	t.Parallel()
 	term := termtest.Start(t, newDesk(t).command("demo"), 80, 24)
-	term.Wait("DOUBTED", "? total", "settles both doubts")
-	term.Type("/", "cause:does-not-hold/total", termtest.Enter, "+")
-	term.Wait("Add /lines/")
+	term.Wait("DOUBTED", "? total", `follows "Subtotal"`)
+	term.Type("/", "doubt:omitted", termtest.Enter)
+	term.Wait("no item has line", "1 of 3")
+	term.Type("1")
+	term.Wait("2 of 3")
 	term.Type(ctrlC)
 	term.Exit()
 }

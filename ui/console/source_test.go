@@ -26,7 +26,7 @@ func newBillDesk(t *testing.T, config string, lines ...string) desk {
 	d.write("bill.json", billSchema)
 	d.write("seam.toml", config)
 	d.write("in.jsonl", strings.Join(lines, ""))
-	d.run("load", "--schema", "bill.json", "in.jsonl")
+	d.run("load", "--no-learn", "--schema", "bill.json", "in.jsonl")
 	return d
 }
 
@@ -87,7 +87,7 @@ func TestForm_LeavesTheLineInViewAndTakesThePagesSpelling(t *testing.T) {
 	d.write("list.json", `{"properties": {"lines": {"type": "array", "items": {"type": "object", "properties": {
 		"name": {"type": "string"}, "amount": {"type": "number"}, "day": {"type": "string", "format": "date"}}}}}}`)
 	d.write("in.jsonl", line("b", `{"lines": [{"name": "Toner", "amount": 9.5, "day": "2026-01-01"}]}`, page))
-	d.run("load", "--schema", "list.json", "in.jsonl")
+	d.run("load", "--no-learn", "--schema", "list.json", "in.jsonl")
 	term := d.reviewAt(80, 24)
 	term.Type("+", "Kabel", termtest.Enter, "1.234,50", termtest.Enter, "03/04/2026")
 	term.Wait("Kabelbinder            2              1.234,50", "→ 1234.50", `→ "2026-03-04" or "2026-04-03"`)

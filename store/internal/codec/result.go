@@ -9,6 +9,7 @@ import (
 
 	"github.com/seam/seam/engine"
 	"github.com/seam/seam/engine/expect"
+	"github.com/seam/seam/engine/reader"
 	"github.com/seam/seam/engine/rule"
 )
 
@@ -29,13 +30,16 @@ func (d *Decoder) Response() engine.Response {
 // no use for. Its details are compressed, as corrections repeat their rules. A new field goes after them.
 func (e Encoder) Result(r *engine.Result) Encoder {
 	e = e.Number(slices.Index(Verdicts, r.Verdict))
-	if len(r.Corrections)+len(r.Faults)+len(r.Suggestions)+len(r.Partial)+len(r.Doubts)+len(r.Skipped) == 0 {
+	if len(r.Corrections)+len(r.Faults)+len(r.Suggestions)+len(r.Partial)+len(r.Doubts)+len(r.Skipped)+r.Risk == 0 {
 		return e.Bytes(nil)
 	}
 	scratch := detailBuffers.Get().(*[2][]byte)
 	defer detailBuffers.Put(scratch)
 	scratch[0] = Encoder(scratch[0][:0]).corrections(r.Corrections).Bytes(r.Partial).Faults(r.Faults).
 		Suggestions(r.Suggestions, r.Partial).Doubts(r.Doubts).Texts(r.Skipped)
+	if r.Risk > 0 {
+		scratch[0] = Encoder(scratch[0]).Number(r.Risk).Doubts(r.Hints)
+	}
 	scratch[1] = snappy.Encode(scratch[1][:cap(scratch[1])], scratch[0])
 	return e.Bytes(scratch[1])
 }
@@ -51,6 +55,7 @@ func (d *Decoder) Result() engine.Result {
 		details.Rest, details.Err = snappy.Decode(nil, packed)
 		r.Corrections, r.Partial, r.Faults = details.corrections(), details.Bytes(), details.Faults()
 		r.Suggestions, r.Doubts, r.Skipped = details.Suggestions(r.Partial), details.Doubts(), details.Texts()
+		r.Risk, r.Hints = min(max(details.Number(), 0), reader.MostRisk), details.Doubts()
 		r.Unrelated = slices.ContainsFunc(r.Doubts, func(doubt engine.Doubt) bool { return doubt.Kind == expect.Unrelated })
 		d.Fail(details.Err)
 	}

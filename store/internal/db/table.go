@@ -33,13 +33,14 @@ const (
 	Ends                        // digests of a text: where each of its lines ends
 	Sources                     // the first record that had it: a source
 	Deliveries                  // kind of row, digest of a table: what exports have delivered there
+	Readers                     // schema: what the reader has learned of it
 	tableCount
 )
 
 var tableNames = [tableCount]string{
 	"seam", "records", "changes", "attempts", "drafts", "index",
 	"events", "stacks", "batches", "profiles", "places", "contents",
-	"hashes", "schemas", "profile numbers", "audits", "ends", "sources", "deliveries",
+	"hashes", "schemas", "profile numbers", "audits", "ends", "sources", "deliveries", "readers",
 }
 
 // mayBeAbsent reports whether the table is made by its first row, so that adding it took no new format.

@@ -34,6 +34,8 @@ type Answer struct {
 	Version int
 	// Doubts are the pointers of the values that the record's own doubts are about.
 	Doubts []string
+	// IsHeld means that the reader doubts it. That is no reason for it to give way.
+	IsHeld bool
 
 	Decision Decision
 	// Order is greater for a later decision.
@@ -46,6 +48,13 @@ type Answer struct {
 	text string
 	// differences holds how it differs from each answer that it has been compared with.
 	differences map[*Answer][]agree.Difference
+}
+
+func (a *Answer) doubtCount() int {
+	if a.IsHeld {
+		return len(a.Doubts) + 1
+	}
+	return len(a.Doubts)
 }
 
 // Outcome is where a document stands.
@@ -249,7 +258,7 @@ func commonest(answers []*Answer) []*Answer {
 		version, doubts int
 		decision        Decision
 	}
-	kindOf := func(a *Answer) kind { return kind{a.text, a.Version, len(a.Doubts), a.Decision} }
+	kindOf := func(a *Answer) kind { return kind{a.text, a.Version, a.doubtCount(), a.Decision} }
 	counts := map[kind]int{}
 	few := keep(answers, func(a *Answer) bool {
 		counts[kindOf(a)]++
@@ -271,7 +280,7 @@ func (c Chooser) preferred(a, b *Answer) int {
 		}
 		return 1 + x.Order
 	}
-	if order := cmp.Or(decided(b)-decided(a), b.Version-a.Version, len(b.Doubts)-len(a.Doubts)); order != 0 {
+	if order := cmp.Or(decided(b)-decided(a), b.Version-a.Version, b.doubtCount()-a.doubtCount()); order != 0 {
 		return order
 	}
 	var fillers, usual int

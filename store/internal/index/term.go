@@ -26,6 +26,8 @@ const (
 	// FieldSkipped has the expressions that read a missing value, and FieldFinding what audits found.
 	FieldSkipped filter.Field = "skipped"
 	FieldFinding filter.Field = "finding"
+	// FieldRisk has the reader's levels of risk.
+	FieldRisk filter.Field = "risk"
 	// FieldValued lists the causes under which filter.Value has entries.
 	FieldValued filter.Field = "valued"
 )

@@ -58,7 +58,7 @@ func (c *Cursor) following() table.Window {
 	if c.IsBehind() {
 		window = table.Window{}
 	}
-	if window.Selection() != c.records {
+	if !window.Selection().Is(c.records) {
 		window = window.Over(c.records)
 	}
 	return placed(window, c.current)
@@ -138,7 +138,7 @@ func (c *Cursor) Read() shell.Job {
 		return func() {
 			takeList()
 			show()
-			if c.window.Selection() != c.records {
+			if !c.window.Selection().Is(c.records) {
 				c.extend()
 			}
 		}, nil

@@ -1,0 +1,167 @@
+package learn
+
+import (
+	"context"
+	"errors"
+	"maps"
+	"math/bits"
+	"slices"
+
+	"github.com/RoaringBitmap/roaring/v2"
+
+	"github.com/seam/seam/engine"
+	"github.com/seam/seam/engine/expect/propose"
+	"github.com/seam/seam/engine/reader"
+	"github.com/seam/seam/store"
+	"github.com/seam/seam/store/internal/index"
+	"github.com/seam/seam/store/review"
+)
+
+// Load is what learning needs to know of a load, whose records are stored.
+type Load struct {
+	Profile store.Profile
+	// GoesOn means that more records are about to follow, so that only many are worth a pause.
+	GoesOn bool
+	// Progress may be nil.
+	Progress func(store.Progress)
+}
+
+// Report is what was learned without anyone asking.
+type Report struct {
+	// Sampled counts the records that it was learned from, and Corrections those of them that a person corrected.
+	Sampled     int `json:"sampled"`
+	Corrections int `json:"corrections"`
+	// Expected are the new expectations.
+	Expected engine.Expectations `json:"expected,omitzero"`
+	// Skills are those of the reader.
+	Skills []reader.Skill `json:"fields,omitempty"`
+	// Unapplied counts the records that had no sources, and were too many to judge again.
+	Unapplied int `json:"unapplied,omitempty"`
+}
+
+// manyRecords is how many take long enough to judge again that it must be worth it.
+const manyRecords = 20_000
+
+// backlog is what has happened to a schema's records since the store last learned from them.
+type backlog struct {
+	store.Learning
+	// all are the schema's records, and unread those that have come since.
+	all, unread         *roaring.Bitmap
+	hasSources, hasNews bool
+}
+
+func backlogOf(t *store.Tx, p store.Profile) backlog {
+	b := backlog{Learning: t.Learning(p), all: t.WithSchemaOf(p)}
+	b.unread = roaring.And(b.all, index.Span(b.From, store.Latest))
+	b.hasSources = !b.unread.IsEmpty() && t.HasSources(b.unread)
+	// A decision, or its undo, may teach something.
+	b.hasNews = b.hasSources && !t.ChangedAfter(b.Version, roaring.AndNot(b.all, b.unread)).IsEmpty() || b.unread.Intersects(t.Decided())
+	return b
+}
+
+func (b *backlog) hasDoubled() bool {
+	return bits.Len(uint(index.Size(b.all))) > bits.Len(uint(b.Records))
+}
+
+func (b *backlog) isWorthLearning(goesOn bool) bool {
+	const beforePause = 200
+	switch unread := index.Size(b.unread); {
+	case unread == 0:
+		return false
+	case index.Size(b.all) < reader.FewestExamples:
+		return b.hasSources && b.hasNews
+	case !b.hasSources:
+		return b.hasDoubled()
+	case goesOn:
+		return b.hasNews || b.hasDoubled() || unread >= beforePause && unread*beforePause >= b.Records
+	default:
+		return b.hasNews || b.hasDoubled() || unread >= reader.FewestExamples
+	}
+}
+
+// AtLoad learns from the records of a load's schema, if enough has happened since the last time. It puts in force
+// the expectations that it is sure of, and applies them and the reader to the records that have come since then.
+// It returns nil if it did not learn. A call that is cut short leaves the work to the next.
+func AtLoad(ctx context.Context, s *store.Store, load Load) (*Report, error) {
+	var b backlog
+	var v Survey
+	var sampled store.Selection
+	err := s.View(ctx, func(t *store.Tx) error {
+		b = backlogOf(t, load.Profile)
+		if b.isWorthLearning(load.GoesOn) {
+			v = Survey{profile: load.Profile, among: learnable(t, b.all), Expected: t.Expected(load.Profile)}
+			sampled = t.Select(v.inOwnVersion(t.ProfilesOf(v.among)))
+		}
+		return nil
+	})
+	if err != nil || v.among == nil {
+		return nil, err
+	}
+	if err := v.study(ctx, s, sampled, quickSample); err != nil {
+		return nil, err
+	}
+	report := &Report{}
+	for _, p := range v.Sure() {
+		if v.Sampled >= reader.FewestExamples && !isDeclined(p, b.Declined) {
+			report.Expected = report.Expected.With(p.Expectations())
+		}
+	}
+	known, err := v.teach(ctx, s, v.Expected.With(report.Expected), b.From)
+	if err != nil {
+		return nil, err
+	}
+	report.Sampled, report.Corrections, report.Skills = max(known.Sampled(), v.Sampled), known.Corrections(), known.Skills()
+	encoded := known.Encode()
+	err = s.UpdateUnseen(ctx, func(t *store.Tx) error {
+		t.ExpectLearned(load.Profile, report.Expected)
+		t.PutReader(load.Profile, encoded)
+		return nil
+	})
+	switch isMany := index.Size(b.unread) > manyRecords; {
+	case err != nil:
+	case report.Expected.IsZero() && (len(report.Skills) == 0 && b.Generation == 0 || isMany && b.Records > 0 && !b.hasDoubled() && !b.hasNews):
+		// There is nothing to apply, or the reader that judged them knew as much.
+	case isMany && !b.hasSources:
+		report.Unapplied = index.Size(b.unread)
+	default:
+		err = applyToUnread(ctx, s, b.unread, load)
+	}
+	if err != nil {
+		return nil, err
+	}
+	return report, s.UpdateUnseen(ctx, func(t *store.Tx) error {
+		t.UpdateLearning(load.Profile, func(l *store.Learning) {
+			l.Records, l.Version = index.Size(b.all), t.Version()
+			if index.Size(b.all) >= reader.FewestExamples {
+				l.From = int(b.unread.Maximum()) + 1
+			}
+		})
+		return nil
+	})
+}
+
+// isDeclined goes by an expression's text, as another may have taken its name since.
+func isDeclined(p propose.Proposal, declined engine.Expectations) bool {
+	return declined.Has(p.Expectations()) || slices.Contains(slices.Collect(maps.Values(declined.Holds)), p.Expression)
+}
+
+// applyToUnread judges records again, some at a time, so that a decision beside it costs only one of those another try.
+func applyToUnread(ctx context.Context, s *store.Store, unread *roaring.Bitmap, load Load) error {
+	const atATime, mostTries = 100_000, 5
+	all, options := store.Selection{}, review.RecheckOptions{Learning: review.Unasked}
+	err := s.View(ctx, func(t *store.Tx) error { all = t.Select(unread).AsAt(store.Latest); return nil })
+	for first := 0; first < all.Len() && err == nil; first += atATime {
+		if load.Progress != nil {
+			options.Progress = func(p store.Progress) {
+				load.Progress(store.Progress{Records: first + p.Records, Done: int64(first + p.Records), Total: int64(all.Len())})
+			}
+		}
+		for range mostTries {
+			_, err = recheck(ctx, s, all.Slice(first, first+atATime), options)
+			if _, isConflict := errors.AsType[*store.ConflictError](err); !isConflict && !errors.Is(err, store.ErrNoRecord) {
+				break
+			}
+		}
+	}
+	return err
+}

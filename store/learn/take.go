@@ -1,0 +1,123 @@
+package learn
+
+import (
+	"context"
+	"fmt"
+
+	"github.com/RoaringBitmap/roaring/v2"
+
+	"github.com/seam/seam/engine"
+	"github.com/seam/seam/engine/expect/propose"
+	"github.com/seam/seam/engine/reader"
+	"github.com/seam/seam/store"
+	"github.com/seam/seam/store/internal/index"
+	"github.com/seam/seam/store/review"
+)
+
+// Choice is the proposals that are taken from a survey, and those of its expectations that are given up.
+type Choice struct {
+	Survey    *Survey
+	Proposals []propose.Proposal
+	// Removed may have some that were only proposed. No load learns them again.
+	Removed engine.Expectations
+}
+
+// Expectations returns all that the schema expects after the choice.
+func (c Choice) Expectations() engine.Expectations {
+	x := c.Survey.Expected.Without(c.Removed)
+	for i := range c.Proposals {
+		x = x.With(c.Proposals[i].Expectations())
+	}
+	return x
+}
+
+func (c Choice) save(known *reader.Knowledge) error {
+	giver := c.Survey.giver
+	if err := giver.File.StopExpecting(giver.SchemaPath, c.Removed); err != nil {
+		return err
+	}
+	if err := giver.File.Expect(giver.SchemaPath, c.Expectations()); err != nil {
+		return err
+	}
+	return giver.File.SaveReader(giver.SchemaPath, known)
+}
+
+// Take teaches each schema's reader, saves it and the choices beside seam.toml and in the store, and rechecks the
+// schemas' records as one step of undo. Each batch keeps its other settings. A record that a person has
+// decided is left alone, unless an expectation has ended. Progress may be nil.
+func Take(ctx context.Context, s *store.Store, choices []Choice, progress func(store.Progress)) (store.Outcome, error) {
+	options := review.RecheckOptions{Learning: review.Asked, Progress: progress}
+	readers := make([]*reader.Knowledge, len(choices))
+	for i, c := range choices {
+		var err error
+		readers[i], err = c.Survey.teach(ctx, s, c.Expectations(), store.Latest)
+		if err != nil {
+			return store.Outcome{}, err
+		}
+		c.Survey.Skills = readers[i].Skills()
+		if !c.Expectations().Has(c.Survey.Expected) {
+			options.Learning = 0
+		}
+	}
+	return apply(ctx, s, choices, readers, options)
+}
+
+// Forget ends what the store has learned by itself of some schemas, and removes their readers from it and from
+// seam.reader. It rechecks their records as one step of undo.
+func Forget(ctx context.Context, s *store.Store, surveys []Survey, progress func(store.Progress)) (store.Outcome, error) {
+	choices := make([]Choice, len(surveys))
+	err := s.View(ctx, func(t *store.Tx) error {
+		for i := range surveys {
+			choices[i] = Choice{Survey: &surveys[i], Removed: t.Learned(surveys[i].profile)}
+		}
+		return nil
+	})
+	if err != nil {
+		return store.Outcome{}, err
+	}
+	return apply(ctx, s, choices, make([]*reader.Knowledge, len(choices)), review.RecheckOptions{Learning: review.Forgetting, Progress: progress})
+}
+
+// apply has a reader, or nil, for each choice.
+func apply(ctx context.Context, s *store.Store, choices []Choice, readers []*reader.Knowledge, options review.RecheckOptions) (outcome store.Outcome, _ error) {
+	for i, c := range choices {
+		if err := c.save(readers[i]); err != nil {
+			return outcome, err
+		}
+		options.Files = append(options.Files, c.Survey.File(), c.Survey.giver.File.ReaderPath())
+	}
+	var selection store.Selection
+	err := s.Update(ctx, func(t *store.Tx) error {
+		records := roaring.New()
+		for i, c := range choices {
+			profile := c.Survey.profile
+			t.StopExpecting(profile, c.Removed)
+			if _, err := t.TakeUp(profile, c.Survey.giver); err != nil {
+				return err
+			}
+			t.PutReader(profile, readers[i].Encode())
+			own := t.WithSchemaOf(profile)
+			t.UpdateLearning(profile, func(l *store.Learning) { l.Records, l.From = index.Size(own), t.LastRecord()+1 })
+			records.Or(own)
+		}
+		selection = t.Select(records)
+		return nil
+	})
+	if err == nil {
+		// A load beside this one may add records, but judges those by what is now in force.
+		outcome, err = recheck(ctx, s, selection.AsAt(store.Latest), options)
+	}
+	if err != nil {
+		return outcome, fmt.Errorf("%s was changed, but the records were not rechecked; run seam recheck: %w", choices[0].Survey.File(), err)
+	}
+	return outcome, nil
+}
+
+func recheck(ctx context.Context, s *store.Store, selection store.Selection, options review.RecheckOptions) (store.Outcome, error) {
+	plan, err := review.PlanRecheck(ctx, s, selection, options)
+	if err != nil {
+		return store.Outcome{}, err
+	}
+	err = s.Apply(ctx, plan)
+	return plan.Outcome, err
+}
