@@ -65,6 +65,19 @@ func (s *Store) turn(ctx context.Context, action Action) (turned Event, _ error)
 	return turned, nil
 }
 
+// isOnlyRelearned reports whether a record's last revision is an earlier one, but for what was learned since.
+// That is no step, so it must not stand in the way of one.
+func (t *Tx) isOnlyRelearned(revisions []Revision, earlier Revision) bool {
+	for made := revisions[len(revisions)-1].made; made != earlier.made; {
+		i := slices.IndexFunc(revisions, func(rev Revision) bool { return rev.made == made })
+		if i <= 0 || t.Event(revisions[i].event).Action != ActionLearn {
+			return false
+		}
+		made = revisions[i-1].made
+	}
+	return true
+}
+
 // restore gives each record of a step its revision from before the step, or from after it.
 func (t *Tx) restore(step int, action Action) (*changeSet, error) {
 	set := newChangeSet()
@@ -82,7 +95,7 @@ func (t *Tx) restore(step int, action Action) (*changeSet, error) {
 		if action == ActionRedo {
 			expected, restored = restored, expected
 		}
-		if record.revision.made != expected.made {
+		if !t.isOnlyRelearned(revisions, expected) {
 			return nil, t.conflict(number, record.revision.event)
 		}
 		e := effectOf(record, restored, restoreEntry(restored.made))

@@ -57,7 +57,7 @@ func (f folder) survey(size int) *learn.Survey {
 
 func (f folder) takeSure() {
 	survey := f.survey(learn.FullSample)
-	st.Must(learn.Take(f.T.Context(), f.Store, []learn.Choice{{Survey: survey, Proposals: survey.Sure()}}, nil))
+	st.Must(learn.Take(f.T.Context(), f.Store, []learn.Choice{{Survey: survey, Proposals: survey.Sure(), Teaches: true}}, nil))
 }
 
 func TestInvoicesInSeveralStyles_AreHeldJustIfFalse(t *testing.T) {

@@ -89,8 +89,7 @@ func AtLoad(ctx context.Context, s *store.Store, load Load) (*Report, error) {
 	err := s.View(ctx, func(t *store.Tx) error {
 		b = backlogOf(t, load.Profile)
 		if b.isWorthLearning(load.GoesOn) {
-			v = Survey{profile: load.Profile, among: learnable(t, b.all), Expected: t.Expected(load.Profile)}
-			sampled = t.Select(v.inOwnVersion(t.ProfilesOf(v.among)))
+			v, sampled = surveyOf(t, load.Profile)
 		}
 		return nil
 	})
@@ -138,6 +137,55 @@ func AtLoad(ctx context.Context, s *store.Store, load Load) (*Report, error) {
 		})
 		return nil
 	})
+}
+
+// surveyOf begins the survey of a profile's schema as the store has it, and returns the records to study.
+func surveyOf(t *store.Tx, p store.Profile) (Survey, store.Selection) {
+	v := Survey{profile: p, among: learnable(t, t.WithSchemaOf(p)), Expected: t.Expected(p)}
+	return v, t.Select(v.inOwnVersion(t.ProfilesOf(v.among)))
+}
+
+// FromDecisions teaches the readers of some records' schemas what people have decided by now, and applies those to
+// the records, as a load would. It takes about a second, and as long as a recheck of the records. A schema that
+// has no reader stays without, as someone may have turned learning off.
+func FromDecisions(ctx context.Context, s *store.Store, records store.Selection) error {
+	latest := map[int]store.ProfileUse{}
+	err := s.View(ctx, func(t *store.Tx) error {
+		for _, use := range t.ProfilesOf(records.Bitmap()) {
+			other, isMet := latest[use.SchemaNumber]
+			if t.Reader(use.Profile).Sampled() > 0 && (!isMet || other.Records.Maximum() < use.Records.Maximum()) {
+				latest[use.SchemaNumber] = use
+			}
+		}
+		return nil
+	})
+	for _, number := range slices.Sorted(maps.Keys(latest)) {
+		if err == nil {
+			err = reteach(ctx, s, latest[number].Profile, records.Bitmap())
+		}
+	}
+	return err
+}
+
+func reteach(ctx context.Context, s *store.Store, p store.Profile, records *roaring.Bitmap) error {
+	var v Survey
+	var sampled store.Selection
+	err := s.View(ctx, func(t *store.Tx) error { v, sampled = surveyOf(t, p); return nil })
+	if err == nil {
+		err = v.study(ctx, s, sampled, quickSample)
+	}
+	if err != nil {
+		return err
+	}
+	known, err := v.teach(ctx, s, v.Expected, int(records.Minimum()))
+	if err != nil {
+		return err
+	}
+	encoded := known.Encode()
+	if err := s.Update(ctx, func(t *store.Tx) error { t.PutReader(p, encoded); return nil }); err != nil {
+		return err
+	}
+	return applyToUnread(ctx, s, roaring.And(records, v.among), Load{})
 }
 
 // isDeclined goes by an expression's text, as another may have taken its name since.

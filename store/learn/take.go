@@ -10,7 +10,6 @@ import (
 	"github.com/seam/seam/engine/expect/propose"
 	"github.com/seam/seam/engine/reader"
 	"github.com/seam/seam/store"
-	"github.com/seam/seam/store/internal/index"
 	"github.com/seam/seam/store/review"
 )
 
@@ -20,6 +19,8 @@ type Choice struct {
 	Proposals []propose.Proposal
 	// Removed may have some that were only proposed. No load learns them again.
 	Removed engine.Expectations
+	// Teaches has the reader learn again too.
+	Teaches bool
 }
 
 // Expectations returns all that the schema expects after the choice.
@@ -39,25 +40,31 @@ func (c Choice) save(known *reader.Knowledge) error {
 	if err := giver.File.Expect(giver.SchemaPath, c.Expectations()); err != nil {
 		return err
 	}
+	if !c.Teaches {
+		return nil
+	}
 	return giver.File.SaveReader(giver.SchemaPath, known)
 }
 
-// Take teaches each schema's reader, saves it and the choices beside seam.toml and in the store, and rechecks the
+// Take saves choices and what they teach, in the settings' files and in the store, and rechecks the
 // schemas' records as one step of undo. Each batch keeps its other settings. A record that a person has
 // decided is left alone, unless an expectation has ended. Progress may be nil.
 func Take(ctx context.Context, s *store.Store, choices []Choice, progress func(store.Progress)) (store.Outcome, error) {
 	options := review.RecheckOptions{Learning: review.Asked, Progress: progress}
 	readers := make([]*reader.Knowledge, len(choices))
 	for i, c := range choices {
+		if !c.Expectations().Has(c.Survey.Expected) {
+			options.Learning = 0
+		}
+		if !c.Teaches {
+			continue
+		}
 		var err error
 		readers[i], err = c.Survey.teach(ctx, s, c.Expectations(), store.Latest)
 		if err != nil {
 			return store.Outcome{}, err
 		}
 		c.Survey.Skills = readers[i].Skills()
-		if !c.Expectations().Has(c.Survey.Expected) {
-			options.Learning = 0
-		}
 	}
 	return apply(ctx, s, choices, readers, options)
 }
@@ -68,7 +75,7 @@ func Forget(ctx context.Context, s *store.Store, surveys []Survey, progress func
 	choices := make([]Choice, len(surveys))
 	err := s.View(ctx, func(t *store.Tx) error {
 		for i := range surveys {
-			choices[i] = Choice{Survey: &surveys[i], Removed: t.Learned(surveys[i].profile)}
+			choices[i] = Choice{Survey: &surveys[i], Removed: t.Learned(surveys[i].profile), Teaches: true}
 		}
 		return nil
 	})
@@ -95,10 +102,12 @@ func apply(ctx context.Context, s *store.Store, choices []Choice, readers []*rea
 			if _, err := t.TakeUp(profile, c.Survey.giver); err != nil {
 				return err
 			}
-			t.PutReader(profile, readers[i].Encode())
 			own := t.WithSchemaOf(profile)
-			t.UpdateLearning(profile, func(l *store.Learning) { l.Records, l.From = index.Size(own), t.LastRecord()+1 })
 			records.Or(own)
+			if c.Teaches {
+				t.PutReader(profile, readers[i].Encode())
+				t.UpdateLearning(profile, func(l *store.Learning) { l.From = t.LastRecord() + 1 })
+			}
 		}
 		selection = t.Select(records)
 		return nil

@@ -82,6 +82,7 @@ func runLearn(cmd *cobra.Command, s *store.Store, yes, forget bool) error {
 		if err != nil {
 			return err
 		}
+		choice.Teaches = true
 		choices = append(choices, choice)
 	}
 	switch {

@@ -51,7 +51,7 @@ func TestDemo_OpensOnASubtotalAndOffersADroppedLine(t *testing.T) {
 	term.Wait("DOUBTED", "? total", `follows "Subtotal"`)
 	term.Type("/", "doubt:omitted", termtest.Enter)
 	term.Wait("no item has line", "1 of 3")
-	term.Type("1")
+	term.Type("1", "a")
 	term.Wait("2 of 3")
 	term.Type(ctrlC)
 	term.Exit()
