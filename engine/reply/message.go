@@ -42,6 +42,20 @@ func (s *Stream) readLoneMessage(body object) {
 	s.ended = true
 }
 
+// ReadParts takes content blocks or tool calls, one or a list, that were taken out of their message.
+func ReadParts(json string) []Reply {
+	parts, stream := gjson.Parse(json), Stream{ended: true}
+	if !parts.IsArray() {
+		parts = gjson.Parse("[" + json + "]")
+	}
+	if parts.Get("0.function.arguments").Exists() {
+		stream.readCalls(stream.choice(0), parts, false)
+	} else {
+		stream.readBlocks(stream.choice(0), parts)
+	}
+	return stream.Replies()
+}
+
 // statusOf returns the stop reason of a reply that gives it as its status, as OpenAI's Responses do.
 func statusOf(body object) string {
 	status := body["status"].Str

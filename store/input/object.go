@@ -174,7 +174,9 @@ func (d *itemDecoder) addRow(o *object, best *picked) error {
 		best[errorRole] = nil // it stays a column: a user's own parser may have written it
 	}
 	item := d.describe(o, best)
-	if failure == "" && d.mayWrap(response.text, startsJSON(response.value)) {
+	// An SDK's object is never the answer itself, whatever keys it shares with the schema.
+	isSDKs := best[clientRole] != nil && gjson.GetBytes(best[clientRole].value, "from_sdk").Bool()
+	if isSDKs || failure == "" && d.mayWrap(response.text, startsJSON(response.value)) {
 		text := response.String()
 		if startsJSON(response.value) { // a NaN elsewhere in the row changes nothing inside a string
 			text = o.forReply(response.text)
@@ -184,6 +186,9 @@ func (d *itemDecoder) addRow(o *object, best *picked) error {
 			return reworded(err, response.name)
 		case ok && (startsJSON(response.value) || !found.IsBare()): // the model may have written that, so it is for the engine to repair
 			return d.addFound(o, item, found)
+		case isSDKs:
+			d.addReplies(item, reply.ReadParts(text))
+			return nil
 		}
 	}
 	r := response.reply()

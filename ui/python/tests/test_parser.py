@@ -101,6 +101,7 @@ def test_a_class_takes_what_pydantic_would():
         opens: time
         sent: AwareDatetime | None = None
         fee: Annotated[Decimal, Field(gt=0, alias="Fee")] = Decimal(1)
+        most: float = float("inf")
 
     visit = parse('{"at": "2026-08-14T10:00:00", "opens": "09:30", "Fee": 2}', Visit)
     assert (visit.at, visit.opens, visit.fee) == (datetime(2026, 8, 14, 10), time(9, 30), 2)
@@ -116,6 +117,11 @@ def test_every_kind_of_schema():
     assert parse("{'title': 'Blank', 'category': 'Bug', 'priority': '4'}", "ticket")["priority"] == 4
     assert parse(f"[{reply()}]", list[Invoice])[0].number == "A-1"
     assert parse("null", Invoice | None) is None
+
+
+def test_a_value_that_a_library_has_made_is_judged_as_it_is():
+    made = Invoice(number="A-1", total=Decimal("12.50"))
+    assert parse(made, Invoice) == parse(made.model_dump(), Invoice) == made
 
 
 def test_odd_replies_get_one_result_each_in_order():

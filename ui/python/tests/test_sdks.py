@@ -132,3 +132,22 @@ def test_replies_that_an_sdk_has_parsed_too(provider):
     parsed = openai_client(provider, body).chat.completions.parse(model="m", messages=QUESTION, response_format=Invoice)
     with_raw = langchain_model(provider, body).with_structured_output(Invoice, include_raw=True).invoke(QUESTION)
     assert str(parse(parsed, Invoice).total) == str(parse(with_raw, Invoice).total) == "12345678901234567890.10"
+
+
+@pytest.mark.parametrize(
+    ("ask", "part_of"),
+    [
+        (from_anthropic, lambda message: message.content[1]),
+        (from_anthropic, lambda message: message.content),
+        (from_openai_chat, lambda completion: completion.choices[0].message.tool_calls[0]),
+        (from_openai_responses, lambda response: response.output[0]),
+        (from_gemini, lambda response: response.candidates[0].content.parts[1]),
+    ],
+)
+def test_a_part_of_a_reply_is_not_taken_for_the_answer(provider, ask, part_of):
+    schema = {"properties": {key: {} for key in ("id", "name", "type", "input", "function", "number")}}
+    assert parse(part_of(ask(provider, True, True)), schema) == ARGUMENTS
+
+
+def test_an_object_with_no_answer_is_a_reject():
+    assert Parser({"properties": {"candidates": {}}}).judge(genai.types.GenerateContentResponse()).verdict == "reject"

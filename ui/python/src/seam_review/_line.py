@@ -15,14 +15,15 @@ Source: TypeAlias = str | os.PathLike[str] | None
 """The text that the model was given, or the path of its document."""
 
 
-def line_of(reply: Reply, source: Source, finish_reason: str | None) -> bytes:
-    return encode(members_of(reply, source, finish_reason))
-
-
-def members_of(reply: Reply, source: Source, finish_reason: str | None) -> dict[str, Any]:
-    members: dict[str, Any] = {"response": _plain(reply)}
+def members_of(reply: Reply, source: Source, finish_reason: str | None, own_class: object) -> dict[str, Any]:
+    """A reply of `own_class` is a value that a library has already made. Any other object is an SDK's."""
+    members: dict[str, Any] = {"response": reply}
+    if not isinstance(reply, str):
+        members["response"] = _plain(reply)
+        first = reply[0] if reply and isinstance(reply, list) else reply
+        members["client"] = {"from_sdk": isinstance(first, BaseModel) and type(first) is not own_class}
     if isinstance(source, os.PathLike):
-        members["client"] = {"source_file": os.fspath(source)}
+        members.setdefault("client", {})["source_file"] = os.fspath(source)
     elif isinstance(source, str):
         members["source"] = source
     elif source is not None:
@@ -34,8 +35,8 @@ def members_of(reply: Reply, source: Source, finish_reason: str | None) -> dict[
 
 def _plain(reply: object) -> object:
     """Returns a reply as JSON values."""
-    if reply is None or isinstance(reply, str):
-        return reply
+    if reply is None:
+        return None
     if isinstance(reply, bytes):
         return reply.decode(errors="surrogateescape")
     if isinstance(reply, BaseModel | Mapping | list):

@@ -7,7 +7,7 @@ from typing import Any, Generic, TypeVar, overload
 from typing_extensions import Unpack
 
 from . import _process
-from ._line import Reply, Source, line_of
+from ._line import Reply, Source, encode, members_of
 from ._result import Fault, Result
 from ._schema import JSONSchema, Schema, schema_of
 from ._settings import Options, Packed, Settings
@@ -38,11 +38,11 @@ class Parser(Generic[T]):
 
     def judge(self, reply: Reply, *, source: Source = None, finish_reason: str | None = None) -> Result[T]:
         """Returns the result for a reply. One with several choices or tool calls is a reject."""
-        return _process.ask(self._settings.job(), [line_of(reply, source, finish_reason)], self._only_result)[0]
+        return _process.ask(self._settings.job(), [self._line(reply, source, finish_reason)], self._only_result)[0]
 
     def judge_choices(self, reply: Reply, *, source: Source = None, finish_reason: str | None = None) -> list[Result[T]]:
         """Returns a result for each choice and each tool call of a reply."""
-        return _process.ask(self._settings.job(), [line_of(reply, source, finish_reason)], self._schema.results_of)[0]
+        return _process.ask(self._settings.job(), [self._line(reply, source, finish_reason)], self._schema.results_of)[0]
 
     def judge_many(
         self,
@@ -54,11 +54,16 @@ class Parser(Generic[T]):
         """Returns what `judge` would for each reply, in order, and is much quicker."""
         if isinstance(replies, str | bytes) or isinstance(sources, str) or isinstance(finish_reasons, str):
             raise TypeError("judge_many takes a list of each, not one text")
-        lines = (line_of(reply, source, reason) for (reply, source), reason in _paired(_paired(replies, sources), finish_reasons))
+        lines = (
+            self._line(reply, source, reason) for (reply, source), reason in _paired(_paired(replies, sources), finish_reasons)
+        )
         results: list[Result[T]] = []
         while batch := list(itertools.islice(lines, _BATCH_LINES)):
             results += _process.ask(self._settings.job(), batch, self._only_result)
         return results
+
+    def _line(self, reply: Reply, source: Source, finish_reason: str | None) -> bytes:
+        return encode(members_of(reply, source, finish_reason, self._given[0]))
 
     def _only_result(self, answer: str) -> Result[T]:
         if "\t" not in answer:

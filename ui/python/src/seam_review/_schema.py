@@ -9,7 +9,7 @@ from typing import Any, Generic, TypeAlias, TypeVar
 
 from pydantic import TypeAdapter, ValidationError
 from pydantic.json_schema import GenerateJsonSchema, JsonSchemaValue
-from pydantic_core import core_schema
+from pydantic_core import core_schema, to_json
 from typing_extensions import TypedDict
 
 from ._result import Fault, Result, Verdict, exact_json
@@ -120,7 +120,7 @@ def schema_of(schema: type[T] | JSONSchema, name: str | None) -> Schema[Any]:
 
 @functools.lru_cache(maxsize=256)
 def _schema_of_class(kind: type[T], name: str | None) -> Schema[T]:
-    text = json.dumps(TypeAdapter(kind).json_schema(schema_generator=_Generator))
+    text = to_json(TypeAdapter(kind).json_schema(schema_generator=_Generator), inf_nan_mode="null").decode()
     adapter = TypeAdapter(_Line[kind])  # type: ignore[valid-type]
 
     def read_exactly(line: str) -> _Line[T]:

@@ -86,20 +86,15 @@ def _job(flags: tuple[str, ...], setup: bytes, working_folder: str, store: str, 
     """Watches some files, and everywhere that seam may look for seam.toml, with the seam.reader beside it."""
     here = Path(working_folder)
     folders = {here, *here.parents, *((here / neighbour).parent for neighbour in (store, *files))}
-    places = [(bytes(folder / "seam.toml"), bytes(folder / "seam.reader")) for folder in folders]
-
-    def stamp() -> object:
-        found = [
-            path for place in places if os.access(place[0], os.F_OK) for path in place
-        ]  # most are missing, and stat would raise
-        return _stamp([*files, *found])
-
-    return Job(flags, setup, stamp)
+    places = [str(folder / name) for folder in folders for name in ("seam.toml", "seam.reader")]
+    return Job(flags, setup, functools.partial(_stamp, [os.fsencode(path) for path in (*files, *places)]))
 
 
 def _stamp(paths: Iterable[str | bytes]) -> list[object]:
     stamps: list[object] = []
     for path in paths:
+        if not os.access(path, os.F_OK):  # most are missing, and an exception is slow
+            continue
         try:
             status = os.stat(path)
         except OSError:

@@ -95,6 +95,7 @@ class Store(Generic[T]):
     ) -> None: ...
     def __init__(self, path: StrPath, schema: type[T] | JSONSchema, *, rerun: bool = False, **options: Unpack[Options]) -> None:
         self.path = os.path.abspath(path)
+        self._class = schema
         self._schema: Schema[T] = schema_of(schema, options.get("name"))
         self._settings = Settings(self._schema, options, self.path)
         self._load_flags = [*self._settings.flags, f"--rerun={rerun}"]
@@ -145,7 +146,7 @@ class Store(Generic[T]):
         """Adds a reply, whatever its verdict. Outside a block, it is loaded at once, as a batch of its own."""
         if taken := _OWN_COLUMNS.intersection(columns or ()):
             raise ValueError(f"a column cannot be named {min(taken)!r}")
-        members = members_of(reply, source, finish_reason)
+        members = members_of(reply, source, finish_reason, self._class)
         results = _process.ask(self._settings.job(), [encode(members)], self._schema.results_of)[0]
         client = members.setdefault("client", {})
         client["invalid"] = [describe([f for f in result.faults if f.kind == "validator"]) for result in results]
