@@ -150,7 +150,7 @@ func (p *pipeline[T]) work(ctx context.Context, do func(*job[T])) {
 // newWorker returns a function that decodes and judges one job after another, in the same memory.
 func (p *pipeline[T]) newWorker(ctx context.Context, judging *engine.Engine, add func(*T, *Item, *engine.Result)) func(*job[T]) {
 	judge, decoder := judging.NewWorker(), newItemDecoder(&p.in.options, judging.Schema().Root())
-	decoder.skipsSources = p.in.options.SkipSources && judging.Expectations().IsZero() && p.folder == nil
+	decoder.skipsSources = p.in.options.SkipSources && judging.Expectations().IsZero() && !judging.HasReader() && p.folder == nil
 	documents := papers{folder: p.folder, input: filepath.Base(p.in.Name), notes: &decoder.notes}
 	second := newItemDecoder(&p.in.options, judging.Schema().Root())
 	var result engine.Result
