@@ -164,6 +164,9 @@ func (f *File) TableOf(name string) string {
 	return key
 }
 
+// KeyFor returns the key that the table for the schema with that Setup name has, or would have.
+func (f *File) KeyFor(name string) string { return f.contents.Load().keyFor(name) }
+
 // Expectations returns those of the table with a key.
 func (f *File) Expectations(table string) engine.Expectations {
 	return f.contents.Load().Schemas[table].Expect

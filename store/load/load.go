@@ -33,6 +33,8 @@ type Options struct {
 	Again bool
 	// NoLearn leaves what the store has learned as it is. MoreFollows means that another load comes straight after this one.
 	NoLearn, MoreFollows bool
+	// LearnLater leaves these records for the next load to learn from.
+	LearnLater bool
 	// Progress, if not nil, is called often, in the caller's goroutine.
 	Progress func(store.Progress)
 }
@@ -143,7 +145,7 @@ func (l *loader) takeUpExpectations(ctx context.Context) (err error) {
 
 // learn has the store learn from what has been loaded, if there is a schema.
 func (l *loader) learn(ctx context.Context, goesOn bool) error {
-	if l.options.NoLearn || l.options.Profile.Schema == nil {
+	if l.options.NoLearn || l.options.LearnLater || l.options.Profile.Schema == nil {
 		return nil
 	}
 	report, err := learn.AtLoad(ctx, l.store, learn.Load{Profile: l.options.Profile, GoesOn: goesOn, Progress: l.options.Progress})

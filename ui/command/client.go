@@ -57,6 +57,8 @@ type clientSetup struct {
 	Schema *schema.Source `json:"schema"`
 	// Files, unless nil, take the place of all settings on this machine. Name is then the key of a table in them.
 	Files map[string][]byte `json:"files"`
+	// LearnLater is as in load.Options.
+	LearnLater bool `json:"learn_later,omitempty"`
 }
 
 // The names of the settings among clientSetup.Files.
@@ -92,11 +94,8 @@ func printPacked(flags *engineFlags) error {
 	if err != nil {
 		return err
 	}
-	packed := clientSetup{Name: setup.Name, Schema: new(setup.Schema.Source()), Files: map[string][]byte{packedConfig: nil}}
-	if table := own.TableOf(setup.Name); table != "" {
-		packed.Name = table
-	}
-	paths := map[string]string{packedConfig: own.Path(), packedReader: filepath.Join(filepath.Dir(own.Path()), packedReader)}
+	packed := clientSetup{Name: own.KeyFor(setup.Name), Schema: new(setup.Schema.Source()), Files: map[string][]byte{packedConfig: nil}}
+	paths := map[string]string{packedConfig: own.Path(), packedReader: own.ReaderPath()}
 	for name, file := range packedLists(setup.Settings.Expect) {
 		paths[file] = setup.Settings.Expect.InList[name].Path
 	}

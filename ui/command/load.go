@@ -38,7 +38,7 @@ func addLoadFlags(cmd *cobra.Command) *loadFlags {
 // options checks the schema, the settings and every path, so that a mistake in any of them
 // is reported before a store is made or a record is loaded.
 func (f *loadFlags) options(cmd *cobra.Command, configFile *config.File, paths []string) (load.Options, error) {
-	options := load.Options{Again: f.again, NoLearn: f.noLearn, Config: configFile, Name: f.engine.client.Name}
+	options := load.Options{Again: f.again, NoLearn: f.noLearn, Config: configFile, Name: f.engine.client.Name, LearnLater: f.engine.client.LearnLater}
 	setup, err := f.engine.setupFrom(configFile)
 	if err != nil {
 		return options, err

@@ -163,14 +163,15 @@ def test_threads_and_forks_add_each_reply_once():
     assert sorted(numbers()) == sorted(f"A-{i}" for i in range(300))
 
 
-def test_a_load_that_is_killed_midway_is_finished():
+def test_a_load_that_is_killed_midway_is_finished(monkeypatch):
+    monkeypatch.setattr(_store, "_LOAD_INTERVAL", float("inf"))
     count, killed = 12_000, []
 
     def kill_after_a_commit(size):
         wait_until(lambda: os.path.getsize("seam.db") > size)
         for process in seam_processes():
+            killed.append(process.cmdline()[1])
             process.kill()
-            killed.append(process.pid)
 
     with Store("seam.db", Invoice) as store:
         for i in range(count):
@@ -178,6 +179,6 @@ def test_a_load_that_is_killed_midway_is_finished():
         killer = threading.Thread(target=kill_after_a_commit, args=[os.path.getsize("seam.db")])
         killer.start()
     killer.join()
-    assert killed
+    assert "load" in killed
     assert len(listed()) == count
     assert numbers() == [f"A-{i}" for i in range(count)]

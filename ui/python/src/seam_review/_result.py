@@ -92,6 +92,11 @@ class Result(Generic[T]):
         return self._members.get("data" if self._own_faults else "partial")
 
     @property
+    def risk(self) -> int:
+        """Higher for a value that is likelier to be false. It is no probability, and is 0 with no seam.reader."""
+        return int(self._members.get("risk", 0))
+
+    @property
     def finish_reason(self) -> str | None:
         """The provider's stop reason, if the reply had one."""
         return self._members.get("finish_reason")

@@ -77,9 +77,12 @@ class Schema(Generic[T]):
     def __init__(self, name: str, text: str | None, read: Callable[[str], _Line[T]] = exact_json.decode) -> None:
         self.name = name
         self.is_file = os.path.isabs(name)
-        source = "null" if text is None else f'{{"text":{text}}}'
-        self.setup = f'{{"name":{json.dumps(name)},"schema":{source}}}\n'.encode()
+        self._source = "null" if text is None else f'{{"text":{text}}}'
         self._read = read
+        self.setup = self.setup_line(learn_later=False)
+
+    def setup_line(self, learn_later: bool) -> bytes:
+        return f'{{"name":{json.dumps(self.name)},"schema":{self._source},"learn_later":{json.dumps(learn_later)}}}\n'.encode()
 
     def results_of(self, answer: str) -> list[Result[T]]:
         """Reads `seam check`'s answer, which has a result for each choice and tool call."""

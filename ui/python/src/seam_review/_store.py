@@ -44,15 +44,15 @@ class Record(Generic[T]):
 class _Batch:
     """The replies of one block, in a private file. seam loads each line of a file once, however often it is started."""
 
-    def __init__(self, flags: list[str], setup: bytes) -> None:
+    def __init__(self, flags: list[str], schema: Schema[Any]) -> None:
         self.path = os.path.join(tempfile.mkdtemp(prefix="seam-"), "replies.jsonl")
-        self._arguments, self._setup = ["load", "--client", "--json", *flags, self.path], setup
+        self._arguments, self._schema = ["load", "--client", "--json", *flags, self.path], schema
         self._owner = os.getpid()
         self._has_loaded = False
         self.due = 0.0
         try:
             self.append(b"")
-            self.load()  # makes the store, and finds a mistake before any reply is paid for
+            self.load(learn_later=True)  # makes the store, and finds a mistake before any reply is paid for
         except BaseException:
             self.remove()
             raise
@@ -65,9 +65,9 @@ class _Batch:
                 file.truncate(file.tell() - written)
                 raise OSError(f"there is no room for a reply in {self.path}")
 
-    def load(self) -> None:
+    def load(self, learn_later: bool) -> None:
         began = time.monotonic()
-        with _process.run(self._arguments, self._setup) as output:
+        with _process.run(self._arguments, self._schema.setup_line(learn_later)) as output:
             summary = json.load(output)
         ended = time.monotonic()
         self.due = ended + max(_LOAD_INTERVAL, _REST_PER_LOAD * (ended - began))
@@ -88,17 +88,27 @@ class Store(Generic[T]):
     """
 
     @overload
-    def __init__(self, path: StrPath, schema: type[T], *, rerun: bool = False, **options: Unpack[Options]) -> None: ...
+    def __init__(
+        self, path: StrPath, schema: type[T], *, rerun: bool = False, learn: bool = True, **options: Unpack[Options]
+    ) -> None: ...
     @overload
     def __init__(
-        self: "Store[Any]", path: StrPath, schema: JSONSchema, *, rerun: bool = False, **options: Unpack[Options]
+        self: "Store[Any]",
+        path: StrPath,
+        schema: JSONSchema,
+        *,
+        rerun: bool = False,
+        learn: bool = True,
+        **options: Unpack[Options],
     ) -> None: ...
-    def __init__(self, path: StrPath, schema: type[T] | JSONSchema, *, rerun: bool = False, **options: Unpack[Options]) -> None:
+    def __init__(
+        self, path: StrPath, schema: type[T] | JSONSchema, *, rerun: bool = False, learn: bool = True, **options: Unpack[Options]
+    ) -> None:
         self.path = os.path.abspath(path)
         self._class = schema
         self._schema: Schema[T] = schema_of(schema, options.get("name"))
         self._settings = Settings(self._schema, options, self.path)
-        self._load_flags = [*self._settings.flags, f"--rerun={rerun}"]
+        self._load_flags = [*self._settings.flags, f"--rerun={rerun}", f"--no-learn={not learn}"]
         self._batch: _Batch | None = None
         self._blocks = 0
         self._locks: dict[int, threading.RLock] = {}
@@ -111,7 +121,7 @@ class Store(Generic[T]):
     def __enter__(self) -> Self:
         with self._lock:
             if self._batch is None:
-                self._batch = _Batch(self._load_flags, self._schema.setup)
+                self._batch = _Batch(self._load_flags, self._schema)
             self._blocks += 1
         return self
 
@@ -121,12 +131,15 @@ class Store(Generic[T]):
             self.flush()
 
     def flush(self) -> None:
-        """Returns once all that has been added is in the store."""
+        """Returns once all that has been added is in the store, and has been learned from."""
+        self._load(learn_later=False)
+
+    def _load(self, learn_later: bool) -> None:
         with self._lock:
             if self._batch is None:
                 return
             try:
-                self._batch.load()
+                self._batch.load(learn_later)
             except SeamError as error:
                 raise SeamError(f"{error}\nThe replies wait in {self._batch.path}, and flush() tries again.") from None
             if self._blocks == 0:
@@ -159,7 +172,7 @@ class Store(Generic[T]):
             assert self._batch
             self._batch.append(line)
             if time.monotonic() > self._batch.due:
-                self.flush()
+                self._load(learn_later=True)  # or what is learned would depend on the clock
 
     def approved(self, where: str = "") -> Iterator[T]:
         """Yields the values of the approved records, in load order. `where` is a filter, as for `--where`.
