@@ -1,22 +1,28 @@
 package main
 
 import (
+	"fmt"
+	"os"
 	"path/filepath"
+	"slices"
 	"strconv"
 	"testing"
 	"time"
 
 	"github.com/rogpeppe/go-internal/testscript"
+	"github.com/tidwall/gjson"
 
 	"github.com/seam/seam/engine/reask/provider"
 	"github.com/seam/seam/engine/reask/provider/providertest"
 )
 
-// TestRetryScripts runs testdata/script/retry, whose scripts have three more commands:
+// TestRetryScripts runs testdata/script/retry, whose scripts have more commands:
 //
-//	serve VARIABLE REPLY...  starts a server, and puts its base URL in the variable
-//	requests VARIABLE N      demands that it has had N requests
-//	hung                     waits until a server has a request that it will never answer
+//	serve VARIABLE REPLY...     starts a server, and puts its base URL in the variable
+//	requests VARIABLE N         demands that it has had N requests
+//	sent VARIABLE               prints the bodies of those requests
+//	hung                        waits until a server has a request that it will never answer
+//	results BATCH FILE ANSWER   writes the provider's results for a batch, last first
 //
 // A reply is an answer's text, hang, or bad-key.
 func TestRetryScripts(t *testing.T) {
@@ -50,6 +56,25 @@ func TestRetryScripts(t *testing.T) {
 		if got := len(ts.Value("retry").(fixture).servers[args[0]].Requests()); strconv.Itoa(got) != args[1] {
 			ts.Fatalf("%d requests", got)
 		}
+	}
+	params.Cmds["sent"] = func(ts *testscript.TestScript, _ bool, args []string) {
+		for _, request := range ts.Value("retry").(fixture).servers[args[0]].Requests() {
+			fmt.Fprintln(ts.Stdout(), request.Body)
+		}
+	}
+	params.Cmds["results"] = func(ts *testscript.TestScript, _ bool, args []string) {
+		batch := ts.ReadFile(args[0])
+		ids := gjson.Get(batch, "requests.#.custom_id")
+		form := `{"custom_id":%q,"result":{"type":"succeeded","message":{"type":"message","role":"assistant","model":"second","content":[{"type":"text","text":%q}],"stop_reason":"end_turn"}}}`
+		if !ids.Exists() {
+			ids = gjson.Get(batch, "..#.custom_id")
+			form = `{"id":"batch_req_1","custom_id":%q,"response":{"status_code":200,"body":{"object":"chat.completion","model":"second","choices":[{"message":{"content":%q},"finish_reason":"stop"}]}},"error":null}`
+		}
+		var lines []byte
+		for _, id := range slices.Backward(ids.Array()) {
+			lines = fmt.Appendf(lines, form+"\n", id.Str, args[2])
+		}
+		ts.Check(os.WriteFile(ts.MkAbs(args[1]), lines, 0o600))
 	}
 	params.Cmds["hung"] = func(ts *testscript.TestScript, _ bool, _ []string) {
 		select {

@@ -85,8 +85,8 @@ func (t *Tx) documentOf(record *Record) (records []*Record) {
 	return records
 }
 
-// documentsOf yields, once each, the documents of records that have several answers.
-func (t *Tx) documentsOf(records *roaring.Bitmap) iter.Seq[[]*Record] {
+// DocumentsOf yields, once each, the documents of records that have several answers.
+func (t *Tx) DocumentsOf(records *roaring.Bitmap) iter.Seq[[]*Record] {
 	return func(yield func([]*Record) bool) {
 		left := roaring.And(records, t.Index.LookUp(index.Joined))
 		for chunk := range t.inChunks(left) {
@@ -106,7 +106,7 @@ func (t *Tx) documentsOf(records *roaring.Bitmap) iter.Seq[[]*Record] {
 // WithOtherAnswers returns records together with the other answers for their documents.
 func (t *Tx) WithOtherAnswers(records *roaring.Bitmap) *roaring.Bitmap {
 	all := records.Clone()
-	for answers := range t.documentsOf(records) {
+	for answers := range t.DocumentsOf(records) {
 		for _, r := range answers {
 			all.AddInt(r.Number)
 		}
@@ -117,7 +117,7 @@ func (t *Tx) WithOtherAnswers(records *roaring.Bitmap) *roaring.Bitmap {
 // Echoes returns the superseded answers that say the same as one of records, which stands for their document.
 func (t *Tx) Echoes(records *roaring.Bitmap) *roaring.Bitmap {
 	echoes := roaring.New()
-	for document := range t.documentsOf(records) {
+	for document := range t.DocumentsOf(records) {
 		answers, err := t.answersOf(document)
 		t.DB.Fail(err)
 		for _, other := range answers {
@@ -141,7 +141,7 @@ func find(answers []Answer, number int) *Answer {
 // Heirs returns the answers outside records that carry the decision of one of them, each with that decision.
 func (t *Tx) Heirs(records *roaring.Bitmap) map[int]Decision {
 	heirs := map[int]Decision{}
-	for answers := range t.documentsOf(roaring.AndNot(records, t.Index.LookUp(index.Of(filter.By, ByEngine)))) {
+	for answers := range t.DocumentsOf(roaring.AndNot(records, t.Index.LookUp(index.Of(filter.By, ByEngine)))) {
 		for _, r := range answers {
 			from := slices.IndexFunc(answers, func(other *Record) bool { return other.Number == r.CarriedFrom() })
 			if from >= 0 && records.ContainsInt(r.CarriedFrom()) && !records.ContainsInt(r.Number) {

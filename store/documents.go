@@ -24,6 +24,7 @@ func (c *crossCheck) checkDocuments() error {
 	if !c.ungrouped.IsEmpty() {
 		c.ungrouped.And(c.Index.LookUp(index.Repeated))
 		reruns, migrated := c.catalog.recordsOf(func(p *schemaProfile) bool { return p.Rerun }), c.Migrated()
+		reruns.Or(c.Index.LookUp(index.Asked))
 		for seeds := range c.inChunks(c.ungrouped) {
 			n := c.around(seeds, reruns)
 			documents := n.findDocuments(migrated)

@@ -56,7 +56,7 @@ func (t *Tx) Forget(records *roaring.Bitmap) {
 // handOnDecisions keeps a person's decision on a record that is to go from being lost to its document.
 // An answer that carries the decision takes it as its own. One that it kept back is reopened.
 func (t *Tx) handOnDecisions(gone *roaring.Bitmap) {
-	for document := range t.documentsOf(roaring.AndNot(gone, t.Index.LookUp(index.Of(filter.By, ByEngine)))) {
+	for document := range t.DocumentsOf(roaring.AndNot(gone, t.Index.LookUp(index.Of(filter.By, ByEngine)))) {
 		answers, _ := t.answersOf(document) // with a damaged one, there is nothing to hand on
 		for _, to := range answers {
 			for i := 0; i < len(answers) && !gone.ContainsInt(to.Number); i++ {

@@ -149,7 +149,7 @@ func (n *neighbourhood) findDocuments(migrated *roaring.Bitmap) (documents [][]*
 			seenUpTo[r.relation.document] = max(seenUpTo[r.relation.document], r.revision.SeenUpTo)
 		}
 		for i, r := range records {
-			ties[i] = document.Record{Number: r.Number, Rerun: canRerun && n.catalog.profile(r.Judgement().Profile).Rerun}
+			ties[i] = document.Record{Number: r.Number, Rerun: canRerun && (r.Asked || n.catalog.profile(r.Judgement().Profile).Rerun)}
 			if len(records) > 1 && !isAllMigrated {
 				ties[i].Reply, ties[i].Source = r.reply(), n.ownSource(r, ownSources)
 			}
@@ -206,6 +206,18 @@ func (n *neighbourhood) ownSource(r *Record, known map[schemaSource]int) int {
 		}
 	}
 	return known[source]
+}
+
+// WithSource returns the records that are filed under a source. Of those that share a prompt, it returns only some.
+func (t *Tx) WithSource(text string) []int {
+	hash := index.HashOf(text)
+	return t.Index.Find(index.Sources, []index.Hash{hash}, document.MostAnswers+1)[hash]
+}
+
+// HasOwnSource reports whether a record's source tells its document from others, as a prompt that a batch shares does not.
+func (t *Tx) HasOwnSource(r *Record) bool {
+	filed := t.WithSource(r.Source)
+	return !isPrompt(filed) && t.isOwnSource(r, filed, t.read)
 }
 
 // isOwnSource takes the records that are filed under a record's source, and a way to read them.

@@ -71,7 +71,7 @@ func (p *Intake) Add(item *input.Item, profile ProfileID, result *engine.Result)
 		p.rows, p.profile = make([]intakeRow, 0, usualRows), profile
 	}
 	r := Record{
-		Line: item.Line, ID: item.ID, Model: item.Model, SourceName: item.SourceName, Response: item.Response,
+		Line: item.Line, ID: item.ID, Model: item.Model, SourceName: item.SourceName, Turns: item.Turns, Asked: item.Asked, Response: item.Response,
 		FinishReason: item.FinishReason, Columns: item.Columns, Call: item.Call, LoadedAt: p.at, loaded: Judgement{profile, *result},
 	}
 	if reply := (replyPlace{item.File, item.ID, item.Line}); reply != p.reply {

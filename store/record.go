@@ -10,6 +10,7 @@ import (
 
 	"github.com/seam/seam/engine"
 	"github.com/seam/seam/engine/expect"
+	"github.com/seam/seam/engine/reply"
 	"github.com/seam/seam/engine/tree"
 	"github.com/seam/seam/store/internal/codec"
 )
@@ -41,7 +42,11 @@ type Record struct {
 	Model  string
 	Source string
 	// SourceName is the file that the source came from, or "".
-	SourceName   string
+	SourceName string
+	// Turns are those of the request, if Source is its prompt.
+	Turns []reply.Turn
+	// Asked means that seam asked for it, as another answer for the document that has its id.
+	Asked        bool
 	Response     engine.Response
 	FinishReason string
 	// Call counts the tool calls before this one in its reply.

@@ -7,6 +7,7 @@ import (
 	"math"
 	"slices"
 
+	"github.com/seam/seam/engine/reply"
 	"github.com/seam/seam/store/internal/codec"
 	"github.com/seam/seam/store/internal/db"
 	"github.com/seam/seam/store/internal/index"
@@ -18,10 +19,13 @@ import (
 func (r *Record) appendRow(e codec.Encoder) codec.Encoder {
 	e = e.Text(r.ID).Text(r.Model).Text(r.Source).Response(&r.Response).Text(r.FinishReason).Bytes(r.Columns).
 		Number(r.Call).Number(r.Line).Time(r.LoadedAt).Result(&r.loaded.Result).Number(r.earlierInReply)
-	if r.SourceName == "" && r.Response.NoSource == "" {
+	if r.SourceName == "" && r.Response.NoSource == "" && r.Turns == nil && !r.Asked {
 		return e
 	}
-	return e.Flag(false).Text(r.SourceName).Text(r.Response.NoSource)
+	e = e.Flag(false).Text(r.SourceName).Text(r.Response.NoSource).Flag(r.Asked)
+	return codec.List(e, r.Turns, func(e codec.Encoder, turn *reply.Turn) codec.Encoder {
+		return e.Text(turn.Role).Number(turn.Size).Text(turn.Text)
+	})
 }
 
 // sourceFollows stands in a row in place of a profile's number, to say that the number of a source comes first.
@@ -150,6 +154,8 @@ func (t *Tx) readFields(r *Record, d *codec.Decoder, wanted extent) {
 	if wanted != textOnly {
 		r.Call, r.Line, r.LoadedAt, r.loaded.Result, r.earlierInReply = d.Number(), d.Number(), d.Time(), d.Result(), d.Number()
 		_, r.SourceName, r.Response.NoSource = d.Flag(), d.Text(), d.Text()
+		r.Asked = d.Flag()
+		r.Turns = codec.ReadList(d, func() reply.Turn { return reply.Turn{Role: d.Text(), Size: d.Number(), Text: d.Text()} })
 	}
 }
 

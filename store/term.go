@@ -45,6 +45,9 @@ func (r *Record) appendFixedTerms(terms []index.Term) []index.Term {
 	if r.Model != "" {
 		terms = append(terms, index.Of(filter.Model, index.Clip(r.Model)))
 	}
+	if r.Asked {
+		terms = append(terms, index.Asked)
+	}
 	columns := r.columns()
 	for i := range columns.Children {
 		terms = append(terms, index.Of(index.FieldColumn, index.Clip(columns.Children[i].Key)))

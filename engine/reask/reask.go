@@ -1,5 +1,5 @@
 // Package reask asks a model to correct a reject or a doubt, and decides whether the new answer can
-// be approved without a person. Any function can be the model; package provider has HTTP clients.
+// be approved without a person. It also words a question afresh. Any function can be the model; package provider has HTTP clients.
 // It imports the engine, and nothing that uses the network.
 package reask
 
@@ -28,7 +28,9 @@ type Model func(ctx context.Context, prompt string) (Answer, error)
 
 // Answer is what a model returned.
 type Answer struct {
-	Response                  engine.Response
+	Response engine.Response
+	// Reply is the provider's whole reply, where there is one.
+	Reply                     string
 	InputTokens, OutputTokens int
 }
 
@@ -93,7 +95,7 @@ var (
 	ErrExhausted = errors.New("the attempts are used up")
 	ErrRepeated  = errors.New("the model repeated an answer")
 	ErrNoText    = errors.New("there is neither a source nor an answer to send")
-	ErrTooLong   = errors.New("the source and the answer are over 1 MiB")
+	ErrTooLong   = errors.New("the text to send is over 1 MiB")
 )
 
 // draft is an answer that has faults.
@@ -137,7 +139,7 @@ func (c Case) Prompt(maxAttempts int) (string, error) {
 	case len(c.Source)+len(previous.text) > maxPromptBytes:
 		return "", ErrTooLong
 	}
-	return writePrompt(c.Engine.Schema(), c.Source, previous), nil
+	return writePrompt(correction, c.Engine.Schema(), block{"source", c.Source}, block{"answer", previous.text}, block{"faults", listFaults(previous.faults)}), nil
 }
 
 // answerText leaves out text that is no model's answer.

@@ -79,7 +79,8 @@ func readTranscript(line object) ([]Reply, bool) {
 	stream.readMessage(stream.choice(0), turns[len(turns)-1].Map(), false)
 	replies := stream.Replies()
 	for i := range replies {
-		replies[i].Prompt = readRequestBody(line).Prompt
+		request := readRequestBody(line)
+		replies[i].Prompt, replies[i].Turns = request.Prompt, request.Turns
 	}
 	return replies, true
 }
@@ -91,7 +92,28 @@ type Request struct {
 	Prompt string
 	// Prefill is the start of the response, where the request wrote it for the model to continue.
 	Prefill string
+	// Turns end with the last that is not the model's.
+	Turns []Turn
 }
+
+// Turn is one text of a request.
+type Turn struct {
+	Role string
+	// Size is how many bytes of the prompt it takes up. The model's own are not in the prompt, and have Text.
+	Size int
+	Text string
+}
+
+// The roles of turns. An Attachment stands for a part that is not text.
+const (
+	System     = "system"
+	User       = "user"
+	Assistant  = "assistant"
+	Attachment = "attachment"
+)
+
+// BetweenTurns parts the texts in a prompt.
+const BetweenTurns = "\n\n"
 
 // ReadRequest reads a line of a batch's input file, or a request's body alone.
 // It reports false if that holds no prompt.
@@ -113,14 +135,24 @@ func ReadRequest(line string) (Request, bool) {
 }
 
 func readRequestBody(body object) Request {
-	var texts []string
-	for _, key := range [...]string{
-		"system", "instructions", "systemInstruction", "system_instruction",
-		"messages", "contents", "input", "prompt", "inputText",
-	} {
-		texts = appendTexts(texts, body[key], 0)
+	var request Request
+	for _, key := range [...]string{"system", "instructions", "systemInstruction", "system_instruction"} {
+		request.Turns = appendTurns(request.Turns, body[key], System, 0)
 	}
-	request := Request{Prompt: strings.Join(texts, "\n\n")}
+	for _, key := range [...]string{"messages", "contents", "input", "prompt", "inputText"} {
+		request.Turns = appendTurns(request.Turns, body[key], User, 0)
+	}
+	var texts []string
+	end := 0
+	for i, turn := range request.Turns {
+		if turn.Role == System || turn.Role == User {
+			texts, request.Turns[i] = append(texts, turn.Text), Turn{Role: turn.Role, Size: len(turn.Text)}
+		}
+		if turn.Role != Assistant {
+			end = i + 1
+		}
+	}
+	request.Prompt, request.Turns = strings.Join(texts, BetweenTurns), request.Turns[:end]
 	if body.has("anthropic_version") {
 		request.Prefill = prefill(body)
 	}
@@ -133,11 +165,15 @@ func prefill(body object) string {
 	if len(turns) == 0 || turns[len(turns)-1].Get("role").Str != "assistant" {
 		return ""
 	}
-	return strings.Join(appendTexts(nil, turns[len(turns)-1].Get("content"), 0), "")
+	var joined strings.Builder
+	for _, part := range appendTurns(nil, turns[len(turns)-1], Assistant, 0) {
+		joined.WriteString(part.Text)
+	}
+	return joined.String()
 }
 
-// appendTexts gathers the text of turns, blocks and parts, other than the model's own.
-func appendTexts(texts []string, value gjson.Result, depth int) []string {
+// appendTurns gathers the text of turns, blocks and parts. role is that of what encloses them.
+func appendTurns(turns []Turn, value gjson.Result, role string, depth int) []Turn {
 	const maxDepth = 8
 	switch {
 	case depth > maxDepth:
@@ -145,17 +181,26 @@ func appendTexts(texts []string, value gjson.Result, depth int) []string {
 		var exact text
 		exact.add(value)
 		joined, _ := exact.end() // half a character stays in sight, as its escape
-		return append(texts, joined)
+		return append(turns, Turn{Role: role, Text: joined})
 	case value.IsArray():
 		for _, item := range value.Array() {
-			texts = appendTexts(texts, item, depth+1)
+			turns = appendTurns(turns, item, role, depth+1)
 		}
 	case value.IsObject():
-		if members := object(value.Map()); members["role"].Str != "assistant" && members["role"].Str != "model" {
-			return appendTexts(texts, members.first("text", "content", "parts"), depth+1)
+		members := object(value.Map())
+		switch members["role"].Str {
+		case "assistant", "model":
+			role = Assistant
+		case "system", "developer":
+			role = System
 		}
+		content := members.first("text", "content", "parts")
+		if !content.Exists() && role == User {
+			return append(turns, Turn{Role: Attachment})
+		}
+		return appendTurns(turns, content, role, depth+1)
 	}
-	return texts
+	return turns
 }
 
 // Join gives a reply its request's prompt, and puts any prefill in front of its prose.
@@ -164,7 +209,7 @@ func (r *Reply) Join(request Request) {
 	if r.Prompt != "" {
 		return
 	}
-	r.Prompt = request.Prompt
+	r.Prompt, r.Turns = request.Prompt, request.Turns
 	if r.continuesPrefill && r.Response.Text != "" {
 		r.Response.Text = request.Prefill + r.Response.Text
 	}

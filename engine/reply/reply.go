@@ -26,8 +26,9 @@ type Reply struct {
 	Model string
 	// FinishReason is the provider's own word for why the response ended.
 	FinishReason string
-	// Prompt is the request's text, where the line holds the request or Join was called.
+	// Prompt is the request's text, where the line holds the request or Join was called. Turns are its parts.
 	Prompt   string
+	Turns    []Turn
 	Response Response
 	// Usage covers the whole body, so every Reply from one body has the same.
 	Usage Usage

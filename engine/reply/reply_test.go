@@ -2,6 +2,7 @@ package reply_test
 
 import (
 	"fmt"
+	"reflect"
 	"slices"
 	"strings"
 	"testing"
@@ -217,7 +218,8 @@ func TestStream(t *testing.T) {
 func TestJoin(t *testing.T) {
 	request, ok := reply.ReadRequest(`{"custom_id":"a","params":{"system":[{"type":"text","text":"Be brief."}],
 		"messages":[{"role":"user","content":"Total?"},{"role":"assistant","content":"{"}]}}`)
-	if want := (reply.Request{ID: "a", Prompt: "Be brief.\n\nTotal?", Prefill: "{"}); !ok || request != want {
+	turns := []reply.Turn{{Role: reply.System, Size: len("Be brief.")}, {Role: reply.User, Size: len("Total?")}}
+	if want := (reply.Request{ID: "a", Prompt: "Be brief.\n\nTotal?", Prefill: "{", Turns: turns}); !ok || !reflect.DeepEqual(request, want) {
 		t.Fatalf("got %+v, want %+v", request, want)
 	}
 	replies, _ := reply.Read(`{"type":"message","role":"assistant","content":[{"type":"text","text":"\"total\":1}"}],"usage":{"input_tokens":7,"output_tokens":3}}`)
@@ -243,7 +245,7 @@ func FuzzStream(f *testing.F) {
 			t.Error("a wrapper was opened, but gave nothing")
 		}
 		events := strings.Split(text, "\n")
-		if whole, live := kept(events), passedOn(events); !slices.Equal(whole, live) {
+		if whole, live := kept(events), passedOn(events); !reflect.DeepEqual(whole, live) {
 			t.Errorf("kept %q, but passed on %q", describe(whole), describe(live))
 		}
 	})

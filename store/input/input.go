@@ -20,6 +20,7 @@ import (
 	"golang.org/x/text/transform"
 
 	"github.com/seam/seam/engine"
+	"github.com/seam/seam/engine/reply"
 	"github.com/seam/seam/schemas/safefile"
 	"github.com/seam/seam/store/input/paper"
 )
@@ -70,6 +71,9 @@ type Options struct {
 	Requests *Requests
 	// Sources is a folder of documents. A response's source is the one that its source column or its id names.
 	Sources string
+	// Tie, if not nil, gives an item whose id is a RecordTicket all that it shares with that record.
+	// It runs in the workers. If it fails, the item is unreadable.
+	Tie func(item *Item, record int) error
 	// Source is that of each response that has no other.
 	Source string
 	// SkipSources may leave Item.Source empty where it makes no difference to the result.
@@ -118,7 +122,11 @@ type Item struct {
 	Model  string
 	Source string
 	// SourceName is the file that Source came from, or "".
-	SourceName   string
+	SourceName string
+	// Turns are those of the request, if Source is its prompt.
+	Turns []reply.Turn
+	// Asked declares that it answers the stored document that has its id. See Options.Tie.
+	Asked        bool
 	FinishReason string
 	Response     engine.Response
 	// Columns holds the other columns as a compact JSON object, or is nil.

@@ -82,6 +82,7 @@ func Judge[T any](ctx context.Context, in *Input, judge *engine.Engine,
 		}
 		defer folder.Close() //nolint:errcheck // it is only read
 		p.folder = folder
+		p.ticketed = sync.OnceValues(func() (map[string]string, error) { return byTicket(ctx, folder) })
 	}
 	if in.options.Fields.Client != "" && in.mayPause() {
 		work := p.newWorker(ctx, judge, add)
@@ -102,6 +103,8 @@ type pipeline[T any] struct {
 	in *Input
 	// folder is that of Options.Sources, or nil.
 	folder *paper.Folder
+	// ticketed gives the names of the folder's documents by their tickets.
+	ticketed func() (map[string]string, error)
 	// Each job goes into both queues: workers take it from one, and its turn comes in the other.
 	waiting, ordered chan *job[T]
 	budget           *semaphore.Weighted
@@ -181,6 +184,7 @@ func (p *pipeline[T]) newWorker(ctx context.Context, judging *engine.Engine, add
 			sourced = nil
 			for j := range items {
 				item := &items[j]
+				p.redeem(item, &decoder.notes)
 				if item.Response.Stop == engine.StopUnreadable {
 					next.Unreadable = append(next.Unreadable, Problem{p.in.nameOf(item.File), item.Line, item.Response.Detail})
 				}

@@ -147,7 +147,10 @@ func (d *itemDecoder) addFound(o *object, described Item, found reply.Found) err
 	}
 	// The row's own id is that of one call, and not that of a whole job.
 	if inner := d.items[first:]; len(inner) == 1 {
-		inner[0].ID, inner[0].Source = cmp.Or(inner[0].ID, described.ID), cmp.Or(inner[0].Source, described.Source)
+		inner[0].ID = cmp.Or(inner[0].ID, described.ID)
+		if inner[0].Source == "" {
+			inner[0].Source, inner[0].Turns = described.Source, described.Turns
+		}
 	}
 	return nil
 }
@@ -232,8 +235,14 @@ func (d *itemDecoder) describe(o *object, best *picked) Item {
 		}
 		// The text of its turns is not all of it, so it stays a column too.
 		item.Source, best[sourceRole] = cmp.Or(request.Prompt, string(source.value)), nil
+		if request.Prompt != "" && source.name != "source" && source.name != "document" {
+			item.Turns = request.Turns
+		}
 	} else if !d.skipsSources || source != nil && mayBeName(source.value) {
 		item.Source = source.String()
+		if source != nil && strings.EqualFold(source.name, "prompt") {
+			item.Turns = []reply.Turn{{Role: reply.User, Size: len(item.Source)}}
+		}
 	}
 	item.Columns = o.otherColumns(best)
 	return item
@@ -281,7 +290,9 @@ func (d *itemDecoder) addReplies(described Item, replies []reply.Reply) {
 			}
 		}
 		item.Model = cmp.Or(item.Model, r.Model)
-		item.Source = cmp.Or(item.Source, r.Prompt)
+		if item.Source == "" {
+			item.Source, item.Turns = r.Prompt, r.Turns
+		}
 		r.StoppedBy(item.FinishReason)
 		item.FinishReason, item.Response, item.Call = r.FinishReason, r.Response, r.Call
 	}

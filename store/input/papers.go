@@ -43,6 +43,9 @@ type papers struct {
 
 // supply gives an item its document as its source, or the reason that it cannot have that.
 func (p *papers) supply(ctx context.Context, item *Item) {
+	if item.Asked {
+		return
+	}
 	if item.SourceName != "" { // only a client names a file outright
 		if item.Source == "" {
 			document, err := paper.ReadFile(ctx, item.SourceName)
@@ -65,7 +68,7 @@ func (p *papers) supply(ctx context.Context, item *Item) {
 	_, isMissing := errors.AsType[*paper.NotFoundError](err)
 	switch {
 	case err == nil:
-		item.Source, item.SourceName = document.Text, document.Name
+		item.Source, item.SourceName, item.Turns = document.Text, document.Name, nil
 	case isMissing && item.Source != "" && !isNamed:
 		p.notes.keptSources++
 	default:
@@ -133,5 +136,8 @@ func (p *papers) isAnswer(document paper.Document, item *Item) bool {
 
 // errFileNames is for an input whose sources are mostly names, such as the one given.
 func errFileNames(name string) error {
+	if strings.HasPrefix(name, fileTicket) {
+		return errors.New("it answers what seam ask wrote about a folder of documents; give that folder with --sources DIR")
+	}
 	return fmt.Errorf("its sources are names of files, such as %q; give their folder with --sources DIR, or keep them as a plain column with --source-field none", name)
 }

@@ -17,6 +17,7 @@ import (
 	"golang.org/x/text/encoding/unicode"
 
 	"github.com/seam/seam/engine"
+	"github.com/seam/seam/engine/reply"
 	"github.com/seam/seam/engine/schema"
 )
 
@@ -294,13 +295,13 @@ func TestSchemaKeepsAnAnswerThatLooksLikeAReply(t *testing.T) {
 func TestDescriptionAndOtherColumns(t *testing.T) {
 	for content, want := range map[string]Item{
 		`{"id":"a","model":"m","prompt":"p\n","stop_reason":"end_turn","n":1.50,"tags":[ 1 ],"response":""}`: {
-			ID: "a", Model: "m", Source: "p\n", FinishReason: "end_turn", Columns: []byte(`{"n":1.50,"tags":[1]}`),
+			ID: "a", Model: "m", Source: "p\n", Turns: []reply.Turn{{Role: reply.User, Size: 2}}, FinishReason: "end_turn", Columns: []byte(`{"n":1.50,"tags":[1]}`),
 		},
 		`{"extractions":[{"extraction_class":"a"}],"text":"p","document_id":"d"}`:                               {ID: "d", Source: "p"},
 		`{"model":"m","response":"[1]","done":true,"logprobs":[{"token":"1"}]}`:                                 {ID: "f:1", Model: "m"},
 		`{"type":"ai","content":"","response_metadata":{"finish_reason":"stopstop","model_name":"gpt-5gpt-5"}}`: {ID: "f:1", Model: "gpt-5", FinishReason: "stop"},
 		"id,,note,note,response\na,x,y,z,\n":                                                                    {ID: "a", Columns: []byte(`{"column 2":"x","note":"y","note column 4":"z"}`)},
-		`{"doc":"d.pdf","prompt":"p",` + chatBody[1:]:                                                           {ID: "c", Source: "p", FinishReason: "stop", Columns: []byte(`{"doc":"d.pdf"}`)},
+		`{"doc":"d.pdf","prompt":"p",` + chatBody[1:]:                                                           {ID: "c", Source: "p", Turns: []reply.Turn{{Role: reply.User, Size: 1}}, FinishReason: "stop", Columns: []byte(`{"doc":"d.pdf"}`)},
 	} {
 		got := must(readFile(t, "f", content, Options{}))[0]
 		if got.Response, got.Line = want.Response, 0; !reflect.DeepEqual(got, want) {

@@ -8,6 +8,7 @@ import (
 	"path/filepath"
 	"runtime"
 	"strings"
+	"unique"
 
 	"github.com/cespare/xxhash/v2"
 	"github.com/tidwall/gjson"
@@ -32,6 +33,7 @@ type requestText struct {
 	offset          int64
 	prompt, prefill int
 	sum             uint64
+	turns           []reply.Turn
 }
 
 // ReadRequests reads the files that a batch was submitted as. One id with two prompts is an error,
@@ -92,6 +94,10 @@ func (r *Requests) add(request reply.Request) error {
 	} else if seen {
 		return nil
 	}
+	for _, turn := range request.Turns {
+		turn.Text = unique.Make(turn.Text).Value() // a batch's requests share their examples
+		text.turns = append(text.turns, turn)
+	}
 	r.byID[strings.Clone(request.ID)] = text // which would else keep its whole line alive
 	r.held = append(append(r.held, request.Prompt...), request.Prefill...)
 	if len(r.held) > heldBytes {
@@ -138,5 +144,5 @@ func (r *Requests) find(id string) (request reply.Request, found bool, err error
 	} else if _, err := r.scratch.ReadAt(text, stored.offset); err != nil {
 		return request, true, fmt.Errorf("its prompt could not be read back from the temporary file: %w", err)
 	}
-	return reply.Request{ID: id, Prompt: string(text[:stored.prompt]), Prefill: string(text[stored.prompt:])}, true, nil
+	return reply.Request{ID: id, Prompt: string(text[:stored.prompt]), Prefill: string(text[stored.prompt:]), Turns: stored.turns}, true, nil
 }

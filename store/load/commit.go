@@ -61,6 +61,9 @@ func (l *loader) commit(ctx context.Context, chunks []*judgedChunk) error {
 		listed := min(len(chunk.Unreadable), mostUnreadable-len(l.unreadable))
 		l.unreadable, l.unlisted = append(l.unreadable, chunk.Unreadable[:listed]...), l.unlisted+len(chunk.Unreadable)-listed
 	}
+	if l.options.Stored != nil && l.stored > next.stored {
+		l.options.Stored()
+	}
 	return nil
 }
 

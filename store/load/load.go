@@ -37,6 +37,8 @@ type Options struct {
 	LearnLater bool
 	// Progress, if not nil, is called often, in the caller's goroutine.
 	Progress func(store.Progress)
+	// Stored, if not nil, is called each time that some records are on disk.
+	Stored func()
 }
 
 // Summary is what one load did. After an error or a cancel, it covers what was stored.
@@ -158,6 +160,7 @@ func (l *loader) learn(ctx context.Context, goesOn bool) error {
 
 // pass loads whatever of the input is not yet stored.
 func (l *loader) pass(ctx context.Context, judge *engine.Engine) (err error) {
+	l.options.Input.Tie = func(item *input.Item, record int) error { return tie(ctx, l.store, item, record) }
 	if l.in, err = input.Open(l.options.Path, l.options.Input); err != nil {
 		return err
 	}

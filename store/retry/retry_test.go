@@ -80,7 +80,7 @@ func TestRun_Scenarios(t *testing.T) {
 		"repeats itself":                 {[]fake.Reply{fake.Answer(noTotal), fake.Answer(corrected)}, 1, 1, Summary{Rejected: 1}},
 		"429":                            {[]fake.Reply{fake.Failure(429, busy), fake.Answer(corrected)}, 2, 1, Summary{Approved: 1}},
 		"500 once":                       {[]fake.Reply{fake.Failure(500, busy), fake.Answer(corrected)}, 2, 1, Summary{Approved: 1}},
-		"500 always":                     {[]fake.Reply{fake.Failure(500, busy)}, 3, 0, Summary{Failed: 1}},
+		"500 always":                     {[]fake.Reply{fake.Failure(500, busy)}, 3, 0, Summary{Tally: Tally{Failed: 1}}},
 		"cut off":                        {[]fake.Reply{fake.CutOff(`{"vendor":"Acme","total":12`), fake.Answer(corrected)}, 2, 2, Summary{Approved: 1}},
 		"refusal":                        {[]fake.Reply{fake.Refusal()}, 2, 2, Summary{Rejected: 1}},
 		"changes a field that was right": {[]fake.Reply{fake.Answer(`{"vendor":"Acme Tools","total":1250}`)}, 1, 1, Summary{Suggested: 1}},

@@ -1,7 +1,6 @@
 package retry
 
 import (
-	"cmp"
 	"context"
 	"errors"
 	"sync"
@@ -17,7 +16,6 @@ import (
 var (
 	errNotOpen    = errors.New("only open records are retried")
 	errRepairable = errors.New("rules can now repair the response, at no cost: run seam recheck")
-	errCallsUsed  = errors.New("the cap on calls was reached: run retry again to go on")
 )
 
 // selector decides which records are worth a call.
@@ -29,9 +27,7 @@ type selector struct {
 }
 
 func newSelector(s *store.Store, options Options) *selector {
-	options.MaxAttempts = cmp.Or(options.MaxAttempts, reask.DefaultAttempts)
-	options.MaxCalls = cmp.Or(options.MaxCalls, DefaultMaxCalls)
-	return &selector{store: s, options: options}
+	return &selector{store: s, options: options.withDefaults()}
 }
 
 // open returns the open records of a selection, and counts the others as skipped.

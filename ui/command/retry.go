@@ -24,7 +24,7 @@ func newRetryCommand() *cobra.Command {
 		Short: "Ask a model to correct open records",
 		Long: `Ask a model to correct open records: all of them, or those given by number or
 --where. This sends each record's schema, source, response and faults to the host
-that you name. No other command uses the network.
+that you name. Only this and seam ask use the network.
 
 An answer is approved only if it changes nothing that was not at fault, and each
 new value is in the source, an enum member or a boolean. Any other valid answer
@@ -37,26 +37,15 @@ seam.toml.`,
   seam retry --provider anthropic --base-url https://api.anthropic.com --model NAME`,
 		RunE: withStore(r.run),
 	}
-	flags, endpoint := cmd.Flags(), &r.options.Endpoint
-	flags.StringVar(&endpoint.Provider, "provider", "", "`kind` of server: openai, for any compatible one, or anthropic (default $SEAM_PROVIDER, else openai)")
-	flags.StringVar(&endpoint.BaseURL, "base-url", "", "`URL` of the server (default $OPENAI_BASE_URL or $ANTHROPIC_BASE_URL)")
-	flags.StringVar(&endpoint.Model, "model", "", "`name` of the model (default $SEAM_MODEL)")
-	flags.DurationVar(&endpoint.Timeout, "timeout", provider.DefaultTimeout, "longest `time` for one request")
-	flags.IntVar(&endpoint.MaxTokens, "max-tokens", provider.DefaultMaxTokens, "most `tokens` in one answer")
-	flags.IntVar(&r.options.MaxAttempts, "max-attempts", reask.DefaultAttempts, "most `attempts` for a record, counted across runs")
-	flags.IntVar(&r.options.MaxCalls, "max-calls", retry.DefaultMaxCalls, "most `calls` in this run")
-	flags.IntVar(&r.options.Concurrency, "concurrency", retry.DefaultConcurrency, "most `calls` at once")
-	addDryRunFlag(cmd, "print the prompts, and send nothing")
-	addJSONFlag(cmd, "the summary as JSON")
-	cmd.MarkFlagsMutuallyExclusive("dry-run", "json")
-	addWhereFlag(cmd)
+	addCallFlags(cmd, &r.options)
+	cmd.Flags().IntVar(&r.options.MaxAttempts, "max-attempts", reask.DefaultAttempts, "most `attempts` for a record, counted across runs")
 	addConfigFlag(cmd)
 	return cmd
 }
 
 func (r *retryCommand) run(cmd *cobra.Command, s *store.Store, args []string) error {
-	if o := r.options; min(o.MaxAttempts, o.MaxCalls, o.Concurrency, o.Endpoint.MaxTokens) < 1 || o.Endpoint.Timeout <= 0 {
-		return usageError(cmd, errors.New("--max-attempts, --max-calls, --max-tokens, --concurrency and --timeout must be more than 0"))
+	if err := checkLimits(cmd, r.options, r.options.MaxAttempts, "--max-attempts"); err != nil {
+		return err
 	}
 	selection, err := selectForRetry(cmd, s, args)
 	if err != nil {
@@ -70,11 +59,7 @@ func (r *retryCommand) run(cmd *cobra.Command, s *store.Store, args []string) er
 	if isDryRun(cmd) {
 		return r.printPrompts(cmd, s, selection)
 	}
-	r.options.Endpoint = provider.FromEnvironment(r.options.Endpoint)
-	if r.options.Endpoint.BaseURL == "" || r.options.Endpoint.Model == "" {
-		return usageError(cmd, errors.New("give --base-url URL and --model NAME; there is no default host or model"))
-	}
-	if err := r.options.Endpoint.Check(); err != nil {
+	if err := completeEndpoint(cmd, &r.options.Endpoint); err != nil {
 		return err
 	}
 	return r.ask(cmd, s, selection)
@@ -96,9 +81,13 @@ func (r *retryCommand) printPrompts(cmd *cobra.Command, s *store.Store, selectio
 	if err := errors.Join(err, p.flush()); err != nil {
 		return err
 	}
-	remark(cmd, "%s; nothing was sent", phrase.Plural(summary.Calls, "prompt"))
-	remarkEach(cmd, "", summary.Remarks())
+	reportDryRun(cmd, summary.Tally)
 	return nil
+}
+
+func reportDryRun(cmd *cobra.Command, tally retry.Tally) {
+	remark(cmd, "%s; nothing was sent", phrase.Plural(tally.Calls, "prompt"))
+	remarkEach(cmd, "", tally.Remarks())
 }
 
 func (r *retryCommand) ask(cmd *cobra.Command, s *store.Store, selection store.Selection) error {
@@ -114,10 +103,49 @@ func (r *retryCommand) ask(cmd *cobra.Command, s *store.Store, selection store.S
 		remark(cmd, "%s", summary)
 		remarkEach(cmd, "", summary.Remarks())
 	}
+	return runError(ctx, summary.Tally, err)
+}
+
+// addCallFlags gives cmd the flags that retry and ask share.
+func addCallFlags(cmd *cobra.Command, options *retry.Options) {
+	flags, endpoint := cmd.Flags(), &options.Endpoint
+	flags.StringVar(&endpoint.Provider, "provider", "", "`kind` of server: openai, for any compatible one, or anthropic (default $SEAM_PROVIDER, else openai)")
+	flags.StringVar(&endpoint.BaseURL, "base-url", "", "`URL` of the server (default $OPENAI_BASE_URL or $ANTHROPIC_BASE_URL)")
+	flags.StringVar(&endpoint.Model, "model", "", "`name` of the model (default $SEAM_MODEL)")
+	flags.DurationVar(&endpoint.Timeout, "timeout", provider.DefaultTimeout, "longest `time` for one request")
+	flags.IntVar(&endpoint.MaxTokens, "max-tokens", provider.DefaultMaxTokens, "most `tokens` in one answer")
+	flags.IntVar(&options.MaxCalls, "max-calls", retry.DefaultMaxCalls, "most `calls` in this run")
+	flags.IntVar(&options.Concurrency, "concurrency", retry.DefaultConcurrency, "most `calls` at once")
+	flags.BoolVar(&endpoint.Constrain, "constrain", false, "have the server hold each answer to the schema")
+	addDryRunFlag(cmd, "print the prompts, and send nothing")
+	addJSONFlag(cmd, "the summary as JSON")
+	cmd.MarkFlagsMutuallyExclusive("dry-run", "json")
+	addWhereFlag(cmd)
+}
+
+// checkLimits checks the shared limits, and a command's own.
+func checkLimits(cmd *cobra.Command, o retry.Options, own int, ownFlag string) error {
+	if min(own, o.MaxCalls, o.Concurrency, o.Endpoint.MaxTokens) < 1 || o.Endpoint.Timeout <= 0 {
+		return usageError(cmd, errors.New(ownFlag+", --max-calls, --max-tokens, --concurrency and --timeout must be more than 0"))
+	}
+	return nil
+}
+
+// completeEndpoint fills in an endpoint from the environment, and checks it.
+func completeEndpoint(cmd *cobra.Command, endpoint *provider.Endpoint) error {
+	*endpoint = provider.FromEnvironment(*endpoint)
+	if endpoint.BaseURL == "" || endpoint.Model == "" {
+		return usageError(cmd, errors.New("give --base-url URL and --model NAME; there is no default host or model"))
+	}
+	return endpoint.Check()
+}
+
+// runError returns the error of a command whose calls ended with err.
+func runError(ctx context.Context, tally retry.Tally, err error) error {
 	switch {
 	case ctx.Err() != nil:
 		return fmt.Errorf("%w; the answers received are kept, and the same command goes on from here", context.Cause(ctx))
-	case err == nil && summary.Failed > 0 && summary.Failed == summary.Calls-summary.Repeats:
+	case err == nil && tally.Failed > 0 && tally.Failed == tally.Calls-tally.Repeats:
 		return errors.New("no call got an answer")
 	default:
 		return err

@@ -87,7 +87,7 @@ the console.`,
 	addGroup(root, "Decide:", newApproveCommand(), newDiscardCommand(), newReopenCommand(), newSetCommand(),
 		newNoteCommand(), newImportCommand(), newRecheckCommand(), newUndoCommand(), newRedoCommand(), newFixesCommand())
 
-	addGroup(root, "Ask a model again:", newRetryCommand())
+	addGroup(root, "Ask a model again:", newAskCommand(), newRetryCommand())
 
 	addGroup(root, "Take records out:", newExportCommand())
 

@@ -23,7 +23,8 @@ import (
 // minKeyLength tells a secret from a placeholder such as "none", which any text may hold.
 const minKeyLength = 8
 
-type client struct {
+// Client sends questions to an endpoint. It is safe for concurrent use.
+type Client struct {
 	endpoint Endpoint
 	address  *url.URL
 	header   http.Header
@@ -33,40 +34,52 @@ type client struct {
 	accepted atomic.Pointer[limit]
 }
 
-// New returns the model at an endpoint. It is safe for concurrent use, and repeats a request
-// that fails in a way that may pass. An error that no later call can escape is a *StopError, and a 403 is a *ForbiddenError.
-// An answer to a prompt that the server cut is withheld: the error is ErrWindow, and the Answer has only the tokens that it cost.
+// New returns the model at an endpoint, which is a Client that is asked one message at a time.
 func New(e Endpoint) (reask.Model, error) {
+	c, err := NewClient(e)
+	if err != nil {
+		return nil, err
+	}
+	return func(ctx context.Context, prompt string) (reask.Answer, error) {
+		return c.Ask(ctx, reask.NewQuestion(nil, prompt))
+	}, nil
+}
+
+// NewClient returns the client of an endpoint.
+func NewClient(e Endpoint) (*Client, error) {
 	address, err := e.address()
 	if err != nil {
 		return nil, err
 	}
 	e.Timeout, e.MaxTokens = cmp.Or(e.Timeout, DefaultTimeout), cmp.Or(e.MaxTokens, DefaultMaxTokens)
-	c := &client{endpoint: e, address: address, http: newHTTPClient(address, e.Timeout)}
+	c := &Client{endpoint: e, address: address, http: newHTTPClient(address, e.Timeout)}
 	c.header, c.key = e.headers()
-	return c.ask, nil
+	return c, nil
 }
 
-func (c *client) ask(ctx context.Context, prompt string) (reask.Answer, error) {
-	body, used, err := c.send(ctx, prompt)
+// Ask repeats a request that fails in a way that may pass. An error that no later call can escape is a *StopError, and a 403 is a *ForbiddenError.
+// An answer to a prompt that the server cut is withheld: the error is ErrWindow, and the Answer has only the tokens that it cost.
+func (c *Client) Ask(ctx context.Context, q reask.Question) (reask.Answer, error) {
+	body, used, err := c.send(ctx, q)
 	if err != nil {
 		return reask.Answer{}, err
 	}
 	answer, err := c.readAnswer(body)
-	if err != nil || !mayBeCut(prompt, answer, body) {
+	if err != nil || !mayBeCut(q.String(), answer, body) {
 		return answer, err
 	}
-	return c.unlessCut(ctx, prompt, answer, promptTokens(answer, body), used.field)
+	return c.unlessCut(ctx, q, answer, promptTokens(answer, body), used.field)
 }
 
 // send returns the body of the reply to a prompt, with the limit that the server took.
-func (c *client) send(ctx context.Context, prompt string) (body string, used limit, _ error) {
+func (c *Client) send(ctx context.Context, q reask.Question) (body string, used limit, _ error) {
+	prompt := q.String()
 	used = limit{field: oldLimitField, tokens: c.endpoint.MaxTokens}
 	if accepted := c.accepted.Load(); accepted != nil && len(prompt) >= accepted.shortestPrompt {
 		used = *accepted
 	}
 	for first := used; ; {
-		response, err := c.post(ctx, prompt, used)
+		response, err := c.post(ctx, q, used)
 		if err != nil {
 			return "", used, err
 		}
@@ -93,29 +106,9 @@ type received struct {
 
 func (r received) isSuccess() bool { return r.status/100 == 2 }
 
-type message struct {
-	Role    string `json:"role"`
-	Content string `json:"content"`
-}
-
-// request suits both providers. It has no temperature, which reasoning models refuse.
-type request struct {
-	Model               string    `json:"model"`
-	Messages            []message `json:"messages"`
-	MaxTokens           int       `json:"max_tokens,omitempty"`
-	MaxCompletionTokens int       `json:"max_completion_tokens,omitempty"`
-}
-
 // post has an error only if no response came.
-func (c *client) post(ctx context.Context, prompt string, l limit) (received, error) {
-	content := request{Model: c.endpoint.Model, Messages: []message{{"user", prompt}}}
-	switch l.field {
-	case oldLimitField:
-		content.MaxTokens = l.tokens
-	case newLimitField:
-		content.MaxCompletionTokens = l.tokens
-	}
-	body, err := json.Marshal(content)
+func (c *Client) post(ctx context.Context, q reask.Question, l limit) (received, error) {
+	body, err := json.Marshal(c.endpoint.request(q, l))
 	if err != nil {
 		return received{}, err
 	}
@@ -136,7 +129,7 @@ func (c *client) post(ctx context.Context, prompt string, l limit) (received, er
 	return received{response.StatusCode, string(text), wait}, err
 }
 
-func (c *client) readAnswer(body string) (reask.Answer, error) {
+func (c *Client) readAnswer(body string) (reask.Answer, error) {
 	replies, ok := reply.Read(body)
 	if !ok {
 		return reask.Answer{}, fmt.Errorf("%s sent something that is no model's reply, so check the base URL: %s", c.address.Host, c.excerpt(body))
@@ -148,7 +141,7 @@ func (c *client) readAnswer(body string) (reask.Answer, error) {
 	if text := first.Response.Text + first.Response.Detail; redact(text, c.key) != text {
 		return reask.Answer{}, errors.New("the answer holds the API key, so it was not kept")
 	}
-	return reask.Answer{Response: first.Response, InputTokens: int(first.Usage.Input), OutputTokens: int(first.Usage.Output)}, nil
+	return reask.Answer{Response: first.Response, Reply: body, InputTokens: int(first.Usage.Input), OutputTokens: int(first.Usage.Output)}, nil
 }
 
 func redact(text, secret string) string {
@@ -159,7 +152,7 @@ func redact(text, secret string) string {
 }
 
 // excerpt makes a server's text fit for a message. A gateway's key may be in a custom header.
-func (c *client) excerpt(text string) string {
+func (c *Client) excerpt(text string) string {
 	text = redact(text, c.key)
 	for _, values := range c.endpoint.customHeaders() {
 		text = redact(text, strings.TrimPrefix(values[0], "Bearer "))

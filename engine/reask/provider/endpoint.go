@@ -46,6 +46,8 @@ type Endpoint struct {
 	Timeout time.Duration
 	// MaxTokens bounds each answer. A server that refuses so many is asked for what it allows.
 	MaxTokens int
+	// Constrain has the server hold each answer to the schema of its question.
+	Constrain bool
 }
 
 // FromEnvironment fills in what e leaves empty, from SEAM_PROVIDER, SEAM_MODEL, and
@@ -67,8 +69,8 @@ func (e Endpoint) Check() error {
 func (e Endpoint) address() (*url.URL, error) {
 	base, err := url.Parse(strings.TrimSpace(e.BaseURL))
 	switch {
-	case e.Provider != "" && e.Provider != OpenAI && e.Provider != Anthropic:
-		return nil, fmt.Errorf("the provider %q is unknown: use %s, for any compatible server, or %s", e.Provider, OpenAI, Anthropic)
+	case !e.hasKnownProvider():
+		return nil, e.unknownProvider()
 	case e.BaseURL == "":
 		return nil, errors.New("no base URL is set, and there is no default host")
 	case err != nil || base.Scheme != "http" && base.Scheme != "https" || base.Hostname() == "":
@@ -85,6 +87,14 @@ func (e Endpoint) address() (*url.URL, error) {
 		base.Path = strings.TrimSuffix(path, "/chat/completions") + "/chat/completions"
 	}
 	return base, nil
+}
+
+func (e Endpoint) hasKnownProvider() bool {
+	return e.Provider == "" || e.Provider == OpenAI || e.Provider == Anthropic
+}
+
+func (e Endpoint) unknownProvider() error {
+	return fmt.Errorf("the provider %q is unknown: use %s, for any compatible server, or %s", e.Provider, OpenAI, Anthropic)
 }
 
 func (e Endpoint) keyVariable() string {

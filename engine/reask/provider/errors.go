@@ -27,7 +27,7 @@ type ForbiddenError struct {
 
 func (e *ForbiddenError) Error() string { return e.Message }
 
-func (c *client) transportError(err error) error {
+func (c *Client) transportError(err error) error {
 	// The library's error repeats the whole URL, whose query may hold a secret.
 	if failed, ok := errors.AsType[*url.Error](err); ok {
 		if failed.Timeout() {
@@ -39,7 +39,7 @@ func (c *client) transportError(err error) error {
 }
 
 // statusError returns nil for a success.
-func (c *client) statusError(response received) error {
+func (c *Client) statusError(response received) error {
 	if response.isSuccess() {
 		return nil
 	}
@@ -73,7 +73,7 @@ func isFlagged(body string) bool {
 	return failure.Get("metadata.flagged_input").Exists() || strings.Contains(failure.Get("message").Str, "input was flagged")
 }
 
-func (c *client) keyAdvice() string {
+func (c *Client) keyAdvice() string {
 	if c.key == "" {
 		return "set " + c.endpoint.keyVariable()
 	}
@@ -81,7 +81,7 @@ func (c *client) keyAdvice() string {
 }
 
 // advice says what to do about a response that ends the run, and is "" for any other.
-func (c *client) advice(response received) string {
+func (c *Client) advice(response received) string {
 	switch status := response.status; {
 	case isOutOfQuota(status, response.body):
 		return "the account's quota is used up"

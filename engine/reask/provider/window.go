@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"net/http"
 	"regexp"
+	"slices"
 	"strconv"
 	"strings"
 
@@ -41,7 +42,7 @@ func (r received) isRefusal() bool {
 
 // instead returns the limit to try after a response, if that refuses the one that was sent. Gateways pass on
 // only the text of a refusal, which quotes the number if that is too large, and otherwise names the field.
-func (c *client) instead(sent limit, prompt string, response received) (next limit, isRefused bool) {
+func (c *Client) instead(sent limit, prompt string, response received) (next limit, isRefused bool) {
 	const fewestTokens = 256
 	if !sent.isSent() || !response.isRefusal() {
 		return sent, false
@@ -85,10 +86,12 @@ func mayBeCut(prompt string, answer reask.Answer, body string) bool {
 
 // unlessCut withholds an answer unless the server had room for it and its prompt. That is so if it counts
 // all their tokens in a prompt that is as long as both, whatever its vocabulary and wherever it cuts.
-func (c *client) unlessCut(ctx context.Context, prompt string, answer reask.Answer, tokens int, limitField string) (reask.Answer, error) {
+func (c *Client) unlessCut(ctx context.Context, q reask.Question, answer reask.Answer, tokens int, limitField string) (reask.Answer, error) {
 	const oneToken, spare, mostPadding, shortAnswer = " number", 4, 1 << 17, 16
 	answered := min(max(answer.OutputTokens, 1), mostPadding)
-	counted, probe, err := c.count(ctx, prompt+strings.Repeat(oneToken, answered+spare), limit{field: limitField, tokens: shortAnswer})
+	q.Messages = slices.Clone(q.Messages)
+	q.Messages[len(q.Messages)-1].Content += strings.Repeat(oneToken, answered+spare)
+	counted, probe, err := c.count(ctx, q, limit{field: limitField, tokens: shortAnswer})
 	cost := reask.Answer{InputTokens: answer.InputTokens + probe.InputTokens, OutputTokens: answer.OutputTokens + probe.OutputTokens}
 	if err != nil {
 		return cost, fmt.Errorf("the answer was not kept, as its prompt may have been cut: %w", err)
@@ -96,16 +99,16 @@ func (c *client) unlessCut(ctx context.Context, prompt string, answer reask.Answ
 	if counted < tokens+answered {
 		return cost, fmt.Errorf("%w: %s cut it to %d tokens, so the answer was not kept; for Ollama, raise OLLAMA_CONTEXT_LENGTH", ErrWindow, c.address.Host, counted)
 	}
-	cost.Response = answer.Response
+	cost.Response, cost.Reply = answer.Response, answer.Reply
 	return cost, nil
 }
 
 // count returns the tokens that the server counts in a prompt, and the answer that it gave.
-func (c *client) count(ctx context.Context, prompt string, l limit) (int, reask.Answer, error) {
+func (c *Client) count(ctx context.Context, q reask.Question, l limit) (int, reask.Answer, error) {
 	if err := beforeRepeat(ctx); err != nil {
 		return 0, reask.Answer{}, err
 	}
-	response, err := c.post(ctx, prompt, l)
+	response, err := c.post(ctx, q, l)
 	if err == nil {
 		err = c.statusError(response)
 	}

@@ -74,6 +74,27 @@ func (f *Folder) Read(ctx context.Context, name string) (Document, error) {
 	return read(ctx, file, f.open)
 }
 
+// Documents returns a name for each file that is named as a kind of document, in order. That is its path, without
+// the extension unless another needs telling apart. A scan and its OCR text are one document.
+func (f *Folder) Documents(ctx context.Context) ([]string, error) {
+	listing, err := f.list(ctx, false)
+	var files []string
+	for _, namesakes := range listing {
+		files = append(files, namesakes...)
+	}
+	slices.Sort(files)
+	files = slices.DeleteFunc(slices.Compact(files), func(file string) bool {
+		return kindByName(file) == unknownKind || strings.HasPrefix(path.Base(file), "~$") // Word's lock
+	})
+	files = withoutCompanions(files)
+	for i, file := range files {
+		if found, _ := f.find(ctx, WithoutExtension(file)); found == file {
+			files[i] = WithoutExtension(file)
+		}
+	}
+	return files, err
+}
+
 // Original returns the absolute path of the file that a Document of that Name came from or, if that is an OCR
 // tool's text, of the scan beside it. The file is an ordinary one within the folder, and is named as a kind of
 // document, even at the end of any links, so a system's viewer will not take it for a program.

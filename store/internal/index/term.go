@@ -44,6 +44,8 @@ var (
 	// Related marks the records that others bear on, and Joined those whose documents have several answers.
 	Related = Of(FieldAll, "linked")
 	Joined  = Of(FieldAll, "joined")
+	// Asked marks the answers that seam asked for, for documents that had one.
+	Asked = Of(FieldAll, "asked")
 	// Regrouped marks those of Migrated that have been rechecked.
 	Regrouped = Of(FieldAll, "regrouped")
 	// Repeated marks the records whose id another has, and Unproven those of them that have an earlier
