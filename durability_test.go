@@ -170,7 +170,7 @@ func TestKilledConsoleKeepsTheDecisionThatItShowed(t *testing.T) {
 	s.write("in.jsonl", []byte(oneReject))
 	s.run(load + "in.jsonl")
 	console := s.console()
-	console.Wait("odd-one", "1 open")
+	console.Wait("odd-one", " 1 held")
 	console.Type("x")
 	console.Wait("discarded")
 	console.Kill()
@@ -203,7 +203,7 @@ func TestLoadsAnExportAndAConsoleAtOnce(t *testing.T) {
 	s.write("b.jsonl", numbered(10+count, count))
 	s.run(load + "first.jsonl")
 	console := s.console()
-	console.Wait("10 accept")
+	console.Wait("10 unchecked")
 
 	var waits []func(int) (string, string)
 	for _, line := range []string{load + "a.jsonl", load + "b.jsonl", load + "a.jsonl", "backup copy.db", "export --new -o early.jsonl"} {
@@ -214,7 +214,7 @@ func TestLoadsAnExportAndAConsoleAtOnce(t *testing.T) {
 	for _, wait := range waits {
 		wait(0)
 	}
-	console.Wait("12,010 accept")
+	console.Wait("12,010 unchecked")
 	s.wantEachOnce(10 + 2*count)
 	s.run("verify --db copy.db")
 	both := s.exported(string(s.read("early.jsonl")) + s.run("export --new"))
@@ -229,12 +229,12 @@ func TestSecondReviewerIsTold(t *testing.T) {
 	alice.write("in.jsonl", []byte(oneReject))
 	alice.run(load + "in.jsonl")
 	console := bob.console()
-	console.Wait("odd-one", "1 open")
+	console.Wait("odd-one", " 1 held")
 	console.Type("c", "looks wrong")
 	console.Wait("looks wrong")
 
 	alice.run(`set 1 /unit "kg"`)
-	console.Wait("0 open")
+	console.Wait(" 0 held")
 	console.Type(termtest.Enter)
 	console.Wait("alice changed record 1")
 

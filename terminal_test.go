@@ -49,7 +49,7 @@ func TestReview_LoadsThenOtherCommandsSeeTheStore(t *testing.T) {
 	}
 	for _, args := range [][]string{{"review", "--schema", "invoice", batch}, nil} {
 		console := termtest.Start(t, onTerminal(folder, args...), 120, 30)
-		console.Wait("inv-8", "6 reject")
+		console.Wait("inv-8", " 6 held")
 		console.Type("q")
 		if status := console.Exit(); status != 0 {
 			t.Fatalf("seam %v: exit status %d", args, status)
@@ -66,7 +66,7 @@ func TestReview_LoadsThenOtherCommandsSeeTheStore(t *testing.T) {
 func TestDemo_LeavesNothingBehind(t *testing.T) {
 	folder := t.TempDir()
 	console := termtest.Start(t, onTerminal(folder, "demo"), 120, 30)
-	console.Wait("DOUBTED", "200 accept")
+	console.Wait("DOUBTED", " 0 checked")
 	console.Type("q")
 	if status := console.Exit(); status != 0 {
 		t.Errorf("exit status %d", status)

@@ -2,7 +2,6 @@ package store
 
 import (
 	"cmp"
-	"context"
 	"slices"
 
 	"github.com/RoaringBitmap/roaring/v2"
@@ -38,10 +37,57 @@ type Counts struct {
 	Doubted    int `json:"doubted"`
 }
 
-// Counts counts every record. It is the part of Status that is quick enough to read after each key.
-func (s *Store) Counts(ctx context.Context) (Counts, error) {
-	return Read(ctx, s, func(t *Tx) (Counts, error) { return t.Counting()(t.Index.LookUp(index.All)), nil })
+// Totals are Counts, and how far people have come with the documents.
+type Totals struct {
+	Counts
+	// Documents are the sum of the other three, and so leave out what was discarded.
+	Documents int `json:"documents"`
+	// Held counts those that have an open record, Checked those that a person has approved, and Unchecked the other approved ones.
+	Held      int `json:"held"`
+	Checked   int `json:"checked"`
+	Unchecked int `json:"unchecked"`
 }
+
+// Totals is quick enough to read after each key.
+func (t *Tx) Totals(records *roaring.Bitmap) Totals {
+	counts, unchecked := t.Counting()(records), index.Overlap(records, t.Unchecked())
+	held := counts.Open + counts.Superseded - index.Size(t.OtherAnswers(records))
+	return Totals{counts, held + counts.Approved, held, counts.Approved - unchecked, unchecked}
+}
+
+// OtherAnswers returns those of some records that leave their document to another: the superseded ones, and its open
+// ones after the first. The index cannot tell the latter, so they are left out where there are too many to read within a key.
+func (t *Tx) OtherAnswers(records *roaring.Bitmap) *roaring.Bitmap {
+	const mostRead = 5000
+	others := roaring.And(records, t.Index.LookUp(index.Of(filter.State, StateSuperseded)))
+	open := roaring.FastAnd(t.Index.LookUp(index.Joined), t.Index.LookUp(index.Of(filter.State, StateOpen)), records)
+	if index.Size(open) > mostRead {
+		return others
+	}
+	met := roaring.New()
+	for number := range index.Members(open) {
+		if !met.CheckedAdd(t.documentNumber(number)) {
+			others.AddInt(number)
+		}
+	}
+	return others
+}
+
+// documentNumber remembers its answers. After a recheck has parted two records, one may so wait for its row until the other is settled.
+func (t *Tx) documentNumber(number int) uint32 {
+	if known, found := t.store.documents.Load(number); found {
+		return known.(uint32)
+	}
+	var r Record
+	if _, err := t.readRecord(&r, number, Latest, withoutSource); err != nil {
+		return uint32(number) // its row says what is wrong with it
+	}
+	t.store.documents.Store(number, uint32(r.relation.document))
+	return uint32(r.relation.document)
+}
+
+// All returns every record.
+func (t *Tx) All() *roaring.Bitmap { return t.Index.LookUp(index.All) }
 
 // Counting returns a function that counts records by verdict and state.
 func (t *Tx) Counting() func(*roaring.Bitmap) Counts {

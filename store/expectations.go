@@ -233,3 +233,11 @@ func (c *catalog) checkFit(known *knownSchema, added engine.Expectations, p *Pro
 	_, err = expect.Compile(misfits, own, "")
 	return err
 }
+
+// SchemaPaths returns the names under which a settings file may know the versions of a profile's schema.
+func (t *Tx) SchemaPaths(p Profile) (paths []string) {
+	for _, name := range t.catalog.schemaFor(&p, p.Rerun).Names {
+		paths = append(paths, t.catalog.pathNow(name))
+	}
+	return paths
+}

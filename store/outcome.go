@@ -137,7 +137,7 @@ func (o *Outcome) count(t *Tx, action Action, changed *roaring.Bitmap, before ce
 	if action == ActionApprove {
 		o.Despite = index.Overlap(roaring.And(changed, before.doubted), after.states[StateApproved])
 	}
-	if action == ActionRecheck {
+	if action == ActionRecheck || action == ActionLearn {
 		o.Moves = moves(t.written, t.dataChanged, before, after)
 	} else {
 		o.Others = moves(roaring.AndNot(t.written, changed), t.dataChanged, before, after)

@@ -10,6 +10,7 @@ import (
 	"github.com/seam/seam/engine"
 	"github.com/seam/seam/engine/reader"
 	"github.com/seam/seam/store/filter"
+	"github.com/seam/seam/store/internal/db"
 	"github.com/seam/seam/store/internal/index"
 )
 
@@ -32,8 +33,23 @@ func (r *Record) Hints() []engine.Doubt {
 // Reasons returns what speaks against the record: its doubts, and then its hints.
 func (r *Record) Reasons() []engine.Doubt { return slices.Concat(r.Doubts, r.Hints()) }
 
+// IsUnchecked reports whether the record is approved, and by no person.
+func (r *Record) IsUnchecked() bool {
+	return r.State == StateApproved && (r.DecidedBy == ByEngine || r.DecidedBy == ByRetry)
+}
+
+// IsUnchecked is that of the Record.
+func (r *Row) IsUnchecked() bool { return r.record != nil && r.record.IsUnchecked() }
+
+// Unchecked returns the records for which IsUnchecked is true.
+func (t *Tx) Unchecked() *roaring.Bitmap {
+	byNobody := roaring.Or(t.Index.LookUp(index.Of(filter.By, ByEngine)), t.Index.LookUp(index.Of(filter.By, ByRetry)))
+	byNobody.And(t.Index.LookUp(index.Of(filter.State, StateApproved)))
+	return byNobody
+}
+
 // ByRisk orders a selection with the records that are likeliest to be false first. The open ones lead, then come
-// the approved ones that nobody has decided, and then the rest.
+// the unchecked ones, and then the rest.
 func (s *Store) ByRisk(ctx context.Context, selection Selection) (Selection, error) {
 	return Read(ctx, s, func(t *Tx) (Selection, error) { return t.ByRisk(selection), nil })
 }
@@ -45,7 +61,7 @@ func (t *Tx) ByRisk(selection Selection) Selection {
 	in := func(state State) *roaring.Bitmap {
 		return roaring.And(selection.Bitmap(), t.Index.LookUp(index.Of(filter.State, state)))
 	}
-	open, unchecked := in(StateOpen), roaring.AndNot(in(StateApproved), t.Decided())
+	open, unchecked := in(StateOpen), roaring.And(selection.Bitmap(), t.Unchecked())
 	joined, repaired := t.Index.LookUp(index.Joined), t.Index.LookUp(index.Of(filter.Verdict, engine.Repair))
 	levels := make([]*roaring.Bitmap, len(riskTerms)+forAgreement)
 	for risk := range levels {
@@ -78,6 +94,63 @@ func (t *Tx) ByRisk(selection Selection) Selection {
 	add(unchecked)
 	add(in(StateApproved))
 	add(selection.Bitmap())
-	selection.tiers = tiers
+	selection.tiers, selection.rankedAt = tiers, t.DB.Counter(db.LastEvent)
 	return selection
+}
+
+// Rerank orders a selection by risk, but leaves the first rows of an earlier order where they are. If the records
+// are the same, and have since only been decided one by one, it keeps all of that order, which is far quicker.
+func (s *Store) Rerank(ctx context.Context, selection, earlier Selection, keptRows int) (Selection, error) {
+	return Read(ctx, s, func(t *Tx) (Selection, error) {
+		isCurrent, last := earlier.rankedAt > 0 && earlier.Bitmap().Equals(selection.Bitmap()), t.DB.Counter(db.LastEvent)
+		for number := last; isCurrent && number > earlier.rankedAt; number-- {
+			event := t.Event(number)
+			isCurrent = event.Count <= 1 && event.Action != ActionLearn
+		}
+		if isCurrent {
+			earlier.seen, earlier.rankedAt = selection.seen, last
+			return earlier, nil
+		}
+		kept := earlier.Slice(0, keptRows).Among(selection.Bitmap())
+		ranked := t.ByRisk(selection.Without(kept))
+		ranked.records, ranked.tiers = selection.records, slices.Concat(kept.inTiers(), ranked.tiers)
+		return ranked, nil
+	})
+}
+
+// RecentRecords is how many records Recent goes back.
+const RecentRecords = 20
+
+// Recent is what this user's latest decisions came to. It leaves out those that were undone, and responses that were not valid.
+type Recent struct {
+	// Decided counts the records that they decided one by one, and False those that they corrected or discarded.
+	Decided, False int
+	// Lesson is the latest event in which they approved a correction or overruled a doubt, or 0.
+	Lesson int
+}
+
+// Recent goes down the user's steps of undo.
+func (t *Tx) Recent() (recent Recent) {
+	const mostSteps = 10 * RecentRecords
+	decisions := []Action{ActionApprove, ActionDiscard, ActionSet, ActionFix, ActionSuggestion}
+	next, met := db.Decode[stacks](t.DB, t.DB.Get(db.Stacks, stacksKey(t.store.user))).Undo, roaring.New()
+	for steps := 0; next != 0 && steps < mostSteps && recent.Decided < RecentRecords; steps++ {
+		step := t.Event(next)
+		next = step.Below
+		has := func(term index.Term) bool { return t.Index.Has(term, step.First) }
+		if !slices.Contains(decisions, step.Action) || !met.CheckedAdd(uint32(step.First)) || has(index.Of(filter.Verdict, engine.Reject)) {
+			continue
+		}
+		isDiscard, isCorrected := step.Action == ActionDiscard, has(index.HasEdit)
+		if recent.Lesson == 0 && !isDiscard && (isCorrected || has(index.HasOverruled)) {
+			recent.Lesson = step.Number
+		}
+		if step.Count == 1 {
+			recent.Decided++
+			if isDiscard || isCorrected {
+				recent.False++
+			}
+		}
+	}
+	return recent
 }

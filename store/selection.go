@@ -19,6 +19,8 @@ type Selection struct {
 	seen int
 	// tiers, if there are any, give the order of the rows. Each record is in one, and each is in load order.
 	tiers []*roaring.Bitmap
+	// rankedAt is the last event that the order takes account of, or 0.
+	rankedAt int
 }
 
 // with returns other records, as seen at a version, in the selection's order. Those that it lacks come last.
@@ -73,7 +75,10 @@ func (s Selection) Is(other Selection) bool {
 func (s Selection) Seen() int { return s.seen }
 
 // AsAt returns the same records, as they were at another version of the store.
-func (s Selection) AsAt(version int) Selection { return Selection{s.records, version, s.tiers} }
+func (s Selection) AsAt(version int) Selection {
+	s.seen = version
+	return s
+}
 
 // Among returns the records that are also in others.
 func (s Selection) Among(others *roaring.Bitmap) Selection {

@@ -43,6 +43,8 @@ type Store struct {
 	engines sync.Map
 	// readers holds the latest decodedReader by the number of its schema.
 	readers sync.Map
+	// documents holds the document of each open answer that OtherAnswers has read, by its number.
+	documents sync.Map
 	// lists has the reference lists that those engines have read.
 	lists input.Lists
 	// written holds the versions that this handle wrote, which its user has therefore seen.

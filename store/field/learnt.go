@@ -4,10 +4,12 @@ import (
 	"cmp"
 	"maps"
 	"slices"
+	"strings"
 
 	"github.com/seam/seam/engine"
 	"github.com/seam/seam/engine/expect/expr"
 	"github.com/seam/seam/engine/expect/propose"
+	"github.com/seam/seam/engine/reader"
 	"github.com/seam/seam/engine/tree"
 	"github.com/seam/seam/store/learn"
 )
@@ -22,6 +24,10 @@ type Learnt struct {
 	// counts scaled up from the sample.
 	Expected  []string           `json:"expected,omitempty"`
 	Proposals []propose.Proposal `json:"proposals,omitempty"`
+	// Reader is nil unless the reader can help with the field.
+	Reader *reader.Skill `json:"reader,omitempty"`
+	// Unchecked means that nothing would notice a false value. It is false of a list or an object, whose fields each say.
+	Unchecked bool `json:"unchecked,omitempty"`
 }
 
 // SurveyOf returns the survey of a schema, or nil.
@@ -33,21 +39,26 @@ func SurveyOf(surveys []learn.Survey, name string) *learn.Survey {
 }
 
 // LearntOf picks out of a survey, which may be nil, what concerns one path.
-func LearntOf(survey *learn.Survey, path string) (learnt Learnt) {
+func (s *Schema) LearntOf(survey *learn.Survey, path string) (learnt Learnt) {
 	if survey == nil {
 		return learnt
 	}
-	share := func(s propose.Share) *float64 {
-		if s.Whole == 0 {
+	share := func(part propose.Share) *float64 {
+		if part.Whole == 0 {
 			return nil
 		}
-		return new(s.Fraction())
+		return new(part.Fraction())
 	}
 	if i := slices.IndexFunc(survey.Fields, func(f propose.Field) bool { return f.Path == path }); i >= 0 {
 		learnt.InSource, learnt.Agree = share(survey.Fields[i].InSource), share(survey.Fields[i].Agree)
 	}
+	if i := slices.IndexFunc(survey.Skills, func(skill reader.Skill) bool { return string(skill.Path) == path && skill.CanHelp() }); i >= 0 {
+		learnt.Reader = &survey.Skills[i]
+	}
+	learnt.Unchecked = learnt.Reader == nil && !slices.ContainsFunc(s.Fields, func(f Field) bool { return strings.HasPrefix(f.Path, path+"/") })
 	for _, p := range InForce(survey.Expected, path) {
 		learnt.Expected = append(learnt.Expected, keyOf(p))
+		learnt.Unchecked = learnt.Unchecked && p.Kind == propose.Unique // a false value is as unique as a true one
 	}
 	for _, p := range survey.Proposals {
 		if covers(p.Paths, path) {

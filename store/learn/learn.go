@@ -42,6 +42,8 @@ type Survey struct {
 	// profile is that of its latest record, and giver has its settings file.
 	profile store.Profile
 	giver   store.Giver
+	// versions are the names of all its versions, each of which may have a table in that file.
+	versions []string
 	// among are the records that may be learned from.
 	among *roaring.Bitmap
 	// Skills are those of the reader that the store has.
@@ -109,6 +111,7 @@ func learnable(t *store.Tx, records *roaring.Bitmap) *roaring.Bitmap {
 
 func newSurvey(t *store.Tx, latest store.ProfileUse, among *roaring.Bitmap, configFile *config.File) (_ Survey, err error) {
 	v := Survey{Schema: latest.SchemaName, profile: latest.Profile, among: among, giver: store.Giver{SchemaPath: t.SchemaPath(latest.ID, latest.Profile)}}
+	v.versions = append(t.SchemaPaths(v.profile), v.giver.SchemaPath)
 	v.giver.File, err = configFile.For(v.giver.SchemaPath)
 	if err != nil {
 		return v, err

@@ -16,6 +16,7 @@ import (
 	st "github.com/seam/seam/store/internal/storetest"
 	"github.com/seam/seam/store/learn"
 	"github.com/seam/seam/store/load"
+	"github.com/seam/seam/store/review"
 )
 
 // folder is a store, with a seam.toml and a schema beside it.
@@ -139,4 +140,21 @@ func TestRun_SamplesWholeDocumentsAcrossBatches(t *testing.T) {
 	if compared := survey.Fields[0].Agree; survey.Sampled > 200 || 2*compared.Whole != survey.Sampled || compared.Part != compared.Whole {
 		t.Errorf("%d were read, and gave %+v", survey.Sampled, compared)
 	}
+}
+
+func TestTake_RemovesFromTheTableOfAnEarlierVersion(t *testing.T) {
+	const head = "[schemas.\"invoice.json\".expect.holds]\npositive = \"total > 0\"\n"
+	f := newFolder(t, head+"never = \"total < 0\"\n")
+	f.load("batch.jsonl", sample.Batch{Seed: 1, Count: 20}, "")
+	earlier := st.Must(os.ReadFile(strings.Replace(f.config.Path(), "seam.toml", "invoice.json", 1)))
+	later := st.Must(f.config.Setup(f.Write("invoice-v2.json", strings.Replace(string(earlier), `"rating"`, `"vat_id":{},"rating"`, 1))))
+	options := review.RecheckOptions{Schema: later.Schema, SchemaName: later.Name, Config: f.config}
+	st.Check(t, f.Apply(t.Context(), st.Must(review.PlanRecheck(t.Context(), f.Store, f.Where(""), options))))
+	st.Equal(t, f.Where("has:doubt").Len(), 20)
+
+	removed := engine.Expectations{Holds: map[string]string{"never": "total < 0"}}
+	st.Must(learn.Take(t.Context(), f.Store, []learn.Choice{{Survey: f.survey(learn.FullSample), Removed: removed}}, nil))
+	text := string(st.Must(os.ReadFile(f.config.Path())))
+	st.Equal(t, strings.HasPrefix(text, head) && !strings.Contains(text, "never"), true)
+	st.Equal(t, f.Where("has:doubt").Len(), 0)
 }

@@ -1,6 +1,7 @@
 package learn
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"maps"
@@ -12,6 +13,7 @@ import (
 	"github.com/seam/seam/engine"
 	"github.com/seam/seam/engine/expect/propose"
 	"github.com/seam/seam/engine/reader"
+	"github.com/seam/seam/schemas/config"
 	"github.com/seam/seam/store"
 	"github.com/seam/seam/store/internal/index"
 	"github.com/seam/seam/store/review"
@@ -145,29 +147,38 @@ func surveyOf(t *store.Tx, p store.Profile) (Survey, store.Selection) {
 	return v, t.Select(v.inOwnVersion(t.ProfilesOf(v.among)))
 }
 
-// FromDecisions teaches the readers of some records' schemas what people have decided by now, and applies those to
-// the records, as a load would. It takes about a second, and as long as a recheck of the records. A schema that
-// has no reader stays without, as someone may have turned learning off.
-func FromDecisions(ctx context.Context, s *store.Store, records store.Selection) error {
-	latest := map[int]store.ProfileUse{}
+// FromDecisions teaches the readers of some records' schemas what people have decided by now, which takes about a second.
+// A schema that has no reader stays without, as someone may have turned learning off. It returns those of the records
+// whose reader has learned, for PlanUnasked.
+func FromDecisions(ctx context.Context, s *store.Store, records store.Selection, configFile *config.File) (store.Selection, error) {
+	var profiles []store.Profile
+	taught := roaring.New()
 	err := s.View(ctx, func(t *store.Tx) error {
-		for _, use := range t.ProfilesOf(records.Bitmap()) {
-			other, isMet := latest[use.SchemaNumber]
-			if t.Reader(use.Profile).Sampled() > 0 && (!isMet || other.Records.Maximum() < use.Records.Maximum()) {
-				latest[use.SchemaNumber] = use
+		uses := t.ProfilesOf(learnable(t, records.Bitmap()))
+		slices.SortFunc(uses, func(a, b store.ProfileUse) int { return cmp.Compare(b.Records.Maximum(), a.Records.Maximum()) })
+		for _, latest := range uses {
+			if taught.Intersects(latest.Records) || t.Reader(latest.Profile).Sampled() == 0 {
+				continue
+			}
+			path := t.SchemaPath(latest.ID, latest.Profile)
+			file, err := configFile.For(path)
+			if err != nil {
+				return err
+			}
+			if file.Learns(path) {
+				profiles = append(profiles, latest.Profile)
+				taught.Or(learnable(t, t.WithSchemaOf(latest.Profile)))
 			}
 		}
 		return nil
 	})
-	for _, number := range slices.Sorted(maps.Keys(latest)) {
-		if err == nil {
-			err = reteach(ctx, s, latest[number].Profile, records.Bitmap())
-		}
+	for i := 0; i < len(profiles) && err == nil; i++ {
+		err = reteach(ctx, s, profiles[i])
 	}
-	return err
+	return records.Among(taught), err
 }
 
-func reteach(ctx context.Context, s *store.Store, p store.Profile, records *roaring.Bitmap) error {
+func reteach(ctx context.Context, s *store.Store, p store.Profile) error {
 	var v Survey
 	var sampled store.Selection
 	err := s.View(ctx, func(t *store.Tx) error { v, sampled = surveyOf(t, p); return nil })
@@ -177,15 +188,17 @@ func reteach(ctx context.Context, s *store.Store, p store.Profile, records *roar
 	if err != nil {
 		return err
 	}
-	known, err := v.teach(ctx, s, v.Expected, int(records.Minimum()))
+	known, err := v.teach(ctx, s, v.Expected, store.Latest)
 	if err != nil {
 		return err
 	}
 	encoded := known.Encode()
-	if err := s.Update(ctx, func(t *store.Tx) error { t.PutReader(p, encoded); return nil }); err != nil {
-		return err
-	}
-	return applyToUnread(ctx, s, roaring.And(records, v.among), Load{})
+	return s.Update(ctx, func(t *store.Tx) error { t.PutReader(p, encoded); return nil })
+}
+
+// PlanUnasked works out what the readers now say of some records, as a load would. The plan is no step of undo.
+func PlanUnasked(ctx context.Context, s *store.Store, records store.Selection) (*store.Plan, error) {
+	return review.PlanRecheck(ctx, s, records.AsAt(store.Latest), review.RecheckOptions{Learning: review.Unasked})
 }
 
 // isDeclined goes by an expression's text, as another may have taken its name since.

@@ -34,8 +34,10 @@ func (c Choice) Expectations() engine.Expectations {
 
 func (c Choice) save(known *reader.Knowledge) error {
 	giver := c.Survey.giver
-	if err := giver.File.StopExpecting(giver.SchemaPath, c.Removed); err != nil {
-		return err
+	for _, version := range c.Survey.versions {
+		if err := giver.File.StopExpecting(version, c.Removed); err != nil {
+			return err
+		}
 	}
 	if err := giver.File.Expect(giver.SchemaPath, c.Expectations()); err != nil {
 		return err

@@ -20,7 +20,7 @@ import (
 
 // Status is the figures of a whole store, or of what a filter matches.
 type Status struct {
-	store.Counts
+	store.Totals
 	// Edited counts records with an edit, Retried those with an attempt, and Rescued those that retry approved.
 	Edited  int `json:"edited"`
 	Retried int `json:"retried"`
@@ -67,7 +67,7 @@ func StatusOf(ctx context.Context, s *store.Store, where filter.Filter) (Status,
 	return figure(ctx, s, where, func(t *store.Tx, records *roaring.Bitmap) (Status, error) {
 		count := t.Counting()
 		status := Status{
-			Counts:  count(records),
+			Totals:  t.Totals(records),
 			Edited:  index.Overlap(records, t.Index.LookUp(index.HasEdit)),
 			Retried: index.Overlap(records, t.Index.LookUp(index.HasAttempt)),
 			Rescued: index.Overlap(records, t.Index.LookUp(index.Of(filter.By, store.ByRetry))),

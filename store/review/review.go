@@ -49,12 +49,22 @@ func (r *review) check(value json.RawMessage, faults []engine.Fault, replaced ..
 		r.err = err
 		return checked{}
 	}
-	doubts := r.record.OwnDoubts()
-	keepsLists := judge.Expectations().HasLists() && !r.isRecheck && len(r.record.Faults) == 0 && !slices.ContainsFunc(doubts, isUntested)
-	if keepsLists || len(doubts) > 0 {
-		judge = judge.ForEditOf(store.Tree(r.value()), doubts, keepsLists)
-	}
+	judge = forEdit(judge, r.record, r.value, !r.isRecheck)
 	return checked{value, judge.Doubt(judge.Revise(string(value), faults, replaced...), r.record.Response)}
+}
+
+// ForEdit makes a record's engine into one that raises the doubts which an edit of it would have, once saved.
+func ForEdit(judge *engine.Engine, record *store.Record) *engine.Engine {
+	return forEdit(judge, record, record.Value, true)
+}
+
+func forEdit(judge *engine.Engine, record *store.Record, value func() json.RawMessage, mayKeepLists bool) *engine.Engine {
+	doubts := record.OwnDoubts()
+	keepsLists := judge.Expectations().HasLists() && mayKeepLists && len(record.Faults) == 0 && !slices.ContainsFunc(doubts, isUntested)
+	if !keepsLists && len(doubts) == 0 {
+		return judge
+	}
+	return judge.ForEditOf(store.Tree(value()), doubts, keepsLists)
 }
 
 // isUntested reports whether a doubt means that the value was not looked up in a list.

@@ -4,6 +4,7 @@ import (
 	"context"
 	"math"
 	"slices"
+	"sort"
 	"sync"
 
 	"github.com/RoaringBitmap/roaring/v2"
@@ -18,7 +19,7 @@ import (
 // The zero Window is empty.
 type Window struct {
 	selection store.Selection
-	// The rows are those of sorted, and then the rest of the selection in load order.
+	// The rows are those of sorted, and then the rest of the selection in its own order.
 	sorted    []uint32
 	sortedSet *roaring.Bitmap
 	rest      store.Selection
@@ -51,16 +52,16 @@ func (w Window) Extend(selection store.Selection) Window {
 	return w
 }
 
-// Selection returns the records, in load order.
+// Selection returns the records, in their own order.
 func (w Window) Selection() store.Selection { return w.selection }
 
 // Len returns the number of rows.
 func (w Window) Len() int { return len(w.sorted) + w.rest.Len() }
 
-// IsSorted reports whether the rows are in another order than that of their loads.
+// IsSorted reports whether the rows are in another order than the selection's.
 func (w Window) IsSorted() bool { return len(w.sorted) > 0 }
 
-// Unsorted returns how many rows at the end are in load order.
+// Unsorted returns how many rows at the end are in the selection's order.
 func (w Window) Unsorted() int { return w.rest.Len() }
 
 // Cursor returns the row that the cursor is on.
@@ -89,37 +90,48 @@ func (w Window) MoveToRecord(number int) Window {
 	return w.MoveTo(len(w.sorted) + row)
 }
 
-// MoveToOpen returns the window with its cursor on the nearest open record in a direction, 1 or -1,
-// going round the ends. It reports whether there is one.
-func (w Window) MoveToOpen(ctx context.Context, s *store.Store, direction int) (_ Window, found bool, _ error) {
-	open, err := s.Select(ctx, filter.Where(string(filter.State), string(store.StateOpen)))
-	if err != nil {
-		return w, false, err
-	}
-	open = open.Among(w.selection.Bitmap())
-	if open.Len() == 0 {
-		return w, false, nil
-	}
+// MoveAmong returns the window with its cursor on the nearest of some records, from a row on in a direction,
+// 1 or -1. It reports whether there is one.
+func (w Window) MoveAmong(records *roaring.Bitmap, from, direction int) (_ Window, found bool) {
 	if w.IsSorted() {
 		numbers := w.numbers(0, w.Len())
-		for {
-			w.cursor = (w.cursor + direction + len(numbers)) % len(numbers)
-			if open.Bitmap().Contains(numbers[w.cursor]) {
-				return w, true, nil
+		for row := from; 0 <= row && row < len(numbers); row += direction {
+			if records.Contains(numbers[row]) {
+				return w.MoveTo(row), true
 			}
 		}
+		return w, false
 	}
-	next, isOnOpen := open.Find(w.Number())
-	if isOnOpen || direction < 0 {
-		next += direction
+	among := w.selection.Among(records)
+	nearest := sort.Search(among.Len(), func(i int) bool {
+		row, _ := w.selection.Find(among.At(i))
+		return row > from || row == from && direction > 0
+	})
+	number := among.At(nearest + min(direction, 0))
+	if number == 0 {
+		return w, false
 	}
-	return w.MoveToRecord(open.At((next + open.Len()) % open.Len())), true, nil
+	return w.MoveToRecord(number), true
+}
+
+// MoveToOpen is MoveAmong for the open records, from beside the cursor and round the ends.
+func (w Window) MoveToOpen(ctx context.Context, s *store.Store, direction int) (_ Window, found bool, _ error) {
+	open, err := s.Select(ctx, filter.Where(string(filter.State), string(store.StateOpen)))
+	moved, found := w.MoveAmong(open.Bitmap(), w.cursor+direction, direction)
+	if !found {
+		moved, found = w.MoveAmong(open.Bitmap(), max(0, -direction*(w.Len()-1)), direction)
+	}
+	return moved, found, err
 }
 
 // numbers returns the records in the rows from first up to end.
 func (w Window) numbers(first, end int) []uint32 {
 	count := len(w.sorted)
-	return slices.Concat(w.sorted[min(first, count):min(end, count)], w.rest.Slice(first-count, end-count).Bitmap().ToArray())
+	numbers := slices.Clone(w.sorted[min(first, count):min(end, count)])
+	for number := range w.rest.Slice(first-count, end-count).Numbers() {
+		numbers = append(numbers, uint32(number))
+	}
+	return numbers
 }
 
 // At returns a row, or nil if it has not been read.

@@ -28,7 +28,8 @@ func newStatusCommand() *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "status",
 		Short: "Count records by verdict, state, batch and model",
-		Long:  "Count records by verdict, state, batch and model.\nThe exit status is 1 if any of them is open.",
+		Long: `Count the documents that are held, checked by a person and unchecked, and then the
+records by verdict, state, batch and model. The exit status is 1 if any is open.`,
 		Example: `  seam status
   seam status --where batch:3 --json`,
 	}
@@ -46,9 +47,13 @@ func newStatusCommand() *cobra.Command {
 }
 
 func writeStatus(p *page, status report.Status) {
-	p.line("%s", phrase.Plural(status.Records, "record"))
 	if status.Records == 0 {
+		p.line("0 records")
 		return
+	}
+	p.line("%s", phrase.Totals(status.Totals))
+	if status.Records > status.Documents {
+		p.line("%s, with other answers and those that were discarded", phrase.Plural(status.Records, "record"))
 	}
 	share := func(n int) string { return phrase.Percent(n, status.Records) }
 	totals := p.section("VERDICT", ">", ">", "   STATE", ">", ">")
@@ -286,7 +291,8 @@ func newFieldsCommand() *cobra.Command {
 its distinct and commonest values, and their spread.
 
 The shares that are in the source and that agree are from the sample that
-'seam learn' reads. An expectation with a question mark is one that it proposes.`,
+'seam learn' reads. An expectation with a question mark is one that it proposes.
+The reader's share is of the values that it would have given too.`,
 		Example: `  seam fields
   seam fields --where 'state:approved model:small' --json`,
 		Args: cobra.NoArgs,
@@ -350,7 +356,7 @@ func writeFieldsJSON(p *page, schema field.Schema, survey *learn.Survey) {
 		field.Learnt
 	}
 	for _, f := range schema.Fields {
-		writeJSON(p, line{schema.Name, schema.Records, f, field.LearntOf(survey, f.Path)})
+		writeJSON(p, line{schema.Name, schema.Records, f, schema.LearntOf(survey, f.Path)})
 	}
 }
 
@@ -359,7 +365,8 @@ func writeFields(p *page, schema field.Schema, survey *learn.Survey) {
 	p.line("")
 	values := p.table("FIELD", ">FILLED", ">DISTINCT", "COMMONEST")
 	spreads := p.section("FIELD", ">LEAST", "", "MOST", "")
-	expected := p.section("FIELD", ">IN SOURCE", ">AGREE", "EXPECTED")
+	expected := p.section("FIELD", ">IN SOURCE", ">AGREE", "CHECKED BY")
+	var unchecked []string
 	for _, f := range schema.Fields {
 		repeated := slices.DeleteFunc(slices.Clone(f.Commonest), func(c store.Count) bool { return c.Count == 1 && schema.Records > 1 })
 		values.row(pathLabel(f.Path), phrase.Percent(f.Filled, schema.Records), phrase.Distinct(f), listed(repeated, 3, func(value store.Count) string {
@@ -368,12 +375,24 @@ func writeFields(p *page, schema field.Schema, survey *learn.Survey) {
 		if h := f.Histogram; h != nil {
 			spreads.row(pathLabel(f.Path), h.Least, phrase.Bars(h.Counts, 1)[0], h.Most, phrase.Scale(h))
 		}
-		if learnt := field.LearntOf(survey, f.Path); learnt.InSource != nil || learnt.Agree != nil || len(learnt.Expected)+len(learnt.Proposals) > 0 {
-			names := learnt.Expected
-			for _, proposal := range learnt.Proposals {
-				names = append(names, phrase.Proposed(proposal))
-			}
+		learnt := schema.LearntOf(survey, f.Path)
+		if learnt.Unchecked {
+			unchecked = append(unchecked, pathLabel(f.Path))
+		}
+		var names []string
+		if learnt.Reader != nil {
+			names = append(names, phrase.Reader(learnt.Reader))
+		}
+		names = append(names, learnt.Expected...)
+		for _, proposal := range learnt.Proposals {
+			names = append(names, phrase.Proposed(proposal))
+		}
+		if learnt.InSource != nil || learnt.Agree != nil || len(names) > 0 {
 			expected.row(pathLabel(f.Path), phrase.ShareIfAny(learnt.InSource), phrase.ShareIfAny(learnt.Agree), strings.Join(names, ", "))
 		}
+	}
+	if len(unchecked) > 0 {
+		p.line("")
+		p.paragraph("Nothing checks " + strings.Join(unchecked, ", ") + ".")
 	}
 }

@@ -77,7 +77,7 @@ func BenchmarkConsole(b *testing.B) {
 		for b.Loop() {
 			began := time.Now()
 			term := d.reviewAt(160, 50)
-			term.Wait("1 of ", " open")
+			term.Wait("1 of ", " held")
 			watch.times = append(watch.times, time.Since(began))
 			term.Kill()
 		}
@@ -95,6 +95,8 @@ func BenchmarkConsole(b *testing.B) {
 	b.Run("decide in Table", benchKeys(d, header, "]J", "h l column", "x", "u"))
 	b.Run("open Fields", benchKeys(d, panes, "]", "h l column", "]", "["))
 	b.Run("audit", benchKeys(d, panes, "[["+termtest.Enter, "none checked yet", " "))
+	b.Run("confirm", benchKeys(d, header, "/state:approved"+termtest.Enter, "confirm", "a"))
+	b.Run("order by risk", benchKeys(d, panes, "", "1 of ", "b"))
 	b.Run("decide and undo", benchKeys(d, header, "J", "REJECT", "x", "u"))
 }
 

@@ -117,6 +117,9 @@ func newModel(ctx context.Context, options Options, post func(func())) *model {
 		{name: "Audit", Screen: auditing},
 		{name: "History", Screen: history.New(c.shell)},
 	}
+	c.learner = learner{shell: c.shell, list: list, isOff: options.Load.NoLearn, isListInView: func() bool {
+		return c.tabs[c.current].Screen == c.records || c.tabs[c.current].Screen == c.table
+	}}
 	if options.Audit {
 		c.current = c.indexOf(auditing)
 	}

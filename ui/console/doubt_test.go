@@ -18,7 +18,7 @@ func TestDoubt_IsSettledByAChoiceOrApprovedAsItIs(t *testing.T) {
 	d := newBillDesk(t, billExpectations,
 		line("swapped", `{"vendor": "Not in it", "net": 100, "total": 1016.86}`, billSource), line("true", `{"net": 7, "total": 8}`, billSource))
 	term := d.reviewAt(80, 24)
-	term.Wait("2 doubted", "DOUBTED", "? total", "$1,106.86", "1  1106.86  in the source, settles the doubt", "approve as it is")
+	term.Wait(" 2 held", "DOUBTED", "? total", "$1,106.86", "1  1106.86  in the source, settles the doubt", "approve as it is")
 	if strings.Contains(term.Screen(), "? vendor") {
 		t.Error("a value that nobody expects in the source is marked")
 	}
@@ -32,7 +32,7 @@ func TestDoubt_IsSettledByAChoiceOrApprovedAsItIs(t *testing.T) {
 	term.Type("n")
 	term.Wait("not-in-source  2 of 2", "7 is not in the source")
 	term.Type("a")
-	term.Wait("Approved true, in spite of the doubts", "In spite of 2 doubts", " 0 open")
+	term.Wait("Approved true, in spite of the doubts", "In spite of 2 doubts", " 0 held")
 	d.wantExported("true", `"total":8`)
 }
 
@@ -79,12 +79,14 @@ func TestDisagreement_IsSettledFieldByField(t *testing.T) {
 	term.Type("1", "2")
 	term.Wait("✓ 100", "3 of 3")
 	term.Type("1", "a")
-	term.Wait("1 other superseded", "next  DOUBTED", " 1 open")
+	term.Wait("1 other superseded", "next  DOUBTED", " 1 held")
 	if got, want := d.run("export", "--bare"), `{"vendor":"Borealis","day":"2026-08-14","net":100,"total":1106.86}`+"\n"; got != want {
 		t.Errorf("the export is %s, want %s", got, want)
 	}
 	term.Type("u")
-	term.Wait("Undid", " 3 open")
+	term.Wait("Undid", "2 documents: 2 held")
+	term.Type(termtest.Esc)
+	term.Wait("Riskiest first", "1 of 2")
 }
 
 func TestDisagreement_ShowsOnlyTheItemsThatDiffer(t *testing.T) {
@@ -117,7 +119,7 @@ func TestList_ANameIsTakenForAllAndRemembered(t *testing.T) {
 	d.write("held.jsonl", short("one")+short("two"))
 	d.run("load", "--schema", "bill.json", "held.jsonl")
 	term := d.review("--where", "verdict:accept")
-	term.Wait("2 doubted")
+	term.Wait(" 2 held")
 	term.Type("j")
 	term.Wait("not in the list vendors", `1  "Müller GmbH"`)
 	term.Type("1", "A")
@@ -125,7 +127,7 @@ func TestList_ANameIsTakenForAllAndRemembered(t *testing.T) {
 	term.Type(termtest.Tab)
 	term.Wait("3  match")
 	term.Type("r", termtest.Enter)
-	term.Wait("Remembered in seam.toml", " 0 open")
+	term.Wait("Remembered in seam.toml", " 0 held")
 	d.write("later.jsonl", short("later"))
 	d.run("load", "--schema", "bill.json", "later.jsonl")
 	for _, id := range []string{"early", "one", "two", "later"} {

@@ -1,12 +1,13 @@
 package console
 
 import (
-	"slices"
+	"fmt"
 	"strings"
 	"time"
 
 	"github.com/charmbracelet/bubbles/spinner"
 
+	"github.com/seam/seam/store"
 	"github.com/seam/seam/ui/console/internal/keys"
 	"github.com/seam/seam/ui/console/internal/paint"
 	"github.com/seam/seam/ui/console/internal/shell"
@@ -62,18 +63,13 @@ func (c *model) drawTabs(area paint.Area) {
 		}
 		x = area.Line(x, 0, label)
 	}
-	var counts paint.Line
-	for _, part := range c.verdicts() {
-		counts = counts.Join("  ", paint.In(part.ink|paint.Bold, phrase.Count(part.count)).Add(paint.Muted, " "+part.name))
-	}
-	if room := area.Part(x+1, 0, area.W-x-2, 1); c.shell.Counts.Records > 0 {
-		if counts.Width() > room.W {
-			counts = nil
-			for _, part := range c.verdicts() {
-				counts = counts.Join("  ", paint.In(part.ink|paint.Bold, part.sign+" "+phrase.Count(part.count)))
-			}
+	recent, room := c.shell.Counts.Recent, area.Part(x+1, 0, area.W-x-2, 1)
+	for _, wording := range []string{" of the last %d were false", " of last %d false"} {
+		line := paint.In(paint.Bold, phrase.Count(recent.False)).Add(paint.Muted, fmt.Sprintf(wording, recent.Decided))
+		if recent.Decided > 1 && line.Width() <= room.W {
+			room.Right(0, line)
+			return
 		}
-		room.Right(0, counts)
 	}
 }
 
@@ -87,23 +83,7 @@ func (c *model) clickTab(x int) {
 	}
 }
 
-// verdictPart is one verdict's part of the header. Its texture stands in for its colour.
-type verdictPart struct {
-	name, sign, texture string
-	count               int
-	ink                 paint.Style
-}
-
-func (c *model) verdicts() []verdictPart {
-	totals := c.shell.Counts
-	return []verdictPart{
-		{"accept", "✓", "█", totals.Accept, paint.Good},
-		{"repair", "~", "▓", totals.Repair, paint.Warn},
-		{"reject", "✗", "░", totals.Reject, paint.Bad},
-	}
-}
-
-// drawProgress draws the verdict bar or, in its place, how far long work has come.
+// drawProgress draws how far the review has come or, in its place, how far long work has.
 func (c *model) drawProgress(area paint.Area) {
 	if task := c.shell.Blocking(); task != nil && time.Since(task.Began) > noticeable {
 		drawTask(area, task, widget.Hint(keys.Back, "cancels"))
@@ -113,25 +93,36 @@ func (c *model) drawProgress(area paint.Area) {
 		drawTask(area, task, widget.Hint(keys.Stop, "stops"))
 		return
 	}
-	totals := c.shell.Counts
-	if totals.Records == 0 {
-		return
+	if c.shell.Counts.Records > 0 {
+		drawTotals(area, c.shell.Counts.Totals)
 	}
-	open := paint.In(paint.Bold, phrase.Count(totals.Open)).Add(paint.Muted, " open")
-	if totals.Doubted > 0 {
-		open = paint.In(paint.Warn|paint.Bold, phrase.Count(totals.Doubted)).Add(paint.Muted, " doubted").Join("  ", open)
+}
+
+// drawTotals draws the counts, and then a bar of them. A part's texture stands in for its colour.
+func drawTotals(area paint.Area, totals store.Totals) {
+	parts := []struct {
+		words, texture string
+		count          int
+		ink            paint.Style
+	}{{" held, ", "▓", totals.Held, paint.Warn}, {" checked, ", "█", totals.Checked, paint.Good}, {" unchecked", "░", totals.Unchecked, paint.Muted}}
+	var line paint.Line
+	for _, part := range parts {
+		line = line.Add(part.ink|paint.Bold, phrase.Count(part.count)).Add(paint.Plain, part.words)
 	}
-	width, records, x := area.Right(0, open)-2, totals.Records, 0
-	for _, part := range slices.Backward(c.verdicts()) { // from the right, so that a few rejects still show
-		if part.count == 0 {
+	if whole := paint.In(paint.Plain, phrase.Plural(totals.Documents, "document")+": ").Join("", line); whole.Width() <= area.W {
+		line = whole
+	}
+	x, left := area.Line(0, 0, line)+2, totals.Documents
+	for _, part := range parts {
+		if part.count == 0 || x >= area.W {
 			continue
 		}
 		if area.Colour() {
 			part.texture = "━"
 		}
-		cells := max(1, (width-x)*part.count/max(records, 1))
-		x, records = x+cells, records-part.count
-		area.Text(width-x, 0, strings.Repeat(part.texture, cells), part.ink)
+		cells := max(1, (area.W-x)*part.count/left)
+		area.Text(x, 0, strings.Repeat(part.texture, cells), part.ink)
+		x, left = x+cells, left-part.count
 	}
 }
 

@@ -184,7 +184,7 @@ func TestRetry_ShowsEachAttemptAsADiff(t *testing.T) {
 
 	term := d.review("--where", "id:inv-3")
 	term.Type("R", server.Endpoint.BaseURL, termtest.Down, "mender", termtest.Enter)
-	term.Wait("Approved by retry")
+	term.Wait("Unchecked: approved by retry")
 	term.Type("VV")
 	term.Wait("Attempt 1  REJECT", `[-"US Dollars"-]{+"Dollars"+}`)
 	term.Type(termtest.Tab, "G")

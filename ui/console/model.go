@@ -53,12 +53,12 @@ type model struct {
 	heldSince  time.Time
 	background backgroundQuery
 	watcher    watcher
+	learner    learner
 
 	// begin runs once the terminal's size is known.
 	begin func()
-	// waiting holds the keys and clicks that have not been acted on, and inputs counts those that have.
+	// waiting holds the keys and clicks that have not been acted on.
 	waiting []tea.Msg
-	inputs  int
 	// commands gathers what Update will return.
 	commands  []tea.Cmd
 	ticking   bool
@@ -140,7 +140,7 @@ func (c *model) receive(msg tea.KeyMsg) {
 }
 
 func (c *model) act(input tea.Msg) {
-	c.inputs++
+	c.shell.Inputs++
 	c.shell.Notice = nil
 	switch input := input.(type) {
 	case tea.KeyMsg:
@@ -248,6 +248,13 @@ func (c *model) Reload() {
 		c.tabs[i].version = stale
 	}
 	c.goToTab(c.current)
+}
+
+// Rerank puts the whole list in order again, and goes to its first row.
+func (c *model) Rerank() {
+	if c.tabs[c.current].Screen == c.records {
+		c.records.Rerank()
+	}
 }
 
 // ShowRecords goes to the Records screen with a filter. From there, esc comes back.

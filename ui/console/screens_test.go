@@ -22,7 +22,8 @@ var (
 
 // tour visits every screen, view and dialog. Each step starts where the last one ended.
 var tour = []struct{ name, keys string }{
-	{"records-repair", "n"},
+	{"records-by-risk", ""},
+	{"records-repair", "bn"},
 	{"records-accept", "j"},
 	{"records-reject", "j"},
 	{"records-cut-off", "j"},

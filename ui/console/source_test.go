@@ -75,6 +75,7 @@ func TestSource_ALongOneIsMarkedOnceItHasBeenSearched(t *testing.T) {
 func TestSource_LosesTheFocusAtARecordThatHasNone(t *testing.T) {
 	t.Parallel()
 	term := newBillDesk(t, "", line("with", `{"total": 1}`, billSource), line("without", `{"total": "x"}`, "")).review()
+	term.Type("b")
 	term.Wait("Borealis")
 	term.Type(termtest.Tab + termtest.Tab + "J" + termtest.Tab + termtest.Tab + "l")
 	term.Wait("without  REJECT", "Only lists and objects fold")

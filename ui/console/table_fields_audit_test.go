@@ -51,12 +51,12 @@ func TestFields_LeadsToTheRecordsOfAValueAndTakesAProposal(t *testing.T) {
 	term.Wait("5× 123", "in_source?")
 	goToTotal(term, "j")
 	term.Type("1", "*", "o", termtest.Enter)
-	term.Wait("/total:123", "Reopened 5 records", " 5 open")
+	term.Wait("/total:123", "Reopened 5 records", " 5 held")
 	term.Type("u", termtest.Esc)
-	term.Wait("Fields of bill.json", " 0 open", "it would hold 5")
+	term.Wait("Fields of bill.json", " 0 held", "it would hold 5")
 
 	term.Type(" ")
-	term.Wait("5 more records now held", "5 doubted", "Expected: in_source")
+	term.Wait("5 more records now held", " 5 held", "Expected: in_source")
 	if config := d.read("seam.toml"); !strings.Contains(config, "/total") {
 		t.Errorf("seam.toml has no expectation:\n%s", config)
 	}
@@ -64,7 +64,7 @@ func TestFields_LeadsToTheRecordsOfAValueAndTakesAProposal(t *testing.T) {
 	term.Type("d")
 	term.Wait("Remove an expectation", "/total is in the source")
 	term.Type(termtest.Enter)
-	term.Wait("5 more records now approved", " 0 open", "it would hold 5")
+	term.Wait("5 more records now approved", " 0 held", "it would hold 5")
 	if config := d.read("seam.toml"); strings.Contains(config, "/total") {
 		t.Errorf("seam.toml still has the expectation:\n%s", config)
 	}
@@ -127,9 +127,9 @@ func TestTableAndRecords_ShareTheFilterAndTheCursor(t *testing.T) {
 	term.Type("G", "f", "j", "[")
 	term.Wait("/total:123", "bill-0019  ACCEPT", "2 of 20")
 	term.Type(termtest.Esc)
-	term.Wait("All records", "bill-0019  ACCEPT", "20 of 200")
+	term.Wait("Riskiest first", "bill-0019  ACCEPT", "20 of 200")
 	term.Type("]")
-	term.Wait("h l column", "All records", "20 of 200")
+	term.Wait("h l column", "Riskiest first", "20 of 200")
 }
 
 func TestAudit_TakesOneKeyForEachAndGoesOnAfterQuitting(t *testing.T) {
@@ -146,12 +146,12 @@ func TestAudit_TakesOneKeyForEachAndGoesOnAfterQuitting(t *testing.T) {
 	term.Type(strings.Repeat(" ", 30))
 	term.Wait("60 checked, 0 wrong: at most 4.5% are false", "more without an error would show 2%")
 	term.Type("f")
-	term.Wait("61 checked, 1 wrong", "Wrong at /total", " 1 open")
+	term.Wait("61 checked, 1 wrong", "Wrong at /total", " 1 held")
 
 	term.Type("e", "7", termtest.Enter)
 	term.Wait("62 checked, 2 wrong", "An edited record counts as wrong")
 	term.Type("a")
-	term.Wait("space right", " 1 open")
+	term.Wait("space right", " 1 held")
 	term.Type("uuu")
-	term.Wait("60 checked, 0 wrong", " 0 open")
+	term.Wait("60 checked, 0 wrong", " 0 held")
 }

@@ -44,6 +44,7 @@ func TestColours_FollowTheTerminal(t *testing.T) {
 	const darkRed, lightRed = "38;5;210", "38;5;160"
 	for setting, want := range map[string]string{"SEAM_THEME=": darkRed, "SEAM_THEME=light": lightRed} {
 		term := newLoadedDesk(t).with("NO_COLOR=", setting).review()
+		term.Type("b")
 		term.WaitUntil("the colour "+want, func(screen string) bool {
 			return strings.Contains(term.Output(), want) && strings.Contains(screen, "```json")
 		})
@@ -52,6 +53,7 @@ func TestColours_FollowTheTerminal(t *testing.T) {
 		}
 	}
 	term := newLoadedDesk(t).review()
+	term.Type("b")
 	term.Wait("[-```json")
 	if strings.Contains(term.Output(), "38;") {
 		t.Error("colour was used under NO_COLOR")
@@ -70,7 +72,7 @@ func TestResize_KeepsEveryScreenWhole(t *testing.T) {
 	}
 	term.Wait("Export")
 	term.Resize(200, 60)
-	term.Wait("accept", "Source", "Export")
+	term.Wait("documents", "Source", "Export")
 	term.Type(ctrlC)
 	if status := term.Exit(); status != 0 {
 		t.Errorf("the console ended with status %d", status)
@@ -86,11 +88,11 @@ func TestSuspend_GoesToTheShellAndComesBack(t *testing.T) {
 	cmd := newLoadedDesk(t).command()
 	cmd.Path, cmd.Args = bash, []string{"bash", "-mc", `"$0" review; "$0" discard 3; read -r; fg`, cmd.Path}
 	term := termtest.Start(t, cmd, 100, 30)
-	term.Wait(" 8 open")
+	term.Wait(" 8 held")
 	term.Type(ctrlZ)
 	term.Wait("1 discarded")
 	term.Type(termtest.Enter)
-	term.Wait(" 7 open")
+	term.Wait(" 7 held")
 	term.Type("q")
 	if status := term.Exit(); status != 0 {
 		t.Errorf("the console ended with status %d", status)
@@ -142,7 +144,7 @@ func TestMouse_ScrollsAndChooses(t *testing.T) {
 	term.Type(wheelDown)
 	term.Wait("2 of 12")
 	term.Type(clickFifthRow)
-	term.Wait("inv-5  REJECT")
+	term.Wait("5 of 12", "REJECT")
 	term.Type(clickFaults)
 	term.Wait("[Faults]")
 	term.Type(termtest.Enter)

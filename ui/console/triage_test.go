@@ -32,26 +32,26 @@ func TestSameFix_ClearsTwoHundredAndTheNextBatch(t *testing.T) {
 	d.writeBatch("today.jsonl", sample.Batch{Seed: 1, Count: 20_000, Defective: 200, Only: "us-dollars"})
 	d.writeBatch("tomorrow.jsonl", sample.Batch{Seed: 2, Count: 300, Defective: 30, Only: "us-dollars"})
 	term := d.review("--schema", "invoice", "today.jsonl")
-	term.Wait("Loaded 20,000 records", " 200 open")
+	term.Wait("Loaded 20,000 records", " 200 held")
 	term.Type("]]]")
 	term.Wait(`"US Dollars"`, "Open records by first fault")
 
 	term.Type(termtest.Enter, "1", "A")
 	term.Wait("200  match", "200  will become valid")
 	term.Type(termtest.Enter)
-	term.Wait(" 0 open")
+	term.Wait(" 0 held")
 	d.wantOpen(0)
 
 	term.Type("u")
-	term.Wait("Undid", " 200 open")
+	term.Wait("Undid", " 200 held")
 	d.wantOpen(200)
 	term.Type(termtest.CtrlR)
-	term.Wait("Redid", " 0 open")
+	term.Wait("Redid", " 0 held")
 
 	term.Type("A", "r", termtest.Enter)
 	term.Wait("Remembered in seam.toml")
 	d.run("load", "--schema", "invoice", "tomorrow.jsonl")
-	term.Wait("30 repair", " 0 open")
+	term.Wait("20,300 documents", " 0 held")
 	if got := d.run("export", "--where", "batch:2 verdict:repair"); strings.Count(got, `"currency":"USD"`) != 30 {
 		t.Errorf("the next batch is exported as %.500s", got)
 	}
@@ -248,7 +248,7 @@ func TestStepsOverSeveralRecordsStayInsideTheFilter(t *testing.T) {
 			term := d.review("--where", "Acme", "--locale", "en-US")
 			term.Wait("1 of 2")
 			term.Type(keys, termtest.Enter)
-			term.Wait(" 1 open")
+			term.Wait(" 1 held")
 			if open := d.run("list", "--where", "state:open"); !strings.Contains(open, "r2") {
 				t.Errorf("the other vendor's record is not the open one:\n%s", open)
 			}
@@ -259,6 +259,7 @@ func TestStepsOverSeveralRecordsStayInsideTheFilter(t *testing.T) {
 func TestList_ShowsANameAndAnAmount(t *testing.T) {
 	t.Parallel()
 	term := newLoadedDesk(t).reviewAt(80, 24)
+	term.Type("b")
 	row := regexp.MustCompile(`inv-2 +Acme Supply +108`)
 	term.WaitUntil(row.String(), row.MatchString)
 	term.Type("jC")

@@ -5,6 +5,7 @@ import (
 	"sync/atomic"
 	"time"
 
+	"github.com/seam/seam/store"
 	"github.com/seam/seam/ui/console/internal/shell"
 )
 
@@ -41,12 +42,12 @@ func (c *model) refresh() {
 		return
 	}
 	c.watcher.busy = true
-	inputs, jobs, job := c.inputs, c.shell.JobsBegun(), c.read(c.current, func() {})
+	inputs, jobs, job := c.shell.Inputs, c.shell.JobsBegun(), c.read(c.current, func() {})
 	if c.shell.Dialog != nil {
 		job = nil
 	}
 	c.shell.Start("", func(work *shell.Task) (func(), error) {
-		totals, err := c.shell.Store.Counts(work)
+		totals, err := c.figures(work)
 		var show func()
 		if err == nil && job != nil {
 			show, _ = job(work)
@@ -56,7 +57,7 @@ func (c *model) refresh() {
 			if err == nil && (jobs == c.shell.JobsBegun() || totals.Records > c.shell.Counts.Records) {
 				c.shell.Counts = totals
 			}
-			if show != nil && inputs == c.inputs && jobs == c.shell.JobsBegun() {
+			if show != nil && inputs == c.shell.Inputs && jobs == c.shell.JobsBegun() {
 				show()
 			}
 		}, nil
@@ -71,7 +72,7 @@ func (c *model) read(index int, done func()) shell.Job {
 	return func(work *shell.Task) (func(), error) {
 		version, err := c.shell.Store.Version(work)
 		if err == nil && version != headerVersion {
-			totals, err = c.shell.Store.Counts(work)
+			totals, err = c.figures(work)
 		}
 		show := func() {}
 		if err == nil && version != screenVersion {
@@ -83,8 +84,15 @@ func (c *model) read(index int, done func()) shell.Job {
 		return func() {
 			c.shell.Counts, tab.version = totals, version
 			c.watcher.shown.Store(int64(version))
+			c.learner.notice(totals.Recent.Lesson)
 			done()
 			show()
 		}, nil
 	}
+}
+
+func (c *model) figures(ctx context.Context) (shell.Figures, error) {
+	return store.Read(ctx, c.shell.Store, func(t *store.Tx) (shell.Figures, error) {
+		return shell.Figures{Totals: t.Totals(t.All()), Recent: t.Recent()}, nil
+	})
 }

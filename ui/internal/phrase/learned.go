@@ -51,3 +51,26 @@ func Skills(skills []reader.Skill) string {
 	}
 	return text + ", and cannot help with " + strings.Join(lost, ", ")
 }
+
+// Reader names the reader with the share of a field's values that it would have given too, as in "reader 98.0%".
+func Reader(skill *reader.Skill) string {
+	if skill.Asked == 0 {
+		return "reader"
+	}
+	return "reader " + Percent(skill.Agreed, skill.Asked)
+}
+
+// Skill says all that the reader does for one field.
+func Skill(skill *reader.Skill) string {
+	var parts []string
+	if skill.Asked > 0 {
+		parts = append(parts, fmt.Sprintf("finds %s of %s values itself", Count(skill.Agreed), Count(skill.Asked)))
+	}
+	if skill.Checksum != "" {
+		parts = append(parts, "tests the check digits ("+skill.Checksum+")")
+	}
+	if skill.Lessons > 0 {
+		parts = append(parts, "applies "+Plural(skill.Lessons, "correction"))
+	}
+	return strings.Join(parts, "; ")
+}

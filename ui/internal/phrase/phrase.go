@@ -13,6 +13,7 @@ import (
 	"unicode/utf8"
 
 	"github.com/seam/seam/engine/expect/propose"
+	"github.com/seam/seam/store"
 	"github.com/seam/seam/store/audit"
 	"github.com/seam/seam/store/field"
 )
@@ -152,4 +153,9 @@ func goal(p audit.Progress, more string) string {
 	}
 	percent := strconv.FormatFloat(math.Round(p.Goal*1e4)/100, 'f', -1, 64)
 	return Count(p.More) + more + " without an error would show " + percent + "%"
+}
+
+// Totals says how far the review has come, as in "305 documents: 34 held, 41 checked, 230 unchecked".
+func Totals(t store.Totals) string {
+	return fmt.Sprintf("%s: %s held, %s checked, %s unchecked", Plural(t.Documents, "document"), Count(t.Held), Count(t.Checked), Count(t.Unchecked))
 }

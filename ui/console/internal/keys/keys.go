@@ -27,6 +27,7 @@ var (
 	Ends   = declare("g G", "ends", "first, last", "g", "G", "home", "end")
 	Page   = declare("^d ^u", "page", "half a page; or the page keys", "ctrl+d", "ctrl+u", "pgdown", "pgup")
 	ToOpen = declare("J K", "next open", "next, previous open record", "J", "K")
+	Order  = declare("b", "order", "list by risk, or by load")
 	Screen = declare("[ ]", "screen", "previous, next screen", "[", "]")
 	Pane   = declare("tab", "pane", "next pane", "tab", "shift+tab")
 	Enter  = declare("enter", "open", "open, or confirm")
@@ -121,7 +122,7 @@ type Group struct {
 // Groups returns the help.
 func Groups() []Group {
 	return []Group{
-		{"Move", []Key{Step, Ends, Page, ToOpen, Screen, Pane, Enter, Back}},
+		{"Move", []Key{Step, Ends, Page, ToOpen, Order, Screen, Pane, Enter, Back}},
 		{"Everywhere", []Key{Filter, Undo, Redo, Export, Load, Recheck, Copy, Help, Stop, Suspend, Quit}},
 		{"A record, or the marked ones", []Key{Mark, MarkAll, Approve, Discard, Reopen, Note, Retry}},
 		{"A record", []Key{Next, View, Fold, FoldAll, Column, Pick, PickAll, Edit, Source, Look, Original, Delete, Add, Move, Text, External, SameFix, Setting}},

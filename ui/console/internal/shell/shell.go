@@ -81,6 +81,8 @@ type Keeper interface {
 type Host interface {
 	// Reload reads the header and the screen in view again, after a change to the store.
 	Reload()
+	// Rerank puts the whole list in order again, and goes to its first row.
+	Rerank()
 	// ShowRecords goes to the records that match a filter, and starts on the record
 	// numbered first if there is one.
 	ShowRecords(filter filter.Filter, first int)
@@ -104,14 +106,21 @@ func OneRecord(record store.Selection, id string) Subject {
 	return Subject{Records: record, Name: paint.Middle(id, longestID)}
 }
 
+// Figures are those in the header.
+type Figures struct {
+	store.Totals
+	Recent store.Recent
+}
+
 // Shell is the console's shared state.
 type Shell struct {
 	Host
 	Store *store.Store
 	// Config may be used on the loop, and in jobs given to Do: these never overlap a key.
 	Config *config.File
-	// Counts are the figures in the header.
-	Counts store.Counts
+	Counts Figures
+	// Inputs counts the keys and clicks that have been acted on.
+	Inputs int
 	// Notice is the outcome of the last key.
 	Notice paint.Line
 	Dialog Dialog

@@ -169,3 +169,6 @@ func (s *Shell) Select(where filter.Filter, then func(store.Selection)) {
 		return func() { then(records) }, nil
 	})
 }
+
+// After runs a function on the drawing loop once some time has passed, unless the console has ended.
+func (s *Shell) After(wait time.Duration, do func()) { time.AfterFunc(wait, func() { s.post(do) }) }

@@ -3,11 +3,14 @@ package edit
 import (
 	"context"
 	"fmt"
+	"regexp"
 	"slices"
 	"strings"
 	"sync"
 	"time"
 	"unicode"
+
+	"golang.org/x/text/currency"
 
 	"github.com/seam/seam/engine"
 	"github.com/seam/seam/engine/schema"
@@ -163,6 +166,9 @@ func (s *spellings) read(text string, field valueview.Field) []tree.Node {
 
 // readAs returns the one reading of a text under an engine's locale, if it has one.
 func readAs(judge *engine.Engine, key, text string) []tree.Node {
+	if key == amountKey {
+		text = letters.ReplaceAllStringFunc(text, asSymbol)
+	}
 	result := judge.Judge(engine.Response{Text: "{" + tree.Quote(key) + ":" + tree.Quote(text) + "}"})
 	var value *tree.Node
 	if result.Verdict != engine.Reject {
@@ -176,6 +182,16 @@ func readAs(judge *engine.Engine, key, text string) []tree.Node {
 		return nil
 	}
 	return []tree.Node{*value}
+}
+
+var letters = regexp.MustCompile(`\pL+`)
+
+// asSymbol makes a currency's code a symbol. The engine drops only the symbol, since a model may mean something by a code.
+func asSymbol(word string) string {
+	if _, err := currency.ParseISO(word); err == nil {
+		return "€"
+	}
+	return word
 }
 
 // settle narrows the readings of a text: by how the page writes its other figures, then by what it has, then by the locale.

@@ -79,6 +79,7 @@ func (f *Forms) LoadFiles(paths []string, options load.Options, failed func(erro
 	if len(paths) > 1 {
 		label = "Loading " + phrase.Plural(len(paths), "file")
 	}
+	inputs := sh.Inputs
 	sh.Start(label, func(work *shell.Task) (func(), error) {
 		total, err := f.loadEach(work, paths, options)
 		if err != nil && total.Records == 0 && !errors.Is(err, context.Canceled) {
@@ -87,7 +88,10 @@ func (f *Forms) LoadFiles(paths []string, options load.Options, failed func(erro
 		return func() {
 			sh.WhenIdle(func() {
 				f.tellLoaded(total, err)
-				sh.Refresh()
+				if sh.Inputs == inputs { // the rows that came first are not the riskiest, and nobody has begun on them
+					sh.Rerank()
+				}
+				sh.WhenIdle(sh.Refresh)
 			})
 		}, nil
 	})
@@ -99,6 +103,7 @@ func (f *Forms) loadEach(work *shell.Task, paths []string, options load.Options)
 		options.Path = path
 		summary, err := load.Run(work, f.Shell.Store, options)
 		total.Records, total.Open = total.Records+summary.Records, total.Open+summary.Open
+		total.Learned = cmp.Or(summary.Learned, total.Learned)
 		total.Remarks = append(total.Remarks, summary.Remarks...)
 		if err != nil {
 			return total, err
@@ -108,7 +113,7 @@ func (f *Forms) loadEach(work *shell.Task, paths []string, options load.Options)
 }
 
 func (f *Forms) tellLoaded(total load.Summary, err error) {
-	loaded := "Loaded " + phrase.Plural(total.Records, "record") + "."
+	loaded := strings.Join(append([]string{"Loaded " + phrase.Plural(total.Records, "record") + "."}, phrase.Learned(total.Learned)...), " ")
 	switch {
 	case errors.Is(err, context.Canceled):
 		f.Shell.Warn("Stopped. %s Load it again for the rest.", loaded)
@@ -116,7 +121,7 @@ func (f *Forms) tellLoaded(total load.Summary, err error) {
 		f.Shell.Fail(fmt.Errorf("%s Then: %w", loaded, err))
 	case len(total.Remarks) > 0:
 		f.Shell.Warn("%s %s", loaded, strings.Join(total.Remarks, " "))
-	case total.Open > 0:
+	case total.Open > 0 && total.Learned == nil:
 		f.Shell.Say("%s The Faults screen groups the open ones by cause.", loaded)
 	default:
 		f.Shell.Say("%s", loaded)

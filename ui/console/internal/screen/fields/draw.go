@@ -41,8 +41,27 @@ func (s *Screen) Draw(area paint.Area) {
 	s.drawList(list, paint.Frame{Title: widget.Filtered(title, s.Filter()), Aside: aside, Focused: true}, schema.Records)
 	if survey := s.survey(); survey != nil && survey.Unapplied && s.surveyed {
 		list.Legend(widget.Hint(keys.Recheck, "applies the expectations that some records lack"))
+	} else {
+		list.Legend(s.unchecked(list.W * 3 / 4))
 	}
 	s.drawField(detail, s.fields.Current())
+}
+
+// unchecked names the fields that nothing checks, or counts them if the names do not fit.
+func (s *Screen) unchecked(width int) paint.Line {
+	var paths []string
+	for _, e := range s.fields.Items {
+		if e.learnt.Unchecked {
+			paths = append(paths, cmp.Or(e.Path, "/"))
+		}
+	}
+	if len(paths) == 0 {
+		return nil
+	}
+	if line := paint.In(paint.Warn, "Nothing checks "+strings.Join(paths, ", ")); line.Width() <= width {
+		return line
+	}
+	return paint.In(paint.Warn, "Nothing checks "+phrase.Plural(len(paths), "field"))
 }
 
 func (s *Screen) drawEmpty(area paint.Area) {
@@ -70,7 +89,7 @@ const (
 	commonestColumn
 )
 
-var headings = []string{"FIELD", "FILLED", "DISTINCT", "IN SOURCE", "AGREE", "EXPECTED", "COMMONEST"}
+var headings = []string{"FIELD", "FILLED", "DISTINCT", "IN SOURCE", "AGREE", "CHECKED BY", "COMMONEST"}
 
 // fit returns each column's width. That is 0 for one that is empty and, in a narrow terminal, for
 // those that the pane below also has. The commonest values get what is left.
@@ -86,7 +105,7 @@ func fit(rows [][]paint.Line, total int) []int {
 		}
 	}
 	widths[pathColumn] = min(widths[pathColumn], total/3)
-	widths[expectedColumn] = min(widths[expectedColumn], max(len("in_source? +1"), total/5-gap))
+	widths[expectedColumn] = min(widths[expectedColumn], max(len("reader 99.9% +1"), total/3-gap))
 	withGap := func(column int) int { return widths[column] + min(widths[column], gap) }
 	room := total - margins - leastCommonest
 	for column := range widths {
@@ -137,9 +156,15 @@ func (e *entry) cells(records int) []paint.Line {
 	}
 }
 
-// expectedOf names the expectations and then the proposals, and counts those that do not fit.
+// expectedOf names what checks the field and then the proposals, and counts those that do not fit.
 func expectedOf(learnt *field.Learnt, width int) (line paint.Line) {
 	var names []paint.Line
+	if learnt.Unchecked {
+		names = append(names, paint.In(paint.Warn, "nothing"))
+	}
+	if learnt.Reader != nil {
+		names = append(names, paint.In(paint.Good, phrase.Reader(learnt.Reader)))
+	}
 	for _, name := range learnt.Expected {
 		names = append(names, paint.In(paint.Good, name))
 	}
@@ -147,14 +172,14 @@ func expectedOf(learnt *field.Learnt, width int) (line paint.Line) {
 		names = append(names, paint.In(paint.Warn, phrase.Proposed(p)))
 	}
 	for i, name := range names {
-		needed := line.Width() + 1 + name.Width()
+		needed := line.Width() + len(", ") + name.Width()
 		if i < len(names)-1 {
 			needed += len(" +1")
 		}
 		if i > 0 && needed > width {
 			return line.Add(paint.Muted, " +"+strconv.Itoa(len(names)-i))
 		}
-		line = line.Join(" ", name)
+		line = line.Join(", ", name)
 	}
 	return line
 }
@@ -211,8 +236,14 @@ func drawHistogram(area paint.Area, h *field.Histogram) {
 	area.Place(lipgloss.JoinVertical(lipgloss.Left, paint.Accent.Stock().Render(lipgloss.JoinVertical(lipgloss.Left, phrase.Bars(counts, area.H-1)...)), axis.Stock()))
 }
 
-// notes says what is expected of the field, and what is proposed.
+// notes says what checks the field, and what is proposed.
 func (s *Screen) notes(learnt *field.Learnt, width int) (lines []paint.Line) {
+	if learnt.Unchecked {
+		lines = append(lines, paint.In(paint.Warn, "Nothing would notice a false value here."))
+	}
+	if learnt.Reader != nil {
+		lines = append(lines, paint.In(paint.Muted, "Reader: ").Add(paint.Good, phrase.Skill(learnt.Reader)).Wrap(width, 2)...)
+	}
 	if len(learnt.Expected) > 0 {
 		lines = append(lines, paint.In(paint.Muted, "Expected: ").Add(paint.Good, strings.Join(learnt.Expected, ", ")))
 	}

@@ -170,8 +170,9 @@ func (s *Screen) survey() *learn.Survey { return field.SurveyOf(s.surveys, s.sch
 func (s *Screen) listFields() {
 	var entries []entry
 	if !s.schemas.IsEmpty() {
-		for _, f := range s.schemas.Current().Fields {
-			learnt := field.LearntOf(s.survey(), f.Path)
+		schema := s.schemas.Current()
+		for _, f := range schema.Fields {
+			learnt := schema.LearntOf(s.survey(), f.Path)
 			learnt.Proposals = slices.DeleteFunc(learnt.Proposals, s.isDropped)
 			entries = append(entries, entry{f, learnt})
 		}

@@ -63,6 +63,7 @@ func (s *Screen) Keys() []keys.Action {
 	}
 	return append(actions,
 		s.OpenKey().HintIf(record != nil && record.State != store.StateOpen && s.shell.Counts.Open > 0),
+		s.OrderKey(),
 		keys.Filter.Does(s.AskFilter).Hint(),
 		keys.Back.Does(s.back).HintIf(s.Opener != nil || s.record.HasFocus() || s.IsFiltered()),
 	)

@@ -40,7 +40,7 @@ func (s *Screen) recordKeys(row *table.Row) []keys.Action {
 			actions[i].Do = func(string) { s.shell.Warn("The rows are still being sorted. Wait for that, or stop it with esc.") }
 		}
 	}
-	return append(actions, s.OpenKey())
+	return append(actions, s.OpenKey(), s.OrderKey())
 }
 
 func (s *Screen) cellKeys() []keys.Action {

@@ -4,6 +4,8 @@ import (
 	"context"
 	"slices"
 
+	"github.com/RoaringBitmap/roaring/v2"
+
 	"github.com/seam/seam/store"
 	"github.com/seam/seam/store/filter"
 	"github.com/seam/seam/store/review"
@@ -93,6 +95,9 @@ func (c *Cursor) reader(newFilter bool) func(context.Context, table.Window) (sho
 
 func (c *Cursor) place(window table.Window) {
 	c.window, c.current, c.inView = window, window.Number(), c
+	if row := window.Current(); row != nil && row.IsUnchecked() {
+		c.lastUnchecked = row.Number
+	}
 }
 
 // Change shows the window that change makes, off the drawing loop, of the present one.
@@ -173,6 +178,17 @@ func (c *Cursor) Narrow(term filter.Filter) {
 	c.runFilter(c.filter.And(term), 0, append(slices.Clip(c.trail), earlierFilter{filter: c.filter}), c.shell.Fail)
 }
 
+// Rerank runs the filter again, from the first row.
+func (c *Cursor) Rerank() { c.runFilter(c.filter, 0, c.trail, c.shell.Fail) }
+
+// OrderKey returns the key that changes between the order of risk and load order.
+func (c *Cursor) OrderKey() keys.Action {
+	return keys.Order.Does(func() {
+		c.inLoadOrder = !c.inLoadOrder
+		c.Rerank()
+	})
+}
+
 // AskFilter opens the filter prompt.
 func (c *Cursor) AskFilter() {
 	dialog.Filter(c.shell, c.filter, func(where filter.Filter, refuse func(error)) { c.Show(where, 0, nil, refuse) })
@@ -180,11 +196,15 @@ func (c *Cursor) AskFilter() {
 
 func (c *Cursor) runFilter(where filter.Filter, first int, trail []earlierFilter, refuse func(error)) {
 	c.StopSearch()
-	read := c.reader(true)
+	read, arrange := c.reader(true), c.arranger(where)
 	c.shell.Do("Filtering", func(work *shell.Task) (func(), error) {
 		matches, complete, err := c.shell.Store.FirstMatches(work, where)
 		if err != nil {
 			return func() { refuse(err) }, nil //nolint:nilerr // refuse shows it
+		}
+		matches, err = arrange(work, matches, store.Selection{}, 0)
+		if err != nil {
+			return nil, err
 		}
 		show, err := read(work, table.Window{}.Over(matches).MoveToRecord(first))
 		if err != nil {
@@ -192,7 +212,7 @@ func (c *Cursor) runFilter(where filter.Filter, first int, trail []earlierFilter
 		}
 		return func() {
 			c.filter, c.trail, c.records, c.marks, c.loaded = where, trail, matches, store.Selection{}, true
-			c.runs++
+			c.runs, c.seen, c.lastInView, c.lastUnchecked = c.runs+1, 0, 0, 0
 			if !complete {
 				c.startSearch()
 			}
@@ -241,18 +261,43 @@ func (c *Cursor) Point(x, y, wheel int) {
 // OpenKey returns the key that goes to the next or previous open record.
 func (c *Cursor) OpenKey() keys.Action {
 	return keys.ToOpen.Passes(func(pressed string) {
-		c.goToOpen(keys.Direction(pressed), func() { c.shell.Warn("No record in this list is open.") })
+		c.seek(func(ctx context.Context, window table.Window) (table.Window, bool, error) {
+			return window.MoveToOpen(ctx, c.shell.Store, keys.Direction(pressed))
+		}, func() { c.shell.Warn("No record in this list is open.") })
 	})
 }
 
-// ThenNextOpen goes to the next open record, if there is one, once a step has been saved and shown.
-func (c *Cursor) ThenNextOpen() { c.shell.WhenIdle(func() { c.goToOpen(1, nil) }) }
+// ThenOnward goes to the next record that needs a decision, or else to the next row, once a step has been saved and shown.
+func (c *Cursor) ThenOnward() { c.shell.WhenIdle(c.onward) }
 
-// goToOpen calls none, which may be nil, if no record is open.
-func (c *Cursor) goToOpen(direction int, none func()) {
+// onward prefers an open record below. In the order of risk it then goes on with the unchecked ones, from where
+// the reviewer left those, so that an open one which they have passed over does not keep pulling them back.
+func (c *Cursor) onward() {
+	resumeAt, inLoadOrder := c.lastUnchecked, c.inLoadOrder
+	c.seek(func(ctx context.Context, window table.Window) (table.Window, bool, error) {
+		moved, found, err := window.MoveToOpen(ctx, c.shell.Store, 1)
+		if !found {
+			moved = window.MoveTo(window.Cursor() + 1)
+		}
+		if err != nil || inLoadOrder || found && moved.Cursor() > window.Cursor() {
+			return moved, true, err
+		}
+		unchecked, err := store.Read(ctx, c.shell.Store, func(t *store.Tx) (*roaring.Bitmap, error) { return t.Unchecked(), nil })
+		if err != nil {
+			return moved, false, err
+		}
+		if next, isLeft := window.MoveAmong(unchecked, window.MoveToRecord(resumeAt).Cursor(), 1); isLeft {
+			moved = next
+		}
+		return moved, true, nil
+	}, nil)
+}
+
+// seek shows the window that find gives, or else calls none, which may be nil.
+func (c *Cursor) seek(find func(context.Context, table.Window) (table.Window, bool, error), none func()) {
 	window, read := c.following(), c.reader(c.IsBehind())
 	c.shell.Do("Reading", func(work *shell.Task) (func(), error) {
-		moved, found, err := window.MoveToOpen(work, c.shell.Store, direction)
+		moved, found, err := find(work, window)
 		if err != nil {
 			return nil, err
 		}

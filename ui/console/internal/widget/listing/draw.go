@@ -12,7 +12,10 @@ import (
 // Box draws the list's frame, with its filter and its counts, and returns the inside.
 func (c *Cursor) Box(area paint.Area, aside paint.Line, focused bool) paint.Area {
 	const edges, aroundAside = 6, 3
-	title, room := widget.Title("All records"), area.W-edges
+	title, room := widget.Title("Riskiest first"), area.W-edges
+	if c.inLoadOrder || c.window.IsSorted() {
+		title = widget.Title("All records")
+	}
 	if aside != nil {
 		room -= aside.Width() + aroundAside
 	}
@@ -44,6 +47,10 @@ func (c *Cursor) InView(area paint.Area) (rows []*table.Row) {
 func (c *Cursor) DrawRows(area paint.Area, focused bool, draw func(*table.Row, paint.Area)) {
 	c.scroll.Row = c.window.Cursor()
 	c.scroll.Draw(area, c.window.Len(), focused, func(index int, area paint.Area) {
+		c.lastInView = index + 1
+		if index <= c.seen+c.reach() { // a jump to the end leaves the rows between unseen
+			c.seen = max(c.seen, index+1)
+		}
 		if row := c.window.At(index); row != nil {
 			draw(row, area)
 		}
@@ -60,6 +67,9 @@ func (l *List) DrawSigns(area paint.Area, row *table.Row) (remark paint.Line, id
 	return remark, idInk
 }
 
+// HintSign is weaker than the ? of a doubt, with no colour too.
+const HintSign = "¿"
+
 // Describe returns the sign before a row, the remark after it and the ink of its id.
 func Describe(row *store.Row) (sign, remark paint.Line, idInk paint.Style) {
 	switch {
@@ -75,10 +85,14 @@ func Describe(row *store.Row) (sign, remark paint.Line, idInk paint.Style) {
 		return paint.In(paint.Muted, "="), paint.In(paint.Muted, "superseded"), paint.Muted
 	case row.State == store.StateOpen:
 		return paint.In(paint.Accent, "○"), paint.In(paint.Accent, "open"), paint.Plain
+	case row.IsUnchecked() && len(row.Reasons()) > 0:
+		return paint.In(paint.Muted, HintSign), paint.In(paint.Muted, row.Reasons()[0].Kind), paint.Plain
 	case row.Edited || row.Verdict == engine.Reject:
 		return paint.In(paint.Good, "✓"), paint.In(paint.Good, "fixed"), paint.Plain
-	case row.Verdict == engine.Repair:
+	case row.IsUnchecked() && row.Verdict == engine.Repair:
 		return paint.In(paint.Warn, "~"), paint.In(paint.Muted, phrase.Plural(row.Corrections, "correction")), paint.Plain
+	case row.IsUnchecked():
+		return paint.In(paint.Muted, "·"), nil, paint.Plain
 	}
 	return paint.In(paint.Good, "✓"), nil, paint.Plain
 }

@@ -14,13 +14,19 @@ import (
 	"github.com/seam/seam/ui/internal/phrase"
 )
 
-// List is the records that match a filter. They stay put until the filter is run again.
+// List is the records that match a filter, the riskiest first unless the user has asked for load order.
+// The rows that have been seen stay put until the filter is run again.
 type List struct {
 	shell *shell.Shell
 
 	filter         filter.Filter
 	records, marks store.Selection
 	loaded         bool
+	inLoadOrder    bool
+	// seen counts the rows, from the first, that have been in view. lastInView is the last that is now.
+	seen, lastInView int
+	// lastUnchecked is the number of the last unchecked record that the cursor was on.
+	lastUnchecked int
 	// runs counts the filters that have been run.
 	runs int
 	// trail holds what esc goes back to, the latest last.
@@ -53,10 +59,55 @@ func (l *List) IsFiltered() bool { return l.filter.String() != "" }
 // Records returns the records that are listed.
 func (l *List) Records() store.Selection { return l.records }
 
+// InUse returns the record under the cursor, if a key that is on its way could mean another thing once that
+// has changed. An unchecked one with no hints has no choices, and a would approve it in any case.
+func (l *List) InUse() store.Selection {
+	if l.inView != nil {
+		if row := l.inView.window.Current(); row != nil && row.IsUnchecked() && len(row.Reasons()) == 0 {
+			return store.Selection{}
+		}
+	}
+	return l.Ahead(1)
+}
+
+// Ahead returns some rows, from the cursor on.
+func (l *List) Ahead(rows int) store.Selection {
+	row, _ := l.records.Find(l.current)
+	return l.records.Slice(row, row+rows)
+}
+
+// arranger returns the work of making rows of a filter's matches. In the order of risk, the first rows of before
+// stay put, and with no filter a document is one row.
+func (l *List) arranger(where filter.Filter) func(ctx context.Context, matches, before store.Selection, keptRows int) (store.Selection, error) {
+	inLoadOrder := l.inLoadOrder
+	return func(ctx context.Context, matches, before store.Selection, keptRows int) (store.Selection, error) {
+		if inLoadOrder {
+			return matches, nil
+		}
+		if where.String() == "" {
+			others, err := store.Read(ctx, l.shell.Store, func(t *store.Tx) (store.Selection, error) {
+				return t.Select(t.OtherAnswers(matches.Bitmap())), nil
+			})
+			if err != nil {
+				return matches, err
+			}
+			if others.Len() > 0 {
+				matches = matches.Without(others.Without(before.Slice(0, keptRows)))
+			}
+		}
+		return l.shell.Store.Rerank(ctx, matches, before, keptRows)
+	}
+}
+
 // refresher returns the work of adding the records that have arrived, and dropping those that were purged.
 // Its take is for the drawing loop.
 func (l *List) refresher() func(context.Context) (records store.Selection, take func(), err error) {
-	before, marks, where := l.records, l.marks, l.filter
+	before, marks, where, arrange := l.records, l.marks, l.filter, l.arranger(l.filter)
+	row, found := before.Find(l.current)
+	keptRows := max(l.seen, l.lastInView)
+	if found {
+		keptRows = max(keptRows, row+1)
+	}
 	return func(ctx context.Context) (store.Selection, func(), error) {
 		all, err := l.shell.Store.Select(ctx, filter.Filter{})
 		matches, complete := all, true
@@ -67,7 +118,14 @@ func (l *List) refresher() func(context.Context) (records store.Selection, take 
 			return store.Selection{}, nil, err
 		}
 		// These take the version of all: a later decision is checked against what the user is about to see.
-		records, marks := all.Among(before.Bitmap()).Refresh(matches), all.Among(marks.Bitmap())
+		records, marks := all, all.Among(marks.Bitmap())
+		if where.String() != "" {
+			records = all.Among(before.Bitmap()).Refresh(matches)
+		}
+		records, err = arrange(ctx, records, before, keptRows)
+		if err != nil {
+			return store.Selection{}, nil, err
+		}
 		return records, func() {
 			if l.search != nil || !complete { // a search may have found more meanwhile
 				records = records.Refresh(l.records)

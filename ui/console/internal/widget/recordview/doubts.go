@@ -9,6 +9,7 @@ import (
 
 	"github.com/seam/seam/engine"
 	"github.com/seam/seam/engine/expect"
+	"github.com/seam/seam/engine/reader"
 	"github.com/seam/seam/engine/source"
 	"github.com/seam/seam/engine/tree"
 	"github.com/seam/seam/store"
@@ -16,11 +17,13 @@ import (
 	"github.com/seam/seam/ui/console/internal/keys"
 	"github.com/seam/seam/ui/console/internal/paint"
 	"github.com/seam/seam/ui/console/internal/widget"
+	"github.com/seam/seam/ui/console/internal/widget/listing"
 	"github.com/seam/seam/ui/console/internal/widget/valueview"
 	"github.com/seam/seam/ui/internal/phrase"
 )
 
-// byPath groups doubts by their paths, in order. One value often raises several, and one pick settles them.
+// byPath groups doubts by their paths. One value often raises several, and one pick settles them.
+// Those that have a choice come first, as it may settle the others too.
 func byPath(doubts []engine.Doubt) (groups [][]engine.Doubt) {
 	at := map[string]int{}
 	for _, doubt := range doubts {
@@ -29,15 +32,34 @@ func byPath(doubts []engine.Doubt) (groups [][]engine.Doubt) {
 		}
 		groups[at[doubt.Path]] = append(groups[at[doubt.Path]], doubt)
 	}
-	return groups
+	lacksChoice := func(group []engine.Doubt) bool {
+		return !slices.ContainsFunc(group, func(doubt engine.Doubt) bool { return len(doubt.Choices) > 0 })
+	}
+	others := slices.DeleteFunc(slices.Clone(groups), func(group []engine.Doubt) bool { return !lacksChoice(group) })
+	return append(slices.DeleteFunc(groups, lacksChoice), others...)
 }
 
 func isDisagreement(doubt engine.Doubt) bool { return doubt.Kind == expect.Disagreement }
 
 func (s *sheet) remarkOnDoubts() {
-	for _, doubt := range slices.Backward(s.Doubts) {
-		s.fields.Remark(doubt.Path, valueview.Remark{Sign: "?", Text: doubt.Kind, Ink: paint.Warn})
+	for _, doubts := range slices.Backward(s.doubts) {
+		remark := valueview.Remark{Sign: "?", Text: doubts[0].Kind, Ink: paint.Warn}
+		if s.isHinted {
+			remark = valueview.Remark{Sign: listing.HintSign, Text: "hint", Ink: paint.Muted}
+		}
+		s.fields.Remark(doubts[0].Path, remark)
 	}
+}
+
+// hintsOf returns the hints of an unchecked record. While a reviewer is mending that, it keeps those that their edit leaves alone.
+func hintsOf(r *store.Record) []engine.Doubt {
+	switch {
+	case r.IsUnchecked():
+		return r.Hints()
+	case r.State != store.StateOpen || r.Edit == nil || len(r.Result.Hints) == 0 || len(r.Faults)+len(r.Doubts)+len(r.Result.Doubts) > 0:
+		return nil
+	}
+	return reader.Raised{Value: store.Tree(r.Result.Data), Doubts: r.Result.Hints}.Follow(store.Tree(r.Edit))
 }
 
 // choices returns those of the doubts at one path, with the ones that settle the most first.
@@ -72,11 +94,10 @@ func (s *sheet) with(path string, value *tree.Node) *tree.Node {
 
 // test returns the doubts of its own that the record would have with a value, or none if finding out would outlast a key.
 func (s *sheet) test(value *tree.Node) []engine.Doubt {
-	if len(s.Source)+len(s.Value()) > longSource {
+	if value == nil || len(s.Source)+len(s.Value()) > longSource {
 		return nil
 	}
-	doubts, _ := s.engine.Expectations().Test(value, s.Source)
-	return doubts
+	return s.engine.Doubt(engine.Result{Verdict: engine.Accept, Data: value.JSON()}, s.Response).Doubts
 }
 
 // withChoices counts the values and the missing items that have a choice.
@@ -145,6 +166,11 @@ func (s *sheet) doubtPicks(doubts []engine.Doubt) (picks []pick) {
 		}
 		picks = append(picks, p)
 	}
+	path, null := doubts[0].Path, &tree.Node{Kind: tree.Null}
+	if len(picks) == 0 && doubts[0].Kind == expect.NotInSource && s.engine.Schema().Root().At(s.value, path).Valid(null) {
+		label := valueLabel(null.JSON()).Add(paint.Muted, " if the source has none")
+		picks = append(picks, pick{label: label, aside: s.tryValue(path, null), path: path, value: null.JSON()})
+	}
 	for i := range s.Suggestions { // a model's new answer
 		picks = append(picks, s.suggestionPick(i, nil))
 	}
@@ -204,10 +230,16 @@ func (v *View) doubtPanel(room paint.Area) panel {
 		rows:   pickRows(sheet.picks, room.W, room.H-1),
 		extras: []paint.Line{v.fieldLine(), paint.In(paint.Muted, widget.Explanation(doubts[0].Kind))},
 	}
+	if sheet.isHinted {
+		p.title = paint.In(paint.Muted, "Only a hint: "+strings.Join(slices.Compact(kinds), ", ")+ordinal(sheet.problem, len(sheet.doubts)))
+		p.aside, p.extras[1] = widget.Hint(keys.Approve, "confirms it as it is"), paint.In(paint.Muted, "This is too unsure to hold the record, and may well be wrong.")
+	}
 	if count := sheet.withChoices(); count > 1 {
 		p.aside = widget.Hint(keys.PickAll, "takes all "+phrase.Count(count)+" first choices")
 	}
-	if len(p.rows) == 0 {
+	if len(p.rows) == 0 && sheet.isHinted {
+		p.rows = []paint.Line{v.waysToSettle(doubts[0])}
+	} else if len(p.rows) == 0 {
 		p.rows = []paint.Line{v.waysToSettle(doubts[0]).Join("  ", widget.Hint(keys.Approve, "approves it as it is")).Join("  ", widget.Hint(keys.Discard, "discards it"))}
 	}
 	return p

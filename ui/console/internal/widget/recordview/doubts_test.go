@@ -52,7 +52,7 @@ func viewWith(t *testing.T, doubts ...engine.Doubt) *View {
 	record := must(s.Record(t.Context(), 1))
 	record.Doubts = doubts
 	v := New(shell.New(t.Context(), nil, s, nil, nil), nil)
-	v.show(must(newSheet(t.Context(), v.shell, record, 0)))
+	v.show(must(newSheet(t.Context(), v.shell, record, 0, true)))
 	return v
 }
 
@@ -83,6 +83,29 @@ func TestADoubtHasARowAndItsChoiceANumber(t *testing.T) {
 				t.Errorf("%s cannot be put at %s", p.value, p.path)
 			}
 		}
+	}
+}
+
+func TestAHintIsWeakerThanADoubtAndOutlastsAnotherEdit(t *testing.T) {
+	v := viewWith(t)
+	record := v.Record()
+	record.State, record.Result.Doubts = store.StateApproved, nil
+	record.Result.Hints = []engine.Doubt{doubt("/net", "10"), doubt("/due", `"2026-10-17"`)}
+	for i := range record.Result.Hints {
+		record.Result.Hints[i].Kind = expect.WrongPlace
+	}
+	v.showNone(nil)
+	v.show(must(newSheet(t.Context(), v.shell, record, 0, true)))
+	canvas := paint.NewCanvas(paint.NewTheme(lipgloss.NewRenderer(io.Discard), paint.Unknown))
+	v.Draw(v.Split(canvas.Reset(80, 21)))
+	for _, want := range []string{"¿ net", "Only a hint: wrong-place  1 of 2", "1  10  in the source"} {
+		if screen := ansi.Strip(canvas.String()); !strings.Contains(screen, want) {
+			t.Errorf("no %q in\n%s", want, screen)
+		}
+	}
+	record.State, record.Edit = store.StateOpen, json.RawMessage(strings.Replace(shortAnswer, "60", "10", 1))
+	if left := hintsOf(record); len(left) != 1 || left[0].Path != "/due" {
+		t.Errorf("after an edit of /net, the hints are %v", left)
 	}
 }
 

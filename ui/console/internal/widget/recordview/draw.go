@@ -81,7 +81,11 @@ func (v *View) drawSource(pane paint.Area) {
 
 func (v *View) drawRecord(area paint.Area) {
 	sheet := v.sheet
-	verdict := verdictLabel(sheet.Record).Add(paint.Muted, "  "+string(sheet.State))
+	state := string(sheet.State)
+	if sheet.IsUnchecked() {
+		state = "unchecked"
+	}
+	verdict := verdictLabel(sheet.Record).Add(paint.Muted, "  "+state)
 	frame := paint.Frame{Focused: v.focus == paneRecord && !v.picking}
 	frame.Title = widget.Title(paint.Middle(sheet.ID, max(8, area.W-verdict.Width()-8))).Join("  ", verdict)
 	if sheet.Model != "" && frame.Title.Width()+paint.Width(sheet.Model)+10 <= area.W {

@@ -17,7 +17,7 @@ func (v *View) target(offer bulk.Offer) edit.Target {
 	return edit.Target{Shell: v.shell, Record: record, Engine: v.sheet.engine, Value: v.sheet.value, Source: sheet.source, Saved: func(value json.RawMessage, path string) {
 		offer.Number, offer.Before, offer.After = record.Number, record.Value(), value
 		v.offer, sheet.editedAt = &offer, &path
-		if record.State != store.StateOpen {
+		if record.State != store.StateOpen && (v.isAlone() || !record.IsUnchecked()) {
 			v.shell.Warn("The edit reopened this record. a approves it again; u undoes the edit.")
 		}
 	}}
@@ -148,5 +148,5 @@ func (v *View) sameFix() {
 		v.shell.Warn("Fix one record first, with a number key or e. A then offers that fix to the others.")
 		return
 	}
-	bulk.SameFix(v.shell, *offer, v.listed(), v.list.ThenNextOpen)
+	bulk.SameFix(v.shell, *offer, v.listed(), v.list.ThenOnward)
 }

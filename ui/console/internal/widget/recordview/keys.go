@@ -28,8 +28,9 @@ func (v *View) Keys() []keys.Action {
 func (v *View) recordKeys() []keys.Action {
 	sheet := v.sheet
 	open, marked := sheet.State == store.StateOpen, !v.isAlone() && v.list.HasMarks()
+	settles := (open || sheet.isHinted) && !marked
 	faulty, picks := open && len(sheet.Faults) > 0 && !marked, sheet.picks
-	pickKey := keys.Pick.Passes(func(pressed string) { v.pick(picks, keys.Digit(pressed)) }).HintIf(open && !marked && len(picks) > 0)
+	pickKey := keys.Pick.Passes(func(pressed string) { v.pick(picks, keys.Digit(pressed)) }).HintIf(settles && len(picks) > 0)
 	pickKey.SetHelp(strings.TrimSuffix(fmt.Sprintf("1-%d", len(picks)), "-1"), "pick")
 	inFields, nextKey := sheet.tab == tabFields, keys.Next.Passes(v.next).As("fault").HintIf(len(sheet.Faults) > 1)
 	approveKey := keys.Approve.Does(func() { v.decide(dialog.Approve) }).
@@ -39,12 +40,17 @@ func (v *View) recordKeys() []keys.Action {
 		nextKey = nextKey.As("correction").HintIf(len(sheet.places) > 1)
 	case sheet.tab == tabAnswers:
 		nextKey = nextKey.As("field").HintIf(sheet.answers.Len() > 1)
+	case sheet.isHinted:
+		nextKey = nextKey.As("hint").HintIf(len(sheet.doubts) > 1)
 	case len(sheet.doubts) > 0 && !marked:
 		nextKey, approveKey = nextKey.As("doubt").HintIf(len(sheet.doubts) > 1), approveKey.As("approve as it is")
 	}
+	if sheet.IsUnchecked() && !marked && !v.isAlone() {
+		approveKey = approveKey.As("confirm")
+	}
 	actions := []keys.Action{
 		pickKey,
-		keys.PickAll.Does(v.pickAll).As("all").HintIf(open && !marked && sheet.withChoices() > 1),
+		keys.PickAll.Does(v.pickAll).As("all").HintIf(settles && sheet.withChoices() > 1),
 		approveKey,
 		keys.SameFix.Does(v.sameFix).HintIf(open && sheet.Edit != nil && !marked),
 		nextKey,
@@ -125,18 +131,8 @@ func (v *View) decide(verb dialog.Verb) {
 	case verb.Do == dialog.Reopen.Do:
 		v.list.Decide(verb, v.subject(), v.list.ThenNext)
 	default:
-		v.list.Decide(verb, v.subject(), v.moveOn)
+		v.list.Decide(verb, v.subject(), v.list.ThenOnward)
 	}
-}
-
-// moveOn goes to the next open record or, if the list has none, to the next row.
-func (v *View) moveOn() {
-	v.list.ThenNext()
-	v.shell.WhenIdle(func() {
-		if record := v.Record(); record != nil && record.State != store.StateOpen {
-			v.list.ThenNextOpen()
-		}
-	})
 }
 
 func (v *View) copy() {

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"fmt"
 	"strconv"
+	"strings"
 
 	"github.com/seam/seam/engine"
 	"github.com/seam/seam/engine/tree"
@@ -29,13 +30,19 @@ type panel struct {
 
 // panelHeight is the usual height, or more if the picks would not all show in that.
 func (v *View) panelHeight(screen paint.Area) int {
-	const frameAndLead = 3
+	const frameAndLead, tallScreen = 3, 36
 	if docked, ok := v.shell.Dialog.(shell.Docked); ok {
 		return docked.Height(screen)
 	}
 	height := widget.PanelHeight(screen)
-	if sheet := v.sheet; v.isAlone() && !v.picking && sheet != nil && sheet.State == store.StateApproved && sheet.tab != tabDiff && sheet.Note+sheet.Draft == "" {
-		return 0 // it would only say that the record is approved, and the source needs the room
+	// Where the panel would only say that the record is approved, the record and its source need the room.
+	if sheet := v.sheet; !v.picking && sheet != nil && sheet.State == store.StateApproved && !sheet.isHinted && sheet.tab != tabDiff && sheet.Note+sheet.Draft == "" {
+		if v.isAlone() {
+			return 0
+		}
+		if sheet.IsUnchecked() && sheet.source != nil && screen.H < tallScreen {
+			return frameAndLead
+		}
 	}
 	if v.sheet == nil || len(v.sheet.picks) == 0 {
 		return height
@@ -190,6 +197,12 @@ func (v *View) statePanel() panel {
 	default:
 		p.lead = paint.In(paint.Plain, "Strict JSON as it stands, and valid.")
 	}
+	if sheet.IsUnchecked() && !v.isAlone() {
+		p.title, p.aside = widget.Title("Unchecked: approved by "+sheet.DecidedBy), widget.Hint(keys.Approve, "confirms it")
+		if recent := v.shell.Counts.Recent; recent.Decided == store.RecentRecords && recent.False == 0 {
+			p.lead = paint.In(paint.Good, fmt.Sprintf("None of the last %d was false. An audit can now bound what is left.", recent.Decided))
+		}
+	}
 	if faults := sheet.Result.Faults; sheet.Edit != nil && review.Misread(faults) {
 		p.rows = []paint.Line{paint.In(paint.Warn, "The response had the fault "+faults[0].Kind+": check that nothing is missing.")}
 	}
@@ -209,10 +222,16 @@ func (v *View) fieldLine() paint.Line {
 	if len(v.sheet.Faults) == 0 { // a fault says what is wanted
 		about = cmp.Or(about, field.Wants())
 	}
-	if about == "" || field.Path == "" {
+	if about == "" || field.Path == "" || isOnlyName(about, field.Path) {
 		return nil
 	}
 	return paint.In(paint.Muted, field.Path+": "+about)
+}
+
+// isOnlyName is true of a title such as "Po Number", which Pydantic makes of a field's key.
+func isOnlyName(title, path string) bool {
+	letters := strings.NewReplacer(" ", "", "_", "")
+	return strings.EqualFold(letters.Replace(title), letters.Replace(path[strings.LastIndexByte(path, '/')+1:]))
 }
 
 // counts remembers how many records match the filters that the panel asks about. They are

@@ -45,8 +45,9 @@ type sheet struct {
 	source *sourceview.View
 	// answers is nil unless the record's document has others that differ.
 	answers *answers.View
-	// doubts are the record's, by path.
-	doubts [][]engine.Doubt
+	// doubts are the record's, by path. With isHinted they are its hints, which hold nothing.
+	doubts   [][]engine.Doubt
+	isHinted bool
 	// prose is what the model wrote around its answer.
 	prose []string
 	texts map[tab]*textview.View
@@ -70,14 +71,14 @@ const longSource = 256 << 10
 // isSearched reports whether there is a source, and its values have been found.
 func (s *sheet) isSearched() bool { return s.source != nil && s.source.IsSearched() }
 
-// newSheet folds a value that has more rows than unfolded.
-func newSheet(ctx context.Context, sh *shell.Shell, record *store.Record, unfolded int) (*sheet, error) {
+// newSheet folds a value that has more rows than unfolded. An audit has no hints, as they would sway it.
+func newSheet(ctx context.Context, sh *shell.Shell, record *store.Record, unfolded int, withHints bool) (*sheet, error) {
 	judge, err := sh.Store.Engine(ctx, record)
 	if err != nil {
 		return nil, err
 	}
 	_ = judge.Expectations().ReadLists() // so that no key waits for one; an edit's doubt says if one cannot be read
-	s := &sheet{Record: record, engine: judge, value: store.Tree(record.Value()), texts: map[tab]*textview.View{}}
+	s := &sheet{Record: record, engine: review.ForEdit(judge, record), value: store.Tree(record.Value()), texts: map[tab]*textview.View{}}
 	corrected := diff.Corrections(record.Response.Text, record.Result.Corrections)
 	if len(corrected.Changes) > 0 {
 		s.addDiff(textview.FromDiff(corrected, sh.Colour))
@@ -91,6 +92,9 @@ func newSheet(ctx context.Context, sh *shell.Shell, record *store.Record, unfold
 	}
 	if s.value != nil {
 		s.doubts = byPath(record.Doubts)
+		if hints := hintsOf(record); withHints && len(hints) > 0 {
+			s.doubts, s.isHinted = byPath(hints), true
+		}
 		s.fields = valueview.New(s.value, judge.Schema().Root(), s.problems(), unfolded)
 		s.tabs = append(s.tabs, tabFields)
 		s.remarkOnCorrections(corrected)
@@ -161,7 +165,7 @@ func (s *sheet) firstTab() tab {
 		return tabRaw
 	case s.answers != nil && slices.ContainsFunc(s.Doubts, isDisagreement):
 		return tabAnswers
-	case len(s.Doubts) > 0:
+	case len(s.doubts) > 0:
 		return tabFields
 	case s.Result.Verdict == engine.Repair && s.Edit == nil && slices.ContainsFunc(s.Result.Corrections, changesTheAnswer):
 		return tabDiff

@@ -83,7 +83,7 @@ func (v *View) Reader() func(ctx context.Context, number int, afresh bool) (show
 		case !afresh && shown != nil && looksTheSame(shown, record):
 			return func() { v.showAgain(old, record) }, nil
 		}
-		next, err := newSheet(ctx, v.shell, record, unfolded)
+		next, err := newSheet(ctx, v.shell, record, unfolded, !v.isAlone())
 		return func() {
 			if afresh {
 				v.showNone(nil)
@@ -97,7 +97,7 @@ func (v *View) Reader() func(ctx context.Context, number int, afresh bool) (show
 // looksTheSame reports whether two reads of a record would be laid out alike.
 func looksTheSame(a, b *store.Record) bool {
 	return a.Number == b.Number && a.Response == b.Response && string(a.Edit) == string(b.Edit) && len(a.Attempts) == len(b.Attempts) &&
-		reflect.DeepEqual(a.Doubts, b.Doubts) && a.SupersededBy == b.SupersededBy &&
+		reflect.DeepEqual(a.Doubts, b.Doubts) && reflect.DeepEqual(hintsOf(a), hintsOf(b)) && a.SupersededBy == b.SupersededBy &&
 		reflect.DeepEqual(a.Faults, b.Faults) && string(store.Reading(a.Result)) == string(store.Reading(b.Result)) && a.Result.Verdict == b.Result.Verdict
 }
 
