@@ -33,7 +33,7 @@ const StockValue = "stock"
 // Kind describes one kind of doubt.
 type Kind struct {
 	Name, Explanation string
-	// Answerable means that a new answer from the model could remove it.
+	// Answerable means that a model could be asked to mend it. One that is told the reader's opinion would only repeat that.
 	Answerable bool
 }
 
@@ -45,9 +45,9 @@ var kinds = []Kind{
 	{NoSource, "The record has no source to find its values in.", false},
 	{DoesNotHold, "An expression that should be true of every record is false of this one.", true},
 	{NotInList, "The values are not together in any row of a reference list.", false},
-	{WrongPlace, "Like documents have the field's value in another place than this one was taken from.", true},
-	{Omitted, "The source seems to have a value or an item that the record leaves out.", true},
-	{WrongSign, "An amount has another sign than it has in like documents.", true},
+	{WrongPlace, "Like documents have the field's value in another place than this one was taken from.", false},
+	{Omitted, "The source seems to have a value or an item that the record leaves out.", false},
+	{WrongSign, "An amount has another sign than it has in like documents.", false},
 	{BadChecksum, "The field's values have check digits, and this one's are wrong.", true},
 	{Duplicate, "An earlier record looks like the same document.", false},
 	{Disagreement, "The answers for one document differ, and nothing settles which is right.", true},

@@ -36,8 +36,6 @@ type answer struct {
 	places map[placed][]place
 	// classes stand for the members of enums that it has outside its lists.
 	classes []hash
-	// scratch is room for the features that depend on what is asked.
-	scratch []linear.Feature
 }
 
 type placed struct {
@@ -67,20 +65,6 @@ func memberOf(value *tree.Node) hash {
 		return 0
 	}
 	return linear.HashOf(value.Text)
-}
-
-// room returns an empty slice with room for the features of one option, which keep then claims.
-func (a *answer) room() []linear.Feature {
-	const mostFeatures, usualOptions = 64, 64
-	if cap(a.scratch) < mostFeatures {
-		a.scratch = make([]linear.Feature, 0, usualOptions*mostFeatures)
-	}
-	return a.scratch
-}
-
-func (a *answer) keep(features []linear.Feature) []linear.Feature {
-	a.scratch = features[len(features):]
-	return slices.Clip(features)
 }
 
 // whole returns the record as an item.
@@ -127,7 +111,6 @@ func (a *answer) itemsAt(path tree.Path) []item {
 
 // divide finds where each item of one list stands. Its part of the source reaches from the item before it to the one after.
 func (a *answer) divide(items []item) {
-	const reach = 300
 	var anchored []*item
 	previous := -1
 	for i := range items {
@@ -141,6 +124,12 @@ func (a *answer) divide(items []item) {
 		return
 	}
 	slices.SortStableFunc(anchored, func(a, b *item) int { return a.anchors[0].word - b.anchors[0].word })
+	// The first and the last reach little further than the longest of the others.
+	const leastReach, mostReach = 40, 400
+	reach := leastReach
+	for i := 1; i < len(anchored); i++ {
+		reach = min(max(reach, 2*(anchored[i].anchors[0].word-anchored[i-1].anchors[0].word)), mostReach)
+	}
 	for i, it := range anchored {
 		own := it.anchors[0].word
 		it.from, it.to = max(it.from, own-reach), min(it.to, own+reach)

@@ -12,15 +12,19 @@ import (
 // ask is a question put to one value.
 type ask struct {
 	*question
+	page  *page
 	field *field
 	item  *item
 	// value is nil where the record has none. places are where it stands.
 	value  *tree.Node
 	places []place
 
-	options [][]linear.Feature
-	// spots has the spot of each of the first options, or the stretch that it gives. Blank and then elsewhere may follow them.
-	spots []spot
+	// The options are classes, with these features; or else spots or stretches, which blank and then elsewhere may follow.
+	classes [][]linear.Feature
+	spots   []spot
+	// beside is what the spots of an item are seen beside. isTaken marks the words whose spots are no options after all.
+	beside  *anchor
+	isTaken []bool
 	// own has the indexes of the options that the record has taken.
 	own []int
 	// near has those that start the same text a little sooner or later. They neither teach nor object.
@@ -29,6 +33,81 @@ type ask struct {
 
 func (k *ask) blank() int     { return len(k.spots) }
 func (k *ask) elsewhere() int { return len(k.spots) + 1 }
+
+// options returns how many there are.
+func (k *ask) options() int {
+	switch k.Topic {
+	case whichPlace:
+		return k.elsewhere() + 1
+	case whatElse:
+		return k.blank() + 1
+	default:
+		return len(k.spots) + len(k.classes)
+	}
+}
+
+// mostFeatures is more than a spot has.
+const mostFeatures = 64
+
+// features returns those of an option, and builds them in room if it must. isOption is false of a spot that is taken.
+func (k *ask) features(option int, room []linear.Feature) (_ []linear.Feature, isOption bool) {
+	switch {
+	case k.classes != nil:
+		return k.classes[option], true
+	case option == k.blank():
+		return blank, true
+	case option == k.elsewhere():
+		return elsewhere, true
+	}
+	switch at := &k.spots[option]; {
+	case k.isTaken != nil && k.isTaken[at.first], k.Topic == whatElse && at.value == 0:
+		return nil, false
+	case k.Topic == whichEnd:
+		return k.page.appendOfEnd(room, at.first, at.last), true
+	case k.beside != nil:
+		return k.page.appendBeside(append(room, at.features...), at, *k.beside), true
+	default:
+		return at.features, true
+	}
+}
+
+// chances returns the probability of each option by the model of a fold. They last until the page's next.
+func (k *ask) chances(fold int) []float64 {
+	const never = -1e3
+	var room [mostFeatures]linear.Feature
+	m, chances := k.Models[fold], k.page.chances[:0]
+	for option := range k.options() {
+		score := never
+		if features, isOption := k.features(option, room[:0]); isOption {
+			score = float64(m.score(features)) * m.Step
+		}
+		chances = append(chances, score)
+	}
+	linear.Softmax(chances)
+	k.page.chances = chances
+	return chances
+}
+
+// example returns the ask as one to learn from.
+func (k *ask) example() (e linear.Example) {
+	var room []linear.Feature
+	e.Options, e.Right = make([][]linear.Feature, 0, k.options()), k.own
+	for option := range k.options() {
+		if cap(room) < mostFeatures && (k.beside != nil || k.Topic == whichEnd) {
+			room = make([]linear.Feature, 0, min(k.options()-option+1, mostFeatures)*mostFeatures/2)
+		}
+		features, isOption := k.features(option, room)
+		if isOption {
+			e.Options = append(e.Options, features)
+		}
+		room = room[:min(len(features), cap(room))]
+		room = room[len(room):]
+	}
+	if k.Topic == whatElse {
+		e.Right = []int{len(e.Options) - 1}
+	}
+	return e
+}
 
 func (k *ask) isSpot(option int) bool { return 0 <= option && option < len(k.spots) }
 
@@ -59,7 +138,7 @@ func (a *answer) asks(f *field, q *question, fold int) (asks []*ask) {
 }
 
 func (a *answer) newAsk(f *field, q *question, it *item) *ask {
-	k := &ask{question: q, field: f, item: it, value: f.valueIn(it)}
+	k := &ask{question: q, page: a.page, field: f, item: it, value: f.valueIn(it)}
 	if f.IsCopied {
 		k.places = a.placesIn(it, f, k.value)
 	}
@@ -77,15 +156,9 @@ func (a *answer) askWhichPlace(f *field, it *item) *ask {
 	start, _ := slices.BinarySearchFunc(a.spots[f.Form], it.from, byWord)
 	end, _ := slices.BinarySearchFunc(a.spots[f.Form], it.to, byWord)
 	k.spots = a.spots[f.Form][start:end]
-	k.options = make([][]linear.Feature, 0, len(k.spots)+2)
-	for i := range k.spots {
-		features := k.spots[i].features
-		if beside >= 0 {
-			features = a.keep(a.appendBeside(append(a.room(), features...), &k.spots[i], it.anchors[beside]))
-		}
-		k.options = append(k.options, features)
+	if beside >= 0 {
+		k.beside = &it.anchors[beside]
 	}
-	k.options = append(k.options, blank, elsewhere)
 	for _, at := range k.places {
 		k.own = append(k.own, at.spot-start)
 		if f.Form == source.Text {
@@ -127,9 +200,9 @@ func (a *answer) askWhichEnd(start *ask, option int) *ask {
 // endsFrom returns an ask with an option for each stretch of a cell that starts at a word.
 func (a *answer) endsFrom(start *ask, first int) *ask {
 	const mostWords = 32
-	k := &ask{question: start.field.question(whichEnd), field: start.field, item: start.item, value: start.value}
-	for last := first; last < min(first+mostWords, a.cellOf(first).end); last++ {
-		k.options = append(k.options, a.keep(a.appendOfEnd(a.room(), first, last)))
+	k := &ask{question: start.field.question(whichEnd), page: a.page, field: start.field, item: start.item, value: start.value}
+	k.spots = make([]spot, 0, min(mostWords, a.cellOf(first).end-first))
+	for last := first; len(k.spots) < cap(k.spots); last++ {
 		k.spots = append(k.spots, spot{Span: source.Span{Start: a.words[first].Start, End: a.words[last].End}, first: first, last: last, value: hash(last)})
 	}
 	return k
@@ -137,25 +210,19 @@ func (a *answer) endsFrom(start *ask, first int) *ask {
 
 // askWhatElse offers the spots at which none of a field's values stands. The record's answer is that there is nothing else.
 func (a *answer) askWhatElse(f *field, items []item) *ask {
-	k, spots := &ask{question: f.question(whatElse), field: f, item: a.whole()}, a.spots[f.Form]
-	taken, seen := make([]bool, len(a.words)), map[string]bool{}
+	k := &ask{question: f.question(whatElse), page: a.page, field: f, item: a.whole(), spots: a.spots[f.Form], isTaken: make([]bool, len(a.words))}
+	k.own = []int{k.blank()}
+	seen := map[string]bool{}
 	for i := range items {
 		if value := f.valueIn(&items[i]); value != nil && !seen[value.Text] {
 			seen[value.Text] = true
 			for _, at := range a.placesIn(k.item, f, value) {
 				for word := at.first; word <= at.last; word++ {
-					taken[word] = true
+					k.isTaken[word] = true
 				}
 			}
 		}
 	}
-	k.spots, k.options = make([]spot, 0, len(spots)), make([][]linear.Feature, 0, len(spots)+1)
-	for i := range spots {
-		if isZero := f.Form == source.Amount && spots[i].value == 0; !isZero && !taken[spots[i].first] {
-			k.spots, k.options = append(k.spots, spots[i]), append(k.options, spots[i].features)
-		}
-	}
-	k.options, k.own = append(k.options, blank), []int{k.blank()}
 	return k
 }
 
@@ -187,9 +254,9 @@ func (a *answer) askWhichClass(f *field, q *question, it *item) *ask {
 	}
 	facts := a.factsOf(k)
 	// The commonest class needs no features: the others are weighed against it.
-	k.options, k.own = [][]linear.Feature{nil}, []int{own}
+	k.classes, k.own = [][]linear.Feature{nil}, []int{own}
 	for _, class := range q.Classes[1:] {
-		k.options = append(k.options, appendOfClass(make([]linear.Feature, 0, len(facts)), class, facts))
+		k.classes = append(k.classes, appendOfClass(make([]linear.Feature, 0, len(facts)), class, facts))
 	}
 	return k
 }
@@ -230,8 +297,7 @@ type view struct {
 
 // view returns how the model of a fold sees the ask.
 func (k *ask) view(fold int) view {
-	var room [64]float64
-	chances := k.Models[fold].chances(room[:0], k.options)
+	chances := k.chances(fold)
 	v := view{ownOption: k.own[0], rivalOption: -1}
 	for _, i := range k.own {
 		if chances[i] > chances[v.ownOption] {
@@ -244,7 +310,7 @@ func (k *ask) view(fold int) view {
 		}
 	}
 	for i, chance := range chances {
-		if chance > 0 && (v.rivalOption < 0 || chance > chances[v.rivalOption]) {
+		if chance > leastChance*leastChance && (v.rivalOption < 0 || chance > chances[v.rivalOption]) {
 			v.rivalOption = i
 		}
 	}
@@ -262,6 +328,6 @@ func (k *ask) view(fold int) view {
 
 // likeliest returns the option that the model of a fold would take.
 func (k *ask) likeliest(fold int) int {
-	chances := k.Models[fold].chances(nil, k.options)
+	chances := k.chances(fold)
 	return slices.Index(chances, slices.Max(chances))
 }

@@ -164,6 +164,10 @@ func (e *explainer) settings(at *spot, isInList bool) (ways []string) {
 		before := e.cellOf(c.first - 1)
 		add("comes after", source.Span{Start: e.words[max(before.first, before.end-2*mostWords)].Start, End: before.End})
 	}
+	if c.end < len(e.words) {
+		after := e.cellOf(c.end)
+		add("comes before", source.Span{Start: after.Start, End: e.words[min(after.end, after.first+2)-1].End})
+	}
 	return append(ways, fmt.Sprintf("stands on line %d", c.Line+1))
 }
 
@@ -187,9 +191,16 @@ func (e *explainer) whereClass(o *objection) string {
 		}
 		return o.Models[e.fold].score(appendOfClass(nil, o.Classes[option], []hash{fact}))
 	}
+	leadOf := func(fact hash) int { return weight(o.rivalOption, fact) - weight(o.ownOption, fact) }
 	where, most := "in like documents", 0
+	for _, f := range e.fields {
+		value := e.root.At(f.within)
+		if lead := leadOf(f.name.With(memberOf(value))); lead > most && f.item == "" {
+			where, most = fmt.Sprintf("in other records whose %s is %s", f.Path, shown(value)), lead
+		}
+	}
 	for i := range e.words {
-		if lead := weight(o.rivalOption, e.words[i].text) - weight(o.ownOption, e.words[i].text); lead > most {
+		if lead := leadOf(e.words[i].text); lead > most {
 			where, most = "in other documents that have "+strconv.Quote(e.quote(e.words[i].Span)), lead
 		}
 	}

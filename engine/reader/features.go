@@ -112,7 +112,9 @@ func (p *page) describe() {
 	var next [source.Date + 1]int
 	ranks := [...][]rank{source.Amount: p.ranks(source.Amount), source.Date: p.ranks(source.Date)}
 	s := passed{lineAbove: -1}
-	var room [64]linear.Feature
+	const ofText, ofFigure = 25, 36
+	p.features = slices.Grow(p.features, ofText*len(p.spots[source.Text])+ofFigure*(len(p.spots[source.Amount])+len(p.spots[source.Date])))
+	var room [mostFeatures]linear.Feature
 	for i := range p.words {
 		switch w := &p.words[i]; {
 		case i > 0 && p.lineOf(w) != p.lineOf(&p.words[i-1]):

@@ -165,19 +165,27 @@ func (l *learner) teach(ctx context.Context, f *field, q *question, room int) er
 	}
 	if corrections != nil {
 		// A model of the approved values tells which of a value's places was meant.
-		q.Models[folds] = train(examplesOf(approved, nil, folds), q.Topic)
+		q.Models[folds] = train(slices.Concat(examplesOf(approved, nil)...), q.Topic)
 		q.Lessons = lessonsOf(corrections, approved, folds)
 	}
 	all = slices.DeleteFunc(all, func(s sampledAsk) bool { return !s.isApproved && (f.isStock(s.value) || s.taught(s.ask) >= 0) })
-	worth := worthOf(approved, corrections)
-	return inParallel(ctx, len(q.Models), func(fold int) { q.Models[fold] = train(examplesOf(all, worth, fold), q.Topic) })
+	examples := examplesOf(all, worthOf(approved, corrections))
+	return inParallel(ctx, len(q.Models), func(fold int) {
+		var others []linear.Example
+		for i, s := range all {
+			if foldOf(s.sourceHash) != fold {
+				others = append(others, examples[i]...)
+			}
+		}
+		q.Models[fold] = train(others, q.Topic)
+	})
 }
 
 // spread returns asks from all through a list, with about so many options. It returns at least one.
 func spread(asks []*ask, room int) (kept []*ask) {
 	options := 0
 	for _, k := range asks {
-		options += len(k.options)
+		options += k.options()
 	}
 	for i := 0; i < len(asks); i += 1 + options/max(room, 1) {
 		kept = append(kept, asks[i])
@@ -197,7 +205,7 @@ func (l *learner) correctionsOf(f *field, q *question) (corrections []correction
 		}
 		for _, k := range r.asks(f, q, folds) {
 			old := given[k.pointer()]
-			hasSameOptions := old != nil && len(old.options) == len(k.options) && (len(k.spots) == 0 || old.spots[0].first == k.spots[0].first)
+			hasSameOptions := old != nil && old.options() == k.options() && (len(k.spots) == 0 || old.spots[0].first == k.spots[0].first)
 			if hasSameOptions && !slices.Equal(old.own, k.own) && len(r.given.itemsAt(f.item)) == len(r.itemsAt(f.item)) {
 				corrections = append(corrections, correction{r.answer, old, k})
 			}
@@ -225,17 +233,16 @@ func worthOf(approved []sampledAsk, corrections []correction) map[bool]float64 {
 	return kept
 }
 
-// examplesOf returns what the asks that are not in a fold teach.
-func examplesOf(asks []sampledAsk, worth map[bool]float64, fold int) (examples []linear.Example) {
-	for _, s := range asks {
-		if foldOf(s.sourceHash) == fold {
-			continue
-		}
-		e := linear.Example{Options: s.options, Right: s.own, Weight: checkedWeight}
+// examplesOf returns what each ask teaches.
+func examplesOf(asks []sampledAsk, worth map[bool]float64) [][]linear.Example {
+	examples := make([][]linear.Example, len(asks))
+	for n, s := range asks {
+		e := s.example()
+		e.Weight = checkedWeight
 		if !s.isApproved {
 			e.Weight, e.Suspicion = worth[saysNothing(s.value)], suspicion
 		}
-		examples = append(examples, e)
+		examples[n] = append(examples[n], e)
 		if s.Topic != whatElse {
 			continue
 		}
@@ -246,10 +253,10 @@ func examplesOf(asks []sampledAsk, worth map[bool]float64, fold int) (examples [
 			e.Options, e.Right = [][]linear.Feature{blank}, nil
 			k := s.newAsk(s.field, s.question, &items[i])
 			for _, at := range k.places[:min(len(k.places), mostPlaces)] {
-				e.Options, e.Right = append(e.Options, s.page.spots[s.field.Form][at.spot].features), append(e.Right, len(e.Options))
+				e.Options, e.Right = append(e.Options, s.ask.spots[at.spot].features), append(e.Right, len(e.Options))
 			}
 			if e.Right != nil && !saysNothing(k.value) {
-				examples = append(examples, e)
+				examples[n] = append(examples[n], e)
 			}
 		}
 	}
@@ -263,27 +270,23 @@ func (l *learner) findTrust(ctx context.Context, known *Knowledge, sample Sample
 	err := inParallel(ctx, len(l.records), func(i int) {
 		r := &l.records[i]
 		found[i] = map[*question][]trial{}
-		for _, o := range r.examine(foldOf(r.sourceHash), reader.test(r.Value)) {
+		for _, o := range r.examine(foldOf(r.sourceHash), reader.test(r.Value, r.Source)) {
 			if r.has(o.field) && !o.isTaught && !o.field.isStock(o.value) {
 				found[i][o.question] = append(found[i][o.question], trial{i, o.chance, o.odds, r.IsChecked})
 			}
 		}
 	})
-	checked := 0
-	for _, r := range l.records {
-		checked += count(r.IsChecked)
-	}
+	all := trials{of: map[*question][]trial{}, records: len(l.records)}
+	var questions []*question
 	for _, f := range l.fields {
-		for _, q := range f.Questions {
-			var trials []trial
-			for _, ofRecord := range found {
-				trials = append(trials, ofRecord[q]...)
-			}
-			q.Trust = trustOf(q.Topic, trials, len(l.records), checked)
-			if len(known.Sources) < FewestExamples {
-				q.Trust.Limit = 0 // only its lessons count
-			}
+		questions = append(questions, f.Questions...)
+	}
+	for i, r := range l.records {
+		all.checked += count(r.IsChecked)
+		for _, q := range questions {
+			all.of[q] = append(all.of[q], found[i][q]...)
 		}
 	}
+	all.setTrust(questions)
 	return err
 }

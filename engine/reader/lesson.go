@@ -59,7 +59,8 @@ func (a *answer) marksOf(k *ask, option int) (marks []linear.Feature) {
 			counts[feature]++
 		}
 	}
-	for _, feature := range k.options[option] {
+	features, _ := k.features(option, nil)
+	for _, feature := range features {
 		if counts[feature] <= len(a.itemsAt(k.field.item)) {
 			marks = append(marks, feature)
 		}
@@ -73,7 +74,9 @@ func (a *answer) likeness(k *ask, option int, marks []linear.Feature) float64 {
 	if k.Topic.hasClasses() {
 		return shareOf(marks, a.marksOf(k, option))
 	}
-	return shareOf(marks, k.options[option])
+	var room [mostFeatures]linear.Feature
+	features, _ := k.features(option, room[:0])
+	return shareOf(marks, features)
 }
 
 // What a document and an option must share with those of a lesson.
@@ -86,7 +89,7 @@ func (a *answer) optionBy(l *lesson, k *ask) int {
 		return -1
 	}
 	best, most := -1, sameOption
-	for option := range k.options {
+	for option := range k.options() {
 		// Of equals, the record's own is taken.
 		if like := a.likeness(k, option, l.Right); like > most || like == most && slices.Contains(k.own, option) {
 			best, most = option, like

@@ -38,7 +38,7 @@ func (e *explainer) explainElse(o *objection) []expect.Doubt {
 // missingItems offers an item for each spot that is likelier than that there is nothing else. Each would go at the list's end.
 func (e *explainer) missingItems(o *objection, list string, items []item) (doubts []expect.Doubt) {
 	const mostTried = 50
-	chances, tried, lastLine := o.Models[e.fold].chances(nil, o.options), map[hash]bool{}, -1
+	chances, tried, lastLine := slices.Clone(o.chances(e.fold)), map[hash]bool{}, -1
 	for option := range o.spots {
 		at := &o.spots[option]
 		line := e.cellOf(at.first).Line
@@ -82,13 +82,13 @@ func (e *explainer) listAround(path tree.Path, word int) (pointer string, items 
 	return pointer, slices.DeleteFunc(slices.Clone(e.itemsAt(path)), func(it item) bool { return tree.Parent(it.pointer) != pointer })
 }
 
-// itemAround reads the item in which a field has some value at a spot. isNew is false if the rest of what stands
-// there is mostly in the list's items already.
+// itemAround reads the item in which a field has some value at a spot. isNew is false if too little stands
+// there that the list's items do not have already.
 func (e *explainer) itemAround(known *field, at *spot, value tree.Node, others []item) (read tree.Node, isNew bool) {
 	if known.within == "" {
 		return value, true
 	}
-	const reach = 300
+	const reach = 200
 	it := &item{path: known.item, value: &tree.Node{}, from: max(at.first-reach, 0), to: min(at.first+reach, len(e.words)), anchors: []anchor{{known, at.first}}}
 	for _, other := range others {
 		switch {
@@ -99,14 +99,14 @@ func (e *explainer) itemAround(known *field, at *spot, value tree.Node, others [
 			it.to = min(it.to, other.anchors[0].word+1)
 		}
 	}
-	taken := map[int]bool{}
+	isTaken, said := make([]bool, len(e.words)), 0
 	for _, o := range e.objections {
-		if o.Topic == whichPlace && o.field.item == known.item && o.isSpot(o.ownOption) {
-			taken[o.spots[o.ownOption].first] = true
+		if o.Topic == whichPlace && o.field.item == known.item && o.isSpot(o.ownOption) && !saysNothing(o.value) {
+			isTaken[o.spots[o.ownOption].first], said = true, said+1
 		}
 	}
 	read = tree.Node{Kind: tree.Object}
-	var fresh, used int
+	filled := 1
 	for _, f := range e.fields {
 		if f == known {
 			put(&read, f.within, value)
@@ -115,13 +115,15 @@ func (e *explainer) itemAround(known *field, at *spot, value tree.Node, others [
 			continue
 		}
 		k := e.askWhichPlace(f, it)
+		k.isTaken = isTaken
 		if option := k.likeliest(e.fold); k.isSpot(option) {
-			put(&read, f.within, e.valuesOf(k, option)[0])
-			used += count(taken[k.spots[option].first])
-			fresh += count(!taken[k.spots[option].first])
+			member := e.valuesOf(k, option)[0]
+			put(&read, f.within, member)
+			filled += count(!saysNothing(&member))
 		}
 	}
-	return read, fresh >= used
+	// It must have most of what an item has.
+	return read, 3*filled*len(e.itemsAt(known.item)) >= 2*said
 }
 
 // put sets a value in an object, and makes the objects on the way.

@@ -2,7 +2,6 @@ package reader
 
 import (
 	"math"
-	"slices"
 	"sync"
 
 	"github.com/seam/seam/engine/internal/linear"
@@ -67,14 +66,4 @@ func (m *model) expand() {
 		feature += gap
 		m.table[feature%tableSize] = int8(m.Weights[i])
 	}
-}
-
-// chances appends the probability of each option.
-func (m *model) chances(chances []float64, options [][]linear.Feature) []float64 {
-	chances = slices.Grow(chances, len(options))
-	for _, option := range options {
-		chances = append(chances, float64(m.score(option))*m.Step)
-	}
-	linear.Softmax(chances)
-	return chances
 }

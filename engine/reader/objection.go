@@ -1,15 +1,12 @@
 package reader
 
 import (
-	"cmp"
-	"math"
 	"slices"
 	"strings"
 	"unicode"
 
 	"github.com/agnivade/levenshtein"
 
-	"github.com/seam/seam/engine/internal/linear"
 	"github.com/seam/seam/engine/internal/spelling"
 	"github.com/seam/seam/engine/source"
 )
@@ -146,7 +143,7 @@ func (a *answer) isWeak(o *objection, fold int, takers map[int]int) bool {
 		return false
 	case o.Topic.hasClasses():
 		// That a class is rare is no reason to doubt it. Each option's first feature is only how common it is.
-		evidence := func(option int) int { return o.Models[fold].score(o.options[option][min(option, 1):]) }
+		evidence := func(option int) int { return o.Models[fold].score(o.classes[option][min(option, 1):]) }
 		return evidence(o.rivalOption) <= evidence(o.ownOption)
 	case !o.isSpot(o.rivalOption):
 		return true
@@ -176,94 +173,6 @@ func (a *answer) isMisread(o *objection, it *item) bool {
 	there := spelling.Bare(a.text[at.Start:min(a.cellOf(at.first).End, at.Start+2*longest)])
 	size := min(len(own), len(there))
 	return 2*size >= len(own) && levenshtein.ComputeDistance(own[:size], there[:size]) <= (size+lettersForEach/2)/lettersForEach
-}
-
-// trust is what a question's objections are worth, as its own sample shows.
-//
-// A reader that is often unsure of right answers is now and then sure that one is wrong. So the count of
-// answers that it finds only somewhat likely foretells how many right ones it will find very unlikely.
-// It objects aloud only as far as it finds several times more than that.
-type trust struct {
-	// Agreed and Asked count the sample's answers.
-	Agreed, Asked int
-	// Unsure is how many answers it was unsure of, for each record.
-	Unsure float64
-	// Limit is the odds at and under which an objection holds a record.
-	Limit float64
-}
-
-var (
-	// The reader is unsure of an answer whose probability is between these.
-	leastUnsure, mostUnsure = 0.2, 0.8
-	// tail is the power of the odds by which right answers grow rarer below that.
-	tail = 0.7
-	// mostFalseAlarms is the share of what a question holds that may be expected to be right.
-	mostFalseAlarms = 0.5
-	highestLimit    = 0.5
-)
-
-// rarity returns how many right answers, for each record, are expected to have such odds or worse.
-func (t *trust) rarity(odds float64) float64 {
-	return t.Unsure * linear.Exp(tail*linear.Log(odds*(1-leastUnsure)/leastUnsure))
-}
-
-// trial is an objection to an answer in the sample.
-type trial struct {
-	record       int
-	chance, odds float64
-	isChecked    bool
-}
-
-// trustOf takes the trials of a question on some records, of which some were checked by a person.
-func trustOf(about topic, trials []trial, records, checked int) (t trust) {
-	const fewestChecked = 20
-	// One more than was seen, as a small sample may have had none by luck.
-	unsure, unsureOfChecked, last := 1, 1, -1
-	for _, one := range trials {
-		t.Asked, t.Agreed = t.Asked+1, t.Agreed+count(one.chance > 0.5)
-		if leastUnsure <= one.chance && one.chance < mostUnsure && (one.record != last || !about.hasClasses()) {
-			last = one.record // the items of one record are mostly of one class
-			unsure, unsureOfChecked = unsure+1, unsureOfChecked+count(one.isChecked)
-		}
-	}
-	t.Unsure = float64(unsure) / float64(records)
-	if checked >= fewestChecked {
-		// Those are known to be right, where the others may be unlikely because they are wrong.
-		t.Unsure = min(t.Unsure, float64(unsureOfChecked)/float64(checked))
-	}
-	// limitFor returns the odds under which it may hold some records.
-	limitFor := func(held int) float64 {
-		allowed := mostFalseAlarms * float64(held) / (t.Unsure * float64(max(records-checked, fewestChecked)))
-		return min(linear.Exp(linear.Log(allowed)/tail)*leastUnsure/(1-leastUnsure), highestLimit)
-	}
-	if 2*t.Agreed <= t.Asked {
-		return t
-	}
-	slices.SortStableFunc(trials, func(a, b trial) int { return cmp.Compare(a.odds, b.odds) })
-	// An approved answer that it would hold is a false alarm for certain, and stands for some of the others.
-	held, wronged := map[int]bool{}, map[int]bool{}
-	isBearable := func() bool {
-		return float64(len(wronged)*(records-checked)) <= mostFalseAlarms*float64(len(held)*checked) && (len(held) > 0 || len(wronged) == 0)
-	}
-	for i := 0; i <= len(trials); i++ {
-		// The limit may lie anywhere from the last trial up to this one.
-		limit, last := limitFor(max(len(held), 1)), 0.0
-		if i < len(trials) {
-			limit = min(limit, math.Nextafter(trials[i].odds, 0))
-		}
-		if i > 0 {
-			last = trials[i-1].odds
-		}
-		if limit >= last && isBearable() {
-			t.Limit = limit
-		}
-		if i < len(trials) && trials[i].isChecked {
-			wronged[trials[i].record] = true
-		} else if i < len(trials) {
-			held[trials[i].record] = true
-		}
-	}
-	return t
 }
 
 // blankRarity is what an empty field counts for at the least. The reader has learned from the model, and so shares its blind spots.

@@ -34,6 +34,8 @@ type page struct {
 	layoutWords []linear.Feature
 	// features holds those of all the spots.
 	features []linear.Feature
+	// chances is room for those of one ask.
+	chances []float64
 }
 
 type word struct {
@@ -93,6 +95,7 @@ func (p *page) read(text string, forms [source.Date + 1]bool) {
 		p.spots[form], p.readings[form] = p.spots[form][:0], p.readings[form][:0]
 	}
 	if forms[source.Text] {
+		p.spots[source.Text] = slices.Grow(p.spots[source.Text], len(p.words))
 		for i := range p.words {
 			p.spots[source.Text] = append(p.spots[source.Text], spot{Span: p.words[i].Span, first: i, last: i, value: p.words[i].text})
 		}
@@ -107,7 +110,8 @@ func (p *page) read(text string, forms [source.Date + 1]bool) {
 }
 
 func (p *page) readWords() {
-	p.words, p.cells, p.vocabulary = p.words[:0], p.cells[:0], p.vocabulary[:0]
+	const usualWord = 6
+	p.words, p.cells, p.vocabulary = slices.Grow(p.words[:0], len(p.text)/usualWord), slices.Grow(p.cells[:0], len(p.source.Cells())), p.vocabulary[:0]
 	if p.counts == nil {
 		p.counts = map[hash]int{}
 	}

@@ -61,6 +61,9 @@ func (p *page) placesOf(value *tree.Node, form source.Form) (places []place) {
 
 // numberOf returns the plain number that a value is or spells, or "".
 func numberOf(value *tree.Node) string {
+	if value == nil {
+		return ""
+	}
 	if value.Kind == tree.Number {
 		return source.PlainNumber(value.Text)
 	}

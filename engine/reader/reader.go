@@ -17,6 +17,8 @@ import (
 	"strings"
 	"sync"
 
+	"github.com/shopspring/decimal"
+
 	"github.com/seam/seam/engine/expect"
 	"github.com/seam/seam/engine/expect/expr"
 	"github.com/seam/seam/engine/internal/linear"
@@ -69,12 +71,33 @@ func (k *Knowledge) Reader(s *schema.Schema, locale string) *Reader {
 	return r
 }
 
-func (r *Reader) test(value *tree.Node) []outcome {
+func (r *Reader) test(value *tree.Node, text string) []outcome {
 	outcomes := make([]outcome, len(r.checks))
 	for i := range r.checks {
-		outcomes[i] = outcome{&r.checks[i], r.checks[i].compiled.Test(value)}
+		o := outcome{&r.checks[i], r.checks[i].compiled.Test(value)}
+		if o.Failing > 0 && o.Solution != nil && o.lacksOnlyCharge(value, text) {
+			o.Outcome = expr.Outcome{Skipped: true}
+		}
+		outcomes[i] = o
 	}
 	return outcomes
+}
+
+// lacksOnlyCharge reports whether a sum fails by an amount that the source has and no field holds, as freight may be.
+// In a sum over a list, that would be a missing item.
+func (o *outcome) lacksOnlyCharge(root *tree.Node, text string) bool {
+	subject := root.At(o.compiled.Subject)
+	if subject == nil || slices.ContainsFunc(o.compiled.Reads, tree.Path.HasWildcard) {
+		return false
+	}
+	given, givenErr := decimal.NewFromString(subject.Text)
+	wanted, wantedErr := decimal.NewFromString(o.Solution.Text)
+	if givenErr != nil || wantedErr != nil {
+		return false
+	}
+	charge := tree.Node{Kind: tree.Number, Text: given.Sub(wanted).Abs().String()}
+	isHeld := func(path tree.Path) bool { return strings.TrimPrefix(numberOf(root.At(string(path))), "-") == charge.Text }
+	return !slices.ContainsFunc(o.compiled.Reads, isHeld) && source.New(text).Has(&charge, 0)
 }
 
 // Opinion is what the reader makes of a record.
@@ -105,7 +128,7 @@ type finding struct {
 // Read returns the opinion on a valid value beside its source, which may be "".
 // The doubts that it has already count towards its risk.
 func (r *Reader) Read(value *tree.Node, text string, doubts int) Opinion {
-	outcomes := r.test(value)
+	outcomes := r.test(value, text)
 	findings := r.checkDigits(value, text)
 	if doubts > 0 {
 		findings = append(findings, finding{rarity: surely})

@@ -2,6 +2,7 @@ package source
 
 import (
 	"iter"
+	"strings"
 
 	"github.com/seam/seam/engine/internal/lex"
 	"github.com/seam/seam/engine/internal/spelling"
@@ -45,8 +46,17 @@ func (s *Source) EachDay(word Span, give func(day string, at Match)) {
 	}
 }
 
-// Places returns every place where a value stands, in order.
-func (s *Source) Places(value *tree.Node) []Match { return s.places(value, 0) }
+// Places returns, in order, every copy of a value or, failing those, every place where it is spelled otherwise.
+func (s *Source) Places(value *tree.Node) []Match {
+	copies := search{goal: everyPlace}
+	if value.Kind == tree.String {
+		s.findCopy(&copies, strings.TrimSpace(clean(value.Text).text))
+	}
+	if copies.first.found() {
+		return inOrder(copies.all)
+	}
+	return s.places(value, 0)
+}
 
 // Shifted returns a number times a power of ten.
 func Shifted(number string, power int) string { return amountOf(number).shifted(power).String() }

@@ -154,13 +154,16 @@ func (t *trainer) move(option []Feature, gradient float64) {
 
 // Softmax turns scores into probabilities, none of which is 0.
 func Softmax(scores []float64) {
-	const farthest = -40
+	const farthest, least = -34, 1e-15
 	highest, sum := math.Inf(-1), 0.0
 	for _, score := range scores {
 		highest = max(highest, score)
 	}
 	for i, score := range scores {
-		scores[i] = Exp(max(score-highest, farthest))
+		scores[i] = least
+		if score-highest > farthest {
+			scores[i] = Exp(score - highest)
+		}
 		sum += scores[i]
 	}
 	for i := range scores {
