@@ -29,12 +29,17 @@ func (e *Engine) ValidateAgainst(text, source string) Result {
 }
 
 // Find returns where each value of a result's data stands in a source. It leaves out those that are not there.
+// Where one stands in several places, the reader chooses if there is one.
 func (e *Engine) Find(data json.RawMessage, text string) []source.Found {
 	value, err := Parse(string(data))
 	if err != nil {
 		return nil
 	}
-	return source.FindAll(&value, e.Schema().Root(), text)
+	var preferred map[*tree.Node]int
+	if e.reader != nil {
+		preferred = e.reader.Places(&value, text)
+	}
+	return source.FindAll(&value, e.Schema().Root(), text, preferred)
 }
 
 // HasOptions reports whether there are several suggestions, or several choices for one fault.

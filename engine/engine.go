@@ -37,7 +37,7 @@ type Engine struct {
 	fallback json.RawMessage
 	expect   *expect.Set
 	locale   string
-	// reader may be nil. earlier then has the doubts to carry over, after ForEditOf.
+	// reader may be nil. earlier is zero but after ForEditOf or ForMendOf.
 	reader  *reader.Reader
 	earlier reader.Raised
 }

@@ -28,6 +28,9 @@ func (e *Engine) addOpinion(result *Result, value *tree.Node, source string) {
 		return
 	}
 	opinion := e.reader.Read(value, source, len(result.Doubts))
+	if partial := e.earlier.Value; partial != nil {
+		opinion.Doubts = slices.DeleteFunc(opinion.Doubts, func(doubt Doubt) bool { return !tree.Same(partial.At(doubt.Path), value.At(doubt.Path)) })
+	}
 	result.Doubts = withLearned(result.Doubts, e.withoutFixed(opinion.Doubts, value, source))
 	result.Risk = opinion.Risk
 	for _, hint := range e.withoutFixed(opinion.Hints, value, source) {

@@ -43,6 +43,17 @@ func (e *Engine) ForEditOf(value *tree.Node, doubts []Doubt, keepsLists bool) *E
 	return &edit
 }
 
+// ForMendOf returns the engine for a value that was made from a reject's partial reading, which may be nil.
+// Its reader doubts only what has come from that unchanged.
+func (e *Engine) ForMendOf(partial *tree.Node) *Engine {
+	mend := *e
+	mend.earlier = reader.Raised{Value: partial}
+	if partial == nil {
+		mend.reader = nil
+	}
+	return &mend
+}
+
 // IsMisreading reports whether the fault means that the response was cut off or could not be read
 // for certain. No schema can see such a fault, so a valid value does not show that it is gone.
 func (f *Fault) IsMisreading() bool { return f.Reach != rule.ReachSchema }

@@ -1,7 +1,9 @@
 package store
 
 import (
+	"context"
 	"errors"
+	"sync"
 
 	"github.com/RoaringBitmap/roaring/v2"
 
@@ -21,6 +23,8 @@ type Learning struct {
 	Version int `json:"version,omitempty"`
 	// From is the first record that the next reader must read. It is 0 until a load has set it.
 	From int `json:"from,omitempty"`
+	// IsSaved means that seam.reader has come from this store, which therefore knows better.
+	IsSaved bool `json:"saved,omitempty"`
 	// Declined are the expectations that someone has ended or refused, which are not learned again.
 	Declined engine.Expectations `json:"declined,omitzero"`
 }
@@ -60,13 +64,47 @@ type decodedReader struct {
 	knowledge  *reader.Knowledge
 }
 
-// Reader returns what the reader knows of a profile's schema. If the store has less than the profile's settings
-// do, it returns theirs, which may be nil.
+// Reader returns what the reader knows of a profile's schema, or nil. If the profile's settings have one that
+// was learned elsewhere from more sources, it returns that, with the store's own lessons.
 func (t *Tx) Reader(p Profile) *reader.Knowledge {
-	if own := t.ownReader(t.catalog.schemaFor(&p, p.Rerun)); own != nil && own.Sampled() >= p.Settings.Reader.Sampled() {
+	known := t.catalog.schemaFor(&p, p.Rerun)
+	own, given := t.ownReader(known), p.Settings.Reader
+	if given == nil || known.Learning.IsSaved || own != nil && own.Sampled() >= given.Sampled() {
 		return own
 	}
-	return p.Settings.Reader
+	return given.WithLessonsOf(own)
+}
+
+// ReadingEngines gives the engine that judged a record, with the reader that its schema had when first asked for.
+// It is safe for concurrent use.
+type ReadingEngines struct {
+	Store *Store
+	// byProfile holds an *engine.Engine by ProfileID.
+	byProfile sync.Map
+}
+
+// For returns the engine for a record.
+func (e *ReadingEngines) For(ctx context.Context, record *Record) (*engine.Engine, error) {
+	id := record.Judgement().Profile
+	if cached, found := e.byProfile.Load(id); found {
+		return cached.(*engine.Engine), nil
+	}
+	return Read(ctx, e.Store, func(t *Tx) (*engine.Engine, error) {
+		judge := t.ReadingEngine(id)
+		if judge != nil {
+			e.byProfile.Store(id, judge)
+		}
+		return judge, nil
+	})
+}
+
+// ReadingEngine returns the engine of a stored profile, with the store's reader. It is nil if the transaction has failed.
+func (t *Tx) ReadingEngine(id ProfileID) *engine.Engine {
+	judge := t.catalog.engine(id)
+	if judge == nil {
+		return nil
+	}
+	return judge.WithReader(t.Reader(t.Profile(id)))
 }
 
 func (t *Tx) ownReader(known *knownSchema) *reader.Knowledge {

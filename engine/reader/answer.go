@@ -36,6 +36,8 @@ type answer struct {
 	places map[placed][]place
 	// classes stand for the members of enums that it has outside its lists.
 	classes []hash
+	// isStrange means that the sample had nothing like its source.
+	isStrange bool
 }
 
 type placed struct {

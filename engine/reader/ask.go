@@ -252,13 +252,21 @@ func (a *answer) askWhichClass(f *field, q *question, it *item) *ask {
 	if !has || own < 0 {
 		return nil
 	}
-	facts := a.factsOf(k)
-	// The commonest class needs no features: the others are weighed against it.
-	k.classes, k.own = [][]linear.Feature{nil}, []int{own}
-	for _, class := range q.Classes[1:] {
-		k.classes = append(k.classes, appendOfClass(make([]linear.Feature, 0, len(facts)), class, facts))
-	}
+	k.own = []int{own}
+	a.describeClasses(k)
 	return k
+}
+
+func (a *answer) describeClasses(k *ask) {
+	facts := a.factsOf(k)
+	for _, class := range k.Classes {
+		// What goes with a positive sign would only show where the model drops the other.
+		if class == positive && k.Topic == whichSign {
+			k.classes = append(k.classes, appendOfClass(nil, class, facts[:1]))
+		} else {
+			k.classes = append(k.classes, appendOfClass(make([]linear.Feature, 0, len(facts)), class, facts))
+		}
+	}
 }
 
 // factsOf returns what may speak for the class of a value: the record's other classes, what is around the value

@@ -59,9 +59,6 @@ func (e *explainer) explain(o *objection) []expect.Doubt {
 		}
 		doubt.Message = fmt.Sprintf("it is %s, but is %s %s", shown(o.value), expect.Shown(&values[0]), e.whereClass(o))
 	}
-	if name := e.mended(o, doubt.Path, values); name != "" {
-		doubt.Message += "; " + expect.Shown(&values[0]) + " also makes " + name + " hold"
-	}
 	return []expect.Doubt{doubt}
 }
 
@@ -74,21 +71,24 @@ func shown(value *tree.Node) string {
 	return expect.Shown(value)
 }
 
-// mended returns the name of a failing expression that holds with the first of some values at a pointer, or "".
-func (e *explainer) mended(o *objection, pointer string, values []tree.Node) string {
-	if len(o.checks) == 0 || len(values) == 0 {
-		return ""
-	}
+// prove reports whether the first choices of an objection's doubts make a failing expression hold, and has them say so.
+func (e *explainer) prove(o *objection, doubts []expect.Doubt) bool {
 	changed := e.root.Clone()
-	if changed.Set(pointer, values[0]) != nil {
-		return ""
+	for i, doubt := range doubts {
+		if i > 0 { // only missing items come several at a time
+			doubt.Path = tree.Join(tree.Parent(doubt.Path), "-")
+		}
+		if doubt.Choices == nil || changed.Set(doubt.Path, tree.RawOf(string(doubt.Choices[0].Value)).Node()) != nil {
+			return false
+		}
 	}
 	for _, c := range o.checks {
 		if outcome := c.compiled.Test(&changed); !outcome.Skipped && outcome.Failure == "" {
-			return c.Name
+			doubts[0].Message += ", and " + c.Name + " would then hold"
+			return true
 		}
 	}
-	return ""
+	return false
 }
 
 func (e *explainer) whyPlace(o *objection, rivals []tree.Node) string {
@@ -186,9 +186,6 @@ func (e *explainer) whereClass(o *objection) string {
 		return "in a like document that a person corrected"
 	}
 	weight := func(option int, fact hash) int {
-		if option == 0 {
-			return 0
-		}
 		return o.Models[e.fold].score(appendOfClass(nil, o.Classes[option], []hash{fact}))
 	}
 	leadOf := func(fact hash) int { return weight(o.rivalOption, fact) - weight(o.ownOption, fact) }

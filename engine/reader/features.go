@@ -143,6 +143,9 @@ func (p *page) describe() {
 	}
 }
 
+// labelFeatures is how many of a spot's first features are about the words that label it.
+const labelFeatures = 9
+
 // appendAround appends the features of what leads up to a word, and of where it lies.
 func (p *page) appendAround(features []linear.Feature, i int, s *passed) []linear.Feature {
 	const parts, mostLines = 8, 12
@@ -151,16 +154,6 @@ func (p *page) appendAround(features []linear.Feature, i int, s *passed) []linea
 	inCell := roughly(i - c.first)
 	one := p.kindAt(i - 1)
 	two := one.With(p.kindAt(i - 2))
-	l.add(w.lead)
-	l.add(w.lead.With(w.shape))
-	l.add(one.With(w.lead))
-	l.add(two)
-	l.add(two.With(p.kindAt(i - 3)))
-	l.add(s.labels[0])
-	l.add(s.labels[0].With(s.labels[1]).With(w.shape))
-	l.add(s.labels[:]...)
-	l.add(p.kindAt(s.line).With(hash(s.column)).With(inCell))
-	l.add(p.kindAt(s.lineAbove).With(p.kindAt(s.lineAbove + 1)).With(roughly(i - s.line)))
 	var before, above, top hash
 	if c.first > 0 {
 		before = p.cells[p.words[c.first-1].cell].kinds
@@ -168,9 +161,19 @@ func (p *page) appendAround(features []linear.Feature, i int, s *passed) []linea
 	if c.Above != source.NoCell {
 		above, top = p.cells[c.Above].kinds, p.cells[c.Top].text
 	}
+	l.add(s.labels[0])
+	l.add(s.labels[0].With(s.labels[1]).With(w.shape))
+	l.add(s.labels[:]...)
+	l.add(p.kindAt(s.line).With(hash(s.column)).With(inCell))
+	l.add(p.kindAt(s.lineAbove).With(p.kindAt(s.lineAbove + 1)).With(roughly(i - s.line)))
+	l.add(top.With(inCell))
 	l.add(before.With(inCell))
 	l.add(above.With(inCell))
-	l.add(top.With(inCell))
+	l.add(w.lead)
+	l.add(w.lead.With(w.shape))
+	l.add(one.With(w.lead))
+	l.add(two)
+	l.add(two.With(p.kindAt(i - 3)))
 	l.add(hash(i * parts / len(p.words)))
 	l.add(hash(min(s.lines, mostLines)).With(roughly(i - s.line)))
 	l.add(roughly(p.lineOf(&p.words[len(p.words)-1]) - c.Line).With(roughly(i - s.line)))

@@ -27,7 +27,7 @@ func (r Raised) Follow(edited *tree.Node) (kept []expect.Doubt) {
 		if list == nil || list.Kind != tree.Array || r.Value.At(doubt.Path) != nil {
 			before := r.Value.At(doubt.Path)
 			doubt.Path = followed(r.Value, edited, doubt.Path)
-			if after := edited.At(doubt.Path); before == nil && after == nil || before != nil && after != nil && tree.Equal(before, after) {
+			if tree.Same(before, edited.At(doubt.Path)) {
 				kept = append(kept, doubt)
 			}
 			continue

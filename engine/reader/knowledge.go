@@ -9,6 +9,7 @@ import (
 	"io"
 	"slices"
 
+	"github.com/seam/seam/engine/internal/linear"
 	"github.com/seam/seam/engine/source"
 	"github.com/seam/seam/engine/tree"
 )
@@ -19,8 +20,11 @@ type Knowledge struct{ stored }
 type stored struct {
 	// Sources are those of the sample, in order.
 	Sources []hash
-	Fields  []*field
-	Checks  []Check
+	// Labels are the words of layouts that several of those have, in order. Nearly all have at least the share Familiar of theirs among them.
+	Labels   []linear.Feature
+	Familiar float64
+	Fields   []*field
+	Checks   []Check
 	// Corrected counts the examples that a person corrected.
 	Corrected int
 }
@@ -45,6 +49,8 @@ type Skill struct {
 	// Agreed counts those of the Asked values in the sample that it would have given too. Both are 0 if it does not read the field.
 	Agreed int `json:"agreed"`
 	Asked  int `json:"asked"`
+	// IsReliable means that this is enough for it to hold a record.
+	IsReliable bool `json:"reliable"`
 	// Lessons counts the corrections that it applies by themselves.
 	Lessons int `json:"lessons"`
 	// Checksum names the check digits that it tests, or is "".
@@ -53,7 +59,7 @@ type Skill struct {
 
 // CanHelp is false of a field whose values the reader seldom finds, as when each record answers another question.
 func (s Skill) CanHelp() bool {
-	return s.Lessons > 0 || s.Checksum != "" || s.Asked >= FewestExamples && 2*s.Agreed > s.Asked
+	return s.Lessons > 0 || s.Checksum != "" || s.IsReliable
 }
 
 // Skills describes each field that the reader knows anything of.
@@ -62,13 +68,39 @@ func (k *Knowledge) Skills() (skills []Skill) {
 		skill := Skill{Path: f.Path, Checksum: f.Checksum}
 		for i, q := range f.Questions {
 			if i == 0 {
-				skill.Agreed, skill.Asked = q.Trust.Agreed, q.Trust.Asked
+				skill.Agreed, skill.Asked, skill.IsReliable = q.Trust.Agreed, q.Trust.Asked, len(k.Sources) >= FewestExamples && q.isReliable()
 			}
 			skill.Lessons += len(q.Lessons)
 		}
 		skills = append(skills, skill)
 	}
 	return skills
+}
+
+// WithLessonsOf returns the knowledge with the lessons of another, which may be nil, ahead of its own.
+func (k *Knowledge) WithLessonsOf(other *Knowledge) *Knowledge {
+	if other == nil || other.Corrected == 0 {
+		return k
+	}
+	with := &Knowledge{k.stored}
+	with.Fields = slices.Clone(k.Fields)
+	for _, taught := range other.Fields {
+		i := slices.IndexFunc(with.Fields, func(f *field) bool { return f.Path == taught.Path })
+		if i < 0 {
+			with.Fields = append(with.Fields, taught)
+			continue
+		}
+		f := *with.Fields[i]
+		f.Questions = slices.Clone(f.Questions)
+		for j, q := range f.Questions {
+			if same := taught.question(q.Topic); same != nil && f.Form == taught.Form {
+				f.Questions[j] = new(*q)
+				f.Questions[j].Lessons = slices.Concat(same.Lessons, q.Lessons)
+			}
+		}
+		with.Fields[i] = &f
+	}
+	return with
 }
 
 // version changes with the features, since weights mean nothing under others.

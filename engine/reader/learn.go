@@ -43,9 +43,16 @@ const (
 	mostOptions = 2_500_000
 	// checkedWeight is what a person's value weighs beside a model's.
 	checkedWeight = 3
-	// suspicion is that of a model's value. It is high, so that of two habits in like documents the commoner wins.
-	suspicion = 1
 )
+
+// suspicion is that of a model's answer. It is high, so that of two habits in like documents the commoner wins.
+// But two members of an enum may both be right for like documents.
+func (t topic) suspicion() float64 {
+	if t == whichMember {
+		return 0.1
+	}
+	return 1
+}
 
 // record is an example as it has been read. Its answer is nil if it has no source.
 type record struct {
@@ -129,6 +136,7 @@ func Learn(ctx context.Context, sample Sample) (*Knowledge, error) {
 		}
 	}
 	known.Fields = l.fields
+	known.Labels, known.Familiar = l.usualLabels()
 	return known, l.findTrust(ctx, known, sample)
 }
 
@@ -166,7 +174,7 @@ func (l *learner) teach(ctx context.Context, f *field, q *question, room int) er
 	if corrections != nil {
 		// A model of the approved values tells which of a value's places was meant.
 		q.Models[folds] = train(slices.Concat(examplesOf(approved, nil)...), q.Topic)
-		q.Lessons = lessonsOf(corrections, approved, folds)
+		q.Lessons = l.lessonsOf(corrections, approved)
 	}
 	all = slices.DeleteFunc(all, func(s sampledAsk) bool { return !s.isApproved && (f.isStock(s.value) || s.taught(s.ask) >= 0) })
 	examples := examplesOf(all, worthOf(approved, corrections))
@@ -240,7 +248,7 @@ func examplesOf(asks []sampledAsk, worth map[bool]float64) [][]linear.Example {
 		e := s.example()
 		e.Weight = checkedWeight
 		if !s.isApproved {
-			e.Weight, e.Suspicion = worth[saysNothing(s.value)], suspicion
+			e.Weight, e.Suspicion = worth[saysNothing(s.value)], s.Topic.suspicion()
 		}
 		examples[n] = append(examples[n], e)
 		if s.Topic != whatElse {
@@ -287,6 +295,6 @@ func (l *learner) findTrust(ctx context.Context, known *Knowledge, sample Sample
 			all.of[q] = append(all.of[q], found[i][q]...)
 		}
 	}
-	all.setTrust(questions)
+	all.setTrust(l.fields)
 	return err
 }

@@ -13,28 +13,15 @@ type lesson struct {
 	Layout []linear.Feature
 	// Wrong and Right are the features that set the model's option, and the person's, apart from the others.
 	Wrong, Right []linear.Feature
+	// Titles are for a class. They are the cells that set the document apart from others of its layout, as CREDIT NOTE does.
+	Titles []hash
 }
 
-// layout returns the first word of each cell that is not a figure. Most are labels.
-func (p *page) layout() (words []linear.Feature) {
-	const most = 200
-	for i := 0; i < len(p.cells) && len(words) < most; i++ {
-		if c := &p.cells[i]; c.end > 0 && !p.words[c.first].isFigure {
-			words = append(words, p.words[c.first].text.Feature())
-		}
-	}
-	slices.Sort(words)
-	return slices.Compact(words)
-}
-
-// shareOf returns how much of some features, which are in order, is among others.
-func shareOf(some, others []linear.Feature) float64 {
-	shared := 0
-	for _, feature := range others {
-		_, found := slices.BinarySearch(some, feature)
-		shared += count(found)
-	}
-	return float64(shared) / float64(max(len(some), 1))
+// wasCorrected reports whether a spot is like one from which a person took a field's value away.
+func (p *page) wasCorrected(f *field, at *spot) bool {
+	return slices.ContainsFunc(f.question(whichPlace).Lessons, func(l lesson) bool {
+		return shareOf(l.Wrong, at.features) >= sameOption && shareOf(l.Wrong, at.features) > shareOf(l.Right, at.features) && p.hasLayout(l.Layout)
+	})
 }
 
 // marksOf returns what sets an option apart. For a spot, that is its features which few others have: no more
@@ -79,13 +66,13 @@ func (a *answer) likeness(k *ask, option int, marks []linear.Feature) float64 {
 	return shareOf(marks, features)
 }
 
-// What a document and an option must share with those of a lesson.
-var sameLayout, sameOption = 0.6, 0.4
+// sameOption is the share of a lesson's marks that an option must have.
+const sameOption = 0.4
 
 // optionBy returns the option that a lesson would take in place of the record's, or -1.
 func (a *answer) optionBy(l *lesson, k *ask) int {
 	isWrong := func(own int) bool { return a.likeness(k, own, l.Wrong) >= sameOption }
-	if !slices.ContainsFunc(k.own, isWrong) {
+	if !slices.ContainsFunc(k.own, isWrong) || !a.hasLayout(l.Layout) || !a.hasTitles(l.Titles) {
 		return -1
 	}
 	best, most := -1, sameOption
@@ -96,12 +83,6 @@ func (a *answer) optionBy(l *lesson, k *ask) int {
 		}
 	}
 	if best < 0 || slices.Contains(k.own, best) || slices.Contains(k.near, best) || k.isSpot(best) && k.field.Form == source.Amount && k.spots[best].value == 0 && saysNothing(k.value) {
-		return -1
-	}
-	if a.layoutWords == nil {
-		a.layoutWords = a.layout()
-	}
-	if min(shareOf(l.Layout, a.layoutWords), shareOf(a.layoutWords, l.Layout)) < sameLayout {
 		return -1
 	}
 	return best
@@ -130,23 +111,36 @@ type correction struct {
 }
 
 // lessonsOf returns the lessons of some corrections, but for those that the values which people approved speak against.
-func lessonsOf(corrections []correction, approved []sampledAsk, fold int) (lessons []lesson) {
-	const mostLessons, borneOutForEach = 24, 3
+func (l *learner) lessonsOf(corrections []correction, approved []sampledAsk) (lessons []lesson) {
+	const mostLessons = 24
+	// One approval outweighs three corrections.
+	const forCorrection, forApproval, forOversight = 4, 12, 3
 	for _, c := range corrections {
-		isTaught := func(l lesson) bool { return c.optionBy(&l, c.given) >= 0 }
-		if len(lessons) == mostLessons || slices.ContainsFunc(lessons, isTaught) {
+		isTaught := func(known lesson) bool { return c.optionBy(&known, c.given) >= 0 }
+		// A value that is nowhere in the source was a slip, and shows no habit.
+		isSlip := c.given.Topic == whichPlace && c.given.own[0] == c.given.elsewhere()
+		if isSlip || len(lessons) == mostLessons || slices.ContainsFunc(lessons, isTaught) {
 			continue
 		}
-		l := lesson{c.layout(), c.marksOf(c.given, c.given.view(fold).ownOption), c.marksOf(c.corrected, c.corrected.view(fold).ownOption)}
+		drawn := lesson{Layout: c.layout(), Wrong: c.marksOf(c.given, c.given.view(folds).ownOption), Right: c.marksOf(c.corrected, c.corrected.view(folds).ownOption)}
+		if c.given.Topic.hasClasses() {
+			drawn.Titles = l.titlesOf(c.answer)
+		}
 		var borneOut, against int
 		for _, other := range corrections {
-			borneOut += count(slices.Contains(other.corrected.own, other.optionBy(&l, other.given)))
+			borneOut += forCorrection * count(slices.Contains(other.corrected.own, other.optionBy(&drawn, other.given)))
 		}
 		for _, other := range approved {
-			against += count(other.optionBy(&l, other.ask) >= 0)
+			switch {
+			case other.optionBy(&drawn, other.ask) < 0:
+			case other.Replaced != nil: // someone who mends one value may overlook another
+				against += forOversight
+			default:
+				against += forApproval
+			}
 		}
-		if borneOut > against*borneOutForEach {
-			lessons = append(lessons, l)
+		if borneOut > against {
+			lessons = append(lessons, drawn)
 		}
 	}
 	return lessons

@@ -26,7 +26,8 @@ func (e *explainer) explainElse(o *objection) []expect.Doubt {
 	if e.root.At(list) == nil || e.isShort[list] {
 		return nil
 	}
-	if doubts := e.missingItems(o, list, items); doubts != nil {
+	// A new member of an object would need a key.
+	if doubts := e.missingItems(o, list, items); doubts != nil && e.root.At(list).Kind == tree.Array {
 		e.isShort[list] = true
 		return doubts
 	}

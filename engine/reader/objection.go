@@ -7,6 +7,7 @@ import (
 
 	"github.com/agnivade/levenshtein"
 
+	"github.com/seam/seam/engine/internal/lex"
 	"github.com/seam/seam/engine/internal/spelling"
 	"github.com/seam/seam/engine/source"
 )
@@ -38,7 +39,7 @@ func (o *objection) rarity() float64 {
 }
 
 // What the odds of an answer are multiplied by.
-var (
+const (
 	// An objection is weak if the reader has nothing better to offer, or what it has is explained otherwise.
 	whenWeak = 1000.0
 	// A value is suspect if it stands where another field's does, or an expression that reads it fails.
@@ -122,11 +123,11 @@ func (o *objection) weighChecks(checks []outcome) {
 	isBorneOut := false
 	for _, c := range checks {
 		switch {
-		case o.Topic == whichSign || c.Skipped || !slices.Contains(c.compiled.Reads, o.field.Path):
+		case c.Skipped || !slices.Contains(c.compiled.Reads, o.field.Path):
 		case c.Failure != "":
 			o.checks = append(o.checks, c.check)
 		default:
-			isBorneOut = o.field.Form == source.Amount
+			isBorneOut = o.field.Form == source.Amount && o.Topic != whichSign // a sum holds with all its signs dropped
 		}
 	}
 	if o.checks != nil {
@@ -141,38 +142,64 @@ func (a *answer) isWeak(o *objection, fold int, takers map[int]int) bool {
 	switch {
 	case o.Topic == whichScale:
 		return false
+	case o.Topic == whichSign && o.checks == nil && !o.places[0].isNegative && a.hasSign(o.field, o.Classes[o.rivalOption]):
+		return true // the model has kept that sign in other items, so it has not simply dropped it
 	case o.Topic.hasClasses():
 		// That a class is rare is no reason to doubt it. Each option's first feature is only how common it is.
-		evidence := func(option int) int { return o.Models[fold].score(o.classes[option][min(option, 1):]) }
+		evidence := func(option int) int { return o.Models[fold].score(o.classes[option][1:]) }
 		return evidence(o.rivalOption) <= evidence(o.ownOption)
 	case !o.isSpot(o.rivalOption):
 		return true
 	case o.Topic == whichEnd:
 		return false
-	case takers[o.spots[o.rivalOption].first] > 0:
+	case takers[o.spots[o.rivalOption].first] > 0, a.wasCorrected(o.field, &o.spots[o.rivalOption]):
 		return true
 	case o.Topic == whatElse:
 		return slices.ContainsFunc(a.itemsAt(o.field.item), func(it item) bool { return a.isMisread(o, &it) })
 	}
-	// A value that is outside its item's part, or in words, is for in_source to judge.
-	return a.isMisread(o, o.item) || o.ownOption == o.elsewhere() && a.source.Has(o.value, 0)
+	if o.ownOption == o.elsewhere() {
+		// A value that is outside its item's part, or in words, is for in_source to judge.
+		return a.isMisread(o, o.item) || a.source.Has(o.value, 0)
+	}
+	// In a layout that it has never seen, it may know no label, and go only by where things lie.
+	const leastByLabels = 0.8
+	labels := func(option int) float64 {
+		return float64(o.Models[fold].score(o.spots[option].features[:labelFeatures])) * o.Models[fold].Step
+	}
+	return a.isMisread(o, o.item) || a.isStrange && o.isSpot(o.ownOption) && labels(o.rivalOption)-labels(o.ownOption) < leastByLabels
 }
 
-// isMisread reports whether the rival is an item's text again, but cut short or with a letter or two changed.
+func (a *answer) hasSign(f *field, sign hash) bool {
+	return slices.ContainsFunc(a.itemsAt(f.item), func(it item) bool {
+		return !saysNothing(f.valueIn(&it)) && strings.HasPrefix(numberOf(f.valueIn(&it)), "-") == (sign == negative)
+	})
+}
+
+// isMisread reports whether the rival is an item's value again, but cut short or with a letter or two changed.
 func (a *answer) isMisread(o *objection, it *item) bool {
 	const lettersForEach, longest = 6, 200
 	value, at := o.field.valueIn(it), &o.spots[o.rivalOption]
-	if o.field.Form != source.Text || !source.Findable(value) {
+	isFound := len(a.placesIn(it, o.field, value)) > 0
+	switch {
+	case !source.Findable(value):
 		return false
-	}
-	// Codes that differ in a digit are different things, if both are there.
-	if strings.ContainsFunc(value.Text, unicode.IsDigit) && len(a.placesIn(it, o.field, value)) > 0 {
-		return false
+	case o.field.Form != source.Text:
+		// OCR has run the figure into its neighbour, or made a letter of a digit.
+		isGlued := func(word int) bool {
+			return 0 < word && word < len(a.words) && a.words[word-1].End == a.words[word].Start
+		}
+		return !isFound && (isGlued(at.first) || isGlued(at.last+1) || o.field.Form == source.Date && lex.IsDigitAt(a.text, at.End+1) && a.text[at.End] == ':')
+	case isFound && strings.ContainsFunc(value.Text, unicode.IsDigit):
+		return false // codes that differ in a digit are different things, if both are there
 	}
 	own := spelling.Bare(value.Text[:min(len(value.Text), longest)])
 	there := spelling.Bare(a.text[at.Start:min(a.cellOf(at.first).End, at.Start+2*longest)])
+	// The model may have said more of it, as "State of Delaware" does.
+	if first := spelling.Bare(a.text[at.Start:at.End]); !isFound && len(first) >= lettersForEach-1 && strings.Contains(own, first) {
+		return true
+	}
 	size := min(len(own), len(there))
-	return 2*size >= len(own) && levenshtein.ComputeDistance(own[:size], there[:size]) <= (size+lettersForEach/2)/lettersForEach
+	return (2*size >= len(own) || size >= 2*lettersForEach) && levenshtein.ComputeDistance(own[:size], there[:size]) <= (size+lettersForEach/2)/lettersForEach
 }
 
 // blankRarity is what an empty field counts for at the least. The reader has learned from the model, and so shares its blind spots.

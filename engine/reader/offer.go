@@ -75,11 +75,10 @@ func (e *explainer) textAt(f *field, at *spot) tree.Node {
 func (e *explainer) figuresAt(k *ask, at *spot) (values []tree.Node) {
 	f := k.field
 	readings := slices.DeleteFunc(slices.Clone(e.readings[f.Form]), func(r reading) bool { return r.first != at.first })
-	scale, size, isFlipped := f.Scale, f.Size, false
+	scale, size := f.Scale, f.Size
 	if len(k.places) > 0 && f.Form == source.Amount && !saysNothing(k.value) {
-		own := numberOf(k.value)
-		_, size = digitsOf(own)
-		scale, isFlipped = k.places[0].scale, strings.HasPrefix(own, "-") != k.places[0].isNegative
+		_, size = digitsOf(numberOf(k.value))
+		scale = k.places[0].scale
 	}
 	distance := func(r reading) int {
 		apart := r.size + scale - size
@@ -97,13 +96,29 @@ func (e *explainer) figuresAt(k *ask, at *spot) (values []tree.Node) {
 			} else {
 				value.Text = source.Shifted(r.text, scale)
 			}
-			if isFlipped || len(k.places) == 0 && f.IsNegative && !strings.HasPrefix(r.text, "-") {
+			value.Text = strings.TrimPrefix(value.Text, "-")
+			if e.isNegative(k, &r) {
 				value.Text = negated(value.Text)
 			}
 		}
 		values = append(values, value)
 	}
 	return values
+}
+
+// isNegative reports whether an amount would be, were it taken from a reading.
+func (e *explainer) isNegative(k *ask, r *reading) bool {
+	isPrintedSo, q := strings.HasPrefix(r.text, "-"), k.field.question(whichSign)
+	switch {
+	case q == nil:
+		return k.field.IsNegative
+	case len(k.places) > 0 && !saysNothing(k.value):
+		// It is turned round if the record's value was.
+		return isPrintedSo != (strings.HasPrefix(numberOf(k.value), "-") != k.places[0].isNegative)
+	}
+	sign := &ask{question: q, page: e.page, field: k.field, item: k.item, places: []place{{spot: r.spot, isNegative: isPrintedSo}}}
+	e.describeClasses(sign)
+	return q.Classes[sign.likeliest(e.fold)] == negative
 }
 
 // daysBetween takes a day as a reading has it, and any text. It returns 0 if that is no date.

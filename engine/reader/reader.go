@@ -46,9 +46,9 @@ type outcome struct {
 
 // Reader is Knowledge under one schema. It is safe for concurrent use.
 type Reader struct {
-	shape   *schema.Shape
-	sources []hash
-	fields  []*field
+	shape  *schema.Shape
+	known  *Knowledge
+	fields []*field
 	// forms says which the fields need spots for.
 	forms  [source.Date + 1]bool
 	checks []check
@@ -57,7 +57,7 @@ type Reader struct {
 // Reader returns the reader for a schema, which passes over the fields that this version of it lacks.
 // The locale, which may be "", is for expressions.
 func (k *Knowledge) Reader(s *schema.Schema, locale string) *Reader {
-	r := &Reader{shape: s.Root(), sources: k.Sources}
+	r := &Reader{shape: s.Root(), known: k}
 	for _, f := range k.Fields {
 		if _, err := r.shape.Lookup(f.Path); err == nil {
 			r.fields, r.forms[f.Form] = append(r.fields, f), r.forms[f.Form] || f.IsCopied
@@ -96,7 +96,9 @@ func (o *outcome) lacksOnlyCharge(root *tree.Node, text string) bool {
 		return false
 	}
 	charge := tree.Node{Kind: tree.Number, Text: given.Sub(wanted).Abs().String()}
-	isHeld := func(path tree.Path) bool { return strings.TrimPrefix(numberOf(root.At(string(path))), "-") == charge.Text }
+	isHeld := func(path tree.Path) bool {
+		return strings.TrimPrefix(numberOf(root.At(string(path))), "-") == charge.Text
+	}
 	return !slices.ContainsFunc(o.compiled.Reads, isHeld) && source.New(text).Has(&charge, 0)
 }
 
@@ -146,18 +148,47 @@ func (r *Reader) Read(value *tree.Node, text string, doubts int) Opinion {
 	defer p.release()
 	p.read(text, r.forms)
 	e := &explainer{answer: newAnswer(p, value, r.fields), shape: r.shape, fold: r.foldFor(text), isShort: map[string]bool{}}
+	e.isStrange = e.fold == folds && p.familiarity(r.known.Labels) < r.known.Familiar
 	e.objections = e.examine(e.fold, outcomes)
+	const mostProofs = 8
+	proofs := 0
 	// Signs are dropped together, and a reviewer should be offered them together.
 	dropsSigns := slices.ContainsFunc(e.objections, func(o objection) bool { return o.Topic == whichSign && o.holds() })
 	for i := range e.objections {
 		o := &e.objections[i]
-		f := finding{rarity: o.rarity(), holds: o.holds() || dropsSigns && o.Topic == whichSign && o.chance < 0.5}
+		f := finding{rarity: o.rarity(), holds: o.holds() || dropsSigns && o.Topic == whichSign && o.chance < 0.5 && !e.hasSign(o.field, negative)}
 		if o.chance < 0.5 && o.odds < 1 || f.holds {
 			f.explain = func() []expect.Doubt { return e.explain(o) }
+		}
+		// Two signs that point to one value are enough, however weak each is.
+		if o.checks != nil && f.explain != nil && o.field.Form == source.Amount && proofs < mostProofs {
+			doubts := f.explain()
+			f.explain, proofs = func() []expect.Doubt { return doubts }, proofs+1
+			if doubts != nil && e.prove(o, doubts) && o.odds < weakOdds {
+				f.holds, f.rarity = true, min(f.rarity, surely)
+			}
 		}
 		findings = append(findings, f)
 	}
 	return opinionOf(findings)
+}
+
+// Places returns the offset in source.Source.Cleaned of the place from which the reader would take each of a
+// record's values. It leaves out those that it would not take.
+func (r *Reader) Places(value *tree.Node, text string) map[*tree.Node]int {
+	if len(text) > LargestSource {
+		return nil
+	}
+	p, _ := pages.Get().(*page)
+	defer p.release()
+	p.read(text, r.forms)
+	starts := map[*tree.Node]int{}
+	for _, o := range newAnswer(p, value, r.fields).examine(r.foldFor(text), nil) {
+		if o.Topic == whichPlace && o.isSpot(o.ownOption) && o.chance > 0.5 && o.isReliable() {
+			starts[o.value] = o.spots[o.ownOption].Start
+		}
+	}
+	return starts
 }
 
 // release keeps the buffers of a page of usual size for the next.
@@ -171,7 +202,7 @@ func (p *page) release() {
 // foldFor returns the fold of a source that was in the sample, and otherwise that of the models which have learned from all.
 func (r *Reader) foldFor(text string) int {
 	h := linear.HashOf(text)
-	if _, wasSampled := slices.BinarySearch(r.sources, h); wasSampled {
+	if _, wasSampled := slices.BinarySearch(r.known.Sources, h); wasSampled {
 		return foldOf(h)
 	}
 	return folds

@@ -43,6 +43,11 @@ func findFields(shape *schema.Shape, examples []Example) (fields []*field, shape
 			forms[source.FormOf(s.value)]++
 			kinds[s.value.Kind]++
 		}
+		// The cells of a row that is a list are several fields in one.
+		const leastOfOneKind = 0.8
+		if float64(kinds[commonestFirst(kinds)[0]]) < leastOfOneKind*float64(len(met[known])) && known.Path.HasWildcard() {
+			continue
+		}
 		f := &field{Path: known.Path, Form: commonestFirst(forms)[0], Kind: commonestFirst(kinds)[0], Checksum: checksumOf(met[known])}
 		f.prepare()
 		fields, shapes, values = append(fields, f), append(shapes, known.Shapes[0]), append(values, met[known])

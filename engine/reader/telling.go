@@ -8,13 +8,13 @@ import (
 
 // telling returns examples of a class with only the few features that tell the classes apart. The hundreds of
 // other words in a source would drown those, and be learned by heart.
-func telling(examples []linear.Example, about topic) []linear.Example {
+func telling(examples []linear.Example) []linear.Example {
 	if len(examples) == 0 {
 		return nil
 	}
 	kept := map[linear.Feature]bool{}
-	for class := 1; class < len(examples[0].Options); class++ {
-		for _, feature := range tellingOf(examples, class, about == whichSign) {
+	for class := range examples[0].Options {
+		for _, feature := range tellingOf(examples, class) {
 			kept[feature] = true
 		}
 	}
@@ -35,10 +35,9 @@ func telling(examples []linear.Example, about topic) []linear.Example {
 
 var leastEvidence = 14.0
 
-// tellingOf picks features one by one, each for how much it explains of what the earlier ones leave open.
+// tellingOf picks features that speak for a class one by one, each for how much it explains of what the earlier ones leave open.
 // So the word for a credit note in a second language comes before one that merely goes with the first.
-// isOnlyFor leaves out those that speak against the class: for a sign, they would mark where the model drops it.
-func tellingOf(examples []linear.Example, class int, isOnlyFor bool) []linear.Feature {
+func tellingOf(examples []linear.Example, class int) []linear.Feature {
 	const mostPicked, fewestSeen = 8, 2
 	var features []linear.Feature
 	having := map[linear.Feature][]int{}
@@ -81,7 +80,7 @@ func tellingOf(examples []linear.Example, class int, isOnlyFor bool) []linear.Fe
 		best, most := -1, leastEvidence
 		for i, feature := range features {
 			seen, excess := float64(len(having[feature])), sum(feature)
-			if seen < fewestSeen || seen == all || isOnlyFor && excess < 0 {
+			if seen < fewestSeen || seen == all || excess < 0 {
 				continue
 			}
 			if evidence := excess * excess * all / (seen * (all - seen) * variance); evidence > most {

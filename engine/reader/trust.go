@@ -22,15 +22,17 @@ type trust struct {
 	Limit float64
 }
 
-var (
+const (
 	// The reader is unsure of an answer whose probability is between these.
 	leastUnsure, mostUnsure = 0.2, 0.8
 	// tail is the power of the odds by which right answers grow rarer below that.
 	tail = 0.7
 	// mostFalseAlarms is the share of what a question holds that may be expected to be right.
 	mostFalseAlarms = 0.5
-	highestLimit    = 0.5
-	sharing, direct = 1.0, 0.25
+	// highestLimit keeps it from objecting to an answer that it finds half as likely as all the others, or more.
+	highestLimit = 0.5
+	// mostOfChecked is that share where approved answers show it, which they do only roughly.
+	mostOfChecked = 0.25
 )
 
 // rarity returns how many right answers, for each record, are expected to have such odds or worse.
@@ -55,17 +57,28 @@ type trials struct {
 const fewestChecked = 20
 
 // setTrust gives each question its trust.
-func (all *trials) setTrust(questions []*question) {
+func (all *trials) setTrust(fields []*field) {
 	const fewestToBeShaky = 3
 	shaky := 0
-	for _, q := range questions {
-		shaky += count(all.countUnsure(q) >= fewestToBeShaky)
-	}
-	for _, q := range questions {
-		if all.records >= FewestExamples && 2*q.Trust.Agreed > q.Trust.Asked {
-			all.setLimit(q, shaky)
+	for _, f := range fields {
+		for _, q := range f.Questions {
+			shaky += count(all.countUnsure(q) >= fewestToBeShaky)
 		}
 	}
+	for _, f := range fields {
+		for _, q := range f.Questions {
+			if all.records >= FewestExamples && q.isReliable() && f.Questions[0].isReliable() {
+				all.setLimit(q, shaky)
+			}
+		}
+	}
+}
+
+// isReliable is false of a question that the reader too often answers otherwise. A guess at a class is often right by chance.
+func (q *question) isReliable() bool {
+	const leastForPlace, leastForClass = 0.5, 0.75
+	agreed := float64(q.Trust.Agreed) / float64(max(q.Trust.Asked, 1))
+	return agreed > leastForClass || agreed > leastForPlace && !q.Topic.hasClasses()
 }
 
 // countUnsure sets all of a question's trust but its limit.
@@ -92,7 +105,7 @@ func (all *trials) countUnsure(q *question) (unsure int) {
 func (all *trials) setLimit(q *question, shaky int) {
 	t, trials, unchecked := &q.Trust, all.of[q], all.records-all.checked
 	limitFor := func(held int) float64 {
-		allowed := mostFalseAlarms * (float64(max(held-1, 0)) + 1/(1+sharing*float64(max(shaky-1, 0))))
+		allowed := mostFalseAlarms * (float64(max(held-1, 0)) + 1/float64(max(shaky, 1)))
 		rarity := allowed / float64(max(unchecked, fewestChecked))
 		return min(linear.Exp(linear.Log(rarity/t.Unsure)/tail)*leastUnsure/(1-leastUnsure), highestLimit)
 	}
@@ -100,11 +113,18 @@ func (all *trials) setLimit(q *question, shaky int) {
 	held, wronged, last := map[int]bool{}, map[int]bool{}, 0.0
 	for _, next := range append(trials, trial{odds: math.Inf(1)}) {
 		// An approved answer that it would hold is a false alarm for certain, and stands for some among the others.
-		isBearable := len(wronged) == 0 || len(held) > 0 && float64(len(wronged)*unchecked) <= direct*float64(len(held)*all.checked)
+		isBearable := len(wronged) == 0 || len(held) > 0 && float64(len(wronged)*unchecked) <= mostOfChecked*float64(len(held)*all.checked)
 		if limit := min(limitFor(len(held)), math.Nextafter(next.odds, 0)); limit >= last && isBearable {
 			t.Limit = limit
 		}
-		if last = next.odds; last > highestLimit {
+		// So many are no slips, but a distinction that the reader cannot see.
+		const oneIn, few = 16, 4
+		if q.Topic.hasClasses() && all.checked < fewestChecked && len(held) > few+unchecked/oneIn && t.Limit >= last {
+			t.Limit = 0
+			return
+		}
+		last = next.odds
+		if last > highestLimit {
 			return
 		}
 		if next.isChecked {

@@ -22,12 +22,13 @@ type Found struct {
 }
 
 // FindAll returns where each of a record's values stands in a text, in the record's order.
-// It leaves out those that the text lacks. The record and its shape may be nil.
-func FindAll(record *tree.Node, shape *schema.Shape, text string) (all []Found) {
+// It leaves out those that the text lacks. The record and its shape may be nil, and so may
+// preferred, which has the offset in Cleaned at which some values are known to start.
+func FindAll(record *tree.Node, shape *schema.Shape, text string, preferred map[*tree.Node]int) (all []Found) {
 	if record == nil || text == "" {
 		return nil
 	}
-	locations, pages := New(text).Locate(record, shape, math.MaxInt), pagesOf(text)
+	locations, pages := New(text).locate(record, shape, math.MaxInt, preferred), pagesOf(text)
 	record.Walk(nil, func(value *tree.Node, route tree.Route) bool {
 		if match, found := locations.Of(value); found {
 			all = append(all, Found{

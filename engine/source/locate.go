@@ -21,7 +21,11 @@ type Locations struct {
 // Locate finds about so many of the values of a record. The rest are found when asked for.
 // The record and its shape may be nil.
 func (s *Source) Locate(record *tree.Node, shape *schema.Shape, most int) *Locations {
-	l := &locator{Locations{s, map[*tree.Node]Match{}}, most, map[int]bool{}, map[fieldName]*field{}}
+	return s.locate(record, shape, most, nil)
+}
+
+func (s *Source) locate(record *tree.Node, shape *schema.Shape, most int, preferred map[*tree.Node]int) *Locations {
+	l := &locator{Locations{s, map[*tree.Node]Match{}}, most, preferred, map[int]bool{}, map[fieldName]*field{}}
 	if record != nil {
 		l.locateChildren(record, l.fieldOf("", shape), neighbours{})
 	}
@@ -67,7 +71,8 @@ func (l *Locations) Spans() (spans []Span) {
 // locator walks a record, and chooses a place for each value.
 type locator struct {
 	Locations
-	most int
+	most      int
+	preferred map[*tree.Node]int
 	// taken has the start of each place that was chosen.
 	taken  map[int]bool
 	fields map[fieldName]*field
@@ -113,7 +118,13 @@ func (l *locator) locate(value *tree.Node, f *field, near neighbours) Span {
 		return Span{}
 	}
 	if Findable(value) {
-		match := l.choose(l.source.places(value, f.unit), f, near)
+		places := l.source.places(value, f.unit)
+		if start, isKnown := l.preferred[value]; isKnown {
+			if i := slices.IndexFunc(places, func(m Match) bool { return m.Start <= start && start < m.End }); i >= 0 {
+				places = places[i : i+1]
+			}
+		}
+		match := l.choose(places, f, near)
 		l.matches[value], _ = l.source.report(value, match)
 		return match.Span
 	}

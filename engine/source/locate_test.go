@@ -33,7 +33,7 @@ func TestAnItemsValuesAreFoundBesideEachOther(t *testing.T) {
 
 func TestFindAll_GivesTheTotalOnPageTwo(t *testing.T) {
 	const text = "Acme Ltd\nToner   1   9.50\n\fSubtotal   9.50\nTotal   9,50 €"
-	all := source.FindAll(parse(t, `{"vendor": "ACME LTD", "po": "B-7", "paid": true, "total": -9.5}`), nil, text)
+	all := source.FindAll(parse(t, `{"vendor": "ACME LTD", "po": "B-7", "paid": true, "total": -9.5}`), nil, text, nil)
 	const want = `{"/vendor":{"start":0,"end":8,"text":"Acme Ltd","page":1,"exact":true},` +
 		`"/total":{"start":51,"end":55,"text":"9,50","page":2,"exact":false}}`
 	if got := string(source.AppendFound(nil, all)); got != want {
@@ -57,7 +57,7 @@ func TestFindAll_ChoosesAmongPlaces(t *testing.T) {
 		{`{"tags": ["red", "blue", "red"]}`, "red, blue, ^red"},
 		{`{"total": 9.5}`, "<p>&euro;&nbsp;9.50</p><tr><td>Total</td><td>^9.50</td></tr>"},
 	} {
-		all := source.FindAll(parse(t, c[0]), nil, strings.Replace(c[1], "^", "", 1))
+		all := source.FindAll(parse(t, c[0]), nil, strings.Replace(c[1], "^", "", 1), nil)
 		if len(all) == 0 || all[len(all)-1].Start != strings.Index(c[1], "^") {
 			t.Errorf("%s in %q: got %+v", c[0], c[1], all)
 		}
@@ -72,7 +72,7 @@ func FuzzFindAll(f *testing.F) {
 		for i, word := range strings.Fields(strings.ToValidUTF8(text, "")) {
 			item.Children = append(item.Children, tree.Node{Kind: tree.String, Key: fmt.Sprint(word, i), Text: word})
 		}
-		all := source.FindAll(&tree.Node{Kind: tree.Array, Children: []tree.Node{item}}, nil, text)
+		all := source.FindAll(&tree.Node{Kind: tree.Array, Children: []tree.Node{item}}, nil, text, nil)
 		for _, found := range all {
 			if found.Start >= found.End {
 				t.Errorf("%+v is empty", found)

@@ -130,6 +130,9 @@ func (p Pair) itemsAddedOrDeleted() (pairs []Pair, ok bool) {
 	return pairs, true
 }
 
+// Same is Equal for values that may be absent, and so nil.
+func Same(a, b *Node) bool { return a == b || a != nil && b != nil && Equal(a, b) }
+
 // Equal reports whether a and b are the same JSON value. The order of keys and the
 // spelling of numbers do not count; every digit does.
 func Equal(a, b *Node) bool {

@@ -19,6 +19,9 @@ import (
 // for each schema under the key of its table.
 func (f *File) ReaderPath() string { return filepath.Join(filepath.Dir(f.path), "seam.reader") }
 
+// HasReaders reports whether that file exists.
+func (f *File) HasReaders() bool { return exists(f.ReaderPath()) }
+
 // readers returns no entries if there is no file.
 func (f *File) readers() ([]*zip.File, error) {
 	data, err := os.ReadFile(f.ReaderPath())

@@ -140,7 +140,7 @@ func run(ctx context.Context, s *store.Store, name string, options Options, deli
 	}
 	j := &job{store: s, records: records, options: options}
 	if options.Found {
-		j.finder, err = newFinder(records.profiles)
+		j.finder, err = newFinder(ctx, s, records.profiles)
 		if err != nil {
 			return Summary{}, err
 		}

@@ -1,8 +1,10 @@
 package export
 
 import (
+	"context"
 	"slices"
 
+	"github.com/seam/seam/engine"
 	"github.com/seam/seam/engine/schema"
 	"github.com/seam/seam/engine/source"
 	"github.com/seam/seam/engine/tree"
@@ -10,25 +12,21 @@ import (
 	"github.com/seam/seam/store/export/internal/grid"
 )
 
-// finder says where records' values stand in their sources. It has the schema of each profile, whose keys and units guide that.
-type finder map[store.ProfileID]*schema.Shape
+// finder says where records' values stand in their sources. It has the engine of each profile, whose schema and reader guide that.
+type finder map[store.ProfileID]*engine.Engine
 
-func newFinder(p profiles) (finder, error) {
-	f := finder{}
-	for _, version := range p.versions() {
-		compiled, err := version.CompileSchema()
-		if err != nil {
-			return nil, err
+func newFinder(ctx context.Context, s *store.Store, p profiles) (finder, error) {
+	return store.Read(ctx, s, func(t *store.Tx) (finder, error) {
+		f := finder{}
+		for _, use := range p.where(func(store.ProfileUse) bool { return true }) {
+			f[use.ID] = t.ReadingEngine(use.ID)
 		}
-		for _, use := range p.where(func(use store.ProfileUse) bool { return use.SameSchema(version.Profile) }) {
-			f[use.ID] = compiled.Root()
-		}
-	}
-	return f, nil
+		return f, nil
+	})
 }
 
 func (f finder) appendFound(dst []byte, r *store.Record) []byte {
-	return source.AppendFound(dst, source.FindAll(store.Tree(r.Value()), f[r.Judgement().Profile], r.Source))
+	return source.AppendFound(dst, f[r.Judgement().Profile].Find(r.Value(), r.Source))
 }
 
 // ownColumns returns the provenance of CSV and workbooks.

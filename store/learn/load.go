@@ -35,6 +35,8 @@ type Report struct {
 	Corrections int `json:"corrections"`
 	// Expected are the new expectations.
 	Expected engine.Expectations `json:"expected,omitzero"`
+	// Ended are the learned ones that a correction has shown to be the model's mistake.
+	Ended engine.Expectations `json:"ended,omitzero"`
 	// Skills are those of the reader.
 	Skills []reader.Skill `json:"fields,omitempty"`
 	// Unapplied counts the records that had no sources, and were too many to judge again.
@@ -50,14 +52,19 @@ type backlog struct {
 	// all are the schema's records, and unread those that have come since.
 	all, unread         *roaring.Bitmap
 	hasSources, hasNews bool
+	learned             engine.Expectations
 }
 
 func backlogOf(t *store.Tx, p store.Profile) backlog {
-	b := backlog{Learning: t.Learning(p), all: t.WithSchemaOf(p)}
+	b := backlog{Learning: t.Learning(p), all: t.WithSchemaOf(p), learned: t.Learned(p)}
 	b.unread = roaring.And(b.all, index.Span(b.From, store.Latest))
 	b.hasSources = !b.unread.IsEmpty() && t.HasSources(b.unread)
 	// A decision, or its undo, may teach something.
-	b.hasNews = b.hasSources && !t.ChangedAfter(b.Version, roaring.AndNot(b.all, b.unread)).IsEmpty() || b.unread.Intersects(t.Decided())
+	earlier := b.all
+	if index.Size(b.all) >= reader.FewestExamples {
+		earlier = roaring.AndNot(b.all, b.unread)
+	}
+	b.hasNews = b.hasSources && !t.ChangedAfter(b.Version, earlier).IsEmpty() || b.unread.Intersects(t.Decided())
 	return b
 }
 
@@ -102,25 +109,33 @@ func AtLoad(ctx context.Context, s *store.Store, load Load) (*Report, error) {
 		return nil, err
 	}
 	report := &Report{}
+	examples, err := v.examples(ctx, s, b.From)
+	if err != nil {
+		return nil, err
+	}
+	report.Ended = v.contradicted(b.learned, examples)
+	v.Expected, b.Declined = v.Expected.Without(report.Ended), b.Declined.With(report.Ended)
+	v.Proposals = slices.DeleteFunc(v.Proposals, func(p propose.Proposal) bool { return isDeclined(p, b.Declined) })
 	for _, p := range v.Sure() {
-		if v.Sampled >= reader.FewestExamples && !isDeclined(p, b.Declined) {
+		if v.Sampled >= reader.FewestExamples {
 			report.Expected = report.Expected.With(p.Expectations())
 		}
 	}
-	known, err := v.teach(ctx, s, v.Expected.With(report.Expected), b.From)
+	known, err := v.teach(ctx, v.Expected.With(report.Expected), examples)
 	if err != nil {
 		return nil, err
 	}
 	report.Sampled, report.Corrections, report.Skills = max(known.Sampled(), v.Sampled), known.Corrections(), known.Skills()
 	encoded := known.Encode()
 	err = s.UpdateUnseen(ctx, func(t *store.Tx) error {
+		t.StopExpecting(load.Profile, report.Ended)
 		t.ExpectLearned(load.Profile, report.Expected)
 		t.PutReader(load.Profile, encoded)
 		return nil
 	})
 	switch isMany := index.Size(b.unread) > manyRecords; {
 	case err != nil:
-	case report.Expected.IsZero() && (len(report.Skills) == 0 && b.Generation == 0 || isMany && b.Records > 0 && !b.hasDoubled() && !b.hasNews):
+	case report.Expected.IsZero() && report.Ended.IsZero() && (len(report.Skills) == 0 && b.Generation == 0 || isMany && b.Records > 0 && !b.hasDoubled() && !b.hasNews):
 		// There is nothing to apply, or the reader that judged them knew as much.
 	case isMany && !b.hasSources:
 		report.Unapplied = index.Size(b.unread)
@@ -165,7 +180,12 @@ func FromDecisions(ctx context.Context, s *store.Store, records store.Selection,
 			if err != nil {
 				return err
 			}
-			if file.Learns(path) {
+			// A reader from elsewhere that knows more takes up the lessons at the next load.
+			given, err := file.Reader(path)
+			if err != nil {
+				return err
+			}
+			if file.Learns(path) && (t.Learning(latest.Profile).IsSaved || given.Sampled() <= t.Reader(latest.Profile).Sampled()) {
 				profiles = append(profiles, latest.Profile)
 				taught.Or(learnable(t, t.WithSchemaOf(latest.Profile)))
 			}
@@ -188,7 +208,11 @@ func reteach(ctx context.Context, s *store.Store, p store.Profile) error {
 	if err != nil {
 		return err
 	}
-	known, err := v.teach(ctx, s, v.Expected, store.Latest)
+	examples, err := v.examples(ctx, s, store.Latest)
+	if err != nil {
+		return err
+	}
+	known, err := v.teach(ctx, v.Expected, examples)
 	if err != nil {
 		return err
 	}
@@ -198,7 +222,7 @@ func reteach(ctx context.Context, s *store.Store, p store.Profile) error {
 
 // PlanUnasked works out what the readers now say of some records, as a load would. The plan is no step of undo.
 func PlanUnasked(ctx context.Context, s *store.Store, records store.Selection) (*store.Plan, error) {
-	return review.PlanRecheck(ctx, s, records.AsAt(store.Latest), review.RecheckOptions{Learning: review.Unasked})
+	return review.PlanRecheck(ctx, s, records.AsAt(store.Latest), review.RecheckOptions{Learning: review.Unasked, Forgets: true})
 }
 
 // isDeclined goes by an expression's text, as another may have taken its name since.
@@ -209,7 +233,7 @@ func isDeclined(p propose.Proposal, declined engine.Expectations) bool {
 // applyToUnread judges records again, some at a time, so that a decision beside it costs only one of those another try.
 func applyToUnread(ctx context.Context, s *store.Store, unread *roaring.Bitmap, load Load) error {
 	const atATime, mostTries = 100_000, 5
-	all, options := store.Selection{}, review.RecheckOptions{Learning: review.Unasked}
+	all, options := store.Selection{}, review.RecheckOptions{Learning: review.Unasked, Forgets: true, Reader: load.Profile.Settings.Reader}
 	err := s.View(ctx, func(t *store.Tx) error { all = t.Select(unread).AsAt(store.Latest); return nil })
 	for first := 0; first < all.Len() && err == nil; first += atATime {
 		if load.Progress != nil {

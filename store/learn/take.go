@@ -61,8 +61,11 @@ func Take(ctx context.Context, s *store.Store, choices []Choice, progress func(s
 		if !c.Teaches {
 			continue
 		}
-		var err error
-		readers[i], err = c.Survey.teach(ctx, s, c.Expectations(), store.Latest)
+		options.Forgets = true
+		examples, err := c.Survey.examples(ctx, s, store.Latest)
+		if err == nil {
+			readers[i], err = c.Survey.teach(ctx, c.Expectations(), examples)
+		}
 		if err != nil {
 			return store.Outcome{}, err
 		}
@@ -84,7 +87,7 @@ func Forget(ctx context.Context, s *store.Store, surveys []Survey, progress func
 	if err != nil {
 		return store.Outcome{}, err
 	}
-	return apply(ctx, s, choices, make([]*reader.Knowledge, len(choices)), review.RecheckOptions{Learning: review.Forgetting, Progress: progress})
+	return apply(ctx, s, choices, make([]*reader.Knowledge, len(choices)), review.RecheckOptions{Forgets: true, Progress: progress})
 }
 
 // apply has a reader, or nil, for each choice.
@@ -108,7 +111,7 @@ func apply(ctx context.Context, s *store.Store, choices []Choice, readers []*rea
 			records.Or(own)
 			if c.Teaches {
 				t.PutReader(profile, readers[i].Encode())
-				t.UpdateLearning(profile, func(l *store.Learning) { l.From = t.LastRecord() + 1 })
+				t.UpdateLearning(profile, func(l *store.Learning) { l.From, l.IsSaved = t.LastRecord()+1, true })
 			}
 		}
 		selection = t.Select(records)

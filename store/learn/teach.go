@@ -9,6 +9,7 @@ import (
 	"github.com/RoaringBitmap/roaring/v2"
 
 	"github.com/seam/seam/engine"
+	"github.com/seam/seam/engine/expect/expr"
 	"github.com/seam/seam/engine/expect/propose"
 	"github.com/seam/seam/engine/reader"
 	"github.com/seam/seam/store"
@@ -19,10 +20,9 @@ import (
 // readerSample is how many records the reader learns from. More add little, and each load learns afresh.
 const readerSample = 500
 
-// teach returns what a reader learns from a survey's records, in any version of its schema, once some
-// expectations are in force. Those from a record number on are new, and sure of a place in the sample.
-func (v *Survey) teach(ctx context.Context, s *store.Store, expected engine.Expectations, from int) (_ *reader.Knowledge, err error) {
-	sample := reader.Sample{Locale: v.profile.Settings.Locale}
+// teach returns what a reader learns from examples, once some expectations are in force.
+func (v *Survey) teach(ctx context.Context, expected engine.Expectations, examples []reader.Example) (_ *reader.Knowledge, err error) {
+	sample := reader.Sample{Locale: v.profile.Settings.Locale, Examples: examples}
 	sample.Schema, err = v.profile.CompileSchema()
 	if err != nil {
 		return nil, err
@@ -35,15 +35,31 @@ func (v *Survey) teach(ctx context.Context, s *store.Store, expected engine.Expe
 			sample.Checks = append(sample.Checks, reader.Check{Name: p.Name, Expression: p.Expression, Failing: float64(p.Held+1) / float64(p.Meet+p.Held)})
 		}
 	}
+	return reader.Learn(ctx, sample)
+}
+
+// contradicted returns those of some learned expressions that a person has made false by a correction, and
+// approved so. A model that always makes one mistake makes it look like a rule.
+func (v *Survey) contradicted(learned engine.Expectations, examples []reader.Example) engine.Expectations {
+	return learned.Only(func(one engine.Expectations) bool {
+		for _, text := range one.Holds {
+			compiled, err := expr.Compile(text, nil, v.profile.Settings.Locale)
+			return err == nil && slices.ContainsFunc(examples, func(e reader.Example) bool {
+				return e.IsChecked && e.Replaced != nil && compiled.Test(e.Value).Failure != "" && compiled.Test(e.Replaced) == expr.Outcome{}
+			})
+		}
+		return false
+	})
+}
+
+// examples draws from a survey's records, in any version of its schema. Those from a record number on are new,
+// and sure of a place.
+func (v *Survey) examples(ctx context.Context, s *store.Store, from int) ([]reader.Example, error) {
 	numbers, err := store.Read(ctx, s, func(t *store.Tx) ([]int, error) { return v.chooseExamples(t, from), nil })
 	if err != nil {
 		return nil, err
 	}
-	sample.Examples, err = readExamples(ctx, s, numbers)
-	if err != nil {
-		return nil, err
-	}
-	return reader.Learn(ctx, sample)
+	return readExamples(ctx, s, numbers)
 }
 
 // chooseExamples takes in turn from the latest corrections, the latest other decisions, the new records and all

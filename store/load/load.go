@@ -11,6 +11,7 @@ import (
 	"strings"
 
 	"github.com/seam/seam/engine"
+	"github.com/seam/seam/engine/reader"
 	"github.com/seam/seam/schemas/config"
 	"github.com/seam/seam/store"
 	"github.com/seam/seam/store/input"
@@ -72,6 +73,7 @@ func Run(ctx context.Context, s *store.Store, options Options) (Summary, error) 
 	if err != nil {
 		return Summary{}, err
 	}
+	judge = judge.WithReader(l.reader)
 	for {
 		err := l.pass(ctx, judge)
 		switch {
@@ -95,7 +97,8 @@ type loader struct {
 	profile store.ProfileID
 	// expected is what was in force when the load began.
 	expected engine.Expectations
-	// generation is that of the reader then.
+	// reader and generation are those of then too.
+	reader     *reader.Knowledge
 	generation int
 	learned    *learn.Report
 	in         *input.Input
@@ -131,7 +134,7 @@ func (l *loader) takeUpExpectations(ctx context.Context) (err error) {
 	takeUp := func(t *store.Tx) (err error) {
 		force, err = t.TakeUp(given, from)
 		if err == nil {
-			force.Profile.Settings.Reader, l.generation = t.Reader(force.Profile), t.Learning(force.Profile).Generation
+			l.reader, l.generation = t.Reader(force.Profile), t.Learning(force.Profile).Generation
 		}
 		return err
 	}

@@ -226,6 +226,7 @@ func Plan(ctx context.Context, s *store.Store, selection store.Selection, decisi
 		selection = selection.Union(store.Only(decision.origin))
 	}
 	step := store.Step{Action: decision.action, Detail: decision.detail, By: decision.by, DropsDrafts: decision.action == store.ActionEdit, Progress: progress}
+	reading := store.ReadingEngines{Store: s}
 	step.Revise = func(record *store.Record) (store.Revision, error) {
 		if carried, isHeir := heirs[record.Number]; isHeir {
 			return record.Adopting(carried), nil
@@ -234,6 +235,7 @@ func Plan(ctx context.Context, s *store.Store, selection store.Selection, decisi
 		r.record, r.next = record, record.Revision()
 		r.amongOthers = isBulk && (decision.origin == nil || decision.origin.Number != record.Number)
 		r.engine = func() (*engine.Engine, error) { return s.Engine(ctx, record) }
+		r.reading = func() (*engine.Engine, error) { return reading.For(ctx, record) }
 		err := decision.apply(&r)
 		if err == nil && decision.observe != nil && r.next.Edit != nil {
 			decision.observe(record.Number, r.value(), r.next.Edit)
@@ -281,6 +283,7 @@ func Decide(ctx context.Context, s *store.Store, selection store.Selection, deci
 func Rescue(ctx context.Context, s *store.Store, record *store.Record, data json.RawMessage) (*store.Revision, error) {
 	r := review{record: record, next: record.Revision(), user: store.ByRetry, now: store.Now()}
 	r.engine = func() (*engine.Engine, error) { return s.Engine(ctx, record) }
+	r.reading = func() (*engine.Engine, error) { return (&store.ReadingEngines{Store: s}).For(ctx, record) }
 	// A model can make a sum fit, so its answer to a doubt is for a person to take.
 	c := r.check(data, nil)
 	if approved := record.State == store.StateOpen && len(record.Doubts)+len(c.Doubts) == 0 && r.approve(c, false) == nil; !approved {

@@ -12,6 +12,7 @@ import (
 	"github.com/RoaringBitmap/roaring/v2"
 
 	"github.com/seam/seam/engine"
+	"github.com/seam/seam/engine/reader"
 	"github.com/seam/seam/engine/schema"
 	"github.com/seam/seam/engine/tree"
 	"github.com/seam/seam/schemas/config"
@@ -34,6 +35,10 @@ type RecheckOptions struct {
 	Rerun *bool
 	// Learning says why, if the recheck applies what was learned.
 	Learning Learning
+	// Forgets takes back what an earlier reader said, where there is now none.
+	Forgets bool
+	// Reader is that of seam.reader, if there is no Config.
+	Reader *reader.Knowledge
 	// Remark, if not nil, is given whole sentences for the user.
 	Remark   func(string)
 	Progress func(store.Progress)
@@ -48,8 +53,6 @@ const (
 	Asked Learning = iota + 1
 	// Unasked is part of a load, and so no step of undo. It also leaves out those that a person's step has touched in any way.
 	Unasked
-	// Forgetting takes back what the reader has said.
-	Forgetting
 )
 
 func (l Learning) leavesOut(r *store.Record) bool {
@@ -144,7 +147,7 @@ func PlanRecheck(ctx context.Context, s *store.Store, selection store.Selection,
 		if options.Learning.leavesOut(record) {
 			return store.Revision{}, store.ErrNoMatch
 		}
-		renewed := j.renew(record, options.Learning == Forgetting)
+		renewed := j.renew(record, options.Forgets)
 		isMigrated := migrated.ContainsInt(record.Number) && options.Learning != Unasked
 		if renewed == record.Judgement() && record.Revision().DecidedBy == "" && record.Revision().Edit == nil && !isMigrated {
 			return store.Revision{}, store.ErrUnchanged
@@ -180,7 +183,7 @@ func (o *RecheckOptions) renewAll(t *store.Tx, uses []store.ProfileUse) (renewal
 
 func (o *RecheckOptions) renew(t *store.Tx, use store.ProfileUse) (_ store.InForce, err error) {
 	profile, from := use.Profile, store.Giver{SchemaPath: t.SchemaPath(use.ID, use.Profile), Replaces: true}
-	profile.Files = o.Files
+	profile.Files, profile.Settings.Reader = o.Files, o.Reader
 	if o.Schema != nil {
 		profile.SchemaName, profile.Schema, from.SchemaPath = o.SchemaName, new(o.Schema.Source()), o.SchemaName
 	}

@@ -21,8 +21,9 @@ type review struct {
 	user   string
 	now    time.Time
 	// last is the newest record of the store.
-	last   int
-	engine func() (*engine.Engine, error)
+	last int
+	// reading, which may be nil, gives the engine with a reader.
+	engine, reading func() (*engine.Engine, error)
 	// amongOthers is set where the step covers more records than the one that the user is looking at.
 	amongOthers bool
 	// isNamed is set where the user has named the record, among others or not.
@@ -49,7 +50,17 @@ func (r *review) check(value json.RawMessage, faults []engine.Fault, replaced ..
 		r.err = err
 		return checked{}
 	}
-	judge = forEdit(judge, r.record, r.value, !r.isRecheck)
+	if len(r.record.Faults) == 0 || r.reading == nil || r.record.Source == "" {
+		judge = forEdit(judge, r.record, r.value, !r.isRecheck)
+	} else {
+		// The reader has never seen a reject.
+		judge, err = r.reading()
+		if err != nil {
+			r.err = err
+			return checked{}
+		}
+		judge = judge.ForMendOf(store.Tree(store.Reading(r.record.Result)))
+	}
 	return checked{value, judge.Doubt(judge.Revise(string(value), faults, replaced...), r.record.Response)}
 }
 

@@ -176,7 +176,8 @@ func (c loadCommand) interruption(options load.Options) error {
 
 func reportLoad(cmd *cobra.Command, name string, summary load.Summary) {
 	if summary.Records == 0 {
-		return // the remarks say why
+		remarkEach(cmd, "", phrase.Learned(summary.Learned)) // it has finished a load that was stopped
+		return
 	}
 	remark(cmd, "Loaded %s from %s into batch %d: %s.",
 		phrase.Plural(summary.Records, "record"), name, summary.Batch, describeVerdicts(summary.Counts))

@@ -4,9 +4,11 @@ import (
 	"bufio"
 	"errors"
 	"fmt"
+	"path/filepath"
 
 	"github.com/spf13/cobra"
 
+	"github.com/seam/seam/schemas/config"
 	"github.com/seam/seam/store"
 	"github.com/seam/seam/store/upkeep"
 	"github.com/seam/seam/ui/internal/phrase"
@@ -100,6 +102,9 @@ it asks first. Inputs, exports, backups and seam.toml are not touched.`,
 			return err
 		}
 		remark(cmd, "Removed %s.", records)
+		if configFile, err := config.Read("", filepath.Dir(s.Path())); err == nil && configFile.HasReaders() {
+			remark(cmd, "%s still has what was learned from them, until 'seam learn' writes it again.", configFile.ReaderPath())
+		}
 		return nil
 	})
 	return cmd

@@ -10,8 +10,11 @@ import (
 
 // Learned says in a line or two what a load has learned. The report may be nil.
 func Learned(report *learn.Report) (lines []string) {
+	if report != nil && !report.Ended.IsZero() {
+		lines = append(lines, fmt.Sprintf("No longer expected, as a correction contradicts it: %s.", report.Ended))
+	}
 	if report == nil || report.Expected.IsZero() && len(report.Skills) == 0 {
-		return nil
+		return lines
 	}
 	from := Plural(report.Sampled, "record")
 	if report.Corrections > 0 {
