@@ -1,6 +1,7 @@
 package store
 
 import (
+	"cmp"
 	"context"
 	"encoding/json"
 	"fmt"
@@ -41,6 +42,9 @@ const (
 	ActionPurge      Action = "purge"
 )
 
+// verbs are for the actions whose names are none.
+var verbs = map[Action]string{ActionSuggestion: "take a suggestion for", ActionLearn: "apply what was learned to"}
+
 // Event is one entry of the history.
 type Event struct {
 	Number int       `json:"event"`
@@ -57,12 +61,7 @@ type Event struct {
 
 // String says what was done: `set 200 records: /currency to "USD"`.
 func (e Event) String() string {
-	verb, records := string(e.Action), Plural(e.Count, "record")
-	if e.Action == ActionSuggestion {
-		verb = "take a suggestion for"
-	} else if e.Action == ActionLearn {
-		verb = "apply what was learned to"
-	}
+	verb, records := cmp.Or(verbs[e.Action], string(e.Action)), Plural(e.Count, "record")
 	if e.Count == 1 && e.First > 0 {
 		records = fmt.Sprintf("record %d", e.First)
 	}

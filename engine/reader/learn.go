@@ -123,7 +123,7 @@ func Learn(ctx context.Context, sample Sample) (*Knowledge, error) {
 	l.records = slices.DeleteFunc(l.records, func(r record) bool { return r.answer == nil })
 	for i := range l.records {
 		r := &l.records[i]
-		r.answer.use(l.fields)
+		r.use(l.fields)
 		if r.Replaced != nil {
 			r.given = newAnswer(r.page, r.Replaced, l.fields)
 		}

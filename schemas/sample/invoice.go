@@ -116,7 +116,9 @@ func (v *invoice) total() (sum cents) {
 }
 
 // isCharge is true of an item that a document adds after a subtotal, if it comes last.
-func (i item) isCharge() bool { return strings.HasPrefix(i.sku, "FRT") || strings.HasPrefix(i.sku, "SVC") }
+func (i item) isCharge() bool {
+	return strings.HasPrefix(i.sku, "FRT") || strings.HasPrefix(i.sku, "SVC")
+}
 
 // subtotal leaves out the last item.
 func (v *invoice) subtotal() cents {
