@@ -102,7 +102,7 @@ func (c *caller) askOne(ctx context.Context, g group, i int, keep func(ticket st
 	}
 	if next.skip != nil {
 		c.update(func(t *Tally) { t.skip(next.skip, 1) })
-		return nil
+		return nil //nolint:nilerr // a reason for skipping one document is no failure of the run
 	}
 	answer, err := c.call(ctx, next.Question)
 	if err != nil {

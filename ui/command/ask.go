@@ -61,7 +61,7 @@ func (a *askCommand) run(cmd *cobra.Command, args []string) error {
 	if err := a.check(cmd, args); err != nil {
 		return err
 	}
-	collectGarbageLessWithin(storeRoom)
+	collectGarbageForStore()
 	ctx, stop := interruptible(cmd)
 	defer stop()
 	if a.loading.input.sources != "" {

@@ -64,7 +64,7 @@ func reviewing(cmd *cobra.Command) *cobra.Command {
 		}
 		ctx, stop := untilTerminated(cmd)
 		defer stop()
-		collectGarbageLessWithin(storeRoom)
+		collectGarbageForStore()
 		return console.Run(ctx, options)
 	}
 	return cmd

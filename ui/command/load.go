@@ -118,7 +118,7 @@ func (c loadCommand) run(cmd *cobra.Command, paths []string) error {
 		return err
 	}
 	options.Input.Follow = *c.follow
-	collectGarbageLessWithin(storeRoom)
+	collectGarbageForStore()
 	ctx, stop := interruptible(cmd)
 	defer stop()
 	s, err := openOrCreateStore(ctx, cmd, configFile)

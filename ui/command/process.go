@@ -59,14 +59,14 @@ func collectGarbageLess() (undo func()) {
 // storeRoom is the heap within which work on the store is kept.
 const storeRoom = 180 << 20
 
-// collectGarbageLessWithin is collectGarbageLess for work that writes the store often. Each opening leaves
+// collectGarbageForStore is collectGarbageLess for work that writes the store often. Each opening leaves
 // a pool of pages that outlives one collection, so without a limit the percentage would feed on itself.
-func collectGarbageLessWithin(room int64) {
+func collectGarbageForStore() {
 	collectGarbageLess()
 	if os.Getenv("GOMEMLIMIT") == "" {
 		var memory runtime.MemStats
 		runtime.ReadMemStats(&memory)
-		limitMemory(2*int64(memory.HeapAlloc) + room)
+		limitMemory(2*int64(memory.HeapAlloc) + storeRoom)
 	}
 }
 

@@ -47,7 +47,7 @@ func withStore(run func(*cobra.Command, *store.Store, []string) error) func(*cob
 		if err != nil {
 			return err
 		}
-		collectGarbageLessWithin(storeRoom)
+		collectGarbageForStore()
 		return run(cmd, s, args)
 	}
 }
