@@ -141,7 +141,7 @@ func TestPrompt_ReasonsForNotAsking(t *testing.T) {
 }
 
 func TestPrompt_DataCannotCloseItsBlock(t *testing.T) {
-	closer := regexp.MustCompile(`</source-\w+>`)
+	closer := regexp.MustCompile(`</source(-\w+)?>`)
 	first, _ := newCase(t, orderSource, `{"vendor":"Acme"}`).Prompt(1)
 	for _, part := range []string{`"additionalProperties":false`, orderSource, `{"vendor":"Acme"}`, "- /total (required)"} {
 		if !strings.Contains(first, part) {

@@ -10,12 +10,19 @@ import (
 	"strings"
 	"sync"
 
+	"github.com/RoaringBitmap/roaring/v2"
+
+	"github.com/seam/seam/engine/expect/propose"
 	"github.com/seam/seam/engine/reask"
 	"github.com/seam/seam/engine/reask/provider"
+	"github.com/seam/seam/engine/schema"
 	"github.com/seam/seam/engine/tree"
 	"github.com/seam/seam/schemas/safefile"
 	"github.com/seam/seam/store"
+	"github.com/seam/seam/store/filter"
 	"github.com/seam/seam/store/input"
+	"github.com/seam/seam/store/internal/index"
+	"github.com/seam/seam/store/learn"
 	"github.com/seam/seam/store/load"
 )
 
@@ -47,10 +54,13 @@ type Asked struct {
 	Tally
 	// Loads has one for each schema that got answers.
 	Loads []load.Summary `json:"loads"`
+	// Unfounded are the fields of dates and numbers whose new values are mostly not in their sources.
+	Unfounded []propose.Field `json:"unfounded,omitempty"`
 }
 
 // Ask asks about each document afresh, and loads the replies as they arrive. Once ctx ends, it keeps
 // those that have arrived and returns. What it returns is right even with an error.
+// The documents must have been chosen with a config.File.
 func Ask(ctx context.Context, s *store.Store, documents Documents, options Options) (Asked, error) {
 	asked := Asked{Tally: documents.passed, Loads: []load.Summary{}}
 	c, err := newCaller(options, &asked.Tally)
@@ -58,10 +68,38 @@ func Ask(ctx context.Context, s *store.Store, documents Documents, options Optio
 		var loaded load.Summary
 		loaded, err = c.askAndLoad(ctx, s, documents.groups[i], options.Endpoint.Model)
 		if loaded.Records > 0 {
-			asked.Loads = append(asked.Loads, loaded)
+			fields, surveyErr := unfounded(context.WithoutCancel(ctx), s, documents.groups[i].load, loaded.Batch)
+			asked.Loads, asked.Unfounded, err = append(asked.Loads, loaded), append(asked.Unfounded, fields...), cmp.Or(err, surveyErr)
 		}
 	}
 	return asked, err
+}
+
+// unfounded returns the dates and numbers that a batch mostly has from elsewhere than its sources. A load learns only what
+// most records meet, so it holds nothing of a model that always invents them. They may also be rightly worked out.
+func unfounded(ctx context.Context, s *store.Store, loaded load.Options, batch int) (fields []propose.Field, _ error) {
+	const sampleSize, fewestValues = 200, 10
+	compiled, err := loaded.Profile.CompileSchema()
+	if err != nil {
+		return nil, err
+	}
+	approved, err := store.Read(ctx, s, func(t *store.Tx) (store.Selection, error) {
+		return t.Select(roaring.And(t.Index.LookUp(index.Batch(batch)), t.Index.LookUp(index.Of(filter.State, store.StateApproved)))), nil
+	})
+	if err != nil {
+		return nil, err
+	}
+	surveys, err := learn.Run(ctx, s, approved, loaded.Config, sampleSize)
+	for _, survey := range surveys {
+		for _, field := range survey.Fields {
+			shape, _ := compiled.Root().Lookup(tree.Path(field.Path)) // nil says nothing of it
+			isFigure := strings.HasPrefix(shape.Format(), "date") || shape.Types()&^schema.Null == schema.Number|schema.Integer
+			if isFigure && field.InSource.Whole >= fewestValues && 2*field.InSource.Part < field.InSource.Whole {
+				fields = append(fields, field)
+			}
+		}
+	}
+	return fields, err
 }
 
 // askAndLoad pipes each reply to a load, as a line of a batch's results.

@@ -2,6 +2,7 @@ package retry
 
 import (
 	"errors"
+	"fmt"
 	"net/http"
 	"os"
 	"path/filepath"
@@ -11,9 +12,12 @@ import (
 	"github.com/seam/seam/engine/reask/provider"
 	fake "github.com/seam/seam/engine/reask/provider/providertest"
 	"github.com/seam/seam/engine/schema"
+	"github.com/seam/seam/schemas/config"
 	"github.com/seam/seam/store"
 	"github.com/seam/seam/store/filter"
 	"github.com/seam/seam/store/input"
+	"github.com/seam/seam/store/input/paper"
+	"github.com/seam/seam/store/internal/index"
 	"github.com/seam/seam/store/load"
 	"github.com/seam/seam/store/review"
 )
@@ -38,6 +42,11 @@ func chosen(t *testing.T, s *store.Store, riskiest Riskiest, options Options) Do
 	return must(AboutRecords(t.Context(), s, must(s.Select(t.Context(), filter.Filter{}))(t), riskiest, options))(t)
 }
 
+func countAll(t *testing.T, s *store.Store) store.Counts {
+	t.Helper()
+	return must(store.Read(t.Context(), s, func(tx *store.Tx) (store.Counts, error) { return tx.Counting()(tx.Index.LookUp(index.All)), nil }))(t)
+}
+
 const totalSchema = `{"properties":{"total":{"type":"number"}}}`
 
 func TestAsk_FinishesAShareAcrossRuns(t *testing.T) {
@@ -53,7 +62,7 @@ func TestAsk_FinishesAShareAcrossRuns(t *testing.T) {
 				t.Errorf("%s, run %d: got %d calls, want %d", kind, i, asked.Calls, run.want)
 			}
 		}
-		if counts := must(s.Counts(t.Context()))(t); counts.Approved != 8 || counts.Superseded != 8 {
+		if counts := countAll(t, s); counts.Approved != 8 || counts.Superseded != 8 {
 			t.Errorf("%s: got %+v", kind, counts)
 		}
 	}
@@ -94,7 +103,31 @@ func TestAsk_PassesOverWhatIsDecidedMeanwhile(t *testing.T) {
 	}
 	// A second answer that is no use leaves the first standing, and was paid for all the same.
 	again := must(Ask(t.Context(), s, chosen(t, s, Riskiest{}, options), options))(t)
-	if counts := must(s.Counts(t.Context()))(t); counts.Approved != 7 || again.Calls != 0 {
+	if counts := countAll(t, s); counts.Approved != 7 || again.Calls != 0 {
 		t.Errorf("got %+v, and %d calls more", counts, again.Calls)
+	}
+}
+
+func TestAsk_NamesTheFiguresThatAModelInvents(t *testing.T) {
+	dir, s := t.TempDir(), withDocuments(t)
+	for i := range 12 {
+		if err := os.WriteFile(filepath.Join(dir, fmt.Sprint(i, ".txt")), fmt.Appendf(nil, "Order %d of 3 May 2026, with 17.50 tax", 100+i), 0o600); err != nil {
+			t.Fatal(err)
+		}
+	}
+	folder := must(paper.Open(dir))(t)
+	defer folder.Close() //nolint:errcheck // it is only read
+	text := `{"properties":{"issued":{"type":"string","format":"date"},"tax":{"type":"number"},"summary":{"type":"string"},
+		"total":{"anyOf":[{"type":"number"},{"type":"null"}]},"due":{"anyOf":[{"type":"string","format":"date"},{"type":"null"}]}}}`
+	loading := load.Options{Profile: store.Profile{SchemaName: "order.json", Schema: &schema.Source{Text: []byte(text)}}, Input: input.Options{Sources: dir}}
+	loading.Config = must(config.Read("", dir))(t)
+	server := fake.New(t, provider.OpenAI, fake.Answer(`{"issued":"5000-10-10","tax":17.5,"summary":"Goods","total":3969.4,"due":"1234-12-25"}`))
+	asked := must(Ask(t.Context(), s, must(AboutFiles(t.Context(), s, folder, loading))(t), Options{Endpoint: server.Endpoint}))(t)
+	var paths []string
+	for _, field := range asked.Unfounded {
+		paths = append(paths, field.Path)
+	}
+	if got := strings.Join(paths, " "); got != "/issued /total /due" {
+		t.Errorf("got %q from %+v", got, asked)
 	}
 }

@@ -1,5 +1,5 @@
 // Package retry asks a model again, and stores each answer as it arrives: Run for a correction of each open record,
-// and Ask for an independent answer for each document. Of the other operations, it imports only review and load.
+// and Ask for an independent answer for each document. Of the other operations, it imports only review, load and learn.
 package retry
 
 import (

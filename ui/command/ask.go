@@ -191,6 +191,10 @@ func (a *askCommand) ask(ctx context.Context, cmd *cobra.Command, s *store.Store
 		remarkEach(cmd, "", loaded.Remarks)
 		reportLoad(cmd, a.options.Endpoint.Model, loaded)
 	}
+	for _, field := range asked.Unfounded {
+		remark(cmd, "Warning: only %d of %d approved values of %s are in their sources, so the model may be inventing them. To hold the others, add it to in_source in seam.toml and run seam recheck.",
+			field.InSource.Part, field.InSource.Whole, field.Path)
+	}
 	remark(cmd, "%s", asked.Cost())
 	remarkEach(cmd, "", asked.Remarks())
 	return runError(ctx, asked.Tally, err)
