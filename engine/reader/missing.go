@@ -6,6 +6,7 @@ import (
 	"strconv"
 
 	"github.com/seam/seam/engine/expect"
+	"github.com/seam/seam/engine/internal/spelling"
 	"github.com/seam/seam/engine/source"
 	"github.com/seam/seam/engine/tree"
 )
@@ -32,6 +33,10 @@ func (e *explainer) explainElse(o *objection) []expect.Doubt {
 		return doubts
 	}
 	value := e.valuesOf(o.ask, o.rivalOption)[0]
+	read, _ := e.itemAround(o.field, at, value, items)
+	if twin := e.twinOf(&read, items); twin != nil && !saysNothing(o.field.valueIn(twin)) {
+		return nil // that item has a value of its own, which whichPlace has weighed
+	}
 	message := fmt.Sprintf("no item has %s, which %s on line %d, as %s usually does", expect.Shown(&value), e.settings(at, false)[0], e.cellOf(at.first).Line+1, o.field.Path)
 	return []expect.Doubt{{Kind: expect.Omitted, Path: list, Message: message}}
 }
@@ -51,7 +56,7 @@ func (e *explainer) missingItems(o *objection, list string, items []item) (doubt
 			continue
 		}
 		tried[memberOf(&value)] = true
-		if item, isNew := e.itemAround(o.field, at, value, items); isNew {
+		if item, isNew := e.itemAround(o.field, at, value, items); isNew && e.twinOf(&item, items) == nil {
 			doubt := expect.Doubt{Kind: expect.Omitted, Name: fmt.Sprint("line ", line+1), Path: tree.Join(list, strconv.Itoa(len(items)))}
 			doubt.Message = fmt.Sprintf("no item has line %d of the source: %q", line+1, e.quote(e.lineAround(at.first)))
 			doubt.Offer(&item, e.shape.At(e.root, doubt.Path))
@@ -59,6 +64,24 @@ func (e *explainer) missingItems(o *objection, list string, items []item) (doubt
 		}
 	}
 	return doubts
+}
+
+// twinOf returns the item that has most of the distinctive values of one which was read, or nil.
+func (e *explainer) twinOf(read *tree.Node, items []item) *item {
+	for i := range items {
+		var same, other int
+		for _, f := range e.fields {
+			if value := read.At(f.within); f.item == items[i].path && f.question(whatElse) != nil && !saysNothing(value) {
+				own := f.valueIn(&items[i])
+				isSame := own != nil && (spelling.Bare(own.Text) == spelling.Bare(value.Text) || f.Form == source.Amount && numberOf(own) == numberOf(value))
+				same, other = same+count(isSame), other+count(!isSame)
+			}
+		}
+		if same > other {
+			return &items[i]
+		}
+	}
+	return nil
 }
 
 func (p *page) lineAround(word int) source.Span {

@@ -199,7 +199,9 @@ func (a *answer) isMisread(o *objection, it *item) bool {
 		return true
 	}
 	size := min(len(own), len(there))
-	return (2*size >= len(own) || size >= 2*lettersForEach) && levenshtein.ComputeDistance(own[:size], there[:size]) <= (size+lettersForEach/2)/lettersForEach
+	// The source may have a letter more.
+	distance := min(levenshtein.ComputeDistance(own[:size], there[:size]), levenshtein.ComputeDistance(own[:size], there[:min(size+1, len(there))]))
+	return (2*size >= len(own) || size >= 2*lettersForEach) && distance <= (size+lettersForEach/2)/lettersForEach
 }
 
 // blankRarity is what an empty field counts for at the least. The reader has learned from the model, and so shares its blind spots.
