@@ -237,7 +237,8 @@ func (s *Store) Rows(ctx context.Context, selection Selection, first, count int)
 	return Read(ctx, s, func(t *Tx) ([]Row, error) {
 		rows := make([]Row, 0, window.Len())
 		for number := range window.Numbers() {
-			if r, err := t.Record(number, Latest); err != nil {
+			r := new(Record)
+			if _, err := t.readRecord(r, number, Latest, withoutSource); err != nil {
 				rows = append(rows, Row{Number: number, Err: err})
 			} else {
 				rows = append(rows, r.row())

@@ -29,10 +29,14 @@ func (s Selection) with(records *roaring.Bitmap, seen int) Selection {
 	if s.tiers == nil {
 		return other
 	}
-	for _, tier := range append(slices.Clip(s.tiers), roaring.AndNot(records, s.Bitmap())) {
-		if kept := roaring.And(tier, records); !kept.IsEmpty() {
-			other.tiers = append(other.tiers, kept)
+	left := index.Size(records)
+	for i := 0; i < len(s.tiers) && left > 0; i++ { // the open records are all in the first few
+		if kept := roaring.And(s.tiers[i], records); !kept.IsEmpty() {
+			other.tiers, left = append(other.tiers, kept), left-index.Size(kept)
 		}
+	}
+	if left > 0 {
+		other.tiers = append(other.tiers, roaring.AndNot(records, s.Bitmap()))
 	}
 	return other
 }
@@ -139,6 +143,9 @@ func (s Selection) Union(other Selection) Selection {
 func (s Selection) Refresh(newer Selection) Selection {
 	if s.Len() == 0 {
 		return newer
+	}
+	if newer.Len() == 0 || newer.records.Maximum() <= s.records.Maximum() {
+		return s
 	}
 	return s.Union(newer.Among(index.Span(int(s.records.Maximum())+1, Latest)))
 }
