@@ -73,10 +73,21 @@ type learner struct {
 	fields  []*field
 }
 
+type sparesCoreKey struct{}
+
+// SparingACore returns a context under which Learn leaves one core to whoever is waiting for other work.
+func SparingACore(ctx context.Context) context.Context {
+	return context.WithValue(ctx, sparesCoreKey{}, true)
+}
+
 // inParallel calls do with each number under n, on every core.
 func inParallel(ctx context.Context, n int, do func(i int)) error {
 	var group errgroup.Group
-	group.SetLimit(runtime.GOMAXPROCS(0))
+	cores := runtime.GOMAXPROCS(0)
+	if ctx.Value(sparesCoreKey{}) != nil {
+		cores = max(1, cores-1)
+	}
+	group.SetLimit(cores)
 	for i := 0; i < n && ctx.Err() == nil; i++ {
 		group.Go(func() error { do(i); return nil })
 	}

@@ -193,7 +193,7 @@ func FromDecisions(ctx context.Context, s *store.Store, records store.Selection,
 		return nil
 	})
 	for i := 0; i < len(profiles) && err == nil; i++ {
-		err = reteach(ctx, s, profiles[i])
+		err = reteach(reader.SparingACore(ctx), s, profiles[i])
 	}
 	return records.Among(taught), err
 }
