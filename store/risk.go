@@ -33,9 +33,9 @@ func (r *Record) Hints() []engine.Doubt {
 // Reasons returns what speaks against the record: its doubts, and then its hints.
 func (r *Record) Reasons() []engine.Doubt { return slices.Concat(r.Doubts, r.Hints()) }
 
-// IsUnchecked reports whether the record is approved, and by no person.
+// IsUnchecked reports whether the record is approved, and neither by a person nor with their correction from another answer.
 func (r *Record) IsUnchecked() bool {
-	return r.State == StateApproved && (r.DecidedBy == ByEngine || r.DecidedBy == ByRetry)
+	return r.State == StateApproved && (r.DecidedBy == ByEngine && r.Edit == nil || r.DecidedBy == ByRetry)
 }
 
 // IsUnchecked is that of the Record.
@@ -43,7 +43,8 @@ func (r *Row) IsUnchecked() bool { return r.record != nil && r.record.IsUnchecke
 
 // Unchecked returns the records for which IsUnchecked is true.
 func (t *Tx) Unchecked() *roaring.Bitmap {
-	byNobody := roaring.Or(t.Index.LookUp(index.Of(filter.By, ByEngine)), t.Index.LookUp(index.Of(filter.By, ByRetry)))
+	byNobody := roaring.AndNot(t.Index.LookUp(index.Of(filter.By, ByEngine)), t.Index.LookUp(index.HasEdit))
+	byNobody.Or(t.Index.LookUp(index.Of(filter.By, ByRetry)))
 	byNobody.And(t.Index.LookUp(index.Of(filter.State, StateApproved)))
 	return byNobody
 }
