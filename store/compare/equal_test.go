@@ -91,7 +91,8 @@ func TestTheOrderOfSeveralAnswersDoesNotMatter(t *testing.T) {
 func TestWordingMakesNoWinnerUnlessItIsNamed(t *testing.T) {
 	for _, named := range [][]string{nil, {"/vendor"}} {
 		h := st.New(t)
-		for model, text := range map[string]string{"a": "a shop that sells tools", "b": "it is a seller of hardware"} {
+		for _, run := range [][2]string{{"a", "a shop that sells tools"}, {"b", "it is a seller of hardware"}} {
+			model, text := run[0], run[1]
 			h.LoadAnswers(expect.Expectations{Agree: named}, lines(func(i int) string {
 				return line(model, fmt.Sprint(i), fmt.Sprint("Page ", i), order(i, `,"vendor":"`+text+`"`))
 			})...)

@@ -107,10 +107,9 @@ func (e *explainer) offerValue(pointer string, value json.RawMessage, inserts bo
 }
 
 func (e *explainer) addDoubt(doubt engine.Doubt) {
-	// A doubt about an item's values names them, so a whole item that is offered is one that the list lacks.
+	// An item that the list lacks is offered just past its end.
 	list := e.at(tree.Parent(doubt.Path))
-	inserts := doubt.Path != "" && list != nil && list.Kind == tree.Array && len(doubt.Choices) > 0 &&
-		(e.at(doubt.Path) == nil || tree.Raw(doubt.Choices[0].Value).Kind().IsContainer())
+	inserts := doubt.Path != "" && list != nil && list.Kind == tree.Array && len(doubt.Choices) > 0 && e.at(doubt.Path) == nil
 	if inserts {
 		e.points = append(e.points, point{text: e.nameOf(doubt.Path) + ": " + doubt.Message})
 	} else {

@@ -185,13 +185,13 @@ func TestChoicesOfAnyKindOfDoubt(t *testing.T) {
 	offering := func(path, value string) engine.Doubt {
 		return engine.Doubt{Kind: expect.NotInSource, Path: path, Message: "look", Choices: []expect.Choice{{Value: json.RawMessage(value)}}}
 	}
-	doubts := []engine.Doubt{offering("/vendor", `"Acme"`), offering("/lines/1", `{"qty":2}`), offering("/lines/1/qty", `-3`), offering("/lines/2", `{"qty":4}`)}
+	doubts := []engine.Doubt{offering("/vendor", `"Acme"`), offering("/lines/0", `{"qty":2}`), offering("/lines/1/qty", `-3`), offering("/lines/2", `{"qty":4}`)}
 	st.Check(t, h.Apply(t.Context(), st.Must(h.Plan(t.Context(), h.Where(""), store.Step{Action: store.ActionEdit, Revise: func(*store.Record) (store.Revision, error) {
 		return store.Revision{Edited: store.Edited{Edit: st.Raw(value), Doubts: doubts}}, nil
 	}}))))
 	s := handOut(h, "")
 	st.Equal(t, s.at("Records", 1, "What to check").text,
-		"vendor: look\nChoice A: Acme\n\nlines 2: look\nChoice B: add qty 2\n\nlines 2, qty: look\nChoice C: -3\n\nlines 3: look\nChoice D: add qty 4")
+		"vendor: look\nChoice A: Acme\n\nlines 1: look\nChoice B: qty 2\n\nlines 2, qty: look\nChoice C: -3\n\nlines 3: look\nChoice D: add qty 4")
 	st.Equal(t, s.at("lines", 2, "What to check").text, "lines 2, qty: look\nChoice C: -3")
 
 	s.decide(1, "E", "approve")
@@ -201,7 +201,7 @@ func TestChoicesOfAnyKindOfDoubt(t *testing.T) {
 	s.handBack(0, "choice A and another choice or edit change the same value")
 	*s.at("Records", 1, "vendor") = text("Acme")
 	s.handBack(1)
-	h.WantValue(1, approved, `{"currency":"USD","total":4,"lines":[{"qty":1},{"qty":2},{"qty":-3},{"qty":4}],"vendor":"Acme"}`)
+	h.WantValue(1, approved, `{"currency":"USD","total":4,"lines":[{"qty":2},{"qty":-3},{"qty":4}],"vendor":"Acme"}`)
 }
 
 func TestOnlyShownDoubtsAreOverruled(t *testing.T) {

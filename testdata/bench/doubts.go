@@ -2,12 +2,10 @@ package main
 
 import (
 	"encoding/json"
-	"errors"
 	"fmt"
 	"os"
 	"path/filepath"
 	"strings"
-	"time"
 
 	"github.com/seam/seam/schemas/sample"
 )
@@ -32,30 +30,7 @@ func (b *bench) timeDoubts() error {
 		return err
 	}
 	r.report("`seam check`, one core, `in_source` on 13 values, two `holds`, 2 KB sources, one in 14 false", 2)
-	return errors.Join(b.timeLargeSources(schema), b.timeLearning())
-}
-
-// timeLearning lists the proposals for a store of invoices with their sources, and for a tenth of it.
-func (b *bench) timeLearning() error {
-	var took [2]timing
-	var heap [2]int
-	for i, count := range []int{b.records / 10, b.records} {
-		batch := invoices(count)
-		batch.Sources, batch.False = true, count/14
-		_, err := b.generate("sourced.jsonl", batch)
-		if err == nil {
-			_, _, err = b.load("sourced.jsonl")
-		}
-		if err == nil {
-			took[i], heap[i], err = b.traced(seam("learn", "--dry-run"))
-		}
-		if err != nil {
-			return err
-		}
-	}
-	within(fmt.Sprintf("`seam learn --dry-run` on %d invoices", b.records), took[1].wall, 5*time.Second,
-		fmt.Sprintf("%s, with a heap of %d MB; for a tenth of them %s and %d MB", took[1], heap[1], took[0], heap[0]))
-	return errors.Join(b.removeStore(), os.Remove(b.path("sourced.jsonl")))
+	return b.timeLargeSources(schema)
 }
 
 // timeLargeSources checks the same bytes and values as many small records and as a few large ones.

@@ -39,8 +39,8 @@ type part struct {
 }
 
 var parts = []part{
-	{"corpus", (*bench).timeCorpus}, {"check", (*bench).timeCheck}, {"doubts", (*bench).timeDoubts}, {"store", (*bench).timeStore},
-	{"growth", (*bench).timeGrowth}, {"shapes", (*bench).timeShapes}, {"commands", (*bench).timeCommands}, {"earlier", (*bench).timeEarlier},
+	{"corpus", (*bench).timeCorpus}, {"check", (*bench).timeCheck}, {"doubts", (*bench).timeDoubts}, {"reader", (*bench).timeReader},
+	{"store", (*bench).timeStore}, {"growth", (*bench).timeGrowth}, {"shapes", (*bench).timeShapes}, {"commands", (*bench).timeCommands}, {"earlier", (*bench).timeEarlier},
 }
 
 func partNames() (names []string) {
@@ -141,5 +141,5 @@ func heapWithin(work string, megabytes int, from string) {
 }
 
 func within(work string, took, target time.Duration, from string) {
-	row(work, fmt.Sprintf("%.1f ms", took.Seconds()*1000), fmt.Sprintf("< %d ms", target.Milliseconds()), took < target, from)
+	row(work, fmt.Sprintf("%.2f ms", took.Seconds()*1000), fmt.Sprintf("< %g ms", target.Seconds()*1000), took < target, from)
 }

@@ -74,11 +74,11 @@ func (b *bench) timeLoad() error {
 var heapAtCollection = regexp.MustCompile(`\d+->(\d+)->\d+ MB`)
 
 // load loads a file into a new store, and returns the time and the peak heap in MB.
-func (b *bench) load(input string) (took timing, heap int, err error) {
+func (b *bench) load(input string, flags ...string) (took timing, heap int, err error) {
 	if err := b.removeStore(); err != nil {
 		return took, 0, err
 	}
-	return b.traced(seam("load", "--schema", sample.Schema, input))
+	return b.traced(seam(append([]string{"load", "--schema", sample.Schema, input}, flags...)...))
 }
 
 // traced runs a process, and returns the time and the peak heap in MB.
