@@ -159,7 +159,7 @@ func (r *Record) Alone() *Record {
 }
 
 func (t *contest) decide(usual func(*knownSchema, string, *tree.Node) int) {
-	t.lendSource()
+	t.LendSource()
 	// The latest answer has the latest settings.
 	expected := t.engines[len(t.engines)-1].Expectations()
 	if expected.KeepsEveryAnswer() {
@@ -195,8 +195,8 @@ func (t *contest) decide(usual func(*knownSchema, string, *tree.Node) int) {
 	}
 }
 
-// lendSource tests the answers that came with no source, as a declared rerun may, against that of their document.
-func (t *contest) lendSource() {
+// LendSource tests the answers that came with no source, as a declared rerun may, against that of their document.
+func (t *contest) LendSource() {
 	lender := firstWithSource(t.records)
 	if lender == nil {
 		return

@@ -190,7 +190,7 @@ func (s *Store) Record(ctx context.Context, number int) (*Record, error) {
 			return nil, err
 		}
 		r.seen, r.Draft = t.Version(), string(t.DB.Get(db.Drafts, s.draftKey(number)))
-		t.lendSource(r)
+		t.LendSource(r)
 		return r, t.offerAnswers(r)
 	})
 	if err != nil {

@@ -95,14 +95,14 @@ func (s *Store) RecordsWithSources(ctx context.Context, selection Selection, ver
 	return replayed(ctx, readAhead(ctx, s, selection, version, func(t *Tx, numbers roaring.IntIterable, version int) ([]*Record, error) {
 		chunk, err := t.chunk(numbers, version, wholeRecord, nil)
 		for _, r := range chunk {
-			t.lendSource(r)
+			t.LendSource(r)
 		}
 		return chunk, err
 	}))
 }
 
-// lendSource gives a record that has no source that of the first of its document's answers to have one.
-func (t *Tx) lendSource(r *Record) {
+// LendSource gives a record that has no source that of the first of its document's answers to have one.
+func (t *Tx) LendSource(r *Record) {
 	if r.Source != "" || !r.HasOtherAnswers() {
 		return
 	}

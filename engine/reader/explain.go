@@ -1,6 +1,7 @@
 package reader
 
 import (
+	"cmp"
 	"fmt"
 	"strconv"
 	"strings"
@@ -92,9 +93,9 @@ func (e *explainer) prove(o *objection, doubts []expect.Doubt) bool {
 }
 
 func (e *explainer) whyPlace(o *objection, rivals []tree.Node) string {
-	habit := string(o.field.Path) + " usually"
+	habit, taught := string(o.field.Path)+" usually", ""
 	if o.isTaught {
-		habit = "as a person corrected it in a like document, " + string(o.field.Path)
+		habit, taught = string(o.field.Path), " in a like document that a person corrected"
 	}
 	var own, rival string
 	switch {
@@ -107,7 +108,7 @@ func (e *explainer) whyPlace(o *objection, rivals []tree.Node) string {
 	}
 	switch {
 	case saysNothing(o.value) && rival != "" && len(rivals) > 0:
-		return fmt.Sprintf("it is %s, but %s %s, as %s does", shown(o.value), expect.Shown(&rivals[0]), rival, strings.TrimPrefix(habit, "as "))
+		return fmt.Sprintf("it is %s, but %s %s, as %s does%s", shown(o.value), expect.Shown(&rivals[0]), rival, habit, taught)
 	case saysNothing(o.value):
 		return fmt.Sprintf("it is %s, but like documents have a value", shown(o.value))
 	case o.field.isStock(o.value):
@@ -118,9 +119,9 @@ func (e *explainer) whyPlace(o *objection, rivals []tree.Node) string {
 		own = "is not in the source"
 	}
 	if rival == "" {
-		rival = "is empty in a document like this"
+		rival, taught = "is empty", cmp.Or(taught, " in a document like this")
 	}
-	return fmt.Sprintf("%s %s; %s %s", expect.Shown(o.value), own, habit, rival)
+	return fmt.Sprintf("%s %s; %s %s%s", expect.Shown(o.value), own, habit, rival, taught)
 }
 
 // contrast says where two spots stand, in the first way that tells them apart.

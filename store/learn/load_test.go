@@ -46,7 +46,10 @@ func (b bills) load(first, end int, total func(int) int) load.Summary {
 }
 
 func (b bills) loadText(text string, options load.Options) load.Summary {
-	options.Path, options.Input.Stdin, options.Profile = "-", strings.NewReader(text), st.ProfileOf("bill.json", billSchema)
+	if options.Profile.SchemaName == "" {
+		options.Profile = st.ProfileOf("bill.json", billSchema)
+	}
+	options.Path, options.Input.Stdin = "-", strings.NewReader(text)
 	return st.Must(load.Run(b.T.Context(), b.Store, options))
 }
 
@@ -107,6 +110,20 @@ func TestAtLoad_LearnsFromOneCorrectionUntilItIsTakenBack(t *testing.T) {
 			})
 		}
 	}
+}
+
+func TestAtLoad_KeepsWhatItKnewAfterARerunWithNoSources(t *testing.T) {
+	b := bills{st.New(t)}
+	b.load(1, 41, totalOf)
+	rerun := strings.Builder{}
+	for number := 1; number < 41; number++ {
+		rerun.WriteString(strings.Replace(line(number, totalOf(number)), `"source"`, `"other"`, 1))
+	}
+	wider := st.ProfileOf("bill-v2.json", strings.Replace(billSchema, `"fee":{`, `"note":{"type":"string"},"fee":{`, 1))
+	wider.Rerun = true
+	learned := b.loadText(rerun.String(), load.Options{Profile: wider}).Learned
+	b.WantMatches("batch:1 state:approved")
+	st.Equal(t, len(learned.Skills), 3)
 }
 
 func TestTake_MovesNoRecordThatAPersonDecided(t *testing.T) {

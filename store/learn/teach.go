@@ -104,6 +104,7 @@ func readExamples(ctx context.Context, s *store.Store, numbers []int) (examples 
 				if slices.ContainsFunc(r.Revision().Findings, func(f store.Finding) bool { return f.Wrong }) && r.Edit == nil {
 					continue
 				}
+				t.LendSource(r) // a rerun may have come without the documents
 				e := reader.Example{Source: r.Source, Value: store.Tree(r.Value()), IsChecked: r.IsChecked(), Shape: t.AnswerOf(r).Asked}
 				if r.Edit != nil && r.DecidedBy != store.ByRetry && r.Result.Verdict != engine.Reject {
 					e.Replaced = store.Tree(r.Result.Data)
