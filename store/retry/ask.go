@@ -78,7 +78,7 @@ func Ask(ctx context.Context, s *store.Store, documents Documents, options Optio
 // unfounded returns the dates and numbers that a batch mostly has from elsewhere than its sources. A load learns only what
 // most records meet, so it holds nothing of a model that always invents them. They may also be rightly worked out.
 func unfounded(ctx context.Context, s *store.Store, loaded load.Options, batch int) (fields []propose.Field, _ error) {
-	const sampleSize, fewestValues = 200, 10
+	const sampleSize, fewestValues = 200, 5
 	compiled, err := loaded.Profile.CompileSchema()
 	if err != nil {
 		return nil, err

@@ -27,7 +27,7 @@ func withDocuments(t *testing.T, schemas ...string) *store.Store {
 	t.Helper()
 	s := must(store.OpenOrCreate(t.Context(), filepath.Join(t.TempDir(), "seam.db"), "ada"))(t)
 	var lines strings.Builder
-	for _, name := range strings.Fields("Nuts Bolts Pins Clips Tacks Screws Rivets Nails") {
+	for name := range strings.FieldsSeq("Nuts Bolts Pins Clips Tacks Screws Rivets Nails") {
 		lines.WriteString(`{"source":"` + name + ` 7","response":"{\"total\":7}"}` + "\n")
 	}
 	for _, text := range schemas {
