@@ -45,6 +45,9 @@ func (f *fieldSample) search(src *source.Source, record int) {
 		if !found && f.misses[record] == nil {
 			isUnconverted := f.unit != 0 && src.Has(value, 0)
 			f.misses[record] = &miss{value, isUnconverted || f.isFigure() && src.IsSlip(value)}
+			if isRemote(src, value) {
+				f.remoteDates++
+			}
 		}
 	}
 }
@@ -93,7 +96,8 @@ func (s *study) proposeInSource() (proposals []Proposal) {
 	var all []*sourceProposal
 	for _, f := range s.fields {
 		found := f.InSource.Fraction()
-		if found < leastFound || f.ByChance.Whole == 0 || found-f.ByChance.Fraction() < leastLead || covers(s.Expected.InSource, f.Path) {
+		isCopied := found >= leastFound && f.ByChance.Whole > 0 && found-f.ByChance.Fraction() >= leastLead
+		if !isCopied && !f.isInvented() || covers(s.Expected.InSource, f.Path) {
 			continue
 		}
 		if c, ok := s.weighInSource(f); ok {
@@ -152,10 +156,10 @@ func (s *study) weighInSource(f *fieldSample) (_ *sourceProposal, worthAsking bo
 	}
 	tested, unexplained := p.Meet+p.Held, len(p.unexplained)
 	p.Sure = s.isFew(unexplained, tested, p.allowed) && s.isFew(shared+sourceless, tested, missesInCommon)
-	if doubtful := unexplained + sourceless; doubtful*explainedForEach <= p.Held-doubtful {
+	if doubtful := unexplained + sourceless; doubtful*explainedForEach <= p.Held-doubtful || f.isInvented() {
 		p.Sure, p.unexplained = true, nil
 	}
-	return p, p.Meet >= fewestRecords && s.isFew(unexplained+sourceless, tested, unexplainedToAsk)
+	return p, f.isInvented() || p.Meet >= fewestRecords && s.isFew(unexplained+sourceless, tested, unexplainedToAsk)
 }
 
 // explainStockValues finds a value that is given for several sources, is in none, and stands where
