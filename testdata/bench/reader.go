@@ -41,17 +41,24 @@ func (b *bench) timeCheckWithReader() error {
 	return errors.Join(b.removeStore(), os.Remove(b.path("seam.reader")))
 }
 
-// timeLearning loads a day's invoices into a store of them with their sources, and into a tenth of it.
+// timeLearning loads two days' invoices into a store of them with their sources, and into a tenth of it.
+// The first is the first to learn, so it also files every stored record under a new unique.
 func (b *bench) timeLearning() error {
+	var first timing
 	var took [2]timing
 	var heap [2]int
+	_, firstErr := b.generate("first.jsonl", sourced(101))
 	_, err := b.generate("day.jsonl", sourced(100))
+	err = errors.Join(firstErr, err)
 	for i, count := range []int{b.records / 10, b.records} {
 		if err == nil {
 			_, err = b.generate("sourced.jsonl", sourced(count))
 		}
 		if err == nil {
 			_, _, err = b.load("sourced.jsonl", "--no-learn")
+		}
+		if err == nil {
+			first, _, err = b.once(seam("load", "--schema", sample.Schema, "first.jsonl"))
 		}
 		if err == nil {
 			took[i], heap[i], err = b.traced(seam("load", "--schema", sample.Schema, "day.jsonl"))
@@ -62,6 +69,7 @@ func (b *bench) timeLearning() error {
 	}
 	within(fmt.Sprintf("A load of 100 invoices, which learns, into a store of %d", b.records), took[1].wall, 3*time.Second,
 		fmt.Sprintf("%s; for a tenth of them %s", took[1], took[0]))
-	heapWithin("Its peak heap", heap[1], fmt.Sprintf("%d MB for a tenth of the store", heap[0]))
+	within("The first load to learn in that store", first.wall, 5*time.Second, first.String())
+	heapWithin("The daily load's peak heap", heap[1], fmt.Sprintf("%d MB for a tenth of the store", heap[0]))
 	return errors.Join(b.removeStore(), os.Remove(b.path("sourced.jsonl")))
 }
