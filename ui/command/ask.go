@@ -32,16 +32,18 @@ func newAskCommand() *cobra.Command {
 		Short: "Ask a model about documents, for a first answer or a second",
 		Long: `Ask a model about documents, and load each reply as an answer.
 
-With --riskiest, --where or record numbers, it gets a second answer for stored
-documents, and holds those whose answers differ. It sends the original request
-if that is stored, or else the schema and the source, and never the first answer.
 With --sources, it asks about each file in a folder that has no answer yet.
 
-The same command goes on after Ctrl-C, and asks about nothing twice. The key comes
-from OPENAI_API_KEY or ANTHROPIC_API_KEY. The host never comes from seam.toml.`,
-		Example: `  seam ask --riskiest 25% --base-url http://localhost:11434/v1 --model llama3.2
-  seam ask --schema invoice.json --sources documents --dry-run
-  seam ask --riskiest 500 --provider anthropic --model NAME --batch-file requests.json`,
+With --riskiest, --where or record numbers, it gets a second answer for stored
+documents, and holds those whose answers differ. It sends the original request
+if that is stored, or else the schema and the source, never the first answer.
+
+The same command goes on after Ctrl-C, and asks about nothing twice. The key
+comes from OPENAI_API_KEY or ANTHROPIC_API_KEY. There is no default host, and
+none is taken from seam.toml.`,
+		Example: `  seam ask --schema invoice.json --sources documents --dry-run
+  seam ask --riskiest 25% --base-url http://localhost:11434/v1 --model llama3.2
+  seam ask --riskiest 500 --model NAME --batch-file requests.jsonl`,
 		RunE: a.run,
 	}
 	addCallFlags(cmd, &a.options)
@@ -50,7 +52,7 @@ from OPENAI_API_KEY or ANTHROPIC_API_KEY. The host never comes from seam.toml.`,
 	flags := cmd.Flags()
 	flags.Lookup("sources").Usage = "`folder` of documents to ask about: text, PDF, email, HTML or .docx"
 	flags.Lookup("no-schema").Hidden = true
-	flags.StringVar(&a.riskiest, "riskiest", "", "`share`, such as 25%, or count of the documents, with those asked about before")
+	flags.StringVar(&a.riskiest, "riskiest", "", "ask about the riskiest `share`, such as 25%, or number of the documents, counting those asked about before")
 	flags.IntVar(&a.options.MaxAnswers, "max-answers", retry.DefaultMaxAnswers, "most `answers` for a stored document, counting the first")
 	flags.StringVar(&a.batchFile, "batch-file", "", "write the requests to a new `file` for the provider's batch API, and send nothing")
 	cmd.MarkFlagsMutuallyExclusive("dry-run", "batch-file")

@@ -20,9 +20,10 @@ import (
 func newAuditCommand() *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "audit",
-		Short: "Check a random sample, to bound the share of approved records that are false",
-		Long: `Check a random sample of the records that the engine approved, to bound the share
-of them that are false. The bound has 95% confidence, and holds whenever you stop.
+		Short: "Check a random sample, to bound the share of false approvals",
+		Long: `Check a random sample of the records that the engine approved, to bound the
+share of them that are false. The bound has 95% confidence, and holds whenever
+you stop.
 
 By itself, this opens the console on the next record of the sample, and starts
 an audit if there is none.`,

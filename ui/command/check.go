@@ -22,13 +22,15 @@ const foundHelp = `add "found" to each record: where each of its values stands i
 func newCheckCommand() *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "check [FILE...]",
-		Short: "Judge responses without a store, and print one result per line",
-		Long: `Judge responses without a store, and print one JSON result per response, in input order.
+		Short: "Judge responses in a pipeline, with no store",
+		Long: `Judge responses without a store, and print a line of JSON for each, in input
+order. It applies what 'seam learn' has saved, and learns nothing itself.
 
-A FILE is JSON Lines, a JSON list, CSV, a provider's batch output or saved stream, or a folder
-with one response per file. With no FILE, or with -, standard input is read, and each line is
-answered as it arrives. The exit status is 1 if any response is a reject or has a doubt,
-or with --allow, if more than that share are.`,
+A FILE is anything that 'seam load' reads. With no FILE, or with -, standard
+input is read, and each line is answered as it arrives.
+
+The exit status is 1 if any response is a reject or has a doubt, or with
+--allow, if more than that share are.`,
 		Example: `  seam check --schema invoice responses.jsonl
   seam check --schema ticket.json --response-field reply log.csv
   seam check --schema invoice --sources documents --found responses.jsonl

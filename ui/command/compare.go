@@ -17,7 +17,7 @@ func newCompareCommand() *cobra.Command {
 		Use:   "compare A B",
 		Short: "Say which of two runs over the same documents is the better",
 		Long: `Pair the records of two filters by document, and say which run is the better,
-and in which fields. It judges what the models gave, so a review does not blur it.
+and in which fields. It judges what the models gave, so no review blurs it.
 
 The truth is in the records that --truth selects, or else in those that a person
 approved or found right in an audit. A reject is not right.

@@ -27,9 +27,14 @@ var errNoTerminal = errors.New("the console needs a terminal; without one, use s
 func newReviewCommand() *cobra.Command {
 	return reviewing(&cobra.Command{
 		Use:   "review [FILE...]",
-		Short: "Load any files, and open the console",
-		Example: `  seam review --schema invoice responses.jsonl
-  seam review --where 'state:open batch:3'`,
+		Short: "Open the console, to decide the records that are held",
+		Long: `Open the console, to decide the records that are held. Press ? there for the
+keys. Every decision is saved at once, and can be undone.
+
+Any FILE is loaded first, as by 'seam load'. 'seam' alone opens the console too.`,
+		Example: `  seam review
+  seam review --where 'state:open batch:3'
+  seam review --schema invoice.json --sources documents answers.jsonl`,
 	})
 }
 

@@ -216,7 +216,7 @@ func newNoteCommand() *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "note [RECORD...] TEXT",
 		Short: "Write a note on records",
-		Long:  "Write a note on records, in place of any that they have. An empty TEXT removes it.",
+		Long:  "Write a note on records, in place of any that they have.\nAn empty TEXT removes it.",
 		Example: `  seam note 42 'asked the vendor for the number'
   seam note --where fault:cut-off 'run again with a higher limit'`,
 		Args: cobra.MinimumNArgs(1),

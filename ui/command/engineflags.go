@@ -9,6 +9,7 @@ import (
 	"slices"
 
 	"github.com/spf13/cobra"
+	"github.com/spf13/pflag"
 
 	"github.com/seam/seam/engine"
 	"github.com/seam/seam/schemas"
@@ -32,12 +33,13 @@ type engineFlags struct {
 // addEngineFlags gives cmd --schema, --no-schema, --config, --locale, --off and --trust.
 func addEngineFlags(cmd *cobra.Command) *engineFlags {
 	f := &engineFlags{cmd: cmd}
-	flags := cmd.Flags()
-	flags.StringVarP(&f.schema, "schema", "s", "", "JSON Schema `file`, or a bundled name: invoice, email or ticket")
-	flags.BoolVar(&f.noSchema, "no-schema", false, "judge only syntax")
-	flags.StringVar(&f.locale, "locale", "", "`tag`, such as en-US, that settles amounts and dates with two readings")
-	flags.StringSliceVar(&f.off, "off", nil, "`rules` that must not fire, or the stages extraction and coercion")
-	flags.StringSliceVar(&f.trust, "trust", nil, "suggesting `rules` whose first suggestion counts as a repair")
+	cmd.Flags().StringVarP(&f.schema, "schema", "s", "", "JSON Schema `file`, or a bundled name: invoice, email or ticket")
+	flagsUnder(cmd, judgingFlags, func(flags *pflag.FlagSet) {
+		flags.BoolVar(&f.noSchema, "no-schema", false, "judge only syntax")
+		flags.StringVar(&f.locale, "locale", "", "`tag`, such as en-US, that decides amounts and dates with two readings")
+		flags.StringSliceVar(&f.off, "off", nil, "`rules` that must not fire, or the stages extraction and coercion; see 'seam rules --all'")
+		flags.StringSliceVar(&f.trust, "trust", nil, "suggesting `rules` whose first suggestion counts as a repair")
+	})
 	addConfigFlag(cmd)
 	return f
 }

@@ -15,37 +15,31 @@ import (
 func newExportCommand() *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "export",
-		Short: "Write the approved records",
-		Long: `Write the approved records in load order, each with the rules that fired, who approved it and when.
+		Short: "Write the approved records as a spreadsheet, JSON or SQL",
+		Long: `Write the approved records in load order, each with the rules that fired, and
+who approved it and when. A file appears whole or not at all.
 
-SQL scripts, run in order, keep a table equal to a fresh export. One that cannot do so changes nothing.
-
-A file appears whole or not at all. Every export has a number in 'seam history', by which
---repeat writes the same records again as they then were.
-
---for-review writes the open records, or those of --where, as a workbook that a colleague can correct
-and decide with no terminal. 'seam import' takes it back.`,
-		Example: `  seam export -o approved.csv
-  seam export -o approved.xlsx
-  seam export --format sql --table invoices | psql -q -v ON_ERROR_STOP=1
-  seam export --bare --where batch:3
-  seam export --new -o today.jsonl
-  seam export --format chat -o train.jsonl
+CSV, a workbook and SQL hold one schema's records; if there are several, choose
+with --where schema:NAME. SQL scripts made with --new, and run in order, keep a
+database equal to a fresh export. The format chat is for fine-tuning.`,
+		Example: `  seam export -o invoices.xlsx
+  seam export -o lines.csv --rows /lines --bare --where batch:3
+  seam export --new --format sql --table invoices | psql -q -v ON_ERROR_STOP=1
   seam export --for-review -o open.xlsx`,
 	}
 	var options export.Options
 	flags := cmd.Flags()
 	path := flags.StringP("output", "o", "", "`file` to write (default standard output)")
 	flags.StringVar((*string)(&options.Format), "format", "", "`format`: jsonl, json, csv, xlsx, sql or chat (default that of the file's extension, else jsonl)")
-	flags.BoolVar(&options.ForReview, "for-review", false, "write the open records as a workbook to fill in, for seam import")
-	flags.BoolVar(&options.Bare, "bare", false, "write only the data")
+	flags.BoolVar(&options.ForReview, "for-review", false, "write the open records, or those of --where, as a workbook in which a colleague can decide them, for 'seam import'")
+	flags.BoolVar(&options.Bare, "bare", false, "write only the data, without seam's own columns")
 	flags.BoolVar(&options.Found, "found", false, foundHelp)
 	flags.StringVar(&options.Rows, "rows", "", "in CSV, write a row for each item of the list at this `pointer`, such as /lines")
 	flags.BoolVar(&options.Exact, "exact", false, "in CSV, put no apostrophe before text that a spreadsheet would run; for a database")
 	flags.StringVar(&options.Table, "table", "", "`name` of the SQL table, or of a workbook's first sheet (default records)")
 	flags.BoolVar(&options.New, "new", false, "only what was approved or changed since it was last exported with --new")
 	flags.BoolVar(&options.Overwrite, "overwrite", false, "let --new replace a file that has content, whose records will not be written again")
-	flags.IntVar(&options.Repeat, "repeat", 0, "write the records of an earlier export again, by its `number`")
+	flags.IntVar(&options.Repeat, "repeat", 0, "write the records of an earlier export again as they then were, by its `number` in 'seam history'")
 	return withFilter(cmd, func(cmd *cobra.Command, s *store.Store, where filter.Filter) error {
 		options.Filter = where
 		if flags.Changed("repeat") && options.Repeat < 1 {

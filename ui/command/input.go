@@ -5,6 +5,7 @@ import (
 	"fmt"
 
 	"github.com/spf13/cobra"
+	"github.com/spf13/pflag"
 
 	"github.com/seam/seam/engine"
 	"github.com/seam/seam/store/input"
@@ -24,18 +25,19 @@ type inputFlags struct {
 }
 
 func (f *inputFlags) register(cmd *cobra.Command) {
-	flags := cmd.Flags()
-	flags.BoolVar(&f.raw, "raw", false, "take each whole input as one response")
-	flags.StringVar(&f.format, "input-format", "", "`format` of the input, if it is not recognised: jsonl, json, csv, tsv or sse")
-	flags.StringVar(&f.encoding, "encoding", "", "`name` of the input's encoding, such as windows-1252 (default UTF-8)")
-	flags.StringVar(&f.delimiter, "delimiter", "", "`character` between the cells of a table, if it is not recognised")
-	flags.StringVar(&f.sheet, "sheet", "", "`name` or number of a workbook's sheet, if several have a response column")
-	flags.StringArrayVar(&f.requests, "requests", nil, "a batch's input `file`, whose prompts become the sources; may be repeated")
-	flags.StringVar(&f.fields.Response, "response-field", "", "`name` or dotted path of the response; . is the whole object")
-	flags.StringVar(&f.fields.ID, "id-field", "", "`name` or dotted path of the id")
-	flags.StringVar(&f.fields.Model, "model-field", "", "`name` or dotted path of the model")
-	flags.StringVar(&f.fields.Source, "source-field", "", "`name` or dotted path of the source")
-	flags.StringVar(&f.fields.FinishReason, "finish-reason-field", "", "`name` or dotted path of the stop reason")
+	cmd.Flags().StringArrayVar(&f.requests, "requests", nil, "a batch's input `file`, whose prompts become the sources; may be repeated")
+	flagsUnder(cmd, layoutFlags, func(flags *pflag.FlagSet) {
+		flags.BoolVar(&f.raw, "raw", false, "take each whole input as one response")
+		flags.StringVar(&f.format, "input-format", "", "`format` of the input: jsonl, json, csv, tsv or sse")
+		flags.StringVar(&f.encoding, "encoding", "", "`name` of the input's encoding, such as windows-1252 (default UTF-8)")
+		flags.StringVar(&f.delimiter, "delimiter", "", "`character` between the cells of a table")
+		flags.StringVar(&f.sheet, "sheet", "", "`name` or number of a workbook's sheet")
+		flags.StringVar(&f.fields.Response, "response-field", "", "`name` or dotted path of the response; . is the whole object")
+		flags.StringVar(&f.fields.ID, "id-field", "", "`name` or dotted path of the id")
+		flags.StringVar(&f.fields.Model, "model-field", "", "`name` or dotted path of the model")
+		flags.StringVar(&f.fields.Source, "source-field", "", "`name` or dotted path of the source")
+		flags.StringVar(&f.fields.FinishReason, "finish-reason-field", "", "`name` or dotted path of the stop reason")
+	})
 }
 
 // registerSources adds --sources, for the commands that test values.

@@ -15,13 +15,13 @@ import (
 func newLearnCommand() *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "learn",
-		Short: "Learn from the stored records and your decisions, and apply that to all of them",
-		Long: `A load learns what it is sure of, and applies it to its own records. This command
-also asks about the expectations that are less sure, teaches the reader your latest
-decisions, and rechecks every record that nobody has decided, as one step of undo.
+		Short: "Learn from the records and your decisions, and apply that to all",
+		Long: `Learn from the stored records and your decisions, and recheck every record that
+nobody has decided, as one step of undo. A load applies only what it is sure of,
+and only to its own records; this also asks about what is less sure.
 
-It saves what is in force to seam.toml and seam.reader, so that 'seam check' and the
-libraries can apply it with no store.`,
+It saves what is in force to seam.toml and seam.reader, so that 'seam check' and
+the libraries can apply it with no store.`,
 		Example: `  seam learn
   seam learn --yes
   seam learn --dry-run --where batch:3`,

@@ -78,17 +78,21 @@ type loadCommand struct {
 func newLoadCommand() *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "load [FILE...]",
-		Short: "Judge responses and store them",
-		Long: `Judge the responses in files, folders or standard input, and store each input
-as a batch. Input that is already loaded is skipped, so the same command takes
-in a file that has grown, and finishes a load that was stopped.
+		Short: "Judge responses, store them, and hold those that may be false",
+		Long: `Judge responses, store them, and hold those that are broken or may be false.
+To tell which, a load learns what is true of most records, and where each field
+stands in their sources.
 
-A load learns what is true of the records, and where each field stands in
-their sources. It holds the new records that differ.`,
-		Example: `  seam load --schema invoice responses.jsonl
-  seam load --schema invoice --sources documents responses.jsonl
-  seam load --schema order.json --requests requests.jsonl batch_output.jsonl
-  seam load --schema invoice --follow app.log.jsonl`,
+A FILE is JSON Lines, a JSON list, CSV, a workbook, a provider's batch output or
+saved stream, or a folder with one response per file. With no FILE, or with -,
+standard input is read. Each becomes a batch.
+
+Input that is already loaded is skipped, so the same command takes in a file
+that has grown, and finishes a load that was stopped.`,
+		Example: `  seam load --schema invoice.json --sources documents answers.jsonl
+  seam load --schema invoice.json --requests requests.jsonl batch_output.jsonl
+  seam load --schema invoice.json --rerun new-prompt.jsonl
+  seam load --schema ticket --follow app.log.jsonl`,
 	}
 	c := loadCommand{
 		flags:  addLoadFlags(cmd),

@@ -117,7 +117,7 @@ func describeFault(kind, path, message string) string {
 func newShowCommand() *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "show RECORD",
-		Short: "Show one record: its corrections, faults, doubts, suggestions and edit",
+		Short: "Show one record, with its corrections, faults and doubts",
 		Long:  "Show one record: its corrections, faults, doubts, suggestions and edit.\nRECORD is its number, or an id that no other record has.",
 		Example: `  seam show 42
   seam show inv-10450 --source

@@ -27,9 +27,10 @@ const shownBatches = 10
 func newStatusCommand() *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "status",
-		Short: "Count records by verdict, state, batch and model",
-		Long: `Count the documents that are held, checked by a person and unchecked, and then the
-records by verdict, state, batch and model. The exit status is 1 if any is open.`,
+		Short: "Count what is held, checked and unchecked",
+		Long: `Count the documents that are held, checked by a person and unchecked, and then
+the records by verdict, state, batch and model. The exit status is 1 if any
+record is open.`,
 		Example: `  seam status
   seam status --where batch:3 --json`,
 	}
@@ -109,17 +110,14 @@ func countCells(c store.Counts) []string {
 func newFaultsCommand() *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "faults",
-		Short: "Group the open records by their first fault",
-		Long: `Group the open records by their first fault, with the commonest values and the
-split by model. A record counts once, so the column adds up.
-
-With --all it counts what the models gave: every record that was rejected or
-doubted, whatever has been done about it since.`,
+		Short: "Group the open records by their first fault or doubt",
+		Long: `Group the open records by their first fault or doubt, with the commonest values
+and the split by model. A record counts once, so the column adds up.`,
 		Example: `  seam faults
   seam faults --all --where model:gpt-4o --json`,
 	}
 	addJSONFlag(cmd, "a line of JSON for each group, with the filter that selects it")
-	all := cmd.Flags().Bool("all", false, "count what the models gave, and not only what is still open")
+	all := cmd.Flags().Bool("all", false, "count every record that was rejected or doubted, whatever has been decided since")
 	return withFilter(cmd, func(cmd *cobra.Command, s *store.Store, where filter.Filter) error {
 		count, none := report.Faults, "No records are open."
 		if *all {
@@ -286,13 +284,13 @@ func writeShares(p *page, heading string, shares []report.Share) {
 func newFieldsCommand() *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "fields",
-		Short: "Describe the values of the valid records, field by field",
-		Long: `Describe the values of the valid records, field by field: how often each is filled,
-its distinct and commonest values, and their spread.
+		Short: "Describe each field's values, and say what checks it",
+		Long: `Describe the valid records field by field: how often each is filled, its
+distinct and commonest values, their spread, and what checks it.
 
-The shares that are in the source and that agree are from the sample that
-'seam learn' reads. An expectation with a question mark is one that it proposes.
-The reader's share is of the values that it would have given too.`,
+The shares that are in the source and that agree come from a sample. A check
+that ends in ? is one that 'seam learn' proposes. The reader's share is of the
+values that it would have given too.`,
 		Example: `  seam fields
   seam fields --where 'state:approved model:small' --json`,
 		Args: cobra.NoArgs,

@@ -6,6 +6,7 @@ import (
 	"fmt"
 
 	"github.com/spf13/cobra"
+	"github.com/spf13/pflag"
 
 	"github.com/seam/seam/engine/reask"
 	"github.com/seam/seam/engine/reask/provider"
@@ -23,18 +24,18 @@ func newRetryCommand() *cobra.Command {
 		Use:   "retry [RECORD...]",
 		Short: "Ask a model to correct open records",
 		Long: `Ask a model to correct open records: all of them, or those given by number or
---where. This sends each record's schema, source, response and faults to the host
-that you name. Only this and seam ask use the network.
+--where. This sends each record's schema, source, response and faults to the
+host that you name. Only this and seam ask use the network.
 
 An answer is approved only if it changes nothing that was not at fault, and each
 new value is in the source, an enum member or a boolean. Any other valid answer
 becomes a suggestion. The run's approvals are one step of undo.
 
-The key comes from OPENAI_API_KEY or ANTHROPIC_API_KEY. The host never comes from
-seam.toml.`,
+The key comes from OPENAI_API_KEY or ANTHROPIC_API_KEY. The host never comes
+from seam.toml.`,
 		Example: `  seam retry --dry-run --where fault:required
   seam retry --base-url http://localhost:11434/v1 --model llama3.2
-  seam retry --provider anthropic --base-url https://api.anthropic.com --model NAME`,
+  seam retry --provider anthropic --base-url URL --model NAME --max-calls 50`,
 		RunE: withStore(r.run),
 	}
 	addCallFlags(cmd, &r.options)
@@ -108,15 +109,17 @@ func (r *retryCommand) ask(cmd *cobra.Command, s *store.Store, selection store.S
 
 // addCallFlags gives cmd the flags that retry and ask share.
 func addCallFlags(cmd *cobra.Command, options *retry.Options) {
-	flags, endpoint := cmd.Flags(), &options.Endpoint
-	flags.StringVar(&endpoint.Provider, "provider", "", "`kind` of server: openai, for any compatible one, or anthropic (default $SEAM_PROVIDER, else openai)")
-	flags.StringVar(&endpoint.BaseURL, "base-url", "", "`URL` of the server (default $OPENAI_BASE_URL or $ANTHROPIC_BASE_URL)")
-	flags.StringVar(&endpoint.Model, "model", "", "`name` of the model (default $SEAM_MODEL)")
-	flags.DurationVar(&endpoint.Timeout, "timeout", provider.DefaultTimeout, "longest `time` for one request")
-	flags.IntVar(&endpoint.MaxTokens, "max-tokens", provider.DefaultMaxTokens, "most `tokens` in one answer")
-	flags.IntVar(&options.MaxCalls, "max-calls", retry.DefaultMaxCalls, "most `calls` in this run")
-	flags.IntVar(&options.Concurrency, "concurrency", retry.DefaultConcurrency, "most `calls` at once")
-	flags.BoolVar(&endpoint.Constrain, "constrain", false, "have the server hold each answer to the schema")
+	flagsUnder(cmd, endpointFlags, func(flags *pflag.FlagSet) {
+		endpoint := &options.Endpoint
+		flags.StringVar(&endpoint.Provider, "provider", "", "`kind` of server: openai, for any compatible one, or anthropic (default $SEAM_PROVIDER, else openai)")
+		flags.StringVar(&endpoint.BaseURL, "base-url", "", "`URL` of the server (default $OPENAI_BASE_URL or $ANTHROPIC_BASE_URL)")
+		flags.StringVar(&endpoint.Model, "model", "", "`name` of the model (default $SEAM_MODEL)")
+		flags.DurationVar(&endpoint.Timeout, "timeout", provider.DefaultTimeout, "longest `time` for one request")
+		flags.IntVar(&endpoint.MaxTokens, "max-tokens", provider.DefaultMaxTokens, "most `tokens` in one answer")
+		flags.IntVar(&options.Concurrency, "concurrency", retry.DefaultConcurrency, "most `calls` at once")
+		flags.BoolVar(&endpoint.Constrain, "constrain", false, "have the server hold each answer to the schema")
+	})
+	cmd.Flags().IntVar(&options.MaxCalls, "max-calls", retry.DefaultMaxCalls, "most `calls` in this run")
 	addDryRunFlag(cmd, "print the prompts, and send nothing")
 	addJSONFlag(cmd, "the summary as JSON")
 	cmd.MarkFlagsMutuallyExclusive("dry-run", "json")

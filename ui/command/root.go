@@ -56,13 +56,12 @@ func newRoot() *cobra.Command {
 	cobra.EnableCommandSorting = false
 	root := reviewing(&cobra.Command{
 		Use:   "seam",
-		Short: "Judge a model's JSON responses, and review the ones that fail",
-		Long: `seam judges a model's JSON responses as accept, repair or reject, shows what it
-changed and why, and gives you the rest to review. With no command, it opens
-the console.`,
-		Example: `  seam demo
-  seam review --schema invoice responses.jsonl
-  seam export -o approved.csv`,
+		Short: "Turn a model's responses into records that you can answer for",
+		Long: `seam repairs a model's JSON responses, holds those that are broken or likely
+false for you to review, and exports the rest. 'seam demo' shows how.`,
+		Example: `  seam load --schema invoice.json --sources documents answers.jsonl
+  seam review
+  seam export -o invoices.xlsx`,
 		Args:                       unknownCommand,
 		SuggestionsMinimumDistance: 2,
 		Version:                    buildVersion(),
@@ -72,28 +71,21 @@ the console.`,
 	// These are review's flags, and its help lists them.
 	root.Flags().VisitAll(func(flag *pflag.Flag) { flag.Hidden = true })
 	root.SetVersionTemplate("seam {{.Version}}\n")
+	root.SetUsageFunc(printUsage)
 	root.SetFlagErrorFunc(usageError)
 	root.PersistentFlags().String("db", "", "`path` of the store (default $SEAM_DB, else seam.db)")
 
-	addGroup(root, "Load and review:", newDemoCommand(), newReviewCommand(), newLoadCommand(), newLearnCommand())
+	addGroup(root, "Main commands", newLoadCommand(), newReviewCommand(), newExportCommand(), newAskCommand(), newCheckCommand())
+	addGroup(root, "Look", newStatusCommand(), newListCommand(), newShowCommand(),
+		newFaultsCommand(), newFieldsCommand(), newRulesCommand(), newHistoryCommand())
+	addGroup(root, "Decide", newApproveCommand(), newDiscardCommand(), newReopenCommand(), newSetCommand(),
+		newNoteCommand(), newImportCommand(), newUndoCommand(), newRedoCommand())
+	addGroup(root, "Improve", newLearnCommand(), newRecheckCommand(), newRetryCommand(), newFixesCommand(), newAuditCommand(), newCompareCommand())
+	addGroup(root, "Maintain", newVerifyCommand(), newBackupCommand(), newPurgeCommand())
+	addGroup(root, "Other", newDemoCommand(), newSchemaCommand(), newStreamCommand())
+	root.SetCompletionCommandGroupID("Other")
 
-	addGroup(root, "Judge responses:", newCheckCommand(), newStreamCommand(), newSchemaCommand())
-
-	addGroup(root, "Read the store:", newStatusCommand(), newListCommand(), newShowCommand(),
-		newFaultsCommand(), newRulesCommand(), newHistoryCommand())
-
-	addGroup(root, "Measure:", newFieldsCommand(), newAuditCommand(), newCompareCommand())
-
-	addGroup(root, "Decide:", newApproveCommand(), newDiscardCommand(), newReopenCommand(), newSetCommand(),
-		newNoteCommand(), newImportCommand(), newRecheckCommand(), newUndoCommand(), newRedoCommand(), newFixesCommand())
-
-	addGroup(root, "Ask a model again:", newAskCommand(), newRetryCommand())
-
-	addGroup(root, "Take records out:", newExportCommand())
-
-	addGroup(root, "Look after the store:", newVerifyCommand(), newBackupCommand(), newPurgeCommand())
-
-	root.AddCommand(newFilterTopic())
+	root.AddCommand(newTopic("commands", "Every command", writeCommandsTopic), newTopic("filter", "The language of --where", writeFilterTopic))
 	addCompletions(root)
 	return root
 }

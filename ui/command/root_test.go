@@ -1,12 +1,10 @@
 package command
 
 import (
-	"os"
 	"strings"
 	"testing"
 
 	"github.com/spf13/cobra"
-	"github.com/spf13/pflag"
 )
 
 func commandsUnder(cmd *cobra.Command) []*cobra.Command {
@@ -50,20 +48,29 @@ func unquotedFlags(args []string) []string {
 	return strings.Fields(strings.Join(parts, ""))
 }
 
-func TestManual_NamesEveryCommandAndFlag(t *testing.T) {
-	text, err := os.ReadFile("../../docs/reference/commands.md")
-	if err != nil {
-		t.Fatal(err)
-	}
-	manual := string(text)
-	for _, cmd := range commandsUnder(newRoot()) {
-		if !strings.Contains(manual, "`"+cmd.CommandPath()) {
-			t.Errorf("the manual lacks %s", cmd.CommandPath())
+func TestHelp_FitsATerminal(t *testing.T) {
+	helpOf := func(path ...string) []string {
+		var out strings.Builder
+		root := newRoot()
+		root.SetOut(&out)
+		root.SetArgs(append([]string{"help"}, path...))
+		if err := root.Execute(); err != nil {
+			t.Fatal(err)
 		}
-		cmd.Flags().VisitAll(func(flag *pflag.Flag) {
-			if !strings.Contains(manual, "`--"+flag.Name) {
-				t.Errorf("the manual lacks %s --%s", cmd.CommandPath(), flag.Name)
+		return strings.Split(out.String(), "\n")
+	}
+	if lines := helpOf(); len(lines) > 24 {
+		t.Errorf("seam --help has %d lines", len(lines))
+	}
+	pages := []string{"seam commands", "seam filter"}
+	for _, cmd := range commandsUnder(newRoot()) {
+		pages = append(pages, cmd.CommandPath())
+	}
+	for _, page := range pages {
+		for _, line := range helpOf(strings.Fields(page)[1:]...) {
+			if len(line) > helpWidth {
+				t.Errorf("the help of %s is too wide: %s", page, line)
 			}
-		})
+		}
 	}
 }

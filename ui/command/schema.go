@@ -19,11 +19,12 @@ func newSchemaCommand() *cobra.Command {
 		Use:   "schema [FILE...]",
 		Short: "Draft a JSON Schema from responses",
 		Long: `Print a JSON Schema for what most of the responses give: types, required keys,
-nullable fields, dates and other formats, and an enum where there are few values.
+nullable fields, dates and other formats, and enums. A FILE is anything that
+'seam load' reads.
 
-What only a few give is taken for the model's slip, such as a quoted total or a stray key.
-It is left out of the schema and listed on standard error. Read that list: a rare value
-may be a true one. Inputs are read as check reads them.`,
+What only a few give, such as a quoted total or a stray key, is taken for the
+model's slip, and is listed on standard error. Read that list: a rare value may
+be a true one.`,
 		Example: `  seam schema responses.jsonl > order.json
   seam review --schema order.json responses.jsonl`,
 	}

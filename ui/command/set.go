@@ -27,13 +27,14 @@ func newSetCommand() *cobra.Command {
 		Use:   "set [RECORD...] POINTER VALUE",
 		Short: "Write one value into records, and approve those that become valid",
 		Long: `Write one JSON value into records, and approve those that become valid. The
-others keep the edit and stay open. In POINTER, * is each list index at fault.
+others keep the edit and stay open. In POINTER, * is each list index that has a
+fault or a doubt, and '' is the whole value.
 
 With --remember, the edit also becomes a saved fix in seam.toml, which repairs
 later responses that have the same old value there. That value may be valid,
 and --from then also reaches the approved records that nobody has decided.`,
 		Example: `  seam set 42 /number '"A-10442"'
-  seam set --where fault:enum --from '"US Dollars"' /currency '"USD"' --remember
+  seam set --where fault:enum --from '"Euro"' /currency '"EUR"' --remember
   seam set --where batch:3 --from '"ACME"' /vendor '"Acme Ltd"' --remember
   seam set --where path:/confidence --delete /confidence
   seam set 42 /total -12.50`,

@@ -129,28 +129,3 @@ func findRecord(cmd *cobra.Command, s *store.Store, arg string) (*store.Record, 
 	}
 	return s.Record(cmd.Context(), found.At(0))
 }
-
-// newFilterTopic is the page that 'seam help filter' shows.
-func newFilterTopic() *cobra.Command {
-	var text strings.Builder
-	text.WriteString(`A filter selects records, after --where and at the console's / key.
-
-Every term must hold. A term is field:value, or free text to look for.
--term negates it, field:a,b is either value, and quotes keep spaces.
-
-Fields:
-`)
-	for _, field := range filter.Fields() {
-		fmt.Fprintf(&text, "  %-10s %s\n", field.Name, field.Help)
-	}
-	text.WriteString(`
-A term that starts with a slash tests the data; 'seam fields' lists the paths:
-  /vendor:"Acme Supply"   /vendor:Acme*   /po:null   /po:*
-  /total>1000   /issued>=2026-08-01   /lines/*/qty>100
-
-Examples:
-  seam list --where '/total>1000 part:1/3'
-  seam list --where 'state:open fault:enum path:/currency'
-  seam export --where 'batch:3 -rule:inner-quotes'`)
-	return &cobra.Command{Use: "filter", Short: "The language of --where", Long: text.String()}
-}

@@ -13,12 +13,14 @@ func newStreamCommand() *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "stream",
 		Short: "Judge a response while it arrives",
-		Long: `Judge a response while it arrives on standard input, as plain text or as a provider's stream.
+		Long: `Judge a response while it arrives on standard input, as plain text or as a
+provider's stream.
 
-Each field is printed as an event as soon as it is complete. Fields are provisional, and a reset
-event withdraws them. The result event is final, and is what 'seam check' gives for the same
-response. The exit status is 1 if a result is a reject or has a doubt.`,
-		Example: `  curl -sN http://localhost:11434/api/chat -d @request.json | seam stream --schema invoice
+Each field is printed as an event as soon as it is complete. Fields are
+provisional, and a reset event withdraws them. The result event is final, and is
+what 'seam check' gives for the same response. The exit status is 1 if a result
+is a reject or has a doubt.`,
+		Example: `  curl -sN localhost:11434/api/chat -d @request.json | seam stream -s invoice
   my-model-client | seam stream --schema invoice --each`,
 		Args: cobra.NoArgs,
 	}
