@@ -94,9 +94,6 @@ var lineBuffers = sync.Pool{New: func() any { return new([]byte) }}
 
 // add writes a result's line, with more members after the result's own.
 func (c *checked) add(item *input.Item, result *engine.Result, more []byte) {
-	if c.lines == nil {
-		c.lines = lineBuffers.Get().(*[]byte)
-	}
 	line := tree.AppendString(append(*c.lines, `{"id":`...), item.ID)
 	if item.Model != "" {
 		line = tree.AppendString(append(line, `,"model":`...), item.Model)
@@ -128,8 +125,11 @@ func check(cmd *cobra.Command, judge *engine.Engine, in *input.Input, withFound,
 		if forClient && item.SourceName != "" {
 			more = tree.AppendString(append(more, `,"source":`...), item.Source)
 		}
-		if forClient && item.Line == c.lastLine {
-			(*c.lines)[len(*c.lines)-1] = '\t'
+		if c.lines == nil {
+			c.lines = lineBuffers.Get().(*[]byte)
+		}
+		if forClient {
+			*c.lines = startClientResult(*c.lines, result, item.Line == c.lastLine)
 		}
 		c.add(item, result, more)
 	}

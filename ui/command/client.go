@@ -49,6 +49,20 @@ func addClientFlag(judging *engineFlags, reading *inputFlags) {
 	}
 }
 
+// startClientResult writes what a client needs at once, so that it need not parse the result's JSON, which follows:
+// the verdict, with ? if there is a doubt, and the data. Each ends with a carriage return, which compact JSON never has.
+// The results for one line of input share a line, with tabs between them.
+func startClientResult(lines []byte, result *engine.Result, sharesLine bool) []byte {
+	if sharesLine {
+		lines[len(lines)-1] = '\t'
+	}
+	lines = append(lines, result.Verdict...)
+	if result.Verdict != engine.Reject && result.NeedsPerson() {
+		lines = append(lines, '?')
+	}
+	return append(append(append(lines, '\r'), result.Data...), '\r')
+}
+
 // clientSetup says what a client's responses are judged by.
 type clientSetup struct {
 	// Name is as for --schema, or starts with schemas.ClassPrefix.

@@ -30,12 +30,13 @@ def numbers(where=""):
 
 
 def test_records_come_back_exact_with_their_ids():
+    columns = {"team": "north", "data": {"done": False, "data": 1}}
     with Store("seam.db", Invoice) as store:
         assert list(store.approved()) == []
-        store.add(reply(total="12345678901234567890.10"), id=7, model="small", columns={"team": "north", "done": False})
+        store.add(reply(total="12345678901234567890.10"), id=7, model="small", columns=columns)
         store.add("no JSON", id="bad")
     [record] = Store("seam.db", Invoice).records("model:small")
-    assert (record.id, record.approved_by, record.columns) == ("7", "engine", {"team": "north", "done": False})
+    assert (record.id, record.approved_by, record.columns) == ("7", "engine", columns)
     assert str(record.value.total) == "12345678901234567890.10"
     assert [row["id"] for row in listed("schema:Invoice state:open")] == ["bad"]
 

@@ -1,6 +1,8 @@
 """Judges replies without a store."""
 
+import functools
 import itertools
+import os
 from collections.abc import Iterable, Iterator
 from typing import Any, Generic, TypeVar, overload
 
@@ -8,7 +10,7 @@ from typing_extensions import Unpack
 
 from . import _process
 from ._line import Reply, Source, encode, members_of
-from ._result import Fault, Result
+from ._result import Result
 from ._schema import JSONSchema, Schema, schema_of
 from ._settings import Options, Packed, Settings
 
@@ -38,7 +40,7 @@ class Parser(Generic[T]):
 
     def judge(self, reply: Reply, *, source: Source = None, finish_reason: str | None = None) -> Result[T]:
         """Returns the result for a reply. One with several choices or tool calls is a reject."""
-        return _process.ask(self._settings.job(), [self._line(reply, source, finish_reason)], self._only_result)[0]
+        return _process.ask(self._settings.job(), [self._line(reply, source, finish_reason)], self._schema.only_result_of)[0]
 
     def judge_choices(self, reply: Reply, *, source: Source = None, finish_reason: str | None = None) -> list[Result[T]]:
         """Returns a result for each choice and each tool call of a reply."""
@@ -59,17 +61,11 @@ class Parser(Generic[T]):
         )
         results: list[Result[T]] = []
         while batch := list(itertools.islice(lines, _BATCH_LINES)):
-            results += _process.ask(self._settings.job(), batch, self._only_result)
+            results += _process.ask(self._settings.job(), batch, self._schema.only_result_of)
         return results
 
     def _line(self, reply: Reply, source: Source, finish_reason: str | None) -> bytes:
         return encode(members_of(reply, source, finish_reason, self._given[0]))
-
-    def _only_result(self, answer: str) -> Result[T]:
-        if "\t" not in answer:
-            return self._schema.result_of(answer)
-        fault = Fault("rival-answers", "", "the reply holds several choices or tool calls; judge_choices takes each")
-        return Result("{}", "reject", None, False, (fault,))
 
     def __getstate__(self) -> tuple[tuple[Any, str | None], Packed]:
         return self._given, self._settings.pack()
@@ -99,4 +95,11 @@ def parse(
     reply: Reply, schema: Any, *, source: Source = None, finish_reason: str | None = None, **options: Unpack[Options]
 ) -> Any:
     """Returns a reply's value as the schema's type, or raises Rejected or Doubted."""
-    return Parser(schema, **options).parse(reply, source=source, finish_reason=finish_reason)
+    parser = Parser(schema, **options) if options or not isinstance(schema, type) else _parser_of(schema, os.getenv("SEAM_DB"))
+    return parser.judge(reply, source=source, finish_reason=finish_reason).unwrap()
+
+
+@functools.lru_cache(maxsize=256)
+def _parser_of(kind: type[T], _store: str | None) -> Parser[T]:
+    """The store is part of the key, since seam.toml may lie beside it."""
+    return Parser(kind)

@@ -122,24 +122,29 @@ class _Checker:
             writer.start()
             self.writer = writer
 
-    def receive(self, answers: list[T], wanted: int, read: Callable[[str], T]) -> None:
+    def receive(self, answers: list[T], wanted: int, read: Callable[[bytes], T]) -> None:
         """Adds answers until there are enough, or the process dies. It reads one while seam judges the next."""
-        unread = bytearray()
+        begun: list[bytes] = []  # the parts of a line that has not ended yet
         while len(answers) < wanted and (chunk := self.stdout.read(_READ_BYTES)):
-            unread += chunk
-            if b"\n" in chunk:
-                whole, _, unread = unread.rpartition(b"\n")
-                answers += map(read, whole.decode().split("\n"))
+            *lines, rest = chunk.split(b"\n")
+            if lines and begun:
+                lines[0] = b"".join([*begun, lines[0]])
+                begun.clear()
+            if rest:
+                begun.append(rest)
+            answers += map(read, lines)
         if self.is_new and len(answers) == wanted:
             self.is_new = False
             for message in _messages(self.stderr):
                 log.warning("%s", message)
 
     def _write(self, data: bytes) -> None:
-        rest = memoryview(data)
-        with contextlib.suppress(OSError, ValueError):  # the reader sees that the process has ended
-            while rest:
-                rest = rest[self.stdin.write(rest) :]
+        try:
+            written = self.stdin.write(data)
+            while written < len(data):
+                written += self.stdin.write(memoryview(data)[written:])
+        except (OSError, ValueError):  # the reader sees that the process has ended
+            pass
 
     def stop(self) -> None:
         self.process.kill()
@@ -165,7 +170,7 @@ class _Pool:
         self.running: set[_Checker] = set()
         self.idle: list[_Checker] = []  # the longest unused first
 
-    def ask(self, job: Job, lines: Sequence[bytes], read: Callable[[str], T]) -> list[T]:
+    def ask(self, job: Job, lines: Sequence[bytes], read: Callable[[bytes], T]) -> list[T]:
         thread = threading.get_ident()
         if thread in self.busy_threads:  # a validator is calling, and must not wait for its own turn to end
             return self._ask_in_turn(job, lines, read)
@@ -177,7 +182,7 @@ class _Pool:
             self.turns.put(None)
             self.busy_threads.discard(thread)
 
-    def _ask_in_turn(self, job: Job, lines: Sequence[bytes], read: Callable[[str], T]) -> list[T]:
+    def _ask_in_turn(self, job: Job, lines: Sequence[bytes], read: Callable[[bytes], T]) -> list[T]:
         answers: list[T] = []
         attempt = 0
         while len(answers) < len(lines):
@@ -227,7 +232,7 @@ class _Pool:
 _pool = _Pool()
 
 
-def ask(job: Job, lines: Sequence[bytes], read: Callable[[str], T]) -> list[T]:
+def ask(job: Job, lines: Sequence[bytes], read: Callable[[bytes], T]) -> list[T]:
     """Returns what `read` makes of `seam check`'s answer to each line."""
     return _pool.ask(job, lines, read)
 

@@ -2,6 +2,7 @@
 
 import functools
 import json
+from collections.abc import Sequence
 from dataclasses import dataclass
 from decimal import Decimal
 from typing import Any, Generic, Literal, TypeVar, cast
@@ -10,7 +11,12 @@ T = TypeVar("T")
 
 Verdict = Literal["accept", "repair", "reject"]
 
-exact_json = json.JSONDecoder(parse_float=Decimal)
+_decimal_json = json.JSONDecoder(parse_float=Decimal)
+
+
+def read_exactly(text: bytes) -> Any:
+    """Reads JSON, with a Decimal for each fraction."""
+    return _decimal_json.decode(text.decode())
 
 
 @dataclass(frozen=True)
@@ -61,13 +67,13 @@ class Suggestion:
 class Result(Generic[T]):
     """The verdict on one reply. Its lists are read from seam's line only when they are asked for."""
 
-    def __init__(self, line: str, verdict: Verdict, value: T | None, is_doubted: bool, faults: tuple[Fault, ...] = ()) -> None:
+    def __init__(self, line: bytes, verdict: Verdict, value: T | None, passed: bool, faults: tuple[Fault, ...] = ()) -> None:
         self._line = line
         self._own_faults = faults
         self.verdict = verdict
         self.value = value
         """The value as the schema's type, even if it has doubts. A reject has None."""
-        self.passed = verdict != "reject" and not is_doubted
+        self.passed = passed
         """Whether the value may be used without a person."""
 
     def unwrap(self) -> T:
@@ -78,7 +84,7 @@ class Result(Generic[T]):
 
     @functools.cached_property
     def _members(self) -> dict[str, Any]:
-        members: dict[str, Any] = exact_json.decode(self._line)
+        members: dict[str, Any] = read_exactly(self._line)
         return members
 
     @property
@@ -149,7 +155,7 @@ def _choices(problem: dict[str, Any]) -> tuple[Any, ...]:
     return tuple(choice["value"] for choice in problem.get("choices", ()) if "value" in choice)
 
 
-def describe(problems: list[Fault] | list[Doubt]) -> str:
+def describe(problems: Sequence[Fault | Doubt]) -> str:
     return "; ".join(f"{problem.path}: {problem.message}" if problem.path else problem.message for problem in problems)
 
 

@@ -10,9 +10,8 @@ from typing import Any, Generic, TypeAlias, TypeVar
 from pydantic import TypeAdapter, ValidationError
 from pydantic.json_schema import GenerateJsonSchema, JsonSchemaValue
 from pydantic_core import core_schema, to_json
-from typing_extensions import TypedDict
 
-from ._result import Fault, Result, Verdict, exact_json
+from ._result import Fault, Result, Verdict, read_exactly
 
 T = TypeVar("T")
 
@@ -63,40 +62,53 @@ def _read_float(text: str) -> float:
 _spelled_json = json.JSONDecoder(parse_float=_read_float)
 
 
-class _Line(TypedDict, Generic[T], total=False):
-    """What is read at once from a line of `seam check` or `seam export`."""
-
-    verdict: Verdict
-    data: T
-    doubts: object
+# What the first part of a result from `seam check --client` says: the verdict, and whether the value passed.
+_OUTCOMES: dict[bytes, tuple[Verdict, bool]] = {
+    b"accept": ("accept", True),
+    b"repair": ("repair", True),
+    b"accept?": ("accept", False),
+    b"repair?": ("repair", False),
+    b"reject": ("reject", False),
+}
 
 
 class Schema(Generic[T]):
     """`name` is its key in seam.toml and in a store, and `setup` the line that tells seam of it."""
 
-    def __init__(self, name: str, text: str | None, read: Callable[[str], _Line[T]] = exact_json.decode) -> None:
+    def __init__(self, name: str, text: str | None, read: Callable[[bytes], T] = read_exactly) -> None:
         self.name = name
         self.is_file = os.path.isabs(name)
         self._source = "null" if text is None else f'{{"text":{text}}}'
-        self._read = read
+        self.read = read
+        """Makes the value of some data, which runs the class's own validators."""
         self.setup = self.setup_line(learn_later=False)
 
     def setup_line(self, learn_later: bool) -> bytes:
         return f'{{"name":{json.dumps(self.name)},"schema":{self._source},"learn_later":{json.dumps(learn_later)}}}\n'.encode()
 
-    def results_of(self, answer: str) -> list[Result[T]]:
+    def results_of(self, answer: bytes) -> list[Result[T]]:
         """Reads `seam check`'s answer, which has a result for each choice and tool call."""
-        return [self.result_of(line) for line in answer.split("\t")]
+        return [self.only_result_of(part) for part in answer.split(b"\t")]
 
-    def result_of(self, line: str) -> Result[T]:
-        """Makes the value of a line's data, which runs the class's own validators."""
+    def only_result_of(self, answer: bytes) -> Result[T]:
+        """Reads an answer that should have one result."""
         try:
-            members = self._read(line)
+            outcome, data, line = answer.split(b"\r")
+        except ValueError:
+            fault = Fault("rival-answers", "", "the reply holds several choices or tool calls; judge_choices takes each")
+            return Result(b"{}", "reject", None, False, (fault,))
+        verdict, passed = _OUTCOMES[outcome]
+        try:
+            return Result(line, verdict, self.read(data) if data else None, passed)
         except ValidationError as error:
-            data = json.loads(line)["data"]
-            faults = tuple(Fault("validator", _pointer(e["loc"][1:], data), e["msg"]) for e in error.errors())
-            return Result(line, "reject", None, False, faults)
-        return Result(line, members["verdict"], members.get("data"), "doubts" in members)
+            return refusal(error, data, line)
+
+
+def refusal(error: ValidationError, data: bytes, line: bytes) -> Result[Any]:
+    """Returns the reject for data that its class's own validators refuse."""
+    value = json.loads(data)
+    faults = tuple(Fault("validator", _pointer(e["loc"], value), e["msg"]) for e in error.errors())
+    return Result(line, "reject", None, False, faults)
 
 
 def _pointer(location: Sequence[int | str], value: Any) -> str:
@@ -123,14 +135,14 @@ def schema_of(schema: type[T] | JSONSchema, name: str | None) -> Schema[Any]:
 
 @functools.lru_cache(maxsize=256)
 def _schema_of_class(kind: type[T], name: str | None) -> Schema[T]:
-    text = to_json(TypeAdapter(kind).json_schema(schema_generator=_Generator), inf_nan_mode="null").decode()
-    adapter = TypeAdapter(_Line[kind])  # type: ignore[valid-type]
+    adapter = TypeAdapter(kind)
+    text = to_json(adapter.json_schema(schema_generator=_Generator), inf_nan_mode="null").decode()
 
-    def read_exactly(line: str) -> _Line[T]:
+    def read_decimals(data: bytes) -> T:
         # Pydantic's own parser rounds each fraction to a float. Without it, a strict class would refuse a date for being text.
-        return adapter.validate_python(_spelled_json.decode(line), strict=False)
+        return adapter.validate_python(_spelled_json.decode(data.decode()), strict=False)
 
-    read = read_exactly if _has_decimal(adapter.core_schema) else adapter.validator.validate_json
+    read = read_decimals if _has_decimal(adapter.core_schema) else adapter.validator.validate_json
     return Schema(name or _CLASS_PREFIX + _class_name(kind), text, read)
 
 

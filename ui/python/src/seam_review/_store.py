@@ -1,24 +1,23 @@
 """Loads replies into a store, and reads the approved records back."""
 
-import contextlib
 import json
 import os
 import shutil
 import tempfile
 import threading
 import time
-import uuid
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
-from typing import Any, Generic, TypeVar, cast, overload
+from typing import Any, Generic, TypeVar, overload
 
+from pydantic import ValidationError
 from typing_extensions import Self, Unpack
 
 from . import _process
 from ._line import Reply, Source, encode, members_of
 from ._process import SeamError, log
-from ._result import Rejected, describe, exact_json
-from ._schema import JSONSchema, Schema, schema_of
+from ._result import Rejected, describe, read_exactly
+from ._schema import JSONSchema, Schema, refusal, schema_of
 from ._settings import Options, Settings, StrPath
 
 T = TypeVar("T")
@@ -50,20 +49,13 @@ class _Batch:
         self._owner = os.getpid()
         self._has_loaded = False
         self.due = 0.0
-        try:
-            self.append(b"")
-            self.load(learn_later=True)  # makes the store, and finds a mistake before any reply is paid for
-        except BaseException:
-            self.remove()
-            raise
+        self._file = open(self.path, "ab", buffering=0)  # noqa: SIM115 - remove closes it
 
     def append(self, line: bytes) -> None:
-        # One write keeps a line whole among those of forked processes.
-        with open(self.path, "ab", buffering=0) as file:
-            written = file.write(line)
-            if written < len(line):
-                file.truncate(file.tell() - written)
-                raise OSError(f"there is no room for a reply in {self.path}")
+        written = self._file.write(line)  # one write keeps a line whole among those of forked processes
+        if written < len(line):
+            self._file.truncate(self._file.tell() - written)
+            raise OSError(f"there is no room for a reply in {self.path}")
 
     def load(self, learn_later: bool) -> None:
         began = time.monotonic()
@@ -77,6 +69,7 @@ class _Batch:
                 log.warning("%s", remark)
 
     def remove(self) -> None:
+        self._file.close()
         if os.getpid() == self._owner:
             shutil.rmtree(os.path.dirname(self.path))
 
@@ -121,7 +114,13 @@ class Store(Generic[T]):
     def __enter__(self) -> Self:
         with self._lock:
             if self._batch is None:
-                self._batch = _Batch(self._load_flags, self._schema)
+                batch = _Batch(self._load_flags, self._schema)
+                try:
+                    batch.load(learn_later=True)  # makes the store, and finds a mistake before any reply is paid for
+                except BaseException:
+                    batch.remove()
+                    raise
+                self._batch = batch
             self._blocks += 1
         return self
 
@@ -162,16 +161,18 @@ class Store(Generic[T]):
         members = members_of(reply, source, finish_reason, self._class)
         results = _process.ask(self._settings.job(), [encode(members)], self._schema.results_of)[0]
         client = members.setdefault("client", {})
-        client["invalid"] = [describe([f for f in result.faults if f.kind == "validator"]) for result in results]
+        client["invalid"] = [describe(result._own_faults) for result in results]
         # seam skips a file whose text it has loaded before, but a reply that is added again is meant.
-        client["nonce"] = uuid.uuid4().hex
+        client["nonce"] = os.urandom(16).hex()
         if "source_file" in client:  # the file may be gone by the time of the load
             members["source"] = results[0].source
         line = encode({"id": id, "model": model, **members, **(columns or {})})
-        with self._lock, contextlib.nullcontext() if self._blocks > 0 else self:
-            assert self._batch
+        with self._lock:
+            self._batch = self._batch or _Batch(self._load_flags, self._schema)
             self._batch.append(line)
-            if time.monotonic() > self._batch.due:
+            if self._blocks == 0:
+                self.flush()
+            elif time.monotonic() > self._batch.due:
                 self._load(learn_later=True)  # or what is learned would depend on the clock
 
     def approved(self, where: str = "") -> Iterator[T]:
@@ -188,15 +189,27 @@ class Store(Generic[T]):
             return
         quoted = self._schema.name.replace("\\", "\\\\").replace('"', '\\"')
         with _process.run(["export", f"--db={self.path}", f'--where=schema:"{quoted}" {where}']) as output:
-            for line in map(bytes.decode, output):
-                members, result = exact_json.decode(line), self._schema.result_of(line)
+            for line in output:
+                members, data = _split_exported(line)
                 number = members["record"]
-                if result.faults:
-                    raise Rejected(
-                        result, f"record {number} is approved, but its class refuses it (seam reopen {number} holds it): "
-                    )
-                yield Record(number, members["id"], cast(T, result.value), members["approved_by"], members.get("columns", {}))
+                try:
+                    value = self._schema.read(data)
+                except ValidationError as error:
+                    context = f"record {number} is approved, but its class refuses it (seam reopen {number} holds it): "
+                    raise Rejected(refusal(error, data, line), context) from None
+                yield Record(number, members["id"], value, members["approved_by"], members.get("columns", {}))
 
     def _is_empty(self) -> bool:
         with _process.run(["list", f"--db={self.path}", "--json", "--limit=1"]) as output:
             return not output.read()
+
+
+def _split_exported(line: bytes) -> tuple[dict[str, Any], bytes]:
+    """Returns the members of a line of `seam export` before its data, which is the last, and the data unread."""
+    key, at = b',"data":', 0
+    while True:
+        at = line.index(key, at + 1)
+        try:
+            return read_exactly(line[:at] + b"}"), line[at + len(key) : line.rindex(b"}")]
+        except ValueError:  # that was a key among the columns
+            continue
