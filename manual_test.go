@@ -9,6 +9,8 @@ import (
 	"slices"
 	"strings"
 	"testing"
+
+	"github.com/seam/seam/engine"
 )
 
 var (
@@ -147,6 +149,15 @@ func TestManual_Links(t *testing.T) {
 	for path := range pages {
 		if !linked[path] {
 			t.Errorf("no page links to %s", path)
+		}
+	}
+}
+
+func TestManual_NamesEveryKindOfFault(t *testing.T) {
+	page := manualPages(t)[filepath.Join("docs", "reference", "verdicts.md")]
+	for _, kind := range engine.FaultKinds() {
+		if !strings.Contains(page, "`"+kind.Name+"`") {
+			t.Errorf("verdicts.md lacks the fault %s", kind.Name)
 		}
 	}
 }
