@@ -11,7 +11,7 @@ import (
 	"github.com/seam/seam/engine/source"
 )
 
-// This file says all that the reader can see of a source. A change here needs a new version in file.go.
+// This file says all that the reader can see of a source. A change here needs a new version in knowledge.go.
 
 // featureList builds the features of one option. Each call of add is a different sort of fact, and
 // so the nth call must always be about the same.

@@ -36,7 +36,7 @@ var classSchedule = linear.Schedule{Passes: 8, Rate: 1.5, Damping: 0.1, Smallest
 func train(examples []linear.Example, about topic) *model {
 	schedule := schedule
 	if about.hasClasses() {
-		examples, schedule = telling(examples), classSchedule
+		examples, schedule = withBestFeatures(examples), classSchedule
 	}
 	m, weights, last := &model{Step: smallestWeight}, linear.Train(examples, schedule), linear.Feature(0)
 	for _, w := range weights {

@@ -6,15 +6,15 @@ import (
 	"github.com/seam/seam/engine/internal/linear"
 )
 
-// telling returns examples of a class with only the few features that tell the classes apart. The hundreds of
+// withBestFeatures returns examples of a class with only the few features that tell the classes apart. The hundreds of
 // other words in a source would drown those, and be learned by heart.
-func telling(examples []linear.Example) []linear.Example {
+func withBestFeatures(examples []linear.Example) []linear.Example {
 	if len(examples) == 0 {
 		return nil
 	}
 	kept := map[linear.Feature]bool{}
 	for class := range examples[0].Options {
-		for _, feature := range tellingOf(examples, class) {
+		for _, feature := range bestFeatures(examples, class) {
 			kept[feature] = true
 		}
 	}
@@ -33,12 +33,10 @@ func telling(examples []linear.Example) []linear.Example {
 	return examples
 }
 
-var leastEvidence = 14.0
-
-// tellingOf picks features that speak for a class one by one, each for how much it explains of what the earlier ones leave open.
+// bestFeatures picks features that speak for a class one by one, each for how much it explains of what the earlier ones leave open.
 // So the word for a credit note in a second language comes before one that merely goes with the first.
-func tellingOf(examples []linear.Example, class int) []linear.Feature {
-	const mostPicked, fewestSeen = 8, 2
+func bestFeatures(examples []linear.Example, class int) []linear.Feature {
+	const mostPicked, fewestSeen, leastEvidence = 8, 2, 14.0
 	var features []linear.Feature
 	having := map[linear.Feature][]int{}
 	unexplained := make([]float64, len(examples))
