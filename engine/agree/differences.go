@@ -279,7 +279,7 @@ func (c *comparison) isFreeText(a, b place) bool {
 		if !p.is(tree.String) || len(p.shape.Enum()) > 0 || p.shape.Format() != "" {
 			return false
 		}
-		all, lower := countWords(p.value.Text)
+		all, lower := spelling.CountWords(p.value.Text)
 		texts, words, small = texts+1, words+all, small+lower
 	}
 	if words < phraseWords*texts || 2*small < words || texts == 2 && withoutDigits(a.value.Text) == withoutDigits(b.value.Text) {
@@ -303,22 +303,3 @@ func (c *comparison) isCopied(side int, p place) bool {
 	return found
 }
 
-// countWords counts the words of text, and those that start with a small letter. In a script without
-// spaces, three characters count as a word.
-func countWords(text string) (all, small int) {
-	const signsInWord = 3
-	for word := range strings.FieldsSeq(text) {
-		signs := 0
-		for _, r := range word {
-			if r > unicode.MaxLatin1 && unicode.In(r, unicode.Han, unicode.Hiragana, unicode.Katakana, unicode.Thai) {
-				signs++
-			}
-		}
-		count := max(1, signs/signsInWord)
-		all += count
-		if strings.IndexFunc(word, isSmallLetter) == 0 {
-			small += count
-		}
-	}
-	return all, small
-}

@@ -209,7 +209,7 @@ func bareText(text string) string {
 	for _, word := range words {
 		word = strings.TrimLeft(strings.TrimRight(word, `.,;:!?)]"'”’`), `#([“‘"'`)
 		isCode := strings.ContainsFunc(word, func(r rune) bool { return unicode.IsDigit(r) || r == '@' }) ||
-			strings.Contains(word, "://") || len(words) == 1 && !strings.ContainsFunc(word, isSmallLetter)
+			strings.Contains(word, "://") || len(words) == 1 && !strings.ContainsFunc(word, spelling.IsSmallLetter)
 		for i, r := range word {
 			isLast := i+utf8.RuneLen(r) == len(word)
 			switch {
@@ -225,5 +225,3 @@ func bareText(text string) string {
 	return string(bare)
 }
 
-// isSmallLetter counts the letters of scripts that have no capitals.
-func isSmallLetter(r rune) bool { return unicode.IsLetter(r) && !unicode.IsUpper(r) }

@@ -5,6 +5,7 @@ import (
 	"strings"
 	"unicode"
 
+	"github.com/seam/seam/engine/internal/spelling"
 	"github.com/seam/seam/engine/schema"
 	"github.com/seam/seam/engine/source"
 	"github.com/seam/seam/engine/tree"
@@ -56,17 +57,6 @@ func (f *fieldSample) isFreeText() bool {
 	}
 }
 
-// countWords takes two characters of a script without spaces for a word.
-func countWords(text string) int {
-	signs := 0
-	for _, r := range text {
-		if r > unicode.MaxLatin1 && unicode.In(r, unicode.Han, unicode.Hiragana, unicode.Katakana, unicode.Thai) {
-			signs++
-		}
-	}
-	return len(strings.Fields(text)) + signs/2
-}
-
 // collectFields finds the fields at which the records have values, in the schema's order.
 func (s *study) collectFields() {
 	root, met := schema.Fields(s.Schema.Root()), map[*schema.Field]*fieldSample{}
@@ -103,7 +93,8 @@ func (f *fieldSample) add(record int, n *tree.Node) {
 	}
 	f.findable++
 	f.forms[source.FormOf(n)]++
-	f.words += countWords(n.Text)
+	words, _ := spelling.CountWords(n.Text)
+	f.words += words
 	if n.Kind == tree.Number {
 		f.numbers++
 	}
