@@ -88,7 +88,7 @@ func (s *Source) whole(text string, span Span) Match {
 	}
 	switch {
 	case start == inside, end == inside, s.cutsAmount(text, span), s.cutsGrade(text, span.End):
-	case swapsMilliForMega(text, s.textOf(span)), s.followsNegation(span.Start):
+	case swapsMilliForMega(text, s.textOf(span)), s.followsNegation(span.Start), s.followsComparison(text, span.Start):
 	case start == joined && s.cutsStart(text, span.Start):
 	case end == joined && s.cutsEnd(text, span.End):
 	default:
@@ -105,6 +105,23 @@ func (s *Source) followsNegation(start int) bool {
 	}
 	word := lex.Before(s.text, start, 1).Text(s.text)
 	return strings.EqualFold(word, "not") || strings.EqualFold(word, "non")
+}
+
+// followsComparison reports whether a measure is only a bound in the source, as in <5 mg.
+// A > that starts a line quotes it, and one after another mark ends a tag or an arrow.
+func (s *Source) followsComparison(text string, start int) bool {
+	if !isMeasure(text) || daysOf(text) != nil {
+		return false
+	}
+	before := strings.TrimSuffix(strings.TrimSuffix(s.text[:start], " "), "=")
+	sign, size := lex.RuneBefore(before, len(before))
+	lead := before[:len(before)-size]
+	if sign == '>' {
+		line := lead[max(len(lead)-longestWord, 0):]
+		line = line[strings.LastIndexByte(line, '\n')+1:]
+		return strings.HasSuffix(lead, " ") && strings.Trim(line, "> ") != ""
+	}
+	return sign == '<' || sign == '≤' || sign == '≥'
 }
 
 // respelled is whole for a stretch that has only the value's letters, and may have other marks.
@@ -171,7 +188,7 @@ func isAffix(t lex.Token) bool {
 }
 
 // cutsStart reports whether what is joined on before a value makes it another, as in
-// j.smith@a.org, non-refundable, 10-20 mg and CN-INV-1.
+// j.smith@a.org, non-refundable, Anne-Marie Roy, 10-20 mg and CN-INV-1.
 func (s *Source) cutsStart(text string, start int) bool {
 	near := s.text[max(start-longestWord, 0):start]
 	mark, size := lex.RuneBefore(near, len(near))
@@ -179,7 +196,7 @@ func (s *Source) cutsStart(text string, start int) bool {
 	switch {
 	case !isGap(mark):
 		return false
-	case isEmail(text), mark == '-' && strings.EqualFold(before.Text(near), "non"):
+	case isEmail(text), mark == '-' && (strings.EqualFold(before.Text(near), "non") || isName(text) && isCapitalized(before.Text(near))):
 		return true
 	case !strings.ContainsRune(codeMarks, mark):
 		return false
@@ -208,6 +225,18 @@ func (s *Source) gluedEdge(text string, span Span, start edge) edge {
 	return inside
 }
 
+// isName is true of two or three words that each start with a capital and go on in small letters.
+func isName(text string) bool {
+	const mostWords = 3
+	words := strings.Fields(text)
+	return 1 < len(words) && len(words) <= mostWords && !slices.ContainsFunc(words, func(word string) bool { return !isCapitalized(word) })
+}
+
+func isCapitalized(word string) bool {
+	first, size := lex.RuneAt(word, 0)
+	return unicode.IsUpper(first) && size < len(word) && !strings.ContainsFunc(word[size:], func(r rune) bool { return !unicode.IsLower(r) })
+}
+
 // isCode is true of one word that has both letters and digits.
 func isCode(text string) bool {
 	return strings.ContainsAny(text, lex.Digits) && strings.ContainsFunc(text, unicode.IsLetter) && !strings.Contains(text, " ")
@@ -227,7 +256,7 @@ func isMeasure(text string) bool {
 }
 
 // cutsEnd reports whether what is joined on after a value makes it another, as in
-// a@b.com.au, 5 mg/kg, PO-4417-2 and PO-4417A.
+// a@b.com.au, 5 mg/kg, Mary Smith-Jones, PO-4417-2 and PO-4417A.
 func (s *Source) cutsEnd(text string, end int) bool {
 	rest := s.text[end:min(end+longestWord, len(s.text))]
 	mark, size := lex.RuneAt(rest, 0)
@@ -236,7 +265,8 @@ func (s *Source) cutsEnd(text string, end int) bool {
 	switch {
 	case isEmail(text):
 		return mark == '-' || mark == '.' && unicode.IsLower(first)
-	case mark == '/' && unicode.IsLetter(first) && isMeasure(text) && strings.Count(text, " ") <= 1:
+	case mark == '/' && unicode.IsLetter(first) && isMeasure(text) && strings.Count(text, " ") <= 1,
+		mark == '-' && isName(text) && isCapitalized(lex.After(rest, size, 0).Text(rest)):
 		return true
 	}
 	return (isCode(text) || isJoiner && hasParts(text, mark)) && isAffix(lex.After(strings.TrimLeft(rest, codeMarks), 0, 0))
