@@ -9,9 +9,7 @@ record as seam show gives it, and the streams. The default schema is short, for 
 """
 import argparse
 import json
-import signal
 import subprocess
-import time
 import urllib.request
 from pathlib import Path
 
@@ -20,16 +18,11 @@ for name in "seam", "base_url", "model", "documents", "out":
     parser.add_argument(name)
 parser.add_argument("--schema", default=str(Path(__file__).with_name("heading.json")))
 parser.add_argument("--max-tokens", default="100")
-parser.add_argument("--minutes", type=float, default=24, help="for all the calls together")
+parser.add_argument("--retries", default="60", help="the most records to retry in each mode")
+parser.add_argument("--streams", default="30", help="the most documents to stream in each mode")
 args = parser.parse_args()
 out = Path(args.out)
 MODES = {"free": [], "constrained": ["--constrain"]}
-# The share of a mode's time that each command gets.
-ASK, RETRY, STREAM = 0.55, 0.33, 0.12
-
-
-def seconds(share):
-    return args.minutes * 60 * share / len(MODES)
 
 
 def command(mode, *words):
@@ -45,13 +38,8 @@ def model_flags(mode):
     return ["--model", args.model, "--max-tokens", args.max_tokens, *MODES[mode]]
 
 
-def call_for(share, mode, *words):
-    """Ends the command as a user would, with Ctrl-C."""
-    with subprocess.Popen(command(mode, *words, "--base-url", args.base_url, "--concurrency", 1, *model_flags(mode))) as process:
-        try:
-            process.wait(seconds(share))
-        except subprocess.TimeoutExpired:
-            process.send_signal(signal.SIGINT)
+def call(mode, *words):
+    subprocess.run(command(mode, *words, "--base-url", args.base_url, "--concurrency", 1, *model_flags(mode)), check=False)
 
 
 def parses(text):
@@ -83,14 +71,12 @@ def report(mode):
 
 
 def stream(mode):
-    """Streams answers for documents that ask did not reach. Each result must be what check gives for the saved stream."""
+    """Streams answers for the first documents. Each result must be what check gives for the saved stream."""
     requests = out / f"{mode}-requests.jsonl"
     requests.unlink(missing_ok=True)
-    lines(mode, "ask", "--schema", args.schema, "--sources", args.documents, "--batch-file", requests, *model_flags(mode))
-    end, streams, same = time.monotonic() + seconds(STREAM), 0, 0
-    for line in requests.read_text().splitlines() if requests.exists() else []:
-        if time.monotonic() > end:
-            break
+    lines("empty", "ask", "--schema", args.schema, "--sources", args.documents, "--batch-file", requests, "--max-calls", args.streams, *model_flags(mode))
+    streams, same = 0, 0
+    for line in requests.read_text().splitlines():
         body = json.dumps(json.loads(line)["body"] | {"stream": True}).encode()
         request = urllib.request.Request(args.base_url + "/chat/completions", body, {"Content-Type": "application/json"})
         saved = out / f"{mode}-{streams}.sse"
@@ -109,8 +95,9 @@ def stream(mode):
 
 out.mkdir(parents=True, exist_ok=True)
 for mode in MODES:
-    call_for(ASK, mode, "ask", "--schema", args.schema, "--sources", args.documents)
+    call(mode, "ask", "--schema", args.schema, "--sources", args.documents)
 for mode in MODES:
-    call_for(RETRY, mode, "retry", "--max-attempts", 1)
-    report(mode)
     stream(mode)
+for mode in MODES:
+    call(mode, "retry", "--max-attempts", 1, "--max-calls", args.retries)
+    report(mode)
