@@ -22,8 +22,8 @@ type selection struct {
 	rivals []int
 	// objections are the problems that lie outside the value. laterObjections are listed after its own.
 	objections, laterObjections []edit.Problem
-	// remark is a sentence that probably disowns the value. A person who reads an objection needs none.
-	remark string
+	// inText is set where the text around the value is still to be read for a remark. A person who reads an objection needs none.
+	inText *find.Answer
 }
 
 // choose picks the answer among the candidates, and returns nil if there are none.
@@ -51,7 +51,7 @@ func (j *judge) choose() *selection {
 	}
 	isBare := c.End-c.Start == len(j.text) && len(chosen.parsed.Edits) == 0
 	if !isBare && chosen.isWhole() && (!found || j.trusted[objection.Guess]) {
-		chosen.remark = j.scanner.Remark(j.inText(chosen, c))
+		chosen.inText = &j.answers.Keep(j.inText(chosen, c))[0]
 	}
 	return chosen
 }

@@ -72,7 +72,6 @@ func (j *judge) conclude(response Response) (Result, *tree.Node) {
 	if result.Verdict != Reject {
 		j.doubt(&result, value, &response)
 	} else {
-		result.Doubts = nil
 		rankBySource(&result, response.Source)
 	}
 	return j.withFallback(result), value

@@ -60,7 +60,9 @@ func (j *judge) judge(response Response, last lastStep) (Result, *tree.Node) {
 	}
 	if chosen := j.choose(); chosen != nil {
 		result, value := last(j, chosen, response)
-		result.Doubts = j.remarkDoubts(chosen.remark)
+		if result.Verdict != Reject && chosen.inText != nil {
+			result.Doubts = j.remarkDoubts(j.scanner.Remark(*chosen.inText))
+		}
 		return result, value
 	}
 	if doubtful, isDoubtful := doubtfulEnd(response); isDoubtful {
@@ -293,6 +295,7 @@ const largestReused = 1 << 16
 type memory struct {
 	readings   arena.Of[reading]
 	selections arena.Of[selection]
+	answers arena.Of[find.Answer]
 	nodes      arena.Of[tree.Node]
 	edits      []edit.Edit
 	// A Result points into these two, and into nothing else that is reused.
@@ -320,6 +323,7 @@ func (j *judge) reset() {
 	j.stop, j.candidates, j.scanner.Marks = StopUnknown, j.candidates[:0], j.scanner.Marks[:0]
 	j.readings.Reset()
 	j.selections.Reset()
+	j.answers.Reset()
 	j.nodes.Reset()
 	j.values, j.listed = j.values[:0], j.listed[:0]
 }
