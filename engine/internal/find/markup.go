@@ -157,7 +157,7 @@ func (s *Scanner) reasoningCloserEnd(i int) int {
 // reasoningCloserIn returns the offset of a tag between start and end that closes reasoning
 // and ends its line or has an object after it, or -1. A broken draft can run on past such a tag.
 func (s *Scanner) reasoningCloserIn(start, end int) int {
-	for i := nextSign(s.Text[:end], start); i < end; i = nextSign(s.Text[:end], i+1) {
+	for i := signStarts.Next(s.Text[:end], start); i < end; i = signStarts.Next(s.Text[:end], i+1) {
 		if !s.mayStartTag(i) {
 			continue
 		}

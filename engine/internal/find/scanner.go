@@ -74,8 +74,8 @@ func (s *Scanner) Pos() int { return s.pos }
 // Seek moves the scanner to an offset.
 func (s *Scanner) Seek(pos int) { s.pos, s.opening = pos, false }
 
-// mayStartSomething is 1 for the bytes that can start a value, a fence, a tag or a token.
-var mayStartSomething = [256]byte{'{': 1, '[': 1, '<': 1, '`': 1, '~': 1, syntax.LeadOfFullWidth: 1, syntax.LeadOfSymbols: 1}
+// signStarts are the bytes that can start a value, a fence, a tag or a token.
+var signStarts = runs.SetOf("{[<`~" + string([]byte{syntax.LeadOfFullWidth, syntax.LeadOfSymbols}))
 
 // Next moves to the next sign.
 func (s *Scanner) Next() Sign {
@@ -111,24 +111,11 @@ func (s *Scanner) Next() Sign {
 
 func (s *Scanner) skipProse() {
 	for s.Has(s.pos) {
-		s.pos = nextSign(s.Text, s.pos)
+		s.pos = signStarts.Next(s.Text, s.pos)
 		if s.pos < len(s.Text) {
 			return
 		}
 	}
-}
-
-// nextSign returns the offset of the first byte at or after i that may start something, or len(text).
-func nextSign(text string, i int) int {
-	for may := &mayStartSomething; i+8 <= len(text); i += 8 {
-		if b := text[i : i+8]; may[b[0]]|may[b[1]]|may[b[2]]|may[b[3]]|may[b[4]]|may[b[5]]|may[b[6]]|may[b[7]] != 0 {
-			break
-		}
-	}
-	for i < len(text) && mayStartSomething[text[i]] == 0 {
-		i++
-	}
-	return i
 }
 
 func (s *Scanner) skipInvisible() {

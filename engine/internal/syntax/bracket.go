@@ -3,6 +3,7 @@ package syntax
 import (
 	"strings"
 
+	"github.com/seam/seam/engine/internal/runs"
 	"github.com/seam/seam/engine/internal/spelling"
 	"github.com/seam/seam/engine/rule"
 	"github.com/seam/seam/engine/tree"
@@ -210,28 +211,58 @@ func (p *Parser) closedLater(i int) bool {
 	return closer >= 0 && p.Text[closer] == p.top().closer
 }
 
+// closerSearch is a search for an unopened closer, which went from start to end.
+type closerSearch struct{ start, end, found int }
+
 // UnopenedCloser returns the offset of the first closing bracket after i that nothing after i
 // opens, or -1 if there is none before a fence that follows i or starts a line.
-func (p *Parser) UnopenedCloser(i int) int {
+func (in *Input) UnopenedCloser(i int) int {
 	start := i
-	defer func() { p.Spend(i - start) }()
-	for depth := 0; p.Has(i) && !p.Exhausted(); i++ {
-		switch p.Text[i] {
-		case '`':
-			before := strings.TrimRight(p.Text[start:i], " ")
-			if p.Starts(i, "```") && (before == "" || before[len(before)-1] == '\n') {
-				return -1
-			}
+	for in.At(i) == ' ' {
+		i++
+	}
+	in.Spend(i - start)
+	if in.Starts(i, "```") {
+		return -1
+	}
+	// Each of many values in a text asks about all that follows it. Past whole ones, the answer stays the same.
+	if last := &in.lastSearch; last.start <= i && i < last.end && in.isBalanced(last.start, i) {
+		last.start = i
+	} else {
+		*last = in.searchForCloser(i)
+	}
+	return in.lastSearch.found
+}
+
+func (in *Input) isBalanced(start, end int) bool {
+	text := in.Text[start:end]
+	in.Spend(len(text))
+	return strings.Count(text, "{")+strings.Count(text, "[") == strings.Count(text, "}")+strings.Count(text, "]")
+}
+
+var bracketsAndFences = runs.SetOf("{}[]`")
+
+func (in *Input) searchForCloser(start int) closerSearch {
+	search := closerSearch{start: start, found: -1}
+	i := start
+	for depth := 0; in.Has(i) && !in.Exhausted(); i = bracketsAndFences.Next(in.Text, i+1) {
+		switch in.Text[i] {
 		case '{', '[':
 			depth++
 		case '}', ']':
 			depth--
-			if depth < 0 {
-				return i
-			}
+		}
+		if depth < 0 {
+			search.found = i
+			break
+		}
+		if in.Starts(i, "```") && strings.HasSuffix(strings.TrimRight(in.Text[start:i], " "), "\n") {
+			break
 		}
 	}
-	return -1
+	in.Spend(i - start)
+	search.end = i
+	return search
 }
 
 // extraClosers deletes the closing brackets that directly follow the outermost container.

@@ -27,7 +27,8 @@ type Input struct {
 	// More lengthens Text, and reports false once there is no more. It is nil for a whole text.
 	More func() bool
 	// work counts the bytes read, so that no text can make the search for readings quadratic.
-	work int
+	work       int
+	lastSearch closerSearch
 }
 
 const (
@@ -45,7 +46,7 @@ func (in *Input) Spend(bytes int) bool {
 func (in *Input) Exhausted() bool { return in.work > workToStart+workPerByte*len(in.Text) }
 
 // Replace goes on with another text, which has its own allowance of work.
-func (in *Input) Replace(text string) { in.Text, in.work = text, 0 }
+func (in *Input) Replace(text string) { *in = Input{Text: text, More: in.More} }
 
 // Has reports whether there is a byte at i.
 func (in *Input) Has(i int) bool { return i < len(in.Text) || in.wait(i) }
