@@ -1,10 +1,14 @@
 // Package phrase finds the words with which a model says that a value is not its answer, or not
 // all of it. They are data: phrases.txt lists them by language. A phrase may turn a pass into a
-// reject, and never the reverse. The package imports nothing of seam.
+// reject, and never the reverse. Of seam, it imports only runs.
 package phrase
 
 import (
+	"encoding/binary"
 	"iter"
+	"slices"
+
+	"github.com/seam/seam/engine/internal/runs"
 )
 
 // Meaning is what a phrase says. Meanings combine as a set.
@@ -65,6 +69,7 @@ func Has(text string, wanted Meaning) bool {
 
 // Meanings returns those of the wanted meanings that the phrases in a sentence have.
 func (w Words) Meanings(wanted Meaning) Meaning {
+	w = slices.Grow(w, runs.WordSize) // for wordAt
 	found := latinIndex().meanings(w, wanted)
 	if hasOtherScript(w) {
 		found |= otherIndex().meanings(w, wanted)
@@ -72,21 +77,36 @@ func (w Words) Meanings(wanted Meaning) Meaning {
 	return found
 }
 
-// wordEnd returns the offset of the word after the first.
-func wordEnd(words []byte) int {
-	i := 0
-	for words[i] != ' ' {
-		i++
+// wordAt returns the key of the word at an offset, and the offset of the next. It reads several bytes at
+// once, and so may look past the last word into spare capacity.
+func wordAt(words []byte, at int) (key uint32, next int) {
+	start := binary.LittleEndian.Uint64(words[at : at+runs.WordSize])
+	size := runs.First(runs.Marks(start, ' '))
+	for next = at + size; words[next] != ' '; {
+		next++
 	}
-	return i + 1
+	return uint32(start) & uint32(uint64(1)<<(8*min(size, keySize))-1), next + 1
 }
 
-func (x *index) meanings(words []byte, wanted Meaning) (found Meaning) {
-	wanted |= harmless
+func wordEnd(words []byte, at int) int {
+	_, next := wordAt(words, at)
+	return next
+}
+
+// meanings looks for harmless words only where there is something for them to hide, which is seldom.
+func (x *index) meanings(words []byte, wanted Meaning) Meaning {
+	found := x.search(words, wanted&^harmless)
+	if found == 0 {
+		return 0
+	}
+	return x.search(words, found|harmless)
+}
+
+func (x *index) search(words []byte, wanted Meaning) (found Meaning) {
 	hiddenUntil := 0
-	first, next := keyOf(words), wordEnd(words)
+	first, next := wordAt(words, 0)
 	for at := 0; next < len(words); {
-		second := keyOf(words[next:])
+		second, afterNext := wordAt(words, next)
 		pair, single := hashOf(first, second), hashOf(first, 0)
 		if (x.bucketOf(pair).meanings|x.bucketOf(single).meanings)&wanted != 0 && at >= hiddenUntil {
 			if here, end := x.match(words[at:], wanted, pair, single); here&harmless != 0 {
@@ -95,7 +115,7 @@ func (x *index) meanings(words []byte, wanted Meaning) (found Meaning) {
 				found |= here
 			}
 		}
-		at, next, first = next, next+wordEnd(words[next:]), second
+		at, next, first = next, afterNext, second
 	}
 	return found
 }
@@ -128,7 +148,7 @@ func matchSpelling(spelling string, slots []slot, words []byte, at int) int {
 		return -1
 	}
 	// A stem has no space at its end, and takes the rest of its word.
-	return matchSlots(slots, words, end-1+wordEnd(words[end-1:]))
+	return matchSlots(slots, words, wordEnd(words, end-1))
 }
 
 // longestGap is the most bytes that ~ stands for: about five words, or ten Chinese characters.
@@ -139,7 +159,7 @@ func matchSlots(slots []slot, words []byte, at int) int {
 	if len(slots) == 0 {
 		return at
 	}
-	for start := at; start < len(words) && start-at <= longestGap; start += wordEnd(words[start:]) {
+	for start := at; start < len(words) && start-at <= longestGap; start = wordEnd(words, start) {
 		for _, spelling := range slots[0].spellings {
 			if words[start] != spelling[0] {
 				continue

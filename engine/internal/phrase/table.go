@@ -110,7 +110,7 @@ type index struct {
 	entries []entry
 }
 
-const bucketBits = 13
+const bucketBits = 14
 
 type bucket struct {
 	meanings Meaning
@@ -128,10 +128,10 @@ type entry struct {
 // keySize is the most bytes of a word that make its key, and so the least that a stem may have.
 const keySize = 4
 
-// keyOf returns the key of the first word.
-func keyOf[Words string | []byte](words Words) (key uint32) {
-	for i := 0; i < keySize && words[i] != ' '; i++ {
-		key = key<<8 | uint32(words[i])
+// keyOf returns the key of a spelling's first word, as wordAt does of a text's.
+func keyOf(spelling string) (key uint32) {
+	for i := 0; i < keySize && spelling[i] != ' '; i++ {
+		key |= uint32(spelling[i]) << (8 * i)
 	}
 	return key
 }

@@ -5,6 +5,8 @@ import (
 	"strings"
 	"unicode"
 	"unicode/utf8"
+
+	"github.com/seam/seam/engine/internal/runs"
 )
 
 // Words is the form in which phrases and texts are compared: in lower case, each followed by one space. A number is
@@ -18,23 +20,37 @@ func FirstSentence(room []byte, text string) (Words, int) {
 	return append(words, "$ "...), size
 }
 
-// lower holds the lower case of each ASCII letter, and 0 for any other byte.
-var lower = func() (table [256]byte) {
+// lower holds the lower case of each ASCII letter and of the space, and 0 for any other byte.
+var lower = func() [256]byte {
+	table := [256]byte{' ': ' '}
 	for c := byte('a'); c <= 'z'; c++ {
 		table[c], table[c-'a'+'A'] = c, c
 	}
 	return table
 }()
 
+// appendPlain appends the ASCII letters and spaces from offset i on, and returns where they end.
+func appendPlain(words []byte, text string, i int) ([]byte, int) {
+	last := byte(' ')
+	if len(words) > 0 {
+		last = words[len(words)-1]
+	}
+	for ; i < len(text) && lower[text[i]] != 0; i++ {
+		c := lower[text[i]]
+		// One test for two spaces in a row, since a processor cannot foresee where a word ends.
+		if c|last != ' ' {
+			words = append(words, c)
+		}
+		last = c
+	}
+	return words, i
+}
+
 func appendWords(words []byte, text string) ([]byte, int) {
 	for i := 0; i < len(text); {
 		c := text[i]
-		if letter := lower[c]; letter != 0 {
-			words, i = append(words, letter), i+1
-			continue
-		}
-		if c == ' ' {
-			words, i = endWord(words), i+1
+		if lower[c] != 0 {
+			words, i = appendPlain(words, text, i)
 			continue
 		}
 		r, size := rune(c), 1
@@ -118,7 +134,7 @@ func KeyWords(key string) string {
 
 // hasOtherScript reports whether words have a letter that is not Latin.
 func hasOtherScript(words []byte) bool {
-	if utf8.RuneCount(words) == len(words) {
+	if runs.IsASCII(words) {
 		return false
 	}
 	const firstGreek = '\u0370' // all letters and accents before it go with Latin

@@ -3,7 +3,10 @@
 // It imports nothing of seam.
 package runs
 
-import "math/bits"
+import (
+	"encoding/binary"
+	"math/bits"
+)
 
 // WordSize is the number of bytes that are tested at once.
 const WordSize = 8
@@ -23,6 +26,21 @@ func Word(text string, i int) uint64 {
 // after an exclusive or with the byte that is sought.
 func Special(word uint64) uint64 {
 	return ((word - ones*' ') | ((word ^ ones*'"') - ones) | ((word ^ ones*'\\') - ones)) &^ word & highs
+}
+
+// Marks marks the first c in a word, and is 0 if there is none. c is ASCII.
+func Marks(word uint64, c byte) uint64 { return ((word ^ ones*uint64(c)) - ones) &^ word & highs }
+
+// IsASCII reports whether no byte of text is wide.
+func IsASCII(text []byte) bool {
+	var all uint64
+	for ; len(text) >= WordSize; text = text[WordSize:] {
+		all |= binary.LittleEndian.Uint64(text)
+	}
+	for _, c := range text {
+		all |= uint64(c)
+	}
+	return Wide(all) == 0
 }
 
 // Wide marks the bytes of a word that are not ASCII.
