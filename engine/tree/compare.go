@@ -20,17 +20,22 @@ type Pair struct {
 }
 
 // Compare returns the smallest differences between two values, in the order of the first.
-func Compare(before, after *Node) []Pair { return Pair{Before: before, After: after}.differences(nil) }
+func Compare(before, after *Node) []Pair {
+	if before != nil && after != nil && Equal(before, after) {
+		return nil
+	}
+	return Pair{Before: before, After: after}.appendDifferences(nil)
+}
 
-func (p Pair) differences(found []Pair) []Pair {
-	switch {
-	case p.Before != nil && p.After != nil && Equal(p.Before, p.After):
-		return found
-	case !p.IsNested():
+// appendDifferences is for a pair that is not equal.
+func (p Pair) appendDifferences(found []Pair) []Pair {
+	if !p.IsNested() {
 		return append(found, p)
 	}
-	for _, child := range p.Children() {
-		found = child.differences(found)
+	for _, place := range p.places() {
+		if place.before < 0 || place.after < 0 || !Equal(&p.Before.Children[place.before], &p.After.Children[place.after]) {
+			found = p.child(place).appendDifferences(found)
+		}
 	}
 	return found
 }
@@ -42,87 +47,97 @@ func (p Pair) IsNested() bool {
 
 // Children pairs the members or items of a pair that IsNested, equal ones too. Added members come last.
 func (p Pair) Children() []Pair {
-	if p.Before.Kind == Object {
-		return p.members()
+	places := p.places()
+	children := make([]Pair, len(places))
+	for i, place := range places {
+		children[i] = p.child(place)
 	}
-	return p.items()
+	return children
 }
 
-// child pairs the children at two indexes, of which one may be -1. at is where that stands in p.Before.
-func (p Pair) child(before, after, at int) Pair {
-	child := Pair{Parent: p.Before, Index: at}
-	if after >= 0 {
-		child.After = &p.After.Children[after]
+// place has the indexes of two children that are paired, of which one may be -1, and where that stands in Pair.Before.
+type place struct{ before, after, at int }
+
+func (p Pair) places() []place {
+	if p.Before.Kind == Object {
+		return pairMembers(p.Before.Children, p.After.Children)
 	}
-	if before >= 0 {
-		child.Before, child.Path = &p.Before.Children[before], Join(p.Path, p.Before.Step(before))
+	return pairItems(p.Before.Children, p.After.Children)
+}
+
+func (p Pair) child(of place) Pair {
+	child := Pair{Parent: p.Before, Index: of.at}
+	if of.after >= 0 {
+		child.After = &p.After.Children[of.after]
+	}
+	if of.before >= 0 {
+		child.Before, child.Path = &p.Before.Children[of.before], Join(p.Path, p.Before.Step(of.before))
 	} else {
-		child.Path = Join(p.Path, p.After.Step(after))
+		child.Path = Join(p.Path, p.After.Step(of.after))
 	}
 	return child
 }
 
-func (p Pair) members() []Pair {
-	unpaired := make(map[string]int, len(p.After.Children))
-	for i := range p.After.Children {
-		unpaired[p.After.Children[i].Key] = i
+func pairMembers(before, after []Node) []place {
+	unpaired := make(map[string]int, len(after))
+	for i := range after {
+		unpaired[after[i].Key] = i
 	}
-	pairs := make([]Pair, 0, len(p.Before.Children))
-	for i := range p.Before.Children {
-		key := p.Before.Children[i].Key
-		after, kept := unpaired[key]
+	pairs := make([]place, 0, len(before))
+	for i := range before {
+		key := before[i].Key
+		partner, kept := unpaired[key]
 		if !kept {
-			after = -1
+			partner = -1
 		}
 		delete(unpaired, key)
-		pairs = append(pairs, p.child(i, after, i))
+		pairs = append(pairs, place{i, partner, i})
 	}
-	for i := range p.After.Children {
-		if _, added := unpaired[p.After.Children[i].Key]; added {
-			pairs = append(pairs, p.child(-1, i, len(p.Before.Children)))
+	for i := range after {
+		if _, added := unpaired[after[i].Key]; added {
+			pairs = append(pairs, place{-1, i, len(before)})
 		}
 	}
 	return pairs
 }
 
-// items does not let an item that was added or deleted show as a change to all that follow it.
-func (p Pair) items() []Pair {
-	if pairs, ok := p.itemsAddedOrDeleted(); ok {
+// pairItems does not let an item that was added or deleted show as a change to all that follow it.
+func pairItems(before, after []Node) []place {
+	if pairs, ok := pairAddedOrDeleted(before, after); ok {
 		return pairs
 	}
-	before, after := p.Before.Children, p.After.Children
 	olds, news := len(before), len(after)
 	for olds != news && olds > 0 && news > 0 && Equal(&before[olds-1], &after[news-1]) {
 		olds, news = olds-1, news-1
 	}
-	pairs := make([]Pair, 0, max(len(before), len(after)))
+	pairs := make([]place, 0, max(len(before), len(after)))
 	for i := range max(olds, news) {
 		switch {
 		case i >= olds:
-			pairs = append(pairs, p.child(-1, i, olds))
+			pairs = append(pairs, place{-1, i, olds})
 		case i >= news:
-			pairs = append(pairs, p.child(i, -1, i))
+			pairs = append(pairs, place{i, -1, i})
 		default:
-			pairs = append(pairs, p.child(i, i, i))
+			pairs = append(pairs, place{i, i, i})
 		}
 	}
 	for ; olds < len(before); olds, news = olds+1, news+1 {
-		pairs = append(pairs, p.child(olds, news, olds))
+		pairs = append(pairs, place{olds, news, olds})
 	}
 	return pairs
 }
 
-// itemsAddedOrDeleted pairs two lists of which one is the other with more items, wherever they stand.
-func (p Pair) itemsAddedOrDeleted() (pairs []Pair, ok bool) {
-	before, after := p.Before.Children, p.After.Children
+// pairAddedOrDeleted pairs two lists of which one is the other with more items, wherever they stand.
+func pairAddedOrDeleted(before, after []Node) (pairs []place, ok bool) {
+	pairs = make([]place, 0, max(len(before), len(after)))
 	for i, j := 0, 0; i < len(before) || j < len(after); {
 		switch surplus := (len(before) - i) - (len(after) - j); {
 		case i < len(before) && j < len(after) && Equal(&before[i], &after[j]):
-			pairs, i, j = append(pairs, p.child(i, j, i)), i+1, j+1
+			pairs, i, j = append(pairs, place{i, j, i}), i+1, j+1
 		case surplus > 0:
-			pairs, i = append(pairs, p.child(i, -1, i)), i+1
+			pairs, i = append(pairs, place{i, -1, i}), i+1
 		case surplus < 0:
-			pairs, j = append(pairs, p.child(-1, j, i)), j+1
+			pairs, j = append(pairs, place{-1, j, i}), j+1
 		default:
 			return nil, false
 		}
