@@ -42,11 +42,6 @@ func (e *Engine) Find(data json.RawMessage, text string) []source.Found {
 	return source.FindAll(&value, e.Schema().Root(), text, preferred)
 }
 
-// HasOptions reports whether there are several suggestions, or several choices for one fault.
-func (r *Result) HasOptions() bool {
-	return len(r.Suggestions) > 1 || slices.ContainsFunc(r.Faults, func(f Fault) bool { return len(f.Choices) > 1 })
-}
-
 // Doubt returns a result that was reached without a source, as that of Validate or Revise is, with
 // its doubts, or with its options in the order of a response's source. It changes no verdict.
 // A remark in the response's text casts doubt on any value that was made from it.
@@ -95,7 +90,8 @@ func (e *Engine) doubt(result *Result, value *tree.Node, of *Response) {
 
 // rankBySource puts first the suggestions and choices whose values are in the source.
 func rankBySource(result *Result, text string) {
-	if text == "" || !result.HasOptions() {
+	hasOptions := len(result.Suggestions) > 1 || slices.ContainsFunc(result.Faults, func(f Fault) bool { return len(f.Choices) > 1 })
+	if text == "" || !hasOptions {
 		return
 	}
 	result.Faults = slices.Clone(result.Faults) // Revise shares them with its caller

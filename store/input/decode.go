@@ -15,9 +15,7 @@ import (
 
 // itemDecoder turns pieces into items. Each worker has its own, and reuses its buffers.
 type itemDecoder struct {
-	// skipsSources saves a copy of each source that is a plain string.
-	skipsSources bool
-	options      *Options
+	options *Options
 	// notes is for the caller to take and clear.
 	notes notes
 

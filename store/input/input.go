@@ -76,8 +76,6 @@ type Options struct {
 	Tie func(item *Item, record int) error
 	// Source is that of each response that has no other.
 	Source string
-	// SkipSources may leave Item.Source empty where it makes no difference to the result.
-	SkipSources bool
 	// Follow waits at the end of a file for more, until the context ends.
 	Follow bool
 	// Stdin is what the path "-" reads. The default is os.Stdin.

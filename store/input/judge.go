@@ -153,42 +153,25 @@ func (p *pipeline[T]) work(ctx context.Context, do func(*job[T])) {
 // newWorker returns a function that decodes and judges one job after another, in the same memory.
 func (p *pipeline[T]) newWorker(ctx context.Context, judging *engine.Engine, add func(*T, *Item, *engine.Result)) func(*job[T]) {
 	judge, decoder := judging.NewWorker(), newItemDecoder(&p.in.options, judging.Schema().Root())
-	decoder.skipsSources = p.in.options.SkipSources && judging.Expectations().IsZero() && !judging.HasReader() && p.folder == nil
 	documents := papers{folder: p.folder, input: filepath.Base(p.in.Name), notes: &decoder.notes}
-	second := newItemDecoder(&p.in.options, judging.Schema().Root())
 	var result engine.Result
-	var sourced []Item // the current piece's items with their sources, once one has needed its own
-	judgeItem := func(item *Item, from *piece, index int) {
-		documents.supply(ctx, item)
-		if item.Source == "" && p.in.options.Source != "" {
-			item.Source, item.Response.NoSource = p.in.options.Source, ""
-		}
-		response := item.Response
-		if !decoder.skipsSources {
-			response.Source = item.Source
-		}
-		// With nothing expected, a source only puts a reject's options in order, which few have.
-		result = judge.Judge(response)
-		if decoder.skipsSources && result.HasOptions() && response.NoSource == "" {
-			if sourced == nil {
-				sourced = second.decode(from)
-			}
-			response.Source = cmp.Or(sourced[index].Source, p.in.options.Source)
-			result = judging.Doubt(result, response)
-		}
-	}
 	return func(next *job[T]) {
 		for i := range next.batch.pieces {
 			piece := &next.batch.pieces[i]
 			items := decoder.decode(piece)
-			sourced = nil
 			for j := range items {
 				item := &items[j]
 				p.redeem(item, &decoder.notes)
 				if item.Response.Stop == engine.StopUnreadable {
 					next.Unreadable = append(next.Unreadable, Problem{p.in.nameOf(item.File), item.Line, item.Response.Detail})
 				}
-				judgeItem(item, piece, j)
+				documents.supply(ctx, item)
+				if item.Source == "" && p.in.options.Source != "" {
+					item.Source, item.Response.NoSource = p.in.options.Source, ""
+				}
+				response := item.Response
+				response.Source = item.Source
+				result = judge.Judge(response)
 				decoder.notes.passed = decoder.notes.passed || result.Verdict != engine.Reject
 				add(&next.Out, item, &result)
 			}

@@ -238,7 +238,7 @@ func (d *itemDecoder) describe(o *object, best *picked) Item {
 		if request.Prompt != "" && source.name != "source" && source.name != "document" {
 			item.Turns = request.Turns
 		}
-	} else if !d.skipsSources || source != nil && mayBeName(source.value) {
+	} else {
 		item.Source = source.String()
 		if source != nil && strings.EqualFold(source.name, "prompt") {
 			item.Turns = []reply.Turn{{Role: reply.User, Size: len(item.Source)}}

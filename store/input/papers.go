@@ -1,7 +1,6 @@
 package input
 
 import (
-	"bytes"
 	"cmp"
 	"context"
 	"errors"
@@ -17,11 +16,6 @@ import (
 
 // longestName is the most bytes in which a source is tried as the name of a file.
 const longestName = 1024
-
-// mayBeName reports whether a JSON string is short, and ends as the name of a file does.
-func mayBeName(quoted []byte) bool {
-	return len(quoted) <= longestName && bytes.IndexByte(quoted[max(0, len(quoted)-len(`.markdown"`)):], '.') >= 0
-}
 
 // SourceFolder returns the absolute path of Options.Sources, or "".
 func (in *Input) SourceFolder() string {

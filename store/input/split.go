@@ -71,7 +71,7 @@ type run struct {
 	spent *block
 }
 
-var pieceLists = sync.Pool{New: func() any { return new([]piece) }}
+var pieceLists = sync.Pool{New: func() any { return new(make([]piece, 0, chunkPieces)) }}
 
 // recycle lets later runs use the memory of this one. It and all before it must be done with.
 func (r *run) recycle() {

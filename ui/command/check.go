@@ -62,7 +62,7 @@ The exit status is 1 if any response is a reject or has a doubt, or with
 		if err != nil {
 			return err
 		}
-		options.Source, options.SkipSources = judging.source, !*found
+		options.Source = judging.source
 		forClient := judging.client.Name != ""
 		inputs, err := openInputs(cmd, options, args)
 		if err != nil {
@@ -90,7 +90,8 @@ type checked struct {
 	lastLine int
 }
 
-var lineBuffers = sync.Pool{New: func() any { return new([]byte) }}
+// lineBuffers have room for the results of a usual chunk, since growing one to that size makes four times as much garbage.
+var lineBuffers = sync.Pool{New: func() any { return new(make([]byte, 0, 256<<10)) }}
 
 // add writes a result's line, with more members after the result's own.
 func (c *checked) add(item *input.Item, result *engine.Result, more []byte) {
