@@ -159,7 +159,7 @@ func (r *Record) Alone() *Record {
 }
 
 func (t *contest) decide(usual func(*knownSchema, string, *tree.Node) int) {
-	t.LendSource()
+	t.lendSource()
 	// The latest answer has the latest settings.
 	expected := t.engines[len(t.engines)-1].Expectations()
 	if expected.KeepsEveryAnswer() {
@@ -195,8 +195,8 @@ func (t *contest) decide(usual func(*knownSchema, string, *tree.Node) int) {
 	}
 }
 
-// LendSource tests the answers that came with no source, as a declared rerun may, against that of their document.
-func (t *contest) LendSource() {
+// lendSource tests the answers that came with no source, as a declared rerun may, against that of their document.
+func (t *contest) lendSource() {
 	lender := firstWithSource(t.records)
 	if lender == nil {
 		return
@@ -208,18 +208,23 @@ func (t *contest) LendSource() {
 		}
 		t.answers[i].Source = source
 		if slices.ContainsFunc(r.Doubts, func(doubt engine.Doubt) bool { return doubt.Kind == expect.NoSource }) && r.Replay() == nil {
-			r.relation.borrowed = &borrowed{t.test(i, r.Value()).Doubts}
+			r.relation.borrowed = &borrowed{t.test(i, r.Value(), r.OwnDoubts()).Doubts}
 			r.show(r.revision)
 			t.relations[i].borrowed = r.relation.borrowed
 		}
 	}
 }
 
-// test returns the faults and doubts that a value would have as that of the record at an index.
-func (t *contest) test(i int, value []byte) engine.Result {
-	response := t.records[i].Response
+// test returns the faults and doubts that a value would have as that of the record at an index. The reader is
+// not asked again: of its doubts among earlier, those about values that have not changed stay.
+func (t *contest) test(i int, value []byte, earlier []engine.Doubt) engine.Result {
+	r, judge := t.records[i], t.engines[i]
+	if len(earlier) > 0 {
+		judge = judge.ForEditOf(Tree(r.Value()), earlier, false)
+	}
+	response := r.Response
 	response.Source, response.NoSource = t.answers[i].Source, ""
-	return t.engines[i].Doubt(t.engines[i].Validate(string(value)), response)
+	return judge.Doubt(judge.Validate(string(value)), response)
 }
 
 // describe fills in what a record says, and what a person has done with it.
@@ -285,11 +290,19 @@ func (r *Record) discardHolds(other *Record) bool {
 // carry gives the record at an index a value that has a person's in it, and tests that as it would an edit.
 func (t *contest) carry(i int, value *tree.Node, outcome *document.Outcome) {
 	heir, l := t.records[i], &t.relations[i]
-	from := t.records[slices.IndexFunc(t.records, func(r *Record) bool { return r.Number == outcome.From })]
+	decided := slices.IndexFunc(t.records, func(r *Record) bool { return r.Number == outcome.From })
+	from := t.records[decided]
 	l.carried = &carried{from: from.Number, overruled: from.revision.Overruled}
-	if text := value.JSON(); !bytes.Equal(text, heir.Value()) {
-		result := t.test(i, text)
+	// The reader never doubts a person's value, so its doubts stay only at the fields that the schema has gained.
+	kept := slices.DeleteFunc(slices.Clone(heir.OwnDoubts()), func(doubt engine.Doubt) bool {
+		return doubt.IsLearned() && t.answers[decided].WasAsked(doubt.Path)
+	})
+	switch text := value.JSON(); {
+	case !bytes.Equal(text, heir.Value()):
+		result := t.test(i, text, kept)
 		l.borrowed, l.carried.Edited = nil, Edited{text, result.Faults, result.Suggestions, result.Doubts, result.Skipped}
+	case len(kept) < len(heir.OwnDoubts()):
+		l.borrowed = &borrowed{t.test(i, text, kept).Doubts}
 	}
 	for _, pointer := range outcome.Unplaced[heir.Number] {
 		message := fmt.Sprintf("what a person decided for record %d at %s has no clear place in this answer, under its newer schema", from.Number, pointer)

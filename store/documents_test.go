@@ -144,6 +144,24 @@ func TestACorrectionIsCarriedToAWiderSchema(t *testing.T) {
 	h.WantValue(2, store.StateApproved, corrected)
 }
 
+func TestADocumentStaysCheckedUnderAWiderSchema(t *testing.T) {
+	h := st.New(t)
+	checked := func() int {
+		return st.Must(store.Read(t.Context(), h.Store, func(tx *store.Tx) (int, error) { return tx.Totals(tx.All()).Checked, nil }))
+	}
+	loadBills(h, narrowBill, false, day("own", 50, 3)...)
+	h.Decide("record:1", review.Set("/total", st.Raw("-50")))
+	h.Decide("record:2", review.Approve())
+	for _, line := range day("", 50, 3) {
+		loadBills(h, wideBill, true, withVAT(line))
+	}
+	h.WantMatches("state:approved", 4, 5, 6)
+	st.Equal(t, checked(), 2)
+	st.Equal(t, []bool{h.Read(4).IsUnchecked(), h.Read(5).IsUnchecked(), h.Read(6).IsUnchecked()}, []bool{false, false, true})
+	h.MustUndo()
+	st.Equal(t, checked(), 1)
+}
+
 func TestNewAnswersMustAgreeOnAGainedField(t *testing.T) {
 	for _, isCorrected := range []bool{false, true} {
 		h := st.New(t)

@@ -11,6 +11,7 @@ import (
 	"github.com/seam/seam/engine"
 	"github.com/seam/seam/engine/expect"
 	"github.com/seam/seam/engine/schema"
+	"github.com/seam/seam/engine/tree"
 	"github.com/seam/seam/schemas"
 	"github.com/seam/seam/schemas/config"
 	"github.com/seam/seam/store/internal/db"
@@ -55,7 +56,7 @@ func Remarks(tell func(sentence string), outcomes ...InForce) {
 	for _, o := range outcomes {
 		name, first := filepath.Base(o.Profile.SchemaName), filepath.Base(o.FirstName)
 		if o.IsNewName {
-			add(fmt.Sprintf("%s is taken for a version of %s, so the two share their documents and expectations", name, first))
+			add(fmt.Sprintf("%s is taken for a version of %s, so the two share their documents, expectations and saved fixes", name, first))
 		}
 		if !o.Ended.IsZero() {
 			add(fmt.Sprintf("no longer expected of %s: %s", first, o.Ended))
@@ -78,7 +79,7 @@ type Giver struct {
 }
 
 // TakeUp brings what the store expects of a profile's schema up to date with a settings file.
-// It refuses a new expectation that fits no version of the schema.
+// It refuses a new expectation that fits no version of the schema. The profile gains the fixes that were saved for the other versions.
 func (t *Tx) TakeUp(p Profile, from Giver) (InForce, error) {
 	c := &t.catalog
 	isNew := !slices.ContainsFunc(c.all(), func(s *knownSchema) bool { return slices.Contains(s.Versions, versionOf(&p)) })
@@ -101,10 +102,16 @@ func (t *Tx) TakeUp(p Profile, from Giver) (InForce, error) {
 	}
 	force.FirstName = known.Names[0].Path
 	force.IsNewName = isNew && len(known.Names) > 1 && !slices.ContainsFunc(names, func(l location) bool { return c.isAt(l, p.SchemaName) })
-	if from.File != nil && force.All.IsZero() {
-		force.Unapplied = from.File.Unapplied(from.SchemaPath)
-	}
 	var err error
+	if from.File != nil {
+		p.Settings.Fixes, err = c.withSharedFixes(known, &p, from)
+		if err != nil {
+			return InForce{}, err
+		}
+		if force.All.IsZero() && len(p.Settings.Fixes) == 0 {
+			force.Unapplied = from.File.Unapplied(from.SchemaPath)
+		}
+	}
 	force.Profile, err = t.Expecting(p, force.All)
 	return force, err
 }
@@ -116,6 +123,44 @@ func (c *catalog) given(p *Profile, from Giver) givenExpectations {
 	}
 	table := from.File.TableOf(from.SchemaPath)
 	return givenExpectations{File: c.locate(db.RealPath(from.File.Path())), Table: table, Expect: from.File.Expectations(table)}
+}
+
+// withSharedFixes returns a profile's saved fixes, and then those of the other versions of its schema that have no rival among them.
+func (c *catalog) withSharedFixes(known *knownSchema, p *Profile, from Giver) ([]engine.Fix, error) {
+	fixes := slices.Clip(p.Settings.Fixes)
+	for _, name := range known.Names {
+		if c.isAt(name, from.SchemaPath) {
+			continue
+		}
+		file, err := from.File.For(c.pathNow(name))
+		if err != nil {
+			return nil, err
+		}
+		saved := file.Settings(c.pathNow(name), engine.Settings{}).Fixes
+		if len(saved) == 0 {
+			continue
+		}
+		ours, _ := p.CompileSchema() // whoever judges by it reports an error
+		theirs := c.latestNamed(known, name.Path)
+		for _, fix := range saved {
+			isRival := func(other engine.Fix) bool {
+				return other.Path == fix.Path && tree.Same(Tree(other.From), Tree(fix.From))
+			}
+			if ours != nil && theirs != nil && meansTheSame(fix, ours, theirs) && !slices.ContainsFunc(fixes, isRival) {
+				fixes = append(fixes, fix)
+			}
+		}
+	}
+	return fixes, nil
+}
+
+// meansTheSame reports whether two versions of a schema have a fix's field, and judge its old and new values alike.
+// A fix from "CHF" to "OTHER" must not reach the version whose enum has gained "CHF".
+func meansTheSame(fix engine.Fix, a, b *schema.Schema) bool {
+	inA, errA := a.Root().Lookup(tree.Path(fix.Path))
+	inB, errB := b.Root().Lookup(tree.Path(fix.Path))
+	differs := func(value *tree.Node) bool { return value != nil && inA.Valid(value) != inB.Valid(value) }
+	return errA == nil && errB == nil && !differs(Tree(fix.From)) && !differs(Tree(fix.To))
 }
 
 // hasEnded is false of an expression or a list that has only been reworded.

@@ -33,6 +33,15 @@ func (t *Tx) fileIDs(ids []index.Entry) {
 	t.Index.AddHashes(index.IDs, ids)
 }
 
+// filedUnderIDs returns the first so many records that are filed under the id of each of some.
+func (t *Tx) filedUnderIDs(records []*Record, most int) map[index.Hash][]int {
+	ids := make([]index.Hash, len(records))
+	for i, r := range records {
+		ids[i] = index.HashOf(r.ID)
+	}
+	return t.Index.Find(index.IDs, ids, most)
+}
+
 // isPrompt reports whether the records that are filed under a source show it to be a prompt without being read.
 func isPrompt(sharers []int) bool {
 	return len(sharers) > document.MostAnswers || len(sharers) > 0 && sharers[0] == wasPrompt

@@ -143,8 +143,11 @@ func (t *Tx) ForgetReaders(records *roaring.Bitmap) {
 	}
 }
 
-// IsDecided reports whether a person has set the record's value or its state. Nothing that is learned moves it then.
-func (r *Record) IsDecided() bool { return r.revision.byPerson() || r.revision.Edit != nil }
+// IsDecided reports whether a person has set the record's value or its state, or those of an answer that it stands
+// in for. Nothing that is learned moves it then.
+func (r *Record) IsDecided() bool {
+	return r.revision.byPerson() || r.revision.Edit != nil || r.relation.carried != nil
+}
 
 // IsChecked reports whether a person has approved the whole of the record's value, and not only what they changed.
 func (r *Record) IsChecked() bool {
@@ -155,6 +158,5 @@ func (r *Record) IsChecked() bool {
 func (t *Tx) Decided() *roaring.Bitmap {
 	decided := roaring.AndNot(t.Index.LookUp(index.All), t.Index.LookUp(index.Of(filter.By, ByEngine)))
 	decided.AndNot(t.Index.LookUp(index.Of(filter.By, ByRetry)))
-	decided.Or(t.Index.LookUp(index.HasEdit))
-	return decided
+	return roaring.FastOr(decided, t.Index.LookUp(index.HasEdit), t.Index.LookUp(index.Carrying))
 }

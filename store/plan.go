@@ -5,6 +5,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"slices"
 	"time"
 
 	"github.com/RoaringBitmap/roaring/v2"
@@ -53,6 +54,8 @@ type Step struct {
 	// Prepare, if not nil, runs first in the step's transaction, even if no record changes.
 	// It stores the profiles that the new revisions name.
 	Prepare func(*Tx) error
+	// NeedsRerunSource holds the profiles whose records Revise is given with their RerunSource.
+	NeedsRerunSource []ProfileID
 	// DropsDrafts removes the user's drafts of the records.
 	DropsDrafts bool
 	// Progress, if not nil, is called now and then.
@@ -93,7 +96,7 @@ func (s *Store) Plan(ctx context.Context, selection Selection, step Step) (*Plan
 // work adds to a plan its effect on each record of a selection.
 func (s *Store) work(ctx context.Context, plan *Plan, selection Selection) error {
 	done := Progress{Total: int64(selection.Len())}
-	for chunk, err := range s.chunks(ctx, selection, plan.seen) {
+	for chunk, err := range readAhead(ctx, s, selection, plan.seen, plan.step.read) {
 		effects := make([]effect, len(chunk))
 		if err == nil {
 			err = inParallel(ctx, len(chunk), func(i int) error { effects[i] = plan.effectOn(chunk[i]); return nil })
@@ -111,6 +114,16 @@ func (s *Store) work(ctx context.Context, plan *Plan, selection Selection) error
 		}
 	}
 	return nil
+}
+
+func (s *Step) read(t *Tx, numbers roaring.IntIterable, version int) ([]*Record, error) {
+	chunk, err := t.chunk(numbers, version, wholeRecord, nil)
+	if s.NeedsRerunSource != nil {
+		t.findRerunSources(slices.DeleteFunc(slices.Clone(chunk), func(r *Record) bool {
+			return !slices.Contains(s.NeedsRerunSource, r.Judgement().Profile)
+		}))
+	}
+	return chunk, err
 }
 
 func (p *Plan) effectOn(record *Record) effect {

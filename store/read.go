@@ -21,13 +21,6 @@ const (
 	chunkBytes   = 4 << 20
 )
 
-// chunks reads a selection as it was at a version of the store.
-func (s *Store) chunks(ctx context.Context, selection Selection, version int) iter.Seq2[[]*Record, error] {
-	return readAhead(ctx, s, selection, version, func(t *Tx, numbers roaring.IntIterable, version int) ([]*Record, error) {
-		return t.chunk(numbers, version, wholeRecord, nil)
-	})
-}
-
 // readAhead gives read one transaction per chunk. The next chunk is read while the caller works on the last.
 func readAhead[T any](ctx context.Context, s *Store, selection Selection, version int,
 	read func(t *Tx, numbers roaring.IntIterable, version int) ([]T, error),
@@ -108,7 +101,9 @@ func (s *Store) Records(ctx context.Context, selection Selection) iter.Seq2[*Rec
 
 // RecordsAt is Records as they were at a version of the store.
 func (s *Store) RecordsAt(ctx context.Context, selection Selection, version int) iter.Seq2[*Record, error] {
-	return replayed(ctx, s.chunks(ctx, selection, version))
+	return replayed(ctx, readAhead(ctx, s, selection, version, func(t *Tx, numbers roaring.IntIterable, version int) ([]*Record, error) {
+		return t.chunk(numbers, version, wholeRecord, nil)
+	}))
 }
 
 // Skim is RecordsAt for a pass that needs no Source and keeps no record, as it uses their memory again.

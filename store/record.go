@@ -43,6 +43,8 @@ type Record struct {
 	Source string
 	// SourceName is the file that the source came from, or "".
 	SourceName string
+	// RerunSource is, for a record that has no source, that of the document with its id. Only a Step that asks for it has it.
+	RerunSource string
 	// Turns are those of the request, if Source is its prompt.
 	Turns []reply.Turn
 	// Asked means that seam asked for it, as another answer for the document that has its id.

@@ -18,7 +18,7 @@ type relation struct {
 	answerDoubts []engine.Doubt
 	// carried is nil unless the record stands in for one that a person decided.
 	carried *carried
-	// borrowed is nil unless the record has no source, and was tested against that of another answer.
+	// borrowed is nil unless the record was tested again: against the source of another answer, or as a person's value.
 	borrowed *borrowed
 
 	// reruns are the earlier records with this one's id or text that it may answer again.

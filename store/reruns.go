@@ -114,11 +114,7 @@ func (c *crossCheck) countFiled(key index.Key, text string) int {
 // strangersOf returns, for each of records, the last few before it that have its schema and id and
 // are not of its document. The latest comes first.
 func (c *crossCheck) strangersOf(records []*Record) map[int][]*Record {
-	ids := make([]index.Hash, len(records))
-	for i, r := range records {
-		ids[i] = index.HashOf(r.ID)
-	}
-	strangers, withID := map[int][]*Record{}, c.Index.Find(index.IDs, ids, index.Unlimited)
+	strangers, withID := map[int][]*Record{}, c.filedUnderIDs(records, index.Unlimited)
 	for _, r := range records {
 		filed := withID[index.HashOf(r.ID)]
 		earlier, _ := slices.BinarySearch(filed, r.reply())

@@ -33,9 +33,9 @@ func (r *Record) Hints() []engine.Doubt {
 // Reasons returns what speaks against the record: its doubts, and then its hints.
 func (r *Record) Reasons() []engine.Doubt { return slices.Concat(r.Doubts, r.Hints()) }
 
-// IsUnchecked reports whether the record is approved, and neither by a person nor with their correction from another answer.
+// IsUnchecked reports whether the record is approved, and no person has approved it or an answer that it stands in for.
 func (r *Record) IsUnchecked() bool {
-	return r.State == StateApproved && (r.DecidedBy == ByEngine && r.Edit == nil || r.DecidedBy == ByRetry)
+	return r.State == StateApproved && r.relation.carried == nil && (r.DecidedBy == ByEngine && r.Edit == nil || r.DecidedBy == ByRetry)
 }
 
 // IsUnchecked is that of the Record.
@@ -46,6 +46,7 @@ func (t *Tx) Unchecked() *roaring.Bitmap {
 	byNobody := roaring.AndNot(t.Index.LookUp(index.Of(filter.By, ByEngine)), t.Index.LookUp(index.HasEdit))
 	byNobody.Or(t.Index.LookUp(index.Of(filter.By, ByRetry)))
 	byNobody.And(t.Index.LookUp(index.Of(filter.State, StateApproved)))
+	byNobody.AndNot(t.Index.LookUp(index.Carrying))
 	return byNobody
 }
 

@@ -3,6 +3,7 @@ package store
 import (
 	"context"
 	"iter"
+	"slices"
 
 	"github.com/RoaringBitmap/roaring/v2"
 
@@ -112,6 +113,29 @@ func (t *Tx) LendSource(r *Record) {
 	}
 }
 
+// findRerunSources sets RerunSource of those of records that have no source. It goes by id, since the recheck
+// that declares a rerun reads its records before they have joined their documents.
+func (t *Tx) findRerunSources(records []*Record) {
+	records = slices.DeleteFunc(slices.Clone(records), func(r *Record) bool { return r.Source != "" })
+	withID := t.filedUnderIDs(records, document.MostAnswers)
+	for _, r := range records {
+		var earlier []*Record
+		for _, number := range withID[index.HashOf(r.ID)] {
+			if number >= r.reply() {
+				break
+			}
+			if other := t.read(number); other != nil && t.questionOf(other) == t.questionOf(r) {
+				earlier = append(earlier, other)
+			}
+		}
+		lender := firstWithSource(earlier)
+		isOfAnother := func(other *Record) bool { return other.Source != "" && other.Source != lender.Source }
+		if lender != nil && !slices.ContainsFunc(earlier, isOfAnother) {
+			r.RerunSource = lender.Source
+		}
+	}
+}
+
 // firstWithSource returns nil if none of a document's answers has a source.
 func firstWithSource(answers []*Record) *Record {
 	for _, r := range answers {
@@ -144,12 +168,17 @@ func (t *Tx) forgetSources(numbers *roaring.Bitmap) {
 	t.DB.DeleteNumbered(db.Sources, numbers)
 }
 
-// HasSources reports whether any of a few records, from all through some, has a source.
+// HasSources reports whether any of a few records, from all through some, or its document has a source.
 func (t *Tx) HasSources(records *roaring.Bitmap) bool {
 	const mostRead = 32
 	all := Selection{records: records}
 	for row := 0; row < all.Len(); row += 1 + all.Len()/mostRead {
-		if r := t.read(all.At(row)); r != nil && r.Source != "" {
+		r := t.read(all.At(row))
+		if r == nil {
+			continue
+		}
+		t.LendSource(r)
+		if r.Source != "" {
 			return true
 		}
 	}

@@ -118,6 +118,9 @@ func (r *Record) appendDoubtTerms(terms []index.Term) []index.Term {
 	if r.relation.document != 0 {
 		terms = append(terms, index.Joined)
 	}
+	if r.relation.carried != nil {
+		terms = append(terms, index.Carrying)
+	}
 	return terms
 }
 

@@ -199,6 +199,17 @@ func (c *catalog) latestVersion(known *knownSchema) *schema.Schema {
 	return compiled
 }
 
+// latestNamed returns the version of a schema that last judged records under one of its names. It is nil if there is none that compiles.
+func (c *catalog) latestNamed(known *knownSchema, name string) *schema.Schema {
+	for _, stored := range slices.Backward(known.Profiles) {
+		if p := c.tx.Profile(stored.ID); p.SchemaName == name {
+			compiled, _ := p.CompileSchema()
+			return compiled
+		}
+	}
+	return nil
+}
+
 // add takes in a profile that the store does not have.
 func (c *catalog) add(id ProfileID, p *Profile) {
 	known := c.schemaFor(p, p.Rerun)

@@ -164,7 +164,7 @@ func draw(ctx context.Context, s *store.Store, records store.Selection, size int
 	read := map[int]propose.Record{}
 	take := func(chosen store.Selection) (ids []string, _ error) {
 		left = left.Without(chosen)
-		for r, err := range s.Records(ctx, chosen) {
+		for r, err := range s.RecordsWithSources(ctx, chosen, store.Latest) {
 			if err != nil {
 				return nil, err
 			}

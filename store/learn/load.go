@@ -41,6 +41,8 @@ type Report struct {
 	Skills []reader.Skill `json:"fields,omitempty"`
 	// Unapplied counts the records that had no sources, and were too many to judge again.
 	Unapplied int `json:"unapplied,omitempty"`
+	// IsApplied means that the new records were judged again, by all that is now known.
+	IsApplied bool `json:"-"`
 }
 
 // manyRecords is how many take long enough to judge again that it must be worth it.
@@ -140,7 +142,7 @@ func AtLoad(ctx context.Context, s *store.Store, load Load) (*Report, error) {
 	case isMany && !b.hasSources:
 		report.Unapplied = index.Size(b.unread)
 	default:
-		err = applyToUnread(ctx, s, b.unread, load)
+		report.IsApplied, err = true, Apply(ctx, s, b.unread, load)
 	}
 	if err != nil {
 		return nil, err
@@ -230,8 +232,9 @@ func isDeclined(p propose.Proposal, declined engine.Expectations) bool {
 	return declined.Has(p.Expectations()) || slices.Contains(slices.Collect(maps.Values(declined.Holds)), p.Expression)
 }
 
-// applyToUnread judges records again, some at a time, so that a decision beside it costs only one of those another try.
-func applyToUnread(ctx context.Context, s *store.Store, unread *roaring.Bitmap, load Load) error {
+// Apply judges some of a load's records again, by what the store has learned. It takes them some at a time,
+// so that a decision beside it costs only one of those another try.
+func Apply(ctx context.Context, s *store.Store, unread *roaring.Bitmap, load Load) error {
 	const atATime, mostTries = 100_000, 5
 	all, options := store.Selection{}, review.RecheckOptions{Learning: review.Unasked, Forgets: true, Reader: load.Profile.Settings.Reader}
 	err := s.View(ctx, func(t *store.Tx) error { all = t.Select(unread).AsAt(store.Latest); return nil })

@@ -112,18 +112,55 @@ func TestAtLoad_LearnsFromOneCorrectionUntilItIsTakenBack(t *testing.T) {
 	}
 }
 
+// rerun answers the bills from 1 up to end again, under a wider schema and with no sources.
+func (b bills) rerun(end int, total func(int) int, options load.Options, isDeclared bool) load.Summary {
+	var text strings.Builder
+	for number := 1; number < end; number++ {
+		text.WriteString(strings.Replace(line(number, total(number)), `"source"`, `"other"`, 1))
+	}
+	options.Profile = st.ProfileOf("bill-v2.json", strings.Replace(billSchema, `"fee":{`, `"note":{"type":"string"},"fee":{`, 1))
+	options.Profile.Rerun = isDeclared
+	return b.loadText(text.String(), options)
+}
+
 func TestAtLoad_KeepsWhatItKnewAfterARerunWithNoSources(t *testing.T) {
 	b := bills{st.New(t)}
 	b.load(1, 41, totalOf)
-	rerun := strings.Builder{}
-	for number := 1; number < 41; number++ {
-		rerun.WriteString(strings.Replace(line(number, totalOf(number)), `"source"`, `"other"`, 1))
-	}
-	wider := st.ProfileOf("bill-v2.json", strings.Replace(billSchema, `"fee":{`, `"note":{"type":"string"},"fee":{`, 1))
-	wider.Rerun = true
-	learned := b.loadText(rerun.String(), load.Options{Profile: wider}).Learned
+	learned := b.rerun(41, totalOf, load.Options{}, true).Learned
 	b.WantMatches("batch:1 state:approved")
 	st.Equal(t, len(learned.Skills), 3)
+}
+
+func TestARerunWithNoSourcesIsReadAgainstThoseOfItsDocuments(t *testing.T) {
+	for name, rerun := range map[string]func(bills){
+		"a load that learns":   func(b bills) { b.rerun(61, netAt(7, 30), load.Options{}, true) },
+		"a load that does not": func(b bills) { b.rerun(61, netAt(7, 30), load.Options{NoLearn: true}, true) },
+		"a recheck": func(b bills) {
+			b.rerun(61, netAt(7, 30), load.Options{NoLearn: true}, false)
+			b.Recheck("batch:2", review.RecheckOptions{Rerun: new(true)})
+		},
+	} {
+		t.Run(name, func(t *testing.T) {
+			b := bills{st.New(t)}
+			b.load(1, 61, netAt(7, 30))
+			rerun(b)
+			// The model has made both mistakes again, so its answers agree.
+			b.WantMatches("state:open", 67, 90)
+			b.WantMatches("doubt:wrong-place", 67, 90)
+			b.Recheck("", review.RecheckOptions{})
+			b.WantMatches("state:open", 67, 90)
+		})
+	}
+}
+
+func TestTheReaderDoesNotDoubtWhatAPersonApprovedInAnEarlierRun(t *testing.T) {
+	b := bills{st.New(t)}
+	b.loadText(line(1, netOf(1)), load.Options{NoLearn: true})
+	b.load(2, 61, totalOf)
+	b.Decide("record:1", review.Approve())
+	b.rerun(61, netAt(1), load.Options{NoLearn: true}, true)
+	st.Equal(t, slices.ContainsFunc(b.Read(61).OwnDoubts(), func(d engine.Doubt) bool { return d.Kind == expect.WrongPlace }), true)
+	b.WantMatches("state:open")
 }
 
 func TestTake_MovesNoRecordThatAPersonDecided(t *testing.T) {

@@ -71,7 +71,7 @@ func Take(ctx context.Context, s *store.Store, choices []Choice, progress func(s
 		}
 		c.Survey.Skills = readers[i].Skills()
 	}
-	return apply(ctx, s, choices, readers, options)
+	return saveAndRecheck(ctx, s, choices, readers, options)
 }
 
 // Forget ends what the store has learned by itself of some schemas, and removes their readers from it and from
@@ -87,11 +87,11 @@ func Forget(ctx context.Context, s *store.Store, surveys []Survey, progress func
 	if err != nil {
 		return store.Outcome{}, err
 	}
-	return apply(ctx, s, choices, make([]*reader.Knowledge, len(choices)), review.RecheckOptions{Forgets: true, Progress: progress})
+	return saveAndRecheck(ctx, s, choices, make([]*reader.Knowledge, len(choices)), review.RecheckOptions{Forgets: true, Progress: progress})
 }
 
-// apply has a reader, or nil, for each choice.
-func apply(ctx context.Context, s *store.Store, choices []Choice, readers []*reader.Knowledge, options review.RecheckOptions) (outcome store.Outcome, _ error) {
+// saveAndRecheck has a reader, or nil, for each choice.
+func saveAndRecheck(ctx context.Context, s *store.Store, choices []Choice, readers []*reader.Knowledge, options review.RecheckOptions) (outcome store.Outcome, _ error) {
 	for i, c := range choices {
 		if err := c.save(readers[i]); err != nil {
 			return outcome, err

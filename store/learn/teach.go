@@ -105,7 +105,7 @@ func readExamples(ctx context.Context, s *store.Store, numbers []int) (examples 
 					continue
 				}
 				t.LendSource(r) // a rerun may have come without the documents
-				e := reader.Example{Source: r.Source, Value: store.Tree(r.Value()), IsChecked: r.IsChecked(), Shape: t.AnswerOf(r).Asked}
+				e := reader.Example{Source: r.Source, Value: store.Tree(r.Value()), IsChecked: isChecked(t, r), Shape: t.AnswerOf(r).Asked}
 				if r.Edit != nil && r.DecidedBy != store.ByRetry && r.Result.Verdict != engine.Reject {
 					e.Replaced = store.Tree(r.Result.Data)
 				}
@@ -120,4 +120,13 @@ func readExamples(ctx context.Context, s *store.Store, numbers []int) (examples 
 		}
 	}
 	return examples, nil
+}
+
+// isChecked reports whether a person has approved the whole of a record, or of the answer that it stands in for.
+func isChecked(t *store.Tx, r *store.Record) bool {
+	if r.CarriedFrom() == 0 {
+		return r.IsChecked()
+	}
+	decided, err := t.Record(r.CarriedFrom(), store.Latest)
+	return err == nil && decided.Alone().IsChecked()
 }

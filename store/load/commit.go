@@ -20,8 +20,8 @@ type prepared struct {
 
 // arrival says which file a record came from.
 type arrival struct {
-	file     string
-	replaces bool
+	file                string
+	replaces, hasSource bool
 }
 
 type judgedChunk = input.Chunk[prepared]
@@ -29,14 +29,14 @@ type judgedChunk = input.Chunk[prepared]
 // prepare runs in the workers.
 func (l *loader) prepare(out *prepared, item *input.Item, result *engine.Result) {
 	out.Add(item, l.profile, result)
-	out.arrivals = append(out.arrivals, arrival{item.File, item.Replaces})
+	out.arrivals = append(out.arrivals, arrival{item.File, item.Replaces, item.Source != ""})
 }
 
 // commit stores chunks with their marks. The loader changes only if that succeeds.
 func (l *loader) commit(ctx context.Context, chunks []*judgedChunk) error {
-	next := *l
+	next, first := *l, 0
 	err := l.store.UpdateUnseen(ctx, func(t *store.Tx) error {
-		first := t.LastRecord() + 1
+		first = t.LastRecord() + 1
 		next.putRecords(t, chunks)
 		if t.LastRecord() < first {
 			return nil
@@ -56,7 +56,12 @@ func (l *loader) commit(ctx context.Context, chunks []*judgedChunk) error {
 	}
 	l.batch, l.event, l.remarks = next.batch, next.event, next.remarks
 	for _, chunk := range chunks {
-		l.stored += chunk.Items
+		for i, from := range chunk.Out.arrivals {
+			if l.options.Profile.Rerun && !from.hasSource {
+				l.unread.AddInt(first + i)
+			}
+		}
+		first, l.stored = first+chunk.Items, l.stored+chunk.Items
 		chunk.Out.Recycle()
 		listed := min(len(chunk.Unreadable), mostUnreadable-len(l.unreadable))
 		l.unreadable, l.unlisted = append(l.unreadable, chunk.Unreadable[:listed]...), l.unlisted+len(chunk.Unreadable)-listed

@@ -10,6 +10,8 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/RoaringBitmap/roaring/v2"
+
 	"github.com/seam/seam/engine"
 	"github.com/seam/seam/engine/reader"
 	"github.com/seam/seam/schemas/config"
@@ -65,7 +67,7 @@ func Run(ctx context.Context, s *store.Store, options Options) (Summary, error) 
 	if s.File().IsOwn(options.Path) {
 		return Summary{}, fmt.Errorf("%s is the store itself, not an input", options.Path)
 	}
-	l := &loader{store: s, options: options}
+	l := &loader{store: s, options: options, unread: roaring.New()}
 	if err := l.takeUpExpectations(ctx); err != nil {
 		return Summary{}, err
 	}
@@ -101,7 +103,10 @@ type loader struct {
 	reader     *reader.Knowledge
 	generation int
 	learned    *learn.Report
-	in         *input.Input
+	// unread are the records of a rerun that came with no source. The reader can read them only once they are
+	// stored, as their documents have the sources.
+	unread *roaring.Bitmap
+	in     *input.Input
 
 	// survey is nil for a pipe.
 	survey *origin.Survey
@@ -148,17 +153,25 @@ func (l *loader) takeUpExpectations(ctx context.Context) (err error) {
 	return err
 }
 
-// learn has the store learn from what has been loaded, if there is a schema.
+// learn has the store learn from what has been loaded, if there is a schema, and has the reader read what it could not before.
 func (l *loader) learn(ctx context.Context, goesOn bool) error {
-	if l.options.NoLearn || l.options.LearnLater || l.options.Profile.Schema == nil {
+	load := learn.Load{Profile: l.options.Profile, GoesOn: goesOn, Progress: l.options.Progress}
+	unread := l.unread
+	l.unread = roaring.New()
+	if !l.options.NoLearn && !l.options.LearnLater && l.options.Profile.Schema != nil {
+		report, err := learn.AtLoad(ctx, l.store, load)
+		if report != nil && l.learned != nil {
+			report.Expected = l.learned.Expected.With(report.Expected)
+		}
+		l.learned = cmp.Or(report, l.learned)
+		if err != nil || report != nil && report.IsApplied {
+			return err
+		}
+	}
+	if unread.IsEmpty() || l.reader.Sampled() == 0 {
 		return nil
 	}
-	report, err := learn.AtLoad(ctx, l.store, learn.Load{Profile: l.options.Profile, GoesOn: goesOn, Progress: l.options.Progress})
-	if report != nil && l.learned != nil {
-		report.Expected = l.learned.Expected.With(report.Expected)
-	}
-	l.learned = cmp.Or(report, l.learned)
-	return err
+	return learn.Apply(ctx, l.store, unread, load)
 }
 
 // pass loads whatever of the input is not yet stored.

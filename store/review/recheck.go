@@ -62,10 +62,10 @@ func (l Learning) leavesOut(r *store.Record) bool {
 // judge is a profile, ready for use.
 type judge struct {
 	id store.ProfileID
-	// engine has no reader.
-	engine *engine.Engine
-	// workers holds an *engine.Worker for each core that is at work. So does reading, with the reader, unless it is nil.
-	workers, reading *sync.Pool
+	// engine has no reader. reading has one, or is nil.
+	engine, reading *engine.Engine
+	// workers and readingWorkers hold an *engine.Worker of each for each core that is at work.
+	workers, readingWorkers *sync.Pool
 }
 
 func newJudge(id store.ProfileID, compiled *engine.Engine) judge {
@@ -73,7 +73,7 @@ func newJudge(id store.ProfileID, compiled *engine.Engine) judge {
 	j := judge{id: id, engine: compiled.WithReader(nil)}
 	j.workers = workersOf(j.engine)
 	if compiled.HasReader() {
-		j.reading = workersOf(compiled)
+		j.reading, j.readingWorkers = compiled, workersOf(compiled)
 	}
 	return j
 }
@@ -82,13 +82,19 @@ func newJudge(id store.ProfileID, compiled *engine.Engine) judge {
 // is no reader, as after a purge.
 func (j judge) renew(record *store.Record, forgets bool) *store.Judgement {
 	workers, reads := j.workers, j.reading != nil && !record.IsDecided()
-	if reads {
-		workers = j.reading
+	if reads && record.RerunSource == "" {
+		workers = j.readingWorkers
 	}
 	worker := workers.Get().(*engine.Worker)
 	defer workers.Put(worker)
 	result := worker.Judge(record.Response)
-	if !reads && !forgets && record.Result.Risk > 0 && result.Verdict != engine.Reject && record.Replay() == nil {
+	switch {
+	case result.Verdict == engine.Reject:
+	case reads && record.RerunSource != "":
+		// Only the opinion is kept. The store tests the expectations against that source for as long as the two are one document.
+		opinion := j.reading.Doubt(result, engine.Response{Source: record.RerunSource})
+		result.KeepOpinion(&opinion)
+	case !reads && !forgets && record.Result.Risk > 0 && record.Replay() == nil:
 		result.KeepOpinion(&record.Result)
 	}
 	return record.Judgement().Renewed(j.id, &result)
@@ -115,6 +121,7 @@ func PlanRecheck(ctx context.Context, s *store.Store, selection store.Selection,
 	if err != nil {
 		return nil, err
 	}
+	step := store.Step{Action: store.ActionRecheck, Detail: options.SchemaName, Progress: options.Progress}
 	judges := map[store.ProfileID]judge{}
 	for i, renewal := range renewals {
 		compiled, err := renewal.Profile.Compile()
@@ -122,11 +129,13 @@ func PlanRecheck(ctx context.Context, s *store.Store, selection store.Selection,
 			return nil, err
 		}
 		judges[uses[i].ID] = newJudge(renewal.Profile.ID(), compiled)
+		if renewal.Profile.Rerun && compiled.HasReader() {
+			step.NeedsRerunSource = append(step.NeedsRerunSource, uses[i].ID)
+		}
 	}
 	if options.Remark != nil {
 		store.Remarks(options.Remark, renewals...)
 	}
-	step := store.Step{Action: store.ActionRecheck, Detail: options.SchemaName, Progress: options.Progress}
 	if options.Learning == Unasked {
 		step.Action, step.By = store.ActionLearn, store.ByEngine
 	}
@@ -196,8 +205,6 @@ func (o *RecheckOptions) renew(t *store.Tx, use store.ProfileUse) (_ store.InFor
 			return store.InForce{}, err
 		}
 		profile.Settings, profile.Files = from.File.Settings(from.SchemaPath, profile.Settings), append(slices.Clip(o.Files), from.File.Path())
-	}
-	if o.Config != nil {
 		profile.Settings.Reader, err = from.File.Reader(from.SchemaPath)
 		if err != nil {
 			return store.InForce{}, err

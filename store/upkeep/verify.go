@@ -73,7 +73,9 @@ func verifyBlock(t *store.Tx, block int, report *Report) {
 		}
 		terms, ids = r.Terms(terms[:0]), append(ids, index.HashOf(r.ID).Entry(number))
 		for _, term := range terms {
-			expected.Add(term, number)
+			if isVerified(term) {
+				expected.Add(term, number)
+			}
 		}
 	}
 	verifyIDs(t, ids, report)
@@ -83,8 +85,7 @@ func verifyBlock(t *store.Tx, block int, report *Report) {
 		}
 	}
 	for term, records := range t.Index.Block(block) {
-		// Events and marks are kept nowhere else, so their checksums are all that can be checked.
-		if term.Field != filter.Event && term.Field != index.FieldMark {
+		if isVerified(term) {
 			disagree(term, roaring.Xor(records, cmp.Or(expected[term], roaring.New())))
 			delete(expected, term)
 		}
@@ -94,12 +95,13 @@ func verifyBlock(t *store.Tx, block int, report *Report) {
 	}
 }
 
+// isVerified is false of events and marks, which a record's row and journal do not determine. Only their checksums can be checked.
+func isVerified(term index.Term) bool {
+	return term.Field != filter.Event && term.Field != index.FieldMark
+}
+
 func verifyIDs(t *store.Tx, ids []index.Entry, report *Report) {
-	hashes := make([]index.Hash, len(ids))
-	for i, id := range ids {
-		hashes[i] = id.Hash()
-	}
-	filed := t.Index.Find(index.IDs, hashes, index.Unlimited)
+	filed := t.Index.Find(index.IDs, index.HashesOf(ids), index.Unlimited)
 	for _, id := range ids {
 		if _, found := slices.BinarySearch(filed[id.Hash()], id.Number()); !found {
 			report.add(fmt.Errorf("the index of id disagrees with record %d", id.Number()))

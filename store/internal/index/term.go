@@ -53,6 +53,8 @@ var (
 	Repeated = Of(FieldMark, "repeated")
 	Unproven = Of(FieldMark, "unproven")
 	Migrated = Of(FieldMark, "inherited")
+	// Carrying marks the answers that stand in for one that a person decided.
+	Carrying = Of(FieldMark, "carrying")
 	// Sent marks records whose present data was exported with New. Delivered marks
 	// those that any such export wrote, until it is reported that they were withdrawn.
 	Sent      = Of(FieldMark, "sent")
