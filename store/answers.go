@@ -89,7 +89,7 @@ func (t *Tx) documentOf(record *Record) (records []*Record) {
 func (t *Tx) DocumentsOf(records *roaring.Bitmap) iter.Seq[[]*Record] {
 	return func(yield func([]*Record) bool) {
 		left := roaring.And(records, t.Index.LookUp(index.Joined))
-		for chunk := range t.inChunks(left) {
+		for chunk := range t.inChunks(left, wholeRecord) {
 			for _, answers := range t.around(chunk, nil).storedDocuments() {
 				isWanted := false
 				for _, r := range answers {

@@ -124,7 +124,7 @@ func (t *Tx) Rejudge(records *roaring.Bitmap, p Profile) {
 	}
 	judge = judge.WithReader(t.Reader(p))
 	set := newChangeSet()
-	for chunk := range t.inChunks(records) {
+	for chunk := range t.inChunks(records, wholeRecord) {
 		for _, r := range chunk {
 			next := Revision{Decision: Decision{DecidedAt: r.LoadedAt}, Rechecked: r.loaded.Renewed(profile, new(judge.Judge(r.Response)))}
 			if e := effectOf(r, next, r.entryFor(&next)); e.after != nil {

@@ -37,7 +37,7 @@ func (t *Tx) fileTexts(batch int, texts []index.Entry) {
 
 // checkCopies holds the new records that are copies.
 func (c *crossCheck) checkCopies() error {
-	for chunk := range c.inChunks(c.copied) {
+	for chunk := range c.inChunks(c.copied, wholeRecord) {
 		originals := c.originalsOf(chunk)
 		c.relate(chunk, func(r *Record, l *relation) {
 			l.reruns = originals[r.Number]

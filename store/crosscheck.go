@@ -49,12 +49,18 @@ type crossCheck struct {
 	pending
 	// regrouped holds, by batch, the records whose documents have been found again.
 	regrouped map[int]*roaring.Bitmap
+	// noReruns and noOriginal are records that have been read, and found to have no such relation. The later
+	// checks need not read them again. One with no id of its own may turn out to be a copy, so it is not in noReruns.
+	noReruns, noOriginal *roaring.Bitmap
 	// forms holds a sample of each schema's values, once it is needed.
 	forms map[*knownSchema]document.Forms
 }
 
 func (t *Tx) newCrossCheck() *crossCheck {
-	return &crossCheck{Tx: t, pending: t.pending, regrouped: map[int]*roaring.Bitmap{}, forms: map[*knownSchema]document.Forms{}}
+	return &crossCheck{
+		Tx: t, pending: t.pending, regrouped: map[int]*roaring.Bitmap{},
+		noReruns: roaring.New(), noOriginal: roaring.New(), forms: map[*knownSchema]document.Forms{},
+	}
 }
 
 // withDependants returns the changed records that others bear on, and the records that may duplicate a changed one.
@@ -64,13 +70,18 @@ func (c *crossCheck) withDependants() *roaring.Bitmap {
 
 // read returns nil for a record that is gone. A damaged one is passed over too: it is reported
 // when it is asked for, and must not stop work on the others.
-func (t *Tx) read(number int) *Record {
-	r, _ := t.Record(number, Latest)
+func (t *Tx) read(number int) *Record { return t.readSome(number, wholeRecord) }
+
+func (t *Tx) readSome(number int, wanted extent) *Record {
+	r := new(Record)
+	if _, err := t.readRecord(r, number, Latest, wanted); err != nil {
+		return nil
+	}
 	return r
 }
 
 // inChunks reads records in order, a few at a time. The loop's body may remove later ones from the bitmap.
-func (t *Tx) inChunks(records *roaring.Bitmap) iter.Seq[[]*Record] {
+func (t *Tx) inChunks(records *roaring.Bitmap, wanted extent) iter.Seq[[]*Record] {
 	return func(yield func([]*Record) bool) {
 		for next := uint32(0); t.ctx.Err() == nil; {
 			numbers := records.Iterator()
@@ -78,7 +89,7 @@ func (t *Tx) inChunks(records *roaring.Bitmap) iter.Seq[[]*Record] {
 			var chunk []*Record
 			for size := 0; numbers.HasNext() && len(chunk) < chunkRecords && size < chunkBytes; {
 				number := numbers.Next()
-				if r := t.read(int(number)); r != nil {
+				if r := t.readSome(int(number), wanted); r != nil {
 					chunk, size = append(chunk, r), size+r.textSize()
 				}
 				next = number + 1
@@ -95,19 +106,24 @@ func (t *Tx) inChunks(records *roaring.Bitmap) iter.Seq[[]*Record] {
 func (t *Tx) relate(records []*Record, change func(*Record, *relation)) {
 	set := newChangeSet()
 	var documents, originals []index.Entry
+	var entry, oldEntry []byte
+	after := new(Record)
 	for _, before := range records {
-		after := *before
-		change(before, &after.relation)
 		old, next := &before.relation, &after.relation
+		*next = *old
+		change(before, next)
 		if old.isZero() && next.isZero() {
 			continue
 		}
-		entry := before.relationEntry(next)
-		if bytes.Equal(entry, before.relationEntry(old)) {
+		entry, oldEntry = before.appendRelation(entry[:0], next), before.appendRelation(oldEntry[:0], old)
+		if bytes.Equal(entry, oldEntry) {
 			continue
 		}
+		changed := *next
+		*after = *before
+		after.relation = changed
 		after.show(before.revision)
-		e := newEffect(before, &after, entry)
+		e := newEffect(before, after, entry)
 		t.DB.Fail(e.err)
 		set.add(&e)
 		if next.document != 0 && next.document != old.document {

@@ -25,7 +25,7 @@ func (c *crossCheck) checkDocuments() error {
 		c.ungrouped.And(c.Index.LookUp(index.Repeated))
 		reruns, migrated := c.catalog.recordsOf(func(p *schemaProfile) bool { return p.Rerun }), c.Migrated()
 		reruns.Or(c.Index.LookUp(index.Asked))
-		for seeds := range c.inChunks(c.ungrouped) {
+		for seeds := range c.inChunks(c.ungrouped, wholeRecord) {
 			n := c.around(seeds, reruns)
 			documents := n.findDocuments(migrated)
 			c.noteStrangers(n, documents)
@@ -37,7 +37,7 @@ func (c *crossCheck) checkDocuments() error {
 			unchosen.AndNot(done)
 		}
 	}
-	for seeds := range c.inChunks(unchosen) {
+	for seeds := range c.inChunks(unchosen, wholeRecord) {
 		done, err := c.choose(c.around(seeds, nil).storedDocuments(), func(answers []*Record) int { return answers[0].relation.document })
 		if err != nil {
 			return err
@@ -95,17 +95,24 @@ func (c *crossCheck) choose(documents [][]*Record, numberOf func([]*Record) int)
 	if err := inParallel(c.ctx, len(contests), func(i int) error { contests[i].decide(usual); return nil }); err != nil {
 		return nil, err
 	}
-	found := map[int]relation{}
+	found := make(map[int]*relation, len(records))
 	for _, contest := range contests {
 		for i, r := range contest.records {
-			found[r.Number] = contest.relations[i]
+			found[r.Number] = &contest.relations[i]
 		}
 	}
+	var none relation
 	slices.SortFunc(records, func(a, b *Record) int { return a.Number - b.Number })
 	c.relate(records, func(r *Record, l *relation) {
-		next := found[r.Number]
+		next := cmp.Or(found[r.Number], &none)
 		l.document, l.supersededBy, l.answerDoubts = next.document, next.supersededBy, next.answerDoubts
 		l.carried, l.borrowed = next.carried, next.borrowed
+		if l.reruns == nil && !isPlace(r.ID) {
+			c.noReruns.AddInt(r.Number)
+		}
+		if l.original == 0 {
+			c.noOriginal.AddInt(r.Number)
+		}
 	})
 	c.changed.Or(done)
 	return done, nil
@@ -138,11 +145,14 @@ type contest struct {
 }
 
 func (c *crossCheck) newContest(number int, records []*Record) *contest {
-	t := &contest{schema: c.catalog.schemaOf(records[0])}
-	for _, r := range records {
-		answer := document.Answer{Answer: c.AnswerOf(r), Number: r.Number, Version: c.catalog.profile(r.loaded.Profile).rank()}
-		t.records, t.answers = append(t.records, new(*r.Alone())), append(t.answers, answer)
-		t.engines, t.relations = append(t.engines, c.catalog.engine(r.Judgement().Profile)), append(t.relations, relation{document: number})
+	count := len(records)
+	t := &contest{
+		schema: c.catalog.schemaOf(records[0]), records: make([]*Record, count), answers: make([]document.Answer, count),
+		engines: make([]*engine.Engine, count), relations: make([]relation, count),
+	}
+	for i, r := range records {
+		t.answers[i] = document.Answer{Answer: c.AnswerOf(r), Number: r.Number, Version: c.catalog.profile(r.loaded.Profile).rank()}
+		t.records[i], t.engines[i], t.relations[i].document = r.Alone(), c.catalog.engine(r.Judgement().Profile), number
 	}
 	return t
 }
@@ -208,9 +218,10 @@ func (t *contest) lendSource() {
 		}
 		t.answers[i].Source = source
 		if slices.ContainsFunc(r.Doubts, func(doubt engine.Doubt) bool { return doubt.Kind == expect.NoSource }) && r.Replay() == nil {
-			r.relation.borrowed = &borrowed{t.test(i, r.Value(), r.OwnDoubts()).Doubts}
-			r.show(r.revision)
-			t.relations[i].borrowed = r.relation.borrowed
+			tested := *r
+			tested.relation.borrowed = &borrowed{t.test(i, r.Value(), r.OwnDoubts()).Doubts}
+			tested.show(r.revision)
+			t.records[i], t.relations[i].borrowed = &tested, tested.relation.borrowed
 		}
 	}
 }
@@ -232,8 +243,8 @@ func (r *Record) describe(a *document.Answer) {
 	if r.Replay() != nil {
 		return
 	}
-	a.Value = Tree(r.Value())
-	a.Valid = a.Value != nil && len(r.Faults) == 0 && (r.Edit != nil || r.Result.Verdict != engine.Reject)
+	a.Text = string(r.Value())
+	a.Valid = a.Text != "" && len(r.Faults) == 0 && (r.Edit != nil || r.Result.Verdict != engine.Reject)
 	for _, doubt := range r.Doubts {
 		// The reader's doubt must not make an answer give way, as the other would then be approved on its word.
 		if doubt.Kind != expect.NoSource && !doubt.IsLearned() {
@@ -255,14 +266,16 @@ func (r *Record) describe(a *document.Answer) {
 	default:
 		a.Decision = document.Amended
 	}
-	switch reading := Tree(Reading(r.Result)); {
-	case r.Edit == nil:
-	case reading == nil:
+	if r.Edit == nil {
+		return
+	}
+	reading := Tree(Reading(r.Result))
+	if reading == nil {
 		a.Changed = []string{""}
-	default:
-		for _, changed := range tree.Compare(reading, a.Value) {
-			a.Changed = append(a.Changed, changed.Path)
-		}
+		return
+	}
+	for _, changed := range tree.Compare(reading, a.Tree()) {
+		a.Changed = append(a.Changed, changed.Path)
 	}
 }
 

@@ -90,7 +90,7 @@ func (t *Tx) handOn(from, to Answer) bool {
 func (t *Tx) rememberPrompts(gone *roaring.Bitmap) {
 	seen := map[index.Hash]bool{}
 	var prompts []index.Entry
-	for chunk := range t.inChunks(gone) {
+	for chunk := range t.inChunks(gone, wholeRecord) {
 		var hashes []index.Hash
 		examples := map[index.Hash]*Record{}
 		for _, r := range chunk {

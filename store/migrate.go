@@ -157,8 +157,8 @@ func (t *Tx) noteExportedVersions() {
 func (t *Tx) refile(records *roaring.Bitmap) {
 	var sources, texts, originals []index.Entry
 	records.And(t.Index.LookUp(index.All))
-	d, _ := t.newDuplicates()
-	for chunk := range t.inChunks(records) {
+	d, withRules := t.newDuplicates()
+	for chunk := range t.inChunks(records, wholeRecord) {
 		for _, r := range chunk {
 			if r.Source != "" {
 				sources = append(sources, index.HashOf(r.Source).Entry(r.Number))
@@ -170,10 +170,8 @@ func (t *Tx) refile(records *roaring.Bitmap) {
 				originals = append(originals, index.Hash(r.relation.original).Entry(r.Number))
 			}
 		}
-		if len(d.keyrings) > 0 {
-			d.file(d.keysOf(chunk...))
-		}
 	}
+	d.fileAll(roaring.And(records, withRules))
 	t.Index.AddHashes(index.Sources, sources)
 	t.Index.AddHashes(index.Texts, texts)
 	t.Index.AddHashes(index.Originals, originals)
@@ -189,7 +187,7 @@ func (t *Tx) keepDocuments(filed [][]int) {
 	var joined []*Record
 	for _, group := range filed {
 		var records []*Record
-		for chunk := range t.inChunks(index.BitmapOf(group)) {
+		for chunk := range t.inChunks(index.BitmapOf(group), wholeRecord) {
 			records = append(records, chunk...)
 		}
 		for _, answers := range groupBy(records, func(r *Record) identity { return identity{r.ID, r.Source, r.Call} }) {
@@ -213,7 +211,7 @@ func (t *Tx) keepDiscards() {
 		}
 	}
 	t.DB.Next(db.LastVersion, 1)
-	for chunk := range t.inChunks(discarded) {
+	for chunk := range t.inChunks(discarded, wholeRecord) {
 		t.relate(chunk, func(r *Record, l *relation) {
 			if len(r.Faults) == 0 {
 				l.migrated.holdsFrom = t.LastRecord() + 1

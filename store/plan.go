@@ -48,7 +48,7 @@ type Step struct {
 	Detail string
 	// By, if not "", is who decided, for the history. The step is still the user's to undo.
 	By string
-	// Revise returns the revision that the step gives a record: a changed copy of its own.
+	// Revise returns the revision that the step gives a record: a changed copy of its own. It must not keep the record.
 	// It runs on every core. After ErrNoMatch or a Refused the step goes on; any other error ends it.
 	Revise func(*Record) (Revision, error)
 	// Prepare, if not nil, runs first in the step's transaction, even if no record changes.
@@ -96,7 +96,7 @@ func (s *Store) Plan(ctx context.Context, selection Selection, step Step) (*Plan
 // work adds to a plan its effect on each record of a selection.
 func (s *Store) work(ctx context.Context, plan *Plan, selection Selection) error {
 	done := Progress{Total: int64(selection.Len())}
-	for chunk, err := range readAhead(ctx, s, selection, plan.seen, plan.step.read) {
+	for chunk, err := range readAhead(ctx, s, selection, plan.seen, plan.step.reader()) {
 		effects := make([]effect, len(chunk))
 		if err == nil {
 			err = inParallel(ctx, len(chunk), func(i int) error { effects[i] = plan.effectOn(chunk[i]); return nil })
@@ -116,14 +116,17 @@ func (s *Store) work(ctx context.Context, plan *Plan, selection Selection) error
 	return nil
 }
 
-func (s *Step) read(t *Tx, numbers roaring.IntIterable, version int) ([]*Record, error) {
-	chunk, err := t.chunk(numbers, version, wholeRecord, nil)
-	if s.NeedsRerunSource != nil {
-		t.findRerunSources(slices.DeleteFunc(slices.Clone(chunk), func(r *Record) bool {
-			return !slices.Contains(s.NeedsRerunSource, r.Judgement().Profile)
-		}))
+func (s *Step) reader() chunkReader[*Record] {
+	read := reusingRecords(wholeRecord)
+	return func(t *Tx, numbers roaring.IntIterable, version int) ([]*Record, error) {
+		chunk, err := read(t, numbers, version)
+		if s.NeedsRerunSource != nil {
+			t.findRerunSources(slices.DeleteFunc(slices.Clone(chunk), func(r *Record) bool {
+				return !slices.Contains(s.NeedsRerunSource, r.Judgement().Profile)
+			}))
+		}
+		return chunk, err
 	}
-	return chunk, err
 }
 
 func (p *Plan) effectOn(record *Record) effect {

@@ -21,10 +21,11 @@ const (
 	chunkBytes   = 4 << 20
 )
 
+// chunkReader reads the next few of some records, as they were at a version of the store.
+type chunkReader[T any] = func(t *Tx, numbers roaring.IntIterable, version int) ([]T, error)
+
 // readAhead gives read one transaction per chunk. The next chunk is read while the caller works on the last.
-func readAhead[T any](ctx context.Context, s *Store, selection Selection, version int,
-	read func(t *Tx, numbers roaring.IntIterable, version int) ([]T, error),
-) iter.Seq2[[]T, error] {
+func readAhead[T any](ctx context.Context, s *Store, selection Selection, version int, read chunkReader[T]) iter.Seq2[[]T, error] {
 	return func(yield func([]T, error) bool) {
 		ctx, cancel := context.WithCancel(ctx)
 		var reader sync.WaitGroup
@@ -108,12 +109,17 @@ func (s *Store) RecordsAt(ctx context.Context, selection Selection, version int)
 
 // Skim is RecordsAt for a pass that needs no Source and keeps no record, as it uses their memory again.
 func (s *Store) Skim(ctx context.Context, selection Selection, version int) iter.Seq2[*Record, error] {
+	return replayed(ctx, readAhead(ctx, s, selection, version, reusingRecords(withoutSource)))
+}
+
+// reusingRecords is for readAhead, where the caller keeps no record: each chunk overwrites the last but one.
+func reusingRecords(wanted extent) chunkReader[*Record] {
 	var inUse, spare []*Record
-	return replayed(ctx, readAhead(ctx, s, selection, version, func(t *Tx, numbers roaring.IntIterable, version int) ([]*Record, error) {
-		chunk, err := t.chunk(numbers, version, withoutSource, spare)
+	return func(t *Tx, numbers roaring.IntIterable, version int) ([]*Record, error) {
+		chunk, err := t.chunk(numbers, version, wanted, spare)
 		inUse, spare = chunk, inUse
 		return chunk, err
-	}))
+	}
 }
 
 func replayed(ctx context.Context, chunks iter.Seq2[[]*Record, error]) iter.Seq2[*Record, error] {

@@ -108,14 +108,6 @@ func (r *Record) Value() json.RawMessage {
 	return Reading(r.Result)
 }
 
-// validValue returns nil for a record that has a fault, or whose data cannot be rebuilt.
-func (r *Record) validValue() *tree.Node {
-	if len(r.Faults) > 0 || r.Edit == nil && (r.Result.Verdict == engine.Reject || r.Replay() != nil) {
-		return nil
-	}
-	return Tree(r.Value())
-}
-
 // Reading returns the value that the engine read, valid or not, or nil.
 func Reading(result engine.Result) json.RawMessage {
 	if result.Verdict == engine.Reject {

@@ -55,9 +55,9 @@ func (l *relation) isZero() bool {
 	return l.document+l.supersededBy+l.original+len(l.answerDoubts)+len(l.reruns) == 0 && l.migrated == migrated{}
 }
 
-// relationEntry returns the entry of the journal that gives the record a relation.
-func (r *Record) relationEntry(l *relation) []byte {
-	e := codec.Encoder(nil).Number(entryRelation).Number(l.document).Number(l.supersededBy).Doubts(l.answerDoubts).
+// appendRelation appends the entry of the journal that gives the record a relation.
+func (r *Record) appendRelation(e codec.Encoder, l *relation) []byte {
+	e = e.Number(entryRelation).Number(l.document).Number(l.supersededBy).Doubts(l.answerDoubts).
 		Numbers(l.reruns).Doubts(l.rerunDoubt).Number(l.original).Doubts(l.duplicateDoubt).
 		Number(l.migrated.document).Number(l.migrated.holdsFrom).Flag(l.borrowed != nil)
 	if l.borrowed != nil {

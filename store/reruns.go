@@ -28,7 +28,7 @@ func (c *crossCheck) checkReruns() error {
 		c.checkBatch(batch, c.regrouped[batch])
 	}
 	// A discard or a purge of the earlier record may end the hold, and an undo bring it back.
-	for chunk := range c.inChunks(c.withDependants()) {
+	for chunk := range c.inChunks(roaring.AndNot(c.withDependants(), c.noReruns), withoutSource) {
 		c.relate(chunk, c.holdAsRerun)
 	}
 	return nil
@@ -49,7 +49,8 @@ func (c *crossCheck) checkBatch(batch int, regrouped *roaring.Bitmap) {
 		suspects.And(c.catalog.recordsOf(func(p *schemaProfile) bool { return p.Rerun }))
 	}
 	affected.And(c.Index.LookUp(index.Related))
-	for chunk := range c.inChunks(roaring.Or(affected, suspects)) {
+	affected.AndNot(c.noReruns)
+	for chunk := range c.inChunks(roaring.Or(affected, suspects), wholeRecord) {
 		originals := c.originalsOf(chunk)
 		strangers := c.strangersOf(slices.DeleteFunc(slices.Clone(chunk), func(r *Record) bool { return !suspects.ContainsInt(r.Number) }))
 		c.relate(chunk, func(r *Record, l *relation) {
@@ -69,7 +70,7 @@ func (c *crossCheck) checkBatch(batch int, regrouped *roaring.Bitmap) {
 // batchesRepeatedBy returns the earlier batches whose answers some records match far more than chance allows.
 func (c *crossCheck) batchesRepeatedBy(sample *roaring.Bitmap) map[int]bool {
 	pairs, repeated := map[int][]document.Pair{}, map[int]bool{}
-	for chunk := range c.inChunks(sample) {
+	for chunk := range c.inChunks(sample, wholeRecord) {
 		strangers := c.strangersOf(chunk)
 		for _, r := range chunk {
 			later := c.readingOf(r)

@@ -103,13 +103,18 @@ func (q *query) recordTest() recordTest {
 	if len(q.data) == 0 {
 		return recordTest{textOnly, func(r *Record) (bool, error) { return matchesText(r), nil }}
 	}
-	return recordTest{wholeRecord, func(r *Record) (bool, error) {
-		if err := r.Replay(); err != nil {
+	needs := withoutSource
+	if len(q.unindexed) > 0 {
+		needs = wholeRecord
+	}
+	return recordTest{needs, func(r *Record) (bool, error) {
+		text, err := r.valueText()
+		if err != nil {
 			return false, err
 		}
 		matches := true
 		for _, data := range q.data {
-			matches = data.matches(r) && matches // each must see every record, to know whether its path is in any
+			matches = data.matches(r, tree.RawOf(text)) && matches // each must see every record, to know whether its path is in any
 		}
 		return matches && matchesText(r), nil
 	}}
@@ -144,9 +149,9 @@ func (s *Store) dataCondition(t *Tx, c filter.Condition) (*dataCondition, error)
 	return data, nil
 }
 
-func (d *dataCondition) matches(r *Record) bool {
+func (d *dataCondition) matches(r *Record, value tree.Raw) bool {
 	var allowed, present bool
-	if value := r.Value(); value != nil && slices.Contains(d.profiles, r.Judgement().Profile) {
+	if value != "" && slices.Contains(d.profiles, r.Judgement().Profile) {
 		allowed, present = d.test.Allows(value)
 	}
 	if present && !d.known.Load() {

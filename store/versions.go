@@ -217,7 +217,7 @@ func (c *catalog) add(id ProfileID, p *Profile) {
 	if len(p.Settings.Expect.Unique) > 0 {
 		added.Unique, added.Locale = p.Settings.Expect.Unique, p.Settings.Locale
 		// A record that was loaded before a key was asked for can still be the first to have it.
-		if !slices.ContainsFunc(known.Profiles, func(old schemaProfile) bool { return old.uniqueKeyName() == added.uniqueKeyName() }) {
+		if !slices.ContainsFunc(known.Profiles, func(old schemaProfile) bool { return old.uniqueRuleName() == added.uniqueRuleName() }) {
 			c.tx.pending.unfiled.Or(c.recordsOf(func(p *schemaProfile) bool { return p.schema == known }))
 		}
 	}

@@ -1,7 +1,9 @@
 package filter
 
 import (
+	"bytes"
 	"cmp"
+	"encoding/json"
 	"errors"
 	"math/big"
 	"regexp"
@@ -210,8 +212,8 @@ func (c *Condition) DataTest() *DataTest {
 }
 
 // Allows reports whether any value at the path meets the test, and whether the path leads to any.
-func (t *DataTest) Allows(data []byte) (allowed, present bool) {
-	for value := range t.path.RawValues(tree.RawOf(string(data))) {
+func (t *DataTest) Allows(data tree.Raw) (allowed, present bool) {
+	for value := range t.path.RawValues(data) {
 		present = present || value != ""
 		if t.allows(value) {
 			return true, present
@@ -243,6 +245,9 @@ func (o *operand) equals(value tree.Raw) bool {
 		return o.isAbsent && kind == tree.Null
 	case kind == tree.Number && o.number != nil:
 		return o.compareNumber(value) == 0
+	case kind.IsContainer() && strings.HasPrefix(o.Text, string(value[:1])):
+		var compact bytes.Buffer
+		return json.Compact(&compact, []byte(value)) == nil && o.Matches(compact.String())
 	case kind != tree.String || o.quoted || o.number == nil && !o.isDate():
 		return o.Matches(value.Text())
 	}

@@ -5,6 +5,7 @@ import (
 	"testing"
 
 	"github.com/seam/seam/engine/schema"
+	"github.com/seam/seam/engine/tree"
 	"github.com/seam/seam/store/filter"
 )
 
@@ -38,8 +39,9 @@ func TestDataTest_TextIsTheDayOrAmountThatItSpells(t *testing.T) {
 		{`/v:1.1`, `"1.10"`, false},
 		{`/v:2134`, `"02134"`, false},
 		{`/v:12`, `"INV-12"`, false},
+		{`/v:"{\"a\":[1,2]}"`, `{ "a": [1, 2] }`, true},
 	} {
-		if got, _ := condition(t, c.term).DataTest().Allows([]byte(`{"v":` + c.value + `}`)); got != c.want {
+		if got, _ := condition(t, c.term).DataTest().Allows(tree.Raw(`{"v":` + c.value + `}`)); got != c.want {
 			t.Errorf("%s on %s: got %v", c.term, c.value, got)
 		}
 	}

@@ -26,7 +26,7 @@ func FuzzFilter(f *testing.F) {
 			if err != nil {
 				t.Fatal(err)
 			}
-			if allowed, _ := data.conditions[0].DataTest().Allows([]byte("{" + tree.Quote(key) + ":" + tree.Quote(value) + "}")); !allowed {
+			if allowed, _ := data.conditions[0].DataTest().Allows(tree.Raw("{" + tree.Quote(key) + ":" + tree.Quote(value) + "}")); !allowed {
 				t.Fatalf("%s does not find the value that it was made for", data)
 			}
 		}

@@ -21,8 +21,8 @@ type Tx struct {
 	tx      *bolt.Tx
 	file    File
 	buckets [tableCount]*bolt.Bucket
-	// lastRecord stands at the record that was read last, in a transaction that only reads.
-	lastRecord *bolt.Cursor
+	// cursors stand at the row that was read last, in the tables that are mostly read in order. A change to a table drops its cursor.
+	cursors [tableCount]*bolt.Cursor
 	// leftOut is set in a Rewrite. It holds, by table, the numbers whose rows are not to be copied.
 	leftOut map[Table]*roaring.Bitmap
 	err     error
@@ -138,12 +138,23 @@ func (t *Tx) Get(table Table, key []byte) []byte {
 }
 
 // Put may append to value, which must stay unchanged until the transaction ends.
-func (t *Tx) Put(table Table, key, value []byte) {
-	t.Fail(t.bucket(table).Put(key, binary.BigEndian.AppendUint32(value, checksum(key, value))))
+func (t *Tx) Put(table Table, key, value []byte) { t.put(table, key, value, checksum(key, value)) }
+
+// PutDamaged stores bytes as a row that fails its checksum.
+func (t *Tx) PutDamaged(table Table, key, value []byte) {
+	t.put(table, key, slices.Clip(value), ^checksum(key, value))
+}
+
+func (t *Tx) put(table Table, key, value []byte, sum uint32) {
+	t.cursors[table] = nil
+	t.Fail(t.bucket(table).Put(key, binary.BigEndian.AppendUint32(value, sum)))
 }
 
 // Delete removes a row, if it is there.
-func (t *Tx) Delete(table Table, key []byte) { t.Fail(t.bucket(table).Delete(key)) }
+func (t *Tx) Delete(table Table, key []byte) {
+	t.cursors[table] = nil
+	t.Fail(t.bucket(table).Delete(key))
+}
 
 // SealedRows yields the rows whose keys start with prefix, unchecked. The table must not change meanwhile.
 func (t *Tx) SealedRows(table Table, prefix []byte) iter.Seq2[[]byte, []byte] {
@@ -281,18 +292,18 @@ func (t *Tx) Sealed(table Table, key []byte) []byte {
 	switch {
 	case bucket == nil || t.leftOut != nil && t.isLeftOut(table, key):
 		return nil
-	case table != Records || t.tx.Writable():
+	case table != Records && table != Sources:
 		return bucket.Get(key)
 	}
-	// Records are mostly read in order, and a step costs less than a search.
+	// A step costs less than a search.
 	var found, sealed []byte
-	if t.lastRecord == nil {
-		t.lastRecord = bucket.Cursor()
+	if t.cursors[table] == nil {
+		t.cursors[table] = bucket.Cursor()
 	} else {
-		found, sealed = t.lastRecord.Next()
+		found, sealed = t.cursors[table].Next()
 	}
 	if !bytes.Equal(found, key) {
-		found, sealed = t.lastRecord.Seek(key)
+		found, sealed = t.cursors[table].Seek(key)
 	}
 	if !bytes.Equal(found, key) {
 		return nil
@@ -320,8 +331,3 @@ func (t *Tx) Check(report func(error)) {
 type missingTable string
 
 func (m missingTable) String() string { return "there is no table of " + string(m) }
-
-// PutDamaged stores bytes as a row that fails its checksum.
-func (t *Tx) PutDamaged(table Table, key, value []byte) {
-	t.Fail(t.bucket(table).Put(key, binary.BigEndian.AppendUint32(slices.Clip(value), ^checksum(key, value))))
-}

@@ -26,8 +26,9 @@ const (
 
 // Answer is a record of a document that is not discarded.
 type Answer struct {
-	// Answer has the record's edit if it has one. Its Value is nil if nothing could be read.
+	// Answer needs no Value. Text is that as compact JSON: the record's edit if it has one, or "" if nothing could be read.
 	agree.Answer
+	Text   string
 	Number int
 	Valid  bool
 	// Version is greater for a newer version of the schema that the model was given.
@@ -45,9 +46,21 @@ type Answer struct {
 	// Changed are those at which the value is not what the model gave.
 	Changed []string
 
-	text string
 	// differences holds how it differs from each answer that it has been compared with.
 	differences map[*Answer][]agree.Difference
+}
+
+// Tree returns the value, or nil. Most answers have the same text as the others, and are never parsed.
+func (a *Answer) Tree() *tree.Node {
+	if a.Value == nil && a.Text != "" {
+		a.Value = new(tree.RawOf(a.Text).Node())
+	}
+	return a.Value
+}
+
+func (a *Answer) parsed() *agree.Answer {
+	a.Tree()
+	return &a.Answer
 }
 
 func (a *Answer) doubtCount() int {
@@ -79,11 +92,6 @@ type Chooser struct {
 
 // Choose takes a document's answers in the order of their numbers.
 func (c Chooser) Choose(answers []*Answer) Outcome {
-	for _, a := range answers {
-		if a.Value != nil {
-			a.text = string(a.Value.JSON())
-		}
-	}
 	valid := keep(answers, func(a *Answer) bool { return a.Valid })
 	// A fix for many records that leaves one a reject says nothing about its document.
 	decided := keep(answers, func(a *Answer) bool {
@@ -141,14 +149,14 @@ func (c Chooser) differences(a, other *Answer) []agree.Difference {
 		a.differences = map[*Answer][]agree.Difference{}
 	}
 	if _, known := a.differences[other]; !known {
-		a.differences[other] = c.Differences(&a.Answer, &other.Answer)
+		a.differences[other] = c.Differences(a.parsed(), other.parsed())
 	}
 	return a.differences[other]
 }
 
 // conflicts returns the pointers at which an answer differs from another, but for the values that a person gave it.
 func (c Chooser) conflicts(a, other *Answer) (pointers []string) {
-	if a.text == other.text || other.Value == nil || a.Value == nil {
+	if a.Text == other.Text || other.Text == "" || a.Text == "" {
 		return nil
 	}
 	for _, d := range c.differences(a, other) {
@@ -202,7 +210,7 @@ func (c Chooser) overrules(a, decided *Answer) bool {
 	if decided.Valid {
 		own = slices.Concat(own, decided.Changed)
 	}
-	return a.text != decided.text && slices.ContainsFunc(c.differences(decided, a), func(d agree.Difference) bool {
+	return a.Text != decided.Text && slices.ContainsFunc(c.differences(decided, a), func(d agree.Difference) bool {
 		isReplaced := covers(a.Given, d.Pointer) && a.Order > decided.Order
 		return d.Kind != agree.Spelling && overlaps(own, d.Pointer) && !isReplaced
 	})
@@ -258,7 +266,7 @@ func commonest(answers []*Answer) []*Answer {
 		version, doubts int
 		decision        Decision
 	}
-	kindOf := func(a *Answer) kind { return kind{a.text, a.Version, a.doubtCount(), a.Decision} }
+	kindOf := func(a *Answer) kind { return kind{a.Text, a.Version, a.doubtCount(), a.Decision} }
 	counts := map[kind]int{}
 	few := keep(answers, func(a *Answer) bool {
 		counts[kindOf(a)]++
@@ -284,7 +292,7 @@ func (c Chooser) preferred(a, b *Answer) int {
 		return order
 	}
 	var fillers, usual int
-	if a.text != b.text {
+	if a.Text != b.Text {
 		for _, d := range c.differences(a, b) {
 			switch {
 			case d.Kind == agree.Filler:
@@ -329,14 +337,14 @@ func (o Outcome) orWhole(valid []*Answer) Outcome {
 // one of those with the person's values in it.
 func (c Chooser) carry(kept *Answer, valid []*Answer) Outcome {
 	newer := keep(valid, func(a *Answer) bool { return a.Version > kept.Version })
-	if len(newer) == 0 || kept.Value == nil {
+	if len(newer) == 0 || kept.Text == "" {
 		return Outcome{Lead: kept.Number}
 	}
 	var heirs []*Answer
 	values, unplaced := map[int]*tree.Node{}, map[int][]string{}
 	for _, a := range newer {
-		value, lost := c.Carry(&kept.Answer, &a.Answer)
-		heir := &Answer{Answer: a.Answer, Number: a.Number, Valid: true, Version: a.Version, text: string(value.JSON())}
+		value, lost := c.Carry(kept.parsed(), a.parsed())
+		heir := &Answer{Answer: a.Answer, Number: a.Number, Valid: true, Version: a.Version, Text: string(value.JSON())}
 		heir.Value, values[a.Number], heirs = &value, &value, append(heirs, heir)
 		// A field that has gone matters only if they corrected it. An item always does.
 		unplaced[a.Number] = slices.DeleteFunc(lost, func(pointer string) bool {

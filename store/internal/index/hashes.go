@@ -2,6 +2,7 @@ package index
 
 import (
 	"encoding/binary"
+	"maps"
 	"math"
 	"slices"
 	"sort"
@@ -135,6 +136,28 @@ func (x Index) AddHashes(k Key, entries []Entry) {
 	}
 	x.writeRun(k, len(runs), entries)
 	x.tx.Put(db.Hashes, []byte{byte(k)}, db.EncodeJSON(append(runs, len(entries))))
+}
+
+// File is AddHashes for entries that may be there already. It returns the records under each of their hashes that now has several.
+func (x Index) File(k Key, entries []Entry) (shared map[Hash][]int) {
+	slices.Sort(entries)
+	entries = slices.Compact(entries)
+	shared = x.Find(k, HashesOf(entries), Unlimited)
+	var missing []Entry
+	for i, entry := range entries {
+		numbers := shared[entry.Hash()]
+		at, isFiled := slices.BinarySearch(numbers, entry.Number())
+		if isFiled {
+			continue
+		}
+		missing = append(missing, entry)
+		if numbers != nil || i+1 < len(entries) && entries[i+1].Hash() == entry.Hash() {
+			shared[entry.Hash()] = slices.Insert(numbers, at, entry.Number())
+		}
+	}
+	x.AddHashes(k, missing)
+	maps.DeleteFunc(shared, func(_ Hash, numbers []int) bool { return len(numbers) < 2 })
+	return shared
 }
 
 // runsKept returns how many runs stay as they are when more entries come. The rest are merged with those:
