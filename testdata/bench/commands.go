@@ -1,6 +1,8 @@
 package main
 
 import (
+	"bytes"
+	"encoding/json"
 	"errors"
 	"fmt"
 	"os"
@@ -9,6 +11,7 @@ import (
 	"github.com/pelletier/go-toml/v2"
 
 	"github.com/seam/seam/engine"
+	"github.com/seam/seam/engine/expect"
 	"github.com/seam/seam/schemas/sample"
 )
 
@@ -19,6 +22,7 @@ load --schema invoice --again answers.jsonl
 load --schema invoice answers.jsonl
 status
 list
+list --by-risk
 list --where /total>1000
 list --where toner
 show 500
@@ -59,8 +63,22 @@ const storelessCommands = `check --schema invoice answers.jsonl
 schema answers.jsonl
 stream --schema invoice --each --raw < list.json`
 
-// timeCommands runs every command on a store and on one ten times its size, without agree and unique and with them.
+// documentCommands run in order on a store of their own, whose documents are files, and which expects each number in a reference list.
+const documentCommands = `ask --schema invoice --sources documents --dry-run
+load --schema invoice --sources documents bare.jsonl
+list --by-risk --limit 50
+ask --riskiest 10% --dry-run
+learn --yes
+load --schema invoice --rerun --again bare.jsonl
+status
+learn --forget`
+
 func (b *bench) timeCommands() error {
+	return errors.Join(b.timeEveryCommand(), b.timeDocumentCommands())
+}
+
+// timeEveryCommand runs them on a store and on one ten times its size, without agree and unique and with them.
+func (b *bench) timeEveryCommand() error {
 	lines := strings.Split(everyCommand+"\n"+storelessCommands, "\n")
 	sizes := [2]int{b.records / 100, b.records / 10}
 	var plain, compared [2][]timing
@@ -92,6 +110,49 @@ func (b *bench) timeCommands() error {
 	return nil
 }
 
+func (b *bench) timeDocumentCommands() error {
+	lines := strings.Split(documentCommands, "\n")
+	sizes := [2]int{max(b.records/500, 100), max(b.records/50, 1000)}
+	listed := engine.Expectations{InList: map[string]expect.List{"orders": {File: "numbers.csv", Match: map[string]string{"/number": "number"}}}}
+	var took [2][]timing
+	for i, count := range sizes {
+		err := b.writeDocuments(count)
+		if err == nil {
+			took[i], err = b.runCommands(lines, listed)
+		}
+		if err != nil {
+			return err
+		}
+	}
+	for i, line := range lines {
+		work := "`" + line + "`"
+		if i == 0 {
+			work = fmt.Sprintf("At %d documents against %d, with `in_list`: %s", sizes[1], sizes[0], work)
+		}
+		atMost(work, took[1][i].cpuOver(took[0][i]), tenfoldLimit, fmt.Sprintf("%.2f s CPU", took[1][i].cpu.Seconds()))
+	}
+	return os.RemoveAll(b.path("documents"))
+}
+
+// writeDocuments writes a folder of invoices, their answers with no sources, and a list of their numbers.
+func (b *bench) writeDocuments(count int) error {
+	if err := os.MkdirAll(b.path("documents"), 0o700); err != nil {
+		return err
+	}
+	var answers, numbers bytes.Buffer
+	numbers.WriteString("number\n")
+	for line := range sourced(count).Lines() {
+		var meant struct{ Number string }
+		err := errors.Join(b.write("documents/"+line.ID+".txt", line.Source), json.Unmarshal([]byte(line.Meant), &meant))
+		line.Source = ""
+		if err = errors.Join(err, json.NewEncoder(&answers).Encode(line)); err != nil {
+			return err
+		}
+		numbers.WriteString(meant.Number + "\n")
+	}
+	return errors.Join(b.write("bare.jsonl", answers.String()), b.write("numbers.csv", numbers.String()))
+}
+
 // writeAnswers writes invoices with their sources, and the sound ones again as one response.
 func (b *bench) writeAnswers(count int) error {
 	batch := invoices(count)
@@ -120,7 +181,10 @@ func (b *bench) runCommands(lines []string, expected engine.Expectations) (times
 		}
 		times = append(times, took)
 	}
-	return times, errors.Join(os.Remove(b.path("seam.toml")), os.Remove(b.path("copy.db")), os.Remove(b.path("out.xlsx")))
+	for _, name := range []string{"seam.toml", "seam.reader", "copy.db", "out.xlsx"} {
+		err = errors.Join(err, os.RemoveAll(b.path(name)))
+	}
+	return times, err
 }
 
 func (b *bench) writeSettings(name, schema string, expected engine.Expectations) error {

@@ -50,7 +50,11 @@ func (b *bench) timeLoad() error {
 		return err
 	}
 	best, err := b.fastest(seam("check", "--schema", sample.Schema, "all.jsonl"), seam("export"),
-		seam("export", "--format", "csv"), seam("export", "--format", "sql"), seam("list", "--where", "/lines/*/qty>1000000"), seam("fields"), seam("recheck"))
+		seam("export", "--format", "csv"), seam("export", "--format", "sql"), seam("list", "--where", "/lines/*/qty>1000000"), seam("fields"))
+	if err != nil {
+		return err
+	}
+	recheck, err := b.timeRecheck()
 	if err != nil {
 		return err
 	}
@@ -59,7 +63,7 @@ func (b *bench) timeLoad() error {
 	heapWithin("Its peak heap", heap, fmt.Sprintf("%d MB for a tenth of the input", tenthHeap))
 	atMost("The store's size, against the input", float64(storeSize)/float64(inputSize), 1.5,
 		fmt.Sprintf("%.0f MB against %.0f MB", float64(storeSize)/megabyte, float64(inputSize)/megabyte))
-	atMost("`seam recheck` where nothing moves, against `check`, by CPU time", best[6].cpuOver(check), 1, fmt.Sprintf("%s against %s", best[6], check))
+	atMost("`seam recheck` where nothing moves, against `check`, by CPU time", recheck.cpuOver(check), 1, fmt.Sprintf("%s against %s", recheck, check))
 	atMost("`seam export`, against `check`", export.over(check), 1, fmt.Sprintf("%s against %s", export, check))
 	for i, format := range []string{"CSV", "SQL"} {
 		atMost("An export as "+format+", against JSON Lines", best[2+i].over(export), 2, fmt.Sprintf("%s against %s", best[2+i], export))
@@ -68,6 +72,18 @@ func (b *bench) timeLoad() error {
 		atMost(name+", against `export`", best[4+i].over(export), 1.5, fmt.Sprintf("%s against %s", best[4+i], export))
 	}
 	return nil
+}
+
+// timeRecheck loads the store again without learning, since a recheck would test what was learned and check would not.
+func (b *bench) timeRecheck() (timing, error) {
+	if _, _, err := b.load("all.jsonl", "--no-learn"); err != nil {
+		return timing{}, err
+	}
+	best, err := b.fastest(seam("recheck"))
+	if err != nil {
+		return timing{}, err
+	}
+	return best[0], nil
 }
 
 // heapAtCollection matches the runtime's trace: heap size at the start, at the end, and live.
