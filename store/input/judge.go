@@ -1,7 +1,6 @@
 package input
 
 import (
-	"cmp"
 	"context"
 	"fmt"
 	"path/filepath"
@@ -153,7 +152,7 @@ func (p *pipeline[T]) work(ctx context.Context, do func(*job[T])) {
 // newWorker returns a function that decodes and judges one job after another, in the same memory.
 func (p *pipeline[T]) newWorker(ctx context.Context, judging *engine.Engine, add func(*T, *Item, *engine.Result)) func(*job[T]) {
 	judge, decoder := judging.NewWorker(), newItemDecoder(&p.in.options, judging.Schema().Root())
-	documents := papers{folder: p.folder, input: filepath.Base(p.in.Name), notes: &decoder.notes}
+	documents := documentSupply{folder: p.folder, input: filepath.Base(p.in.Name), notes: &decoder.notes}
 	var result engine.Result
 	return func(next *job[T]) {
 		for i := range next.batch.pieces {
@@ -161,7 +160,7 @@ func (p *pipeline[T]) newWorker(ctx context.Context, judging *engine.Engine, add
 			items := decoder.decode(piece)
 			for j := range items {
 				item := &items[j]
-				p.redeem(item, &decoder.notes)
+				p.resolveTicket(item, &decoder.notes)
 				if item.Response.Stop == engine.StopUnreadable {
 					next.Unreadable = append(next.Unreadable, Problem{p.in.nameOf(item.File), item.Line, item.Response.Detail})
 				}
@@ -233,66 +232,4 @@ func (p *pipeline[T]) finish(next *job[T], emit func(*Chunk[T]) error) error {
 // too, and the few that do not may give the wrong column. A pipe still gets an answer for each line.
 func (p *pipeline[T]) isAmbiguousThroughout(first *job[T]) bool {
 	return p.in.tally.items == 0 && first.notes.ambiguous != nil && 2*len(first.Unreadable) >= first.Items && !p.in.mayPause()
-}
-
-// notes are what decoding and judging found that is not about any one item.
-type notes struct {
-	// unmatched counts the items that Options.Requests has no request for.
-	unmatched int
-	// guessed is a column that was taken for the response, though its name could mean something else.
-	guessed string
-	// passed means that some response was not a reject.
-	passed bool
-	// ambiguous is the first doubt about which column holds the response.
-	ambiguous error
-	// fileNames counts the sources that are names of files, with no folder to find them in. fileName is the first.
-	fileNames int
-	fileName  string
-	// keptSources counts the items that have no file in Options.Sources, but a source of their own.
-	keptSources int
-}
-
-// tally gathers what is worth telling the user about an input as a whole.
-type tally struct {
-	notes
-	items, unreadable int
-	// mutex guards remarks, which the splitter adds to.
-	mutex   sync.Mutex
-	remarks []string
-}
-
-func (t *tally) add(items, unreadable int, more notes) {
-	t.items += items
-	t.unreadable += unreadable
-	t.unmatched, t.keptSources = t.unmatched+more.unmatched, t.keptSources+more.keptSources
-	t.guessed, t.passed = cmp.Or(t.guessed, more.guessed), t.passed || more.passed
-}
-
-func (t *tally) remark(format string, args ...any) {
-	t.mutex.Lock()
-	defer t.mutex.Unlock()
-	t.remarks = append(t.remarks, fmt.Sprintf(format, args...))
-}
-
-// Remarks returns whole messages for the user about the input. Call it after Judge.
-func (in *Input) Remarks() []string {
-	t := &in.tally
-	t.mutex.Lock()
-	defer t.mutex.Unlock()
-	remarks := slices.Clone(t.remarks)
-	switch fresh := len(in.resumed)+len(in.later) == 0; {
-	case t.items == 0 && fresh:
-		remarks = append(remarks, in.Name+" holds no responses")
-	case t.items == t.unreadable && fresh && in.options.Format != Raw:
-		remarks = append(remarks, in.Name+": no line could be read; if the whole input is one response, use --raw")
-	case t.guessed != "" && !t.passed:
-		remarks = append(remarks, fmt.Sprintf("%s: the responses were taken from %q, and all are rejects; --response-field names another column", in.Name, t.guessed))
-	}
-	if t.unmatched > 0 {
-		remarks = append(remarks, fmt.Sprintf("%s: --requests has no request for %d of %d responses", in.Name, t.unmatched, t.items))
-	}
-	if t.keptSources > 0 {
-		remarks = append(remarks, fmt.Sprintf("%s: --sources has no file for %d of %d responses, which keep the source that they came with", in.Name, t.keptSources, t.items))
-	}
-	return remarks
 }

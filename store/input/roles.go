@@ -120,8 +120,8 @@ type key struct {
 	role  role
 	rank  int
 	claim claim
-	// provider marks a name that providers use, and hint one that shows a string response to be part of a reply.
-	provider, hint bool
+	// provider marks a name that providers use, and showsReply one that shows a string response to be part of a reply.
+	provider, showsReply bool
 }
 
 // picked holds the member that supplies each role, or nil.
@@ -162,7 +162,7 @@ func (f *roleFinder) key(name []byte) *key {
 		return known
 	}
 	k := &key{name: string(name)}
-	k.provider, k.hint = reply.Owns(k.name), k.name == "done" || k.name == "object"
+	k.provider, k.showsReply = reply.Owns(k.name), k.name == "done" || k.name == "object"
 	k.role, k.rank = f.roleOf(k.name)
 	if f.given[responseRole] == "" && (k.role == responseRole || k.role == noRole) {
 		k.claim = claimOf(k.name)
@@ -234,15 +234,15 @@ func (f *roleFinder) pick(members []member) (picked, error) {
 			rival = m
 		}
 	}
-	rival = cmp.Or(rival, claimant(members, best[responseRole]))
+	rival = cmp.Or(rival, likelierResponse(members, best[responseRole]))
 	if rival != nil {
 		return best, &ambiguity{best[responseRole].name, rival.name}
 	}
 	return best, nil
 }
 
-// claimant returns a column that is more plainly a model's than the one chosen, which may then be the right answer.
-func claimant(members []member, chosen *member) *member {
+// likelierResponse returns a column that is more plainly a model's than the one chosen, which may then be the right answer.
+func likelierResponse(members []member, chosen *member) *member {
 	if chosen == nil || chosen.claim == claims {
 		return nil
 	}

@@ -36,7 +36,7 @@ type Sample struct {
 // Sample reads the start of one of Files.
 func (in *Input) Sample(file string) (*Sample, error) {
 	s := &Sample{File: file, in: in}
-	err := s.read(func(text *source) error {
+	err := s.read(func(text *textFile) error {
 		buffer := bytes.NewBuffer(make([]byte, 0, min(text.size, SampleBytes)+bytes.MinRead))
 		// Damage further on is for Judge to report, after the items that come before it.
 		_, _ = buffer.ReadFrom(io.LimitReader(text, SampleBytes))
@@ -56,7 +56,7 @@ func (in *Input) Sample(file string) (*Sample, error) {
 	return s, nil
 }
 
-func (s *Sample) read(use func(*source) error) error {
+func (s *Sample) read(use func(*textFile) error) error {
 	text, err := s.in.open(context.Background(), s.File, false)
 	if err == nil {
 		defer text.close()
@@ -84,7 +84,7 @@ func (s *Sample) Sums(sizes []int64) (map[int64]uint64, error) {
 		return sums, nil
 	}
 	sum, done = xxhash.New(), 0
-	return sums, s.read(func(text *source) error {
+	return sums, s.read(func(text *textFile) error {
 		for _, size := range sizes {
 			if _, err := io.CopyN(sum, text, size-done); errors.Is(err, io.EOF) {
 				break
@@ -103,7 +103,7 @@ func (s *Sample) End() (end Mark, err error) {
 	if first := bytes.TrimLeft(s.text, spaces); len(first) > 0 && first[0] != '[' && first[0] != '{' {
 		trailing = "\r\n" // a table's row may end in an empty cell
 	}
-	err = s.read(func(text *source) error {
+	err = s.read(func(text *textFile) error {
 		sum, block := newDigest(Mark{}), make([]byte, SampleBytes)
 		for n := len(block); n == len(block); {
 			n, _ = io.ReadFull(text, block) // Judge reports any damage

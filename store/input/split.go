@@ -35,7 +35,7 @@ type piece struct {
 	origin *origin
 	// start is an offset in the file's text.
 	start int64
-	reach
+	endMark
 	line int
 	// index counts the items of a list from 1, and is 0 outside one.
 	index int
@@ -46,8 +46,8 @@ type piece struct {
 	reason      string        // of an unreadablePiece
 }
 
-// reach is the offset at which a piece ends, with the sum and head of a Mark there.
-type reach struct {
+// endMark is the offset at which a piece ends, with the sum and head that a Mark has there.
+type endMark struct {
 	end       int64
 	sum, head uint64
 }
@@ -93,7 +93,7 @@ type splitter struct {
 	// finished counts the stored bytes of the files before this one.
 	finished int64
 	// Those of the current file:
-	source *source
+	file   *textFile
 	text   *window
 	origin *origin
 	from   *Mark
@@ -120,17 +120,17 @@ func (in *Input) split(ctx context.Context, limit int, send func(run) error) err
 }
 
 func (s *splitter) splitFile(ctx context.Context, file string) (err error) {
-	s.source, err = s.in.open(ctx, file, s.in.options.Follow)
+	s.file, err = s.in.open(ctx, file, s.in.options.Follow)
 	if err != nil {
 		return err
 	}
-	defer s.source.close()
-	s.text = newWindow(s.source, s.source.size, s.limit)
+	defer s.file.close()
+	s.text = newWindow(s.file, s.file.size, s.limit)
 	s.text.beforeRead = ctx.Err
 	if s.in.mayPause() {
 		s.text.beforeRead = s.flush
 	}
-	s.origin, s.from, s.stream = &origin{file: file, label: file, isSheet: s.source.isSheet}, nil, savedStream{}
+	s.origin, s.from, s.stream = &origin{file: file, label: file, isSheet: s.file.isSheet}, nil, savedStream{}
 	if file == "" {
 		s.origin.label = filepath.Base(s.in.Name)
 	}
@@ -143,8 +143,8 @@ func (s *splitter) splitFile(ctx context.Context, file string) (err error) {
 	if err := s.splitText(s.in.nameOf(file)); err != nil {
 		return err
 	}
-	s.finished += s.source.stored.count
-	s.source.stored.count = 0
+	s.finished += s.file.stored.count
+	s.file.stored.count = 0
 	return s.text.failure()
 }
 
@@ -263,8 +263,8 @@ func (s *splitter) flush() error {
 	}
 	full := s.run
 	full.read = s.finished
-	if s.source != nil {
-		read := s.source.stored.count
+	if s.file != nil {
+		read := s.file.stored.count
 		if s.in.options.Sources != "" { // what is buffered is then long in coming
 			read = min(read, full.pieces[len(full.pieces)-1].end)
 		}

@@ -36,8 +36,8 @@ func byTicket(ctx context.Context, folder *paper.Folder) (map[string]string, err
 	return tickets, err
 }
 
-// redeem gives an item whose id is a ticket the id of its document.
-func (p *pipeline[T]) redeem(item *Item, notes *notes) {
+// resolveTicket gives an item whose id is a ticket the id of its document.
+func (p *pipeline[T]) resolveTicket(item *Item, notes *notes) {
 	var err error
 	switch rest, isRecord := strings.CutPrefix(item.ID, recordTicket); {
 	case isRecord && p.in.options.Tie != nil:

@@ -26,8 +26,8 @@ func (in *Input) SourceFolder() string {
 	return folder
 }
 
-// papers gives items the documents that they name. It is not safe for concurrent use.
-type papers struct {
+// documentSupply gives items the documents that they name. It is not safe for concurrent use.
+type documentSupply struct {
 	// folder is nil without Options.Sources.
 	folder *paper.Folder
 	// input is the name of the file that is read, without its folder.
@@ -36,7 +36,7 @@ type papers struct {
 }
 
 // supply gives an item its document as its source, or the reason that it cannot have that.
-func (p *papers) supply(ctx context.Context, item *Item) {
+func (d *documentSupply) supply(ctx context.Context, item *Item) {
 	if item.Asked {
 		return
 	}
@@ -50,21 +50,21 @@ func (p *papers) supply(ctx context.Context, item *Item) {
 		}
 		return
 	}
-	if p.folder == nil {
+	if d.folder == nil {
 		if paper.LooksLikeFileName(item.Source) {
-			p.notes.fileName, p.notes.fileNames = cmp.Or(p.notes.fileName, item.Source), p.notes.fileNames+1
+			d.notes.fileName, d.notes.fileNames = cmp.Or(d.notes.fileName, item.Source), d.notes.fileNames+1
 			item.Source, item.Response.NoSource = "", item.Source+" is the name of a file, not its text; give its folder with --sources"
 		}
 		return
 	}
-	names, isNamed := p.namesIn(item)
-	document, err := p.first(ctx, names, item)
+	names, isNamed := d.namesIn(item)
+	document, err := d.first(ctx, names, item)
 	_, isMissing := errors.AsType[*paper.NotFoundError](err)
 	switch {
 	case err == nil:
 		item.Source, item.SourceName, item.Turns = document.Text, document.Name, nil
 	case isMissing && item.Source != "" && !isNamed:
-		p.notes.keptSources++
+		d.notes.keptSources++
 	default:
 		item.Source, item.Response.NoSource = "", err.Error()
 	}
@@ -72,9 +72,9 @@ func (p *papers) supply(ctx context.Context, item *Item) {
 
 // namesIn returns what could name an item's document, the likeliest first. If a column plainly names it,
 // the id is tried only where it says the same: it may be a row's number, which another document has.
-func (p *papers) namesIn(item *Item) (names []string, isNamed bool) {
+func (d *documentSupply) namesIn(item *Item) (names []string, isNamed bool) {
 	id, source := item.ID, strings.TrimSpace(item.Source)
-	if p.isNamedByItsFile(item) {
+	if d.isNamedByItsFile(item) {
 		id = paper.WithoutExtension(id) // inv-1.json answers inv-1.pdf
 	}
 	isShort := source != "" && len(source) <= longestName && !strings.Contains(source, "\n")
@@ -93,7 +93,9 @@ func (p *papers) namesIn(item *Item) (names []string, isNamed bool) {
 	return []string{id}, false
 }
 
-func (p *papers) isNamedByItsFile(item *Item) bool { return item.ID == item.File || item.ID == p.input }
+func (d *documentSupply) isNamedByItsFile(item *Item) bool {
+	return item.ID == item.File || item.ID == d.input
+}
 
 // fileColumn returns the name of a document from a column such as filename or pdf_path, or "".
 func fileColumn(columns []byte) (name string) {
@@ -108,10 +110,10 @@ func fileColumn(columns []byte) (name string) {
 }
 
 // first reads the first file that one of names stands for, unless that holds an answer.
-func (p *papers) first(ctx context.Context, names []string, item *Item) (_ paper.Document, missing error) {
+func (d *documentSupply) first(ctx context.Context, names []string, item *Item) (_ paper.Document, missing error) {
 	for _, name := range names {
-		document, err := p.folder.Read(ctx, name)
-		if err == nil && p.isAnswer(document, item) {
+		document, err := d.folder.Read(ctx, name)
+		if err == nil && d.isAnswer(document, item) {
 			err = &paper.NotFoundError{Name: name}
 		}
 		if _, isMissing := errors.AsType[*paper.NotFoundError](err); !isMissing {
@@ -123,8 +125,8 @@ func (p *papers) first(ctx context.Context, names []string, item *Item) (_ paper
 }
 
 // isAnswer reports whether a file is an item's own response, or an earlier one of the same name.
-func (p *papers) isAnswer(document paper.Document, item *Item) bool {
-	isNamesake := p.isNamedByItsFile(item) && path.Base(document.Name) == path.Base(item.ID) && !paper.LooksLikeFileName(item.ID)
+func (d *documentSupply) isAnswer(document paper.Document, item *Item) bool {
+	isNamesake := d.isNamedByItsFile(item) && path.Base(document.Name) == path.Base(item.ID) && !paper.LooksLikeFileName(item.ID)
 	return isNamesake || strings.TrimSpace(document.Text) == strings.TrimSpace(item.Response.Text)
 }
 
