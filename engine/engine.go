@@ -132,17 +132,3 @@ const (
 
 // MaxResponseBytes is the size of the largest response that is judged.
 const MaxResponseBytes = reply.MaxResponseBytes
-
-// Worker judges one response after another in the same memory, which is quicker than
-// Engine.Judge for a caller that keeps no results. It is not safe for concurrent use.
-type Worker struct{ judge judge }
-
-// NewWorker returns a worker that judges as e does.
-func (e *Engine) NewWorker() *Worker { return &Worker{judge{Engine: e}} }
-
-// Judge is Engine.Judge, but the next call overwrites the slices in the result. Strings stay as they are.
-func (w *Worker) Judge(response Response) Result {
-	w.judge.reset()
-	result, _ := w.judge.conclude(response)
-	return result
-}

@@ -20,7 +20,7 @@ func (j *judge) rejectUnread(problem edit.Problem) Result {
 // reject explains why the chosen value cannot pass. If trusted rules reach its first
 // suggestion, that passes instead.
 func (j *judge) reject(c *selection) (Result, *tree.Node) {
-	problems := slices.Concat(c.objections, j.problemsOf(c.reading), c.laterObjections)
+	problems := append(slices.Insert(j.problemsOf(c.reading), 0, c.objections...), c.laterObjections...)
 	guesses := j.guesses(c, problems)
 	if len(guesses) > 0 && len(j.trusted) > 0 {
 		if trusted := j.trustedSelection(c, &guesses[0]); trusted != nil {
@@ -47,7 +47,7 @@ func (j *judge) explain(c *selection, problems []edit.Problem, guesses []guess) 
 func (j *judge) problemsOf(a *reading) []edit.Problem {
 	problems := slices.Clone(a.problems)
 	// A text that ends early or breaks off is the cause of whatever else is wrong.
-	slices.SortStableFunc(problems, func(x, y edit.Problem) int { return cmp.Compare(rank(x), rank(y)) })
+	slices.SortStableFunc(problems, func(x, y edit.Problem) int { return cmp.Compare(cutOffFirst(x), cutOffFirst(y)) })
 	if a.isWhole() && !a.valid {
 		violations := j.shape.Violations(&a.value)
 		problems = slices.Grow(problems, len(violations))
@@ -73,8 +73,8 @@ func (j *judge) problemsOf(a *reading) []edit.Problem {
 	return problems
 }
 
-// rank puts a cut-off before other problems.
-func rank(problem edit.Problem) int {
+// cutOffFirst is the key by which problems are sorted.
+func cutOffFirst(problem edit.Problem) int {
 	if problem.Kind == rule.FaultCutOff {
 		return 0
 	}
@@ -84,28 +84,6 @@ func rank(problem edit.Problem) int {
 // explains reports whether a problem of syntax is the cause of a violation.
 func explains(problem, violation edit.Problem) bool {
 	return problem.Path == violation.Path && (problem.Path != "" || problem.Kind == rule.FaultExpression)
-}
-
-// certainCorrections returns the corrections of a reject that take no guess.
-func (j *judge) certainCorrections(c *selection) []Correction {
-	if c.parsed.Broken {
-		certain := *c
-		parsed := *c.parsed
-		parsed.End = len(j.text) // what could not be read is not prose
-		certain.reading = &reading{parsed: &parsed}
-		c = &certain
-	}
-	corrections := j.corrections(c)
-	isGuess := func(c Correction) bool {
-		return rule.ID(c.Rule).Suggests() || j.off[rule.ID(c.Rule)]
-	}
-	first := slices.IndexFunc(corrections, isGuess)
-	if first < 0 {
-		return corrections
-	}
-	// The offsets of later passes would count the guesses in.
-	pass := corrections[first].Pass
-	return slices.DeleteFunc(corrections, func(c Correction) bool { return c.Pass > pass || isGuess(c) })
 }
 
 func ruleOff(name string) edit.Problem {

@@ -2,13 +2,10 @@ package engine
 
 import (
 	"cmp"
-	"encoding/json"
 	"fmt"
 	"slices"
 	"strings"
-	"sync"
 
-	"github.com/seam/seam/engine/internal/arena"
 	"github.com/seam/seam/engine/internal/coerce"
 	"github.com/seam/seam/engine/internal/edit"
 	"github.com/seam/seam/engine/internal/find"
@@ -234,111 +231,4 @@ func (j *judge) pass(c *selection) (Result, *tree.Node) {
 		result.Verdict = Accept
 	}
 	return result, &c.value
-}
-
-// corrections lists all that leads from the response to the chosen value.
-func (j *judge) corrections(c *selection) []Correction {
-	r, marks := c.parsed, j.marksAround(c)
-	edits := find.Strip(j.edits[:0], j.text, 0, r.Start, marks)
-	base := r.Start // where the value starts once the text before it is gone
-	for i := range edits {
-		base += edits[i].Growth()
-	}
-	edits = find.Strip(append(edits, r.Edits...), j.text, r.End, len(j.text), marks)
-	j.edits = edits
-	count := len(edits)
-	for _, pass := range c.passes {
-		count += len(pass)
-	}
-	if count == 0 {
-		return nil
-	}
-	start := len(j.listed)
-	j.listed = appendCorrections(slices.Grow(j.listed, count), edits, 1, 0)
-	for i, pass := range c.passes {
-		j.listed = appendCorrections(j.listed, pass, min(len(edits), 1)+i+1, base)
-	}
-	return slices.Clip(j.listed[start:])
-}
-
-// marksAround adds the other candidates that a rule explains to the scanner's marks.
-func (j *judge) marksAround(c *selection) []find.Mark {
-	marks := j.scanner.Marks
-	if len(j.candidates) < 2 {
-		return marks
-	}
-	marks = slices.Clone(marks)
-	for i := range j.candidates {
-		other := &j.candidates[i]
-		if i != c.index && j.isCopy(other, c.reading) {
-			marks = append(marks, find.Mark{Rule: rule.RepeatedAnswer, Start: other.Start, End: other.End})
-		} else if i != c.index && slices.Contains(c.rivals, i) {
-			marks = append(marks, find.Mark{Rule: rule.RivalAnswers, Start: other.Start, End: other.End})
-		}
-	}
-	slices.SortFunc(marks, func(a, b find.Mark) int { return cmp.Compare(a.Start, b.Start) })
-	return marks
-}
-
-func appendCorrections(corrections []Correction, edits []edit.Edit, pass, base int) []Correction {
-	for i := range edits {
-		e := &edits[i]
-		corrections = append(corrections, Correction{Rule: string(e.Rule), Pass: pass, Start: base + e.Start, End: base + e.End, Text: e.Text, Path: e.Path})
-	}
-	return corrections
-}
-
-// largestReused is the size of the largest response whose memory is kept for the next.
-const largestReused = 1 << 16
-
-// memory is what a judge reuses from one response to the next.
-type memory struct {
-	readings   arena.Of[reading]
-	selections arena.Of[selection]
-	answers arena.Of[find.Answer]
-	nodes      arena.Of[tree.Node]
-	edits      []edit.Edit
-	// A Result points into these two, and into nothing else that is reused.
-	values []byte
-	listed []Correction
-}
-
-func (m *memory) keepJSON(value *tree.Node) json.RawMessage {
-	start := len(m.values)
-	m.values = value.AppendJSON(m.values)
-	return slices.Clip(m.values[start:])
-}
-
-func (m *memory) keepCompact(text string) json.RawMessage {
-	start := len(m.values)
-	m.values = appendCompact(m.values, text)
-	return slices.Clip(m.values[start:])
-}
-
-// reset readies the judge for another response.
-func (j *judge) reset() {
-	if len(j.text) > largestReused {
-		*j = judge{Engine: j.Engine}
-	}
-	j.stop, j.candidates, j.scanner.Marks = StopUnknown, j.candidates[:0], j.scanner.Marks[:0]
-	j.readings.Reset()
-	j.selections.Reset()
-	j.answers.Reset()
-	j.nodes.Reset()
-	j.values, j.listed = j.values[:0], j.listed[:0]
-}
-
-var judges = sync.Pool{New: func() any { return new(judge) }}
-
-func (e *Engine) newJudge() *judge {
-	j, _ := judges.Get().(*judge)
-	j.Engine = e
-	return j
-}
-
-// release ends the use of a judge from newJudge. Its result keeps the memory that it points into.
-func (j *judge) release() {
-	j.values, j.listed = nil, nil
-	j.reset()
-	judges.Put(j)
 }

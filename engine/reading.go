@@ -2,7 +2,6 @@ package engine
 
 import (
 	"slices"
-	"sync"
 	"unicode/utf8"
 
 	"github.com/seam/seam/engine/internal/coerce"
@@ -26,8 +25,8 @@ type reading struct {
 	valid    bool
 	// evidence is what the value showed, before coercion, of how it writes amounts and dates.
 	evidence spelling.Evidence
-	// stuck is set where the value cannot be read again, so that no pass can be placed in it.
-	stuck          bool
+	// unreadable is set where the value cannot be read again, so that no pass can be placed in it.
+	unreadable     bool
 	coerced, fixed bool
 }
 
@@ -39,14 +38,14 @@ func (a *reading) isWhole() bool { return !a.parsed.Broken && !a.parsed.CutOff }
 // fit carries a parsed value as far as the schema leads.
 func (j *judge) fit(r *syntax.Reading) *reading {
 	a := &j.readings.Keep(reading{parsed: r, value: r.Root, problems: append(r.Problems, encodingProblems(j.text, r)...)})[0]
-	a.stuck = r.RepeatsKey && !a.dropRepeatedKeys(j.text)
+	a.unreadable = r.RepeatsKey && !a.dropRepeatedKeys(j.text)
 	for i := range r.Edits {
 		if e := &r.Edits[i]; e.Rule == rule.FormattedAmount {
 			a.evidence.NoteAmount(j.text[e.Start:e.End])
 		}
 	}
 	a.valid = j.shape.Valid(&a.value)
-	if !a.valid && !a.stuck {
+	if !a.valid && !a.unreadable {
 		j.coerce(a)
 	}
 	if !a.fits() {
@@ -64,7 +63,7 @@ func (j *judge) inspect(a *reading) {
 	j.inspector.Off = j.off
 	text, isStrict := j.text[a.parsed.Start:a.parsed.End], len(a.parsed.Edits) == 0
 	problems := j.inspector.Problems(&a.value, j.shape, text, isStrict)
-	if len(problems) > 0 && !a.coerced && !a.stuck {
+	if len(problems) > 0 && !a.coerced && !a.unreadable {
 		j.coerce(a)
 		problems = j.inspector.Problems(&a.value, j.shape, text, isStrict)
 	}
@@ -192,98 +191,4 @@ func encodingProblems(text string, r *syntax.Reading) []edit.Problem {
 		}
 		offset += size
 	}
-}
-
-// applyFixes makes each saved fix whose value stands at its path, as one more pass. A value that fits gets
-// them only once it is chosen, so that a fix plays no part in telling an answer from its rivals.
-func (j *judge) applyFixes(a *reading) {
-	takesFixes := a.isWhole() && !a.stuck && !a.fixed
-	if len(j.fixes) == 0 || !takesFixes {
-		return
-	}
-	var changes []change
-	for i := range j.fixes {
-		fix := &j.fixes[i]
-		for path, value := range tree.Path(fix.path).Unfold(&a.value) {
-			// A fix of one of a key's two values would hide the other.
-			isDisputed := func(p edit.Problem) bool { return p.Path == path && p.Kind == rule.FaultConflictingKey }
-			if tree.Equal(value, &fix.from) && !slices.ContainsFunc(a.problems, isDisputed) {
-				changes = append(changes, change{path, fix.to})
-			}
-		}
-	}
-	if len(changes) == 0 || !a.reparse(j.text) {
-		return
-	}
-	a.fixed = true
-	fixed, rules := a.value.Clone(), map[string]rule.ID{}
-	for _, c := range slices.Backward(changes) { // so that deleting an item moves none that is still to change
-		if c.cloned().apply(&fixed) == nil {
-			rules[c.path] = c.Rule
-		}
-	}
-	edits := edit.Diff(&a.value, &fixed, func(path string) rule.ID {
-		for rules[path] == "" && path != "" {
-			path = tree.Parent(path)
-		}
-		if r := rules[path]; r != "" {
-			return r
-		}
-		return changes[0].Rule // an item that moved up
-	})
-	if len(edits) > 0 {
-		a.passes = append(a.passes, edits)
-	}
-	a.problems = slices.DeleteFunc(a.problems, func(p edit.Problem) bool { return p.Path != "" && rules[p.Path] != "" && p.Reach.IsLocal() })
-	if a.reparse(j.text) {
-		a.valid = j.shape.Valid(&a.value)
-		if !a.valid {
-			j.coerce(a)
-		}
-	}
-}
-
-// Parse reads strict JSON within seam's limits, with no key repeated. Its error is a *Fault.
-func Parse(text string) (tree.Node, error) {
-	parser := strictParsers.Get().(*syntax.Parser)
-	defer strictParsers.Put(parser)
-	parsed, fault := parseStrict(parser, text)
-	if fault != nil {
-		return tree.Node{}, fault
-	}
-	root := parsed.Root.Clone()
-	moveTree(&root, parsed.Start)
-	return root, nil
-}
-
-// strictParsers saves Parse a parser's stacks, which for a small value are several times its tree.
-var strictParsers = sync.Pool{New: func() any { return new(syntax.Parser) }}
-
-func moveTree(n *tree.Node, by int) {
-	if by == 0 {
-		return
-	}
-	n.Start, n.End, n.KeyStart, n.KeyEnd = n.Start+by, n.End+by, n.KeyStart+by, n.KeyEnd+by
-	for i := range n.Children {
-		moveTree(&n.Children[i], by)
-	}
-}
-
-func parseStrict(p *syntax.Parser, text string) (*syntax.Reading, *Fault) {
-	p.Reset(text)
-	parsed := &p.Read(p.SkipSpace(0), syntax.Options{Strict: true})[0]
-	problems := slices.Concat(parsed.Problems, encodingProblems(text, parsed))
-	if rest := p.SkipSpace(parsed.End); rest < len(text) {
-		problems = append(problems, edit.Problem{Kind: rule.FaultSyntax, Offset: rest, Message: "text follows the value"})
-	}
-	if len(problems) == 0 && parsed.RepeatsKey {
-		edits, _ := coerce.DropRepeatedKeys(&parsed.Root)
-		problems = append(problems, edit.Problem{
-			Kind: rule.FaultConflictingKey, Path: edits[0].Path, Offset: parsed.Start + edits[0].Start, Message: "a key is given twice",
-		})
-	}
-	if len(problems) > 0 {
-		return nil, &new(memory).faultsOf(text, problems[:1], nil)[0]
-	}
-	return parsed, nil
 }

@@ -3,17 +3,11 @@ package engine
 import (
 	"encoding/json"
 	"fmt"
-	"slices"
 	"strings"
-	"sync"
 
-	"github.com/seam/seam/engine/expect"
-	"github.com/seam/seam/engine/internal/edit"
 	"github.com/seam/seam/engine/internal/spelling"
 	"github.com/seam/seam/engine/reader"
 	"github.com/seam/seam/engine/rule"
-	"github.com/seam/seam/engine/source"
-	"github.com/seam/seam/engine/tree"
 )
 
 // Settings change how responses are judged. The zero value is the default.
@@ -115,52 +109,4 @@ func rulesTrusted(names []string) (map[rule.ID]bool, error) {
 		trusted[r] = true
 	}
 	return trusted, nil
-}
-
-// savedFix is a Fix that is ready to apply.
-type savedFix struct {
-	path string
-	from tree.Node
-	to   edit.Choice
-}
-
-// withoutFixed takes a saved fix's new value as found wherever the source has its old one, since
-// a name that is fixed to a list's spelling is seldom printed that way.
-func (e *Engine) withoutFixed(doubts []Doubt, value *tree.Node, text string) []Doubt {
-	if len(e.fixes) == 0 {
-		return doubts
-	}
-	src := sync.OnceValue(func() *source.Source { return source.New(text) })
-	return slices.DeleteFunc(doubts, func(doubt Doubt) bool {
-		return (doubt.Kind == expect.NotInSource || doubt.Kind == expect.WrongPlace) && slices.ContainsFunc(e.fixes, func(fix savedFix) bool {
-			gaveIt := fix.to.Value != nil && tree.Path(fix.path).Matches(doubt.Path) && tree.Equal(fix.to.Value, value.At(doubt.Path))
-			return gaveIt && source.Findable(&fix.from) && src().Has(&fix.from, 0)
-		})
-	})
-}
-
-func parseFixes(fixes []Fix) ([]savedFix, error) {
-	parsed := make([]savedFix, len(fixes))
-	for i, fix := range fixes {
-		saved, err := parseFix(fix)
-		if err != nil {
-			return nil, fmt.Errorf("saved fix %q: %w", fix.Name, err)
-		}
-		parsed[i] = saved
-	}
-	return parsed, nil
-}
-
-func parseFix(fix Fix) (savedFix, error) {
-	if _, err := tree.ParsePath(fix.Path); err != nil {
-		return savedFix{}, err
-	}
-	from, err := Parse(string(fix.From))
-	saved := savedFix{path: fix.Path, from: from, to: edit.Choice{Rule: rule.ID(SavedFixPrefix + fix.Name)}}
-	if err != nil || fix.To == nil {
-		return saved, err
-	}
-	to, err := Parse(string(fix.To))
-	saved.to.Value = &to
-	return saved, err
 }

@@ -92,8 +92,8 @@ func (g *guess) describe() string {
 	return strings.Join(parts, ", ")
 }
 
-// guesser collects distinct valid guesses, the likeliest first.
-type guesser struct {
+// suggester collects distinct valid guesses, the likeliest first.
+type suggester struct {
 	*judge
 	found []guess
 	most  int
@@ -103,7 +103,7 @@ type guesser struct {
 
 func (j *judge) guesses(c *selection, problems []edit.Problem) []guess {
 	const largeValue = 1 << 14
-	g := guesser{judge: j, most: coerce.MaxChoices, tries: 4 * coerce.MaxChoices}
+	g := suggester{judge: j, most: coerce.MaxChoices, tries: 4 * coerce.MaxChoices}
 	if c.parsed.End-c.parsed.Start > largeValue {
 		g.most, g.tries = 2, 8
 	}
@@ -119,7 +119,7 @@ func (j *judge) guesses(c *selection, problems []edit.Problem) []guess {
 }
 
 // addCures tries the values in which every problem has had a guess, and the other answers.
-func (g *guesser) addCures(c *selection, problems []edit.Problem) {
+func (g *suggester) addCures(c *selection, problems []edit.Problem) {
 	j := g.judge
 	var rules []rule.ID
 	var open []edit.Problem // those that a choice must cure
@@ -160,7 +160,7 @@ func (g *guesser) addCures(c *selection, problems []edit.Problem) {
 
 // addChoices tries the first choice of every problem, then the second of every one, and so
 // on, which keeps to one locale or convention. With just two, it then varies each alone.
-func (g *guesser) addChoices(a *reading, rules []rule.ID, problems []edit.Problem) {
+func (g *suggester) addChoices(a *reading, rules []rule.ID, problems []edit.Problem) {
 	widest := 1
 	for _, p := range problems {
 		widest = max(widest, len(p.Choices))
@@ -198,7 +198,7 @@ func pick(problems []edit.Problem, which func(problem int) int) []change {
 
 // addMoved tries the value with each missing key taken from where it seems to stand. An
 // object that holds several of them may be the whole answer, and goes first.
-func (g *guesser) addMoved(a *reading, problems []edit.Problem) {
+func (g *suggester) addMoved(a *reading, problems []edit.Problem) {
 	var changes []change
 	var moves []string
 	for _, p := range problems {
@@ -217,7 +217,7 @@ func (g *guesser) addMoved(a *reading, problems []edit.Problem) {
 	}
 }
 
-func (g *guesser) addLabelled(a *reading, changes []change, label string) {
+func (g *suggester) addLabelled(a *reading, changes []change, label string) {
 	before := len(g.found)
 	g.add(a, nil, changes)
 	if len(g.found) > before {
@@ -226,7 +226,7 @@ func (g *guesser) addLabelled(a *reading, changes []change, label string) {
 }
 
 // addShorter tries a cut-off value without its last, unfinished part, from the inside out.
-func (g *guesser) addShorter(a *reading, rules []rule.ID, problems []edit.Problem) {
+func (g *suggester) addShorter(a *reading, rules []rule.ID, problems []edit.Problem) {
 	var paths []string
 	path := ""
 	for n := &a.value; len(n.Children) > 0; {
@@ -279,7 +279,7 @@ func listThatDiffers(a, b *tree.Node) (path string, found bool) {
 }
 
 // addSoundItems tries the value without the items that hold its problems, if most of their lists are left.
-func (g *guesser) addSoundItems(a *reading, problems []edit.Problem) {
+func (g *suggester) addSoundItems(a *reading, problems []edit.Problem) {
 	var changes []change
 	dropped := map[*tree.Node]int{} // by list
 	for _, p := range problems {
@@ -307,7 +307,7 @@ func (g *guesser) addSoundItems(a *reading, problems []edit.Problem) {
 }
 
 // addRivals adds those of the candidates that fit, from the last, and reports whether any was new.
-func (g *guesser) addRivals(indexes []int, label string) bool {
+func (g *suggester) addRivals(indexes []int, label string) bool {
 	before := len(g.found)
 	for _, i := range slices.Backward(indexes) {
 		if rival := g.candidates[i].best; rival.fits() && !g.off[rule.RivalAnswers] {
@@ -321,7 +321,7 @@ func (g *guesser) addRivals(indexes []int, label string) bool {
 }
 
 // add keeps the value that changes make of a's, if it is valid and new.
-func (g *guesser) add(a *reading, rules []rule.ID, changes []change) {
+func (g *suggester) add(a *reading, rules []rule.ID, changes []change) {
 	g.tries--
 	if g.tries < 0 || len(g.found) == g.most {
 		return
@@ -361,7 +361,7 @@ func (g *guesser) add(a *reading, rules []rule.ID, changes []change) {
 
 // unshare copies the containers on the way to a JSON Pointer, so that a change there leaves
 // other copies of root as they are.
-func (g *guesser) unshare(root *tree.Node, pointer string) {
+func (g *suggester) unshare(root *tree.Node, pointer string) {
 	for n := root; n != nil && pointer != ""; {
 		n.Children = g.nodes.Keep(n.Children...)
 		step := 1 + strings.IndexByte(pointer[1:], '/')

@@ -175,8 +175,8 @@ func (s search) inObject(body object) []Found {
 		}
 	}
 	slices.SortFunc(all, func(a, b Found) int { return cmp.Compare(a.Path, b.Path) })
-	if text, ok := caption(body); ok && len(all) == 0 {
-		return s.found(readCaptioned(body, text), described)
+	if text, ok := textWithReason(body); ok && len(all) == 0 {
+		return s.found(readTextWithReason(body, text), described)
 	}
 	return all
 }
@@ -210,8 +210,8 @@ func reasonIn(body object) string {
 	return cmp.Or(body.reason(), object(body.first("generation_info", "generationInfo", "details").Map()).reason())
 }
 
-// caption returns the text in an object that has only one, and says how the call for it went.
-func caption(body object) (text gjson.Result, ok bool) {
+// textWithReason returns the text in an object that has only one, and says how the call for it went.
+func textWithReason(body object) (text gjson.Result, ok bool) {
 	if reasonIn(body) == "" && !body.first("tokenUsage", "generation_info", "generationInfo").IsObject() {
 		return text, false
 	}
@@ -224,7 +224,7 @@ func caption(body object) (text gjson.Result, ok bool) {
 	return text, texts == 1 || texts == 0 && body.has("error")
 }
 
-func readCaptioned(body object, text gjson.Result) []Reply {
+func readTextWithReason(body object, text gjson.Result) []Reply {
 	stream := Stream{failure: describeError(body["error"]), ended: true}
 	if body.has("output") && text.IsArray() && !slices.ContainsFunc(text.Array(), isCall) {
 		stream.newCall(stream.choice(0)).add(text) // promptfoo has parsed it, so its items are no blocks, whatever their keys

@@ -36,8 +36,8 @@ func (s *Stream) readLoneMessage(body object) {
 		s.readMessage(c, object{"function_call": original["function_call"]}, false)
 	}
 	c.reason = cmp.Or(body.reason(), about.reason(), statusOf(about), statusOf(body))
-	if once(c.reason) != c.reason {
-		c.reason, s.model = once(c.reason), once(s.model)
+	if withoutRepeats(c.reason) != c.reason {
+		c.reason, s.model = withoutRepeats(c.reason), withoutRepeats(s.model)
 	}
 	s.ended = true
 }

@@ -93,16 +93,16 @@ func plainReason(reason string) string {
 	if name, _, isRepr := strings.Cut(reason, ":"); isRepr && strings.HasPrefix(reason, "<") {
 		reason = name
 	}
-	plain := once(letters(reason))
+	plain := withoutRepeats(letters(reason))
 	if _, value, named := strings.Cut(plain, "reason"); named && value != "" {
 		return value
 	}
 	return plain
 }
 
-// once returns the word that a text only repeats, or else the text. LangChain joins what
+// withoutRepeats returns the word that a text only repeats, or else the text. LangChain joins what
 // two last chunks of a stream both say, so that "stop" becomes "stopstop".
-func once(text string) string {
+func withoutRepeats(text string) string {
 	if text == "" {
 		return ""
 	}

@@ -58,9 +58,9 @@ var envelopeKeys = sync.OnceValue(func() map[string]bool {
 	return keys
 })
 
-// Payload returns the index of the member that holds the answer, if n is an envelope that the schema
+// payloadIndex returns the index of the member that holds the answer, if n is an envelope that the schema
 // does not ask for, or else -1.
-func Payload(n *tree.Node, shape *schema.Shape) int {
+func payloadIndex(n *tree.Node, shape *schema.Shape) int {
 	const widestEnvelope = 10
 	mayBeEnvelope := n.Kind == tree.Object && len(n.Children) > 1 && len(n.Children) <= widestEnvelope
 	if !mayBeEnvelope || !envelopeKeys()[n.Children[len(n.Children)-1].Key] || len(shape.Properties()) == 0 && !shape.WantsList() {
@@ -85,7 +85,7 @@ func Payload(n *tree.Node, shape *schema.Shape) int {
 // call or tool whose arguments are the schema's own keys, a schema or nothing, whatever else it has.
 func MayBeEnvelope(n *tree.Node, shape *schema.Shape) bool {
 	if name := n.Member("name"); name == nil || name.Kind != tree.String {
-		return Payload(n, shape) >= 0
+		return payloadIndex(n, shape) >= 0
 	}
 	for _, key := range []string{"arguments", "args", "parameters", "schema", "input_schema"} {
 		inner := n.Member(key)
@@ -97,7 +97,7 @@ func MayBeEnvelope(n *tree.Node, shape *schema.Shape) bool {
 			return true
 		}
 	}
-	return Payload(n, shape) >= 0
+	return payloadIndex(n, shape) >= 0
 }
 
 func asksFor(shape *schema.Shape, key string) bool {
@@ -109,7 +109,7 @@ func asksFor(shape *schema.Shape, key string) bool {
 // unwrapEnvelope takes the answer out of an envelope, and reports whether it did. In a list it
 // leaves the calls of a second tool, whose name is part of what they mean.
 func (w *walk) unwrapEnvelope(n *tree.Node, shape *schema.Shape) bool {
-	i := Payload(n, shape)
+	i := payloadIndex(n, shape)
 	if i < 0 || w.Off[rule.Envelope] {
 		return false
 	}

@@ -163,7 +163,7 @@ func (w *walk) wrapInKey(n *tree.Node, shape *schema.Shape) bool {
 
 // leadsTo reports whether n is an object that shape knows, or a wrapper or an envelope around one.
 func leadsTo(shape *schema.Shape, n *tree.Node) bool {
-	return Knows(shape, n) || holdsKnown(shape, n) || Payload(n, shape) >= 0
+	return Knows(shape, n) || holdsKnown(shape, n) || payloadIndex(n, shape) >= 0
 }
 
 // holdsKnown reports whether n is a lone key around an object that shape knows.

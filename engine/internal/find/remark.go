@@ -23,7 +23,7 @@ func (s *Scanner) Remark(answer Answer) string {
 		}
 	}
 	s.surround(&answer)
-	found := remarkIn(answer.before, reach)
+	found := remarkIn(answer.before, nearby)
 	for _, prose := range [...][]stretch{comments, answer.after} {
 		if later := remarkIn(prose, remarkReach); later.Score > found.Score {
 			found = later
@@ -34,7 +34,7 @@ func (s *Scanner) Remark(answer Answer) string {
 
 // RemarkBefore is to Preface as Remark is to Objection.
 func (s *Scanner) RemarkBefore() string {
-	return remarkIn(appendProse(nil, s.Text, 0, s.pos, s.Marks), reach).Text
+	return remarkIn(appendProse(nil, s.Text, 0, s.pos, s.Marks), nearby).Text
 }
 
 // RemarkAfter is to Afterword as Remark is to Objection.

@@ -62,10 +62,13 @@ func (s *Scanner) Reset(text string, options syntax.Options) {
 
 // PastLimit returns the problem of a text that has taken more work than its size allows.
 func (s *Scanner) PastLimit() (edit.Problem, bool) {
+	if !s.Exhausted() {
+		return edit.Problem{}, false
+	}
 	return edit.Problem{
 		Kind: rule.FaultLimit, Offset: min(s.pos, len(s.Text)),
 		Message: "the text's brackets and quotes take more steps to read than the limit for its size",
-	}, s.Exhausted()
+	}, true
 }
 
 // Pos returns the offset that the scanner has reached.

@@ -216,7 +216,7 @@ func (s *Scanner) isStray(a *Answer, offset int, key string, value int) bool {
 		return !isKnown || s.ValueAt(value)
 	}
 	// Inside a sentence, a key counts only near the answer. Further on, models recite their instructions.
-	return (isKnown || isWanted) && s.ValueAt(value) && offset-a.End < reach
+	return (isKnown || isWanted) && s.ValueAt(value) && offset-a.End < nearby
 }
 
 // membersNamed yields the values that have a key, at any depth.
@@ -291,7 +291,7 @@ func givesOtherValue(text string, member *tree.Node) bool {
 	number := numberAt(text[start:])
 	stated, own := figureOf(number), figureOf(strings.TrimPrefix(member.Text, "-"))
 	// A word after the figure may scale it, and a sum may lead up to the answer's own.
-	rest, _, _ := strings.Cut(text[start+len(number):min(len(text), start+len(number)+reach)], "\n")
+	rest, _, _ := strings.Cut(text[start+len(number):min(len(text), start+len(number)+nearby)], "\n")
 	isScaled := strings.HasPrefix(strings.TrimRight(own, "0")+"0000", strings.TrimRight(stated, "0")) && strings.ContainsFunc(rest, unicode.IsLetter)
 	isWorking := strings.ContainsRune(rest, '=') && slices.Contains(slices.Collect(figuresIn(rest)), own)
 	return stated != own && !isScaled && !isWorking

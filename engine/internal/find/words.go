@@ -15,9 +15,9 @@ import (
 	"github.com/seam/seam/engine/tree"
 )
 
-// reach is how much prose is read at the start of a response and just before the answer. What lies
+// nearby is how much prose is read at the start of a response and just before the answer. What lies
 // between is working, in which "for example" and "cannot" are about other things.
-const reach = 240
+const nearby = 240
 
 // longestLabel is the most text that may part a sentence from the answer that it leads up to: "JSON:".
 const longestLabel = 20
@@ -62,12 +62,12 @@ func (a *Answer) wordsBefore() (edit.Problem, bool) {
 		return edit.Problem{}, false
 	}
 	meanings, first, last := a.meanings(), a.before[0], a.before[len(a.before)-1]
-	if len(last.text) > reach {
-		cut := len(last.text) - reach
+	if len(last.text) > nearby {
+		cut := len(last.text) - nearby
 		last = stretch{start: last.start + cut, text: last.text[cut:]}
 	}
 	if first.start < last.start {
-		opening, _, _ := strings.Cut(first.text[:min(len(first.text), reach, last.start-first.start+longestLabel)], "\n\n")
+		opening, _, _ := strings.Cut(first.text[:min(len(first.text), nearby, last.start-first.start+longestLabel)], "\n\n")
 		for match := range phrase.All(opening, meanings&^phrase.Partial) {
 			return objectionTo(first, match), true
 		}
@@ -120,7 +120,7 @@ func (a *Answer) denied() (edit.Problem, bool) {
 	if a.Enclosed {
 		return edit.Problem{}, false
 	}
-	before, after := a.text[max(0, a.Start-reach):a.Start], a.text[a.End:min(len(a.text), a.End+reach)]
+	before, after := a.text[max(0, a.Start-nearby):a.Start], a.text[a.End:min(len(a.text), a.End+nearby)]
 	before = before[len(strings.TrimRightFunc(before, isInClause)):]
 	after = after[:len(after)-len(strings.TrimLeftFunc(after, isInClause))]
 	if first, _ := utf8.DecodeRuneInString(strings.TrimLeft(after, " `*")); unicode.IsUpper(first) {
@@ -144,7 +144,7 @@ func (a *Answer) notice() (edit.Problem, bool) {
 	if strings.HasSuffix(a.text[:a.Start], "~~") && strings.HasPrefix(a.text[a.End:], "~~") && !a.Enclosed {
 		return disowned(a.Start, "the value is struck out"), true
 	}
-	if a.isKeyless() && usesBareText(a.Reading) && phrase.Has(a.text[a.Start:min(a.End, a.Start+reach)], phrase.Inability|phrase.Refusal) {
+	if a.isKeyless() && usesBareText(a.Reading) && phrase.Has(a.text[a.Start:min(a.End, a.Start+nearby)], phrase.Inability|phrase.Refusal) {
 		return listInProse(a.Start, "the words in brackets are a notice, and no list"), true
 	}
 	return edit.Problem{}, false

@@ -104,7 +104,7 @@ func (in *Inspector) swallowedMembers(object *tree.Node, shape *schema.Shape) {
 		if key := swallowedKey(member.Text); key != "" {
 			other := object.Member(key)
 			if _, named := shape.Property(key); named && (other == nil || other.Kind == tree.Null) {
-				in.path[len(in.path)-1].index = i
+				in.route[len(in.route)-1] = i
 				in.report(member, rule.FaultLeakedMarkup, "the string runs on over the key "+edit.Excerpt(key))
 			}
 		}

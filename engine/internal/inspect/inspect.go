@@ -21,22 +21,18 @@ import (
 type Inspector struct {
 	// Off holds the rules whose defects are to be left alone.
 	Off map[rule.ID]bool
-	// path holds the containers around the value at hand, each with the index of its child.
-	path     []step
+	// route leads from root to the value at hand.
+	root     *tree.Node
+	route    tree.Route
 	problems []edit.Problem
 	// mayBeDamaged is set where the text could spell markup or a control character.
 	mayBeDamaged bool
 }
 
-type step struct {
-	parent *tree.Node
-	index  int
-}
-
 // Problems returns what is unlikely in a value that was read from text. Offsets are the value's own.
 // Text that is not strict JSON has more ways to spell a control character.
 func (in *Inspector) Problems(root *tree.Node, shape *schema.Shape, text string, isStrict bool) []edit.Problem {
-	in.path, in.problems = in.path[:0], nil
+	in.root, in.route, in.problems = root, in.route[:0], nil
 	switch {
 	case shape == nil:
 	case len(shape.Properties())+len(shape.Item(0).Properties()) > 0 && coerce.IsSchema(root, shape):
@@ -50,16 +46,14 @@ func (in *Inspector) Problems(root *tree.Node, shape *schema.Shape, text string,
 	return in.problems
 }
 
-// report adds a problem with n, which is at the end of the path, and returns it for the caller to add to.
+// report adds a problem with n, which is at the end of the route, and returns it for the caller to add to.
 func (in *Inspector) report(n *tree.Node, kind, message string) *edit.Problem {
 	const mostProblems = 100
 	problem := edit.Problem{Kind: kind, Guess: rule.UnlikelyValue, Offset: n.Start, Message: message}
 	if len(in.problems) == mostProblems {
 		return &problem
 	}
-	for _, s := range in.path {
-		problem.Path = tree.Join(problem.Path, s.parent.Step(s.index))
-	}
+	problem.Path = in.route.Pointer(in.root)
 	in.problems = append(in.problems, problem)
 	return &in.problems[len(in.problems)-1]
 }
@@ -74,11 +68,11 @@ func (in *Inspector) value(n *tree.Node, shape *schema.Shape) {
 	if len(shape.Branches()) > 0 {
 		shape = shape.Choose(n)
 	}
-	depth := len(in.path)
-	in.path = append(in.path, step{parent: n})
+	depth := len(in.route)
+	in.route = append(in.route, 0)
 	named, properties := 0, shape.Properties()
 	for i := range n.Children {
-		in.path[depth].index = i
+		in.route[depth] = i
 		child := &n.Children[i]
 		var inner *schema.Shape
 		// Models mostly keep the schema's order, which saves looking the key up.
@@ -100,7 +94,7 @@ func (in *Inspector) value(n *tree.Node, shape *schema.Shape) {
 	} else if named < len(properties) {
 		in.swallowedMembers(n, shape)
 	}
-	in.path = in.path[:depth]
+	in.route = in.route[:depth]
 	if n.Kind == tree.Object && named < len(n.Children) && !in.Off[rule.Envelope] && coerce.MayBeEnvelope(n, shape) {
 		in.report(n, rule.FaultSyntax, "the value is a tool call or another envelope, and not the answer inside it")
 	}

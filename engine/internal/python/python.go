@@ -125,6 +125,8 @@ func (p *parser) take(mark string) bool {
 	return found
 }
 
+var nameBytes = runs.SetOf(runs.Alphanumerics + "_.+-")
+
 // name reads a word, which may have dots, or the parameters of a generic class, as in Parsed[list[Invoice]].
 func (p *parser) name() string {
 	start, open := p.at, 0
@@ -134,7 +136,7 @@ func (p *parser) name() string {
 			open++
 		case c == ']' && open > 0:
 			open--
-		case !runs.IsUpper(c) && (c < 'a' || c > 'z') && (c < '0' || c > '9') && strings.IndexByte("_.+-", c) < 0 && open == 0:
+		case !nameBytes.Has(c) && open == 0:
 			return p.text[start:p.at]
 		case c == '\'' || c == '"' || c == '\n':
 			return p.text[start:p.at]

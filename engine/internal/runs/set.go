@@ -1,5 +1,8 @@
 package runs
 
+// Alphanumerics are the ASCII letters and digits.
+const Alphanumerics = "0123456789abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ"
+
 // Set is a set of bytes. Unlike the arguments of strings.IndexAny, it is made once.
 type Set [256]uint8
 

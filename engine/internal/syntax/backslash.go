@@ -21,8 +21,8 @@ const (
 	certain
 )
 
-// evidence is what one string shows of how its backslashes were meant.
-type evidence struct {
+// backslashes is what one string shows of how its backslashes were meant.
+type backslashes struct {
 	raw      string
 	gathered bool
 	// formulas are the offsets at which formulas begin and end, in turn.
@@ -42,113 +42,114 @@ type evidence struct {
 }
 
 // isText judges the valid escape at i, which is one of \n, \r, \t, \b and \f.
-func (e *evidence) isText(i int) certainty {
-	letter, rest := e.raw[i+1], e.raw[i+2:]
+func (b *backslashes) isText(i int) certainty {
+	letter, rest := b.raw[i+1], b.raw[i+2:]
 	switch {
-	case startsWithDrive(e.raw) && e.driveBefore(len("C:")) >= 0:
-		return e.inPath(i)
-	case letter == 'b' && e.isBoundedPattern():
-		e.gather()
-		if e.unescaped {
+	case startsWithDrive(b.raw) && b.driveBefore(len("C:")) >= 0:
+		return b.inPath(i)
+	case letter == 'b' && b.isBoundedPattern():
+		b.gather()
+		if b.unescaped {
 			return certain
 		}
 		return possible
 	case isCommand(letter, rest):
-		if found := e.asCommand(i); found != unlikely {
+		if found := b.asCommand(i); found != unlikely {
 			return found
 		}
 	case letter == 'b' || letter == 'f':
-		e.gather()
-		if e.unescaped || commandName(rest) != "" && e.inFormula(i) {
+		b.gather()
+		if b.unescaped || commandName(rest) != "" && b.inFormula(i) {
 			return certain // as in \bword\d: who forgets to escape does not write a backspace
 		}
 	case hasArgument(rest):
-		e.gather()
-		if e.inFormula(i) && (letter != 'n' || !e.escaped || e.unescaped) {
+		b.gather()
+		if b.inFormula(i) && (letter != 'n' || !b.escaped || b.unescaped) {
 			return certain // a command that is not in the list
 		}
 	case letter != 'n' && len(commandName(rest)) > 2 && runs.IsLower(rest[0]):
-		e.gather()
-		if e.inFormula(i) && e.latex && !e.escaped {
+		b.gather()
+		if b.inFormula(i) && b.latex && !b.escaped {
 			return certain // another, beside one that lost its backslash too
 		}
 	}
-	if rest == "" || !runs.IsLower(rest[0]) || i == 0 || runs.IsSpace(e.raw[i-1]) {
+	if rest == "" || !runs.IsLower(rest[0]) || i == 0 || runs.IsSpace(b.raw[i-1]) {
 		return unlikely
 	}
-	return e.inWord(i)
+	return b.inWord(i)
 }
 
 // isBoundedPattern reports whether the string is a regular expression between two word boundaries.
-func (e *evidence) isBoundedPattern() bool {
-	return len(e.raw) > len(`\b\b`) && strings.HasPrefix(e.raw, `\b`) && strings.HasSuffix(e.raw, `\b`) && !strings.HasPrefix(e.raw, `\b\b`)
+func (b *backslashes) isBoundedPattern() bool {
+	return len(b.raw) > len(`\b\b`) && strings.HasPrefix(b.raw, `\b`) && strings.HasSuffix(b.raw, `\b`) && !strings.HasPrefix(b.raw, `\b\b`)
 }
 
 // meansTwoBackslashes judges the \\ at i. Where the other backslashes are not escaped, it is
 // the start of a network path or the end of a row in LaTeX.
-func (e *evidence) meansTwoBackslashes(i int) bool {
-	rest := e.raw[i+2:]
+func (b *backslashes) meansTwoBackslashes(i int) bool {
+	rest := b.raw[i+2:]
 	if i == 0 && rest != "" && runs.IsLetter(rest[0]) {
-		e.gather()
-		return e.unescapedWord && !e.latex && !strings.Contains(rest, `\\`)
+		b.gather()
+		return b.unescapedWord && !b.latex && !strings.Contains(rest, `\\`)
 	}
-	if rest == "" || !runs.IsSpace(rest[0]) || i > 0 && e.raw[i-1] == '\\' {
+	if rest == "" || !runs.IsSpace(rest[0]) || i > 0 && b.raw[i-1] == '\\' {
 		return false
 	}
-	e.gather()
-	return e.environment && (e.unescaped || !e.escaped)
+	b.gather()
+	return b.environment && (b.unescaped || !b.escaped)
 }
 
+var formulaSigns = runs.SetOf(`$\`)
+
 // gather reads the whole string once.
-func (e *evidence) gather() {
-	if e.gathered {
+func (b *backslashes) gather() {
+	if b.gathered {
 		return
 	}
-	e.gathered, e.hasSpace = true, strings.Contains(e.raw, " ")
-	f := formulaFinder{bounds: e.formulas[:0]}
-	for i := 0; i < len(e.raw); i++ {
-		switch e.raw[i] {
-		case '$':
-			i += f.dollar(e.raw, i) - 1
-		case '\\':
-			i = e.noteBackslash(i, &f)
+	b.gathered, b.hasSpace = true, strings.Contains(b.raw, " ")
+	f := formulaFinder{bounds: b.formulas[:0]}
+	for i := formulaSigns.Next(b.raw, 0); i < len(b.raw); i = formulaSigns.Next(b.raw, i+1) {
+		if b.raw[i] == '$' {
+			i += f.dollar(b.raw, i) - 1
+		} else {
+			i = b.noteBackslash(i, &f)
 		}
 	}
-	e.formulas = f.bounds
+	b.formulas = f.bounds
 }
 
 // noteBackslash notes the backslash at i, and returns the offset of the last byte that it takes.
-func (e *evidence) noteBackslash(i int, f *formulaFinder) int {
-	doubled := strings.HasPrefix(e.raw[i:], `\\`)
+func (b *backslashes) noteBackslash(i int, f *formulaFinder) int {
+	doubled := strings.HasPrefix(b.raw[i:], `\\`)
 	next := i + 1
 	if doubled {
 		next++
 	}
-	if next >= len(e.raw) || e.raw[next] == '\\' {
+	if next >= len(b.raw) || b.raw[next] == '\\' {
 		return next - 1
 	}
-	c, name := e.raw[next], commandName(e.raw[next:])
+	c, name := b.raw[next], commandName(b.raw[next:])
 	isControl := !doubled && strings.IndexByte(controlLetters, c) >= 0
 	switch {
 	case doubled:
-		e.escaped = e.escaped || name != ""
+		b.escaped = b.escaped || name != ""
 	case isControl:
-		if strings.IndexByte(e.escapeLetters, c) < 0 {
-			e.escapeLetters += string(c)
+		if strings.IndexByte(b.escapeLetters, c) < 0 {
+			b.escapeLetters += string(c)
 		}
-	case c != '"' && c != '/' && c != '\'' && !startsUnicodeEscape(e.raw[i:]):
-		e.unescaped = true
-		startsName := len(name) > 1 || c == '.' && commandName(e.raw[next+1:]) != ""
-		followsText := i > 0 && !runs.IsSpace(e.raw[i-1])
-		e.unescapedWord = e.unescapedWord || startsName && followsText
+	case c != '"' && c != '/' && c != '\'' && !startsUnicodeEscape(b.raw[i:]):
+		b.unescaped = true
+		startsName := len(name) > 1 || c == '.' && commandName(b.raw[next+1:]) != ""
+		followsText := i > 0 && !runs.IsSpace(b.raw[i-1])
+		b.unescapedWord = b.unescapedWord || startsName && followsText
 	}
 	if !isControl || commands()[name] {
-		takesArgument := name != "" && strings.HasPrefix(e.raw[next+len(name):], "{")
+		takesArgument := name != "" && strings.HasPrefix(b.raw[next+len(name):], "{")
 		inFormula := name != "" && f.closer != ""
-		e.environment = e.environment || name == "begin"
-		opensFormula := f.delimiter(e.raw[next:], i)
+		b.environment = b.environment || name == "begin"
+		opensFormula := f.delimiter(b.raw[next:], i)
 		isCommand := takesArgument || inFormula && !isControl || commonCommand(name)
-		e.latex = e.latex || opensFormula || isCommand
+		b.latex = b.latex || opensFormula || isCommand
 	}
 	return next
 }
@@ -164,17 +165,17 @@ func endsWithDriveLetter(text string) bool {
 }
 
 // inPath judges an escape in a string that starts with a drive.
-func (e *evidence) inPath(i int) certainty {
-	e.gather()
-	rest := e.raw[i+2:]
+func (b *backslashes) inPath(i int) certainty {
+	b.gather()
+	rest := b.raw[i+2:]
 	startsName := rest == "" || runs.IsLower(rest[0]) || spelling.IsDigit(rest[0]) || strings.IndexByte("_-", rest[0]) >= 0
-	endsSentence := strings.IndexByte(" .!?,", e.raw[i-1]) >= 0
+	endsSentence := strings.IndexByte(" .!?,", b.raw[i-1]) >= 0
 	// Q:\nwhat is due? and A:\nyes start as a path does.
 	const usualDrives = "CDEFcdef"
-	unusualDrive := strings.IndexByte(usualDrives, e.raw[0]) < 0 && i == len("A:") && !strings.Contains(rest, `\`)
-	hasOneKindOfEscape := !e.unescaped && (e.escapeLetters == "n" || e.escapeLetters == "t")
-	mayBeLabel := hasOneKindOfEscape && (e.hasSpace || unusualDrive)
-	if startsName && !endsSentence && !e.endsFileName(i) && !mayBeLabel && len(e.raw) > len(`C:\n`) {
+	unusualDrive := strings.IndexByte(usualDrives, b.raw[0]) < 0 && i == len("A:") && !strings.Contains(rest, `\`)
+	hasOneKindOfEscape := !b.unescaped && (b.escapeLetters == "n" || b.escapeLetters == "t")
+	mayBeLabel := hasOneKindOfEscape && (b.hasSpace || unusualDrive)
+	if startsName && !endsSentence && !b.endsFileName(i) && !mayBeLabel && len(b.raw) > len(`C:\n`) {
 		return certain
 	}
 	return possible
@@ -183,12 +184,12 @@ func (e *evidence) inPath(i int) certainty {
 const longestPath = 260
 
 // nearDrive reports whether a drive starts the run of text without spaces that holds i.
-func (e *evidence) nearDrive(i int) bool { return e.driveBefore(i) >= 0 }
+func (b *backslashes) nearDrive(i int) bool { return b.driveBefore(i) >= 0 }
 
 // driveBefore returns the offset of the colon of that drive, or -1.
-func (e *evidence) driveBefore(i int) int {
-	for j := i; j > max(i-longestPath, 1) && e.raw[j-1] != ' '; j-- {
-		if e.raw[j] == '\\' && !strings.HasPrefix(e.raw[j:], `\"`) && endsWithDriveLetter(e.raw[:j]) {
+func (b *backslashes) driveBefore(i int) int {
+	for j := i; j > max(i-longestPath, 1) && b.raw[j-1] != ' '; j-- {
+		if b.raw[j] == '\\' && !strings.HasPrefix(b.raw[j:], `\"`) && endsWithDriveLetter(b.raw[:j]) {
 			return j - 1
 		}
 	}
@@ -196,39 +197,39 @@ func (e *evidence) driveBefore(i int) int {
 }
 
 // inWord judges an escape that has text on both sides, as each backslash of a path has.
-func (e *evidence) inWord(i int) certainty {
-	drive := e.driveBefore(i)
-	if drive < 0 && !runs.IsLetter(e.raw[i-1]) && !spelling.IsDigit(e.raw[i-1]) && strings.IndexByte(".%)_", e.raw[i-1]) < 0 {
+func (b *backslashes) inWord(i int) certainty {
+	drive := b.driveBefore(i)
+	if drive < 0 && !runs.IsLetter(b.raw[i-1]) && !spelling.IsDigit(b.raw[i-1]) && strings.IndexByte(".%)_", b.raw[i-1]) < 0 {
 		return unlikely
 	}
-	e.gather()
-	if e.latex {
+	b.gather()
+	if b.latex {
 		return unlikely
 	}
 	if drive < 0 {
-		if e.unescapedWord {
+		if b.unescapedWord {
 			return possible
 		}
 		return unlikely
 	}
-	word, _, _ := strings.Cut(e.raw[drive:min(len(e.raw), i+longestPath)], " ")
-	path := evidence{raw: word}
+	word, _, _ := strings.Cut(b.raw[drive:min(len(b.raw), i+longestPath)], " ")
+	path := backslashes{raw: word}
 	path.gather()
 	switch doubled := strings.HasPrefix(word, `:\\`); {
-	case path.unescapedWord && !doubled && e.endsFileName(i):
+	case path.unescapedWord && !doubled && b.endsFileName(i):
 		return possible
 	case path.unescapedWord && !doubled:
 		return certain
-	case doubled && drive == 1 && !e.hasSpace, !doubled && (len(path.escapeLetters) > 1 || hasExtension(word)):
+	case doubled && drive == 1 && !b.hasSpace, !doubled && (len(path.escapeLetters) > 1 || hasExtension(word)):
 		return possible
 	}
 	return unlikely
 }
 
 // endsFileName reports whether the \n at i follows a name with an extension, where a line could end.
-func (e *evidence) endsFileName(i int) bool {
+func (b *backslashes) endsFileName(i int) bool {
 	const longestExtension = len(".docx")
-	return e.raw[i+1] == 'n' && hasExtension(e.raw[max(i-longestExtension, 0):i])
+	return b.raw[i+1] == 'n' && hasExtension(b.raw[max(i-longestExtension, 0):i])
 }
 
 func hasExtension(word string) bool {
@@ -274,7 +275,7 @@ func isCommand(letter byte, rest string) bool {
 	return rest != "" && runs.IsLetter(rest[0]) && commands()[string(letter)+commandName(rest)]
 }
 
-func (e *evidence) inFormula(i int) bool { return sort.SearchInts(e.formulas, i+1)%2 == 1 }
+func (b *backslashes) inFormula(i int) bool { return sort.SearchInts(b.formulas, i+1)%2 == 1 }
 
 // hasArgument reports whether text starts with a word and a brace.
 func hasArgument(text string) bool {
@@ -282,31 +283,31 @@ func hasArgument(text string) bool {
 	return len(name) >= len("ext") && strings.HasPrefix(text[len(name):], "{")
 }
 
-func (e *evidence) asCommand(i int) certainty {
-	e.gather()
-	name := commandName(e.raw[i+1:])
-	before, after := e.raw[:i], e.raw[i+1+len(name):]
-	inFormula := e.inFormula(i)
+func (b *backslashes) asCommand(i int) certainty {
+	b.gather()
+	name := commandName(b.raw[i+1:])
+	before, after := b.raw[:i], b.raw[i+1+len(name):]
+	inFormula := b.inFormula(i)
 	if name[0] == 'n' && len(name) == 2 {
-		return e.asShortCommand(before, after, inFormula)
+		return b.asShortCommand(before, after, inFormula)
 	}
-	if inFormula || strings.HasPrefix(after, "{") || e.latex || e.unescaped && len(name) > len("not") {
-		e.latex = true
+	if inFormula || strings.HasPrefix(after, "{") || b.latex || b.unescaped && len(name) > len("not") {
+		b.latex = true
 		return certain
 	}
 	return possible
 }
 
 // asShortCommand judges \ne, \ni and \nu, which are as often a line that starts with a variable.
-func (e *evidence) asShortCommand(before, after string, inFormula bool) certainty {
+func (b *backslashes) asShortCommand(before, after string, inFormula bool) certainty {
 	startsLine := strings.HasSuffix(before, "$$") || strings.HasSuffix(before, `\[`) || strings.HasSuffix(strings.TrimRight(before, " "), `\\`)
 	spaced := strings.HasSuffix(before, " ") && strings.HasPrefix(after, " ") && !strings.HasPrefix(after, " =")
 	switch {
-	case inFormula && startsLine && e.escaped && !e.unescaped:
+	case inFormula && startsLine && b.escaped && !b.unescaped:
 		return unlikely
 	case inFormula && startsLine:
 		return possible
-	case inFormula, spaced && e.latex:
+	case inFormula, spaced && b.latex:
 		return certain
 	case spaced:
 		return possible

@@ -3,7 +3,6 @@ package syntax
 import (
 	"slices"
 	"strings"
-	"unicode/utf8"
 
 	"github.com/seam/seam/engine/internal/edit"
 	"github.com/seam/seam/engine/internal/runs"
@@ -82,17 +81,13 @@ func (p *Parser) cutOffBare(n *tree.Node, text string) bool {
 	return found
 }
 
-var isTokenByte = func() (table [256]bool) {
-	for c := range table {
-		table[c] = c < utf8.RuneSelf && (spelling.IsWordRune(rune(c)) || c == '.' || c == '+' || c == '-')
-	}
-	return table
-}()
+// tokenBytes are those of numbers and of words such as true.
+var tokenBytes = runs.SetOf(runs.Alphanumerics + ".+-")
 
 // bareEnd returns where the value without quotes at p.pos ends.
 func (p *Parser) bareEnd() int {
 	i := p.pos
-	for isTokenByte[p.At(i)] {
+	for tokenBytes.Has(p.At(i)) {
 		i++
 	}
 	if c := p.At(i); c == '}' || c == ']' || c == '\n' || c == ',' && !p.commaGroupsDigits(i) {
@@ -122,7 +117,7 @@ func (p *Parser) tokenEndsValue(i int) bool {
 		return false
 	}
 	if p.inObject() {
-		return p.top().bareKeys && !spelling.IsDigit(p.At(next)) && p.bareKeyEnd(next) > 0 &&
+		return p.top().lacksQuotes && !spelling.IsDigit(p.At(next)) && p.bareKeyEnd(next) > 0 &&
 			!strings.Contains(p.Text[next:p.bareKeyEnd(next)], " ")
 	}
 	// In a list, 1 234 may be one number and 1 -2 a sum.

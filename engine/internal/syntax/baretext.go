@@ -32,7 +32,7 @@ func (p *Parser) bareText(n *tree.Node, text string) {
 		p.leftOut(edit.Excerpt(text) + " stands for data that was left out")
 	}
 	if isItem {
-		p.top().bareKeys = true
+		p.top().lacksQuotes = true
 	}
 	p.replace(rule.BareText, len(text), QuoteText(text))
 }
@@ -40,7 +40,7 @@ func (p *Parser) bareText(n *tree.Node, text string) {
 // isRemark reports whether the bare text at p.pos reads as a sentence, in a list whose other items are JSON.
 func (p *Parser) isRemark(text string) bool {
 	const fewestWords, fewestUnspaced = 3, 6
-	followsJSON := p.count() > 0 && !p.top().bareKeys
+	followsJSON := p.count() > 0 && !p.top().lacksQuotes
 	if !followsJSON && p.At(p.AfterComma(p.pos+len(text))) != '"' {
 		return false
 	}

@@ -50,7 +50,7 @@ func (p *Parser) startsSet(i int) bool {
 	}
 	end, size := p.plainStringEnd(i), 1
 	if q == nil {
-		for end = i; isTokenByte[p.At(end+1)]; {
+		for end = i; tokenBytes.Has(p.At(end + 1)); {
 			end++
 		}
 	} else if end == 0 {

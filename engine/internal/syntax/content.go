@@ -2,11 +2,8 @@ package syntax
 
 import (
 	"html"
-	"regexp"
 	"strconv"
 	"strings"
-	"sync"
-	"unicode"
 	"unicode/utf16"
 	"unicode/utf8"
 
@@ -23,10 +20,10 @@ type decoder struct {
 	quote *quote
 	isKey bool
 	// raw is the content, and start its offset in the input.
-	raw      string
-	start    int
-	out      strings.Builder
-	evidence evidence
+	raw         string
+	start       int
+	out         strings.Builder
+	backslashes backslashes
 	// doubtful holds the offsets in out of the backslashes that may have been escapes.
 	doubtful []int
 	doubtAt  int
@@ -46,7 +43,7 @@ func (p *Parser) content(end int, q *quote, isKey bool) string {
 	if i == len(raw) {
 		return raw
 	}
-	d := decoder{Parser: p, quote: q, isKey: isKey, raw: raw, start: start, evidence: evidence{raw: raw, latex: p.sawLatex, formulas: p.formulas}}
+	d := decoder{Parser: p, quote: q, isKey: isKey, raw: raw, start: start, backslashes: backslashes{raw: raw, latex: p.sawLatex, formulas: p.formulas}}
 	d.out.Grow(len(raw))
 	d.out.WriteString(raw[:i])
 	for i < len(raw) {
@@ -63,7 +60,7 @@ func (p *Parser) content(end int, q *quote, isKey bool) string {
 		d.out.WriteString(raw[i:next])
 		i = next
 	}
-	p.sawLatex, p.formulas = d.evidence.latex, d.evidence.formulas[:0]
+	p.sawLatex, p.formulas = d.backslashes.latex, d.backslashes.formulas[:0]
 	d.reportDoubt()
 	return d.out.String()
 }
@@ -128,7 +125,7 @@ func (d *decoder) controls(i int) int {
 func (d *decoder) mayLookLost(i, end int) bool {
 	last, rest := d.raw[end-1], d.raw[end:]
 	return last == '\b' || last == '\f' || isCommand(escapeLetter(last), rest) || hasArgument(rest) || endsWithDriveLetter(d.raw[:i]) ||
-		end < len(d.raw) && runs.IsLower(d.raw[end]) && d.evidence.nearDrive(i)
+		end < len(d.raw) && runs.IsLower(d.raw[end]) && d.backslashes.nearDrive(i)
 }
 
 func longEscapes(controls string) string {
@@ -166,7 +163,7 @@ func (d *decoder) backslash(i int) int {
 			return i + 1
 		}
 		d.out.WriteByte(controls[control])
-	case next == '\\' && suspicious && d.evidence.meansTwoBackslashes(i):
+	case next == '\\' && suspicious && d.backslashes.meansTwoBackslashes(i):
 		return d.rewrite(rule.LostBackslash, i, 2, `\\\\`, `\\`)
 	case next == '\\' || next == '"' || next == '/':
 		d.out.WriteByte(next)
@@ -194,7 +191,7 @@ func (d *decoder) backslash(i int) int {
 
 // keepsBackslash doubles the backslash of the valid escape at i, if it is or may be text.
 func (d *decoder) keepsBackslash(i int) bool {
-	switch d.evidence.isText(i) {
+	switch d.backslashes.isText(i) {
 	case certain:
 		d.rewrite(rule.LostBackslash, i, 1, `\\`, `\`)
 	case possible:
@@ -310,90 +307,4 @@ func wholeEscapesEnd(text string, start int) int {
 		}
 	}
 	return end
-}
-
-// A model that writes Markdown escapes punctuation inside JSON as it would outside. In a pattern, a
-// path or a formula the same backslash is text, so it goes only where nothing points to those.
-
-// needlessEscape decodes the invalid escape at i if it stands for its character, and returns its end, or 0.
-func (d *decoder) needlessEscape(i int) int {
-	rest := d.raw[i+1:]
-	before, after := d.runeBefore(d.start+i), rune(0)
-	char, size := utf8.DecodeRuneInString(rest)
-	if size < len(rest) {
-		after, _ = utf8.DecodeRuneInString(rest[size:])
-	}
-	switch {
-	case strings.ContainsRune("“”„‘’«»", char):
-		return d.rewrite(rule.NeedlessEscape, i, 1, "", "")
-	case isMarkdownEscape(char, before, after) || strings.HasPrefix(rest, `*\*`):
-		if d.isPlainText() {
-			return d.rewrite(rule.NeedlessEscape, i, 1, "", "")
-		}
-	case char == 'x' && isHex(rest[1:], 2):
-		code, _ := strconv.ParseUint(rest[1:3], 16, 8)
-		// Two in a row are more likely the bytes of one character.
-		isLone := !strings.HasPrefix(rest[3:], `\x`) && !strings.HasSuffix(d.raw[:max(i-2, 0)], `\x`)
-		letter := rune(code)
-		isLetterOfWord := letter >= 'À' && unicode.IsLetter(letter) && d.touchesLetter(i, len(`\xe9`))
-		if isLetterOfWord && isLone && d.isPlainText() {
-			return d.rewrite(rule.NeedlessEscape, i, len(`\xe9`), string(letter), string(letter))
-		}
-	}
-	return 0
-}
-
-// isMarkdownEscape reports whether a character between two others is one that Markdown would have escaped,
-// and not the start of a name in a path, such as logs\*.txt.
-func isMarkdownEscape(char, before, after rune) bool {
-	switch char {
-	case '_':
-		return spelling.IsWordRune(before) && spelling.IsWordRune(after)
-	case '*':
-		isProduct := before == ' ' && after == ' ' || unicode.IsDigit(before) && unicode.IsDigit(after)
-		return isProduct || before == '*'
-	case '$':
-		return unicode.IsDigit(after)
-	}
-	return strings.ContainsRune("&#![]`", char)
-}
-
-func (d *decoder) touchesLetter(i, size int) bool {
-	return i > 0 && runs.IsLetter(d.raw[i-1]) || i+size < len(d.raw) && runs.IsLetter(d.raw[i+size])
-}
-
-var (
-	looksLikeCode  = Pattern(`^\^|\$$|\.[*+]|\]\\?[*+{]|\\[^_*$&#!\x60xnt"“”„‘’«»]|[A-Za-z]:\\|%[^\s\dA-F]|%$|(^|[^\\])\$[^$]*\\[^$]*\$`)
-	bracketedWords = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`\\\[\pL{3}[\pL\d ]*\\\]`) })
-	namesCode      = Pattern(`(?i)regex|pattern|glob|path|folder|dir$|directory|command|query|latex|code|script`)
-)
-
-// hasCommand reports whether a backslash in raw starts a word, as in LaTeX, a pattern or a path.
-func hasCommand(raw string) bool {
-	for {
-		_, after, found := strings.Cut(raw, `\`)
-		if !found || after == "" {
-			return false
-		}
-		if runs.IsLetter(after[0]) && strings.IndexByte("xnt", after[0]) < 0 {
-			return true
-		}
-		raw = after[1:]
-	}
-}
-
-// isPlainText reports whether neither the string nor its key points to a pattern, a path or a formula.
-func (d *decoder) isPlainText() bool {
-	if !d.judgedText {
-		d.judgedText = true
-		if d.sawLatex || hasCommand(d.raw) {
-			return false
-		}
-		// Words in escaped brackets are Markdown's, where a formula would have signs.
-		rest := evidence{raw: bracketedWords().ReplaceAllString(d.raw, "")}
-		rest.gather()
-		isNamedCode := !d.isKey && d.inObject() && namesCode(d.top().key)
-		d.plainText = !rest.latex && !isNamedCode && !looksLikeCode(rest.raw)
-	}
-	return d.plainText
 }

@@ -232,7 +232,7 @@ func (p *Parser) structureAt(i, from int) following {
 	case c == '+' && p.joinedStringAt(i) >= 0, i > from && p.EllipsisAt(i):
 		return maybeStructure
 	case p.inObject():
-		if p.QuotedKeyAt(i) || p.top().bareKeys && p.bareKeyEnd(i) > 0 && strings.Contains(p.Text[from:i], "\n") {
+		if p.QuotedKeyAt(i) || p.top().lacksQuotes && p.bareKeyEnd(i) > 0 && strings.Contains(p.Text[from:i], "\n") {
 			return surelyStructure
 		}
 	case c == ':', i > from && p.quoteAt(i) != nil:
@@ -261,7 +261,7 @@ func (p *Parser) structureAfterComma(i int) following {
 	case c == ',':
 		sure = !p.inObject()
 	case p.inObject():
-		sure = p.QuotedKeyAt(i) || p.top().bareKeys && p.bareKeyEnd(i) > 0 || p.bareMemberAt(i)
+		sure = p.QuotedKeyAt(i) || p.top().lacksQuotes && p.bareKeyEnd(i) > 0 || p.bareMemberAt(i)
 	default:
 		sure = p.ValueAt(i)
 	}

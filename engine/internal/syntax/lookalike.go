@@ -67,7 +67,7 @@ func isCode(text string) bool {
 
 var (
 	callSigns = runs.SetOf("(?")
-	nameBytes = runs.SetOf("_0123456789abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ")
+	nameBytes = runs.SetOf(runs.Alphanumerics + "_")
 )
 
 // holdsCall spots total(), rows[0]() and order?.total.

@@ -183,7 +183,7 @@ func (p *Parser) bareKey(n *tree.Node) bool {
 		p.pos = end + 1
 	case end > p.pos && (p.bareKeyEnd(p.pos) > 0 || p.At(next) == '='):
 		n.Key = p.Text[p.pos:end]
-		p.top().bareKeys, p.sawBareKey = true, true
+		p.top().lacksQuotes, p.sawBareKey = true, true
 		p.replace(rule.BareKey, end-p.pos, `"`+n.Key+`"`)
 	case !p.Has(next):
 		p.pos = next

@@ -131,8 +131,8 @@ type frame struct {
 	chain int
 	// remarks counts the children of a list that a comment follows on their line.
 	remarks int
-	// bareKeys is set once it has had a key, or a list has had an item, without quotes.
-	bareKeys bool
+	// lacksQuotes is set once it has had a key, or a list has had an item, without quotes.
+	lacksQuotes bool
 	// shape is its own, and pointerSize the length of its JSON Pointer. Only OnValue needs them.
 	shape       *schema.Shape
 	pointerSize int

@@ -18,9 +18,9 @@ type search struct {
 	// A missing or extra bracket shows only later, so where it belongs is found by forks:
 	// the children before which a container could close, and the closers that could be dropped.
 	forks []fork
-	// troubled holds the chains that a bracket repair touched in this run.
-	troubled   []int
-	lastClosed int
+	// mendedChains holds each frame.chain that a bracket repair touched in this run.
+	mendedChains []int
+	lastClosed   int
 	// suspects are the forks that could have caused the repairs of a reading with no problem.
 	suspects []suspect
 	// forced is the offset of the fork that this run takes, or -1.
@@ -40,7 +40,7 @@ type suspect struct{ offset, repairs int }
 // the plainest first. There is at least one.
 func (p *Parser) Read(start int, options Options) []Reading {
 	p.options = options
-	p.search = search{decisions: p.decisions[:0], forks: p.forks[:0], suspects: p.suspects[:0], troubled: p.troubled[:0], forced: -1}
+	p.search = search{decisions: p.decisions[:0], forks: p.forks[:0], suspects: p.suspects[:0], mendedChains: p.mendedChains[:0], forced: -1}
 	readings := p.readings.Keep(p.run(start))
 	first := &readings[0]
 	mendsBrackets := first.bracketEdits > 0 && !first.CutOff
@@ -132,15 +132,15 @@ func (p *Parser) exploreForks(start int, readings []Reading, mostEdits int) (_ [
 
 // noteSuspects ends a run.
 func (p *Parser) noteSuspects() {
-	if len(p.troubled) > 0 && len(p.reading.Problems) == 0 {
-		slices.Sort(p.troubled)
+	if len(p.mendedChains) > 0 && len(p.reading.Problems) == 0 {
+		slices.Sort(p.mendedChains)
 		for _, f := range p.forks {
-			if _, isTroubled := slices.BinarySearch(p.troubled, f.chain); isTroubled {
+			if _, isMended := slices.BinarySearch(p.mendedChains, f.chain); isMended {
 				p.suspects = append(p.suspects, suspect{f.offset, p.reading.bracketEdits})
 			}
 		}
 	}
-	p.forks, p.troubled, p.lastClosed = p.forks[:0], p.troubled[:0], 0
+	p.forks, p.mendedChains, p.lastClosed = p.forks[:0], p.mendedChains[:0], 0
 }
 
 // forksToTry returns the offsets of the suspects of the readings with the fewest repairs.
@@ -221,9 +221,9 @@ func (p *Parser) mendBracket(r rule.ID, size int, text string) {
 		p.stop(rule.FaultAmbiguousBracket, p.pos, "this reading needs more repairs than another")
 	}
 	if p.notesForks() {
-		p.troubled = append(p.troubled, p.lastClosed)
+		p.mendedChains = append(p.mendedChains, p.lastClosed)
 		if len(p.frames) > 0 {
-			p.troubled = append(p.troubled, p.top().chain)
+			p.mendedChains = append(p.mendedChains, p.top().chain)
 		}
 	}
 	p.replace(r, size, text)
