@@ -3,6 +3,7 @@ package store
 import (
 	"cmp"
 	"slices"
+	"sync"
 
 	"github.com/RoaringBitmap/roaring/v2"
 
@@ -56,34 +57,39 @@ func (t *Tx) Totals(records *roaring.Bitmap) Totals {
 }
 
 // OtherAnswers returns those of some records that leave their document to another: the superseded ones, and its open
-// ones after the first. The index cannot tell the latter, so they are left out where there are too many to read within a key.
+// ones after the first. The index cannot tell the latter, so each open answer is read, once in the life of the Store.
+// After a recheck has parted two records, one may therefore wait for its row until the other is settled.
 func (t *Tx) OtherAnswers(records *roaring.Bitmap) *roaring.Bitmap {
-	const mostRead = 5000
 	others := roaring.And(records, t.Index.LookUp(index.Of(filter.State, StateSuperseded)))
 	open := roaring.FastAnd(t.Index.LookUp(index.Joined), t.Index.LookUp(index.Of(filter.State, StateOpen)), records)
-	if index.Size(open) > mostRead {
+	if open.IsEmpty() {
 		return others
 	}
-	met := roaring.New()
+	known := &t.store.documents
+	known.Lock()
+	defer known.Unlock()
+	known.ofRecord = append(known.ofRecord, make([]uint32, max(0, int(open.Maximum())+1-len(known.ofRecord)))...)
+	met, later := roaring.New(), roaring.New()
 	for number := range index.Members(open) {
-		if !met.CheckedAdd(t.documentNumber(number)) {
-			others.AddInt(number)
+		if known.ofRecord[number] == 0 {
+			var r Record
+			if _, err := t.readRecord(&r, number, Latest, withoutSource); err != nil {
+				continue // its row says what is wrong with it
+			}
+			known.ofRecord[number] = uint32(r.relation.document)
+		}
+		if !met.CheckedAdd(known.ofRecord[number]) {
+			later.AddInt(number)
 		}
 	}
+	others.Or(later)
 	return others
 }
 
-// documentNumber remembers its answers. After a recheck has parted two records, one may so wait for its row until the other is settled.
-func (t *Tx) documentNumber(number int) uint32 {
-	if known, found := t.store.documents.Load(number); found {
-		return known.(uint32)
-	}
-	var r Record
-	if _, err := t.readRecord(&r, number, Latest, withoutSource); err != nil {
-		return uint32(number) // its row says what is wrong with it
-	}
-	t.store.documents.Store(number, uint32(r.relation.document))
-	return uint32(r.relation.document)
+// knownDocuments holds the document of each open answer that OtherAnswers has read.
+type knownDocuments struct {
+	sync.Mutex
+	ofRecord []uint32
 }
 
 // All returns every record.

@@ -42,9 +42,8 @@ type Store struct {
 	// engines holds an *engine.Engine by ProfileID.
 	engines sync.Map
 	// readers holds the latest decodedReader by the number of its schema.
-	readers sync.Map
-	// documents holds the document of each open answer that OtherAnswers has read, by its number.
-	documents sync.Map
+	readers   sync.Map
+	documents knownDocuments
 	// lists has the reference lists that those engines have read.
 	lists input.Lists
 	// written holds the versions that this handle wrote, which its user has therefore seen.
