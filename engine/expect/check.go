@@ -152,6 +152,9 @@ func (c *check) addMissing(value *tree.Node, pointer string, unit int) {
 		for i := range choices {
 			c.offer(&doubt, &choices[i])
 		}
+		if doubt.Choices == nil { // with nothing like it in the source, it may be made up
+			c.offer(&doubt, &tree.Node{Kind: tree.Null})
+		}
 	}
 	if c.doubted == nil {
 		c.doubted = map[*tree.Node]bool{}
