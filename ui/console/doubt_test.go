@@ -102,7 +102,7 @@ func TestDisagreement_ShowsOnlyTheItemsThatDiffer(t *testing.T) {
 	term.Type("2")
 	term.Wait("✓ 7", "2 of 2")
 	term.Type("2")
-	term.Wait("✓ {")
+	term.Wait(`✓ "C-3" 3`)
 	term.Type("a")
 	term.Wait("Approved doc")
 	if got, want := d.run("export", "--bare"), `{"lines":[{"sku":"A-1","qty":1},{"sku":"B-2","qty":7},{"sku":"C-3","qty":3}]}`+"\n"; got != want {

@@ -38,10 +38,10 @@ type objectForm struct {
 	target     Target
 	path       string
 	properties []schema.Property
-	reader     *spellings
+	reader     *figureReader
 }
 
-func (t Target) fillIn(object valueview.Field, reader *spellings) {
+func (t Target) fillIn(object valueview.Field, reader *figureReader) {
 	f := &objectForm{target: t, path: object.Path, properties: object.Shape.Properties(), reader: reader}
 	f.Form = dialog.Form{
 		Shell: t.Shell, Title: "Add " + object.Path, More: t.sourceKeys("pgup", "pgdown"),

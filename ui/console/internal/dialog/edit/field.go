@@ -36,9 +36,9 @@ func (t Target) Field(field valueview.Field) {
 	case len(members) > 0:
 		t.pick(field, members)
 	case field.Node == nil && types == schema.Object && len(field.Shape.Properties()) > 0:
-		t.withSpellings(func(reader *spellings) { t.fillIn(field, reader) })
+		t.withFigureReader(func(reader *figureReader) { t.fillIn(field, reader) })
 	default:
-		t.withSpellings(func(reader *spellings) { t.typeInto(field, reader) })
+		t.withFigureReader(func(reader *figureReader) { t.typeInto(field, reader) })
 	}
 }
 
@@ -89,17 +89,17 @@ func typedValue(text string, field valueview.Field) (tree.Node, error) {
 }
 
 type fieldEditor struct {
-	*live
+	*liveEditor
 	field  valueview.Field
-	reader *spellings
+	reader *figureReader
 }
 
-func (t Target) typeInto(field valueview.Field, reader *spellings) {
+func (t Target) typeInto(field valueview.Field, reader *figureReader) {
 	text := plainText(field.Node)
 	if field.Node == nil {
 		text = emptyText(field.Shape)
 	}
-	e := &fieldEditor{&live{Target: t, editor: editor.New(text), first: text}, field, reader}
+	e := &fieldEditor{&liveEditor{Target: t, editor: editor.New(text), first: text}, field, reader}
 	switch {
 	case field.Node == nil:
 		e.editor.MoveTo(len(text) / 2) // between the brackets

@@ -21,9 +21,9 @@ import (
 // the source, and this draws only what the stretch comes to. It is not Docked, since the panes must stay put under the mouse.
 type sourcePicker struct {
 	Target
-	field  valueview.Field
-	picker *source.Picker
-	reader *spellings
+	field       valueview.Field
+	picker      *source.Picker
+	conventions *source.Conventions
 	// span is in whole words, and anchor is the word at which a drag began.
 	span, anchor source.Span
 	// query is what has been typed, and matched is where it was last found.
@@ -45,7 +45,7 @@ func (t Target) FromSource(field valueview.Field, offset int, closed func()) {
 	t.Shell.Do("Opening", func(work *shell.Task) (func(), error) {
 		p := &sourcePicker{Target: t, field: field, closed: closed}
 		var err error
-		p.reader, err = t.newSpellings(work, near)
+		p.conventions, err = t.conventions(work, near)
 		if err == nil {
 			p.picker, err = source.NewPicker(t.Source.Text(), field.Shape, field.Node, "")
 		}
@@ -155,7 +155,7 @@ func (p *sourcePicker) close() {
 
 func (p *sourcePicker) read() []tree.Node {
 	span := p.picker.Trim(p.span)
-	return p.reader.settle(p.Source.Text()[span.Start:span.End], p.picker.Read(p.span))
+	return p.conventions.Narrow(p.Source.Text()[span.Start:span.End], p.picker.Read(p.span))
 }
 
 func (p *sourcePicker) take() {

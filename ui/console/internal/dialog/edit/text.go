@@ -18,7 +18,7 @@ import (
 	"github.com/seam/seam/ui/internal/phrase"
 )
 
-type textEditor struct{ *live }
+type textEditor struct{ *liveEditor }
 
 // Text edits the whole text, with the cursor at a path.
 func (t Target) Text(path string) {
@@ -50,7 +50,7 @@ func (t Target) startingText(path string) (text string, cursor int) {
 }
 
 func (t Target) newTextEditor(text string) textEditor {
-	e := textEditor{&live{Target: t, editor: editor.NewCode(text), read: t.readText, first: text}}
+	e := textEditor{&liveEditor{Target: t, editor: editor.NewCode(text), read: t.readText, first: text}}
 	t.Shell.Dialog = e
 	return e
 }

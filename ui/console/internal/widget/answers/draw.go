@@ -39,6 +39,9 @@ func (v *View) Draw(area paint.Area, focused bool) {
 		cells := []paint.Line{sign.Add(paint.Key, paint.Middle(row.Path, pathWidth))}
 		labels := paint.Contrast(row.Labels(), width-numberWidth)
 		for _, at := range row.given[:count] {
+			if value := row.Options[at].Value; value != nil && value == row.LoneObject() {
+				labels[at] = valueview.Digest(value, width-numberWidth)
+			}
 			number := paint.In(paint.Muted, strconv.Itoa(at+1))
 			if row.Options[at].Chosen {
 				number = paint.In(paint.Good|paint.Bold, "✓")
@@ -55,6 +58,19 @@ func (v *View) Hidden() paint.Line {
 		return nil
 	}
 	return paint.In(paint.Muted, "and "+phrase.Plural(len(v.columns)-v.drawn, "column"))
+}
+
+// LoneObject returns the value of the only option that is an object, or nil. That needs no keys to tell it from the others.
+func (r Row) LoneObject() (object *tree.Node) {
+	for _, option := range r.Options {
+		if option.Value != nil && option.Value.Kind == tree.Object {
+			if object != nil {
+				return nil
+			}
+			object = option.Value
+		}
+	}
+	return object
 }
 
 // Labels returns each option's value, at enough length to show where it differs.

@@ -5,13 +5,13 @@ import (
 	"strings"
 
 	"github.com/seam/seam/engine/source"
-	"github.com/seam/seam/engine/tree"
 	"github.com/seam/seam/store/filter"
+	"github.com/seam/seam/store/review"
 	"github.com/seam/seam/ui/console/internal/widget/valueview"
 )
 
 // problems returns the paths of the record's faults or, if it has none, of its doubts.
-func (s *sheet) problems() (paths []string) {
+func (s *shownRecord) problems() (paths []string) {
 	for _, fault := range s.Faults {
 		paths = append(paths, fault.Path)
 	}
@@ -22,7 +22,7 @@ func (s *sheet) problems() (paths []string) {
 }
 
 // showProblem points every view at one of problems, if there are any.
-func (s *sheet) showProblem(index int) {
+func (s *shownRecord) showProblem(index int) {
 	paths := s.problems()
 	s.problem = index
 	if len(paths) == 0 {
@@ -38,10 +38,10 @@ func (s *sheet) showProblem(index int) {
 }
 
 // hasCursor reports whether the view is one with a cursor on a field.
-func (s *sheet) hasCursor() bool { return s.tab == tabFields || s.tab == tabAnswers }
+func (s *shownRecord) hasCursor() bool { return s.tab == tabFields || s.tab == tabAnswers }
 
 // current returns the field under the cursor.
-func (s *sheet) current() valueview.Field {
+func (s *shownRecord) current() valueview.Field {
 	if s.tab != tabAnswers {
 		return s.fields.Current()
 	}
@@ -50,7 +50,7 @@ func (s *sheet) current() valueview.Field {
 }
 
 // move moves that cursor by some rows.
-func (s *sheet) move(rows int) {
+func (s *shownRecord) move(rows int) {
 	if s.tab == tabAnswers {
 		s.answers.Move(rows, s.answers.Len())
 	} else {
@@ -60,7 +60,7 @@ func (s *sheet) move(rows int) {
 }
 
 // point gives the mouse to that cursor. A click on its own row folds or unfolds that.
-func (s *sheet) point(x, y, wheel int) {
+func (s *shownRecord) point(x, y, wheel int) {
 	before := s.fields.Row
 	if s.tab == tabAnswers {
 		s.answers.Point(x, y, wheel, s.answers.Len())
@@ -71,14 +71,14 @@ func (s *sheet) point(x, y, wheel int) {
 }
 
 // showCorrection selects the correction at an index of order.
-func (s *sheet) showCorrection(index int) {
+func (s *shownRecord) showCorrection(index int) {
 	s.correction = index
 	s.texts[tabDiff].Select(s.order[index] + 1)
 	s.texts[tabDiff].Reveal(s.places[s.order[index]])
 }
 
 // followCursor makes the fault or doubt under the cursor, if there is one, the current one.
-func (s *sheet) followCursor() {
+func (s *shownRecord) followCursor() {
 	if s.tab == tabAnswers {
 		s.setPicks()
 	} else if index := slices.Index(s.problems(), s.fields.Current().Path); index >= 0 {
@@ -88,7 +88,7 @@ func (s *sheet) followCursor() {
 
 // followField has the source show the value under the field cursor, and what the picks would put there.
 // An item that is missing is likeliest to stand near the last of its list.
-func (s *sheet) followField() {
+func (s *shownRecord) followField() {
 	if s.fields == nil || !s.isSearched() {
 		return
 	}
@@ -99,30 +99,21 @@ func (s *sheet) followField() {
 			places[i] = p.place
 		}
 	}
-	if list := listLacking(s.value, field.Path); list != nil && len(list.Children) > 0 && len(s.picks) == 0 {
+	if list := review.ListLacking(s.value, field.Path); list != nil && len(list.Children) > 0 && len(s.picks) == 0 {
 		field.Node = &list.Children[len(list.Children)-1]
 	}
 	s.source.Follow(field.Node, places...)
 }
 
-// listLacking returns the list that a path leads past the end of, or nil.
-func listLacking(value *tree.Node, path string) *tree.Node {
-	holder := value.At(path[:max(0, strings.LastIndexByte(path, '/'))])
-	if holder == nil || holder.Kind != tree.Array || value.At(path) != nil {
-		return nil
-	}
-	return holder
-}
-
 // lacks reports whether the source does not have a field's value. The members of an enum are
 // the schema's words, which no source is expected to use.
-func (s *sheet) lacks(field valueview.Field) bool {
+func (s *shownRecord) lacks(field valueview.Field) bool {
 	return s.isSearched() && source.Findable(field.Node) && len(field.Shape.Enum()) == 0 && !s.source.Has(field.Node)
 }
 
 // keepPlace keeps the reviewer's place when the record has changed. After their own edit at a
 // path, it moves on to a fault or doubt there, or else the first; among answers, to the next row.
-func (s *sheet) keepPlace(old *sheet) {
+func (s *shownRecord) keepPlace(old *shownRecord) {
 	edited := old.editedAt
 	if old.tab == tabAnswers && s.answers != nil && len(s.Faults) == 0 {
 		s.answers.GoTo(old.answers.Current().Path)
@@ -153,7 +144,7 @@ func (s *sheet) keepPlace(old *sheet) {
 }
 
 // startAtRule selects the first correction whose rule a filter asks for.
-func (s *sheet) startAtRule(where filter.Filter) {
+func (s *shownRecord) startAtRule(where filter.Filter) {
 	index := slices.IndexFunc(s.order, func(i int) bool {
 		return slices.ContainsFunc(where.Conditions(), func(c filter.Condition) bool {
 			return c.Field() == filter.Rule && !c.Negated && c.Allows(s.Result.Corrections[i].Rule)
@@ -166,7 +157,7 @@ func (s *sheet) startAtRule(where filter.Filter) {
 }
 
 // startAtValue moves the cursor past the lists and objects that hold the first value.
-func (s *sheet) startAtValue() {
+func (s *shownRecord) startAtValue() {
 	for s.tab == tabFields && len(s.problems()) == 0 && s.fields.Row+1 < s.fields.Len() {
 		if node := s.fields.Current().Node; node == nil || !node.IsContainer() {
 			return

@@ -16,6 +16,7 @@ import (
 	"github.com/seam/seam/store"
 	"github.com/seam/seam/store/input"
 	"github.com/seam/seam/store/load"
+	"github.com/seam/seam/store/review"
 	"github.com/seam/seam/ui/console/internal/paint"
 	"github.com/seam/seam/ui/console/internal/shell"
 )
@@ -52,7 +53,7 @@ func viewWith(t *testing.T, doubts ...engine.Doubt) *View {
 	record := must(s.Record(t.Context(), 1))
 	record.Doubts = doubts
 	v := New(shell.New(t.Context(), nil, s, nil, nil), nil)
-	v.show(must(newSheet(t.Context(), v.shell, record, 0, true)))
+	v.show(must(layOut(t.Context(), v.shell, record, 0, true)))
 	return v
 }
 
@@ -75,11 +76,11 @@ func TestADoubtHasARowAndItsChoiceANumber(t *testing.T) {
 				t.Errorf("no %q in\n%s", want, screen)
 			}
 		}
-		if got := v.sheet.current().Path; got != c.doubt.Path {
+		if got := v.shown.current().Path; got != c.doubt.Path {
 			t.Errorf("the cursor is on %s, want %s", got, c.doubt.Path)
 		}
-		for _, p := range v.sheet.picks {
-			if got := v.sheet.with(p.path, store.Tree(p.value)).At(p.path); got == nil || string(got.JSON()) != string(p.value) {
+		for _, p := range v.shown.picks {
+			if got := v.shown.trial.With(p.path, store.Tree(p.value)).At(p.path); got == nil || string(got.JSON()) != string(p.value) {
 				t.Errorf("%s cannot be put at %s", p.value, p.path)
 			}
 		}
@@ -95,7 +96,7 @@ func TestAHintIsWeakerThanADoubtAndOutlastsAnotherEdit(t *testing.T) {
 		record.Result.Hints[i].Kind = expect.WrongPlace
 	}
 	v.showNone(nil)
-	v.show(must(newSheet(t.Context(), v.shell, record, 0, true)))
+	v.show(must(layOut(t.Context(), v.shell, record, 0, true)))
 	canvas := paint.NewCanvas(paint.NewTheme(lipgloss.NewRenderer(io.Discard), paint.Unknown))
 	v.Draw(v.Split(canvas.Reset(80, 21)))
 	for _, want := range []string{"¿ net", "Only a hint: wrong-place  1 of 2", "1  10  in the source"} {
@@ -104,16 +105,7 @@ func TestAHintIsWeakerThanADoubtAndOutlastsAnotherEdit(t *testing.T) {
 		}
 	}
 	record.State, record.Edit = store.StateOpen, json.RawMessage(strings.Replace(shortAnswer, "60", "10", 1))
-	if left := hintsOf(record); len(left) != 1 || left[0].Path != "/due" {
+	if left := review.HintsOf(record); len(left) != 1 || left[0].Path != "/due" {
 		t.Errorf("after an edit of /net, the hints are %v", left)
-	}
-}
-
-func TestFirstChoices_AddEveryMissingItemAndSpareASumThatThenHolds(t *testing.T) {
-	v := viewWith(t, doubt("/net", "10"), doubt("/due", `"2026-10-17"`, `"2026-01-01"`), doubt("/order", `"PO-7"`), doubt("/lines/0/name"),
-		doubt("/lines/1", `{"name":"Paper","amount":20}`), doubt("/lines/1", `{"name":"Tape","amount":30}`), doubt("/lines/1"))
-	const want = `{"due":"2026-10-17","lines":[{"name":"Toner","amount":10},{"name":"Paper","amount":20},{"name":"Tape","amount":30}],"net":60,"order":"PO-7"}`
-	if got, count := v.sheet.firstChoices(); string(got.JSON()) != want || count != 4 {
-		t.Errorf("%d choices give %s", count, got.JSON())
 	}
 }

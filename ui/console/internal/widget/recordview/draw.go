@@ -4,6 +4,7 @@ import (
 	"strings"
 
 	"github.com/seam/seam/engine"
+	"github.com/seam/seam/engine/tree"
 	"github.com/seam/seam/store"
 	"github.com/seam/seam/ui/console/internal/paint"
 	"github.com/seam/seam/ui/console/internal/shell"
@@ -19,22 +20,22 @@ type Panes struct{ Record, Source, Panel paint.Area }
 // and otherwise under the views that have a field to look for.
 func (v *View) Split(screen paint.Area) (p Panes) {
 	p.Record, p.Panel = screen.SplitRows(screen.H - v.panelHeight(screen))
-	sheet, whole := v.sheet, p.Record
-	if sheet == nil || sheet.source == nil || sheet.tab == tabSource {
+	shown, whole := v.shown, p.Record
+	if shown == nil || shown.source == nil || shown.tab == tabSource {
 		return p
 	}
-	if sheet.tab == tabAnswers { // which needs the whole width
-		p.Record, p.Source = sourceview.Below(whole, sheet.answers.Len()+widget.FrameAndHead)
+	if shown.tab == tabAnswers { // which needs the whole width
+		p.Record, p.Source = sourceview.Below(whole, shown.answers.Len()+widget.FrameAndHead)
 	} else {
 		p.Record, p.Source = sourceview.Beside(whole)
 	}
-	if sheet.tab == tabFields && p.Source.H == 0 {
+	if shown.tab == tabFields && p.Source.H == 0 {
 		p.Record, p.Source = sourceview.Below(whole, whole.H*recordPercent[v.focus]/100)
 	}
 	// In a small terminal, a reviewer who is typing or picking needs the source more than the record.
 	const roomToCopy = 12
 	_, isDocked := v.shell.Dialog.(shell.Docked)
-	if isDocked && sheet.hasCursor() && p.Source.H < roomToCopy || v.picking && p.Source.H == 0 {
+	if isDocked && shown.hasCursor() && p.Source.H < roomToCopy || v.picking && p.Source.H == 0 {
 		p.Record, p.Source = paint.Area{}, whole
 	}
 	return p
@@ -46,7 +47,7 @@ var recordPercent = [...]int{paneList: 45, paneRecord: 50, paneSource: 25}
 // Draw draws the record with its source, and the panel.
 func (v *View) Draw(panes Panes) {
 	v.panes = panes
-	if v.sheet == nil {
+	if v.shown == nil {
 		inside := panes.Record.Box(paint.Frame{})
 		panes.Panel.Box(paint.Frame{})
 		if v.unreadable != nil {
@@ -54,14 +55,14 @@ func (v *View) Draw(panes Panes) {
 		}
 		return
 	}
-	v.sheet.followField()
+	v.shown.followField()
 	if panes.Source.H > 0 {
 		v.drawSource(panes.Source)
 	} else {
 		v.focus = min(v.focus, paneRecord)
 	}
-	if v.sheet.tab == tabSource {
-		v.sheet.source.DrawPane(panes.Record, v.focus == paneRecord)
+	if v.shown.tab == tabSource {
+		v.shown.source.DrawPane(panes.Record, v.focus == paneRecord)
 		panes.Record.Legend(v.tabLine(panes.Record.W / 2))
 	} else if panes.Record.H > 0 {
 		v.drawRecord(panes.Record)
@@ -72,38 +73,38 @@ func (v *View) Draw(panes Panes) {
 }
 
 func (v *View) drawSource(pane paint.Area) {
-	sheet := v.sheet
-	sheet.source.DrawPane(pane, v.focus == paneSource || v.picking)
-	if sheet.hasCursor() && v.focus != paneList && !v.picking && sheet.lacks(sheet.current()) {
-		pane.Legend(valueview.Summary(sheet.current().Node).Cut(pane.W/3).Add(paint.Muted, " is not here"))
+	shown := v.shown
+	shown.source.DrawPane(pane, v.focus == paneSource || v.picking)
+	if shown.hasCursor() && v.focus != paneList && !v.picking && shown.lacks(shown.current()) {
+		pane.Legend(valueview.Summary(shown.current().Node).Cut(pane.W/3).Add(paint.Muted, " is not here"))
 	}
 }
 
 func (v *View) drawRecord(area paint.Area) {
-	sheet := v.sheet
-	state := string(sheet.State)
-	if sheet.IsUnchecked() {
+	shown := v.shown
+	state := string(shown.State)
+	if shown.IsUnchecked() {
 		state = "unchecked"
 	}
-	verdict := verdictLabel(sheet.Record).Add(paint.Muted, "  "+state)
+	verdict := verdictLabel(shown.Record).Add(paint.Muted, "  "+state)
 	frame := paint.Frame{Focused: v.focus == paneRecord && !v.picking}
-	frame.Title = widget.Title(paint.Middle(sheet.ID, max(8, area.W-verdict.Width()-8))).Join("  ", verdict)
-	if sheet.Model != "" && frame.Title.Width()+paint.Width(sheet.Model)+10 <= area.W {
-		frame.Aside = paint.In(paint.Muted, sheet.Model)
+	frame.Title = widget.Title(paint.Middle(shown.ID, max(8, area.W-verdict.Width()-8))).Join("  ", verdict)
+	if shown.Model != "" && frame.Title.Width()+paint.Width(shown.Model)+10 <= area.W {
+		frame.Aside = paint.In(paint.Muted, shown.Model)
 	}
 	inside := area.Box(frame)
 	var position paint.Line
-	if text := sheet.texts[sheet.tab]; text != nil {
+	if text := shown.texts[shown.tab]; text != nil {
 		text.Draw(inside.Pad())
 		position = text.Position()
-	} else if sheet.tab == tabAnswers {
-		sheet.answers.Draw(inside, v.focus == paneRecord)
-		position = sheet.answers.Hidden()
-	} else if sheet.tab == tabFields {
-		inside = sheet.drawProse(inside)
-		sheet.fields.Draw(inside, v.focus == paneRecord)
-		if sheet.fields.Len() > inside.H {
-			position = sheet.fields.Position(sheet.fields.Len())
+	} else if shown.tab == tabAnswers {
+		shown.answers.Draw(inside, v.focus == paneRecord)
+		position = shown.answers.Hidden()
+	} else if shown.tab == tabFields {
+		inside = shown.drawProse(inside)
+		shown.fields.Draw(inside, v.focus == paneRecord)
+		if shown.fields.Len() > inside.H {
+			position = shown.fields.Position(shown.fields.Len())
 		}
 	}
 	tabs := v.tabLine(area.W - 6)
@@ -130,9 +131,9 @@ func verdictLabel(record *store.Record) paint.Line {
 // tabLine names the views, without the first of them if the current one would not fit.
 func (v *View) tabLine(width int) paint.Line {
 	var tabs paint.Line
-	for _, name := range v.sheet.tabs {
+	for _, name := range v.shown.tabs {
 		tab := paint.In(paint.Muted, string(name))
-		if name == v.sheet.tab {
+		if name == v.shown.tab {
 			tab = paint.In(paint.Accent|paint.Bold, "["+string(name)+"]")
 			if tabs.Width()+tab.Width() >= width {
 				tabs = paint.In(paint.Muted, "…")
@@ -141,4 +142,19 @@ func (v *View) tabLine(width int) paint.Line {
 		tabs = tabs.Join(" ", tab)
 	}
 	return tabs
+}
+
+// drawProse puts what the model wrote around its answer under the fields, and returns the room left.
+// It takes the rows that they do not need, or an eighth. The model's last words have the first claim.
+func (s *shownRecord) drawProse(area paint.Area) paint.Area {
+	const mostRows = 4
+	room := min(mostRows, max(area.H-s.fields.Len(), area.H/8))
+	var rows []paint.Line
+	for i := len(s.prose) - 1; i >= 0 && len(rows) < room; i-- {
+		words := strings.Fields(tree.Shorten(s.prose[i], room*area.W))
+		rows = append(paint.In(paint.Muted, "» "+strings.Join(words, " ")).Wrap(area.Pad().W, room-len(rows)), rows...)
+	}
+	fields, foot := area.SplitRows(area.H - len(rows))
+	foot.Pad().Lines(rows)
+	return fields
 }

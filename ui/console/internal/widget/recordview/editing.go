@@ -13,10 +13,10 @@ import (
 
 // target returns the current record to edit. The edit, once saved, completes offer.
 func (v *View) target(offer bulk.Offer) edit.Target {
-	sheet, record := v.sheet, v.sheet.Record
-	return edit.Target{Shell: v.shell, Record: record, Engine: v.sheet.engine, Value: v.sheet.value, Source: sheet.source, Saved: func(value json.RawMessage, path string) {
+	shown, record := v.shown, v.shown.Record
+	return edit.Target{Shell: v.shell, Record: record, Engine: v.shown.engine, Value: v.shown.value, Source: shown.source, Saved: func(value json.RawMessage, path string) {
 		offer.Number, offer.Before, offer.After = record.Number, record.Value(), value
-		v.offer, sheet.editedAt = &offer, &path
+		v.offer, shown.editedAt = &offer, &path
 		if record.State != store.StateOpen && (v.isAlone() || !record.IsUnchecked()) {
 			v.shell.Warn("The edit reopened this record. a approves it again; u undoes the edit.")
 		}
@@ -25,31 +25,31 @@ func (v *View) target(offer bulk.Offer) edit.Target {
 
 // draftInTheWay refuses an edit that would throw away an unfinished one.
 func (v *View) draftInTheWay() bool {
-	if v.sheet.Draft != "" {
+	if v.shown.Draft != "" {
 		v.shell.Warn("This record has an unfinished edit. t resumes it; ctrl+x there drops it.")
 	}
-	return v.sheet.Draft != ""
+	return v.shown.Draft != ""
 }
 
 // field returns the field to act on. From another view it first shows the fields, so that
 // nothing is changed unseen.
 func (v *View) field() (valueview.Field, bool) {
-	switch sheet := v.sheet; {
+	switch shown := v.shown; {
 	case v.draftInTheWay():
-	case sheet.fields == nil:
+	case shown.fields == nil:
 		v.shell.Warn("No value could be read, so there are no fields. t edits the text.")
-	case !sheet.hasCursor():
+	case !shown.hasCursor():
 		v.focus = paneRecord
-		sheet.show(tabFields)
+		shown.show(tabFields)
 		v.shell.Warn("Choose a field, and press the key again.")
 	default:
-		return sheet.current(), true
+		return shown.current(), true
 	}
 	return valueview.Field{}, false
 }
 
 func (v *View) editField() {
-	if sheet := v.sheet; sheet.Draft != "" || sheet.fields == nil {
+	if shown := v.shown; shown.Draft != "" || shown.fields == nil {
 		v.editText()
 	} else if field, ok := v.field(); ok {
 		v.target(bulk.Offer{}).Field(field)
@@ -58,7 +58,7 @@ func (v *View) editField() {
 
 // pickFromSource starts at the byte offset of a click or, if that is negative, at the field's own value.
 func (v *View) pickFromSource(offset int) {
-	if v.sheet.source == nil {
+	if v.shown.source == nil {
 		v.shell.Warn("This record has no source. e edits the field.")
 	} else if field, ok := v.field(); ok {
 		before := v.focus
@@ -92,22 +92,22 @@ func (v *View) moveField() {
 
 func (v *View) addField() {
 	if _, ok := v.field(); ok {
-		v.sheet.fields.GoTo(v.sheet.current().Path)
-		v.target(bulk.Offer{}).Add(v.sheet.fields.Additions())
+		v.shown.fields.GoTo(v.shown.current().Path)
+		v.target(bulk.Offer{}).Add(v.shown.fields.Additions())
 	}
 }
 
 func (v *View) editText() {
 	path := ""
-	if v.sheet.fields != nil {
-		path = v.sheet.fields.Current().Path
+	if v.shown.fields != nil {
+		path = v.shown.fields.Current().Path
 	}
 	v.target(bulk.Offer{}).Text(path)
 }
 
 func (v *View) pick(picks []pick, index int) {
 	switch {
-	case len(picks) == 0 && len(v.sheet.problems()) == 0:
+	case len(picks) == 0 && len(v.shown.problems()) == 0:
 		v.shell.Warn("This record has no fault or doubt, so there is nothing to pick.")
 	case len(picks) == 0:
 		v.shell.Warn("There is no suggestion for this. e edits the field, and t the whole text.")
@@ -115,7 +115,7 @@ func (v *View) pick(picks []pick, index int) {
 		v.shell.Warn("There is no suggestion %d: the last is %d.", index+1, len(picks))
 	case picks[index].kept:
 		v.shell.Say("Kept %s as it is.", picks[index].path)
-		v.sheet.move(1)
+		v.shown.move(1)
 	case !v.draftInTheWay():
 		v.target(picks[index].offer).Set(picks[index].path, picks[index].value)
 	}
@@ -123,13 +123,13 @@ func (v *View) pick(picks []pick, index int) {
 
 // pickAll takes the first choice of every doubt, as one edit.
 func (v *View) pickAll() {
-	sheet, target := v.sheet, v.target(bulk.Offer{})
+	shown, target := v.shown, v.target(bulk.Offer{})
 	switch {
-	case sheet.value == nil || sheet.withChoices() == 0:
+	case shown.value == nil || shown.trial.CountChoices(shown.doubts) == 0:
 		v.shell.Warn("No doubt of this record has a choice.")
 	case !v.draftInTheWay():
 		v.shell.Do("Saving", func(*shell.Task) (func(), error) {
-			value, count := sheet.firstChoices()
+			value, count := shown.trial.FirstChoices(shown.doubts)
 			return func() {
 				v.shell.Say("Took %s. u undoes it.", phrase.Plural(count, "choice"))
 				target.Set("", value.JSON())
@@ -140,7 +140,7 @@ func (v *View) pickAll() {
 
 // sameFix offers the current record's edit or, if it has none, the last edit that was made.
 func (v *View) sameFix() {
-	offer, record := v.offer, v.sheet.Record
+	offer, record := v.offer, v.shown.Record
 	if record.Edit != nil && (offer == nil || offer.Number != record.Number || string(offer.After) != string(record.Edit)) {
 		offer = &bulk.Offer{Number: record.Number, Before: store.Reading(record.Result), After: record.Edit}
 	}

@@ -16,7 +16,7 @@ import (
 // Keys returns the keys that act on the record, and those that move if it has the focus.
 func (v *View) Keys() []keys.Action {
 	switch {
-	case v.sheet == nil:
+	case v.shown == nil:
 		return nil
 	case v.HasFocus():
 		return append(v.moves(), v.recordKeys()...)
@@ -26,55 +26,55 @@ func (v *View) Keys() []keys.Action {
 
 // recordKeys has the most useful first, for the footer.
 func (v *View) recordKeys() []keys.Action {
-	sheet := v.sheet
-	open, marked := sheet.State == store.StateOpen, !v.isAlone() && v.list.HasMarks()
-	settles := (open || sheet.isHinted) && !marked
-	faulty, picks := open && len(sheet.Faults) > 0 && !marked, sheet.picks
+	shown := v.shown
+	open, marked := shown.State == store.StateOpen, !v.isAlone() && v.list.HasMarks()
+	settles := (open || shown.isHinted) && !marked
+	faulty, picks := open && len(shown.Faults) > 0 && !marked, shown.picks
 	pickKey := keys.Pick.Passes(func(pressed string) { v.pick(picks, keys.Digit(pressed)) }).HintIf(settles && len(picks) > 0)
 	pickKey.SetHelp(strings.TrimSuffix(fmt.Sprintf("1-%d", len(picks)), "-1"), "pick")
-	inFields, nextKey := sheet.tab == tabFields, keys.Next.Passes(v.next).As("fault").HintIf(len(sheet.Faults) > 1)
+	inFields, nextKey := shown.tab == tabFields, keys.Next.Passes(v.next).As("fault").HintIf(len(shown.Faults) > 1)
 	approveKey := keys.Approve.Does(func() { v.decide(dialog.Approve) }).
-		HintIf(marked || sheet.State != store.StateApproved && sheet.State != store.StateSuperseded && len(sheet.Faults) == 0)
+		HintIf(marked || shown.State != store.StateApproved && shown.State != store.StateSuperseded && len(shown.Faults) == 0)
 	switch {
-	case sheet.tab == tabDiff:
-		nextKey = nextKey.As("correction").HintIf(len(sheet.places) > 1)
-	case sheet.tab == tabAnswers:
-		nextKey = nextKey.As("field").HintIf(sheet.answers.Len() > 1)
-	case sheet.isHinted:
-		nextKey = nextKey.As("hint").HintIf(len(sheet.doubts) > 1)
-	case len(sheet.doubts) > 0 && !marked:
-		nextKey, approveKey = nextKey.As("doubt").HintIf(len(sheet.doubts) > 1), approveKey.As("approve as it is")
+	case shown.tab == tabDiff:
+		nextKey = nextKey.As("correction").HintIf(len(shown.places) > 1)
+	case shown.tab == tabAnswers:
+		nextKey = nextKey.As("field").HintIf(shown.answers.Len() > 1)
+	case shown.isHinted:
+		nextKey = nextKey.As("hint").HintIf(len(shown.doubts) > 1)
+	case len(shown.doubts) > 0 && !marked:
+		nextKey, approveKey = nextKey.As("doubt").HintIf(len(shown.doubts) > 1), approveKey.As("approve as it is")
 	}
-	if sheet.IsUnchecked() && !marked && !v.isAlone() {
+	if shown.IsUnchecked() && !marked && !v.isAlone() {
 		approveKey = approveKey.As("confirm")
 	}
 	actions := []keys.Action{
 		pickKey,
-		keys.PickAll.Does(v.pickAll).As("all").HintIf(settles && sheet.withChoices() > 1),
+		keys.PickAll.Does(v.pickAll).As("all").HintIf(settles && shown.trial.CountChoices(shown.doubts) > 1),
 		approveKey,
-		keys.SameFix.Does(v.sameFix).HintIf(open && sheet.Edit != nil && !marked),
+		keys.SameFix.Does(v.sameFix).HintIf(open && shown.Edit != nil && !marked),
 		nextKey,
-		keys.Edit.Does(v.editField).HintIf(sheet.hasCursor() && !marked),
-		keys.Source.Does(func() { v.pickFromSource(-1) }).HintIf(sheet.hasCursor() && !marked && sheet.source != nil && (open || v.focus != paneList)),
-		keys.Text.Does(v.editText).As("edit text").HintIf(faulty && !inFields || sheet.Draft != ""),
-		keys.Setting.Does(func() { bulk.OfferSettings(v.shell, sheet.Record, v.listed()) }).HintIf(faulty && bulk.LocaleCures(sheet.Record)),
-		keys.Discard.Does(func() { v.decide(dialog.Discard) }).HintIf(marked || sheet.State != store.StateDiscarded),
-		keys.Reopen.Does(func() { v.decide(dialog.Reopen) }).HintIf(marked || sheet.State == store.StateDiscarded),
+		keys.Edit.Does(v.editField).HintIf(shown.hasCursor() && !marked),
+		keys.Source.Does(func() { v.pickFromSource(-1) }).HintIf(shown.hasCursor() && !marked && shown.source != nil && (open || v.focus != paneList)),
+		keys.Text.Does(v.editText).As("edit text").HintIf(faulty && !inFields || shown.Draft != ""),
+		keys.Setting.Does(func() { bulk.OfferSettings(v.shell, shown.Record, v.listed()) }).HintIf(faulty && bulk.LocaleCures(shown.Record)),
+		keys.Discard.Does(func() { v.decide(dialog.Discard) }).HintIf(marked || shown.State != store.StateDiscarded),
+		keys.Reopen.Does(func() { v.decide(dialog.Reopen) }).HintIf(marked || shown.State == store.StateDiscarded),
 		keys.View.Passes(v.nextTab).Hint(),
 		keys.Delete.Does(v.deleteField).HintIf(inFields && v.focus == paneRecord),
 		keys.Add.Does(v.addField).HintIf(inFields && v.focus == paneRecord),
-		keys.Fold.Passes(v.fold).HintIf(inFields && v.focus == paneRecord && sheet.fields.Nested()),
+		keys.Fold.Passes(v.fold).HintIf(inFields && v.focus == paneRecord && shown.fields.Nested()),
 		keys.FoldAll.Does(func() { v.foldWith((*valueview.View).ToggleAll) }),
-		keys.Move.Does(v.moveField).HintIf(inFields && v.focus == paneRecord && sheet.fields.Nested()),
+		keys.Move.Does(v.moveField).HintIf(inFields && v.focus == paneRecord && shown.fields.Nested()),
 		keys.Pane.Passes(v.nextPane).Hint(),
 		keys.Enter.Does(v.enter),
 		keys.External.Does(func() { v.target(bulk.Offer{}).External() }),
-		keys.Note.Does(func() { dialog.Note(v.shell, v.subject(), sheet.Note) }),
+		keys.Note.Does(func() { dialog.Note(v.shell, v.subject(), shown.Note) }),
 		keys.Copy.Does(v.copy),
-		keys.Original.Does(v.openOriginal).HintIf(sheet.SourceName != ""),
+		keys.Original.Does(v.openOriginal).HintIf(shown.SourceName != ""),
 	}
-	if sheet.source != nil {
-		actions = append(actions, sheet.source.Look())
+	if shown.source != nil {
+		actions = append(actions, shown.source.Look())
 	}
 	if v.isAlone() {
 		return keys.Without(actions, keys.SameFix, keys.Setting)
@@ -83,16 +83,16 @@ func (v *View) recordKeys() []keys.Action {
 }
 
 func (v *View) enter() {
-	if v.focus == paneRecord && v.sheet.tab == tabFields {
-		v.sheet.fields.Toggle()
+	if v.focus == paneRecord && v.shown.tab == tabFields {
+		v.shown.fields.Toggle()
 	}
 	v.focus = paneRecord
 }
 
 func (v *View) fold(pressed string) {
 	switch {
-	case v.focus == paneSource || v.sheet.tab == tabSource:
-		v.sheet.source.Sideways(pressed)
+	case v.focus == paneSource || v.shown.tab == tabSource:
+		v.shown.source.Sideways(pressed)
 	case keys.Direction(pressed) < 0:
 		v.foldWith((*valueview.View).Fold)
 	default:
@@ -101,13 +101,13 @@ func (v *View) fold(pressed string) {
 }
 
 func (v *View) foldWith(change func(*valueview.View)) {
-	if v.sheet.tab != tabFields || !v.sheet.fields.Nested() {
+	if v.shown.tab != tabFields || !v.shown.fields.Nested() {
 		v.shell.Warn("Only lists and objects fold, in the fields view.")
 		return
 	}
 	v.focus = paneRecord
-	change(v.sheet.fields)
-	v.sheet.followCursor()
+	change(v.shown.fields)
+	v.shown.followCursor()
 }
 
 // listed returns the rows of the list, which no step over several records goes beyond.
@@ -117,7 +117,7 @@ func (v *View) listed() bulk.Within {
 
 // subject returns the marked records, or else this one.
 func (v *View) subject() shell.Subject {
-	record := shell.OneRecord(store.Only(v.sheet.Record), v.sheet.ID)
+	record := shell.OneRecord(store.Only(v.shown.Record), v.shown.ID)
 	if v.isAlone() {
 		return record
 	}
@@ -136,15 +136,15 @@ func (v *View) decide(verb dialog.Verb) {
 }
 
 func (v *View) copy() {
-	sheet := v.sheet
+	shown := v.shown
 	switch {
-	case sheet.tab == tabSource || v.focus == paneSource:
-		v.shell.Copy("the source", sheet.Source)
-	case sheet.tab == tabRaw || sheet.value == nil:
-		v.shell.Copy("the response", sheet.Response.Text)
-	case sheet.tab == tabFields && v.focus == paneRecord && sheet.fields.Current().Node != nil:
-		v.shell.Copy(sheet.fields.Current().Path, diff.Indent(sheet.fields.Current().Node))
+	case shown.tab == tabSource || v.focus == paneSource:
+		v.shell.Copy("the source", shown.Source)
+	case shown.tab == tabRaw || shown.value == nil:
+		v.shell.Copy("the response", shown.Response.Text)
+	case shown.tab == tabFields && v.focus == paneRecord && shown.fields.Current().Node != nil:
+		v.shell.Copy(shown.fields.Current().Path, diff.Indent(shown.fields.Current().Node))
 	default:
-		v.shell.Copy("the value", diff.Indent(sheet.value))
+		v.shell.Copy("the value", diff.Indent(shown.value))
 	}
 }

@@ -15,7 +15,7 @@ import (
 
 // openOriginal shows the file that the source came from in the system's viewer, while the reviewer carries on.
 func (v *View) openOriginal() {
-	record := v.sheet.Record
+	record := v.shown.Record
 	if record.SourceName == "" {
 		v.shell.Warn("This record's source did not come from a file. A load with --sources gives it one.")
 		return

@@ -3,6 +3,7 @@ package recordview
 import (
 	"cmp"
 	"fmt"
+	"slices"
 	"strconv"
 	"strings"
 
@@ -21,11 +22,12 @@ import (
 )
 
 // panel is what the pane at the foot says. Its lead is wrapped to the room that rows leave,
-// and extras follow if any room is left.
+// and extras follow if any room is left. The explanation comes last, and only if it fits whole.
 type panel struct {
 	title, aside paint.Line
 	lead         paint.Line
 	rows, extras []paint.Line
+	explanation  string
 }
 
 // panelHeight is the usual height, or more if the picks would not all show in that.
@@ -36,25 +38,29 @@ func (v *View) panelHeight(screen paint.Area) int {
 	}
 	height := widget.PanelHeight(screen)
 	// Where the panel would only say that the record is approved, the record and its source need the room.
-	if sheet := v.sheet; !v.picking && sheet != nil && sheet.State == store.StateApproved && !sheet.isHinted && sheet.tab != tabDiff && sheet.Note+sheet.Draft == "" {
+	if shown := v.shown; !v.picking && shown != nil && shown.State == store.StateApproved && !shown.isHinted && shown.tab != tabDiff && shown.Note+shown.Draft == "" {
 		if v.isAlone() {
 			return 0
 		}
-		if sheet.IsUnchecked() && sheet.source != nil && screen.H < tallScreen {
+		if shown.IsUnchecked() && shown.source != nil && screen.H < tallScreen {
 			return frameAndLead
 		}
 	}
-	if v.sheet == nil || len(v.sheet.picks) == 0 {
+	if v.shown == nil || len(v.shown.picks) == 0 {
 		return height
 	}
-	rows := len(v.sheet.picks)
+	rows := len(v.shown.picks)
 	switch {
-	case v.sheet.tab == tabAnswers: // the same for every row, so that the panes stay put
-		rows = v.sheet.answers.MostOptions()
-	case len(v.sheet.Faults) > 0: // two of a fault's go to a row
+	case v.shown.tab == tabAnswers: // the same for every row, so that the panes stay put
+		rows = v.shown.answers.MostOptions()
+		if slices.ContainsFunc(v.shown.Doubts, isOwn) {
+			rows += 2
+		}
+	case len(v.shown.Faults) > 0: // two of a fault's go to a row
 		rows = (rows+1)/2 + 1
-	default: // a doubt gives its reasons, which take another row
-		rows++
+	default:
+		const edges, mostRows = 4, 3
+		rows += max(2, len(edit.DoubtLine(v.shown.doubts[v.shown.problem][0]).Wrap(screen.W-edges, mostRows))) - 1
 	}
 	return min(max(height, frameAndLead+rows), screen.H*2/5)
 }
@@ -62,47 +68,50 @@ func (v *View) panelHeight(screen paint.Area) int {
 func (v *View) drawPanel(area paint.Area) {
 	inside := area.Part(2, 1, area.W-4, area.H-2)
 	var p panel
-	switch sheet := v.sheet; {
-	case sheet.tab == tabDiff:
+	switch shown := v.shown; {
+	case shown.tab == tabDiff:
 		p = v.correctionPanel()
-	case sheet.tab == tabAnswers:
+	case shown.tab == tabAnswers:
 		p = v.answersPanel(inside)
-	case len(sheet.Faults) > 0:
+	case len(shown.Faults) > 0:
 		p = v.faultPanel(inside)
-	case len(sheet.doubts) > 0:
+	case len(shown.doubts) > 0:
 		p = v.doubtPanel(inside)
 	default:
 		p = v.statePanel()
 	}
-	if v.sheet.Draft != "" {
+	if v.shown.Draft != "" {
 		p.rows = []paint.Line{paint.In(paint.Accent, "✎ There is an unfinished edit.  ").Join("", widget.Hint(keys.Text, "resumes it"))}
 	}
 	area.Box(paint.Frame{Title: p.title, Aside: p.aside})
 	lines := append(p.lead.Wrap(inside.W, max(1, inside.H-len(p.rows))), p.rows...)
-	if v.sheet.Note != "" {
-		lines = append(lines, paint.In(paint.Accent, "¶ ").Add(paint.Plain, v.sheet.Note))
+	if v.shown.Note != "" {
+		lines = append(lines, paint.In(paint.Accent, "¶ ").Add(paint.Plain, v.shown.Note))
 	}
 	for _, extra := range p.extras {
 		if len(extra) > 0 {
 			lines = append(lines, extra.Wrap(inside.W, max(1, inside.H-len(lines)))...)
 		}
 	}
+	if rows := paint.In(paint.Muted, p.explanation).Wrap(inside.W, inside.H); len(lines)+len(rows) <= inside.H {
+		lines = append(lines, rows...)
+	}
 	inside.Lines(lines)
 }
 
 func (v *View) correctionPanel() panel {
-	sheet := v.sheet
-	correction := sheet.Result.Corrections[sheet.order[sheet.correction]]
+	shown := v.shown
+	correction := shown.Result.Corrections[shown.order[shown.correction]]
 	rule, _ := engine.LookupRule(correction.Rule)
 	p := panel{
-		title: paint.In(paint.Warn|paint.Bold, correction.Rule).Add(paint.Muted, ordinal(sheet.correction, len(sheet.places))),
+		title: paint.In(paint.Warn|paint.Bold, correction.Rule).Add(paint.Muted, ordinal(shown.correction, len(shown.places))),
 		lead:  paint.In(paint.Plain, rule.Explanation),
 	}
 	if correction.Path != "" {
 		p.lead = paint.In(paint.Key, correction.Path).Add(paint.Plain, "  "+rule.Explanation)
 	}
-	sameRule := filter.Where("batch", strconv.Itoa(sheet.Batch)).And(filter.Where("rule", correction.Rule))
-	if fired := v.counts.of(sameRule, sheet.Record); fired > 0 {
+	sameRule := filter.Where("batch", strconv.Itoa(shown.Batch)).And(filter.Where("rule", correction.Rule))
+	if fired := v.counts.of(sameRule, shown.Record); fired > 0 {
 		p.aside = paint.In(paint.Muted, "fired on "+phrase.Plural(fired, "record")+" in this batch")
 	}
 	return p
@@ -113,25 +122,26 @@ func ordinal(index, count int) string {
 }
 
 func (v *View) faultPanel(room paint.Area) panel {
-	sheet := v.sheet
-	fault := sheet.Faults[sheet.problem]
+	shown := v.shown
+	fault := shown.Faults[shown.problem]
 	p := panel{
-		title:  paint.In(paint.Bad|paint.Bold, fault.Kind).Add(paint.Muted, ordinal(sheet.problem, len(sheet.Faults))),
-		lead:   edit.FaultLine(fault),
-		rows:   pickRows(sheet.picks, room.W, room.H-1),
-		extras: []paint.Line{v.fieldLine(), paint.In(paint.Muted, widget.Explanation(fault.Kind))},
+		title:       paint.In(paint.Bad|paint.Bold, fault.Kind).Add(paint.Muted, ordinal(shown.problem, len(shown.Faults))),
+		lead:        edit.FaultLine(fault),
+		rows:        pickRows(shown.picks, room.W, room.H-1),
+		extras:      []paint.Line{v.fieldLine()},
+		explanation: widget.Explanation(fault.Kind),
 	}
-	if fault.Value != nil && sheet.problem == 0 && sheet.State == store.StateOpen {
+	if fault.Value != nil && shown.problem == 0 && shown.State == store.StateOpen {
 		alike := filter.Where("state", string(store.StateOpen)).And(filter.Where("path", tree.Fold(fault.Path))).And(filter.Where("value", string(fault.Value)))
-		if others := v.counts.of(alike, sheet.Record) - 1; others > 0 {
+		if others := v.counts.of(alike, shown.Record) - 1; others > 0 {
 			p.aside = paint.In(paint.Muted, "the same value in "+phrase.Plural(others, "other open record"))
 		}
 	}
 	if len(p.rows) == 0 {
 		fix := widget.Hint(keys.Edit, "edits the field")
-		if sheet.tab != tabFields {
+		if shown.tab != tabFields {
 			fix = widget.Hint(keys.Text, "edits the text")
-			if sheet.fields != nil {
+			if shown.fields != nil {
 				fix = fix.Join("   ", widget.Hint(keys.Edit, "edits what was read"))
 			}
 		}
@@ -158,6 +168,9 @@ func pickRows(picks []pick, width, height int) []paint.Line {
 			room -= asideWidth + 2
 		}
 		for i, label := range paint.Contrast(labels, room) {
+			if picks[i].item != nil {
+				label = valueview.Digest(picks[i].item, room).Cut(room)
+			}
 			if withAsides {
 				label = label.Join("  ", picks[i].aside)
 			}
@@ -176,34 +189,34 @@ func pickRows(picks []pick, width, height int) []paint.Line {
 
 // statePanel is for a record with no fault or doubt: it gives the record's state.
 func (v *View) statePanel() panel {
-	sheet := v.sheet
-	p := panel{title: widget.Title(phrase.Capital(string(sheet.State) + " by " + sheet.DecidedBy)), extras: []paint.Line{v.fieldLine()}}
+	shown := v.shown
+	p := panel{title: widget.Title(phrase.Capital(string(shown.State) + " by " + shown.DecidedBy)), extras: []paint.Line{v.fieldLine()}}
 	switch {
-	case sheet.State == store.StateSuperseded:
+	case shown.State == store.StateSuperseded:
 		p.title = widget.Title("Superseded")
-		p.lead = paint.In(paint.Plain, "Record "+strconv.Itoa(sheet.SupersededBy)+" stands for this document, so this answer needs no review and is not exported.")
-	case len(sheet.Overruled) > 0:
-		p.lead = paint.In(paint.Warn, "In spite of "+phrase.Plural(len(sheet.Overruled), "doubt")+". ").Join("", edit.DoubtLine(sheet.Overruled[0]))
-	case sheet.State == store.StateOpen:
+		p.lead = paint.In(paint.Plain, "Record "+strconv.Itoa(shown.SupersededBy)+" stands for this document, so this answer needs no review and is not exported.")
+	case len(shown.Overruled) > 0:
+		p.lead = paint.In(paint.Warn, "In spite of "+phrase.Plural(len(shown.Overruled), "doubt")+". ").Join("", edit.DoubtLine(shown.Overruled[0]))
+	case shown.State == store.StateOpen:
 		p.title = paint.In(paint.Good|paint.Bold, "✓ Valid")
 		p.lead = widget.Hint(keys.Approve, "approves it")
-		if sheet.Edit != nil && !v.isAlone() {
+		if shown.Edit != nil && !v.isAlone() {
 			p.lead = p.lead.Join("   ", widget.Hint(keys.SameFix, "offers the same fix to the other records"))
 		}
-	case sheet.Edit != nil:
+	case shown.Edit != nil:
 		p.lead = paint.In(paint.Plain, "Edited, and valid. The edit view shows what changed.")
-	case sheet.Result.Verdict == engine.Repair:
-		p.lead = paint.In(paint.Plain, "Valid after "+phrase.Plural(len(sheet.places), "correction")+". The diff view shows each one.")
+	case shown.Result.Verdict == engine.Repair:
+		p.lead = paint.In(paint.Plain, "Valid after "+phrase.Plural(len(shown.places), "correction")+". The diff view shows each one.")
 	default:
 		p.lead = paint.In(paint.Plain, "Strict JSON as it stands, and valid.")
 	}
-	if sheet.IsUnchecked() && !v.isAlone() {
-		p.title, p.aside = widget.Title("Unchecked: approved by "+sheet.DecidedBy), widget.Hint(keys.Approve, "confirms it")
+	if shown.IsUnchecked() && !v.isAlone() {
+		p.title, p.aside = widget.Title("Unchecked: approved by "+shown.DecidedBy), widget.Hint(keys.Approve, "confirms it")
 		if recent := v.shell.Counts.Recent; recent.Decided == store.RecentRecords && recent.False == 0 {
 			p.lead = paint.In(paint.Good, fmt.Sprintf("None of the last %d was false. An audit can now bound what is left.", recent.Decided))
 		}
 	}
-	if faults := sheet.Result.Faults; sheet.Edit != nil && review.Misread(faults) {
+	if faults := shown.Result.Faults; shown.Edit != nil && review.Misread(faults) {
 		p.rows = []paint.Line{paint.In(paint.Warn, "The response had the fault "+faults[0].Kind+": check that nothing is missing.")}
 	}
 	return p
@@ -211,18 +224,19 @@ func (v *View) statePanel() panel {
 
 // fieldLine says what the schema says of the field under the cursor.
 func (v *View) fieldLine() paint.Line {
-	if v.sheet.tab != tabFields {
+	if v.shown.tab != tabFields {
 		return nil
 	}
-	field := v.sheet.fields.Current()
+	field := v.shown.fields.Current()
 	if node := field.Node; v.focus == paneRecord && node != nil && paint.Width(node.Text) > v.panes.Record.W/2 {
 		return valueview.Summary(node) // its row will have cut it short
 	}
 	about := field.Shape.Description()
-	if len(v.sheet.Faults) == 0 { // a fault says what is wanted
+	if len(v.shown.Faults) == 0 { // a fault says what is wanted
 		about = cmp.Or(about, field.Wants())
 	}
-	if about == "" || field.Path == "" || isOnlyName(about, field.Path) {
+	isMissingItem := review.ListLacking(v.shown.value, field.Path) != nil
+	if about == "" || isMissingItem || field.Path == "" || isOnlyName(about, field.Path) {
 		return nil
 	}
 	return paint.In(paint.Muted, field.Path+": "+about)

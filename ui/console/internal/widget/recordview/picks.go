@@ -6,6 +6,7 @@ import (
 
 	"github.com/seam/seam/engine"
 	"github.com/seam/seam/engine/source"
+	"github.com/seam/seam/engine/tree"
 	"github.com/seam/seam/store"
 	"github.com/seam/seam/store/review"
 	"github.com/seam/seam/ui/console/internal/dialog/bulk"
@@ -18,6 +19,8 @@ import (
 type pick struct {
 	// aside says what speaks for it. Unlike label, it is never shortened.
 	label, aside paint.Line
+	// item, if not nil, is a list or object that is shown in place of label, by its values.
+	item *tree.Node
 	// kept marks the value that the record has already.
 	kept  bool
 	path  string
@@ -29,7 +32,7 @@ type pick struct {
 }
 
 // setPicks works out the picks for where the reviewer is.
-func (s *sheet) setPicks() {
+func (s *shownRecord) setPicks() {
 	var picks []pick
 	switch {
 	case s.tab == tabAnswers:
@@ -41,7 +44,7 @@ func (s *sheet) setPicks() {
 	}
 	for i := range picks {
 		if p := &picks[i]; p.path != "" && p.value != nil && !p.kept && s.isSearched() && s.value != nil {
-			p.place = s.source.Place(s.with(p.path, store.Tree(p.value)), p.path)
+			p.place = s.source.Place(s.trial.With(p.path, store.Tree(p.value)), p.path)
 		}
 	}
 	s.picks = picks
@@ -49,7 +52,7 @@ func (s *sheet) setPicks() {
 
 // picksFor returns the choices of a fault and the record's suggestions. Those that cure
 // every fault come first.
-func (s *sheet) picksFor(fault engine.Fault) []pick {
+func (s *shownRecord) picksFor(fault engine.Fault) []pick {
 	var choices, suggestions []pick
 	for i := range fault.Choices {
 		choices = append(choices, choicePick(fault, i))
@@ -91,7 +94,7 @@ func choicePick(fault engine.Fault, index int) pick {
 	return p
 }
 
-func (s *sheet) suggestionPick(index int, choices []pick) pick {
+func (s *shownRecord) suggestionPick(index int, choices []pick) pick {
 	suggestion := s.Suggestions[index]
 	p := pick{label: paint.In(paint.Plain, suggestion.Label), value: suggestion.Data}
 	if suggestion.Incomplete {
@@ -120,7 +123,7 @@ func (s *sheet) suggestionPick(index int, choices []pick) pick {
 }
 
 // memberPicks returns the members of the enum at a fault that are not among its choices.
-func (s *sheet) memberPicks(fault engine.Fault) []pick {
+func (s *shownRecord) memberPicks(fault engine.Fault) []pick {
 	if s.value == nil || !fault.Reach.IsLocal() {
 		return nil
 	}

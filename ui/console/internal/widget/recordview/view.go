@@ -11,6 +11,7 @@ import (
 
 	"github.com/seam/seam/engine"
 	"github.com/seam/seam/store"
+	"github.com/seam/seam/store/review"
 	"github.com/seam/seam/ui/console/internal/dialog/bulk"
 	"github.com/seam/seam/ui/console/internal/keys"
 	"github.com/seam/seam/ui/console/internal/paint"
@@ -34,8 +35,8 @@ type View struct {
 	// list is nil for a record that stands alone, as in an audit.
 	list *listing.Cursor
 
-	sheet *sheet
-	// unreadable is why there is no sheet, where the record is damaged or gone.
+	shown *shownRecord
+	// unreadable is why none is shown, where the record is damaged or gone.
 	unreadable error
 	focus      pane
 	// picking is set while a value is being picked from the source.
@@ -66,7 +67,7 @@ func (v *View) isAlone() bool { return v.list == nil }
 // afresh drops the reviewer's place in the record, and their choice of views.
 func (v *View) Reader() func(ctx context.Context, number int, afresh bool) (show func(), err error) {
 	const otherRows = 13 // about how many of the terminal's rows are not the record's to fill
-	old, shown, unfolded := v.sheet, v.Record(), v.shell.Height-otherRows
+	old, before, unfolded := v.shown, v.Record(), v.shell.Height-otherRows
 	if v.isAlone() { // nobody can vouch for a value that is folded away
 		unfolded = math.MaxInt
 	}
@@ -80,10 +81,10 @@ func (v *View) Reader() func(ctx context.Context, number int, afresh bool) (show
 			return func() { v.showNone(err) }, nil
 		case err != nil:
 			return nil, err
-		case !afresh && shown != nil && looksTheSame(shown, record):
+		case !afresh && before != nil && looksTheSame(before, record):
 			return func() { v.showAgain(old, record) }, nil
 		}
-		next, err := newSheet(ctx, v.shell, record, unfolded, !v.isAlone())
+		next, err := layOut(ctx, v.shell, record, unfolded, !v.isAlone())
 		return func() {
 			if afresh {
 				v.showNone(nil)
@@ -97,25 +98,25 @@ func (v *View) Reader() func(ctx context.Context, number int, afresh bool) (show
 // looksTheSame reports whether two reads of a record would be laid out alike.
 func looksTheSame(a, b *store.Record) bool {
 	return a.Number == b.Number && a.Response == b.Response && string(a.Edit) == string(b.Edit) && len(a.Attempts) == len(b.Attempts) &&
-		reflect.DeepEqual(a.Doubts, b.Doubts) && reflect.DeepEqual(hintsOf(a), hintsOf(b)) && a.SupersededBy == b.SupersededBy &&
+		reflect.DeepEqual(a.Doubts, b.Doubts) && reflect.DeepEqual(review.HintsOf(a), review.HintsOf(b)) && a.SupersededBy == b.SupersededBy &&
 		reflect.DeepEqual(a.Faults, b.Faults) && string(store.Reading(a.Result)) == string(store.Reading(b.Result)) && a.Result.Verdict == b.Result.Verdict
 }
 
-func (v *View) showNone(why error) { v.sheet, v.unreadable, v.focus = nil, why, paneList }
+func (v *View) showNone(why error) { v.shown, v.unreadable, v.focus = nil, why, paneList }
 
-// showAgain shows a sheet with a newer read of its record, which needs no new layout.
-func (v *View) showAgain(old *sheet, record *store.Record) {
-	v.sheet = old
+// showAgain shows a newer read of a record, which needs no new layout.
+func (v *View) showAgain(old *shownRecord, record *store.Record) {
+	v.shown = old
 	v.tellOfOthers(record)
-	v.sheet.Record, v.sheet.editedAt = record, nil
-	delete(v.sheet.texts, tabHistory)
+	v.shown.Record, v.shown.editedAt = record, nil
+	delete(v.shown.texts, tabHistory)
 	v.readHistory()
 }
 
-func (v *View) show(next *sheet) {
-	if v.sheet != nil && v.sheet.Number == next.Number {
+func (v *View) show(next *shownRecord) {
+	if v.shown != nil && v.shown.Number == next.Number {
 		v.tellOfOthers(next.Record)
-		next.keepPlace(v.sheet)
+		next.keepPlace(v.shown)
 	} else {
 		next.show(v.preferred[next.firstTab()])
 		if v.isAlone() {
@@ -124,7 +125,7 @@ func (v *View) show(next *sheet) {
 			next.startAtRule(v.list.Filter())
 		}
 	}
-	v.sheet, v.unreadable = next, nil
+	v.shown, v.unreadable = next, nil
 	if next.source == nil { // a key may come before the next frame
 		v.focus, v.panes.Source = min(v.focus, paneRecord), paint.Area{}
 	}
@@ -140,15 +141,15 @@ func (v *View) searchLongSource() {
 	if v.search != nil {
 		v.search.Cancel()
 	}
-	sheet := v.sheet
-	if sheet.source == nil || sheet.isSearched() {
+	shown := v.shown
+	if shown.source == nil || shown.isSearched() {
 		return
 	}
 	v.search = v.shell.Start("", func(work *shell.Task) (func(), error) {
-		show := sheet.source.Search(work, sheet.value)
+		show := shown.source.Search(work, shown.value)
 		return func() {
 			show()
-			sheet.setPicks()
+			shown.setPicks()
 		}, nil
 	})
 }
@@ -156,39 +157,39 @@ func (v *View) searchLongSource() {
 // tellOfOthers says so if another reviewer has just decided the record that is shown.
 func (v *View) tellOfOthers(now *store.Record) {
 	byOther := !slices.Contains([]string{v.shell.Store.User(), store.ByEngine, store.ByRetry, ""}, now.DecidedBy)
-	if byOther && now.State != v.sheet.State && v.shell.Notice == nil {
+	if byOther && now.State != v.shown.State && v.shell.Notice == nil {
 		v.shell.Warn("This record is now %s: %s decided it.", now.State, now.DecidedBy)
 	}
 }
 
 // readHistory reads the record's history if that is the view, as no other needs it.
 func (v *View) readHistory() {
-	sheet := v.sheet
-	if sheet.tab != tabHistory || sheet.texts[tabHistory] != nil {
+	shown := v.shown
+	if shown.tab != tabHistory || shown.texts[tabHistory] != nil {
 		return
 	}
-	record := sheet.Record
+	record := shown.Record
 	v.shell.Do("Reading", func(work *shell.Task) (func(), error) {
 		changes, err := v.shell.Store.RecordHistory(work, record.Number)
 		text := textview.New(historyDoc(record, changes, v.shell.Colour))
-		return func() { sheet.texts[tabHistory] = text }, err
+		return func() { shown.texts[tabHistory] = text }, err
 	})
 }
 
 // Record returns the record that is shown, or nil.
 func (v *View) Record() *store.Record {
-	if v.sheet == nil {
+	if v.shown == nil {
 		return nil
 	}
-	return v.sheet.Record
+	return v.shown.Record
 }
 
 // Field returns the JSON Pointer of the field under the cursor, and whether the fields are in view.
 func (v *View) Field() (pointer string, inView bool) {
-	if v.sheet == nil || v.sheet.fields == nil {
+	if v.shown == nil || v.shown.fields == nil {
 		return "", false
 	}
-	return v.sheet.fields.Current().Path, v.sheet.tab == tabFields
+	return v.shown.fields.Current().Path, v.shown.tab == tabFields
 }
 
 // HasFocus reports whether the keys that move are the record's, and not the list's.
@@ -200,9 +201,9 @@ func (v *View) Blur() { v.focus = paneList }
 // text returns the text in the record's pane or the source's, or nil if that holds rows.
 func (v *View) text(p pane) *textview.View {
 	if p == paneSource {
-		return v.sheet.texts[tabSource]
+		return v.shown.texts[tabSource]
 	}
-	return v.sheet.texts[v.sheet.tab]
+	return v.shown.texts[v.shown.tab]
 }
 
 func (v *View) moves() []keys.Action {
@@ -214,8 +215,8 @@ func (v *View) moves() []keys.Action {
 	return keys.Moves(area.H-frameRows, func(rows int) {
 		if text := v.text(v.focus); text != nil {
 			text.Scroll(rows)
-		} else if v.sheet.hasCursor() {
-			v.sheet.move(rows)
+		} else if v.shown.hasCursor() {
+			v.shown.move(rows)
 		}
 	})
 }
@@ -225,7 +226,7 @@ func (v *View) Point(x, y, wheel int) {
 	const rowsPerNotch = 3
 	var pointed pane
 	switch {
-	case v.sheet == nil:
+	case v.shown == nil:
 		return
 	case v.panes.Record.Contains(x, y):
 		pointed = paneRecord
@@ -235,7 +236,7 @@ func (v *View) Point(x, y, wheel int) {
 		return
 	}
 	if wheel == 0 && pointed == paneSource {
-		if offset, onText := v.sheet.source.OffsetAt(x, y); onText {
+		if offset, onText := v.shown.source.OffsetAt(x, y); onText {
 			v.pickFromSource(offset)
 			return
 		}
@@ -245,8 +246,8 @@ func (v *View) Point(x, y, wheel int) {
 	}
 	if text := v.text(pointed); text != nil {
 		text.Scroll(rowsPerNotch * wheel)
-	} else if v.sheet.hasCursor() {
-		v.sheet.point(x, y, wheel)
+	} else if v.shown.hasCursor() {
+		v.shown.point(x, y, wheel)
 	}
 }
 
@@ -262,26 +263,26 @@ func (v *View) nextPane(pressed string) {
 }
 
 func (v *View) nextTab(pressed string) {
-	tabs := v.sheet.tabs
-	v.sheet.show(tabs[keys.Cycle(pressed, slices.Index(tabs, v.sheet.tab), len(tabs))])
-	v.preferred[v.sheet.firstTab()] = v.sheet.tab
+	tabs := v.shown.tabs
+	v.shown.show(tabs[keys.Cycle(pressed, slices.Index(tabs, v.shown.tab), len(tabs))])
+	v.preferred[v.shown.firstTab()] = v.shown.tab
 	v.focus = min(v.focus, paneRecord)
 	v.readHistory()
 }
 
 // next moves among the corrections in the diff, the rows of answers, and the faults or doubts in the other views.
 func (v *View) next(pressed string) {
-	sheet := v.sheet
+	shown := v.shown
 	switch {
-	case sheet.tab == tabDiff:
-		sheet.showCorrection(keys.Cycle(pressed, sheet.correction, len(sheet.places)))
-	case sheet.tab == tabAnswers:
-		sheet.move(keys.Cycle(pressed, sheet.answers.Row, sheet.answers.Len()) - sheet.answers.Row)
-	case len(sheet.problems()) > 0:
-		sheet.showProblem(keys.Cycle(pressed, sheet.problem, len(sheet.problems())))
-	case len(sheet.places) > 0:
-		sheet.show(tabDiff)
-	case sheet.Result.Verdict == engine.Accept:
+	case shown.tab == tabDiff:
+		shown.showCorrection(keys.Cycle(pressed, shown.correction, len(shown.places)))
+	case shown.tab == tabAnswers:
+		shown.move(keys.Cycle(pressed, shown.answers.Row, shown.answers.Len()) - shown.answers.Row)
+	case len(shown.problems()) > 0:
+		shown.showProblem(keys.Cycle(pressed, shown.problem, len(shown.problems())))
+	case len(shown.places) > 0:
+		shown.show(tabDiff)
+	case shown.Result.Verdict == engine.Accept:
 		v.shell.Warn("This response was accepted as it stands: it has no faults or corrections.")
 	default:
 		v.shell.Warn("This record has no faults left.")

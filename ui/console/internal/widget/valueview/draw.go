@@ -1,6 +1,7 @@
 package valueview
 
 import (
+	"sort"
 	"strings"
 
 	"github.com/seam/seam/engine/schema"
@@ -20,17 +21,13 @@ func (v *View) Draw(area paint.Area, focused bool) {
 }
 
 func (v *View) drawRow(area paint.Area, at int) {
-	const shortValue, leastRemark = 12, 16
+	const shortValue, leastAnnotation = 12, 16
 	r, field := &v.rows[at], v.field(at)
-	remark, ok := v.remarks[field.Path]
-	value := Summary(field.Node)
-	if r.folded {
-		value = Digest(field.Node)
-		if !ok {
-			remark = Remark{Sign: v.inner[field.Path].Sign, Ink: v.inner[field.Path].Ink}
-		}
+	annotation, ok := v.annotations[field.Path]
+	if r.folded && !ok {
+		annotation = Annotation{Sign: v.inner[field.Path].Sign, Ink: v.inner[field.Path].Ink}
 	}
-	area.Text(0, 0, remark.Sign, remark.Ink)
+	area.Text(0, 0, annotation.Sign, annotation.Ink)
 	x := 2
 	for range min(int(r.depth)-v.first, area.W/4) {
 		x, _ = area.Text(x, 0, "│ ", paint.Faint)
@@ -44,35 +41,55 @@ func (v *View) drawRow(area paint.Area, at int) {
 	}
 	area.Part(x, 0, int(r.keyWidth), 1).Line(0, 0, paint.In(ink, r.step()))
 	x += int(r.keyWidth) + 2
-	aligned := min(x+shortValue, area.W-paint.Width(remark.Text)-3)
+	value := Summary(field.Node)
+	if r.folded {
+		value = Digest(field.Node, area.W-x)
+	}
+	aligned := min(x+shortValue, area.W-paint.Width(annotation.Text)-3)
 	x = max(aligned, area.Line(x, 0, value))
-	if area.W-x > min(paint.Width(remark.Text), leastRemark)+2 {
-		area.Line(x+3, 0, paint.In(remark.Ink, remark.Text))
+	if area.W-x > min(paint.Width(annotation.Text), leastAnnotation)+2 {
+		area.Line(x+3, 0, paint.In(annotation.Ink, annotation.Text))
 	}
 }
 
-// Digest returns the first values in a list or object, on one line.
-func Digest(node *tree.Node) (line paint.Line) {
-	const mostVisited, widestValue = 16, 24
+// Digest returns the first values in a list or object, on one line. To fit a width it shortens the longest texts,
+// since a number that is cut reads as another.
+func Digest(node *tree.Node, width int) (line paint.Line) {
+	const mostVisited, leastText = 16, 8
+	var values []*tree.Node
 	if node.Kind == tree.Array {
-		line = Summary(node)
+		values = append(values, node)
 	}
 	visited := 0
 	var visit func(*tree.Node)
 	visit = func(node *tree.Node) {
 		visited++
 		if !node.IsContainer() {
-			line = line.Join(" ", Summary(node).Cut(widestValue))
+			values = append(values, node)
 		}
 		for i := 0; i < len(node.Children) && visited < mostVisited; i++ {
 			visit(&node.Children[i])
 		}
 	}
 	visit(node)
-	if line == nil {
+	if len(values) == 0 {
 		return Summary(node)
 	}
-	return line
+	whole := make([]paint.Line, len(values))
+	for i, value := range values {
+		whole[i] = Summary(value).Cut(width)
+	}
+	withTextsOf := func(widest int) (line paint.Line) {
+		for i, shown := range whole {
+			if values[i].Kind == tree.String {
+				shown = shown.Cut(widest)
+			}
+			line = line.Join(" ", shown)
+		}
+		return line
+	}
+	spare := sort.Search(max(0, width-leastText), func(more int) bool { return withTextsOf(leastText+more+1).Width() > width })
+	return withTextsOf(leastText + spare)
 }
 
 // Summary returns a scalar, or the size of a list or object.

@@ -4,7 +4,6 @@ package valueview
 import (
 	"slices"
 	"strconv"
-	"strings"
 
 	"github.com/seam/seam/engine/schema"
 	"github.com/seam/seam/engine/tree"
@@ -20,8 +19,8 @@ type Field struct {
 	Shape *schema.Shape
 }
 
-// Remark is a sign before a field and a few words after it.
-type Remark struct {
+// Annotation is a sign before a field and a few words after it.
+type Annotation struct {
 	Sign, Text string
 	Ink        paint.Style
 }
@@ -50,8 +49,8 @@ type View struct {
 	// shown are the rows that no fold hides. The cursor counts in these.
 	shown  []int32
 	nested bool
-	// remarks are keyed by path. inner has, for a list or object, the last remark on anything in it.
-	remarks, inner map[string]Remark
+	// annotations are keyed by path. inner has, for a list or object, the last annotation on anything in it.
+	annotations, inner map[string]Annotation
 	// lacking has the members or items that get a row though their list or object lacks them.
 	lacking map[*tree.Node][]string
 }
@@ -59,10 +58,10 @@ type View struct {
 // New lays out a value. The required fields that it lacks get rows too, ready to fill in, and so do some
 // wanted paths. One that needs more rows than room starts folded.
 func New(value *tree.Node, shape *schema.Shape, wanted []string, room int) *View {
-	v := &View{remarks: map[string]Remark{}, inner: map[string]Remark{}, lacking: map[*tree.Node][]string{}}
+	v := &View{annotations: map[string]Annotation{}, inner: map[string]Annotation{}, lacking: map[*tree.Node][]string{}}
 	for _, path := range wanted {
 		if steps, _ := tree.Split(path); len(steps) > 0 && value.At(path) == nil {
-			holder := value.At(path[:strings.LastIndexByte(path, '/')])
+			holder := value.At(tree.Parent(path))
 			v.lacking[holder] = append(v.lacking[holder], steps[len(steps)-1])
 		}
 	}
@@ -75,12 +74,12 @@ func New(value *tree.Node, shape *schema.Shape, wanted []string, room int) *View
 	return v
 }
 
-// Remark puts a remark on a path, in place of any other. Give the weightiest last.
-func (v *View) Remark(path string, remark Remark) {
-	v.remarks[path] = remark
-	for end := len(path); end > 0; {
-		end = max(0, strings.LastIndexByte(path[:end], '/'))
-		v.inner[path[:end]] = remark
+// Annotate puts an annotation on a path, in place of any other. Give the weightiest last.
+func (v *View) Annotate(path string, annotation Annotation) {
+	v.annotations[path] = annotation
+	for path != "" {
+		path = tree.Parent(path)
+		v.inner[path] = annotation
 	}
 }
 

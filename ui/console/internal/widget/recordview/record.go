@@ -34,13 +34,14 @@ const (
 	tabHistory  tab = "history"
 )
 
-// sheet is one record, laid out in each of its views. It is built off the drawing loop.
-type sheet struct {
+// shownRecord is one record, laid out in each of its views. It is built off the drawing loop.
+type shownRecord struct {
 	*store.Record
 	engine *engine.Engine
 	// value is nil, as is fields, if nothing was read.
 	value  *tree.Node
 	fields *valueview.View
+	trial  review.Trial
 	// source is nil if the record has none.
 	source *sourceview.View
 	// answers is nil unless the record's document has others that differ.
@@ -61,7 +62,7 @@ type sheet struct {
 	problem, correction int
 	// picks are what the number keys do for the current problem, or row of answers.
 	picks []pick
-	// editedAt is the path of an edit that has been saved, and that the next sheet will show.
+	// editedAt is the path of an edit that has been saved, and that the next read will show.
 	editedAt *string
 }
 
@@ -69,16 +70,20 @@ type sheet struct {
 const longSource = 256 << 10
 
 // isSearched reports whether there is a source, and its values have been found.
-func (s *sheet) isSearched() bool { return s.source != nil && s.source.IsSearched() }
+func (s *shownRecord) isSearched() bool { return s.source != nil && s.source.IsSearched() }
 
-// newSheet folds a value that has more rows than unfolded. An audit has no hints, as they would sway it.
-func newSheet(ctx context.Context, sh *shell.Shell, record *store.Record, unfolded int, withHints bool) (*sheet, error) {
+// layOut folds a value that has more rows than unfolded. An audit has no hints, as they would sway it.
+func layOut(ctx context.Context, sh *shell.Shell, record *store.Record, unfolded int, withHints bool) (*shownRecord, error) {
 	judge, err := sh.Store.Engine(ctx, record)
 	if err != nil {
 		return nil, err
 	}
 	_ = judge.Expectations().ReadLists() // so that no key waits for one; an edit's doubt says if one cannot be read
-	s := &sheet{Record: record, engine: review.ForEdit(judge, record), value: store.Tree(record.Value()), texts: map[tab]*textview.View{}}
+	s := &shownRecord{Record: record, engine: review.ForEdit(judge, record), value: store.Tree(record.Value()), texts: map[tab]*textview.View{}}
+	s.trial = review.Trial{Response: record.Response, Value: s.value}
+	if len(record.Source)+len(record.Value()) <= longSource {
+		s.trial.Engine = s.engine
+	}
 	corrected := diff.Corrections(record.Response.Text, record.Result.Corrections)
 	if len(corrected.Changes) > 0 {
 		s.addDiff(textview.FromDiff(corrected, sh.Colour))
@@ -91,13 +96,13 @@ func newSheet(ctx context.Context, sh *shell.Shell, record *store.Record, unfold
 		original = store.Tree(store.Reading(record.Result))
 	}
 	if s.value != nil {
-		s.doubts = byPath(record.Doubts)
-		if hints := hintsOf(record); withHints && len(hints) > 0 {
-			s.doubts, s.isHinted = byPath(hints), true
+		s.doubts = review.ByPath(record.Doubts)
+		if hints := review.HintsOf(record); withHints && len(hints) > 0 {
+			s.doubts, s.isHinted = review.ByPath(hints), true
 		}
 		s.fields = valueview.New(s.value, judge.Schema().Root(), s.problems(), unfolded)
 		s.tabs = append(s.tabs, tabFields)
-		s.remarkOnCorrections(corrected)
+		s.annotateCorrections(corrected)
 		if err := s.addAnswers(ctx, sh.Store); err != nil {
 			return nil, err
 		}
@@ -113,7 +118,7 @@ func newSheet(ctx context.Context, sh *shell.Shell, record *store.Record, unfold
 	}
 	if record.Edit != nil {
 		edited := diff.Values(original, s.value)
-		s.remarkOnEdit(edited, original)
+		s.annotateEdit(edited, original)
 		doc, places := textview.FromDiff(edited, sh.Colour)
 		s.addText(tabEdit, doc)
 		if len(places) > 0 {
@@ -125,15 +130,15 @@ func newSheet(ctx context.Context, sh *shell.Shell, record *store.Record, unfold
 	}
 	s.tabs = append(s.tabs, tabHistory)
 	if s.fields != nil {
-		s.remarkOnDoubts()
-		s.remarkOnFaults()
+		s.annotateDoubts()
+		s.annotateFaults()
 	}
 	s.showProblem(0)
 	s.show(s.firstTab())
 	return s, nil
 }
 
-func (s *sheet) addAnswers(ctx context.Context, from *store.Store) error {
+func (s *shownRecord) addAnswers(ctx context.Context, from *store.Store) error {
 	if !s.HasOtherAnswers() {
 		return nil
 	}
@@ -145,11 +150,11 @@ func (s *sheet) addAnswers(ctx context.Context, from *store.Store) error {
 	return err
 }
 
-func (s *sheet) addText(name tab, doc textview.Doc) {
+func (s *shownRecord) addText(name tab, doc textview.Doc) {
 	s.texts[name], s.tabs = textview.New(doc), append(s.tabs, name)
 }
 
-func (s *sheet) addDiff(doc textview.Doc, places []int) {
+func (s *shownRecord) addDiff(doc textview.Doc, places []int) {
 	s.addText(tabDiff, doc)
 	s.places, s.order = places, make([]int, len(places))
 	for i := range s.order {
@@ -159,7 +164,7 @@ func (s *sheet) addDiff(doc textview.Doc, places []int) {
 	s.showCorrection(0)
 }
 
-func (s *sheet) firstTab() tab {
+func (s *shownRecord) firstTab() tab {
 	switch {
 	case s.value == nil || review.Misread(s.Faults):
 		return tabRaw
@@ -180,14 +185,14 @@ func changesTheAnswer(correction engine.Correction) bool {
 }
 
 // show changes to a view, if the record has it.
-func (s *sheet) show(name tab) {
+func (s *shownRecord) show(name tab) {
 	if slices.Contains(s.tabs, name) {
 		s.tab = name
 		s.setPicks()
 	}
 }
 
-func (s *sheet) remarkOnCorrections(corrected diff.Diff) {
+func (s *shownRecord) annotateCorrections(corrected diff.Diff) {
 	removed := map[int]string{}
 	for _, span := range corrected.Spans {
 		if span.Op == diff.Removed && corrected.Changes[span.Change].Path != "" {
@@ -198,27 +203,27 @@ func (s *sheet) remarkOnCorrections(corrected diff.Diff) {
 		if correction.Path == "" {
 			continue
 		}
-		remark := valueview.Remark{Sign: "~", Text: correction.Rule, Ink: paint.Warn}
+		annotation := valueview.Annotation{Sign: "~", Text: correction.Rule, Ink: paint.Warn}
 		node := s.value.At(correction.Path)
 		if node != nil && !node.IsContainer() && string(node.JSON()) == correction.Text && removed[i] != "" {
-			remark.Text = "was " + removed[i]
+			annotation.Text = "was " + removed[i]
 		}
-		s.fields.Remark(correction.Path, remark)
+		s.fields.Annotate(correction.Path, annotation)
 	}
 }
 
-func (s *sheet) remarkOnEdit(edited diff.Diff, original *tree.Node) {
+func (s *shownRecord) annotateEdit(edited diff.Diff, original *tree.Node) {
 	for _, change := range edited.Changes {
-		remark := valueview.Remark{Sign: "✎", Text: "added", Ink: paint.Accent}
+		annotation := valueview.Annotation{Sign: "✎", Text: "added", Ink: paint.Accent}
 		if original != nil && original.At(change.Path) != nil {
-			remark.Text = "was " + valueview.Summary(original.At(change.Path)).String()
+			annotation.Text = "was " + valueview.Summary(original.At(change.Path)).String()
 		}
-		s.fields.Remark(change.Path, remark)
+		s.fields.Annotate(change.Path, annotation)
 	}
 }
 
-func (s *sheet) remarkOnFaults() {
+func (s *shownRecord) annotateFaults() {
 	for _, fault := range slices.Backward(s.Faults) {
-		s.fields.Remark(fault.Path, valueview.Remark{Sign: "✗", Text: fault.Kind, Ink: paint.Bad})
+		s.fields.Annotate(fault.Path, valueview.Annotation{Sign: "✗", Text: fault.Kind, Ink: paint.Bad})
 	}
 }

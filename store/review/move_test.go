@@ -1,10 +1,13 @@
-package edit
+package review_test
 
 import (
 	"strings"
 	"testing"
 
 	"github.com/seam/seam/engine"
+	"github.com/seam/seam/engine/schema"
+	st "github.com/seam/seam/store/internal/storetest"
+	"github.com/seam/seam/store/review"
 )
 
 func TestMoved(t *testing.T) {
@@ -23,7 +26,7 @@ func TestMoved(t *testing.T) {
 		{"/c", "/a/0/x", "no list or object"},
 	} {
 		root, _ := engine.Parse(value)
-		whole, landed, err := moved(&root, c.from, c.to)
+		whole, landed, err := review.Moved(&root, c.from, c.to)
 		switch {
 		case string(root.JSON()) != value:
 			t.Errorf("%s to %s changed the original", c.from, c.to)
@@ -32,5 +35,14 @@ func TestMoved(t *testing.T) {
 		case err == nil && (string(whole.JSON()) != c.want || string(whole.At(landed).JSON()) != string(root.At(c.from).JSON())):
 			t.Errorf("%s to %s gives %s at %s, want %s", c.from, c.to, whole.JSON(), landed, c.want)
 		}
+	}
+}
+
+func TestDestinations_AreFreeAndTakeTheValuesType(t *testing.T) {
+	order := st.Must(schema.Compile([]byte(`{"properties": {"total": {"type": "number"}, "tax": {"type": "number"}, "note": {"type": "string"},
+		"sums": {"properties": {"net": {"type": "number"}}}}}`)))
+	root := st.Must(engine.Parse(`{"tax":2,"sums":{"total":12}}`))
+	if got := strings.Join(review.Destinations(&root, order.Root(), "/sums/total"), " "); got != "/sums/net /total" {
+		t.Errorf("got %s", got)
 	}
 }

@@ -1,13 +1,14 @@
-package edit
+package source_test
 
 import (
+	"strings"
 	"testing"
 
 	"github.com/seam/seam/engine/schema"
-	"github.com/seam/seam/ui/console/internal/widget/valueview"
+	"github.com/seam/seam/engine/source"
 )
 
-func TestSpellings_ReadWhatIsTypedAsThePageWritesIt(t *testing.T) {
+func TestConventions_ReadWhatIsTypedAsThePageWritesIt(t *testing.T) {
 	const (
 		number, whole, text = `{"type": "number"}`, `{"type": "integer"}`, `{"type": "string"}`
 		date                = `{"type": "string", "format": "date"}`
@@ -32,8 +33,8 @@ func TestSpellings_ReadWhatIsTypedAsThePageWritesIt(t *testing.T) {
 		{number, german, "", "1,234", "1.234"},
 		{number, american, "", "1.234", "1.234"},
 		{number, american, "de-DE", "1,234", "1234"},
-		{number, german + american, "", "1.234", "1.234 or 1234"},
-		{number, "Total 45.000", "", "45.000", "45.000 or 45000"},
+		{number, german + american, "", "1.234", "1234 or 1.234"},
+		{number, "Total 45.000", "", "45.000", "45000 or 45.000"},
 		{number, "Total 1234", "", "1.234", "1234"},
 		{number, silent, "", "1,234", "1234 or 1.234"},
 		{number, silent, "de-DE", "1,234", "1.234"},
@@ -57,16 +58,21 @@ func TestSpellings_ReadWhatIsTypedAsThePageWritesIt(t *testing.T) {
 		{date, silent, "en-GB", "03/04/2026", `"2026-04-03"`},
 		{date, german, "", "31.02.2026", ""},
 		{date, german, "", "October 2026", ""},
+		{date, german, "", "17.10.2026 09:30", ""},
 	} {
 		compiled, err := schema.Compile([]byte(c.schema))
 		if err != nil {
 			t.Fatal(err)
 		}
-		reader, err := newSpellings(c.page, c.locale)
+		conventions, err := source.NewConventions(c.page, c.locale)
 		if err != nil {
 			t.Fatal(err)
 		}
-		if got := either(reader.read(c.typed, valueview.Field{Shape: compiled.Root()})).String(); got != c.want {
+		var readings []string
+		for _, reading := range conventions.Read(c.typed, compiled.Root(), nil) {
+			readings = append(readings, string(reading.JSON()))
+		}
+		if got := strings.Join(readings, " or "); got != c.want {
 			t.Errorf("%q beside %q is read as %s, want %s", c.typed, c.page, got, c.want)
 		}
 	}

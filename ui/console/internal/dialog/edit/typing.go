@@ -25,8 +25,8 @@ type reading struct {
 	aside paint.Line
 }
 
-// live is an editor whose text is read and kept beside the typing, so that neither delays a key.
-type live struct {
+// liveEditor is an editor whose text is read and kept beside the typing, so that neither delays a key.
+type liveEditor struct {
 	Target
 	editor *editor.Editor
 	// read runs off the drawing loop.
@@ -45,7 +45,7 @@ type live struct {
 }
 
 // check reads the text and keeps it, unless that is under way or done.
-func (l *live) check() {
+func (l *liveEditor) check() {
 	const longText, pause, longestUnkept = 100_000, 250 * time.Millisecond, 5 * time.Second
 	text := l.editor.Text()
 	l.fresh = l.fresh && text == l.lastText
@@ -76,7 +76,7 @@ func (l *live) check() {
 }
 
 // beside runs a job beside the typing, and then checks what has been typed meanwhile.
-func (l *live) beside(job shell.Job) {
+func (l *liveEditor) beside(job shell.Job) {
 	l.inProgress = l.Shell.Start("", func(work *shell.Task) (func(), error) {
 		then, err := job(work)
 		return func() {
@@ -89,21 +89,21 @@ func (l *live) beside(job shell.Job) {
 	})
 }
 
-func (l *live) isOpen() bool {
-	open, ok := l.Shell.Dialog.(interface{ editing() *live })
+func (l *liveEditor) isOpen() bool {
+	open, ok := l.Shell.Dialog.(interface{ editing() *liveEditor })
 	return ok && open.editing() == l
 }
 
-func (l *live) editing() *live { return l }
+func (l *liveEditor) editing() *liveEditor { return l }
 
-func (l *live) draftOf(text string, got reading) string {
+func (l *liveEditor) draftOf(text string, got reading) string {
 	if text == l.first {
 		return l.Record.Draft
 	}
 	return got.draft
 }
 
-func (l *live) keep(ctx context.Context, draft string) error {
+func (l *liveEditor) keep(ctx context.Context, draft string) error {
 	l.keeping.Lock()
 	defer l.keeping.Unlock()
 	if err := ctx.Err(); err != nil {
@@ -113,7 +113,7 @@ func (l *live) keep(ctx context.Context, draft string) error {
 }
 
 // finish stops the checks, and runs a job on the text as it now is.
-func (l *live) finish(job func(work *shell.Task, text string) (func(), error)) {
+func (l *liveEditor) finish(job func(work *shell.Task, text string) (func(), error)) {
 	if l.inProgress != nil {
 		l.inProgress.Cancel()
 	}
@@ -122,7 +122,7 @@ func (l *live) finish(job func(work *shell.Task, text string) (func(), error)) {
 }
 
 // submit saves the text as the record's edit, or says why it cannot be one.
-func (l *live) submit(path string) {
+func (l *liveEditor) submit(path string) {
 	l.finish(func(work *shell.Task, text string) (func(), error) {
 		got := l.read(text)
 		if err := l.keep(work, l.draftOf(text, got)); err != nil {
@@ -139,13 +139,13 @@ func (l *live) submit(path string) {
 }
 
 // Keep makes the text the unfinished edit.
-func (l *live) Keep(ctx context.Context) error {
+func (l *liveEditor) Keep(ctx context.Context) error {
 	text := l.editor.Text()
 	return l.keep(ctx, l.draftOf(text, l.read(text)))
 }
 
 // leave closes the editor, and keeps its text as the unfinished edit.
-func (l *live) leave() {
+func (l *liveEditor) leave() {
 	l.finish(func(work *shell.Task, text string) (func(), error) {
 		draft := l.draftOf(text, l.read(text))
 		return l.closeWith(work, draft)
@@ -153,11 +153,11 @@ func (l *live) leave() {
 }
 
 // drop closes the editor, and leaves no unfinished edit.
-func (l *live) drop() {
+func (l *liveEditor) drop() {
 	l.finish(func(work *shell.Task, _ string) (func(), error) { return l.closeWith(work, "") })
 }
 
-func (l *live) closeWith(ctx context.Context, draft string) (func(), error) {
+func (l *liveEditor) closeWith(ctx context.Context, draft string) (func(), error) {
 	err := l.keep(ctx, draft)
 	return func() {
 		l.Shell.Close()
@@ -166,7 +166,7 @@ func (l *live) closeWith(ctx context.Context, draft string) (func(), error) {
 }
 
 // verdict says whether the text is valid, and else what is wrong with it.
-func (l *live) verdict(most int) []paint.Line {
+func (l *liveEditor) verdict(most int) []paint.Line {
 	switch {
 	case l.lastTime.IsZero(), !l.fresh && l.pausedOn != "":
 		return []paint.Line{paint.In(paint.Muted, "Checking…")}
