@@ -21,6 +21,8 @@ type ending struct {
 	rival    bool
 }
 
+func (e ending) isLikely() bool { return e.doubt == "" || e.rival }
+
 // endsAtFirstQuote reports whether a string surely ends at its first quote, which is at i.
 func (p *Parser) endsAtFirstQuote(i int) bool {
 	if p.options.Strict {
@@ -55,13 +57,14 @@ func (p *Parser) stringEnd(q *quote) ending {
 	if end, ok := p.curlyCloser(q, at); ok {
 		return end
 	}
-	s := endSearch{Parser: p, quote: q, start: p.pos, scanned: p.pos}
+	s := endSearch{Parser: p, quote: q, start: p.pos, scanned: p.pos, endings: p.endingRoom[:0]}
 	first := ending{at: at, size: size}
 	for at >= 0 && !p.Exhausted() && s.consider(at, size) {
 		at, size = p.nextQuote(at+size, q)
 	}
-	likely := slices.DeleteFunc(slices.Clone(s.endings), func(e ending) bool { return e.doubt != "" && !e.rival })
-	if len(likely) > 0 {
+	p.endingRoom = s.endings
+	if slices.ContainsFunc(s.endings, ending.isLikely) {
+		likely := slices.DeleteFunc(s.endings, func(e ending) bool { return !e.isLikely() })
 		choice := p.choose(len(likely))
 		if choice > 0 {
 			p.reading.laterEnds += likely[choice].at

@@ -98,10 +98,11 @@ type Parser struct {
 	editBlock, spareEdits []edit.Edit
 	// noShortCuts leaves plainSteps out, so that a test can hold it to the general path.
 	noShortCuts bool
-	// formulas, path and pointer only save allocations.
-	formulas []int
-	path     []string
-	pointer  []byte
+	// These only save allocations.
+	endingRoom []ending
+	formulas   []int
+	path       []string
+	pointer    []byte
 	search
 	state
 }
