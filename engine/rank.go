@@ -3,9 +3,7 @@ package engine
 import (
 	"encoding/json"
 	"slices"
-	"sync"
 
-	"github.com/seam/seam/engine/internal/syntax"
 	"github.com/seam/seam/engine/source"
 	"github.com/seam/seam/engine/tree"
 )
@@ -17,41 +15,29 @@ func rankBySource(result *Result, text string) {
 		return
 	}
 	result.Faults = slices.Clone(result.Faults) // Revise shares them with its caller
-	src := source.New(text)
+	r := &ranker{source: source.New(text), counts: map[tree.Raw]valueCount{}}
 	// Suggestions that are made of choices alone differ only as those do, which are far shorter to read.
 	mayMove := false
 	for i := range result.Faults {
 		choices := result.Faults[i].Choices
-		ranked := promote(choices, src, func(c Choice) json.RawMessage { return c.Value })
+		ranked := promote(choices, r, func(c Choice) json.RawMessage { return c.Value })
 		mayMove = mayMove || len(choices) == 0 || &ranked[0] != &choices[0]
 		result.Faults[i].Choices = ranked
 	}
 	if mayMove {
-		result.Suggestions = promote(result.Suggestions, src, func(s Suggestion) json.RawMessage { return s.Data })
+		result.Suggestions = promote(result.Suggestions, r, func(s Suggestion) json.RawMessage { return s.Data })
 	}
 }
 
-var parserPairs = sync.Pool{New: func() any { return new([2]syntax.Parser) }}
-
 // promote moves ahead the options that have more in the source than the first.
-func promote[T any](options []T, src *source.Source, valueOf func(T) json.RawMessage) []T {
+func promote[T any](options []T, r *ranker, valueOf func(T) json.RawMessage) []T {
 	if len(options) < 2 {
 		return options
 	}
-	parsers, _ := parserPairs.Get().(*[2]syntax.Parser)
-	defer parserPairs.Put(parsers)
-	read := func(p *syntax.Parser, option T) *tree.Node {
-		if text := valueOf(option); text != nil {
-			if parsed, fault := parseStrict(p, string(text)); fault == nil {
-				return &parsed.Root
-			}
-		}
-		return &tree.Node{} // one that deletes a member is as null
-	}
-	first := read(&parsers[0], options[0])
+	first := sortedScalars(valueOf(options[0]))
 	var better, rest []T
 	for _, option := range options[1:] {
-		if hasMoreInSource(read(&parsers[1], option), first, src) {
+		if r.hasMoreInSource(sortedScalars(valueOf(option)), first) {
 			better = append(better, option)
 		} else {
 			rest = append(rest, option)
@@ -63,21 +49,58 @@ func promote[T any](options []T, src *source.Source, valueOf func(T) json.RawMes
 	return slices.Concat(better, options[:1], rest)
 }
 
-// hasMoreInSource reports whether, where two values differ, a has more that is in the source and
-// less that is not. So none gains by leaving something out, or by adding it.
-func hasMoreInSource(a, b *tree.Node, src *source.Source) bool {
-	differences := tree.Compare(b, a)
-	var found, lacking int
-	for _, d := range differences {
-		f, l := src.Count(d.Before)
-		found, lacking = found-f, lacking-l
+func sortedScalars(value json.RawMessage) []tree.Raw {
+	cursor := tree.Raw(value).Cursor()
+	scalars := appendScalars(make([]tree.Raw, 0, 16), &cursor)
+	slices.Sort(scalars)
+	return scalars
+}
+
+func appendScalars(scalars []tree.Raw, cursor *tree.Cursor) []tree.Raw {
+	kind := cursor.Kind()
+	if !kind.IsContainer() {
+		return append(scalars, cursor.Value())
 	}
-	if lacking == 0 {
+	for cursor.Enter(); cursor.More(); {
+		cursor.Key(kind)
+		scalars = appendScalars(scalars, cursor)
+	}
+	return scalars
+}
+
+// ranker looks for each value once, however many options have it.
+type ranker struct {
+	source *source.Source
+	counts map[tree.Raw]valueCount
+}
+
+type valueCount struct{ found, lacking int }
+
+// hasMoreInSource reports whether, of the scalars that two options do not share, a has more that are in the
+// source and fewer that are not. So none gains by leaving something out, or by adding it.
+func (r *ranker) hasMoreInSource(a, b []tree.Raw) bool {
+	ofB := r.countWithout(b, a)
+	if ofB.lacking == 0 {
 		return false
 	}
-	for _, d := range differences {
-		f, l := src.Count(d.After)
-		found, lacking = found+f, lacking+l
+	ofA := r.countWithout(a, b)
+	return ofA.found > ofB.found && ofA.lacking < ofB.lacking
+}
+
+// countWithout counts the scalars that have no partner among others.
+func (r *ranker) countWithout(scalars, others []tree.Raw) (sum valueCount) {
+	for _, scalar := range scalars {
+		i, isShared := slices.BinarySearch(others, scalar)
+		if isShared {
+			others = others[i+1:]
+			continue
+		}
+		count, isKnown := r.counts[scalar]
+		if !isKnown {
+			count.found, count.lacking = r.source.Count(new(scalar.Node()))
+			r.counts[scalar] = count
+		}
+		sum = valueCount{sum.found + count.found, sum.lacking + count.lacking}
 	}
-	return found > 0 && lacking < 0
+	return sum
 }

@@ -59,6 +59,32 @@ func readResponses(b *testing.B, path string) []engine.Response {
 	return responses
 }
 
+// BenchmarkBrokenLists judges lists of phrases from a source, whose quotes and commas are often wrong or missing.
+func BenchmarkBrokenLists(b *testing.B) {
+	words := strings.Fields(`the room was not very clean and staff don't care "quiet" (twice) price, 27" guests' 2019 breakfast`)
+	forms := []string{`"%s", `, `"%s", `, `"%s", `, `"%s" `, `'%s', `, `%s, `, `"%s, `, `%s", `}
+	random := rand.New(rand.NewPCG(1, 2))
+	responses := make([]engine.Response, 500)
+	for i := range responses {
+		var list, source []byte
+		for phrase := range 30 {
+			random.Shuffle(len(words), func(x, y int) { words[x], words[y] = words[y], words[x] })
+			text := strings.Join(words[:2+random.IntN(4)], " ")
+			source = fmt.Appendf(source, "%s. ", text)
+			if phrase%5 == 0 {
+				list = fmt.Appendf(list, forms[random.IntN(len(forms))], text)
+			}
+		}
+		responses[i] = engine.Response{Text: "[" + string(list) + "]", Source: string(source)}
+	}
+	worker := newEngine(b, schemas["tags"], engine.Settings{}).NewWorker()
+	for b.Loop() {
+		for _, response := range responses {
+			worker.Judge(response)
+		}
+	}
+}
+
 // BenchmarkStream compares a 1 MB list of invoices in 4-byte chunks with judging it whole.
 func BenchmarkStream(b *testing.B) {
 	e := newEngine(b, `{"type":"array","items":{"type":"object","required":["number","total"],"properties":{
