@@ -17,7 +17,6 @@ import (
 	"github.com/seam/seam/engine/expect"
 	"github.com/seam/seam/engine/reader"
 	"github.com/seam/seam/engine/tree"
-	"github.com/seam/seam/store/filter"
 	"github.com/seam/seam/store/internal/index"
 )
 
@@ -64,11 +63,12 @@ func (s *Store) Answers(ctx context.Context, record *Record) ([]Answer, error) {
 func (t *Tx) answers(record *Record) ([]Answer, error) { return t.answersOf(t.documentOf(record)) }
 
 func (t *Tx) answersOf(records []*Record) (answers []Answer, _ error) {
+	seen := t.Version()
 	for _, r := range records {
 		if err := r.Replay(); err != nil {
 			return nil, err
 		}
-		r.seen = t.Version()
+		r.seen = seen
 		answer := Answer{r, t.AnswerOf(r)}
 		answer.Compared.Value = Tree(r.Value())
 		answers = append(answers, answer)
@@ -141,7 +141,7 @@ func find(answers []Answer, number int) *Answer {
 // Heirs returns the answers outside records that carry the decision of one of them, each with that decision.
 func (t *Tx) Heirs(records *roaring.Bitmap) map[int]Decision {
 	heirs := map[int]Decision{}
-	for answers := range t.DocumentsOf(roaring.AndNot(records, t.Index.LookUp(index.Of(filter.By, ByEngine)))) {
+	for answers := range t.DocumentsOf(roaring.AndNot(records, t.DecidedBy(ByEngine))) {
 		for _, r := range answers {
 			from := slices.IndexFunc(answers, func(other *Record) bool { return other.Number == r.CarriedFrom() })
 			if from >= 0 && records.ContainsInt(r.CarriedFrom()) && !records.ContainsInt(r.Number) {

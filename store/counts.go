@@ -9,6 +9,7 @@ import (
 
 	"github.com/seam/seam/engine"
 	"github.com/seam/seam/store/filter"
+	"github.com/seam/seam/store/internal/codec"
 	"github.com/seam/seam/store/internal/index"
 )
 
@@ -49,10 +50,18 @@ type Totals struct {
 	Unchecked int `json:"unchecked"`
 }
 
-// Totals is quick enough to read after each key.
-func (t *Tx) Totals(records *roaring.Bitmap) Totals {
+// mostReadInAKey is how many records can be read between two keys.
+const mostReadInAKey = 5000
+
+// Totals is quick enough to read after each key. Where thousands of documents are in dispute, it counts each open answer as one.
+func (t *Tx) Totals(records *roaring.Bitmap) Totals { return t.totals(records, mostReadInAKey) }
+
+// ExactTotals is Totals that reads every open answer in dispute, however many there are.
+func (t *Tx) ExactTotals(records *roaring.Bitmap) Totals { return t.totals(records, index.Unlimited) }
+
+func (t *Tx) totals(records *roaring.Bitmap, mostRead int) Totals {
 	counts, unchecked := t.Counting()(records), index.Overlap(records, t.Unchecked())
-	held := counts.Open + counts.Superseded - index.Size(t.OtherAnswers(records))
+	held := counts.Open + counts.Superseded - index.Size(t.otherAnswers(records, mostRead))
 	return Totals{counts, held + counts.Approved, held, counts.Approved - unchecked, unchecked}
 }
 
@@ -60,9 +69,13 @@ func (t *Tx) Totals(records *roaring.Bitmap) Totals {
 // ones after the first. The index cannot tell the latter, so each open answer is read, once in the life of the Store.
 // After a recheck has parted two records, one may therefore wait for its row until the other is settled.
 func (t *Tx) OtherAnswers(records *roaring.Bitmap) *roaring.Bitmap {
-	others := roaring.And(records, t.Index.LookUp(index.Of(filter.State, StateSuperseded)))
-	open := roaring.FastAnd(t.Index.LookUp(index.Joined), t.Index.LookUp(index.Of(filter.State, StateOpen)), records)
-	if open.IsEmpty() {
+	return t.otherAnswers(records, mostReadInAKey)
+}
+
+func (t *Tx) otherAnswers(records *roaring.Bitmap, mostRead int) *roaring.Bitmap {
+	others := roaring.And(records, t.InState(StateSuperseded))
+	open := roaring.FastAnd(t.Index.LookUp(index.Joined), t.InState(StateOpen), records)
+	if index.Size(open) > mostRead {
 		return others
 	}
 	known := &t.store.documents
@@ -86,27 +99,67 @@ func (t *Tx) OtherAnswers(records *roaring.Bitmap) *roaring.Bitmap {
 	return others
 }
 
-// knownDocuments holds the document of each open answer that OtherAnswers has read.
-type knownDocuments struct {
-	sync.Mutex
-	ofRecord []uint32
+// documentNumber reads a record only the first time. So if a recheck then parts two open answers, this handle
+// goes on taking them for one document until either is decided.
+func (t *Tx) documentNumber(number int) uint32 {
+	if known, found := t.store.documents.Load(number); found {
+		return known.(uint32)
+	}
+	var r Record
+	if _, err := t.readRecord(&r, number, Latest, withoutSource); err != nil {
+		return uint32(number) // its row says what is wrong with it
+	}
+	t.store.documents.Store(number, uint32(r.relation.document))
+	return uint32(r.relation.document)
 }
 
 // All returns every record.
 func (t *Tx) All() *roaring.Bitmap { return t.Index.LookUp(index.All) }
 
-// Counting returns a function that counts records by verdict and state.
-func (t *Tx) Counting() func(*roaring.Bitmap) Counts {
-	verdict := func(v engine.Verdict) *roaring.Bitmap { return t.Index.LookUp(index.Of(filter.Verdict, v)) }
-	state := func(s State) *roaring.Bitmap { return t.Index.LookUp(index.Of(filter.State, s)) }
-	accept, repair, reject := verdict(engine.Accept), verdict(engine.Repair), verdict(engine.Reject)
-	open, approved, discarded, superseded := state(StateOpen), state(StateApproved), state(StateDiscarded), state(StateSuperseded)
-	doubted := t.Index.LookUp(index.HasDoubt)
-	return func(r *roaring.Bitmap) Counts {
-		in := func(others *roaring.Bitmap) int { return index.Overlap(r, others) }
-		return Counts{index.Size(r), in(accept), in(repair), in(reject), in(open), in(approved), in(discarded), in(superseded), in(doubted)}
+// InState returns the records in a state.
+func (t *Tx) InState(state State) *roaring.Bitmap {
+	return t.Index.LookUp(index.Of(filter.State, state))
+}
+
+// WithVerdict returns the records that have a verdict.
+func (t *Tx) WithVerdict(verdict engine.Verdict) *roaring.Bitmap {
+	return t.Index.LookUp(index.Of(filter.Verdict, verdict))
+}
+
+// DecidedBy returns the records that a user, ByEngine or ByRetry put in their state.
+func (t *Tx) DecidedBy(name string) *roaring.Bitmap {
+	return t.Index.LookUp(index.Of(filter.By, index.Clip(name)))
+}
+
+// recordSets are the store's records by verdict and by state, at one moment.
+type recordSets struct {
+	verdicts map[engine.Verdict]*roaring.Bitmap
+	states   map[State]*roaring.Bitmap
+	doubted  *roaring.Bitmap
+}
+
+func (t *Tx) recordSets() recordSets {
+	sets := recordSets{map[engine.Verdict]*roaring.Bitmap{}, map[State]*roaring.Bitmap{}, t.Index.LookUp(index.HasDoubt)}
+	for _, verdict := range codec.Verdicts {
+		sets.verdicts[verdict] = t.WithVerdict(verdict)
+	}
+	for _, state := range []State{StateOpen, StateApproved, StateDiscarded, StateSuperseded} {
+		sets.states[state] = t.InState(state)
+	}
+	return sets
+}
+
+func (s recordSets) count(records *roaring.Bitmap) Counts {
+	in := func(others *roaring.Bitmap) int { return index.Overlap(records, others) }
+	return Counts{
+		Records: index.Size(records), Accept: in(s.verdicts[engine.Accept]), Repair: in(s.verdicts[engine.Repair]), Reject: in(s.verdicts[engine.Reject]),
+		Open: in(s.states[StateOpen]), Approved: in(s.states[StateApproved]), Discarded: in(s.states[StateDiscarded]),
+		Superseded: in(s.states[StateSuperseded]), Doubted: in(s.doubted),
 	}
 }
+
+// Counting returns a function that counts records by verdict and state.
+func (t *Tx) Counting() func(*roaring.Bitmap) Counts { return t.recordSets().count }
 
 // Skipped counts, for each expression, those of records in which it read a missing value and so was not tested.
 func (t *Tx) Skipped(records *roaring.Bitmap) (counts []Count) {

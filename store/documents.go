@@ -12,7 +12,6 @@ import (
 	"github.com/seam/seam/engine"
 	"github.com/seam/seam/engine/expect"
 	"github.com/seam/seam/engine/tree"
-	"github.com/seam/seam/store/filter"
 	"github.com/seam/seam/store/internal/document"
 	"github.com/seam/seam/store/internal/index"
 )
@@ -124,7 +123,7 @@ func (c *crossCheck) formsOf(known *knownSchema) document.Forms {
 	if c.forms[known] == nil {
 		c.forms[known] = document.Forms{}
 		records := c.catalog.recordsOf(func(p *schemaProfile) bool { return p.schema == known })
-		records.AndNot(c.Index.LookUp(index.Of(filter.Verdict, engine.Reject)))
+		records.AndNot(c.WithVerdict(engine.Reject))
 		for number := range index.Members(Selection{records: records}.Slice(0, sampleSize).Bitmap()) {
 			if r := c.read(number); r != nil {
 				c.forms[known].Add(c.readingOf(r))

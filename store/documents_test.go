@@ -2,16 +2,19 @@ package store_test
 
 import (
 	"fmt"
+	"path/filepath"
 	"slices"
 	"strings"
 	"testing"
 
+	"github.com/seam/seam/engine"
 	"github.com/seam/seam/engine/expect"
 	"github.com/seam/seam/store"
 	"github.com/seam/seam/store/export"
 	"github.com/seam/seam/store/filter"
 	st "github.com/seam/seam/store/internal/storetest"
 	"github.com/seam/seam/store/load"
+	"github.com/seam/seam/store/report"
 	"github.com/seam/seam/store/review"
 	"github.com/seam/seam/store/upkeep"
 )
@@ -160,6 +163,33 @@ func TestADocumentStaysCheckedUnderAWiderSchema(t *testing.T) {
 	st.Equal(t, []bool{h.Read(4).IsUnchecked(), h.Read(5).IsUnchecked(), h.Read(6).IsUnchecked()}, []bool{false, false, true})
 	h.MustUndo()
 	st.Equal(t, checked(), 1)
+}
+
+func TestAFixThroughoutLeavesWhatAPersonApprovedUnderAnEarlierSchema(t *testing.T) {
+	h := st.New(t)
+	loadBills(h, narrowBill, false, bill("a", "own", 50), bill("b", "own", 50))
+	h.Decide("record:1", review.Approve())
+	loadBills(h, wideBill, false, withVAT(bill("a", "own", 50)), withVAT(bill("b", "own", 50)))
+	h.Decide("", review.SameFixThroughout(engine.Fix{Path: "/total", From: st.Raw("50"), To: st.Raw("60")}))
+	h.WantMatches("state:approved /total:50", 3)
+	h.WantMatches("state:approved /total:60", 4)
+}
+
+func TestStatusCountsEachDocumentInDisputeOnce_HoweverMany(t *testing.T) {
+	const documents = 2600
+	h := st.New(t)
+	loadBills(h, narrowBill, false, day("", 50, documents)...)
+	loadBills(h, narrowBill, true, day("", 9000, documents)...)
+	status := st.Must(report.StatusOf(t.Context(), h.Store, filter.Filter{}))
+	st.Equal(t, []int{status.Open, status.Held, status.Documents}, []int{2 * documents, documents, documents})
+}
+
+func TestFreeTextIsFoundInTheNameOfASource(t *testing.T) {
+	h := st.New(t)
+	options := load.Options{Path: h.Write("in.jsonl", `{"id":"a","source":"Lindqvist.txt","response":{"total":1}}`), Profile: st.ProfileOf("bill", narrowBill)}
+	options.Input.Sources = filepath.Dir(h.Write("documents/Lindqvist.txt", "Total 1"))
+	st.Must(load.Run(t.Context(), h.Store, options))
+	h.WantMatches("lindqvist", 1)
 }
 
 func TestNewAnswersMustAgreeOnAGainedField(t *testing.T) {

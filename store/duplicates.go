@@ -12,7 +12,6 @@ import (
 	"github.com/seam/seam/engine/expect"
 	"github.com/seam/seam/engine/schema"
 	"github.com/seam/seam/engine/tree"
-	"github.com/seam/seam/store/filter"
 	"github.com/seam/seam/store/internal/index"
 )
 
@@ -195,7 +194,7 @@ func (c *crossCheck) checkDuplicates() error {
 	related := c.Index.LookUp(index.Related)
 	unchecked.And(roaring.Or(withRules, related))
 	// A discarded record has no key, so all that it can do is lose its doubt.
-	discarded := c.Index.LookUp(index.Of(filter.State, StateDiscarded))
+	discarded := c.InState(StateDiscarded)
 	unchecked.AndNot(roaring.AndNot(discarded, roaring.AndNot(related, c.noOriginal)))
 	d.fileAll(roaring.AndNot(c.unfiled, unchecked))
 	for chunk := range c.inChunks(unchecked, withoutSource) {

@@ -37,7 +37,7 @@ func (t *Tx) Forget(records *roaring.Bitmap) {
 	for _, table := range []db.Table{db.Records, db.Attempts, db.Drafts} {
 		t.DB.DeleteNumbered(table, records)
 	}
-	t.journal.Forget(records, t.Index.LookUp(index.All))
+	t.journal.Forget(records, t.All())
 	for found := range terms {
 		number, _ := strconv.Atoi(found.Value)
 		switch {
@@ -56,7 +56,7 @@ func (t *Tx) Forget(records *roaring.Bitmap) {
 // handOnDecisions keeps a person's decision on a record that is to go from being lost to its document.
 // An answer that carries the decision takes it as its own. One that it kept back is reopened.
 func (t *Tx) handOnDecisions(gone *roaring.Bitmap) {
-	for document := range t.DocumentsOf(roaring.AndNot(gone, t.Index.LookUp(index.Of(filter.By, ByEngine)))) {
+	for document := range t.DocumentsOf(roaring.AndNot(gone, t.DecidedBy(ByEngine))) {
 		answers, _ := t.answersOf(document) // with a damaged one, there is nothing to hand on
 		for _, to := range answers {
 			for i := 0; i < len(answers) && !gone.ContainsInt(to.Number); i++ {

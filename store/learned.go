@@ -9,7 +9,6 @@ import (
 
 	"github.com/seam/seam/engine"
 	"github.com/seam/seam/engine/reader"
-	"github.com/seam/seam/store/filter"
 	"github.com/seam/seam/store/internal/db"
 	"github.com/seam/seam/store/internal/index"
 )
@@ -156,7 +155,7 @@ func (r *Record) IsChecked() bool {
 
 // Decided returns the records for which IsDecided is true.
 func (t *Tx) Decided() *roaring.Bitmap {
-	decided := roaring.AndNot(t.Index.LookUp(index.All), t.Index.LookUp(index.Of(filter.By, ByEngine)))
-	decided.AndNot(t.Index.LookUp(index.Of(filter.By, ByRetry)))
+	decided := roaring.AndNot(t.All(), t.DecidedBy(ByEngine))
+	decided.AndNot(t.DecidedBy(ByRetry))
 	return roaring.FastOr(decided, t.Index.LookUp(index.HasEdit), t.Index.LookUp(index.Carrying))
 }

@@ -91,7 +91,7 @@ func (t *Tx) catalogProfiles() {
 	for _, id := range ids {
 		t.catalog.add(id, new(t.Profile(id)))
 	}
-	uses := t.ProfilesOf(t.Index.LookUp(index.All))
+	uses := t.ProfilesOf(t.All())
 	slices.SortFunc(uses, func(a, b ProfileUse) int { return int(a.Records.Maximum()) - int(b.Records.Maximum()) })
 	for _, use := range uses {
 		if known := t.catalog.profile(use.ID).schema; !use.Settings.Expect.IsZero() {
@@ -126,7 +126,7 @@ func (t *Tx) noteExportedVersions() {
 		}
 	}
 	// The history no longer says which exports had the purged records.
-	exported, hasExports := roaring.AndNot(index.Span(0, t.LastRecord()+1), t.Index.LookUp(index.All)), false
+	exported, hasExports := roaring.AndNot(index.Span(0, t.LastRecord()+1), t.All()), false
 	for number := 1; number <= t.DB.Counter(db.LastEvent); number++ {
 		event := t.Event(number)
 		if event.Action != ActionExport {
@@ -142,7 +142,7 @@ func (t *Tx) noteExportedVersions() {
 			}
 		}
 	}
-	uses := t.ProfilesOf(t.Index.LookUp(index.All))
+	uses := t.ProfilesOf(t.All())
 	slices.SortFunc(uses, func(a, b ProfileUse) int { return int(a.Records.Minimum()) - int(b.Records.Minimum()) })
 	for _, use := range uses {
 		add(use.ID)
@@ -156,7 +156,7 @@ func (t *Tx) noteExportedVersions() {
 // refile files records under their sources and texts, their unique values and the originals of those that are duplicates.
 func (t *Tx) refile(records *roaring.Bitmap) {
 	var sources, texts, originals []index.Entry
-	records.And(t.Index.LookUp(index.All))
+	records.And(t.All())
 	d, withRules := t.newDuplicates()
 	for chunk := range t.inChunks(records, wholeRecord) {
 		for _, r := range chunk {
@@ -204,7 +204,7 @@ func (t *Tx) keepDocuments(filed [][]int) {
 
 // keepDiscards has each discard of a valid record hold the answers that come from now on, unless its whole batch is discarded.
 func (t *Tx) keepDiscards() {
-	discarded := t.Index.LookUp(index.Of(filter.State, StateDiscarded))
+	discarded := t.InState(StateDiscarded)
 	for _, batch := range t.Index.Groups(filter.Batch) {
 		if size := index.Size(batch.Records); size > 1 && index.Overlap(batch.Records, discarded) == size {
 			discarded.AndNot(batch.Records)

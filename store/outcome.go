@@ -7,8 +7,6 @@ import (
 	"github.com/RoaringBitmap/roaring/v2"
 
 	"github.com/seam/seam/engine"
-	"github.com/seam/seam/store/filter"
-	"github.com/seam/seam/store/internal/codec"
 	"github.com/seam/seam/store/internal/index"
 )
 
@@ -110,30 +108,11 @@ func (o *Outcome) countOverruled(e *effect, action Action, user string) {
 	o.Overruled[i].Count++
 }
 
-// census is the store's records by all that an Outcome tells of them.
-type census struct {
-	verdicts map[engine.Verdict]*roaring.Bitmap
-	states   map[State]*roaring.Bitmap
-	doubted  *roaring.Bitmap
-}
-
-func (t *Tx) census() census {
-	c := census{map[engine.Verdict]*roaring.Bitmap{}, map[State]*roaring.Bitmap{}, t.Index.LookUp(index.HasDoubt)}
-	for _, verdict := range codec.Verdicts {
-		c.verdicts[verdict] = t.Index.LookUp(index.Of(filter.Verdict, verdict))
-	}
-	for _, state := range []State{StateOpen, StateApproved, StateDiscarded, StateSuperseded} {
-		c.states[state] = t.Index.LookUp(index.Of(filter.State, state))
-	}
-	return c
-}
-
-// count takes the records of a step that has been written, and the census from before it.
-func (o *Outcome) count(t *Tx, action Action, changed *roaring.Bitmap, before census) {
-	after := t.census()
-	among := func(state State) int { return index.Overlap(changed, after.states[state]) }
-	o.Changed, o.Approved, o.Open = index.Size(changed), among(StateApproved), among(StateOpen)
-	o.Discarded, o.Superseded, o.Doubted = among(StateDiscarded), among(StateSuperseded), index.Overlap(changed, after.doubted)
+// count takes the records of a step that has been written, and the sets from before it.
+func (o *Outcome) count(t *Tx, action Action, changed *roaring.Bitmap, before recordSets) {
+	after := t.recordSets()
+	now := after.count(changed)
+	o.Changed, o.Approved, o.Open, o.Discarded, o.Superseded, o.Doubted = now.Records, now.Approved, now.Open, now.Discarded, now.Superseded, now.Doubted
 	if action == ActionApprove {
 		o.Despite = index.Overlap(roaring.And(changed, before.doubted), after.states[StateApproved])
 	}
@@ -145,9 +124,9 @@ func (o *Outcome) count(t *Tx, action Action, changed *roaring.Bitmap, before ce
 }
 
 // groups visits those of records that have each verdict and state, if there are any.
-func (c census) groups(records *roaring.Bitmap, visit func(engine.Verdict, State, *roaring.Bitmap)) {
-	for verdict, judged := range c.verdicts {
-		for state, decided := range c.states {
+func (s recordSets) groups(records *roaring.Bitmap, visit func(engine.Verdict, State, *roaring.Bitmap)) {
+	for verdict, judged := range s.verdicts {
+		for state, decided := range s.states {
 			if group := roaring.FastAnd(records, judged, decided); !group.IsEmpty() {
 				visit(verdict, state, group)
 			}
@@ -156,7 +135,7 @@ func (c census) groups(records *roaring.Bitmap, visit func(engine.Verdict, State
 }
 
 // moves sorts records by their verdict and state before and after, and leaves out those that stay as they were.
-func moves(records, dataChanged *roaring.Bitmap, before, after census) (all []Move) {
+func moves(records, dataChanged *roaring.Bitmap, before, after recordSets) (all []Move) {
 	before.groups(records, func(from engine.Verdict, fromState State, group *roaring.Bitmap) {
 		after.groups(group, func(to engine.Verdict, toState State, moved *roaring.Bitmap) {
 			if from == to && fromState == toState {

@@ -183,7 +183,7 @@ func (p *Plan) isEmpty() bool {
 }
 
 func (p *Plan) write(t *Tx) error {
-	records, before := p.changes.records, t.census()
+	records, before := p.changes.records, t.recordSets()
 	if p.drafts != nil {
 		for number := range index.Members(p.drafts) {
 			t.DB.Delete(db.Drafts, t.store.draftKey(number))

@@ -134,9 +134,9 @@ type SchemaUse struct {
 }
 
 // SchemasOf is ProfilesOf with the schemas compiled. One that does not compile fails the transaction.
-func (s *Store) SchemasOf(t *Tx, records *roaring.Bitmap) (uses []SchemaUse) {
+func (t *Tx) SchemasOf(records *roaring.Bitmap) (uses []SchemaUse) {
 	for _, use := range t.ProfilesOf(records) {
-		compiled, err := s.compile(use.ID, use.Profile)
+		compiled, err := t.store.compile(use.ID, use.Profile)
 		if t.DB.Fail(err); err == nil {
 			uses = append(uses, SchemaUse{use, compiled, compiled.Schema().Root()})
 		}
@@ -199,7 +199,7 @@ func (p Profile) IsNamed(name filter.Pattern) bool {
 // WithSchema returns the records whose schema has a name that matches.
 func (t *Tx) WithSchema(name filter.Pattern) *roaring.Bitmap {
 	records := roaring.New()
-	for _, use := range t.ProfilesOf(t.Index.LookUp(index.All)) {
+	for _, use := range t.ProfilesOf(t.All()) {
 		if use.IsNamed(name) {
 			records.Or(use.Records)
 		}
@@ -212,7 +212,7 @@ func (t *Tx) Names(f filter.Field) (names []string) {
 	if f != filter.Schema {
 		return t.Index.Names(cmp.Or(f, index.FieldColumn))
 	}
-	for _, use := range t.ProfilesOf(t.Index.LookUp(index.All)) {
+	for _, use := range t.ProfilesOf(t.All()) {
 		names = append(names, use.schemaNames()[0])
 	}
 	slices.Sort(names)

@@ -28,8 +28,8 @@ type query struct {
 	data      []*dataCondition
 }
 
-func (s *Store) query(t *Tx, where filter.Filter) (query, error) {
-	q := query{candidates: t.Select(t.Index.LookUp(index.All))}
+func (t *Tx) query(where filter.Filter) (query, error) {
+	q := query{candidates: t.Select(t.All())}
 	var indexed []filter.Condition
 	for _, c := range where.Conditions() {
 		if err := t.check(&c); err != nil {
@@ -37,7 +37,7 @@ func (s *Store) query(t *Tx, where filter.Filter) (query, error) {
 		}
 		switch {
 		case c.IsData():
-			data, err := s.dataCondition(t, c)
+			data, err := t.dataCondition(c)
 			if err != nil {
 				return q, err
 			}
@@ -50,7 +50,7 @@ func (s *Store) query(t *Tx, where filter.Filter) (query, error) {
 		}
 	}
 	for _, c := range indexed {
-		if matches := s.matchingAny(t, c); c.Negated {
+		if matches := t.matchingAny(c); c.Negated {
 			q.candidates.records.AndNot(matches)
 		} else {
 			q.candidates.records.And(matches)
@@ -69,14 +69,14 @@ func (t *Tx) check(c *filter.Condition) error {
 	return c.Check(t.Names)
 }
 
-func (s *Store) matchingAny(t *Tx, c filter.Condition) *roaring.Bitmap {
+func (t *Tx) matchingAny(c filter.Condition) *roaring.Bitmap {
 	matches := roaring.New()
 	for _, value := range c.Values {
 		switch f := c.Field(); f {
 		case filter.Part:
 			matches.Or(t.partOf(value.Text))
 		case filter.Path, filter.Cause:
-			matches.Or(s.atPlace(t, f, value))
+			matches.Or(t.atPlace(f, value))
 		default:
 			matches.Or(t.Matching(f, value))
 		}
@@ -92,7 +92,7 @@ func (t *Tx) partOf(text string) *roaring.Bitmap {
 }
 
 // atPlace answers cause: and path:. In those, * is any list index, or any key that no schema names.
-func (s *Store) atPlace(t *Tx, f filter.Field, value filter.Pattern) *roaring.Bitmap {
+func (t *Tx) atPlace(f filter.Field, value filter.Pattern) *roaring.Bitmap {
 	wanted := index.Clip(tree.Fold(value.Text))
 	fits := func(found string) bool {
 		rest, starts := strings.CutPrefix(found, wanted)
@@ -102,22 +102,22 @@ func (s *Store) atPlace(t *Tx, f filter.Field, value filter.Pattern) *roaring.Bi
 	if !hasAny {
 		return t.Index.Union(f, wanted, func(found []byte) bool { return fits(string(found)) })
 	}
-	fold := s.CauseFolder(t)
+	fold := t.CauseFolder()
 	return t.Index.Union(f, literal, func(found []byte) bool { return fits(string(found)) || fits(fold(string(found))) })
 }
 
 // Causes groups the open ones of records by their cause, the largest first, with the keys of a map as one.
-func (s *Store) Causes(t *Tx, records *roaring.Bitmap) []*index.Folded {
+func (t *Tx) Causes(records *roaring.Bitmap) []*index.Folded {
 	causes, fold := t.Index.GroupsWithin(filter.Cause, records), func(cause string) string { return cause }
 	if len(causes) > 1 { // or else no schema need be compiled
-		fold = s.CauseFolder(t)
+		fold = t.CauseFolder()
 	}
 	return index.Fold(causes, fold)
 }
 
 // CauseFolder returns the function that puts * for each key of a cause, or of a path, that no stored schema names.
-func (s *Store) CauseFolder(t *Tx) func(cause string) string {
-	roots := Roots(s.SchemasOf(t, t.Index.LookUp(index.All)))
+func (t *Tx) CauseFolder() func(cause string) string {
+	roots := Roots(t.SchemasOf(t.All()))
 	return func(cause string) string {
 		kind, path := SplitCause(cause)
 		return kind + schema.FoldKeys(path, roots)
@@ -153,7 +153,7 @@ func (t *Tx) Matching(f filter.Field, value filter.Pattern) *roaring.Bitmap {
 		records = t.Index.LookUp(index.Of(f, index.Clip(value.Text)))
 	}
 	if f == filter.Has && value.Matches(filter.HasData) {
-		records.Or(roaring.AndNot(t.Index.LookUp(index.All), t.Index.WithPrefix(filter.Fault, "")))
+		records.Or(roaring.AndNot(t.All(), t.Index.WithPrefix(filter.Fault, "")))
 	}
 	return records
 }

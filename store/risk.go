@@ -43,9 +43,9 @@ func (r *Row) IsUnchecked() bool { return r.record != nil && r.record.IsUnchecke
 
 // Unchecked returns the records for which IsUnchecked is true.
 func (t *Tx) Unchecked() *roaring.Bitmap {
-	byNobody := roaring.AndNot(t.Index.LookUp(index.Of(filter.By, ByEngine)), t.Index.LookUp(index.HasEdit))
-	byNobody.Or(t.Index.LookUp(index.Of(filter.By, ByRetry)))
-	byNobody.And(t.Index.LookUp(index.Of(filter.State, StateApproved)))
+	byNobody := roaring.AndNot(t.DecidedBy(ByEngine), t.Index.LookUp(index.HasEdit))
+	byNobody.Or(t.DecidedBy(ByRetry))
+	byNobody.And(t.InState(StateApproved))
 	byNobody.AndNot(t.Index.LookUp(index.Carrying))
 	return byNobody
 }
@@ -60,11 +60,8 @@ func (s *Store) ByRisk(ctx context.Context, selection Selection) (Selection, err
 func (t *Tx) ByRisk(selection Selection) Selection {
 	// A second answer that agrees lowers the risk by some levels. A repair only breaks a tie.
 	const forAgreement = 6
-	in := func(state State) *roaring.Bitmap {
-		return roaring.And(selection.Bitmap(), t.Index.LookUp(index.Of(filter.State, state)))
-	}
-	open, unchecked := in(StateOpen), roaring.And(selection.Bitmap(), t.Unchecked())
-	joined, repaired := t.Index.LookUp(index.Joined), t.Index.LookUp(index.Of(filter.Verdict, engine.Repair))
+	open, unchecked := roaring.And(selection.Bitmap(), t.InState(StateOpen)), roaring.And(selection.Bitmap(), t.Unchecked())
+	joined, repaired := t.Index.LookUp(index.Joined), t.WithVerdict(engine.Repair)
 	levels := make([]*roaring.Bitmap, len(riskTerms)+forAgreement)
 	for risk := range levels {
 		levels[risk] = roaring.New()
@@ -94,7 +91,7 @@ func (t *Tx) ByRisk(selection Selection) Selection {
 	add(roaring.And(single, repaired))
 	add(single)
 	add(unchecked)
-	add(in(StateApproved))
+	add(t.InState(StateApproved))
 	add(selection.Bitmap())
 	selection.tiers, selection.rankedAt = tiers, t.DB.Counter(db.LastEvent)
 	return selection

@@ -97,8 +97,6 @@ type extent int
 const (
 	wholeRecord extent = iota
 	withoutSource
-	// textOnly may leave out all but the record's text, edit, note and attempts.
-	textOnly
 )
 
 // readRecord overwrites r, so that a pass over many records needs only one. It returns each revision
@@ -111,9 +109,6 @@ func (t *Tx) readRecord(r *Record, number, version int, wanted extent) ([]Revisi
 	entries, err := t.journal.Entries(t.reader.entries[:0], number, version)
 	if err != nil {
 		return nil, err
-	}
-	if wanted == textOnly && len(entries) > 0 {
-		wanted = wholeRecord
 	}
 	d := codec.Decoder{Rest: row}
 	t.readFields(r, &d, wanted)
@@ -151,12 +146,10 @@ func (t *Tx) readFields(r *Record, d *codec.Decoder, wanted extent) {
 		r.Source = string(source)
 	}
 	r.Response, r.FinishReason, r.Columns = d.Response(), d.Text(), d.Bytes()
-	if wanted != textOnly {
-		r.Call, r.Line, r.LoadedAt, r.loaded.Result, r.earlierInReply = d.Number(), d.Number(), d.Time(), d.Result(), d.Number()
-		_, r.SourceName, r.Response.NoSource = d.Flag(), d.Text(), d.Text()
-		r.Asked = d.Flag()
-		r.Turns = codec.ReadList(d, func() reply.Turn { return reply.Turn{Role: d.Text(), Size: d.Number(), Text: d.Text()} })
-	}
+	r.Call, r.Line, r.LoadedAt, r.loaded.Result, r.earlierInReply = d.Number(), d.Number(), d.Time(), d.Result(), d.Number()
+	_, r.SourceName, r.Response.NoSource = d.Flag(), d.Text(), d.Text()
+	r.Asked = d.Flag()
+	r.Turns = codec.ReadList(d, func() reply.Turn { return reply.Turn{Role: d.Text(), Size: d.Number(), Text: d.Text()} })
 }
 
 func (t *Tx) recordRow(number int) ([]byte, error) {

@@ -13,6 +13,7 @@ import (
 	"github.com/RoaringBitmap/roaring/v2"
 	"golang.org/x/sync/errgroup"
 
+	"github.com/seam/seam/engine/reply"
 	"github.com/seam/seam/engine/tree"
 	"github.com/seam/seam/store/filter"
 	"github.com/seam/seam/store/internal/index"
@@ -24,7 +25,7 @@ const reportEvery = 50 * time.Millisecond
 // Search is Select, but calls report with the matches so far while it reads through records
 // for free text, an id, a column or data. It does not call report for a filter that the index answers.
 func (s *Store) Search(ctx context.Context, where filter.Filter, report func(Selection, Progress)) (Selection, error) {
-	q, err := Read(ctx, s, func(t *Tx) (query, error) { return s.query(t, where) })
+	q, err := Read(ctx, s, func(t *Tx) (query, error) { return t.query(where) })
 	if err != nil {
 		return q.candidates, err
 	}
@@ -34,7 +35,7 @@ func (s *Store) Search(ctx context.Context, where filter.Filter, report func(Sel
 // SelectAgain is Select for a filter that has been run before. It reads only the records in among, and
 // takes it for no mistake that none of so few has a path.
 func (s *Store) SelectAgain(ctx context.Context, where filter.Filter, among *roaring.Bitmap) (Selection, error) {
-	q, err := Read(ctx, s, func(t *Tx) (query, error) { return s.query(t, where) })
+	q, err := Read(ctx, s, func(t *Tx) (query, error) { return t.query(where) })
 	if err != nil {
 		return q.candidates, err
 	}
@@ -101,7 +102,7 @@ type recordTest struct {
 func (q *query) recordTest() recordTest {
 	matchesText := matcher(q.unindexed)
 	if len(q.data) == 0 {
-		return recordTest{textOnly, func(r *Record) (bool, error) { return matchesText(r), nil }}
+		return recordTest{wholeRecord, func(r *Record) (bool, error) { return matchesText(r), nil }}
 	}
 	needs := withoutSource
 	if len(q.unindexed) > 0 {
@@ -131,10 +132,10 @@ type dataCondition struct {
 }
 
 // dataCondition refuses a condition that no stored schema could meet.
-func (s *Store) dataCondition(t *Tx, c filter.Condition) (*dataCondition, error) {
+func (t *Tx) dataCondition(c filter.Condition) (*dataCondition, error) {
 	data := &dataCondition{Condition: c, test: c.DataTest()}
 	var mistake error
-	for _, use := range s.SchemasOf(t, t.Index.LookUp(index.All)) {
+	for _, use := range t.SchemasOf(t.All()) {
 		named, err := c.CheckAgainst(use.Root)
 		if err == nil {
 			data.profiles = append(data.profiles, use.ID)
@@ -232,8 +233,9 @@ func matcher(conditions []filter.Condition) func(*Record) bool {
 
 // mentions looks in every text that a record holds, so that a purge by name misses nothing.
 func (r *Record) mentions(p filter.Phrase) bool {
-	return p.In(r.ID) || p.InJSON(r.Response.Text) || p.In(r.Source) || p.In(r.Note) || p.In(r.Response.Detail) ||
+	return p.In(r.ID) || p.InJSON(r.Response.Text) || p.In(r.Source) || p.In(r.SourceName) || p.In(r.Note) || p.In(r.Response.Detail) ||
 		p.InJSON(string(r.Edit)) || p.InJSON(string(r.Columns)) ||
+		slices.ContainsFunc(r.Turns, func(turn reply.Turn) bool { return p.In(turn.Text) }) ||
 		slices.ContainsFunc(r.Attempts, func(a Attempt) bool { return p.InJSON(a.Response.Text) })
 }
 

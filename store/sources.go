@@ -157,7 +157,7 @@ func (t *Tx) LacksSources(records *roaring.Bitmap) bool {
 
 // forgetSources removes those of some sources that no record has any more.
 func (t *Tx) forgetSources(numbers *roaring.Bitmap) {
-	numbers.AndNot(t.Index.LookUp(index.All))
+	numbers.AndNot(t.All())
 	hashes := make([]index.Hash, 0, index.Size(numbers))
 	for number := range index.Members(numbers) {
 		hashes = append(hashes, index.Hash(number))

@@ -113,7 +113,7 @@ func Start(ctx context.Context, s *store.Store, where filter.Filter) (Progress, 
 	encoded, _ := a.population.ToBytes() // writing to memory cannot fail
 	err = s.Update(ctx, func(t *store.Tx) error {
 		event := t.NewEvent(store.ActionAudit, s.User(), Population(where).String())
-		t.Log(event, roaring.And(a.population, t.Index.LookUp(index.All)))
+		t.Log(event, roaring.And(a.population, t.All()))
 		a.number, a.Event = t.DB.Next(db.LastAudit, 1), event.Number
 		a.put(t)
 		t.DB.Put(db.Audits, populationKey(a.number), encoded)

@@ -171,7 +171,7 @@ func ReportOf(ctx context.Context, s *store.Store, number int) (Report, error) {
 		if err != nil {
 			return Report{}, err
 		}
-		fields, err := e.wrongFields(s, roaring.And(r.wrong, e.stored))
+		fields, err := e.wrongFields(roaring.And(r.wrong, e.stored))
 		return Report{
 			Progress: e.progress(r), Fields: fields, Records: append([]uint32{}, r.wrong.ToArray()...),
 			Rules:  report.Shares(r.wrong, t.Index.GroupsWithin(filter.Rule, r.checked)),
@@ -180,8 +180,8 @@ func ReportOf(ctx context.Context, s *store.Store, number int) (Report, error) {
 	})
 }
 
-func (e *evidence) wrongFields(s *store.Store, records *roaring.Bitmap) ([]store.Count, error) {
-	counts, fold := map[string]int{}, s.CauseFolder(e.tx)
+func (e *evidence) wrongFields(records *roaring.Bitmap) ([]store.Count, error) {
+	counts, fold := map[string]int{}, e.tx.CauseFolder()
 	for number := range index.Members(records) {
 		record, err := e.tx.Record(number, store.Latest)
 		if err != nil {

@@ -45,7 +45,7 @@ func readEvidence(t *store.Tx, number int) (*evidence, error) {
 		return nil, err
 	}
 	return &evidence{
-		audit: a, tx: t, journal: journal.In(t.DB), stored: t.Index.LookUp(index.All), rules: map[store.ProfileID]agree.Rules{},
+		audit: a, tx: t, journal: journal.In(t.DB), stored: t.All(), rules: map[store.ProfileID]agree.Rules{},
 		foundRight: t.Index.LookUp(index.Finding(a.number, false)), foundWrong: t.Index.LookUp(index.Finding(a.number, true)),
 	}, nil
 }

@@ -200,20 +200,19 @@ func selectTruths(ctx context.Context, s *store.Store, where *filter.Filter) (_ 
 		return knowledge{}, err
 	}
 	return store.Read(ctx, s, func(t *store.Tx) (knowledge, error) {
-		in := func(state store.State) *roaring.Bitmap { return t.Index.LookUp(index.Of(filter.State, state)) }
 		valid := t.Matching(filter.Has, filter.Pattern{Text: filter.HasData})
 		if where != nil {
-			return knowledge{truths: given.Among(roaring.AndNot(valid, in(store.StateDiscarded)))}, nil
+			return knowledge{truths: given.Among(roaring.AndNot(valid, t.InState(store.StateDiscarded)))}, nil
 		}
-		byMachine := roaring.Or(t.Index.LookUp(index.Of(filter.By, store.ByEngine)), t.Index.LookUp(index.Of(filter.By, store.ByRetry)))
+		byMachine := roaring.Or(t.DecidedBy(store.ByEngine), t.DecidedBy(store.ByRetry))
 		confirmed, refuted, err := audit.Findings(t)
 		if err != nil {
 			return knowledge{}, err
 		}
 		// A person who has since reopened or discarded a confirmed record has taken the confirmation back.
 		confirmed.And(roaring.And(byMachine, valid))
-		confirmed.Or(carriedOn(t, roaring.AndNot(roaring.And(in(store.StateSuperseded), valid), byMachine)))
-		return knowledge{t.Select(roaring.Or(roaring.AndNot(in(store.StateApproved), byMachine), confirmed)), refuted}, nil
+		confirmed.Or(carriedOn(t, roaring.AndNot(roaring.And(t.InState(store.StateSuperseded), valid), byMachine)))
+		return knowledge{t.Select(roaring.Or(roaring.AndNot(t.InState(store.StateApproved), byMachine), confirmed)), refuted}, nil
 	})
 }
 

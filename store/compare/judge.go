@@ -13,7 +13,6 @@ import (
 	"github.com/seam/seam/engine/source"
 	"github.com/seam/seam/engine/tree"
 	"github.com/seam/seam/store"
-	"github.com/seam/seam/store/internal/index"
 )
 
 // judge counts pairs. Its arrays have side A first.
@@ -38,10 +37,10 @@ type judge struct {
 func newJudge(ctx context.Context, s *store.Store, sides store.Selection, refuted *roaring.Bitmap) (*judge, error) {
 	return store.Read(ctx, s, func(t *store.Tx) (*judge, error) {
 		j := &judge{
-			version: t.Version(), schemas: store.Roots(s.SchemasOf(t, sides.Bitmap())), agreement: map[store.ProfileID]agree.Rules{}, fold: s.CauseFolder(t),
+			version: t.Version(), schemas: store.Roots(t.SchemasOf(sides.Bitmap())), agreement: map[store.ProfileID]agree.Rules{}, fold: t.CauseFolder(),
 			refuted: refuted, fields: map[*schema.Field]*Field{}, faults: map[string][2]int{}, rules: map[string][2]int{},
 		}
-		for _, use := range t.ProfilesOf(t.Index.LookUp(index.All)) {
+		for _, use := range t.ProfilesOf(t.All()) {
 			// Every field is compared, and free text too where the expectation agree names it.
 			paths := []tree.Path{""}
 			for _, path := range use.Settings.Expect.Agree {

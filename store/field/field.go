@@ -65,7 +65,7 @@ func Count(ctx context.Context, s *store.Store, selection store.Selection, repor
 	byProfile := map[store.ProfileID]*counter{}
 	err := s.View(ctx, func(t *store.Tx) error {
 		valid := selection.Among(t.Matching(filter.Has, filter.Pattern{Text: filter.HasData}))
-		counters = countersFor(s.SchemasOf(t, valid.Bitmap()), selection.Len() > valid.Len(), byProfile)
+		counters = countersFor(t.SchemasOf(valid.Bitmap()), selection.Len() > valid.Len(), byProfile)
 		selection = valid.AsAt(t.Version())
 		return nil
 	})

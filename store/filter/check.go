@@ -44,9 +44,9 @@ func (c *Condition) checkValues() error {
 
 // otherField points from a value that is under the wrong field, such as state:reject, to the right one.
 func otherField(value string) string {
-	for f, values := range fixedValues {
-		if i := slices.IndexFunc(values, func(v string) bool { return strings.HasPrefix(value, v) }); i >= 0 {
-			return "; did you mean " + string(f) + ":" + values[i] + "?"
+	for _, f := range []Field{Verdict, State, Doubt, Has} {
+		if i := slices.IndexFunc(fixedValues[f], func(v string) bool { return strings.HasPrefix(value, v) }); i >= 0 {
+			return "; did you mean " + string(f) + ":" + fixedValues[f][i] + "?"
 		}
 	}
 	return ""

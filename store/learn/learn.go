@@ -19,8 +19,6 @@ import (
 	"github.com/seam/seam/engine/reader"
 	"github.com/seam/seam/schemas/config"
 	"github.com/seam/seam/store"
-	"github.com/seam/seam/store/filter"
-	"github.com/seam/seam/store/internal/index"
 )
 
 // The sizes of a sample, in records. Large records make a smaller one.
@@ -104,8 +102,8 @@ func Run(ctx context.Context, s *store.Store, selection store.Selection, configF
 
 // learnable returns those of some records that are valid and not discarded.
 func learnable(t *store.Tx, records *roaring.Bitmap) *roaring.Bitmap {
-	valid := roaring.AndNot(records, t.Index.LookUp(index.Of(filter.Verdict, engine.Reject)))
-	valid.AndNot(t.Index.LookUp(index.Of(filter.State, store.StateDiscarded)))
+	valid := roaring.AndNot(records, t.WithVerdict(engine.Reject))
+	valid.AndNot(t.InState(store.StateDiscarded))
 	return valid
 }
 

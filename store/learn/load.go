@@ -234,10 +234,10 @@ func isDeclined(p propose.Proposal, declined engine.Expectations) bool {
 
 // Apply judges some of a load's records again, by what the store has learned. It takes them some at a time,
 // so that a decision beside it costs only one of those another try.
-func Apply(ctx context.Context, s *store.Store, unread *roaring.Bitmap, load Load) error {
+func Apply(ctx context.Context, s *store.Store, records *roaring.Bitmap, load Load) error {
 	const atATime, mostTries = 100_000, 5
-	all, options := store.Selection{}, review.RecheckOptions{Learning: review.Unasked, Forgets: true, Reader: load.Profile.Settings.Reader}
-	err := s.View(ctx, func(t *store.Tx) error { all = t.Select(unread).AsAt(store.Latest); return nil })
+	options := review.RecheckOptions{Learning: review.Unasked, Forgets: true, Reader: load.Profile.Settings.Reader}
+	all, err := store.Read(ctx, s, func(t *store.Tx) (store.Selection, error) { return t.Select(records).AsAt(store.Latest), nil })
 	for first := 0; first < all.Len() && err == nil; first += atATime {
 		if load.Progress != nil {
 			options.Progress = func(p store.Progress) {
@@ -245,11 +245,20 @@ func Apply(ctx context.Context, s *store.Store, unread *roaring.Bitmap, load Loa
 			}
 		}
 		for range mostTries {
-			_, err = recheck(ctx, s, all.Slice(first, first+atATime), options)
+			err = recheckStored(ctx, s, all.Slice(first, first+atATime), options)
 			if _, isConflict := errors.AsType[*store.ConflictError](err); !isConflict && !errors.Is(err, store.ErrNoRecord) {
 				break
 			}
 		}
+	}
+	return err
+}
+
+// recheckStored leaves out the records that have been purged.
+func recheckStored(ctx context.Context, s *store.Store, records store.Selection, options review.RecheckOptions) error {
+	stored, err := store.Read(ctx, s, func(t *store.Tx) (store.Selection, error) { return records.Among(t.All()), nil })
+	if err == nil {
+		_, err = recheck(ctx, s, stored, options)
 	}
 	return err
 }

@@ -163,6 +163,14 @@ func TestTheReaderDoesNotDoubtWhatAPersonApprovedInAnEarlierRun(t *testing.T) {
 	b.WantMatches("state:open")
 }
 
+func TestApply_PassesOverRecordsThatWerePurged(t *testing.T) {
+	b := bills{st.New(t)}
+	b.load(1, 4, totalOf)
+	loaded := b.Where("")
+	st.Check(t, upkeep.Purge(t.Context(), b.Store, b.Where("record:2")))
+	st.Check(t, learn.Apply(t.Context(), b.Store, loaded.Bitmap(), learn.Load{}))
+}
+
 func TestTake_MovesNoRecordThatAPersonDecided(t *testing.T) {
 	b := bills{st.New(t)}
 	b.load(1, 40, netOf)

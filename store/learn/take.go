@@ -56,7 +56,7 @@ func Take(ctx context.Context, s *store.Store, choices []Choice, progress func(s
 	readers := make([]*reader.Knowledge, len(choices))
 	for i, c := range choices {
 		if !c.Expectations().Has(c.Survey.Expected) {
-			options.Learning = 0
+			options.Learning = review.NotLearning // an expectation has ended, which may free decided records too
 		}
 		if !c.Teaches {
 			continue

@@ -13,7 +13,6 @@ import (
 	"github.com/seam/seam/engine/expect/propose"
 	"github.com/seam/seam/engine/reader"
 	"github.com/seam/seam/store"
-	"github.com/seam/seam/store/filter"
 	"github.com/seam/seam/store/internal/index"
 )
 
@@ -66,7 +65,7 @@ func (v *Survey) examples(ctx context.Context, s *store.Store, from int) ([]read
 // the rest, so that a sample which large sources cut short still has some of each.
 func (v *Survey) chooseExamples(t *store.Tx, from int) (numbers []int) {
 	left := roaring.And(v.among, t.WithSchemaOf(v.profile))
-	left.AndNot(t.Index.LookUp(index.Of(filter.State, store.StateSuperseded)))
+	left.AndNot(t.InState(store.StateSuperseded))
 	decided := roaring.And(left, t.Decided())
 	groups := []*roaring.Bitmap{roaring.And(decided, t.Index.LookUp(index.HasEdit)), decided, roaring.And(left, index.Span(from, store.Latest)), left}
 	const decidedGroups = 2

@@ -269,7 +269,7 @@ func (l *loader) count(ctx context.Context, summary *Summary) {
 	_ = l.store.View(ctx, func(t *store.Tx) error {
 		records := t.Index.LookUp(index.Event(l.event))
 		summary.Counts = t.Counting()(records)
-		for _, cause := range l.store.Causes(t, records) {
+		for _, cause := range t.Causes(records) {
 			kind, path := store.SplitCause(cause.Value)
 			summary.Faults = append(summary.Faults, store.Count{Name: strings.TrimSpace(kind + " " + path), Count: index.Size(cause.Records)})
 		}

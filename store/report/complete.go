@@ -33,11 +33,11 @@ func Complete(ctx context.Context, s *store.Store, text string) ([]Completion, e
 		if end.InValue {
 			return completeValue(t, end.Field, end.Before, end.Typed), nil
 		}
-		return completeName(s, t, end.Before, end.Typed), nil
+		return completeName(t, end.Before, end.Typed), nil
 	})
 }
 
-func completeName(s *store.Store, t *store.Tx, before, typed string) (completions []Completion) {
+func completeName(t *store.Tx, before, typed string) (completions []Completion) {
 	offer := func(name, help string) {
 		if strings.HasPrefix(strings.ToLower(name), strings.ToLower(typed)) && len(completions) < mostCompletions {
 			completions = append(completions, Completion{Text: before + name + ":", Label: name + ":", Help: help})
@@ -50,7 +50,7 @@ func completeName(s *store.Store, t *store.Tx, before, typed string) (completion
 		offer(filter.QuoteColumn(column), "a column of the input")
 	}
 	if typed == "" || strings.HasPrefix(strings.TrimPrefix(typed, `"`), "/") {
-		for _, field := range schema.Fields(store.Roots(s.SchemasOf(t, t.Index.LookUp(index.All)))...).List() {
+		for _, field := range schema.Fields(store.Roots(t.SchemasOf(t.All()))...).List() {
 			offer(filter.QuotePath(string(field.Path)), "a value in the data; also takes > >= < <=")
 		}
 	}

@@ -39,7 +39,7 @@ const mostValues, mostTallied = 10, 1000
 func Faults(ctx context.Context, s *store.Store, where filter.Filter) ([]Cause, error) {
 	return figure(ctx, s, where, func(t *store.Tx, records *roaring.Bitmap) ([]Cause, error) {
 		causes, models := []Cause{}, newGroupTree(t.Index.GroupsWithin(filter.Model, records))
-		for _, g := range s.Causes(t, records) {
+		for _, g := range t.Causes(records) {
 			cause := Cause{
 				Open: index.Size(g.Records), Models: models.shares(g.Records),
 				Filter: where.And(filter.Where(string(filter.Cause), g.Value)),
@@ -120,7 +120,7 @@ func AllFaults(ctx context.Context, s *store.Store, where filter.Filter) ([]Caus
 	var matching *roaring.Bitmap
 	troubled, err := figure(ctx, s, where, func(t *store.Tx, records *roaring.Bitmap) (store.Selection, error) {
 		matching = records
-		passed := roaring.And(t.Index.LookUp(index.Of(filter.State, store.StateApproved)), t.Index.LookUp(index.Of(filter.By, store.ByEngine)))
+		passed := roaring.And(t.InState(store.StateApproved), t.DecidedBy(store.ByEngine))
 		return t.Select(roaring.AndNot(records, passed)), nil
 	})
 	if err != nil {
@@ -139,7 +139,7 @@ func AllFaults(ctx context.Context, s *store.Store, where filter.Filter) ([]Caus
 			found[name].add(r.Number, string(fault.Value))
 		}
 	}
-	return store.Read(ctx, s, func(t *store.Tx) ([]Cause, error) { return causesOf(s, t, found, matching), nil })
+	return store.Read(ctx, s, func(t *store.Tx) ([]Cause, error) { return causesOf(t, found, matching), nil })
 }
 
 // firstTrouble returns the first fault of a record's judgement or, as a fault, its first doubt.
@@ -172,13 +172,13 @@ func (s *causeTally) add(number int, value string) {
 	}
 }
 
-func causesOf(s *store.Store, t *store.Tx, found map[string]*causeTally, within *roaring.Bitmap) []Cause {
+func causesOf(t *store.Tx, found map[string]*causeTally, within *roaring.Bitmap) []Cause {
 	var groups []index.Group
 	for name, seen := range found {
 		groups = append(groups, index.Group{Value: name, Records: seen.records})
 	}
-	causes, models, open := []Cause{}, newGroupTree(t.Index.GroupsWithin(filter.Model, within)), t.Index.LookUp(index.Of(filter.State, store.StateOpen))
-	for _, g := range index.Fold(groups, s.CauseFolder(t)) {
+	causes, models, open := []Cause{}, newGroupTree(t.Index.GroupsWithin(filter.Model, within)), t.InState(store.StateOpen)
+	for _, g := range index.Fold(groups, t.CauseFolder()) {
 		cause := Cause{
 			Records: index.Size(g.Records), Open: index.Overlap(g.Records, open), Values: []store.Count{},
 			Models: models.shares(g.Records), Example: int(g.Records.Minimum()),
@@ -217,7 +217,7 @@ type RuleUse struct {
 // Rules lists the rules that fired on the records that match a filter, the commonest first.
 func Rules(ctx context.Context, s *store.Store, where filter.Filter) ([]RuleUse, error) {
 	return figure(ctx, s, where, func(t *store.Tx, records *roaring.Bitmap) ([]RuleUse, error) {
-		uses, repairs := []RuleUse{}, t.Index.LookUp(index.Of(filter.Verdict, engine.Repair))
+		uses, repairs := []RuleUse{}, t.WithVerdict(engine.Repair)
 		models, batches := newGroupTree(t.Index.GroupsWithin(filter.Model, records)), newGroupTree(t.Index.GroupsWithin(filter.Batch, records))
 		for _, g := range slices.SortedFunc(slices.Values(t.Index.GroupsWithin(filter.Rule, records)), index.LargerFirst) {
 			examples := roaring.And(g.Records, repairs)

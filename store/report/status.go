@@ -56,9 +56,9 @@ func figure[T any](ctx context.Context, s *store.Store, where filter.Filter, ans
 	}
 	return store.Read(ctx, s, func(t *store.Tx) (T, error) {
 		if len(where.Conditions()) == 0 {
-			return answer(t, t.Index.LookUp(index.All)) // with what a running load has added meanwhile
+			return answer(t, t.All()) // with what a running load has added meanwhile
 		}
-		return answer(t, roaring.And(matches.Bitmap(), t.Index.LookUp(index.All)))
+		return answer(t, roaring.And(matches.Bitmap(), t.All()))
 	})
 }
 
@@ -67,10 +67,10 @@ func StatusOf(ctx context.Context, s *store.Store, where filter.Filter) (Status,
 	return figure(ctx, s, where, func(t *store.Tx, records *roaring.Bitmap) (Status, error) {
 		count := t.Counting()
 		status := Status{
-			Totals:  t.Totals(records),
+			Totals:  t.ExactTotals(records),
 			Edited:  index.Overlap(records, t.Index.LookUp(index.HasEdit)),
 			Retried: index.Overlap(records, t.Index.LookUp(index.HasAttempt)),
-			Rescued: index.Overlap(records, t.Index.LookUp(index.Of(filter.By, store.ByRetry))),
+			Rescued: index.Overlap(records, t.DecidedBy(store.ByRetry)),
 			Batches: []Batch{},
 			Models:  []ModelCounts{},
 		}

@@ -49,14 +49,16 @@ type Learning int
 
 // The ways in which a recheck may serve learning.
 const (
+	// NotLearning covers every record.
+	NotLearning Learning = iota
 	// Asked leaves out the records that a person has decided.
-	Asked Learning = iota + 1
+	Asked
 	// Unasked is part of a load, and so no step of undo. It also leaves out those that a person's step has touched in any way.
 	Unasked
 )
 
 func (l Learning) leavesOut(r *store.Record) bool {
-	return (l == Asked || l == Unasked) && r.IsDecided() || l == Unasked && (r.Note != "" || r.Revision().Findings != nil)
+	return l != NotLearning && r.IsDecided() || l == Unasked && (r.Note != "" || r.Revision().Findings != nil)
 }
 
 // judge is a profile, ready for use.

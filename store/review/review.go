@@ -5,7 +5,6 @@ import (
 	"cmp"
 	"encoding/json"
 	"slices"
-	"strings"
 	"time"
 
 	"github.com/seam/seam/engine"
@@ -348,7 +347,7 @@ func (r *review) endsDispute(given []string) bool {
 	// A record that took no part in its document has not been compared yet.
 	compared := len(r.record.Faults) == 0 && (r.record.State == store.StateOpen || r.record.State == store.StateApproved)
 	return compared && !slices.ContainsFunc(r.record.Doubts, func(doubt engine.Doubt) bool {
-		covers := func(pointer string) bool { return strings.HasPrefix(doubt.Path+"/", pointer+"/") }
+		covers := func(pointer string) bool { return tree.Path(pointer).Contains(tree.Path(doubt.Path)) }
 		return doubt.Kind == expect.Disagreement && !slices.ContainsFunc(given, covers)
 	})
 }

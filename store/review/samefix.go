@@ -47,7 +47,7 @@ func (d Decision) Observed(observe func(record int, before, after json.RawMessag
 // openWith narrows a decision to the open records that have a term.
 func openWith(other index.Term) func(*store.Tx) *roaring.Bitmap {
 	return func(t *store.Tx) *roaring.Bitmap {
-		return roaring.And(t.Index.LookUp(index.Of(filter.State, store.StateOpen)), t.Index.LookUp(other))
+		return roaring.And(t.InState(store.StateOpen), t.Index.LookUp(other))
 	}
 }
 
@@ -58,10 +58,12 @@ func SameFix(fix engine.Fix) Decision {
 
 // SameFixThroughout is SameFix that also reaches the records which the engine has passed, and nobody has decided.
 func SameFixThroughout(fix engine.Fix) Decision {
-	d := sameFix(fix, func(r *store.Record) bool { return r.State == store.StateOpen || r.DecidedBy == store.ByEngine })
+	d := sameFix(fix, func(r *store.Record) bool {
+		return r.State == store.StateOpen || r.State != store.StateDiscarded && r.DecidedBy == store.ByEngine && !r.IsDecided()
+	})
 	d.detail += ", also in approved records"
 	d.narrow = func(t *store.Tx) *roaring.Bitmap {
-		return roaring.Or(openWith(index.All)(t), t.Index.LookUp(index.Of(filter.By, store.ByEngine)))
+		return roaring.Or(openWith(index.All)(t), t.DecidedBy(store.ByEngine))
 	}
 	return d
 }

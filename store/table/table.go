@@ -118,7 +118,7 @@ func (l *Layout) followSchemas(ctx context.Context, s *store.Store, selection st
 	if l.fields != nil && selection.Is(l.selection) {
 		return nil
 	}
-	uses, err := store.Read(ctx, s, func(t *store.Tx) ([]store.SchemaUse, error) { return s.SchemasOf(t, selection.Bitmap()), nil })
+	uses, err := store.Read(ctx, s, func(t *store.Tx) ([]store.SchemaUse, error) { return t.SchemasOf(selection.Bitmap()), nil })
 	if err != nil {
 		return err
 	}

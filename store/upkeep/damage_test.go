@@ -15,11 +15,13 @@ import (
 
 	bolt "go.etcd.io/bbolt"
 
+	"github.com/seam/seam/engine"
 	"github.com/seam/seam/store"
 	"github.com/seam/seam/store/filter"
 	"github.com/seam/seam/store/internal/db"
 	"github.com/seam/seam/store/internal/index"
 	st "github.com/seam/seam/store/internal/storetest"
+	"github.com/seam/seam/store/load"
 	"github.com/seam/seam/store/retry"
 	"github.com/seam/seam/store/review"
 	"github.com/seam/seam/store/upkeep"
@@ -227,4 +229,18 @@ func TestALongWaitForTheStoreIsAnnounced(t *testing.T) {
 		return nil
 	}))
 	st.Equal(t, context.Cause(ctx).Error(), h.Path())
+}
+
+func TestPurge_KeepsOnlyTheFixesThatMendARemainingRecord(t *testing.T) {
+	h := st.New(t)
+	options := load.Options{Path: h.Write("in.jsonl", st.Lines(st.Dollars, `{"currency":"Spacebucks","total":1}`)), Profile: st.ProfileOf("order", st.OrderSchema)}
+	options.Profile.Settings.Fixes = []engine.Fix{
+		{Name: "dollars", Path: "/currency", From: st.Raw(`"US Dollars"`), To: st.Raw(`"USD"`)},
+		{Name: "other", Path: "/currency", From: st.Raw(`"Spacebucks"`), To: st.Raw(`"EUR"`)},
+	}
+	st.Must(load.Run(t.Context(), h.Store, options))
+	st.Check(t, upkeep.Purge(t.Context(), h.Store, h.Where("record:2")))
+	st.Equal(t, bytes.Contains(h.Content(), []byte("Spacebucks")), false)
+	h.Recheck("", review.RecheckOptions{})
+	h.WantValue(1, store.StateApproved, `{"currency":"USD","total":3}`)
 }

@@ -19,7 +19,7 @@ func forgetIdleFixes(t *store.Tx) {
 		profile := db.Decode[store.Profile](t.DB, row)
 		before := len(profile.Settings.Fixes)
 		profile.Settings.Fixes = slices.DeleteFunc(profile.Settings.Fixes, func(fix engine.Fix) bool {
-			return t.Index.LookUp(index.Of(filter.Rule, index.Clip(fix.Name))).IsEmpty()
+			return t.Index.LookUp(index.Of(filter.Rule, index.Clip(engine.SavedFixPrefix+fix.Name))).IsEmpty()
 		})
 		if len(profile.Settings.Fixes) < before {
 			changed[string(key)] = profile

@@ -20,7 +20,7 @@ func Purge(ctx context.Context, s *store.Store, selection store.Selection) error
 		return nil
 	}
 	return s.File().Rewrite(ctx, s.Within(ctx, func(t *store.Tx) error {
-		purged := roaring.And(selection.Bitmap(), t.Index.LookUp(index.All))
+		purged := roaring.And(selection.Bitmap(), t.All())
 		t.DB.Next(db.LastVersion, 1)
 		delivered := roaring.And(purged, t.Index.LookUp(index.Delivered))
 		event := t.NewEvent(store.ActionPurge, s.User(), "")

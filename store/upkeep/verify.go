@@ -46,7 +46,7 @@ func Verify(ctx context.Context, s *store.Store) (Report, error) {
 		for block := 0; block < t.Index.Blocks() && ctx.Err() == nil; block++ {
 			verifyBlock(t, block, &report)
 		}
-		t.ProfilesOf(t.Index.LookUp(index.All))
+		t.ProfilesOf(t.All())
 		return ctx.Err()
 	})
 	if errors.Is(err, store.ErrDamaged) {

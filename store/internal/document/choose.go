@@ -3,7 +3,6 @@ package document
 import (
 	"cmp"
 	"slices"
-	"strings"
 
 	"github.com/seam/seam/engine/agree"
 	"github.com/seam/seam/engine/tree"
@@ -171,7 +170,7 @@ func (c Chooser) conflicts(a, other *Answer) (pointers []string) {
 }
 
 func covers(pointers []string, inner string) bool {
-	return slices.ContainsFunc(pointers, func(outer string) bool { return strings.HasPrefix(inner+"/", outer+"/") })
+	return slices.ContainsFunc(pointers, func(outer string) bool { return tree.Path(outer).Contains(tree.Path(inner)) })
 }
 
 func overlaps(pointers []string, pointer string) bool {
