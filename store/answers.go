@@ -34,8 +34,8 @@ func (r *Record) CarriedFrom() int {
 	return r.relation.carried.from
 }
 
-// Adopting returns the revision in which the record makes its own the decision that it carries.
-func (r *Record) Adopting(decision Decision) Revision {
+// OwningCarried returns the revision in which the record makes its own the decision that it carries.
+func (r *Record) OwningCarried(decision Decision) Revision {
 	next := r.revision
 	next.Decision, next.Edited = decision, *r.edited()
 	// Nobody has chosen it over the answers that it still differs from.
@@ -90,7 +90,7 @@ func (t *Tx) DocumentsOf(records *roaring.Bitmap) iter.Seq[[]*Record] {
 	return func(yield func([]*Record) bool) {
 		left := roaring.And(records, t.Index.LookUp(index.Joined))
 		for chunk := range t.inChunks(left, wholeRecord) {
-			for _, answers := range t.around(chunk, nil).storedDocuments() {
+			for _, answers := range t.readRelated(chunk, nil).storedDocuments() {
 				isWanted := false
 				for _, r := range answers {
 					isWanted = left.CheckedRemove(uint32(r.Number)) || isWanted
@@ -114,20 +114,20 @@ func (t *Tx) WithOtherAnswers(records *roaring.Bitmap) *roaring.Bitmap {
 	return all
 }
 
-// Echoes returns the superseded answers that say the same as one of records, which stands for their document.
-func (t *Tx) Echoes(records *roaring.Bitmap) *roaring.Bitmap {
-	echoes := roaring.New()
+// AgreeingAnswers returns the superseded answers that say the same as one of records, which stands for their document.
+func (t *Tx) AgreeingAnswers(records *roaring.Bitmap) *roaring.Bitmap {
+	agreeing := roaring.New()
 	for document := range t.DocumentsOf(records) {
 		answers, err := t.answersOf(document)
 		t.DB.Fail(err)
 		for _, other := range answers {
 			lead := find(answers, other.SupersededBy)
 			if lead != nil && records.ContainsInt(lead.Number) && len(other.Faults) == 0 && t.conflicts(*lead, other) == nil {
-				echoes.AddInt(other.Number)
+				agreeing.AddInt(other.Number)
 			}
 		}
 	}
-	return echoes
+	return agreeing
 }
 
 // find returns the answer with a number, or nil.
@@ -138,18 +138,18 @@ func find(answers []Answer, number int) *Answer {
 	return nil
 }
 
-// Heirs returns the answers outside records that carry the decision of one of them, each with that decision.
-func (t *Tx) Heirs(records *roaring.Bitmap) map[int]Decision {
-	heirs := map[int]Decision{}
+// CarriedDecisions returns the answers outside records that carry the decision of one of them, each with that decision.
+func (t *Tx) CarriedDecisions(records *roaring.Bitmap) map[int]Decision {
+	carried := map[int]Decision{}
 	for answers := range t.DocumentsOf(roaring.AndNot(records, t.DecidedBy(ByEngine))) {
 		for _, r := range answers {
 			from := slices.IndexFunc(answers, func(other *Record) bool { return other.Number == r.CarriedFrom() })
 			if from >= 0 && records.ContainsInt(r.CarriedFrom()) && !records.ContainsInt(r.Number) {
-				heirs[r.Number] = answers[from].revision.Decision
+				carried[r.Number] = answers[from].revision.Decision
 			}
 		}
 	}
-	return heirs
+	return carried
 }
 
 // conflicts returns the values at which two answers cannot both be right.

@@ -40,16 +40,16 @@ type replyPlace struct {
 
 type intakeRow struct {
 	// source is empty for a record that has none. Records that follow each other may share one.
-	fields, source stretch
+	fields, source span
 	id, sourceHash index.Hash
 	// text is 0 for a record that has an id of its own.
 	text index.Hash
 }
 
-// stretch is some of Intake.encoded. Room for a checksum follows it.
-type stretch struct{ start, end int }
+// span is some of Intake.encoded. Room for a checksum follows it.
+type span struct{ start, end int }
 
-func (s stretch) size() int { return s.end - s.start }
+func (s span) size() int { return s.end - s.start }
 
 type termPlaces struct {
 	term   index.Term
@@ -97,13 +97,13 @@ func (p *Intake) Add(item *input.Item, profile ProfileID, result *engine.Result)
 	*p.encoded, p.rows = append(*p.encoded, make([]byte, roomAfter)...), append(p.rows, row)
 }
 
-func (p *Intake) addSource(text string) (stretch, index.Hash) {
+func (p *Intake) addSource(text string) (span, index.Hash) {
 	if len(p.rows) > 0 {
 		if last := p.rows[len(p.rows)-1]; string(p.bytes(last.source)) == text {
 			return last.source, last.sourceHash
 		}
 	}
-	added := stretch{p.Size(), p.Size() + len(text)}
+	added := span{p.Size(), p.Size() + len(text)}
 	*p.encoded = append(append(*p.encoded, text...), make([]byte, roomAfter)...)
 	return added, index.HashOf(text)
 }
@@ -131,8 +131,8 @@ func (p *Intake) Size() int {
 	return len(*p.encoded)
 }
 
-// bytes returns a stretch, which can take its checksum without touching the next.
-func (p *Intake) bytes(s stretch) []byte { return (*p.encoded)[s.start : s.end : s.end+roomAfter] }
+// bytes returns a span, which can take its checksum without touching the next.
+func (p *Intake) bytes(s span) []byte { return (*p.encoded)[s.start : s.end : s.end+roomAfter] }
 
 // Recycle is for when the transaction that took the rows has ended.
 func (p *Intake) Recycle() {
@@ -148,7 +148,7 @@ func (t *Tx) AddRecords(batch int, intakes ...*Intake) *roaring.Bitmap {
 	terms := index.Sets{}
 	var ids, texts []index.Entry
 	var room [roomBefore]byte
-	sources := t.newSourceKeeper(intakes)
+	sources := t.newSourceWriter(intakes)
 	for _, intake := range intakes {
 		if len(intake.rows) == 0 {
 			continue
@@ -160,7 +160,7 @@ func (t *Tx) AddRecords(batch int, intakes ...*Intake) *roaring.Bitmap {
 				source = sources.keep(first+i, row.sourceHash, intake.bytes(row.source))
 			}
 			start := appendRowStart(room[:0], batch, profile, source)
-			whole := intake.bytes(stretch{row.fields.start - len(start), row.fields.end})
+			whole := intake.bytes(span{row.fields.start - len(start), row.fields.end})
 			copy(whole, start)
 			t.DB.Put(db.Records, db.Key(first+i), whole)
 			ids = append(ids, row.id.Entry(first+i))

@@ -95,18 +95,18 @@ func (t *Tx) catalogProfiles() {
 	slices.SortFunc(uses, func(a, b ProfileUse) int { return int(a.Records.Maximum()) - int(b.Records.Maximum()) })
 	for _, use := range uses {
 		if known := t.catalog.profile(use.ID).schema; !use.Settings.Expect.IsZero() {
-			known.Expected = []givenExpectations{t.likelyGiver(&use.Profile)}
+			known.Expected = []givenExpectations{t.likelyExpectations(&use.Profile)}
 			t.catalog.save(known)
 		}
 	}
 }
 
-// likelyGiver returns a profile's expectations under the settings file that must have given them, if there is one:
+// likelyExpectations returns a profile's expectations under the settings file that must have given them, if there is one:
 // that beside its schema or the store, or else the working directory's if that has them all.
-func (t *Tx) likelyGiver(p *Profile) givenExpectations {
+func (t *Tx) likelyExpectations(p *Profile) givenExpectations {
 	for _, path := range append(config.FilesIn(filepath.Dir(p.SchemaName), filepath.Dir(t.DB.File().Path)), "") {
 		if file, err := config.Read(path); err == nil && file.Exists() {
-			given := t.catalog.given(p, Giver{File: file, SchemaPath: p.SchemaName})
+			given := t.catalog.given(p, SettingsSource{File: file, SchemaPath: p.SchemaName})
 			if path != "" || given.Expect.Has(p.Settings.Expect) {
 				given.Expect = p.Settings.Expect
 				return given

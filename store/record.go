@@ -172,8 +172,8 @@ func (r *Record) show(rev Revision) {
 	if r.Edit != nil {
 		r.Faults, r.Suggestions, doubts = edited.Faults, edited.Suggestions, edited.Doubts
 	}
-	if r.relation.borrowed != nil {
-		doubts = r.relation.borrowed.doubts
+	if r.relation.retested != nil {
+		doubts = r.relation.retested.doubts
 	}
 	r.suggestAttempts()
 	r.hold(doubts)

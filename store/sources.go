@@ -17,8 +17,8 @@ import (
 // A source is stored once, under the number of the first record that had it. The later ones are filed
 // under that number, so that a purge knows when the last has gone, even if it cannot read them.
 
-// sourceKeeper stores the sources of one transaction's new records.
-type sourceKeeper struct {
+// sourceWriter stores the sources of one transaction's new records.
+type sourceWriter struct {
 	*Tx
 	// earlier has the stored records that are filed under each new source's hash.
 	earlier map[index.Hash][]int
@@ -27,7 +27,7 @@ type sourceKeeper struct {
 	filed, sharers []index.Entry
 }
 
-func (t *Tx) newSourceKeeper(intakes []*Intake) *sourceKeeper {
+func (t *Tx) newSourceWriter(intakes []*Intake) *sourceWriter {
 	var hashes []index.Hash
 	for _, intake := range intakes {
 		for _, row := range intake.rows {
@@ -36,11 +36,11 @@ func (t *Tx) newSourceKeeper(intakes []*Intake) *sourceKeeper {
 			}
 		}
 	}
-	return &sourceKeeper{Tx: t, earlier: t.Index.Find(index.Sources, hashes, document.MostAnswers+1), kept: map[index.Hash]int{}}
+	return &sourceWriter{Tx: t, earlier: t.Index.Find(index.Sources, hashes, document.MostAnswers+1), kept: map[index.Hash]int{}}
 }
 
 // keep stores a new record's source unless the store has it, and returns its number. It takes over text.
-func (k *sourceKeeper) keep(record int, hash index.Hash, text []byte) int {
+func (k *sourceWriter) keep(record int, hash index.Hash, text []byte) int {
 	k.filed = append(k.filed, hash.Entry(record))
 	if earlier := k.earlier[hash]; k.kept[hash] == 0 && len(earlier) > 0 {
 		if r := k.read(earlier[len(earlier)-1]); r != nil {
@@ -57,7 +57,7 @@ func (k *sourceKeeper) keep(record int, hash index.Hash, text []byte) int {
 }
 
 // finish files the records, and notes the answers whose source has come again: with a new id, it may no longer be their own.
-func (k *sourceKeeper) finish() {
+func (k *sourceWriter) finish() {
 	k.Index.AddHashes(index.Sources, k.filed)
 	k.Index.AddHashes(index.Sharers, k.sharers)
 	for _, sharers := range k.earlier {
@@ -124,7 +124,7 @@ func (t *Tx) findRerunSources(records []*Record) {
 			if number >= r.reply() {
 				break
 			}
-			if other := t.read(number); other != nil && t.questionOf(other) == t.questionOf(r) {
+			if other := t.read(number); other != nil && t.schemaAndIDOf(other) == t.schemaAndIDOf(r) {
 				earlier = append(earlier, other)
 			}
 		}

@@ -1,9 +1,18 @@
 // Package store keeps records, steps and history in one file. It is the core under the operations,
-// which are the packages load, review, report, export, retry and upkeep, and imports none of them.
+// which are the packages in its folder, such as load, review and export, and imports none of them.
 //
 // A record's text and first judgement are written once. Each later step adds what it changed
 // to a journal, from which history, undo and repeated exports are all read. An index of
 // bitmaps, kept in the same transactions, answers filters and figures.
+//
+// The files are named for their subjects:
+//
+//   - record: one record, and how it is stored and indexed. intake and sources add new ones, and purge removes them.
+//   - step: a change to records, with its outcome and its undo. history has the events.
+//   - crosscheck: what records mean for each other, as answers or duplicates. answers reads a document's.
+//   - schema: a schema's versions and settings, what is expected of it, and what has been learned.
+//   - select, selection, read and counts: running a filter, its result, and reading or counting that.
+//   - migrate: stores of earlier formats.
 package store
 
 import (

@@ -145,14 +145,14 @@ func Run(ctx context.Context, s *store.Store, options Options) (*Comparison, err
 	}
 	sides := a.selection.Union(b.selection)
 	findTruths(pairs, truths, func(truth int) bool { return options.Truth != nil || sides.Bitmap().ContainsInt(truth) })
-	j, err := newJudge(ctx, s, sides, known.refuted)
+	sc, err := newScorer(ctx, s, sides, known.refuted)
 	if err == nil {
-		err = j.judgeAll(ctx, s, pairs, options.Progress)
+		err = sc.countAll(ctx, s, pairs, options.Progress)
 	}
 	if err != nil {
 		return nil, err
 	}
-	j.conclude(c)
+	sc.conclude(c)
 	switch {
 	case c.Paired == 0 && c.OtherDocument > 0:
 		return nil, fmt.Errorf("%s and %s have the same ids for different documents: give each document an id of its own, as with load --id-field", options.A, options.B)
@@ -232,22 +232,22 @@ func carriedOn(t *store.Tx, superseded *roaring.Bitmap) *roaring.Bitmap {
 }
 
 // conclude runs the tests.
-func (j *judge) conclude(c *Comparison) {
-	c.Paired, c.OtherSource, c.OtherDocument, c.Known, c.Conflicting = j.paired, j.otherSource, j.otherDocument, j.known, j.conflicting
+func (sc *scorer) conclude(c *Comparison) {
+	c.Paired, c.OtherSource, c.OtherDocument, c.Known, c.Conflicting = sc.paired, sc.otherSource, sc.otherDocument, sc.known, sc.conflicting
 	for i, side := range []*Side{&c.A, &c.B} {
-		side.Right, side.OnlyRight, side.Unsettled = j.right[i], j.whole.onlyRight[i], j.whole.unsettled[i]
+		side.Right, side.OnlyRight, side.Unsettled = sc.right[i], sc.whole.onlyRight[i], sc.whole.unsettled[i]
 	}
-	c.P = j.whole.chance()
-	c.Better, c.BetterWithData = j.whole.winner(c.P), j.withData.winner(j.withData.chance())
+	c.P = sc.whole.chance()
+	c.Better, c.BetterWithData = sc.whole.winner(c.P), sc.withData.winner(sc.withData.chance())
 	c.Fields = map[string]*Field{}
 	var chances []float64
-	for _, p := range j.root.List() {
-		if !j.isScored(p) {
+	for _, p := range sc.root.List() {
+		if !sc.isScored(p) {
 			continue
 		}
-		f := j.field(p)
-		f.Same = j.bothHaveData - f.Different
-		f.ARight, f.BRight = j.knownWithData[0]-f.AErrors.all(), j.knownWithData[1]-f.BErrors.all()
+		f := sc.field(p)
+		f.Same = sc.bothHaveData - f.Different
+		f.ARight, f.BRight = sc.knownWithData[0]-f.AErrors.all(), sc.knownWithData[1]-f.BErrors.all()
 		c.Paths, c.Fields[string(p.Path)] = append(c.Paths, string(p.Path)), f
 		chances = append(chances, f.tally.chance())
 	}
@@ -255,7 +255,7 @@ func (j *judge) conclude(c *Comparison) {
 		f := c.Fields[c.Paths[i]]
 		f.P, f.Better = chance, f.tally.winner(chance)
 	}
-	c.Faults, c.Rules = changesIn(j.faults), changesIn(j.rules)
+	c.Faults, c.Rules = changesIn(sc.faults), changesIn(sc.rules)
 }
 
 // tally is the evidence for one test, with side A first.

@@ -32,8 +32,8 @@ type entry struct {
 	id, source uint64
 	// keys has a hash for each tie, or 0 where that says nothing.
 	keys [ties]uint64
-	// lot orders the answers for one document by their text, and so favours neither the first nor the last.
-	lot uint64
+	// rank orders the answers for one document by their text, and so favours neither the first nor the last.
+	rank uint64
 }
 
 // listing is the records of a selection.
@@ -68,10 +68,10 @@ func list(ctx context.Context, s *store.Store, selection store.Selection, see fu
 		}
 		e := entry{number: r.Number, id: hashOf("id "+r.ID, r), source: hashOf(r.Source, r)}
 		e.keys[byDocument], e.keys[byIDAndSource], e.keys[bySource], e.keys[byID] = uint64(r.Document()), mix(e.id, e.source), e.source, e.id
-		// An answer that was given twice has two lots.
+		// An answer that was given twice has two ranks.
 		answer := mix(e.keys[byIDAndSource], hashOf(r.Response.Text, r))
 		repeats[answer]++
-		e.lot = mix(answer, repeats[answer])
+		e.rank = mix(answer, repeats[answer])
 		l.entries = append(l.entries, e)
 		if r.Source != "" && !hasSource {
 			l.prefix, l.suffix, hasSource = r.Source, r.Source, true
@@ -139,7 +139,7 @@ func drawn(entries []entry, t tie) map[uint64]*entry {
 	chosen := make(map[uint64]*entry, len(entries))
 	for i := range entries {
 		e := &entries[i]
-		if rival := chosen[e.keys[t]]; e.keys[t] != 0 && (rival == nil || e.lot < rival.lot) {
+		if rival := chosen[e.keys[t]]; e.keys[t] != 0 && (rival == nil || e.rank < rival.rank) {
 			chosen[e.keys[t]] = e
 		}
 	}

@@ -55,7 +55,7 @@ type counter struct {
 // bufferedTally is a field's tally, with the values that are being gathered for it and those that it is taking in.
 type bufferedTally struct {
 	tally
-	gathered, taken []sighting
+	gathered, taken []occurrence
 }
 
 // Count reads the valid records of a selection, and describes those of each schema, the largest first.
@@ -144,7 +144,7 @@ func (c *counter) gather(r *store.Value) {
 	c.Records++
 	c.root.WalkRaw(tree.RawOf(r.JSON), func(f *schema.Field, value tree.Raw) {
 		t := c.tallyOf(f)
-		t.gathered = append(t.gathered, sight(r.Number, value))
+		t.gathered = append(t.gathered, occurrenceOf(r.Number, value))
 	})
 }
 

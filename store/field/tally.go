@@ -31,8 +31,8 @@ const (
 	kinds
 )
 
-// sighting is a value that is not null, in one record.
-type sighting struct {
+// occurrence is a value that is not null, in one record.
+type occurrence struct {
 	text    string
 	key     uint64
 	record  uint32
@@ -42,9 +42,9 @@ type sighting struct {
 
 const secondsInDay = 24 * 60 * 60
 
-func sight(record int, value tree.Raw) sighting {
+func occurrenceOf(record int, value tree.Raw) occurrence {
 	const exactInFloat = 1 << 53 // beyond it are identifiers, which a float would run together
-	s := sighting{text: string(value), record: uint32(record), kind: kindOther}
+	s := occurrence{text: string(value), record: uint32(record), kind: kindOther}
 	switch value.Kind() {
 	case tree.String:
 		text := value.Text()
@@ -101,12 +101,12 @@ type valueCounts map[uint64]struct{ records, last uint32 }
 
 // commonValue is a value with the number of records that have it.
 type commonValue struct {
-	sighting
+	occurrence
 	records uint32
 }
 
-// add counts a sighting. They come in the order of their records. room is how many more distinct values may be kept.
-func (t *tally) add(s *sighting, room *int) {
+// add counts an occurrence. They come in the order of their records. room is how many more distinct values may be kept.
+func (t *tally) add(s *occurrence, room *int) {
 	if s.record != t.lastFilled && !s.isBlank {
 		t.filled++
 		t.lastFilled = s.record
@@ -133,7 +133,7 @@ func (t *tally) add(s *sighting, room *int) {
 }
 
 // rank puts a value among the commonest, unless all of those are at least as common.
-func (t *tally) rank(value *sighting, records uint32) {
+func (t *tally) rank(value *occurrence, records uint32) {
 	for i := range t.commonest {
 		if known := &t.commonest[i]; known.key == value.key && known.kind == value.kind {
 			known.records = records

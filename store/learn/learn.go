@@ -37,9 +37,9 @@ const (
 type Survey struct {
 	// Schema is the key of its settings, as Profile.SchemaName.
 	Schema string
-	// profile is that of its latest record, and giver has its settings file.
-	profile store.Profile
-	giver   store.Giver
+	// profile is that of its latest record, and settings has its settings file.
+	profile  store.Profile
+	settings store.SettingsSource
 	// versions are the names of all its versions, each of which may have a table in that file.
 	versions []string
 	// among are the records that may be learned from.
@@ -108,13 +108,13 @@ func learnable(t *store.Tx, records *roaring.Bitmap) *roaring.Bitmap {
 }
 
 func newSurvey(t *store.Tx, latest store.ProfileUse, among *roaring.Bitmap, configFile *config.File) (_ Survey, err error) {
-	v := Survey{Schema: latest.SchemaName, profile: latest.Profile, among: among, giver: store.Giver{SchemaPath: t.SchemaPath(latest.ID, latest.Profile)}}
-	v.versions = append(t.SchemaPaths(v.profile), v.giver.SchemaPath)
-	v.giver.File, err = configFile.For(v.giver.SchemaPath)
+	v := Survey{Schema: latest.SchemaName, profile: latest.Profile, among: among, settings: store.SettingsSource{SchemaPath: t.SchemaPath(latest.ID, latest.Profile)}}
+	v.versions = append(t.SchemaPaths(v.profile), v.settings.SchemaPath)
+	v.settings.File, err = configFile.For(v.settings.SchemaPath)
 	if err != nil {
 		return v, err
 	}
-	force, err := t.TakeUp(v.profile, v.giver)
+	force, err := t.SyncExpectations(v.profile, v.settings)
 	v.Expected = force.Profile.Settings.Expect
 	if known := t.Reader(v.profile); known != nil {
 		v.Skills = known.Skills()
@@ -134,10 +134,10 @@ func (v *Survey) inOwnVersion(uses []store.ProfileUse) *roaring.Bitmap {
 }
 
 // File returns the path of the settings file in which the schema's expectations are saved.
-func (v *Survey) File() string { return v.giver.File.Path() }
+func (v *Survey) File() string { return v.settings.File.Path() }
 
 // ReaderFile returns that of the file in which its reader is.
-func (v *Survey) ReaderFile() string { return v.giver.File.ReaderPath() }
+func (v *Survey) ReaderFile() string { return v.settings.File.ReaderPath() }
 
 func (v *Survey) study(ctx context.Context, s *store.Store, records store.Selection, size int) (err error) {
 	sample := propose.Sample{Locale: v.profile.Settings.Locale, Expected: v.Expected, Total: records.Len(), IsUnasked: size == quickSample}

@@ -68,7 +68,7 @@ func Run(ctx context.Context, s *store.Store, options Options) (Summary, error) 
 		return Summary{}, fmt.Errorf("%s is the store itself, not an input", options.Path)
 	}
 	l := &loader{store: s, options: options, unread: roaring.New()}
-	if err := l.takeUpExpectations(ctx); err != nil {
+	if err := l.syncExpectations(ctx); err != nil {
 		return Summary{}, err
 	}
 	judge, err := l.options.Profile.Compile()
@@ -124,10 +124,10 @@ type loader struct {
 	unlisted int
 }
 
-// takeUpExpectations gives the profile what the store expects of its schema, once that is up to date with the settings file.
-func (l *loader) takeUpExpectations(ctx context.Context) (err error) {
+// syncExpectations gives the profile what the store expects of its schema, once that is up to date with the settings file.
+func (l *loader) syncExpectations(ctx context.Context) (err error) {
 	given := l.options.Profile
-	from := store.Giver{SchemaPath: given.SchemaName, Replaces: given.Rerun}
+	from := store.SettingsSource{SchemaPath: given.SchemaName, Replaces: given.Rerun}
 	if l.options.Config != nil {
 		from.File, err = l.options.Config.For(given.SchemaName)
 		if err != nil {
@@ -136,17 +136,17 @@ func (l *loader) takeUpExpectations(ctx context.Context) (err error) {
 		l.options.NoLearn = l.options.NoLearn || !from.File.Learns(given.SchemaName)
 	}
 	var force store.InForce
-	takeUp := func(t *store.Tx) (err error) {
-		force, err = t.TakeUp(given, from)
+	sync := func(t *store.Tx) (err error) {
+		force, err = t.SyncExpectations(given, from)
 		if err == nil {
 			l.reader, l.generation = t.Reader(force.Profile), t.Learning(force.Profile).Generation
 		}
 		return err
 	}
 	// Most loads bring nothing new, and need not write for that.
-	err = l.store.View(ctx, takeUp)
+	err = l.store.View(ctx, sync)
 	if err == nil && force.Changed {
-		err = l.store.UpdateUnseen(ctx, takeUp)
+		err = l.store.UpdateUnseen(ctx, sync)
 	}
 	store.Remarks(func(sentence string) { l.remark("%s", sentence) }, force)
 	l.options.Profile, l.profile, l.expected = force.Profile, force.Profile.ID(), force.All
@@ -247,8 +247,8 @@ func (l *loader) resume(ctx context.Context) (err error) {
 	if found.Changed > 0 && l.beforeRewrite == 0 {
 		l.remark("%s: %s changed since the last load, and so loaded again from the start; the earlier records stay", l.name(), store.Plural(found.Changed, "file"))
 	}
-	if found.Doubted > 0 {
-		l.remark("%s: %s had the same content as batch %d, but so little of it that this may be chance, and loaded all the same", l.name(), store.Plural(found.Doubted, "file"), found.DoubtedBatch)
+	if found.Similar > 0 {
+		l.remark("%s: %s had the same content as batch %d, but so little of it that this may be chance, and loaded all the same", l.name(), store.Plural(found.Similar, "file"), found.SimilarBatch)
 	}
 	if err != nil {
 		return err

@@ -37,7 +37,7 @@ const mostValues, mostTallied = 10, 1000
 
 // Faults groups the open records that match a filter by cause, the largest first.
 func Faults(ctx context.Context, s *store.Store, where filter.Filter) ([]Cause, error) {
-	return figure(ctx, s, where, func(t *store.Tx, records *roaring.Bitmap) ([]Cause, error) {
+	return readMatches(ctx, s, where, func(t *store.Tx, records *roaring.Bitmap) ([]Cause, error) {
 		causes, models := []Cause{}, newGroupTree(t.Index.GroupsWithin(filter.Model, records))
 		for _, g := range t.Causes(records) {
 			cause := Cause{
@@ -118,7 +118,7 @@ func commonestValues(t *store.Tx, g *index.Folded) (counts []store.Count, exampl
 // doubted, whatever has been done about it since. The index knows only the present, so it reads them.
 func AllFaults(ctx context.Context, s *store.Store, where filter.Filter) ([]Cause, error) {
 	var matching *roaring.Bitmap
-	troubled, err := figure(ctx, s, where, func(t *store.Tx, records *roaring.Bitmap) (store.Selection, error) {
+	troubled, err := readMatches(ctx, s, where, func(t *store.Tx, records *roaring.Bitmap) (store.Selection, error) {
 		matching = records
 		passed := roaring.And(t.InState(store.StateApproved), t.DecidedBy(store.ByEngine))
 		return t.Select(roaring.AndNot(records, passed)), nil
@@ -216,7 +216,7 @@ type RuleUse struct {
 
 // Rules lists the rules that fired on the records that match a filter, the commonest first.
 func Rules(ctx context.Context, s *store.Store, where filter.Filter) ([]RuleUse, error) {
-	return figure(ctx, s, where, func(t *store.Tx, records *roaring.Bitmap) ([]RuleUse, error) {
+	return readMatches(ctx, s, where, func(t *store.Tx, records *roaring.Bitmap) ([]RuleUse, error) {
 		uses, repairs := []RuleUse{}, t.WithVerdict(engine.Repair)
 		models, batches := newGroupTree(t.Index.GroupsWithin(filter.Model, records)), newGroupTree(t.Index.GroupsWithin(filter.Batch, records))
 		for _, g := range slices.SortedFunc(slices.Values(t.Index.GroupsWithin(filter.Rule, records)), index.LargerFirst) {

@@ -47,8 +47,8 @@ type ModelCounts struct {
 	store.Counts
 }
 
-// figure answers a question about the records that match a filter.
-func figure[T any](ctx context.Context, s *store.Store, where filter.Filter, answer func(*store.Tx, *roaring.Bitmap) (T, error)) (T, error) {
+// readMatches answers a question about the records that match a filter.
+func readMatches[T any](ctx context.Context, s *store.Store, where filter.Filter, answer func(*store.Tx, *roaring.Bitmap) (T, error)) (T, error) {
 	matches, err := s.Select(ctx, where)
 	if err != nil {
 		var none T
@@ -64,7 +64,7 @@ func figure[T any](ctx context.Context, s *store.Store, where filter.Filter, ans
 
 // StatusOf counts the records that match a filter.
 func StatusOf(ctx context.Context, s *store.Store, where filter.Filter) (Status, error) {
-	return figure(ctx, s, where, func(t *store.Tx, records *roaring.Bitmap) (Status, error) {
+	return readMatches(ctx, s, where, func(t *store.Tx, records *roaring.Bitmap) (Status, error) {
 		count := t.Counting()
 		status := Status{
 			Totals:  t.ExactTotals(records),

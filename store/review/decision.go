@@ -197,7 +197,7 @@ func Plan(ctx context.Context, s *store.Store, selection store.Selection, decisi
 	}
 	isBulk := selection.Len() > 1
 	common := review{user: cmp.Or(decision.by, s.User()), now: store.Now()}
-	var heirs map[int]store.Decision
+	var carried map[int]store.Decision
 	err := s.View(ctx, func(t *store.Tx) error {
 		common.last = t.LastRecord()
 		if decision.narrow != nil {
@@ -211,12 +211,12 @@ func Plan(ctx context.Context, s *store.Store, selection store.Selection, decisi
 			return nil
 		}
 		if !decision.isOfRuns {
-			discarded = roaring.Or(discarded, t.Echoes(discarded))
+			discarded = roaring.Or(discarded, t.AgreeingAnswers(discarded))
 		}
 		// A correction that a newer answer carries belongs to the document, so it outlives the old answer.
-		heirs = t.Heirs(discarded)
-		maps.DeleteFunc(heirs, func(number int, _ store.Decision) bool { return selection.Bitmap().ContainsInt(number) })
-		selection = selection.Union(t.Select(roaring.Or(discarded, index.BitmapOf(slices.Collect(maps.Keys(heirs))))))
+		carried = t.CarriedDecisions(discarded)
+		maps.DeleteFunc(carried, func(number int, _ store.Decision) bool { return selection.Bitmap().ContainsInt(number) })
+		selection = selection.Union(t.Select(roaring.Or(discarded, index.BitmapOf(slices.Collect(maps.Keys(carried))))))
 		return nil
 	})
 	if err != nil {
@@ -228,8 +228,8 @@ func Plan(ctx context.Context, s *store.Store, selection store.Selection, decisi
 	step := store.Step{Action: decision.action, Detail: decision.detail, By: decision.by, DropsDrafts: decision.action == store.ActionEdit, Progress: progress}
 	reading := store.ReadingEngines{Store: s}
 	step.Revise = func(record *store.Record) (store.Revision, error) {
-		if carried, isHeir := heirs[record.Number]; isHeir {
-			return record.Adopting(carried), nil
+		if earlier, carries := carried[record.Number]; carries {
+			return record.OwningCarried(earlier), nil
 		}
 		r := common
 		r.record, r.next = record, record.Revision()

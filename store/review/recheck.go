@@ -61,8 +61,8 @@ func (l Learning) leavesOut(r *store.Record) bool {
 	return l != NotLearning && r.IsDecided() || l == Unasked && (r.Note != "" || r.Revision().Findings != nil)
 }
 
-// judge is a profile, ready for use.
-type judge struct {
+// rechecker is a profile, ready for use.
+type rechecker struct {
 	id store.ProfileID
 	// engine has no reader. reading has one, or is nil.
 	engine, reading *engine.Engine
@@ -70,9 +70,9 @@ type judge struct {
 	workers, readingWorkers *sync.Pool
 }
 
-func newJudge(id store.ProfileID, compiled *engine.Engine) judge {
+func newRechecker(id store.ProfileID, compiled *engine.Engine) rechecker {
 	workersOf := func(e *engine.Engine) *sync.Pool { return &sync.Pool{New: func() any { return e.NewWorker() }} }
-	j := judge{id: id, engine: compiled.WithReader(nil)}
+	j := rechecker{id: id, engine: compiled.WithReader(nil)}
 	j.workers = workersOf(j.engine)
 	if compiled.HasReader() {
 		j.reading, j.readingWorkers = compiled, workersOf(compiled)
@@ -82,7 +82,7 @@ func newJudge(id store.ProfileID, compiled *engine.Engine) judge {
 
 // renew judges a record's response again. The reader's opinion stays as it is where a person has decided, or there
 // is no reader, as after a purge.
-func (j judge) renew(record *store.Record, forgets bool) *store.Judgement {
+func (j rechecker) renew(record *store.Record, forgets bool) *store.Judgement {
 	workers, reads := j.workers, j.reading != nil && !record.IsDecided()
 	if reads && record.RerunSource == "" {
 		workers = j.readingWorkers
@@ -124,13 +124,13 @@ func PlanRecheck(ctx context.Context, s *store.Store, selection store.Selection,
 		return nil, err
 	}
 	step := store.Step{Action: store.ActionRecheck, Detail: options.SchemaName, Progress: options.Progress}
-	judges := map[store.ProfileID]judge{}
+	recheckers := map[store.ProfileID]rechecker{}
 	for i, renewal := range renewals {
 		compiled, err := renewal.Profile.Compile()
 		if err != nil {
 			return nil, err
 		}
-		judges[uses[i].ID] = newJudge(renewal.Profile.ID(), compiled)
+		recheckers[uses[i].ID] = newRechecker(renewal.Profile.ID(), compiled)
 		if renewal.Profile.Rerun && compiled.HasReader() {
 			step.NeedsRerunSource = append(step.NeedsRerunSource, uses[i].ID)
 		}
@@ -150,7 +150,7 @@ func PlanRecheck(ctx context.Context, s *store.Store, selection store.Selection,
 	}
 	at := store.Now()
 	step.Revise = func(record *store.Record) (store.Revision, error) {
-		j, planned := judges[record.Judgement().Profile]
+		j, planned := recheckers[record.Judgement().Profile]
 		if !planned {
 			return store.Revision{}, store.Refused("it was rechecked meanwhile")
 		}
@@ -193,7 +193,7 @@ func (o *RecheckOptions) renewAll(t *store.Tx, uses []store.ProfileUse) (renewal
 }
 
 func (o *RecheckOptions) renew(t *store.Tx, use store.ProfileUse) (_ store.InForce, err error) {
-	profile, from := use.Profile, store.Giver{SchemaPath: t.SchemaPath(use.ID, use.Profile), Replaces: true}
+	profile, from := use.Profile, store.SettingsSource{SchemaPath: t.SchemaPath(use.ID, use.Profile), Replaces: true}
 	profile.Files, profile.Settings.Reader = o.Files, o.Reader
 	if o.Schema != nil {
 		profile.SchemaName, profile.Schema, from.SchemaPath = o.SchemaName, new(o.Schema.Source()), o.SchemaName
@@ -220,7 +220,7 @@ func (o *RecheckOptions) renew(t *store.Tx, use store.ProfileUse) (_ store.InFor
 		force.Profile, err = t.Expecting(profile, force.All)
 		return force, err
 	}
-	return t.TakeUp(profile, from)
+	return t.SyncExpectations(profile, from)
 }
 
 // requireOneSchema guards against judging one task's responses by another's schema.
@@ -277,16 +277,16 @@ func rebase(edit, oldReading, newReading json.RawMessage) json.RawMessage {
 	own := tree.Compare(before, edited)
 	for _, read := range tree.Compare(before, after) {
 		// Where either side added or deleted an item, a list's places no longer mean the same.
-		touched := slices.ContainsFunc(own, func(mine tree.Pair) bool { return tree.Path(extent(mine)).Overlaps(tree.Path(extent(read))) })
-		if at := edited.At(extent(read)); !touched && at != nil && read.Before != nil && read.After != nil {
+		touched := slices.ContainsFunc(own, func(mine tree.Pair) bool { return tree.Path(movedBy(mine)).Overlaps(tree.Path(movedBy(read))) })
+		if at := edited.At(movedBy(read)); !touched && at != nil && read.Before != nil && read.After != nil {
 			at.Kind, at.Text, at.Children = read.After.Kind, read.After.Text, read.After.Children
 		}
 	}
 	return edited.JSON()
 }
 
-// extent returns the pointer of all that a difference moves.
-func extent(difference tree.Pair) string {
+// movedBy returns the pointer of all that a difference moves.
+func movedBy(difference tree.Pair) string {
 	if (difference.Before == nil || difference.After == nil) && difference.Parent.Kind == tree.Array {
 		return tree.Parent(difference.Path)
 	}

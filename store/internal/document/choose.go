@@ -339,12 +339,12 @@ func (c Chooser) carry(kept *Answer, valid []*Answer) Outcome {
 	if len(newer) == 0 || kept.Text == "" {
 		return Outcome{Lead: kept.Number}
 	}
-	var heirs []*Answer
+	var carriers []*Answer
 	values, unplaced := map[int]*tree.Node{}, map[int][]string{}
 	for _, a := range newer {
 		value, lost := c.Carry(kept.parsed(), a.parsed())
-		heir := &Answer{Answer: a.Answer, Number: a.Number, Valid: true, Version: a.Version, Text: string(value.JSON())}
-		heir.Value, values[a.Number], heirs = &value, &value, append(heirs, heir)
+		carrier := &Answer{Answer: a.Answer, Number: a.Number, Valid: true, Version: a.Version, Text: string(value.JSON())}
+		carrier.Value, values[a.Number], carriers = &value, &value, append(carriers, carrier)
 		// A field that has gone matters only if they corrected it. An item always does.
 		unplaced[a.Number] = slices.DeleteFunc(lost, func(pointer string) bool {
 			isItem := kept.Value.At(tree.Parent(pointer)).Kind == tree.Array
@@ -352,10 +352,10 @@ func (c Chooser) carry(kept *Answer, valid []*Answer) Outcome {
 		})
 	}
 	outcome := Outcome{}
-	if winner := c.vote(heirs, nil); winner != nil {
+	if winner := c.vote(carriers, nil); winner != nil {
 		outcome.Lead = winner.Number
 	} else {
-		outcome = c.dispute(heirs, nil).orWhole(heirs)
+		outcome = c.dispute(carriers, nil).orWhole(carriers)
 	}
 	outcome.From, outcome.Carried = kept.Number, map[int]*tree.Node{outcome.Lead: values[outcome.Lead]}
 	for number := range outcome.Disputes {

@@ -32,12 +32,12 @@ func (s *Survey) Last(name string) int { return cmp.Or(s.files[name].mark, &Mark
 
 // Commit stores marks, in the transaction that stores their records. After an error, the survey is spent.
 func (s *Survey) Commit(t *db.Tx, load Load, reached map[string]Reached) error {
-	s.hasCompany, s.wrote = s.hasCompany || t.Version() != s.wrote+1, t.Version()
+	s.othersWrote, s.wrote = s.othersWrote || t.Version() != s.wrote+1, t.Version()
 	writer := Mark{Version: t.Version(), Event: load.Event}
 	places, contents := rows{string(s.root.key()): {Batch: load.Batch}}, rows{}
 	ends := endRows{}
 	for name, at := range reached {
-		if s.hasCompany && !s.again && s.isOvertaken(t, at.Mark, load.Event) {
+		if s.othersWrote && !s.again && s.isOvertaken(t, at.Mark, load.Event) {
 			return ErrOvertaken
 		}
 		f := s.files[name]
@@ -52,12 +52,12 @@ func (s *Survey) Commit(t *db.Tx, load Load, reached map[string]Reached) error {
 		}
 		ends.add(*f.mark, at.Passed)
 		// Where a transaction happened to end is no place for another file to be resumed from.
-		if f.passing != nil {
-			t.Delete(db.Contents, f.passing)
+		if f.interimKey != nil {
+			t.Delete(db.Contents, f.interimKey)
 		}
 		key := batchKey(at.Head, at.Size, at.Sum)
-		if f.passing = nil; !load.Paused && t.Get(db.Contents, key) == nil {
-			f.passing = key
+		if f.interimKey = nil; !load.Paused && t.Get(db.Contents, key) == nil {
+			f.interimKey = key
 		}
 		contents[string(key)], contents[string(headKey(at.Head))] = *f.mark, writer
 	}

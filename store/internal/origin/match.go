@@ -86,7 +86,7 @@ func (c *candidates) prove() error {
 }
 
 // choose returns the longest mark that is surely of this file, and the longest that may be another's by chance.
-func (c *candidates) choose() (sure, doubted *Mark) {
+func (c *candidates) choose() (sure, similar *Mark) {
 	sure = c.here
 	others := c.batches
 	if c.named != nil {
@@ -101,17 +101,17 @@ func (c *candidates) choose() (sure, doubted *Mark) {
 		if c.here != nil && (mark.Size <= c.here.Size || c.here.Again && mark.Version < c.here.Version) {
 			continue
 		}
-		if c.isNoChance(mark) {
+		if c.isSurelySame(mark) {
 			return &mark, nil
 		}
-		if doubted == nil {
-			doubted = &mark
+		if similar == nil {
+			similar = &mark
 		}
 	}
-	return sure, doubted
+	return sure, similar
 }
 
-func (c *candidates) isNoChance(mark Mark) bool {
+func (c *candidates) isSurelySame(mark Mark) bool {
 	switch {
 	case mark.Stamp != 0 && mark.Stamp == c.sample.Stamp:
 		return true

@@ -6,12 +6,12 @@ import (
 	"slices"
 )
 
-// putOffRepeats finds the files that start with all of another, as a log does with its backup.
-func (s *Survey) putOffRepeats() error {
+// deferRepeats finds the files that start with all of another, as a log does with its backup.
+func (s *Survey) deferRepeats() error {
 	ends, err := s.endsOfLikeFiles()
 	for _, name := range s.in.Files() {
 		f, sizes := s.files[name], []int64(nil)
-		stored := cmp.Or(f.doubted, f.mark, &Mark{}).Size
+		stored := cmp.Or(f.similar, f.mark, &Mark{}).Size
 		for _, head := range f.heads {
 			for size := range ends[head] {
 				if size > stored {

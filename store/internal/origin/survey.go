@@ -17,9 +17,9 @@ type Survey struct {
 	Skipped int
 	// Changed counts the files that were loaded from their path before, and now hold something else.
 	Changed int
-	// Doubted counts the files that start like loaded ones, which may be by chance. They are loaded.
-	// DoubtedBatch is the batch of one of those.
-	Doubted, DoubtedBatch int
+	// Similar counts the files that start like loaded ones, which may be by chance. They are loaded.
+	// SimilarBatch is the batch of one of those.
+	Similar, SimilarBatch int
 	// Later holds the files that repeat another of the input. They wait for the next pass, which finds that one stored.
 	Later map[string]bool
 	// Batch is the one that the input was last loaded into, or 0.
@@ -31,20 +31,20 @@ type Survey struct {
 	files map[string]*file
 	// seen is the version of the store when the survey began, and wrote that of the last Commit.
 	seen, wrote int
-	// hasCompany means that others have changed the store since seen.
-	hasCompany bool
+	// othersWrote means that others have changed the store since seen.
+	othersWrote bool
 }
 
 // file is one file of an input.
 type file struct {
 	heads        []uint64
 	start, stamp uint64
-	// mark is how far the file is stored, and doubted a longer one that it may match by chance.
-	mark, doubted *Mark
+	// mark is how far the file is stored, and similar a longer one that it may match by chance.
+	mark, similar *Mark
 	// changed is as in Survey, and moved means that the file's path does not have its mark yet.
 	changed, moved bool
-	// passing is the key in Contents of a mark that this pass wrote on its way.
-	passing []byte
+	// interimKey is the key in Contents of a mark that this pass wrote on its way.
+	interimKey []byte
 }
 
 // Take surveys an input, which must have a Path, and makes it resume. With again, it finds nothing.
@@ -64,7 +64,7 @@ func Take(ctx context.Context, store db.File, in *input.Input, again bool) (*Sur
 		}
 	}
 	if err == nil && !again {
-		err = cmp.Or(s.matchFolder(ctx, store), s.putOffRepeats())
+		err = cmp.Or(s.matchFolder(ctx, store), s.deferRepeats())
 	}
 	if err != nil {
 		return nil, err
@@ -92,8 +92,8 @@ func (s *Survey) count(name string, f *file) {
 	case f.changed:
 		s.Changed++
 	}
-	if f.doubted != nil {
-		s.Doubted, s.DoubtedBatch = s.Doubted+1, max(s.DoubtedBatch, f.doubted.Batch)
+	if f.similar != nil {
+		s.Similar, s.SimilarBatch = s.Similar+1, max(s.SimilarBatch, f.similar.Batch)
 	}
 }
 
@@ -139,19 +139,19 @@ func (s *Survey) match(ctx context.Context, store db.File, names []string) error
 		if err == nil {
 			err = c.findAsPart(ctx, store)
 		}
-		f.mark, f.doubted = c.choose()
+		f.mark, f.similar = c.choose()
 		f.changed, f.moved = wasHere && c.here == nil, f.mark != c.here
 	}
 	return err
 }
 
-// matchFolder settles the doubts of a folder that is a copy of one that was loaded. Two runs of a
+// matchFolder takes the similar files of a folder for the same, if it is a copy of one that was loaded. Two runs of a
 // classifier have many files with one name and text, but also some where the name alone is the same.
 func (s *Survey) matchFolder(ctx context.Context, store db.File) error {
 	votes := map[place]int{}
 	for _, f := range s.files {
-		if f.doubted != nil && f.doubted.Root != s.root {
-			votes[f.doubted.Root]++
+		if f.similar != nil && f.similar.Root != s.root {
+			votes[f.similar.Root]++
 		}
 	}
 	const mostTried = 8
@@ -165,8 +165,8 @@ func (s *Survey) matchFolder(ctx context.Context, store db.File) error {
 			continue
 		}
 		for name, mark := range marks {
-			if f := s.files[name]; f.doubted != nil {
-				f.mark, f.doubted, f.moved = &mark, nil, true
+			if f := s.files[name]; f.similar != nil {
+				f.mark, f.similar, f.moved = &mark, nil, true
 			}
 			s.Batch = cmp.Or(s.Batch, mark.Batch)
 		}
@@ -183,7 +183,7 @@ func (s *Survey) marksIfCopyOf(t *db.Tx, root place) map[string]Mark {
 		if mark.Items == 0 {
 			continue
 		}
-		if matched := cmp.Or(f.doubted, f.mark); matched == nil || matched.Sum != mark.Sum {
+		if matched := cmp.Or(f.similar, f.mark); matched == nil || matched.Sum != mark.Sum {
 			return nil
 		}
 		marks[name] = mark

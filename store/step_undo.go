@@ -26,13 +26,13 @@ func (t *Tx) PushStep(step *EventRow) {
 
 // Undo takes back this user's latest step, and returns that step. It fails with a
 // *ConflictError if someone has changed those records since.
-func (s *Store) Undo(ctx context.Context) (Event, error) { return s.turn(ctx, ActionUndo) }
+func (s *Store) Undo(ctx context.Context) (Event, error) { return s.moveStep(ctx, ActionUndo) }
 
 // Redo makes again the step that this user last undid, and returns it.
-func (s *Store) Redo(ctx context.Context) (Event, error) { return s.turn(ctx, ActionRedo) }
+func (s *Store) Redo(ctx context.Context) (Event, error) { return s.moveStep(ctx, ActionRedo) }
 
-// turn moves a step from one stack to the other.
-func (s *Store) turn(ctx context.Context, action Action) (turned Event, _ error) {
+// moveStep moves a step from one stack to the other.
+func (s *Store) moveStep(ctx context.Context, action Action) (moved Event, _ error) {
 	err := s.Update(ctx, func(t *Tx) error {
 		tops := db.Decode[stacks](t.DB, t.DB.Get(db.Stacks, stacksKey(s.user)))
 		from, to, nothing := &tops.Undo, &tops.Redo, ErrNothingToUndo
@@ -54,7 +54,7 @@ func (s *Store) turn(ctx context.Context, action Action) (turned Event, _ error)
 			event := t.NewEvent(action, s.user, step.String())
 			t.Log(event, set.records)
 			t.revise(event.Number, set)
-			turned = step.Event
+			moved = step.Event
 			return nil
 		}
 		return nothing
@@ -62,7 +62,7 @@ func (s *Store) turn(ctx context.Context, action Action) (turned Event, _ error)
 	if err != nil {
 		return Event{}, err
 	}
-	return turned, nil
+	return moved, nil
 }
 
 // isOnlyRelearned reports whether a record's last revision is an earlier one, but for what was learned since.

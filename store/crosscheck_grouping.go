@@ -47,8 +47,8 @@ func isPrompt(sharers []int) bool {
 	return len(sharers) > document.MostAnswers || len(sharers) > 0 && sharers[0] == wasPrompt
 }
 
-// neighbourhood is some records, with all the others that could answer their documents.
-type neighbourhood struct {
+// relatedRecords is some records, with all the others that could answer their documents.
+type relatedRecords struct {
 	*Tx
 	// records has nil for one that cannot be read.
 	records map[int]*Record
@@ -56,10 +56,10 @@ type neighbourhood struct {
 	withID, withSource map[index.Hash][]int
 }
 
-// around reads the other answers for the documents of some records. Given the records that are declared
+// readRelated reads the other answers for the documents of some records. Given the records that are declared
 // reruns, it also reads those that could become answers.
-func (t *Tx) around(seeds []*Record, reruns *roaring.Bitmap) *neighbourhood {
-	n := &neighbourhood{Tx: t, records: map[int]*Record{}, withID: map[index.Hash][]int{}, withSource: map[index.Hash][]int{}}
+func (t *Tx) readRelated(seeds []*Record, reruns *roaring.Bitmap) *relatedRecords {
+	n := &relatedRecords{Tx: t, records: map[int]*Record{}, withID: map[index.Hash][]int{}, withSource: map[index.Hash][]int{}}
 	for _, r := range seeds {
 		n.records[r.Number] = r
 	}
@@ -88,7 +88,7 @@ func (t *Tx) around(seeds []*Record, reruns *roaring.Bitmap) *neighbourhood {
 }
 
 // candidates returns the records that a reply, a source or a declared rerun could tie to any of some records.
-func (n *neighbourhood) candidates(records []*Record, reruns *roaring.Bitmap) *roaring.Bitmap {
+func (n *relatedRecords) candidates(records []*Record, reruns *roaring.Bitmap) *roaring.Bitmap {
 	found := roaring.New()
 	var ids, sources []index.Hash
 	for _, r := range records {
@@ -120,7 +120,7 @@ func (n *neighbourhood) candidates(records []*Record, reruns *roaring.Bitmap) *r
 	return found
 }
 
-func (n *neighbourhood) inOrder() (records []*Record) {
+func (n *relatedRecords) inOrder() (records []*Record) {
 	for _, number := range slices.Sorted(maps.Keys(n.records)) {
 		if r := n.records[number]; r != nil {
 			records = append(records, r)
@@ -130,7 +130,7 @@ func (n *neighbourhood) inOrder() (records []*Record) {
 }
 
 // storedDocuments returns the documents as they were last found.
-func (n *neighbourhood) storedDocuments() [][]*Record {
+func (n *relatedRecords) storedDocuments() [][]*Record {
 	return groupBy(n.inOrder(), func(r *Record) int {
 		if r.relation.document == 0 {
 			return -r.Number
@@ -139,18 +139,18 @@ func (n *neighbourhood) storedDocuments() [][]*Record {
 	})
 }
 
-// question is what records must share to be answers for one document.
-type question struct {
+// schemaAndID is what records must share to be answers for one document.
+type schemaAndID struct {
 	schema *knownSchema
 	id     string
 }
 
-func (t *Tx) questionOf(r *Record) question { return question{t.catalog.schemaOf(r), r.ID} }
+func (t *Tx) schemaAndIDOf(r *Record) schemaAndID { return schemaAndID{t.catalog.schemaOf(r), r.ID} }
 
 // findDocuments groups the records afresh. Those in migrated keep the documents that they had, and no others among themselves.
-func (n *neighbourhood) findDocuments(migrated *roaring.Bitmap) (documents [][]*Record) {
+func (n *relatedRecords) findDocuments(migrated *roaring.Bitmap) (documents [][]*Record) {
 	ownSources := map[schemaSource]int{}
-	for _, records := range groupBy(n.inOrder(), n.questionOf) {
+	for _, records := range groupBy(n.inOrder(), n.schemaAndIDOf) {
 		isAllMigrated := !slices.ContainsFunc(records, func(r *Record) bool { return !migrated.ContainsInt(r.Number) })
 		canRerun := len(n.withID[index.HashOf(records[0].ID)]) <= document.MostAnswers
 		ties, seenUpTo := make([]document.Record, len(records)), map[int]int{}
@@ -177,7 +177,7 @@ func (n *neighbourhood) findDocuments(migrated *roaring.Bitmap) (documents [][]*
 }
 
 // byCall splits the records of some replies to one request into a document for each tool call.
-func (n *neighbourhood) byCall(numbers []int) [][]*Record {
+func (n *relatedRecords) byCall(numbers []int) [][]*Record {
 	records := make([]*Record, len(numbers))
 	for i, number := range numbers {
 		records[i] = n.records[number]
@@ -206,7 +206,7 @@ type schemaSource struct {
 }
 
 // ownSource returns a number for a record's source if that is its own, and otherwise 0. It keeps its findings in known.
-func (n *neighbourhood) ownSource(r *Record, known map[schemaSource]int) int {
+func (n *relatedRecords) ownSource(r *Record, known map[schemaSource]int) int {
 	source := schemaSource{n.catalog.schemaOf(r), r.Source}
 	if _, found := known[source]; !found && r.Source != "" {
 		known[source] = 0
@@ -247,8 +247,8 @@ func (t *Tx) isOwnSource(r *Record, filed []int, read func(number int) *Record) 
 	return document.AreCopiedFrom(r.Source, readings)
 }
 
-// hasStranger reports whether a record that is outside its document and its reply had a record's id before it.
-func (n *neighbourhood) hasStranger(r *Record, answers []*Record) bool {
+// hasNamesake reports whether a record that is outside its document and its reply had a record's id before it.
+func (n *relatedRecords) hasNamesake(r *Record, answers []*Record) bool {
 	filed := n.withID[index.HashOf(r.ID)]
 	earlier, _ := slices.BinarySearch(filed, r.reply())
 	for _, answer := range answers {

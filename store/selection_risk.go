@@ -38,9 +38,6 @@ func (r *Record) IsUnchecked() bool {
 	return r.State == StateApproved && r.relation.carried == nil && (r.DecidedBy == ByEngine && r.Edit == nil || r.DecidedBy == ByRetry)
 }
 
-// IsUnchecked is that of the Record.
-func (r *Row) IsUnchecked() bool { return r.record != nil && r.record.IsUnchecked() }
-
 // Unchecked returns the records for which IsUnchecked is true.
 func (t *Tx) Unchecked() *roaring.Bitmap {
 	byNobody := roaring.AndNot(t.DecidedBy(ByEngine), t.Index.LookUp(index.HasEdit))

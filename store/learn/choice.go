@@ -33,19 +33,19 @@ func (c Choice) Expectations() engine.Expectations {
 }
 
 func (c Choice) save(known *reader.Knowledge) error {
-	giver := c.Survey.giver
+	settings := c.Survey.settings
 	for _, version := range c.Survey.versions {
-		if err := giver.File.StopExpecting(version, c.Removed); err != nil {
+		if err := settings.File.StopExpecting(version, c.Removed); err != nil {
 			return err
 		}
 	}
-	if err := giver.File.Expect(giver.SchemaPath, c.Expectations()); err != nil {
+	if err := settings.File.Expect(settings.SchemaPath, c.Expectations()); err != nil {
 		return err
 	}
 	if !c.Teaches {
 		return nil
 	}
-	return giver.File.SaveReader(giver.SchemaPath, known)
+	return settings.File.SaveReader(settings.SchemaPath, known)
 }
 
 // Take saves choices and what they teach, in the settings' files and in the store, and rechecks the
@@ -96,7 +96,7 @@ func saveAndRecheck(ctx context.Context, s *store.Store, choices []Choice, reade
 		if err := c.save(readers[i]); err != nil {
 			return outcome, err
 		}
-		options.Files = append(options.Files, c.Survey.File(), c.Survey.giver.File.ReaderPath())
+		options.Files = append(options.Files, c.Survey.File(), c.Survey.settings.File.ReaderPath())
 	}
 	var selection store.Selection
 	err := s.Update(ctx, func(t *store.Tx) error {
@@ -104,7 +104,7 @@ func saveAndRecheck(ctx context.Context, s *store.Store, choices []Choice, reade
 		for i, c := range choices {
 			profile := c.Survey.profile
 			t.StopExpecting(profile, c.Removed)
-			if _, err := t.TakeUp(profile, c.Survey.giver); err != nil {
+			if _, err := t.SyncExpectations(profile, c.Survey.settings); err != nil {
 				return err
 			}
 			own := t.WithSchemaOf(profile)

@@ -72,7 +72,7 @@ func (t *Tx) handOnDecisions(gone *roaring.Bitmap) {
 func (t *Tx) handOn(from, to Answer) bool {
 	switch {
 	case to.CarriedFrom() == from.Number:
-		t.Revise(t.event, to.Record, to.Adopting(from.revision.Decision))
+		t.Revise(t.event, to.Record, to.OwningCarried(from.revision.Decision))
 	case to.revision.byPerson() || len(to.Faults) > 0:
 		return false
 	case to.SupersededBy == from.Number && (from.State == StateOpen || t.conflicts(from, to) != nil),

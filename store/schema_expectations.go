@@ -44,7 +44,7 @@ type InForce struct {
 	Changed bool
 }
 
-// Remarks tells the user what they should know of some outcomes of TakeUp, each thing once.
+// Remarks tells the user what they should know of some outcomes of SyncExpectations, each thing once.
 func Remarks(tell func(sentence string), outcomes ...InForce) {
 	var all []string
 	add := func(sentence string) {
@@ -68,8 +68,8 @@ func Remarks(tell func(sentence string), outcomes ...InForce) {
 	}
 }
 
-// Giver says where expectations come from.
-type Giver struct {
+// SettingsSource says where expectations come from.
+type SettingsSource struct {
 	// File may be nil. The profile's own expectations then stand for it.
 	File *config.File
 	// SchemaPath is the name under which the file would know the schema.
@@ -78,9 +78,9 @@ type Giver struct {
 	Replaces bool
 }
 
-// TakeUp brings what the store expects of a profile's schema up to date with a settings file.
+// SyncExpectations brings what the store expects of a profile's schema up to date with a settings file.
 // It refuses a new expectation that fits no version of the schema. The profile gains the fixes that were saved for the other versions.
-func (t *Tx) TakeUp(p Profile, from Giver) (InForce, error) {
+func (t *Tx) SyncExpectations(p Profile, from SettingsSource) (InForce, error) {
 	c := &t.catalog
 	isNew := !slices.ContainsFunc(c.all(), func(s *knownSchema) bool { return slices.Contains(s.Versions, versionOf(&p)) })
 	var names []location
@@ -117,7 +117,7 @@ func (t *Tx) TakeUp(p Profile, from Giver) (InForce, error) {
 }
 
 // given returns what a settings file says of a profile's schema.
-func (c *catalog) given(p *Profile, from Giver) givenExpectations {
+func (c *catalog) given(p *Profile, from SettingsSource) givenExpectations {
 	if from.File == nil {
 		return givenExpectations{Expect: p.Settings.Expect}
 	}
@@ -126,7 +126,7 @@ func (c *catalog) given(p *Profile, from Giver) givenExpectations {
 }
 
 // withSharedFixes returns a profile's saved fixes, and then those of the other versions of its schema that have no rival among them.
-func (c *catalog) withSharedFixes(known *knownSchema, p *Profile, from Giver) ([]engine.Fix, error) {
+func (c *catalog) withSharedFixes(known *knownSchema, p *Profile, from SettingsSource) ([]engine.Fix, error) {
 	fixes := slices.Clip(p.Settings.Fixes)
 	for _, name := range known.Names {
 		if c.isAt(name, from.SchemaPath) {

@@ -15,8 +15,8 @@ import (
 	"github.com/seam/seam/store"
 )
 
-// judge counts pairs. Its arrays have side A first.
-type judge struct {
+// scorer counts pairs. Its arrays have side A first.
+type scorer struct {
 	version int
 	root    *schema.Field
 	// schemas are those of the two sides. Only the fields that all of them have are scored.
@@ -34,9 +34,9 @@ type judge struct {
 	faults, rules                                                        map[string][2]int
 }
 
-func newJudge(ctx context.Context, s *store.Store, sides store.Selection, refuted *roaring.Bitmap) (*judge, error) {
-	return store.Read(ctx, s, func(t *store.Tx) (*judge, error) {
-		j := &judge{
+func newScorer(ctx context.Context, s *store.Store, sides store.Selection, refuted *roaring.Bitmap) (*scorer, error) {
+	return store.Read(ctx, s, func(t *store.Tx) (*scorer, error) {
+		sc := &scorer{
 			version: t.Version(), schemas: store.Roots(t.SchemasOf(sides.Bitmap())), agreement: map[store.ProfileID]agree.Rules{}, fold: t.CauseFolder(),
 			refuted: refuted, fields: map[*schema.Field]*Field{}, faults: map[string][2]int{}, rules: map[string][2]int{},
 		}
@@ -50,20 +50,20 @@ func newJudge(ctx context.Context, s *store.Store, sides store.Selection, refute
 			if err != nil {
 				return nil, err
 			}
-			j.agreement[use.ID] = rules
+			sc.agreement[use.ID] = rules
 		}
-		j.root = schema.Fields(j.schemas...)
-		return j, nil
+		sc.root = schema.Fields(sc.schemas...)
+		return sc, nil
 	})
 }
 
-// judgeAll reads the pairs a few at a time, as they were at one version of the store.
-func (j *judge) judgeAll(ctx context.Context, s *store.Store, pairs []pair, progress func(store.Progress)) error {
+// countAll reads the pairs a few at a time, as they were at one version of the store.
+func (sc *scorer) countAll(ctx context.Context, s *store.Store, pairs []pair, progress func(store.Progress)) error {
 	const pairsPerRead = 512
 	for some := range slices.Chunk(pairs, pairsPerRead) {
 		documents, err := store.Read(ctx, s, func(t *store.Tx) (documents [][]store.Answer, _ error) {
 			for _, p := range some {
-				records, err := p.read(t, j.version)
+				records, err := p.read(t, sc.version)
 				if err != nil {
 					return nil, err
 				}
@@ -75,10 +75,10 @@ func (j *judge) judgeAll(ctx context.Context, s *store.Store, pairs []pair, prog
 			return err
 		}
 		for i, records := range documents {
-			j.judge(&some[i], [2]store.Answer(records), records[2:])
+			sc.countPair(&some[i], [2]store.Answer(records), records[2:])
 		}
 		if progress != nil {
-			progress(store.Progress{Done: int64(j.paired), Total: int64(len(pairs)), Records: j.paired})
+			progress(store.Progress{Done: int64(sc.paired), Total: int64(len(pairs)), Records: sc.paired})
 		}
 	}
 	return nil
@@ -109,17 +109,17 @@ type answer struct {
 }
 
 // answerOf returns nil for no value.
-func (j *judge) answerOf(r store.Answer, value []byte) *answer {
+func (sc *scorer) answerOf(r store.Answer, value []byte) *answer {
 	if value == nil {
 		return nil
 	}
-	return &answer{Answer: r.Compared, text: value, rules: j.agreement[r.Judgement().Profile]}
+	return &answer{Answer: r.Compared, text: value, rules: sc.agreement[r.Judgement().Profile]}
 }
 
-func (j *judge) parse(a *answer) {
+func (sc *scorer) parse(a *answer) {
 	if a.fields == nil {
 		a.Value, a.fields = store.Tree(a.text), map[*tree.Node]*schema.Field{}
-		j.root.Walk(a.Value, func(f *schema.Field, value *tree.Node) { a.fields[value] = f })
+		sc.root.Walk(a.Value, func(f *schema.Field, value *tree.Node) { a.fields[value] = f })
 	}
 }
 
@@ -133,8 +133,8 @@ func (a *answer) lacks(field *schema.Field) bool {
 	return true
 }
 
-func (j *judge) isScored(f *schema.Field) bool {
-	return !slices.ContainsFunc(j.schemas, func(root *schema.Shape) bool {
+func (sc *scorer) isScored(f *schema.Field) bool {
+	return !slices.ContainsFunc(sc.schemas, func(root *schema.Shape) bool {
 		_, err := root.Lookup(f.Path)
 		return err != nil
 	})
@@ -150,18 +150,18 @@ func isError(d agree.Difference) bool {
 func isUnlike(d agree.Difference) bool { return d.Kind != agree.Spelling }
 
 // differences returns the fields in which two answers have a difference that counts.
-func (j *judge) differences(x, y *answer, counts func(agree.Difference) bool) (fields []*schema.Field) {
+func (sc *scorer) differences(x, y *answer, counts func(agree.Difference) bool) (fields []*schema.Field) {
 	if bytes.Equal(x.text, y.text) {
 		return nil
 	}
-	j.parse(x)
-	j.parse(y)
+	sc.parse(x)
+	sc.parse(y)
 	note := func(a *answer, differing *tree.Node) {
 		if differing == nil {
 			return
 		}
 		differing.Walk(nil, func(value *tree.Node, _ tree.Route) bool {
-			if f := a.fields[value]; f != nil && !slices.Contains(fields, f) && a.rules.Key(value, nil) != "" && j.isScored(f) {
+			if f := a.fields[value]; f != nil && !slices.Contains(fields, f) && a.rules.Key(value, nil) != "" && sc.isScored(f) {
 				fields = append(fields, f)
 			}
 			return true
@@ -176,16 +176,16 @@ func (j *judge) differences(x, y *answer, counts func(agree.Difference) bool) (f
 	return fields
 }
 
-func (j *judge) field(p *schema.Field) *Field {
-	if j.fields[p] == nil {
-		j.fields[p] = &Field{}
+func (sc *scorer) field(p *schema.Field) *Field {
+	if sc.fields[p] == nil {
+		sc.fields[p] = &Field{}
 	}
-	return j.fields[p]
+	return sc.fields[p]
 }
 
-func (j *judge) judge(p *pair, sides [2]store.Answer, truths []store.Answer) {
+func (sc *scorer) countPair(p *pair, sides [2]store.Answer, truths []store.Answer) {
 	if p.isGuess() && areOtherDocuments(sides[0], sides[1]) {
-		j.otherDocument++
+		sc.otherDocument++
 		return
 	}
 	if p.truthsByID {
@@ -193,35 +193,35 @@ func (j *judge) judge(p *pair, sides [2]store.Answer, truths []store.Answer) {
 			return areOtherDocuments(truth, sides[0]) || areOtherDocuments(truth, sides[1])
 		})
 	}
-	j.paired++
+	sc.paired++
 	if a, b := sides[0].Source, sides[1].Source; a != b && a != "" && b != "" {
-		j.otherSource++
+		sc.otherSource++
 	}
 	var answers [2]*answer
 	for side, r := range sides {
-		answers[side] = j.answerOf(r, r.Result.Data)
-		j.countTroubles(side, &r.Result)
+		answers[side] = sc.answerOf(r, r.Result.Data)
+		sc.countTroubles(side, &r.Result)
 	}
 	var differing []*schema.Field
 	if answers[0] != nil && answers[1] != nil {
-		j.bothHaveData++
-		differing = j.differences(answers[0], answers[1], isUnlike)
+		sc.bothHaveData++
+		differing = sc.differences(answers[0], answers[1], isUnlike)
 		if sides[0].Judgement().Profile != sides[1].Judgement().Profile {
 			// Only one of the schemas may tell two values apart, and it must not matter which.
-			for _, f := range j.differences(answers[1], answers[0], isUnlike) {
+			for _, f := range sc.differences(answers[1], answers[0], isUnlike) {
 				if !slices.Contains(differing, f) {
 					differing = append(differing, f)
 				}
 			}
 		}
 		for _, f := range differing {
-			j.field(f).Different++
+			sc.field(f).Different++
 		}
 	}
-	if truth := j.truthOf(truths); truth != nil {
-		j.score(answers, truth, differing)
-	} else if j.refuted != nil {
-		j.countUnsettled(sides, answers, differing)
+	if truth := sc.truthOf(truths); truth != nil {
+		sc.score(answers, truth, differing)
+	} else if sc.refuted != nil {
+		sc.countUnsettled(sides, answers, differing)
 	}
 }
 
@@ -245,73 +245,73 @@ func areOtherDocuments(x, y store.Answer) (areOther bool) {
 
 // score counts what each side has right. An answer is nil for a reject. Only the fields in which the
 // sides differ tell for either, since each is read under its own schema and locale.
-func (j *judge) score(answers [2]*answer, truth *answer, differing []*schema.Field) {
-	j.known++
+func (sc *scorer) score(answers [2]*answer, truth *answer, differing []*schema.Field) {
+	sc.known++
 	var wrong [2][]*schema.Field
 	var right [2]bool
 	for side, a := range answers {
 		if a != nil {
-			j.knownWithData[side]++
-			wrong[side] = j.differences(a, truth, isError)
+			sc.knownWithData[side]++
+			wrong[side] = sc.differences(a, truth, isError)
 			right[side] = len(wrong[side]) == 0
-			j.countErrors(side, a, truth, wrong[side])
+			sc.countErrors(side, a, truth, wrong[side])
 		}
 	}
 	for side, other := range [2]int{1, 0} {
 		telling := 0
 		for _, f := range differing {
 			if slices.Contains(wrong[other], f) && !slices.Contains(wrong[side], f) {
-				j.field(f).tally.onlyRight[side]++
+				sc.field(f).tally.onlyRight[side]++
 				telling++
 			}
 		}
 		if !right[side] {
 			continue
 		}
-		j.right[side]++
+		sc.right[side]++
 		if telling > 0 {
-			j.withData.onlyRight[side]++
+			sc.withData.onlyRight[side]++
 		}
 		if telling > 0 || answers[other] == nil {
-			j.whole.onlyRight[side]++
+			sc.whole.onlyRight[side]++
 		}
 	}
 }
 
 // countUnsettled notes, for a pair with no truth, each side that there is reason to think wrong where the other may be right.
-func (j *judge) countUnsettled(sides [2]store.Answer, answers [2]*answer, differing []*schema.Field) {
+func (sc *scorer) countUnsettled(sides [2]store.Answer, answers [2]*answer, differing []*schema.Field) {
 	for side, r := range sides {
 		if answers[side] == nil && answers[1-side] != nil {
-			j.whole.unsettled[side]++
+			sc.whole.unsettled[side]++
 		}
-		if len(differing) > 0 && (len(r.Result.Doubts) > 0 || j.refuted.ContainsInt(r.Number)) {
-			j.whole.unsettled[side]++
-			j.withData.unsettled[side]++
+		if len(differing) > 0 && (len(r.Result.Doubts) > 0 || sc.refuted.ContainsInt(r.Number)) {
+			sc.whole.unsettled[side]++
+			sc.withData.unsettled[side]++
 			for _, f := range differing {
-				j.field(f).tally.unsettled[side]++
+				sc.field(f).tally.unsettled[side]++
 			}
 		}
 	}
 }
 
 // truthOf returns the value on which records agree, or nil.
-func (j *judge) truthOf(records []store.Answer) *answer {
+func (sc *scorer) truthOf(records []store.Answer) *answer {
 	if len(records) == 0 {
 		return nil
 	}
-	truth := j.answerOf(records[0], records[0].Value())
+	truth := sc.answerOf(records[0], records[0].Value())
 	for _, r := range records[1:] {
-		if len(j.differences(truth, j.answerOf(r, r.Value()), isError)) > 0 {
-			j.conflicting++
+		if len(sc.differences(truth, sc.answerOf(r, r.Value()), isError)) > 0 {
+			sc.conflicting++
 			return nil
 		}
 	}
 	return truth
 }
 
-func (j *judge) countErrors(side int, given, truth *answer, wrong []*schema.Field) {
+func (sc *scorer) countErrors(side int, given, truth *answer, wrong []*schema.Field) {
 	for _, p := range wrong {
-		counts := [2]*Errors{&j.field(p).AErrors, &j.field(p).BErrors}[side]
+		counts := [2]*Errors{&sc.field(p).AErrors, &sc.field(p).BErrors}[side]
 		switch {
 		case given.lacks(p):
 			counts.Missing++
@@ -324,13 +324,13 @@ func (j *judge) countErrors(side int, given, truth *answer, wrong []*schema.Fiel
 }
 
 // countTroubles counts each fault, doubt and rule of a result once.
-func (j *judge) countTroubles(side int, result *engine.Result) {
+func (sc *scorer) countTroubles(side int, result *engine.Result) {
 	var causes []string
 	for _, fault := range result.Faults {
-		causes = append(causes, j.fold(store.CauseOf(fault)))
+		causes = append(causes, sc.fold(store.CauseOf(fault)))
 	}
 	for _, doubt := range result.Doubts {
-		causes = append(causes, j.fold(doubt.Kind+tree.Fold(doubt.Path)))
+		causes = append(causes, sc.fold(doubt.Kind+tree.Fold(doubt.Path)))
 	}
 	slices.Sort(causes)
 	add := func(counts map[string][2]int, names []string) {
@@ -340,6 +340,6 @@ func (j *judge) countTroubles(side int, result *engine.Result) {
 			counts[name] = count
 		}
 	}
-	add(j.faults, slices.Compact(causes))
-	add(j.rules, result.Rules())
+	add(sc.faults, slices.Compact(causes))
+	add(sc.rules, result.Rules())
 }

@@ -25,9 +25,9 @@ func (c *crossCheck) checkDocuments() error {
 		reruns, migrated := c.catalog.recordsOf(func(p *schemaProfile) bool { return p.Rerun }), c.Migrated()
 		reruns.Or(c.Index.LookUp(index.Asked))
 		for seeds := range c.inChunks(c.ungrouped, wholeRecord) {
-			n := c.around(seeds, reruns)
+			n := c.readRelated(seeds, reruns)
 			documents := n.findDocuments(migrated)
-			c.noteStrangers(n, documents)
+			c.markUnproven(n, documents)
 			done, err := c.choose(documents, func(answers []*Record) int { return answers[0].Number })
 			if err != nil {
 				return err
@@ -37,7 +37,7 @@ func (c *crossCheck) checkDocuments() error {
 		}
 	}
 	for seeds := range c.inChunks(unchosen, wholeRecord) {
-		done, err := c.choose(c.around(seeds, nil).storedDocuments(), func(answers []*Record) int { return answers[0].relation.document })
+		done, err := c.choose(c.readRelated(seeds, nil).storedDocuments(), func(answers []*Record) int { return answers[0].relation.document })
 		if err != nil {
 			return err
 		}
@@ -46,12 +46,12 @@ func (c *crossCheck) checkDocuments() error {
 	return nil
 }
 
-// noteStrangers marks the records that checkReruns must look into.
-func (c *crossCheck) noteStrangers(n *neighbourhood, documents [][]*Record) {
+// markUnproven marks the records that checkReruns must look into.
+func (c *crossCheck) markUnproven(n *relatedRecords, documents [][]*Record) {
 	unproven, proven := roaring.New(), roaring.New()
 	for _, answers := range documents {
 		for _, r := range answers {
-			if n.hasStranger(r, answers) {
+			if n.hasNamesake(r, answers) {
 				unproven.AddInt(r.Number)
 			} else {
 				proven.AddInt(r.Number)
@@ -69,7 +69,7 @@ func (c *crossCheck) noteStrangers(n *neighbourhood, documents [][]*Record) {
 // choose gives the answers of documents their relations, on every core, and returns their numbers.
 // numberOf gives the number of a document that has several.
 func (c *crossCheck) choose(documents [][]*Record, numberOf func([]*Record) int) (*roaring.Bitmap, error) {
-	var contests []*contest
+	var sets []*answerSet
 	var records []*Record
 	done := roaring.New()
 	for _, answers := range documents {
@@ -78,7 +78,7 @@ func (c *crossCheck) choose(documents [][]*Record, numberOf func([]*Record) int)
 			done.AddInt(r.Number)
 		}
 		if len(answers) > 1 {
-			contests = append(contests, c.newContest(numberOf(answers), answers))
+			sets = append(sets, c.newAnswerSet(numberOf(answers), answers))
 		}
 	}
 	if err := c.DB.Err(); err != nil {
@@ -91,13 +91,13 @@ func (c *crossCheck) choose(documents [][]*Record, numberOf func([]*Record) int)
 		defer reading.Unlock()
 		return c.formsOf(known).Usual(pointer, value)
 	}
-	if err := inParallel(c.ctx, len(contests), func(i int) error { contests[i].decide(usual); return nil }); err != nil {
+	if err := inParallel(c.ctx, len(sets), func(i int) error { sets[i].decide(usual); return nil }); err != nil {
 		return nil, err
 	}
 	found := make(map[int]*relation, len(records))
-	for _, contest := range contests {
-		for i, r := range contest.records {
-			found[r.Number] = &contest.relations[i]
+	for _, set := range sets {
+		for i, r := range set.records {
+			found[r.Number] = &set.relations[i]
 		}
 	}
 	var none relation
@@ -105,7 +105,7 @@ func (c *crossCheck) choose(documents [][]*Record, numberOf func([]*Record) int)
 	c.relate(records, func(r *Record, l *relation) {
 		next := cmp.Or(found[r.Number], &none)
 		l.document, l.supersededBy, l.answerDoubts = next.document, next.supersededBy, next.answerDoubts
-		l.carried, l.borrowed = next.carried, next.borrowed
+		l.carried, l.retested = next.carried, next.retested
 		if l.reruns == nil && !isPlace(r.ID) {
 			c.noReruns.AddInt(r.Number)
 		}
@@ -133,8 +133,8 @@ func (c *crossCheck) formsOf(known *knownSchema) document.Forms {
 	return c.forms[known]
 }
 
-// contest is the answers for one document, with all that it takes to choose among them away from the transaction.
-type contest struct {
+// answerSet is the answers for one document, with all that it takes to choose among them away from the transaction.
+type answerSet struct {
 	schema *knownSchema
 	// records are as they would be with no others. answers, engines and relations have an element for each.
 	records   []*Record
@@ -143,17 +143,17 @@ type contest struct {
 	relations []relation
 }
 
-func (c *crossCheck) newContest(number int, records []*Record) *contest {
+func (c *crossCheck) newAnswerSet(number int, records []*Record) *answerSet {
 	count := len(records)
-	t := &contest{
+	s := &answerSet{
 		schema: c.catalog.schemaOf(records[0]), records: make([]*Record, count), answers: make([]document.Answer, count),
 		engines: make([]*engine.Engine, count), relations: make([]relation, count),
 	}
 	for i, r := range records {
-		t.answers[i] = document.Answer{Answer: c.AnswerOf(r), Number: r.Number, Version: c.catalog.profile(r.loaded.Profile).rank()}
-		t.records[i], t.engines[i], t.relations[i].document = r.Alone(), c.catalog.engine(r.Judgement().Profile), number
+		s.answers[i] = document.Answer{Answer: c.AnswerOf(r), Number: r.Number, Version: c.catalog.profile(r.loaded.Profile).rank()}
+		s.records[i], s.engines[i], s.relations[i].document = r.Alone(), c.catalog.engine(r.Judgement().Profile), number
 	}
-	return t
+	return s
 }
 
 // Alone returns the record as it would be if there were no others, which may be the record itself.
@@ -167,25 +167,25 @@ func (r *Record) Alone() *Record {
 	return &alone
 }
 
-func (t *contest) decide(usual func(*knownSchema, string, *tree.Node) int) {
-	t.lendSource()
+func (s *answerSet) decide(usual func(*knownSchema, string, *tree.Node) int) {
+	s.lendSource()
 	// The latest answer has the latest settings.
-	expected := t.engines[len(t.engines)-1].Expectations()
+	expected := s.engines[len(s.engines)-1].Expectations()
 	if expected.KeepsEveryAnswer() {
 		return
 	}
 	var live []*document.Answer
-	for i, r := range t.records {
+	for i, r := range s.records {
 		if r.State != StateDiscarded {
-			r.describe(&t.answers[i])
-			live = append(live, &t.answers[i])
+			r.describe(&s.answers[i])
+			live = append(live, &s.answers[i])
 		}
 	}
-	chooser := document.Chooser{Rules: expected.Rules(), Usual: func(pointer string, value *tree.Node) int { return usual(t.schema, pointer, value) }}
+	chooser := document.Chooser{Rules: expected.Rules(), Usual: func(pointer string, value *tree.Node) int { return usual(s.schema, pointer, value) }}
 	outcome := chooser.Choose(live)
-	discarded := t.discardDoubt(live)
-	for i, r := range t.records {
-		l := &t.relations[i]
+	discarded := s.discardDoubt(live)
+	for i, r := range s.records {
+		l := &s.relations[i]
 		switch disputed := outcome.Disputes[r.Number]; {
 		case r.State == StateDiscarded || outcome.Lead == 0:
 			continue
@@ -199,41 +199,41 @@ func (t *contest) decide(usual func(*knownSchema, string, *tree.Node) int) {
 		}
 		l.answerDoubts = append(l.answerDoubts, discarded...)
 		if value := outcome.Carried[r.Number]; value != nil {
-			t.carry(i, value, &outcome)
+			s.carry(i, value, &outcome)
 		}
 	}
 }
 
 // lendSource tests the answers that came with no source, as a declared rerun may, against that of their document.
-func (t *contest) lendSource() {
-	lender := firstWithSource(t.records)
+func (s *answerSet) lendSource() {
+	lender := firstWithSource(s.records)
 	if lender == nil {
 		return
 	}
 	source := lender.Source
-	for i, r := range t.records {
+	for i, r := range s.records {
 		if r.Source != "" {
 			continue
 		}
-		t.answers[i].Source = source
+		s.answers[i].Source = source
 		if slices.ContainsFunc(r.Doubts, func(doubt engine.Doubt) bool { return doubt.Kind == expect.NoSource }) && r.Replay() == nil {
 			tested := *r
-			tested.relation.borrowed = &borrowed{t.test(i, r.Value(), r.OwnDoubts()).Doubts}
+			tested.relation.retested = &retested{s.test(i, r.Value(), r.OwnDoubts()).Doubts}
 			tested.show(r.revision)
-			t.records[i], t.relations[i].borrowed = &tested, tested.relation.borrowed
+			s.records[i], s.relations[i].retested = &tested, tested.relation.retested
 		}
 	}
 }
 
 // test returns the faults and doubts that a value would have as that of the record at an index. The reader is
 // not asked again: of its doubts among earlier, those about values that have not changed stay.
-func (t *contest) test(i int, value []byte, earlier []engine.Doubt) engine.Result {
-	r, judge := t.records[i], t.engines[i]
+func (s *answerSet) test(i int, value []byte, earlier []engine.Doubt) engine.Result {
+	r, judge := s.records[i], s.engines[i]
 	if len(earlier) > 0 {
 		judge = judge.ForEditOf(Tree(r.Value()), earlier, false)
 	}
 	response := r.Response
-	response.Source, response.NoSource = t.answers[i].Source, ""
+	response.Source, response.NoSource = s.answers[i].Source, ""
 	return judge.Doubt(judge.Validate(string(value)), response)
 }
 
@@ -279,11 +279,11 @@ func (r *Record) describe(a *document.Answer) {
 }
 
 // discardDoubt returns the doubt that holds a document whose every valid answer a person's discard holds.
-func (t *contest) discardDoubt(live []*document.Answer) []engine.Doubt {
-	for _, discarded := range t.records {
+func (s *answerSet) discardDoubt(live []*document.Answer) []engine.Doubt {
+	for _, discarded := range s.records {
 		isFree := func(a *document.Answer) bool {
-			i := slices.IndexFunc(t.records, func(r *Record) bool { return r.Number == a.Number })
-			return a.Valid && !discarded.discardHolds(t.records[i])
+			i := slices.IndexFunc(s.records, func(r *Record) bool { return r.Number == a.Number })
+			return a.Valid && !discarded.discardHolds(s.records[i])
 		}
 		if discarded.State == StateDiscarded && !slices.ContainsFunc(live, isFree) {
 			message := fmt.Sprintf("%s discarded record %d, another answer for this document", discarded.DecidedBy, discarded.Number)
@@ -300,23 +300,23 @@ func (r *Record) discardHolds(other *Record) bool {
 }
 
 // carry gives the record at an index a value that has a person's in it, and tests that as it would an edit.
-func (t *contest) carry(i int, value *tree.Node, outcome *document.Outcome) {
-	heir, l := t.records[i], &t.relations[i]
-	decided := slices.IndexFunc(t.records, func(r *Record) bool { return r.Number == outcome.From })
-	from := t.records[decided]
+func (s *answerSet) carry(i int, value *tree.Node, outcome *document.Outcome) {
+	newer, l := s.records[i], &s.relations[i]
+	decided := slices.IndexFunc(s.records, func(r *Record) bool { return r.Number == outcome.From })
+	from := s.records[decided]
 	l.carried = &carried{from: from.Number, overruled: from.revision.Overruled}
 	// The reader never doubts a person's value, so its doubts stay only at the fields that the schema has gained.
-	kept := slices.DeleteFunc(slices.Clone(heir.OwnDoubts()), func(doubt engine.Doubt) bool {
-		return doubt.IsLearned() && t.answers[decided].WasAsked(doubt.Path)
+	kept := slices.DeleteFunc(slices.Clone(newer.OwnDoubts()), func(doubt engine.Doubt) bool {
+		return doubt.IsLearned() && s.answers[decided].WasAsked(doubt.Path)
 	})
 	switch text := value.JSON(); {
-	case !bytes.Equal(text, heir.Value()):
-		result := t.test(i, text, kept)
-		l.borrowed, l.carried.Edited = nil, Edited{text, result.Faults, result.Suggestions, result.Doubts, result.Skipped}
-	case len(kept) < len(heir.OwnDoubts()):
-		l.borrowed = &borrowed{t.test(i, text, kept).Doubts}
+	case !bytes.Equal(text, newer.Value()):
+		result := s.test(i, text, kept)
+		l.retested, l.carried.Edited = nil, Edited{text, result.Faults, result.Suggestions, result.Doubts, result.Skipped}
+	case len(kept) < len(newer.OwnDoubts()):
+		l.retested = &retested{s.test(i, text, kept).Doubts}
 	}
-	for _, pointer := range outcome.Unplaced[heir.Number] {
+	for _, pointer := range outcome.Unplaced[newer.Number] {
 		message := fmt.Sprintf("what a person decided for record %d at %s has no clear place in this answer, under its newer schema", from.Number, pointer)
 		l.answerDoubts = append(l.answerDoubts, engine.Doubt{Kind: expect.Disagreement, Message: message})
 	}

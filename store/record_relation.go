@@ -18,8 +18,8 @@ type relation struct {
 	answerDoubts []engine.Doubt
 	// carried is nil unless the record stands in for one that a person decided.
 	carried *carried
-	// borrowed is nil unless the record was tested again: against the source of another answer, or as a person's value.
-	borrowed *borrowed
+	// retested is nil unless the record was tested again: against the source of another answer, or as a person's value.
+	retested *retested
 
 	// reruns are the earlier records with this one's id or text that it may answer again.
 	reruns     []int
@@ -48,8 +48,8 @@ type carried struct {
 	overruled []engine.Doubt
 }
 
-// borrowed has the doubts that take the place of a record's own.
-type borrowed struct{ doubts []engine.Doubt }
+// retested has the doubts that take the place of a record's own.
+type retested struct{ doubts []engine.Doubt }
 
 func (l *relation) isZero() bool {
 	return l.document+l.supersededBy+l.original+len(l.answerDoubts)+len(l.reruns) == 0 && l.migrated == migrated{}
@@ -59,9 +59,9 @@ func (l *relation) isZero() bool {
 func (r *Record) appendRelation(e codec.Encoder, l *relation) []byte {
 	e = e.Number(entryRelation).Number(l.document).Number(l.supersededBy).Doubts(l.answerDoubts).
 		Numbers(l.reruns).Doubts(l.rerunDoubt).Number(l.original).Doubts(l.duplicateDoubt).
-		Number(l.migrated.document).Number(l.migrated.holdsFrom).Flag(l.borrowed != nil)
-	if l.borrowed != nil {
-		e = e.Doubts(l.borrowed.doubts)
+		Number(l.migrated.document).Number(l.migrated.holdsFrom).Flag(l.retested != nil)
+	if l.retested != nil {
+		e = e.Doubts(l.retested.doubts)
 	}
 	e = e.Flag(l.carried != nil)
 	if l.carried != nil {
@@ -77,7 +77,7 @@ func (r *Record) readRelation(d *codec.Decoder) relation {
 		migrated: migrated{d.Number(), d.Number()},
 	}
 	if d.Flag() {
-		l.borrowed = &borrowed{d.Doubts()}
+		l.retested = &retested{d.Doubts()}
 	}
 	if d.Flag() {
 		l.carried = &carried{from: d.Number(), overruled: d.Doubts(), Edited: readEdited(d, r.editBase(&Revision{}))}

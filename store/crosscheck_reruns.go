@@ -13,13 +13,15 @@ import (
 	"github.com/seam/seam/store/internal/index"
 )
 
+// A record's namesakes are the earlier ones that have its schema and id, and are not of its document.
+
 const (
 	// rerunSample is how many of a batch's records show whether it is a rerun.
 	rerunSample = 100
-	// mostStrangers is how far back the records with one id are compared, and mostPassed how many are read to find those.
-	mostStrangers, mostPassed = 8, 32
-	// latestStrangers stands for a batch: that of the last record with each id, whichever batch it is in.
-	latestStrangers = 0
+	// mostNamesakes is how far back the records with one id are compared, and mostPassed how many are read to find those.
+	mostNamesakes, mostPassed = 8, 32
+	// latestNamesakes stands for a batch: that of the last record with each id, whichever batch it is in.
+	latestNamesakes = 0
 )
 
 // checkReruns holds the records that nothing ties to an earlier document, if their batch looks like a rerun of it.
@@ -43,7 +45,7 @@ func (c *crossCheck) checkBatch(batch int, regrouped *roaring.Bitmap) {
 	if sample.Intersects(regrouped) {
 		affected.Or(unproven)
 	}
-	// A declared rerun that has a stranger is held however it looks.
+	// A declared rerun that has a namesake is held however it looks.
 	suspects := roaring.And(affected, unproven)
 	if !slices.Contains(slices.Collect(maps.Values(repeated)), true) {
 		suspects.And(c.catalog.recordsOf(func(p *schemaProfile) bool { return p.Rerun }))
@@ -52,14 +54,14 @@ func (c *crossCheck) checkBatch(batch int, regrouped *roaring.Bitmap) {
 	affected.AndNot(c.noReruns)
 	for chunk := range c.inChunks(roaring.Or(affected, suspects), wholeRecord) {
 		originals := c.originalsOf(chunk)
-		strangers := c.strangersOf(slices.DeleteFunc(slices.Clone(chunk), func(r *Record) bool { return !suspects.ContainsInt(r.Number) }))
+		namesakes := c.namesakesOf(slices.DeleteFunc(slices.Clone(chunk), func(r *Record) bool { return !suspects.ContainsInt(r.Number) }))
 		c.relate(chunk, func(r *Record, l *relation) {
 			l.reruns = originals[r.Number]
 			isUnplaced := c.catalog.profile(r.Judgement().Profile).Rerun && r.Document() == r.Number
-			for i, stranger := range strangers[r.Number] {
-				isRepeated := isUnplaced || repeated[stranger.Batch] || i == 0 && repeated[latestStrangers]
-				if isRepeated && !slices.Contains(l.reruns, stranger.Number) {
-					l.reruns = append(l.reruns, stranger.Number)
+			for i, namesake := range namesakes[r.Number] {
+				isRepeated := isUnplaced || repeated[namesake.Batch] || i == 0 && repeated[latestNamesakes]
+				if isRepeated && !slices.Contains(l.reruns, namesake.Number) {
+					l.reruns = append(l.reruns, namesake.Number)
 				}
 			}
 			c.holdAsRerun(r, l)
@@ -71,15 +73,15 @@ func (c *crossCheck) checkBatch(batch int, regrouped *roaring.Bitmap) {
 func (c *crossCheck) batchesRepeatedBy(sample *roaring.Bitmap) map[int]bool {
 	pairs, repeated := map[int][]document.Pair{}, map[int]bool{}
 	for chunk := range c.inChunks(sample, wholeRecord) {
-		strangers := c.strangersOf(chunk)
+		namesakes := c.namesakesOf(chunk)
 		for _, r := range chunk {
 			later := c.readingOf(r)
-			repeated[latestStrangers] = repeated[latestStrangers] || len(strangers[r.Number]) > 0 && c.isSuspectTwin(r, strangers[r.Number][0])
-			for i, stranger := range strangers[r.Number] {
-				pair := document.Pair{Earlier: c.readingOf(stranger), Later: later}
-				pairs[stranger.Batch] = append(pairs[stranger.Batch], pair)
+			repeated[latestNamesakes] = repeated[latestNamesakes] || len(namesakes[r.Number]) > 0 && c.sharesSource(r, namesakes[r.Number][0])
+			for i, namesake := range namesakes[r.Number] {
+				pair := document.Pair{Earlier: c.readingOf(namesake), Later: later}
+				pairs[namesake.Batch] = append(pairs[namesake.Batch], pair)
 				if i == 0 {
-					pairs[latestStrangers] = append(pairs[latestStrangers], pair)
+					pairs[latestNamesakes] = append(pairs[latestNamesakes], pair)
 				}
 			}
 		}
@@ -92,10 +94,10 @@ func (c *crossCheck) batchesRepeatedBy(sample *roaring.Bitmap) map[int]bool {
 	return repeated
 }
 
-// isSuspectTwin reports whether a record has a stranger's source too, and that is hardly a prompt: the id has more
+// sharesSource reports whether a record has a namesake's source too, and that is hardly a prompt: the id has more
 // answers than can be weighed, or the source is a rare one, as when two emails have the same text.
-func (c *crossCheck) isSuspectTwin(r, stranger *Record) bool {
-	return r.Source != "" && r.Source == stranger.Source && (c.countFiled(index.IDs, r.ID) > document.MostAnswers || c.hasRareSource(r))
+func (c *crossCheck) sharesSource(r, namesake *Record) bool {
+	return r.Source != "" && r.Source == namesake.Source && (c.countFiled(index.IDs, r.ID) > document.MostAnswers || c.hasRareSource(r))
 }
 
 func (c *crossCheck) hasRareSource(r *Record) bool {
@@ -112,20 +114,19 @@ func (c *crossCheck) countFiled(key index.Key, text string) int {
 	return len(c.Index.Find(key, []index.Hash{hash}, document.MostAnswers+1)[hash])
 }
 
-// strangersOf returns, for each of records, the last few before it that have its schema and id and
-// are not of its document. The latest comes first.
-func (c *crossCheck) strangersOf(records []*Record) map[int][]*Record {
-	strangers, withID := map[int][]*Record{}, c.filedUnderIDs(records, index.Unlimited)
+// namesakesOf returns the last few namesakes of each of records. The latest comes first.
+func (c *crossCheck) namesakesOf(records []*Record) map[int][]*Record {
+	namesakes, withID := map[int][]*Record{}, c.filedUnderIDs(records, index.Unlimited)
 	for _, r := range records {
 		filed := withID[index.HashOf(r.ID)]
 		earlier, _ := slices.BinarySearch(filed, r.reply())
-		for i := earlier - 1; i >= max(0, earlier-mostPassed) && len(strangers[r.Number]) < mostStrangers; i-- {
-			if other := c.read(filed[i]); other != nil && c.questionOf(other) == c.questionOf(r) && other.Call == r.Call && other.Document() != r.Document() {
-				strangers[r.Number] = append(strangers[r.Number], other)
+		for i := earlier - 1; i >= max(0, earlier-mostPassed) && len(namesakes[r.Number]) < mostNamesakes; i-- {
+			if other := c.read(filed[i]); other != nil && c.schemaAndIDOf(other) == c.schemaAndIDOf(r) && other.Call == r.Call && other.Document() != r.Document() {
+				namesakes[r.Number] = append(namesakes[r.Number], other)
 			}
 		}
 	}
-	return strangers
+	return namesakes
 }
 
 // holdAsRerun raises the doubt about the latest record that a record may repeat, and that still counts.

@@ -54,7 +54,7 @@ func (c *crossCheck) originalsOf(records []*Record) map[int][]int {
 	for i, r := range records {
 		hashes[i] = textHash(r.Response.Text, r.Source)
 	}
-	originals, filed := map[int][]int{}, c.Index.Find(index.Texts, slices.Clone(hashes), mostStrangers)
+	originals, filed := map[int][]int{}, c.Index.Find(index.Texts, slices.Clone(hashes), mostNamesakes)
 	for i, r := range records {
 		var alike []*Record
 		for _, number := range filed[hashes[i]] {
