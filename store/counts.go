@@ -50,32 +50,20 @@ type Totals struct {
 	Unchecked int `json:"unchecked"`
 }
 
-// mostReadInAKey is how many records can be read between two keys.
-const mostReadInAKey = 5000
-
-// Totals is quick enough to read after each key. Where thousands of documents are in dispute, it counts each open answer as one.
-func (t *Tx) Totals(records *roaring.Bitmap) Totals { return t.totals(records, mostReadInAKey) }
-
-// ExactTotals is Totals that reads every open answer in dispute, however many there are.
-func (t *Tx) ExactTotals(records *roaring.Bitmap) Totals { return t.totals(records, index.Unlimited) }
-
-func (t *Tx) totals(records *roaring.Bitmap, mostRead int) Totals {
+// Totals is quick enough to read after each key.
+func (t *Tx) Totals(records *roaring.Bitmap) Totals {
 	counts, unchecked := t.Counting()(records), index.Overlap(records, t.Unchecked())
-	held := counts.Open + counts.Superseded - index.Size(t.otherAnswers(records, mostRead))
+	held := counts.Open + counts.Superseded - index.Size(t.OtherAnswers(records))
 	return Totals{counts, held + counts.Approved, held, counts.Approved - unchecked, unchecked}
 }
 
 // OtherAnswers returns those of some records that leave their document to another: the superseded ones, and its open
 // ones after the first. The index cannot tell the latter, so each open answer is read, once in the life of the Store.
-// After a recheck has parted two records, one may therefore wait for its row until the other is settled.
+// After a recheck has parted two records, one may therefore wait for its row until the other is decided.
 func (t *Tx) OtherAnswers(records *roaring.Bitmap) *roaring.Bitmap {
-	return t.otherAnswers(records, mostReadInAKey)
-}
-
-func (t *Tx) otherAnswers(records *roaring.Bitmap, mostRead int) *roaring.Bitmap {
 	others := roaring.And(records, t.InState(StateSuperseded))
 	open := roaring.FastAnd(t.Index.LookUp(index.Joined), t.InState(StateOpen), records)
-	if index.Size(open) > mostRead {
+	if open.IsEmpty() {
 		return others
 	}
 	known := &t.store.documents
@@ -99,18 +87,10 @@ func (t *Tx) otherAnswers(records *roaring.Bitmap, mostRead int) *roaring.Bitmap
 	return others
 }
 
-// documentNumber reads a record only the first time. So if a recheck then parts two open answers, this handle
-// goes on taking them for one document until either is decided.
-func (t *Tx) documentNumber(number int) uint32 {
-	if known, found := t.store.documents.Load(number); found {
-		return known.(uint32)
-	}
-	var r Record
-	if _, err := t.readRecord(&r, number, Latest, withoutSource); err != nil {
-		return uint32(number) // its row says what is wrong with it
-	}
-	t.store.documents.Store(number, uint32(r.relation.document))
-	return uint32(r.relation.document)
+// knownDocuments holds the document of each open answer that OtherAnswers has read.
+type knownDocuments struct {
+	sync.Mutex
+	ofRecord []uint32
 }
 
 // All returns every record.

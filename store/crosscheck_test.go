@@ -14,7 +14,6 @@ import (
 	"github.com/seam/seam/store/filter"
 	st "github.com/seam/seam/store/internal/storetest"
 	"github.com/seam/seam/store/load"
-	"github.com/seam/seam/store/report"
 	"github.com/seam/seam/store/review"
 	"github.com/seam/seam/store/upkeep"
 )
@@ -173,15 +172,6 @@ func TestAFixThroughoutLeavesWhatAPersonApprovedUnderAnEarlierSchema(t *testing.
 	h.Decide("", review.SameFixThroughout(engine.Fix{Path: "/total", From: st.Raw("50"), To: st.Raw("60")}))
 	h.WantMatches("state:approved /total:50", 3)
 	h.WantMatches("state:approved /total:60", 4)
-}
-
-func TestStatusCountsEachDocumentInDisputeOnce_HoweverMany(t *testing.T) {
-	const documents = 2600
-	h := st.New(t)
-	loadBills(h, narrowBill, false, day("", 50, documents)...)
-	loadBills(h, narrowBill, true, day("", 9000, documents)...)
-	status := st.Must(report.StatusOf(t.Context(), h.Store, filter.Filter{}))
-	st.Equal(t, []int{status.Open, status.Held, status.Documents}, []int{2 * documents, documents, documents})
 }
 
 func TestFreeTextIsFoundInTheNameOfASource(t *testing.T) {

@@ -67,7 +67,7 @@ func StatusOf(ctx context.Context, s *store.Store, where filter.Filter) (Status,
 	return readMatches(ctx, s, where, func(t *store.Tx, records *roaring.Bitmap) (Status, error) {
 		count := t.Counting()
 		status := Status{
-			Totals:  t.ExactTotals(records),
+			Totals:  t.Totals(records),
 			Edited:  index.Overlap(records, t.Index.LookUp(index.HasEdit)),
 			Retried: index.Overlap(records, t.Index.LookUp(index.HasAttempt)),
 			Rescued: index.Overlap(records, t.DecidedBy(store.ByRetry)),
