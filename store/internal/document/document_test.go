@@ -107,7 +107,7 @@ func TestLooksLikeRerun(t *testing.T) {
 func TestChoose(t *testing.T) {
 	type with = document.Answer
 	says := func(a, b int, rest with) with {
-		rest.Answer, rest.Valid = *reading(t, `{"a":%d,"b":%d}`, a, b), true
+		rest.Text, rest.Valid = fmt.Sprintf(`{"a":%d,"b":%d}`, a, b), true
 		return rest
 	}
 	atA := []string{"/a"}

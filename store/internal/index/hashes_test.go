@@ -1,6 +1,7 @@
 package index
 
 import (
+	"errors"
 	"math"
 	"math/rand/v2"
 	"path/filepath"
@@ -51,6 +52,25 @@ func TestHashesAreFoundAcrossRowsAndRuns(t *testing.T) {
 		}
 		return nil
 	})
+	if err != nil {
+		t.Fatal(err)
+	}
+}
+
+func TestFile_AddsWhatIsMissingAndReturnsWhatIsShared(t *testing.T) {
+	file := db.At(filepath.Join(t.TempDir(), "seam.db"))
+	err := errors.Join(file.CreateIfAbsent(t.Context()), file.Update(t.Context(), func(tx *db.Tx) error {
+		x := In(tx)
+		x.AddHashes(Uniques, []Entry{Hash(1).Entry(1), Hash(2).Entry(5), Hash(9).Entry(7), Hash(9).Entry(8)})
+		shared := x.File(Uniques, []Entry{Hash(3).Entry(4), Hash(1).Entry(1), Hash(2).Entry(2), Hash(3).Entry(3), Hash(4).Entry(6), Hash(4).Entry(6)})
+		if want := (map[Hash][]int{2: {2, 5}, 3: {3, 4}}); !reflect.DeepEqual(shared, want) {
+			t.Errorf("%v are shared, want %v", shared, want)
+		}
+		if runs := x.runs(Uniques); !slices.Equal(runs, []int{8}) {
+			t.Errorf("the runs have %v entries, want each of 8 once", runs)
+		}
+		return nil
+	}))
 	if err != nil {
 		t.Fatal(err)
 	}
