@@ -36,19 +36,33 @@ func benchInvoices(b *testing.B) []*tree.Node {
 
 // BenchmarkCompile_ManyDefinitions should take about ten times as long for ten times as many.
 func BenchmarkCompile_ManyDefinitions(b *testing.B) {
-	for _, count := range []int{300, 3000} {
-		properties, definitions := make([]string, count), make([]string, count)
-		for i := range count {
-			properties[i] = fmt.Sprintf(`"p%d":{"$ref":"#/$defs/d%[1]d"}`, i)
-			definitions[i] = fmt.Sprintf(`"d%d":{"type":"object","required":["a"],"properties":{"a":{"prefixItems":[{"type":"string"}]},"b":{"$ref":"#/$defs/d%d"}}}`,
-				i, (7*i+1)%count)
-		}
-		text := `{"properties":{` + strings.Join(properties, ",") + `},"$defs":{` + strings.Join(definitions, ",") + "}}"
-		b.Run(fmt.Sprint(count), func(b *testing.B) {
-			for b.Loop() {
-				mustCompile(b, text).Root().Valid(parse(b, `{"p1":{"a":["x"]}}`))
+	// The %d of a reference is the number of its target, and that of keywords the number of their definition.
+	for _, kind := range []struct{ name, reference, keywords string }{
+		{"pointers", `"$ref":"#/$defs/d%d"`, `"title":"%d"`},
+		{"components", `"$ref":"#/schemas/d%d"`, `"title":"%d"`},
+		{"contains", `"$ref":"#/$defs/d%d"`, `"contains":{"const":%d}`},
+		{"anchors", `"$ref":"#a%d"`, `"$anchor":"a%d"`},
+		{"ids", `"$ref":"d%d.json"`, `"$id":"d%d.json"`},
+		{"dynamic", `"$dynamicRef":"#a%d"`, `"$dynamicAnchor":"a%d"`},
+	} {
+		for _, count := range []int{300, 3000} {
+			properties, definitions := make([]string, count), make([]string, count)
+			for i := range count {
+				properties[i] = fmt.Sprintf(`"p%d":{`+kind.reference+`}`, i, i)
+				definitions[i] = fmt.Sprintf(`"d%d":{`+kind.keywords+`,"type":"object","required":["a"],`+
+					`"properties":{"a":{"prefixItems":[{"type":"string"}]},"b":{`+kind.reference+`}}}`, i, i, (7*i+1)%count)
 			}
-		})
+			holder := "$defs"
+			if kind.name == "components" {
+				holder = "schemas"
+			}
+			text := fmt.Sprintf(`{"properties":{%s},%q:{%s}}`, strings.Join(properties, ","), holder, strings.Join(definitions, ","))
+			b.Run(fmt.Sprint(kind.name, "/", count), func(b *testing.B) {
+				for b.Loop() {
+					mustCompile(b, text).Root().Valid(parse(b, `{"p1":{"a":["x"]}}`))
+				}
+			})
+		}
 	}
 }
 

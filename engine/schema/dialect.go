@@ -10,17 +10,33 @@ import (
 	"github.com/seam/seam/engine/tree"
 )
 
-// drafts are the values of $schema that the library knows, without scheme or fragment.
-var drafts = []string{
-	draft4, "json-schema.org/draft-06/schema", "json-schema.org/draft-07/schema",
-	draft2019, draft2020, "json-schema.org/schema",
-}
+// draft is a version of JSON Schema.
+type draft int
 
 const (
-	draft4    = "json-schema.org/draft-04/schema"
-	draft2019 = "json-schema.org/draft/2019-09/schema"
-	draft2020 = "json-schema.org/draft/2020-12/schema"
+	draft4 draft = iota
+	draft6
+	draft7
+	draft2019
+	draft2020
 )
+
+// drafts are by the value of $schema, without scheme or fragment.
+var drafts = map[string]draft{
+	"json-schema.org/draft-04/schema":      draft4,
+	"json-schema.org/draft-06/schema":      draft6,
+	"json-schema.org/draft-07/schema":      draft7,
+	"json-schema.org/draft/2019-09/schema": draft2019,
+	"json-schema.org/draft/2020-12/schema": draft2020,
+	"json-schema.org/schema":               draft2020,
+}
+
+func (d draft) idKeyword() string {
+	if d == draft4 {
+		return "id"
+	}
+	return "$id"
+}
 
 // snakeCase holds the keywords as Gemini's Python SDK writes them.
 var snakeCase = map[string]string{
@@ -33,53 +49,28 @@ var snakeCase = map[string]string{
 // dialect rewrites one document into JSON Schema that the library compiles.
 // No subschema that a $ref leads to moves.
 type dialect struct {
-	draft      string
+	draft      draft
 	tupleItems bool
-	// needs2020 means that something would mean another thing, or nothing, in 2019-09.
-	needs2020 bool
-	// tuples are the schemas with prefixItems.
-	tuples []*tree.Node
 }
 
-// standardise returns the rewritten copy of a document.
-func standardise(document *tree.Node) (*tree.Node, error) {
-	standard := document.Clone()
-	var d dialect
-	if declared := standard.Member("$schema"); declared != nil {
-		_, d.draft, _ = strings.Cut(strings.TrimRight(declared.Text, "#/"), "://")
-		if !slices.Contains(drafts, d.draft) {
-			return nil, fmt.Errorf("$schema is %s, which is not draft 4, 6, 7, 2019-09 or 2020-12: name one of those, or remove it",
+// standardise returns the rewritten copy of a document, and its draft.
+func standardise(document *tree.Node) (*tree.Node, draft, error) {
+	standard, d := document.Clone(), dialect{draft: draft2020}
+	declared := document.Member("$schema")
+	if declared != nil {
+		_, address, _ := strings.Cut(strings.TrimRight(declared.Text, "#/"), "://")
+		named, ok := drafts[address]
+		if !ok {
+			return nil, 0, fmt.Errorf("$schema is %s, which is not draft 4, 6, 7, 2019-09 or 2020-12: name one of those, or remove it",
 				declared.JSON())
 		}
+		d.draft = named
 	}
-	if err := d.rewrite(&standard, ""); err != nil {
-		return nil, err
+	err := d.rewrite(&standard, "")
+	if declared == nil && d.tupleItems {
+		d.draft = draft2019 // the last in which items can be a list
 	}
-	if standard.Kind != tree.Object {
-		return &standard, nil
-	}
-	if d.draft == "" && d.tupleItems {
-		d.draft = draft2019 // the last draft in which items can be a list
-	}
-	if d.draft == "" || d.draft == draft2020 {
-		d.draft = d.quickestDraft()
-	}
-	return &standard, standard.Set("/$schema", tree.Node{Kind: tree.String, Text: "https://" + d.draft})
-}
-
-// quickestDraft turns a 2020-12 document into 2019-09 where that means the same, and returns the draft that it
-// is then in. Under 2020-12 the library searches the whole document for each subschema, which takes quadratic time.
-func (d *dialect) quickestDraft() string {
-	if d.needs2020 || d.tupleItems {
-		return draft2020
-	}
-	for _, tuple := range d.tuples {
-		if rest := tuple.Member("items"); rest != nil {
-			rest.Key = "additionalItems"
-		}
-		tuple.Member("prefixItems").Key = "items"
-	}
-	return draft2019
+	return &standard, d.draft, err
 }
 
 // rewrite handles a schema, or a list of them. What stands under an unknown keyword is treated
@@ -95,9 +86,6 @@ func (d *dialect) rewrite(node *tree.Node, pointer string) error {
 		rewriteExclusive(node, "exclusiveMaximum", "maximum")
 	}
 	hidePatterns(node)
-	if node.Member("prefixItems") != nil {
-		d.tuples = append(d.tuples, node)
-	}
 	for i := range node.Children {
 		if err := d.rewriteKeyword(&node.Children[i], tree.Join(pointer, node.Children[i].Key)); err != nil {
 			return err
@@ -117,12 +105,6 @@ func (d *dialect) rewriteKeyword(keyword *tree.Node, pointer string) error {
 		return nil
 	case "properties", "patternProperties", "dependencies", "dependentSchemas", "$defs", "definitions", "schemas":
 		return d.rewriteEach(keyword, pointer)
-	case "$dynamicRef", "$dynamicAnchor", "$anchor", "contains", "additionalItems":
-		d.needs2020 = true
-	case "prefixItems":
-		d.needs2020 = d.needs2020 || keyword.Kind != tree.Array
-	case "$ref":
-		d.needs2020 = d.needs2020 || strings.Contains(keyword.Text, "/prefixItems") || strings.Contains(keyword.Text, "/items")
 	case "items":
 		d.tupleItems = d.tupleItems || keyword.Kind == tree.Array
 	}

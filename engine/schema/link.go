@@ -1,40 +1,71 @@
 package schema
 
 import (
+	"cmp"
 	"fmt"
 	"maps"
-	"regexp"
 	"slices"
 	"strconv"
-	"strings"
 
 	"github.com/santhosh-tekuri/jsonschema/v5"
 
 	"github.com/seam/seam/engine/tree"
 )
 
-// maxWeight bounds how far a schema can multiply its own work on one level of a value.
-const maxWeight = 100_000
+const (
+	// maxWeight bounds how far a schema can multiply its own work on one level of a value.
+	maxWeight = 100_000
+	// maxCopies bounds the subschemas that dynamic anchors add.
+	maxCopies = 100_000
+)
 
-// linker makes the subschemas, and changes the library's schemas to judge one level at a time.
+// linker makes the subschemas. Each has a copy of the library's schema, changed to judge one level at a time.
 type linker struct {
-	schema    *Schema
-	files     *loader
-	linked    map[*jsonschema.Schema]*subschema
-	locations []string // by id, for messages
-	err       error    // the first
+	files *loader
+	// compiled has what the library made of each subschema.
+	compiled map[*tree.Node]*jsonschema.Schema
+
+	subschemas []*subschema
+	places     []place // by id, for messages
+	linked     map[linking]*subschema
+	// declared has the declarations of each dynamic anchor that were passed, and dynamic the names that references look for.
+	declared map[string]map[*tree.Node]bool
+	dynamic  map[string]bool
+	entered  map[*resource]bool
+	err      error // the first
 }
 
-func (s *Schema) link(compiled *jsonschema.Schema, files *loader) (*subschema, error) {
-	l := linker{schema: s, files: files, linked: map[*jsonschema.Schema]*subschema{}}
-	root := l.link(compiled)
-	if s.scoped {
-		l.linkEach(files.anchored)
+type linking struct {
+	node  *tree.Node
+	scope *scope
+}
+
+// link returns the subschemas by id, with the root first.
+//
+// Only the dynamic anchors that are declared more than once need a scope. Linking finds
+// which those are, so in the rare schema that has any, it is done again.
+func link(files *loader) ([]*subschema, error) {
+	compiled := map[*tree.Node]*jsonschema.Schema{}
+	for names := []string(nil); ; {
+		l := linker{
+			files: files, compiled: compiled, linked: map[linking]*subschema{},
+			declared: map[string]map[*tree.Node]bool{}, dynamic: map[string]bool{}, entered: map[*resource]bool{},
+		}
+		l.link(nil, files.root, newScope(names))
+		known := len(names)
+		for _, name := range slices.Sorted(maps.Keys(l.dynamic)) {
+			if len(l.declared[name]) > 1 && !slices.Contains(names, name) {
+				names = append(names, name)
+			}
+		}
+		if l.err == nil && len(names) > known {
+			continue
+		}
+		for _, sub := range l.subschemas {
+			l.weigh(sub)
+		}
+		return l.subschemas, l.err
 	}
-	for _, sub := range s.subschemas {
-		l.weigh(sub)
-	}
-	return root, l.err
 }
 
 func (l *linker) fail(err error) {
@@ -51,212 +82,91 @@ func blank() *jsonschema.Schema {
 	}
 }
 
-func (l *linker) link(compiled *jsonschema.Schema) *subschema {
-	if sub, ok := l.linked[compiled]; ok || compiled == nil {
+// link returns the subschema at a place, which it compiles if compiled is nil. After an error it returns a blank one.
+func (l *linker) link(compiled *jsonschema.Schema, at place, outer *scope) *subschema {
+	key := linking{at.Node, outer.enter(at)}
+	if sub := l.linked[key]; sub != nil {
 		return sub
 	}
-	written, err := l.files.written(compiled.Location)
-	if err != nil {
-		l.fail(err)
-		return nil
+	compiled = cmp.Or(l.compiled[at.Node], compiled)
+	if compiled == nil && l.err == nil {
+		compiled, l.err = at.compile()
 	}
-	if nullable := written.Member("nullable"); nullable != nil && nullable.Text == "true" {
-		return l.addNullable(compiled, written)
+	if len(l.linked) > len(l.compiled)+maxCopies {
+		l.fail(fmt.Errorf("the schema's dynamic anchors make more than %d copies of its parts, which is the limit", maxCopies))
 	}
-	return l.add(compiled, written)
+	if l.err != nil {
+		return l.addOwn(blank(), at)
+	}
+	l.compiled[at.Node] = compiled
+	l.noteAnchors(at)
+
+	if nullable := at.Member("nullable"); nullable == nil || nullable.Text != "true" {
+		l.linked[key] = l.register(new(*compiled), at)
+		return keywordLinker{l, l.linked[key], at, key.scope}.linkAll()
+	}
+	// That is OpenAPI's way to say anyOf with null.
+	union, null := l.addOwn(blank(), at), blank()
+	l.linked[key], null.Types = union, []string{"null"}
+	union.anyOf = []*subschema{keywordLinker{l, l.register(new(*compiled), at), at, key.scope}.linkAll(), l.addOwn(null, at)}
+	union.inPlace, union.compiled.AnyOf = union.anyOf, compiledOf(union.anyOf)
+	return union
 }
 
-func (l *linker) linkEach(schemas []*jsonschema.Schema) (subs []*subschema) {
-	for _, compiled := range schemas {
-		if sub := l.link(compiled); sub != nil {
-			subs = append(subs, sub)
+func (l *linker) noteAnchors(at place) {
+	declare := func(name string, anchored place) {
+		if l.declared[name] == nil {
+			l.declared[name] = map[*tree.Node]bool{}
+		}
+		l.declared[name][anchored.Node] = true
+	}
+	if _, ok := at.dynamicAnchor(recursiveAnchor); ok {
+		declare(recursiveAnchor, at)
+	}
+	if !l.entered[at.resource] {
+		l.entered[at.resource] = true
+		for name, anchored := range at.resource.dynamicAnchors {
+			declare(name, anchored)
 		}
 	}
-	return subs
 }
 
-// addNullable turns OpenAPI's nullable into anyOf with null.
-func (l *linker) addNullable(compiled *jsonschema.Schema, written *tree.Node) *subschema {
-	inner, null := *compiled, blank()
-	null.Types = []string{"null"}
-	*compiled = *blank()
-	compiled.Location, compiled.AnyOf = inner.Location, []*jsonschema.Schema{&inner, null}
-	sub := l.register(compiled, &tree.Node{})
-	sub.anyOf = []*subschema{l.add(&inner, written), l.add(null, &tree.Node{})}
-	sub.inPlace = sub.anyOf
-	return sub
-}
-
-func (l *linker) register(compiled *jsonschema.Schema, written *tree.Node) *subschema {
-	sub := &subschema{id: len(l.schema.subschemas), compiled: compiled, written: written, types: AnyType}
-	l.schema.subschemas = append(l.schema.subschemas, sub)
-	l.locations = append(l.locations, compiled.Location)
-	l.linked[compiled] = sub
-	compiled.Location = "#" + strconv.Itoa(sub.id) // so that an error leads back to sub
+func (l *linker) register(compiled *jsonschema.Schema, at place) *subschema {
+	sub := &subschema{id: len(l.subschemas), compiled: compiled, written: at.Node, types: AnyType}
+	l.subschemas, l.places = append(l.subschemas, sub), append(l.places, at)
+	compiled.Location, compiled.RecursiveAnchor = location(sub), false
 	compiled.Extensions = map[string]jsonschema.ExtSchema{}
 	sub.gated = newGate(sub)
-	return sub
-}
-
-func (l *linker) add(compiled *jsonschema.Schema, written *tree.Node) *subschema {
-	sub := l.register(compiled, written)
-	l.linkValue(sub)
-	l.linkInPlace(sub)
-	l.linkMembers(sub)
-	l.linkItems(sub)
-	return sub
-}
-
-// linkValue handles the keywords that read the value itself.
-func (l *linker) linkValue(sub *subschema) {
-	c := sub.compiled
-	if c.Types != nil || c.Always != nil && !*c.Always {
+	if compiled.Types != nil || compiled.Always != nil && !*compiled.Always {
 		sub.types = 0
 	}
-	for _, name := range c.Types {
+	for _, name := range compiled.Types {
 		sub.types |= typeNamed(name)
 	}
-	if c.Constant != nil {
-		sub.enum = []tree.Node{*sub.written.Member("const")}
-		sub.enum[0].Key = ""
-	} else if c.Enum != nil {
-		sub.enum = sub.written.Member("enum").Children
-	}
-	if c.UniqueItems || slices.ContainsFunc(slices.Concat(c.Enum, c.Constant), isContainer) {
-		whole := blank()
-		whole.Location, whole.UniqueItems, whole.Enum, whole.Constant = c.Location, c.UniqueItems, c.Enum, c.Constant
-		c.UniqueItems, c.Enum, c.Constant = false, nil, nil
-		sub.whole, c.Extensions["whole"] = whole, wholeValue{whole}
-	}
-	if c.Pattern != nil {
-		sub.pattern = l.reveal(sub, c.Pattern)
-		if sub.pattern.linear == nil {
-			c.Pattern, c.Extensions["pattern"] = nil, sub.pattern
-		}
-	}
-	// The library asserts these where no draft has them.
-	c.ContentSchema, c.RegexProperties = nil, false
-}
-
-func isContainer(value any) bool {
-	switch value.(type) {
-	case []any, map[string]any:
-		return true
-	}
-	return false
-}
-
-func (l *linker) reveal(sub *subschema, compiled *regexp.Regexp) *pattern {
-	revealed, err := reveal(compiled)
-	if err != nil {
-		l.fail(fmt.Errorf("at %s: %w", l.files.shown(l.locations[sub.id]), err))
-		return &pattern{linear: compiled}
-	}
-	return revealed
-}
-
-func (l *linker) linkInPlace(sub *subschema) {
-	c := sub.compiled
-	l.schema.scoped = l.schema.scoped || c.DynamicRef != nil || c.RecursiveRef != nil
-	sub.all = l.linkEach(append([]*jsonschema.Schema{c.Ref, c.DynamicRef, c.RecursiveRef}, c.AllOf...))
-	sub.anyOf, sub.oneOf = l.linkEach(c.AnyOf), l.linkEach(c.OneOf)
-	others := []*jsonschema.Schema{c.Not, c.If, c.Then, c.Else}
-	for _, key := range slices.Sorted(maps.Keys(c.DependentSchemas)) {
-		others = append(others, c.DependentSchemas[key])
-	}
-	for _, key := range slices.Sorted(maps.Keys(c.Dependencies)) {
-		dependent, _ := c.Dependencies[key].(*jsonschema.Schema)
-		others = append(others, dependent)
-	}
-	sub.inPlace = slices.Concat(sub.all, sub.anyOf, sub.oneOf, l.linkEach(others))
-	if c.Then != nil || c.Else != nil {
-		opposite := blank()
-		opposite.Not = c.If
-		sub.outcomes = []conjunction{
-			conjunction{}.with(l.link(c.If), l.link(c.Then)),
-			conjunction{}.with(l.add(opposite, &tree.Node{}), l.link(c.Else)),
-		}
-	}
-}
-
-// gate links the schema of a child, and puts its gate in its place.
-func (l *linker) gate(field **jsonschema.Schema) *subschema {
-	sub := l.link(*field)
-	if sub != nil {
-		*field = sub.gated
-	}
 	return sub
 }
 
-// gateAny is gate for a keyword that the library holds as either a boolean or a schema.
-func (l *linker) gateAny(field *any) (sub *subschema) {
-	switch value := (*field).(type) {
-	case *jsonschema.Schema:
-		sub = l.link(value)
-	case bool:
-		always := blank()
-		always.Always = &value
-		sub = l.add(always, &tree.Node{})
-	}
-	if sub != nil {
-		*field = sub.gated
-	}
-	return sub
+// location is what the library's errors call a subschema, so that they lead back to it.
+func location(sub *subschema) string { return "#" + strconv.Itoa(sub.id) }
+
+// addOwn adds a subschema that is not written anywhere.
+func (l *linker) addOwn(compiled *jsonschema.Schema, near place) *subschema {
+	near.Node = &tree.Node{}
+	return l.register(compiled, near)
 }
 
-func (l *linker) gateEach(schemas []*jsonschema.Schema) (subs []*subschema) {
-	for i := range schemas {
-		subs = append(subs, l.gate(&schemas[i]))
+func compiledOf(subs []*subschema) (compiled []*jsonschema.Schema) {
+	for _, sub := range subs {
+		compiled = append(compiled, sub.compiled)
 	}
-	return subs
+	return compiled
 }
 
-func (l *linker) linkMembers(sub *subschema) {
-	c := sub.compiled
-	sub.properties = make(map[string]*subschema, len(c.Properties))
-	for _, key := range slices.Sorted(maps.Keys(c.Properties)) {
-		property := c.Properties[key]
-		sub.properties[key] = l.gate(&property)
-		c.Properties[key] = property
-	}
-	byText := func(a, b *regexp.Regexp) int { return strings.Compare(a.String(), b.String()) }
-	for _, key := range slices.SortedFunc(maps.Keys(c.PatternProperties), byText) {
-		property := c.PatternProperties[key]
-		sub.patterns = append(sub.patterns, patternProperty{l.reveal(sub, key), l.gate(&property)})
-		c.PatternProperties[key] = property
-	}
-	sub.additional = l.gateAny(&c.AdditionalProperties)
-	sub.unevaluatedMembers = l.gate(&c.UnevaluatedProperties)
-	if slices.ContainsFunc(sub.patterns, func(p patternProperty) bool { return p.pattern.linear == nil }) {
-		c.Properties, c.PatternProperties, c.AdditionalProperties = nil, nil, nil
-		c.Extensions["members"] = memberPatterns{sub}
-	}
-	sub.names = l.link(c.PropertyNames)
-	if sub.names != nil {
-		labelled := blank() // marks the errors that are about a key, and not about the object
-		labelled.Location, labelled.AllOf = c.Location+"/propertyNames", []*jsonschema.Schema{c.PropertyNames}
-		c.PropertyNames = labelled
-	}
-}
-
-func (l *linker) linkItems(sub *subschema) {
-	c := sub.compiled
-	if tuple, ok := c.Items.([]*jsonschema.Schema); ok {
-		sub.prefix, sub.rest = l.gateEach(tuple), l.gateAny(&c.AdditionalItems)
-	} else if c.Items != nil {
-		sub.rest = l.gateAny(&c.Items)
-	} else {
-		sub.prefix, sub.rest = l.gateEach(c.PrefixItems), l.gate(&c.Items2020)
-	}
-	sub.contains = l.gate(&c.Contains)
-	sub.unevaluatedItems = l.gate(&c.UnevaluatedItems)
-}
-
-// weigh sets the weight of sub, and refuses a loop, which the library finds only in some schemas.
+// weigh sets the weight of sub, and refuses a loop.
 func (l *linker) weigh(sub *subschema) int {
 	const weighing = -1
 	if sub.weight == weighing {
-		l.fail(errLoop(l.files.shown(l.locations[sub.id])))
+		l.fail(fmt.Errorf("the schema refers to itself in a loop that never reaches a value, at %s", l.places[sub.id]))
 	}
 	if sub.weight != 0 {
 		return sub.weight
@@ -267,7 +177,7 @@ func (l *linker) weigh(sub *subschema) int {
 		weight = min(weight+l.weigh(applied), maxWeight)
 	}
 	if weight == maxWeight {
-		l.fail(fmt.Errorf("at %s: the schema applies %d subschemas or more to one value, which is the limit", l.files.shown(l.locations[sub.id]), maxWeight))
+		l.fail(fmt.Errorf("at %s: the schema applies %d subschemas or more to one value, which is the limit", l.places[sub.id], maxWeight))
 	}
 	sub.weight = max(weight, 1)
 	return sub.weight

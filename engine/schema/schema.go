@@ -40,11 +40,8 @@ type Schema struct {
 	checksNothing bool
 
 	subschemas []*subschema // by id
-	// scoped means that a $dynamicRef or $recursiveRef makes a subschema's answer depend on
-	// the way to it, so that no answer can be remembered.
-	scoped  bool
-	answers *cache[answers]
-	errors  *cache[*jsonschema.ValidationError]
+	answers    *cache[answers]
+	errors     *cache[*jsonschema.ValidationError]
 
 	mu     sync.Mutex // guards shapes and sets, which are made as values reach them
 	shapes map[string]*Shape
@@ -78,23 +75,24 @@ func CompileWith(text []byte, readFile func(path string) ([]byte, error)) (*Sche
 
 // compile compiles inner, which is the schema in a document.
 func compile(document, inner *tree.Node, readFile func(path string) ([]byte, error)) (*Schema, error) {
-	files := newLoader(readFile)
-	compiled, err := files.compile(inner)
+	files, err := newLoader(inner, readFile)
+	if err != nil {
+		return nil, err
+	}
+	subschemas, err := link(files)
 	if err != nil {
 		return nil, err
 	}
 	s := &Schema{
-		source:    Source{Text: document.JSON(), Files: files.read},
-		unwrapped: inner.JSON(),
-		answers:   new(cache[answers]),
-		errors:    new(cache[*jsonschema.ValidationError]),
-		shapes:    map[string]*Shape{},
-		sets:      map[string]*subschemaSet{},
+		source:     Source{Text: document.JSON(), Files: files.read},
+		unwrapped:  inner.JSON(),
+		subschemas: subschemas,
+		answers:    new(cache[answers]),
+		errors:     new(cache[*jsonschema.ValidationError]),
+		shapes:     map[string]*Shape{},
+		sets:       map[string]*subschemaSet{},
 	}
-	root, err := s.link(compiled, files)
-	if err != nil {
-		return nil, err
-	}
+	root := subschemas[0]
 	s.root = s.shapeOf(conjunction{root})
 	s.checksNothing = !canFail(s.subschemas)[root]
 	return s, nil

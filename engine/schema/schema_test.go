@@ -2,6 +2,7 @@ package schema
 
 import (
 	"encoding/json"
+	"fmt"
 	"io/fs"
 	"os"
 	"path/filepath"
@@ -128,6 +129,9 @@ func TestCompile_Dialects(t *testing.T) {
 		{"lookahead in patternProperties", `{"properties":{"_id":{"type":"string"}},"patternProperties":{"^(?!_)":{"type":"integer"},"b":{"minimum":1}},"additionalProperties":false}`,
 			`[{"a":0,"b":1,"":2,"_id":"x"},1]`, `[{"a":"x"},{"b":0},{"_x":1},{"_id":1},{"":"x"}]`},
 		{"lookahead marks keys as evaluated", `{"allOf":[{"patternProperties":{"^(?!_)":true}}],"unevaluatedProperties":false}`, `[{"a":1}]`, `[{"_a":1}]`},
+		{"anchors", `{"prefixItems":[{"$ref":"#_a"},{"$ref":"#/prefixItems/0"}],"$defs":{"a":{"$anchor":"_a","type":"null"}}}`, `[[null,null,1]]`, `[[1],[null,1]]`},
+		{"an id as an anchor", `{` + draft7 + `,"items":{"$ref":"#a"},"definitions":{"a":{"$id":"#a","type":"null"}}}`, `[[null]]`, `[[1]]`},
+		{"contains marks items as evaluated", `{"contains":{"const":1},"unevaluatedItems":{"type":"null"}}`, `[[1,null]]`, `[[1,2],[null]]`},
 		{"extended by $dynamicRef", `{"$id":"https://example.com/root","$ref":"list","$defs":{"item":{"$dynamicAnchor":"item","items":{"type":"string"}},
 			"list":{"$id":"list","items":{"$dynamicRef":"#item"},"$defs":{"item":{"$dynamicAnchor":"item"}}}}}`, `[[["a"]]]`, `[[[1]]]`},
 	} {
@@ -148,32 +152,60 @@ func TestCompile_Encodings(t *testing.T) {
 	}
 }
 
-func TestCompile_Refusals(t *testing.T) {
-	doubling := `"d0":{}`
-	for c := 'a'; c < 'z'; c++ {
-		doubling = strings.ReplaceAll(doubling, `"d0"`, `"`+string(c)+`"`) + strings.ReplaceAll(`,"d0":{"allOf":[{"$ref":"#/$defs/?"},{"$ref":"#/$defs/?"}]}`, "?", string(c))
+// doubling returns definitions from d0 to dN, each of which applies the one before it twice.
+func doubling(last int) string {
+	definitions := `"d0":{"type":"integer"}`
+	for i := range last {
+		definitions += fmt.Sprintf(`,"d%d":{"allOf":[{"$ref":"#/$defs/d%d"},{"$ref":"#/$defs/d%[2]d"}]}`, i+1, i)
 	}
+	return definitions
+}
+
+// The library alone picks among the declarations of a dynamic anchor at random, so each case is compiled several times.
+func TestCompile_DynamicAnchorsFollowTheWayTaken(t *testing.T) {
+	const list = `"list":{"$id":"list","items":{"$dynamicRef":"#item"},"$defs":{"any":{"$dynamicAnchor":"item"}}}`
+	listOf := func(name string) string {
+		return fmt.Sprintf(`%q:{"$id":%[1]q,"$ref":"list","$defs":{"item":{"$dynamicAnchor":"item","type":%[1]q}}}`, name)
+	}
+	const plainTree = `"tree":{"$id":"tree","$recursiveAnchor":true,"properties":{"child":{"$recursiveRef":"#"}}}`
+	for _, c := range []struct{ schema, valid, invalid string }{
+		{`{"properties":{"s":{"$ref":"string"},"n":{"$ref":"number"},"a":{"$ref":"list"}},"$defs":{` + list + "," + listOf("string") + "," + listOf("number") + `}}`,
+			`[{"s":["a"],"n":[1],"a":[1,"a"]}]`, `[{"s":[1]},{"n":["a"]}]`},
+		{`{"properties":{"loose":{"$ref":"tree"},"strict":{"$id":"strict","$recursiveAnchor":true,"$ref":"tree","required":["name"]}},"$defs":{` + plainTree + `}}`,
+			`[{"loose":{"child":{}},"strict":{"name":1,"child":{"name":2}}}]`, `[{"strict":{"name":1,"child":{}}}]`},
+	} {
+		for range 20 {
+			expect(t, mustCompile(t, c.schema), c.valid, c.invalid)
+		}
+	}
+}
+
+func TestCompile_Refusals(t *testing.T) {
 	for text, want := range map[string]string{
-		"":                                           "the schema is empty",
-		"{\n\"type\": \"a\",\n}":                     "not JSON: line 3",
-		"{\"const\":\"\xe9\"}":                       "not UTF-8",
-		`"invoice"`:                                  `must be a JSON object, not the string "invoice"`,
-		`{"tools":[{},{}]}`:                          "holds no JSON Schema",
-		`{"items":{"enum":[]}}`:                      "the enum at /items/enum is empty",
-		`{"items":{"type":"text"}}`:                  "not valid JSON Schema: at /items/type: value must be one of",
-		`{"$ref":"#/$defs/gone"}`:                    "$ref names #/$defs/gone, which does not exist",
-		`{"$ref":"#"}`:                               "refers to itself in a loop",
-		`{"$ref":"other.json"}`:                      "$ref names the file other.json",
-		`{"$ref":"/etc/a.json"}`:                     "absolute path /etc/a.json",
-		`{"$ref":"file:///a.json"}`:                  "absolute path file:///a.json",
-		`{"pattern":"(a"}`:                           "not a JavaScript regular expression",
-		`{"pattern":"(?=\\p{Xyz})"}`:                 "not a JavaScript regular expression",
-		`{"multipleOf":1e999999999}`:                 "past the limit",
-		`{"$ref":"https://example.com/a.json"}`:      "refers to https://example.com/a.json, and seam does not fetch schemas from the network",
-		`{"$id":"https://example.com/a","$ref":"b"}`: "refers to https://example.com/b,",
-		`{"items":{"$ref":"http://json-schema.org/draft-07/schema#"}}`:                         "from the network",
-		`{"$schema":"http://json-schema.org/draft-03/schema#"}`:                                "not draft 4, 6, 7",
-		`{"$ref":"#/$defs/d0","$defs":{` + doubling + `}}`:                                     "100000 subschemas or more",
+		"":                          "the schema is empty",
+		"{\n\"type\": \"a\",\n}":    "not JSON: line 3",
+		"{\"const\":\"\xe9\"}":      "not UTF-8",
+		`"invoice"`:                 `must be a JSON object, not the string "invoice"`,
+		`{"tools":[{},{}]}`:         "holds no JSON Schema",
+		`{"items":{"enum":[]}}`:     "the enum at /items/enum is empty",
+		`{"items":{"type":"text"}}`: "not valid JSON Schema: at /items/type: value must be one of",
+		`{"$ref":"#/$defs/gone"}`:   "$ref names #/$defs/gone, which does not exist",
+		`{"$ref":"#gone"}`:          "$ref names #gone, which does not exist",
+		`{"$ref":"#/$defs/a","$defs":{"a":{"minimum":"1"}}}`: "not valid JSON Schema: at /$defs/a/minimum",
+		`{"$ref":"a","not":{"$id":"a"},"items":{"$id":"a"}}`: "#/not and #/items have the same $id",
+		`{"prefixItems":{}}`:                                           "prefixItems is a list of schemas",
+		`{"$ref":"#"}`:                                                 "refers to itself in a loop",
+		`{"$ref":"other.json"}`:                                        "$ref names the file other.json",
+		`{"$ref":"/etc/a.json"}`:                                       "absolute path /etc/a.json",
+		`{"$ref":"file:///a.json"}`:                                    "absolute path file:///a.json",
+		`{"pattern":"(a"}`:                                             "not a JavaScript regular expression",
+		`{"pattern":"(?=\\p{Xyz})"}`:                                   "not a JavaScript regular expression",
+		`{"multipleOf":1e999999999}`:                                   "past the limit",
+		`{"$ref":"https://example.com/a.json"}`:                        "refers to https://example.com/a.json, and seam does not fetch schemas from the network",
+		`{"$id":"https://example.com/a","$ref":"b"}`:                   "refers to https://example.com/b,",
+		`{"items":{"$ref":"http://json-schema.org/draft-07/schema#"}}`: "from the network",
+		`{"$schema":"http://json-schema.org/draft-03/schema#"}`:        "not draft 4, 6, 7",
+		`{"$ref":"#/$defs/d25","$defs":{` + doubling(25) + `}}`:        "100000 subschemas or more",
 		`{"properties":{"a":{"$ref":"#/$defs/a"}},"$defs":{"a":{"not":{"$ref":"#/$defs/a"}}}}`: "refers to itself in a loop",
 	} {
 		if _, err := Compile([]byte(text)); err == nil || !strings.Contains(err.Error(), want) || strings.Contains(err.Error(), "mem:") {

@@ -101,7 +101,7 @@ func (p *subschemaSet) survey() {
 	p.surveyMembers(applied)
 	p.surveyItems(applied)
 	slices.Sort(p.bounds)
-	if len(p.texts.names)+len(p.lengths)+len(p.patterns)+len(p.formats) == 0 && !p.content && !p.schema.scoped {
+	if len(p.texts.names)+len(p.lengths)+len(p.patterns)+len(p.formats) == 0 && !p.content {
 		p.anyString = ask(p, "")
 	}
 }

@@ -17,9 +17,6 @@ const (
 	// maxSteps bounds one validation. A step is one subschema applied to one value. Steps are
 	// counted whether or not the answer was remembered, so the outcome never depends on the past.
 	maxSteps = 100_000_000
-	// scopedSteps is the cost of a step at the top of a scoped schema, where nothing is remembered.
-	// It grows with the square of the depth, as the library's work on each error does.
-	scopedSteps = 40
 	// maxPooled is the most children that a validation keeps room for once it has ended.
 	maxPooled = 1 << 12
 )
@@ -109,9 +106,6 @@ func (v *validation) answer(p *subschemaSet, value *tree.Node) answers {
 		return ""
 	}
 	p.once.Do(p.survey)
-	if p.schema.scoped {
-		return ask(p, v.openScoped(value, 0))
-	}
 	v.spend(p.weight)
 	if value.Kind == tree.String && p.anyString != "" {
 		return p.anyString
@@ -171,10 +165,7 @@ func ask(p *subschemaSet, level any) answers {
 }
 
 func (s *subschema) judge(level any) *jsonschema.ValidationError {
-	err := s.compiled.Validate(level)
-	failure, ok := errors.AsType[*jsonschema.ValidationError](err)
-	if err != nil && !ok {
-		panic(limitError("the schema refers to itself without end, which is past the limit on steps"))
-	}
+	// Its other errors are for loops, which linking has refused, and for values that are not JSON.
+	failure, _ := errors.AsType[*jsonschema.ValidationError](s.compiled.Validate(level))
 	return failure
 }

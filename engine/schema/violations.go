@@ -72,12 +72,11 @@ type site struct {
 	parent *tree.Node
 }
 
-// failure is a subschema that a value fails, with the library's error if that is at hand.
+// failure is a subschema that a value fails.
 type failure struct {
 	// index is the value's place among its parent's children.
 	index int
 	sub   *subschema
-	err   *jsonschema.ValidationError
 }
 
 // findings are the violations of one value, and the failures of its children.
@@ -119,12 +118,7 @@ func (r *report) collectAll(f *findings, subs conjunction) {
 
 func (r *report) explainWith(at site, collect func(*findings)) {
 	v := r.validation
-	f := &v.findings.Keep(findings{site: at})[0]
-	if r.schema.scoped {
-		f.level = v.openScoped(at.value, 0)
-	} else {
-		f.slots = v.failed[visit{at.set, at.value}]
-	}
+	f := &v.findings.Keep(findings{site: at, slots: v.failed[visit{at.set, at.value}]})[0]
 	collect(f)
 	r.emit(f)
 }
@@ -149,16 +143,14 @@ func (f *fingerprint) setToError(sub *subschema, of *findings) (usable bool) {
 
 // judge returns the library's error for one level of a value.
 func (r *report) judge(f *findings, sub *subschema) *jsonschema.ValidationError {
-	v, usable := r.validation, false
-	if !r.schema.scoped && len(f.slots) < maxFingerprint {
-		usable = v.fingerprint.setToError(sub, f)
-	}
+	v := r.validation
+	usable := len(f.slots) < maxFingerprint && v.fingerprint.setToError(sub, f)
 	if usable {
 		if err, ok := r.schema.errors.get(&v.fingerprint); ok {
 			return err
 		}
 	}
-	if f.level == nil && !r.schema.scoped {
+	if f.level == nil {
 		f.level = f.set.open(f.value, f.slots)
 	}
 	err := sub.judge(f.level)
@@ -227,10 +219,7 @@ func (r *report) explainChild(f *findings, chosen *Shape, failures []failure) {
 	}
 	r.explainWith(at, func(f *findings) {
 		for _, failed := range failures {
-			if failed.err == nil {
-				failed.err = r.judge(f, failed.sub)
-			}
-			r.collect(f, failed.err)
+			r.collect(f, r.judge(f, failed.sub))
 		}
 	})
 }
@@ -252,11 +241,7 @@ func (r *report) collect(f *findings, err *jsonschema.ValidationError) {
 	switch {
 	case keyword == "" && err.Message == gateMessage:
 		index, _ := strconv.Atoi(err.InstanceLocation) // written by the gate
-		failed := failure{index: index, sub: sub}
-		if err.Causes != nil {
-			failed.err = err.Causes[0]
-		}
-		f.children = append(f.children, failed)
+		f.children = append(f.children, failure{index, sub})
 	case err.Causes != nil && keyword == "anyOf":
 		r.collectBranches(f, sub.anyOf, err.Causes)
 	case err.Causes != nil && keyword == "oneOf":

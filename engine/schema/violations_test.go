@@ -114,12 +114,14 @@ func recursiveUnion(ref string) string {
 
 // The plain library takes 3 to the power of the depth on these.
 func TestValid_RecursiveUnionIsLinear(t *testing.T) {
-	root := mustCompile(t, recursiveUnion(`{"$ref":"#"}`)).Root()
-	if !root.Valid(parse(t, nested(128, "1"))) {
-		t.Error("a valid value fails")
-	}
-	if found := root.Violations(parse(t, nested(128, `"x"`))); len(found) != 1 || found[0].Path != strings.Repeat("/arg", 128) {
-		t.Errorf("got %s", listViolations(found))
+	for _, reference := range []string{`{"$ref":"#"}`, `{"$dynamicRef":"#node"}`, `{"$recursiveRef":"#"}`} {
+		root := mustCompile(t, recursiveUnion(reference)).Root()
+		if !root.Valid(parse(t, nested(128, "1"))) {
+			t.Errorf("%s: a valid value fails", reference)
+		}
+		if found := root.Violations(parse(t, nested(128, `"x"`))); len(found) != 1 || found[0].Path != strings.Repeat("/arg", 128) {
+			t.Errorf("%s: got %s", reference, listViolations(found))
+		}
 	}
 }
 
@@ -128,7 +130,7 @@ func TestViolations_Limits(t *testing.T) {
 		schema string
 		value  *tree.Node
 	}{
-		"steps":         {recursiveUnion(`{"$dynamicRef":"#node"}`), parse(t, nested(60, "1"))},
+		"steps":         {`{"items":{"$ref":"#/$defs/d14"},"$defs":{` + doubling(14) + `}}`, parse(t, "["+strings.Repeat("1,", 2000)+"1]")},
 		"library panic": {`{"minimum":1}`, &tree.Node{Kind: tree.Number, Text: "1e1000001"}},
 	} {
 		root := mustCompile(t, c.schema).Root()
