@@ -5,7 +5,6 @@ import (
 	"bytes"
 	"cmp"
 	"context"
-	"encoding/csv"
 	"fmt"
 	"io"
 	"slices"
@@ -41,7 +40,7 @@ func writeCSV(ctx context.Context, j *job, w io.Writer) error {
 			}
 			table.fill(record)
 		}
-		_, err := spool.Write(table.text.Bytes())
+		_, err := spool.Write(table.text)
 		return err
 	})
 	if err != nil {
@@ -51,16 +50,14 @@ func writeCSV(ctx context.Context, j *job, w io.Writer) error {
 		return err
 	}
 	out := &wholeWriter{w: w}
-	table.text.Reset()
-	table.writeLine(table.guarded(table.header))
-	out.add(table.text.Bytes())
+	out.add(table.headerLine())
 	for record, err := range j.records.recordsOf(ctx, j.records.Selection.Slice(0, stale)) {
 		err = cmp.Or(err, out.err)
 		if err != nil {
 			return err
 		}
 		table.fill(record)
-		out.add(table.text.Bytes())
+		out.add(table.text)
 	}
 	rest, err := spool.Reader()
 	if err != nil {
@@ -100,13 +97,11 @@ type csvTable struct {
 	header                  []string
 
 	// levels holds the row as far as it is filled: for the record, and then for its item in each list.
-	levels    []grid.Row
-	items     []int
-	otherRow  grid.Row
-	line, own []string
-	// text holds the lines of one record.
-	text   bytes.Buffer
-	writer *csv.Writer
+	levels   []grid.Row
+	items    []int
+	otherRow grid.Row
+	// text holds the lines of one record, and own the fields that end each of them.
+	text, own []byte
 }
 
 func newCSVTable(j *job) (*csvTable, error) {
@@ -117,7 +112,6 @@ func newCSVTable(j *job) (*csvTable, error) {
 		// The lists around it get rows too.
 		t.data = grid.New(func(list tree.Path) bool { return strings.HasPrefix(string(rows)+"/*/", string(list)+"/*/") })
 	}
-	t.writer = csv.NewWriter(&t.text)
 	err := j.records.declare(t.data)
 	t.layOut()
 	return t, err
@@ -164,11 +158,10 @@ func (t *csvTable) checkRows() error {
 
 // fill puts a record's lines in text, and reports whether all of it had columns.
 func (t *csvTable) fill(record *store.Record) bool {
-	t.text.Reset()
-	t.own = t.own[:0]
+	t.text, t.own = t.text[:0], t.own[:0]
 	if !t.bare {
 		for _, column := range t.provenance {
-			t.own = append(t.own, t.textOf(column.cell(record)))
+			t.own = t.appendField(t.own, column.cell(record))
 		}
 		if !t.fillOthers(record) {
 			return false
@@ -186,7 +179,7 @@ func (t *csvTable) fillOthers(record *store.Record) bool {
 	t.otherRow.Reset(len(t.otherLayout.Cells))
 	t.others.Fill(&t.otherRow, tree.Raw(record.Columns))
 	for _, cell := range t.otherRow.Cells {
-		t.own = append(t.own, t.textOf(cell))
+		t.own = t.appendField(t.own, cell)
 	}
 	return len(t.otherRow.Strays) == 0
 }
@@ -219,42 +212,63 @@ func (t *csvTable) fillLevel(place *grid.Column, value tree.Raw) (fits bool) {
 }
 
 func (t *csvTable) writeRow(row *grid.Row) {
-	t.line = t.line[:0]
+	start := len(t.text)
 	for _, cell := range row.Cells {
-		t.line = append(t.line, t.textOf(cell))
+		t.text = t.appendField(t.text, cell)
 	}
 	for level := 0; !t.bare && level < len(t.dataLayout.Lists); level++ {
-		t.line = append(t.line, "")
 		if level < len(t.items) {
-			t.line[len(t.line)-1] = strconv.Itoa(t.items[level])
+			t.text = strconv.AppendInt(t.text, int64(t.items[level]), 10)
+		}
+		t.text = append(t.text, ',')
+	}
+	t.text = endLine(append(t.text, t.own...), start)
+}
+
+func (t *csvTable) headerLine() (line []byte) {
+	for _, name := range t.header {
+		line = t.appendField(line, textCell(name))
+	}
+	return endLine(line, 0)
+}
+
+// endLine puts a line feed in place of the last comma of the line that begins at start.
+func endLine(text []byte, start int) []byte {
+	text = text[:len(text)-1]
+	if len(text) == start {
+		text = append(text, `""`...) // readers skip an empty line
+	}
+	return append(text, '\n')
+}
+
+// appendField appends a cell and a comma, with an apostrophe before text that a spreadsheet would run as a formula.
+// It quotes as encoding/csv does, whose writer took half of an export's time on lists, which are full of quotes.
+func (t *csvTable) appendField(dst []byte, cell grid.Cell) []byte {
+	text := cell.Text
+	if cell.Kind == tree.String && !t.exact && looksLikeFormula(text) {
+		text = "'" + text
+	}
+	if !needsQuotes(text) {
+		return append(append(dst, text...), ',')
+	}
+	dst = append(dst, '"')
+	for i := range len(text) {
+		dst = append(dst, text[i])
+		if text[i] == '"' {
+			dst = append(dst, '"')
 		}
 	}
-	t.line = append(t.line, t.own...)
-	t.writeLine(t.line)
+	return append(dst, '"', ',')
 }
 
-func (t *csvTable) writeLine(cells []string) {
-	if len(cells) == 1 && cells[0] == "" {
-		t.text.WriteString("\"\"\n") // readers skip an empty line
-		return
+func needsQuotes(text string) bool {
+	for i := range len(text) {
+		if c := text[i]; c <= ',' && (c == ',' || c == '"' || c == '\n' || c == '\r') {
+			return true
+		}
 	}
-	_ = t.writer.Write(cells) // to a buffer, which cannot fail
-	t.writer.Flush()
-}
-
-// textOf puts an apostrophe before text that a spreadsheet would run as a formula.
-func (t *csvTable) textOf(cell grid.Cell) string {
-	if cell.Kind == tree.String && !t.exact && looksLikeFormula(cell.Text) {
-		return "'" + cell.Text
-	}
-	return cell.Text
-}
-
-func (t *csvTable) guarded(names []string) (cells []string) {
-	for _, name := range names {
-		cells = append(cells, t.textOf(textCell(name)))
-	}
-	return cells
+	first, _ := utf8.DecodeRuneInString(text)
+	return unicode.IsSpace(first) || text == `\.` // at which PostgreSQL's COPY stops
 }
 
 // looksLikeFormula reports whether a spreadsheet would run the text if it were typed into a cell.

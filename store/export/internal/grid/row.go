@@ -54,40 +54,49 @@ func (r *Row) Reset(cells int) {
 
 // Fill adds the value at c to a row of the layout that c was last given.
 func (c *Column) Fill(row *Row, value tree.Raw) {
-	switch kind := value.Kind(); {
+	cursor := value.Cursor()
+	c.fillNext(row, &cursor)
+}
+
+func (c *Column) fillNext(row *Row, cursor *tree.Cursor) {
+	kind := cursor.Kind()
+	if kind == tree.Object && !c.whole {
+		c.fillObject(row, cursor)
+		return
+	}
+	switch value := cursor.Value(); {
 	case kind == tree.Null:
-	case kind == tree.Object && !c.whole && (value != "{}" || c.cell < 0):
-		c.fillKept(row, value, schema.Object)
-		c.fillMembers(row, value)
 	case kind == tree.Array && c.Items != nil:
-		c.fillKept(row, value, schema.Array)
+		if c.Holds&schema.Array != 0 { // the cell held lists before they came to be spread
+			row.Cells[c.cell] = CellOf(value)
+		}
 		row.Lists = append(row.Lists, List{c, value})
-	case kind == tree.Array && c.spreads, !c.hasCell && kind != tree.Object:
+	case kind == tree.Array && c.spreads, !c.hasCell:
 		row.Strays = append(row.Strays, Stray{c.Path, CellOf(value)})
 	default:
 		row.Cells[c.cell] = CellOf(value)
 	}
 }
 
-// fillKept fills a cell that held such values whole, before they came to be spread.
-func (c *Column) fillKept(row *Row, value tree.Raw, spread schema.Types) {
-	if c.Holds&spread != 0 {
-		row.Cells[c.cell] = CellOf(value)
+// fillObject spreads an object over its members. Its own cell has it too if that held objects before, or if it is empty.
+func (c *Column) fillObject(row *Row, cursor *tree.Cursor) {
+	if c.cell >= 0 {
+		if object := new(*cursor).Value(); object == "{}" || c.Holds&schema.Object != 0 {
+			row.Cells[c.cell] = CellOf(object)
+		}
 	}
-}
-
-func (c *Column) fillMembers(row *Row, object tree.Raw) {
 	next := 0 // keys mostly come in the order of the columns
-	for key, value := range object.Children() {
+	for cursor.Enter(); cursor.More(); {
+		key := cursor.Key(tree.Object)
 		if next >= len(c.members) || c.members[next].key != key {
 			member := c.byKey[key]
 			if member == nil {
-				row.Strays = append(row.Strays, Stray{c.Path.Child(key), CellOf(value)})
+				row.Strays = append(row.Strays, Stray{c.Path.Child(key), CellOf(cursor.Value())})
 				continue
 			}
 			next = member.index
 		}
-		c.members[next].Fill(row, value)
+		c.members[next].fillNext(row, cursor)
 		next++
 	}
 }
@@ -102,9 +111,10 @@ type Table struct {
 	// index is its place among the Tables, and below holds the table of each of its Lists.
 	index int
 	below map[*Column]*Table
-	// row and items are those of the last value.
-	row   Row
-	items []int
+	// cursor is before the next value. row and items are those of the last.
+	cursor tree.Cursor
+	row    Row
+	items  []int
 }
 
 // Tables lays out a table for the value at c, and then one for each list in it, outer lists first.
@@ -126,17 +136,23 @@ type Emit func(table int, items []int, row *Row) error
 
 // Walk emits a value's row in t, and then the rows of its lists.
 func (t *Table) Walk(value tree.Raw, emit Emit) error {
+	t.cursor = value.Cursor()
+	return t.walkNext(emit)
+}
+
+func (t *Table) walkNext(emit Emit) error {
 	t.row.Reset(len(t.Cells))
-	t.Root.Fill(&t.row, value)
+	t.Root.fillNext(&t.row, &t.cursor)
 	if err := emit(t.index, t.items, &t.row); err != nil {
 		return err
 	}
 	for _, list := range t.row.Lists {
 		below := t.below[list.Column]
 		below.items = append(append(below.items[:0], t.items...), 0)
-		for _, item := range list.Value.Children() {
+		below.cursor = list.Value.Cursor()
+		for below.cursor.Enter(); below.cursor.More(); {
 			below.items[t.Depth]++
-			if err := below.Walk(item, emit); err != nil {
+			if err := below.walkNext(emit); err != nil {
 				return err
 			}
 		}
