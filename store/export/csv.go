@@ -51,7 +51,7 @@ func writeCSV(ctx context.Context, j *job, w io.Writer) error {
 	}
 	out := &wholeWriter{w: w}
 	out.add(table.headerLine())
-	for record, err := range j.records.recordsOf(ctx, j.records.Selection.Slice(0, stale)) {
+	for record, err := range j.read(ctx, j.records.Selection.Slice(0, stale)) {
 		err = cmp.Or(err, out.err)
 		if err != nil {
 			return err

@@ -8,6 +8,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"iter"
 	"path/filepath"
 	"strings"
 
@@ -165,7 +166,7 @@ type job struct {
 	records *Snapshot
 	options Options
 	// finder is nil without Options.Found.
-	finder finder
+	finder *finder
 
 	// written counts the records that each has passed on.
 	written, sourceless, misfits int
@@ -178,11 +179,19 @@ func (j *job) write(ctx context.Context, w io.Writer) error {
 	return writers[j.options.Format](ctx, j, w)
 }
 
+// read reads some of the records for writing.
+func (j *job) read(ctx context.Context, part store.Selection) iter.Seq2[*store.Record, error] {
+	if j.finder == nil {
+		return j.records.recordsOf(ctx, part)
+	}
+	return j.finder.search(j.records.recordsOf(ctx, part))
+}
+
 // each calls write for every record, and reports the progress.
 func (j *job) each(ctx context.Context, write func(*store.Record) error) error {
 	const reportEvery = 256
 	total := j.records.Selection.Len()
-	for record, err := range j.records.Records(ctx) {
+	for record, err := range j.read(ctx, j.records.Selection) {
 		if err == nil {
 			err = write(record)
 		}

@@ -30,7 +30,7 @@ func writeJSON(ctx context.Context, j *job, w io.Writer) error {
 		} else {
 			line = append(append(appendProvenance(line, record), `,"data":`...), record.Value()...)
 			if j.finder != nil {
-				line = j.finder.appendFound(append(line, `,"found":`...), record)
+				line = append(append(line, `,"found":`...), j.finder.found...)
 			}
 			line = append(line, '}')
 		}

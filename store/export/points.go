@@ -10,6 +10,7 @@ import (
 	"strings"
 
 	"github.com/seam/seam/engine"
+	"github.com/seam/seam/engine/expect"
 	"github.com/seam/seam/engine/schema"
 	"github.com/seam/seam/engine/source"
 	"github.com/seam/seam/engine/tree"
@@ -29,7 +30,7 @@ type point struct {
 
 // explainer makes the points of one record.
 type explainer struct {
-	// value is nil if none was read.
+	// value is nil if none was read, and places if there is no source.
 	value  *tree.Node
 	shape  *schema.Shape
 	text   string
@@ -61,8 +62,10 @@ func pointsOf(ctx context.Context, s *store.Store, record *store.Record) ([]poin
 	if len(doubts)+len(faults) == 0 {
 		return e.points, nil
 	}
-	const mostLocated = 200
-	e.places = source.New(record.Source).Locate(e.value, e.shape, mostLocated)
+	if record.Source != "" {
+		const mostLocated = 200
+		e.places = source.New(record.Source).Locate(e.value, e.shape, mostLocated)
+	}
 	for _, doubt := range doubts {
 		e.addDoubt(doubt)
 	}
@@ -75,6 +78,12 @@ func (e *explainer) at(pointer string) *tree.Node {
 		return nil
 	}
 	return e.value.At(pointer)
+}
+
+var null = json.RawMessage("null")
+
+func (e *explainer) mayBeNull(pointer string) bool {
+	return e.shape.At(e.value, pointer).Valid(&tree.Node{Kind: tree.Null})
 }
 
 // add starts a point.
@@ -118,6 +127,9 @@ func (e *explainer) addDoubt(doubt engine.Doubt) {
 	for _, choice := range doubt.Choices {
 		e.offerValue(doubt.Path, choice.Value, inserts)
 	}
+	if len(doubt.Choices) == 0 && doubt.Kind == expect.NotInSource && e.mayBeNull(doubt.Path) {
+		e.offer(handout.Choice{Pointer: doubt.Path, Value: null}, "leave it empty, if the document has none")
+	}
 }
 
 func (e *explainer) addFaults(faults []engine.Fault, suggestions []engine.Suggestion) {
@@ -128,8 +140,8 @@ func (e *explainer) addFaults(faults []engine.Fault, suggestions []engine.Sugges
 			e.offerValue(fault.Path, choice.Value, false)
 			suggestions = slices.DeleteFunc(slices.Clone(suggestions), func(s engine.Suggestion) bool { return s.Rule == choice.Rule })
 		}
-		if fault.Path != "" && e.at(fault.Path) == nil && !fault.IsMisreading() && e.shape.At(e.value, fault.Path).Valid(&tree.Node{}) {
-			e.offerValue(fault.Path, json.RawMessage("null"), false)
+		if fault.Path != "" && e.at(fault.Path) == nil && !fault.IsMisreading() && e.mayBeNull(fault.Path) {
+			e.offerValue(fault.Path, null, false)
 		}
 		needsVouching = needsVouching || fault.IsMisreading() && (len(fault.Choices) == 0 || !fault.Reach.IsLocal())
 	}
@@ -171,7 +183,7 @@ func (e *explainer) nameOf(pointer string) (name string) {
 // quote returns, after a prefix, the line of the source in which a value stands, or "".
 func (e *explainer) quote(value *tree.Node, prefix string) string {
 	const reach, breaks = 70, "\n\r\f"
-	if value == nil {
+	if value == nil || e.places == nil {
 		return ""
 	}
 	match, found := e.places.First(value)

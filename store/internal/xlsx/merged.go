@@ -20,24 +20,28 @@ type merge struct {
 // readMerges returns a sheet's merges by their first row. They are listed after all the rows, so
 // this takes a pass of its own, which decoding the XML would make as slow as reading the cells.
 func readMerges(sheet io.Reader) (map[int][]merge, error) {
-	element := regexp.MustCompile(`^(?:\w+:)?mergeCell\s[^>]*ref=["']([A-Za-z]+)(\d+):[A-Za-z]+(\d+)`)
-	merges, tags := map[int][]merge{}, bufio.NewReader(sheet)
-	for startsTag := false; ; {
-		tag, err := tags.ReadSlice('<')
-		if startsTag && bytes.Contains(tag, []byte("mergeCell")) {
-			if place := element.FindSubmatch(tag); place != nil {
+	const blockSize = 256 << 10
+	element := regexp.MustCompile(`<(?:\w+:)?mergeCell\s[^<>]*ref=["']([A-Za-z]+)(\d+):[A-Za-z]+(\d+)`)
+	merges, blocks := map[int][]merge{}, bufio.NewReaderSize(sheet, blockSize)
+	for {
+		block, err := blocks.Peek(blockSize)
+		if err != nil && !errors.Is(err, io.EOF) {
+			return nil, err
+		}
+		if lastTag := bytes.LastIndexByte(block, '<'); lastTag > 0 && err == nil { // it may go on in the next block
+			block = block[:lastTag]
+		}
+		if bytes.Contains(block, []byte("mergeCell")) {
+			for _, place := range element.FindAllSubmatch(block, -1) {
 				first, _ := strconv.Atoi(string(place[2])) // a number that is too large is no row's
 				last, _ := strconv.Atoi(string(place[3]))
 				merges[first] = append(merges[first], merge{column: columnOf(string(place[1])) - 1, lastRow: last})
 			}
 		}
-		startsTag = err == nil
-		if errors.Is(err, io.EOF) {
+		if err != nil {
 			return merges, nil
 		}
-		if err != nil && !errors.Is(err, bufio.ErrBufferFull) {
-			return nil, err
-		}
+		_, _ = blocks.Discard(len(block)) // it is buffered
 	}
 }
 

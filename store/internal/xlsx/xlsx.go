@@ -15,6 +15,8 @@ import (
 	"slices"
 	"strings"
 	"unicode/utf16"
+
+	"github.com/klauspost/compress/flate"
 )
 
 // IsFull reports whether a text is as long as a cell can be. Programs cut a longer one there without a word, and
@@ -61,6 +63,7 @@ func Open(stored []byte) (*Workbook, error) {
 	if err != nil {
 		return nil, damaged(err)
 	}
+	archive.RegisterDecompressor(zip.Deflate, flate.NewReader)
 	w := &Workbook{parts: map[string]*zip.File{}}
 	for _, part := range archive.File {
 		w.parts[strings.ToLower(strings.ReplaceAll(part.Name, `\`, "/"))] = part

@@ -6,15 +6,15 @@ package workbook
 
 import (
 	"archive/zip"
-	"bytes"
 	"cmp"
-	"compress/flate"
 	"context"
 	"encoding/xml"
 	"fmt"
 	"io"
 	"strings"
 	"time"
+
+	"github.com/klauspost/compress/flate"
 )
 
 // signature is the comment of the archive. A program that saves the workbook again drops it.
@@ -84,7 +84,7 @@ func Write(ctx context.Context, w io.Writer, sheets []*Sheet) error {
 
 func addPart(ctx context.Context, archive *zip.Writer, name string, content io.Reader) error {
 	part, err := archive.CreateHeader(&zip.FileHeader{Name: name, Method: zip.Deflate, Modified: time.Now()})
-	content = io.MultiReader(bytes.NewReader([]byte(xml.Header)), content)
+	content = io.MultiReader(strings.NewReader(xml.Header), content)
 	const bytesAtOnce = 4 << 20
 	for err == nil {
 		_, err = io.CopyN(part, content, bytesAtOnce)
