@@ -96,6 +96,9 @@ type Summary struct {
 	Event int
 	// Withdrawn holds records that were exported before, and have since been reopened, discarded or purged.
 	Withdrawn store.Selection
+	// Replaced counts the records that an SQL script deletes because another answer now stands for their documents.
+	// They are left out of Withdrawn, as nobody need act on them.
+	Replaced int
 }
 
 // ToWriter exports to a stream such as standard output, which the history calls name.
@@ -157,7 +160,12 @@ func run(ctx context.Context, s *store.Store, name string, options Options, deli
 	if err != nil {
 		return Summary{}, fmt.Errorf("%s was written, but the store could not note the export: %w", name, err)
 	}
-	return Summary{Records: j.written - j.sourceless, Sourceless: j.sourceless, Misfits: j.misfits, Event: event.Number, Withdrawn: records.Withdrawn}, nil
+	summary := Summary{Records: j.written - j.sourceless, Sourceless: j.sourceless, Misfits: j.misfits, Event: event.Number, Withdrawn: records.Withdrawn}
+	if options.New && options.Format == SQL {
+		replaced := records.Withdrawn.Among(records.superseded)
+		summary.Withdrawn, summary.Replaced = records.Withdrawn.Without(replaced), replaced.Len()
+	}
+	return summary, nil
 }
 
 // job is one export on its way out.

@@ -95,6 +95,42 @@ func TestCSV_KeepsAMapWithEndlessKeysInOneCell(t *testing.T) {
 	}
 }
 
+func TestFound_StaysWithItsRecord(t *testing.T) {
+	const count = 4500 // more than are read, or searched, at once
+	lines := make([]string, count)
+	for i := range lines {
+		lines[i] = fmt.Sprintf(`{"source":"Pay%s 7%d","response":"{\"total\":7%[2]d}"}`, strings.Repeat(" ", i%7), i)
+	}
+	var out bytes.Buffer
+	st.Must(export.ToWriter(t.Context(), loaded(t, "", lines...), &out, "out", export.Options{Format: export.CSV, Found: true}))
+	rows := st.Must(csv.NewReader(&out).ReadAll())[1:]
+	st.Equal(t, len(rows), count)
+	for i, row := range rows {
+		start, total := i%7+len("Pay "), fmt.Sprintf("7%d", i)
+		want := fmt.Sprintf(`{"/total":{"start":%d,"end":%d,"text":%q,"exact":true}}`, start, start+len(total), total)
+		if row[0] != total || row[len(row)-1] != want {
+			t.Fatalf("got %q, want %s", row, want)
+		}
+	}
+}
+
+// The writer quotes by itself, so the standard one is its reference.
+func TestCSV_QuotesAsTheStandardWriterDoes(t *testing.T) {
+	texts := []string{"text", "", "a,b", `say "hi"`, "a\nb", "a\rb", " lead", "\u00a0lead", "trail ", `\.`, "é+#"}
+	var values []string
+	var want bytes.Buffer
+	standard := csv.NewWriter(&want)
+	st.Check(t, standard.Write([]string{"text", "n"}))
+	for _, text := range texts {
+		values = append(values, `{"text":`+string(st.Must(json.Marshal(text)))+`,"n":1}`)
+		st.Check(t, standard.Write([]string{text, "1"}))
+	}
+	standard.Flush()
+	var got bytes.Buffer
+	st.Must(export.ToWriter(t.Context(), holding(t, "", values...), &got, "out", export.Options{Format: export.CSV, Bare: true}))
+	st.Equal(t, got.String(), want.String())
+}
+
 func TestJSON_IsOneListEvenWhenEmpty(t *testing.T) {
 	for want, values := range map[string][]string{"[]\n": {"no"}, "[\n[1],\n[2]\n]\n": {"[1]", "no", "[2,]"}} {
 		if got, _ := exported(t, loaded(t, "", rows(values...)...), export.Options{Format: export.JSON, Bare: true}); got != want {

@@ -42,8 +42,8 @@ type Snapshot struct {
 	needsSources bool
 	isNew        bool
 	// numbers holds every number that was given out.
-	numbers  store.Selection
-	approved *roaring.Bitmap
+	numbers              store.Selection
+	approved, superseded *roaring.Bitmap
 	// profiles are all that the store has, and allowed those whose schema the filter allows.
 	profiles, allowed profiles
 	// feed is as this export will leave it, and earlier as the last one did. Without New, there was none.
@@ -70,6 +70,7 @@ func begin(ctx context.Context, s *store.Store, options Options) (*Snapshot, err
 	err := s.View(ctx, func(t *store.Tx) error {
 		e.storeID, e.profiles = t.DB.StoreID(), allProfiles(t)
 		e.numbers, e.approved = t.Select(index.Span(1, t.LastRecord()+1)), t.Index.LookUp(index.Of(filter.State, store.StateApproved))
+		e.superseded = t.Index.LookUp(index.Of(filter.State, store.StateSuperseded))
 		if options.New {
 			e.earlier = get(t.DB, e.earlier.key(), e.earlier)
 		}

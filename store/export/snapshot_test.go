@@ -1,9 +1,11 @@
 package export_test
 
 import (
+	"io"
 	"path/filepath"
 	"testing"
 
+	"github.com/seam/seam/engine/expect"
 	"github.com/seam/seam/store/export"
 	"github.com/seam/seam/store/filter"
 	st "github.com/seam/seam/store/internal/storetest"
@@ -61,6 +63,26 @@ func TestExportNew_NamesAWithdrawalToEachFeedThatHoldsIt(t *testing.T) {
 	feed(euros)
 	st.Check(t, upkeep.Purge(t.Context(), h.Store, h.Where("record:2")))
 	st.Equal(t, [][]int{feed(dollars), feed(euros), feed(euros)}, [][]int{nil, {2}, nil})
+}
+
+func TestExportNew_OnlyCountsWhatAnSQLScriptReplaces(t *testing.T) {
+	h := st.New(t)
+	exported := func(format export.Format) export.Summary {
+		return st.Must(export.ToWriter(t.Context(), h.Store, io.Discard, "out", export.Options{Format: format, Scope: export.Scope{New: true}}))
+	}
+	h.LoadAnswers(expect.Expectations{}, st.Answer("a", "Acme", 1), st.Answer("b", "Acme", 2))
+	exported(export.SQL)
+	exported(export.CSV)
+	h.Decide("record:2", review.Reopen())
+	h.LoadAnswers(expect.Expectations{}, st.Answer("a", "Acme", 3))
+	h.Decide("record:3", review.Approve())
+	h.WantMatches("state:superseded", 1)
+
+	script := exported(export.SQL)
+	st.Equal(t, script.Replaced, 1)
+	st.Equal(t, st.Numbers(script.Withdrawn), []int{2})
+	// Whoever has a file must take the record out, and needs its number.
+	st.Equal(t, st.Numbers(exported(export.CSV).Withdrawn), []int{1, 2})
 }
 
 func TestExportIsOfOneMomentAndCanBeRepeated(t *testing.T) {

@@ -69,6 +69,17 @@ func TestOneStepInTheColleaguesName(t *testing.T) {
 	s.handBack(4)
 }
 
+func TestAnInventedValueCanBeLeftEmptyByAChoice(t *testing.T) {
+	h := doubted(t, "a")
+	options := st.WithSchema(`{"properties":{"vendor":{"type":["string","null"]},"currency":{"type":"string"}},"required":["vendor"]}`)
+	options.Settings = st.WithExpectations(expect.Expectations{InSource: []string{"/vendor"}}).Settings
+	h.Recheck("", options)
+	s := handOut(h, "")
+	s.decide(1, "A", "approve")
+	s.handBack(1)
+	h.WantValue(1, approved, `{"currency":"USD","total":77,"vendor":null}`)
+}
+
 func TestCells(t *testing.T) {
 	const schema = `{"properties": {"s": {"type": "string"}, "n": {"type": "number"}, "b": {"type": "boolean"},
 		"d": {"type": "string", "format": "date"}, "maybe": {"type": ["string", "null"]}, "any": {}}}`

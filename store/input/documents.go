@@ -43,7 +43,7 @@ func (d *documentSupply) supply(ctx context.Context, item *Item) {
 	if item.SourceName != "" { // only a client names a file outright
 		if item.Source == "" {
 			document, err := paper.ReadFile(ctx, item.SourceName)
-			item.Source, item.SourceName = document.Text, document.Name
+			d.give(item, document)
 			if err != nil {
 				item.Response.NoSource = err.Error()
 			}
@@ -62,11 +62,19 @@ func (d *documentSupply) supply(ctx context.Context, item *Item) {
 	_, isMissing := errors.AsType[*paper.NotFoundError](err)
 	switch {
 	case err == nil:
-		item.Source, item.SourceName, item.Turns = document.Text, document.Name, nil
+		d.give(item, document)
+		item.Turns = nil
 	case isMissing && item.Source != "" && !isNamed:
 		d.notes.keptSources++
 	default:
 		item.Source, item.Response.NoSource = "", err.Error()
+	}
+}
+
+func (d *documentSupply) give(item *Item, document paper.Document) {
+	item.Source, item.SourceName = document.Text, document.Name
+	if document.MayBeGarbled {
+		d.notes.garbledName, d.notes.garbled = cmp.Or(d.notes.garbledName, document.Name), d.notes.garbled+1
 	}
 }
 

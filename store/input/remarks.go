@@ -5,6 +5,8 @@ import (
 	"fmt"
 	"slices"
 	"sync"
+
+	"github.com/seam/seam/store/input/paper"
 )
 
 // notes are what decoding and judging found that is not about any one item.
@@ -22,6 +24,9 @@ type notes struct {
 	fileName  string
 	// keptSources counts the items that have no file in Options.Sources, but a source of their own.
 	keptSources int
+	// garbled counts the items whose document may be garbled. garbledName is the first.
+	garbled     int
+	garbledName string
 }
 
 // tally gathers what is worth telling the user about an input as a whole.
@@ -37,6 +42,7 @@ func (t *tally) add(items, unreadable int, more notes) {
 	t.items += items
 	t.unreadable += unreadable
 	t.unmatched, t.keptSources = t.unmatched+more.unmatched, t.keptSources+more.keptSources
+	t.garbled, t.garbledName = t.garbled+more.garbled, cmp.Or(t.garbledName, more.garbledName)
 	t.guessed, t.passed = cmp.Or(t.guessed, more.guessed), t.passed || more.passed
 }
 
@@ -65,6 +71,9 @@ func (in *Input) Remarks() []string {
 	}
 	if t.keptSources > 0 {
 		remarks = append(remarks, fmt.Sprintf("%s: --sources has no file for %d of %d responses, which keep the source that they came with", in.Name, t.keptSources, t.items))
+	}
+	if t.garbled > 0 {
+		remarks = append(remarks, fmt.Sprintf("%s: %s %s (%d of %d responses have such a source)", in.Name, t.garbledName, paper.GarbledAdvice, t.garbled, t.items))
 	}
 	return remarks
 }

@@ -147,6 +147,9 @@ func (f *storelessFlags) engine() (*engine.Engine, error) {
 		if err != nil {
 			return nil, fmt.Errorf("--source: %w", err)
 		}
+		if document.MayBeGarbled {
+			remark(f.cmd, "--source: %s %s", document.Name, paper.GarbledAdvice)
+		}
 		f.source = document.Text
 	}
 	judge, err := setup.Engine()

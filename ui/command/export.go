@@ -84,6 +84,9 @@ func reportExport(cmd *cobra.Command, s *store.Store, summary export.Summary) er
 	if summary.Misfits > 0 {
 		remark(cmd, "Put %s in the column seam_extra, as PostgreSQL refuses the year 0 in a date and U+0000 in text.", phrase.Plural(summary.Misfits, "value"))
 	}
+	if summary.Replaced > 0 {
+		remark(cmd, "The script deletes %s of earlier exports, replaced by later answers for the same documents.", phrase.Plural(summary.Replaced, "record"))
+	}
 	withdrawn := summary.Withdrawn.Len()
 	if withdrawn == 0 {
 		return nil

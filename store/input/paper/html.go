@@ -12,14 +12,14 @@ import (
 	"golang.org/x/net/html/atom"
 )
 
-// htmlText reads tokens and builds no tree, since the standard's repairs of misnested tags let a small page make a vast one.
-func htmlText(ctx context.Context, data []byte, charset string) (string, error) {
+// html reads tokens and builds no tree, since the standard's repairs of misnested tags let a small page make a vast one.
+func (r *reading) html(ctx context.Context, data []byte, charset string) (string, error) {
 	if isQuotedPrintable(data) {
 		if decoded, err := io.ReadAll(quotedprintable.NewReader(wholeLines(data))); err == nil {
 			data = decoded
 		}
 	}
-	source, err := decodeText(data, charset)
+	source, err := r.decode(data, charset)
 	if err != nil {
 		return "", err
 	}

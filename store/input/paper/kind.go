@@ -104,6 +104,8 @@ type reading struct {
 	parts, decodedSize, textSize int
 	// depth is how many parts of emails enclose the current one.
 	depth int
+	// mayBeGarbled is as in a Document.
+	mayBeGarbled bool
 }
 
 // convert returns the text of a file or an attachment. The charset is the one that an email gives it, if any.
@@ -124,11 +126,11 @@ func (r *reading) convert(ctx context.Context, k kind, data []byte, charset stri
 	case pdfKind:
 		text, err = r.pdf(ctx, data)
 	case htmlKind:
-		text, err = r.timed(ctx, func(ctx context.Context) (string, error) { return htmlText(ctx, data, charset) })
+		text, err = r.timed(ctx, func(ctx context.Context) (string, error) { return r.html(ctx, data, charset) })
 	case docxKind:
 		text, err = r.timed(ctx, func(ctx context.Context) (string, error) { return docxText(ctx, data) })
 	default:
-		text, err = decodeText(data, charset)
+		text, err = r.decode(data, charset)
 	}
 	switch {
 	case err != nil:

@@ -93,7 +93,7 @@ func wholeLines(data []byte) io.Reader {
 // decodeHeader returns a header's text on one line.
 func decodeHeader(value string) string {
 	decoder := mime.WordDecoder{CharsetReader: charset.NewReaderLabel}
-	value, _ = decodeText([]byte(value), "")
+	value, _, _ = decodeText([]byte(value), "")
 	if decoded, err := decoder.DecodeHeader(value); err == nil {
 		value = decoded
 	}

@@ -45,7 +45,12 @@ type Document struct {
 	Name string
 	// Text is valid UTF-8.
 	Text string
+	// MayBeGarbled means that the file is not UTF-8, and was taken for Windows-1252. Tell the user, with GarbledAdvice.
+	MayBeGarbled bool
 }
+
+// GarbledAdvice follows the name of a Document that MayBeGarbled.
+const GarbledAdvice = "is not UTF-8, so it was read as Windows-1252; if it has another encoding, such as Shift-JIS, its text is garbled: save it as UTF-8"
 
 // ReadFile reads one file that the user named, which may therefore be a link or a pipe.
 func ReadFile(ctx context.Context, path string) (Document, error) {
@@ -57,7 +62,7 @@ type opener func(name string) (*os.File, error)
 
 // read reads a file or, if that is a picture of text, what an OCR tool left beside it.
 func read(ctx context.Context, name string, open opener) (Document, error) {
-	text, err := readText(ctx, name, open)
+	document, err := readDocument(ctx, name, open)
 	if ctx.Err() != nil {
 		return Document{}, ctx.Err()
 	}
@@ -66,18 +71,17 @@ func read(ctx context.Context, name string, open opener) (Document, error) {
 	}
 	// A scanner may stamp its name on a page that has no other text.
 	const longestStamp = 100
-	own := len(strings.Join(strings.Fields(text), " "))
-	if err != nil || kindByName(name) == pdfKind && own <= longestStamp {
+	if err != nil || kindByName(name) == pdfKind && len(strings.Join(strings.Fields(document.Text), " ")) <= longestStamp {
 		for _, beside := range ocrNames(name) {
-			if read, err := readText(ctx, beside, open); err == nil {
-				return Document{Name: beside, Text: read}, nil
+			if recognised, err := readDocument(ctx, beside, open); err == nil {
+				return recognised, nil
 			}
 		}
 	}
 	if err != nil {
 		return Document{}, fmt.Errorf("%s %w; run an OCR tool and save its text as %s", name, err, ocrNames(name)[0])
 	}
-	return Document{Name: name, Text: text}, nil
+	return document, nil
 }
 
 // ocrNames returns the names under which OCR tools save the text of a file.
@@ -85,12 +89,12 @@ func ocrNames(name string) []string {
 	return []string{WithoutExtension(name) + ".txt", name + ".txt", WithoutExtension(name) + ".TXT"}
 }
 
-// readText returns as soon as ctx ends, even while the system keeps the file waiting.
+// readDocument returns as soon as ctx ends, even while the system keeps the file waiting.
 // Its errors, like those of all the readers, are sentences that lack their subject.
-func readText(ctx context.Context, name string, open opener) (string, error) {
+func readDocument(ctx context.Context, name string, open opener) (Document, error) {
 	type result struct {
-		text string
-		err  error
+		document Document
+		err      error
 	}
 	done := make(chan result, 1)
 	go func() {
@@ -101,13 +105,13 @@ func readText(ctx context.Context, name string, open opener) (string, error) {
 		}
 		r := reading{timeLimit: maxTime}
 		text, err := r.convert(ctx, kindOf(kindByName(name), data), data, "")
-		done <- result{text, err}
+		done <- result{Document{name, text, r.mayBeGarbled}, err}
 	}()
 	select {
 	case r := <-done:
-		return r.text, r.err
+		return r.document, r.err
 	case <-ctx.Done():
-		return "", ctx.Err()
+		return Document{}, ctx.Err()
 	}
 }
 

@@ -74,6 +74,27 @@ var textSamples = []sample{
 
 func TestText(t *testing.T) { checkSamples(t, "a.txt", textSamples) }
 
+func TestText_SaysWhenItsEncodingIsAGuess(t *testing.T) {
+	const totalInShiftJIS = "\x8d\x87\x8c\x76"
+	for _, c := range []struct {
+		name, content string
+		want          bool
+	}{
+		{"a.txt", totalInShiftJIS, true},
+		{"a.html", "<p>" + totalInShiftJIS, true},
+		{"a.eml", "From: a@b.example\n\n" + totalInShiftJIS, true},
+		{"a.txt", "Total", false},
+		{"a.txt", "合計", false},
+		{"a.html", "<meta charset=shift_jis>" + totalInShiftJIS, false},
+		{"a.eml", "Content-Type: text/plain; charset=iso-8859-1\n\nCaf\xe9", false},
+	} {
+		folder, _ := folderOf(t, map[string]string{c.name: c.content})
+		if document, err := folder.Read(t.Context(), c.name); err != nil || document.MayBeGarbled != c.want {
+			t.Errorf("%s of %q: got %+v, %v", c.name, c.content, document, err)
+		}
+	}
+}
+
 func FuzzText(f *testing.F) { fuzzReader(f, textKind, textSamples) }
 
 func TestKindByContent(t *testing.T) {

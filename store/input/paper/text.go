@@ -9,18 +9,28 @@ import (
 )
 
 // decodeText returns text as UTF-8, by the rule that browsers follow. The label is the charset that an email gives it, if any.
-func decodeText(data []byte, label string) (string, error) {
+// isGuess means that the rule fell back on Windows-1252, in which any bytes are some text.
+func decodeText(data []byte, label string) (text string, isGuess bool, _ error) {
 	if len(data) > maxTextSize {
-		return "", errTextSize
+		return "", false, errTextSize
 	}
 	// That rule sees only the first 1,024 bytes, and believes a label that a file has kept from before it was saved again.
-	if utf8.Valid(data) && utf8.RuneCount(data) < len(data) {
+	isUTF8 := utf8.Valid(data)
+	if isUTF8 && utf8.RuneCount(data) < len(data) {
 		label = "utf-8"
 	}
-	encoding, _, _ := charset.DetermineEncoding(data, "text/plain; charset="+label)
+	encoding, name, isCertain := charset.DetermineEncoding(data, "text/plain; charset="+label)
 	decoded, err := encoding.NewDecoder().Bytes(data)
 	if err != nil || bytes.IndexByte(decoded, 0) >= 0 {
-		return "", errUnknownKind
+		return "", false, errUnknownKind
 	}
-	return strings.TrimPrefix(strings.ToValidUTF8(string(decoded), "\uFFFD"), "\uFEFF"), nil
+	text = strings.TrimPrefix(strings.ToValidUTF8(string(decoded), "\uFFFD"), "\uFEFF")
+	return text, !isUTF8 && !isCertain && name == "windows-1252", nil
+}
+
+// decode is decodeText, and notes a guess.
+func (r *reading) decode(data []byte, label string) (string, error) {
+	text, isGuess, err := decodeText(data, label)
+	r.mayBeGarbled = r.mayBeGarbled || isGuess
+	return text, err
 }
