@@ -13,8 +13,8 @@ import (
 	"github.com/seam/seam/ui/internal/safe"
 )
 
-// addCompletions teaches the shell the values of the shared flags, on every command that has them.
-func addCompletions(root *cobra.Command) {
+// addCompletions teaches the shell the values of the shared flags, on cmd and every command under it.
+func addCompletions(cmd *cobra.Command) {
 	byFlag := map[string]cobra.CompletionFunc{
 		"schema": completeSchemas,
 		"where":  completeFilter,
@@ -23,13 +23,13 @@ func addCompletions(root *cobra.Command) {
 		"take":   commaSeparated(func() []string { return ruleNames(true) }),
 		"locale": cobra.NoFileCompletions,
 	}
-	for _, cmd := range append(root.Commands(), root) {
-		for name, complete := range byFlag {
-			if cmd.Flags().Lookup(name) != nil {
-				// It fails only for a flag that the command has given its own completion.
-				_ = cmd.RegisterFlagCompletionFunc(name, complete)
-			}
+	for name, complete := range byFlag {
+		if cmd.Flags().Lookup(name) != nil {
+			_ = cmd.RegisterFlagCompletionFunc(name, complete) // it fails only for a flag that has its own
 		}
+	}
+	for _, child := range cmd.Commands() {
+		addCompletions(child)
 	}
 }
 

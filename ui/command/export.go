@@ -78,15 +78,7 @@ func runExport(cmd *cobra.Command, s *store.Store, path string, options export.O
 
 func reportExport(cmd *cobra.Command, s *store.Store, summary export.Summary) error {
 	remark(cmd, "Exported %s, as export %d.", phrase.Plural(summary.Records, "record"), summary.Event)
-	if summary.Sourceless > 0 {
-		remark(cmd, "Left out %s with no source.", phrase.Plural(summary.Sourceless, "record"))
-	}
-	if summary.Misfits > 0 {
-		remark(cmd, "Put %s in the column seam_extra, as PostgreSQL refuses the year 0 in a date and U+0000 in text.", phrase.Plural(summary.Misfits, "value"))
-	}
-	if summary.Replaced > 0 {
-		remark(cmd, "The script deletes %s of earlier exports, replaced by later answers for the same documents.", phrase.Plural(summary.Replaced, "record"))
-	}
+	remarkEach(cmd, "", phrase.ExportCautions(summary))
 	withdrawn := summary.Withdrawn.Len()
 	if withdrawn == 0 {
 		return nil

@@ -131,14 +131,14 @@ func (c loadCommand) run(cmd *cobra.Command, paths []string) error {
 	}
 	for i, path := range paths {
 		options.Path, options.MoreFollows = path, i+1 < len(paths)
-		if _, err := c.load(ctx, cmd, s, options); err != nil {
+		if err := c.load(ctx, cmd, s, options); err != nil {
 			return err
 		}
 	}
 	return nil
 }
 
-func (c loadCommand) load(ctx context.Context, cmd *cobra.Command, s *store.Store, options load.Options) (load.Summary, error) {
+func (c loadCommand) load(ctx context.Context, cmd *cobra.Command, s *store.Store, options load.Options) error {
 	name := options.Path
 	if name == "-" {
 		name = "standard input"
@@ -151,14 +151,14 @@ func (c loadCommand) load(ctx context.Context, cmd *cobra.Command, s *store.Stor
 		err = c.interruption(options)
 	}
 	if err != nil && summary.Records == 0 {
-		return summary, err
+		return err
 	}
 	remarkEach(cmd, "", summary.Remarks)
 	if !wantsJSON(cmd) {
 		reportLoad(cmd, name, summary)
-		return summary, err
+		return err
 	}
-	return summary, errors.Join(err, printJSON(cmd, struct {
+	return errors.Join(err, printJSON(cmd, struct {
 		Input string `json:"input"`
 		load.Summary
 	}{options.Path, summary}))

@@ -100,7 +100,7 @@ func newModel(ctx context.Context, options Options, post func(func())) *model {
 	c := &model{canvas: paint.NewCanvas(theme), background: backgroundQuery{theme: theme}}
 	c.shell = shell.New(ctx, c, options.Store, options.Config, post)
 	c.shell.Colour = theme.Colour()
-	c.transfer = &transfer.Forms{Shell: c.shell, Schema: options.Schema, Override: options.Override}
+	c.transfer = &transfer.Forms{Shell: c.shell, Schema: options.Schema, Override: options.Override, NoLearn: options.Load.NoLearn}
 	if options.Override == nil {
 		c.transfer.Override = func(settings engine.Settings) engine.Settings { return settings }
 	}

@@ -15,6 +15,7 @@ import (
 	"github.com/seam/seam/engine/expect/propose"
 	"github.com/seam/seam/store"
 	"github.com/seam/seam/store/audit"
+	"github.com/seam/seam/store/export"
 	"github.com/seam/seam/store/field"
 )
 
@@ -158,4 +159,18 @@ func goal(p audit.Progress, more string) string {
 // Totals says how far the review has come, as in "305 documents: 34 held, 41 checked, 230 unchecked".
 func Totals(t store.Totals) string {
 	return fmt.Sprintf("%s: %s held, %s checked, %s unchecked", Plural(t.Documents, "document"), Count(t.Held), Count(t.Checked), Count(t.Unchecked))
+}
+
+// ExportCautions says what an export left out, deleted, or wrote in another place than usual.
+func ExportCautions(summary export.Summary) (sentences []string) {
+	if summary.Sourceless > 0 {
+		sentences = append(sentences, "Left out "+Plural(summary.Sourceless, "record")+" with no source.")
+	}
+	if summary.Misfits > 0 {
+		sentences = append(sentences, "Put "+Plural(summary.Misfits, "value")+" in the column seam_extra, as PostgreSQL refuses the year 0 in a date and U+0000 in text.")
+	}
+	if summary.Replaced > 0 {
+		sentences = append(sentences, "The script deletes "+Plural(summary.Replaced, "record")+" of earlier exports, replaced by later answers for the same documents.")
+	}
+	return sentences
 }

@@ -1,8 +1,10 @@
 package paint
 
 import (
+	"math"
 	"slices"
 	"strings"
+	"unicode/utf8"
 )
 
 // Span is text in one style.
@@ -56,8 +58,12 @@ func (l Line) Width() int {
 // Width returns the width of text in cells. It stops counting beyond any terminal's width.
 func Width(text string) int {
 	const widerThanAny = 2000
+	return widthUpTo(text, widerThanAny)
+}
+
+func widthUpTo(text string, most int) int {
 	total := 0
-	for offset := 0; offset < len(text) && total < widerThanAny; {
+	for offset := 0; offset < len(text) && total < most; {
 		_, size, width := Glyph(text, offset)
 		offset, total = offset+size, total+width
 	}
@@ -127,11 +133,13 @@ func wordEnd(text string, width int) int {
 // Middle shortens text to a width by leaving out its middle: ids and paths that share a
 // long start differ at the end.
 func Middle(text string, width int) string {
-	total := Width(text)
-	if total <= width || width < 2 {
+	if Width(text) <= width || width < 2 {
 		return text
 	}
-	head, tail := 0, 0
+	if enough := width * utf8.UTFMax; len(text) > 2*enough {
+		text = text[:runeStart(text, enough)] + text[runeStart(text, len(text)-enough):]
+	}
+	head, tail, total := 0, 0, widthUpTo(text, math.MaxInt)
 	for used := 0; total-used > width/2 && tail < len(text); {
 		_, size, cells := Glyph(text, tail)
 		used, tail = used+cells, tail+size

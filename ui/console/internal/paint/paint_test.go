@@ -70,6 +70,7 @@ func TestWrap(t *testing.T) {
 func TestWords(t *testing.T) {
 	for _, pair := range [][2]string{
 		{paint.Middle("v2/rag_text/f460e3a0", 11), "v2/ra…0e3a0"},
+		{paint.Middle("start"+strings.Repeat("-", 3000)+"end", 11), "start…--end"},
 		{paint.Middle("株式会社株式会社", 7), "株…社"},
 	} {
 		if pair[0] != pair[1] {

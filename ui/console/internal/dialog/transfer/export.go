@@ -2,8 +2,10 @@ package transfer
 
 import (
 	"cmp"
+	"fmt"
 	"os"
 	"path/filepath"
+	"strings"
 
 	"github.com/seam/seam/store/export"
 	"github.com/seam/seam/store/filter"
@@ -83,18 +85,15 @@ func (f *Forms) write(path string, options export.Options) {
 		if err != nil {
 			return nil, err
 		}
-		done, cautions := "Exported "+phrase.Plural(summary.Records, "record")+" to "+path+".", ""
-		if summary.Sourceless > 0 {
-			cautions += " Left out " + phrase.Plural(summary.Sourceless, "record") + " with no source."
-		}
+		done, cautions := "Exported "+phrase.Plural(summary.Records, "record")+" to "+path+".", phrase.ExportCautions(summary)
 		if withdrawn := summary.Withdrawn; withdrawn.Len() > 0 {
-			cautions += " Exported before, but no longer approved: " + phrase.Plural(withdrawn.Len(), "record") + ", the first numbered " + phrase.Count(withdrawn.At(0)) + "."
+			cautions = append(cautions, fmt.Sprintf("Exported before, but no longer approved: %s, starting with record %d.", phrase.Plural(withdrawn.Len(), "record"), withdrawn.At(0)))
 		}
 		return func() {
-			if cautions == "" {
+			if cautions == nil {
 				sh.Say("%s", done)
 			} else {
-				sh.Warn("%s", done+cautions)
+				sh.Warn("%s %s", done, strings.Join(cautions, " "))
 			}
 		}, nil
 	})

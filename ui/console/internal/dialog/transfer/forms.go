@@ -18,10 +18,11 @@ import (
 // Forms opens the forms, and remembers their last answers.
 type Forms struct {
 	Shell *shell.Shell
-	// Schema and Override are what the command line gave: the schema to recheck under, if any,
-	// and the settings that stand over those of seam.toml.
+	// These are what the command line gave: the schema to recheck under, if any,
+	// the settings that stand over those of seam.toml, and --no-learn.
 	Schema   string
 	Override func(engine.Settings) engine.Settings
+	NoLearn  bool
 
 	lastExport   string
 	lastEndpoint provider.Endpoint

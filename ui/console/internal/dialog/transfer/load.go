@@ -58,7 +58,7 @@ func (f *Forms) askToLoad(lastSchema string) {
 			}
 			return func() {
 				sh.Close()
-				options := load.Options{Profile: store.ProfileOf(setup), Config: sh.Config}
+				options := load.Options{Profile: store.ProfileOf(setup), Config: sh.Config, NoLearn: f.NoLearn}
 				options.Input.Sources = expandHome(sources.Value())
 				f.LoadFiles([]string{path}, options, func(err error) {
 					sh.Fail(err)
@@ -99,8 +99,8 @@ func (f *Forms) LoadFiles(paths []string, options load.Options, failed func(erro
 
 func (f *Forms) loadEach(work *shell.Task, paths []string, options load.Options) (total load.Summary, err error) {
 	options.Progress = work.Report
-	for _, path := range paths {
-		options.Path = path
+	for i, path := range paths {
+		options.Path, options.MoreFollows = path, i+1 < len(paths)
 		summary, err := load.Run(work, f.Shell.Store, options)
 		total.Records, total.Open = total.Records+summary.Records, total.Open+summary.Open
 		total.Learned = cmp.Or(summary.Learned, total.Learned)

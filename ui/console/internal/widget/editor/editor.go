@@ -4,6 +4,7 @@ package editor
 
 import (
 	"strings"
+	"unicode"
 	"unicode/utf8"
 
 	tea "github.com/charmbracelet/bubbletea"
@@ -238,5 +239,5 @@ func (e *Editor) wordEnd() int {
 }
 
 func isWordByte(c byte) bool {
-	return c >= utf8.RuneSelf || c == '_' || c >= '0' && c <= '9' || c|' ' >= 'a' && c|' ' <= 'z'
+	return c >= utf8.RuneSelf || c == '_' || unicode.IsDigit(rune(c)) || unicode.IsLetter(rune(c))
 }

@@ -1,13 +1,9 @@
 package command
 
 import (
-	"cmp"
 	"encoding/json"
 	"fmt"
-	"math"
 	"slices"
-	"strconv"
-	"strings"
 	"time"
 
 	"github.com/spf13/cobra"
@@ -18,101 +14,6 @@ import (
 	"github.com/seam/seam/ui/internal/diff"
 	"github.com/seam/seam/ui/internal/phrase"
 )
-
-// rowsPerRead bounds both memory and the time for which a list holds the store.
-const rowsPerRead = 2000
-
-func newListCommand() *cobra.Command {
-	cmd := &cobra.Command{
-		Use:   "list",
-		Short: "List records, with their rules or their first fault or doubt",
-		Example: `  seam list --where state:open
-  seam list --where 'rule:inner-quotes model:gpt-4o' --limit 20 --json
-  seam list --by-risk --where state:approved --limit 10`,
-		Args: cobra.NoArgs,
-	}
-	addWhereFlag(cmd)
-	limit := cmd.Flags().Uint("limit", 0, "list at most this `many` (default all)")
-	byRisk := cmd.Flags().Bool("by-risk", false, "list first those that are likeliest to be false, with the reasons")
-	addJSONFlag(cmd, "a line of JSON for each record")
-	cmd.RunE = withStore(func(cmd *cobra.Command, s *store.Store, _ []string) error {
-		selection, err := selectWhere(cmd, s)
-		if err == nil && *byRisk {
-			selection, err = s.ByRisk(cmd.Context(), selection)
-		}
-		if err != nil {
-			return err
-		}
-		if selection.Len() == 0 {
-			remark(cmd, "No records match.")
-			return nil
-		}
-		if *limit > 0 && *limit < uint(selection.Len()) {
-			selection = selection.Slice(0, int(*limit))
-		}
-		return listRecords(cmd, s, selection)
-	})
-	return cmd
-}
-
-// listRecords lists every record that it can read, and then reports the first that it could not.
-func listRecords(cmd *cobra.Command, s *store.Store, selection store.Selection) error {
-	p := newPage(cmd)
-	write := func(row store.Row) { writeJSON(p, row) }
-	if selection.IsByRisk() {
-		write = func(row store.Row) {
-			writeJSON(p, struct {
-				store.Row
-				Reasons []engine.Doubt `json:"reasons"`
-			}{row, append([]engine.Doubt{}, row.Reasons()...)})
-		}
-	}
-	if !wantsJSON(cmd) {
-		t := p.table(">RECORD", "ID", "VERDICT", "STATE", "RULES OR FAULT")
-		write = func(row store.Row) {
-			if selection.IsByRisk() {
-				row.Doubts = row.Reasons()
-			}
-			t.row(strconv.Itoa(row.Number), row.ID, string(row.Verdict), string(row.State), rowDetail(row))
-		}
-	}
-	var unread error
-	for first := 0; first < selection.Len(); first += rowsPerRead {
-		rows, err := s.Rows(cmd.Context(), selection, first, rowsPerRead)
-		if err != nil {
-			return err
-		}
-		for _, row := range rows {
-			if row.Err == nil {
-				write(row)
-			}
-			unread = cmp.Or(unread, row.Err)
-		}
-		if err := p.flush(); err != nil {
-			return err
-		}
-	}
-	return unread
-}
-
-func rowDetail(row store.Row) string {
-	switch {
-	case row.SupersededBy != 0:
-		return "by record " + strconv.Itoa(row.SupersededBy)
-	case row.Fault != "":
-		return describeFault(row.Fault, row.Path, row.Message)
-	case len(row.Doubts) > 0:
-		return describeFault(row.Doubts[0].Kind, row.Doubts[0].Path, row.Doubts[0].Message)
-	case row.Edited:
-		return "edited"
-	default:
-		return strings.Join(row.Rules, ", ")
-	}
-}
-
-func describeFault(kind, path, message string) string {
-	return strings.TrimSpace(kind+" "+path) + ": " + message
-}
 
 func newShowCommand() *cobra.Command {
 	cmd := &cobra.Command{
@@ -287,63 +188,4 @@ func newRecordJSON(r *store.Record) recordJSON {
 		out.Attempts = append(out.Attempts, attemptJSON{a.Model, a.Time, a.Response.Text, a.Result, a.Remark})
 	}
 	return out
-}
-
-func newHistoryCommand() *cobra.Command {
-	cmd := &cobra.Command{
-		Use:   "history [RECORD]",
-		Short: "List loads, decisions and exports, of the store or of one record",
-		Long: `List the store's loads, decisions and exports, newest first, or those of one
-record, oldest first. The filter event:NUMBER selects the records of an event.`,
-		Example: `  seam history
-  seam history 42 --json`,
-		Args: cobra.MaximumNArgs(1),
-	}
-	limit := cmd.Flags().Uint16("limit", 50, "list at most this `many` of the store's events; 0 is all")
-	addJSONFlag(cmd, "a line of JSON for each event")
-	cmd.RunE = withStore(func(cmd *cobra.Command, s *store.Store, args []string) error {
-		if len(args) == 1 {
-			return printRecordHistory(cmd, s, args[0])
-		}
-		events, err := s.History(cmd.Context(), 0, cmp.Or(int(*limit), math.MaxInt32))
-		if err != nil {
-			return err
-		}
-		return printList(cmd, events, writeEvents)
-	})
-	return cmd
-}
-
-func printRecordHistory(cmd *cobra.Command, s *store.Store, arg string) error {
-	record, err := findRecord(cmd, s, arg)
-	if err != nil {
-		return err
-	}
-	changes, err := s.RecordHistory(cmd.Context(), record.Number)
-	if err != nil {
-		return err
-	}
-	return printList(cmd, changes, writeRecordHistory)
-}
-
-func writeEvents(p *page, events []store.Event) {
-	rows := p.table(">EVENT", "WHEN", "WHO", "WHAT")
-	for _, event := range events {
-		rows.row(strconv.Itoa(event.Number), phrase.When(event.Time), event.User, describeEvent(event))
-	}
-}
-
-func writeRecordHistory(p *page, changes []store.Change) {
-	rows := p.table(">EVENT", "WHEN", "WHO", "VERDICT", "STATE", "WHAT")
-	for _, change := range changes {
-		rows.row(strconv.Itoa(change.Number), phrase.When(change.Time), change.User,
-			string(change.Verdict), string(change.State), describeEvent(change.Event))
-	}
-}
-
-func describeEvent(event store.Event) string {
-	if event.Undone {
-		return "(undone) " + event.String()
-	}
-	return event.String()
 }
