@@ -21,9 +21,7 @@ func ByPath(doubts []engine.Doubt) (groups [][]engine.Doubt) {
 		}
 		groups[at[doubt.Path]] = append(groups[at[doubt.Path]], doubt)
 	}
-	lacksChoice := func(group []engine.Doubt) bool {
-		return !slices.ContainsFunc(group, func(doubt engine.Doubt) bool { return len(doubt.Choices) > 0 })
-	}
+	lacksChoice := func(group []engine.Doubt) bool { return !slices.ContainsFunc(group, hasChoice) }
 	others := slices.DeleteFunc(slices.Clone(groups), func(group []engine.Doubt) bool { return !lacksChoice(group) })
 	return append(slices.DeleteFunc(groups, lacksChoice), others...)
 }
@@ -110,17 +108,31 @@ func (t Trial) Choices(doubts []engine.Doubt) (values []json.RawMessage) {
 	return values
 }
 
+func hasChoice(doubt engine.Doubt) bool { return len(doubt.Choices) > 0 }
+
+// missingItems returns the first choice of each doubt about the end of a list. The reader and another answer
+// may both miss one item, and spell it differently, so it takes only the kind of doubt that gives the most.
+func missingItems(doubts []engine.Doubt) (items []json.RawMessage) {
+	byKind := map[string][]json.RawMessage{}
+	for _, doubt := range doubts {
+		if hasChoice(doubt) {
+			byKind[doubt.Kind] = append(byKind[doubt.Kind], doubt.Choices[0].Value)
+		}
+		if len(byKind[doubt.Kind]) > len(items) {
+			items = byKind[doubt.Kind]
+		}
+	}
+	return items
+}
+
 // CountChoices counts the values and the missing items that have a choice, in doubts that ByPath has grouped.
 func (t Trial) CountChoices(groups [][]engine.Doubt) (count int) {
 	for _, doubts := range groups {
-		here := 0
-		for _, doubt := range doubts {
-			here += min(1, len(doubt.Choices))
+		if ListLacking(t.Value, doubts[0].Path) != nil {
+			count += len(missingItems(doubts))
+		} else if slices.ContainsFunc(doubts, hasChoice) {
+			count++
 		}
-		if ListLacking(t.Value, doubts[0].Path) == nil {
-			here = min(1, here)
-		}
-		count += here
 	}
 	return count
 }
@@ -137,10 +149,8 @@ func (t Trial) FirstChoices(groups [][]engine.Doubt) (*tree.Node, int) {
 			}
 			continue
 		}
-		for _, doubt := range doubts { // every missing item has the same path
-			if len(doubt.Choices) > 0 {
-				firsts = append(firsts, placedValue{tree.Parent(path) + "/-", store.Tree(doubt.Choices[0].Value)})
-			}
+		for _, item := range missingItems(doubts) {
+			firsts = append(firsts, placedValue{tree.Parent(path) + "/-", store.Tree(item)})
 		}
 	}
 	before, value := t.Doubts(t.Value), t.with(firsts...)

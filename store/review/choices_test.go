@@ -46,3 +46,14 @@ func TestFirstChoices_EmptyAMadeUpValueOnlyWhereTheSchemaAllowsNull(t *testing.T
 		t.Errorf("got %s", got.JSON())
 	}
 }
+
+func TestFirstChoices_AddAnItemOnceThoughTwoKindsOfDoubtMissIt(t *testing.T) {
+	trial := trialOf(t, `{}`, `{}`, `{"lines":[{"qty":1}]}`, "")
+	groups := review.ByPath([]engine.Doubt{
+		{Kind: expect.Omitted, Path: "/lines/1", Choices: []expect.Choice{{Value: []byte(`{"qty":5}`)}}},
+		{Kind: expect.Disagreement, Path: "/lines/1", Choices: []expect.Choice{{Value: []byte(`{"qty":5.0}`)}}},
+	})
+	if got, _ := trial.FirstChoices(groups); string(got.JSON()) != `{"lines":[{"qty":1},{"qty":5}]}` || trial.CountChoices(groups) != 1 {
+		t.Errorf("%d choices give %s", trial.CountChoices(groups), got.JSON())
+	}
+}

@@ -1,6 +1,8 @@
 package records
 
 import (
+	"cmp"
+	"maps"
 	"slices"
 	"strings"
 
@@ -35,9 +37,24 @@ func (l *rowLayout) learn(rows []table.Row) {
 			newBatches[row.Batch] = append(newBatches[row.Batch], valueOf(row))
 		}
 	}
-	for batch, values := range newBatches {
-		l.pointers[batch] = table.NameAndAmount(values)
+	// A few rows say little, so a batch follows one like it that has more.
+	largestFirst := func(a, b int) int { return cmp.Or(len(newBatches[b])-len(newBatches[a]), a-b) }
+	for _, batch := range slices.SortedFunc(maps.Keys(newBatches), largestFirst) {
+		l.pointers[batch] = l.pointersFor(newBatches[batch])
 	}
+}
+
+// pointersFor returns those of the first batch whose fields the values have too, or else chooses anew.
+func (l *rowLayout) pointersFor(values []*tree.Node) []string {
+	isLacking := func(pointer string) bool {
+		return !slices.ContainsFunc(values, func(value *tree.Node) bool { return value.At(pointer) != nil })
+	}
+	for _, batch := range slices.Sorted(maps.Keys(l.pointers)) {
+		if pointers := l.pointers[batch]; len(pointers) > 0 && !slices.ContainsFunc(pointers, isLacking) {
+			return slices.Clone(pointers)
+		}
+	}
+	return table.NameAndAmount(values)
 }
 
 func (l *rowLayout) learnID(id string) {

@@ -152,6 +152,9 @@ func (v *View) rowOf(pointer string, values []*tree.Node, own *tree.Node, presen
 // Len returns the number of rows.
 func (v *View) Len() int { return len(v.rows) }
 
+// Columns returns how many of the answers differ from each other.
+func (v *View) Columns() int { return len(v.columns) }
+
 // MostOptions returns how many options the row with the most has.
 func (v *View) MostOptions() (most int) {
 	for _, row := range v.rows {

@@ -24,12 +24,15 @@ func (v *View) Split(screen paint.Area) (p Panes) {
 	if shown == nil || shown.source == nil || shown.tab == tabSource {
 		return p
 	}
-	if shown.tab == tabAnswers { // which needs the whole width
-		p.Record, p.Source = sourceview.Below(whole, shown.answers.Len()+widget.FrameAndHead)
-	} else {
+	const mostAnswersBeside = 3
+	if shown.tab != tabAnswers || shown.answers.Columns() <= mostAnswersBeside {
 		p.Record, p.Source = sourceview.Beside(whole)
 	}
-	if shown.tab == tabFields && p.Source.H == 0 {
+	switch {
+	case p.Source.H > 0:
+	case shown.tab == tabAnswers:
+		p.Record, p.Source = sourceview.Below(whole, max(shown.answers.Len()+widget.FrameAndHead, whole.H*recordPercent[paneList]/100))
+	case shown.tab == tabFields:
 		p.Record, p.Source = sourceview.Below(whole, whole.H*recordPercent[v.focus]/100)
 	}
 	// In a small terminal, a reviewer who is typing or picking needs the source more than the record.

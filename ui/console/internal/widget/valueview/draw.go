@@ -88,6 +88,9 @@ func Digest(node *tree.Node, width int) (line paint.Line) {
 		}
 		return line
 	}
+	if withTextsOf(leastText).Width() > width { // the numbers cannot all be saved
+		return withTextsOf(width)
+	}
 	spare := sort.Search(max(0, width-leastText), func(more int) bool { return withTextsOf(leastText+more+1).Width() > width })
 	return withTextsOf(leastText + spare)
 }

@@ -14,6 +14,7 @@ func TestDigest_ShortensTextsBeforeNumbers(t *testing.T) {
 	for width, want := range map[int]string{
 		80: `"B-7" "Hex bolts M8, 100 pieces" 2 22.34`,
 		30: `"B-7" "Hex bolts M8, … 2 22.34`,
+		12: `"B-7" "Hex bolts … 2 22.34`,
 		22: `"B-7" "Hex bo… 2 22.34`,
 	} {
 		if got := valueview.Digest(item, width).String(); got != want {
