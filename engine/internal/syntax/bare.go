@@ -26,6 +26,8 @@ func (p *Parser) bare(n *tree.Node) bool {
 	switch {
 	case p.At(end) == '"' && !p.QuotedKeyAt(end) && p.follows(end+1) != notStructure:
 		p.unopenedString(n, text)
+	case p.isNoteOnString():
+		p.bareText(n, text)
 	case spelling.IsNumber(text):
 		p.number(n, text)
 	case len(p.frames) == 0 && p.decoratedLabel(n, text):
@@ -33,6 +35,13 @@ func (p *Parser) bare(n *tree.Node) bool {
 		p.bareText(n, text)
 	}
 	return true
+}
+
+// isNoteOnString reports whether the value at p.pos follows a string with no comma, where only strings are
+// wanted. In ["rude" 2, "slow" 5], a number is a count or a score, and no item.
+func (p *Parser) isNoteOnString() bool {
+	return p.pos == p.looseItem && p.InContainer() && p.count() > 0 && p.open[len(p.open)-1].Kind == tree.String &&
+		p.shape().Types()&^schema.Null == schema.String
 }
 
 // decoratedLabel reads a whole answer that is one of the enum's members or a boolean, in emphasis or with a full stop.

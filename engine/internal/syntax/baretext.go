@@ -66,6 +66,8 @@ func (p *Parser) notItem(text string) string {
 	case spelling.IsDigit(text[len(text)-1]) && p.At(end) == ',' && spelling.IsDigit(p.At(end+1)):
 		return "perhaps the start of a number with a comma"
 	case len(p.frames) == 0:
+	case p.pos == p.looseItem:
+		return "perhaps a note on the item before it"
 	case !spelling.IsDigit(text[0]) && p.bareKeyEnd(p.pos) > 0:
 		return "a key in a list"
 	case strings.Contains(text, ";") || strings.Contains(text, "；"):

@@ -145,6 +145,9 @@ func (p *Parser) step() (closed bool) {
 		return false
 	case comma.size == 0:
 		p.edit(rule.MissingComma, after.pos, after.pos, ",")
+		if !p.inObject() && (!p.top().lacksQuotes || !strings.Contains(p.Text[after.pos:p.pos], "\n")) {
+			p.looseItem = p.pos
+		}
 	default:
 		p.respellComma(comma)
 	}

@@ -115,8 +115,10 @@ type state struct {
 	sawBareKey  bool
 	sawLatex    bool
 	// openCalls counts the Python calls around the value at hand, and calledTool names the last in the outermost list.
-	openCalls    int
-	calledTool   string
+	openCalls  int
+	calledTool string
+	// looseItem is where the last item starts that neither a comma nor the list's layout parts from the one before.
+	looseItem    int
 	hiddenCloser int // the end of the last comment that ends with a closing bracket
 }
 
