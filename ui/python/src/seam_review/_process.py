@@ -4,6 +4,7 @@ import atexit
 import contextlib
 import functools
 import importlib.metadata
+import io
 import logging
 import os
 import queue
@@ -12,7 +13,7 @@ import tempfile
 import threading
 from collections.abc import Callable, Sequence
 from pathlib import Path
-from typing import IO, NamedTuple, TypeVar
+from typing import IO, NamedTuple, TypeVar, cast
 
 T = TypeVar("T")
 
@@ -109,6 +110,8 @@ class _Checker:
         assert self.process.stdin
         assert self.process.stdout
         self.stdin, self.stdout = self.process.stdin, self.process.stdout
+        # Only the file under this is ever closed, since a fork may copy the buffer's lock while it is held.
+        self.lines = io.BufferedReader(cast(io.RawIOBase, self.stdout), _READ_BYTES)
         self.writer: threading.Thread | None = None
         self.is_new = True
 
@@ -124,15 +127,8 @@ class _Checker:
 
     def receive(self, answers: list[T], wanted: int, read: Callable[[bytes], T]) -> None:
         """Adds answers until there are enough, or the process dies. It reads one while seam judges the next."""
-        begun: list[bytes] = []  # the parts of a line that has not ended yet
-        while len(answers) < wanted and (chunk := self.stdout.read(_READ_BYTES)):
-            *lines, rest = chunk.split(b"\n")
-            if lines and begun:
-                lines[0] = b"".join([*begun, lines[0]])
-                begun.clear()
-            if rest:
-                begun.append(rest)
-            answers += map(read, lines)
+        while len(answers) < wanted and (line := self.lines.readline()).endswith(b"\n"):
+            answers.append(read(line))
         if self.is_new and len(answers) == wanted:
             self.is_new = False
             for message in _messages(self.stderr):

@@ -92,9 +92,9 @@ class Schema(Generic[T]):
 
     def only_result_of(self, answer: bytes) -> Result[T]:
         """Reads an answer that should have one result."""
-        try:
-            outcome, data, line = answer.split(b"\r")
-        except ValueError:
+        outcome, _, rest = answer.partition(b"\r")  # far quicker than split
+        data, _, line = rest.partition(b"\r")
+        if line.find(b"\t") >= 0:
             fault = Fault("rival-answers", "", "the reply holds several choices or tool calls; judge_choices takes each")
             return Result(b"{}", "reject", None, False, (fault,))
         verdict, passed = _OUTCOMES[outcome]
