@@ -302,4 +302,3 @@ func (c *comparison) isCopied(side int, p place) bool {
 	_, found := c.matchers[side].Find(p.value)
 	return found
 }
-

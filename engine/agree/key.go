@@ -224,4 +224,3 @@ func bareText(text string) string {
 	}
 	return string(bare)
 }
-
