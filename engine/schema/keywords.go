@@ -48,7 +48,7 @@ func (k keywordLinker) linkValue() {
 	}
 	if c.Pattern != nil {
 		sub.pattern = k.reveal(c.Pattern)
-		if sub.pattern.linear == nil {
+		if sub.pattern.isHidden {
 			c.Pattern, c.Extensions["pattern"] = nil, sub.pattern
 		}
 	}
@@ -184,7 +184,7 @@ func (k keywordLinker) linkMembers() {
 	}
 	sub.additional = k.gateAny(&c.AdditionalProperties, "additionalProperties")
 	sub.unevaluatedMembers = k.gate(&c.UnevaluatedProperties, "unevaluatedProperties")
-	if slices.ContainsFunc(sub.patterns, func(p patternProperty) bool { return p.pattern.linear == nil }) {
+	if slices.ContainsFunc(sub.patterns, func(p patternProperty) bool { return p.pattern.isHidden }) {
 		c.Properties, c.PatternProperties, c.AdditionalProperties = nil, nil, nil
 		c.Extensions["members"] = memberPatterns{sub}
 	}

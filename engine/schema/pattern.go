@@ -6,6 +6,7 @@ import (
 	"regexp"
 	"regexp/syntax"
 	"strings"
+	"sync"
 	"time"
 
 	"github.com/dlclark/regexp2/v2"
@@ -14,8 +15,8 @@ import (
 	"github.com/seam/seam/engine/tree"
 )
 
-// hiddenPrefix starts a stand-in for a pattern that Go's regexp lacks the syntax for, such as a
-// lookahead. The library compiles the stand-in, and linking puts the real pattern in its place.
+// hiddenPrefix starts a stand-in for a pattern that Go's regexp would refuse or read differently, such as
+// a lookahead. The library compiles the stand-in, and linking puts the real pattern in its place.
 const hiddenPrefix = `\b\Bhidden:`
 
 // patternTimeout stops a backtracking match, whose steps cannot be counted.
@@ -26,6 +27,8 @@ type pattern struct {
 	text         string
 	linear       *regexp.Regexp
 	backtracking *regexp2.Regexp
+	// isHidden means that the library has only a stand-in.
+	isHidden bool
 }
 
 func hidePatterns(node *tree.Node) {
@@ -40,9 +43,35 @@ func hidePatterns(node *tree.Node) {
 }
 
 func hide(text *string) {
-	if _, err := syntax.Parse(*text, syntax.Perl); err != nil {
+	if _, err := syntax.Parse(*text, syntax.Perl); err != nil || withUnicodeSpaces(*text) != *text {
 		*text = hiddenPrefix + hex.EncodeToString([]byte(*text))
 	}
+}
+
+// spaceClasses has what \s and \S match in JavaScript. In Go, a no-break space is not a space.
+var spaceClasses = map[string]string{
+	`\s`: `\t-\r \xa0\x{1680}\x{2028}\x{2029}\x{202f}\x{205f}\x{3000}\x{feff}\x{2000}-\x{200a}`,
+	`\S`: `\x00-\x08\x0e-\x1f!-\x9f\xa1-\x{167f}\x{1681}-\x{1fff}\x{200b}-\x{2027}\x{202a}-\x{202e}` +
+		`\x{2030}-\x{205e}\x{2060}-\x{2fff}\x{3001}-\x{fefe}\x{ff00}-\x{10ffff}`,
+}
+
+var escapeOrBracket = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`\\.|\[:\w+:]|[][]`) })
+
+// withUnicodeSpaces spells out each \s and \S of a pattern.
+func withUnicodeSpaces(text string) string {
+	inClass := false
+	return escapeOrBracket().ReplaceAllStringFunc(text, func(token string) string {
+		members, isSpaceClass := spaceClasses[token]
+		switch {
+		case isSpaceClass && inClass:
+			return members
+		case isSpaceClass:
+			return "[" + members + "]"
+		case len(token) == 1:
+			inClass = token == "["
+		}
+		return token
+	})
 }
 
 // reveal returns the pattern that the schema's author wrote.
@@ -55,6 +84,9 @@ func reveal(compiled *regexp.Regexp) (*pattern, error) {
 	if err != nil {
 		return nil, err
 	}
+	if linear, err := regexp.Compile(withUnicodeSpaces(string(text))); err == nil {
+		return &pattern{text: string(text), linear: linear, isHidden: true}, nil
+	}
 	// JavaScript has two modes: only one knows \p{…}, and only the other allows needless escapes.
 	backtracking, err := regexp2.Compile(string(text), regexp2.ECMAScript|regexp2.Unicode)
 	if err != nil && !strings.Contains(string(text), `\p{`) {
@@ -64,7 +96,7 @@ func reveal(compiled *regexp.Regexp) (*pattern, error) {
 		return nil, fmt.Errorf("the pattern is not a JavaScript regular expression: %w", err)
 	}
 	backtracking.MatchTimeout = patternTimeout
-	return &pattern{text: string(text), backtracking: backtracking}, nil
+	return &pattern{text: string(text), backtracking: backtracking, isHidden: true}, nil
 }
 
 // match reports whether text matches. Its error means that the match was given up.
@@ -84,7 +116,7 @@ func (p *pattern) matches(text string) bool {
 	return matched
 }
 
-// Validate is the pattern keyword, for a backtracking pattern.
+// Validate is the pattern keyword, for a hidden pattern.
 func (p *pattern) Validate(ctx jsonschema.ValidationContext, value any) error {
 	if text, ok := value.(string); ok && !p.matches(text) {
 		return ctx.Error("pattern", "no match")
@@ -93,7 +125,7 @@ func (p *pattern) Validate(ctx jsonschema.ValidationContext, value any) error {
 }
 
 // memberPatterns stands for properties, patternProperties and additionalProperties together,
-// where one of the patterns backtracks.
+// where one of the patterns is hidden.
 type memberPatterns struct{ owner *subschema }
 
 func (m memberPatterns) Validate(ctx jsonschema.ValidationContext, value any) error {

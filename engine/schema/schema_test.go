@@ -125,6 +125,8 @@ func TestCompile_Dialects(t *testing.T) {
 		{"Gemini request", `{"generationConfig":{"responseSchema":{"type":"STRING"}}}`, `["a"]`, `[1]`},
 		{"list of one tool", `[{"name":"f","inputSchema":{"type":"object","required":["a"]}}]`, `[{"a":1}]`, `[{}]`},
 		{"backreference", `{"pattern":"^(a|b)\\1\\_?$"}`, `["aa",1]`, `["ab","aa\n"]`},
+		{"a no-break space is a space", `{"pattern":"^[\\d\\s-]+\\s\\S+[^\\S\\n]?\\\\s$"}`, `["1\u00a02-\u3000é\u202f\\s"]`, `["1 a\u00a0b\\s","1 a\\ "]`},
+		{"spaces in patternProperties", `{"patternProperties":{"^\\S+$":true},"additionalProperties":false}`, `[{"ab":1}]`, `[{"a\u00a0b":1}]`},
 		{"JavaScript escapes", `{"pattern":"^\\u00e9{1,2000}$"}`, `["éé"]`, `["e"]`},
 		{"lookahead in patternProperties", `{"properties":{"_id":{"type":"string"}},"patternProperties":{"^(?!_)":{"type":"integer"},"b":{"minimum":1}},"additionalProperties":false}`,
 			`[{"a":0,"b":1,"":2,"_id":"x"},1]`, `[{"a":"x"},{"b":0},{"_x":1},{"_id":1},{"":"x"}]`},
