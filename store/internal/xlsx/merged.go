@@ -25,10 +25,11 @@ func readMerges(sheet io.Reader) (map[int][]merge, error) {
 	merges, blocks := map[int][]merge{}, bufio.NewReaderSize(sheet, blockSize)
 	for {
 		block, err := blocks.Peek(blockSize)
-		if err != nil && !errors.Is(err, io.EOF) {
+		isLast := errors.Is(err, io.EOF)
+		if err != nil && !isLast {
 			return nil, err
 		}
-		if lastTag := bytes.LastIndexByte(block, '<'); lastTag > 0 && err == nil { // it may go on in the next block
+		if lastTag := bytes.LastIndexByte(block, '<'); lastTag > 0 && !isLast { // it may go on in the next block
 			block = block[:lastTag]
 		}
 		if bytes.Contains(block, []byte("mergeCell")) {
@@ -38,7 +39,7 @@ func readMerges(sheet io.Reader) (map[int][]merge, error) {
 				merges[first] = append(merges[first], merge{column: columnOf(string(place[1])) - 1, lastRow: last})
 			}
 		}
-		if err != nil {
+		if isLast {
 			return merges, nil
 		}
 		_, _ = blocks.Discard(len(block)) // it is buffered
