@@ -14,7 +14,7 @@ import (
 	"github.com/seam/seam/engine/internal/phrase"
 )
 
-var update = flag.Bool("update", false, "rewrite weights.bin")
+var update = flag.Bool("update", false, "rewrite concepts.bin or weights.bin")
 
 // labelled is a line of a file that has the headings "# disowning" and "# harmless".
 type labelled struct {
@@ -62,22 +62,27 @@ func train(sentences []labelled) string {
 		}
 	}
 	table := make([]byte, featureCount)
-	for _, weight := range linear.Train(examples, linear.Schedule{Passes: 4, Rate: 0.05, Damping: 0.1}) {
+	for _, weight := range linear.Train(examples, linear.Schedule{Passes: 10, Rate: 0.06, Damping: 0.03}) {
 		hundredths := math.Round(float64(weight.Value) * 100)
 		table[weight.Feature] = byte(int8(min(max(hundredths, math.MinInt8), math.MaxInt8)))
 	}
 	return string(table)
 }
 
-func TestWeightsComeFromTheSentences(t *testing.T) {
-	trained := train(readLabelled(t, "sentences/*.txt"))
+// checkGenerated compares an embedded file with what it should hold, or rewrites it.
+func checkGenerated(t *testing.T, path, embedded, want string) {
+	t.Helper()
 	if *update {
-		if err := os.WriteFile("weights.bin", []byte(trained), 0o600); err != nil {
+		if err := os.WriteFile(path, []byte(want), 0o600); err != nil {
 			t.Fatal(err)
 		}
-	} else if trained != weights {
-		t.Error("weights.bin is not what the sentences, the features and the table's negations give: run go generate ./engine/internal/remark")
+	} else if embedded != want {
+		t.Errorf("%s is out of date: run go generate ./engine/internal/remark", path)
 	}
+}
+
+func TestWeightsComeFromTheSentences(t *testing.T) {
+	checkGenerated(t, "weights.bin", weights, train(readLabelled(t, "sentences/*.txt")))
 }
 
 func TestEachLineIsOneSentenceWithOneLabel(t *testing.T) {
@@ -94,8 +99,8 @@ func TestEachLineIsOneSentenceWithOneLabel(t *testing.T) {
 	}
 }
 
-// The threshold lies near where both kinds of error are as common. Most sentences have a look-alike
-// with the other label, so these rates are far worse than those of whole remarks.
+// The threshold lies near where both kinds of error are as common. Many sentences have a look-alike
+// with the other label, so these rates are worse than those of whole remarks.
 func TestThresholdBalancesTheErrors(t *testing.T) {
 	const folds = 5
 	all := readLabelled(t, "sentences/*.txt")
@@ -112,7 +117,7 @@ func TestThresholdBalancesTheErrors(t *testing.T) {
 	}
 	passed, held := wrong[true]/count[true], wrong[false]/count[false]
 	t.Logf("%.1f%% of %v disowning sentences pass, and %.1f%% of %v harmless ones are held", 100*passed, count[true], 100*held, count[false])
-	if max(passed, held) > 0.26 || math.Abs(passed-held) > 0.05 {
+	if max(passed, held) > 0.14 || math.Abs(passed-held) > 0.04 {
 		t.Error("the errors have grown, or the threshold needs to move")
 	}
 }
