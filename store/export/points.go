@@ -10,7 +10,6 @@ import (
 	"strings"
 
 	"github.com/seam/seam/engine"
-	"github.com/seam/seam/engine/expect"
 	"github.com/seam/seam/engine/schema"
 	"github.com/seam/seam/engine/source"
 	"github.com/seam/seam/engine/tree"
@@ -80,12 +79,6 @@ func (e *explainer) at(pointer string) *tree.Node {
 	return e.value.At(pointer)
 }
 
-var null = json.RawMessage("null")
-
-func (e *explainer) mayBeNull(pointer string) bool {
-	return e.shape.At(e.value, pointer).Valid(&tree.Node{Kind: tree.Null})
-}
-
 // add starts a point.
 func (e *explainer) add(pointer, message string) {
 	if pointer != "" {
@@ -127,9 +120,6 @@ func (e *explainer) addDoubt(doubt engine.Doubt) {
 	for _, choice := range doubt.Choices {
 		e.offerValue(doubt.Path, choice.Value, inserts)
 	}
-	if len(doubt.Choices) == 0 && doubt.Kind == expect.NotInSource && e.mayBeNull(doubt.Path) {
-		e.offer(handout.Choice{Pointer: doubt.Path, Value: null}, "leave it empty, if the document has none")
-	}
 }
 
 func (e *explainer) addFaults(faults []engine.Fault, suggestions []engine.Suggestion) {
@@ -140,8 +130,8 @@ func (e *explainer) addFaults(faults []engine.Fault, suggestions []engine.Sugges
 			e.offerValue(fault.Path, choice.Value, false)
 			suggestions = slices.DeleteFunc(slices.Clone(suggestions), func(s engine.Suggestion) bool { return s.Rule == choice.Rule })
 		}
-		if fault.Path != "" && e.at(fault.Path) == nil && !fault.IsMisreading() && e.mayBeNull(fault.Path) {
-			e.offerValue(fault.Path, null, false)
+		if fault.Path != "" && e.at(fault.Path) == nil && !fault.IsMisreading() && e.shape.At(e.value, fault.Path).Valid(&tree.Node{Kind: tree.Null}) {
+			e.offerValue(fault.Path, json.RawMessage("null"), false)
 		}
 		needsVouching = needsVouching || fault.IsMisreading() && (len(fault.Choices) == 0 || !fault.Reach.IsLocal())
 	}
