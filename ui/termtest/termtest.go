@@ -9,6 +9,7 @@ import (
 	"runtime"
 	"strings"
 	"sync"
+	"syscall"
 	"testing"
 	"time"
 
@@ -51,13 +52,13 @@ type Terminal struct {
 	output   strings.Builder
 }
 
-// Start runs cmd on a terminal of that size. The program is killed when the test ends.
+// Start runs cmd on a terminal of that size. The program is stopped when the test ends.
 func Start(tb testing.TB, cmd *exec.Cmd, width, height int) *Terminal {
 	tb.Helper()
 	if runtime.GOOS == "windows" {
 		tb.Skip("Windows has no pseudo-terminals of this kind")
 	}
-	cmd.Env = append(cmd.Environ(), "TERM=xterm-256color", "CI=")
+	cmd.Env = append(cmd.Environ(), "TERM=xterm-256color", "CI=", "GOCOVERDIR="+os.Getenv("GOCOVERDIR"))
 	file, err := pty.StartWithSize(cmd, size(width, height))
 	if err != nil {
 		tb.Fatal(err)
@@ -73,7 +74,13 @@ func Start(tb testing.TB, cmd *exec.Cmd, width, height int) *Terminal {
 		close(term.exited)
 	}()
 	tb.Cleanup(func() {
-		term.Kill()
+		// A program that is killed writes no coverage.
+		term.Signal(syscall.SIGTERM)
+		select {
+		case <-term.exited:
+		case <-time.After(time.Second):
+			term.Kill()
+		}
 		_ = term.emulator.Close()
 		_ = file.Close()
 	})
