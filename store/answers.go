@@ -205,10 +205,12 @@ func (t *Tx) offerAnswers(r *Record) error {
 		}
 		var named []string
 		for _, o := range offers[doubt.Path] {
-			named = append(named, fmt.Sprintf("record %d has %s", o.record, cmp.Or(tree.Shorten(string(o.value), longest), "nothing")))
-			if o.value != nil {
-				doubt.Choices = append(doubt.Choices, expect.Choice{Value: o.value})
+			if o.value == nil {
+				named = append(named, fmt.Sprintf("record %d leaves this out", o.record))
+				continue
 			}
+			named = append(named, fmt.Sprintf("record %d has %s", o.record, tree.Shorten(string(o.value), longest)))
+			doubt.Choices = append(doubt.Choices, expect.Choice{Value: o.value})
 		}
 		doubt.Message += ": " + strings.Join(named[:min(len(named), mostNamed)], ", ")
 	}

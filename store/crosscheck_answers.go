@@ -249,7 +249,7 @@ func (r *Record) describe(a *document.Answer) {
 		if doubt.Kind != expect.NoSource && !doubt.IsLearned() {
 			a.Doubts = append(a.Doubts, doubt.Path)
 		}
-		a.IsHeld = a.IsHeld || doubt.IsLearned()
+		a.IsHeld, a.HasRemark = a.IsHeld || doubt.IsLearned(), a.HasRemark || doubt.Kind == expect.Remark
 	}
 	decision := &r.revision.Decision
 	if !decision.byPerson() {

@@ -36,6 +36,8 @@ type Answer struct {
 	Doubts []string
 	// IsHeld means that the reader doubts it. That is no reason for it to give way.
 	IsHeld bool
+	// HasRemark means that one of Doubts is about the words around the value, and so not about an answer that agrees.
+	HasRemark bool
 
 	Decision Decision
 	// Order is greater for a later decision.
@@ -62,11 +64,17 @@ func (a *Answer) parsed() *agree.Answer {
 	return &a.Answer
 }
 
-func (a *Answer) doubtCount() int {
+// precedence is greater for the answer that should stand, of two that agree. A doubt about their value holds the
+// document, since the other may never have been tested for it. A remark does not, just as a disowned answer would not.
+func (a *Answer) precedence() int {
+	aboutValue, remarks := len(a.Doubts), 0
 	if a.IsHeld {
-		return len(a.Doubts) + 1
+		aboutValue++
 	}
-	return len(a.Doubts)
+	if a.HasRemark {
+		aboutValue, remarks = aboutValue-1, 1
+	}
+	return 2*aboutValue - remarks
 }
 
 // Outcome is where a document stands.
@@ -261,11 +269,11 @@ func (c Chooser) hasMajority(a *Answer, voters []*Answer) bool {
 func commonest(answers []*Answer) []*Answer {
 	const most = 8
 	type kind struct {
-		text            string
-		version, doubts int
-		decision        Decision
+		text                string
+		version, precedence int
+		decision            Decision
 	}
-	kindOf := func(a *Answer) kind { return kind{a.Text, a.Version, a.doubtCount(), a.Decision} }
+	kindOf := func(a *Answer) kind { return kind{a.Text, a.Version, a.precedence(), a.Decision} }
 	counts := map[kind]int{}
 	few := keep(answers, func(a *Answer) bool {
 		counts[kindOf(a)]++
@@ -278,8 +286,7 @@ func commonest(answers []*Answer) []*Answer {
 }
 
 // preferred orders answers that agree. One that a person decided comes first, and then the newest version.
-// One with a doubt comes before one that was never tested for it, so that the doubt holds the document.
-// Then comes the one with no fillers, and the one in the usual form.
+// Then come precedence, the one with no fillers, and the one in the usual form.
 func (c Chooser) preferred(a, b *Answer) int {
 	decided := func(x *Answer) int {
 		if x.Decision == Undecided {
@@ -287,7 +294,7 @@ func (c Chooser) preferred(a, b *Answer) int {
 		}
 		return 1 + x.Order
 	}
-	if order := cmp.Or(decided(b)-decided(a), b.Version-a.Version, b.doubtCount()-a.doubtCount()); order != 0 {
+	if order := cmp.Or(decided(b)-decided(a), b.Version-a.Version, b.precedence()-a.precedence()); order != 0 {
 		return order
 	}
 	var fillers, usual int

@@ -123,6 +123,8 @@ func TestChoose(t *testing.T) {
 		"a doubt gives way":            {[]with{says(9, 1, with{Doubts: atA}), says(1, 1, with{})}, "2 map[]"},
 		"but only at its value":        {[]with{says(9, 2, with{Doubts: atA}), says(1, 1, with{})}, "1 map[1:[/a /b] 2:[/a /b]]"},
 		"and not at all that it holds": {[]with{says(9, 1, with{Doubts: []string{""}}), says(1, 1, with{})}, "1 map[1:[/a] 2:[/a]]"},
+		"a remark beside a plain one":  {[]with{says(1, 1, with{Doubts: []string{""}, HasRemark: true}), says(1, 1, with{})}, "2 map[]"},
+		"a remark and a doubt":         {[]with{says(1, 1, with{}), says(1, 1, with{Doubts: []string{"", "/a"}, HasRemark: true})}, "2 map[]"},
 		"a doubt about a shared value": {[]with{says(9, 1, with{}), says(9, 1, with{Doubts: atA})}, "2 map[]"},
 		"a reject has no vote":         {[]with{{}, says(1, 1, with{})}, "2 map[]"},
 		"an approval":                  {[]with{says(1, 1, with{}), says(1, 1, with{}), says(2, 2, with{Decision: document.Approved})}, "3 map[]"},
