@@ -198,7 +198,7 @@ func (s *study) weigh(c claim) (_ Proposal, worthAsking bool) {
 			}
 			continue
 		}
-		p.held = append(p.held, i)
+		p.Held++
 		failed = cmp.Or(failed, s.example(i, outcome.Failure))
 		switch j := slices.IndexFunc(c.fields, func(f *fieldSample) bool { return f.misses[i] != nil }); {
 		case j >= 0:
@@ -209,7 +209,7 @@ func (s *study) weigh(c claim) (_ Proposal, worthAsking bool) {
 			unexplained++
 		}
 	}
-	p.Held, p.Example = len(p.held), cmp.Or(failed, met)
+	p.Example = cmp.Or(failed, met)
 	tested := p.Meet + p.Held
 	p.Sure = s.isFew(unexplained, tested, unexplainedFailures) && s.isFew(unexplained+unseen, tested, mostFailures)
 	for _, m := range misses {

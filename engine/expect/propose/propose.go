@@ -68,8 +68,6 @@ type Proposal struct {
 	Sure bool `json:"sure"`
 	// Example is about a record that it would hold, or if there is none, one that meets it.
 	Example string `json:"example"`
-
-	held []int // indexes into Sample.Records
 }
 
 // Expectations returns what taking the proposal adds.
@@ -101,16 +99,6 @@ func (p *Proposal) String() string {
 		return p.Name + ": a row of " + p.List.File + " has " + paths
 	}
 	return p.Name + ": " + p.Expression
-}
-
-// HeldBy returns how many of the sample's records at least one of the proposals would hold.
-func HeldBy(proposals []Proposal) int {
-	var held []int
-	for i := range proposals {
-		held = append(held, proposals[i].held...)
-	}
-	slices.Sort(held)
-	return len(slices.Compact(held))
 }
 
 // Share is a part of a whole, both counted in the sample. The whole is 0 where there was nothing to count.

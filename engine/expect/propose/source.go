@@ -131,7 +131,7 @@ func (s *study) weighInSource(f *fieldSample) (_ *sourceProposal, worthAsking bo
 		switch m := f.misses[i]; {
 		case !slices.ContainsFunc(f.values[i], source.Findable):
 		case strings.TrimSpace(r.Source) == "":
-			p.held = append(p.held, i)
+			p.Held++
 			sourceless++
 		case m == nil:
 			p.Meet++
@@ -139,17 +139,16 @@ func (s *study) weighInSource(f *fieldSample) (_ *sourceProposal, worthAsking bo
 				p.Example = s.example(i, shorten(string(f.values[i][slices.IndexFunc(f.values[i], source.Findable)].JSON()))+" is in the source")
 			}
 		default:
-			if len(p.held) == sourceless {
+			if p.Held == sourceless {
 				p.Example = s.example(i, shorten(string(m.value.JSON()))+" is not in the source")
 			}
-			p.held = append(p.held, i)
+			p.Held++
 			if with, against := s.votes(f, i); !m.explained && against <= with {
 				p.unexplained = append(p.unexplained, i)
 				shared += min(with, 1)
 			}
 		}
 	}
-	p.Held = len(p.held)
 	// A small count is in most sources, so that its absence says little. Often it goes without saying.
 	if f.isFigure() && f.ByChance.Fraction() < leastLead {
 		p.allowed = unexplainedFigures

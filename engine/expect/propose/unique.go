@@ -1,7 +1,6 @@
 package propose
 
 import (
-	"cmp"
 	"fmt"
 	"regexp"
 	"slices"
@@ -62,9 +61,9 @@ func (s *study) proposeUnique() []Proposal {
 		}
 	}
 	code := best.fields[0]
-	for _, pair := range best.repeats {
-		p.held = append(p.held, pair[0])
-		p.Example = cmp.Or(p.Example, s.example(pair[0], fmt.Sprintf("%s is also in %s", code.show(pair[0]), shorten(s.Records[pair[1]].ID))))
+	if len(best.repeats) > 0 {
+		pair := best.repeats[0]
+		p.Example = s.example(pair[0], fmt.Sprintf("%s is also in %s", code.show(pair[0]), shorten(s.Records[pair[1]].ID)))
 	}
 	if i := slices.IndexFunc(s.documents, func(d []int) bool { return code.values[d[0]] != nil }); p.Example == "" {
 		p.Example = s.example(s.documents[i][0], "no other has "+code.show(s.documents[i][0]))
