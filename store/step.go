@@ -156,6 +156,7 @@ func (s *Store) gather(ctx context.Context, plan *Plan, e *effect, seen int) err
 	}
 	if e.err == nil && e.after != nil {
 		plan.changes.add(e)
+		plan.Outcome.Changed++
 		plan.Outcome.countOverruled(e, plan.step.Action, plan.step.By)
 	}
 	return e.err

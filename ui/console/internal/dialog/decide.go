@@ -35,7 +35,8 @@ func Decide(sh *shell.Shell, subject shell.Subject, verb Verb, done func()) {
 	selection, name := subject.Records, subject.Name
 	sh.Do("Checking each record", func(work *shell.Task) (func(), error) {
 		plan, err := review.Plan(work, sh.Store, selection, verb.Decision, work.Report)
-		if err == nil {
+		asksFirst := err == nil && (selection.Len() > 1 || len(plan.Outcome.Overruled) > 0)
+		if asksFirst {
 			err = sh.Store.Preview(work, plan)
 		}
 		if err != nil {
@@ -47,7 +48,7 @@ func Decide(sh *shell.Shell, subject shell.Subject, verb Verb, done func()) {
 				if selection.Len() > 1 {
 					name = phrase.Plural(outcome.Changed, "record")
 				}
-				sh.Say("%s %s%s. u undoes it.", verb.Done, name, besides(outcome))
+				sh.Say("%s %s%s. u undoes it.", verb.Done, name, besides(plan.Outcome))
 				done()
 			})
 		}
@@ -57,7 +58,7 @@ func Decide(sh *shell.Shell, subject shell.Subject, verb Verb, done func()) {
 				sh.Warn("Cannot %s %s: %s", strings.ToLower(verb.Do), name, outcome.Refusals[0].Reason)
 			case outcome.Changed == 0:
 				sh.Warn("%s already: %s.", verb.Done, name)
-			case selection.Len() == 1 && len(outcome.Overruled) == 0:
+			case !asksFirst:
 				apply()
 			default:
 				body := decisionPreview(verb, selection.Len(), outcome)
