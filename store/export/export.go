@@ -138,7 +138,7 @@ func run(ctx context.Context, s *store.Store, name string, options Options, deli
 		}
 		defer release()
 	}
-	records, err := begin(ctx, s, options)
+	records, err := Begin(ctx, s, options)
 	if err != nil {
 		return Summary{}, err
 	}

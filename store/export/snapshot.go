@@ -57,11 +57,7 @@ type Snapshot struct {
 }
 
 // Begin fixes the records of an export. It writes nothing.
-func Begin(ctx context.Context, s *store.Store, scope Scope) (*Snapshot, error) {
-	return begin(ctx, s, Options{Scope: scope})
-}
-
-func begin(ctx context.Context, s *store.Store, options Options) (*Snapshot, error) {
+func Begin(ctx context.Context, s *store.Store, options Options) (*Snapshot, error) {
 	if options.Repeat != 0 && (options.New || options.Filter.String() != "") {
 		return nil, errors.New("an export is repeated as it was, so it cannot take --new or --where")
 	}

@@ -18,7 +18,7 @@ func TestExportNew(t *testing.T) {
 	h := st.New(t, st.Accepted, st.Repaired, st.Dollars)
 	fresh := export.Scope{New: true}
 	h.Export(export.Scope{})
-	st.Must(export.Begin(t.Context(), h.Store, fresh)) // never finished
+	st.Must(export.Begin(t.Context(), h.Store, export.Options{Scope: fresh})) // never finished
 	st.Equal(t, h.Export(fresh), st.Exported{Values: []string{st.Accepted, `{"currency":"EUR","total":2}`}})
 
 	h.Decide("", review.Note("changes no data"))
@@ -87,7 +87,7 @@ func TestExportNew_OnlyCountsWhatAnSQLScriptReplaces(t *testing.T) {
 
 func TestExportIsOfOneMomentAndCanBeRepeated(t *testing.T) {
 	h := st.New(t, st.Accepted, st.Accepted)
-	snapshot := st.Must(export.Begin(t.Context(), h.Store, export.Scope{New: true}))
+	snapshot := st.Must(export.Begin(t.Context(), h.Store, export.Options{Scope: export.Scope{New: true}}))
 	h.Decide("record:1", review.Set("/total", st.Raw("9")))
 	h.Decide("record:2", review.Discard())
 	st.Equal(t, h.Finish(snapshot), st.Exported{Values: []string{st.Accepted, st.Accepted}})
@@ -95,10 +95,10 @@ func TestExportIsOfOneMomentAndCanBeRepeated(t *testing.T) {
 	st.Equal(t, h.Export(export.Scope{New: true}), st.Exported{Values: []string{`{"currency":"USD","total":9}`}, Withdrawn: []int{2}})
 
 	h.Recheck("", st.WithSchema(`{"type":"object"}`))
-	again := st.Must(export.Begin(t.Context(), h.Store, export.Scope{Repeat: first}))
+	again := st.Must(export.Begin(t.Context(), h.Store, export.Options{Scope: export.Scope{Repeat: first}}))
 	st.Equal(t, len(again.Schemas[0].Root().Properties()), 5)
 	st.Equal(t, h.Finish(again), st.Exported{Values: []string{st.Accepted, st.Accepted}, Withdrawn: []int{2}})
-	_, err := export.Begin(t.Context(), h.Store, export.Scope{Repeat: 1})
+	_, err := export.Begin(t.Context(), h.Store, export.Options{Scope: export.Scope{Repeat: 1}})
 	st.WantError(t, err, "not an export")
 }
 

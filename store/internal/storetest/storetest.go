@@ -238,7 +238,7 @@ func (h Harness) Finish(snapshot *export.Snapshot) (out Exported) {
 // Export begins and finishes an export.
 func (h Harness) Export(options export.Scope) Exported {
 	h.T.Helper()
-	return h.Finish(Must(export.Begin(h.T.Context(), h.Store, options)))
+	return h.Finish(Must(export.Begin(h.T.Context(), h.Store, export.Options{Scope: options})))
 }
 
 // Attempt logs an answer for a record, and reports whether that approved it.
