@@ -111,7 +111,7 @@ func describe(h st.Harness) string {
 	for _, event := range st.Must(h.History(ctx, 0, 100)) {
 		st.Check(h.T, out.Encode(event))
 		if event.Action == store.ActionExport {
-			for r, err := range st.Must(export.Begin(ctx, h.Store, export.Scope{Repeat: event.Number})).Records(ctx) {
+			for r, err := range st.Must(export.Begin(ctx, h.Store, export.Options{Scope: export.Scope{Repeat: event.Number}})).Records(ctx) {
 				st.Check(h.T, out.Encode(st.Must(r, err).Value()))
 			}
 		}

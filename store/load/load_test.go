@@ -186,7 +186,7 @@ func TestLoadWithdrawsAnExportedRowThatWasStillBeingWritten(t *testing.T) {
 		path := filepath.Join(folder, "rows.csv")
 		st.Must(0, os.WriteFile(path, []byte(text), 0o600))
 		st.Must(load.Run(ctx, s, load.Options{Path: path}))
-		snapshot := st.Must(export.Begin(ctx, s, export.Scope{New: true}))
+		snapshot := st.Must(export.Begin(ctx, s, export.Options{Scope: export.Scope{New: true}}))
 		st.Must(snapshot.Finish(ctx, "out"))
 		return snapshot
 	}
