@@ -27,8 +27,8 @@ type fieldSample struct {
 	forms                                [source.Date + 1]int
 	// misses has, for each record that has one, the first value that is not in its source.
 	misses map[int]*miss
-	// remoteDates counts those of the misses that are far from every date in their source.
-	remoteDates int
+	// remoteDates has those of the misses that are far from every date in their source.
+	remoteDates []string
 }
 
 func (f *fieldSample) isInList() bool { return tree.Path(f.Path).HasWildcard() }

@@ -1,17 +1,20 @@
 package propose
 
 import (
+	"slices"
 	"strconv"
 
 	"github.com/seam/seam/engine/source"
 	"github.com/seam/seam/engine/tree"
 )
 
-// isInvented is true of a field of dates that a model makes up. Its values are seldom in the source, but neither
-// are dates that are rightly worked out, so only their distance tells the two apart.
-func (f *fieldSample) isInvented() bool {
+// hasInventedDates is true of a field of dates that a model makes up. Its values are seldom in the source, but neither
+// are dates that are rightly worked out, so only their distance tells the two apart. They must also vary,
+// since a prompt may ask for one such as 9999-12-31 where there is none.
+func (f *fieldSample) hasInventedDates() bool {
 	const oneIn = 4
-	return f.remoteDates >= fewestRecords && f.remoteDates*oneIn >= f.InSource.Whole
+	different := slices.Compact(slices.Sorted(slices.Values(f.remoteDates)))
+	return len(different) >= fewestRecords && len(f.remoteDates)*oneIn >= f.InSource.Whole
 }
 
 // isRemote reports whether a date is over a lifetime from each that a source has, which does not name its year either.

@@ -60,13 +60,17 @@ func copied(every int, instead func(amount int) int) answer {
 	}
 }
 
-// dated gives a date some years after the one in the source, which may go on to name that year.
+// dated gives a date some years after the one in the source, which may go on to name that year, and a sum that is not there.
 func dated(years int, names bool) answer {
 	return func(i int, random *rand.Rand) (int, string, string) {
 		year := 2026 + years + random.IntN(3)
 		source := fmt.Sprintf("Signed on 2026-03-%02d.", 1+i%28) + map[bool]string{true: fmt.Sprint(" It was built in ", year)}[names]
-		return i, fmt.Sprintf(`{"day":"%04d-%02d-09"}`, year, 4+i%8), source
+		return i, fmt.Sprintf(`{"day":"%04d-%02d-09","sum":%d}`, year, 4+i%8, amount(random)), source
 	}
+}
+
+func openEnded(i int, _ *rand.Rand) (int, string, string) {
+	return i, `{"day":"9999-12-31"}`, fmt.Sprintf("Signed on 2026-03-%02d.", 1+i%28)
 }
 
 func bill(i int, random *rand.Rand) (int, string, string) {
@@ -88,7 +92,8 @@ func TestFrom(t *testing.T) {
 		"a prompt's example":      {copied(4, func(int) int { return 123 }), []string{"/sum is in the source"}},
 		"a default":               {copied(8, func(int) int { return 0 }), []string{"?/sum is in the source"}},
 		"a value that is derived": {copied(2, func(n int) int { return n * 3 }), nil},
-		"dates that are made up":  {dated(1500, false), []string{"/day is in the source"}},
+		"dates that are made up":  {dated(1500, false), []string{"/day is in the source", "/sum is in the source"}},
+		"a date that means never": {openEnded, nil},
 		"dates that are derived":  {dated(99, false), nil},
 		"dates of a named year":   {dated(-600, true), nil},
 		"a few misses in each of many fields": {func(i int, random *rand.Rand) (int, string, string) {

@@ -46,7 +46,7 @@ func (f *fieldSample) search(src *source.Source, record int) {
 			isUnconverted := f.unit != 0 && src.Has(value, 0)
 			f.misses[record] = &miss{value, isUnconverted || f.isFigure() && src.IsSlip(value)}
 			if isRemote(src, value) {
-				f.remoteDates++
+				f.remoteDates = append(f.remoteDates, value.Text)
 			}
 		}
 	}
@@ -94,13 +94,16 @@ type sourceProposal struct {
 
 func (s *study) proposeInSource() (proposals []Proposal) {
 	var all []*sourceProposal
+	// A model that makes up dates is not working its other figures out.
+	invents := slices.ContainsFunc(s.fields, (*fieldSample).hasInventedDates)
 	for _, f := range s.fields {
+		isInvented := invents && f.isFigure()
 		found := f.InSource.Fraction()
 		isCopied := found >= leastFound && f.ByChance.Whole > 0 && found-f.ByChance.Fraction() >= leastLead
-		if !isCopied && !f.isInvented() || covers(s.Expected.InSource, f.Path) {
+		if !isCopied && !isInvented || covers(s.Expected.InSource, f.Path) {
 			continue
 		}
-		if c, ok := s.weighInSource(f); ok {
+		if c, ok := s.weighInSource(f, isInvented); ok {
 			all = append(all, c)
 		}
 	}
@@ -123,7 +126,7 @@ func (s *study) proposeInSource() (proposals []Proposal) {
 	return proposals
 }
 
-func (s *study) weighInSource(f *fieldSample) (_ *sourceProposal, worthAsking bool) {
+func (s *study) weighInSource(f *fieldSample, isInvented bool) (_ *sourceProposal, worthAsking bool) {
 	p := &sourceProposal{Proposal: Proposal{Kind: InSource, Paths: []string{f.Path}}, allowed: unexplainedWords}
 	var shared, sourceless int
 	s.explainStockValues(f)
@@ -155,10 +158,10 @@ func (s *study) weighInSource(f *fieldSample) (_ *sourceProposal, worthAsking bo
 	}
 	tested, unexplained := p.Meet+p.Held, len(p.unexplained)
 	p.Sure = s.isFew(unexplained, tested, p.allowed) && s.isFew(shared+sourceless, tested, missesInCommon)
-	if doubtful := unexplained + sourceless; doubtful*explainedForEach <= p.Held-doubtful || f.isInvented() {
+	if doubtful := unexplained + sourceless; doubtful*explainedForEach <= p.Held-doubtful || isInvented {
 		p.Sure, p.unexplained = true, nil
 	}
-	return p, f.isInvented() || p.Meet >= fewestRecords && s.isFew(unexplained+sourceless, tested, unexplainedToAsk)
+	return p, isInvented || p.Meet >= fewestRecords && s.isFew(unexplained+sourceless, tested, unexplainedToAsk)
 }
 
 // explainStockValues finds a value that is given for several sources, is in none, and stands where
