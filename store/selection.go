@@ -147,7 +147,7 @@ func (s Selection) Refresh(newer Selection) Selection {
 	if newer.Len() == 0 || newer.records.Maximum() <= s.records.Maximum() {
 		return s
 	}
-	return s.Union(newer.Among(index.Span(int(s.records.Maximum())+1, Latest)))
+	return s.Union(newer.Among(index.Span(int(s.records.Maximum())+1, int(newer.records.Maximum())+1)))
 }
 
 // Without returns the records that are not in other.

@@ -59,7 +59,7 @@ type backlog struct {
 
 func backlogOf(t *store.Tx, p store.Profile) backlog {
 	b := backlog{Learning: t.Learning(p), all: t.WithSchemaOf(p), learned: t.Learned(p)}
-	b.unread = roaring.And(b.all, index.Span(b.From, store.Latest))
+	b.unread = roaring.And(b.all, index.Span(b.From, t.LastRecord()+1))
 	b.hasSources = !b.unread.IsEmpty() && t.HasSources(b.unread)
 	// A decision, or its undo, may teach something.
 	earlier := b.all

@@ -67,7 +67,7 @@ func (v *Survey) chooseExamples(t *store.Tx, from int) (numbers []int) {
 	left := roaring.And(v.among, t.WithSchemaOf(v.profile))
 	left.AndNot(t.InState(store.StateSuperseded))
 	decided := roaring.And(left, t.Decided())
-	groups := []*roaring.Bitmap{roaring.And(decided, t.Index.LookUp(index.HasEdit)), decided, roaring.And(left, index.Span(from, store.Latest)), left}
+	groups := []*roaring.Bitmap{roaring.And(decided, t.Index.LookUp(index.HasEdit)), decided, roaring.And(left, index.Span(from, t.LastRecord()+1)), left}
 	const decidedGroups = 2
 	random := rand.New(rand.NewPCG(1, 1))
 	for len(numbers) < readerSample && !left.IsEmpty() {
