@@ -2,11 +2,9 @@ package main
 
 import (
 	"bytes"
-	"encoding/json"
 	"fmt"
 	"os"
 	"os/exec"
-	"slices"
 	"time"
 
 	"github.com/creack/pty"
@@ -77,24 +75,15 @@ func (c *console) await(text string) error {
 	return nil
 }
 
-// press returns the time from a key to the drawing of text.
-func (c *console) press(key, text string) (time.Duration, error) {
-	start := time.Now()
-	if _, err := c.terminal.WriteString(key); err != nil {
-		return 0, err
-	}
-	err := c.await(text)
-	return time.Since(start), err
-}
-
 func (c *console) close() {
 	_ = c.cmd.Process.Kill()
 	_ = c.terminal.Close()
 	_ = c.cmd.Wait()
 }
 
+// timeConsole times the opening. Package console has the benchmarks of its keys.
 func (b *bench) timeConsole() error {
-	err := quick("The console's first screen", 100*time.Millisecond, func() (time.Duration, error) {
+	return quick("The console's first screen", 100*time.Millisecond, func() (time.Duration, error) {
 		start := time.Now()
 		c, err := b.openConsole()
 		if err != nil {
@@ -103,57 +92,4 @@ func (b *bench) timeConsole() error {
 		defer c.close()
 		return time.Since(start), nil
 	})
-	if err != nil {
-		return err
-	}
-	c, err := b.openConsole()
-	if err != nil {
-		return err
-	}
-	defer c.close()
-	if err := b.timeKeys(c); err != nil {
-		return err
-	}
-	return quick("Opening Table", 100*time.Millisecond, func() (time.Duration, error) {
-		took, err := c.press("]", "filter on cell")
-		if err == nil {
-			_, err = c.press("[", "pane")
-		}
-		return took, err
-	})
-}
-
-// timeKeys walks down the list. A key is done when the next record's response is drawn, which
-// is known by its invoice number. Only sound responses are sure to show one, so only they count.
-func (b *bench) timeKeys(c *console) error {
-	const presses = 500
-	var times []time.Duration
-	row := 0
-	for line := range invoices(b.records).Lines() {
-		if row++; row == 1 {
-			continue
-		}
-		// Uneven pauses keep the keys out of step with the console's frames.
-		time.Sleep(time.Duration(10+row%17) * time.Millisecond)
-		var invoice struct{ Number string }
-		if line.Defect == "" {
-			if err := json.Unmarshal([]byte(line.Response), &invoice); err != nil {
-				return err
-			}
-		}
-		took, err := c.press("j", invoice.Number)
-		if err != nil {
-			return err
-		}
-		if line.Defect == "" {
-			times = append(times, took)
-		}
-		if len(times) == presses {
-			break
-		}
-	}
-	slices.Sort(times)
-	within("A key press, 99th percentile", times[len(times)*99/100], 16*time.Millisecond,
-		fmt.Sprintf("%d presses of `j`, until the record is drawn; median %.1f ms", len(times), times[len(times)/2].Seconds()*1000))
-	return nil
 }
