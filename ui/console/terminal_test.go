@@ -64,6 +64,10 @@ func TestResize_KeepsEveryScreenWhole(t *testing.T) {
 	t.Parallel()
 	d := newLoadedDesk(t)
 	term := d.review()
+	// Bubble Tea may draw its first frame before it listens for a change of size.
+	term.Type("b")
+	term.Wait("inv-1  REPAIR")
+	term.Type("b")
 	term.Resize(20, 5)
 	term.Wait("needs 40")
 	term.Resize(40, 12)

@@ -6,6 +6,7 @@ import (
 	"io"
 	"os"
 	"os/exec"
+	"os/signal"
 	"runtime"
 	"strings"
 	"sync"
@@ -59,6 +60,10 @@ func Start(tb testing.TB, cmd *exec.Cmd, width, height int) *Terminal {
 		tb.Skip("Windows has no pseudo-terminals of this kind")
 	}
 	cmd.Env = append(cmd.Environ(), "TERM=xterm-256color", "CI=", "GOCOVERDIR="+os.Getenv("GOCOVERDIR"))
+	// Under nohup the program would inherit an ignored SIGHUP. A signal that is caught here has its default there.
+	if signal.Ignored(syscall.SIGHUP) {
+		signal.Notify(make(chan os.Signal, 1), syscall.SIGHUP)
+	}
 	file, err := pty.StartWithSize(cmd, size(width, height))
 	if err != nil {
 		tb.Fatal(err)
@@ -179,8 +184,8 @@ func (term *Terminal) Exit() int {
 }
 
 // Signal sends the program a signal.
-func (term *Terminal) Signal(signal os.Signal) {
-	_ = term.cmd.Process.Signal(signal) // it may have ended already
+func (term *Terminal) Signal(sent os.Signal) {
+	_ = term.cmd.Process.Signal(sent) // it may have ended already
 }
 
 // Kill ends the program at once, as kill -9 does.
